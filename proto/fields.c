@@ -1,0 +1,135 @@
+#include "fields.h"
+
+#include <inttypes.h>
+#include <stdio.h>
+#include <string.h>
+
+/* Beyond this a double no longer holds every integer. */
+#define EXACT_INTEGER_MAX 9007199254740992.0
+
+struct fields fields_open(const json_t *json, const char *path, struct planlatch_error *error) {
+    struct fields fields = {json, path, error, json_is_object(json)};
+    if (!fields.ok)
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "%s must be an object",
+                       *path ? path : "params");
+    return fields;
+}
+
+void fields_fail(struct fields *fields, const char *name, const char *problem) {
+    if (fields->ok)
+        planlatch_fail(fields->error, PLANLATCH_ERROR_INVALID_PARAMS, "%s%s%.100s %s", fields->path,
+                       *fields->path ? "." : "", name, problem);
+    fields->ok = false;
+}
+
+json_t *fields_get(const struct fields *fields, const char *name) {
+    json_t *value = json_object_get(fields->object, name);
+    return json_is_null(value) ? NULL : value;
+}
+
+void fields_require(struct fields *fields, const char *name) {
+    if (!fields_get(fields, name))
+        fields_fail(fields, name, "is required");
+}
+
+void fields_allow_only(struct fields *fields, const char *const *names) {
+    const char *key;
+    json_t *value;
+    json_object_foreach ((json_t *)fields->object, key, value) {
+        const char *const *name = names;
+        while (*name && strcmp(*name, key) != 0)
+            name++;
+        if (!*name)
+            fields_fail(fields, key, "is not a known field");
+    }
+}
+
+const char *fields_spelling(struct fields *fields, const char *name, const char *other) {
+    const json_t *value = fields_get(fields, name);
+    const json_t *other_value = fields_get(fields, other);
+    if (value && other_value && !json_equal(value, other_value)) {
+        char problem[80];
+        snprintf(problem, sizeof problem, "and %s disagree", other);
+        fields_fail(fields, name, problem);
+    }
+    return other_value && !value ? other : name;
+}
+
+static json_t *get_typed(struct fields *fields, const char *name, json_type type,
+                         const char *problem) {
+    json_t *value = fields_get(fields, name);
+    if (!value || json_typeof(value) == type)
+        return value;
+    fields_fail(fields, name, problem);
+    return NULL;
+}
+
+json_t *fields_object(struct fields *fields, const char *name) {
+    return get_typed(fields, name, JSON_OBJECT, "must be an object");
+}
+
+json_t *fields_array(struct fields *fields, const char *name) {
+    return get_typed(fields, name, JSON_ARRAY, "must be an array");
+}
+
+struct planlatch_text fields_text(struct fields *fields, const char *name) {
+    return planlatch_text_of_json(get_typed(fields, name, JSON_STRING, "must be a string"));
+}
+
+enum planlatch_flag fields_flag(struct fields *fields, const char *name) {
+    const json_t *value = fields_get(fields, name);
+    if (json_is_boolean(value))
+        return planlatch_flag_of(json_is_true(value));
+    if (value)
+        fields_fail(fields, name, "must be true or false");
+    return PLANLATCH_ABSENT;
+}
+
+int64_t fields_integer(struct fields *fields, const char *name, int64_t least, int64_t most) {
+    const json_t *value = fields_get(fields, name);
+    if (!value)
+        return 0;
+    /* Read as a double, because some encoders write 5000 as 5000.0 or 5e3. */
+    double number = json_number_value(value);
+    if (json_is_number(value) && number >= (double)least && number <= (double)most &&
+        number <= EXACT_INTEGER_MAX && number == (double)(int64_t)number)
+        return (int64_t)number;
+    char problem[96];
+    snprintf(problem, sizeof problem, "must be a whole number from %" PRId64 " to %" PRId64, least,
+             most);
+    fields_fail(fields, name, problem);
+    return 0;
+}
+
+int64_t fields_time(struct fields *fields, const char *name) {
+    struct planlatch_text text = fields_text(fields, name);
+    int64_t time = 0;
+    if (text.data && !planlatch_time_parse(text.data, &time))
+        fields_fail(fields, name, "must be an RFC 3339 time, such as 2026-01-31T09:00:00Z");
+    return time;
+}
+
+int fields_name_index(struct planlatch_text name, const char *const *names, int count) {
+    for (int i = 1; i < count; i++)
+        if (planlatch_text_is(name, names[i]))
+            return i;
+    return 0;
+}
+
+void fields_put(json_t *object, const char *name, json_t *value) {
+    if (value)
+        json_object_set_new_nocheck(object, name, value);
+}
+
+void fields_put_text(json_t *object, const char *name, struct planlatch_text text) {
+    fields_put(object, name, planlatch_text_encode(text));
+}
+
+void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag) {
+    if (flag != PLANLATCH_ABSENT)
+        fields_put(object, name, json_boolean(flag == PLANLATCH_TRUE));
+}
+
+struct planlatch_text fields_peek(const json_t *object, const char *name) {
+    return planlatch_text_of_json(json_object_get(object, name));
+}

@@ -1,0 +1,48 @@
+/* Reads and writes the members of a JSON object. Not part of the public API.
+ *
+ * A reader keeps its first error, so a decoder reads every field and checks `ok` once. A member
+ * that is null counts as absent. */
+#pragma once
+
+#include <planlatch/error.h>
+#include <planlatch/value.h>
+
+struct fields {
+    const json_t *object;
+    const char *path; /* names the object in messages; empty for a call's params */
+    struct planlatch_error *error;
+    bool ok;
+};
+
+struct fields fields_open(const json_t *json, const char *path, struct planlatch_error *error);
+
+/* Records "<field> <problem>" as an invalid-params error. */
+void fields_fail(struct fields *fields, const char *name, const char *problem);
+void fields_require(struct fields *fields, const char *name);
+
+/* Refuses any member that is not in the NULL-terminated list. */
+void fields_allow_only(struct fields *fields, const char *const *names);
+
+/* The spelling that the object uses. It may use both only for one value. */
+const char *fields_spelling(struct fields *fields, const char *name, const char *other);
+
+json_t *fields_get(const struct fields *fields, const char *name);
+json_t *fields_object(struct fields *fields, const char *name);
+json_t *fields_array(struct fields *fields, const char *name);
+struct planlatch_text fields_text(struct fields *fields, const char *name);
+enum planlatch_flag fields_flag(struct fields *fields, const char *name);
+
+/* These give 0 when the member is absent. */
+int64_t fields_integer(struct fields *fields, const char *name, int64_t least, int64_t most);
+int64_t fields_time(struct fields *fields, const char *name);
+
+/* The index of a name in a table whose slot 0 stands for "unknown". */
+int fields_name_index(struct planlatch_text name, const char *const *names, int count);
+
+/* These write nothing for an absent value. fields_put takes over its value. */
+void fields_put(json_t *object, const char *name, json_t *value);
+void fields_put_text(json_t *object, const char *name, struct planlatch_text text);
+void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag);
+
+/* A member of someone else's JSON, where a wrong type simply counts as absent. */
+struct planlatch_text fields_peek(const json_t *object, const char *name);

@@ -1,0 +1,231 @@
+#include <planlatch/request.h>
+
+#include "fields.h"
+#include "summary.h"
+
+#include <errno.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/random.h>
+
+/* A century: far enough, and a deadline still fits any clock. */
+#define TIMEOUT_MAX_MS (INT64_C(36525) * 24 * 60 * 60 * 1000)
+
+bool planlatch_id_generate(char id[PLANLATCH_ID_SIZE], struct planlatch_error *error) {
+    unsigned char bytes[16];
+    if (getentropy(bytes, sizeof bytes) < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_INTERNAL, "no random bytes for an id: %s",
+                              strerror(errno));
+    for (size_t i = 0; i < sizeof bytes; i++)
+        snprintf(id + 2 * i, 3, "%02x", bytes[i]);
+    return true;
+}
+
+bool planlatch_request_offers(const struct planlatch_request *request,
+                              enum planlatch_action action) {
+    for (const enum planlatch_action *offered = request->actions; *offered; offered++)
+        if (*offered == action)
+            return true;
+    return false;
+}
+
+static struct planlatch_text read_id(struct fields *fields) {
+    struct planlatch_text id = fields_text(fields, "requestId");
+    bool valid = id.length >= 1 && id.length <= PLANLATCH_ID_MAX;
+    for (size_t i = 0; valid && i < id.length; i++)
+        valid = id.data[i] >= ' ' && id.data[i] <= '~';
+    if (id.data && !valid)
+        fields_fail(fields, "requestId", "must be 1 to 128 printable ASCII characters");
+    return id;
+}
+
+static void read_actions(struct planlatch_request *request, struct fields *fields) {
+    const json_t *names = fields_array(fields, "actions");
+    size_t count = 0;
+    for (int action = 1; !names && action < PLANLATCH_ACTION_COUNT; action++)
+        request->actions[count++] = action;
+
+    size_t i;
+    json_t *name;
+    json_array_foreach (names, i, name) {
+        enum planlatch_action action = planlatch_action_named(planlatch_text_of_json(name));
+        if (!json_is_string(name))
+            fields_fail(fields, "actions", "must hold strings");
+        if (action && !planlatch_request_offers(request, action))
+            request->actions[count++] = action;
+    }
+    if (!count)
+        fields_fail(fields, "actions", "holds no known action");
+
+    enum planlatch_action recommended =
+        planlatch_action_named(fields_text(fields, "recommendedAction"));
+    if (planlatch_request_offers(request, recommended))
+        request->recommended_action = recommended;
+}
+
+struct text_member {
+    const char *name;
+    struct planlatch_text *text;
+};
+
+/* Reads an optional object of strings, and tells whether it was there. */
+static bool read_texts(struct fields *fields, const char *name, const struct text_member *members) {
+    const json_t *object = fields_object(fields, name);
+    if (!object || !fields->ok)
+        return false;
+    struct fields inner = fields_open(object, name, fields->error);
+    for (; members->name; members++)
+        *members->text = fields_text(&inner, members->name);
+    fields->ok = inner.ok;
+    return true;
+}
+
+static void read_action_notes(struct planlatch_request *request, struct fields *fields) {
+    struct text_member notes[PLANLATCH_ACTION_COUNT] = {0};
+    for (size_t i = 0; request->actions[i]; i++)
+        notes[i] = (struct text_member){planlatch_action_name(request->actions[i]),
+                                        &request->action_notes[request->actions[i]]};
+    read_texts(fields, "actionNotes", notes);
+}
+
+static void read_config(struct planlatch_model_config *config, struct fields *fields,
+                        const char *name) {
+    const struct text_member members[] = {{"model", &config->model},
+                                          {"reasoningEffort", &config->reasoning_effort},
+                                          {"contextTier", &config->context_tier},
+                                          {0}};
+    config->present = read_texts(fields, name, members);
+}
+
+static bool configs_differ(const struct planlatch_model_config *a,
+                           const struct planlatch_model_config *b) {
+    return a->present && b->present &&
+           !(planlatch_text_equal(a->model, b->model) &&
+             planlatch_text_equal(a->reasoning_effort, b->reasoning_effort) &&
+             planlatch_text_equal(a->context_tier, b->context_tier));
+}
+
+bool planlatch_request_decode(struct planlatch_request *request, const json_t *json,
+                              struct planlatch_error *error) {
+    struct fields fields = fields_open(json, "", error);
+    *request = (struct planlatch_request){
+        .request_id = read_id(&fields),
+        .plan_content = fields_text(&fields, "planContent"),
+        .summary = fields_text(&fields, "summary"),
+        .agent = fields_text(&fields, "agent"),
+        .session_id = fields_text(&fields, "sessionId"),
+        .cwd = fields_text(&fields, "cwd"),
+        .host = fields_text(&fields, "host"),
+        .model = fields_text(&fields, "model"),
+        .can_defer = fields_flag(&fields, "canDefer"),
+        .can_edit = fields_flag(&fields, "canEdit") == PLANLATCH_TRUE,
+        .timeout_ms = fields_integer(&fields, "timeoutMs", 1, TIMEOUT_MAX_MS),
+    };
+    const struct text_member terminal[] = {
+        {"tmuxSocket", &request->tmux_socket}, {"tmuxPane", &request->tmux_pane}, {0}};
+    read_texts(&fields, "terminal", terminal);
+    read_actions(request, &fields);
+    read_action_notes(request, &fields);
+    read_config(&request->plan_config, &fields, "planConfig");
+    read_config(&request->session_config, &fields, "sessionConfig");
+
+    if (request->can_defer == PLANLATCH_ABSENT)
+        request->can_defer =
+            planlatch_flag_of(configs_differ(&request->plan_config, &request->session_config));
+    if (planlatch_text_is_blank(request->summary))
+        request->summary = summary_of(request->plan_content);
+    if (planlatch_text_is_blank(request->summary))
+        fields_fail(&fields, "planContent", "or summary must hold some text");
+    return fields.ok;
+}
+
+static void put_unless_empty(json_t *object, const char *name, json_t *members) {
+    if (json_object_size(members) || json_array_size(members))
+        fields_put(object, name, members);
+    else
+        json_decref(members);
+}
+
+static json_t *config_encode(const struct planlatch_model_config *config) {
+    if (!config->present)
+        return NULL;
+    json_t *json = json_object();
+    fields_put_text(json, "model", config->model);
+    fields_put_text(json, "reasoningEffort", config->reasoning_effort);
+    fields_put_text(json, "contextTier", config->context_tier);
+    return json;
+}
+
+json_t *planlatch_request_encode(const struct planlatch_request *request) {
+    json_t *json = json_object();
+    fields_put_text(json, "requestId", request->request_id);
+    fields_put_text(json, "summary", request->summary);
+    fields_put_text(json, "planContent", request->plan_content);
+    fields_put_text(json, "agent", request->agent);
+    fields_put_text(json, "sessionId", request->session_id);
+    fields_put_text(json, "cwd", request->cwd);
+    fields_put_text(json, "host", request->host);
+    fields_put_text(json, "model", request->model);
+
+    json_t *terminal = json_object();
+    fields_put_text(terminal, "tmuxSocket", request->tmux_socket);
+    fields_put_text(terminal, "tmuxPane", request->tmux_pane);
+    put_unless_empty(json, "terminal", terminal);
+
+    json_t *actions = json_array();
+    for (const enum planlatch_action *action = request->actions; *action; action++)
+        json_array_append_new(actions, json_string(planlatch_action_name(*action)));
+    put_unless_empty(json, "actions", actions);
+    json_t *notes = json_object();
+    for (int action = 1; action < PLANLATCH_ACTION_COUNT; action++)
+        fields_put_text(notes, planlatch_action_name(action), request->action_notes[action]);
+    put_unless_empty(json, "actionNotes", notes);
+    fields_put(json, "recommendedAction",
+               json_string(planlatch_action_name(request->recommended_action)));
+
+    fields_put(json, "planConfig", config_encode(&request->plan_config));
+    fields_put(json, "sessionConfig", config_encode(&request->session_config));
+    fields_put_flag(json, "canDefer", request->can_defer);
+    fields_put(json, "canEdit", json_boolean(request->can_edit));
+    if (request->timeout_ms)
+        fields_put(json, "timeoutMs", json_integer(request->timeout_ms));
+    return json;
+}
+
+static bool refuse_action(const struct planlatch_request *request, enum planlatch_action action,
+                          bool defaulted, struct planlatch_error *error) {
+    char offered[80] = "";
+    for (size_t i = 0, length = 0; request->actions[i]; i++, length = strlen(offered))
+        snprintf(offered + length, sizeof offered - length, "%s%s", i ? ", " : "",
+                 planlatch_action_name(request->actions[i]));
+    return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                          "selectedAction %s%s is not offered for this plan; choose from: %s",
+                          planlatch_action_name(action), defaulted ? " (the default)" : "",
+                          offered);
+}
+
+bool planlatch_request_admit(const struct planlatch_request *request,
+                             struct planlatch_response *response, struct planlatch_error *error) {
+    if (!response->approved) {
+        *response = (struct planlatch_response){.feedback = response->feedback};
+        return true;
+    }
+    enum planlatch_action action = response->selected_action;
+    if (!action)
+        action = response->auto_approve_edits == PLANLATCH_TRUE ? PLANLATCH_ACTION_AUTOPILOT
+                                                                : PLANLATCH_ACTION_INTERACTIVE;
+    if (!planlatch_request_offers(request, action))
+        return refuse_action(request, action, !response->selected_action, error);
+
+    bool defers = response->defer_implementation == PLANLATCH_TRUE;
+    if (defers && request->can_defer != PLANLATCH_TRUE)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                              "deferImplementation needs canDefer, and this plan's agent has no "
+                              "other model, reasoning effort or context tier to go back to");
+    if (defers && action == PLANLATCH_ACTION_EXIT_ONLY)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                              "deferImplementation cannot go with exit_only, which implements "
+                              "nothing");
+    response->selected_action = action;
+    return true;
+}

@@ -1,0 +1,79 @@
+#include <planlatch/response.h>
+
+#include "fields.h"
+
+#include <stdio.h>
+
+static const char *const action_names[PLANLATCH_ACTION_COUNT] = {
+    [PLANLATCH_ACTION_EXIT_ONLY] = "exit_only",
+    [PLANLATCH_ACTION_INTERACTIVE] = "interactive",
+    [PLANLATCH_ACTION_AUTOPILOT] = "autopilot",
+    [PLANLATCH_ACTION_AUTOPILOT_FLEET] = "autopilot_fleet",
+};
+
+const char *planlatch_action_name(enum planlatch_action action) {
+    return action_names[action];
+}
+
+enum planlatch_action planlatch_action_named(struct planlatch_text name) {
+    return fields_name_index(name, action_names, PLANLATCH_ACTION_COUNT);
+}
+
+static enum planlatch_action read_action(struct fields *fields) {
+    const char *field = fields_spelling(fields, "selectedAction", "selected_action");
+    struct planlatch_text name = fields_text(fields, field);
+    enum planlatch_action action = planlatch_action_named(name);
+    if (name.data && !action) {
+        char problem[96];
+        snprintf(problem, sizeof problem, "must be %s, %s, %s or %s", action_names[1],
+                 action_names[2], action_names[3], action_names[4]);
+        fields_fail(fields, field, problem);
+    }
+    return action;
+}
+
+static bool read_response(struct planlatch_response *response, struct fields *fields) {
+    fields_require(fields, "approved");
+    response->approved = fields_flag(fields, "approved") == PLANLATCH_TRUE;
+    response->selected_action = read_action(fields);
+    response->auto_approve_edits =
+        fields_flag(fields, fields_spelling(fields, "autoApproveEdits", "auto_approve_edits"));
+    response->defer_implementation =
+        fields_flag(fields, fields_spelling(fields, "deferImplementation", "defer_implementation"));
+    response->feedback = fields_text(fields, "feedback");
+    return fields->ok;
+}
+
+bool planlatch_response_decode(struct planlatch_response *response, const json_t *json,
+                               struct planlatch_error *error) {
+    static const char *const known[] = {
+        "approved",
+        "selectedAction",
+        "selected_action",
+        "autoApproveEdits",
+        "auto_approve_edits",
+        "deferImplementation",
+        "defer_implementation",
+        "feedback",
+        NULL,
+    };
+    struct fields fields = fields_open(json, "response", error);
+    fields_allow_only(&fields, known);
+    return read_response(response, &fields);
+}
+
+bool planlatch_response_decode_lenient(struct planlatch_response *response, const json_t *json,
+                                       struct planlatch_error *error) {
+    struct fields fields = fields_open(json, "answeredElsewhere", error);
+    return read_response(response, &fields);
+}
+
+json_t *planlatch_response_encode(const struct planlatch_response *response) {
+    json_t *json = json_object();
+    fields_put(json, "approved", json_boolean(response->approved));
+    fields_put_flag(json, "autoApproveEdits", response->auto_approve_edits);
+    fields_put(json, "selectedAction", json_string(action_names[response->selected_action]));
+    fields_put_flag(json, "deferImplementation", response->defer_implementation);
+    fields_put_text(json, "feedback", response->feedback);
+    return json;
+}
