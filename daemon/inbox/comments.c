@@ -1,0 +1,88 @@
+#include "comments.h"
+
+#include "proto/alloc.h"
+#include "proto/fields.h"
+
+#include <inttypes.h>
+#include <planlatch/framing.h>
+
+struct numbered_plan {
+    struct planlatch_text text;
+    uint32_t *line_starts;
+    int64_t line_count;
+};
+
+static struct numbered_plan number_lines(struct planlatch_text text) {
+    struct numbered_plan plan = {.text = text};
+    struct planlatch_text line, rest = text;
+    while (planlatch_text_next_line(&rest, &line))
+        plan.line_count++;
+    plan.line_starts = alloc_zeroed((size_t)plan.line_count, sizeof *plan.line_starts);
+    rest = text;
+    for (size_t i = 0; planlatch_text_next_line(&rest, &line); i++)
+        plan.line_starts[i] = (uint32_t)(line.data - text.data);
+    return plan;
+}
+
+static void write_quote(FILE *out, const struct numbered_plan *plan, int64_t first, int64_t last) {
+    if (first == last)
+        fprintf(out, "On line %" PRId64 " of the plan:\n", first);
+    else
+        fprintf(out, "On lines %" PRId64 "-%" PRId64 " of the plan:\n", first, last);
+    size_t start = plan->line_starts[first - 1];
+    struct planlatch_text line, rest = {plan->text.data + start, plan->text.length - start};
+    for (; first <= last && planlatch_text_next_line(&rest, &line); first++) {
+        fputs("> ", out);
+        fwrite(line.data, 1, line.length, out);
+        fputc('\n', out);
+    }
+}
+
+static bool write_comment(FILE *out, const struct numbered_plan *plan, const json_t *comment,
+                          size_t index, struct planlatch_error *error) {
+    static const char *const names[] = {"startLine", "endLine", "text", NULL};
+    char path[32];
+    snprintf(path, sizeof path, "comments[%zu]", index);
+    struct fields fields = fields_open(comment, path, error);
+    fields_allow_only(&fields, names);
+    for (const char *const *name = names; *name; name++)
+        fields_require(&fields, *name);
+    if (!plan->line_count)
+        fields_fail(&fields, "startLine", "is outside the plan, which has no lines");
+    int64_t first = fields_integer(&fields, "startLine", 1, plan->line_count);
+    int64_t last = fields_integer(&fields, "endLine", first, plan->line_count);
+    struct planlatch_text text = fields_text(&fields, "text");
+    if (!fields.ok)
+        return false;
+
+    if (ftell(out) > 0)
+        fputs("\n\n", out);
+    write_quote(out, plan, first, last);
+    fputc('\n', out);
+    fwrite(text.data, 1, text.length, out);
+    return (size_t)ftell(out) <= PLANLATCH_LINE_MAX ||
+           planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
+                          "the comments and the lines that they quote come to more than %zu MiB",
+                          PLANLATCH_LINE_MAX >> 20);
+}
+
+json_t *comments_compose(const json_t *comments, struct planlatch_text plan,
+                         struct planlatch_text feedback, struct planlatch_error *error) {
+    if (json_array_size(comments) > COMMENTS_MAX) {
+        planlatch_fail(error, PLANLATCH_ERROR_LIMIT, "an answer may have at most %d comments",
+                       COMMENTS_MAX);
+        return NULL;
+    }
+    struct numbered_plan numbered = number_lines(plan);
+    AUTO_FREE char *composed = NULL;
+    size_t length;
+    FILE *out = alloc_check(open_memstream(&composed, &length));
+    if (feedback.length)
+        fwrite(feedback.data, 1, feedback.length, out);
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(comments); i++)
+        ok = write_comment(out, &numbered, json_array_get(comments, i), i, error);
+    fclose(out);
+    free(numbered.line_starts);
+    return ok ? alloc_check(json_stringn(composed, length)) : NULL;
+}

@@ -1,0 +1,46 @@
+/* The table of pending plans. It holds what changes while a plan waits, and none of its text. */
+#pragma once
+
+#include <planlatch/error.h>
+#include <planlatch/value.h>
+#include <uthash.h>
+
+#define PENDING_PLANS_MAX 10000
+#define PENDING_BYTES_MAX ((size_t)256 << 20)
+#define TIME_NEVER INT64_MAX
+
+/* One call that waits for a plan. Its owner embeds it, zeroed. */
+struct waiter {
+    struct pending *plan; /* NULL unless it is waiting */
+    struct waiter *prev, *next;
+};
+
+struct pending {
+    struct waiter *waiters;
+    int64_t expires_at;
+    int64_t abandoned_at; /* TIME_NEVER while anyone waits */
+    size_t bytes;
+    UT_hash_handle by_id;
+    char id[];
+};
+
+struct pending_table {
+    struct pending *plans;
+    size_t bytes;
+};
+
+size_t pending_count(const struct pending_table *table);
+struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);
+
+/* Whether a plan of this size fits, once `leaving` (which may be NULL) has gone. */
+bool pending_has_room(const struct pending_table *table, size_t bytes,
+                      const struct pending *leaving, struct planlatch_error *error);
+struct pending *pending_add(struct pending_table *table, struct planlatch_text id, size_t bytes,
+                            int64_t expires_at);
+void pending_remove(struct pending_table *table, struct pending *plan);
+
+void pending_join(struct pending *plan, struct waiter *waiter);
+void pending_leave(struct waiter *waiter);
+
+/* When the plan ends unless something happens first. */
+int64_t pending_due(const struct pending *plan);

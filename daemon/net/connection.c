@@ -1,0 +1,251 @@
+#include "connection.h"
+
+#include "daemon/log.h"
+#include "pool.h"
+#include "proto/alloc.h"
+
+#include <utlist.h>
+
+/* A peer that pipelines calls faster than it reads is paused here, short of being disconnected. */
+#define PAUSE_BYTES (CONNECTION_UNREAD_MAX / 2)
+
+struct queued_write {
+    uv_write_t request;
+    struct outgoing *outgoing;
+    struct queued_write *prev, *next;
+};
+
+static uv_stream_t *stream_of(struct connection *connection) {
+    return (uv_stream_t *)&connection->pipe;
+}
+
+/* The message that the peer is on does not count: its length alone is no fault of the reader. */
+static size_t bytes_behind(const struct connection *connection) {
+    return connection->queue ? connection->queued_bytes - connection->queue->outgoing->length : 0;
+}
+
+/* A shared message counts once towards the pool's total, and no one message can use it all up. */
+static size_t pool_cost(const struct outgoing *outgoing) {
+    size_t bytes = outgoing->length < PAUSE_BYTES ? outgoing->length : PAUSE_BYTES;
+    return sizeof(struct queued_write) + (outgoing->queues ? 0 : bytes);
+}
+
+static void enqueue(struct connection *connection, struct queued_write *write) {
+    connection->pool->output_bytes += pool_cost(write->outgoing);
+    write->outgoing->queues++;
+    connection->queued_bytes += write->outgoing->length;
+    DL_APPEND(connection->queue, write);
+}
+
+static void dequeue(struct connection *connection, struct queued_write *write) {
+    DL_DELETE(connection->queue, write);
+    connection->queued_bytes -= write->outgoing->length;
+    write->outgoing->queues--;
+    connection->pool->output_bytes -= pool_cost(write->outgoing);
+}
+
+static void count_half_sent(struct connection *connection, size_t bytes) {
+    connection->pool->input_bytes += bytes - connection->half_sent_bytes;
+    connection->half_sent_bytes = bytes;
+}
+
+static void on_closed(uv_handle_t *handle) {
+    struct connection *connection = handle->data;
+    planlatch_framer_deinit(&connection->input);
+    connection->pool->handler->closed(connection);
+}
+
+void connection_close(struct connection *connection) {
+    if (connection->closing)
+        return;
+    connection->closing = true;
+    struct pool *pool = connection->pool;
+    while (connection->queue)
+        dequeue(connection, connection->queue); /* libuv hands each back to on_written */
+    count_half_sent(connection, 0);
+    pool_leave_backlog(pool, connection);
+    DL_DELETE(pool->connections, connection);
+    pool->count--;
+    uv_close((uv_handle_t *)&connection->pipe, on_closed);
+}
+
+static void close_if_finished(struct connection *connection) {
+    bool awaited = connection->holds && !connection->eof_is_hangup;
+    if (connection->drained && (connection->deaf || (!awaited && !connection->queue)))
+        connection_close(connection);
+}
+
+void connection_hold(struct connection *connection) {
+    connection->holds++;
+}
+
+void connection_release(struct connection *connection) {
+    connection->holds--;
+    close_if_finished(connection);
+}
+
+static bool is_paused(const struct connection *connection) {
+    return !connection->deaf && bytes_behind(connection) >= PAUSE_BYTES;
+}
+
+static void on_written(uv_write_t *request, int status) {
+    AUTO_FREE struct queued_write *write = request->data;
+    AUTO_OUTGOING struct outgoing *outgoing = write->outgoing;
+    struct connection *connection = request->handle->data;
+    if (connection->closing)
+        return;
+    dequeue(connection, write);
+    if (status < 0)
+        connection->deaf = true;
+    else if (outgoing->receipt)
+        connection->pool->handler->written(connection, outgoing->receipt);
+    if (!connection->closing && !connection->reading && !connection->drained &&
+        !is_paused(connection))
+        pool_enter_backlog(connection->pool, connection);
+    close_if_finished(connection);
+}
+
+static bool queue_rest(struct connection *connection, struct outgoing *outgoing, size_t sent) {
+    struct queued_write *write = alloc_zeroed(1, sizeof *write);
+    uv_buf_t rest = {outgoing->line + sent, outgoing->length - sent};
+    write->request.data = write;
+    if (uv_write(&write->request, stream_of(connection), &rest, 1, on_written) < 0) {
+        free(write);
+        return false;
+    }
+    write->outgoing = outgoing;
+    outgoing->references++;
+    enqueue(connection, write);
+    pool_limit_output(connection->pool, connection);
+    return true;
+}
+
+bool connection_send(struct connection *connection, struct outgoing *outgoing) {
+    if (connection->closing || connection->deaf)
+        return false;
+    if (bytes_behind(connection) >= CONNECTION_UNREAD_MAX) {
+        log_line(LOG_WARNING, "disconnected process %d: it has stopped reading", connection->pid);
+        connection_close(connection);
+        return false;
+    }
+    int sent =
+        uv_try_write(stream_of(connection), &(uv_buf_t){outgoing->line, outgoing->length}, 1);
+    if (sent == UV_EAGAIN)
+        sent = 0;
+    if (sent >= 0 && (size_t)sent == outgoing->length)
+        return true;
+    /* A peer that is gone may have left calls behind, and those are still carried out. */
+    if (sent < 0 || !queue_rest(connection, outgoing, (size_t)sent)) {
+        connection->deaf = true;
+        close_if_finished(connection);
+    }
+    return false;
+}
+
+static void refuse_line(struct connection *connection, const char *what, size_t limit) {
+    struct planlatch_error error;
+    planlatch_fail(&error, PLANLATCH_ERROR_LIMIT, "%s the limit of %zu MiB, so it was discarded",
+                   what, limit >> 20);
+    connection->pool->handler->line_refused(connection, &error);
+}
+
+void connection_drop_half_sent(struct connection *connection) {
+    planlatch_framer_discard(&connection->input);
+    count_half_sent(connection, 0);
+    refuse_line(connection, "the line is the longest of the half-sent lines that together passed",
+                POOL_INPUT_MAX);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer);
+
+static void lend_buffer(uv_handle_t *handle, size_t suggested, uv_buf_t *buffer) {
+    (void)handle, (void)suggested;
+    static char bytes[65536];
+    *buffer = (uv_buf_t){bytes, sizeof bytes};
+}
+
+static void set_reading(struct connection *connection, bool reading) {
+    if (connection->closing || connection->reading == reading)
+        return;
+    connection->reading = reading;
+    if (reading)
+        uv_read_start(stream_of(connection), lend_buffer, on_read);
+    else
+        uv_read_stop(stream_of(connection));
+}
+
+static void await_input(struct connection *connection) {
+    if (connection->input_ended) {
+        connection->drained = true;
+        close_if_finished(connection);
+        if (!connection->closing)
+            pool_watch_hangup(connection->pool, connection);
+        return;
+    }
+    set_reading(connection, true);
+    count_half_sent(connection, planlatch_framer_held(&connection->input));
+    pool_limit_input(connection->pool);
+}
+
+/* Handles one line. True if there may be another. */
+static bool handle_line(struct connection *connection) {
+    if (is_paused(connection)) {
+        set_reading(connection, false);
+        return false;
+    }
+    char *line;
+    size_t length;
+    struct pool *pool = connection->pool;
+    enum planlatch_frame frame = planlatch_framer_next(&connection->input, &line, &length);
+    if (frame == PLANLATCH_FRAME_NONE) {
+        await_input(connection);
+        return false;
+    }
+    uint64_t started = uv_hrtime();
+    if (frame == PLANLATCH_FRAME_LINE)
+        pool->handler->line(connection, line, length);
+    else
+        refuse_line(connection, "the line is longer than", PLANLATCH_LINE_MAX);
+    pool->spent_ns += uv_hrtime() - started;
+    return !connection->closing;
+}
+
+void connection_take_turn(struct connection *connection) {
+    if (handle_line(connection))
+        pool_enter_backlog(connection->pool, connection);
+}
+
+static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
+    struct connection *connection = stream->data;
+    if (count < 0) {
+        connection->input_ended = true;
+        set_reading(connection, false);
+    }
+    uv_buf_t bytes = count < 0 ? (uv_buf_t){"\n", 1} : (uv_buf_t){buffer->base, (size_t)count};
+    if (!planlatch_framer_feed(&connection->input, bytes.base, bytes.len))
+        alloc_check(NULL);
+    /* It may hold whole lines now, and those must not be dropped as half-sent. */
+    count_half_sent(connection, 0);
+
+    while (pool_has_time(connection->pool))
+        if (!handle_line(connection))
+            return;
+    set_reading(connection, false);
+    pool_enter_backlog(connection->pool, connection);
+}
+
+void connection_open(struct pool *pool, int fd, pid_t pid) {
+    struct connection *connection = pool->handler->opened(pool);
+    connection->pool = pool;
+    connection->pid = pid;
+    connection->input.limit = PLANLATCH_LINE_MAX;
+    DL_APPEND(pool->connections, connection);
+    pool->count++;
+    uv_pipe_init(pool->hangups.loop, &connection->pipe, 0);
+    connection->pipe.data = connection;
+    if (uv_pipe_open(&connection->pipe, fd) < 0) {
+        close(fd);
+        connection_close(connection);
+    }
+    set_reading(connection, true);
+}

@@ -1,0 +1,52 @@
+/* One peer's byte stream: lines in, messages out. It knows nothing of what they mean.
+ *
+ * A connection dies in one place, the handler's `closed`, which runs from the loop and never from
+ * inside a call to this module. Sending is therefore safe at any time. */
+#pragma once
+
+#include "outgoing.h"
+#include <planlatch/framing.h>
+#include <uv.h>
+
+#define CONNECTION_UNREAD_MAX ((size_t)32 << 20)
+
+struct pool;
+struct queued_write;
+
+struct connection {
+    uv_pipe_t pipe;
+    struct pool *pool;
+    pid_t pid;
+    struct planlatch_framer input;
+    size_t half_sent_bytes;
+    struct queued_write *queue;
+    size_t queued_bytes;
+    size_t holds;
+    bool reading, input_ended, drained, deaf, closing;
+    bool eof_is_hangup; /* set by the handler, for a peer that says it never half-closes */
+    struct connection *prev, *next, *backlog_prev, *backlog_next;
+};
+
+struct connection_handler {
+    /* Allocates the owner, and gives the zeroed connection inside it. */
+    struct connection *(*opened)(struct pool *pool);
+    void (*line)(struct connection *connection, char *line, size_t length);
+    void (*line_refused)(struct connection *connection, const struct planlatch_error *error);
+    void (*written)(struct connection *connection, const char *receipt);
+    void (*closed)(struct connection *connection); /* frees the owner */
+};
+
+/* Takes over the descriptor. */
+void connection_open(struct pool *pool, int fd, pid_t pid);
+void connection_close(struct connection *connection);
+
+/* True if the whole message was written at once. */
+bool connection_send(struct connection *connection, struct outgoing *outgoing);
+
+/* While it is held, a connection whose peer has only stopped writing stays open. */
+void connection_hold(struct connection *connection);
+void connection_release(struct connection *connection);
+
+/* For the pool. */
+void connection_take_turn(struct connection *connection);
+void connection_drop_half_sent(struct connection *connection);

@@ -1,0 +1,11 @@
+#pragma once
+
+#include <stdint.h>
+
+struct options {
+    const char *socket, *agent_socket, *state_dir; /* NULL for the default */
+    int64_t grace_ms;
+};
+
+/* Exits after --help or --version, and with status 2 on bad usage. */
+struct options options_parse(int argc, char **argv);

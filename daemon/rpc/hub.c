@@ -1,0 +1,38 @@
+#include "hub.h"
+
+#include "peer.h"
+
+#include <utlist.h>
+
+void hub_notify(struct hub *hub, const char *method, json_t *params) {
+    if (!hub->watchers)
+        return;
+    AUTO_OUTGOING struct outgoing *notification =
+        outgoing_new(json_pack("{ss ss sO}", "jsonrpc", "2.0", "method", method, "params", params));
+    struct peer *peer;
+    DL_FOREACH (hub->watchers, peer)
+        connection_send(&peer->connection, notification);
+}
+
+static void announce(void *context, enum inbox_event event, const struct planlatch_plan *plan) {
+    static const char *const methods[] = {
+        [INBOX_REQUESTED] = "plan.requested",
+        [INBOX_COMPLETED] = "plan.completed",
+        [INBOX_UPDATED] = "plan.updated",
+    };
+    struct hub *hub = context;
+    if (!hub->watchers)
+        return;
+    json_auto_t *record =
+        event == INBOX_REQUESTED ? planlatch_plan_encode(plan) : planlatch_plan_encode_brief(plan);
+    hub_notify(hub, methods[event], record);
+}
+
+static bool deliver(void *context, struct waiter *waiter, const struct planlatch_result *result) {
+    (void)context;
+    return peer_deliver(waiter, result);
+}
+
+struct inbox_listener hub_listener(struct hub *hub) {
+    return (struct inbox_listener){hub, announce, deliver};
+}

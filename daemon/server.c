@@ -1,0 +1,153 @@
+#include "server.h"
+
+#include "log.h"
+#include "net/acceptor.h"
+#include "net/listener.h"
+#include "proto/alloc.h"
+#include "rpc/peer.h"
+#include "upkeep.h"
+
+#include <libgen.h>
+#include <planlatch/paths.h>
+#include <pwd.h>
+#include <sys/resource.h>
+
+/* Room for every pending plan on a connection of its own, and for the UIs. */
+#define CONNECTIONS_MAX (PENDING_PLANS_MAX + 2000)
+#define DESCRIPTORS_RESERVED 32
+
+struct endpoint {
+    struct listener listener;
+    struct acceptor acceptor;
+    struct pool pool;
+    struct door door;
+};
+
+struct server {
+    uv_loop_t loop;
+    struct hub hub;
+    struct endpoint endpoints[2]; /* by enum planlatch_via */
+    struct upkeep upkeep;
+    uv_signal_t signals[2];
+};
+
+static char *state_dir_of(const struct options *options) {
+    if (options->state_dir)
+        return alloc_format("%s", options->state_dir);
+    const char *state_home = getenv("XDG_STATE_HOME");
+    if (state_home && state_home[0] == '/')
+        return alloc_format("%s/planlatch", state_home);
+    char home[PATH_MAX];
+    return uv_os_homedir(home, &(size_t){sizeof home}) == 0
+               ? alloc_format("%s/.local/state/planlatch", home)
+               : NULL;
+}
+
+static bool open_state(struct hub *hub, const struct options *options,
+                       struct planlatch_error *error) {
+    AUTO_FREE char *folder = state_dir_of(options);
+    if (!folder)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "no home folder; give --state-dir");
+    hub->store = store_open(folder, error);
+    if (!hub->store)
+        return false;
+    hub->inbox =
+        inbox_new(hub->store, hub_listener(hub), options->grace_ms, planlatch_time_now(), error);
+    return hub->inbox ||
+           planlatch_fail(error, error->code, "cannot read %s: %s", folder, error->message);
+}
+
+static bool open_sockets(struct listener *control, struct listener *agent,
+                         const struct options *options, struct planlatch_error *error) {
+    control->path = planlatch_socket_path(options->socket, error);
+    if (!control->path)
+        return false;
+    AUTO_FREE char *folder = alloc_format("%s", control->path);
+    agent->path = options->agent_socket ? alloc_format("%s", options->agent_socket)
+                                        : alloc_format("%s/agent/agent.sock", dirname(folder));
+    return listener_bind(control, error) && listener_bind(agent, error);
+}
+
+/* Each socket gets half of the descriptors, so that neither can use up the other's. */
+static size_t connections_per_socket(void) {
+    struct rlimit limit;
+    getrlimit(RLIMIT_NOFILE, &limit);
+    limit.rlim_cur = limit.rlim_max;
+    setrlimit(RLIMIT_NOFILE, &limit);
+    getrlimit(RLIMIT_NOFILE, &limit);
+    size_t half =
+        limit.rlim_cur > DESCRIPTORS_RESERVED + 2 ? (limit.rlim_cur - DESCRIPTORS_RESERVED) / 2 : 1;
+    return half < CONNECTIONS_MAX ? half : CONNECTIONS_MAX;
+}
+
+static bool start_endpoint(struct server *server, enum planlatch_via via,
+                           struct planlatch_error *error) {
+    struct endpoint *endpoint = &server->endpoints[via];
+    endpoint->door = (struct door){.hub = &server->hub, .via = via};
+    if (!pool_init(&endpoint->pool, &server->loop, &peer_handler, &endpoint->door, error))
+        return false;
+    endpoint->acceptor = (struct acceptor){.fd = endpoint->listener.fd,
+                                           .pool = &endpoint->pool,
+                                           .connections_max = connections_per_socket(),
+                                           .owner_only = via == PLANLATCH_VIA_CONTROL};
+    acceptor_start(&endpoint->acceptor, &server->loop);
+    return true;
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    (void)number;
+    uv_stop(handle->loop);
+}
+
+static bool start(struct server *server, const struct options *options,
+                  struct planlatch_error *error) {
+    static const int stop_signals[] = {SIGTERM, SIGINT};
+    for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
+        uv_signal_init(&server->loop, &server->signals[i]);
+        uv_signal_start(&server->signals[i], on_signal, stop_signals[i]);
+    }
+    struct listener *control = &server->endpoints[PLANLATCH_VIA_CONTROL].listener;
+    struct listener *agent = &server->endpoints[PLANLATCH_VIA_AGENT].listener;
+    *control = *agent = LISTENER_NONE;
+    if (!open_state(&server->hub, options, error) ||
+        !open_sockets(control, agent, options, error) ||
+        !start_endpoint(server, PLANLATCH_VIA_CONTROL, error) ||
+        !start_endpoint(server, PLANLATCH_VIA_AGENT, error))
+        return false;
+    upkeep_start(&server->upkeep, &server->loop, &server->hub);
+    log_line(LOG_INFO, "listening on %s and %s", control->path, agent->path);
+    return true;
+}
+
+static void close_handle(uv_handle_t *handle, void *unused) {
+    (void)unused;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+/* The inbox is not ticked from here on, so the waiters that leave abandon nothing. */
+static void stop(struct server *server) {
+    for (size_t i = 0; i < COUNT_OF(server->endpoints); i++) {
+        acceptor_close(&server->endpoints[i].acceptor);
+        pool_close(&server->endpoints[i].pool);
+        listener_deinit(&server->endpoints[i].listener);
+    }
+    uv_walk(&server->loop, close_handle, NULL);
+    uv_run(&server->loop, UV_RUN_DEFAULT);
+    uv_loop_close(&server->loop);
+    inbox_free(server->hub.inbox);
+    store_free(server->hub.store);
+}
+
+bool server_run(const struct options *options, struct planlatch_error *error) {
+    struct server server = {0};
+    int status = uv_loop_init(&server.loop);
+    if (status < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot start: %s",
+                              uv_strerror(status));
+    bool started = start(&server, options, error);
+    if (started)
+        uv_run(&server.loop, UV_RUN_DEFAULT);
+    stop(&server);
+    return started;
+}
