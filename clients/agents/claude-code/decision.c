@@ -1,0 +1,128 @@
+#include "decision.h"
+
+#include "clients/cli/buffer.h"
+#include "proto/fields.h"
+
+#include <errno.h>
+#include <planlatch/framing.h>
+
+struct planlatch_request claude_request(struct planlatch_text plan) {
+    return (struct planlatch_request){
+        .plan_content = plan,
+        .agent = planlatch_text_of(CLAUDE_AGENT),
+        .actions = {PLANLATCH_ACTION_INTERACTIVE, PLANLATCH_ACTION_AUTOPILOT,
+                    PLANLATCH_ACTION_EXIT_ONLY},
+        .action_notes =
+            {
+                [PLANLATCH_ACTION_INTERACTIVE] = planlatch_text_of(
+                    "Claude implements the plan, and asks before each edit unless you auto-approve "
+                    "edits."),
+                [PLANLATCH_ACTION_AUTOPILOT] = planlatch_text_of(
+                    "Claude is told to finish without checking in; file edits and file commands "
+                    "such as rm and cp in the project run without asking, and other commands still "
+                    "ask."),
+                [PLANLATCH_ACTION_EXIT_ONLY] =
+                    planlatch_text_of("Claude leaves plan mode and stops; nothing is implemented "
+                                      "until you prompt it."),
+            },
+        .recommended_action = PLANLATCH_ACTION_INTERACTIVE,
+        .can_edit = true,
+    };
+}
+
+/* Never "auto": Claude Code takes it from a hook even where the user's settings forbid it. */
+const char *claude_mode(const struct planlatch_response *response) {
+    bool accepts_edits = response->auto_approve_edits == PLANLATCH_ABSENT
+                             ? response->selected_action == PLANLATCH_ACTION_AUTOPILOT
+                             : response->auto_approve_edits == PLANLATCH_TRUE;
+    return accepts_edits ? "acceptEdits" : "default";
+}
+
+static json_t *denial(struct planlatch_text feedback) {
+    AUTO_BUFFER struct buffer message = {0};
+    buffer_add_string(&message, "The user rejected this plan.");
+    /* With nothing to go on, the turn ends, as it does on Esc. An interrupt would lose feedback. */
+    bool interrupt = planlatch_text_is_blank(feedback);
+    if (!interrupt) {
+        buffer_add_string(&message, " Stay in plan mode and revise it. The user said:\n\n");
+        buffer_add(&message, feedback);
+    }
+    return json_pack("{ss ss% so*}", "behavior", "deny", "message", message.data, message.length,
+                     "interrupt", interrupt ? json_true() : NULL);
+}
+
+json_t *claude_decision(const struct planlatch_result *result) {
+    if (!result->response.approved)
+        return denial(result->response.feedback);
+    /* An allow with no updatedInput is ignored, and with no mode an earlier, wider one returns. */
+    return json_pack("{ss s{so*} s[{ss ss ss}]}", "behavior", "allow", "updatedInput", "plan",
+                     planlatch_text_encode(result->edited_plan), "updatedPermissions", "type",
+                     "setMode", "mode", claude_mode(&result->response), "destination", "session");
+}
+
+static json_t *stop_turn(const char *reason) {
+    return json_pack("{sb ss}", "continue", false, "stopReason", reason);
+}
+
+json_t *claude_after_approval(const struct planlatch_response *response) {
+    AUTO_BUFFER struct buffer context = {0};
+    if (response->selected_action == PLANLATCH_ACTION_AUTOPILOT)
+        buffer_add_string(&context, "The user chose autopilot: implement the whole plan without "
+                                    "stopping to check in.");
+    if (!planlatch_text_is_blank(response->feedback)) {
+        buffer_add_string(&context, context.length ? "\n\n" : "");
+        buffer_add_string(&context, "The user approved the plan with these notes:\n\n");
+        buffer_add(&context, response->feedback);
+    }
+    json_auto_t *output = response->selected_action == PLANLATCH_ACTION_EXIT_ONLY
+                              ? stop_turn("The user approved the plan only to leave plan mode. Do "
+                                          "not implement it until they ask.")
+                              : json_object();
+    if (context.length)
+        json_object_set_new(output, "hookSpecificOutput",
+                            json_pack("{ss ss%}", "hookEventName", "PostToolUse",
+                                      "additionalContext", context.data, context.length));
+    return json_object_size(output) ? json_incref(output) : NULL;
+}
+
+json_t *claude_after_mismatch(void) {
+    return stop_turn("The plan file changed after the user reviewed it, so this text is not "
+                     "approved. Do not implement it; enter plan mode and propose it again.");
+}
+
+bool claude_same_plan(struct planlatch_text a, struct planlatch_text b) {
+    a = planlatch_text_trim(a);
+    b = planlatch_text_trim(b);
+    struct planlatch_text line_a, line_b;
+    while (planlatch_text_next_line(&a, &line_a))
+        if (!planlatch_text_next_line(&b, &line_b) || !planlatch_text_equal(line_a, line_b))
+            return false;
+    return b.length == 0;
+}
+
+struct planlatch_text claude_approved_text(const struct planlatch_result *result,
+                                           struct planlatch_text shown) {
+    return result->edited_plan.data ? result->edited_plan : shown;
+}
+
+bool claude_plan_file_changed(const json_t *tool_input, const struct planlatch_result *result,
+                              struct planlatch_text shown, struct file_contents *on_disk) {
+    /* An edit replaces the file, unless it is the very text that Claude proposed. */
+    bool replaces_file =
+        result->edited_plan.data &&
+        !planlatch_text_equal(result->edited_plan, fields_peek(tool_input, "plan"));
+    const char *path = fields_peek(tool_input, "planFilePath").data;
+    if (!result->response.approved || replaces_file || !path)
+        return false;
+    if (!file_read(path, PLANLATCH_LINE_MAX, on_disk, NULL)) {
+        bool is_gone = errno == ENOENT; /* then there is no other text for Claude to read */
+        file_contents_deinit(on_disk);
+        return !is_gone;
+    }
+    if (claude_same_plan(file_text(on_disk), claude_approved_text(result, shown)))
+        return false;
+    json_auto_t *as_utf8 = planlatch_text_encode(file_text(on_disk));
+    if (!as_utf8 || planlatch_text_is_blank(file_text(on_disk)))
+        file_contents_deinit(on_disk);
+    return true;
+}

@@ -1,0 +1,29 @@
+/* The hook events that planlatch uses. */
+#pragma once
+
+#include <planlatch/error.h>
+
+struct hook_call {
+    const char *socket;
+    const json_t *event;
+    json_t *output; /* what to print, if anything */
+};
+
+typedef bool hook_handler(struct hook_call *call, struct planlatch_error *error);
+
+struct hook_event {
+    const char *name;
+    hook_handler *handle;
+    bool plan_tool_only;
+    int timeout_seconds;
+};
+
+/* Ends with an entry that has no name. */
+extern const struct hook_event claude_hook_events[];
+
+/* permission.c: waits for the person. */
+hook_handler claude_on_permission_request;
+
+/* progress.c: these follow what Claude does around that wait, and return at once. */
+hook_handler claude_on_pre_tool_use, claude_on_post_tool_use, claude_on_post_tool_batch,
+    claude_on_session_end;

@@ -1,0 +1,122 @@
+#include "ledger.h"
+
+#include "clients/cli/file.h"
+#include "proto/alloc.h"
+#include "proto/fields.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <planlatch/paths.h>
+#include <string.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+
+#define PRIVATE (S_IRUSR | S_IWUSR)
+
+static bool fail_on(const char *path, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot use %s: %s", path,
+                          strerror(errno));
+}
+
+/* A subagent shares its parent's session id, but has plans of its own. */
+static char *file_name_of(const json_t *event) {
+    const char *session = fields_peek(event, "session_id").data;
+    const char *subagent = fields_peek(event, "agent_id").data;
+    char *name = alloc_format("%.100s_%.100s", session ? session : "", subagent ? subagent : "");
+    for (char *byte = name; *byte; byte++)
+        if (!isalnum((unsigned char)*byte) && *byte != '-')
+            *byte = '_';
+    return name;
+}
+
+bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
+                 struct planlatch_error *error) {
+    if (!fields_peek(event, "session_id").length)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event has no session_id");
+    AUTO_FREE char *runtime = planlatch_runtime_dir(error);
+    if (!runtime)
+        return false;
+    AUTO_FREE char *folder = alloc_format("%s/claude-code", runtime);
+    AUTO_FREE char *name = file_name_of(event);
+    ledger->path = alloc_format("%s/%s.json", folder, name);
+    ledger->bell_path = alloc_format("%s/%s.bell", folder, name);
+    if (create && !planlatch_make_dirs(folder, error))
+        return false;
+    bool exists = create ? mkfifo(ledger->bell_path, PRIVATE) == 0 || errno == EEXIST
+                         : access(ledger->bell_path, F_OK) == 0;
+    return exists || fail_on(ledger->bell_path, error);
+}
+
+void ledger_deinit(struct ledger *ledger) {
+    cleanup_descriptor(&ledger->bell);
+    json_decref(ledger->json);
+    free(ledger->path);
+    free(ledger->bell_path);
+}
+
+static void read_entry(struct ledger *ledger) {
+    AUTO_CONTENTS struct file_contents contents = {0};
+    json_decref(ledger->json);
+    json_t *json = ledger->json =
+        file_read(ledger->path, SIZE_MAX, &contents, NULL)
+            ? json_loadb(contents.data, contents.length, JSON_ALLOW_NUL, NULL)
+            : NULL;
+    ledger->entry = (struct ledger_entry){
+        .request_id = fields_peek(json, "requestId"),
+        .tool_use_id = fields_peek(json, "toolUseId"),
+        .plan = fields_peek(json, "plan"),
+        .claimed = json_is_true(json_object_get(json, "claimed")),
+        .answered = json_is_true(json_object_get(json, "answered")),
+        .ended = json_is_true(json_object_get(json, "ended")),
+        .answered_elsewhere = json_is_true(json_object_get(json, "answeredElsewhere")),
+    };
+    planlatch_response_decode_lenient(&ledger->entry.response, json_object_get(json, "response"),
+                                      NULL);
+}
+
+bool ledger_lock(struct ledger *ledger, struct planlatch_error *error) {
+    cleanup_descriptor(&ledger->bell);
+    ledger->bell = open(ledger->bell_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (ledger->bell < 0 || flock(ledger->bell, LOCK_EX) < 0)
+        return fail_on(ledger->bell_path, error);
+    read_entry(ledger);
+    return true;
+}
+
+void ledger_unlock(struct ledger *ledger) {
+    flock(ledger->bell, LOCK_UN);
+}
+
+bool ledger_write(struct ledger *ledger, const struct ledger_entry *entry,
+                  struct planlatch_error *error) {
+    json_auto_t *json =
+        json_pack("{sb sb sb sb so}", "claimed", entry->claimed, "answered", entry->answered,
+                  "ended", entry->ended, "answeredElsewhere", entry->answered_elsewhere, "response",
+                  planlatch_response_encode(&entry->response));
+    fields_put_text(json, "requestId", entry->request_id);
+    fields_put_text(json, "toolUseId", entry->tool_use_id);
+    fields_put_text(json, "plan", entry->plan);
+
+    AUTO_FREE char *text = alloc_check(json_dumps(json, JSON_COMPACT));
+    AUTO_FREE char *draft = alloc_format("%s.new", ledger->path);
+    AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, PRIVATE);
+    if (fd >= 0 && file_write_fd(fd, planlatch_text_of(text)) && rename(draft, ledger->path) == 0)
+        return true;
+    fail_on(ledger->path, error);
+    unlink(draft);
+    return false;
+}
+
+void ledger_ring(const struct ledger *ledger) {
+    int bell = open(ledger->bell_path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    cleanup_descriptor(&bell);
+}
+
+void ledger_remove(const struct ledger *ledger) {
+    /* Opened first: once the bell has no name, nobody could ring it for a hook that is arriving. */
+    int bell = open(ledger->bell_path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    unlink(ledger->path);
+    unlink(ledger->bell_path);
+    cleanup_descriptor(&bell);
+}

@@ -1,0 +1,22 @@
+/* A session's transcript, which holds what no hook event reports. */
+#pragma once
+
+#include "proto/cleanup.h"
+#include <planlatch/framing.h>
+#include <sys/types.h>
+
+struct transcript {
+    const char *path; /* NULL if the event names none */
+    off_t offset;
+    struct planlatch_framer lines;
+};
+
+#define AUTO_TRANSCRIPT CLEANUP(transcript_deinit)
+
+/* Starts at the present end of the event's transcript, which need not exist yet. */
+struct transcript transcript_from_end(const json_t *event);
+void transcript_deinit(struct transcript *transcript);
+
+/* The next entry written since, among those whose line holds `needle`; NULL if there is none yet.
+ */
+json_t *transcript_next(struct transcript *transcript, const char *needle);

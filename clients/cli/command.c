@@ -1,0 +1,172 @@
+#include "command.h"
+
+#include "complain.h"
+#include "program.h"
+#include "proto/alloc.h"
+
+#include <errno.h>
+#include <getopt.h>
+#include <string.h>
+
+/* getopt_long gives this plus an option's index, clear of every letter. */
+#define FIRST_INDEX 256
+#define OPTIONS_MAX (COMMAND_OPTIONS_MAX + 4)
+
+const struct command *command_named(const char *name) {
+    for (const struct command *command = commands; command->name; command++)
+        if (strcasecmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+const char *invocation_option(const struct invocation *invocation, const char *name) {
+    const struct command_option *options = invocation->command->options;
+    for (size_t i = 0; options[i].name; i++)
+        if (strcmp(options[i].name, name) == 0)
+            return invocation->values[i];
+    return NULL;
+}
+
+bool invocation_number(const struct invocation *invocation, const char *name, double least,
+                       double most, double *number) {
+    const char *text = invocation_option(invocation, name);
+    if (!text)
+        return true;
+    char *end;
+    *number = strtod(text, &end);
+    if (end != text && !*end && *number >= least && *number <= most)
+        return true;
+    complain("--%s must be a number from %.10g to %.10g, not \"%s\"", name, least, most, text);
+    return false;
+}
+
+static _Noreturn void exit_bad_usage(const struct command *command) {
+    fprintf(stderr, "Try 'planlatch %s%s--help'.\n", command ? command->name : "",
+            command ? " " : "");
+    exit(command && command->run_by_agents ? EXIT_FAILURE : EXIT_USAGE);
+}
+
+struct getopt_tables {
+    const struct command_option *options[OPTIONS_MAX];
+    struct option names[OPTIONS_MAX];
+    char letters[2 * OPTIONS_MAX + 2];
+    int count;
+};
+
+static void add_options(struct getopt_tables *tables, const struct command_option *option) {
+    for (; option->name; option++, tables->count++) {
+        tables->options[tables->count] = option;
+        tables->names[tables->count] =
+            (struct option){option->name, option->argument ? required_argument : no_argument, NULL,
+                            FIRST_INDEX + tables->count};
+        char *end = strchr(tables->letters, '\0');
+        if (option->letter)
+            *end++ = option->letter;
+        if (option->letter && option->argument)
+            *end = ':';
+    }
+}
+
+static int index_of(const struct getopt_tables *tables, int found) {
+    for (int i = 0; i < tables->count; i++)
+        if (found == FIRST_INDEX + i || found == tables->options[i]->letter)
+            return i;
+    return -1;
+}
+
+static void take_option(struct invocation *invocation, const struct command_option *option,
+                        int index) {
+    if (strcmp(option->name, "help") == 0) {
+        command_print_help(invocation->command);
+        exit(EXIT_SUCCESS);
+    } else if (strcmp(option->name, "version") == 0) {
+        puts("planlatch " PLANLATCH_VERSION);
+        exit(EXIT_SUCCESS);
+    } else if (strcmp(option->name, "socket") == 0) {
+        invocation->socket = optarg;
+    } else if (option->argument && invocation->values[index]) {
+        complain("--%s is given twice", option->name);
+        exit_bad_usage(invocation->command);
+    } else {
+        invocation->values[index] = option->argument ? optarg : "";
+    }
+}
+
+/* With no command yet, this reads the common options in front of its name. */
+static void parse_options(struct invocation *invocation, int argc, char **argv) {
+    const struct command *command = invocation->command;
+    struct getopt_tables tables = {0};
+    if (!command || command->ends_options_at_operand)
+        tables.letters[0] = '+';
+    if (command)
+        add_options(&tables, command->options);
+    add_options(&tables, common_options);
+
+    argv[0] = "planlatch"; /* for getopt's own messages */
+    optind = 0;
+    for (int found; (found = getopt_long(argc, argv, tables.letters, tables.names, NULL)) != -1;) {
+        int index = index_of(&tables, found);
+        if (index < 0)
+            exit_bad_usage(command);
+        take_option(invocation, tables.options[index], index);
+    }
+    invocation->operands = argv + optind;
+    invocation->operand_count = argc - optind;
+}
+
+static const struct command *find_command(const char *name) {
+    const struct command *command = command_named(name);
+    if (!command) {
+        complain("there is no command \"%s\"", name);
+        exit_bad_usage(NULL);
+    }
+    return command;
+}
+
+static void parse(struct invocation *invocation, int argc, char **argv) {
+    parse_options(invocation, argc, argv);
+    char **words = invocation->operands;
+    if (!words[0]) {
+        invocation->command = &commands[0];
+        return;
+    }
+    if (strcmp(words[0], "help") == 0) {
+        command_print_help(words[1] ? find_command(words[1]) : NULL);
+        exit(EXIT_SUCCESS);
+    }
+    const struct command *command = invocation->command = find_command(words[0]);
+    parse_options(invocation, invocation->operand_count, words);
+    if (invocation->operand_count < command->least) {
+        complain("%s needs %s%s", command->name, command->operands,
+                 strcmp(command->operands, "ID") == 0 ? "; 'planlatch list' shows the ids" : "");
+        exit_bad_usage(command);
+    }
+    if (command->most >= 0 && invocation->operand_count > command->most) {
+        complain("unexpected argument \"%s\"", invocation->operands[command->most]);
+        exit_bad_usage(command);
+    }
+}
+
+int command_main(int argc, char **argv, const struct command_binding *bindings) {
+    alloc_guard_json();
+    /* Parsing rearranges its arguments, and another program may need them as they were. */
+    AUTO_FREE char **words = alloc_zeroed((size_t)argc + 1, sizeof *words);
+    memcpy(words, argv, (size_t)argc * sizeof *words);
+    struct invocation invocation = {0};
+    parse(&invocation, argc, words);
+
+    while (bindings->name && strcmp(bindings->name, invocation.command->name) != 0)
+        bindings++;
+    if (!bindings->name) {
+        AUTO_FREE char *program = program_path(invocation.command->program);
+        execv(program, argv);
+        complain("cannot run %s: %s; reinstall planlatch", program, strerror(errno));
+        return EXIT_FAILURE;
+    }
+    int status = bindings->handle(&invocation);
+    if (fflush(stdout) != 0 && errno != EPIPE && !invocation.command->run_by_agents) {
+        complain("cannot write the output: %s", strerror(errno));
+        return status ? status : EXIT_FAILURE;
+    }
+    return status;
+}

@@ -1,0 +1,80 @@
+#include "command.h"
+
+#define AGENTS "planlatch"
+#define TERMINAL "planlatch-terminal"
+
+// clang-format off
+#define JSON_OPTION {"json", NULL, "print JSON", 0}
+
+const struct command_option common_options[] = {
+    {"socket", "PATH", "the daemon's socket (default: $PLANLATCH_SOCKET)", 0},
+    {"help", NULL, "show this help", 'h'},
+    {"version", NULL, "show the version", 0},
+    {0},
+};
+
+const struct command commands[] = {
+    {.name = "list", .program = TERMINAL,
+     .summary = "List the plans that are waiting, longest wait first",
+     .options = {
+         {"all", NULL, "list ended plans too, newest first", 'a'},
+         {"session", "ID", "only plans from this agent session", 0},
+         {"limit", "N", "list at most N (default: all pending, or 100 from history)", 'n'},
+         JSON_OPTION}},
+    {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+     .summary = "Show a plan, and how it can be answered or how it ended",
+     .details = "ID is a whole id, or at least its first four characters.",
+     .options = {JSON_OPTION}},
+    {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+     .summary = "Approve a plan",
+     .details = "'planlatch show ID' lists the actions that the agent offers and what each grants.\n"
+                "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the plan has\n"
+                "ended, and 4 with no daemon.",
+     .options = {
+         {"action", "ACTION", "what happens next (default: interactive)", 0},
+         {"auto-approve-edits", NULL, "let edits through; with no --action, this means autopilot", 0},
+         {"defer", NULL, "implement in a fresh turn, on the session's own model", 0},
+         {"edit", NULL, "edit the plan in $EDITOR, and approve the edited text", 'e'},
+         {"message", "TEXT", "notes for the agent", 'm'},
+         JSON_OPTION}},
+    {.name = "reject", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+     .summary = "Reject a plan",
+     .details = "With feedback the agent revises its plan. Without, it stops and waits for you.\n"
+                "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the plan has\n"
+                "ended, and 4 with no daemon.",
+     .options = {{"message", "TEXT", "what to change", 'm'}, JSON_OPTION}},
+    {.name = "watch", .program = TERMINAL,
+     .summary = "Print plans and prompt outcomes as they come",
+     .details = "Starts with the plans that are waiting, and carries on across daemon restarts.",
+     .options = {{"json", NULL, "print each notification as a line of JSON", 0}}},
+    {.name = "prompts", .program = TERMINAL,
+     .summary = "List prompts that ended before any model call, newest first",
+     .options = {
+         {"session", "ID", "only prompts from this agent session", 0},
+         {"limit", "N", "list at most N (default: 100)", 'n'},
+         JSON_OPTION}},
+    {.name = "status", .program = TERMINAL,
+     .summary = "Say whether the daemon is running, and how much is waiting",
+     .options = {JSON_OPTION}},
+    {.name = "request", .operands = "[FILE]", .most = 1, .program = AGENTS,
+     .summary = "Ask for approval of a plan from a script, and wait",
+     .details = "Reads Markdown from FILE or standard input, and prints the result as JSON.\n"
+                "Exits 0 if approved to implement, 1 if rejected, 2 for bad usage or input, 3 if the\n"
+                "plan ended with no answer, 4 with no daemon, and 5 if approved as exit_only.",
+     .options = {
+         {"id", "ID", "the plan's id; give it again to get the same plan's result", 0},
+         {"session", "ID", "plans of one session are revisions of one another", 0},
+         {"summary", "TEXT", "the title (default: the plan's first heading)", 0},
+         {"timeout", "SECONDS", "let the plan expire after this long", 0},
+         {"agent", "NAME", "who is asking (default: script)", 0},
+         {"can-edit", NULL, "accept an edited plan, which comes back as editedPlan", 0},
+         {"json", NULL, "accepted for symmetry: the result is always JSON", 0}}},
+    {.name = "hook", .operands = "AGENT", .least = 1, .most = 1, .program = AGENTS,
+     .run_by_agents = true,
+     .summary = "Be an agent's hook (claude-code)",
+     .details = "The agent runs this itself. If anything is wrong it prints nothing and exits 0, and\n"
+                "the agent asks in its own terminal. Set PLANLATCH_DEBUG=1 to see why on stderr.",
+     .options = {{"print-settings", NULL, "print the settings that install the hook", 0}}},
+    {0},
+};
+// clang-format on

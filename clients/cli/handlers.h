@@ -1,0 +1,10 @@
+#pragma once
+
+#include "command.h"
+
+/* In planlatch itself, which starts on an agent's critical path and links only jansson. */
+command_handler command_request, command_hook;
+
+/* In planlatch-terminal. */
+command_handler command_list, command_show, command_approve, command_reject, command_watch,
+    command_prompts, command_status;

@@ -1,0 +1,89 @@
+#include "clients/view/safe_text.h"
+#include "complain.h"
+#include "handlers.h"
+#include "output.h"
+#include "proto/alloc.h"
+#include "query.h"
+#include "table.h"
+
+#include <inttypes.h>
+
+#define HISTORY_DEFAULT 100
+
+static char *word_agent(const struct planlatch_plan *plan, const char *own_host) {
+    struct buffer out = {0};
+    AUTO_FREE char *agent = word_or_dash(plan->request.agent);
+    buffer_add_string(&out, agent);
+    bool from_here =
+        plan->via == PLANLATCH_VIA_CONTROL && planlatch_text_is(plan->request.host, own_host);
+    if (plan->request.host.length && !from_here) {
+        buffer_add_string(&out, "@");
+        safe_add_line(&out, plan->request.host);
+    }
+    return buffer_take(&out);
+}
+
+static void add_row(struct table *table, const struct planlatch_plan *plan, bool with_state,
+                    const char *own_host) {
+    table_add(table, TONE_WARNING, word_short_id(plan->request.request_id));
+    if (with_state)
+        table_add(table, word_state_tone(plan), alloc_format("%s", word_state(plan)));
+    table_add(table, TONE_ACCENT, word_project(plan->request.cwd));
+    table_add(table, TONE_PLAIN, word_agent(plan, own_host));
+    table_add(table, TONE_FAINT, alloc_format("%" PRId64, plan->revision));
+    table_add(table, TONE_FAINT, word_age(plan->created_at, planlatch_time_now()));
+    table_add(table, TONE_PLAIN, safe_line(plan->request.summary));
+}
+
+static bool print_table(struct pages *pages, bool history, struct planlatch_error *error) {
+    static const char *const headings[] = {"ID",  "STATE", "PROJECT", "AGENT",
+                                           "REV", "AGE",   "TITLE"};
+    AUTO_TABLE struct table table = {0};
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        if (history || i != 1)
+            table_add_heading(&table, headings[i]);
+
+    char own_host[256] = "";
+    gethostname(own_host, sizeof own_host - 1);
+    for (json_t *record; (record = pages_next(pages, error));) {
+        struct planlatch_plan plan;
+        if (!planlatch_plan_decode(&plan, record, error))
+            return false;
+        add_row(&table, &plan, history, own_host);
+    }
+    if (pages->failed)
+        return false;
+    if (table.count == table.columns) {
+        fputs(history ? "No plans found.\n" : "No plans are waiting.\n", stderr);
+        return true;
+    }
+    output_start(true);
+    table_print(&table);
+    output_finish();
+    return true;
+}
+
+int command_list(const struct invocation *invocation) {
+    bool history = invocation_option(invocation, "all");
+    double limit = history ? HISTORY_DEFAULT : 1e9;
+    if (!invocation_number(invocation, "limit", 1, 1e9, &limit))
+        return EXIT_USAGE;
+    struct planlatch_error error;
+    json_auto_t *params = json_pack("{ss}", "state", history ? "all" : "pending");
+    if (!query_put_option(params, "sessionId", invocation, "session", &error))
+        return complain_of(&error);
+
+    AUTO_CLIENT struct planlatch_client *client =
+        planlatch_client_connect(invocation->socket, &error);
+    AUTO_PAGES struct pages pages = {.client = client,
+                                     .method = "plan.list",
+                                     .member = "plans",
+                                     .params = params,
+                                     .wanted = (int64_t)limit};
+    if (!client || !(invocation_option(invocation, "json") ? pages_print_json(&pages, &error)
+                                                           : print_table(&pages, history, &error)))
+        return complain_of(&error);
+    if (pages_has_more(&pages) && !invocation_option(invocation, "limit"))
+        fprintf(stderr, "These are the newest %d. --limit shows more.\n", HISTORY_DEFAULT);
+    return EXIT_SUCCESS;
+}

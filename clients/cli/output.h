@@ -1,0 +1,20 @@
+/* Standard output, for people: colour and a pager on a terminal, and neither anywhere else. */
+#pragma once
+
+#include "clients/view/wording.h"
+
+/* Call it once, before printing. */
+void output_start(bool paged);
+
+/* Waits for the pager, if there is one. */
+void output_finish(void);
+
+/* The terminal's width, or 0 when the output is not a terminal. */
+int output_columns(void);
+bool output_has_colour(void);
+
+/* `text` must be safe already. */
+void output_toned(enum tone tone, const char *text);
+
+/* Untrusted text, made safe, with `margin` in front of each line and a newline at the end. */
+void output_block(const char *margin, struct planlatch_text text);

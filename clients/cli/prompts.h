@@ -1,0 +1,6 @@
+#pragma once
+
+#include <planlatch/outcome.h>
+
+/* Ends a line with what ended the prompt, and prints the hook's reason beneath. */
+void prompts_print_outcome(const struct planlatch_report *report);

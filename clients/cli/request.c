@@ -1,0 +1,108 @@
+#include "clients/agents/asking.h"
+#include "complain.h"
+#include "file.h"
+#include "handlers.h"
+#include "print_json.h"
+#include "proto/deadline.h"
+
+#include <planlatch/framing.h>
+#include <string.h>
+
+#define PATIENCE_MS 5000
+#define TIMEOUT_MAX_SECONDS 3e9
+
+/* The daemon keeps the deadline. This is for when it is not there to say so. */
+#define DEADLINE_SLACK_MS 2000
+
+static bool check_utf8(struct planlatch_text text, const char *name,
+                       struct planlatch_error *error) {
+    json_auto_t *encoded = planlatch_text_encode(text);
+    return !text.data || encoded ||
+           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                          "%s is not UTF-8 text; convert it with iconv", name);
+}
+
+static bool read_plan(const struct invocation *invocation, struct file_contents *plan,
+                      struct planlatch_error *error) {
+    const char *path = invocation->operands[0];
+    if (path && strcmp(path, "-") != 0)
+        return file_read(path, PLANLATCH_LINE_MAX, plan, error) &&
+               check_utf8(file_text(plan), path, error);
+    if (!path && isatty(STDIN_FILENO))
+        return invocation_option(invocation, "summary") ||
+               planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                              "there is no plan: name a file, pipe one in, or give --summary");
+    return file_read_fd(STDIN_FILENO, "standard input", PLANLATCH_LINE_MAX, plan, error) &&
+           check_utf8(file_text(plan), "standard input", error);
+}
+
+static bool read_option(const struct invocation *invocation, const char *name,
+                        struct planlatch_text *text, struct planlatch_error *error) {
+    const char *value = invocation_option(invocation, name);
+    if (value)
+        *text = planlatch_text_of(value);
+    return check_utf8(*text, name, error);
+}
+
+static int report(const struct planlatch_result *result) {
+    json_auto_t *json = planlatch_result_encode(result);
+    print_json(json);
+    if (result->state != PLANLATCH_STATE_ANSWERED) {
+        complain("the plan ended with no answer: %s", planlatch_state_name(result->state));
+        return EXIT_ENDED;
+    }
+    if (!result->response.approved)
+        return EXIT_REJECTED;
+    return result->response.selected_action == PLANLATCH_ACTION_EXIT_ONLY ? EXIT_EXIT_ONLY
+                                                                          : EXIT_SUCCESS;
+}
+
+static int await_result(struct asking *asking, int64_t deadline) {
+    struct planlatch_error error;
+    for (bool announced = false;;) {
+        enum asking_event event = asking_wait(asking, NULL, 0, deadline, &error);
+        if (event == ASKING_ENDED)
+            return report(&asking->result);
+        if (event == ASKING_FAILED)
+            return complain_of(&error);
+        if (event == ASKING_STORED && !announced && isatty(STDERR_FILENO)) {
+            complain("waiting for an answer to %s", asking->id);
+            announced = true;
+        }
+        if (event == ASKING_IDLE && deadline_left(deadline) == 0) {
+            complain("the daemon was away when the time ran out");
+            return report(&(struct planlatch_result){.request_id = planlatch_text_of(asking->id),
+                                                     .state = PLANLATCH_STATE_EXPIRED});
+        }
+    }
+}
+
+int command_request(const struct invocation *invocation) {
+    double seconds = 0;
+    if (!invocation_number(invocation, "timeout", 0.001, TIMEOUT_MAX_SECONDS, &seconds))
+        return EXIT_USAGE;
+    struct planlatch_request request = {
+        .agent = planlatch_text_of("script"),
+        .can_edit = invocation_option(invocation, "can-edit") != NULL,
+        .timeout_ms = (int64_t)(seconds * 1000),
+    };
+    struct planlatch_error error;
+    AUTO_CONTENTS struct file_contents plan = {0};
+    if (!read_plan(invocation, &plan, &error) ||
+        !read_option(invocation, "id", &request.request_id, &error) ||
+        !read_option(invocation, "session", &request.session_id, &error) ||
+        !read_option(invocation, "summary", &request.summary, &error) ||
+        !read_option(invocation, "agent", &request.agent, &error))
+        return complain_of(&error);
+    request.plan_content = file_text(&plan);
+    if (planlatch_text_is_blank(request.plan_content) && planlatch_text_is_blank(request.summary)) {
+        complain("the plan is empty; give it some text, or a --summary");
+        return EXIT_USAGE;
+    }
+
+    AUTO_ASKING struct asking asking = {0};
+    if (!asking_start(&asking, invocation->socket, &request, PATIENCE_MS, &error))
+        return complain_of(&error);
+    return await_result(
+        &asking, deadline_in(request.timeout_ms ? request.timeout_ms + DEADLINE_SLACK_MS : -1));
+}

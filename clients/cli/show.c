@@ -1,0 +1,101 @@
+#include "clients/view/safe_text.h"
+#include "complain.h"
+#include "handlers.h"
+#include "output.h"
+#include "print_json.h"
+#include "proto/alloc.h"
+#include "query.h"
+
+#include <inttypes.h>
+
+static void print_label(const char *label) {
+    AUTO_FREE char *padded = alloc_format("%-10s", label);
+    output_toned(TONE_FAINT, padded);
+}
+
+static void print_field(const char *label, struct planlatch_text value) {
+    if (!value.length)
+        return;
+    AUTO_FREE char *safe = safe_line(value);
+    print_label(label);
+    puts(safe);
+}
+
+static void print_header(const struct planlatch_plan *plan) {
+    const struct planlatch_request *request = &plan->request;
+    AUTO_FREE char *title = safe_line(request->summary);
+    output_toned(TONE_STRONG, title);
+    putchar('\n');
+    print_field("Id", request->request_id);
+    print_label("State");
+    output_toned(word_state_tone(plan), word_state(plan));
+    printf(", revision %" PRId64 "\n", plan->revision);
+    print_field("Folder", request->cwd);
+    print_field("Agent", request->agent);
+    print_field("Model", request->model);
+    print_field("Host", request->host);
+    if (plan->via == PLANLATCH_VIA_AGENT)
+        print_field("Via", planlatch_text_of("the agent socket"));
+    AUTO_FREE char *time = word_local_time(plan->created_at);
+    AUTO_FREE char *age = word_age(plan->created_at, planlatch_time_now());
+    print_label("Asked");
+    printf("%s (%s ago)\n", time, age);
+}
+
+static void print_section(const char *heading) {
+    putchar('\n');
+    output_toned(TONE_STRONG, heading);
+    putchar('\n');
+}
+
+static void print_choices(const struct planlatch_request *request) {
+    print_section("Actions");
+    for (const enum planlatch_action *action = request->actions; *action; action++) {
+        AUTO_FREE char *note = word_action_note(request, *action);
+        fputs("  ", stdout);
+        output_toned(TONE_ACCENT, planlatch_action_name(*action));
+        printf("%s: %s\n", *action == request->recommended_action ? " (recommended)" : "", note);
+    }
+    AUTO_FREE char *id = word_short_id(request->request_id);
+    print_section("To answer");
+    printf("  planlatch approve %s [--action ACTION] [--auto-approve-edits]%s%s [-m NOTES]\n"
+           "  planlatch reject %s [-m FEEDBACK]\n",
+           id, request->can_defer == PLANLATCH_TRUE ? " [--defer]" : "",
+           request->can_edit ? " [--edit]" : "", id);
+}
+
+static void print_ending(const struct planlatch_plan *plan) {
+    AUTO_FREE char *ending = word_ending(plan);
+    print_section(ending);
+    output_block("  │ ", plan->was_answered_elsewhere ? plan->answered_elsewhere.feedback
+                                                      : plan->response.feedback);
+    if (plan->edited_plan.data) {
+        print_section("The plan as edited and approved");
+        output_block("  │ ", plan->edited_plan);
+    }
+}
+
+int command_show(const struct invocation *invocation) {
+    struct planlatch_error error;
+    struct planlatch_plan plan;
+    AUTO_CLIENT struct planlatch_client *client =
+        planlatch_client_connect(invocation->socket, &error);
+    json_auto_t *record = client ? query_plan(client, invocation->operands[0], &error) : NULL;
+    if (!record || !planlatch_plan_decode(&plan, record, &error))
+        return complain_of(&error);
+    if (invocation_option(invocation, "json")) {
+        print_json(record);
+        return EXIT_SUCCESS;
+    }
+    output_start(true);
+    print_header(&plan);
+    putchar('\n');
+    /* Indented, so that no line of a plan can pass for one of ours. */
+    output_block("    ", plan.request.plan_content);
+    if (plan.state == PLANLATCH_STATE_PENDING)
+        print_choices(&plan.request);
+    else
+        print_ending(&plan);
+    output_finish();
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,11 @@
+#include "handlers.h"
+
+int main(int argc, char **argv) {
+    static const struct command_binding bindings[] = {
+        {"list", command_list},       {"show", command_show},
+        {"approve", command_approve}, {"reject", command_reject},
+        {"watch", command_watch},     {"prompts", command_prompts},
+        {"status", command_status},   {0},
+    };
+    return command_main(argc, argv, bindings);
+}

@@ -1,0 +1,81 @@
+#include "clients/view/feed.h"
+#include "clients/view/safe_text.h"
+#include "complain.h"
+#include "handlers.h"
+#include "output.h"
+#include "print_json.h"
+#include "prompts.h"
+#include "proto/alloc.h"
+#include "proto/fields.h"
+
+#include <string.h>
+
+static void print_start(enum tone tone, const char *what, struct planlatch_text cwd,
+                        struct planlatch_text agent) {
+    AUTO_FREE char *time = word_local_time(planlatch_time_now());
+    AUTO_FREE char *padded = alloc_format("  %-11s ", what);
+    AUTO_FREE char *project = word_project(cwd);
+    AUTO_FREE char *agent_name = word_or_dash(agent);
+    output_toned(TONE_FAINT, strchr(time, ' ') + 1);
+    output_toned(tone, padded);
+    printf("%s  %s  ", project, agent_name);
+}
+
+static void print_plan(const struct planlatch_plan *plan) {
+    AUTO_FREE char *id = word_short_id(plan->request.request_id);
+    AUTO_FREE char *title = safe_line(plan->request.summary);
+    print_start(word_state_tone(plan), word_state(plan), plan->request.cwd, plan->request.agent);
+    output_toned(TONE_WARNING, id);
+    printf("  %s\n", title);
+    if (plan->applied == PLANLATCH_FALSE) {
+        AUTO_FREE char *ending = word_ending(plan);
+        printf("    %s\n", ending);
+    }
+}
+
+static void print_notification(const json_t *notification) {
+    struct planlatch_text method = fields_peek(notification, "method");
+    const json_t *record = json_object_get(notification, "params");
+    struct planlatch_report report;
+    struct planlatch_plan plan;
+    if (planlatch_text_is(method, "prompt.outcome")) {
+        if (!planlatch_report_decode(&report, record, NULL))
+            return;
+        print_start(TONE_WARNING, "prompt", report.cwd, report.agent);
+        prompts_print_outcome(&report);
+    } else if (planlatch_plan_decode(&plan, record, NULL)) {
+        /* That an answer arrived and worked is no news. */
+        bool routine = planlatch_text_is(method, "plan.updated") &&
+                       plan.state == PLANLATCH_STATE_ANSWERED && plan.applied != PLANLATCH_FALSE;
+        if (!routine)
+            print_plan(&plan);
+    }
+}
+
+int command_watch(const struct invocation *invocation) {
+    struct planlatch_error error;
+    AUTO_FEED struct feed feed = {0};
+    if (!feed_open(&feed, invocation->socket, "planlatch-watch", &error))
+        return complain_of(&error);
+    output_start(false);
+    for (bool was_away = false;;) {
+        json_auto_t *notification = NULL;
+        enum feed_event event = feed_step(&feed, &notification, &error);
+        if (event == FEED_FAILED)
+            return complain_of(&error);
+        if (event == FEED_OFFLINE || (event == FEED_ONLINE && was_away)) {
+            was_away = event == FEED_OFFLINE;
+            complain(was_away ? "the daemon went away; waiting for it" : "the daemon is back");
+        } else if (notification && invocation_option(invocation, "json")) {
+            print_json(notification);
+        } else if (notification) {
+            print_notification(notification);
+        } else if (event == FEED_IDLE) {
+            struct pollfd ready[] = {planlatch_link_pollfd(feed.link), {.fd = STDOUT_FILENO}};
+            fflush(stdout);
+            poll(ready, COUNT_OF(ready), planlatch_link_timeout(feed.link));
+            if (ready[1].revents)
+                return EXIT_SUCCESS; /* as in `planlatch watch | head -1` */
+        }
+    }
+}

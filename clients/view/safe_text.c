@@ -1,0 +1,128 @@
+#include "safe_text.h"
+
+#include <limits.h>
+#include <string.h>
+#include <utf8proc.h>
+
+#define REPLACEMENT 0xFFFD
+#define BYTE_ORDER_MARK 0xFEFF
+#define CONTROL_PICTURES 0x2400
+#define DELETE_PICTURE 0x2421
+
+/* Gives the length in bytes. A byte that is not UTF-8 reads as U+FFFD. */
+static size_t decode(const char *text, size_t length, int32_t *code) {
+    utf8proc_ssize_t size =
+        utf8proc_iterate((const utf8proc_uint8_t *)text, (utf8proc_ssize_t)length, code);
+    if (size <= 0)
+        *code = REPLACEMENT;
+    return size > 0 ? (size_t)size : 1;
+}
+
+static bool is_unseen(int32_t code) {
+    const utf8proc_property_t *property = utf8proc_get_property(code);
+    /* Hangul fillers pass for letters but draw nothing, and the tag block has unassigned gaps. */
+    bool is_blank = code == 0x115F || code == 0x1160 || code == 0x3164 || code == 0xFFA0 ||
+                    (code >= 0xE0000 && code <= 0xE0FFF);
+    return is_blank || property->ignorable || property->category == UTF8PROC_CATEGORY_CC ||
+           property->category == UTF8PROC_CATEGORY_CF ||
+           property->category == UTF8PROC_CATEGORY_ZL || property->category == UTF8PROC_CATEGORY_ZP;
+}
+
+/* Emoji and several scripts need one joiner or selector after a character of theirs. */
+static bool shapes_neighbour(int32_t code, int32_t before) {
+    bool is_selector = code == 0xFE0E || code == 0xFE0F;
+    bool is_joiner = code == 0x200C || code == 0x200D;
+    bool follows_keycap = before == '#' || before == '*' || (before >= '0' && before <= '9');
+    return ((is_selector || is_joiner) && before >= 0x80 && !is_unseen(before)) ||
+           (is_selector && follows_keycap) || (code == 0x200D && before == 0xFE0F);
+}
+
+static void add_code(struct buffer *out, int32_t code) {
+    utf8proc_uint8_t bytes[4];
+    size_t length = (size_t)utf8proc_encode_char(code, bytes);
+    buffer_add(out, (struct planlatch_text){(const char *)bytes, length});
+}
+
+static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_lines) {
+    int32_t code = 0;
+    for (size_t at = 0, size; at < text.length; at += size) {
+        int32_t before = code;
+        for (size = 0; at + size < text.length; size++)
+            if (text.data[at + size] < ' ' || text.data[at + size] > '~')
+                break;
+        if (size) {
+            buffer_add(out, (struct planlatch_text){text.data + at, size});
+            code = (unsigned char)text.data[at + size - 1];
+            continue;
+        }
+        size = decode(text.data + at, text.length - at, &code);
+        bool starts_crlf = code == '\r' && at + 1 < text.length && text.data[at + 1] == '\n';
+        if ((code == BYTE_ORDER_MARK && at == 0) || starts_crlf)
+            continue;
+        if (code < ' ')
+            add_code(out,
+                     keep_lines && (code == '\n' || code == '\t') ? code : CONTROL_PICTURES + code);
+        else if (code == 0x7F)
+            add_code(out, DELETE_PICTURE);
+        else if (is_unseen(code) && !shapes_neighbour(code, before))
+            buffer_add_format(out, "<U+%04X>", (unsigned)code);
+        else
+            add_code(out, code);
+    }
+}
+
+void safe_add_line(struct buffer *out, struct planlatch_text text) {
+    add_safe(out, text, false);
+}
+
+char *safe_line(struct planlatch_text text) {
+    struct buffer out = {0};
+    add_safe(&out, text, false);
+    return buffer_take(&out);
+}
+
+char *safe_block(struct planlatch_text text) {
+    struct buffer out = {0};
+    add_safe(&out, text, true);
+    return buffer_take(&out);
+}
+
+size_t text_fit(const char *text, size_t length, int columns, int *used) {
+    size_t fitted = 0;
+    int width = 0;
+    int32_t before = 0, state = 0;
+    *used = 0;
+    for (size_t at = 0; at < length;) {
+        int32_t code;
+        size_t size = decode(text + at, length - at, &code);
+        if (at && utf8proc_grapheme_break_stateful(before, code, &state)) {
+            fitted = at;
+            *used = width;
+        }
+        width += utf8proc_charwidth(code);
+        if (width > columns)
+            return fitted;
+        before = code;
+        at += size;
+    }
+    *used = width;
+    return length;
+}
+
+int text_width(const char *text) {
+    int width;
+    text_fit(text, strlen(text), INT_MAX - 2, &width);
+    return width;
+}
+
+int text_add_clipped(struct buffer *out, const char *text, int columns) {
+    int width;
+    size_t length = strlen(text);
+    size_t fitted = text_fit(text, length, columns, &width);
+    bool clipped = fitted < length && columns > 0;
+    if (clipped)
+        fitted = text_fit(text, length, columns - 1, &width);
+    buffer_add(out, (struct planlatch_text){text, fitted});
+    buffer_add_string(out, clipped ? "…" : "");
+    return width + clipped;
+}

@@ -1,0 +1,21 @@
+/* Untrusted text, made fit to show. Control characters, escape sequences, direction overrides and
+ * invisible characters become visible symbols, such as ␛ and <U+202E>. */
+#pragma once
+
+#include "clients/cli/buffer.h"
+
+/* For one line: line breaks and tabs become symbols too. */
+void safe_add_line(struct buffer *out, struct planlatch_text text);
+char *safe_line(struct planlatch_text text);
+
+/* Keeps tabs and line breaks, with CRLF as LF, so that lines keep their numbers. */
+char *safe_block(struct planlatch_text text);
+
+/* These take text that is already safe. */
+int text_width(const char *text);
+
+/* How many bytes of whole characters, as a reader counts them, fit in so many columns. */
+size_t text_fit(const char *text, size_t length, int columns, int *used);
+
+/* Adds the text, cut with an ellipsis if it is wider than `columns`. Gives its width. */
+int text_add_clipped(struct buffer *out, const char *text, int columns);
