@@ -60,34 +60,36 @@ json_t *claude_decision(const struct planlatch_result *result) {
                      "setMode", "mode", claude_mode(&result->response), "destination", "session");
 }
 
-static json_t *stop_turn(const char *reason) {
-    return json_pack("{sb ss}", "continue", false, "stopReason", reason);
+static json_t *stop_turn(struct planlatch_text reason) {
+    return json_pack("{sb so}", "continue", false, "stopReason", planlatch_text_encode(reason));
 }
 
 json_t *claude_after_approval(const struct planlatch_response *response) {
-    AUTO_BUFFER struct buffer context = {0};
+    bool stops = response->selected_action == PLANLATCH_ACTION_EXIT_ONLY;
+    AUTO_BUFFER struct buffer text = {0};
+    if (stops)
+        buffer_add_string(&text, "The user approved the plan only to leave plan mode. Do not "
+                                 "implement it until they ask.");
     if (response->selected_action == PLANLATCH_ACTION_AUTOPILOT)
-        buffer_add_string(&context, "The user chose autopilot: implement the whole plan without "
-                                    "stopping to check in.");
+        buffer_add_string(&text, "The user chose autopilot: implement the whole plan without "
+                                 "stopping to check in.");
     if (!planlatch_text_is_blank(response->feedback)) {
-        buffer_add_string(&context, context.length ? "\n\n" : "");
-        buffer_add_string(&context, "The user approved the plan with these notes:\n\n");
-        buffer_add(&context, response->feedback);
+        buffer_add_string(&text, text.length ? "\n\n" : "");
+        buffer_add_string(&text, "The user approved the plan with these notes:\n\n");
+        buffer_add(&text, response->feedback);
     }
-    json_auto_t *output = response->selected_action == PLANLATCH_ACTION_EXIT_ONLY
-                              ? stop_turn("The user approved the plan only to leave plan mode. Do "
-                                          "not implement it until they ask.")
-                              : json_object();
-    if (context.length)
-        json_object_set_new(output, "hookSpecificOutput",
-                            json_pack("{ss ss%}", "hookEventName", "PostToolUse",
-                                      "additionalContext", context.data, context.length));
-    return json_object_size(output) ? json_incref(output) : NULL;
+    if (!text.length)
+        return NULL;
+    /* Beside a stop, additionalContext is dropped; the reason reaches the model next turn. */
+    return stops ? stop_turn(buffer_text(&text))
+                 : json_pack("{s{ss ss%}}", "hookSpecificOutput", "hookEventName", "PostToolUse",
+                             "additionalContext", text.data, text.length);
 }
 
 json_t *claude_after_mismatch(void) {
-    return stop_turn("The plan file changed after the user reviewed it, so this text is not "
-                     "approved. Do not implement it; enter plan mode and propose it again.");
+    return stop_turn(
+        planlatch_text_of("The plan file changed after the user reviewed it, so this text is not "
+                          "approved. Do not implement it; enter plan mode and propose it again."));
 }
 
 bool claude_same_plan(struct planlatch_text a, struct planlatch_text b) {

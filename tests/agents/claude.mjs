@@ -1,0 +1,60 @@
+// The real Claude Code CLI, with a scratch home, a dummy key and a stand-in model.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { Terminal } from "../support/terminal.mjs";
+import { until } from "../support/until.mjs";
+import { root } from "../support/world.mjs";
+import { ClaudeModel } from "./claude_model.mjs";
+
+export const CLAUDE = join(
+  root,
+  `node_modules/@anthropic-ai/claude-code-linux-${process.arch}/claude`,
+);
+export const PLAN = "# Add a cache\n\n1. ORIGINAL step\n";
+export const DIALOG = "Would you like to proceed?";
+const KEY = "sk-ant-dummy-00000000000000000000";
+
+/** Makes a home in which Claude starts with no questions. Gives the model and the environment. */
+export async function prepareClaude(world, { plans = [PLAN], settings = {}, install = true } = {}) {
+  const model = await new ClaudeModel(plans, world.project).listen(world);
+  world.write("home/.claude.json", {
+    hasCompletedOnboarding: true,
+    theme: "dark",
+    customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
+    projects: { [world.project]: { hasTrustDialogAccepted: true } },
+  });
+  const ours = install
+    ? JSON.parse(await world.output(["planlatch", "hook", "claude-code", "--print-settings"])).hooks
+    : {};
+  for (const [event, groups] of Object.entries(settings.hooks ?? {}))
+    ours[event] = [...groups, ...(ours[event] ?? [])];
+  world.write("home/.claude/settings.json", { ...settings, hooks: ours });
+  const env = {
+    TMPDIR: world.dir,
+    ANTHROPIC_API_KEY: KEY,
+    ANTHROPIC_BASE_URL: model.url,
+    CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC: "1",
+  };
+  return { model, env };
+}
+
+/** Starts the interactive CLI on a prompt. */
+export async function startClaude(world, { mode = "plan", prompt = "MAKEPLAN", ...options } = {}) {
+  const { model, env } = await prepareClaude(world, options);
+  const terminal = await Terminal.open(world, [CLAUDE, "--permission-mode", mode, "--", prompt], {
+    env,
+  });
+  const edited = () => existsSync(join(world.project, "out.txt"));
+  const editAsks = async () => {
+    await until(
+      async () => edited() || /Do you want to create out\.txt/.test(await terminal.screen()),
+      () => terminal.screen(),
+    );
+    return !edited();
+  };
+  return { model, terminal, edited, editAsks };
+}
+
+export const shellHook = (command, options = {}) => [
+  { hooks: [{ type: "command", command, ...options }] },
+];

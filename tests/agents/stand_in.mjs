@@ -1,0 +1,42 @@
+// What the stand-in models share: a loopback server, and a log of what the model was told.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
+import { networkInterfaces } from "node:os";
+import { text } from "node:stream/consumers";
+import { until } from "../support/until.mjs";
+
+export class StandIn {
+  /** One entry a model call: `model`, `told` (the text since its last reply) and `after` (its last step). */
+  calls = [];
+
+  async listen(world) {
+    assert.deepEqual(
+      Object.keys(networkInterfaces()),
+      ["lo"],
+      "run agents through tests/support/offline",
+    );
+    const server = createServer(async (request, response) => {
+      const body = await text(request).catch(() => "");
+      if (body) this.reply(JSON.parse(body), response);
+      else response.end('{"data":[]}');
+    });
+    await once(server.listen(0, "127.0.0.1"), "listening");
+    world.defer(() => server.close().closeAllConnections());
+    this.url = `http://127.0.0.1:${server.address().port}`;
+    return this;
+  }
+
+  /** Waits for the nth call (from 0) that follows a step of the model's own. */
+  after(step, nth = 0) {
+    return until(
+      () => this.calls.filter((call) => call.after === step)[nth],
+      () =>
+        JSON.stringify(
+          this.calls.map((call) => ({ ...call, told: call.told.slice(-400) })),
+          null,
+          1,
+        ),
+    );
+  }
+}

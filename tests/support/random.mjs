@@ -1,0 +1,13 @@
+import { createHash } from "node:crypto";
+
+/** A repeatable source of whole numbers below a bound. */
+export function seeded(seed) {
+  let count = 0;
+  return (bound) =>
+    createHash("sha256").update(`${seed}/${count++}`).digest().readUInt32BE() % bound;
+}
+
+export function shuffled(items, random) {
+  const keyed = items.map((item) => [random(2 ** 31), item]);
+  return keyed.sort(([a], [b]) => a - b).map(([, item]) => item);
+}
