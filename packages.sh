@@ -3,10 +3,13 @@
 
 build_packages=(
     gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
-    libutf8proc-dev
+    libutf8proc-dev libsystemd-dev scdoc
 )
-test_packages=(check socat tmux iproute2 util-linux perl)
-lint_packages=(git clang-format clang-tidy shellcheck)
+test_packages=(
+    check socat tmux iproute2 util-linux perl git sqlite3 systemd openssh-server openssh-client
+    bubblewrap dpkg-dev file zsh fish
+)
+lint_packages=(clang-format clang-tidy shellcheck)
 
 # Installs those of the named packages that are missing.
 install_packages() {

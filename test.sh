@@ -5,6 +5,8 @@ set -euo pipefail
 cd "$(dirname "$0")"
 source ./packages.sh
 need_test_tools
+# The tests of the units and packages install an ordinary build.
+build_into build
 build_into build-sanitize -DPLANLATCH_TESTS=ON -DPLANLATCH_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug
 # A few tests need root, and cannot ask for a password themselves.
 if ((EUID != 0)) && [[ -t 0 ]]; then sudo -v || true; fi

@@ -18,6 +18,7 @@ add_executable(planlatch cli/main.c cli/hook.c cli/request.c)
 target_link_libraries(planlatch PRIVATE agents)
 
 add_executable(planlatch-terminal
-    cli/terminal_main.c cli/answer.c cli/list.c cli/output.c cli/prompts.c cli/query.c cli/show.c
+    cli/terminal_main.c cli/answer.c cli/complete.c cli/date.c cli/delete.c cli/export.c
+    cli/filter.c cli/list.c cli/output.c cli/prompts.c cli/query.c cli/show.c
     cli/status.c cli/table.c cli/watch.c)
 target_link_libraries(planlatch-terminal PRIVATE view)

@@ -1,6 +1,7 @@
 #include "log.h"
 #include "proto/alloc.h"
 #include "server.h"
+#include "supervisor.h"
 
 #include <signal.h>
 #include <sys/stat.h>
@@ -17,5 +18,6 @@ int main(int argc, char **argv) {
     if (server_run(&options, &error))
         return EXIT_SUCCESS;
     log_line(LOG_ERR, "%s", error.message);
+    supervisor_failed(error.message);
     return EXIT_FAILURE;
 }

@@ -15,6 +15,8 @@ static const char usage[] =
     "                        (default: agent/agent.sock beside the control socket)\n"
     "  --state-dir DIR       where history is kept (default: $XDG_STATE_HOME/planlatch)\n"
     "  --grace SECONDS       how long plans wait for their agents after a restart (default: 30)\n"
+    "  --retain DAYS         delete history older than this (default: $PLANLATCH_RETAIN_DAYS,\n"
+    "                        else keep everything)\n"
     "  -h, --help            show this help\n"
     "  --version             show the version\n";
 
@@ -36,15 +38,13 @@ static int64_t parse_duration(const char *name, const char *text, double unit_ms
 
 struct options options_parse(int argc, char **argv) {
     static const struct option known[] = {
-        {"socket", required_argument, NULL, 's'},
-        {"agent-socket", required_argument, NULL, 'a'},
-        {"state-dir", required_argument, NULL, 'd'},
-        {"grace", required_argument, NULL, 'g'},
-        {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},
-        {0},
+        {"socket", required_argument, NULL, 's'},    {"agent-socket", required_argument, NULL, 'a'},
+        {"state-dir", required_argument, NULL, 'd'}, {"grace", required_argument, NULL, 'g'},
+        {"retain", required_argument, NULL, 'r'},    {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},         {0},
     };
     struct options options = {.grace_ms = INBOX_GRACE_MS};
+    const char *retain = getenv("PLANLATCH_RETAIN_DAYS");
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
         case 's':
@@ -58,6 +58,9 @@ struct options options_parse(int argc, char **argv) {
             break;
         case 'g':
             options.grace_ms = parse_duration("--grace", optarg, 1000);
+            break;
+        case 'r':
+            retain = optarg;
             break;
         case 'h':
             fputs(usage, stdout);
@@ -73,5 +76,7 @@ struct options options_parse(int argc, char **argv) {
         fprintf(stderr, "planlatchd: unexpected argument \"%s\"\n", argv[optind]);
         exit_bad_usage();
     }
+    if (retain && *retain)
+        options.retention_ms = parse_duration("the days to retain", retain, 86400000);
     return options;
 }

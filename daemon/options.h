@@ -5,6 +5,7 @@
 struct options {
     const char *socket, *agent_socket, *state_dir; /* NULL for the default */
     int64_t grace_ms;
+    int64_t retention_ms; /* 0 to keep everything */
 };
 
 /* Exits after --help or --version, and with status 2 on bad usage. */

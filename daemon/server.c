@@ -9,7 +9,6 @@
 
 #include <libgen.h>
 #include <planlatch/paths.h>
-#include <pwd.h>
 #include <sys/resource.h>
 
 /* Room for every pending plan on a connection of its own, and for the UIs. */
@@ -57,15 +56,26 @@ static bool open_state(struct hub *hub, const struct options *options,
            planlatch_fail(error, error->code, "cannot read %s: %s", folder, error->message);
 }
 
+static char *agent_path_of(const struct options *options, const char *control_path) {
+    AUTO_FREE char *folder = alloc_format("%s", control_path);
+    return options->agent_socket ? alloc_format("%s", options->agent_socket)
+                                 : alloc_format("%s/agent/agent.sock", dirname(folder));
+}
+
 static bool open_sockets(struct listener *control, struct listener *agent,
                          const struct options *options, struct planlatch_error *error) {
     control->path = planlatch_socket_path(options->socket, error);
     if (!control->path)
         return false;
-    AUTO_FREE char *folder = alloc_format("%s", control->path);
-    agent->path = options->agent_socket ? alloc_format("%s", options->agent_socket)
-                                        : alloc_format("%s/agent/agent.sock", dirname(folder));
-    return listener_bind(control, error) && listener_bind(agent, error);
+    agent->path = agent_path_of(options, control->path);
+    if (!supervisor_adopt_sockets(control, agent, error))
+        return false;
+    if (agent->fd < 0) { /* systemd may have moved the control socket */
+        free(agent->path);
+        agent->path = agent_path_of(options, control->path);
+    }
+    return (control->fd >= 0 || listener_bind(control, error)) &&
+           (agent->fd >= 0 || listener_bind(agent, error));
 }
 
 /* Each socket gets half of the descriptors, so that neither can use up the other's. */
@@ -96,6 +106,7 @@ static bool start_endpoint(struct server *server, enum planlatch_via via,
 
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
+    supervisor_stopping();
     uv_stop(handle->loop);
 }
 
@@ -114,7 +125,8 @@ static bool start(struct server *server, const struct options *options,
         !start_endpoint(server, PLANLATCH_VIA_CONTROL, error) ||
         !start_endpoint(server, PLANLATCH_VIA_AGENT, error))
         return false;
-    upkeep_start(&server->upkeep, &server->loop, &server->hub);
+    server->upkeep = (struct upkeep){.hub = &server->hub, .retention_ms = options->retention_ms};
+    upkeep_start(&server->upkeep, &server->loop);
     log_line(LOG_INFO, "listening on %s and %s", control->path, agent->path);
     return true;
 }

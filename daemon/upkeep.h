@@ -2,14 +2,16 @@
 #pragma once
 
 #include "rpc/hub.h"
-
-#include <uv.h>
+#include "supervisor.h"
 
 struct upkeep {
     struct hub *hub;
+    int64_t retention_ms; /* 0 to keep everything */
+    struct supervisor supervisor;
     uv_prepare_t before_sleep;
-    uv_timer_t inbox_timer;
+    uv_timer_t inbox_timer, index_timer, retention_timer;
+    uint64_t backlog_seen;
 };
 
-/* The handles are closed with the loop. */
-void upkeep_start(struct upkeep *upkeep, uv_loop_t *loop, struct hub *hub);
+/* Fill in the first two members first. The handles are closed with the loop. */
+void upkeep_start(struct upkeep *upkeep, uv_loop_t *loop);

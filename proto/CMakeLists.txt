@@ -1,7 +1,17 @@
-set(library_sources
+add_library(library_objects OBJECT
     client.c error.c fields.c framer.c link.c message.c outcome.c paths.c plan.c request.c
     response.c summary.c value.c)
+set_target_properties(library_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
+target_compile_options(library_objects PRIVATE -fno-semantic-interposition)
+target_link_libraries(library_objects PUBLIC PkgConfig::jansson)
 
 # planlatch's own programs carry the library inside them, and so start faster.
-add_library(proto STATIC ${library_sources} alloc.c)
-target_link_libraries(proto PUBLIC PkgConfig::jansson)
+add_library(proto STATIC alloc.c)
+target_link_libraries(proto PUBLIC library_objects)
+
+add_library(libplanlatch SHARED)
+target_link_libraries(libplanlatch PRIVATE library_objects)
+target_link_options(libplanlatch PRIVATE LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/exports.map)
+set_target_properties(libplanlatch PROPERTIES
+    OUTPUT_NAME planlatch VERSION ${PROJECT_VERSION} SOVERSION 0
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)

@@ -17,8 +17,11 @@ static char *join(const char *start, const char *rest, struct planlatch_error *e
 
 char *planlatch_runtime_dir(struct planlatch_error *error) {
     const char *runtime = getenv("XDG_RUNTIME_DIR");
-    if (runtime && runtime[0] == '/')
-        return join(runtime, "/planlatch", error);
+    return runtime && runtime[0] == '/' ? join(runtime, "/planlatch", error)
+                                        : planlatch_fallback_dir(error);
+}
+
+char *planlatch_fallback_dir(struct planlatch_error *error) {
 
     /* Not $TMPDIR: programs that must meet often see different values of it. */
     char path[32];

@@ -33,6 +33,12 @@ static bool is_underline(struct planlatch_text line) {
     return line.length && (leading(line, '=') == line.length || leading(line, '-') == line.length);
 }
 
+/* Backticks that come again on the line are inline code. */
+static bool opens_fence(struct planlatch_text line, size_t marks) {
+    return marks >= 3 &&
+           (line.data[0] == '~' || !memchr(line.data + marks, '`', line.length - marks));
+}
+
 static bool is_list_item(struct planlatch_text line) {
     size_t digits = 0;
     while (digits < line.length && line.data[digits] >= '0' && line.data[digits] <= '9')
@@ -61,7 +67,7 @@ static struct planlatch_text first_heading(struct planlatch_text rest) {
         if (fence.length) {
             if (leading(line, fence.data[0]) == line.length && line.length >= fence.length)
                 fence.length = 0;
-        } else if (fence_length >= 3) {
+        } else if (opens_fence(line, fence_length)) {
             fence = (struct planlatch_text){line.data, fence_length};
             above.length = 0;
         } else if (leading(raw, ' ') < 4 && !leading(raw, '\t')) {

@@ -8,22 +8,12 @@
 #include "proto/fields.h"
 #include "query.h"
 
-#include <ctype.h>
-
-/* Takes "Exit-Only" for exit_only. */
-static char *action_as_meant(const char *typed) {
-    char *name = alloc_string(planlatch_text_trim(planlatch_text_of(typed)));
-    for (char *byte = name; *byte; byte++)
-        *byte = (char)(*byte == '-' ? '_' : isascii(*byte) ? tolower(*byte) : '?');
-    return name;
-}
-
 static json_t *response_of(const struct invocation *invocation, bool approved,
                            struct planlatch_error *error) {
     json_auto_t *response = json_pack("{sb}", "approved", approved);
     const char *action = invocation_option(invocation, "action");
     if (action) {
-        AUTO_FREE char *name = action_as_meant(action);
+        AUTO_FREE char *name = command_word_as_meant(action);
         fields_put(response, "selectedAction", json_string(name));
     }
     if (invocation_option(invocation, "auto-approve-edits"))

@@ -53,6 +53,9 @@ const char *invocation_option(const struct invocation *invocation, const char *n
 bool invocation_number(const struct invocation *invocation, const char *name, double least,
                        double most, double *number);
 
+/* A protocol name as it may have been typed: "Exit-Only" gives exit_only. Free it. */
+char *command_word_as_meant(const char *typed);
+
 typedef int command_handler(const struct invocation *invocation);
 
 struct command_binding {

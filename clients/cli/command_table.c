@@ -6,6 +6,15 @@
 // clang-format off
 #define JSON_OPTION {"json", NULL, "print JSON", 0}
 
+#define FILTER_OPTIONS \
+    {"state", "STATE", "only pending, answered, cancelled, superseded, expired or abandoned", 0}, \
+    {"project", "NAME", "only plans from a folder of this name, or from under this path", 0}, \
+    {"agent", "NAME", "only plans from this agent", 0}, \
+    {"session", "ID", "only plans from this agent session", 0}, \
+    {"since", "DATE", "only plans from DATE on: 2026-01-31, yesterday, 12h, 7d", 0}, \
+    {"until", "DATE", "only plans up to and including DATE", 0}, \
+    {"search", "WORDS", "only plans whose title or text has every word", 's'}
+
 const struct command_option common_options[] = {
     {"socket", "PATH", "the daemon's socket (default: $PLANLATCH_SOCKET)", 0},
     {"help", NULL, "show this help", 'h'},
@@ -18,8 +27,9 @@ const struct command commands[] = {
      .summary = "List the plans that are waiting, longest wait first",
      .options = {
          {"all", NULL, "list ended plans too, newest first", 'a'},
-         {"session", "ID", "only plans from this agent session", 0},
+         FILTER_OPTIONS,
          {"limit", "N", "list at most N (default: all pending, or 100 from history)", 'n'},
+         {"cursor", "CURSOR", "go on from where an earlier list ended", 0},
          JSON_OPTION}},
     {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
      .summary = "Show a plan, and how it can be answered or how it ended",
@@ -56,6 +66,16 @@ const struct command commands[] = {
     {.name = "status", .program = TERMINAL,
      .summary = "Say whether the daemon is running, and how much is waiting",
      .options = {JSON_OPTION}},
+    {.name = "export", .program = TERMINAL,
+     .summary = "Print history as JSON Lines, whole records, newest first",
+     .options = {FILTER_OPTIONS, {"prompts", NULL, "export prompt outcomes, not plans", 0},
+                 {"json", NULL, "accepted for symmetry: the output is always JSON", 0}}},
+    {.name = "delete", .operands = "[ID...]", .most = -1, .program = TERMINAL,
+     .summary = "Delete ended plans from history, for good",
+     .details = "--before also deletes prompt outcomes. It keeps any answer that its agent has not\n"
+                "collected yet; name such a plan to delete it.",
+     .options = {{"before", "DATE", "all that ended before DATE: 2026-01-31, 30d, now", 0},
+                 JSON_OPTION}},
     {.name = "request", .operands = "[FILE]", .most = 1, .program = AGENTS,
      .summary = "Ask for approval of a plan from a script, and wait",
      .details = "Reads Markdown from FILE or standard input, and prints the result as JSON.\n"
@@ -75,6 +95,7 @@ const struct command commands[] = {
      .details = "The agent runs this itself. If anything is wrong it prints nothing and exits 0, and\n"
                 "the agent asks in its own terminal. Set PLANLATCH_DEBUG=1 to see why on stderr.",
      .options = {{"print-settings", NULL, "print the settings that install the hook", 0}}},
+    {.name = "complete", .most = -1, .program = TERMINAL},
     {0},
 };
 // clang-format on

@@ -7,4 +7,4 @@ command_handler command_request, command_hook;
 
 /* In planlatch-terminal. */
 command_handler command_list, command_show, command_approve, command_reject, command_watch,
-    command_prompts, command_status;
+    command_prompts, command_status, command_export, command_delete, command_complete;

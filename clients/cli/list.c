@@ -1,8 +1,10 @@
 #include "clients/view/safe_text.h"
 #include "complain.h"
+#include "filter.h"
 #include "handlers.h"
 #include "output.h"
 #include "proto/alloc.h"
+#include "proto/fields.h"
 #include "query.h"
 #include "table.h"
 
@@ -54,7 +56,8 @@ static bool print_table(struct pages *pages, bool history, struct planlatch_erro
     if (pages->failed)
         return false;
     if (table.count == table.columns) {
-        fputs(history ? "No plans found.\n" : "No plans are waiting.\n", stderr);
+        fputs(history ? "No plans found.\n" : "No plans are waiting. --all lists history too.\n",
+              stderr);
         return true;
     }
     output_start(true);
@@ -64,13 +67,13 @@ static bool print_table(struct pages *pages, bool history, struct planlatch_erro
 }
 
 int command_list(const struct invocation *invocation) {
-    bool history = invocation_option(invocation, "all");
+    bool history = invocation_option(invocation, "all") || invocation_option(invocation, "state");
     double limit = history ? HISTORY_DEFAULT : 1e9;
     if (!invocation_number(invocation, "limit", 1, 1e9, &limit))
         return EXIT_USAGE;
     struct planlatch_error error;
-    json_auto_t *params = json_pack("{ss}", "state", history ? "all" : "pending");
-    if (!query_put_option(params, "sessionId", invocation, "session", &error))
+    json_auto_t *params = filter_params(invocation, history ? "all" : "pending", &error);
+    if (!params)
         return complain_of(&error);
 
     AUTO_CLIENT struct planlatch_client *client =
@@ -83,7 +86,8 @@ int command_list(const struct invocation *invocation) {
     if (!client || !(invocation_option(invocation, "json") ? pages_print_json(&pages, &error)
                                                            : print_table(&pages, history, &error)))
         return complain_of(&error);
-    if (pages_has_more(&pages) && !invocation_option(invocation, "limit"))
-        fprintf(stderr, "These are the newest %d. --limit shows more.\n", HISTORY_DEFAULT);
+    AUTO_FREE char *cursor = safe_line(fields_peek(pages.page, "nextCursor"));
+    if (*cursor)
+        fprintf(stderr, "There are more: add --cursor %s, or raise --limit.\n", cursor);
     return EXIT_SUCCESS;
 }

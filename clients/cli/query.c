@@ -1,5 +1,6 @@
 #include "query.h"
 
+#include "complain.h"
 #include "print_json.h"
 #include "proto/alloc.h"
 
@@ -25,7 +26,8 @@ static json_t *resolve(struct planlatch_client *client, const char *id,
     return NULL;
 }
 
-json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+json_t *query_resolve(struct planlatch_client *client, const char *id,
+                      struct planlatch_error *error) {
     json_t *found = resolve(client, id, error);
     if (!found && error->code == PLANLATCH_ERROR_NOT_FOUND) {
         /* As it may have been typed or pasted. The ids that planlatch makes are lower case. */
@@ -34,6 +36,11 @@ json_t *query_plan(struct planlatch_client *client, const char *id, struct planl
             *byte = (char)tolower((unsigned char)*byte);
         found = resolve(client, tidied, NULL);
     }
+    return found;
+}
+
+json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+    json_t *found = query_resolve(client, id, error);
     return found ? query_call(client, "plan.get", found, error) : NULL;
 }
 
@@ -48,7 +55,7 @@ void pages_deinit(struct pages *pages) {
     json_decref(pages->page);
 }
 
-bool pages_has_more(const struct pages *pages) {
+static bool pages_has_more(const struct pages *pages) {
     return !pages->page || json_object_get(pages->page, "nextCursor") ||
            pages->position < json_array_size(json_object_get(pages->page, pages->member));
 }
@@ -70,6 +77,8 @@ json_t *pages_next(struct pages *pages, struct planlatch_error *error) {
         pages->page = query_call(pages->client, pages->method, json_incref(pages->params), error);
         pages->position = 0;
         pages->failed = !pages->page;
+        if (json_object_get(pages->page, "indexing"))
+            complain("the search index is still catching up, so the newest plans may be missing");
     }
     return NULL;
 }

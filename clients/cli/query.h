@@ -14,7 +14,9 @@ void query_disconnect(struct planlatch_client **client);
 json_t *query_call(struct planlatch_client *client, const char *method, json_t *params,
                    struct planlatch_error *error);
 
-/* The whole record of the plan that an ID on the command line names. */
+/* The {requestId}, and the whole record, of the plan that an ID on the command line names. */
+json_t *query_resolve(struct planlatch_client *client, const char *id,
+                      struct planlatch_error *error);
 json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error);
 
 /* Sets params[name] to an option's argument, if it was given. */
@@ -38,7 +40,6 @@ void pages_deinit(struct pages *pages);
 
 /* A borrowed record, or NULL at the end or on failure. */
 json_t *pages_next(struct pages *pages, struct planlatch_error *error);
-bool pages_has_more(const struct pages *pages);
 
 /* Prints the rest as one JSON array. */
 bool pages_print_json(struct pages *pages, struct planlatch_error *error);

@@ -56,7 +56,8 @@ static void print_choices(const struct planlatch_request *request) {
         output_toned(TONE_ACCENT, planlatch_action_name(*action));
         printf("%s: %s\n", *action == request->recommended_action ? " (recommended)" : "", note);
     }
-    AUTO_FREE char *id = word_short_id(request->request_id);
+    AUTO_FREE char *short_id = word_short_id(request->request_id);
+    const char *id = word_is_shell_safe(short_id) ? short_id : "ID";
     print_section("To answer");
     printf("  planlatch approve %s [--action ACTION] [--auto-approve-edits]%s%s [-m NOTES]\n"
            "  planlatch reject %s [-m FEEDBACK]\n",

@@ -20,6 +20,13 @@ char *word_short_id(struct planlatch_text request_id) {
     return safe_line(request_id);
 }
 
+bool word_is_shell_safe(const char *id) {
+    for (const char *byte = id; *byte; byte++)
+        if (!isalnum((unsigned char)*byte) && !strchr("._-", *byte))
+            return false;
+    return id[0] != '-';
+}
+
 char *word_or_dash(struct planlatch_text text) {
     return safe_line(text.length ? text : planlatch_text_of("-"));
 }

@@ -18,6 +18,9 @@ enum tone {
 
 /* Eight characters of a random id, and the whole of one that a person chose. */
 char *word_short_id(struct planlatch_text request_id);
+/* Agents choose ids, and people paste them into a shell. */
+bool word_is_shell_safe(const char *id);
+
 char *word_project(struct planlatch_text cwd);
 
 /* "-" when the text is absent or empty. */

@@ -31,6 +31,11 @@ static bool remove_stale(const struct sockaddr_un *address, struct planlatch_err
                           strerror(errno));
 }
 
+static ino_t inode_at(const char *path) {
+    struct stat status;
+    return lstat(path, &status) == 0 ? status.st_ino : 0;
+}
+
 bool listener_bind(struct listener *listener, struct planlatch_error *error) {
     struct sockaddr_un address;
     AUTO_FREE char *folder = alloc_check(strdup(listener->path));
@@ -47,15 +52,17 @@ bool listener_bind(struct listener *listener, struct planlatch_error *error) {
 
     listener->fd = new_socket();
     mode_t mask = umask(~(S_IRUSR | S_IWUSR) & ACCESSPERMS);
-    listener->bound = bind(listener->fd, (struct sockaddr *)&address, sizeof address) == 0;
+    if (bind(listener->fd, (struct sockaddr *)&address, sizeof address) == 0)
+        listener->inode = inode_at(listener->path);
     umask(mask);
-    return (listener->bound && listen(listener->fd, SOMAXCONN) == 0) ||
+    return (listener->inode && listen(listener->fd, SOMAXCONN) == 0) ||
            planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot listen on %s: %s", listener->path,
                           strerror(errno));
 }
 
 void listener_deinit(struct listener *listener) {
-    if (listener->bound)
+    /* systemd replaces a socket file without asking, and then it is no longer ours. */
+    if (listener->inode && listener->inode == inode_at(listener->path))
         unlink(listener->path);
     cleanup_descriptor(&listener->fd);
     cleanup_descriptor(&listener->lock_fd);

@@ -2,11 +2,12 @@
 #pragma once
 
 #include <planlatch/error.h>
+#include <sys/types.h>
 
 struct listener {
     char *path;
     int fd, lock_fd;
-    bool bound; /* by us, so that the file is ours to remove */
+    ino_t inode; /* of the file, if we made it */
 };
 
 #define LISTENER_NONE ((struct listener){.fd = -1, .lock_fd = -1})

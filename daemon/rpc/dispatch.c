@@ -26,6 +26,7 @@ static const struct method {
     {"plan.get", FOR_CONTROL, method_plan_get},
     {"plan.resolve", FOR_CONTROL, method_plan_resolve},
     {"prompt.list", FOR_CONTROL, method_prompt_list},
+    {"history.delete", FOR_CONTROL, method_history_delete},
 };
 
 /* Leaves *id NULL where the message has none that a reply could carry. */

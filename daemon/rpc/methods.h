@@ -24,4 +24,8 @@ method_handler method_plan_request, method_plan_cancel, method_plan_confirm, met
 method_handler method_ui_register, method_plan_respond;
 
 /* history_methods.c */
-method_handler method_plan_list, method_plan_get, method_plan_resolve, method_prompt_list;
+method_handler method_plan_list, method_plan_get, method_plan_resolve, method_prompt_list,
+    method_history_delete;
+
+/* Loads the plan that the call's requestId names. An unknown one is an error. */
+bool call_load_plan(struct call *call, struct stored_plan *stored, struct planlatch_error *error);

@@ -12,6 +12,14 @@ struct store {
     sqlite3 *database;
     struct cached_statement *statements;
     int lock_fd;
+    uint64_t index_backlog;
+};
+
+/* search_progress.wipe: how far deleted text is from having left the index and the log. */
+enum {
+    WIPE_DONE,
+    WIPE_NEEDED,
+    WIPE_STARTED
 };
 
 struct sql_value {

@@ -7,7 +7,10 @@
 /* A member that is absent or 0 does not narrow the list. */
 struct plan_filter {
     enum planlatch_state state;
-    struct planlatch_text session_id;
+    struct planlatch_text session_id, agent;
+    struct planlatch_text project; /* a folder's name, or an absolute path and all below it */
+    struct planlatch_text search;  /* words */
+    int64_t since, until;          /* of createdAt; `until` is excluded */
 };
 
 /* Brief records: pending ones oldest first, any other list newest first. */

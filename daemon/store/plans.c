@@ -123,5 +123,6 @@ bool store_write(struct store *store, const struct stored_plan *changed,
                  const struct planlatch_plan *added, struct planlatch_error *error) {
     bool ok = database_begin(store, error) && (!changed || update(store, changed, error)) &&
               (!added || insert(store, added, error));
+    store->index_backlog += added != NULL;
     return database_end(store, ok, error);
 }

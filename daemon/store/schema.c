@@ -24,6 +24,10 @@ static const char *const migrations[] = {
     /* Apart from the record, so that a change of state does not rewrite a long plan. */
     "CREATE TABLE plan_texts (seq INTEGER PRIMARY KEY, summary TEXT NOT NULL, content TEXT,"
     "  edited TEXT);"
+    "CREATE VIRTUAL TABLE plan_search USING fts5 (summary, content, content = plan_texts,"
+    "  content_rowid = seq, columnsize = 0, tokenize = 'unicode61 remove_diacritics 2');"
+    "CREATE TABLE search_progress (indexed_through INTEGER NOT NULL, wipe INTEGER NOT NULL);"
+    "INSERT INTO search_progress VALUES (0, 0);"
     "CREATE TABLE prompts ("
     "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
     "  via TEXT NOT NULL,"

@@ -69,6 +69,7 @@ static bool open_folder(struct store *store, const char *folder, struct planlatc
 struct store *store_open(const char *folder, struct planlatch_error *error) {
     struct store *store = alloc_zeroed(1, sizeof *store);
     store->lock_fd = -1;
+    store->index_backlog = 1; /* the last run may have left some */
     if (folder ? open_folder(store, folder, error) : open_database(store, ":memory:", error))
         return store;
     store_free(store);

@@ -4,9 +4,11 @@
 #include <planlatch/error.h>
 #include <sys/un.h>
 
-/* $XDG_RUNTIME_DIR/planlatch, else /tmp/planlatch-UID. The second is made if it is missing, and
- * refused unless it is this user's alone. */
+/* $XDG_RUNTIME_DIR/planlatch, else the fallback. */
 char *planlatch_runtime_dir(struct planlatch_error *error);
+
+/* /tmp/planlatch-UID. It is made if it is missing, and refused unless it is this user's alone. */
+char *planlatch_fallback_dir(struct planlatch_error *error);
 
 /* `given` unless it is NULL, else $PLANLATCH_SOCKET, else control.sock in the runtime folder. */
 char *planlatch_socket_path(const char *given, struct planlatch_error *error);

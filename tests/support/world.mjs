@@ -14,8 +14,21 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const build = resolve(process.env.PLANLATCH_BUILD ?? join(root, "build"));
 export const bin = join(build, "bin");
 
+export const releaseBuild = join(root, "build");
+const sanitized = /^PLANLATCH_SANITIZE:BOOL=ON/m.test(
+  readFileSync(join(build, "CMakeCache.txt"), "utf8"),
+);
+
+/** A wrapper that caps the daemon's memory and CPU time. ASan needs its address space. */
+export function capped(world, megabytes = 768) {
+  const asan = `${world.env.ASAN_OPTIONS}:quarantine_size_mb=16:hard_rss_limit_mb=${megabytes}`;
+  const memory = sanitized ? [] : [`--as=${megabytes << 20}`];
+  return ["env", `ASAN_OPTIONS=${asan}`, "prlimit", "--cpu=90", ...memory];
+}
+
 export class World {
   #children = new Set();
+  #sockets = new Set();
   #cleanups = [];
 
   constructor() {
@@ -131,7 +144,7 @@ export class World {
   /** A direct connection, where a test needs thousands, or must see the daemon close it. */
   connect(path = this.socket) {
     const socket = connect(path);
-    this.defer(() => socket.destroy());
+    this.#sockets.add(socket.on("close", () => this.#sockets.delete(socket)));
     return new Peer(socket, socket, () => socket.destroy());
   }
 
@@ -161,6 +174,7 @@ export class World {
       for (const cleanup of this.#cleanups) await cleanup();
       if (this.daemon) await this.stopDaemon();
     } finally {
+      for (const socket of this.#sockets) socket.destroy();
       for (const child of this.#children) {
         child.kill("SIGKILL");
         for (const stream of child.stdio) stream?.destroy();

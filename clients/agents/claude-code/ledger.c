@@ -30,19 +30,28 @@ static char *file_name_of(const json_t *event) {
     return name;
 }
 
+/* Takes over `base`. */
+static char *writable_folder_in(char *base, struct planlatch_error *error) {
+    AUTO_FREE char *folder = base ? alloc_format("%s/claude-code", base) : NULL;
+    free(base);
+    bool usable = folder && planlatch_make_dirs(folder, error) &&
+                  (access(folder, W_OK) == 0 || fail_on(folder, error));
+    return usable ? TAKE(folder) : NULL;
+}
+
 bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
                  struct planlatch_error *error) {
     if (!fields_peek(event, "session_id").length)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event has no session_id");
-    AUTO_FREE char *runtime = planlatch_runtime_dir(error);
-    if (!runtime)
+    /* A sandbox may inherit XDG_RUNTIME_DIR without being able to write there. */
+    AUTO_FREE char *folder = writable_folder_in(planlatch_runtime_dir(error), error);
+    if (!folder)
+        folder = writable_folder_in(planlatch_fallback_dir(error), error);
+    if (!folder)
         return false;
-    AUTO_FREE char *folder = alloc_format("%s/claude-code", runtime);
     AUTO_FREE char *name = file_name_of(event);
     ledger->path = alloc_format("%s/%s.json", folder, name);
     ledger->bell_path = alloc_format("%s/%s.bell", folder, name);
-    if (create && !planlatch_make_dirs(folder, error))
-        return false;
     bool exists = create ? mkfifo(ledger->bell_path, PRIVATE) == 0 || errno == EEXIST
                          : access(ledger->bell_path, F_OK) == 0;
     return exists || fail_on(ledger->bell_path, error);

@@ -1,0 +1,86 @@
+/* For the shells' completion scripts. It takes the words before the cursor, and prints the
+ * candidates for the next one as "word<TAB>description". The shell narrows them down. */
+#include "clients/view/safe_text.h"
+#include "clients/view/wording.h"
+#include "handlers.h"
+#include "query.h"
+
+#include <planlatch/plan.h>
+#include <string.h>
+
+#define COMPLETION_TIMEOUT_MS 500
+
+static void offer_options(const struct command_option *option) {
+    for (; option->name; option++)
+        printf("--%s\t%s\n", option->name, option->help);
+}
+
+static const struct command_option *option_awaiting_value(const struct command_option *option,
+                                                          const char *word) {
+    for (; option->name; option++) {
+        bool is_long = strncmp(word, "--", 2) == 0 && strcmp(word + 2, option->name) == 0;
+        bool is_short = option->letter && word[0] == '-' && word[1] == option->letter && !word[2];
+        if (option->argument && (is_long || is_short))
+            return option;
+    }
+    return NULL;
+}
+
+static void offer_values(const struct command_option *option) {
+    for (int i = 1; strcmp(option->name, "action") == 0 && i < PLANLATCH_ACTION_COUNT; i++)
+        puts(planlatch_action_name(i));
+    for (int i = 1; strcmp(option->name, "state") == 0 && i < PLANLATCH_STATE_COUNT; i++)
+        puts(planlatch_state_name(i));
+}
+
+static void offer_ids(const char *state) {
+    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
+    json_auto_t *page =
+        client ? planlatch_client_call(client, "plan.list", json_pack("{ss}", "state", state),
+                                       COMPLETION_TIMEOUT_MS, NULL)
+               : NULL;
+    size_t i;
+    json_t *record;
+    json_array_foreach (json_object_get(page, "plans"), i, record) {
+        struct planlatch_plan plan;
+        if (!planlatch_plan_decode(&plan, record, NULL))
+            continue;
+        AUTO_FREE char *id = word_short_id(plan.request.request_id);
+        AUTO_FREE char *title = safe_line(plan.request.summary);
+        if (word_is_shell_safe(id))
+            printf("%s\t%.80s\n", id, title);
+    }
+}
+
+static void offer_operands(const struct command *command) {
+    bool answers = strcmp(command->name, "approve") == 0 || strcmp(command->name, "reject") == 0;
+    if (command->operands && strstr(command->operands, "ID"))
+        offer_ids(answers ? "pending" : "all");
+    else if (command->operands && strstr(command->operands, "AGENT"))
+        puts("claude-code\ncopilot");
+}
+
+int command_complete(const struct invocation *invocation) {
+    const struct command *command = NULL;
+    const char *last = "";
+    for (char **word = invocation->operands; *word; last = *word++)
+        if (!command)
+            command = command_named(*word);
+
+    const struct command_option *awaiting = option_awaiting_value(common_options, last);
+    if (command && !awaiting)
+        awaiting = option_awaiting_value(command->options, last);
+    if (awaiting) {
+        offer_values(awaiting);
+        return EXIT_SUCCESS;
+    }
+    for (const struct command *known = commands; !command && known->name; known++)
+        if (known->summary)
+            printf("%s\t%s\n", known->name, known->summary);
+    if (command) {
+        offer_operands(command);
+        offer_options(command->options);
+    }
+    offer_options(common_options);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,101 @@
+planlatch(1)
+
+# NAME
+
+planlatch - review and answer coding agents' plans from one inbox
+
+# SYNOPSIS
+
+*planlatch* [_command_] [_options_]
+
+# DESCRIPTION
+
+Every command takes *--socket* _path_, *--help* and *--version*. Those that
+print records take *--json*. An _ID_ is a whole plan id, or at least its first
+four characters.
+
+# READING
+
+*list* [*--all*] [_filters_] [*--limit* _n_] [*--cursor* _cursor_]
+	The plans that are waiting, longest wait first. With *--all*, history too,
+	newest first. The filters are *--state*, *--project*, *--agent*,
+	*--session*, *--since*, *--until* and *--search*.
+
+*show* _ID_
+	A plan, and how it can be answered or how it ended.
+
+*watch*
+	Plans and prompt outcomes as they come.
+
+*prompts* [*--session* _id_] [*--limit* _n_]
+	Prompts that ended before any model call, and why.
+
+*status*
+	Whether the daemon is running, and how much is waiting.
+
+*export* [_filters_] [*--prompts*]
+	Whole records as JSON Lines.
+
+# ANSWERING
+
+*approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer*] [*--edit*] [*--message* _notes_]
+	The action is _interactive_, _autopilot_, _autopilot\_fleet_ or _exit\_only_,
+	if the agent offers it. The default is _interactive_, or _autopilot_ with
+	*--auto-approve-edits*. *--defer* implements in a fresh turn on the
+	session's own model. *--edit* opens the plan in your editor first.
+
+*reject* _ID_ [*--message* _feedback_]
+	With feedback the agent revises its plan. Without, it stops.
+
+*delete* _ID_... | *--before* _date_
+	Remove ended plans from history, for good.
+
+# FOR AGENTS AND SCRIPTS
+
+*request* [_file_] [*--id* _id_] [*--session* _id_] [*--summary* _text_] [*--timeout* _seconds_] [*--agent* _name_] [*--can-edit*]
+	Ask for approval of a Markdown plan, wait, and print the result as JSON.
+
+*hook* _agent_ [*--print-settings*]
+	What an agent runs. *--print-settings* gives the JSON for
+	_claude --settings_.
+
+# EXIT STATUS
+
+*0*
+	Success. For *request*: approved to implement.
+
+*1*
+	For *request*: rejected. Otherwise a failure that is none of those below.
+
+*2*
+	Bad usage, input, id or answer.
+
+*3*
+	The plan has already ended or, for *request*, ended with no answer.
+
+*4*
+	No daemon, or one that cannot store anything.
+
+*5*
+	For *request*: approved as _exit\_only_.
+
+# ENVIRONMENT
+
+*PLANLATCH_SOCKET*
+	The daemon's socket.
+
+*PLANLATCH_HOST*
+	The host name that plans are sent with.
+
+*PLANLATCH_PATIENCE_MS*
+	How long an agent waits for its plan to be stored. The default is 400.
+
+*PLANLATCH_DEBUG*
+	Makes hooks say why they gave up.
+
+*PLANLATCH_PAGER*, *PAGER*, *VISUAL*, *EDITOR*, *NO_COLOR*
+	As usual.
+
+# SEE ALSO
+
+*planlatchd*(1)

@@ -1,0 +1,36 @@
+#!/usr/bin/env bash
+# Installs planlatch for you, starts its service and connects the agents that it finds.
+#   ./install.sh [--prefix DIR] [--uninstall]
+# DIR is ~/.local by default. Uninstalling keeps your history.
+set -euo pipefail
+
+prefix=$HOME/.local uninstall=false
+while (($#)); do
+    case $1 in
+    --prefix) prefix=$(realpath -m "${2:?--prefix needs a folder}") && shift ;;
+    --uninstall) uninstall=true ;;
+    *) sed -n '2,4s/^# //p' "$0" >&2 && exit 2 ;;
+    esac
+    shift
+done
+
+cd "$(dirname "$0")"
+source ./packages.sh
+need_build_tools
+build_into build
+
+as_owner=()
+mkdir -p "$prefix" 2>/dev/null && [[ -w $prefix ]] || as_owner=(sudo)
+# Also before uninstalling: it lists the files, even in a clone that did not install them.
+"${as_owner[@]}" cmake --install build --prefix "$prefix" >/dev/null
+
+if $uninstall; then
+    systemctl --user disable --now planlatch.socket planlatch.service
+    "${as_owner[@]}" cmake --build build --target uninstall >/dev/null
+    echo "Removed planlatch from $prefix. Its history is still in ${XDG_STATE_HOME:-$HOME/.local/state}/planlatch."
+    exit
+fi
+
+echo "Installed planlatch in $prefix."
+systemctl --user daemon-reload && systemctl --user enable --now planlatch.socket
+[[ :$PATH: == *:$prefix/bin:* ]] || echo "Add $prefix/bin to your PATH, or log in again."

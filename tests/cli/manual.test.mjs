@@ -1,0 +1,50 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { Terminal } from "../support/terminal.mjs";
+import { root, scenario } from "../support/world.mjs";
+
+const completions = join(root, "clients/cli/completions");
+
+scenario(
+  "the man pages name every command and option",
+  async (world) => {
+    const page = (name) => readFileSync(join(root, `docs/man/${name}.1.scd`), "utf8");
+    const options = async (...argv) =>
+      (await world.output([...argv, "--help"])).match(/(?<=^ +(-\w, )?)--[a-z-]+/gm);
+    for (const option of await options("planlatchd"))
+      assert.ok(page("planlatchd").includes(`*${option}*`), option);
+    for (const [, command] of (await world.output(["planlatch", "--help"])).matchAll(
+      /^ {2}([a-z]+) {2,}/gm,
+    )) {
+      for (const word of [command, ...(await options("planlatch", command))])
+        assert.ok(page("planlatch").includes(`*${word}*`), word);
+    }
+  },
+  { daemon: false },
+);
+
+for (const [argv, setUp] of [
+  [["bash", "--norc"], `source ${completions}/planlatch.bash`],
+  [["zsh", "-f"], `fpath=(${completions} $fpath); autoload compinit; compinit -u -D`],
+  [["fish", "--no-config"], `source ${completions}/planlatch.fish`],
+]) {
+  scenario(`${argv[0]} completes commands, ids, options and values`, async (world) => {
+    const agent = world.connect();
+    await agent.request({ requestId: "deploy-1", summary: "Ship: it" });
+    await agent.request({ requestId: "dep$(touch owned)" });
+    const shell = await Terminal.open(world, argv, { columns: 250 });
+    await shell.enter(`${setUp}; echo READY$(echo 1)`);
+    await shell.see("READY1");
+    for (const [typed, completed] of [
+      ["planlatch app", "approve"],
+      ["dep", "deploy-1"],
+      ["--act", "--action"],
+      ["exi", "approve deploy-1 --action exit_only"],
+    ]) {
+      await shell.type(typed);
+      await shell.press("Tab");
+      await shell.see(completed);
+    }
+  });
+}
