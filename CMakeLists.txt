@@ -30,6 +30,7 @@ pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET sqlite3)
 pkg_check_modules(systemd REQUIRED IMPORTED_TARGET libsystemd)
 pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 
+include(GNUInstallDirs)
 add_subdirectory(proto)
 add_subdirectory(daemon)
 add_subdirectory(clients)

@@ -1,6 +1,4 @@
 # What `cmake --install`, the uninstall target and the .deb hold.
-include(GNUInstallDirs)
-
 install(TARGETS planlatchd planlatch planlatch-terminal libplanlatch)
 install(DIRECTORY include/planlatch TYPE INCLUDE)
 install(FILES proto/openrpc.json DESTINATION ${CMAKE_INSTALL_DATADIR}/planlatch)

@@ -1,5 +1,7 @@
 #include "tell.h"
 
+#include "origin.h"
+
 #include <planlatch/client.h>
 
 static void tell(const char *socket, const char *method, json_t *params) {
@@ -27,4 +29,14 @@ json_t *tell_confirm_params(const char *request_id, const char *failure) {
 
 void tell_confirm(const char *socket, const char *request_id, const char *failure) {
     tell(socket, "plan.confirm", tell_confirm_params(request_id, failure));
+}
+
+void tell_report(const char *socket, const struct planlatch_report *report) {
+    struct origin origin;
+    origin_find(&origin);
+    struct planlatch_report full = *report;
+    full.host = planlatch_text_of(origin.host);
+    if (!full.cwd.data)
+        full.cwd = planlatch_text_of(origin.cwd);
+    tell(socket, "prompt.report", planlatch_report_encode(&full));
 }

@@ -20,3 +20,6 @@ void tell_cancel(const char *socket, const char *request_id,
 /* `failure` is why the answer had no effect, or NULL if it had. */
 json_t *tell_confirm_params(const char *request_id, const char *failure);
 void tell_confirm(const char *socket, const char *request_id, const char *failure);
+
+/* Adds this host's name, and this folder if the report has none. */
+void tell_report(const char *socket, const struct planlatch_report *report);

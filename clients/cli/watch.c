@@ -66,6 +66,8 @@ int command_watch(const struct invocation *invocation) {
         if (event == FEED_OFFLINE || (event == FEED_ONLINE && was_away)) {
             was_away = event == FEED_OFFLINE;
             complain(was_away ? "the daemon went away; waiting for it" : "the daemon is back");
+        } else if (planlatch_text_is(fields_peek(notification, "method"), "draft.saved")) {
+            continue; /* every few keystrokes, and of use only to a reviewing UI */
         } else if (notification && invocation_option(invocation, "json")) {
             print_json(notification);
         } else if (notification) {

@@ -27,6 +27,8 @@ static const struct method {
     {"plan.resolve", FOR_CONTROL, method_plan_resolve},
     {"prompt.list", FOR_CONTROL, method_prompt_list},
     {"history.delete", FOR_CONTROL, method_history_delete},
+    {"draft.get", FOR_CONTROL, method_draft_get},
+    {"draft.save", FOR_CONTROL, method_draft_save},
 };
 
 /* Leaves *id NULL where the message has none that a reply could carry. */

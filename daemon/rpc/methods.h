@@ -23,6 +23,9 @@ method_handler method_plan_request, method_plan_cancel, method_plan_confirm, met
 /* ui_methods.c */
 method_handler method_ui_register, method_plan_respond;
 
+/* draft_methods.c */
+method_handler method_draft_get, method_draft_save;
+
 /* history_methods.c */
 method_handler method_plan_list, method_plan_get, method_plan_resolve, method_prompt_list,
     method_history_delete;

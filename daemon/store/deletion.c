@@ -12,6 +12,7 @@ static bool delete_rows(struct store *store, int64_t seq, struct planlatch_error
          "SELECT 'delete', seq, summary, content FROM plan_texts "
          "WHERE seq = ?1 AND seq <= (SELECT indexed_through FROM search_progress)"),
         "DELETE FROM plan_texts WHERE seq = ?1",
+        "DELETE FROM drafts WHERE seq = ?1",
         "DELETE FROM plans WHERE seq = ?1",
     };
     for (size_t i = 0; i < COUNT_OF(statements); i++)

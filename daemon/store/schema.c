@@ -24,6 +24,7 @@ static const char *const migrations[] = {
     /* Apart from the record, so that a change of state does not rewrite a long plan. */
     "CREATE TABLE plan_texts (seq INTEGER PRIMARY KEY, summary TEXT NOT NULL, content TEXT,"
     "  edited TEXT);"
+    "CREATE TABLE drafts (seq INTEGER PRIMARY KEY, body TEXT NOT NULL);"
     "CREATE VIRTUAL TABLE plan_search USING fts5 (summary, content, content = plan_texts,"
     "  content_rowid = seq, columnsize = 0, tokenize = 'unicode61 remove_diacritics 2');"
     "CREATE TABLE search_progress (indexed_through INTEGER NOT NULL, wipe INTEGER NOT NULL);"
