@@ -25,12 +25,12 @@ mkdir -p "$prefix" 2>/dev/null && [[ -w $prefix ]] || as_owner=(sudo)
 "${as_owner[@]}" cmake --install build --prefix "$prefix" >/dev/null
 
 if $uninstall; then
-    systemctl --user disable --now planlatch.socket planlatch.service
+    "$prefix/bin/planlatch" setup --remove
     "${as_owner[@]}" cmake --build build --target uninstall >/dev/null
     echo "Removed planlatch from $prefix. Its history is still in ${XDG_STATE_HOME:-$HOME/.local/state}/planlatch."
     exit
 fi
 
 echo "Installed planlatch in $prefix."
-systemctl --user daemon-reload && systemctl --user enable --now planlatch.socket
+"$prefix/bin/planlatch" setup
 [[ :$PATH: == *:$prefix/bin:* ]] || echo "Add $prefix/bin to your PATH, or log in again."

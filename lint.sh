@@ -12,4 +12,5 @@ git ls-files -z '*.c' | xargs -0 -P "$(nproc)" -n 8 clang-tidy -p build-lint --q
 git grep -lzE '^(#!.*(bash|/sh)|# shellcheck shell=)' | xargs -0 shellcheck --external-sources
 git ls-files -z '*.js' '*.mjs' '*.css' '*.html' | xargs -0 npx prettier --check --log-level warn
 npx eslint --max-warnings 0 .
+git ls-files -z '*tsconfig.json' | xargs -0 -n 1 npx tsc --project
 echo "The linters found nothing."

@@ -3,11 +3,12 @@
 
 build_packages=(
     gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
-    libutf8proc-dev libsystemd-dev scdoc
+    libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
+    libncurses-dev libmicrohttpd-dev
 )
 test_packages=(
     check socat tmux iproute2 util-linux perl git sqlite3 systemd openssh-server openssh-client
-    bubblewrap dpkg-dev file zsh fish
+    bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin
 )
 lint_packages=(clang-format clang-tidy shellcheck)
 

@@ -62,7 +62,9 @@ static enum asking_event step(struct asking *asking, struct planlatch_error *err
             break;
         if (event == PLANLATCH_LINK_TAKEN)
             return ASKING_STORED;
-        if (event != PLANLATCH_LINK_RESULT && event != PLANLATCH_LINK_FAILED)
+        if (event == PLANLATCH_LINK_LOST)
+            return ASKING_LOST;
+        if (event == PLANLATCH_LINK_NOTIFICATION)
             continue;
         planlatch_link_free(TAKE(asking->link));
         asking->result_json = json_incref(message);

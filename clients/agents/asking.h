@@ -15,6 +15,7 @@ struct asking {
 enum asking_event {
     ASKING_IDLE,
     ASKING_STORED, /* again after each reconnection */
+    ASKING_LOST,   /* the daemon has gone away; it keeps trying */
     ASKING_ENDED,
     ASKING_FAILED,
 };

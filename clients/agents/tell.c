@@ -1,13 +1,25 @@
 #include "tell.h"
 
 #include "origin.h"
+#include "proto/deadline.h"
 
 #include <planlatch/client.h>
 
+/* After one wait in vain, calls are sent without waiting for this long, so that waits do not add
+ * up. */
+#define IMPATIENT_MS 5000
+
 static void tell(const char *socket, const char *method, json_t *params) {
+    static int64_t impatient_until;
     struct planlatch_client *client = planlatch_client_connect(socket, NULL);
-    json_decref(client ? planlatch_client_call(client, method, params, TELL_TIMEOUT_MS, NULL)
-                       : params);
+    if (!client) {
+        json_decref(params);
+        return;
+    }
+    int timeout_ms = deadline_left(impatient_until) ? 0 : TELL_TIMEOUT_MS;
+    json_auto_t *result = planlatch_client_call(client, method, params, timeout_ms, NULL);
+    if (!result && timeout_ms)
+        impatient_until = deadline_in(IMPATIENT_MS);
     planlatch_client_free(client);
 }
 

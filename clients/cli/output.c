@@ -1,6 +1,8 @@
 #include "output.h"
 
+#include "clients/view/diff.h"
 #include "clients/view/safe_text.h"
+#include "proto/alloc.h"
 
 #include <signal.h>
 #include <string.h>
@@ -76,4 +78,22 @@ void output_block(const char *margin, struct planlatch_text text) {
     struct planlatch_text line, rest = planlatch_text_of(safe);
     while (planlatch_text_next_line(&rest, &line))
         printf("%s%.*s\n", margin, (int)line.length, line.data);
+}
+
+void output_diff(struct planlatch_text old, struct planlatch_text new) {
+    AUTO_DIFF struct diff diff = diff_of(old, new);
+    for (size_t i = 0; i < diff.count; i++) {
+        if (!diff_is_near_change(&diff, i))
+            continue;
+        const struct diff_line *line = &diff.lines[i];
+        if (i && !diff_is_near_change(&diff, i - 1))
+            printf("@@ line %d\n", line->new_number);
+        AUTO_FREE char *safe = safe_block(line->text);
+        AUTO_FREE char *marked = alloc_format("%c%s", line->mark, safe);
+        output_toned(line->mark == '+'   ? TONE_GOOD
+                     : line->mark == '-' ? TONE_BAD
+                                         : TONE_PLAIN,
+                     marked);
+        putchar('\n');
+    }
 }

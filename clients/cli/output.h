@@ -18,3 +18,6 @@ void output_toned(enum tone tone, const char *text);
 
 /* Untrusted text, made safe, with `margin` in front of each line and a newline at the end. */
 void output_block(const char *margin, struct planlatch_text text);
+
+/* The changed lines of two untrusted texts, with a little context. */
+void output_diff(struct planlatch_text old, struct planlatch_text new);

@@ -12,6 +12,8 @@ int main(int argc, char **argv) {
         {"export", command_export},
         {"delete", command_delete},
         {"complete", command_complete},
+        {"setup", command_setup},
+        {"doctor", command_doctor},
         {0},
     };
     return command_main(argc, argv, bindings);

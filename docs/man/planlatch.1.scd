@@ -44,6 +44,9 @@ four characters.
 	*--auto-approve-edits*. *--defer* implements in a fresh turn on the
 	session's own model. *--edit* opens the plan in your editor first.
 
+*web* [*--port* _n_]
+	Serve the review page on loopback, and print its address.
+
 *reject* _ID_ [*--message* _feedback_]
 	With feedback the agent revises its plan. Without, it stops.
 
@@ -58,6 +61,24 @@ four characters.
 *hook* _agent_ [*--print-settings*]
 	What an agent runs. *--print-settings* gives the JSON for
 	_claude --settings_.
+
+*run* [*--plan-model* _model_] -- _command_...
+	Sit in the stream-json pipe between a host and Claude Code. Exits as the
+	command does.
+
+*tap*
+	Copy stream-json from standard input to standard output, and report the
+	prompt outcomes in it.
+
+# SETTING UP
+
+*setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*]
+	Enable the service and connect _claude-code_ and _copilot_, if installed.
+	Honours *CLAUDE_CONFIG_DIR* and *COPILOT_HOME*.
+
+*doctor*
+	Check every link from agent to daemon, and give a fix for each that is
+	broken.
 
 # EXIT STATUS
 

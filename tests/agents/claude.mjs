@@ -23,12 +23,8 @@ export async function prepareClaude(world, { plans = [PLAN], settings = {}, inst
     customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
     projects: { [world.project]: { hasTrustDialogAccepted: true } },
   });
-  const ours = install
-    ? JSON.parse(await world.output(["planlatch", "hook", "claude-code", "--print-settings"])).hooks
-    : {};
-  for (const [event, groups] of Object.entries(settings.hooks ?? {}))
-    ours[event] = [...groups, ...(ours[event] ?? [])];
-  world.write("home/.claude/settings.json", { ...settings, hooks: ours });
+  world.write("home/.claude/settings.json", settings);
+  if (install) await world.output(["planlatch", "setup", "--no-service", "claude-code"]);
   const env = {
     TMPDIR: world.dir,
     ANTHROPIC_API_KEY: KEY,

@@ -60,14 +60,14 @@ export class ClaudeModel extends StandIn {
     };
     if (!request.stream) {
       response.setHeader("content-type", "application/json");
-      response.end(
-        JSON.stringify({
-          ...message,
-          content: [{ type: "text", text: "ok" }],
-          stop_reason: "end_turn",
-          input_tokens: 1,
-        }),
-      );
+      const whole = {
+        ...message,
+        content: [{ type: "text", text: "ok" }],
+        stop_reason: "end_turn",
+        input_tokens: 1,
+      };
+      // Claude checks a model this way before it changes to it. A real server takes a while.
+      setTimeout(() => response.end(JSON.stringify(whole)), 300);
       return;
     }
     const [step, name, input] = (request.tools?.length && this.#nextStep(request)) || [];

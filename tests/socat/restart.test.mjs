@@ -109,6 +109,7 @@ scenario("with the daemon frozen, no hook waits for it", async (world) => {
     "permissionrequest",
     "posttooluse",
     "posttoolbatch-rejected",
+    "userpromptsubmit",
     "sessionend",
   ]) {
     assert.deepEqual(await hook.run(event), SILENT);

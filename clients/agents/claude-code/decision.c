@@ -1,6 +1,5 @@
 #include "decision.h"
 
-#include "clients/cli/buffer.h"
 #include "proto/fields.h"
 
 #include <errno.h>
@@ -28,6 +27,11 @@ struct planlatch_request claude_request(struct planlatch_text plan) {
         .recommended_action = PLANLATCH_ACTION_INTERACTIVE,
         .can_edit = true,
     };
+}
+
+void claude_offer_without_hooks(struct planlatch_request *request) {
+    request->actions[2] = PLANLATCH_ACTION_NONE; /* exit_only, which is last */
+    request->can_defer = PLANLATCH_FALSE;
 }
 
 /* Never "auto": Claude Code takes it from a hook even where the user's settings forbid it. */
@@ -64,20 +68,31 @@ static json_t *stop_turn(struct planlatch_text reason) {
     return json_pack("{sb so}", "continue", false, "stopReason", planlatch_text_encode(reason));
 }
 
-json_t *claude_after_approval(const struct planlatch_response *response) {
-    bool stops = response->selected_action == PLANLATCH_ACTION_EXIT_ONLY;
-    AUTO_BUFFER struct buffer text = {0};
-    if (stops)
-        buffer_add_string(&text, "The user approved the plan only to leave plan mode. Do not "
-                                 "implement it until they ask.");
+static void add_paragraph(struct buffer *text, const char *paragraph) {
+    buffer_add_string(text, text->length ? "\n\n" : "");
+    buffer_add_string(text, paragraph);
+}
+
+void claude_add_notes(struct buffer *text, const struct planlatch_response *response) {
+    if (response->selected_action == PLANLATCH_ACTION_EXIT_ONLY)
+        add_paragraph(text, "The user approved the plan only to leave plan mode. Do not implement "
+                            "it until they ask.");
+    if (response->defer_implementation == PLANLATCH_TRUE)
+        add_paragraph(text, "The planning turn ends here. The next message starts the work.");
     if (response->selected_action == PLANLATCH_ACTION_AUTOPILOT)
-        buffer_add_string(&text, "The user chose autopilot: implement the whole plan without "
-                                 "stopping to check in.");
+        add_paragraph(text, "The user chose autopilot: implement the whole plan without stopping "
+                            "to check in.");
     if (!planlatch_text_is_blank(response->feedback)) {
-        buffer_add_string(&text, text.length ? "\n\n" : "");
-        buffer_add_string(&text, "The user approved the plan with these notes:\n\n");
-        buffer_add(&text, response->feedback);
+        add_paragraph(text, "The user approved the plan with these notes:\n\n");
+        buffer_add(text, response->feedback);
     }
+}
+
+json_t *claude_after_approval(const struct planlatch_response *response) {
+    bool stops = response->selected_action == PLANLATCH_ACTION_EXIT_ONLY ||
+                 response->defer_implementation == PLANLATCH_TRUE;
+    AUTO_BUFFER struct buffer text = {0};
+    claude_add_notes(&text, response);
     if (!text.length)
         return NULL;
     /* Beside a stop, additionalContext is dropped; the reason reaches the model next turn. */

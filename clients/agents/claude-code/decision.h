@@ -1,6 +1,7 @@
 /* What planlatch offers for Claude Code, and how each answer is put to it. */
 #pragma once
 
+#include "clients/cli/buffer.h"
 #include "clients/cli/file.h"
 #include <planlatch/plan.h>
 
@@ -10,11 +11,17 @@
 /* A request for this text, with the actions that Claude Code has been seen to carry out. */
 struct planlatch_request claude_request(struct planlatch_text plan);
 
+/* Takes back the actions that need a PostToolUse hook. */
+void claude_offer_without_hooks(struct planlatch_request *request);
+
 /* The permission mode that an approval sets. */
 const char *claude_mode(const struct planlatch_response *response);
 
 /* The permission decision, as both a hook and a host give it. */
 json_t *claude_decision(const struct planlatch_result *result);
+
+/* Adds what the model is to be told beside an approval, if anything. */
+void claude_add_notes(struct buffer *text, const struct planlatch_response *response);
 
 /* What a PostToolUse hook prints after an approval, or NULL when there is nothing to add. */
 json_t *claude_after_approval(const struct planlatch_response *response);

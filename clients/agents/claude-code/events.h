@@ -24,6 +24,9 @@ extern const struct hook_event claude_hook_events[];
 /* permission.c: waits for the person. */
 hook_handler claude_on_permission_request;
 
+/* prompt_watch.c */
+hook_handler claude_on_user_prompt_submit;
+
 /* progress.c: these follow what Claude does around that wait, and return at once. */
 hook_handler claude_on_pre_tool_use, claude_on_post_tool_use, claude_on_post_tool_batch,
     claude_on_session_end;

@@ -19,6 +19,7 @@ const struct hook_event claude_hook_events[] = {
     {"PermissionRequest", claude_on_permission_request, true, WAITING_SECONDS},
     {"PostToolUse", claude_on_post_tool_use, true, BRIEF_SECONDS},
     {"PostToolBatch", claude_on_post_tool_batch, false, BRIEF_SECONDS},
+    {"UserPromptSubmit", claude_on_user_prompt_submit, false, BRIEF_SECONDS},
     {"SessionEnd", claude_on_session_end, false, BRIEF_SECONDS},
     {0},
 };

@@ -62,6 +62,7 @@ void ledger_deinit(struct ledger *ledger) {
     json_decref(ledger->json);
     free(ledger->path);
     free(ledger->bell_path);
+    *ledger = LEDGER_INIT;
 }
 
 static void read_entry(struct ledger *ledger) {
@@ -78,6 +79,7 @@ static void read_entry(struct ledger *ledger) {
         .claimed = json_is_true(json_object_get(json, "claimed")),
         .answered = json_is_true(json_object_get(json, "answered")),
         .ended = json_is_true(json_object_get(json, "ended")),
+        .applied = json_is_true(json_object_get(json, "applied")),
         .answered_elsewhere = json_is_true(json_object_get(json, "answeredElsewhere")),
     };
     planlatch_response_decode_lenient(&ledger->entry.response, json_object_get(json, "response"),
@@ -103,6 +105,7 @@ bool ledger_write(struct ledger *ledger, const struct ledger_entry *entry,
         json_pack("{sb sb sb sb so}", "claimed", entry->claimed, "answered", entry->answered,
                   "ended", entry->ended, "answeredElsewhere", entry->answered_elsewhere, "response",
                   planlatch_response_encode(&entry->response));
+    fields_put(json, "applied", json_boolean(entry->applied));
     fields_put_text(json, "requestId", entry->request_id);
     fields_put_text(json, "toolUseId", entry->tool_use_id);
     fields_put_text(json, "plan", entry->plan);

@@ -18,6 +18,7 @@ struct ledger_entry {
     bool answered;              /* through planlatch, with `response` */
     bool ended;                 /* Claude has moved on */
     bool answered_elsewhere;    /* in Claude's dialog, with `response` */
+    bool applied;               /* it has ended, and the answer from planlatch took effect */
     struct planlatch_response response;
 };
 

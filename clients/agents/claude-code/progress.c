@@ -29,6 +29,7 @@ static void settle(const char *socket, struct ledger *ledger, struct ending endi
         .tool_use_id = ledger->entry.tool_use_id,
         .claimed = ledger->entry.claimed,
         .ended = true,
+        .applied = ledger->entry.answered && !ending.failure,
         .answered_elsewhere = ending.in_dialog != NULL,
     };
     if (ending.in_dialog)

@@ -1,0 +1,16 @@
+#include "frames.h"
+
+#include <planlatch/framing.h>
+
+void frame_send(struct stream *stream, json_t *frame) {
+    size_t length;
+    AUTO_FREE char *line = planlatch_message_dump(frame, &length);
+    if (line)
+        stream_insert(stream, (struct planlatch_text){line, length});
+    json_decref(frame);
+}
+
+void frame_send_prompt(struct stream *to_claude, struct planlatch_text text) {
+    frame_send(to_claude, json_pack("{ss s{ss so} sn}", "type", "user", "message", "role", "user",
+                                    "content", planlatch_text_encode(text), "parent_tool_use_id"));
+}

@@ -1,0 +1,8 @@
+/* The frames that planlatch itself puts into the pipe. */
+#pragma once
+
+#include "stream.h"
+
+/* Takes over the frame. */
+void frame_send(struct stream *stream, json_t *frame);
+void frame_send_prompt(struct stream *to_claude, struct planlatch_text text);

@@ -1,0 +1,31 @@
+/* An agent's JSON settings, changed so that all else stays as its owner wrote it. */
+#pragma once
+
+#include "change.h"
+
+struct settings_file {
+    char *path, *backup_path;
+    struct file_contents text, backup_text;
+    json_t *original;
+    json_t *backup; /* as it was before planlatch; NULL if there is no backup */
+    json_t *json;   /* change this */
+};
+
+#define AUTO_SETTINGS CLEANUP(settings_file_deinit)
+
+/* A missing or blank file counts as {}. Anything else but a JSON object is refused. */
+bool settings_file_read(struct settings_file *file, const char *folder,
+                        struct planlatch_error *error);
+void settings_file_deinit(struct settings_file *file);
+
+/* Gives the member of that type, making it if it is missing. Refuses one of another type. */
+json_t *settings_file_member(const struct settings_file *file, json_t *parent, const char *name,
+                             json_type type, struct planlatch_error *error);
+
+/* `back_up` is for a file that holds nothing of planlatch's yet. */
+bool settings_file_install(const struct settings_file *file, bool back_up, struct changes *changes,
+                           struct planlatch_error *error);
+
+/* If nothing else has changed since the backup, this puts its very bytes back. */
+bool settings_file_remove(const struct settings_file *file, struct changes *changes,
+                          struct planlatch_error *error);

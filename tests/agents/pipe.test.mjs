@@ -1,0 +1,124 @@
+// `planlatch run` and `tap` as pipes, with small programs in the agent's place.
+import assert from "node:assert/strict";
+import { randomBytes } from "node:crypto";
+import { buffer } from "node:stream/consumers";
+import { isRunning } from "../support/processes.mjs";
+import { until } from "../support/until.mjs";
+import { scenario } from "../support/world.mjs";
+import { sample } from "./hook_events.mjs";
+
+const request = sample("stream-can-use-tool");
+const requestLine = `${JSON.stringify(request)}\n`;
+const outcomes = ["block", "stop", "timeout-block-2.1.358"]
+  .map((name) => `${JSON.stringify(sample(`stream-outcome-${name}`))}\r\n`)
+  .join("");
+
+/** An agent that asks once, and then copies what it is sent to stderr. */
+const asker = (world) =>
+  world.start(["planlatch", "run", "--", "sh", "-c", 'printf %s "$0"; cat >&2; true', requestLine]);
+
+for (const argv of [["tap"], ["run", "--", "cat"]]) {
+  scenario(`${argv[0]} passes every byte unchanged, a 50 MB frame included`, async (world) => {
+    const input = Buffer.concat([
+      Buffer.from(
+        `\uFEFF{"n":0.10,"big":123456789012345678901234567890}\n\n{"type":"control_request","request":{"tool_name":"Write","input":"${"x".repeat(50e6)}"}}\n`,
+      ),
+      randomBytes(100_000),
+      Buffer.from(`\n${outcomes}${outcomes}{"type":"control_ unfinished`),
+    ]);
+    const child = world.start(["planlatch", ...argv], { input, collect: false });
+    assert.ok((await buffer(child.stdout)).equals(input));
+    assert.equal((await child.done).status, 0);
+    const records = await until(async () =>
+      [await world.json("prompts")].find((list) => list.length >= 3),
+    );
+    assert.deepEqual(records.map(({ outcome }) => outcome.kind).sort(), [
+      "blocked_by_hook",
+      "no_verdict",
+      "stopped_by_hook",
+    ]);
+    assert.match(records.find(({ detail }) => detail).detail, /timed out/);
+  });
+
+  scenario(
+    `${argv[0]} passes half a frame on at once, and does not wait for a frozen daemon`,
+    async (world) => {
+      world.daemon.kill("SIGSTOP");
+      const child = world.start(["planlatch", ...argv]);
+      const sent = `${outcomes.repeat(500)}{"type":"assist`;
+      child.stdin.write(sent);
+      await until(() => child.out === sent);
+    },
+  );
+}
+
+scenario("the exit status and signals pass", async (world) => {
+  const run = (script) => world.start(["planlatch", "run", "--", "sh", "-c", script]);
+  assert.equal((await run("exit 42").done).status, 42);
+  assert.equal((await run("kill -USR2 $$").done).signal, "SIGUSR2");
+  assert.equal((await world.cli("run", "--", "no-such-agent")).status, 127);
+  const trapping = run("trap 'echo bye; exit 7' TERM; echo ready; while :; do sleep 0.05; done");
+  await until(() => trapping.out);
+  trapping.kill("SIGTERM");
+  assert.deepEqual(await trapping.done, { status: 7, signal: null, out: "ready\nbye\n", err: "" });
+  const doomed = run("echo $$; exec sleep 600");
+  const pid = Number(await until(() => doomed.out));
+  doomed.kill("SIGKILL");
+  await until(() => !isRunning(pid));
+});
+
+scenario("an answer waits for the end of a frame that the host is still writing", async (world) => {
+  const [child, ui] = [asker(world), await world.ui()];
+  const { requestId } = await ui.onePending();
+  child.stdin.write('{"half":');
+  await until(() => child.err);
+  await ui.respond(requestId, { approved: false, feedback: "no" });
+  await ui.recordWhen(requestId, ({ applied }) => applied);
+  child.stdin.write("1}\n");
+  await until(() => child.err.split("\n").length === 3);
+  const [first, second] = child.err.split("\n", 2).map((line) => JSON.parse(line));
+  assert.deepEqual(
+    [first, second.response.request_id, child.out],
+    [{ half: 1 }, request.request_id, ""],
+  );
+});
+
+scenario("a plan that ends with no answer goes to the host, as it came", async (world) => {
+  const [child, ui] = [asker(world), await world.ui()];
+  await ui.call("plan.cancel", { requestId: (await ui.onePending()).requestId });
+  await until(() => child.out === requestLine);
+});
+
+scenario(
+  "once the daemon has been away for a while the host is asked too, and the first answer wins",
+  async (world) => {
+    const [hostWins, personWins] = [asker(world), asker(world)];
+    await until(async () => (await world.json("status")).pending === 2);
+    await world.stopDaemon();
+    await until(
+      () => hostWins.out === requestLine && personWins.out === requestLine,
+      undefined,
+      60,
+    );
+    await world.startDaemon(["--grace", "0"]);
+    const ui = await world.ui();
+    await until(
+      () => ui.notifications.filter(({ method }) => method === "plan.requested").length === 2,
+    );
+
+    const response = {
+      subtype: "success",
+      request_id: request.request_id,
+      response: { behavior: "deny", message: "mine" },
+    };
+    hostWins.stdin.write(`${JSON.stringify({ type: "control_response", response })}\n`);
+    await ui.respond((await ui.onePending()).requestId, { approved: true });
+    await until(
+      () => personWins.out.includes("control_cancel_request") && personWins.err.includes('"allow"'),
+    );
+    assert.deepEqual((await world.json("list", "--state", "cancelled"))[0].answeredElsewhere, {
+      approved: false,
+      feedback: "mine",
+    });
+  },
+);
