@@ -18,8 +18,11 @@ install(DIRECTORY ${claude}/plugin/ DESTINATION share/planlatch/claude-code)
 target_link_libraries(agents PUBLIC cli_core)
 add_subdirectory(agents/copilot)
 
-add_library(view STATIC view/diff.c view/editor.c view/feed.c view/safe_text.c view/wording.c)
-target_link_libraries(view PUBLIC cli_core PkgConfig::utf8proc)
+add_library(view STATIC
+    view/blocks.c view/carry.c view/diff.c view/document.c view/editor.c view/feed.c view/layout.c
+    view/layout_document.c view/layout_table.c view/safe_text.c view/spans.c view/styled.c
+    view/wording.c)
+target_link_libraries(view PUBLIC cli_core PkgConfig::utf8proc cmark-gfm-extensions PkgConfig::cmark)
 
 # It starts on an agent's critical path, so it links jansson alone and hands the rest on.
 add_executable(planlatch cli/main.c cli/agent_commands.c cli/request.c)

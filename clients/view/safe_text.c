@@ -102,6 +102,10 @@ size_t text_fit(const char *text, size_t length, int columns, int *used) {
         width += utf8proc_charwidth(code);
         if (width > columns)
             return fitted;
+        if (code == '\n' && columns < INT_MAX - 2) { /* no row goes on past it */
+            *used = width;
+            return at + 1;
+        }
         before = code;
         at += size;
     }
@@ -125,4 +129,18 @@ int text_add_clipped(struct buffer *out, const char *text, int columns) {
     buffer_add(out, (struct planlatch_text){text, fitted});
     buffer_add_string(out, clipped ? "…" : "");
     return width + clipped;
+}
+
+void text_add_untabbed(struct buffer *out, struct planlatch_text text, int tab_stop) {
+    for (const char *tab; text.length && (tab = memchr(text.data, '\t', text.length));) {
+        size_t length = (size_t)(tab - text.data);
+        const char *newline = memrchr(text.data, '\n', length);
+        const char *from = newline ? newline + 1 : text.data;
+        int width;
+        text_fit(from, (size_t)(tab - from), INT_MAX - 2, &width);
+        buffer_add(out, (struct planlatch_text){text.data, length});
+        buffer_add_format(out, "%*s", tab_stop - width % tab_stop, "");
+        text = (struct planlatch_text){tab + 1, text.length - length - 1};
+    }
+    buffer_add(out, text);
 }

@@ -14,8 +14,12 @@ char *safe_block(struct planlatch_text text);
 /* These take text that is already safe. */
 int text_width(const char *text);
 
-/* How many bytes of whole characters, as a reader counts them, fit in so many columns. */
+/* How many bytes of whole characters, as a reader counts them, fit in so many columns. It
+ * stops after a newline. */
 size_t text_fit(const char *text, size_t length, int columns, int *used);
 
 /* Adds the text, cut with an ellipsis if it is wider than `columns`. Gives its width. */
 int text_add_clipped(struct buffer *out, const char *text, int columns);
+
+/* Adds the text with its tabs as spaces. */
+void text_add_untabbed(struct buffer *out, struct planlatch_text text, int tab_stop);

@@ -1,0 +1,59 @@
+#include "carry.h"
+
+#include "clients/cli/buffer.h"
+#include "diff.h"
+#include "proto/fields.h"
+
+static void add_paragraph(struct buffer *feedback, struct planlatch_text text) {
+    if (feedback->length && text.length)
+        buffer_add_string(feedback, "\n\n");
+    buffer_add(feedback, text);
+}
+
+static void carry_comment(const json_t *comment, const struct diff *diff, json_t *comments,
+                          struct buffer *feedback) {
+    double first = json_number_value(json_object_get(comment, "startLine"));
+    double last = json_number_value(json_object_get(comment, "endLine"));
+    AUTO_BUFFER struct buffer quote = {0};
+    int new_first = 0, new_last = 0;
+    bool intact = true;
+    for (const struct diff_line *line = diff->lines; line < diff->lines + diff->count; line++) {
+        if (line->old_number < first || line->old_number > last)
+            continue;
+        intact &= line->new_number != 0;
+        new_first = new_first ? new_first : line->new_number;
+        new_last = line->new_number;
+        buffer_add_string(&quote, "> ");
+        buffer_add(&quote, line->text);
+        buffer_add_string(&quote, "\n");
+    }
+    if (intact && new_first) {
+        json_array_append_new(comments,
+                              json_pack("{si si sO}", "startLine", new_first, "endLine", new_last,
+                                        "text", json_object_get(comment, "text")));
+        return;
+    }
+    add_paragraph(feedback, planlatch_text_of("On these lines of an earlier revision:\n"));
+    buffer_add(feedback, buffer_text(&quote));
+    buffer_add_string(feedback, "\n");
+    buffer_add(feedback, fields_peek(comment, "text"));
+}
+
+void carry_draft(const json_t *from, struct planlatch_text from_plan, json_t *into,
+                 struct planlatch_text into_plan) {
+    AUTO_BUFFER struct buffer feedback = {0};
+    add_paragraph(&feedback, fields_peek(into, "feedback"));
+    add_paragraph(&feedback, fields_peek(from, "feedback"));
+    json_auto_t *comments = json_array();
+    json_array_extend(comments, json_object_get(into, "comments"));
+
+    AUTO_DIFF struct diff diff = diff_of(from_plan, into_plan);
+    size_t i;
+    json_t *comment;
+    json_array_foreach (json_object_get(from, "comments"), i, comment)
+        carry_comment(comment, &diff, comments, &feedback);
+    if (feedback.length)
+        fields_put_text(into, "feedback", buffer_text(&feedback));
+    if (json_array_size(comments))
+        json_object_set(into, "comments", comments);
+}

@@ -1,0 +1,70 @@
+#include "styled.h"
+
+#include "safe_text.h"
+
+#include <string.h>
+
+void styled_deinit(struct styled *styled) {
+    buffer_deinit(&styled->text);
+    buffer_deinit(&styled->looks);
+}
+
+void styled_add(struct styled *styled, int look, const char *text) {
+    size_t start = styled->text.length;
+    buffer_add_string(&styled->text, text);
+    buffer_add_string(&styled->looks, text);
+    memset(styled->looks.data + start, look, styled->looks.length - start);
+}
+
+void styled_take(struct styled *styled, int look, char *text) {
+    styled_add(styled, look, text);
+    free(text);
+}
+
+void styled_add_part(struct styled *styled, const struct styled *from, size_t start, size_t end) {
+    buffer_add(&styled->text,
+               (struct planlatch_text){buffer_text(&from->text).data + start, end - start});
+    buffer_add(&styled->looks,
+               (struct planlatch_text){buffer_text(&from->looks).data + start, end - start});
+}
+
+void styled_repeat(struct styled *styled, int look, const char *text, int count) {
+    while (count-- > 0)
+        styled_add(styled, look, text);
+}
+
+void styled_add_column(struct styled *styled, int look, const char *text, int columns) {
+    struct buffer clipped = {0};
+    int width = text_add_clipped(&clipped, text, columns);
+    styled_take(styled, look, buffer_take(&clipped));
+    styled_repeat(styled, look, " ", columns - width);
+}
+
+int styled_width(const struct styled *styled) {
+    return text_width(buffer_text(&styled->text).data);
+}
+
+size_t styled_run_end(const struct styled *styled, size_t start) {
+    size_t end = start;
+    while (end < styled->looks.length && styled->looks.data[end] == styled->looks.data[start])
+        end++;
+    return end;
+}
+
+size_t styled_wrap(const struct styled *styled, size_t *start, int columns, bool by_words) {
+    const char *text = buffer_text(&styled->text).data + *start;
+    size_t left = styled->text.length - *start;
+    int used;
+    size_t length = text_fit(text, left, columns, &used);
+    const char *gap = memchr(text, '\n', length < left ? length + 1 : left);
+    if (!gap && by_words && length < left)
+        gap = memrchr(text + 1, ' ', length);
+    if (gap)
+        length = (size_t)(gap - text);
+    /* Even a character that is too wide has to go somewhere. */
+    while (!gap && length < left && (!length || (text[length] & 0xC0) == 0x80))
+        length++;
+    size_t end = *start + length;
+    *start = end + (gap != NULL);
+    return end;
+}
