@@ -13,35 +13,36 @@ const OUTAGE_MS = 60_000;
 const attached = new WeakSet();
 
 /**
- * Whether the terminal's dialog or the program's own handler can answer too. The handler is a
- * private member; without it, the worst outcome is a rejection where the handler could have decided.
- * @param {Session} session
- */
-const hasOwnAnswer = (session) =>
-  process.env.SESSION_ID === session.sessionId ||
-  Boolean(Reflect.get(session, "exitPlanModeHandler"));
-
-/**
  * Attaches to the session of a CLI extension or of an SDK program. Await it before the first prompt.
  * @param {Session} session
  * @param {object} [options]
  * @param {string} [options.socket] the daemon's socket, if not the usual one
  * @param {number} [options.outageMs] how long a session that nothing else can answer waits for a
  *   daemon that has gone, before its plan is rejected
+ * @param {boolean} [options.autopilot] whether to offer the autopilot actions. An SDK program must
+ *   ask for them, because sendAndWait does not return in that mode
  * @returns {Promise<void>}
  */
-export async function attach(session, { socket, outageMs = OUTAGE_MS } = {}) {
+export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot } = {}) {
   if (attached.has(session)) return;
   attached.add(session);
-  const alone = !hasOwnAnswer(session);
+  const isExtension = process.env.SESSION_ID === session.sessionId;
+  // The member is private. If it is renamed, a plan may be rejected that the handler could decide.
+  const alone = !isExtension && !Reflect.get(session, "exitPlanModeHandler");
+  const setting = {
+    socket,
+    alone,
+    outageMs: alone ? Math.max(1, Math.ceil(outageMs)) : undefined,
+    autopilot: autopilot ?? isExtension,
+  };
   /** @type {Review | undefined} */
   let review;
 
   session.on((event) => {
     if (event.type === "exit_plan_mode.requested") {
       review?.end();
-      review = new Review(session, event.data);
-      review.run({ socket, outageMs: Math.ceil(outageMs), alone }).catch(() => {});
+      review = new Review(session, event.data, setting);
+      review.run().catch(() => {});
     } else if (event.type === "exit_plan_mode.completed") {
       const { requestId, approved = false, ...rest } = event.data;
       if (requestId === review?.proposal.requestId) review.end({ approved, ...rest });

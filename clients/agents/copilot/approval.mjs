@@ -10,6 +10,8 @@
  */
 
 const IMPLEMENT = "Implement the approved plan.";
+const FOLLOW_UP = "If the plan was approved, this is the follow-up message: implement it now.";
+const AWAIT_FLEET = "Do not act on this yet. End your turn, and the follow-up message will come.";
 
 /** @param {Response} response */
 const modeAfter = ({ selectedAction, autoApproveEdits }) =>
@@ -155,8 +157,12 @@ export class Approval {
 
   /** An immediate message reaches the model in the same call as the approval. */
   async #steer() {
-    const prompt = this.#message();
-    if (!prompt) return;
+    const message = this.#message();
+    if (!message) return;
+    // After a deferral it starts the next turn: in place of autopilot's follow-up, but ahead of
+    // the fleet's instructions.
+    const next = this.#response.selectedAction === "autopilot_fleet" ? AWAIT_FLEET : FOLLOW_UP;
+    const prompt = this.#defers ? `${message}\n\n${next}` : message;
     const messageId = await this.#session.send({ prompt, mode: "immediate" });
     const { queue } = this.#session.rpc;
     this.#undo.unshift(() => queue.withdrawMessage({ messageId, expectedPrompt: prompt }));

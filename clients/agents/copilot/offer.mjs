@@ -35,13 +35,16 @@ export async function origin(session) {
  * @param {Session} session
  * @param {Proposal} proposal
  * @param {string} plan the plan file's text, which may have changed since the proposal
+ * @param {boolean} autopilot whether the autopilot actions may be offered
  */
-export async function offer(session, proposal, plan) {
+export async function offer(session, proposal, plan, autopilot) {
   const current = await session.rpc.model.getCurrent();
   const { modelId: model, reasoningEffort, contextTier } = current;
   // Not in the SDK's types. It is there, even if equal to modelId, when planning has its own setup.
   const base = "planBaseModelId" in current ? current.planBaseModelId : undefined;
-  const actions = proposal.actions.filter((action) => action in ACTION_NOTES);
+  const actions = proposal.actions.filter(
+    (action) => action in ACTION_NOTES && (autopilot || !action.startsWith("autopilot")),
+  );
   return {
     ...(await origin(session)),
     // With no plan file, the summary is all that Copilot's own dialog shows.

@@ -6,7 +6,7 @@ import { offer } from "./offer.mjs";
 /**
  * @typedef {import("./bridge.mjs").Session} Session
  * @typedef {import("./bridge.mjs").Response} Response
- * @typedef {{socket?: string, outageMs?: number, alone: boolean}} Setting
+ * @typedef {{socket?: string, outageMs?: number, alone: boolean, autopilot: boolean}} Setting
  *   `alone` means that no dialog or handler could answer instead.
  */
 
@@ -17,12 +17,15 @@ export class Review {
   completion;
   /** @type {Bridge | undefined} set while the inbox is being waited for */
   #waiting;
+  #setting;
 
   /**
    * @param {Session} session
    * @param {import("./offer.mjs").Proposal} proposal
+   * @param {Setting} setting
    */
-  constructor(session, proposal) {
+  constructor(session, proposal, setting) {
+    this.#setting = setting;
     this.session = session;
     this.proposal = proposal;
   }
@@ -52,13 +55,13 @@ export class Review {
     return success;
   }
 
-  /** @param {Setting} setting */
-  async run({ socket, outageMs, alone }) {
+  async run() {
+    const { socket, alone } = this.#setting;
     /** @type {Bridge | undefined} */
     let bridge;
     try {
       bridge = new Bridge(socket);
-      await this.#converse(bridge, alone ? outageMs : undefined);
+      await this.#converse(bridge);
     } catch (error) {
       const reason = error instanceof Error ? error.message : String(error);
       bridge?.fail(reason);
@@ -68,13 +71,11 @@ export class Review {
     }
   }
 
-  /**
-   * @param {Bridge} bridge
-   * @param {number} [outageMs]
-   */
-  async #converse(bridge, outageMs) {
+  /** @param {Bridge} bridge */
+  async #converse(bridge) {
+    const { outageMs, autopilot } = this.#setting;
     for (let plan = this.proposal.planContent; ; plan = await readPlan(this.session)) {
-      const request = await offer(this.session, this.proposal, plan);
+      const request = await offer(this.session, this.proposal, plan, autopilot);
       if (!this.open) return;
       this.#waiting = bridge;
       const result = await bridge.ask(request, outageMs).finally(() => (this.#waiting = undefined));

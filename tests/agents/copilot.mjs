@@ -1,0 +1,85 @@
+// The real Copilot CLI, with a scratch home, a dummy key and a stand-in model.
+import { existsSync, mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { Terminal } from "../support/terminal.mjs";
+import { until } from "../support/until.mjs";
+import { build, root } from "../support/world.mjs";
+import { CopilotModel } from "./copilot_model.mjs";
+
+export const COPILOT = join(root, `node_modules/@github/copilot-linux-${process.arch}/copilot`);
+export const ADAPTER = join(build, "share/planlatch/copilot/adapter.mjs");
+export const PLAN = "# Add a queue\n\n1. ORIGINAL step\n";
+export const DIALOG = "Plan Ready for Review";
+export const PLAN_MODEL = { planModel: "plan-model" };
+
+/**
+ * Makes a home in which Copilot starts with no questions. Gives the model and the environment.
+ * `home` moves Copilot's folder, and `extension` replaces the source of the installed extension.
+ */
+export async function prepareCopilot(world, options = {}) {
+  const { plans = [PLAN], settings = {}, install = true, home, extension } = options;
+  const model = await new CopilotModel(world, { ...options, plans }).listen(world);
+  const folder = home ?? "home/.copilot";
+  world.write(`${folder}/config.json`, { trustedFolders: [world.project] });
+  world.write(`${folder}/settings.json`, { banner: "never", ...settings });
+  // Copilot may always use its temporary folder, so that must not hold the whole world.
+  mkdirSync(world.path("tmp"), { recursive: true });
+  const env = {
+    TMPDIR: world.path("tmp"),
+    // It unpacks itself on its first run.
+    XDG_CACHE_HOME: join(build, "copilot-cache"),
+    COPILOT_OFFLINE: "true",
+    COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
+    COPILOT_PROVIDER_API_KEY: "dummy",
+    COPILOT_MODEL: "base-model",
+    ...(home && { COPILOT_HOME: world.path(home) }),
+  };
+  if (install) await world.output(["planlatch", "setup", "--no-service", "copilot"], { env });
+  if (extension) world.write(`${folder}/extensions/planlatch/extension.mjs`, extension);
+  return { model, env };
+}
+
+/** Starts the interactive CLI on a prompt. */
+export async function startCopilot(world, options = {}) {
+  const { flags = ["--plan"], prompt = "MAKEPLAN" } = options;
+  const { model, env } = await prepareCopilot(world, options);
+  const terminal = await Terminal.open(world, [COPILOT, ...flags, "-i", prompt], { env });
+  const edited = () => existsSync(join(world.project, "copilot.txt"));
+  const editAsks = async () => {
+    await until(
+      async () => edited() || /Do you want to .*copilot\.txt/s.test(await terminal.screen()),
+      () => terminal.screen(),
+    );
+    return !edited();
+  };
+  return { model, terminal, edited, editAsks };
+}
+
+/** Waits for the one pending plan, and gives ways to answer it and to see what came of that. */
+export async function pendingPlan(world) {
+  const ui = await world.ui();
+  const plan = await ui.onePending();
+  return {
+    ui,
+    plan,
+    answer: (response, more) => ui.respond(plan.requestId, response, more),
+    confirmed: () => ui.recordWhen(plan.requestId, (record) => "applied" in record),
+    ended: () => ui.recordWhen(plan.requestId, ({ state }) => state !== "pending"),
+  };
+}
+
+/** Starts the CLI, and waits until its plan is both in the inbox and in its own dialog. */
+export async function propose(world, options) {
+  const copilot = await startCopilot(world, options);
+  await copilot.terminal.see(DIALOG);
+  return { ...copilot, ...(await pendingPlan(world)) };
+}
+
+/** Blocks the prompts that hold FORBIDDEN. */
+export function addBlockingHook(world) {
+  const bash = `if grep -q FORBIDDEN; then echo '{"decision":"block","reason":"Not TODAY"}'; fi`;
+  world.write("home/.copilot/hooks/block.json", {
+    version: 1,
+    hooks: { userPromptSubmitted: [{ type: "command", bash }] },
+  });
+}

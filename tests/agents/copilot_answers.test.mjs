@@ -1,0 +1,183 @@
+// Each answer from planlatch, on the real interactive CLI.
+import assert from "node:assert/strict";
+import { existsSync, readFileSync, writeFileSync } from "node:fs";
+import { scenario } from "../support/world.mjs";
+import { PLAN, PLAN_MODEL, propose } from "./copilot.mjs";
+
+const EDITED = "# Add a queue\r\n\r\n1. EDITED étape 🚀\r\n";
+
+scenario("interactive: the model gets the notes, and its edit asks", async (world) => {
+  const { ui, plan, answer, model, editAsks, confirmed } = await propose(world, { home: "moved" });
+  assert.deepEqual(
+    [plan.planContent, plan.summary, plan.agent, plan.cwd, plan.canEdit, plan.canDefer],
+    [PLAN, "SUMMARY of it", "copilot", world.project, true, false],
+  );
+  assert.deepEqual(plan.actions, ["autopilot", "interactive", "exit_only"]);
+  assert.deepEqual(Object.keys(plan.actionNotes).sort(), [...plan.actions].sort());
+  assert.match(plan.terminal.tmuxPane, /^%\d+$/);
+  assert.ok(model.planFile.startsWith(world.path("moved")), "COPILOT_HOME is honoured");
+  await answer({ approved: true, feedback: "Keep the NOTED api" });
+  const call = await model.after("exit");
+  assert.match(call.told, /Plan approved.*Start implementing.*Keep the NOTED api/s);
+  assert.equal(call.model, "base-model");
+  assert.equal(await editAsks(), true);
+  assert.equal((await confirmed()).applied, true);
+  assert.equal((await ui.get(plan.requestId)).answeredElsewhere, undefined);
+  await world.noProcess(/ hook /);
+});
+
+scenario("autoApproveEdits: a write outside the project and a command still ask", async (world) => {
+  const { answer, model, terminal, editAsks } = await propose(world, {
+    then: ["outside", "command"],
+  });
+  await answer({ approved: true, selectedAction: "interactive", autoApproveEdits: true });
+  assert.match((await model.after("exit")).told, /in interactive mode/);
+  assert.equal(await editAsks(), false);
+  await terminal.see(/Allow path access.*outside\.txt/s);
+  assert.equal(existsSync(world.path("home/outside.txt")), false);
+  await terminal.press("1");
+  await terminal.see(/perl -e.*Do you want to/s);
+  assert.equal(model.calls.at(-1).after, "outside");
+});
+
+scenario("autoApproveEdits alone is autopilot with edits and nothing else", async (world) => {
+  const { answer, model, terminal, editAsks } = await propose(world, {
+    then: ["outside", "command"],
+  });
+  await answer({ approved: true, autoApproveEdits: true });
+  assert.match((await model.after("exit")).told, /in autopilot mode/);
+  assert.equal(await editAsks(), false);
+  assert.match((await model.after("outside")).told, /Permission denied/);
+  assert.match((await model.after("command")).told, /Permission denied/);
+  await terminal.see("Autopilot · Manual Approval");
+});
+
+for (const selectedAction of ["autopilot", "autopilot_fleet"]) {
+  const fleet = selectedAction === "autopilot_fleet";
+
+  scenario(`${selectedAction}: Allow All, as its note says`, async (world) => {
+    const copilot = await propose(world, { fleet, then: ["outside", "command"] });
+    const { plan, answer, model, terminal, editAsks, confirmed } = copilot;
+    assert.match(plan.actionNotes[selectedAction], /Allow All/);
+    await answer({ approved: true, selectedAction });
+    const call = await model.after("exit");
+    assert.match(call.told, /in autopilot mode/);
+    assert.deepEqual([call.model, /in fleet mode/.test(call.told)], ["base-model", fleet]);
+    assert.equal(await editAsks(), false);
+    assert.match((await model.after("outside")).told, /Created file/);
+    assert.match((await model.after("command")).told, /^42/);
+    await terminal.see("Autopilot · Allow All");
+    assert.equal((await confirmed()).applied, true);
+  });
+
+  for (const feedback of [undefined, "NOTED"]) {
+    const name = `${selectedAction} after a plan model, ${feedback ? "with" : "without"} notes`;
+    scenario(`${name}: the session's model implements`, async (world) => {
+      const { answer, model, editAsks } = await propose(world, { fleet, settings: PLAN_MODEL });
+      await answer({ approved: true, selectedAction, feedback });
+      const call = await model.after("exit");
+      assert.match(call.told, /End your turn now.*Autopilot mode is currently active/s);
+      assert.deepEqual([call.model, /NOTED/.test(call.told)], ["base-model", Boolean(feedback)]);
+      assert.equal(await editAsks(), false);
+      const beforeEdit = model.calls.slice(0, model.calls.indexOf(await model.after("edit")));
+      assert.equal(
+        beforeEdit.some(({ told }) => told.includes("in fleet mode")),
+        fleet,
+      );
+    });
+  }
+}
+
+scenario("exit_only: the model is told to wait, and the session's model is back", async (world) => {
+  const { answer, model, terminal, edited, editAsks } = await propose(world, {
+    settings: PLAN_MODEL,
+  });
+  await answer({ approved: true, selectedAction: "exit_only", feedback: "NOTED for later" });
+  assert.match((await model.after("exit")).told, /Wait for the user to prompt you.*NOTED/s);
+  await terminal.see(/TURN-ENDED.*Interactive · Manual Approval/s);
+  assert.equal(edited(), false);
+  await terminal.enter("GOAHEAD");
+  assert.equal((await model.after("prompt", 1)).model, "base-model");
+  assert.equal(await editAsks(), true);
+});
+
+for (const deferImplementation of [true, undefined]) {
+  scenario(`deferImplementation ${deferImplementation}: a fresh turn implements`, async (world) => {
+    const { plan, answer, model, editAsks, confirmed } = await propose(world, {
+      settings: PLAN_MODEL,
+    });
+    assert.deepEqual(
+      [plan.canDefer, plan.planConfig.model, plan.sessionConfig.model],
+      [true, "plan-model", "base-model"],
+    );
+    await answer(
+      { approved: true, deferImplementation, feedback: "NOTED" },
+      { editedPlan: EDITED },
+    );
+    const { told } = await model.after("exit");
+    assert.match(told, /End your turn now.*Implement the approved plan.*EDITED.*NOTED/s);
+    assert.equal(await editAsks(), true);
+    assert.deepEqual(
+      model.calls.map((call) => call.model),
+      ["plan-model", "plan-model", "base-model"],
+    );
+    assert.equal((await confirmed()).applied, true);
+  });
+}
+
+scenario("deferImplementation false: the planning turn implements", async (world) => {
+  const { answer, model, terminal, editAsks } = await propose(world, { settings: PLAN_MODEL });
+  await answer({ approved: true, deferImplementation: false });
+  const call = await model.after("exit");
+  assert.match(call.told, /Start implementing the plan now/);
+  assert.equal(call.model, "plan-model");
+  assert.equal(await editAsks(), true);
+  await terminal.press("Enter");
+  await terminal.see(/TURN-ENDED.*Interactive ·.*base-model/s);
+});
+
+scenario("an edited plan replaces the file, and the model gets it", async (world) => {
+  const { answer, model, editAsks, confirmed } = await propose(world);
+  await answer({ approved: true }, { editedPlan: EDITED });
+  assert.match((await model.after("exit")).told, /Plan approved.*replaces.*EDITED étape 🚀/s);
+  assert.equal(readFileSync(model.planFile, "utf8"), EDITED);
+  assert.equal(await editAsks(), true);
+  assert.equal((await confirmed()).applied, true);
+});
+
+scenario("a rejection with feedback goes on planning; one without ends the turn", async (world) => {
+  const { ui, plan, answer, model, terminal, edited, confirmed } = await propose(world, {
+    plans: [PLAN, PLAN],
+    settings: PLAN_MODEL,
+  });
+  await answer({ approved: false, feedback: "Add TESTS first" });
+  const call = await model.after("exit");
+  assert.match(call.told, /not approved.*Add TESTS first/is);
+  assert.equal(call.model, "plan-model");
+  assert.equal((await confirmed()).applied, true);
+
+  const again = await ui.onePending(plan.requestId);
+  assert.deepEqual([again.revision, again.previousRequestId], [2, plan.requestId]);
+  await ui.respond(again.requestId, { approved: false });
+  await ui.recordWhen(again.requestId, ({ applied }) => applied);
+  await terminal.see(/Operation cancelled.*Plan · Manual Approval/s);
+  await terminal.enter("JUSTTALK");
+  const next = await model.after("exit", 1);
+  assert.match(next.told, /JUSTTALK/);
+  assert.deepEqual([next.model, edited()], ["plan-model", false]);
+});
+
+scenario("a plan file that changed comes back as a new revision", async (world) => {
+  const { ui, plan, answer, model, editAsks, confirmed } = await propose(world);
+  writeFileSync(model.planFile, "# Add a queue\n\n1. CHANGED step\n");
+  await answer({ approved: true, selectedAction: "autopilot" });
+  const revised = await ui.onePending(plan.requestId);
+  const { applied, appliedReason } = await confirmed();
+  assert.deepEqual([revised.revision, applied], [2, false]);
+  assert.match(appliedReason, /plan changed/);
+  assert.match(revised.planContent, /CHANGED/);
+  assert.equal(model.calls.at(-1).after, "plan");
+  await ui.respond(revised.requestId, { approved: true });
+  assert.match((await model.after("exit")).told, /in interactive mode.*CHANGED step/s);
+  assert.equal(await editAsks(), true);
+});
