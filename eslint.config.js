@@ -6,4 +6,5 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   { ignores: ["clients/web/**"], languageOptions: { globals: globals.node } },
+  { files: ["clients/web/**"], languageOptions: { globals: globals.browser } },
 ];

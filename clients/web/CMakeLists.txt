@@ -1,0 +1,13 @@
+pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
+
+file(GLOB page_files CONFIGURE_DEPENDS page/*.css page/*.html page/*.js page/*.svg)
+add_custom_command(OUTPUT assets.c VERBATIM
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${page_files}" -DOUTPUT=assets.c
+        -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
+    DEPENDS embed.cmake ${page_files})
+
+add_executable(planlatch-web
+    api.c guard.c listener.c live.c main.c present.c present_text.c reply.c routes.c server.c
+    streams.c ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
+target_link_libraries(planlatch-web PRIVATE view PkgConfig::microhttpd PkgConfig::uv)
+install(TARGETS planlatch-web)

@@ -1,0 +1,16 @@
+# Writes OUTPUT, the C source of the table in assets.h, from FILES.
+set(type.css "text/css; charset=utf-8")
+set(type.html "text/html; charset=utf-8")
+set(type.js "text/javascript; charset=utf-8")
+set(type.svg "image/svg+xml")
+
+set(source "#include \"clients/web/assets.h\"\n\nconst struct asset assets[] = {\n")
+foreach(file ${FILES})
+    get_filename_component(name ${file} NAME)
+    get_filename_component(extension ${file} LAST_EXT)
+    file(SIZE ${file} size)
+    file(READ ${file} hex HEX)
+    string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${hex}")
+    string(APPEND source "    {\"${name}\", \"${type${extension}}\", {\"${bytes}\", ${size}}},\n")
+endforeach()
+file(WRITE ${OUTPUT} "${source}    {0},\n};\n")

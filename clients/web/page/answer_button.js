@@ -1,0 +1,50 @@
+// A button that only a deliberate press sets off.
+import { el } from "./dom.js";
+
+// Longer than a double click.
+const SETTLE_MS = 600;
+
+/** @param {string} look @param {() => void} act */
+export function answerButton(look, act) {
+  const element = el("button", { type: "button", className: look });
+  let isAllowed = false;
+  let isSettled = false;
+  let cameByShortcut = false;
+  let timer = 0;
+  const update = () => (element.ariaDisabled = String(!isAllowed || !isSettled));
+
+  element.onclick = ({ detail: clicks }) => {
+    if (isAllowed && isSettled && clicks <= 1) act();
+  };
+  element.onkeydown = (event) => {
+    // Prose typed outside a field may hold the shortcut and then a space.
+    const isStray = cameByShortcut && !["Enter", "Tab", "Shift"].includes(event.key);
+    if (isStray || event.repeat) event.preventDefault();
+    if (isStray && !event.repeat) element.blur();
+  };
+  element.onblur = () => (cameByShortcut = false);
+
+  return {
+    element,
+    /** @param {string} label @param {boolean} allowed */
+    set(label, allowed) {
+      if (element.textContent !== label) element.textContent = label;
+      isAllowed = allowed;
+      update();
+    },
+    /** Ignores presses for a moment, because what it answers has only just appeared. */
+    settle() {
+      isSettled = false;
+      update();
+      clearTimeout(timer);
+      timer = setTimeout(() => {
+        isSettled = true;
+        update();
+      }, SETTLE_MS);
+    },
+    focusByShortcut() {
+      element.focus();
+      cameByShortcut = document.activeElement === element;
+    },
+  };
+}

@@ -1,0 +1,29 @@
+// What surrounds every view: the tab's title, the counts, and word of a lost connection.
+import { byId } from "./dom.js";
+import { live } from "./live.js";
+
+const OUTAGES = {
+  connecting: "",
+  online: "",
+  "daemon away": "The daemon is away. Keep writing: your draft is saved when it is back.",
+  "server away":
+    "planlatch web cannot be reached. If it has stopped, start it again and open the new address.",
+};
+
+/** @param {HTMLElement} element @param {string} text */
+function show(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+  element.hidden = !text;
+}
+
+/** @param {string} section @param {string} [title] */
+export function drawFrame(section, title) {
+  const { size } = live.pending;
+  document.title = `${size ? `(${size}) ` : ""}${title ? `${title} · ` : ""}planlatch`;
+  show(byId("pending-count"), size ? String(size) : "");
+  show(byId("prompt-count"), live.unseenPrompts ? `${live.unseenPrompts} new` : "");
+  show(byId("outage"), OUTAGES[live.link]);
+  for (const link of document.querySelectorAll("nav a")) {
+    link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;
+  }
+}

@@ -1,0 +1,96 @@
+// A plan's source, and diffs.
+import { sentCard } from "./comment_card.js";
+import { button, counted, el } from "./dom.js";
+import { asUnit, gutter, overlap } from "./unit.js";
+
+/** @import { Diff, LineComment } from "./types.js" */
+
+const LINES_AT_ONCE = 10_000;
+const SHORTEST_FOLD = 4;
+
+/** @param {string} text */
+const splitLines = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
+
+/**
+ * Draws the rows from `from` up to `to`. What is folded, or past the first ten thousand, waits
+ * behind a button, which fires "unfold" once it has drawn more.
+ * @param {(index: number) => Node[]} drawRow
+ * @param {number} from
+ * @param {number} to
+ * @param {(index: number) => boolean} isFolded
+ */
+function drawRows(drawRow, from, to, isFolded = () => false) {
+  const rows = new DocumentFragment();
+  for (let index = from, drawn = 0; index < to;) {
+    const start = index;
+    const isFull = drawn >= LINES_AT_ONCE;
+    let end = isFull ? to : start;
+    while (end < to && isFolded(end)) end++;
+    if (!isFull && end - start < SHORTEST_FOLD) {
+      rows.append(...drawRow(index++));
+      drawn++;
+      continue;
+    }
+    const unfold = () => {
+      const { parentElement } = fold;
+      fold.replaceWith(drawRows(drawRow, start, end, isFull ? isFolded : undefined));
+      parentElement?.dispatchEvent(new Event("unfold", { bubbles: true }));
+    };
+    const label = `Show ${counted(end - start, isFull ? "more line" : "unchanged line")}`;
+    const fold = rows.appendChild(button(label, unfold, "fold"));
+    index = end;
+  }
+  return rows;
+}
+
+/** @param {string} source */
+export function sourceLines(source) {
+  const lines = splitLines(source);
+  const drawRow = (/** @type {number} */ index) => [
+    asUnit(el("div", "line", gutter(index + 1), el("code", "", lines[index])), index + 1),
+  ];
+  return el("div", "lines", drawRows(drawRow, 0, lines.length));
+}
+
+/**
+ * @param {Diff} diff
+ * @param {{comments?: LineComment[], label?: string, unfolded?: LineComment[]}} [remarks]
+ *   `comments` are on the old text, and the lines of `unfolded` on the new
+ */
+export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {}) {
+  const { marks } = diff;
+  const [before, after] = [splitLines(diff.before), splitLines(diff.after)];
+  const [olds, news] = [new Uint32Array(marks.length), new Uint32Array(marks.length)];
+  for (let index = 0, old = 0, fresh = 0; index < marks.length; index++) {
+    if (marks[index] !== "+") olds[index] = ++old;
+    if (marks[index] !== "-") news[index] = ++fresh;
+  }
+  /** @param {LineComment[]} ranges @param {number} line */
+  const cover = (ranges, line) =>
+    ranges.some((range) => overlap(range, { startLine: line, endLine: line }));
+
+  /** @param {number} index */
+  function drawRow(index) {
+    const [old, fresh, mark] = [olds[index], news[index], marks[index]];
+    const text = fresh ? after[fresh - 1] : before[old - 1];
+    const tag = mark === "+" ? "ins" : mark === "-" ? "del" : "code";
+    const row = el(
+      "div",
+      `line ${tag}`,
+      gutter(old, "old-gutter"),
+      gutter(fresh),
+      el(tag, "", text),
+    );
+    if (fresh) asUnit(row, fresh);
+    const under = comments.filter(({ endLine }) => endLine === old);
+    return [row, ...under.map((comment) => sentCard(comment, label))];
+  }
+
+  const isFolded = (/** @type {number} */ index) =>
+    marks[index] === "." && !cover(comments, olds[index]) && !cover(unfolded, news[index]);
+  return el("div", "lines diff", drawRows(drawRow, 0, marks.length, isFolded));
+}
+
+/** @param {Diff} diff */
+export const diffCounts = ({ added, removed }) =>
+  el("span", "counts", el("span", "added", `+${added}`), el("span", "removed", `−${removed}`));

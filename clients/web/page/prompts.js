@@ -1,0 +1,63 @@
+import { age } from "./age.js";
+import { call, messageOf } from "./api.js";
+import { blankSlate, button, el, fill } from "./dom.js";
+import { isFreshStart, live, onLive } from "./live.js";
+import { originOf } from "./rows.js";
+
+/** @import { Prompt, View } from "./types.js" */
+
+/** @param {Prompt} prompt @param {boolean} isNew */
+const promptRow = (prompt, isNew) =>
+  el(
+    "article",
+    `row prompt tone-${isNew ? "warning" : "faint"}`,
+    el("span", "dot"),
+    el(
+      "div",
+      "row-text",
+      el("div", "", el("strong", "", prompt.outcome), ` ${prompt.fate}`),
+      el("span", "facts", ...originOf(prompt)),
+      prompt.reason && el("pre", "", prompt.reason),
+    ),
+    isNew && el("span", "badge tone-warning", "new"),
+    age(prompt.createdAt),
+  );
+
+/** @param {AbortSignal} signal @returns {View} */
+export function promptsView(signal) {
+  const list = el("div", "rows");
+  const footer = el("div", "list-footer");
+  // Loading marks prompts as seen, but they stay "new" for this visit.
+  const newIds = new Set();
+  let latest = 0;
+
+  /** @param {string} [cursor] */
+  async function load(cursor) {
+    const turn = ++latest;
+    try {
+      const { outcomes, nextCursor } = await call("prompts", { cursor });
+      for (const prompt of outcomes) if (prompt.unseen) newIds.add(prompt.id);
+      if (turn !== latest) return;
+      if (!cursor) list.replaceChildren();
+      list.append(...outcomes.map((prompt) => promptRow(prompt, newIds.has(prompt.id))));
+      const hint = el("p", "", "When a hook blocks or drops a prompt, the reason shows here.");
+      fill(footer, [
+        !list.firstChild && blankSlate("No prompt has ended early", hint),
+        nextCursor && button("Show older prompts", () => load(nextCursor)),
+      ]);
+    } catch (error) {
+      fill(footer, [el("p", "problem", `Not loaded: ${messageOf(error)}.`)]);
+    }
+  }
+
+  const loadUnseen = () => live.unseenPrompts > 0 && !document.hidden && load();
+  onLive((event) => {
+    if (isFreshStart(event) && !list.firstChild) load();
+    else if ("unseenPrompts" in event) loadUnseen();
+  }, signal);
+  document.addEventListener("visibilitychange", loadUnseen, { signal });
+  load();
+  const about = el("span", "quiet", "Prompts that ended before any model call");
+  const heading = el("div", "list-heading", el("h1", "", "Prompts"), about);
+  return { element: el("div", "list", heading, list, footer), title: "Prompts" };
+}

@@ -1,0 +1,81 @@
+import { go, pinnedAddress } from "./address.js";
+import { age } from "./age.js";
+import { answerForm } from "./answer_form.js";
+import { button, el, fill } from "./dom.js";
+import { notices, openNextPlan } from "./notices.js";
+import { Review } from "./review.js";
+import { originOf, stateBadge } from "./rows.js";
+import { planTabs } from "./tabs.js";
+
+/** @import { View } from "./types.js" */
+
+/** @param {Review} review */
+function revisionPicker({ plan, revisions }) {
+  if (revisions.length < 2)
+    return plan.revision > 1 && el("span", "badge", `revision ${plan.revision}`);
+  const options = revisions.map((row, index) =>
+    el(
+      "option",
+      {
+        value: index ? pinnedAddress(row) : row.address,
+        selected: row.requestId === plan.requestId,
+      },
+      `Revision ${row.revision} · ${row.state}`,
+    ),
+  );
+  const picker = el("select", { ariaLabel: "Revision" }, ...options);
+  picker.onchange = () => go(picker.value);
+  return picker;
+}
+
+/** @param {Review} review */
+function header(review) {
+  const { plan } = review;
+  const facts = el(
+    "span",
+    "facts",
+    ...originOf(plan),
+    plan.model && el("span", "", plan.model),
+    plan.viaAgentSocket && el("span", "", "by the agent socket"),
+    el("span", "", age(plan.createdAt)),
+  );
+  facts.title = plan.cwd;
+  const line = el("div", "byline");
+  review.watchFor(
+    () => [review.plan.state, review.revisions],
+    () => fill(line, [stateBadge(review.plan), facts, revisionPicker(review)]),
+  );
+  const title = el("h1", "", plan.title, " ", el("span", "short-id", plan.shortId));
+  const summary = plan.summary !== plan.title && el("p", "summary", plan.summary);
+  return el("header", "review-header", title, line, summary);
+}
+
+/** On a narrow screen the form is below the plan; this bar leads there. @param {Review} review @param {HTMLElement} side */
+function jumpBar(review, side) {
+  const element = el("div", "jump-bar");
+  const jump = () => side.scrollIntoView();
+  review.watchFor(
+    () => [review.plan.state, review.isOpen],
+    () =>
+      fill(element, [
+        stateBadge(review.plan),
+        button(review.isOpen ? "Answer" : "See how it ended", jump, "accent"),
+      ]),
+  );
+  return element;
+}
+
+/** @param {string} requestId @param {AbortSignal} signal @returns {Promise<View>} */
+export async function reviewView(requestId, signal) {
+  const review = await Review.open(requestId, signal);
+  const tabs = planTabs(review);
+  const side = el("div", "side", notices(review));
+  tabs.element.append(jumpBar(review, side));
+  const element = el("div", "review", header(review), tabs.element, side);
+  const form = answerForm(review, tabs.showEdit);
+  side.append(form.element);
+  // What was typed while an answer is on its way would be cleared with the draft.
+  review.watch(() => (element.inert = review.isSending));
+  const keys = { ...tabs.keys, ...form.keys, n: () => openNextPlan(review) };
+  return { element, title: review.plan.title, keys };
+}

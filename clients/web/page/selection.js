@@ -1,0 +1,39 @@
+// Which lines of the plan the browser's text selection is in.
+import { linesOf, spanning } from "./unit.js";
+
+/** @import { LineRange } from "./types.js" */
+
+const QUOTE_MAX = 80;
+
+/** @param {Node} node @returns {LineRange | undefined} */
+function linesAt({ parentElement }) {
+  const holder = parentElement?.closest(".card, [data-line], .unit");
+  if (!(holder instanceof HTMLElement) || holder.matches(".card")) return undefined;
+  const line = Number(holder.dataset.line);
+  return line ? { startLine: line, endLine: line } : linesOf(holder);
+}
+
+/** `quote` is the selected words, if they are few. @param {HTMLElement} content */
+export function selectionIn(content) {
+  const selection = getSelection();
+  if (!selection?.rangeCount || selection.isCollapsed) return undefined;
+  const range = selection.getRangeAt(0);
+  if (!range.intersectsNode(content)) return undefined;
+  const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
+  if (content.contains(range.startContainer)) walker.currentNode = range.startContainer;
+  /** @type {LineRange | undefined} */
+  let lines;
+  for (let node = /** @type {Node | null} */ (walker.currentNode); node; node = walker.nextNode()) {
+    if (range.comparePoint(node, 0) > 0) break;
+    if (!(node instanceof Text) || !range.intersectsNode(node)) continue;
+    // A triple click ends at the very start of the next block.
+    const from = node === range.startContainer ? range.startOffset : 0;
+    const to = node === range.endContainer ? range.endOffset : node.length;
+    const here = from < to ? linesAt(node) : undefined;
+    if (here) lines = spanning(lines ?? here, here);
+  }
+  if (!lines) return undefined;
+  const words = selection.toString();
+  const isPhrase = words.length <= QUOTE_MAX && !words.includes("\n");
+  return { lines, quote: isPhrase ? words.trim() : "", box: range.getBoundingClientRect() };
+}

@@ -1,0 +1,27 @@
+import { byId } from "./dom.js";
+
+/** @import { Keys } from "./types.js" */
+
+const MAY_REPEAT = ["j", "k", "J", "K", "ArrowDown", "ArrowUp"];
+
+/** @param {() => Keys} currentKeys */
+export function listenForShortcuts(currentKeys) {
+  const help = /** @type {HTMLDialogElement} */ (byId("help"));
+  const showHelp = () => help.showModal();
+  byId("show-help").onclick = showHelp;
+  byId("close-help").onclick = () => help.close();
+  help.onclick = ({ target }) => target === help && help.close();
+
+  addEventListener("keydown", (event) => {
+    const { key, target } = event;
+    if (help.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
+    if (target instanceof HTMLElement && target.matches("textarea, select, [type=search]")) {
+      if (key === "Escape") target.blur();
+      return;
+    }
+    const act = key === "?" ? showHelp : currentKeys()[key];
+    if (!act) return;
+    event.preventDefault();
+    if (!event.repeat || MAY_REPEAT.includes(key)) act();
+  });
+}

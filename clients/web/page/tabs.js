@@ -1,0 +1,124 @@
+// The ways to look at a plan.
+import { button, el } from "./dom.js";
+import { approvedEditTab, editTab } from "./edit.js";
+import { diffCounts, diffLines, sourceLines } from "./lines.js";
+import { renderedPlan } from "./rendered.js";
+import { stateBadge } from "./rows.js";
+import { sheet } from "./sheet.js";
+
+/** @import { Review } from "./review.js" */
+/** @import { Keys, View } from "./types.js" */
+
+/** @typedef {(review: Review, signal: AbortSignal) => View} Tab */
+
+const [PLAN, SOURCE, CHANGES, EDIT] = [0, 1, 2, 3];
+
+/** @type {Tab} */
+const sourceTab = (review, signal) => sheet(sourceLines(review.text.source), review, signal);
+
+/** @type {Tab} */
+function planTab(review, signal) {
+  const { blocks, source } = review.text;
+  if (blocks?.length) return sheet(renderedPlan(blocks), review, signal);
+  const tab = sourceTab(review, signal);
+  const why = source.trim()
+    ? "This plan cannot be rendered, so it is shown as source."
+    : "The agent sent a summary and no further text.";
+  tab.element.prepend(el("p", "strip", why));
+  return tab;
+}
+
+/** @type {Tab} */
+function changesTab(review, signal) {
+  if (!review.text.previous) return sourceTab(review, signal);
+  const { plan, diff } = review.text.previous;
+  const name = `revision ${plan.revision}`;
+  const unfolded = [...review.draft.comments, ...review.plan.answer.comments];
+  const lines = diffLines(diff, { comments: plan.answer.comments, label: name, unfolded });
+  const tab = sheet(lines, review, signal);
+  const isSame = diff.added + diff.removed === 0;
+  tab.element.prepend(
+    el(
+      "div",
+      "since",
+      el(
+        "p",
+        "",
+        el("strong", "", `${isSame ? "No changes" : "Changes"} since ${name}`),
+        stateBadge(plan),
+      ),
+      plan.summary !== review.plan.summary && el("p", "quiet", `Its title was “${plan.summary}”.`),
+      plan.answer.feedback && el("blockquote", "", plan.answer.feedback),
+    ),
+  );
+  return tab;
+}
+
+/** @type {Tab} */
+const editingTab = (review, signal) =>
+  review.plan.answer.edited ? approvedEditTab(review) : editTab(review, signal);
+
+/** @param {Review} review */
+export function planTabs(review) {
+  const tabs = [planTab, sourceTab, changesTab, editingTab];
+  const buttons = ["Plan", "Source", "Changes", "Edit"].map((label, index) =>
+    Object.assign(
+      button(label, () => show(index)),
+      { role: "tab" },
+    ),
+  );
+  const [changes, edit] = [buttons[CHANGES], buttons[EDIT]];
+  const panel = el("div", { role: "tabpanel" });
+  let shown = new AbortController();
+  /** @type {Keys} */
+  let sheetKeys = {};
+
+  /** @param {number} index */
+  function show(index) {
+    if (buttons[index].hidden || buttons[index].ariaSelected === "true") return;
+    shown.abort();
+    shown = new AbortController();
+    const tab = tabs[index](review, shown.signal);
+    buttons.forEach((other, at) => (other.ariaSelected = String(at === index)));
+    sheetKeys = tab.keys ?? {};
+    panel.replaceChildren(tab.element);
+    if (scrollY > panel.offsetTop) panel.scrollIntoView();
+    review.changed();
+  }
+
+  const isEdited = () => review.edit !== undefined || review.plan.answer.edited;
+  changes.hidden = !review.text.previous;
+  if (review.text.previous) changes.append(diffCounts(review.text.previous.diff));
+  review.watch(() => {
+    edit.hidden = !isEdited() && !(review.isOpen && review.plan.offer.canEdit);
+    edit.classList.toggle("marked", isEdited());
+  });
+  review.watchFor(
+    () => review.plan.answer.edited,
+    () => {
+      if (!review.plan.answer.edited) return;
+      edit.ariaSelected = "false";
+      show(EDIT);
+    },
+  );
+  review.signal.addEventListener("abort", () => shown.abort());
+  show(isEdited() ? EDIT : PLAN);
+
+  const bar = el("div", { className: "tabs", role: "tablist" }, ...buttons);
+  /** @type {Keys} */
+  const keys = {
+    v: () => show(PLAN),
+    s: () => show(SOURCE),
+    d: () => show(CHANGES),
+    e: () => show(EDIT),
+  };
+  for (const key of ["j", "k", "J", "K", "c", "Escape"]) keys[key] = () => sheetKeys[key]?.();
+  return {
+    element: el("div", "plan", bar, panel),
+    keys,
+    showEdit: () => {
+      show(EDIT);
+      panel.scrollIntoView({ block: "nearest" });
+    },
+  };
+}

@@ -1,0 +1,68 @@
+// Keeps each comment's card under its lines.
+import { draftCard, sentCard } from "./comment_card.js";
+import { linesOf, overlap, unitsIn } from "./unit.js";
+
+/** @import { Review } from "./review.js" */
+/** @import { LineComment, LineRange } from "./types.js" */
+
+/**
+ * Gives the function that starts a comment.
+ * @param {HTMLElement} content
+ * @param {Review} review
+ * @param {AbortSignal} signal
+ */
+export function showThreads(content, review, signal) {
+  const { draft } = review;
+  /** @type {Map<LineComment, {element: HTMLElement, edit?: (opening: string) => void}>} */
+  const cards = new Map();
+  /** @type {LineComment[]} */
+  let sent = [];
+
+  /** @param {[LineComment, {element: HTMLElement}][]} moved */
+  function place(moved) {
+    const units = unitsIn(content).map((element) => ({ element, ...linesOf(element) }));
+    for (const [{ endLine }, { element }] of moved) {
+      const unit = units.findLast(({ startLine }) => startLine <= endLine) ?? units[0];
+      let above = unit?.element.closest(".table") ?? unit?.element;
+      while (above?.nextElementSibling?.matches(".card")) above = above.nextElementSibling;
+      if (!above) content.append(element);
+      else if (above !== element) above.after(element);
+    }
+    const comments = [...cards.keys()];
+    for (const unit of units) {
+      const isCommented = comments.some((comment) => overlap(comment, unit));
+      unit.element.classList.toggle("commented", isCommented);
+    }
+  }
+
+  function update() {
+    // An answer never changes once it is given.
+    if (!sent.length) sent = review.plan.answer.comments;
+    const wanted = new Set([...sent, ...draft.comments]);
+    const gone = [...cards].filter(([comment]) => !wanted.has(comment));
+    for (const [comment, { element }] of gone) {
+      element.remove();
+      cards.delete(comment);
+    }
+    const fresh = [...wanted].filter((comment) => !cards.has(comment));
+    for (const comment of fresh) {
+      const isSent = sent.includes(comment);
+      cards.set(
+        comment,
+        isSent ? { element: sentCard(comment, "sent") } : draftCard(comment, draft),
+      );
+    }
+    if (gone.length || fresh.length) place([...cards].filter(([key]) => fresh.includes(key)));
+  }
+
+  draft.comments = draft.comments.filter(({ text }) => text.trim());
+  review.watch(update, signal);
+  content.addEventListener("unfold", () => place([...cards]));
+
+  return (/** @type {LineRange} */ lines, opening = "") => {
+    const comment = { ...lines, text: "" };
+    draft.comments.push(comment);
+    update();
+    cards.get(comment)?.edit?.(opening);
+  };
+}

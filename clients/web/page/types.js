@@ -1,0 +1,76 @@
+// What the server sends. Every string is safe to show, except ids, `raw` and the text of drafts.
+
+/**
+ * @typedef {{project: string, agent: string, host: string, createdAt: number}} Origin
+ *
+ * @typedef {Origin & {
+ *   requestId: string, address: string, title: string, revision: number,
+ *   pending: boolean, state: string, tone: string,
+ * }} Row
+ *
+ * @typedef {{startLine: number, endLine: number}} LineRange
+ * @typedef {LineRange & {text: string}} LineComment
+ *
+ * @typedef {{
+ *   actions: {name: string, note: string}[], recommended?: string,
+ *   canDefer: boolean, canEdit: boolean,
+ * }} Offer
+ *
+ * @typedef {Row & {
+ *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
+ *   ending: string, offer: Offer,
+ *   answer: {feedback: string, comments: LineComment[], edited: boolean},
+ * }} Plan
+ *
+ * @typedef {Origin & {
+ *   id: number, unseen: boolean, outcome: string, fate: string, reason: string,
+ * }} Prompt
+ */
+
+/**
+ * The blocks of clients/view/document.h.
+ * @typedef {{line: number, text: string, style: number}} Span
+ * @typedef {{quote?: true, marker?: string, first?: boolean, task?: boolean}} Nesting
+ * @typedef {{start: number, end: number, gap: boolean, nest: Nesting[]} & (
+ *   {kind: "heading", level: number, spans: Span[]} |
+ *   {kind: "paragraph", spans: Span[]} |
+ *   {kind: "code" | "source", info?: string, lines: {line: number, text: string}[]} |
+ *   {kind: "table", align: string[], rows: {line: number, cells: Span[][]}[]} |
+ *   {kind: "rule"}
+ * )} Block
+ */
+
+/**
+ * `marks` has a character for each line: "-", "+", " " near a change, and "." far from any.
+ * @typedef {{marks: string, before: string, after: string, added: number, removed: number}} Diff
+ */
+
+/**
+ * A plan that is too large to render has no `blocks`.
+ * @typedef {{
+ *   raw: string, source: string, blocks?: Block[], previous?: {plan: Plan, diff: Diff},
+ * }} PlanText
+ */
+
+/**
+ * @typedef {{feedback?: string, comments?: LineComment[], editedPlan?: string}} DraftValue
+ * @typedef {{requestId: string, version: number, draft: DraftValue}} SavedDraft
+ */
+
+/**
+ * A stream starts with a snapshot, and has another whenever the daemon goes or comes.
+ * "lost" is the page's own: the stream broke.
+ * @typedef {{type: "snapshot", online: boolean, plans: Row[], unseenPrompts: number} |
+ *   {type: "plan", plan: Row} |
+ *   {type: "draft", saved: {requestId: string, version: number}} |
+ *   {type: "prompts", unseenPrompts: number} |
+ *   {type: "lost"}} LiveEvent
+ */
+
+/**
+ * Something on the screen, with what its keys do.
+ * @typedef {Record<string, () => void>} Keys
+ * @typedef {{element: HTMLElement, title?: string, keys?: Keys}} View
+ */
+
+export {};

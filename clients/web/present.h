@@ -1,0 +1,16 @@
+/* The daemon's records as the page shows them: worded, and with safe text. page/types.js has the
+ * shapes. Each gives NULL for a record that it cannot decode. */
+#pragma once
+
+#include <planlatch/value.h>
+
+/* A Row, whose size is bounded whatever the agent sent. */
+json_t *present_row(const json_t *record);
+
+/* A Plan: the row, what the agent offers, and the answer. */
+json_t *present_plan(const json_t *record);
+
+json_t *present_prompt(const json_t *record, json_int_t seen_id);
+
+/* Safe text, with its line breaks. */
+json_t *present_block(struct planlatch_text text);
