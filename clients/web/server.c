@@ -52,24 +52,34 @@ static void on_request_end(void *context, struct MHD_Connection *connection, voi
     free(TAKE(*request));
 }
 
-static void on_timer(uv_timer_t *timer) {
-    struct server *server = timer->data;
+static void on_timer(uv_timer_t *timer);
+
+static void run(struct server *server) {
     MHD_run(server->http);
     live_settle(server->live);
     MHD_UNSIGNED_LONG_LONG timeout;
     /* Never 0: libuv would run the timer again without polling in between. */
     if (MHD_get_timeout(server->http, &timeout))
-        uv_timer_start(timer, on_timer, timeout ? timeout : 1, 0);
+        uv_timer_start(&server->timer, on_timer, timeout ? timeout : 1, 0);
+}
+
+static void on_timer(uv_timer_t *timer) {
+    run(timer->data);
+}
+
+static void on_wake(uv_async_t *wake) {
+    run(wake->data);
 }
 
 static void on_ready(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
-    on_timer(poll->data);
+    run(poll->data);
 }
 
 bool server_start(struct server *server, uv_loop_t *loop, const struct listener *listener,
                   struct live *live, struct planlatch_error *error) {
-    *server = (struct server){.live = live, .poll.data = &server->timer, .timer.data = server};
+    *server = (struct server){
+        .live = live, .poll.data = server, .timer.data = server, .wake.data = server};
     if (!guard_init(&server->guard, error))
         return false;
     server->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
@@ -80,6 +90,8 @@ bool server_start(struct server *server, uv_loop_t *loop, const struct listener 
     if (!server->http)
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot start the HTTP server");
     uv_timer_init(loop, &server->timer);
+    uv_async_init(loop, &server->wake, on_wake);
+    live->streams.run_server = &server->wake;
     uv_poll_init(loop, &server->poll,
                  MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_poll_start(&server->poll, UV_READABLE, on_ready);
@@ -89,9 +101,10 @@ bool server_start(struct server *server, uv_loop_t *loop, const struct listener 
 void server_stop(struct server *server) {
     if (!server->http)
         return;
+    streams_end(&server->live->streams);
+    uv_close((uv_handle_t *)&server->wake, NULL);
     uv_close((uv_handle_t *)&server->poll, NULL);
     uv_close((uv_handle_t *)&server->timer, NULL);
     MHD_quiesce_daemon(server->http);
-    streams_end(&server->live->streams);
     MHD_stop_daemon(TAKE(server->http));
 }

@@ -11,6 +11,7 @@ struct server {
     struct MHD_Daemon *http;
     uv_poll_t poll;
     uv_timer_t timer;
+    uv_async_t wake;
 };
 
 /* The listener stays the caller's. */

@@ -47,9 +47,11 @@ static void stream_free(void *context) {
 }
 
 static void stream_wake(struct stream *stream) {
-    if (stream->suspended)
-        MHD_resume_connection(stream->connection);
+    if (!stream->suspended)
+        return;
     stream->suspended = false;
+    MHD_resume_connection(stream->connection);
+    uv_async_send(stream->owner->run_server);
 }
 
 static char *frame_of(json_t *event) {

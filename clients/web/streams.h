@@ -4,9 +4,11 @@
 
 #include <jansson.h>
 #include <microhttpd.h>
+#include <uv.h>
 
 struct streams {
     struct stream *all;
+    uv_async_t *run_server; /* resuming a connection does not wake libmicrohttpd's epoll fd */
 };
 
 /* These take over the event. */

@@ -5,7 +5,7 @@ import { nameOfLines } from "./unit.js";
 /** @import { LineComment } from "./types.js" */
 
 /** @param {LineComment} comment */
-const titleOf = (comment) => el("strong", "", `Comment on ${nameOfLines(comment)}`);
+const titleOf = (comment) => el("strong", "", `On ${nameOfLines(comment)}`);
 
 /** @param {LineComment} comment @param {string} label */
 export function sentCard(comment, label) {

@@ -41,7 +41,11 @@ export class Review extends EventTarget {
     onLive((event) => {
       if (isFreshStart(event)) draft.sync();
       const isOurs = event.type === "plan" && event.plan.address === plan.address;
-      if (isOurs || isFreshStart(event)) this.refresh();
+      const isEarlierDraft =
+        event.type === "draft" &&
+        event.saved.requestId !== plan.requestId &&
+        this.revisions.some(({ requestId }) => requestId === event.saved.requestId);
+      if (isOurs || isEarlierDraft || isFreshStart(event)) this.refresh();
       if (event.type !== "draft") this.changed();
     }, signal);
   }

@@ -85,6 +85,7 @@ export function sheet(content, review, signal) {
   popup.hidden = true;
   popup.onmousedown = (event) => event.preventDefault(); // keeps the selection
   document.addEventListener("selectionchange", placePopup, { signal });
+  addEventListener("resize", placePopup, { signal });
   review.watch(() => element.classList.toggle("open", review.isOpen), signal);
 
   const keys = {

@@ -1,0 +1,102 @@
+// `planlatch web`, and Chromium showing its page.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { after } from "node:test";
+import { chromium } from "playwright-core";
+import { until } from "../support/until.mjs";
+
+const FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--no-first-run",
+  "--disable-background-networking",
+  "--disable-component-update",
+  "--disable-sync",
+];
+
+export async function startWeb(world, ...args) {
+  const web = world.start(["planlatch", "web", ...args]);
+  await until(
+    () => web.out.endsWith("\n"),
+    () => web.err,
+  );
+  web.url = web.out.trim();
+  web.stop = async (signal = "SIGTERM") => {
+    web.kill(signal);
+    const { status, err } = await web.done;
+    assert.equal(status, 0, err);
+  };
+  world.defer(() => web.stop());
+  return web;
+}
+
+export function launchChromium() {
+  const executablePath = process.env.PATH.split(":")
+    .map((folder) => join(folder, "chromium"))
+    .find((path) => existsSync(path));
+  assert.ok(executablePath, "chromium is not on PATH");
+  return chromium.launch({ executablePath, args: FLAGS });
+}
+
+/** Gives a function that opens the page in a fresh profile of one browser, shared by a file's tests. */
+export function useBrowser() {
+  let launched;
+  after(async () => (await launched)?.close());
+  return async (world) => {
+    const context = await (await (launched ??= launchChromium())).newContext();
+    const web = await startWeb(world);
+    const [requests, errors] = [[], []];
+    context.on("request", (request) => requests.push(request.url()));
+    context.on("weberror", (error) => errors.push(error.error().stack));
+    world.defer(async () => {
+      await context.close();
+      assert.deepEqual(errors, []);
+      assert.deepEqual(
+        requests.filter((url) => !url.startsWith(web.url)),
+        [],
+      );
+    });
+    const openTab = async (address = "") => {
+      const page = await context.newPage();
+      await page.goto(web.url + address);
+      return page;
+    };
+    return { web, context, openTab };
+  };
+}
+
+export const buttonNamed = (page, name) => page.getByRole("button", { name, exact: true });
+export const showTab = (page, name) => page.getByRole("tab", { name }).click();
+export const see = (page, text) => page.getByText(text).first().waitFor();
+export const feedbackField = (page) => page.getByRole("textbox", { name: "Feedback" });
+export const lineNumber = (page, number) => page.locator(`.gutter[data-number="${number}"]`);
+
+/** Waits until the button would take a press. */
+export const ready = (page, name) => buttonNamed(page, name).click({ trial: true });
+
+/** Drags over the line numbers, and types into the comment that opens. */
+export async function commentOnLines(page, first, last, text) {
+  await lineNumber(page, first).hover();
+  await page.mouse.down();
+  await lineNumber(page, last).hover();
+  await page.mouse.up();
+  await page.keyboard.type(text);
+}
+
+/** Drags the pointer over words of the plan. */
+export async function selectWords(page, words) {
+  const holder = page.getByRole("tabpanel").getByText(words);
+  await holder.scrollIntoViewIfNeeded();
+  const { left, right, top, bottom } = await holder.evaluate((element, words) => {
+    const range = element.ownerDocument.createRange();
+    const start = element.textContent.indexOf(words);
+    range.setStart(element.lastChild, start);
+    range.setEnd(element.lastChild, start + words.length);
+    return range.getBoundingClientRect().toJSON();
+  }, words);
+  await page.mouse.move(left + 1, (top + bottom) / 2);
+  await page.mouse.down();
+  await page.mouse.move(right - 1, (top + bottom) / 2);
+  await page.mouse.up();
+}

@@ -1,0 +1,106 @@
+// Makes docs/images/web.png from the built program. Given a folder, it also puts every view there.
+//   tests/support/offline node tests/ui/screenshot_web.mjs [FOLDER]
+import { join } from "node:path";
+import { World, root } from "../support/world.mjs";
+import {
+  buttonNamed,
+  commentOnLines,
+  feedbackField,
+  launchChromium,
+  ready,
+  see,
+  selectWords,
+  showTab,
+  startWeb,
+} from "./browser.mjs";
+import {
+  firstReview,
+  firstRevision,
+  otherPlans,
+  promptReports,
+  secondRevision,
+} from "./sample_plans.mjs";
+
+const DESKTOP = { width: 1280, height: 860 };
+const PHONE = { width: 390, height: 800 };
+const [folder] = process.argv.slice(2);
+
+async function capture(page, name) {
+  if (!folder) return;
+  const save = (variant) => page.screenshot({ path: join(folder, `${name}-${variant}.png`) });
+  await save("light");
+  await page.emulateMedia({ colorScheme: "dark" });
+  await save("dark");
+  await page.emulateMedia({ colorScheme: "light" });
+  await page.setViewportSize(PHONE);
+  await save("phone");
+  await page.setViewportSize(DESKTOP);
+}
+
+async function tour(world, page) {
+  const shot = async (name, text) => {
+    await see(page, text);
+    await capture(page, name);
+  };
+  const ui = await world.ui();
+  await page.goto((await startWeb(world)).url);
+  await shot("empty", "No plan is waiting");
+  await ui.request(firstRevision);
+  await ui.respond(firstRevision.requestId, firstReview.response, {
+    comments: firstReview.comments,
+  });
+  for (const plan of [secondRevision, ...otherPlans]) await ui.request(plan);
+  for (const report of promptReports) await ui.call("prompt.report", report);
+  await shot("inbox", "6 plans");
+  await page.keyboard.press("p");
+  await shot("prompts", "API key");
+  await page.keyboard.press("h");
+  await page.getByRole("searchbox").fill("webhook");
+  await page.getByText("Cache product").waitFor({ state: "detached" });
+  await shot("history", "rejected");
+
+  await page.getByRole("link", { name: "revision 2" }).click();
+  await ready(page, "Approve");
+  await selectWords(page, "give up after 3 days");
+  await capture(page, "rendered");
+  await buttonNamed(page, "Comment").click();
+  await page.keyboard.type("make this a setting, and keep 3 days as the default.");
+  await shot("commenting", "Draft saved");
+  await buttonNamed(page, "Done").click();
+  await feedbackField(page).fill("Much better. Put the worker behind a flag for the first week.");
+  await feedbackField(page).blur();
+  await see(page, "Draft saved");
+  await page.screenshot({ path: join(root, "docs/images/web.png") });
+
+  await showTab(page, "Source");
+  await commentOnLines(page, 17, 19, "Add the worker to the deploy manifest too.");
+  await shot("source", "Draft saved");
+  await showTab(page, "Changes");
+  await shot("changes", "Changes since revision 1");
+  await showTab(page, "Edit");
+  await page.getByLabel("Plan text").fill(secondRevision.planContent.replace("100", "25"));
+  await ready(page, "Approve edited plan");
+  await capture(page, "edit");
+  await showTab(page, "Plan");
+  await page.keyboard.press("?");
+  await shot("help", "Keyboard shortcuts");
+  await page.keyboard.press("Escape");
+
+  await ui.request({ ...secondRevision, requestId: "b7d4410e" });
+  await shot("ended", "Carry to revision 3");
+  await buttonNamed(page, "Open revision 3").click();
+  await see(page, "never sent");
+  await world.stopDaemon();
+  await feedbackField(page).fill("Still here.");
+  await shot("offline", "Draft kept in this browser");
+}
+
+const world = new World();
+const browser = await launchChromium();
+try {
+  await world.startDaemon();
+  await tour(world, await browser.newPage({ viewport: DESKTOP }));
+} finally {
+  await browser.close();
+  await world.close();
+}

@@ -1,0 +1,158 @@
+// `planlatch web` as a program and as an HTTP server.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { request } from "node:http";
+import { createServer } from "node:net";
+import { procFile } from "../support/processes.mjs";
+import { until } from "../support/until.mjs";
+import { scenario } from "../support/world.mjs";
+import { startWeb } from "./browser.mjs";
+
+/** Gives the response as soon as its headers have come. */
+async function send(url, { body, ...options } = {}) {
+  const sent = request(url, { agent: false, ...options }).end(body);
+  const [response] = await once(sent, "response");
+  sent.on("error", () => {});
+  return response.on("error", () => {});
+}
+
+const statusOf = async (url, options) => (await send(url, options)).destroy().statusCode;
+
+function post(web, name, body, headers = { Origin: new URL(web.url).origin }) {
+  return statusOf(`${web.url}api/${name}`, { method: "POST", headers, body });
+}
+
+scenario(
+  "with no daemon it exits 4, and prints no address",
+  async (world) => {
+    const { status, out } = await world.cli("web");
+    assert.deepEqual([status, out], [4, ""]);
+  },
+  { daemon: false },
+);
+
+scenario("it listens on loopback alone, with a new token each time", async (world) => {
+  const web = await startWeb(world);
+  const [, port, token] = web.out.match(/^http:\/\/127\.0\.0\.1:(\d+)\/([0-9a-f]{40})\/\n$/);
+  const listening = await world.output(["ss", "-Hltn", `sport = :${port}`]);
+  assert.deepEqual(listening.match(/\S+:\d+/g), [`127.0.0.1:${port}`]);
+  assert.ok(!procFile(web.pid, "cmdline").includes(token));
+  const taken = await world.cli("web", "--port", port);
+  assert.equal(taken.status, 1);
+  assert.match(taken.err, /cannot listen on port/);
+  // Nobody else can be "localhost" on that port, whether or not this machine has IPv6.
+  await assert.rejects(once(createServer().listen(port, "::1").unref(), "listening"));
+
+  await send(`${web.url}events`);
+  await web.stop("SIGINT");
+  const again = await startWeb(world, "--port", port);
+  assert.equal(new URL(again.url).port, port);
+  assert.deepEqual([await statusOf(again.url), await statusOf(web.url)], [200, 403]);
+});
+
+scenario("no token, a wrong Host or a foreign Origin is refused", async (world) => {
+  const [ui, web] = [await world.ui(), await startWeb(world)];
+  const { origin, port } = new URL(web.url);
+  const nearly = web.url.replace(/.\/$/, "x/");
+  for (const path of ["", "main.js", "events"]) {
+    assert.equal(await statusOf(web.url + path), 200);
+    assert.equal(await statusOf(web.url + path, { headers: { Host: "localhost:9" } }), 200);
+    for (const base of [`${origin}/`, nearly]) assert.equal(await statusOf(base + path), 403);
+    for (const Host of [`evil.invalid:${port}`, "localhost.evil.invalid", "127.0.0.1:1@evil"]) {
+      assert.equal(await statusOf(web.url + path, { headers: { Host } }), 403);
+    }
+    assert.equal(
+      await statusOf(web.url + path, { headers: { Origin: "http://evil.invalid" } }),
+      403,
+    );
+  }
+
+  await ui.request({ requestId: "p" });
+  const createdAt = Date.parse((await ui.get("p")).createdAt);
+  const approval = JSON.stringify({ requestId: "p", createdAt, response: { approved: true } });
+  for (const Origin of ["http://evil.invalid", "http://127.0.0.1:1", "null"]) {
+    assert.equal(await post(web, "answer", approval, { Origin }), 403);
+  }
+  assert.equal(await post(web, "answer", approval, {}), 403);
+  assert.equal(await post({ url: nearly }, "answer", approval), 403);
+  assert.equal(await statusOf(`${web.url}api/answer`), 404);
+  assert.equal((await ui.get("p")).state, "pending");
+  assert.equal(await post(web, "answer", approval), 200);
+  assert.equal((await ui.get("p")).state, "answered");
+});
+
+scenario(
+  "every reply forbids framing, referrers and outside content, and sets no cookie",
+  async (world) => {
+    const web = await startWeb(world);
+    for (const url of [web.url, `${web.url}events`, `${web.url}none`, new URL(web.url).origin]) {
+      const { headers } = (await send(url)).destroy();
+      const policy = headers["content-security-policy"];
+      assert.match(policy, /^default-src 'none'; script-src 'self';.*frame-ancestors 'none'/);
+      assert.doesNotMatch(policy, /unsafe|\*/);
+      assert.deepEqual(
+        ["x-frame-options", "referrer-policy", "set-cookie"].map((name) => headers[name]),
+        ["DENY", "no-referrer", undefined],
+      );
+    }
+    const icon = Buffer.concat(await (await send(`${web.url}icon.svg`)).toArray());
+    assert.deepEqual(
+      icon,
+      readFileSync(new URL("../../clients/web/page/icon.svg", import.meta.url)),
+    );
+  },
+);
+
+scenario("a bad or oversized body is refused, and the server carries on", async (world) => {
+  const web = await startWeb(world);
+  const Origin = new URL(web.url).origin;
+  for (const name of [
+    "open",
+    "plan",
+    "compare",
+    "answer",
+    "draft.get",
+    "draft.save",
+    "draft.carry",
+  ]) {
+    for (const body of ["", "[]", "{", "{}", '{"requestId":7,"from":[]}']) {
+      assert.equal(await post(web, name, body), 400, `${name} ${body}`);
+    }
+  }
+  assert.equal(await post(web, "open", '{"requestId":"none"}'), 404);
+  assert.equal(await post(web, "list", undefined, { Origin, "Content-Length": 9 << 20 }), 413);
+  const endless = `{}${" ".repeat(9 << 20)}`;
+  await assert.rejects(post(web, "list", endless, { Origin, "Transfer-Encoding": "chunked" }));
+  assert.equal(await post(web, "list", "{}"), 200);
+});
+
+scenario("an idle stream has heartbeats", async (world) => {
+  const web = await startWeb(world);
+  let text = "";
+  (await send(`${web.url}events`)).on("data", (piece) => (text += piece));
+  await until(() => text.endsWith("\n\n:\n\n"));
+  assert.match(text, /^retry: \d+\ndata: \{"type":"snapshot","online":true/);
+});
+
+scenario("a stream that is not read is ended, while another gets every event", async (world) => {
+  const [agent, web] = [world.connect(), await startWeb(world)];
+  const [slow, quick] = [await send(`${web.url}events`), await send(`${web.url}events`)];
+  const countEvents = (stream) => {
+    stream.events = 0;
+    stream.on("data", (piece) => (stream.events += piece.filter((byte) => byte === 10).length / 2));
+  };
+  countEvents(quick);
+  // About 4 KB an event, and in all more than the kernel's buffers and the server's can hold.
+  const wide = "e\u0301\u0301".repeat(200);
+  const plan = { summary: wide, host: wide, cwd: wide, agent: "é".repeat(100), sessionId: "s" };
+  const PLANS = 2500;
+  for (let sent = 1; sent <= PLANS; sent++) {
+    await agent.request(plan);
+    if (sent % 100 === 0) await until(() => quick.events >= 2 * sent);
+  }
+  countEvents(slow);
+  await until(() => slow.closed);
+  assert.ok(slow.events < quick.events);
+  assert.equal(quick.closed, false);
+});
