@@ -7,8 +7,8 @@ build_packages=(
     libncurses-dev libmicrohttpd-dev
 )
 test_packages=(
-    check socat tmux iproute2 util-linux perl git sqlite3 systemd openssh-server openssh-client
-    bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin
+    check socat jq tmux iproute2 util-linux perl git sqlite3 systemd openssh-server openssh-client
+    bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin clang libclang-rt-dev
 )
 lint_packages=(clang-format clang-tidy shellcheck)
 

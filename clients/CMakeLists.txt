@@ -30,10 +30,14 @@ target_link_libraries(planlatch PRIVATE agents)
 
 add_executable(planlatch-terminal
     cli/terminal_main.c cli/answer.c cli/complete.c cli/date.c cli/delete.c cli/export.c
-    cli/filter.c cli/list.c cli/output.c cli/prompts.c cli/query.c cli/show.c
+    cli/filter.c cli/list.c cli/notify.c cli/output.c cli/prompts.c cli/query.c cli/show.c
     cli/status.c cli/table.c cli/watch.c
     setup/change.c setup/doctor.c setup/service.c setup/settings_file.c setup/setup.c setup/wiring.c
-    ${claude}/setup.c agents/copilot/setup.c)
-target_link_libraries(planlatch-terminal PRIVATE view agents)
+    ${claude}/setup.c agents/copilot/setup.c
+    tui/answering.c tui/app.c tui/draft.c tui/frame.c tui/input.c tui/jump.c tui/lists.c
+    tui/lists_draw.c tui/open_plan.c tui/open_plan_draw.c tui/open_plan_keys.c
+    tui/open_plan_layout.c tui/screen.c tui/seen.c)
+# resolv has glibc's base64, for the clipboard.
+target_link_libraries(planlatch-terminal PRIVATE view agents PkgConfig::curses PkgConfig::systemd resolv)
 
 add_subdirectory(web)

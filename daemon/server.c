@@ -30,23 +30,12 @@ struct server {
     uv_signal_t signals[2];
 };
 
-static char *state_dir_of(const struct options *options) {
-    if (options->state_dir)
-        return alloc_format("%s", options->state_dir);
-    const char *state_home = getenv("XDG_STATE_HOME");
-    if (state_home && state_home[0] == '/')
-        return alloc_format("%s/planlatch", state_home);
-    char home[PATH_MAX];
-    return uv_os_homedir(home, &(size_t){sizeof home}) == 0
-               ? alloc_format("%s/.local/state/planlatch", home)
-               : NULL;
-}
-
 static bool open_state(struct hub *hub, const struct options *options,
                        struct planlatch_error *error) {
-    AUTO_FREE char *folder = state_dir_of(options);
+    AUTO_FREE char *folder =
+        options->state_dir ? alloc_format("%s", options->state_dir) : planlatch_state_dir(error);
     if (!folder)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "no home folder; give --state-dir");
+        return false;
     hub->store = store_open(folder, error);
     if (!hub->store)
         return false;

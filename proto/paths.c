@@ -39,6 +39,16 @@ char *planlatch_fallback_dir(struct planlatch_error *error) {
     return join(path, "", error);
 }
 
+char *planlatch_state_dir(struct planlatch_error *error) {
+    const char *state = getenv("XDG_STATE_HOME"), *home = getenv("HOME");
+    if (state && state[0] == '/')
+        return join(state, "/planlatch", error);
+    if (home && home[0] == '/')
+        return join(home, "/.local/state/planlatch", error);
+    planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "neither XDG_STATE_HOME nor HOME names a folder");
+    return NULL;
+}
+
 char *planlatch_socket_path(const char *given, struct planlatch_error *error) {
     if (!given)
         given = getenv("PLANLATCH_SOCKET");

@@ -46,6 +46,7 @@ bool planlatch_plan_decode(struct planlatch_plan *plan, const json_t *json,
     struct fields fields = fields_open(json, "plan", error);
     fields_require(&fields, "requestId");
     fields_require(&fields, "createdAt");
+    fields_require(&fields, "revision");
     *plan = (struct planlatch_plan){
         .state = read_state(&fields),
         .via = planlatch_text_is(fields_text(&fields, "via"), "agent") ? PLANLATCH_VIA_AGENT

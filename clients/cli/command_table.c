@@ -23,6 +23,9 @@ const struct command_option common_options[] = {
 };
 
 const struct command commands[] = {
+    {.name = "inbox", .program = TERMINAL,
+     .summary = "Review plans in the terminal (the default command)",
+     .details = "Press ? there for the keys. Without a terminal, this is 'planlatch list'."},
     {.name = "list", .program = TERMINAL,
      .summary = "List the plans that are waiting, longest wait first",
      .options = {
@@ -33,8 +36,12 @@ const struct command commands[] = {
          JSON_OPTION}},
     {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
      .summary = "Show a plan, and how it can be answered or how it ended",
-     .details = "ID is a whole id, or at least its first four characters.",
-     .options = {JSON_OPTION}},
+     .details = "ID is a whole id, or at least its first four characters. The plan is rendered on a\n"
+                "terminal, and is its Markdown source anywhere else.",
+     .options = {
+         {"diff", NULL, "show what changed since the last revision, beside its comments", 'd'},
+         {"source", NULL, "show the Markdown source", 's'},
+         JSON_OPTION}},
     {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
      .summary = "Approve a plan",
      .details = "'planlatch show ID' lists the actions that the agent offers and what each grants.\n"
@@ -56,7 +63,11 @@ const struct command commands[] = {
     {.name = "watch", .program = TERMINAL,
      .summary = "Print plans and prompt outcomes as they come",
      .details = "Starts with the plans that are waiting, and carries on across daemon restarts.",
-     .options = {{"json", NULL, "print each notification as a line of JSON", 0}}},
+     .options = {
+         {"notify", NULL, "send desktop notifications, and withdraw them once answered", 0},
+         {"exec", "COMMAND", "run it for each new plan or ended prompt, with the record on stdin", 0},
+         {"quiet", NULL, "print nothing", 'q'},
+         {"json", NULL, "print each notification as a line of JSON", 0}}},
     {.name = "prompts", .program = TERMINAL,
      .summary = "List prompts that ended before any model call, newest first",
      .options = {
@@ -65,7 +76,8 @@ const struct command commands[] = {
          JSON_OPTION}},
     {.name = "status", .program = TERMINAL,
      .summary = "Say whether the daemon is running, and how much is waiting",
-     .options = {JSON_OPTION}},
+     .options = {{"count", NULL, "print just the number of pending plans, for a status bar", 'c'},
+                 JSON_OPTION}},
     {.name = "web", .program = "planlatch-web",
      .summary = "Serve the review page on this machine, and print its address",
      .details = "The address holds a secret token: whoever has it can approve plans.",

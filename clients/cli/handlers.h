@@ -6,6 +6,6 @@
 command_handler command_request, command_hook, command_run, command_tap;
 
 /* In planlatch-terminal. */
-command_handler command_list, command_show, command_approve, command_reject, command_watch,
-    command_prompts, command_status, command_export, command_delete, command_complete,
-    command_setup, command_doctor;
+command_handler command_inbox, command_list, command_show, command_approve, command_reject,
+    command_watch, command_prompts, command_status, command_export, command_delete,
+    command_complete, command_setup, command_doctor;

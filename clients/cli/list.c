@@ -12,26 +12,23 @@
 
 #define HISTORY_DEFAULT 100
 
-static char *word_agent(const struct planlatch_plan *plan, const char *own_host) {
+static char *word_agent(const struct planlatch_plan *plan) {
     struct buffer out = {0};
     AUTO_FREE char *agent = word_or_dash(plan->request.agent);
     buffer_add_string(&out, agent);
-    bool from_here =
-        plan->via == PLANLATCH_VIA_CONTROL && planlatch_text_is(plan->request.host, own_host);
-    if (plan->request.host.length && !from_here) {
+    if (word_is_remote(plan) || (plan->via == PLANLATCH_VIA_AGENT && plan->request.host.length)) {
         buffer_add_string(&out, "@");
         safe_add_line(&out, plan->request.host);
     }
     return buffer_take(&out);
 }
 
-static void add_row(struct table *table, const struct planlatch_plan *plan, bool with_state,
-                    const char *own_host) {
+static void add_row(struct table *table, const struct planlatch_plan *plan, bool with_state) {
     table_add(table, TONE_WARNING, word_short_id(plan->request.request_id));
     if (with_state)
         table_add(table, word_state_tone(plan), alloc_format("%s", word_state(plan)));
     table_add(table, TONE_ACCENT, word_project(plan->request.cwd));
-    table_add(table, TONE_PLAIN, word_agent(plan, own_host));
+    table_add(table, TONE_PLAIN, word_agent(plan));
     table_add(table, TONE_FAINT, alloc_format("%" PRId64, plan->revision));
     table_add(table, TONE_FAINT, word_age(plan->created_at, planlatch_time_now()));
     table_add(table, TONE_PLAIN, safe_line(plan->request.summary));
@@ -45,13 +42,11 @@ static bool print_table(struct pages *pages, bool history, struct planlatch_erro
         if (history || i != 1)
             table_add_heading(&table, headings[i]);
 
-    char own_host[256] = "";
-    gethostname(own_host, sizeof own_host - 1);
     for (json_t *record; (record = pages_next(pages, error));) {
         struct planlatch_plan plan;
         if (!planlatch_plan_decode(&plan, record, error))
             return false;
-        add_row(&table, &plan, history, own_host);
+        add_row(&table, &plan, history);
     }
     if (pages->failed)
         return false;

@@ -1,9 +1,8 @@
 #include "output.h"
 
-#include "clients/view/diff.h"
 #include "clients/view/safe_text.h"
-#include "proto/alloc.h"
 
+#include <limits.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -58,19 +57,33 @@ int output_columns(void) {
     return output.columns;
 }
 
-bool output_has_colour(void) {
-    return output.colour;
+static void print_look(int look, struct planlatch_text text) {
+    static const char *const tones[] = {
+        [TONE_PLAIN] = "0", [TONE_FAINT] = "2",    [TONE_STRONG] = "1", [TONE_ACCENT] = "36",
+        [TONE_GOOD] = "32", [TONE_WARNING] = "35", [TONE_BAD] = "31",
+    };
+    bool coloured = output.colour && look;
+    if (coloured)
+        printf("\033[%s%s%s%sm", tones[look & LOOK_TONE], look & LOOK_BOLD ? ";1" : "",
+               look & LOOK_ITALIC ? ";3" : "", look & LOOK_UNDERLINE ? ";4" : "");
+    printf("%.*s%s", (int)text.length, text.data, coloured ? "\033[m" : "");
 }
 
 void output_toned(enum tone tone, const char *text) {
-    static const char *const codes[] = {
-        [TONE_FAINT] = "2", [TONE_STRONG] = "1",   [TONE_ACCENT] = "36",
-        [TONE_GOOD] = "32", [TONE_WARNING] = "33", [TONE_BAD] = "31",
-    };
-    if (output.colour && tone != TONE_PLAIN)
-        printf("\033[%sm%s\033[m", codes[tone], text);
-    else
-        fputs(text, stdout);
+    print_look((int)tone, planlatch_text_of(text));
+}
+
+void output_layout(const char *margin, const struct layout *layout) {
+    for (const struct row *row = layout->rows; row < layout->rows + layout->count; row++) {
+        const struct styled *styled = &row->styled;
+        fputs(styled->text.length ? margin : "", stdout);
+        for (size_t start = 0, end; start < styled->text.length; start = end) {
+            end = styled_run_end(styled, start);
+            print_look(styled->looks.data[start],
+                       (struct planlatch_text){styled->text.data + start, end - start});
+        }
+        putchar('\n');
+    }
 }
 
 void output_block(const char *margin, struct planlatch_text text) {
@@ -80,20 +93,15 @@ void output_block(const char *margin, struct planlatch_text text) {
         printf("%s%.*s\n", margin, (int)line.length, line.data);
 }
 
-void output_diff(struct planlatch_text old, struct planlatch_text new) {
+struct layout output_new_layout(int margin) {
+    int columns = output.columns ? output.columns - margin : INT_MAX / 2;
+    return (struct layout){.columns = columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns};
+}
+
+void output_diff(struct planlatch_text old, struct planlatch_text new, const json_t *old_comments) {
     AUTO_DIFF struct diff diff = diff_of(old, new);
-    for (size_t i = 0; i < diff.count; i++) {
-        if (!diff_is_near_change(&diff, i))
-            continue;
-        const struct diff_line *line = &diff.lines[i];
-        if (i && !diff_is_near_change(&diff, i - 1))
-            printf("@@ line %d\n", line->new_number);
-        AUTO_FREE char *safe = safe_block(line->text);
-        AUTO_FREE char *marked = alloc_format("%c%s", line->mark, safe);
-        output_toned(line->mark == '+'   ? TONE_GOOD
-                     : line->mark == '-' ? TONE_BAD
-                                         : TONE_PLAIN,
-                     marked);
-        putchar('\n');
-    }
+    AUTO_LAYOUT struct layout layout = output_new_layout(0);
+    layout_add_diff(&layout, &diff, true, old_comments, NULL);
+    layout_insert_comments(&layout, old_comments, true, "Said of the last revision");
+    output_layout("", &layout);
 }

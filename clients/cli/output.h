@@ -1,7 +1,7 @@
 /* Standard output, for people: colour and a pager on a terminal, and neither anywhere else. */
 #pragma once
 
-#include "clients/view/wording.h"
+#include "clients/view/layout.h"
 
 /* Call it once, before printing. */
 void output_start(bool paged);
@@ -11,7 +11,6 @@ void output_finish(void);
 
 /* The terminal's width, or 0 when the output is not a terminal. */
 int output_columns(void);
-bool output_has_colour(void);
 
 /* `text` must be safe already. */
 void output_toned(enum tone tone, const char *text);
@@ -19,5 +18,10 @@ void output_toned(enum tone tone, const char *text);
 /* Untrusted text, made safe, with `margin` in front of each line and a newline at the end. */
 void output_block(const char *margin, struct planlatch_text text);
 
-/* The changed lines of two untrusted texts, with a little context. */
-void output_diff(struct planlatch_text old, struct planlatch_text new);
+/* The changed lines of two untrusted texts, with a little context. `old_comments` may be NULL. */
+void output_diff(struct planlatch_text old, struct planlatch_text new, const json_t *old_comments);
+
+/* An empty layout as wide as the terminal less a margin; anywhere else, nothing wraps. */
+struct layout output_new_layout(int margin);
+
+void output_layout(const char *margin, const struct layout *layout);

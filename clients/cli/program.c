@@ -28,7 +28,7 @@ char *program_data_path(const char *name) {
 bool program_run(const char *const *argv, bool quiet) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    for (int fd = STDIN_FILENO; fd <= (quiet ? STDERR_FILENO : STDIN_FILENO); fd++)
+    for (int fd = STDIN_FILENO; quiet && fd <= STDERR_FILENO; fd++)
         posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
     pid_t child;
     int status = -1;

@@ -8,5 +8,5 @@ char *program_path(const char *name);
 /* The same for a file that is installed under share/planlatch. */
 char *program_data_path(const char *name);
 
-/* Runs a program from PATH, with no shell and no input. True if it exits 0. */
+/* Runs a program from PATH, with no shell; if `quiet`, on /dev/null. True if it exits 0. */
 bool program_run(const char *const *argv, bool quiet);

@@ -1,3 +1,4 @@
+#include "clients/view/document.h"
 #include "clients/view/safe_text.h"
 #include "complain.h"
 #include "handlers.h"
@@ -76,6 +77,35 @@ static void print_ending(const struct planlatch_plan *plan) {
     }
 }
 
+static void print_plan(const struct planlatch_plan *plan, bool as_source) {
+    /* Indented, so that no line of a plan can pass for one of ours. */
+    static const char margin[] = "    ";
+    if (as_source || !output_columns()) {
+        output_block(margin, plan->request.plan_content);
+        return;
+    }
+    json_auto_t *document = document_of(plan->request.plan_content);
+    AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
+    layout_add_document(&layout, document);
+    output_layout(margin, &layout);
+}
+
+static void print_changes(const struct planlatch_plan *plan, const json_t *previous_record) {
+    struct planlatch_plan previous;
+    if (!planlatch_plan_decode(&previous, previous_record, NULL)) {
+        puts("There is no earlier revision, so all of it is new.\n");
+        previous = (struct planlatch_plan){0};
+    }
+    if (previous.revision && !planlatch_text_equal(previous.request.summary, plan->request.summary))
+        print_field("Was", previous.request.summary);
+    if (word_feedback(&previous).length) {
+        output_toned(TONE_ACCENT, "Feedback on the last revision\n");
+        output_block("┃ ", word_feedback(&previous));
+        putchar('\n');
+    }
+    output_diff(previous.request.plan_content, plan->request.plan_content, previous.comments);
+}
+
 int command_show(const struct invocation *invocation) {
     struct planlatch_error error;
     struct planlatch_plan plan;
@@ -88,11 +118,19 @@ int command_show(const struct invocation *invocation) {
         print_json(record);
         return EXIT_SUCCESS;
     }
+    bool diff = invocation_option(invocation, "diff");
+    json_auto_t *previous =
+        diff && plan.previous_request_id.data
+            ? query_call(client, "plan.get",
+                         json_pack("{ss}", "requestId", plan.previous_request_id.data), NULL)
+            : NULL;
     output_start(true);
     print_header(&plan);
     putchar('\n');
-    /* Indented, so that no line of a plan can pass for one of ours. */
-    output_block("    ", plan.request.plan_content);
+    if (diff)
+        print_changes(&plan, previous);
+    else
+        print_plan(&plan, invocation_option(invocation, "source"));
     if (plan.state == PLANLATCH_STATE_PENDING)
         print_choices(&plan.request);
     else

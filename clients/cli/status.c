@@ -20,12 +20,16 @@ int command_status(const struct invocation *invocation) {
                : NULL;
     if (!status)
         return complain_of(&error);
+    json_int_t pending = json_integer_value(json_object_get(status, "pending"));
+    if (invocation_option(invocation, "count")) {
+        printf("%lld\n", pending);
+        return EXIT_SUCCESS;
+    }
     if (invocation_option(invocation, "json")) {
         print_json(status);
         return EXIT_SUCCESS;
     }
     AUTO_FREE char *version = safe_line(fields_peek(status, "version"));
-    json_int_t pending = json_integer_value(json_object_get(status, "pending"));
     json_int_t uis = json_integer_value(json_object_get(status, "uiClients"));
     printf("planlatchd %s is running at %s\n%lld plan%s pending, %lld UI client%s connected\n",
            version, path, pending, pending == 1 ? "" : "s", uis, uis == 1 ? "" : "s");

@@ -2,12 +2,14 @@
 #include "clients/view/safe_text.h"
 #include "complain.h"
 #include "handlers.h"
+#include "notify.h"
 #include "output.h"
 #include "print_json.h"
 #include "prompts.h"
 #include "proto/alloc.h"
 #include "proto/fields.h"
 
+#include <signal.h>
 #include <string.h>
 
 static void print_start(enum tone tone, const char *what, struct planlatch_text cwd,
@@ -52,10 +54,51 @@ static void print_notification(const json_t *notification) {
     }
 }
 
+/* The record goes in on stdin, never into the command line. */
+static void run_command(const char *command, struct feed *feed, const json_t *notification) {
+    struct planlatch_text method = fields_peek(notification, "method");
+    bool is_plan = planlatch_text_is(method, "plan.requested");
+    if (!is_plan && !planlatch_text_is(method, "prompt.outcome"))
+        return;
+    json_t *record = json_object_get(notification, "params");
+    json_auto_t *whole =
+        is_plan && !json_object_get(record, "planContent")
+            ? feed_call(feed, "plan.get",
+                        json_pack("{sO}", "requestId", json_object_get(record, "requestId")), NULL)
+            : NULL;
+    setenv("PLANLATCH_EVENT", method.data, 1);
+    fflush(stdout);
+    FILE *input = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
+    /* The command need not read it. Only now, so that the command does not inherit this. */
+    signal(SIGPIPE, SIG_IGN);
+    if (input) {
+        json_dumpf(whole ? whole : record, input, JSON_COMPACT | JSON_ENSURE_ASCII);
+        fputc('\n', input);
+    }
+    if (!input || pclose(input) > 0)
+        complain("the --exec command failed");
+    signal(SIGPIPE, SIG_DFL);
+}
+
+static void handle(const struct invocation *invocation, struct feed *feed,
+                   struct notifier *notifier, const json_t *notification) {
+    /* These come every few keystrokes, and are of use only to a reviewing UI. */
+    if (planlatch_text_is(fields_peek(notification, "method"), "draft.saved"))
+        return;
+    if (!invocation_option(invocation, "quiet"))
+        (invocation_option(invocation, "json") ? print_json : print_notification)(notification);
+    if (invocation_option(invocation, "notify"))
+        notifier_follow(notifier, notification);
+    if (invocation_option(invocation, "exec"))
+        run_command(invocation_option(invocation, "exec"), feed, notification);
+}
+
 int command_watch(const struct invocation *invocation) {
     struct planlatch_error error;
+    AUTO_NOTIFIER struct notifier notifier = {0};
     AUTO_FEED struct feed feed = {0};
-    if (!feed_open(&feed, invocation->socket, "planlatch-watch", &error))
+    if ((invocation_option(invocation, "notify") && !notifier_open(&notifier, &error)) ||
+        !feed_open(&feed, invocation->socket, "planlatch-watch", &error))
         return complain_of(&error);
     output_start(false);
     for (bool was_away = false;;) {
@@ -66,12 +109,8 @@ int command_watch(const struct invocation *invocation) {
         if (event == FEED_OFFLINE || (event == FEED_ONLINE && was_away)) {
             was_away = event == FEED_OFFLINE;
             complain(was_away ? "the daemon went away; waiting for it" : "the daemon is back");
-        } else if (planlatch_text_is(fields_peek(notification, "method"), "draft.saved")) {
-            continue; /* every few keystrokes, and of use only to a reviewing UI */
-        } else if (notification && invocation_option(invocation, "json")) {
-            print_json(notification);
         } else if (notification) {
-            print_notification(notification);
+            handle(invocation, &feed, &notifier, notification);
         } else if (event == FEED_IDLE) {
             struct pollfd ready[] = {planlatch_link_pollfd(feed.link), {.fd = STDOUT_FILENO}};
             fflush(stdout);

@@ -50,7 +50,7 @@ bool changes_add(struct changes *changes, const char *path, struct planlatch_tex
 void change_print_diff(const struct change *change) {
     printf("--- %s\n+++ %s\n", change->before.data ? change->path : "/dev/null",
            change->after.data ? change->path : "/dev/null");
-    output_diff(file_text(&change->before), file_text(&change->after));
+    output_diff(file_text(&change->before), file_text(&change->after), NULL);
 }
 
 static bool fail_on(const char *path, struct planlatch_error *error) {

@@ -68,6 +68,8 @@ bool service_enable(const char *socket, bool dry_run) {
 }
 
 bool service_disable(bool dry_run) {
+    if (!dry_run) /* it would start the socket again */
+        SYSTEMCTL(true, "disable", "--now", "planlatch-notify.service");
     if (!service_is_enabled())
         return true;
     if (!dry_run && !(SYSTEMCTL(false, "stop", SOCKET_UNIT, SERVICE_UNIT) &&

@@ -107,8 +107,9 @@ static bool shows_every_letter(const struct flattening *flat, int start, int end
             if (isascii(line.data[i]) && !isalnum(line.data[i]))
                 continue;
             shown = strchr(shown, line.data[i]);
-            if (!shown++)
+            if (!shown)
                 return false;
+            shown++;
         }
     }
     return true;

@@ -20,6 +20,7 @@ void feed_deinit(struct feed *feed) {
 
 json_t *feed_call(struct feed *feed, const char *method, json_t *params,
                   struct planlatch_error *error) {
+    feed->calls += feed->online;
     return planlatch_link_call(feed->link, method, params, FEED_CALL_TIMEOUT_MS, error);
 }
 

@@ -6,7 +6,7 @@
 #include "proto/cleanup.h"
 #include <planlatch/link.h>
 
-#define FEED_CALL_TIMEOUT_MS 10000
+#define FEED_CALL_TIMEOUT_MS 5000
 
 struct feed {
     struct planlatch_link *link;
@@ -15,6 +15,7 @@ struct feed {
     json_t *made_up; /* notifications still to be handed out, last first */
     json_int_t last_prompt_id;
     bool was_online;
+    uint64_t calls; /* how many have been made */
 };
 
 enum feed_event {

@@ -93,9 +93,8 @@ void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
 }
 
 static void add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {
-    int start = comment_line(comment, "startLine"), end = comment_line(comment, "endLine");
-    AUTO_FREE char *heading = start == end ? alloc_format("%s, on line %d", label, start)
-                                           : alloc_format("%s, on lines %d-%d", label, start, end);
+    AUTO_FREE char *lines = word_comment_lines(comment);
+    AUTO_FREE char *heading = alloc_format("%s, on %s", label, lines);
     size_t first = layout->count;
     layout_add_text(layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(heading));
     layout_add_text(layout, look, "┃ ", TONE_PLAIN, fields_peek(comment, "text"));

@@ -88,7 +88,7 @@ static void add_line(struct layout *layout, const struct styled *margin, int loo
                      int line) {
     AUTO_STYLED struct styled styled = {0};
     styled_add(&styled, look, text);
-    layout_add_styled(layout, margin, &styled, line, false);
+    layout_add_styled(layout, margin, &styled, line, look == TONE_PLAIN);
 }
 
 static void add_lines(struct layout *layout, struct styled *margin, const json_t *block,

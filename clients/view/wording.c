@@ -125,6 +125,25 @@ char *word_ending(const struct planlatch_plan *plan) {
     return buffer_take(&out);
 }
 
+char *word_comment_lines(const json_t *comment) {
+    double start = json_number_value(json_object_get(comment, "startLine"));
+    double end = json_number_value(json_object_get(comment, "endLine"));
+    return start == end ? alloc_format("line %.0f", start)
+                        : alloc_format("lines %.0f-%.0f", start, end);
+}
+
+struct planlatch_text word_feedback(const struct planlatch_plan *plan) {
+    if (plan->was_answered_elsewhere)
+        return plan->answered_elsewhere.feedback;
+    return plan->comments ? plan->general_feedback : plan->response.feedback;
+}
+
+bool word_is_remote(const struct planlatch_plan *plan) {
+    char here[256] = "";
+    gethostname(here, sizeof here - 1);
+    return plan->request.host.length && !planlatch_text_is(plan->request.host, here);
+}
+
 char *word_action_note(const struct planlatch_request *request, enum planlatch_action action) {
     static const char *const general[PLANLATCH_ACTION_COUNT] = {
         [PLANLATCH_ACTION_EXIT_ONLY] = "Leave plan mode and implement nothing.",

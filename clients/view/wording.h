@@ -40,6 +40,15 @@ char *word_ending(const struct planlatch_plan *plan);
 /* "approved as autopilot, with edits auto-approved", or "rejected". */
 char *word_response(const struct planlatch_response *response);
 
+/* "line 3" or "lines 3-5". */
+char *word_comment_lines(const json_t *comment);
+
+/* What the person wrote beside their comments, untrusted and not yet safe; may be absent. */
+struct planlatch_text word_feedback(const struct planlatch_plan *plan);
+
+/* Whether it names a host that is not this one. */
+bool word_is_remote(const struct planlatch_plan *plan);
+
 /* What the action does and grants: the agent's own note, else a general one. */
 char *word_action_note(const struct planlatch_request *request, enum planlatch_action action);
 

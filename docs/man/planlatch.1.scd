@@ -21,22 +21,30 @@ four characters.
 	newest first. The filters are *--state*, *--project*, *--agent*,
 	*--session*, *--since*, *--until* and *--search*.
 
-*show* _ID_
-	A plan, and how it can be answered or how it ended.
+*show* _ID_ [*--diff*] [*--source*]
+	A plan, and how it can be answered or how it ended. *--diff* shows what
+	changed since the last revision.
 
-*watch*
-	Plans and prompt outcomes as they come.
+*watch* [*--notify*] [*--exec* _command_] [*--quiet*]
+	Plans and prompt outcomes as they come. *--notify* sends desktop
+	notifications. *--exec* runs a shell command for each new plan or ended
+	prompt, with its record on standard input.
 
 *prompts* [*--session* _id_] [*--limit* _n_]
 	Prompts that ended before any model call, and why.
 
-*status*
-	Whether the daemon is running, and how much is waiting.
+*status* [*--count*]
+	Whether the daemon is running, and how much is waiting. *--count* prints just
+	the number, for a status bar.
 
 *export* [_filters_] [*--prompts*]
 	Whole records as JSON Lines.
 
 # ANSWERING
+
+*inbox*
+	The terminal inbox, and what runs when no command is given. *?* lists its
+	keys.
 
 *approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer*] [*--edit*] [*--message* _notes_]
 	The action is _interactive_, _autopilot_, _autopilot\_fleet_ or _exit\_only_,

@@ -10,6 +10,9 @@ char *planlatch_runtime_dir(struct planlatch_error *error);
 /* /tmp/planlatch-UID. It is made if it is missing, and refused unless it is this user's alone. */
 char *planlatch_fallback_dir(struct planlatch_error *error);
 
+/* $XDG_STATE_HOME/planlatch, else ~/.local/state/planlatch. */
+char *planlatch_state_dir(struct planlatch_error *error);
+
 /* `given` unless it is NULL, else $PLANLATCH_SOCKET, else control.sock in the runtime folder. */
 char *planlatch_socket_path(const char *given, struct planlatch_error *error);
 

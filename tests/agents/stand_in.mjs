@@ -22,7 +22,10 @@ export class StandIn {
       else response.end('{"data":[]}');
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
-    world.defer(() => server.close().closeAllConnections());
+    world.defer(() => {
+      server.close();
+      server.closeAllConnections();
+    });
     this.url = `http://127.0.0.1:${server.address().port}`;
     return this;
   }

@@ -17,7 +17,7 @@ offline(
     symlinkSync(world.write("dotfiles/claude.json", original, 0o640), world.path(CLAUDE));
 
     const diff = await setup(world, "--dry-run");
-    assert.match(diff, /^\+\t\t"PermissionRequest": \[$/m);
+    assert.match(diff, /^\+ +"PermissionRequest": \[$/m);
     assert.doesNotMatch(diff, /^-.*(zeta|alpha|lint)/m);
     assert.equal(world.read(CLAUDE), original);
 

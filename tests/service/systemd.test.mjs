@@ -12,8 +12,8 @@ const withUnits = (name, body) =>
 withUnits(
   "the first connection starts a hardened daemon, which reports its status",
   async (world, { property }) => {
-    const units = ["socket", "service"].map((kind) =>
-      world.path(`home/.local/share/systemd/user/planlatch.${kind}`),
+    const units = [".socket", ".service", "-notify.service"].map((kind) =>
+      world.path(`home/.local/share/systemd/user/planlatch${kind}`),
     );
     const verified = await world.run([
       "systemd-analyze",

@@ -47,8 +47,8 @@ END_TEST
 static const struct {
     const char *member, *value;
 } damages[] = {
-    {"requestId", "null"}, {"state", "'approved'"},   {"state", "null"},    {"revision", "0"},
-    {"createdAt", "null"}, {"completedAt", "'noon'"}, {"response", "null"},
+    {"requestId", "null"}, {"state", "'approved'"}, {"state", "null"},         {"revision", "0"},
+    {"revision", "null"},  {"createdAt", "null"},   {"completedAt", "'noon'"}, {"response", "null"},
 };
 
 START_TEST(damaged_record_names_the_field) {

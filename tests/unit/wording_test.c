@@ -10,7 +10,8 @@ static struct planlatch_plan plan_with(const char *members) {
     struct planlatch_plan plan;
     struct planlatch_error error;
     const json_t *record =
-        parsed("{'requestId':'p','summary':'s','createdAt':'2026-01-31T09:00:00Z',%s}", members);
+        parsed("{'requestId':'p','summary':'s','revision':1,'createdAt':'2026-01-31T09:00:00Z',%s}",
+               members);
     ASSERT_OK(planlatch_plan_decode(&plan, record, &error), error);
     return plan;
 }

@@ -69,7 +69,8 @@ void models_send_after(struct models *models, struct stream *to_claude, json_t *
 
 bool models_take_reply(struct models *models, struct stream *to_claude, const json_t *reply) {
     const char *id = fields_peek(reply, "request_id").data;
-    if (!id || strncmp(id, MODELS_REQUEST_PREFIX, strlen(MODELS_REQUEST_PREFIX)) != 0)
+    if (!models->requests || !id ||
+        strncmp(id, MODELS_REQUEST_PREFIX, strlen(MODELS_REQUEST_PREFIX)) != 0)
         return false;
     const json_t *applied = json_object_get(json_object_get(reply, "response"), "applied");
     if (!models->session_model)

@@ -1,0 +1,117 @@
+/* What surrounds every view: the key bar, notices, the input box and the help. */
+#include "app.h"
+
+#include "open_plan.h"
+
+#include <string.h>
+
+#define ROWS_MIN 12
+#define ROWS_ROOMY 20
+#define COLUMNS_MIN 40
+
+/* "key what|key what". Hints that do not fit are left out, but never the last. */
+static void draw_keys(int row, const char *hints) {
+    const char *last = strrchr(hints, '|') + 1;
+    AUTO_STYLED struct styled bar = {0};
+    for (const char *hint = hints; *hint; hint += strcspn(hint, "|"), hint += *hint == '|') {
+        AUTO_FREE char *key = strndup(hint, strcspn(hint, " "));
+        AUTO_FREE char *what = strndup(hint + strlen(key), strcspn(hint + strlen(key), "|"));
+        if (hint != last &&
+            styled_width(&bar) + (int)(strlen(key) + strlen(what) + strlen(last)) + 3 >
+                screen_columns())
+            continue;
+        styled_add(&bar, TONE_PLAIN, bar.text.length ? "  " : " ");
+        styled_add(&bar, TONE_ACCENT | LOOK_BOLD, key);
+        styled_add(&bar, TONE_PLAIN, what);
+    }
+    screen_put(row, 0, &bar, 0);
+}
+
+static void draw_help(void) {
+    static const char *const columns[2][20][2] = {
+        {{"", "Moving"},
+         {"j k ↑ ↓", "a line"},
+         {"Space b", "a page"},
+         {"g G", "first, last"},
+         {"/ n N", "search, next, previous"},
+         {"Tab 1 2 3", "change list or view"},
+         {"Enter", "open the plan"},
+         {"t", "go to its tmux pane"},
+         {"q Esc", "back, or quit"},
+         {"", ""},
+         {"", "Typing"},
+         {"Enter Esc", "done; the text is kept"},
+         {"Ctrl-J", "new line"},
+         {"Ctrl-X", "go on in $EDITOR"}},
+        {{"", "Reviewing"},
+         {"a", "approve..."},
+         {"r", "reject..."},
+         {"c", "comment, or edit a comment"},
+         {"v", "select a range of lines"},
+         {"f", "general feedback"},
+         {"e", "edit the plan in $EDITOR"},
+         {"x", "delete a comment, or the edit"},
+         {"u", "undo that"},
+         {"d s", "changes; source"},
+         {"o", "open the newer revision"},
+         {"p", "carry the last draft over"},
+         {"y", "copy the draft"}},
+    };
+    for (int side = 0; side < 2; side++) {
+        int left = 1 + side * (screen_columns() < 76 ? screen_columns() / 2 : 38);
+        for (int i = 0; columns[side][i][0] && i < screen_rows() - 2; i++) {
+            const char *keys = columns[side][i][0], *what = columns[side][i][1];
+            screen_put_text(1 + i, left, TONE_ACCENT | LOOK_BOLD, keys);
+            screen_put_text(1 + i,
+                            left + (!*keys ? 0
+                                    : side ? 5
+                                           : 11),
+                            *keys ? TONE_PLAIN : TONE_STRONG, what);
+        }
+    }
+    draw_keys(screen_rows() - 1, "? close|Esc close");
+}
+
+/* Wrapped, above `bottom`. Gives the row where it starts. */
+static int draw_notice(const struct styled *notice, int bottom) {
+    AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 2};
+    if (notice->text.length)
+        layout_add_styled(&layout, &(struct styled){0}, notice, 0, true);
+    int height = layout.count < 3 ? (int)layout.count : 3;
+    for (int i = 0; i < height; i++)
+        screen_put(bottom - height + i, 1, &layout.rows[i].styled, 0);
+    return bottom - height;
+}
+
+static const char *key_hints(const struct app *app) {
+    if (app->input.purpose >= INPUT_COMMENT)
+        return "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too";
+    if (app->input.purpose)
+        return "Enter search|Esc clear";
+    return app->open ? open_plan_key_hints(app->open) : lists_key_hints(&app->lists);
+}
+
+void app_draw(struct app *app) {
+    screen_clear();
+    if (screen_rows() < ROWS_MIN || screen_columns() < COLUMNS_MIN) {
+        screen_put_text(0, 0, TONE_PLAIN, "Needs 40x12");
+    } else if (app->helping) {
+        draw_help();
+    } else {
+        int bottom = screen_rows() - 1;
+        draw_keys(bottom, key_hints(app));
+        if (screen_rows() >= ROWS_ROOMY)
+            screen_put_rule(--bottom, NULL);
+        if (!app->feed.online && app->feed.was_online)
+            screen_put_text(--bottom, 0, TONE_BAD | LOOK_REVERSE,
+                            " The daemon is away. Reconnecting; what you type is kept. ");
+        bottom = draw_notice(&app->notice, bottom);
+        if (app->input.purpose)
+            bottom = input_draw(&app->input, bottom);
+        if (app->open)
+            open_plan_draw(app, bottom);
+        else
+            lists_draw(app, bottom);
+    }
+    screen_show();
+}

@@ -1,0 +1,123 @@
+#include "input.h"
+
+#include "clients/view/safe_text.h"
+#include "screen.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+#define ROWS_MAX 5
+
+void input_set(struct input *input, struct planlatch_text text) {
+    buffer_cut(&input->text, 0);
+    buffer_add(&input->text, text);
+    input->cursor = text.length;
+}
+
+void input_open(struct input *input, enum input_purpose purpose, char *title,
+                struct planlatch_text text) {
+    input_close(input);
+    input->purpose = purpose;
+    input->title = title;
+    input_set(input, text);
+}
+
+void input_close(struct input *input) {
+    free(input->title);
+    buffer_deinit(&input->text);
+    *input = (struct input){0};
+}
+
+/* The next character's edge in a direction, 1 or -1. */
+static size_t step(const struct input *input, size_t at, int direction) {
+    do {
+        if (at == (direction > 0 ? input->text.length : 0))
+            break;
+        at += (size_t)direction;
+    } while ((input->text.data[at] & 0xC0) == 0x80);
+    return at;
+}
+
+static size_t back_over(const struct input *input, size_t at, const char *set, bool members) {
+    while (at && (strchr(set, input->text.data[at - 1]) != NULL) == members)
+        at--;
+    return at;
+}
+
+static void replace(struct input *input, size_t start, size_t end, struct planlatch_text text) {
+    struct buffer changed = {0};
+    buffer_add(&changed, (struct planlatch_text){input->text.data, start});
+    buffer_add(&changed, text);
+    input->cursor = changed.length;
+    buffer_add(&changed, (struct planlatch_text){input->text.data + end, input->text.length - end});
+    buffer_deinit(&input->text);
+    input->text = changed;
+}
+
+static void insert(struct input *input, int character) {
+    utf8proc_uint8_t bytes[4];
+    size_t length = (size_t)utf8proc_encode_char(character, bytes);
+    replace(input, input->cursor, input->cursor,
+            (struct planlatch_text){(const char *)bytes, length});
+}
+
+void input_press(struct input *input, int key) {
+    static const struct planlatch_text nothing = {"", 0};
+    size_t at = input->cursor, line_start = back_over(input, at, "\n", false);
+    size_t line_end = at + strcspn(input->text.data + at, "\n");
+    if (key == PRESS_LEFT || key == PRESS_RIGHT)
+        input->cursor = step(input, at, key == PRESS_RIGHT ? 1 : -1);
+    else if (key == PRESS_HOME || key == PRESS_CONTROL('a') || key == PRESS_UP)
+        input->cursor = key == PRESS_UP ? step(input, line_start, -1) : line_start;
+    else if (key == PRESS_END || key == PRESS_CONTROL('e') || key == PRESS_DOWN)
+        input->cursor = key == PRESS_DOWN ? step(input, line_end, 1) : line_end;
+    else if (key == PRESS_BACKSPACE)
+        replace(input, step(input, at, -1), at, nothing);
+    else if (key == PRESS_DELETE)
+        replace(input, at, step(input, at, 1), nothing);
+    else if (key == PRESS_CONTROL('u'))
+        replace(input, line_start, at, nothing);
+    else if (key == PRESS_CONTROL('w'))
+        replace(input, back_over(input, back_over(input, at, " \n", true), " \n", false), at,
+                nothing);
+    else if (key == '\n' || key == PRESS_ENTER)
+        insert(input, '\n');
+    else if ((key >= ' ' || key == '\t') && utf8proc_codepoint_valid(key))
+        insert(input, key);
+}
+
+static void add_part(struct styled *out, const struct input *input, size_t start, size_t end,
+                     int look) {
+    char *safe = safe_block((struct planlatch_text){input->text.data + start, end - start});
+    for (char *tab = safe; (tab = strchr(tab, '\t'));)
+        *tab = ' ';
+    styled_take(out, look, safe);
+}
+
+int input_draw(const struct input *input, int bottom) {
+    size_t at = input->cursor;
+    size_t after = input->text.data[at] == '\n' ? at : step(input, at, 1);
+    AUTO_STYLED struct styled text = {0};
+    add_part(&text, input, 0, at, TONE_PLAIN);
+    if (after == at)
+        styled_add(&text, LOOK_REVERSE, " ");
+    add_part(&text, input, at, after, LOOK_REVERSE);
+    add_part(&text, input, after, input->text.length, TONE_PLAIN);
+
+    AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 2};
+    layout_add_styled(&layout, &(struct styled){0}, &text, 0, false);
+    size_t cursor_row = 0, top = 0;
+    while (cursor_row + 1 < layout.count &&
+           !memchr(layout.rows[cursor_row].styled.looks.data, LOOK_REVERSE,
+                   layout.rows[cursor_row].styled.looks.length))
+        cursor_row++;
+    int height = layout.count < ROWS_MAX ? (int)layout.count : ROWS_MAX;
+    screen_scroll_to(cursor_row, layout.count, height, &top);
+
+    AUTO_STYLED struct styled title = {0};
+    styled_add(&title, TONE_STRONG, input->title);
+    screen_put_rule(bottom - height - 1, &title);
+    for (int i = 0; i < height; i++)
+        screen_put(bottom - height + i, 1, &layout.rows[top + (size_t)i].styled, 0);
+    return bottom - height - 1;
+}

@@ -1,0 +1,31 @@
+/* The box in which text is typed. */
+#pragma once
+
+#include "clients/view/layout.h"
+
+enum input_purpose {
+    INPUT_NONE,
+    INPUT_LIST_SEARCH,
+    INPUT_PLAN_SEARCH,
+    INPUT_COMMENT,
+    INPUT_FEEDBACK,
+};
+
+struct input {
+    enum input_purpose purpose;
+    char *title;
+    struct buffer text;
+    size_t cursor;
+};
+
+/* Takes over the title. */
+void input_open(struct input *input, enum input_purpose purpose, char *title,
+                struct planlatch_text text);
+void input_set(struct input *input, struct planlatch_text text);
+void input_close(struct input *input);
+
+/* Edits or moves. Enter, Escape and the editor key are the caller's, unless pasted. */
+void input_press(struct input *input, int key);
+
+/* Draws it above `bottom`, and gives the row where it starts. */
+int input_draw(const struct input *input, int bottom);

@@ -1,0 +1,143 @@
+#include "open_plan.h"
+
+#include "clients/view/safe_text.h"
+#include "proto/alloc.h"
+#include "proto/fields.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#define BANNER_ROWS_MAX 4
+#define ROWS_AHEAD 3
+
+static void draw_heading(const struct open_plan *open) {
+    const struct planlatch_plan *plan = &open->plan;
+    AUTO_FREE char *title = safe_line(plan->request.summary);
+    AUTO_FREE char *state = alloc_format(" %s ", word_state(plan));
+    AUTO_STYLED struct styled line = {0};
+    styled_add_column(&line, TONE_STRONG, title, screen_columns() - text_width(state) - 3);
+    styled_add(&line, TONE_PLAIN, " ");
+    styled_add(&line, (int)word_state_tone(plan) | LOOK_REVERSE, state);
+    screen_put(0, 1, &line, 0);
+
+    AUTO_FREE char *agent = word_or_dash(plan->request.agent);
+    AUTO_FREE char *host = word_or_dash(plan->request.host);
+    AUTO_FREE char *age = word_age(plan->created_at, planlatch_time_now());
+    AUTO_FREE char *id = word_short_id(plan->request.request_id);
+    AUTO_STYLED struct styled origin = {0};
+    styled_take(&origin, TONE_ACCENT, word_project(plan->request.cwd));
+    styled_take(&origin, TONE_FAINT,
+                alloc_format(" · %s on %s%s · revision %" PRId64 " · %s ago · %s", agent, host,
+                             plan->via == PLANLATCH_VIA_AGENT ? " (agent socket)" : "",
+                             plan->revision, age, id));
+    screen_put(1, 1, &origin, 0);
+}
+
+static void draw_views(const struct open_plan *open, int row) {
+    static const char *const names[VIEW_COUNT] = {" 1 Plan ", " 2 Source ", " 3 Changes ",
+                                                  " 4 Your edit "};
+    AUTO_STYLED struct styled bar = {0};
+    for (enum plan_view view = 0; view < VIEW_COUNT; view++)
+        if (open_plan_has_view(open, view))
+            styled_add(&bar, view == open->view ? TONE_ACCENT | LOOK_REVERSE : TONE_PLAIN,
+                       names[view]);
+    screen_put_rule(row, &bar);
+    /* That there is more to read must be plain before anyone approves. */
+    size_t shown = open->top + (size_t)open->page;
+    AUTO_FREE char *position = shown < open->layout.count
+                                   ? alloc_format(" ↓ %zu more ", open->layout.count - shown)
+                                   : alloc_format(" end ");
+    screen_put_text(row, screen_columns() - text_width(position) - 1, TONE_FAINT, position);
+}
+
+static void add_banner(struct layout *banners, enum tone tone, const char *text) {
+    layout_add_text(banners, (int)tone, "▌ ", (int)tone | LOOK_BOLD, planlatch_text_of(text));
+}
+
+static int draw_banners(const struct app *app, int row) {
+    const struct open_plan *open = app->open;
+    AUTO_LAYOUT struct layout banners = {.columns = screen_columns() - 2};
+    if (!open_plan_is_pending(open)) {
+        if (open_plan_newer(app))
+            add_banner(&banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
+        if (!draft_is_empty(open->draft))
+            add_banner(&banners, TONE_WARNING,
+                       "Your draft was not sent, and is kept: y copies it.");
+        AUTO_FREE char *ending = word_ending(&open->plan);
+        enum tone tone = word_state_tone(&open->plan);
+        add_banner(&banners, tone == TONE_FAINT ? TONE_WARNING : tone, ending);
+    } else {
+        if (open->previous_draft && draft_has_words(open->previous_draft))
+            add_banner(&banners, TONE_WARNING,
+                       "You left a draft on the last revision: p carries it over.");
+        if (open_plan_has_view(open, VIEW_EDIT))
+            add_banner(&banners, TONE_WARNING,
+                       "You have edited this plan. Approving sends your text.");
+    }
+    for (size_t i = 0; i < banners.count && i < BANNER_ROWS_MAX; i++)
+        screen_put(row++, 1, &banners.rows[i].styled, 0);
+    return row;
+}
+
+static void draw_row(const struct open_plan *open, size_t index, int screen_row) {
+    const struct row *row = &open->layout.rows[index];
+    int first, last, gutter = open_plan_gutter_width(open);
+    bool selected = open->anchor_line && open_plan_selection(open, &first, &last) &&
+                    row->line >= first && row->line <= last;
+    bool numbered = row->line && (index == 0 || row[-1].line != row->line);
+    AUTO_FREE char *number =
+        numbered ? alloc_format("%*d", gutter - 2, row->line) : alloc_format("%*s", gutter - 2, "");
+    screen_put_text(screen_row, 0, TONE_ACCENT | LOOK_BOLD, index == open->cursor ? ">" : "");
+    screen_put_text(screen_row, 1,
+                    index == open->cursor || selected ? TONE_ACCENT | LOOK_REVERSE : TONE_FAINT,
+                    number);
+
+    AUTO_STYLED struct styled text = {0};
+    styled_add_part(&text, &row->styled, 0, row->styled.text.length);
+    for (char *found = text.text.data; open->search && (found = strcasestr(found, open->search));
+         found += strlen(open->search))
+        memset(text.looks.data + (found - text.text.data), TONE_WARNING | LOOK_REVERSE,
+               strlen(open->search));
+    screen_put(screen_row, gutter, &text, selected ? LOOK_REVERSE : 0);
+}
+
+void open_plan_draw(struct app *app, int bottom) {
+    struct open_plan *open = app->open;
+    /* Feedback that another UI wrote has been merged in, and typing must not write over it. */
+    struct planlatch_text feedback = fields_peek(open->draft->body, "feedback");
+    if (app->input.purpose == INPUT_FEEDBACK && feedback.length &&
+        !planlatch_text_equal(feedback, buffer_text(&app->input.text)))
+        input_set(&app->input, feedback);
+    /* Not for each key that is typed: a long plan takes a moment. */
+    if (!app->input.purpose || !open->layout.count ||
+        open->layout.columns != screen_columns() - open_plan_gutter_width(open) - 1)
+        open_plan_lay_out(open);
+
+    draw_heading(open);
+    int top = draw_banners(app, 2) + 1;
+    if (open->answering.open && !app->input.purpose)
+        bottom = answering_draw(open, top + 2, bottom);
+    open->page = bottom - top > 1 ? bottom - top : 1;
+    /* A little past the cursor, where a comment on its line would be. */
+    screen_scroll_to(open->cursor + ROWS_AHEAD < open->layout.count ? open->cursor + ROWS_AHEAD
+                                                                    : open->layout.count - 1,
+                     open->layout.count, open->page, &open->top);
+    screen_scroll_to(open->cursor, open->layout.count, open->page, &open->top);
+    draw_views(open, top - 1);
+    for (size_t i = open->top; i < open->layout.count && top < bottom; i++)
+        draw_row(open, i, top++);
+}
+
+const char *open_plan_key_hints(const struct open_plan *open) {
+    if (open->answering.open)
+        return open->answering.approves ? "Enter approve|j/k action|f notes|Esc cancel"
+                                        : "Enter reject|f feedback|Esc cancel";
+    if (open->anchor_line)
+        return "j/k extend|c comment on these lines|Esc cancel";
+    if (!open_plan_is_pending(open))
+        return "j/k move|Tab view|/ find|y copy draft|q back|? help";
+    return open->plan.request.can_edit
+               ? "a approve|r reject|c comment|v select|f feedback|e edit|q back|Tab view|/ find|? "
+                 "help"
+               : "a approve|r reject|c comment|v select|f feedback|q back|Tab view|/ find|? help";
+}

@@ -1,0 +1,108 @@
+#include "open_plan.h"
+
+#include "clients/view/document.h"
+#include "proto/fields.h"
+
+#include <string.h>
+
+int open_plan_gutter_width(const struct open_plan *open) {
+    size_t bytes = open->plan.request.plan_content.length;
+    return bytes < 4000 ? 5 : bytes < 400000 ? 6 : 8; /* roomy enough for its line numbers */
+}
+
+static void add_feedback(struct layout *layout, int look, const char *label,
+                         struct planlatch_text text) {
+    if (!text.length)
+        return;
+    layout_add_text(layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(label));
+    layout_add_text(layout, look, "┃ ", TONE_PLAIN, text);
+    layout_add_row(layout, 0);
+}
+
+static void add_changes(struct open_plan *open, const json_t *comments) {
+    const struct planlatch_plan *previous = &open->previous;
+    AUTO_DIFF struct diff diff =
+        diff_of(previous->request.plan_content, open->plan.request.plan_content);
+    add_feedback(&open->layout, TONE_ACCENT, "Feedback on the last revision",
+                 word_feedback(previous));
+    if (!diff.added && !diff.removed)
+        layout_add_text(&open->layout, TONE_PLAIN, "", TONE_STRONG,
+                        planlatch_text_of("The text has not changed."));
+    layout_add_diff(&open->layout, &diff, true, previous->comments, comments);
+    layout_insert_comments(&open->layout, previous->comments, true, "Said of the last revision");
+}
+
+/* Numbered by the agent's text, since that is what comments are on. */
+static void add_edit(struct open_plan *open) {
+    size_t first = open->layout.count;
+    AUTO_DIFF struct diff diff =
+        diff_of(open->plan.request.plan_content, open_plan_edited_text(open));
+    layout_add_diff(&open->layout, &diff, false, NULL, NULL);
+    for (struct row *row = open->layout.rows + first; row < open->layout.rows + open->layout.count;
+         row++)
+        row->line = row->last_line = row->old_line;
+}
+
+static void add_plan(struct open_plan *open) {
+    struct planlatch_text text = open->plan.request.plan_content;
+    struct planlatch_text title = open->plan.request.summary;
+    /* An agent's own summary can say more than its plan, and the header has room for one line. */
+    if (!text.length || !memmem(text.data, text.length, title.data, title.length)) {
+        layout_add_text(&open->layout, TONE_PLAIN, "", LOOK_ITALIC, title);
+        layout_add_row(&open->layout, 0);
+    }
+    if (open->view == VIEW_RENDERED && !open->document)
+        open->document = document_of(text);
+    json_auto_t *document =
+        open->view == VIEW_RENDERED ? json_incref(open->document) : document_of_source(text);
+    if (json_object_get(document, "asSource"))
+        layout_add_text(&open->layout, TONE_PLAIN, "", TONE_FAINT,
+                        planlatch_text_of("Too large or slow to render, so this is its source."));
+    layout_add_document(&open->layout, document);
+}
+
+static void fill(struct open_plan *open) {
+    const json_t *comments = json_object_get(open->draft->body, "comments");
+    add_feedback(&open->layout, TONE_WARNING, "Your feedback",
+                 fields_peek(open->draft->body, "feedback"));
+    add_feedback(&open->layout, TONE_ACCENT, "Feedback that was sent", word_feedback(&open->plan));
+    if (open->view == VIEW_CHANGES)
+        add_changes(open, comments);
+    else if (open->view == VIEW_EDIT)
+        add_edit(open);
+    else
+        add_plan(open);
+    layout_insert_comments(&open->layout, open->plan.comments, false, "Sent");
+    layout_insert_comments(&open->layout, comments, false, "Your comment");
+    if (!open->layout.count)
+        layout_add_row(&open->layout, 0);
+}
+
+void open_plan_lay_out(struct open_plan *open) {
+    int columns = screen_columns() - open_plan_gutter_width(open) - 1;
+    columns = columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns;
+    if (columns == open->layout.columns && open->laid_out_body == open->draft->body &&
+        json_equal(open->laid_out_draft, open->draft->body))
+        return;
+    int line = 0;
+    for (size_t i = 0; i <= open->cursor && i < open->layout.count; i++)
+        line = open->layout.rows[i].line ? open->layout.rows[i].line : line;
+    size_t from_top = open->cursor - open->top;
+    bool was_at_start = open->cursor == 0;
+
+    json_decref(open->laid_out_draft);
+    json_decref(open->laid_out_body);
+    open->laid_out_draft = json_deep_copy(open->draft->body);
+    open->laid_out_body = json_incref(open->draft->body);
+    if (!open_plan_has_view(open, open->view))
+        open->view = VIEW_RENDERED;
+    layout_deinit(&open->layout);
+    open->layout.columns = columns;
+    fill(open);
+
+    open->cursor = 0;
+    while (!was_at_start && open->cursor + 1 < open->layout.count &&
+           open->layout.rows[open->cursor].last_line < line)
+        open->cursor++;
+    open->top = open->cursor > from_top ? open->cursor - from_top : 0;
+}

@@ -1,0 +1,205 @@
+#include "screen.h"
+
+#include "clients/view/safe_text.h"
+#include "proto/alloc.h"
+
+#include <curses.h>
+#include <langinfo.h>
+#include <locale.h>
+#include <resolv.h>
+#include <string.h>
+
+#define PASTE_START (KEY_MAX + 1001) /* past the codes that terminal descriptions add */
+#define PASTE_END (KEY_MAX + 1002)
+#define ESCAPE_DELAY_MS 25
+
+static SCREEN *terminal;
+static bool has_colour;
+
+static void mark_pastes(bool on) {
+    fputs(on ? "\033[?2004h" : "\033[?2004l", stdout);
+    fflush(stdout);
+}
+
+/* The terminal's own background, and only colours that read on both light and dark. */
+static void choose_colours(void) {
+    const char *no_colour = getenv("NO_COLOR");
+    has_colour = !(no_colour && *no_colour) && has_colors() && start_color() == OK &&
+                 use_default_colors() == OK;
+    if (!has_colour)
+        return;
+    bool mid_tones = COLORS >= 256;
+    init_pair(TONE_ACCENT, mid_tones ? 32 : COLOR_CYAN, -1);
+    init_pair(TONE_GOOD, mid_tones ? 34 : COLOR_GREEN, -1);
+    init_pair(TONE_WARNING, mid_tones ? 166 : COLOR_MAGENTA, -1);
+    init_pair(TONE_BAD, mid_tones ? 197 : COLOR_RED, -1);
+}
+
+bool screen_open(void) {
+    /* ssh often brings no locale along, or one that this machine lacks. */
+    if (!setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
+        setlocale(LC_CTYPE, "C.UTF-8");
+    terminal = newterm(NULL, stdout, stdin);
+    if (!terminal)
+        return false;
+    cbreak();
+    noecho();
+    nonl();
+    keypad(stdscr, true);
+    nodelay(stdscr, true);
+    set_escdelay(ESCAPE_DELAY_MS);
+    define_key("\033[200~", PASTE_START);
+    define_key("\033[201~", PASTE_END);
+    curs_set(0);
+    choose_colours();
+    mark_pastes(true);
+    return true;
+}
+
+void screen_suspend(void) {
+    endwin();
+    mark_pastes(false);
+}
+
+void screen_resume(void) {
+    mark_pastes(true);
+    refresh();
+    flushinp();
+}
+
+void screen_close(void) {
+    screen_suspend();
+    delscreen(terminal);
+}
+
+int screen_rows(void) {
+    return LINES;
+}
+
+int screen_columns(void) {
+    return COLS;
+}
+
+static int named_key(int code) {
+    static const int names[][2] = {
+        {KEY_UP, PRESS_UP},
+        {KEY_DOWN, PRESS_DOWN},
+        {KEY_LEFT, PRESS_LEFT},
+        {KEY_RIGHT, PRESS_RIGHT},
+        {KEY_PPAGE, PRESS_PAGE_UP},
+        {KEY_NPAGE, PRESS_PAGE_DOWN},
+        {KEY_HOME, PRESS_HOME},
+        {KEY_END, PRESS_END},
+        {KEY_DC, PRESS_DELETE},
+        {KEY_BTAB, PRESS_BACK_TAB},
+        {KEY_RESIZE, PRESS_RESIZE},
+        {KEY_ENTER, PRESS_ENTER},
+        {KEY_BACKSPACE, PRESS_BACKSPACE},
+    };
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i][0] == code)
+            return names[i][1];
+    return PRESS_NONE;
+}
+
+int screen_next_key(bool *pasted) {
+    static bool pasting;
+    wint_t code;
+    for (int kind; (kind = get_wch(&code)) != ERR;) {
+        *pasted = pasting;
+        if (kind == OK)
+            return code == '\b' ? PRESS_BACKSPACE : (int)code;
+        if (code == PASTE_START || code == PASTE_END)
+            pasting = code == PASTE_START;
+        else if (named_key((int)code) != PRESS_NONE)
+            return named_key((int)code);
+    }
+    return PRESS_NONE;
+}
+
+void screen_clear(void) {
+    erase();
+}
+
+void screen_show(void) {
+    refresh();
+}
+
+static void set_look(int look) {
+    enum tone tone = look & LOOK_TONE;
+    attr_t attributes = (look & LOOK_BOLD || tone == TONE_STRONG ? A_BOLD : 0) |
+                        (look & LOOK_ITALIC ? A_ITALIC : 0) |
+                        (look & LOOK_UNDERLINE ? A_UNDERLINE : 0) |
+                        (look & LOOK_REVERSE ? A_REVERSE : 0) | (tone == TONE_FAINT ? A_DIM : 0);
+    attr_set(attributes, (short)(has_colour && tone >= TONE_ACCENT ? tone : 0), NULL);
+}
+
+void screen_put(int row, int column, const struct styled *text, int extra_look) {
+    for (size_t start = 0, end; start < text->text.length && move(row, column) == OK; start = end) {
+        end = styled_run_end(text, start);
+        int width;
+        size_t fitted = text_fit(text->text.data + start, end - start, COLS - column, &width);
+        /* A reversed row is one bar, not a patchwork of colours. */
+        int look = text->looks.data[start] & (extra_look & LOOK_REVERSE ? ~LOOK_TONE : ~0);
+        set_look(look | extra_look);
+        if (fitted)
+            addnstr(text->text.data + start, (int)fitted);
+        if (fitted < end - start)
+            return;
+        column += width;
+    }
+}
+
+void screen_put_text(int row, int column, int look, const char *text) {
+    AUTO_STYLED struct styled styled = {0};
+    styled_add(&styled, look, text);
+    screen_put(row, column, &styled, 0);
+}
+
+void screen_put_rule(int row, const struct styled *title) {
+    AUTO_STYLED struct styled rule = {0};
+    if (title) {
+        styled_add(&rule, TONE_FAINT, "─ ");
+        styled_add_part(&rule, title, 0, title->text.length);
+        styled_add(&rule, TONE_FAINT, " ");
+    }
+    styled_repeat(&rule, TONE_FAINT, "─", COLS);
+    screen_put(row, 0, &rule, 0);
+}
+
+void screen_copy(struct planlatch_text text) {
+    size_t size = text.length / 3 * 4 + 8;
+    AUTO_FREE char *encoded = alloc_zeroed(size, 1);
+    b64_ntop((const unsigned char *)text.data, text.length, encoded, size);
+    printf("\033]52;c;%s\a", encoded);
+    fflush(stdout);
+}
+
+bool screen_move_cursor(int key, size_t *cursor, size_t count, int page) {
+    long step;
+    if (key == 'j' || key == PRESS_DOWN || key == 'k' || key == PRESS_UP)
+        step = key == 'j' || key == PRESS_DOWN ? 1 : -1;
+    else if (key == ' ' || key == PRESS_PAGE_DOWN || key == PRESS_CONTROL('f'))
+        step = page;
+    else if (key == 'b' || key == PRESS_PAGE_UP || key == PRESS_CONTROL('b'))
+        step = -page;
+    else if (key == PRESS_CONTROL('d') || key == PRESS_CONTROL('u'))
+        step = key == PRESS_CONTROL('d') ? page / 2 : -page / 2;
+    else if (key == 'G' || key == PRESS_END || key == 'g' || key == PRESS_HOME)
+        step = key == 'G' || key == PRESS_END ? (long)count : -(long)count;
+    else
+        return false;
+    long target = (long)*cursor + step;
+    *cursor = target < 0 || !count ? 0 : (size_t)target >= count ? count - 1 : (size_t)target;
+    return true;
+}
+
+void screen_scroll_to(size_t cursor, size_t count, int height, size_t *top) {
+    size_t rows = height > 1 ? (size_t)height : 1;
+    if (*top + rows > count)
+        *top = count > rows ? count - rows : 0;
+    if (cursor < *top)
+        *top = cursor;
+    if (cursor >= *top + rows)
+        *top = cursor - rows + 1;
+}

@@ -1,0 +1,57 @@
+/* The terminal. Only this file knows curses. */
+#pragma once
+
+#include "clients/view/styled.h"
+
+/* A key is a Unicode character, or one of these. */
+enum {
+    PRESS_NONE = -1,
+    PRESS_UP = -2,
+    PRESS_DOWN = -3,
+    PRESS_LEFT = -4,
+    PRESS_RIGHT = -5,
+    PRESS_PAGE_UP = -6,
+    PRESS_PAGE_DOWN = -7,
+    PRESS_HOME = -8,
+    PRESS_END = -9,
+    PRESS_DELETE = -10,
+    PRESS_BACK_TAB = -11,
+    PRESS_RESIZE = -12,
+    PRESS_ENTER = '\r',
+    PRESS_ESCAPE = 27,
+    PRESS_BACKSPACE = 127,
+};
+
+#define PRESS_CONTROL(letter) ((letter)&0x1F)
+
+bool screen_open(void);
+void screen_close(void);
+
+/* Around a program that needs the terminal. */
+void screen_suspend(void);
+void screen_resume(void);
+
+int screen_rows(void);
+int screen_columns(void);
+
+/* Never waits. *pasted says that the key is part of a paste, and so is no command. */
+int screen_next_key(bool *pasted);
+
+void screen_clear(void);
+void screen_show(void);
+
+/* These clip at the right edge. `extra_look` is added to every character. */
+void screen_put(int row, int column, const struct styled *text, int extra_look);
+void screen_put_text(int row, int column, int look, const char *text);
+
+/* A line across the screen, with a title in it, which may be NULL. */
+void screen_put_rule(int row, const struct styled *title);
+
+/* Asks the terminal to put text on the clipboard. */
+void screen_copy(struct planlatch_text text);
+
+/* Where a movement key takes a cursor among `count` rows. False for any other key. */
+bool screen_move_cursor(int key, size_t *cursor, size_t count, int page);
+
+/* Moves *top as little as shows the cursor. */
+void screen_scroll_to(size_t cursor, size_t count, int height, size_t *top);
