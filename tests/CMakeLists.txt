@@ -1,4 +1,9 @@
 add_subdirectory(unit)
+add_subdirectory(bench)
+
+add_executable(notification_server ui/notification_server.c)
+target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::systemd)
+set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # The rest drive the built programs from Node's test runner, one ctest test a file.
 function(add_node_tests folder)
@@ -18,3 +23,9 @@ add_node_tests(cli)
 add_node_tests(agents ${offline})
 add_node_tests(ui ${offline})
 add_node_tests(service ${as_root} ${CMAKE_CURRENT_SOURCE_DIR}/support/scratch-system)
+
+add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run)
+
+# A test builds it against the installed library. This lists it for the linters.
+add_executable(reject_untested EXCLUDE_FROM_ALL ../docs/examples/reject_untested.c)
+target_link_libraries(reject_untested PRIVATE proto)

@@ -1,0 +1,7 @@
+add_executable(bench EXCLUDE_FROM_ALL
+    hooks.c main.c peers.c pipes.c process.c report.c resources.c round_trips.c)
+target_link_libraries(bench PRIVATE cli_core)
+add_executable(bare_relay EXCLUDE_FROM_ALL bare_relay.c)
+target_link_libraries(bare_relay PRIVATE PkgConfig::uv)
+add_executable(empty EXCLUDE_FROM_ALL empty.c)
+add_dependencies(bench bare_relay empty planlatch planlatchd)

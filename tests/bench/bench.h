@@ -1,0 +1,81 @@
+/* The benchmark. It runs in a scratch folder, with the programs that it measures on PATH. */
+#pragma once
+
+#include "proto/alloc.h"
+
+#include <planlatch/framing.h>
+#include <sys/types.h>
+
+#define PLAN_BYTES 8192
+
+/* The sections. */
+void bench_round_trips(void);
+void bench_hooks(void);
+void bench_pipes(void);
+void bench_resources(void);
+
+/* report.c */
+struct samples {
+    double *values;
+    size_t count;
+};
+
+double now_us(void);
+void samples_add(struct samples *samples, double value);
+double samples_quantile(struct samples *samples, double quantile);
+
+void report_baseline(const char *name, struct samples *samples);
+
+/* Prints the ratio of the medians. `most` is the target for it, or 0 for none. */
+void report_ratio(const char *name, struct samples *samples, struct samples *baseline, double most);
+void report_amount(const char *name, double amount, const char *unit, double most);
+
+/* process.c */
+void require(bool condition, const char *what);
+
+/* Reads stdin from a file, and discards its output. */
+pid_t process_start(const char *const *argv, const char *input);
+void process_wait(pid_t pid);
+void process_stop(pid_t pid);
+double process_cpu_us(pid_t pid);
+
+/* A number from /proc/PID/FILE, such as "Pss:" in smaps_rollup. */
+double process_figure(pid_t pid, const char *file, const char *label);
+
+/* Waits until it has used no CPU for a second. */
+void process_settle(pid_t pid);
+void write_file(const char *path, const char *text);
+
+/* peers.c: raw lines, so that the benchmark's own parsing is in no figure. */
+struct wire {
+    int fd;
+    struct planlatch_framer lines;
+};
+
+struct wire wire_connect(const char *path);
+void wire_close(struct wire *wire);
+void wire_send(struct wire *wire, const char *bytes);
+
+/* Reads lines until one holds `needle` in its first 300 bytes. */
+struct planlatch_text wire_await(struct wire *wire, const char *needle);
+
+/* Markdown of about that size, as a JSON string. */
+char *plan_literal(size_t bytes);
+char *request_line(const char *id, const char *plan);
+char *respond_line(const char *id);
+
+/* A daemon, or a baseline that stands in for one, with an agent and a UI. */
+struct subject {
+    pid_t pid;
+    char *socket;
+    struct wire agent, ui;
+    bool is_relay, is_watched;
+    struct samples whole, answer;
+};
+
+struct subject subject_start_daemon(const char *name, bool watching);
+void subject_stop(struct subject *subject);
+void subject_add_pending(struct subject *subject, int count, const char *plan);
+
+/* One plan, there and back. Without a watching UI, the UI answers once the plan is stored. */
+void subject_round_trip(struct subject *subject, const char *plan);

@@ -1,0 +1,4 @@
+/* The baseline for starting a process. */
+int main(void) {
+    return 0;
+}

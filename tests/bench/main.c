@@ -1,0 +1,24 @@
+#include "bench.h"
+
+#include <string.h>
+
+int main(int argc, char **argv) {
+    static const struct {
+        const char *name;
+        void (*run)(void);
+    } sections[] = {{"round-trips", bench_round_trips},
+                    {"hooks", bench_hooks},
+                    {"pipes", bench_pipes},
+                    {"resources", bench_resources}};
+    setvbuf(stdout, NULL, _IOLBF, 0);
+    bool ran = false;
+    for (size_t i = 0; i < COUNT_OF(sections); i++) {
+        if (argc > 1 && strcmp(argv[1], sections[i].name) != 0)
+            continue;
+        sections[i].run();
+        ran = true;
+    }
+    if (!ran)
+        fputs("The sections are round-trips, hooks, pipes and resources.\n", stderr);
+    return ran ? EXIT_SUCCESS : EXIT_FAILURE;
+}

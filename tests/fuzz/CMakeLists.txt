@@ -1,0 +1,16 @@
+function(add_fuzzer subject library)
+    add_executable(${subject}_fuzz ${subject}_fuzz.c)
+    target_link_libraries(${subject}_fuzz PRIVATE ${library})
+    target_link_options(${subject}_fuzz PRIVATE -fsanitize=fuzzer)
+    # They need clang. In other builds they are only listed, for the linters.
+    if(NOT PLANLATCH_FUZZ)
+        set_target_properties(${subject}_fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
+    endif()
+endfunction()
+
+add_fuzzer(dispatch daemon_core)
+add_fuzzer(codecs proto)
+add_fuzzer(hook agents)
+add_fuzzer(relay agents)
+add_fuzzer(diff view)
+add_fuzzer(renderer view)

@@ -1,0 +1,57 @@
+/* The input as a transcript, and each of its lines as a hook event. With no daemon, no series of
+ * events may make a hook print anything. */
+#include "fuzz.h"
+
+#include "clients/agents/claude-code/events.h"
+#include "clients/agents/claude-code/ledger.h"
+#include "clients/agents/claude-code/outcomes.h"
+#include "clients/agents/claude-code/transcript.h"
+#include "clients/cli/file.h"
+#include "proto/fields.h"
+
+#include <signal.h>
+#include <sys/mman.h>
+
+/* tests/fuzz/run starts each target in a scratch folder. */
+#define NO_DAEMON "absent.sock"
+
+static void handle(json_t *event) {
+    for (const struct hook_event *known = claude_hook_events; known->name; known++) {
+        struct hook_call call = {.socket = NO_DAEMON, .event = event};
+        struct planlatch_error error;
+        /* That one only forks, to read the transcript as is done below. */
+        if (known->handle != claude_on_user_prompt_submit &&
+            planlatch_text_is(fields_peek(event, "hook_event_name"), known->name))
+            known->handle(&call, &error);
+        REQUIRE(!call.output);
+    }
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    AUTO_CLOSE int file = memfd_create("transcript", 0);
+    AUTO_FREE char *path = alloc_format("/proc/self/fd/%d", file);
+    json_auto_t *start = json_pack("{ss}", "transcript_path", path);
+    AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(start);
+    json_auto_t *events = json_array();
+    for (struct planlatch_text rest = fuzz_text(data, size); rest.length;) {
+        REQUIRE(file_write_fd(file, fuzz_next_piece(&rest, size)));
+        while (json_array_append_new(events, transcript_next(&transcript, "{")) == 0)
+            continue;
+    }
+    sigset_t mask;
+    sigprocmask(SIG_SETMASK, NULL, &mask);
+    size_t i;
+    json_t *event;
+    json_array_foreach (events, i, event) {
+        json_object_update(event, start);
+        claude_report_outcome(NO_DAEMON, event);
+        handle(event);
+    }
+    json_array_foreach (events, i, event) {
+        AUTO_LEDGER struct ledger ledger = LEDGER_INIT;
+        if (ledger_open(&ledger, event, false, NULL))
+            ledger_remove(&ledger);
+    }
+    sigprocmask(SIG_SETMASK, &mask, NULL);
+    return 0;
+}
