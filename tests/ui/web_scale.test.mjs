@@ -41,7 +41,7 @@ scenario("a plan of 5,000 lines", async (world) => {
   await commentOnLines(page, 4999, 5000, "the end");
   assert.equal(await page.locator(".rendered li").count(), 5000);
   await page.locator(".tabs").getByText("Changes").click();
-  assert.deepEqual(await page.locator("del, ins").allInnerTexts(), [
+  assert.deepEqual(await page.locator("del, ins").allTextContents(), [
     "- step old",
     "- step **4000**",
   ]);
@@ -56,6 +56,6 @@ scenario("a plan too long to render is shown as source, a stretch at a time", as
   for (const label of ["Show 10,001 more lines", "Show 1 more line"]) {
     await page.locator(".fold", { hasText: label }).click();
   }
-  assert.equal(await page.locator(".line").last().innerText(), "last");
+  assert.equal(await page.locator(".line").last().textContent(), "last");
   assert.match(await page.locator(".strip").innerText(), /shown as source/);
 });

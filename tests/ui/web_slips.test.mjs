@@ -50,6 +50,15 @@ scenario("a plan that has only just appeared takes no answer", async (world) => 
   await rejectOnPage("two");
 });
 
+scenario("on a phone, a second tap on the way to the form does not approve", async (world) => {
+  const { page, rejectOnPage } = await twoPlans(world);
+  await page.setViewportSize({ width: 390, height: 600 });
+  await page.locator("main").evaluate((main) => {
+    for (const button of main.querySelectorAll(".jump-bar button, button.good")) button.click();
+  });
+  await rejectOnPage("one");
+});
+
 scenario("a held key answers one plan", async (world) => {
   const { page, rejectOnPage } = await twoPlans(world);
   await page.keyboard.press("A");
@@ -171,4 +180,13 @@ scenario("hostile text stays text, wherever it is shown", async (world) => {
   await page.getByRole("link", { name: "rejected" }).click();
   await check("It was rejected");
   assert.deepEqual(dialogs, []);
+});
+
+scenario("deep nesting does not push text out of sight", async (world) => {
+  const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
+  await ui.request({ requestId: "p", planContent: `${"- > ".repeat(25)}buried` });
+  const page = await openTab("#/plan/p");
+  const text = await page.getByRole("article").getByText("buried").boundingBox();
+  const sheet = await page.getByRole("article").boundingBox();
+  assert.ok(text.x + text.width < sheet.x + sheet.width);
 });

@@ -6,7 +6,6 @@ import { live } from "./live.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Review } from "./review.js" */
-/** @import { View } from "./types.js" */
 
 /** @param {Draft} draft */
 function savingStatus({ isSaved, isShelved, problem, value }) {
@@ -27,7 +26,7 @@ function whatIsSent({ draft, edit }) {
     .join(" ");
 }
 
-/** @param {Review} review @param {() => void} showEdit @returns {View} */
+/** @param {Review} review @param {() => void} showEdit */
 export function answerForm(review, showEdit) {
   const { draft } = review;
   const feedback = el("textarea", {
@@ -77,5 +76,6 @@ export function answerForm(review, showEdit) {
     element.hidden = !isOpen && !draft.feedback && document.activeElement !== feedback;
   });
   const keys = { f: () => feedback.focus(), A: approve.focusByShortcut, R: reject.focusByShortcut };
-  return { element, keys };
+  const settle = () => [approve, reject].forEach((button) => button.settle());
+  return { element, keys, settle };
 }

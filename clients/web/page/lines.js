@@ -1,7 +1,7 @@
 // A plan's source, and diffs.
 import { sentCard } from "./comment_card.js";
 import { button, counted, el } from "./dom.js";
-import { asUnit, gutter, overlap } from "./unit.js";
+import { UNITS_IN_STRETCH, asUnit, gutter, overlap } from "./unit.js";
 
 /** @import { Diff, LineComment } from "./types.js" */
 
@@ -21,14 +21,15 @@ const splitLines = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
  */
 function drawRows(drawRow, from, to, isFolded = () => false) {
   const rows = new DocumentFragment();
+  let stretch = rows.appendChild(el("div", "stretch"));
   for (let index = from, drawn = 0; index < to;) {
     const start = index;
     const isFull = drawn >= LINES_AT_ONCE;
     let end = isFull ? to : start;
     while (end < to && isFolded(end)) end++;
     if (!isFull && end - start < SHORTEST_FOLD) {
-      rows.append(...drawRow(index++));
-      drawn++;
+      stretch.append(...drawRow(index++));
+      if (++drawn % UNITS_IN_STRETCH === 0) stretch = rows.appendChild(el("div", "stretch"));
       continue;
     }
     const unfold = () => {
@@ -37,7 +38,7 @@ function drawRows(drawRow, from, to, isFolded = () => false) {
       parentElement?.dispatchEvent(new Event("unfold", { bubbles: true }));
     };
     const label = `Show ${counted(end - start, isFull ? "more line" : "unchanged line")}`;
-    const fold = rows.appendChild(button(label, unfold, "fold"));
+    const fold = stretch.appendChild(button(label, unfold, "fold"));
     index = end;
   }
   return rows;

@@ -1,6 +1,6 @@
 // Draws the server's flat blocks as nested, semantic elements.
 import { el } from "./dom.js";
-import { asUnit, gutter } from "./unit.js";
+import { UNITS_IN_STRETCH, asUnit, gutter } from "./unit.js";
 
 /** @import { Block, Nesting, Span } from "./types.js" */
 
@@ -14,6 +14,8 @@ const STYLES = /** @type {const} */ ([
   [32, "span", "target"],
   [64, "span", "html"],
 ]);
+// Further indentation could push text out of sight.
+const INDENTS_MAX = 8;
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4", "h5", "h6"]);
 
 /** @param {HTMLElement} parent @param {Span[]} spans */
@@ -82,12 +84,19 @@ function openIn(parent, { quote, marker = "", task }) {
 export function renderedPlan(blocks) {
   const root = el("article", "rendered");
   /** @type {HTMLElement[]} */
-  const open = [root];
-  for (const block of blocks) {
+  let open = [];
+  let stretchEnd = 0;
+  for (const [index, block] of blocks.entries()) {
+    const mayBreak = !index || !block.nest.length || block.nest[0].first;
+    if (index >= stretchEnd && mayBreak) {
+      open = [root.appendChild(el("div", "stretch"))];
+      stretchEnd = index + UNITS_IN_STRETCH;
+    }
     block.nest.forEach((nesting, depth) => {
       const tag = nesting.quote ? "blockquote" : "li";
       if (open[depth + 1]?.localName === tag && !nesting.first) return;
       open.splice(depth + 1, Infinity, openIn(open[depth], nesting));
+      if (depth === INDENTS_MAX - 1) open[depth + 1].classList.add("deepest");
     });
     open.length = block.nest.length + 1;
     const task = block.nest.findLast(({ first, task }) => first && task !== undefined);

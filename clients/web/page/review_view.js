@@ -46,14 +46,15 @@ function header(review) {
     () => fill(line, [stateBadge(review.plan), facts, revisionPicker(review)]),
   );
   const title = el("h1", "", plan.title, " ", el("span", "short-id", plan.shortId));
-  const summary = plan.summary !== plan.title && el("p", "summary", plan.summary);
+  const repeatsTitle = `${plan.summary}\n`.startsWith(`${plan.title}\n`);
+  const rest = plan.summary.slice(repeatsTitle ? plan.title.length : 0).trim();
+  const summary = rest && el("p", "summary", rest);
   return el("header", "review-header", title, line, summary);
 }
 
-/** On a narrow screen the form is below the plan; this bar leads there. @param {Review} review @param {HTMLElement} side */
-function jumpBar(review, side) {
+/** On a narrow screen the form is below the plan; this bar leads there. @param {Review} review @param {() => void} jump */
+function jumpBar(review, jump) {
   const element = el("div", "jump-bar");
-  const jump = () => side.scrollIntoView();
   review.watchFor(
     () => [review.plan.state, review.isOpen],
     () =>
@@ -69,11 +70,14 @@ function jumpBar(review, side) {
 export async function reviewView(requestId, signal) {
   const review = await Review.open(requestId, signal);
   const tabs = planTabs(review);
-  const side = el("div", "side", notices(review));
-  tabs.element.append(jumpBar(review, side));
-  const element = el("div", "review", header(review), tabs.element, side);
   const form = answerForm(review, tabs.showEdit);
-  side.append(form.element);
+  const side = el("div", "side", notices(review), form.element);
+  const jump = () => {
+    side.scrollIntoView();
+    form.settle(); // the answer buttons land under the finger
+  };
+  tabs.element.append(jumpBar(review, jump));
+  const element = el("div", "review", header(review), tabs.element, side);
   // What was typed while an answer is on its way would be cleared with the draft.
   review.watch(() => (element.inert = review.isSending));
   const keys = { ...tabs.keys, ...form.keys, n: () => openNextPlan(review) };

@@ -7,6 +7,8 @@ import { linesOf, overlap, spanning, unitsIn } from "./unit.js";
 /** @import { Review } from "./review.js" */
 /** @import { View } from "./types.js" */
 
+const TABS_HEIGHT = 44;
+
 /** @param {Event} event */
 function unitAt({ target }) {
   const unit = target instanceof Element && target.closest(".unit");
@@ -40,7 +42,12 @@ export function sheet(content, review, signal) {
   /** @param {number} step @param {boolean} extend */
   function move(step, extend) {
     const units = unitsIn(content);
-    const firstInSight = () => units.find((unit) => unit.getBoundingClientRect().top > 100);
+    const firstInSight = () =>
+      units.find(
+        (unit) =>
+          unit.checkVisibility({ contentVisibilityAuto: true }) &&
+          unit.getBoundingClientRect().top > TABS_HEIGHT,
+      );
     pick(cursor ? (units[units.indexOf(cursor) + step] ?? cursor) : firstInSight(), extend);
     cursor?.scrollIntoView({ block: "nearest" });
   }

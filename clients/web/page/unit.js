@@ -3,6 +3,9 @@ import { el } from "./dom.js";
 
 /** @import { LineRange } from "./types.js" */
 
+/** The browser lays out only the stretches that are in sight, which keeps a long plan quick. */
+export const UNITS_IN_STRETCH = 100;
+
 /** @template {HTMLElement} T @param {T} element @param {number} start @returns {T} */
 export function asUnit(element, start, end = start) {
   element.classList.add("unit");
