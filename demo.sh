@@ -10,6 +10,7 @@ scratch=$(mktemp -d /tmp/planlatch-demo-XXXXXX)
 started=()
 trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 export PATH=$PWD/build/bin:$PATH PLANLATCH_SOCKET=$scratch/control.sock PLANLATCH_PAGER=
+export XDG_STATE_HOME=$scratch
 
 wait_for() {
     for _ in {1..200}; do
@@ -26,7 +27,7 @@ narrate() {
     "$@"
 }
 
-planlatchd --state-dir "$scratch/state" 2>"$scratch/daemon.log" &
+planlatchd 2>"$scratch/daemon.log" &
 started+=($!)
 wait_for planlatch status
 
@@ -38,17 +39,20 @@ wait_for planlatch show demo
 echo "An agent has sent a plan, and is waiting for an answer."
 
 if [[ -t 0 && -t 1 ]]; then
-    narrate planlatch show demo
-    read -rp $'\nApprove it? [y/N] ' choice
-    read -rp 'Anything to tell the agent? ' message
-    verb=reject
-    [[ ${choice,,} != y* ]] || verb=approve
-    narrate planlatch "$verb" demo ${message:+-m "$message"}
+    read -rp $'Press Enter to open the inbox. There, Enter opens the plan, and a or r answers it. '
+    planlatch </dev/tty &
+    inbox=$!
+    started+=("$inbox")
+    wait -n "$agent" "$inbox" || true
+    kill "$inbox" 2>/dev/null || true
+    wait "$inbox" || true
+    [[ -s $scratch/result ]] || { echo "The plan was left unanswered." && exit; }
 else
     narrate planlatch list
     narrate planlatch show demo
     narrate planlatch approve demo -m Thanks
 fi
 
-wait "$agent" || true
+wait "$agent" 2>/dev/null || true
 printf '\nThe agent received:\n%s\n' "$(cat "$scratch/result")"
+printf '\nTo connect your own agents: ./install.sh\n'

@@ -32,12 +32,16 @@ static void update_index(uv_timer_t *timer) {
     struct planlatch_error logged;
     if (store_index_backlog(store) > upkeep->backlog_seen)
         return;
-    if (!store_update_index(store, INDEX_SLICE_MS, &logged))
+    if (!store_update_index(store, INDEX_SLICE_MS, &logged)) {
         uv_timer_start(timer, update_index, RETRY_AFTER_FAILURE_MS, 0);
-    else if (store_index_backlog(store))
+    } else if (store_index_backlog(store)) {
         uv_timer_start(timer, update_index, 1, 0);
-    else
-        malloc_trim(0); /* a burst is over, and glibc would keep its memory */
+    } else {
+        /* A burst is over. Syncing now spares a later answer the wait; glibc would keep its memory.
+         */
+        store_rest(store);
+        malloc_trim(0);
+    }
 }
 
 static void apply_retention(uv_timer_t *timer) {

@@ -19,14 +19,17 @@ static bool is_gap(char byte) {
 /* The text of "## Title ##", or nothing. */
 static struct planlatch_text hash_heading(struct planlatch_text line) {
     size_t level = leading(line, '#');
-    if (level < 1 || level > 6 || level == line.length || !is_gap(line.data[level]))
+    /* A no-break space is easily typed after "#", and looks no different. */
+    bool no_break = line.length > level + 2 && memcmp(line.data + level, "\xC2\xA0", 2) == 0;
+    if (level < 1 || level > 6 || level == line.length || !(no_break || is_gap(line.data[level])))
         return (struct planlatch_text){0};
     size_t end = line.length;
     while (line.data[end - 1] == '#')
         end--;
     if (!is_gap(line.data[end - 1]))
         end = line.length; /* as in "# Port to C#" */
-    return planlatch_text_trim((struct planlatch_text){line.data + level, end - level});
+    size_t start = no_break ? level + 2 : level;
+    return planlatch_text_trim((struct planlatch_text){line.data + start, end - start});
 }
 
 static bool is_underline(struct planlatch_text line) {

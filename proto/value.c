@@ -5,6 +5,10 @@
 #include <string.h>
 #include <time.h>
 
+/* RFC 3339 has four digits for the year. */
+#define YEAR_1000_MS INT64_C(-30610224000000)
+#define YEAR_10000_MS INT64_C(253402300800000)
+
 struct planlatch_text planlatch_text_of(const char *string) {
     return (struct planlatch_text){string, string ? strlen(string) : 0};
 }
@@ -68,11 +72,12 @@ int64_t planlatch_time_now(void) {
 }
 
 json_t *planlatch_time_encode(int64_t time) {
-    time_t seconds = time / 1000;
+    int milliseconds = (int)((time % 1000 + 1000) % 1000); /* also before 1970 */
+    time_t seconds = (time - milliseconds) / 1000;
     struct tm utc;
     char text[48];
     size_t length = strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", gmtime_r(&seconds, &utc));
-    snprintf(text + length, sizeof text - length, ".%03dZ", (int)(time % 1000));
+    snprintf(text + length, sizeof text - length, ".%03dZ", milliseconds);
     return json_string(text);
 }
 
@@ -90,5 +95,5 @@ bool planlatch_time_parse(const char *text, int64_t *time) {
     int day = parts.tm_mday;
     *time = ((int64_t)timegm(&parts) - zone.tm_gmtoff) * 1000 + milliseconds;
     /* timegm turns 30 February into a day in March. */
-    return rest && !*rest && parts.tm_mday == day;
+    return rest && !*rest && parts.tm_mday == day && *time >= YEAR_1000_MS && *time < YEAR_10000_MS;
 }

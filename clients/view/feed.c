@@ -29,6 +29,10 @@ static const char *id_of(const json_t *record) {
     return id ? id : "";
 }
 
+static json_int_t number_of(const json_t *prompt) {
+    return json_integer_value(json_object_get(prompt, "id"));
+}
+
 static void make_up(struct feed *feed, const char *method, json_t *record) {
     json_array_append_new(feed->made_up, json_pack("{ss ss sO}", "jsonrpc", "2.0", "method", method,
                                                    "params", record));
@@ -37,16 +41,16 @@ static void make_up(struct feed *feed, const char *method, json_t *record) {
 static void catch_up_on_prompts(struct feed *feed) {
     json_auto_t *page = feed_call(feed, "prompt.list",
                                   json_pack("{si}", "limit", feed->was_online ? 1000 : 1), NULL);
+    const json_t *outcomes = json_object_get(page, "outcomes");
     size_t i;
     json_t *record;
-    json_array_foreach (json_object_get(page, "outcomes"), i, record) {
-        /* At first, the newest is only a mark: what came before this UI did is not news. */
-        json_int_t id = json_integer_value(json_object_get(record, "id"));
-        if (feed->was_online && id > feed->last_prompt_id)
+    /* What came before this UI did is not news. */
+    json_array_foreach (outcomes, i, record)
+        if (feed->was_online && number_of(record) > feed->newest_prompt)
             make_up(feed, "prompt.outcome", record);
-        else if (!feed->was_online)
-            feed->last_prompt_id = id;
-    }
+    if (page)
+        feed->newest_prompt = number_of(json_array_get(outcomes, 0));
+    feed->given_prompt = 0;
 }
 
 static void catch_up_on_plans(struct feed *feed, const json_t *plans) {
@@ -82,10 +86,11 @@ static bool follow(struct feed *feed, const json_t *notification) {
     } else if (planlatch_text_is(method, "plan.completed")) {
         json_object_del(feed->pending, id_of(record));
     } else if (planlatch_text_is(method, "prompt.outcome")) {
-        json_int_t id = json_integer_value(json_object_get(record, "id"));
-        if (id == feed->last_prompt_id || (feed->was_online && id < feed->last_prompt_id))
+        if (number_of(record) <= feed->given_prompt)
             return false;
-        feed->last_prompt_id = id;
+        feed->given_prompt = number_of(record);
+        if (feed->given_prompt > feed->newest_prompt)
+            feed->newest_prompt = feed->given_prompt;
     }
     return true;
 }

@@ -11,9 +11,10 @@
 struct feed {
     struct planlatch_link *link;
     bool online;
-    json_t *pending; /* brief records by id */
-    json_t *made_up; /* notifications still to be handed out, last first */
-    json_int_t last_prompt_id;
+    json_t *pending;          /* brief records by id */
+    json_t *made_up;          /* notifications still to be handed out, last first */
+    json_int_t newest_prompt; /* that it knows of */
+    json_int_t given_prompt;  /* the last that it handed out on this connection */
     bool was_online;
     uint64_t calls; /* how many have been made */
 };

@@ -21,7 +21,7 @@ static void send_unseen_prompts(struct live *live) {
 }
 
 void live_mark_prompts_seen(struct live *live) {
-    live->seen_prompt_id = live->feed.last_prompt_id;
+    live->seen_prompt_id = live->feed.newest_prompt;
     if (!live->unseen_prompts)
         return;
     live->unseen_prompts = 0;
@@ -111,7 +111,7 @@ bool live_start(struct live *live, uv_loop_t *loop, const char *socket) {
         live_settle(live);
     while (!live->failed && !live->feed.was_online)
         uv_run(loop, UV_RUN_ONCE);
-    live->seen_prompt_id = live->feed.last_prompt_id;
+    live->seen_prompt_id = live->feed.newest_prompt;
     return !live->failed;
 }
 

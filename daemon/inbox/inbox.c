@@ -64,30 +64,11 @@ static bool end_plan(struct inbox *inbox, struct stored_plan *stored, enum planl
     return true;
 }
 
-static int64_t expiry_of(const struct planlatch_plan *plan) {
-    return plan->request.timeout_ms ? plan->created_at + plan->request.timeout_ms : TIME_NEVER;
-}
-
 static bool end_overdue(struct inbox *inbox, struct stored_plan *stored, int64_t now,
                         struct planlatch_error *error) {
-    bool expired = now >= expiry_of(&stored->plan);
+    bool expired = now >= plan_expiry(&stored->plan);
     return end_plan(inbox, stored, expired ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED,
                     NULL, now, error);
-}
-
-/* Every text counts, or the limit could be dodged by moving the plan into another field. */
-static size_t text_bytes(const struct planlatch_request *request, size_t content_length) {
-    size_t bytes = content_length + request->summary.length + request->agent.length +
-                   request->session_id.length + request->cwd.length + request->host.length +
-                   request->model.length + request->tmux_socket.length + request->tmux_pane.length;
-    for (int action = 0; action < PLANLATCH_ACTION_COUNT; action++)
-        bytes += request->action_notes[action].length;
-    const struct planlatch_model_config *configs[] = {&request->plan_config,
-                                                      &request->session_config};
-    for (size_t i = 0; i < COUNT_OF(configs); i++)
-        bytes += configs[i]->model.length + configs[i]->reasoning_effort.length +
-                 configs[i]->context_tier.length;
-    return bytes;
 }
 
 static void schedule(struct inbox *inbox, const struct pending *pending) {
@@ -95,13 +76,21 @@ static void schedule(struct inbox *inbox, const struct pending *pending) {
         inbox->next_tick = pending_due(pending);
 }
 
-static void start_waiting(struct inbox *inbox, const struct planlatch_plan *plan, size_t bytes,
+static void start_waiting(struct inbox *inbox, const struct stored_plan *stored,
                           struct waiter *waiter) {
-    struct pending *pending =
-        pending_add(&inbox->pending, plan->request.request_id, bytes, expiry_of(plan));
+    struct pending *pending = pending_add(&inbox->pending, stored);
     pending_join(pending, waiter);
     schedule(inbox, pending);
-    announce(inbox, INBOX_REQUESTED, plan);
+    announce(inbox, INBOX_REQUESTED, &stored->plan);
+}
+
+/* From the table if it is pending, else from the store. */
+static bool load_plan(struct inbox *inbox, struct planlatch_text request_id,
+                      struct stored_plan *stored, struct planlatch_error *error) {
+    const struct pending *pending = pending_find(&inbox->pending, request_id);
+    if (pending)
+        *stored = stored_plan_copy(&pending->stored);
+    return pending || store_load(inbox->store, request_id, stored, error);
 }
 
 static bool load_latest_revision(struct inbox *inbox, const struct planlatch_plan *plan,
@@ -120,14 +109,15 @@ static bool add_plan(struct inbox *inbox, struct planlatch_plan *plan, struct wa
     plan->previous_request_id = previous.plan.request.request_id;
 
     struct pending *superseded = pending_find(&inbox->pending, plan->previous_request_id);
-    size_t bytes = text_bytes(&plan->request, plan->request.plan_content.length);
-    if (!pending_has_room(&inbox->pending, bytes, superseded, error))
+    struct stored_plan added = {.content_length = plan->request.plan_content.length, .plan = *plan};
+    if (!pending_has_room(&inbox->pending, &added, superseded, error))
         return false;
     if (superseded
             ? !end_plan(inbox, &previous, PLANLATCH_STATE_SUPERSEDED, plan, plan->created_at, error)
             : !store_write(inbox->store, NULL, plan, error))
         return false;
-    start_waiting(inbox, plan, bytes, waiter);
+    added.seq = store_added_seq(inbox->store);
+    start_waiting(inbox, &added, waiter);
     return true;
 }
 
@@ -165,16 +155,15 @@ static bool revive(struct inbox *inbox, struct stored_plan *stored, struct waite
         return false;
     if (latest.seq > stored->seq)
         return end_plan(inbox, stored, PLANLATCH_STATE_SUPERSEDED, NULL, now, error);
-    if (now >= expiry_of(&stored->plan))
+    if (now >= plan_expiry(&stored->plan))
         return end_plan(inbox, stored, PLANLATCH_STATE_EXPIRED, NULL, now, error);
 
-    size_t bytes = text_bytes(&stored->plan.request, stored->content_length);
     stored->plan.state = PLANLATCH_STATE_PENDING;
     stored->plan.completed_at = 0;
-    if (!pending_has_room(&inbox->pending, bytes, NULL, error) ||
+    if (!pending_has_room(&inbox->pending, stored, NULL, error) ||
         !store_write(inbox->store, stored, NULL, error))
         return false;
-    start_waiting(inbox, &stored->plan, bytes, waiter);
+    start_waiting(inbox, stored, waiter);
     return true;
 }
 
@@ -197,7 +186,7 @@ bool inbox_request(struct inbox *inbox, const struct planlatch_request *request,
                    enum planlatch_via via, struct waiter *waiter, int64_t now,
                    struct planlatch_error *error) {
     AUTO_STORED struct stored_plan known = {0};
-    if (!store_load(inbox->store, request->request_id, &known, error))
+    if (!load_plan(inbox, request->request_id, &known, error))
         return false;
     if (known.found)
         return store_load_texts(inbox->store, &known, error) &&
@@ -260,12 +249,10 @@ bool inbox_respond(struct inbox *inbox, const struct inbox_answer *answer, int64
     const struct pending *pending = pending_find(&inbox->pending, answer->request_id);
     *success = pending && now < pending_due(pending);
     *record = NULL;
-    if (!store_load(inbox->store, answer->request_id, &stored, error))
+    if (!load_plan(inbox, answer->request_id, &stored, error))
         return false;
-    if (!stored.found) {
-        *success = false;
+    if (!stored.found)
         return true;
-    }
     if (*success && !(apply_answer(inbox, &stored, answer, &composed, error) &&
                       end_plan(inbox, &stored, PLANLATCH_STATE_ANSWERED, NULL, now, error)))
         return false;
@@ -284,7 +271,7 @@ static bool is_open(const struct stored_plan *stored) {
 static bool load_target(struct inbox *inbox, const struct inbox_target *target,
                         struct stored_plan *stored, struct planlatch_error *error) {
     if (target->request_id.data) {
-        if (!store_load(inbox->store, target->request_id, stored, error))
+        if (!load_plan(inbox, target->request_id, stored, error))
             return false;
         if (!may_touch(target->via, &stored->plan))
             stored_plan_deinit(stored);
@@ -335,10 +322,9 @@ void inbox_mark_delivered(struct inbox *inbox, struct planlatch_text request_id)
 }
 
 static bool end_due_plan(struct inbox *inbox, const struct pending *pending, int64_t now) {
-    AUTO_STORED struct stored_plan stored = {0};
+    AUTO_STORED struct stored_plan stored = stored_plan_copy(&pending->stored);
     struct planlatch_error logged;
-    return store_load(inbox->store, planlatch_text_of(pending->id), &stored, &logged) &&
-           stored.found && end_overdue(inbox, &stored, now, &logged);
+    return end_overdue(inbox, &stored, now, &logged);
 }
 
 void inbox_tick(struct inbox *inbox, int64_t now) {
@@ -376,10 +362,7 @@ struct inbox *inbox_new(struct store *store, struct inbox_listener listener, int
     while (store_load_next_pending(store, stored.seq, &stored, error)) {
         if (!stored.found)
             return inbox;
-        const struct planlatch_request *request = &stored.plan.request;
-        struct pending *pending =
-            pending_add(&inbox->pending, request->request_id,
-                        text_bytes(request, stored.content_length), expiry_of(&stored.plan));
+        struct pending *pending = pending_add(&inbox->pending, &stored);
         pending->abandoned_at = now + grace_ms;
         schedule(inbox, pending);
     }

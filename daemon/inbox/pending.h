@@ -1,8 +1,8 @@
-/* The table of pending plans. It holds what changes while a plan waits, and none of its text. */
+/* The table of pending plans. It holds all of each but its content, so that an answer reads
+ * nothing. */
 #pragma once
 
-#include <planlatch/error.h>
-#include <planlatch/value.h>
+#include "daemon/store/plans.h"
 #include <uthash.h>
 
 #define PENDING_PLANS_MAX 10000
@@ -16,12 +16,10 @@ struct waiter {
 };
 
 struct pending {
+    struct stored_plan stored;
     struct waiter *waiters;
-    int64_t expires_at;
     int64_t abandoned_at; /* TIME_NEVER while anyone waits */
-    size_t bytes;
     UT_hash_handle by_id;
-    char id[];
 };
 
 struct pending_table {
@@ -32,15 +30,16 @@ struct pending_table {
 size_t pending_count(const struct pending_table *table);
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);
 
-/* Whether a plan of this size fits, once `leaving` (which may be NULL) has gone. */
-bool pending_has_room(const struct pending_table *table, size_t bytes,
+/* Whether the plan fits, once `leaving` (which may be NULL) has gone. */
+bool pending_has_room(const struct pending_table *table, const struct stored_plan *stored,
                       const struct pending *leaving, struct planlatch_error *error);
-struct pending *pending_add(struct pending_table *table, struct planlatch_text id, size_t bytes,
-                            int64_t expires_at);
+struct pending *pending_add(struct pending_table *table, const struct stored_plan *stored);
 void pending_remove(struct pending_table *table, struct pending *plan);
 
 void pending_join(struct pending *plan, struct waiter *waiter);
 void pending_leave(struct waiter *waiter);
+
+int64_t plan_expiry(const struct planlatch_plan *plan);
 
 /* When the plan ends unless something happens first. */
 int64_t pending_due(const struct pending *plan);

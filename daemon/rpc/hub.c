@@ -23,8 +23,13 @@ static void announce(void *context, enum inbox_event event, const struct planlat
     struct hub *hub = context;
     if (!hub->watchers)
         return;
-    json_auto_t *record =
-        event == INBOX_REQUESTED ? planlatch_plan_encode(plan) : planlatch_plan_encode_brief(plan);
+    json_auto_t *record = planlatch_plan_encode_brief(plan);
+    struct planlatch_text content = plan->request.plan_content;
+    /* It came through jansson's parser, and checking its UTF-8 again is a twentieth of a plan's
+     * cost. */
+    if (event == INBOX_REQUESTED && content.data)
+        json_object_set_new(record, "planContent",
+                            json_stringn_nocheck(content.data, content.length));
     hub_notify(hub, methods[event], record);
 }
 

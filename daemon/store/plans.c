@@ -1,5 +1,6 @@
 #include "plans.h"
 
+#include "brief.h"
 #include "database.h"
 #include "proto/alloc.h"
 
@@ -7,9 +8,19 @@
 
 void stored_plan_deinit(struct stored_plan *stored) {
     json_decref(stored->record);
+    free(stored->strings);
     free(stored->content);
     free(stored->edited);
     *stored = (struct stored_plan){0};
+}
+
+struct stored_plan stored_plan_copy(const struct stored_plan *pending) {
+    struct stored_plan copy = {.found = true,
+                               .seq = pending->seq,
+                               .content_length = pending->content_length,
+                               .plan = pending->plan};
+    copy.strings = brief_detach(&copy.plan);
+    return copy;
 }
 
 static bool load(struct store *store, const char *sql, const struct sql_value *values,
@@ -125,4 +136,8 @@ bool store_write(struct store *store, const struct stored_plan *changed,
               (!added || insert(store, added, error));
     store->index_backlog += added != NULL;
     return database_end(store, ok, error);
+}
+
+int64_t store_added_seq(struct store *store) {
+    return sqlite3_last_insert_rowid(store->database);
 }

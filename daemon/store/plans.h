@@ -12,12 +12,15 @@ struct stored_plan {
     size_t content_length;
     struct planlatch_plan plan; /* without planContent and editedPlan, until store_load_texts */
     json_t *record;
-    char *content, *edited;
+    char *strings, *content, *edited;
 };
 
 #define AUTO_STORED CLEANUP(stored_plan_deinit)
 
 void stored_plan_deinit(struct stored_plan *stored);
+
+/* A pending plan as store_load would give it, in memory of its own. */
+struct stored_plan stored_plan_copy(const struct stored_plan *pending);
 
 /* A missing plan is no failure: `found` is false. */
 bool store_load(struct store *store, struct planlatch_text request_id, struct stored_plan *stored,
@@ -35,3 +38,6 @@ bool store_load_texts(struct store *store, struct stored_plan *stored,
 /* In one transaction, rewrites one plan and adds another. Either may be NULL. */
 bool store_write(struct store *store, const struct stored_plan *changed,
                  const struct planlatch_plan *added, struct planlatch_error *error);
+
+/* Right after store_write: the seq of the plan that it added. */
+int64_t store_added_seq(struct store *store);

@@ -76,6 +76,11 @@ struct store *store_open(const char *folder, struct planlatch_error *error) {
     return NULL;
 }
 
+void store_rest(struct store *store) {
+    sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
+    sqlite3_db_release_memory(store->database);
+}
+
 void store_free(struct store *store) {
     if (!store)
         return;

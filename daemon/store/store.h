@@ -12,6 +12,10 @@ struct store;
 struct store *store_open(const char *folder, struct planlatch_error *error);
 void store_free(struct store *store);
 
+/* For a quiet moment: drops the page cache, and folds the write-ahead log into the database, which
+ * a commit would otherwise do every thousand pages. */
+void store_rest(struct store *store);
+
 /* A page of a list ends early past this many bytes, so that huge records cannot add up. */
 #define STORE_PAGE_BYTES ((size_t)8 << 20)
 

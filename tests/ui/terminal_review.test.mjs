@@ -48,7 +48,11 @@ scenario(
       actionNotes: { autopilot: "GRANTS everything" },
     };
     const agent = world.connect();
-    const [first, second] = [await agent.request(plan), await agent.request(plan)];
+    const [first, undeferred, second] = [
+      await agent.request(plan),
+      await agent.request(plan),
+      await agent.request(plan),
+    ];
     const inbox = await openInbox(world);
     await inbox.step(
       ["Enter", "a"],
@@ -60,6 +64,9 @@ scenario(
       selectedAction: "autopilot",
       deferImplementation: true,
     });
+    await inbox.step(["Enter"], "a approve");
+    await inbox.answer("a", ["d"]);
+    assert.equal((await undeferred.result).response.deferImplementation, false);
     await inbox.step(["Enter"], "a approve");
     await inbox.answer("a", ["k", "k"]);
     assert.deepEqual((await second.result).response, {

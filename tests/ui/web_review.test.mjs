@@ -147,6 +147,7 @@ scenario(
       actionNotes: { autopilot_fleet: "Eight at once." },
     };
     const fleet = await ui.request({ ...offer, requestId: "fleet" });
+    const undeferred = await ui.request({ ...offer, requestId: "undeferred" });
     const exit = await ui.request({ ...offer, requestId: "exit" });
     const page = await openTab("#/plan/fleet");
     await see(page, "Eight at once.");
@@ -157,6 +158,10 @@ scenario(
       selectedAction: "autopilot_fleet",
       deferImplementation: true,
     });
+    await buttonNamed(page, "Next plan").click();
+    await page.getByRole("checkbox", { name: "Defer" }).uncheck();
+    await buttonNamed(page, "Approve").click();
+    assert.equal((await undeferred.result).response.deferImplementation, false);
     await buttonNamed(page, "Next plan").click();
     await page.getByRole("radio", { name: "exit only" }).check();
     await buttonNamed(page, "Approve").click();

@@ -22,6 +22,7 @@ static const struct {
     {"Some words first.\n\n### Deep\n# Later", "Deep"},
     {"   ##\tPadded  ##  \n", "Padded"},
     {"# Port to C#", "Port to C#"},
+    {"#\xC2\xA0Typed with Option held\n## Later", "Typed with Option held"},
     {"Intro\n\nUnderlined\n===\n# Later", "Underlined"},
     {"Intro\n\nDashed\n---\n", "Dashed"},
     {"Intro\n\n---\n# After a rule", "After a rule"},

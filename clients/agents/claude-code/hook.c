@@ -46,7 +46,9 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
         return false;
     const struct hook_event *known = find_event(event);
     struct hook_call call = {.socket = socket, .event = event};
-    bool ok = !known || known->handle(&call, error);
+    bool ok = known ? known->handle(&call, error)
+                    : planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD,
+                                     "planlatch has no use for this event or tool");
     json_auto_t *output = call.output;
     if (ok && output) {
         size_t length;

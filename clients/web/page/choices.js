@@ -50,13 +50,12 @@ export function approvalChoices({ actions, recommended, canDefer }) {
     canDefer &&
       choice(defer, "Defer implementation", "Start a fresh turn, on the session's own model."),
   );
-  /** @param {HTMLInputElement} box */
-  const onlyIfTicked = (box) => (box.checked && !box.disabled) || undefined;
   const response = () => ({
     approved: true,
     selectedAction: action,
-    autoApproveEdits: onlyIfTicked(autoApprove),
-    deferImplementation: onlyIfTicked(defer),
+    autoApproveEdits: (autoApprove.checked && !autoApprove.disabled) || undefined,
+    // Never left out where it is offered: Copilot then defers.
+    deferImplementation: canDefer && !defer.disabled ? defer.checked : undefined,
   });
   return { element, response };
 }
