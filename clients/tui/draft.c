@@ -18,7 +18,8 @@ static json_t *comments_of(struct draft *draft) {
 }
 
 static void adopt(struct draft *draft, const json_t *saved) {
-    json_auto_t *old_body = draft->body;
+    json_incref(draft->typed_comment);
+    json_decref(draft->body);
     draft->body = json_incref(json_object_get(saved, "draft"));
     if (!draft->typed_comment)
         return;
@@ -29,7 +30,7 @@ static void adopt(struct draft *draft, const json_t *saved) {
            !json_equal(json_array_get(comments, i), draft->typed_comment))
         i++;
     json_array_remove(comments, i);
-    json_array_insert(comments, i, draft->typed_comment);
+    json_array_insert_new(comments, i, draft->typed_comment);
 }
 
 void draft_refresh(struct draft *draft, struct feed *feed) {

@@ -67,9 +67,9 @@ char *respond_line(const char *id);
 /* A daemon, or a baseline that stands in for one, with an agent and a UI. */
 struct subject {
     pid_t pid;
+    bool is_relay, is_watched;
     char *socket;
     struct wire agent, ui;
-    bool is_relay, is_watched;
     struct samples whole, answer;
 };
 

@@ -58,8 +58,11 @@ double process_figure(pid_t pid, const char *file, const char *label) {
 }
 
 void process_settle(pid_t pid) {
-    for (double before = -1, after; (after = process_cpu_us(pid)) != before; before = after)
+    for (bool settled = false; !settled;) {
+        double before = process_cpu_us(pid);
         poll(NULL, 0, 1100);
+        settled = process_cpu_us(pid) == before;
+    }
 }
 
 void write_file(const char *path, const char *text) {

@@ -123,7 +123,17 @@ try {
   await view("source", ["s", "j", "j", "v", "j"], "extend");
   await view(
     "comment",
-    ["Escape", "s", "/", "Log the", "Enter", "c", "Export it as a metric too, please."],
+    [
+      "Escape",
+      "s",
+      "/",
+      "Log the",
+      "Enter",
+      "/",
+      "Escape",
+      "c",
+      "Export it as a metric too, please.",
+    ],
     "metric",
   );
   await view("approve", ["Enter", "a"], "as notes");

@@ -585,15 +585,19 @@ START_TEST(ten_thousand_plans_may_be_pending_and_no_more) {
 }
 END_TEST
 
+/* Its id is one of the bytes. */
+#define OF_SIZE(bytes)                                                                             \
+    (&(struct stored_plan){.content_length = (bytes)-1, .plan.request.request_id = LITERAL("a")})
+
 START_TEST(pending_text_is_limited_in_total) {
     struct pending_table table = {0};
-    struct pending *large = pending_add(&table, LITERAL("a"), PENDING_BYTES_MAX - 10, TIME_NEVER);
-    ck_assert(pending_has_room(&table, 10, NULL, &fixture.error));
-    ck_assert(!pending_has_room(&table, 11, NULL, &fixture.error));
+    struct pending *large = pending_add(&table, OF_SIZE(PENDING_BYTES_MAX - 10));
+    ck_assert(pending_has_room(&table, OF_SIZE(10), NULL, &fixture.error));
+    ck_assert(!pending_has_room(&table, OF_SIZE(11), NULL, &fixture.error));
     ASSERT_ERROR(fixture.error, -32004, "MiB");
-    ck_assert(pending_has_room(&table, PENDING_BYTES_MAX, large, &fixture.error));
+    ck_assert(pending_has_room(&table, OF_SIZE(PENDING_BYTES_MAX), large, &fixture.error));
     pending_remove(&table, large);
-    ck_assert(pending_has_room(&table, PENDING_BYTES_MAX, NULL, &fixture.error));
+    ck_assert(pending_has_room(&table, OF_SIZE(PENDING_BYTES_MAX), NULL, &fixture.error));
 }
 END_TEST
 
