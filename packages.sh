@@ -7,7 +7,7 @@ build_packages=(
     libncurses-dev libmicrohttpd-dev
 )
 test_packages=(
-    check socat jq tmux iproute2 util-linux perl git sqlite3 systemd openssh-server openssh-client
+    check socat jq tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client
     bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin clang libclang-rt-dev
 )
 lint_packages=(clang-format clang-tidy shellcheck)
@@ -46,6 +46,11 @@ need_test_tools() {
     local node=()
     command -v npm >/dev/null || node=(nodejs npm)
     install_packages "${build_packages[@]}" "${test_packages[@]}" "${node[@]}"
+    # Unpacked, not installed: that would open this machine's port 22.
+    if [[ ! -x /usr/sbin/sshd && ! -d build/sshd ]]; then
+        mkdir -p build
+        (cd build && apt-get download -qq openssh-server && dpkg -x openssh-server_*.deb sshd)
+    fi
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --loglevel=error
 }
 

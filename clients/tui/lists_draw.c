@@ -57,7 +57,7 @@ static void fill_cells(const struct lists *lists, const json_t *record,
         bool says_state = lists->tab == TAB_HISTORY || plan.state != PLANLATCH_STATE_PENDING;
         cells[0] = (struct cell){alloc_format("%s", says_state ? word_state(&plan) : ""),
                                  (int)word_state_tone(&plan)};
-        cells[4] = (struct cell){safe_line(plan.request.summary), TONE_PLAIN};
+        cells[4] = (struct cell){word_or_dash(plan.request.summary), TONE_PLAIN};
         cells[5] = (struct cell){alloc_format("%" PRId64, plan.revision),
                                  plan.revision > 1 ? TONE_WARNING : TONE_FAINT};
     } else {

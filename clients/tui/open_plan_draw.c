@@ -12,7 +12,7 @@
 
 static void draw_heading(const struct open_plan *open) {
     const struct planlatch_plan *plan = &open->plan;
-    AUTO_FREE char *title = safe_line(plan->request.summary);
+    AUTO_FREE char *title = word_or_dash(plan->request.summary);
     AUTO_FREE char *state = alloc_format(" %s ", word_state(plan));
     AUTO_STYLED struct styled line = {0};
     styled_add_column(&line, TONE_STRONG, title, screen_columns() - text_width(state) - 3);

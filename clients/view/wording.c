@@ -10,6 +10,7 @@
 
 #define SHORT_ID_LENGTH 8
 #define RANDOM_ID_LENGTH 32
+#define LABEL_BYTES_MAX 1024
 
 char *word_short_id(struct planlatch_text request_id) {
     bool is_random = request_id.length >= RANDOM_ID_LENGTH;
@@ -28,7 +29,12 @@ bool word_is_shell_safe(const char *id) {
 }
 
 char *word_or_dash(struct planlatch_text text) {
-    return safe_line(text.length ? text : planlatch_text_of("-"));
+    if (text.length <= LABEL_BYTES_MAX)
+        return safe_line(text.length ? text : planlatch_text_of("-"));
+    for (text.length = LABEL_BYTES_MAX; text.length && (text.data[text.length] & 0xC0) == 0x80;)
+        text.length--;
+    AUTO_FREE char *start = safe_line(text);
+    return alloc_format("%s…", start);
 }
 
 char *word_project(struct planlatch_text cwd) {

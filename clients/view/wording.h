@@ -23,7 +23,7 @@ bool word_is_shell_safe(const char *id);
 
 char *word_project(struct planlatch_text cwd);
 
-/* "-" when the text is absent or empty. */
+/* A label: "-" when the text is absent or empty, and cut when it is longer than any screen. */
 char *word_or_dash(struct planlatch_text text);
 
 /* Such as "45s", "12m", "3h" and "2d". */

@@ -33,6 +33,13 @@ bool pending_has_room(const struct pending_table *table, const struct stored_pla
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "this plan would take the pending text past its limit of %zu MiB",
                               PENDING_BYTES_MAX >> 20);
+    if (table->brief_bytes - (leaving ? brief_text_bytes(&leaving->stored.plan) : 0) +
+            brief_text_bytes(&stored->plan) >
+        PENDING_BRIEF_BYTES_MAX)
+        return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
+                              "this plan would take the pending summaries, notes and names past "
+                              "their limit of %zu MiB",
+                              PENDING_BRIEF_BYTES_MAX >> 20);
     return true;
 }
 
@@ -43,12 +50,14 @@ struct pending *pending_add(struct pending_table *table, const struct stored_pla
     struct planlatch_text id = plan->stored.plan.request.request_id;
     HASH_ADD_KEYPTR(by_id, table->plans, id.data, id.length, plan);
     table->bytes += text_bytes(stored);
+    table->brief_bytes += brief_text_bytes(&stored->plan);
     return plan;
 }
 
 void pending_remove(struct pending_table *table, struct pending *plan) {
     assert(!plan->waiters);
     table->bytes -= text_bytes(&plan->stored);
+    table->brief_bytes -= brief_text_bytes(&plan->stored.plan);
     HASH_DELETE(by_id, table->plans, plan);
     stored_plan_deinit(&plan->stored);
     free(plan);

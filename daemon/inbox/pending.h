@@ -7,6 +7,9 @@
 
 #define PENDING_PLANS_MAX 10000
 #define PENDING_BYTES_MAX ((size_t)256 << 20)
+/* Of that, all but planContent. Every UI gets all of it on registering, and must not choke. */
+#define PENDING_BRIEF_BYTES_MAX ((size_t)32 << 20)
+
 #define TIME_NEVER INT64_MAX
 
 /* One call that waits for a plan. Its owner embeds it, zeroed. */
@@ -24,7 +27,7 @@ struct pending {
 
 struct pending_table {
     struct pending *plans;
-    size_t bytes;
+    size_t bytes, brief_bytes;
 };
 
 size_t pending_count(const struct pending_table *table);

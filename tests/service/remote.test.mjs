@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { decisionOf, sample } from "../agents/hook_events.mjs";
 import { until } from "../support/until.mjs";
-import { bin, scenario } from "../support/world.mjs";
+import { bin, releaseBuild, scenario } from "../support/world.mjs";
 
 const input = JSON.stringify(sample("hook-permissionrequest"));
 
@@ -44,7 +44,8 @@ async function startSshd(world) {
     "--uts",
     "sh",
     "-c",
-    'hostname far && exec /usr/sbin/sshd -De -f "$0"',
+    'hostname far && exec "$0" -De -f "$1"',
+    ["/usr/sbin/sshd", `${releaseBuild}/sshd/usr/sbin/sshd`].find(existsSync),
     config,
   ]);
   await until(

@@ -42,6 +42,14 @@ limit("256 MiB of pending text", async (world) => {
   assert.equal((await agent.sync()).pending, 33);
 });
 
+limit("32 MiB of pending summaries, which a UI can still take in", async (world) => {
+  const agent = world.connect(world.agentSocket);
+  const summary = "x".repeat(8 * MiB - 1024);
+  for (let i = 0; i < 4; i++) await agent.request({ summary });
+  await assert.rejects(agent.call("plan.request", { summary }), pastLimit(/32 MiB/));
+  assert.equal((await world.connect().call("ui.register")).plans.length, 4);
+});
+
 limit("comments, ids, names and searches", async (world) => {
   const ui = await world.ui();
   await ui.request({ requestId: "p", planContent: "x".repeat(MiB) });

@@ -73,13 +73,11 @@ scenario(
   "an answer that breaks a rule names the cause and leaves the plan pending",
   async (world) => {
     const ui = world.socat();
-    await world
-      .socat()
-      .request({
-        requestId: "p1",
-        planContent: "one\ntwo\n",
-        actions: ["interactive", "exit_only"],
-      });
+    await world.socat().request({
+      requestId: "p1",
+      planContent: "one\ntwo\n",
+      actions: ["interactive", "exit_only"],
+    });
     await assert.rejects(ui.respond("p1", { approved: true }), {
       code: -32001,
       message: /ui\.register/,

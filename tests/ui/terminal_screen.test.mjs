@@ -81,11 +81,9 @@ scenario(
 );
 
 scenario("wide text wraps whole on a resize, with no colour and no locale", async (world) => {
-  await world
-    .connect()
-    .request({
-      planContent: `# 🚀 Launch\n\n${"漢".repeat(70)}\n\n| 名前 | n |\n|---|--:|\n| é | 10 |`,
-    });
+  await world.connect().request({
+    planContent: `# 🚀 Launch\n\n${"漢".repeat(70)}\n\n| 名前 | n |\n|---|--:|\n| é | 10 |`,
+  });
   const inbox = await openInbox(world, { env: { NO_COLOR: "1", LANG: "" } });
   await inbox.step(["Enter"], /名前 │ {2}n\n.*\n.*é {4}│ 10/);
   assert.doesNotMatch(await inbox.screen("-e"), /\[(3[0-8]|9[0-7])/);
