@@ -18,7 +18,7 @@ target=$(printf %s "$page" | jq -c '.plans[] | {requestId}')
 
 # A plan is untrusted: make control and format characters visible before a terminal sees them.
 plan=$(call plan.get "$target")
-printf %s "$plan" | jq -r '.summary, .planContent // "" | gsub("[\\p{C}&&[^\n\t]]"; "?")'
+printf %s "$plan" | jq -r '(.summary, .planContent // "") | gsub("(?![\n\t])\\p{C}"; "?")'
 
 printf 'Type "yes" to approve, or say what to change: '
 read -r reply
