@@ -132,6 +132,9 @@ static bool insert(struct store *store, const struct planlatch_plan *plan,
 
 bool store_write(struct store *store, const struct stored_plan *changed,
                  const struct planlatch_plan *added, struct planlatch_error *error) {
+    /* An answer is one statement, and so a transaction already. */
+    if (changed && !added && !changed->plan.edited_plan.data)
+        return update(store, changed, error);
     bool ok = database_begin(store, error) && (!changed || update(store, changed, error)) &&
               (!added || insert(store, added, error));
     store->index_backlog += added != NULL;

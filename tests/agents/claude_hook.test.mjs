@@ -78,7 +78,7 @@ scenario("an approval that PostToolUse could not read is not passed on", async (
   const [hook, ui] = [hookSession(world), await world.ui()];
   const waiting = hook.run("permissionrequest");
   const { requestId } = await ui.onePending();
-  mkdirSync(world.path("run/planlatch/claude-code/session_.json.new"));
+  mkdirSync(world.path("run/planlatch/claude-code/session_.entry.new"));
   await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
   assert.deepEqual(await waiting, SILENT);
   await ui.recordWhen(requestId, ({ applied }) => applied === false);

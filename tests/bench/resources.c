@@ -59,6 +59,8 @@ static void measure_idling(const char *plan) {
     struct subject daemon = subject_start_daemon("idle-daemon", true);
     double idle = settled_kib(&daemon, "Pss:");
     report_amount("daemon when idle, PSS", idle / 1024, "MiB", 3);
+    printf("%-52s %13.2f MiB\n", "  its own memory, without files such as libraries",
+           settled_kib(&daemon, "Anonymous:") / 1024);
     subject_add_pending(&daemon, PENDING, plan);
     report_amount("each pending plan, PSS (its text is on disk)",
                   (settled_kib(&daemon, "Pss:") - idle) / PENDING, "KiB", 2);
@@ -79,9 +81,8 @@ static void measure_growth(void) {
         if (done == 1000)
             early = settled_kib(&daemon, "Anonymous:");
     }
-    /* A twentieth is a few pages: the allocator's slack, not a cost for each plan. */
-    report_amount("own memory after 100,000 plans, over that after 1,000",
-                  settled_kib(&daemon, "Anonymous:") / early, "x", 1.05);
+    report_amount("own memory gained from 1,000 plans to 100,000",
+                  settled_kib(&daemon, "Anonymous:") - early, "KiB", 0);
     subject_stop(&daemon);
 }
 

@@ -75,7 +75,7 @@ class Run {
       }
       const { behavior, message } = decisionOf(done);
       const { requestId, response } = JSON.parse(
-        this.world.read(`run/planlatch/claude-code/${name}_.json`),
+        this.world.read(`run/planlatch/claude-code/${name}_.entry`).split("\n")[0],
       );
       assert.equal(this.given.get(response.feedback).requestId, requestId);
       assert.equal(behavior === "allow", this.given.get(response.feedback).approved, message);

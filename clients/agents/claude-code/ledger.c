@@ -1,12 +1,12 @@
 #include "ledger.h"
 
-#include "clients/cli/file.h"
 #include "proto/alloc.h"
 #include "proto/fields.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <planlatch/framing.h>
 #include <planlatch/paths.h>
 #include <string.h>
 #include <sys/file.h>
@@ -50,7 +50,7 @@ bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
     if (!folder)
         return false;
     AUTO_FREE char *name = file_name_of(event);
-    ledger->path = alloc_format("%s/%s.json", folder, name);
+    ledger->path = alloc_format("%s/%s.entry", folder, name);
     ledger->bell_path = alloc_format("%s/%s.bell", folder, name);
     bool exists = create ? mkfifo(ledger->bell_path, PRIVATE) == 0 || errno == EEXIST
                          : access(ledger->bell_path, F_OK) == 0;
@@ -60,22 +60,24 @@ bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
 void ledger_deinit(struct ledger *ledger) {
     cleanup_descriptor(&ledger->bell);
     json_decref(ledger->json);
+    file_contents_deinit(&ledger->contents);
     free(ledger->path);
     free(ledger->bell_path);
     *ledger = LEDGER_INIT;
 }
 
+/* The file is a line of JSON and then the plan as it is, which saves every hook parsing it. */
 static void read_entry(struct ledger *ledger) {
-    AUTO_CONTENTS struct file_contents contents = {0};
+    struct planlatch_text head = {0}, plan = {0};
+    if (file_read(ledger->path, SIZE_MAX, &ledger->contents, NULL))
+        plan = file_text(&ledger->contents);
+    planlatch_text_next_line(&plan, &head);
     json_decref(ledger->json);
-    json_t *json = ledger->json =
-        file_read(ledger->path, SIZE_MAX, &contents, NULL)
-            ? json_loadb(contents.data, contents.length, JSON_ALLOW_NUL, NULL)
-            : NULL;
+    json_t *json = ledger->json = json_loadb(head.data, head.length, JSON_ALLOW_NUL, NULL);
     ledger->entry = (struct ledger_entry){
         .request_id = fields_peek(json, "requestId"),
         .tool_use_id = fields_peek(json, "toolUseId"),
-        .plan = fields_peek(json, "plan"),
+        .plan = plan,
         .claimed = json_is_true(json_object_get(json, "claimed")),
         .answered = json_is_true(json_object_get(json, "answered")),
         .ended = json_is_true(json_object_get(json, "ended")),
@@ -108,12 +110,14 @@ bool ledger_write(struct ledger *ledger, const struct ledger_entry *entry,
     fields_put(json, "applied", json_boolean(entry->applied));
     fields_put_text(json, "requestId", entry->request_id);
     fields_put_text(json, "toolUseId", entry->tool_use_id);
-    fields_put_text(json, "plan", entry->plan);
 
-    AUTO_FREE char *text = alloc_check(json_dumps(json, JSON_COMPACT));
+    struct planlatch_text head;
+    AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &head.length));
+    head.data = line;
     AUTO_FREE char *draft = alloc_format("%s.new", ledger->path);
     AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, PRIVATE);
-    if (fd >= 0 && file_write_fd(fd, planlatch_text_of(text)) && rename(draft, ledger->path) == 0)
+    if (fd >= 0 && file_write_fd(fd, head) && file_write_fd(fd, entry->plan) &&
+        rename(draft, ledger->path) == 0)
         return true;
     fail_on(ledger->path, error);
     unlink(draft);

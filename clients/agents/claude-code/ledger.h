@@ -7,7 +7,7 @@
  * on every hook that waits on it, with no process ids and no polling. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "clients/cli/file.h"
 #include <planlatch/request.h>
 
 struct ledger_entry {
@@ -27,6 +27,7 @@ struct ledger {
     int bell; /* poll it with no events */
     struct ledger_entry entry;
     json_t *json;
+    struct file_contents contents;
 };
 
 #define LEDGER_INIT ((struct ledger){.bell = -1})
