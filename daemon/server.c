@@ -63,8 +63,9 @@ static bool open_sockets(struct listener *control, struct listener *agent,
         free(agent->path);
         agent->path = agent_path_of(options, control->path);
     }
-    return (control->fd >= 0 || listener_bind(control, error)) &&
-           (agent->fd >= 0 || listener_bind(agent, error));
+    /* No lock in the agent socket's folder: a sandbox could take it, and keep the daemon down. */
+    return (control->fd >= 0 || listener_bind(control, true, error)) &&
+           (agent->fd >= 0 || listener_bind(agent, false, error));
 }
 
 /* Each socket gets half of the descriptors, so that neither can use up the other's. */

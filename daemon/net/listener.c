@@ -36,18 +36,21 @@ static ino_t inode_at(const char *path) {
     return lstat(path, &status) == 0 ? status.st_ino : 0;
 }
 
-bool listener_bind(struct listener *listener, struct planlatch_error *error) {
+static bool take_lock(struct listener *listener, struct planlatch_error *error) {
+    AUTO_FREE char *lock_path = alloc_format("%s.lock", listener->path);
+    AUTO_FREE char *what = alloc_format("the socket %s", listener->path);
+    listener->lock_fd = lock_take(lock_path, what, error);
+    return listener->lock_fd >= 0;
+}
+
+bool listener_bind(struct listener *listener, bool locked, struct planlatch_error *error) {
     struct sockaddr_un address;
     AUTO_FREE char *folder = alloc_check(strdup(listener->path));
     if (!planlatch_socket_address(&address, listener->path, error) ||
         !planlatch_make_dirs(dirname(folder), error))
         return false;
 
-    /* Two daemons that start together could each take the other's socket for a stale one. */
-    AUTO_FREE char *lock_path = alloc_format("%s.lock", listener->path);
-    AUTO_FREE char *what = alloc_format("the socket %s", listener->path);
-    listener->lock_fd = lock_take(lock_path, what, error);
-    if (listener->lock_fd < 0 || !remove_stale(&address, error))
+    if ((locked && !take_lock(listener, error)) || !remove_stale(&address, error))
         return false;
 
     listener->fd = new_socket();

@@ -13,6 +13,7 @@ struct listener {
 #define LISTENER_NONE ((struct listener){.fd = -1, .lock_fd = -1})
 
 /* Makes the socket, 0600, in place of a stale one. Refuses a path that is in use, or that holds
- * anything but a socket. */
-bool listener_bind(struct listener *listener, struct planlatch_error *error);
+ * anything but a socket. With `locked`, a lock file beside it keeps two daemons that start together
+ * from each taking the other's socket for a stale one. */
+bool listener_bind(struct listener *listener, bool locked, struct planlatch_error *error);
 void listener_deinit(struct listener *listener);

@@ -46,14 +46,14 @@ four characters.
 	The terminal inbox, and what runs when no command is given. *?* lists its
 	keys.
 
+*web* [*--port* _n_]
+	Serve the review page on loopback, and print its address.
+
 *approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer*] [*--edit*] [*--message* _notes_]
 	The action is _interactive_, _autopilot_, _autopilot\_fleet_ or _exit\_only_,
 	if the agent offers it. The default is _interactive_, or _autopilot_ with
 	*--auto-approve-edits*. *--defer* implements in a fresh turn on the
 	session's own model. *--edit* opens the plan in your editor first.
-
-*web* [*--port* _n_]
-	Serve the review page on loopback, and print its address.
 
 *reject* _ID_ [*--message* _feedback_]
 	With feedback the agent revises its plan. Without, it stops.

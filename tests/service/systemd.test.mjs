@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { statSync } from "node:fs";
+import { readFileSync, statSync } from "node:fs";
 import { decisionOf, hookSession } from "../agents/hook_events.mjs";
 import { procFile } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
-import { scenario } from "../support/world.mjs";
-import { pendingPlans, startService } from "./user_manager.mjs";
+import { releaseBuild, root, scenario } from "../support/world.mjs";
+import { becomeUser, pendingPlans, startManager, startService } from "./user_manager.mjs";
 
 const withUnits = (name, body) =>
   scenario(name, async (world) => body(world, await startService(world)), { daemon: false });
@@ -101,6 +101,33 @@ scenario(
       "exec 2>log; JOURNAL_STREAM=$(stat -c %d:%i log) exec planlatchd --state-dir /proc/none";
     await world.run(["sh", "-c", script]);
     assert.match(world.read("project/log"), /^<3>cannot make/);
+  },
+  { daemon: false },
+);
+
+withUnits(
+  "the file system protection in the service page works",
+  async (world, { systemctl, property }) => {
+    await world.output(["planlatch", "status"]);
+    const [, dropIn] = readFileSync(`${root}/docs/service.md`, "utf8").match(/```ini\n(.*?)```/s);
+    world.write("home/.config/systemd/user/planlatch.service.d/protect.conf", dropIn);
+    await systemctl("daemon-reload");
+    await systemctl("restart", "planlatch.service");
+    assert.match(procFile(await property("MainPID"), "mounts"), /^\S+ \/usr \S+ ro,/m);
+    assert.equal((await world.cli("request", "--summary", "s", "--timeout", "0.01")).status, 3);
+  },
+);
+
+scenario(
+  "setup links the units of a prefix where systemd does not look, and --remove stops them",
+  async (world) => {
+    await world.output(["cmake", "--install", releaseBuild, "--prefix", world.path("odd prefix")]);
+    await startManager(world, await becomeUser(world));
+    const planlatch = world.path("odd prefix/bin/planlatch");
+    await world.output([planlatch, "setup"]);
+    assert.match(await world.output([planlatch, "doctor"]), /^ok +service: enabled/m);
+    await world.output([planlatch, "setup", "--remove"]);
+    assert.equal((await world.run([planlatch, "status"])).status, 4);
   },
   { daemon: false },
 );

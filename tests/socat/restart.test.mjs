@@ -92,7 +92,7 @@ scenario(
     ]) {
       const { status, err } = await world.run(["planlatchd", ...args]);
       assert.equal(status, 1);
-      assert.match(err, /another planlatchd is already using/);
+      assert.match(err, /another planlatchd.* is already (using|listening)/);
     }
     await world.connect(world.agentSocket).sync();
     await world.output(["planlatch", "approve", "p"]);

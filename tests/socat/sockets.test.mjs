@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { existsSync, readFileSync, statSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync, statSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { contract } from "../support/contract.mjs";
 import { root, scenario } from "../support/world.mjs";
@@ -74,4 +74,11 @@ scenario(
     assert.equal(world.read("notes"), "keep me");
   },
   { daemon: false },
+);
+
+scenario(
+  "the agent socket's folder holds nothing else that a sandbox could lock",
+  async (world) => {
+    assert.deepEqual(readdirSync(dirname(world.agentSocket)), ["agent.sock"]);
+  },
 );
