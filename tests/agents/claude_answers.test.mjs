@@ -19,7 +19,9 @@ async function propose(world, options) {
 /** The turn has stopped, and the model hears of it only with the next prompt. */
 async function nextPromptAfterStop({ model, terminal, edited }, shown) {
   await terminal.see(shown);
-  await terminal.enter("JUSTTALK");
+  await terminal.type("JUSTTALK");
+  await terminal.see("JUSTTALK");
+  await terminal.pressUntil("Enter", () => model.calls.some(({ after }) => after === "exit"));
   const { told } = await model.after("exit");
   assert.match(told, /JUSTTALK/);
   await terminal.see("TURN-ENDED");

@@ -5,21 +5,7 @@ import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { DIALOG, startClaude } from "./claude.mjs";
 
-/** The dialog ignores keys for a moment after it opens, so this presses until one has an effect. */
-async function pressUntil(terminal, key, effect) {
-  let pressedAt = 0;
-  await until(
-    async () => {
-      if (effect(await terminal.screen())) return true;
-      if (Date.now() - pressedAt > 1500)
-        await terminal.press(key).then(() => (pressedAt = Date.now()));
-      return false;
-    },
-    () => terminal.screen(),
-  );
-}
-
-const dismiss = (terminal, key) => pressUntil(terminal, key, (screen) => !screen.includes(DIALOG));
+const dismiss = (terminal, key) => terminal.pressUntil(key, (screen) => !screen.includes(DIALOG));
 
 async function choose(terminal, label) {
   const [, number] = (await terminal.see(DIALOG)).match(new RegExp(`(\\d)\\. ${label}`));
@@ -48,8 +34,10 @@ scenario("an approval in the dialog is recorded, and the hook goes", async (worl
 
 scenario("a rejection typed in the dialog is recorded with its text", async (world) => {
   const { answeredElsewhere, model } = await endsAs(world, async (terminal) => {
-    await pressUntil(terminal, "Up", (screen) => /❯ \d\. Tell Claude/.test(screen));
-    await terminal.enter("TYPED feedback");
+    await terminal.pressUntil("Up", (screen) => /❯ \d\. Tell Claude/.test(screen));
+    await terminal.type("TYPED feedback");
+    await terminal.see("TYPED feedback");
+    await dismiss(terminal, "Enter");
   });
   assert.deepEqual(answeredElsewhere, { approved: false, feedback: "TYPED feedback" });
   assert.match((await model.after("exit")).told, /TYPED feedback/);
@@ -97,7 +85,7 @@ for (const [name, prepare, options] of [
     );
     await world.noProcess(/ hook /);
     assert.doesNotMatch(await terminal.screen(), /hook error/i);
-    await pressUntil(terminal, options ? "1" : "2", (screen) => !screen.includes(dialog));
+    await terminal.pressUntil(options ? "1" : "2", (screen) => !screen.includes(dialog));
     assert.equal((await model.after("exit")).failed, false);
     assert.equal(await editAsks(), true);
   });

@@ -56,6 +56,17 @@ export class Terminal {
     return this.tmux("send-keys", ...keys);
   }
 
+  /** Claude Code ignores keys for a moment after its screen changes, so this presses until one works. */
+  async pressUntil(key, worked) {
+    let pressedAt = 0;
+    const look = async () => {
+      if (worked(await this.screen())) return true;
+      if (Date.now() - pressedAt > 1500) await this.press(key).then(() => (pressedAt = Date.now()));
+      return false;
+    };
+    await until(look, () => this.screen());
+  }
+
   type(text) {
     return this.tmux("send-keys", "-l", "--", text);
   }
