@@ -128,8 +128,9 @@ export class World {
   async stopDaemon(signal = "SIGTERM") {
     const { daemon } = this;
     this.daemon = undefined;
-    daemon.kill(signal);
+    // In this order: during the exit, SIGCONT would cancel the stop that LeakSanitizer waits for.
     daemon.kill("SIGCONT");
+    daemon.kill(signal);
     const { status, err } = await daemon.done;
     if (signal === "SIGTERM") assert.equal(status, 0, err);
   }
