@@ -4,7 +4,7 @@
 build_packages=(
     gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
     libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
-    libncurses-dev libmicrohttpd-dev
+    libncurses-dev libmicrohttpd-dev libsodium-dev
 )
 test_packages=(
     check socat jq tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client

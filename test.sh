@@ -10,6 +10,4 @@ build_into build
 build_into build-sanitize -DPLANLATCH_TESTS=ON -DPLANLATCH_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug
 # A few tests need root, and cannot ask for a password themselves.
 if ((EUID != 0)) && [[ -t 0 ]]; then sudo -v || true; fi
-: >build-sanitize/second-tries
 ctest --test-dir build-sanitize --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
-cat build-sanitize/second-tries

@@ -1,6 +1,6 @@
 #include "log.h"
 
-#include "proto/deadline.h"
+#include "proto/support/deadline.h"
 
 #include <stdarg.h>
 #include <stdbool.h>

@@ -1,5 +1,5 @@
 #include "log.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include "server.h"
 #include "supervisor.h"
 

@@ -3,11 +3,10 @@
 #include "log.h"
 #include "net/acceptor.h"
 #include "net/listener.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include "rpc/peer.h"
 #include "upkeep.h"
 
-#include <libgen.h>
 #include <planlatch/paths.h>
 #include <sys/resource.h>
 
@@ -46,9 +45,8 @@ static bool open_state(struct hub *hub, const struct options *options,
 }
 
 static char *agent_path_of(const struct options *options, const char *control_path) {
-    AUTO_FREE char *folder = alloc_format("%s", control_path);
     return options->agent_socket ? alloc_format("%s", options->agent_socket)
-                                 : alloc_format("%s/agent/agent.sock", dirname(folder));
+                                 : alloc_check(planlatch_agent_socket_path(control_path, NULL));
 }
 
 static bool open_sockets(struct listener *control, struct listener *agent,

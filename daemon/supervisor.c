@@ -1,6 +1,6 @@
 #include "supervisor.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <string.h>
 #include <sys/un.h>

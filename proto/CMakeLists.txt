@@ -1,12 +1,12 @@
 add_library(library_objects OBJECT
-    client.c error.c fields.c framer.c link.c message.c outcome.c paths.c plan.c request.c
-    response.c summary.c value.c)
+    client.c comment.c error.c fields.c framer.c ids.c link.c message.c outcome.c paths.c plan.c
+    request.c response.c summary.c value.c)
 set_target_properties(library_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(library_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(library_objects PUBLIC PkgConfig::jansson)
 
 # planlatch's own programs carry the library inside them, and so start faster.
-add_library(proto STATIC alloc.c)
+add_library(proto STATIC support/alloc.c)
 target_link_libraries(proto PUBLIC library_objects)
 
 add_library(libplanlatch SHARED)

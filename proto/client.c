@@ -2,8 +2,8 @@
 #include <planlatch/framing.h>
 #include <planlatch/paths.h>
 
-#include "cleanup.h"
-#include "deadline.h"
+#include "support/cleanup.h"
+#include "support/deadline.h"
 
 #include <errno.h>
 #include <string.h>

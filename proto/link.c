@@ -1,8 +1,8 @@
 #include <planlatch/link.h>
 #include <planlatch/paths.h>
 
-#include "cleanup.h"
-#include "deadline.h"
+#include "support/cleanup.h"
+#include "support/deadline.h"
 
 #include <string.h>
 

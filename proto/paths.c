@@ -1,8 +1,9 @@
 #include <planlatch/paths.h>
 
-#include "cleanup.h"
+#include "support/cleanup.h"
 
 #include <errno.h>
+#include <libgen.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
@@ -22,7 +23,6 @@ char *planlatch_runtime_dir(struct planlatch_error *error) {
 }
 
 char *planlatch_fallback_dir(struct planlatch_error *error) {
-
     /* Not $TMPDIR: programs that must meet often see different values of it. */
     char path[32];
     snprintf(path, sizeof path, "/tmp/planlatch-%u", geteuid());
@@ -56,6 +56,11 @@ char *planlatch_socket_path(const char *given, struct planlatch_error *error) {
         return join(given, "", error);
     AUTO_FREE char *folder = planlatch_runtime_dir(error);
     return folder ? join(folder, "/control.sock", error) : NULL;
+}
+
+char *planlatch_agent_socket_path(const char *control_path, struct planlatch_error *error) {
+    AUTO_FREE char *copy = join(control_path, "", error);
+    return copy ? join(dirname(copy), "/agent/agent.sock", error) : NULL;
 }
 
 bool planlatch_socket_address(struct sockaddr_un *address, const char *path,

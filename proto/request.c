@@ -3,23 +3,11 @@
 #include "fields.h"
 #include "summary.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/random.h>
 
 /* A century: far enough, and a deadline still fits any clock. */
 #define TIMEOUT_MAX_MS (INT64_C(36525) * 24 * 60 * 60 * 1000)
-
-bool planlatch_id_generate(char id[PLANLATCH_ID_SIZE], struct planlatch_error *error) {
-    unsigned char bytes[16];
-    if (getentropy(bytes, sizeof bytes) < 0)
-        return planlatch_fail(error, PLANLATCH_ERROR_INTERNAL, "no random bytes for an id: %s",
-                              strerror(errno));
-    for (size_t i = 0; i < sizeof bytes; i++)
-        snprintf(id + 2 * i, 3, "%02x", bytes[i]);
-    return true;
-}
 
 bool planlatch_request_offers(const struct planlatch_request *request,
                               enum planlatch_action action) {

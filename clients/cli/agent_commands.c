@@ -2,7 +2,7 @@
 #include "clients/agents/claude-code/hosted/hosted.h"
 #include "clients/agents/claude-code/settings.h"
 #include "clients/agents/copilot/bridge.h"
-#include "complain.h"
+#include "clients/base/complain.h"
 #include "handlers.h"
 
 #include <signal.h>

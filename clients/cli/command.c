@@ -1,10 +1,9 @@
 #include "command.h"
 
-#include "complain.h"
-#include "program.h"
-#include "proto/alloc.h"
+#include "clients/base/complain.h"
+#include "clients/base/program.h"
+#include "proto/support/alloc.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <getopt.h>
 #include <string.h>
@@ -39,13 +38,6 @@ bool invocation_number(const struct invocation *invocation, const char *name, do
         return true;
     complain("--%s must be a number from %.10g to %.10g, not \"%s\"", name, least, most, text);
     return false;
-}
-
-char *command_word_as_meant(const char *typed) {
-    char *name = alloc_string(planlatch_text_trim(planlatch_text_of(typed)));
-    for (char *byte = name; *byte; byte++)
-        *byte = (char)(*byte == '-' ? '_' : isascii(*byte) ? tolower(*byte) : '?');
-    return name;
 }
 
 static _Noreturn void exit_bad_usage(const struct command *command) {

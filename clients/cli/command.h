@@ -1,16 +1,10 @@
 /* The command line: one table drives parsing, --help and completion, in every planlatch program. */
 #pragma once
 
+#include "clients/base/complain.h"
+
 #include <stdbool.h>
 #include <stdio.h>
-
-enum exit_status {
-    EXIT_REJECTED = 1, /* from request; for other commands, a failure with no status of its own */
-    EXIT_USAGE = 2,
-    EXIT_ENDED = 3,
-    EXIT_NO_DAEMON = 4,
-    EXIT_EXIT_ONLY = 5,
-};
 
 #define COMMAND_OPTIONS_MAX 16
 
@@ -52,9 +46,6 @@ const char *invocation_option(const struct invocation *invocation, const char *n
 /* Leaves *number alone if the option is absent. Complains if it is not a number in the range. */
 bool invocation_number(const struct invocation *invocation, const char *name, double least,
                        double most, double *number);
-
-/* A protocol name as it may have been typed: "Exit-Only" gives exit_only. Free it. */
-char *command_word_as_meant(const char *typed);
 
 typedef int command_handler(const struct invocation *invocation);
 

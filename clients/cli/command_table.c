@@ -2,6 +2,7 @@
 
 #define AGENTS "planlatch"
 #define TERMINAL "planlatch-terminal"
+#define SETUP "planlatch-setup"
 
 // clang-format off
 #define JSON_OPTION {"json", NULL, "print JSON", 0}
@@ -119,7 +120,7 @@ const struct command commands[] = {
      .options = {{"plan-model", "MODEL", "plan on this model, which also allows --defer", 0}}},
     {.name = "tap", .program = AGENTS,
      .summary = "Copy stream-json from stdin to stdout, reporting prompt outcomes"},
-    {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = TERMINAL,
+    {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = SETUP,
      .summary = "Start the service, and connect the agents that are installed",
      .details = "AGENT is claude-code or copilot. Other settings stay as they are, and each changed\n"
                 "file has a backup beside it. It is safe to run again.",
@@ -127,7 +128,7 @@ const struct command commands[] = {
          {"dry-run", NULL, "show what would change, and change nothing", 'n'},
          {"remove", NULL, "undo it", 0},
          {"no-service", NULL, "leave systemd alone, as on a machine with no daemon", 0}}},
-    {.name = "doctor", .program = TERMINAL,
+    {.name = "doctor", .program = SETUP,
      .summary = "Check every link from agent to daemon, and say how to mend it",
      .details = "Exits 1 if anything is broken."},
     {.name = "complete", .most = -1, .program = TERMINAL},

@@ -1,9 +1,9 @@
-#include "clients/agents/asking.h"
-#include "complain.h"
-#include "file.h"
+#include "clients/agents/kit/asking.h"
+#include "clients/base/complain.h"
+#include "clients/base/file.h"
+#include "clients/base/print_json.h"
 #include "handlers.h"
-#include "print_json.h"
-#include "proto/deadline.h"
+#include "proto/support/deadline.h"
 
 #include <planlatch/framing.h>
 #include <string.h>

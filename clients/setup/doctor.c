@@ -1,13 +1,12 @@
-#include "clients/cli/handlers.h"
-#include "clients/cli/output.h"
-#include "clients/cli/query.h"
+#include "clients/agents/kit/wiring.h"
+#include "clients/view/output.h"
 #include "clients/view/safe_text.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "proto/support/auto_client.h"
 #include "service.h"
-#include "wiring.h"
+#include "setup.h"
 
-#include <libgen.h>
 #include <planlatch/paths.h>
 
 #define DOCTOR_TIMEOUT_MS 3000
@@ -28,8 +27,7 @@ static json_t *call(const char *path, const char *method, struct planlatch_error
 }
 
 static bool check_agent_socket(const char *control_path) {
-    AUTO_FREE char *folder = alloc_format("%s", control_path);
-    AUTO_FREE char *path = alloc_format("%s/agent/agent.sock", dirname(folder));
+    AUTO_FREE char *path = alloc_check(planlatch_agent_socket_path(control_path, NULL));
     struct planlatch_error error;
     json_auto_t *status = call(path, "daemon.status", &error);
     return finding("agent socket", status ? path : error.message,
@@ -85,12 +83,12 @@ static bool check_agent(const struct wiring *wiring, const char *socket) {
     return finding(wiring->name, "connected", NULL);
 }
 
-int command_doctor(const struct invocation *invocation) {
+int doctor_run(const char *socket) {
     output_start(false);
-    bool ok = check_daemon(invocation->socket);
+    bool ok = check_daemon(socket);
     for (const struct wiring *const *wiring = wirings; *wiring; wiring++) {
         if (wiring_agent_is_installed(*wiring))
-            ok &= check_agent(*wiring, invocation->socket);
+            ok &= check_agent(*wiring, socket);
         else
             printf("-       %s: not installed\n", (*wiring)->name);
     }

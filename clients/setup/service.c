@@ -1,8 +1,8 @@
 #include "service.h"
 
-#include "clients/cli/program.h"
-#include "clients/cli/query.h"
-#include "proto/alloc.h"
+#include "clients/base/program.h"
+#include "proto/support/alloc.h"
+#include "proto/support/auto_client.h"
 
 #define SOCKET_UNIT "planlatch.socket"
 #define SERVICE_UNIT "planlatch.service"

@@ -1,14 +1,15 @@
-#include "clients/cli/complain.h"
-#include "clients/cli/handlers.h"
-#include "clients/cli/output.h"
+#include "setup.h"
+#include "clients/agents/kit/wiring.h"
+#include "clients/base/complain.h"
+#include "clients/base/typed.h"
+#include "clients/view/output.h"
 #include "service.h"
-#include "wiring.h"
 
 #include <string.h>
 
 static bool is_named(const struct wiring *wiring, const char *typed) {
-    AUTO_FREE char *meant = command_word_as_meant(typed);
-    AUTO_FREE char *name = command_word_as_meant(wiring->name);
+    AUTO_FREE char *meant = typed_name_as_meant(typed);
+    AUTO_FREE char *name = typed_name_as_meant(wiring->name);
     return strcmp(meant, name) == 0 || strcmp(meant, wiring->program) == 0;
 }
 
@@ -33,22 +34,28 @@ static bool check_names(char **names) {
     return true;
 }
 
-static bool wire(const struct wiring *wiring, const struct invocation *invocation,
+static void print_change(const struct change *change) {
+    printf("--- %s\n+++ %s\n", change->before.data ? change->path : "/dev/null",
+           change->after.data ? change->path : "/dev/null");
+    output_diff(file_text(&change->before), file_text(&change->after), NULL);
+}
+
+static bool wire(const struct wiring *wiring, const struct setup_options *options,
                  struct planlatch_error *error) {
-    bool remove = invocation_option(invocation, "remove");
+    bool remove = options->remove;
     AUTO_FREE char *folder = wiring_folder(wiring);
     AUTO_CHANGES struct changes changes = {0};
     if (!(remove ? wiring->remove(folder, &changes, error)
-                 : wiring->install(folder, invocation->socket, &changes, error)))
+                 : wiring->install(folder, options->socket, &changes, error)))
         return false;
     if (!changes.count)
         printf("%s: %s\n", wiring->name, remove ? "not connected" : "already connected");
 
     for (const struct change *change = changes.list; change < changes.list + changes.count;
          change++) {
-        if (invocation_option(invocation, "dry-run")) {
+        if (options->dry_run) {
             if (!change->is_backup)
-                change_print_diff(change);
+                print_change(change);
         } else if (!change_apply(change, error)) {
             return false;
         } else if (!change->is_backup || change->after.length) {
@@ -62,25 +69,25 @@ static bool wire(const struct wiring *wiring, const struct invocation *invocatio
     return true;
 }
 
-int command_setup(const struct invocation *invocation) {
-    if (!check_names(invocation->operands))
+int setup_run(const struct setup_options *options) {
+    if (!check_names(options->agents))
         return EXIT_USAGE;
-    bool remove = invocation_option(invocation, "remove");
-    bool dry_run = invocation_option(invocation, "dry-run");
+    bool remove = options->remove;
+    bool dry_run = options->dry_run;
     output_start(false);
     setvbuf(stdout, NULL, _IOLBF, 0);
 
     bool ok = true;
     /* Removing one agent leaves the service to the others. */
-    if (!invocation_option(invocation, "no-service") && !(remove && invocation->operand_count))
-        ok = remove ? service_disable(dry_run) : service_enable(invocation->socket, dry_run);
+    if (!options->no_service && !(remove && *options->agents))
+        ok = remove ? service_disable(dry_run) : service_enable(options->socket, dry_run);
     size_t wanted = 0;
     for (const struct wiring *const *wiring = wirings; *wiring; wiring++) {
-        if (!is_wanted(*wiring, invocation->operands))
+        if (!is_wanted(*wiring, options->agents))
             continue;
         wanted++;
         struct planlatch_error error;
-        if (!wire(*wiring, invocation, &error)) {
+        if (!wire(*wiring, options, &error)) {
             complain("%s: %s", (*wiring)->name, error.message);
             ok = false;
         }

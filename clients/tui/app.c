@@ -1,11 +1,11 @@
 #include "app.h"
 
-#include "clients/cli/complain.h"
-#include "clients/cli/handlers.h"
-#include "clients/view/editor.h"
+#include "clients/base/complain.h"
+#include "clients/base/editor.h"
 #include "clients/view/safe_text.h"
 #include "open_plan.h"
-#include "proto/deadline.h"
+#include "proto/support/deadline.h"
+#include "run.h"
 
 #include <signal.h>
 #include <sys/eventfd.h>
@@ -117,12 +117,10 @@ static void on_stop_signal(int number) {
     (void)!write(stop_fd, &one, sizeof one);
 }
 
-int command_inbox(const struct invocation *invocation) {
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        return command_list(invocation);
+int tui_run(const char *socket) {
     struct planlatch_error error;
     struct app app = {0};
-    bool ok = feed_open(&app.feed, invocation->socket, "planlatch-tui", &error);
+    bool ok = feed_open(&app.feed, socket, "planlatch-tui", &error);
     stop_fd = eventfd(0, EFD_CLOEXEC);
     signal(SIGTERM, on_stop_signal);
     signal(SIGHUP, on_stop_signal);

@@ -2,9 +2,9 @@
 
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
-#include "proto/alloc.h"
-#include "proto/deadline.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "proto/support/deadline.h"
 
 #include <string.h>
 

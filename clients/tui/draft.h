@@ -2,8 +2,8 @@
  * the list, also after its plan is closed, until the daemon is back. */
 #pragma once
 
-#include "clients/cli/buffer.h"
-#include "clients/view/feed.h"
+#include "clients/base/buffer.h"
+#include "clients/base/feed.h"
 
 struct draft {
     char *request_id;

@@ -1,7 +1,7 @@
 #include "app.h"
 
-#include "clients/cli/program.h"
-#include "proto/alloc.h"
+#include "clients/base/program.h"
+#include "proto/support/alloc.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "app.h"
 
 #include "open_plan.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 #include "seen.h"
 
 #include <string.h>

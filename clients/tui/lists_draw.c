@@ -2,8 +2,8 @@
 
 #include "clients/view/document.h"
 #include "clients/view/safe_text.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <inttypes.h>
 

@@ -1,7 +1,7 @@
 #include "open_plan.h"
 
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 static json_t *fetch(struct app *app, const char *request_id, struct planlatch_plan *plan,
                      struct planlatch_error *error) {

@@ -1,8 +1,8 @@
 #include "open_plan.h"
 
 #include "clients/view/safe_text.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <inttypes.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "screen.h"
 
 #include "clients/view/safe_text.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <curses.h>
 #include <langinfo.h>

@@ -1,7 +1,7 @@
 #include "seen.h"
 
-#include "clients/cli/file.h"
-#include "proto/alloc.h"
+#include "clients/base/file.h"
+#include "proto/support/alloc.h"
 
 #include <fcntl.h>
 #include <inttypes.h>

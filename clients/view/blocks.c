@@ -3,7 +3,7 @@
  * lines is in what it shows, and any other line that has text is shown as source. */
 #include "document.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include "safe_text.h"
 #include "spans.h"
 

@@ -1,6 +1,6 @@
 #include "carry.h"
 
-#include "clients/cli/buffer.h"
+#include "clients/base/buffer.h"
 #include "diff.h"
 #include "proto/fields.h"
 

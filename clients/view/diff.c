@@ -1,7 +1,7 @@
 /* Myers' greedy algorithm, on the lines that both texts have. */
 #include "diff.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <uthash.h>
 

@@ -1,7 +1,7 @@
 /* A line diff, shared by every UI. Lines that differ only in LF or CRLF are equal. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "proto/support/cleanup.h"
 #include <planlatch/value.h>
 
 struct diff_line {

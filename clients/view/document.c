@@ -1,6 +1,6 @@
 #include "document.h"
 
-#include "clients/cli/file.h"
+#include "clients/base/file.h"
 
 #include <fcntl.h>
 #include <signal.h>

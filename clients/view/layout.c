@@ -1,7 +1,7 @@
 #include "layout.h"
 
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 #include "safe_text.h"
 
 #define TAB_STOP 4

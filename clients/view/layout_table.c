@@ -1,6 +1,6 @@
 #include "layout.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #define SEPARATOR " │ "
 #define SEPARATOR_WIDTH 3

@@ -2,7 +2,7 @@
  * invisible characters become visible symbols, such as ␛ and <U+202E>. */
 #pragma once
 
-#include "clients/cli/buffer.h"
+#include "clients/base/buffer.h"
 
 /* For one line: line breaks and tabs become symbols too. */
 void safe_add_line(struct buffer *out, struct planlatch_text text);

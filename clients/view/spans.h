@@ -1,7 +1,7 @@
 /* The inline half of document.h. */
 #pragma once
 
-#include "clients/cli/buffer.h"
+#include "clients/base/buffer.h"
 
 #include <cmark-gfm.h>
 

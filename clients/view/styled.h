@@ -1,7 +1,7 @@
 /* Safe text with a look for each byte: what the terminal inbox draws and `show` prints. */
 #pragma once
 
-#include "clients/cli/buffer.h"
+#include "clients/base/buffer.h"
 #include "wording.h"
 
 /* A look is an enum tone plus any of these. */

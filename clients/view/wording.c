@@ -1,6 +1,7 @@
 #include "wording.h"
 
-#include "proto/alloc.h"
+#include "proto/ids.h"
+#include "proto/support/alloc.h"
 #include "safe_text.h"
 
 #include <ctype.h>
@@ -8,16 +9,11 @@
 #include <string.h>
 #include <time.h>
 
-#define SHORT_ID_LENGTH 8
-#define RANDOM_ID_LENGTH 32
 #define LABEL_BYTES_MAX 1024
 
 char *word_short_id(struct planlatch_text request_id) {
-    bool is_random = request_id.length >= RANDOM_ID_LENGTH;
-    for (size_t i = 0; is_random && i < request_id.length; i++)
-        is_random = isxdigit((unsigned char)request_id.data[i]) || request_id.data[i] == '-';
-    if (is_random)
-        request_id.length = SHORT_ID_LENGTH;
+    if (id_is_shortened(request_id))
+        request_id.length = ID_SHORT_LENGTH;
     return safe_line(request_id);
 }
 

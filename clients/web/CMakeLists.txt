@@ -6,8 +6,7 @@ add_custom_command(OUTPUT assets.c VERBATIM
         -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake
     DEPENDS embed.cmake ${page_files})
 
-add_executable(planlatch-web
-    api.c guard.c listener.c live.c main.c present.c present_text.c reply.c routes.c server.c
+add_library(web STATIC
+    api.c guard.c listener.c live.c present.c present_text.c reply.c routes.c server.c
     streams.c ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
-target_link_libraries(planlatch-web PRIVATE view PkgConfig::microhttpd PkgConfig::uv)
-install(TARGETS planlatch-web)
+target_link_libraries(web PUBLIC view PkgConfig::microhttpd PkgConfig::uv)

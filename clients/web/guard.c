@@ -1,6 +1,6 @@
 #include "guard.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <errno.h>
 #include <string.h>

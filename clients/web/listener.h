@@ -1,7 +1,7 @@
 /* A listening socket on 127.0.0.1. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "proto/support/cleanup.h"
 #include <planlatch/error.h>
 
 struct listener {

@@ -1,8 +1,8 @@
 #include "live.h"
 
 #include "present.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #define HEARTBEAT_MS 10000
 

@@ -1,7 +1,7 @@
 /* The daemon's feed on a libuv loop, passed on to every tab. page/types.js lists the events. */
 #pragma once
 
-#include "clients/view/feed.h"
+#include "clients/base/feed.h"
 #include "streams.h"
 
 #include <uv.h>

@@ -2,8 +2,8 @@
 
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <ctype.h>
 #include <string.h>

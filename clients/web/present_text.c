@@ -3,8 +3,8 @@
 #include "clients/view/diff.h"
 #include "clients/view/document.h"
 #include "present.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 /* The page draws a document all at once, and source a stretch at a time. */
 #define RENDERED_LINES_MAX 20000

@@ -1,6 +1,6 @@
 #include "reply.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 static const struct {
     const char *name, *value;

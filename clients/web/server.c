@@ -1,7 +1,7 @@
 #include "server.h"
 
-#include "clients/cli/buffer.h"
-#include "proto/alloc.h"
+#include "clients/base/buffer.h"
+#include "proto/support/alloc.h"
 #include "reply.h"
 #include "routes.h"
 

@@ -1,7 +1,7 @@
 #include "comments.h"
 
-#include "proto/alloc.h"
-#include "proto/fields.h"
+#include "proto/comment.h"
+#include "proto/support/alloc.h"
 
 #include <inttypes.h>
 #include <planlatch/framing.h>
@@ -38,42 +38,13 @@ static void write_quote(FILE *out, const struct numbered_plan *plan, int64_t fir
     }
 }
 
-static bool check_comment(const json_t *comment, size_t index, int64_t line_count,
-                          struct planlatch_error *error) {
-    static const char *const names[] = {"startLine", "endLine", "text", NULL};
-    char path[32];
-    snprintf(path, sizeof path, "comments[%zu]", index);
-    struct fields fields = fields_open(comment, path, error);
-    fields_allow_only(&fields, names);
-    for (const char *const *name = names; *name; name++)
-        fields_require(&fields, *name);
-    if (!line_count)
-        fields_fail(&fields, "startLine", "is outside the plan, which has no lines");
-    int64_t first = fields_integer(&fields, "startLine", 1, line_count);
-    fields_integer(&fields, "endLine", first, line_count);
-    fields_text(&fields, "text");
-    return fields.ok;
-}
-
-bool comments_check(const json_t *comments, int64_t line_count, struct planlatch_error *error) {
-    if (json_array_size(comments) > COMMENTS_MAX)
-        return planlatch_fail(error, PLANLATCH_ERROR_LIMIT, "a review may have at most %d comments",
-                              COMMENTS_MAX);
-    for (size_t i = 0; i < json_array_size(comments); i++)
-        if (!check_comment(json_array_get(comments, i), i, line_count, error))
-            return false;
-    return true;
-}
-
-static bool write_comment(FILE *out, const struct numbered_plan *plan, const json_t *comment,
+static bool write_comment(FILE *out, const struct numbered_plan *plan, struct comment comment,
                           struct planlatch_error *error) {
     if (ftell(out) > 0)
         fputs("\n\n", out);
-    write_quote(out, plan, (int64_t)json_number_value(json_object_get(comment, "startLine")),
-                (int64_t)json_number_value(json_object_get(comment, "endLine")));
-    struct planlatch_text text = fields_peek(comment, "text");
+    write_quote(out, plan, comment.start_line, comment.end_line);
     fputc('\n', out);
-    fwrite(text.data, 1, text.length, out);
+    fwrite(comment.text.data, 1, comment.text.length, out);
     return (size_t)ftell(out) <= PLANLATCH_LINE_MAX ||
            planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                           "the comments and the lines that they quote come to more than %zu MiB",
@@ -90,7 +61,7 @@ json_t *comments_compose(const json_t *comments, struct planlatch_text plan,
         fwrite(feedback.data, 1, feedback.length, out);
     bool ok = comments_check(comments, numbered.line_count, error);
     for (size_t i = 0; ok && i < json_array_size(comments); i++)
-        ok = write_comment(out, &numbered, json_array_get(comments, i), error);
+        ok = write_comment(out, &numbered, comment_of(json_array_get(comments, i)), error);
     fclose(out);
     free(numbered.line_starts);
     return ok ? alloc_check(json_stringn(composed, length)) : NULL;

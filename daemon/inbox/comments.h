@@ -1,12 +1,7 @@
-/* Line comments, and the feedback that they become. */
+/* The feedback that line comments become. */
 #pragma once
 
-#include <planlatch/error.h>
-#include <planlatch/value.h>
-
-#define COMMENTS_MAX 1000
-
-bool comments_check(const json_t *comments, int64_t line_count, struct planlatch_error *error);
+#include "proto/comment.h"
 
 /* Checks the comments against the plan, and gives a JSON string: the general feedback, then each
  * comment under the lines that it quotes. */

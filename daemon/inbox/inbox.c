@@ -1,6 +1,6 @@
 #include "life.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 /* So that thousands of plans ending together do not keep other callers waiting. */
 #define ENDINGS_PER_TICK 64

@@ -1,7 +1,7 @@
 #include "pending.h"
 
 #include "daemon/store/brief.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <assert.h>
 #include <utlist.h>

@@ -2,7 +2,7 @@
 
 #include "daemon/log.h"
 #include "pool.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <utlist.h>
 

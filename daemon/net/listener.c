@@ -1,7 +1,7 @@
 #include "listener.h"
 
 #include "daemon/lock.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <errno.h>
 #include <libgen.h>

@@ -1,6 +1,6 @@
 #include "outgoing.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include <planlatch/framing.h>
 
 struct outgoing *outgoing_new(json_t *message) {

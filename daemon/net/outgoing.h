@@ -1,7 +1,7 @@
 /* A serialised message, shared by every connection that still has to send it. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "proto/support/cleanup.h"
 #include <jansson.h>
 
 struct outgoing {

@@ -1,7 +1,7 @@
 #include "peer.h"
 
 #include "dispatch.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <utlist.h>
 

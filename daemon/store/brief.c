@@ -1,6 +1,6 @@
 #include "brief.h"
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <string.h>
 

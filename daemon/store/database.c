@@ -1,7 +1,7 @@
 #include "database.h"
 
 #include "daemon/log.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <string.h>
 #include <uthash.h>

@@ -1,7 +1,7 @@
 /* Statements and transactions, for the store's own files. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "proto/support/cleanup.h"
 #include <planlatch/error.h>
 #include <planlatch/value.h>
 #include <sqlite3.h>

@@ -1,7 +1,7 @@
 #include "deletion.h"
 
 #include "database.h"
-#include "proto/deadline.h"
+#include "proto/support/deadline.h"
 
 #define BATCH_MS 50
 #define PROMPTS_PER_BATCH 1000

@@ -1,7 +1,7 @@
 #include "drafts.h"
 
 #include "database.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "history.h"
 
 #include "page.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include "search.h"
 
 /* Conditions that no index serves, and so can always be there. */

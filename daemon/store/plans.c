@@ -2,7 +2,7 @@
 
 #include "brief.h"
 #include "database.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #define SELECT_PLAN "SELECT seq, content_length, record FROM plans "
 

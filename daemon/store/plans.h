@@ -1,7 +1,7 @@
 /* Reading and writing one plan. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "proto/support/cleanup.h"
 #include "store.h"
 #include <planlatch/plan.h>
 

@@ -1,7 +1,7 @@
 #include "prompts.h"
 
 #include "page.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 static json_t *find_event(struct store *store, struct planlatch_text event_id, const char *via,
                           struct planlatch_error *error) {

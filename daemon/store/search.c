@@ -1,8 +1,8 @@
 #include "search.h"
 
 #include "database.h"
-#include "proto/alloc.h"
-#include "proto/deadline.h"
+#include "proto/support/alloc.h"
+#include "proto/support/deadline.h"
 
 #include <ctype.h>
 

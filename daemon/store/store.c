@@ -2,7 +2,7 @@
 
 #include "daemon/lock.h"
 #include "database.h"
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include "schema.h"
 
 #include <errno.h>

@@ -16,6 +16,9 @@ char *planlatch_state_dir(struct planlatch_error *error);
 /* `given` unless it is NULL, else $PLANLATCH_SOCKET, else control.sock in the runtime folder. */
 char *planlatch_socket_path(const char *given, struct planlatch_error *error);
 
+/* Where the agent socket is by default: agent/agent.sock beside the control socket. */
+char *planlatch_agent_socket_path(const char *control_path, struct planlatch_error *error);
+
 /* Fails for a path that does not fit, rather than cutting it. */
 bool planlatch_socket_address(struct sockaddr_un *address, const char *path,
                               struct planlatch_error *error);

@@ -1,6 +1,6 @@
 add_executable(bench EXCLUDE_FROM_ALL
     hooks.c main.c peers.c pipes.c process.c report.c resources.c round_trips.c)
-target_link_libraries(bench PRIVATE cli_core)
+target_link_libraries(bench PRIVATE base)
 add_executable(bare_relay EXCLUDE_FROM_ALL bare_relay.c)
 target_link_libraries(bare_relay PRIVATE PkgConfig::uv)
 add_executable(empty EXCLUDE_FROM_ALL empty.c)

@@ -1,7 +1,7 @@
 /* The benchmark. It runs in a scratch folder, with the programs that it measures on PATH. */
 #pragma once
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 #include <sys/types.h>

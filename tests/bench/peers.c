@@ -1,7 +1,7 @@
 #include "bench.h"
 
-#include "clients/cli/buffer.h"
-#include "clients/cli/file.h"
+#include "clients/base/buffer.h"
+#include "clients/base/file.h"
 
 #include <planlatch/paths.h>
 #include <planlatch/request.h>

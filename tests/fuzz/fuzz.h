@@ -1,7 +1,7 @@
 /* What the libFuzzer targets share. */
 #pragma once
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 
 #include <string.h>
 

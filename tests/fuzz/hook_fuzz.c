@@ -6,7 +6,7 @@
 #include "clients/agents/claude-code/ledger.h"
 #include "clients/agents/claude-code/outcomes.h"
 #include "clients/agents/claude-code/transcript.h"
-#include "clients/cli/file.h"
+#include "clients/base/file.h"
 #include "proto/fields.h"
 
 #include <signal.h>

@@ -48,8 +48,6 @@ export class World {
       TZ: "UTC",
       ASAN_OPTIONS: reports,
       UBSAN_OPTIONS: reports,
-      // Test machines are busy. The tests of a frozen daemon put the default back.
-      PLANLATCH_PATIENCE_MS: "20000",
     };
   }
 

@@ -1,5 +1,5 @@
 /* Stands in for a desktop's notification server, and prints each call as a line of JSON. */
-#include "clients/cli/print_json.h"
+#include "clients/base/print_json.h"
 
 #include <systemd/sd-bus.h>
 

@@ -1,7 +1,7 @@
 /* What every suite shares. JSON in tests is written with ' for ", so that it reads. */
 #pragma once
 
-#include "proto/alloc.h"
+#include "proto/support/alloc.h"
 #include <check.h>
 #include <planlatch/planlatch.h>
 #include <string.h>

@@ -1,8 +1,8 @@
 /* What planlatch offers for Claude Code, and how each answer is put to it. */
 #pragma once
 
-#include "clients/cli/buffer.h"
-#include "clients/cli/file.h"
+#include "clients/base/buffer.h"
+#include "clients/base/file.h"
 #include <planlatch/plan.h>
 
 #define CLAUDE_AGENT "claude-code"

@@ -2,8 +2,8 @@
 
 #include "decision.h"
 #include "events.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 

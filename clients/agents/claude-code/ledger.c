@@ -1,7 +1,7 @@
 #include "ledger.h"
 
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <ctype.h>
 #include <errno.h>

@@ -7,7 +7,7 @@
  * on every hook that waits on it, with no process ids and no polling. */
 #pragma once
 
-#include "clients/cli/file.h"
+#include "clients/base/file.h"
 #include <planlatch/request.h>
 
 struct ledger_entry {

@@ -1,9 +1,9 @@
 #include "outcomes.h"
 
-#include "clients/agents/tell.h"
+#include "clients/agents/kit/tell.h"
 #include "decision.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 #include <string.h>

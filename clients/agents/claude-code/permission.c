@@ -1,8 +1,8 @@
 /* The PermissionRequest hook. It races Claude's own dialog, and Claude does not always tell it when
  * it has lost: after an answer there, the hooks that follow ring the ledger's bell instead. */
 #include "events.h"
-#include "proto/deadline.h"
 #include "proto/fields.h"
+#include "proto/support/deadline.h"
 #include "review.h"
 #include "transcript.h"
 

@@ -1,4 +1,4 @@
-#include "clients/agents/tell.h"
+#include "clients/agents/kit/tell.h"
 #include "decision.h"
 #include "events.h"
 #include "ledger.h"

@@ -3,8 +3,8 @@
  * became of the prompt, and returns at once itself. */
 #include "events.h"
 #include "outcomes.h"
-#include "proto/deadline.h"
 #include "proto/fields.h"
+#include "proto/support/deadline.h"
 #include "review.h"
 #include "transcript.h"
 

@@ -1,6 +1,6 @@
 #include "review.h"
 
-#include "clients/agents/tell.h"
+#include "clients/agents/kit/tell.h"
 #include "decision.h"
 #include "proto/fields.h"
 

@@ -2,8 +2,8 @@
  * `planlatch run` each wait on its `asking` in their own way, and share the rest. */
 #pragma once
 
-#include "clients/agents/asking.h"
-#include "clients/cli/file.h"
+#include "clients/agents/kit/asking.h"
+#include "clients/base/file.h"
 #include "ledger.h"
 
 /* Set by `planlatch run` for its Claude, whose hooks then leave the asking and reporting to it. */

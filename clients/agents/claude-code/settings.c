@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "clients/cli/program.h"
+#include "clients/base/program.h"
 #include "decision.h"
 #include "events.h"
 

@@ -1,4 +1,4 @@
-#include "clients/setup/wiring.h"
+#include "clients/agents/kit/wiring.h"
 #include "decision.h"
 #include "ledger.h"
 #include "proto/fields.h"

@@ -1,7 +1,7 @@
 /* A session's transcript, which holds what no hook event reports. */
 #pragma once
 
-#include "proto/cleanup.h"
+#include "proto/support/cleanup.h"
 #include <planlatch/framing.h>
 #include <sys/types.h>
 

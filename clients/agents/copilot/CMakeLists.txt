@@ -1,3 +1,7 @@
+add_library(copilot STATIC
+    bridge.c setup.c)
+target_link_libraries(copilot PUBLIC agent_kit)
+
 # The build tree has the installed layout, because the adapter finds planlatch from its own path.
 set(modules adapter.mjs approval.mjs bridge.mjs offer.mjs outcomes.mjs review.mjs)
 set(folder share/planlatch/copilot)

@@ -1,10 +1,10 @@
 #include "bridge.h"
 
-#include "clients/agents/asking.h"
-#include "clients/agents/tell.h"
-#include "clients/cli/file.h"
-#include "proto/deadline.h"
+#include "clients/agents/kit/asking.h"
+#include "clients/agents/kit/tell.h"
+#include "clients/base/file.h"
 #include "proto/fields.h"
+#include "proto/support/deadline.h"
 
 #include <errno.h>
 #include <planlatch/framing.h>

@@ -1,6 +1,6 @@
-#include "clients/cli/program.h"
-#include "clients/setup/wiring.h"
-#include "proto/alloc.h"
+#include "clients/agents/kit/wiring.h"
+#include "clients/base/program.h"
+#include "proto/support/alloc.h"
 
 #include <errno.h>
 #include <string.h>

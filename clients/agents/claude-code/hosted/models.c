@@ -1,9 +1,9 @@
 #include "models.h"
 
-#include "clients/cli/complain.h"
+#include "clients/base/complain.h"
 #include "frames.h"
-#include "proto/alloc.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 #include <string.h>
 

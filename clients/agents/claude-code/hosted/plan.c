@@ -1,11 +1,11 @@
 #include "plan.h"
 
 #include "clients/agents/claude-code/decision.h"
-#include "clients/agents/tell.h"
+#include "clients/agents/kit/tell.h"
 #include "frames.h"
-#include "proto/alloc.h"
-#include "proto/deadline.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "proto/support/deadline.h"
 
 /* A hosted Claude has no dialog to fall back on. So once the daemon has been away for longer than a
  * restart takes, the host is asked as well. */

@@ -1,9 +1,9 @@
 /* The process side of `planlatch run`: pipes, signals and the exit status. */
 #include "hosted.h"
 
-#include "clients/cli/complain.h"
-#include "clients/cli/program.h"
-#include "proto/alloc.h"
+#include "clients/base/complain.h"
+#include "clients/base/program.h"
+#include "proto/support/alloc.h"
 #include "relay.h"
 
 #include <errno.h>

@@ -2,7 +2,7 @@
  * except those of a line that the owner asks to hold back until it has seen all of it. */
 #pragma once
 
-#include "clients/cli/buffer.h"
+#include "clients/base/buffer.h"
 
 #include <poll.h>
 

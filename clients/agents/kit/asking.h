@@ -1,0 +1,41 @@
+/* Asking the person about one plan. Every adapter, and `planlatch request`, waits through this. */
+#pragma once
+
+#include "proto/support/cleanup.h"
+#include <planlatch/link.h>
+#include <planlatch/plan.h>
+
+struct asking {
+    char id[PLANLATCH_ID_SIZE];
+    struct planlatch_link *link;    /* NULL unless it is waiting */
+    struct planlatch_result result; /* after ASKING_ENDED */
+    json_t *result_json;
+};
+
+enum asking_event {
+    ASKING_IDLE,
+    ASKING_STORED, /* again after each reconnection */
+    ASKING_LOST,   /* the daemon has gone away; it keeps trying */
+    ASKING_ENDED,
+    ASKING_FAILED,
+};
+
+#define AUTO_ASKING CLEANUP(asking_deinit)
+
+/* Adds what the request lacks of an id, a folder, a host and a terminal, and sends it. */
+bool asking_start(struct asking *asking, const char *socket,
+                  const struct planlatch_request *request, int patience_ms,
+                  struct planlatch_error *error);
+void asking_deinit(struct asking *asking);
+
+/* Blocks until there is an event, one of `others` is ready, or the deadline (proto/deadline.h) has
+ * passed. With nothing being asked, it waits for the last two alone. */
+enum asking_event asking_wait(struct asking *asking, struct pollfd *others, size_t count,
+                              int64_t deadline, struct planlatch_error *error);
+
+/* Takes the plan out of the inbox. `answered_elsewhere` may be NULL. */
+void asking_cancel(struct asking *asking, const struct planlatch_response *answered_elsewhere);
+
+/* How long an agent waits for its plan to be stored: 400 ms, or $PLANLATCH_PATIENCE_MS for a slow
+ * tunnel, and more for a long plan. */
+int asking_agent_patience(struct planlatch_text plan);

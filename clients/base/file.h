@@ -1,0 +1,25 @@
+/* Whole files. */
+#pragma once
+
+#include <planlatch/error.h>
+#include <planlatch/value.h>
+
+#include "proto/support/cleanup.h"
+
+struct file_contents {
+    char *data; /* NUL-terminated */
+    size_t length;
+};
+
+#define AUTO_CONTENTS CLEANUP(file_contents_deinit)
+
+void file_contents_deinit(struct file_contents *contents);
+struct planlatch_text file_text(const struct file_contents *contents);
+
+/* These stop reading, and fail, once they are past `limit`. errno survives a failure. */
+bool file_read_fd(int fd, const char *name, size_t limit, struct file_contents *contents,
+                  struct planlatch_error *error);
+bool file_read(const char *path, size_t limit, struct file_contents *contents,
+               struct planlatch_error *error);
+
+bool file_write_fd(int fd, struct planlatch_text text);

@@ -1,0 +1,14 @@
+add_library(command_table STATIC command.c command_table.c help.c)
+target_link_libraries(command_table PUBLIC base)
+
+# It starts on an agent's critical path, so it links little and hands the rest on.
+add_executable(planlatch main.c agent_commands.c request.c)
+target_link_libraries(planlatch PRIVATE command_table agents)
+
+add_executable(planlatch-setup setup_main.c)
+target_link_libraries(planlatch-setup PRIVATE command_table setup)
+
+add_executable(planlatch-web web_main.c)
+target_link_libraries(planlatch-web PRIVATE command_table web)
+
+add_subdirectory(terminal)

@@ -1,0 +1,59 @@
+#include "clients/base/complain.h"
+#include "clients/base/print_json.h"
+#include "date.h"
+#include "handlers.h"
+#include "query.h"
+
+struct tally {
+    json_int_t plans, prompts;
+};
+
+static bool delete_all(struct planlatch_client *client, json_t *params, struct tally *tally,
+                       struct planlatch_error *error) {
+    for (bool more = true; more;) {
+        json_auto_t *result = query_call(client, "history.delete", json_incref(params), error);
+        if (!result)
+            return false;
+        tally->plans += json_integer_value(json_object_get(result, "plans"));
+        tally->prompts += json_integer_value(json_object_get(result, "prompts"));
+        more = json_is_true(json_object_get(result, "more"));
+    }
+    return true;
+}
+
+/* Every id is checked before anything is deleted. */
+static bool add_targets(json_t *targets, struct planlatch_client *client, char **ids,
+                        struct planlatch_error *error) {
+    for (; *ids; ids++)
+        if (json_array_append_new(targets, query_resolve(client, *ids, error)) < 0)
+            return false;
+    return true;
+}
+
+int command_delete(const struct invocation *invocation) {
+    struct planlatch_error error;
+    json_auto_t *by_age = json_object();
+    if (!date_put_option(by_age, "before", invocation, "before", false, &error))
+        return complain_of(&error);
+    if ((json_object_size(by_age) > 0) == (invocation->operand_count > 0)) {
+        complain("name the plans to delete, or give --before DATE, but not both");
+        return EXIT_USAGE;
+    }
+    json_auto_t *targets = invocation->operand_count ? json_array() : json_pack("[O]", by_age);
+    AUTO_CLIENT struct planlatch_client *client =
+        planlatch_client_connect(invocation->socket, &error);
+    if (!client || !add_targets(targets, client, invocation->operands, &error))
+        return complain_of(&error);
+
+    struct tally tally = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < json_array_size(targets); i++)
+        ok = delete_all(client, json_array_get(targets, i), &tally, &error);
+    json_auto_t *json = json_pack("{sI sI}", "plans", tally.plans, "prompts", tally.prompts);
+    if (invocation_option(invocation, "json"))
+        print_json(json);
+    else
+        printf("Deleted %lld plan%s and %lld prompt outcome%s.\n", tally.plans,
+               tally.plans == 1 ? "" : "s", tally.prompts, tally.prompts == 1 ? "" : "s");
+    return ok ? EXIT_SUCCESS : complain_of(&error);
+}

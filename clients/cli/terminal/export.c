@@ -1,0 +1,43 @@
+#include "clients/base/complain.h"
+#include "clients/base/print_json.h"
+#include "filter.h"
+#include "handlers.h"
+#include "query.h"
+
+static bool export_plan(struct planlatch_client *client, const json_t *brief,
+                        struct planlatch_error *error) {
+    json_auto_t *whole =
+        query_call(client, "plan.get",
+                   json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
+    if (whole)
+        print_json(whole);
+    return whole || error->code == PLANLATCH_ERROR_NOT_FOUND; /* deleted meanwhile */
+}
+
+int command_export(const struct invocation *invocation) {
+    struct planlatch_error error;
+    json_auto_t *params = filter_params(invocation, "all", &error);
+    if (!params)
+        return complain_of(&error);
+    bool prompts = invocation_option(invocation, "prompts");
+    if (prompts && json_object_size(params) > 1U + (json_object_get(params, "sessionId") != NULL)) {
+        complain("--prompts goes with no filter but --session");
+        return EXIT_USAGE;
+    }
+    AUTO_CLIENT struct planlatch_client *client =
+        planlatch_client_connect(invocation->socket, &error);
+    if (!client)
+        return complain_of(&error);
+    AUTO_PAGES struct pages pages = {.client = client,
+                                     .method = prompts ? "prompt.list" : "plan.list",
+                                     .member = prompts ? "outcomes" : "plans",
+                                     .params = params,
+                                     .wanted = INT64_MAX};
+    for (json_t *record; (record = pages_next(&pages, &error));) {
+        if (prompts)
+            print_json(record);
+        else if (!export_plan(client, record, &error))
+            return complain_of(&error);
+    }
+    return pages.failed ? complain_of(&error) : EXIT_SUCCESS;
+}

@@ -1,0 +1,7 @@
+/* The commands of planlatch-terminal. */
+#pragma once
+
+#include "clients/cli/command.h"
+
+command_handler command_list, command_show, command_approve, command_reject, command_watch,
+    command_prompts, command_status, command_export, command_delete, command_complete;

@@ -1,0 +1,67 @@
+#include "prompts.h"
+
+#include "clients/base/complain.h"
+#include "clients/view/output.h"
+#include "handlers.h"
+#include "proto/fields.h"
+#include "query.h"
+
+#define PROMPTS_DEFAULT 100
+
+void prompts_print_outcome(const struct planlatch_report *report) {
+    printf("%s ", word_outcome(&report->outcome));
+    output_toned(report->outcome.prompt_kept ? TONE_GOOD : TONE_BAD,
+                 word_prompt_fate(&report->outcome));
+    putchar('\n');
+    output_block("    │ ", word_outcome_reason(report));
+}
+
+static bool print_record(const json_t *record, struct planlatch_error *error) {
+    struct planlatch_report report;
+    if (!planlatch_report_decode(&report, record, error))
+        return false;
+    int64_t created_at = 0;
+    planlatch_time_parse(fields_peek(record, "createdAt").data, &created_at);
+    AUTO_FREE char *age = word_age(created_at, planlatch_time_now());
+    AUTO_FREE char *project = word_project(report.cwd);
+    AUTO_FREE char *agent = word_or_dash(report.agent);
+    AUTO_FREE char *host = word_or_dash(report.host);
+    output_toned(TONE_ACCENT, project);
+    printf("  %s%s%s  %s ago\n    ", agent, report.host.length ? " on " : "",
+           report.host.length ? host : "", age);
+    prompts_print_outcome(&report);
+    return true;
+}
+
+static bool print_records(struct pages *pages, struct planlatch_error *error) {
+    json_t *record = pages_next(pages, error);
+    if (!record && !pages->failed)
+        fputs("No prompt has ended early.\n", stderr);
+    output_start(record != NULL);
+    while (record && print_record(record, error) && (record = pages_next(pages, error)))
+        putchar('\n');
+    output_finish();
+    return !record && !pages->failed;
+}
+
+int command_prompts(const struct invocation *invocation) {
+    double limit = PROMPTS_DEFAULT;
+    if (!invocation_number(invocation, "limit", 1, 1e9, &limit))
+        return EXIT_USAGE;
+    struct planlatch_error error;
+    json_auto_t *params = json_object();
+    if (!query_put_option(params, "sessionId", invocation, "session", &error))
+        return complain_of(&error);
+
+    AUTO_CLIENT struct planlatch_client *client =
+        planlatch_client_connect(invocation->socket, &error);
+    AUTO_PAGES struct pages pages = {.client = client,
+                                     .method = "prompt.list",
+                                     .member = "outcomes",
+                                     .params = params,
+                                     .wanted = (int64_t)limit};
+    bool json = invocation_option(invocation, "json");
+    if (!client || !(json ? pages_print_json(&pages, &error) : print_records(&pages, &error)))
+        return complain_of(&error);
+    return EXIT_SUCCESS;
+}

@@ -1,0 +1,89 @@
+#include "query.h"
+
+#include "clients/base/complain.h"
+#include "clients/base/print_json.h"
+#include "proto/support/alloc.h"
+
+#include <ctype.h>
+
+#define PAGE_MAX 1000
+
+json_t *query_call(struct planlatch_client *client, const char *method, json_t *params,
+                   struct planlatch_error *error) {
+    return planlatch_client_call(client, method, params, QUERY_TIMEOUT_MS, error);
+}
+
+static json_t *resolve(struct planlatch_client *client, const char *id,
+                       struct planlatch_error *error) {
+    json_t *params = json_pack("{ss}", "prefix", id);
+    if (params)
+        return query_call(client, "plan.resolve", params, error);
+    planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "an id is printable ASCII, and this is not");
+    return NULL;
+}
+
+json_t *query_resolve(struct planlatch_client *client, const char *id,
+                      struct planlatch_error *error) {
+    json_t *found = resolve(client, id, error);
+    if (!found && error->code == PLANLATCH_ERROR_NOT_FOUND) {
+        /* As it may have been typed or pasted. The ids that planlatch makes are lower case. */
+        AUTO_FREE char *tidied = alloc_string(planlatch_text_trim(planlatch_text_of(id)));
+        for (char *byte = tidied; *byte; byte++)
+            *byte = (char)tolower((unsigned char)*byte);
+        found = resolve(client, tidied, NULL);
+    }
+    return found;
+}
+
+json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+    json_t *found = query_resolve(client, id, error);
+    return found ? query_call(client, "plan.get", found, error) : NULL;
+}
+
+bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,
+                      const char *option, struct planlatch_error *error) {
+    const char *value = invocation_option(invocation, option);
+    return !value || json_object_set_new(params, name, json_string(value)) == 0 ||
+           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--%s is not UTF-8 text", option);
+}
+
+void pages_deinit(struct pages *pages) {
+    json_decref(pages->page);
+}
+
+static bool pages_has_more(const struct pages *pages) {
+    return !pages->page || json_object_get(pages->page, "nextCursor") ||
+           pages->position < json_array_size(json_object_get(pages->page, pages->member));
+}
+
+json_t *pages_next(struct pages *pages, struct planlatch_error *error) {
+    while (pages->wanted && !pages->failed && pages_has_more(pages)) {
+        json_t *record =
+            json_array_get(json_object_get(pages->page, pages->member), pages->position);
+        if (record) {
+            pages->position++;
+            pages->wanted--;
+            return record;
+        }
+        if (pages->page)
+            json_object_set(pages->params, "cursor", json_object_get(pages->page, "nextCursor"));
+        json_object_set_new(pages->params, "limit",
+                            json_integer(pages->wanted < PAGE_MAX ? pages->wanted : PAGE_MAX));
+        json_decref(pages->page);
+        pages->page = query_call(pages->client, pages->method, json_incref(pages->params), error);
+        pages->position = 0;
+        pages->failed = !pages->page;
+        if (json_object_get(pages->page, "indexing"))
+            complain("the search index is still catching up, so the newest plans may be missing");
+    }
+    return NULL;
+}
+
+bool pages_print_json(struct pages *pages, struct planlatch_error *error) {
+    json_auto_t *records = json_array();
+    for (json_t *record; (record = pages_next(pages, error));)
+        json_array_append(records, record);
+    if (!pages->failed)
+        print_json(records);
+    return !pages->failed;
+}

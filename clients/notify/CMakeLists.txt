@@ -1,0 +1,3 @@
+add_library(notify STATIC
+    notify.c)
+target_link_libraries(notify PUBLIC view PkgConfig::systemd)
