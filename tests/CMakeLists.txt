@@ -18,7 +18,7 @@ endfunction()
 
 set(offline ${CMAKE_CURRENT_SOURCE_DIR}/support/offline)
 set(as_root ${CMAKE_CURRENT_SOURCE_DIR}/support/as-root)
-add_node_tests(socat)
+add_node_tests(protocol)
 add_node_tests(cli)
 add_node_tests(agents ${offline})
 add_node_tests(ui ${offline})
