@@ -3,7 +3,8 @@ project(planlatch VERSION 0.1.0 LANGUAGES C
     DESCRIPTION "One inbox for the plans that coding agents want approved")
 
 option(PLANLATCH_TESTS "Build the tests, which need Check" OFF)
-option(PLANLATCH_SANITIZE "Build with ASan, UBSan and LeakSanitizer" OFF)
+set(PLANLATCH_SANITIZE OFF CACHE STRING
+    "ON for ASan, UBSan and LeakSanitizer, or thread for ThreadSanitizer")
 option(PLANLATCH_FUZZ "Build the fuzzers, which need clang" OFF)
 option(PLANLATCH_WERROR "Treat warnings as errors" ${PLANLATCH_TESTS})
 
@@ -17,9 +18,14 @@ set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 add_compile_definitions(_GNU_SOURCE PLANLATCH_VERSION="${PROJECT_VERSION}")
 add_compile_options(-Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes -fstack-protector-strong
     -ffile-prefix-map=${PROJECT_SOURCE_DIR}/= $<$<BOOL:${PLANLATCH_WERROR}>:-Werror>)
+# Assertions stay on in a Release: stopping loses nothing, and going on could.
+add_compile_options(-UNDEBUG)
 add_link_options(LINKER:--as-needed LINKER:-z,relro)
 include_directories(${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/include)
-if(PLANLATCH_SANITIZE)
+if(PLANLATCH_SANITIZE STREQUAL thread)
+    add_compile_options(-fsanitize=thread -O1 -g)
+    add_link_options(-fsanitize=thread)
+elseif(PLANLATCH_SANITIZE)
     add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -O1 -g)
     add_link_options(-fsanitize=address,undefined)
 endif()

@@ -34,7 +34,7 @@ install_packages() {
 # Builds into the folder $1. The other arguments go to cmake.
 build_into() {
     echo "Building in $1/" >&2
-    cmake -S . -B "$@" --log-level=WARNING >/dev/null
+    cmake -B "$@" --log-level=WARNING >/dev/null
     cmake --build "$1" --parallel "$(nproc)" >/dev/null
 }
 

@@ -5,6 +5,15 @@ add_executable(notification_server ui/notification_server.c)
 target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::systemd)
 set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
+# Built without sanitizers, so that it can be preloaded into any program.
+add_library(slow_disk MODULE support/slow_disk.c)
+target_compile_options(slow_disk PRIVATE -fno-sanitize=all)
+target_link_options(slow_disk PRIVATE -fno-sanitize=all)
+
+set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
+    "A build of the last released version, for the compatibility tests")
+set(builds PLANLATCH_BUILD=${PROJECT_BINARY_DIR} PLANLATCH_RELEASED_BUILD=${PLANLATCH_RELEASED_BUILD})
+
 # The rest drive the built programs from Node's test runner, one ctest test a file.
 function(add_node_tests folder)
     file(GLOB files CONFIGURE_DEPENDS ${folder}/*.test.mjs)
@@ -12,7 +21,7 @@ function(add_node_tests folder)
         get_filename_component(name ${file} NAME_WE)
         add_test(NAME ${folder}/${name} COMMAND ${ARGN} node ${file})
         set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
-            ENVIRONMENT PLANLATCH_BUILD=${PROJECT_BINARY_DIR})
+            ENVIRONMENT "${builds}")
     endforeach()
 endfunction()
 

@@ -1,7 +1,14 @@
 // A scratch home, a daemon and everything started beside it, all gone when the test ends.
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
-import { mkdirSync, mkdtempSync, readFileSync, readdirSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdirSync,
+  mkdtempSync,
+  readFileSync,
+  readdirSync,
+  writeFileSync,
+} from "node:fs";
 import { connect } from "node:net";
 import { dirname, join, resolve } from "node:path";
 import { test } from "node:test";
@@ -14,16 +21,34 @@ export const root = fileURLToPath(new URL("../..", import.meta.url));
 export const build = resolve(process.env.PLANLATCH_BUILD ?? join(root, "build"));
 export const bin = join(build, "bin");
 
+/** This checkout built with no sanitizer, for the tests that install it. */
 export const releaseBuild = join(root, "build");
-const sanitized = /^PLANLATCH_SANITIZE:BOOL=ON/m.test(
-  readFileSync(join(build, "CMakeCache.txt"), "utf8"),
+
+/** The last released version, which tests/support/build-released builds. */
+export const releasedBuild = resolve(
+  process.env.PLANLATCH_RELEASED_BUILD ?? join(root, "build-released"),
+);
+export const releasedBin = join(releasedBuild, "bin");
+
+/** Call it at the top of a file that uses the released version. Without one, the file is skipped. */
+export function requireReleasedBuild() {
+  if (existsSync(join(releasedBin, "planlatchd"))) return;
+  console.error(`SKIPPED: the released version is not built in ${releasedBuild}`);
+  process.exit(process.env.CI ? 1 : 77);
+}
+
+const [, sanitizer] = readFileSync(join(build, "CMakeCache.txt"), "utf8").match(
+  /^PLANLATCH_SANITIZE:\w+=(.*)/m,
 );
 
-/** A wrapper that caps the daemon's memory and CPU time. ASan needs its address space. */
+/** A wrapper that caps a program's memory and CPU time. */
 export function capped(world, megabytes = 768) {
+  // ThreadSanitizer multiplies both, and has no memory cap of its own.
+  if (sanitizer === "thread") return ["prlimit", "--cpu=300"];
+  if (sanitizer === "OFF") return ["prlimit", "--cpu=90", `--as=${megabytes << 20}`];
+  // ASan needs its address space.
   const asan = `${world.env.ASAN_OPTIONS}:quarantine_size_mb=16:hard_rss_limit_mb=${megabytes}`;
-  const memory = sanitized ? [] : [`--as=${megabytes << 20}`];
-  return ["env", `ASAN_OPTIONS=${asan}`, "prlimit", "--cpu=90", ...memory];
+  return ["env", `ASAN_OPTIONS=${asan}`, "prlimit", "--cpu=90"];
 }
 
 export class World {
@@ -48,6 +73,7 @@ export class World {
       TZ: "UTC",
       ASAN_OPTIONS: reports,
       UBSAN_OPTIONS: reports,
+      TSAN_OPTIONS: reports,
     };
   }
 
@@ -113,9 +139,9 @@ export class World {
     return JSON.parse(await this.output(["planlatch", ...args, "--json"]));
   }
 
-  /** `wrapper` is a command that execs the daemon, such as prlimit. */
-  async startDaemon(args = [], wrapper = []) {
-    const daemon = this.start([...wrapper, join(bin, "planlatchd"), ...args]);
+  /** `wrapper` is a command that execs the daemon, such as prlimit. `from` may be `releasedBin`. */
+  async startDaemon(args = [], wrapper = [], from = bin) {
+    const daemon = this.start([...wrapper, join(from, "planlatchd"), ...args]);
     await new Promise((resolve, reject) => {
       daemon.stderr.on("data", () => daemon.err.includes("listening on") && resolve());
       daemon.done.then(({ err }) => reject(new Error(`the daemon did not start: ${err}`)));
