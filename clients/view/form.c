@@ -1,0 +1,180 @@
+#include "form.h"
+
+#include "clients/base/buffer.h"
+#include "proto/support/alloc.h"
+#include "safe_text.h"
+
+#include <assert.h>
+
+const struct form_toggle form_toggles[FORM_TOGGLE_COUNT] = {
+    [FORM_AUTO_APPROVE_EDITS] = {"autoApproveEdits", "Auto-approve edits",
+                                 "Later edits need no confirmation.", 'e'},
+    [FORM_DEFER] = {"deferImplementation", "Defer implementation",
+                    "Start a fresh turn, on the session's own model.", 'd'},
+};
+
+static const struct {
+    const char *label, *general_note;
+    char key;
+} actions[PLANLATCH_ACTION_COUNT] = {
+    [PLANLATCH_ACTION_EXIT_ONLY] = {"exit only", "Leave plan mode and implement nothing.", '0'},
+    [PLANLATCH_ACTION_INTERACTIVE] = {"interactive", "Implement the plan, asking as usual.", '1'},
+    [PLANLATCH_ACTION_AUTOPILOT] = {"autopilot", "Implement the plan without stopping to ask.",
+                                    '2'},
+    [PLANLATCH_ACTION_AUTOPILOT_FLEET] = {"autopilot fleet",
+                                          "As autopilot, with parallel subagents.", '3'},
+};
+
+/* The actions that grant nothing new, in the order in which they are preferred. */
+static const enum planlatch_action presettable[] = {PLANLATCH_ACTION_INTERACTIVE,
+                                                    PLANLATCH_ACTION_EXIT_ONLY};
+
+static void set_toggle(struct planlatch_response *response, enum form_toggle_id toggle, bool on) {
+    /* Off is left out for edits, because false takes away what autopilot's note promises. It is
+     * spelled out for deferring, because Copilot defers unless it is told not to. */
+    if (toggle == FORM_DEFER)
+        response->defer_implementation = planlatch_flag_of(on);
+    else if (on)
+        response->auto_approve_edits = PLANLATCH_TRUE;
+}
+
+static bool action_allows(const struct planlatch_request *request, enum planlatch_action action,
+                          enum form_toggle_id toggle) {
+    /* Every toggle is about implementing. The daemon takes auto-approved edits with exit_only too,
+     * but they would contradict that choice's note. */
+    if (action == PLANLATCH_ACTION_EXIT_ONLY)
+        return false;
+    struct planlatch_response trial = {.approved = true, .selected_action = action};
+    set_toggle(&trial, toggle, true);
+    return planlatch_request_admit(request, &trial, NULL);
+}
+
+static struct form_choice choice_of(const struct planlatch_request *request,
+                                    enum planlatch_action action) {
+    struct planlatch_text note = request->action_notes[action];
+    struct form_choice choice = {
+        .action = action,
+        .label = actions[action].label,
+        .note = safe_line(note.length ? note : planlatch_text_of(actions[action].general_note)),
+        .key = actions[action].key,
+        .recommended = action == request->recommended_action,
+    };
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        choice.allows[toggle] = action_allows(request, action, toggle);
+    return choice;
+}
+
+int form_find(const struct form *form, enum planlatch_action action) {
+    for (int i = 0; i < form->choice_count; i++)
+        if (form->choices[i].action == action)
+            return i;
+    return FORM_NO_CHOICE;
+}
+
+void form_init(struct form *form, const struct planlatch_request *request) {
+    *form = (struct form){.preset.choice = FORM_NO_CHOICE};
+    for (const enum planlatch_action *action = request->actions; *action; action++)
+        form->choices[form->choice_count++] = choice_of(request, *action);
+    for (size_t i = 0; i < COUNT_OF(presettable) && form->preset.choice == FORM_NO_CHOICE; i++)
+        form->preset.choice = form_find(form, presettable[i]);
+    form->preset.on[FORM_DEFER] = form_offers(form, FORM_DEFER);
+}
+
+void form_deinit(struct form *form) {
+    while (form->choice_count)
+        free(form->choices[--form->choice_count].note);
+}
+
+bool form_offers(const struct form *form, enum form_toggle_id toggle) {
+    for (int i = 0; i < form->choice_count; i++)
+        if (form->choices[i].allows[toggle])
+            return true;
+    return false;
+}
+
+bool form_allows(const struct form *form, const struct form_selection *selection,
+                 enum form_toggle_id toggle) {
+    return selection->choice != FORM_NO_CHOICE && form->choices[selection->choice].allows[toggle];
+}
+
+bool form_press(const struct form *form, struct form_selection *selection, int key) {
+    for (int i = 0; i < form->choice_count; i++) {
+        if (form->choices[i].key == key) {
+            selection->choice = i;
+            return true;
+        }
+    }
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++) {
+        if (form_toggles[toggle].key == key && form_allows(form, selection, toggle)) {
+            selection->on[toggle] = !selection->on[toggle];
+            return true;
+        }
+    }
+    return false;
+}
+
+struct planlatch_response form_response(const struct form *form,
+                                        const struct form_selection *selection) {
+    assert(selection->choice >= 0 && selection->choice < form->choice_count);
+    struct planlatch_response response = {
+        .approved = true, .selected_action = form->choices[selection->choice].action};
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        if (form_allows(form, selection, toggle))
+            set_toggle(&response, toggle, selection->on[toggle]);
+    return response;
+}
+
+static json_t *key_encode(char key) {
+    return json_stringn(&key, 1);
+}
+
+static json_t *params_encode(struct planlatch_response response) {
+    return json_pack("{so}", "response", planlatch_response_encode(&response));
+}
+
+static json_t *answers_encode(const struct form *form, int choice) {
+    json_t *answers = json_object();
+    for (unsigned subset = 0; subset < 1U << FORM_TOGGLE_COUNT; subset++) {
+        struct form_selection selection = {.choice = choice};
+        AUTO_BUFFER struct buffer names = {0};
+        for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++) {
+            selection.on[toggle] = (subset >> toggle & 1) && form->choices[choice].allows[toggle];
+            if (selection.on[toggle])
+                buffer_add_format(&names, "%s%s", names.length ? "," : "",
+                                  form_toggles[toggle].name);
+        }
+        json_object_set_new(answers, buffer_text(&names).data,
+                            params_encode(form_response(form, &selection)));
+    }
+    return answers;
+}
+
+static json_t *choice_encode(const struct form *form, int index) {
+    const struct form_choice *choice = &form->choices[index];
+    json_t *toggles = json_array();
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        if (choice->allows[toggle])
+            json_array_append_new(toggles, json_string(form_toggles[toggle].name));
+    return json_pack("{ss ss ss so sb sb so so}", "name", planlatch_action_name(choice->action),
+                     "label", choice->label, "note", choice->note, "key", key_encode(choice->key),
+                     "recommended", choice->recommended, "preset", index == form->preset.choice,
+                     "toggles", toggles, "answers", answers_encode(form, index));
+}
+
+static json_t *toggle_encode(const struct form_toggle *toggle, bool preset) {
+    return json_pack("{ss ss ss so sb}", "name", toggle->name, "label", toggle->label, "note",
+                     toggle->note, "key", key_encode(toggle->key), "preset", preset);
+}
+
+json_t *form_encode(const struct form *form) {
+    json_t *choices = json_array(), *toggles = json_array();
+    for (int i = 0; i < form->choice_count; i++)
+        json_array_append_new(choices, choice_encode(form, i));
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        if (form_offers(form, toggle))
+            json_array_append_new(toggles,
+                                  toggle_encode(&form_toggles[toggle], form->preset.on[toggle]));
+    return json_pack("{s{so so} so so so}", "keys", "approve", key_encode(FORM_KEY_APPROVE),
+                     "reject", key_encode(FORM_KEY_REJECT), "toggles", toggles, "choices", choices,
+                     "rejection", params_encode((struct planlatch_response){0}));
+}
