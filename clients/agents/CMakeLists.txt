@@ -1,6 +1,22 @@
 add_subdirectory(kit)
-add_subdirectory(claude-code)
-add_subdirectory(copilot)
 
-add_library(agents STATIC wiring.c)
-target_link_libraries(agents PUBLIC claude_code copilot)
+# Each folder with a descriptor.c is an agent. kit/descriptor.h says what else it must have.
+file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */descriptor.c)
+list(TRANSFORM folders REPLACE "/descriptor.c" "")
+foreach(folder ${folders})
+    add_subdirectory(${folder})
+endforeach()
+
+string(REPLACE "-" "_" libraries "${folders}")
+list(TRANSFORM libraries APPEND _agent OUTPUT_VARIABLE descriptors)
+list(JOIN descriptors ", " descriptor_names)
+list(TRANSFORM descriptors PREPEND &)
+list(JOIN descriptors ", " descriptor_addresses)
+configure_file(registry_list.c.in registry_list.c @ONLY)
+
+add_library(agents STATIC registry.c ${CMAKE_CURRENT_BINARY_DIR}/registry_list.c)
+target_link_libraries(agents PUBLIC ${libraries})
+
+add_executable(print_manual_tables print_manual_tables.c)
+target_link_libraries(print_manual_tables PRIVATE agents)
+set_target_properties(print_manual_tables PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)

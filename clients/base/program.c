@@ -2,16 +2,14 @@
 
 #include "proto/support/alloc.h"
 
-#include <errno.h>
-#include <fcntl.h>
 #include <libgen.h>
 #include <limits.h>
-#include <spawn.h>
-#include <sys/wait.h>
+#include <uv.h>
 
 static char *path_beside(int levels_up, const char *folder, const char *name) {
-    char self[PATH_MAX] = "";
-    char *above = readlink("/proc/self/exe", self, sizeof self - 1) < 0 ? "." : self;
+    char self[PATH_MAX];
+    size_t size = sizeof self;
+    char *above = uv_exepath(self, &size) == 0 ? self : ".";
     while (levels_up--)
         above = dirname(above);
     return alloc_format("%s/%s%s", above, folder, name);
@@ -25,16 +23,34 @@ char *program_data_path(const char *name) {
     return path_beside(2, "share/planlatch/", name);
 }
 
+static void on_exited(uv_process_t *child, int64_t status, int signal) {
+    bool *succeeded = child->data;
+    *succeeded = status == 0 && signal == 0;
+    uv_close((uv_handle_t *)child, NULL);
+}
+
 bool program_run(const char *const *argv, bool quiet) {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    for (int fd = STDIN_FILENO; quiet && fd <= STDERR_FILENO; fd++)
-        posix_spawn_file_actions_addopen(&actions, fd, "/dev/null", O_RDWR, 0);
-    pid_t child;
-    int status = -1;
-    if (posix_spawnp(&child, argv[0], &actions, NULL, (char *const *)argv, environ) == 0)
-        while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-            continue;
-    posix_spawn_file_actions_destroy(&actions);
-    return status == 0;
+    uv_stdio_container_t stdio[STDERR_FILENO + 1];
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        stdio[fd] =
+            (uv_stdio_container_t){.flags = quiet ? UV_IGNORE : UV_INHERIT_FD, .data.fd = fd};
+    uv_process_options_t options = {
+        .file = argv[0],
+        .args = (char **)argv,
+        .stdio = stdio,
+        .stdio_count = COUNT_OF(stdio),
+        .exit_cb = on_exited,
+    };
+
+    /* A loop of its own, so that none of the caller's callbacks run meanwhile. */
+    uv_loop_t loop;
+    if (uv_loop_init(&loop) < 0)
+        return false;
+    bool succeeded = false;
+    uv_process_t child = {.data = &succeeded};
+    if (uv_spawn(&loop, &child, &options) < 0)
+        uv_close((uv_handle_t *)&child, NULL);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    uv_loop_close(&loop);
+    return succeeded;
 }

@@ -19,6 +19,10 @@ const struct command *command_named(const char *name) {
     return NULL;
 }
 
+bool command_takes(const struct command *command, const char *operand) {
+    return command->operands && strstr(command->operands, operand);
+}
+
 const char *invocation_option(const struct invocation *invocation, const char *name) {
     const struct command_option *options = invocation->command->options;
     for (size_t i = 0; options[i].name; i++)

@@ -32,6 +32,9 @@ extern const struct command_option common_options[];
 
 const struct command *command_named(const char *name);
 
+/* Whether its operands are of this kind, such as "ID" or "AGENT". */
+bool command_takes(const struct command *command, const char *operand);
+
 struct invocation {
     const struct command *command;
     const char *socket; /* NULL for the default */

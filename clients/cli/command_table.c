@@ -108,10 +108,10 @@ const struct command commands[] = {
          {"json", NULL, "accepted for symmetry: the result is always JSON", 0}}},
     {.name = "hook", .operands = "AGENT", .least = 1, .most = 1, .program = AGENTS,
      .run_by_agents = true,
-     .summary = "Be an agent's hook (claude-code or copilot)",
+     .summary = "Be an agent's hook",
      .details = "The agent runs this itself. If anything is wrong it prints nothing and exits 0, and\n"
                 "the agent asks in its own terminal. Set PLANLATCH_DEBUG=1 to see why on stderr.",
-     .options = {{"print-settings", NULL, "print the JSON for claude --settings", 0}}},
+     .options = {{"print-settings", NULL, "print the JSON for the agent's settings", 0}}},
     {.name = "run", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = AGENTS,
      .ends_options_at_operand = true,
      .summary = "Sit in the stream-json pipe between a host and Claude Code",
@@ -122,8 +122,8 @@ const struct command commands[] = {
      .summary = "Copy stream-json from stdin to stdout, reporting prompt outcomes"},
     {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = SETUP,
      .summary = "Start the service, and connect the agents that are installed",
-     .details = "AGENT is claude-code or copilot. Other settings stay as they are, and each changed\n"
-                "file has a backup beside it. It is safe to run again.",
+     .details = "Other settings stay as they are, and each changed file has a backup beside it.\n"
+                "It is safe to run again.",
      .options = {
          {"dry-run", NULL, "show what would change, and change nothing", 'n'},
          {"remove", NULL, "undo it", 0},

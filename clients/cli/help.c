@@ -1,3 +1,4 @@
+#include "clients/agents/registry.h"
 #include "command.h"
 
 #include <planlatch/response.h>
@@ -40,6 +41,10 @@ void command_print_help(const struct command *command) {
            command->summary);
     if (command->details)
         printf("\n%s\n", command->details);
+    if (command_takes(command, "AGENT")) {
+        AUTO_FREE char *names = agent_names();
+        printf("\nAGENT is %s.\n", names);
+    }
     puts("\nOptions:");
     print_options(command->options);
     print_options(common_options);

@@ -1,4 +1,4 @@
-#include "clients/agents/kit/wiring.h"
+#include "clients/agents/registry.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
@@ -64,33 +64,33 @@ static bool check_daemon(const char *socket) {
     return ok;
 }
 
-static bool check_agent(const struct wiring *wiring, const char *socket) {
-    AUTO_FREE char *folder = wiring_folder(wiring);
-    AUTO_FREE char *setup = alloc_format("run 'planlatch setup %s'", wiring->name);
+static bool check_agent(const struct agent *agent, const char *socket) {
+    AUTO_FREE char *folder = agent_folder(agent);
+    AUTO_FREE char *setup = alloc_format("run 'planlatch setup %s'", agent->name);
     AUTO_CHANGES struct changes missing = {0};
     struct planlatch_error error;
-    if (!wiring->install(folder, socket, &missing, &error)) {
+    if (!agent->install(folder, socket, &missing, &error)) {
         AUTO_FREE char *fix = alloc_format("mend that, then %s", setup);
-        return finding(wiring->name, error.message, fix);
+        return finding(agent->name, error.message, fix);
     }
     if (missing.count) {
         AUTO_FREE char *state = alloc_format("%s does not connect it to this planlatch",
                                              missing.list[missing.count - 1].path);
-        return finding(wiring->name, state, setup);
+        return finding(agent->name, state, setup);
     }
-    if (!wiring->check(folder, &error))
-        return finding(wiring->name, error.message, "mend that, and start the agent afresh");
-    return finding(wiring->name, "connected", NULL);
+    if (!agent->check(folder, &error))
+        return finding(agent->name, error.message, "mend that, and start the agent afresh");
+    return finding(agent->name, "connected", NULL);
 }
 
 int doctor_run(const char *socket) {
     output_start(false);
     bool ok = check_daemon(socket);
-    for (const struct wiring *const *wiring = wirings; *wiring; wiring++) {
-        if (wiring_agent_is_installed(*wiring))
-            ok &= check_agent(*wiring, socket);
+    for (const struct agent *const *agent = agents; *agent; agent++) {
+        if (agent_is_installed(*agent))
+            ok &= check_agent(*agent, socket);
         else
-            printf("-       %s: not installed\n", (*wiring)->name);
+            printf("-       %s: not installed\n", (*agent)->name);
     }
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

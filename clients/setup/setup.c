@@ -1,33 +1,24 @@
 #include "setup.h"
-#include "clients/agents/kit/wiring.h"
+
+#include "clients/agents/registry.h"
 #include "clients/base/complain.h"
-#include "clients/base/typed.h"
 #include "clients/view/output.h"
 #include "service.h"
 
-#include <string.h>
-
-static bool is_named(const struct wiring *wiring, const char *typed) {
-    AUTO_FREE char *meant = typed_name_as_meant(typed);
-    AUTO_FREE char *name = typed_name_as_meant(wiring->name);
-    return strcmp(meant, name) == 0 || strcmp(meant, wiring->program) == 0;
-}
-
-static bool is_wanted(const struct wiring *wiring, char **names) {
+static bool is_wanted(const struct agent *agent, char **names) {
     if (!*names)
-        return wiring_agent_is_installed(wiring);
-    while (*names && !is_named(wiring, *names))
-        names++;
-    return *names != NULL;
+        return agent_is_installed(agent);
+    for (; *names; names++)
+        if (agent_named(*names, NULL) == agent)
+            return true;
+    return false;
 }
 
 static bool check_names(char **names) {
     for (; *names; names++) {
-        const struct wiring *const *wiring = wirings;
-        while (*wiring && !is_named(*wiring, *names))
-            wiring++;
-        if (!*wiring) {
-            complain("there is no agent \"%s\"; try claude-code or copilot", *names);
+        struct planlatch_error error;
+        if (!agent_named(*names, &error)) {
+            complain("%s", error.message);
             return false;
         }
     }
@@ -40,33 +31,47 @@ static void print_change(const struct change *change) {
     output_diff(file_text(&change->before), file_text(&change->after), NULL);
 }
 
-static bool wire(const struct wiring *wiring, const struct setup_options *options,
-                 struct planlatch_error *error) {
-    bool remove = options->remove;
-    AUTO_FREE char *folder = wiring_folder(wiring);
+static void print_made(const struct agent *agent, const struct change *change) {
+    if (change->role == CHANGE_OF_AGENT_FILE)
+        printf("%s: %s %s\n", agent->name, change->after.data ? "wrote" : "removed", change->path);
+    else if (change->after.length)
+        printf("%s: kept a backup in %s\n", agent->name, change->path);
+}
+
+static bool find_changes(const struct agent *agent, const struct setup_options *options,
+                         struct changes *changes, struct planlatch_error *error) {
+    AUTO_FREE char *folder = agent_folder(agent);
+    if (options->remove)
+        return agent->remove(folder, changes, error);
+    return agent->install(folder, options->socket, changes, error);
+}
+
+static bool set_up_agent(const struct agent *agent, const struct setup_options *options,
+                         struct planlatch_error *error) {
     AUTO_CHANGES struct changes changes = {0};
-    if (!(remove ? wiring->remove(folder, &changes, error)
-                 : wiring->install(folder, options->socket, &changes, error)))
+    if (!find_changes(agent, options, &changes, error))
         return false;
     if (!changes.count)
-        printf("%s: %s\n", wiring->name, remove ? "not connected" : "already connected");
+        printf("%s: %s\n", agent->name, options->remove ? "not connected" : "already connected");
 
-    for (const struct change *change = changes.list; change < changes.list + changes.count;
-         change++) {
+    for (size_t i = 0; i < changes.count; i++) {
+        const struct change *change = &changes.list[i];
         if (options->dry_run) {
-            if (!change->is_backup)
+            if (change->role == CHANGE_OF_AGENT_FILE)
                 print_change(change);
-        } else if (!change_apply(change, error)) {
-            return false;
-        } else if (!change->is_backup || change->after.length) {
-            printf("%s: %s %s\n", wiring->name,
-                   change->is_backup    ? "kept a backup in"
-                   : change->after.data ? "wrote"
-                                        : "removed",
-                   change->path);
+            continue;
         }
+        if (!change_apply(change, error))
+            return false;
+        print_made(agent, change);
     }
     return true;
+}
+
+static void print_none_found(void) {
+    puts("No agent was found. Install one of these, and run 'planlatch setup' again:");
+    for (const struct agent *const *agent = agents; *agent; agent++)
+        printf("  %s\n", (*agent)->title);
 }
 
 int setup_run(const struct setup_options *options) {
@@ -82,19 +87,18 @@ int setup_run(const struct setup_options *options) {
     if (!options->no_service && !(remove && *options->agents))
         ok = remove ? service_disable(dry_run) : service_enable(options->socket, dry_run);
     size_t wanted = 0;
-    for (const struct wiring *const *wiring = wirings; *wiring; wiring++) {
-        if (!is_wanted(*wiring, options->agents))
+    for (const struct agent *const *agent = agents; *agent; agent++) {
+        if (!is_wanted(*agent, options->agents))
             continue;
         wanted++;
         struct planlatch_error error;
-        if (!wire(*wiring, options, &error)) {
-            complain("%s: %s", (*wiring)->name, error.message);
+        if (!set_up_agent(*agent, options, &error)) {
+            complain("%s: %s", (*agent)->name, error.message);
             ok = false;
         }
     }
     if (!remove && !wanted)
-        puts("No agent was found. Install Claude Code or Copilot CLI, and run 'planlatch setup' "
-             "again.");
+        print_none_found();
     else if (!remove && !dry_run && ok)
         puts("Start an agent afresh and ask it for a plan, then run 'planlatch'.");
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

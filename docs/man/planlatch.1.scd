@@ -81,8 +81,9 @@ four characters.
 # SETTING UP
 
 *setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*]
-	Enable the service and connect _claude-code_ and _copilot_, if installed.
-	Honours *CLAUDE_CONFIG_DIR* and *COPILOT_HOME*.
+	Enable the service, and connect the agents that are named, or all that are
+	installed. *planlatch setup --help* lists their names. An agent's own
+	variable for its configuration folder is honoured.
 
 *doctor*
 	Check every link from agent to daemon, and give a fix for each that is

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { Terminal } from "../support/terminal.mjs";
-import { root, scenario } from "../support/world.mjs";
+import { build, root, scenario } from "../support/world.mjs";
 
 const completions = join(root, "clients/cli/completions");
 
@@ -19,6 +19,41 @@ scenario(
     )) {
       for (const word of [command, ...(await options("planlatch", command))])
         assert.ok(page("planlatch").includes(`*${word}*`), word);
+    }
+  },
+  { daemon: false },
+);
+
+scenario(
+  "the manual's tables of agents are those of the descriptors",
+  async (world) => {
+    const page = readFileSync(join(root, "docs/agents.md"), "utf8");
+    const printed = await world.output([join(build, "tools/print_manual_tables")]);
+    const tables = (text) => text.match(/(^\|.*\n)+/gm);
+    assert.deepEqual(tables(page), tables(printed));
+  },
+  { daemon: false },
+);
+
+scenario(
+  "help, completion, hook, setup and doctor know the agent of every folder",
+  async (world) => {
+    const folder = join(root, "clients/agents");
+    const names = readdirSync(folder).filter((name) =>
+      existsSync(join(folder, name, "descriptor.c")),
+    );
+    assert.ok(names.includes("copilot"));
+    for (const args of [
+      ["hook", "--help"],
+      ["setup", "--help"],
+      ["complete", "--", "hook"],
+      ["complete", "--", "setup"],
+      ["hook", "nobody"],
+      ["setup", "nobody"],
+      ["doctor"],
+    ]) {
+      const { out, err } = await world.cli(...args);
+      for (const name of names) assert.ok((out + err).includes(name), `${args}: ${name}`);
     }
   },
   { daemon: false },

@@ -16,6 +16,7 @@ struct hook_event {
     hook_handler *handle;
     bool plan_tool_only;
     int timeout_seconds;
+    bool in_plugin; /* `planlatch run` needs it too, and adds it through its plugin */
 };
 
 /* Ends with an entry that has no name. */

@@ -15,12 +15,12 @@
 
 /* Only events that every supported version knows: an unknown one stops Claude at a warning. */
 const struct hook_event claude_hook_events[] = {
-    {"PreToolUse", claude_on_pre_tool_use, true, BRIEF_SECONDS},
-    {"PermissionRequest", claude_on_permission_request, true, WAITING_SECONDS},
-    {"PostToolUse", claude_on_post_tool_use, true, BRIEF_SECONDS},
-    {"PostToolBatch", claude_on_post_tool_batch, false, BRIEF_SECONDS},
-    {"UserPromptSubmit", claude_on_user_prompt_submit, false, BRIEF_SECONDS},
-    {"SessionEnd", claude_on_session_end, false, BRIEF_SECONDS},
+    {"PreToolUse", claude_on_pre_tool_use, true, BRIEF_SECONDS, true},
+    {"PermissionRequest", claude_on_permission_request, true, WAITING_SECONDS, false},
+    {"PostToolUse", claude_on_post_tool_use, true, BRIEF_SECONDS, true},
+    {"PostToolBatch", claude_on_post_tool_batch, false, BRIEF_SECONDS, false},
+    {"UserPromptSubmit", claude_on_user_prompt_submit, false, BRIEF_SECONDS, false},
+    {"SessionEnd", claude_on_session_end, false, BRIEF_SECONDS, true},
     {0},
 };
 

@@ -1,4 +1,6 @@
-#include "clients/agents/kit/wiring.h"
+#include "setup.h"
+
+#include "clients/agents/kit/settings_file.h"
 #include "decision.h"
 #include "ledger.h"
 #include "proto/fields.h"
@@ -38,31 +40,33 @@ static bool has_group(const json_t *groups, const json_t *group) {
     return false;
 }
 
-static bool install(const char *folder, const char *socket, struct changes *changes,
+bool claude_install(const char *folder, const char *socket, struct changes *changes,
                     struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
-    json_t *hooks = settings_file_read(&file, folder, error)
-                        ? settings_file_member(&file, file.json, "hooks", JSON_OBJECT, error)
-                        : NULL;
+    if (!settings_file_read(&file, folder, error))
+        return false;
+    json_t *hooks = settings_file_member(&file, file.json, "hooks", JSON_OBJECT, error);
     if (!hooks)
         return false;
-    json_auto_t *wanted = claude_settings_hooks(socket);
+    json_auto_t *wanted = claude_settings(socket);
     bool had_ours = false;
     const char *event;
     json_t *ours;
-    json_object_foreach (wanted, event, ours) {
+    json_object_foreach (json_object_get(wanted, "hooks"), event, ours) {
         json_t *groups = settings_file_member(&file, hooks, event, JSON_ARRAY, error);
         if (!groups)
             return false;
-        bool up_to_date = has_group(groups, json_array_get(ours, 0));
-        had_ours |= up_to_date || remove_our_hooks(groups);
-        if (!up_to_date)
-            json_array_extend(groups, ours);
+        if (has_group(groups, json_array_get(ours, 0))) {
+            had_ours = true;
+            continue;
+        }
+        had_ours |= remove_our_hooks(groups) > 0;
+        json_array_extend(groups, ours);
     }
     return settings_file_install(&file, !had_ours, changes, error);
 }
 
-static bool uninstall(const char *folder, struct changes *changes, struct planlatch_error *error) {
+bool claude_remove(const char *folder, struct changes *changes, struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
     if (!settings_file_read(&file, folder, error))
         return false;
@@ -80,7 +84,7 @@ static bool uninstall(const char *folder, struct changes *changes, struct planla
     return settings_file_remove(&file, changes, error);
 }
 
-static bool check(const char *folder, struct planlatch_error *error) {
+bool claude_check(const char *folder, struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
     if (!settings_file_read(&file, folder, error))
         return false;
@@ -95,7 +99,3 @@ static bool check(const char *folder, struct planlatch_error *error) {
     ledger_remove(&ledger);
     return writable;
 }
-
-const struct wiring claude_wiring = {
-    CLAUDE_AGENT, "claude", "CLAUDE_CONFIG_DIR", ".claude", install, uninstall, check,
-};

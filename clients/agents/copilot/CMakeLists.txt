@@ -1,5 +1,5 @@
 add_library(copilot STATIC
-    bridge.c setup.c)
+    bridge.c descriptor.c setup.c)
 target_link_libraries(copilot PUBLIC agent_kit)
 
 # The build tree has the installed layout, because the adapter finds planlatch from its own path.

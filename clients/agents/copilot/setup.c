@@ -1,4 +1,6 @@
-#include "clients/agents/kit/wiring.h"
+#include "setup.h"
+
+#include "clients/agents/kit/settings_file.h"
 #include "clients/base/program.h"
 #include "proto/support/alloc.h"
 
@@ -34,15 +36,15 @@ static bool set_extension(const char *folder, const char *source, struct changes
     if (present.data && strncmp(present.data, FIRST_LINE, strlen(FIRST_LINE) - 1) != 0)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "%s was not written by setup; move it aside", path);
-    return changes_add(changes, path, planlatch_text_of(source), false, error);
+    return changes_add(changes, path, planlatch_text_of(source), CHANGE_OF_AGENT_FILE, error);
 }
 
-static bool install(const char *folder, const char *socket, struct changes *changes,
-                    struct planlatch_error *error) {
+bool copilot_install(const char *folder, const char *socket, struct changes *changes,
+                     struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
-    json_t *flags = settings_file_read(&file, folder, error)
-                        ? settings_file_member(&file, file.json, FLAGS, JSON_OBJECT, error)
-                        : NULL;
+    if (!settings_file_read(&file, folder, error))
+        return false;
+    json_t *flags = settings_file_member(&file, file.json, FLAGS, JSON_OBJECT, error);
     if (!flags)
         return false;
     /* Copilot loads no extension without it. Its `experimental` setting would turn on more. */
@@ -52,7 +54,7 @@ static bool install(const char *folder, const char *socket, struct changes *chan
            set_extension(folder, source, changes, error);
 }
 
-static bool uninstall(const char *folder, struct changes *changes, struct planlatch_error *error) {
+bool copilot_remove(const char *folder, struct changes *changes, struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
     if (!settings_file_read(&file, folder, error) || !set_extension(folder, NULL, changes, error))
         return false;
@@ -70,14 +72,10 @@ static bool uninstall(const char *folder, struct changes *changes, struct planla
     return settings_file_remove(&file, changes, error);
 }
 
-static bool check(const char *folder, struct planlatch_error *error) {
+bool copilot_check(const char *folder, struct planlatch_error *error) {
     (void)folder;
     AUTO_FREE char *adapter = program_data_path("copilot/adapter.mjs");
     return access(adapter, R_OK) == 0 ||
            planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s: %s; reinstall planlatch", adapter,
                           strerror(errno));
 }
-
-const struct wiring copilot_wiring = {
-    "copilot", "copilot", "COPILOT_HOME", ".copilot", install, uninstall, check,
-};

@@ -21,15 +21,17 @@ void changes_deinit(struct changes *changes) {
 bool change_read(const char *path, struct file_contents *contents, struct planlatch_error *error) {
     if (file_read(path, PLANLATCH_LINE_MAX, contents, error))
         return true;
-    struct stat status;
     if (errno != ENOENT)
         return false;
-    return lstat(path, &status) < 0 || planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
-                                                      "%s is a symlink that leads nowhere", path);
+    struct stat status;
+    if (lstat(path, &status) == 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s is a symlink that leads nowhere",
+                              path);
+    return true;
 }
 
 bool changes_add(struct changes *changes, const char *path, struct planlatch_text after,
-                 bool is_backup, struct planlatch_error *error) {
+                 enum change_role role, struct planlatch_error *error) {
     AUTO_CONTENTS struct file_contents before = {0};
     if (!change_read(path, &before, error))
         return false;
@@ -40,7 +42,7 @@ bool changes_add(struct changes *changes, const char *path, struct planlatch_tex
         .path = alloc_format("%s", path),
         .before = before,
         .after = {after.data ? alloc_string(after) : NULL, after.length},
-        .is_backup = is_backup,
+        .role = role,
     };
     before = (struct file_contents){0};
     return true;
@@ -49,6 +51,17 @@ bool changes_add(struct changes *changes, const char *path, struct planlatch_tex
 static bool fail_on(const char *path, struct planlatch_error *error) {
     return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot change %s: %s", path,
                           strerror(errno));
+}
+
+/* `old` is NULL for a new file. */
+static bool write_draft(int fd, struct planlatch_text text, const struct stat *old) {
+    if (old && geteuid() == 0 && fchown(fd, old->st_uid, old->st_gid) < 0)
+        return false;
+    if (old && fchmod(fd, old->st_mode & ACCESSPERMS) < 0)
+        return false;
+    if (!file_write_fd(fd, text))
+        return false;
+    return fsync(fd) == 0;
 }
 
 static bool replace(const char *path, struct planlatch_text text, struct planlatch_error *error) {
@@ -63,13 +76,17 @@ static bool replace(const char *path, struct planlatch_text text, struct planlat
     AUTO_CLOSE int fd = mkstemp(draft);
     if (fd < 0)
         return fail_on(path, error);
-    bool keeps_owner = !exists || geteuid() != 0 || fchown(fd, status.st_uid, status.st_gid) == 0;
-    if (keeps_owner && (!exists || fchmod(fd, status.st_mode & ACCESSPERMS) == 0) &&
-        file_write_fd(fd, text) && fsync(fd) == 0 && rename(draft, path) == 0)
+    if (write_draft(fd, text, exists ? &status : NULL) && rename(draft, path) == 0)
         return true;
     fail_on(path, error);
     unlink(draft);
     return false;
+}
+
+static bool delete_file(const char *path, struct planlatch_error *error) {
+    if (unlink(path) < 0)
+        return fail_on(path, error);
+    return true;
 }
 
 bool change_apply(const struct change *change, struct planlatch_error *error) {
@@ -80,7 +97,7 @@ bool change_apply(const struct change *change, struct planlatch_error *error) {
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "something else has just changed %s; run setup again", change->path);
     if (!change->after.data)
-        return unlink(change->path) == 0 || fail_on(change->path, error);
+        return delete_file(change->path, error);
     AUTO_FREE char *target = realpath(change->path, NULL);
     return replace(target ? target : change->path, file_text(&change->after), error);
 }

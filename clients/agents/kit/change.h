@@ -5,10 +5,15 @@
 
 #define CHANGES_MAX 4
 
+enum change_role {
+    CHANGE_OF_AGENT_FILE,
+    CHANGE_OF_BACKUP,
+};
+
 struct change {
     char *path;
     struct file_contents before, after; /* no data: the file does not exist */
-    bool is_backup;
+    enum change_role role;
 };
 
 struct changes {
@@ -25,7 +30,7 @@ bool change_read(const char *path, struct file_contents *contents, struct planla
 
 /* Adds a change, unless the file is like that already. An absent `after` deletes it. */
 bool changes_add(struct changes *changes, const char *path, struct planlatch_text after,
-                 bool is_backup, struct planlatch_error *error);
+                 enum change_role role, struct planlatch_error *error);
 
 /* Replaces the file atomically, keeping its mode and any symlink that leads to it. */
 bool change_apply(const struct change *change, struct planlatch_error *error);

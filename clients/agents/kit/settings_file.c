@@ -13,9 +13,13 @@ static json_t *parse(const struct file_contents *contents, struct planlatch_erro
         return json_object();
     AUTO_FREE char *copy = alloc_string(file_text(contents));
     json_auto_t *json = planlatch_json_parse(copy, contents->length, JSON_REJECT_DUPLICATES, error);
-    if (json && !json_is_object(json))
+    if (!json)
+        return NULL;
+    if (!json_is_object(json)) {
         planlatch_fail(error, PLANLATCH_ERROR_PARSE, "not a JSON object");
-    return json_is_object(json) ? json_incref(json) : NULL;
+        return NULL;
+    }
+    return TAKE(json);
 }
 
 bool settings_file_read(struct settings_file *file, const char *folder,
@@ -50,9 +54,10 @@ void settings_file_deinit(struct settings_file *file) {
 json_t *settings_file_member(const struct settings_file *file, json_t *parent, const char *name,
                              json_type type, struct planlatch_error *error) {
     json_t *member = json_object_get(parent, name);
-    if (!member || json_is_null(member))
-        json_object_set_new(parent, name,
-                            member = type == JSON_ARRAY ? json_array() : json_object());
+    if (!member || json_is_null(member)) {
+        member = type == JSON_ARRAY ? json_array() : json_object();
+        json_object_set_new(parent, name, member);
+    }
     if (json_typeof(member) == type)
         return member;
     planlatch_fail(error, PLANLATCH_ERROR_PARSE,
@@ -98,7 +103,7 @@ static char *render(const struct settings_file *file) {
 static bool add_rendered(const struct settings_file *file, struct changes *changes,
                          struct planlatch_error *error) {
     AUTO_FREE char *text = render(file);
-    return changes_add(changes, file->path, planlatch_text_of(text), false, error);
+    return changes_add(changes, file->path, planlatch_text_of(text), CHANGE_OF_AGENT_FILE, error);
 }
 
 bool settings_file_install(const struct settings_file *file, bool back_up, struct changes *changes,
@@ -107,8 +112,9 @@ bool settings_file_install(const struct settings_file *file, bool back_up, struc
         return true;
     /* An empty backup stands for a file that was not there. */
     struct planlatch_text backup = file->text.data ? file_text(&file->text) : planlatch_text_of("");
-    return (!back_up || changes_add(changes, file->backup_path, backup, true, error)) &&
-           add_rendered(file, changes, error);
+    if (back_up && !changes_add(changes, file->backup_path, backup, CHANGE_OF_BACKUP, error))
+        return false;
+    return add_rendered(file, changes, error);
 }
 
 bool settings_file_remove(const struct settings_file *file, struct changes *changes,
@@ -120,7 +126,8 @@ bool settings_file_remove(const struct settings_file *file, struct changes *chan
     struct planlatch_text gone = {0};
     char target;
     bool was_missing = !file->backup_text.length && readlink(file->path, &target, 1) < 0;
-    return changes_add(changes, file->path, was_missing ? gone : file_text(&file->backup_text),
-                       false, error) &&
-           changes_add(changes, file->backup_path, gone, true, error);
+    struct planlatch_text restored = was_missing ? gone : file_text(&file->backup_text);
+    if (!changes_add(changes, file->path, restored, CHANGE_OF_AGENT_FILE, error))
+        return false;
+    return changes_add(changes, file->backup_path, gone, CHANGE_OF_BACKUP, error);
 }

@@ -1,5 +1,6 @@
 /* For the shells' completion scripts. It takes the words before the cursor, and prints the
  * candidates for the next one as "word<TAB>description". The shell narrows them down. */
+#include "clients/agents/registry.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "handlers.h"
@@ -35,10 +36,10 @@ static void offer_values(const struct command_option *option) {
 
 static void offer_ids(const char *state) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
-    json_auto_t *page =
-        client ? planlatch_client_call(client, "plan.list", json_pack("{ss}", "state", state),
-                                       COMPLETION_TIMEOUT_MS, NULL)
-               : NULL;
+    if (!client)
+        return;
+    json_auto_t *page = planlatch_client_call(
+        client, "plan.list", json_pack("{ss}", "state", state), COMPLETION_TIMEOUT_MS, NULL);
     size_t i;
     json_t *record;
     json_array_foreach (json_object_get(page, "plans"), i, record) {
@@ -52,12 +53,17 @@ static void offer_ids(const char *state) {
     }
 }
 
+static void offer_agents(void) {
+    for (const struct agent *const *agent = agents; *agent; agent++)
+        printf("%s\t%s\n", (*agent)->name, (*agent)->title);
+}
+
 static void offer_operands(const struct command *command) {
     bool answers = strcmp(command->name, "approve") == 0 || strcmp(command->name, "reject") == 0;
-    if (command->operands && strstr(command->operands, "ID"))
+    if (command_takes(command, "ID"))
         offer_ids(answers ? "pending" : "all");
-    else if (command->operands && strstr(command->operands, "AGENT"))
-        puts("claude-code\ncopilot");
+    else if (command_takes(command, "AGENT"))
+        offer_agents();
 }
 
 int command_complete(const struct invocation *invocation) {

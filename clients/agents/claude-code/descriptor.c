@@ -1,0 +1,47 @@
+#include "clients/agents/kit/descriptor.h"
+#include "decision.h"
+#include "hook.h"
+#include "settings.h"
+#include "setup.h"
+
+// clang-format off
+#define SHARED_ABILITIES \
+    [ABILITY_INTERACTIVE] = "yes", \
+    [ABILITY_AUTO_APPROVE_EDITS] = "`acceptEdits` mode", \
+    [ABILITY_AUTOPILOT] = "`acceptEdits` and a note", \
+    [ABILITY_NOTES] = "yes", \
+    [ABILITY_EDIT] = "yes", \
+    [ABILITY_REJECT] = "yes", \
+    [ABILITY_PROMPT_OUTCOMES] = "every kind"
+
+static const struct agent_usage usages[] = {
+    {.title = "Claude Code", .page = "claude-code.md", .versions_tested = "2.1.358",
+     .abilities = {
+         SHARED_ABILITIES,
+         [ABILITY_EXIT_ONLY] = "yes",
+         [ABILITY_WITHOUT_DAEMON] = "its own dialog asks, and the plan arrives when the daemon is back"}},
+    {.title = "Claude Code under a host", .page = "hosted.md",
+     .versions_tested = "2.1.358, Agent SDK 0.3.358",
+     .abilities = {
+         SHARED_ABILITIES,
+         [ABILITY_EXIT_ONLY] = "yes, unless hooks are disabled",
+         [ABILITY_DEFER] = "with `--plan-model`",
+         [ABILITY_WITHOUT_DAEMON] = "the host is asked"}},
+    {0},
+};
+// clang-format on
+
+const struct agent claude_code_agent = {
+    .name = CLAUDE_AGENT,
+    .title = "Claude Code",
+    .program = "claude",
+    .folder_variable = "CLAUDE_CONFIG_DIR",
+    .folder_in_home = ".claude",
+    .run_hook = claude_hook_run,
+    .settings = claude_settings,
+    .install = claude_install,
+    .remove = claude_remove,
+    .install_summary = "adds hooks to `settings.json`",
+    .check = claude_check,
+    .usages = usages,
+};

@@ -1,0 +1,37 @@
+#include "clients/agents/kit/descriptor.h"
+#include "bridge.h"
+#include "setup.h"
+
+// clang-format off
+static const struct agent_usage usages[] = {
+    {.title = "Copilot CLI and SDK", .page = "copilot.md", .versions_tested = "1.0.102, SDK 1.0.15",
+     .abilities = {
+         [ABILITY_INTERACTIVE] = "yes",
+         [ABILITY_AUTO_APPROVE_EDITS] = "file writes in the project",
+         [ABILITY_AUTOPILOT] = "autopilot mode with Allow All; SDK programs opt in",
+         [ABILITY_AUTOPILOT_FLEET] = "when the model offers it",
+         [ABILITY_EXIT_ONLY] = "the model is told to wait",
+         [ABILITY_DEFER] = "with a `planModel`",
+         [ABILITY_NOTES] = "yes",
+         [ABILITY_EDIT] = "yes",
+         [ABILITY_REJECT] = "yes",
+         [ABILITY_PROMPT_OUTCOMES] = "blocked by a hook",
+         [ABILITY_WITHOUT_DAEMON] = "its own dialog or handler asks, and the plan arrives when the daemon is back. With neither, a rejection"}},
+    {0},
+};
+// clang-format on
+
+const struct agent copilot_agent = {
+    .name = "copilot",
+    .title = "Copilot CLI",
+    .program = "copilot",
+    .folder_variable = "COPILOT_HOME",
+    .folder_in_home = ".copilot",
+    .run_hook = copilot_bridge_run,
+    .install = copilot_install,
+    .remove = copilot_remove,
+    .install_summary =
+        "turns on extensions in `settings.json`, and writes `extensions/planlatch/extension.mjs`",
+    .check = copilot_check,
+    .usages = usages,
+};
