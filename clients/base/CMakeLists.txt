@@ -1,3 +1,3 @@
 add_library(base STATIC
-    buffer.c complain.c editor.c feed.c file.c program.c typed.c)
-target_link_libraries(base PUBLIC proto PkgConfig::uv)
+    buffer.c catch_up.c complain.c editor.c feed.c file.c loop.c program.c record.c typed.c)
+target_link_libraries(base PUBLIC proto PkgConfig::uv PkgConfig::uv)

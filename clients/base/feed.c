@@ -1,132 +1,195 @@
 #include "feed.h"
 
+#include "catch_up.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "record.h"
+
+#include <planlatch/paths.h>
 
 #define PATIENCE_MS 5000
+#define RETRY_FIRST_MS 20
+#define RETRY_LONGEST_MS 500
+#define MESSAGES_PER_TURN 256 /* so that a flood cannot keep the loop from its other work */
 
-bool feed_open(struct feed *feed, const char *socket, const char *name,
-               struct planlatch_error *error) {
-    *feed = (struct feed){.pending = json_object(), .made_up = json_array()};
-    feed->link = planlatch_link_open(socket, "ui.register", json_pack("{ss}", "name", name),
-                                     PATIENCE_MS, error);
-    return feed->link != NULL;
+static void on_ready(uv_poll_t *poll, int status, int events);
+static void on_retry(uv_timer_t *timer);
+
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
 }
 
-void feed_deinit(struct feed *feed) {
-    planlatch_link_free(feed->link);
-    json_decref(feed->pending);
-    json_decref(feed->made_up);
+static void disconnect(struct feed *feed) {
+    feed->online = false;
+    uv_idle_stop(&feed->resume);
+    if (feed->poll)
+        uv_close((uv_handle_t *)TAKE(feed->poll), free_handle);
+    catch_up_free(TAKE(feed->catch_up));
+    planlatch_client_free(TAKE(feed->client));
+}
+
+static void wait_for_daemon(struct feed *feed) {
+    bool has_output = planlatch_client_pollfd(feed->client).events & POLLOUT;
+    uv_poll_start(feed->poll, UV_READABLE | (has_output ? UV_WRITABLE : 0), on_ready);
+}
+
+static bool dial(struct feed *feed) {
+    feed->client = planlatch_client_connect(feed->socket, &feed->error);
+    if (!feed->client)
+        return false;
+    /* Prompt outcomes that came before this UI did are not news. */
+    int64_t known_prompt = feed->was_online ? feed->newest_prompt : CATCH_UP_NO_PROMPTS;
+    feed->catch_up =
+        catch_up_start(feed->client, feed->name, feed->pending, known_prompt, &feed->error);
+    if (!feed->catch_up)
+        return false;
+    AUTO_FREE uv_poll_t *poll = alloc_zeroed(1, sizeof *poll);
+    int status = uv_poll_init(feed->timer.loop, poll, planlatch_client_pollfd(feed->client).fd);
+    if (status < 0)
+        return planlatch_fail(&feed->error, PLANLATCH_ERROR_SYSTEM,
+                              "cannot watch the daemon's socket: %s", uv_strerror(status));
+    poll->data = feed;
+    feed->poll = TAKE(poll);
+    wait_for_daemon(feed);
+    return true;
+}
+
+/* With the cause in feed->error. */
+static void lose_connection(struct feed *feed) {
+    bool had_caught_up = feed->online;
+    disconnect(feed);
+    uv_timer_stop(&feed->timer);
+    if (!feed->was_online || feed->error.code == PLANLATCH_ERROR_NOT_ALLOWED) {
+        feed->handle(feed->context, FEED_FAILED, NULL);
+        return;
+    }
+    feed->retry_ms = had_caught_up ? RETRY_FIRST_MS : feed->retry_ms * 2;
+    if (feed->retry_ms > RETRY_LONGEST_MS)
+        feed->retry_ms = RETRY_LONGEST_MS;
+    uv_timer_start(&feed->timer, on_retry, feed->retry_ms, 0);
+    if (had_caught_up)
+        feed->handle(feed->context, FEED_OFFLINE, NULL);
+}
+
+static void on_retry(uv_timer_t *timer) {
+    if (!dial(timer->data))
+        lose_connection(timer->data);
+}
+
+static void hand_out(struct feed *feed, const json_t *notification) {
+    struct planlatch_text method = fields_peek(notification, "method");
+    const json_t *params = json_object_get(notification, "params"), *id;
+    size_t i;
+    if (planlatch_text_is(method, "plan.requested"))
+        json_object_set_new(feed->pending, record_id(params), record_without_texts(params));
+    else if (planlatch_text_is(method, "plan.completed"))
+        json_object_del(feed->pending, record_id(params));
+    else if (planlatch_text_is(method, "prompt.outcome"))
+        feed->newest_prompt = record_prompt_id(params);
+    else if (planlatch_text_is(method, "history.deleted"))
+        json_array_foreach (json_object_get(params, "requestIds"), i, id)
+            json_object_del(feed->pending, json_string_value(id));
+    feed->handle(feed->context, FEED_NOTIFICATION, notification);
+}
+
+static void go_online(struct feed *feed) {
+    json_auto_t *notifications = catch_up_notifications(feed->catch_up);
+    feed->newest_prompt = catch_up_newest_prompt(feed->catch_up);
+    catch_up_free(TAKE(feed->catch_up));
+    uv_timer_stop(&feed->timer);
+    feed->online = feed->was_online = true;
+    for (size_t i = 0; i < json_array_size(notifications); i++)
+        hand_out(feed, json_array_get(notifications, i));
+    feed->handle(feed->context, FEED_ONLINE, NULL);
+}
+
+static bool take_message(struct feed *feed, json_t *message) {
+    if (!feed->catch_up) {
+        /* A reply here is to a feed_call that has given up. */
+        if (!json_object_get(message, "id"))
+            hand_out(feed, message);
+        return true;
+    }
+    enum catch_up_status status = catch_up_receive(feed->catch_up, message, &feed->error);
+    if (status == CATCH_UP_DONE)
+        go_online(feed);
+    return status != CATCH_UP_FAILED;
+}
+
+static void on_resume(uv_idle_t *resume);
+
+static void read_messages(struct feed *feed) {
+    for (int count = 0; count < MESSAGES_PER_TURN; count++) {
+        json_auto_t *message = NULL;
+        if (!planlatch_client_receive(feed->client, &message, 0, &feed->error) ||
+            (message && !take_message(feed, message))) {
+            lose_connection(feed);
+            return;
+        }
+        if (!message) {
+            uv_idle_stop(&feed->resume);
+            wait_for_daemon(feed);
+            return;
+        }
+    }
+    uv_idle_start(&feed->resume, on_resume);
+}
+
+static void on_resume(uv_idle_t *resume) {
+    read_messages(resume->data);
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    read_messages(poll->data);
+}
+
+static void on_out_of_patience(uv_timer_t *timer) {
+    struct feed *feed = timer->data;
+    /* It may be this process that was held up. */
+    read_messages(feed);
+    if (!feed->client || feed->was_online)
+        return;
+    AUTO_FREE char *path = planlatch_socket_path(feed->socket, &feed->error);
+    if (path)
+        planlatch_fail(&feed->error, PLANLATCH_ERROR_UNREACHABLE,
+                       "the daemon at %s does not answer", path);
+    lose_connection(feed);
+}
+
+bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
+                feed_handler *handle, void *context) {
+    *feed = (struct feed){.pending = json_object(),
+                          .socket = socket,
+                          .name = name,
+                          .handle = handle,
+                          .context = context,
+                          .resume.data = feed,
+                          .timer.data = feed};
+    uv_idle_init(loop, &feed->resume);
+    uv_timer_init(loop, &feed->timer);
+    if (!dial(feed))
+        return false;
+    uv_update_time(loop);
+    uv_timer_start(&feed->timer, on_out_of_patience, PATIENCE_MS, 0);
+    return true;
+}
+
+void feed_stop(struct feed *feed) {
+    disconnect(feed);
+    uv_close((uv_handle_t *)&feed->resume, NULL);
+    uv_close((uv_handle_t *)&feed->timer, NULL);
+    json_decref(TAKE(feed->pending));
 }
 
 json_t *feed_call(struct feed *feed, const char *method, json_t *params,
                   struct planlatch_error *error) {
-    feed->calls += feed->online;
-    return planlatch_link_call(feed->link, method, params, FEED_CALL_TIMEOUT_MS, error);
-}
-
-static const char *id_of(const json_t *record) {
-    const char *id = fields_peek(record, "requestId").data;
-    return id ? id : "";
-}
-
-static json_int_t number_of(const json_t *prompt) {
-    return json_integer_value(json_object_get(prompt, "id"));
-}
-
-static void make_up(struct feed *feed, const char *method, json_t *record) {
-    json_array_append_new(feed->made_up, json_pack("{ss ss sO}", "jsonrpc", "2.0", "method", method,
-                                                   "params", record));
-}
-
-static void catch_up_on_prompts(struct feed *feed) {
-    json_auto_t *page = feed_call(feed, "prompt.list",
-                                  json_pack("{si}", "limit", feed->was_online ? 1000 : 1), NULL);
-    const json_t *outcomes = json_object_get(page, "outcomes");
-    size_t i;
-    json_t *record;
-    /* What came before this UI did is not news. */
-    json_array_foreach (outcomes, i, record)
-        if (feed->was_online && number_of(record) > feed->newest_prompt)
-            make_up(feed, "prompt.outcome", record);
-    if (page)
-        feed->newest_prompt = number_of(json_array_get(outcomes, 0));
-    feed->given_prompt = 0;
-}
-
-static void catch_up_on_plans(struct feed *feed, const json_t *plans) {
-    json_auto_t *gone = json_copy(feed->pending);
-    for (size_t i = json_array_size(plans); i-- > 0;) {
-        json_t *record = json_array_get(plans, i);
-        if (json_object_del(gone, id_of(record)) < 0)
-            make_up(feed, "plan.requested", record);
+    if (!feed->online) {
+        json_decref(params);
+        planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon is away");
+        return NULL;
     }
-    const char *id;
-    json_t *known;
-    json_object_foreach (gone, id, known) {
-        json_auto_t *record = feed_call(feed, "plan.get", json_pack("{ss}", "requestId", id), NULL);
-        if (!record) {
-            /* Deleted since, or this is another daemon's store. */
-            record = json_copy(known);
-            json_object_set_new(record, "state", json_string("abandoned"));
-        }
-        json_object_del(record, "planContent");
-        json_object_del(record, "editedPlan");
-        make_up(feed, "plan.completed", record);
-    }
-}
-
-/* False for a notification that catching up has already covered. */
-static bool follow(struct feed *feed, const json_t *notification) {
-    struct planlatch_text method = fields_peek(notification, "method");
-    json_t *record = json_object_get(notification, "params");
-    if (planlatch_text_is(method, "plan.requested")) {
-        json_t *brief = json_copy(record);
-        json_object_del(brief, "planContent");
-        json_object_set_new(feed->pending, id_of(record), brief);
-    } else if (planlatch_text_is(method, "plan.completed")) {
-        json_object_del(feed->pending, id_of(record));
-    } else if (planlatch_text_is(method, "prompt.outcome")) {
-        if (number_of(record) <= feed->given_prompt)
-            return false;
-        feed->given_prompt = number_of(record);
-        if (feed->given_prompt > feed->newest_prompt)
-            feed->newest_prompt = feed->given_prompt;
-    }
-    return true;
-}
-
-enum feed_event feed_step(struct feed *feed, json_t **notification, struct planlatch_error *error) {
-    *notification = NULL;
-    for (;;) {
-        size_t waiting = json_array_size(feed->made_up);
-        json_auto_t *message = NULL;
-        enum planlatch_link_event event = PLANLATCH_LINK_NOTIFICATION;
-        if (waiting) {
-            message = json_incref(json_array_get(feed->made_up, waiting - 1));
-            json_array_remove(feed->made_up, waiting - 1);
-        } else {
-            event = planlatch_link_step(feed->link, &message, error);
-        }
-        switch (event) {
-        case PLANLATCH_LINK_IDLE:
-            return FEED_IDLE;
-        case PLANLATCH_LINK_FAILED:
-            return FEED_FAILED;
-        case PLANLATCH_LINK_LOST:
-            feed->online = false;
-            return FEED_OFFLINE;
-        case PLANLATCH_LINK_RESULT:
-            catch_up_on_prompts(feed);
-            catch_up_on_plans(feed, json_object_get(message, "plans"));
-            feed->online = feed->was_online = true;
-            return FEED_ONLINE;
-        case PLANLATCH_LINK_NOTIFICATION:
-            if (!follow(feed, message))
-                break;
-            *notification = json_incref(message);
-            return FEED_NOTIFICATION;
-        case PLANLATCH_LINK_TAKEN:
-            break;
-        }
-    }
+    /* The call may read notifications ahead, and those would wake no poll. */
+    uv_idle_start(&feed->resume, on_resume);
+    return planlatch_client_call(feed->client, method, params, PATIENCE_MS, error);
 }

@@ -1,42 +1,51 @@
-/* A UI's live view of the daemon. It starts with a plan.requested for each pending plan, and after
- * a reconnection makes up the notifications that were missed. Those it makes up have no
- * planContent. */
+/* A UI's live view of the daemon, on a libuv loop. It never waits for the daemon.
+ *
+ * It starts with a plan.requested for each pending plan. After a reconnection it first makes up
+ * what was missed: plan.completed, plan.requested and prompt.outcome, all without a plan's texts.
+ * A plan ends only as the daemon says. One that the daemon no longer has, or whose id now names
+ * another plan, is reported by a history.deleted. */
 #pragma once
 
-#include "proto/support/cleanup.h"
-#include <planlatch/link.h>
-
-#define FEED_CALL_TIMEOUT_MS 5000
-
-struct feed {
-    struct planlatch_link *link;
-    bool online;
-    json_t *pending;          /* brief records by id */
-    json_t *made_up;          /* notifications still to be handed out, last first */
-    json_int_t newest_prompt; /* that it knows of */
-    json_int_t given_prompt;  /* the last that it handed out on this connection */
-    bool was_online;
-    uint64_t calls; /* how many have been made */
-};
+#include <planlatch/client.h>
+#include <uv.h>
 
 enum feed_event {
-    FEED_IDLE,
-    FEED_ONLINE,
-    FEED_OFFLINE,
     FEED_NOTIFICATION,
-    FEED_FAILED,
+    FEED_ONLINE,  /* all that was missed has been handed out */
+    FEED_OFFLINE, /* it keeps trying */
+    FEED_FAILED,  /* final: `error` says why */
 };
 
-#define AUTO_FEED CLEANUP(feed_deinit)
+/* `notification` is a whole message, borrowed, and NULL for the other events. A handler may use
+ * feed_call, but not feed_stop. */
+typedef void feed_handler(void *context, enum feed_event event, const json_t *notification);
 
-bool feed_open(struct feed *feed, const char *socket, const char *name,
-               struct planlatch_error *error);
-void feed_deinit(struct feed *feed);
+struct feed {
+    bool online, was_online;
+    json_t *pending;       /* records without their texts, by id */
+    int64_t newest_prompt; /* the id of the newest prompt outcome that it knows of */
+    struct planlatch_error error;
 
-/* Call it until it gives IDLE, also after a feed_call, then poll the link. The caller owns
- * *notification. */
-enum feed_event feed_step(struct feed *feed, json_t **notification, struct planlatch_error *error);
+    /* The rest is private. */
+    const char *socket, *name;
+    feed_handler *handle;
+    void *context;
+    struct planlatch_client *client; /* NULL while disconnected */
+    uv_poll_t *poll;
+    uv_idle_t resume;
+    uv_timer_t timer; /* the patience at first contact, and from then on the next attempt */
+    uint64_t retry_ms;
+    struct catch_up *catch_up; /* from connecting until it is online */
+};
 
-/* Takes over `params`. */
+/* `socket` may be NULL for the default; it and `name` must outlive the feed. Fails at once if
+ * nothing listens, and with FEED_FAILED if the daemon does not answer soon. Call feed_stop either
+ * way, and keep the struct until the loop has closed its handles. */
+bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
+                feed_handler *handle, void *context);
+void feed_stop(struct feed *feed);
+
+/* Makes a call on the feed's connection, and blocks for up to 5 s. It is for a UI that serves one
+ * person. Takes over `params`, as planlatch_client_call does. */
 json_t *feed_call(struct feed *feed, const char *method, json_t *params,
                   struct planlatch_error *error);

@@ -25,7 +25,7 @@ static int serve(uv_loop_t *loop, const struct listener *listener, struct live *
     uv_run(loop, UV_RUN_DEFAULT);
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         uv_close((uv_handle_t *)&signals[i], NULL);
-    return live->failed ? complain_of(&live->error) : EXIT_SUCCESS;
+    return live->failed ? complain_of(&live->feed.error) : EXIT_SUCCESS;
 }
 
 static int command_web(const struct invocation *invocation) {
@@ -44,12 +44,11 @@ static int command_web(const struct invocation *invocation) {
     struct server server = {0};
     int status = live_start(&live, loop, invocation->socket)
                      ? serve(loop, &listener, &live, &server)
-                     : complain_of(&live.error);
+                     : complain_of(&live.feed.error);
     server_stop(&server);
     live_stop(&live);
     while (uv_loop_close(loop) == UV_EBUSY)
         uv_run(loop, UV_RUN_NOWAIT);
-    feed_deinit(&live.feed);
     return status;
 }
 

@@ -69,6 +69,13 @@ static uint32_t show(struct notifier *notifier, const char *what, const json_t *
     return number;
 }
 
+static void withdraw(struct notifier *notifier, const char *id) {
+    uint32_t number = (uint32_t)json_integer_value(json_object_get(notifier->shown, id));
+    if (number)
+        CALL(notifier, "CloseNotification", NULL, NULL, "u", number);
+    json_object_del(notifier->shown, id);
+}
+
 void notifier_follow(struct notifier *notifier, const json_t *notification) {
     struct planlatch_text method = fields_peek(notification, "method");
     const json_t *record = json_object_get(notification, "params");
@@ -87,10 +94,11 @@ void notifier_follow(struct notifier *notifier, const json_t *notification) {
         json_object_set_new(notifier->shown, id,
                             json_integer(show(notifier, "Plan to review", record, title)));
     } else if (planlatch_text_is(method, "plan.completed")) {
-        uint32_t number = (uint32_t)json_integer_value(json_object_get(notifier->shown, id));
-        if (number)
-            CALL(notifier, "CloseNotification", NULL, NULL, "u", number);
-        json_object_del(notifier->shown, id);
+        withdraw(notifier, id);
+    } else if (planlatch_text_is(method, "history.deleted")) {
+        const json_t *ids = json_object_get(record, "requestIds");
+        for (size_t i = 0; i < json_array_size(ids); i++)
+            withdraw(notifier, json_string_value(json_array_get(ids, i)));
     } else if (planlatch_text_is(method, "prompt.outcome") &&
                planlatch_report_decode(&report, record, NULL)) {
         AUTO_FREE char *reason = safe_line(word_outcome_reason(&report));

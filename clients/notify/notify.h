@@ -1,7 +1,6 @@
 /* Desktop notifications, over the session bus. */
 #pragma once
 
-#include "proto/support/cleanup.h"
 #include <planlatch/error.h>
 
 struct sd_bus;
@@ -11,11 +10,9 @@ struct notifier {
     json_t *shown; /* the notification of each pending plan, by its id */
 };
 
-#define AUTO_NOTIFIER CLEANUP(notifier_deinit)
-
 bool notifier_open(struct notifier *notifier, struct planlatch_error *error);
 void notifier_deinit(struct notifier *notifier);
 
-/* Shows a new plan or an ended prompt, or withdraws a plan that has ended. A failure is only
+/* Shows a new plan or an ended prompt, or withdraws a plan that is gone. A failure is only
  * complained of, since the desktop may come back. */
 void notifier_follow(struct notifier *notifier, const json_t *notification);

@@ -2,18 +2,15 @@
 
 #include "clients/base/complain.h"
 #include "clients/base/editor.h"
+#include "clients/base/loop.h"
 #include "clients/view/safe_text.h"
 #include "open_plan.h"
 #include "proto/support/deadline.h"
 #include "run.h"
 
 #include <signal.h>
-#include <sys/eventfd.h>
 
 #define REDRAW_AGES_MS 1000
-#define EVENTS_PER_FRAME 2000
-
-static int stop_fd = -1;
 
 void app_notice(struct app *app, enum tone tone, const char *text) {
     styled_deinit(&app->notice);
@@ -54,8 +51,6 @@ static void press_in_input(struct app *app, int key, bool pasted) {
 }
 
 static void press(struct app *app, int key, bool pasted) {
-    if (key == PRESS_RESIZE)
-        return;
     styled_deinit(&app->notice);
     if (app->input.purpose)
         press_in_input(app, key, pasted);
@@ -69,76 +64,103 @@ static void press(struct app *app, int key, bool pasted) {
         lists_press(app, key);
 }
 
-/* Gives the last event: IDLE, FAILED, or another if more are waiting. */
-static enum feed_event follow_feed(struct app *app, struct planlatch_error *error) {
-    enum feed_event event = FEED_IDLE;
-    for (int i = 0; i < EVENTS_PER_FRAME; i++) {
-        json_auto_t *notification = NULL;
-        event = feed_step(&app->feed, &notification, error);
-        if (event == FEED_IDLE || event == FEED_FAILED)
-            break;
-        if (event == FEED_ONLINE)
-            drafts_save(app->drafts, &app->feed, true);
-        lists_follow(app, notification);
-        if (app->open)
-            open_plan_follow(app, notification);
+/* One run of the inbox, on its loop. */
+struct run {
+    struct app app;
+    uv_loop_t loop;
+    uv_poll_t keyboard;
+    uv_timer_t wake;
+    uv_signal_t signals[4];
+    bool failed;
+};
+
+static void on_feed(void *context, enum feed_event event, const json_t *notification) {
+    struct run *run = context;
+    struct app *app = &run->app;
+    uv_stop(&run->loop); /* to draw before it waits again */
+    if (event == FEED_FAILED) {
+        run->failed = app->quitting = true;
+        return;
     }
-    return event;
+    if (event == FEED_ONLINE)
+        drafts_save(app->drafts, &app->feed, true);
+    lists_follow(app, notification);
+    if (app->open)
+        open_plan_follow(app, notification);
 }
 
-static bool run(struct app *app, struct planlatch_error *error) {
+static void on_keyboard(uv_poll_t *keyboard, int status, int events) {
+    struct app *app = keyboard->data;
+    app->quitting |= status < 0 || events & UV_DISCONNECT;
+    bool pasted;
+    for (int key; !app->quitting && (key = screen_next_key(&pasted)) != PRESS_NONE;)
+        press(app, key, pasted);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    struct app *app = handle->data;
+    if (number == SIGWINCH)
+        screen_resize();
+    else
+        app->quitting = true;
+}
+
+static void on_wake(uv_timer_t *wake) {
+    uv_stop(wake->loop);
+}
+
+static void run_until_quit(struct run *run) {
+    struct app *app = &run->app;
     while (!app->quitting) {
-        bool pasted;
-        for (int key; !app->quitting && (key = screen_next_key(&pasted)) != PRESS_NONE;)
-            press(app, key, pasted);
-        enum feed_event event = follow_feed(app, error);
-        if (event == FEED_FAILED)
-            return false;
-        uint64_t calls = app->feed.calls;
         int64_t next_save = drafts_save(app->drafts, &app->feed, false);
         app_draw(app);
-
-        /* A call may have set notifications aside, and those would wake no poll. */
-        bool busy = event != FEED_IDLE || calls != app->feed.calls;
-        struct pollfd ready[] = {
-            {STDIN_FILENO, POLLIN, 0}, {stop_fd, POLLIN, 0}, planlatch_link_pollfd(app->feed.link)};
-        int timeout =
-            timeout_sooner(planlatch_link_timeout(app->feed.link), deadline_left(next_save));
-        poll(ready, COUNT_OF(ready),
-             busy || app->quitting ? 0 : timeout_sooner(timeout, REDRAW_AGES_MS));
-        app->quitting |= (ready[0].revents & (POLLHUP | POLLERR)) || ready[1].revents;
+        uv_update_time(&run->loop);
+        uv_timer_start(&run->wake, on_wake,
+                       (uint64_t)timeout_sooner(deadline_left(next_save), REDRAW_AGES_MS), 0);
+        uv_run(&run->loop, UV_RUN_ONCE);
     }
-    return true;
 }
 
-static void on_stop_signal(int number) {
-    (void)number;
-    uint64_t one = 1;
-    (void)!write(stop_fd, &one, sizeof one);
+static bool run_on_screen(struct run *run, struct planlatch_error *error) {
+    static const int signals[COUNT_OF(run->signals)] = {SIGTERM, SIGHUP, SIGINT, SIGWINCH};
+    struct app *app = &run->app;
+    /* First, because curses takes the signals that have no handler yet. */
+    for (size_t i = 0; i < COUNT_OF(signals); i++) {
+        run->signals[i].data = app;
+        uv_signal_init(&run->loop, &run->signals[i]);
+        uv_signal_start(&run->signals[i], on_signal, signals[i]);
+    }
+    if (!screen_open())
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
+                              "this terminal is unknown here; try TERM=xterm-256color");
+    run->keyboard.data = app;
+    loop_poll_stream(&run->loop, &run->keyboard, STDIN_FILENO, UV_READABLE | UV_DISCONNECT,
+                     on_keyboard);
+    uv_timer_init(&run->loop, &run->wake);
+    lists_init(&app->lists);
+    run_until_quit(run);
+    screen_close();
+    open_plan_close(app);
+    drafts_save(app->drafts, &app->feed, true);
+    drafts_free(app->drafts);
+    lists_deinit(&app->lists);
+    input_close(&app->input);
+    styled_deinit(&app->notice);
+    return true;
 }
 
 int tui_run(const char *socket) {
     struct planlatch_error error;
-    struct app app = {0};
-    bool ok = feed_open(&app.feed, socket, "planlatch-tui", &error);
-    stop_fd = eventfd(0, EFD_CLOEXEC);
-    signal(SIGTERM, on_stop_signal);
-    signal(SIGHUP, on_stop_signal);
-    signal(SIGINT, on_stop_signal);
-    if (ok && screen_open()) {
-        lists_init(&app.lists);
-        ok = run(&app, &error);
-        screen_close();
-        open_plan_close(&app);
-        drafts_save(app.drafts, &app.feed, true);
-        drafts_free(app.drafts);
-        lists_deinit(&app.lists);
-        input_close(&app.input);
-        styled_deinit(&app.notice);
-    } else if (ok) {
-        ok = planlatch_fail(&error, PLANLATCH_ERROR_SYSTEM,
-                            "this terminal is unknown here; try TERM=xterm-256color");
-    }
-    feed_deinit(&app.feed);
-    return ok ? EXIT_SUCCESS : complain_of(&error);
+    struct run run = {0};
+    if (!loop_open(&run.loop, &error))
+        return complain_of(&error);
+    int status = EXIT_SUCCESS;
+    run.failed = !feed_start(&run.app.feed, &run.loop, socket, "planlatch-tui", on_feed, &run);
+    if (!run.failed && !run_on_screen(&run, &error))
+        status = complain_of(&error);
+    if (run.failed)
+        status = complain_of(&run.app.feed.error);
+    feed_stop(&run.app.feed);
+    loop_close(&run.loop);
+    return status;
 }

@@ -8,6 +8,7 @@
 #include <locale.h>
 #include <resolv.h>
 #include <string.h>
+#include <sys/ioctl.h>
 
 #define PASTE_START (KEY_MAX + 1001) /* past the codes that terminal descriptions add */
 #define PASTE_END (KEY_MAX + 1002)
@@ -72,6 +73,13 @@ void screen_close(void) {
     delscreen(terminal);
 }
 
+void screen_resize(void) {
+    struct winsize size;
+    if (ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_row && size.ws_col)
+        resize_term(size.ws_row, size.ws_col);
+    clearok(curscr, true);
+}
+
 int screen_rows(void) {
     return LINES;
 }
@@ -82,19 +90,10 @@ int screen_columns(void) {
 
 static int named_key(int code) {
     static const int names[][2] = {
-        {KEY_UP, PRESS_UP},
-        {KEY_DOWN, PRESS_DOWN},
-        {KEY_LEFT, PRESS_LEFT},
-        {KEY_RIGHT, PRESS_RIGHT},
-        {KEY_PPAGE, PRESS_PAGE_UP},
-        {KEY_NPAGE, PRESS_PAGE_DOWN},
-        {KEY_HOME, PRESS_HOME},
-        {KEY_END, PRESS_END},
-        {KEY_DC, PRESS_DELETE},
-        {KEY_BTAB, PRESS_BACK_TAB},
-        {KEY_RESIZE, PRESS_RESIZE},
-        {KEY_ENTER, PRESS_ENTER},
-        {KEY_BACKSPACE, PRESS_BACKSPACE},
+        {KEY_UP, PRESS_UP},         {KEY_DOWN, PRESS_DOWN},     {KEY_LEFT, PRESS_LEFT},
+        {KEY_RIGHT, PRESS_RIGHT},   {KEY_PPAGE, PRESS_PAGE_UP}, {KEY_NPAGE, PRESS_PAGE_DOWN},
+        {KEY_HOME, PRESS_HOME},     {KEY_END, PRESS_END},       {KEY_DC, PRESS_DELETE},
+        {KEY_BTAB, PRESS_BACK_TAB}, {KEY_ENTER, PRESS_ENTER},   {KEY_BACKSPACE, PRESS_BACKSPACE},
     };
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (names[i][0] == code)

@@ -16,7 +16,6 @@ enum {
     PRESS_END = -9,
     PRESS_DELETE = -10,
     PRESS_BACK_TAB = -11,
-    PRESS_RESIZE = -12,
     PRESS_ENTER = '\r',
     PRESS_ESCAPE = 27,
     PRESS_BACKSPACE = 127,
@@ -30,6 +29,9 @@ void screen_close(void);
 /* Around a program that needs the terminal. */
 void screen_suspend(void);
 void screen_resume(void);
+
+/* After SIGWINCH. */
+void screen_resize(void);
 
 int screen_rows(void);
 int screen_columns(void);

@@ -4,6 +4,7 @@
 #include "present.h"
 #include "present_text.h"
 #include "proto/fields.h"
+#include "proto/support/cleanup.h"
 
 #include <string.h>
 

@@ -43,72 +43,27 @@ static void pass_on(struct live *live, const json_t *notification) {
     }
 }
 
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
-static void unwatch(struct live *live) {
-    if (live->poll)
-        uv_close((uv_handle_t *)TAKE(live->poll), free_handle);
-}
-
-static void on_ready(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    live_settle(poll->data);
-}
-
-static void on_retry(uv_timer_t *timer) {
-    live_settle(timer->data);
+static void on_feed(void *context, enum feed_event event, const json_t *notification) {
+    struct live *live = context;
+    if (event == FEED_NOTIFICATION) {
+        pass_on(live, notification);
+    } else if (event == FEED_FAILED) {
+        live->failed = true;
+        uv_stop(live->heartbeat.loop);
+    } else {
+        streams_send(&live->streams, live_snapshot(live));
+    }
 }
 
 static void on_heartbeat(uv_timer_t *timer) {
     streams_send_heartbeat(timer->data);
 }
 
-static void watch(struct live *live) {
-    struct pollfd wanted = planlatch_link_pollfd(live->feed.link);
-    if (wanted.fd >= 0) {
-        live->poll = alloc_zeroed(1, sizeof *live->poll);
-        if (uv_poll_init(live->retry.loop, live->poll, wanted.fd) < 0)
-            abort();
-        live->poll->data = live;
-        uv_poll_start(live->poll, UV_READABLE | (wanted.events & POLLOUT ? UV_WRITABLE : 0),
-                      on_ready);
-    }
-    int timeout = planlatch_link_timeout(live->feed.link);
-    if (timeout >= 0)
-        uv_timer_start(&live->retry, on_retry, (uint64_t)timeout + 1, 0);
-}
-
-void live_settle(struct live *live) {
-    /* A step may close the descriptor, which libuv must have let go of by then. */
-    unwatch(live);
-    uv_timer_stop(&live->retry);
-    for (bool link_changed = false; !live->failed;) {
-        json_auto_t *notification = NULL;
-        enum feed_event event = feed_step(&live->feed, &notification, &live->error);
-        link_changed |= event == FEED_ONLINE || event == FEED_OFFLINE;
-        live->failed = event == FEED_FAILED;
-        if (notification)
-            pass_on(live, notification);
-        if (event == FEED_IDLE) {
-            if (link_changed)
-                streams_send(&live->streams, live_snapshot(live));
-            watch(live);
-            return;
-        }
-    }
-    uv_stop(live->retry.loop);
-}
-
 bool live_start(struct live *live, uv_loop_t *loop, const char *socket) {
-    *live = (struct live){.retry.data = live, .heartbeat.data = &live->streams};
-    uv_timer_init(loop, &live->retry);
+    *live = (struct live){.heartbeat.data = &live->streams};
     uv_timer_init(loop, &live->heartbeat);
     uv_timer_start(&live->heartbeat, on_heartbeat, HEARTBEAT_MS, HEARTBEAT_MS);
-    live->failed = !feed_open(&live->feed, socket, "planlatch-web", &live->error);
-    if (!live->failed)
-        live_settle(live);
+    live->failed = !feed_start(&live->feed, loop, socket, "planlatch-web", on_feed, live);
     while (!live->failed && !live->feed.was_online)
         uv_run(loop, UV_RUN_ONCE);
     live->seen_prompt_id = live->feed.newest_prompt;
@@ -116,7 +71,6 @@ bool live_start(struct live *live, uv_loop_t *loop, const char *socket) {
 }
 
 void live_stop(struct live *live) {
-    unwatch(live);
-    uv_close((uv_handle_t *)&live->retry, NULL);
+    feed_stop(&live->feed);
     uv_close((uv_handle_t *)&live->heartbeat, NULL);
 }

@@ -56,7 +56,6 @@ static void on_timer(uv_timer_t *timer);
 
 static void run(struct server *server) {
     MHD_run(server->http);
-    live_settle(server->live);
     MHD_UNSIGNED_LONG_LONG timeout;
     /* Never 0: libuv would run the timer again without polling in between. */
     if (MHD_get_timeout(server->http, &timeout))

@@ -1,6 +1,8 @@
 #include "clients/base/complain.h"
 #include "clients/base/feed.h"
+#include "clients/base/loop.h"
 #include "clients/base/print_json.h"
+#include "clients/base/record.h"
 #include "clients/notify/notify.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
@@ -11,6 +13,16 @@
 
 #include <signal.h>
 #include <string.h>
+
+struct watch {
+    const struct invocation *invocation;
+    uv_loop_t loop;
+    uv_poll_t output;
+    struct feed feed;
+    struct notifier notifier;
+    bool was_away;
+    int status;
+};
 
 static void print_start(enum tone tone, const char *what, struct planlatch_text cwd,
                         struct planlatch_text agent) {
@@ -63,16 +75,15 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     json_t *record = json_object_get(notification, "params");
     json_auto_t *whole =
         is_plan && !json_object_get(record, "planContent")
-            ? feed_call(feed, "plan.get",
-                        json_pack("{sO}", "requestId", json_object_get(record, "requestId")), NULL)
+            ? feed_call(feed, "plan.get", json_pack("{ss}", "requestId", record_id(record)), NULL)
             : NULL;
     setenv("PLANLATCH_EVENT", method.data, 1);
-    fflush(stdout);
     FILE *input = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
     /* The command need not read it. Only now, so that the command does not inherit this. */
     signal(SIGPIPE, SIG_IGN);
     if (input) {
-        json_dumpf(whole ? whole : record, input, JSON_COMPACT | JSON_ENSURE_ASCII);
+        json_dumpf(record_is_same_plan(whole, record) ? whole : record, input,
+                   JSON_COMPACT | JSON_ENSURE_ASCII);
         fputc('\n', input);
     }
     if (!input || pclose(input) > 0)
@@ -80,43 +91,76 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     signal(SIGPIPE, SIG_DFL);
 }
 
-static void handle(const struct invocation *invocation, struct feed *feed,
-                   struct notifier *notifier, const json_t *notification) {
-    /* These come every few keystrokes, and are of use only to a reviewing UI. */
-    if (planlatch_text_is(fields_peek(notification, "method"), "draft.saved"))
+/* Scripts read these. A kind that the daemon gains is no business of theirs until they ask. */
+static bool is_for_scripts(const json_t *notification) {
+    static const char *const kinds[] = {"plan.requested", "plan.completed", "plan.updated",
+                                        "prompt.outcome"};
+    for (size_t i = 0; i < COUNT_OF(kinds); i++)
+        if (planlatch_text_is(fields_peek(notification, "method"), kinds[i]))
+            return true;
+    return false;
+}
+
+static void follow(struct watch *watch, const json_t *notification) {
+    const struct invocation *invocation = watch->invocation;
+    if (invocation_option(invocation, "notify"))
+        notifier_follow(&watch->notifier, notification);
+    if (!is_for_scripts(notification))
         return;
     if (!invocation_option(invocation, "quiet"))
         (invocation_option(invocation, "json") ? print_json : print_notification)(notification);
-    if (invocation_option(invocation, "notify"))
-        notifier_follow(notifier, notification);
+    fflush(stdout);
     if (invocation_option(invocation, "exec"))
-        run_command(invocation_option(invocation, "exec"), feed, notification);
+        run_command(invocation_option(invocation, "exec"), &watch->feed, notification);
+}
+
+static void on_feed(void *context, enum feed_event event, const json_t *notification) {
+    struct watch *watch = context;
+    switch (event) {
+    case FEED_NOTIFICATION:
+        follow(watch, notification);
+        break;
+    case FEED_OFFLINE:
+        watch->was_away = true;
+        complain("the daemon went away; waiting for it");
+        break;
+    case FEED_ONLINE:
+        if (watch->was_away)
+            complain("the daemon is back");
+        break;
+    case FEED_FAILED:
+        watch->status = complain_of(&watch->feed.error);
+        uv_stop(&watch->loop);
+        break;
+    }
+}
+
+/* As in `planlatch watch | head -1`. */
+static void on_reader_gone(uv_poll_t *output, int status, int events) {
+    (void)status, (void)events;
+    uv_stop(output->loop);
 }
 
 int command_watch(const struct invocation *invocation) {
     struct planlatch_error error;
-    AUTO_NOTIFIER struct notifier notifier = {0};
-    AUTO_FEED struct feed feed = {0};
-    if ((invocation_option(invocation, "notify") && !notifier_open(&notifier, &error)) ||
-        !feed_open(&feed, invocation->socket, "planlatch-watch", &error))
+    struct watch watch = {.invocation = invocation};
+    if (!loop_open(&watch.loop, &error))
         return complain_of(&error);
-    output_start(false);
-    for (bool was_away = false;;) {
-        json_auto_t *notification = NULL;
-        enum feed_event event = feed_step(&feed, &notification, &error);
-        if (event == FEED_FAILED)
-            return complain_of(&error);
-        if (event == FEED_OFFLINE || (event == FEED_ONLINE && was_away)) {
-            was_away = event == FEED_OFFLINE;
-            complain(was_away ? "the daemon went away; waiting for it" : "the daemon is back");
-        } else if (notification) {
-            handle(invocation, &feed, &notifier, notification);
-        } else if (event == FEED_IDLE) {
-            struct pollfd ready[] = {planlatch_link_pollfd(feed.link), {.fd = STDOUT_FILENO}};
-            fflush(stdout);
-            poll(ready, COUNT_OF(ready), planlatch_link_timeout(feed.link));
-            if (ready[1].revents)
-                return EXIT_SUCCESS; /* as in `planlatch watch | head -1` */
-        }
+    if (invocation_option(invocation, "notify") && !notifier_open(&watch.notifier, &error)) {
+        loop_close(&watch.loop);
+        return complain_of(&error);
     }
+    output_start(false);
+    /* An event that never comes, which leaves errors and hang-ups. UV_DISCONNECT would fire at once
+     * on the journal's socket. */
+    loop_poll_stream(&watch.loop, &watch.output, STDOUT_FILENO, UV_PRIORITIZED, on_reader_gone);
+    if (feed_start(&watch.feed, &watch.loop, invocation->socket, "planlatch-watch", on_feed,
+                   &watch))
+        uv_run(&watch.loop, UV_RUN_DEFAULT);
+    else
+        watch.status = complain_of(&watch.feed.error);
+    feed_stop(&watch.feed);
+    notifier_deinit(&watch.notifier);
+    loop_close(&watch.loop);
+    return watch.status;
 }

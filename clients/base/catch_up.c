@@ -1,0 +1,146 @@
+#include "catch_up.h"
+
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "record.h"
+
+#define PROMPTS_MAX 1000
+
+/* Replies come in the order of the calls: ui.register, prompt.list, then a plan.get for each plan
+ * that has left. */
+struct catch_up {
+    struct planlatch_client *client;
+    json_t *known;
+    int64_t known_prompt;
+    json_t *pending, *prompts; /* the daemon's lists; NULL until their replies have come */
+    json_t *left;              /* known plans that are not pending any more */
+    size_t left_answered;
+    json_t *endings; /* notifications for those */
+    json_t *live;    /* notifications that came meanwhile */
+};
+
+struct catch_up *catch_up_start(struct planlatch_client *client, const char *name, json_t *known,
+                                int64_t known_prompt, struct planlatch_error *error) {
+    int limit = known_prompt == CATCH_UP_NO_PROMPTS ? 1 : PROMPTS_MAX;
+    if (!planlatch_client_send(client, "ui.register", json_pack("{ss}", "name", name), error) ||
+        !planlatch_client_send(client, "prompt.list", json_pack("{si}", "limit", limit), error))
+        return NULL;
+    struct catch_up *catch_up = alloc_zeroed(1, sizeof *catch_up);
+    *catch_up = (struct catch_up){.client = client,
+                                  .known = known,
+                                  .known_prompt = known_prompt,
+                                  .left = json_array(),
+                                  .endings = json_array(),
+                                  .live = json_array()};
+    return catch_up;
+}
+
+void catch_up_free(struct catch_up *catch_up) {
+    if (!catch_up)
+        return;
+    json_decref(catch_up->pending);
+    json_decref(catch_up->prompts);
+    json_decref(catch_up->left);
+    json_decref(catch_up->endings);
+    json_decref(catch_up->live);
+    free(catch_up);
+}
+
+static void add_notification(json_t *notifications, const char *method, json_t *params) {
+    json_array_append_new(notifications, json_pack("{ss ss sO}", "jsonrpc", "2.0", "method", method,
+                                                   "params", params));
+}
+
+static bool ask_about_those_that_left(struct catch_up *catch_up, struct planlatch_error *error) {
+    json_auto_t *left = json_copy(catch_up->known);
+    size_t i;
+    json_t *record;
+    json_array_foreach (catch_up->pending, i, record)
+        if (record_is_same_plan(record, json_object_get(left, record_id(record))))
+            json_object_del(left, record_id(record));
+    const char *id;
+    json_object_foreach (left, id, record) {
+        json_array_append(catch_up->left, record);
+        if (!planlatch_client_send(catch_up->client, "plan.get", json_pack("{ss}", "requestId", id),
+                                   error))
+            return false;
+    }
+    return true;
+}
+
+/* `record` is what the daemon has under the plan's id, or NULL. */
+static void note_ending(struct catch_up *catch_up, const json_t *record) {
+    const json_t *known = json_array_get(catch_up->left, catch_up->left_answered++);
+    if (!record_is_same_plan(known, record)) {
+        json_auto_t *params = json_pack("{s[s] si}", "requestIds", record_id(known), "prompts", 0);
+        add_notification(catch_up->endings, "history.deleted", params);
+    } else if (record_state(record) != PLANLATCH_STATE_PENDING) { /* else it was just revived */
+        json_auto_t *params = record_without_texts(record);
+        add_notification(catch_up->endings, "plan.completed", params);
+    }
+}
+
+static json_t *list_in(const json_t *result, const char *member) {
+    json_t *list = json_object_get(result, member);
+    return list ? json_incref(list) : json_array();
+}
+
+static bool take_reply(struct catch_up *catch_up, const json_t *reply,
+                       struct planlatch_error *error) {
+    json_auto_t *result = planlatch_reply_result(reply, error);
+    if (catch_up->prompts) {
+        if (!result && error->code != PLANLATCH_ERROR_NOT_FOUND)
+            return false;
+        note_ending(catch_up, result);
+        return true;
+    }
+    if (!result)
+        return false;
+    if (catch_up->pending) {
+        catch_up->prompts = list_in(result, "outcomes");
+        return true;
+    }
+    catch_up->pending = list_in(result, "plans");
+    return ask_about_those_that_left(catch_up, error);
+}
+
+enum catch_up_status catch_up_receive(struct catch_up *catch_up, json_t *message,
+                                      struct planlatch_error *error) {
+    if (!json_object_get(message, "id"))
+        json_array_append(catch_up->live, message);
+    else if (!take_reply(catch_up, message, error))
+        return CATCH_UP_FAILED;
+    bool has_all = catch_up->prompts && catch_up->left_answered == json_array_size(catch_up->left);
+    return has_all ? CATCH_UP_DONE : CATCH_UP_WAITING;
+}
+
+/* The list was made after registering, so it overlaps the live notifications from here on. */
+static int64_t first_live_prompt(const struct catch_up *catch_up) {
+    size_t i;
+    const json_t *message;
+    json_array_foreach (catch_up->live, i, message)
+        if (planlatch_text_is(fields_peek(message, "method"), "prompt.outcome"))
+            return record_prompt_id(json_object_get(message, "params"));
+    return INT64_MAX;
+}
+
+json_t *catch_up_notifications(const struct catch_up *catch_up) {
+    json_t *notifications = json_copy(catch_up->endings), *record;
+    size_t i;
+    json_array_foreach (catch_up->pending, i, record)
+        if (!record_is_same_plan(record, json_object_get(catch_up->known, record_id(record))))
+            add_notification(notifications, "plan.requested", record);
+    int64_t first_live = first_live_prompt(catch_up);
+    for (i = json_array_size(catch_up->prompts); i-- > 0;) {
+        record = json_array_get(catch_up->prompts, i);
+        if (record_prompt_id(record) > catch_up->known_prompt &&
+            record_prompt_id(record) < first_live)
+            add_notification(notifications, "prompt.outcome", record);
+    }
+    json_array_extend(notifications, catch_up->live);
+    return notifications;
+}
+
+int64_t catch_up_newest_prompt(const struct catch_up *catch_up) {
+    return record_prompt_id(json_array_get(catch_up->prompts, 0));
+}

@@ -1,0 +1,36 @@
+#include "loop.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+bool loop_open(uv_loop_t *loop, struct planlatch_error *error) {
+    /* libuv aborts if a descriptor of its own gets the number of a closed standard stream. */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        if (fcntl(fd, F_GETFD) < 0)
+            open("/dev/null", O_RDWR);
+    int status = uv_loop_init(loop);
+    if (status < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot start an event loop: %s",
+                              uv_strerror(status));
+    return true;
+}
+
+static void close_handle(uv_handle_t *handle, void *context) {
+    (void)context;
+    if (!uv_is_closing(handle))
+        uv_close(handle, NULL);
+}
+
+void loop_close(uv_loop_t *loop) {
+    uv_walk(loop, close_handle, NULL);
+    while (uv_loop_close(loop) == UV_EBUSY)
+        uv_run(loop, UV_RUN_NOWAIT);
+}
+
+void loop_poll_stream(uv_loop_t *loop, uv_poll_t *poll, int fd, int events, uv_poll_cb on_ready) {
+    int flags = fcntl(fd, F_GETFL);
+    if (uv_poll_init(loop, poll, fd) < 0)
+        return;
+    fcntl(fd, F_SETFL, flags);
+    uv_poll_start(poll, events, on_ready);
+}
