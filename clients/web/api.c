@@ -1,22 +1,53 @@
 #include "api.h"
 
 #include "clients/view/carry.h"
+#include "clients/view/safe_text.h"
 #include "present.h"
 #include "present_text.h"
 #include "proto/fields.h"
-#include "proto/support/cleanup.h"
+#include "proto/support/alloc.h"
 
+#include <microhttpd.h>
+#include <planlatch/plan.h>
 #include <string.h>
 
-/* Calls a method on the plan whose id is the member `name` of `object`. */
-static json_t *call_on(struct live *live, const char *method, const json_t *object,
-                       const char *name, struct planlatch_error *error) {
-    return feed_call(&live->feed, method,
-                     json_pack("{sO*}", "requestId", json_object_get(object, name)), error);
+struct api_call {
+    const char *name;
+    json_t *(*handle)(struct daemon_client *daemon, json_t *params, struct planlatch_error *error);
+};
+
+/* A plan as the page names it. Once a plan is deleted, or in another store, its id can come back
+ * with other text. `digest` is NULL when the page's record had none. */
+struct target {
+    json_t *id, *digest;
+};
+
+static struct target target_of(const json_t *params, const char *id, const char *digest) {
+    return (struct target){json_object_get(params, id), json_object_get(params, digest)};
 }
 
-static json_t *api_list(struct live *live, json_t *params, struct planlatch_error *error) {
-    json_t *page = feed_call(&live->feed, "plan.list", json_incref(params), error);
+static json_t *get_by_id(struct daemon_client *daemon, const char *method, json_t *id,
+                         struct planlatch_error *error) {
+    return daemon_client_call_new(daemon, method, json_pack("{sO*}", "requestId", id), error);
+}
+
+static json_t *fail_id_taken(struct planlatch_error *error) {
+    planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "another plan has taken this plan's id");
+    return NULL;
+}
+
+/* For reading. A change carries the digest to the daemon, which checks it as it commits. */
+static json_t *get_plan(struct daemon_client *daemon, struct target target,
+                        struct planlatch_error *error) {
+    json_auto_t *record = get_by_id(daemon, "plan.get", target.id, error);
+    if (record && target.digest && !json_equal(target.digest, json_object_get(record, "digest")))
+        return fail_id_taken(error);
+    return TAKE(record);
+}
+
+static json_t *api_list(struct daemon_client *daemon, json_t *params,
+                        struct planlatch_error *error) {
+    json_t *page = daemon_client_call_new(daemon, "plan.list", json_incref(params), error);
     if (!page)
         return NULL;
     json_t *rows = json_array(), *record;
@@ -27,97 +58,149 @@ static json_t *api_list(struct live *live, json_t *params, struct planlatch_erro
     return page;
 }
 
-static json_t *api_prompts(struct live *live, json_t *params, struct planlatch_error *error) {
-    json_t *page = feed_call(&live->feed, "prompt.list", json_incref(params), error);
+static json_t *api_prompts(struct daemon_client *daemon, json_t *params,
+                           struct planlatch_error *error) {
+    json_t *page = daemon_client_call_new(daemon, "prompt.list", json_incref(params), error);
     if (!page)
         return NULL;
+    const json_t *records = json_object_get(page, "outcomes");
+    json_int_t seen_id = present_seen_through(page);
+    json_t *newest = json_object_get(json_array_get(records, 0), "id");
+    /* If this fails, they are only shown as new once more. */
+    if (json_integer_value(newest) > seen_id && !json_object_get(params, "cursor"))
+        json_decref(daemon_client_call_new(daemon, "prompt.markSeen",
+                                           json_pack("{sO}", "through", newest), NULL));
+
     json_t *prompts = json_array(), *record;
     size_t i;
-    json_array_foreach (json_object_get(page, "outcomes"), i, record)
-        json_array_append_new(prompts, present_prompt(record, live->seen_prompt_id));
+    json_array_foreach (records, i, record)
+        json_array_append_new(prompts, present_prompt(record, seen_id));
     fields_put(page, "outcomes", prompts);
-    if (!json_object_get(params, "cursor"))
-        live_mark_prompts_seen(live);
     return page;
 }
 
-static json_t *api_plan(struct live *live, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = call_on(live, "plan.get", params, "requestId", error);
+static json_t *api_plan(struct daemon_client *daemon, json_t *params,
+                        struct planlatch_error *error) {
+    json_auto_t *record = get_plan(daemon, target_of(params, "requestId", "digest"), error);
     return record ? present_plan(record) : NULL;
 }
 
-static json_t *api_open(struct live *live, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = call_on(live, "plan.get", params, "requestId", error);
+/* NULL also if it was deleted. A later plan may then have its id, and a diff against that one would
+ * hide what has changed. */
+static json_t *get_previous_revision(struct daemon_client *daemon, const json_t *record) {
+    json_t *id = json_object_get(record, "previousRequestId");
+    if (!id)
+        return NULL;
+    json_auto_t *previous = get_by_id(daemon, "plan.get", id, NULL);
+    struct planlatch_plan plan, before;
+    if (!planlatch_plan_decode(&plan, record, NULL) ||
+        !planlatch_plan_decode(&before, previous, NULL))
+        return NULL;
+    bool is_earlier = before.created_at <= plan.created_at && before.revision < plan.revision;
+    return is_earlier ? TAKE(previous) : NULL;
+}
+
+static json_t *api_open(struct daemon_client *daemon, json_t *params,
+                        struct planlatch_error *error) {
+    json_auto_t *record = get_plan(daemon, target_of(params, "requestId", "digest"), error);
     if (!record)
         return NULL;
-    /* The previous revision may have been deleted. */
-    json_auto_t *previous = json_object_get(record, "previousRequestId")
-                                ? call_on(live, "plan.get", record, "previousRequestId", NULL)
-                                : NULL;
+    json_auto_t *previous = get_previous_revision(daemon, record);
     return json_pack("{so so}", "plan", present_plan(record), "text",
                      present_text(record, previous));
 }
 
-static json_t *api_compare(struct live *live, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = call_on(live, "plan.get", params, "requestId", error);
+static json_t *api_compare(struct daemon_client *daemon, json_t *params,
+                           struct planlatch_error *error) {
+    json_auto_t *record = get_plan(daemon, target_of(params, "requestId", "digest"), error);
     if (!record)
         return NULL;
     const json_t *edit = json_object_get(params, "editedPlan") ? params : record;
     return present_diff(fields_peek(record, "planContent"), fields_peek(edit, "editedPlan"));
 }
 
-static json_t *api_answer(struct live *live, json_t *params, struct planlatch_error *error) {
-    /* An id can come back with other text once its plan is deleted, or in another store. */
-    json_auto_t *plan = api_plan(live, params, error);
-    if (!plan)
-        return NULL;
-    if (!json_equal(json_object_get(plan, "createdAt"), json_object_get(params, "createdAt"))) {
-        planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "another plan has taken this plan's id");
-        return NULL;
+static json_t *api_answer(struct daemon_client *daemon, json_t *params,
+                          struct planlatch_error *error) {
+    /* With no digest for the daemon to check, an answer must name its plan by `createdAt`. */
+    if (!json_is_string(json_object_get(params, "digest"))) {
+        json_auto_t *plan = api_plan(daemon, params, error);
+        if (!plan)
+            return NULL;
+        if (!json_equal(json_object_get(plan, "createdAt"), json_object_get(params, "createdAt")))
+            return fail_id_taken(error);
     }
     json_object_del(params, "createdAt");
-    json_auto_t *result = feed_call(&live->feed, "plan.respond", json_incref(params), error);
+    json_auto_t *result =
+        daemon_client_call_new(daemon, "plan.respond", json_incref(params), error);
     return result ? json_pack("{sO}", "success", json_object_get(result, "success")) : NULL;
 }
 
-static json_t *api_draft_get(struct live *live, json_t *params, struct planlatch_error *error) {
-    return call_on(live, "draft.get", params, "requestId", error);
+static json_t *api_draft_get(struct daemon_client *daemon, json_t *params,
+                             struct planlatch_error *error) {
+    struct target target = target_of(params, "requestId", "digest");
+    json_auto_t *saved = get_by_id(daemon, "draft.get", target.id, error);
+    if (!saved || !target.digest)
+        return TAKE(saved);
+    /* In this order: if the plan is still the page's, the draft was that plan's. */
+    json_auto_t *record = get_plan(daemon, target, error);
+    return record ? TAKE(saved) : NULL;
 }
 
-static json_t *api_draft_save(struct live *live, json_t *params, struct planlatch_error *error) {
-    return feed_call(&live->feed, "draft.save", json_incref(params), error);
+static json_t *api_draft_save(struct daemon_client *daemon, json_t *params,
+                              struct planlatch_error *error) {
+    return daemon_client_call_new(daemon, "draft.save", json_incref(params), error);
 }
 
-/* Saves a result of draft.get, whose draft has been changed. */
-static json_t *save_back(struct live *live, const json_t *saved, struct planlatch_error *error) {
-    return feed_call(&live->feed, "draft.save",
-                     json_pack("{sO sO sO}", "requestId", json_object_get(saved, "requestId"),
-                               "baseVersion", json_object_get(saved, "version"), "draft",
-                               json_object_get(saved, "draft")),
-                     error);
+/* One end of a carry. */
+struct revision {
+    struct target target;
+    json_t *saved, *record; /* the results of draft.get and plan.get */
+};
+
+static void revision_deinit(struct revision *revision) {
+    json_decref(revision->saved);
+    json_decref(revision->record);
 }
 
-static json_t *api_draft_carry(struct live *live, json_t *params, struct planlatch_error *error) {
-    json_auto_t *from_plan = call_on(live, "plan.get", params, "from", error);
-    json_auto_t *into_plan = from_plan ? call_on(live, "plan.get", params, "into", error) : NULL;
-    json_auto_t *from = into_plan ? call_on(live, "draft.get", params, "from", error) : NULL;
-    json_auto_t *into = from ? call_on(live, "draft.get", params, "into", error) : NULL;
-    if (!into)
+static bool revision_load(struct revision *revision, struct daemon_client *daemon,
+                          struct planlatch_error *error) {
+    revision->saved = get_by_id(daemon, "draft.get", revision->target.id, error);
+    if (!revision->saved)
+        return false;
+    revision->record = get_plan(daemon, revision->target, error);
+    return revision->record != NULL;
+}
+
+static json_t *revision_save(const struct revision *revision, struct daemon_client *daemon,
+                             struct planlatch_error *error) {
+    json_t *params = json_pack("{sO sO* sO sO}", "requestId", revision->target.id, "digest",
+                               revision->target.digest, "baseVersion",
+                               json_object_get(revision->saved, "version"), "draft",
+                               json_object_get(revision->saved, "draft"));
+    return daemon_client_call_new(daemon, "draft.save", params, error);
+}
+
+static json_t *api_draft_carry(struct daemon_client *daemon, json_t *params,
+                               struct planlatch_error *error) {
+    CLEANUP(revision_deinit)
+    struct revision from = {.target = target_of(params, "from", "fromDigest")};
+    CLEANUP(revision_deinit)
+    struct revision into = {.target = target_of(params, "into", "intoDigest")};
+    if (!revision_load(&from, daemon, error) || !revision_load(&into, daemon, error))
         return NULL;
-    json_t *left_behind = json_object_get(from, "draft");
-    carry_draft(left_behind, fields_peek(from_plan, "planContent"), json_object_get(into, "draft"),
-                fields_peek(into_plan, "planContent"));
+    json_t *left_behind = json_object_get(from.saved, "draft");
+    carry_draft(left_behind, fields_peek(from.record, "planContent"),
+                json_object_get(into.saved, "draft"), fields_peek(into.record, "planContent"));
     json_object_del(left_behind, "feedback");
     json_object_del(left_behind, "comments");
-    json_auto_t *carried = save_back(live, into, error);
-    return carried ? save_back(live, from, error) : NULL;
+    json_auto_t *carried = revision_save(&into, daemon, error);
+    if (!carried)
+        return NULL;
+    return revision_save(&from, daemon, error);
 }
 
-api_handler *api_named(const char *name) {
-    static const struct {
-        const char *name;
-        api_handler *handle;
-    } calls[] = {
+const struct api_call *api_named(const char *name) {
+    static const struct api_call calls[] = {
         {"list", api_list},
         {"prompts", api_prompts},
         {"open", api_open},
@@ -130,6 +213,38 @@ api_handler *api_named(const char *name) {
     };
     for (size_t i = 0; i < COUNT_OF(calls); i++)
         if (strcmp(calls[i].name, name) == 0)
-            return calls[i].handle;
+            return &calls[i];
     return NULL;
+}
+
+static unsigned status_of(const struct planlatch_error *error) {
+    switch (error->code) {
+    case PLANLATCH_ERROR_NOT_FOUND:
+        return MHD_HTTP_NOT_FOUND;
+    case PLANLATCH_ERROR_CONFLICT:
+        return MHD_HTTP_CONFLICT;
+    case PLANLATCH_ERROR_UNREACHABLE:
+    case PLANLATCH_ERROR_NOT_STORED:
+        return MHD_HTTP_SERVICE_UNAVAILABLE;
+    default:
+        return MHD_HTTP_BAD_REQUEST;
+    }
+}
+
+static struct api_reply refusal(unsigned status, const char *sentence) {
+    return (struct api_reply){status, safe_line(planlatch_text_of(sentence))};
+}
+
+struct api_reply api_run(const struct api_call *call, struct daemon_client *daemon,
+                         struct planlatch_text body) {
+    json_auto_t *params =
+        json_loadb(body.data, body.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, NULL);
+    if (!json_is_object(params))
+        return refusal(MHD_HTTP_BAD_REQUEST, "the body must be a JSON object");
+    struct planlatch_error error = {0};
+    json_auto_t *result = call->handle(daemon, params, &error);
+    if (!result)
+        return refusal(status_of(&error),
+                       error.code ? error.message : "the daemon's reply cannot be read");
+    return (struct api_reply){MHD_HTTP_OK, alloc_check(json_dumps(result, JSON_COMPACT))};
 }

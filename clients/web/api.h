@@ -1,9 +1,22 @@
-/* What the page may ask for. page/api.js lists the calls, with their params and results. */
+/* What the page may ask for. page/api.js lists the calls, with their params and results.
+ *
+ * A call blocks on the daemon and may take seconds to render, so it runs on a worker (jobs.h). */
 #pragma once
 
-#include "live.h"
+#include "daemon_client.h"
 
-typedef json_t *api_handler(struct live *live, json_t *params, struct planlatch_error *error);
+#include <planlatch/value.h>
+
+struct api_call;
+
+/* JSON with the status 200, and otherwise a safe sentence. The caller frees `text`. */
+struct api_reply {
+    unsigned status;
+    char *text;
+};
 
 /* NULL for an unknown name. */
-api_handler *api_named(const char *name);
+const struct api_call *api_named(const char *name);
+
+struct api_reply api_run(const struct api_call *call, struct daemon_client *daemon,
+                         struct planlatch_text body);

@@ -1,7 +1,9 @@
 #include "present.h"
 
+#include "clients/view/form.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
+#include "proto/comment.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -9,7 +11,6 @@
 #include <string.h>
 
 #define LABEL_COLUMNS 200
-#define LABEL_BYTES 1024
 #define SESSION_NAME_BYTES 256
 
 static const char *const tone_names[] = {
@@ -29,8 +30,10 @@ json_t *present_block(struct planlatch_text text) {
 }
 
 static json_t *label_of(struct planlatch_text text) {
-    text.length = text.length < LABEL_BYTES ? text.length : LABEL_BYTES;
-    AUTO_FREE char *safe = safe_line(text);
+    /* The page leaves out an empty label, where a table needs the dash. */
+    if (!text.length)
+        return json_string("");
+    AUTO_FREE char *safe = word_or_dash(text);
     struct buffer label = {0};
     text_add_clipped(&label, safe, LABEL_COLUMNS);
     return take_string(buffer_take(&label));
@@ -53,82 +56,95 @@ static void add_segment(struct buffer *address, struct planlatch_text text) {
     }
 }
 
-/* All revisions of a session share one address. */
-static json_t *address_of(const struct planlatch_plan *plan) {
+/* All revisions of a session share one address, which has every part of the session's key. */
+static json_t *address_of(const struct planlatch_plan *plan, const json_t *record) {
     const struct planlatch_request *request = &plan->request;
-    bool has_session = request->session_id.length &&
-                       request->session_id.length + request->agent.length <= SESSION_NAME_BYTES;
-    struct buffer address = {0};
-    buffer_add_string(&address, has_session ? "#/session" : "#/plan");
-    if (has_session) {
-        add_segment(&address, planlatch_text_of(planlatch_via_name(plan->via)));
-        add_segment(&address, request->agent);
+    struct planlatch_text key[] = {request->agent, request->session_id, request->host,
+                                   fields_peek(record, "subagentId")};
+    size_t count = 0, bytes = 0;
+    for (size_t i = 0; i < COUNT_OF(key); i++) {
+        bytes += key[i].length;
+        if (key[i].length)
+            count = i + 1;
     }
-    add_segment(&address, has_session ? request->session_id : request->request_id);
+    struct buffer address = {0};
+    if (request->session_id.length && bytes <= SESSION_NAME_BYTES) {
+        buffer_add_format(&address, "#/session/%s", planlatch_via_name(plan->via));
+        for (size_t i = 0; i < count; i++)
+            add_segment(&address, key[i]);
+    } else {
+        buffer_add_string(&address, "#/plan");
+        add_segment(&address, request->request_id);
+    }
     return take_string(buffer_take(&address));
 }
 
-static json_t *row_of(const struct planlatch_plan *plan) {
+static json_t *row_of(const struct planlatch_plan *plan, const json_t *record) {
     const struct planlatch_request *request = &plan->request;
     struct planlatch_text title = {0}, summary = planlatch_text_trim(request->summary);
     planlatch_text_next_line(&summary, &title);
     json_t *row =
         json_pack("{so so so sI sI sb ss ss}", "requestId",
-                  planlatch_text_encode(request->request_id), "address", address_of(plan), "title",
-                  label_of(title), "revision", (json_int_t)plan->revision, "createdAt",
+                  planlatch_text_encode(request->request_id), "address", address_of(plan, record),
+                  "title", label_of(title), "revision", (json_int_t)plan->revision, "createdAt",
                   (json_int_t)plan->created_at, "pending", plan->state == PLANLATCH_STATE_PENDING,
                   "state", word_state(plan), "tone", tone_names[word_state_tone(plan)]);
+    fields_put_text(row, "digest", fields_peek(record, "digest"));
     put_origin(row, request->cwd, request->agent, request->host);
     return row;
 }
 
 json_t *present_row(const json_t *record) {
     struct planlatch_plan plan;
-    return planlatch_plan_decode(&plan, record, NULL) ? row_of(&plan) : NULL;
+    return planlatch_plan_decode(&plan, record, NULL) ? row_of(&plan, record) : NULL;
 }
 
-static json_t *offer_of(const struct planlatch_request *request) {
+static json_t *offer_of(const struct planlatch_request *request, const struct form *form) {
     json_t *actions = json_array();
-    for (size_t i = 0; i < PLANLATCH_ACTION_COUNT && request->actions[i]; i++)
-        json_array_append_new(
-            actions,
-            json_pack("{ss so}", "name", planlatch_action_name(request->actions[i]), "note",
-                      take_string(word_action_note(request, request->actions[i]))));
+    for (int i = 0; i < form->choice_count; i++)
+        json_array_append_new(actions, json_pack("{ss ss}", "name",
+                                                 planlatch_action_name(form->choices[i].action),
+                                                 "note", form->choices[i].note));
     return json_pack("{so ss* sb sb}", "actions", actions, "recommended",
                      planlatch_action_name(request->recommended_action), "canDefer",
                      request->can_defer == PLANLATCH_TRUE, "canEdit", request->can_edit);
 }
 
 static json_t *answer_of(const struct planlatch_plan *plan) {
-    json_t *comments = json_array(), *comment;
-    size_t i;
-    json_array_foreach (plan->comments, i, comment) {
-        json_t *shown = json_copy(comment);
-        fields_put(shown, "text", present_block(fields_peek(comment, "text")));
-        json_array_append_new(comments, shown);
+    json_t *comments = json_array();
+    for (size_t i = 0; i < json_array_size(plan->comments); i++) {
+        struct comment comment = comment_of(json_array_get(plan->comments, i));
+        AUTO_FREE char *safe = safe_block(comment.text);
+        comment.text = planlatch_text_of(safe);
+        json_array_append_new(comments, comment_encode(&comment));
     }
-    struct planlatch_text feedback = plan->was_answered_elsewhere
-                                         ? plan->answered_elsewhere.feedback
-                                     : json_array_size(comments) ? plan->general_feedback
-                                                                 : plan->response.feedback;
-    return json_pack("{so so sb}", "feedback", present_block(feedback), "comments", comments,
-                     "edited", plan->edited_plan.data != NULL);
+    return json_pack("{so so sb}", "feedback", present_block(word_feedback(plan)), "comments",
+                     comments, "edited", plan->edited_plan.data != NULL);
 }
 
 json_t *present_plan(const json_t *record) {
     struct planlatch_plan plan;
     if (!planlatch_plan_decode(&plan, record, NULL))
         return NULL;
-    json_t *json = row_of(&plan);
+    json_t *json = row_of(&plan, record);
     fields_put(json, "summary", present_block(planlatch_text_trim(plan.request.summary)));
     fields_put(json, "shortId", take_string(word_short_id(plan.request.request_id)));
     fields_put(json, "cwd", take_string(safe_line(plan.request.cwd)));
     fields_put(json, "model", label_of(plan.request.model));
     fields_put(json, "viaAgentSocket", json_boolean(plan.via == PLANLATCH_VIA_AGENT));
     fields_put(json, "ending", take_string(word_ending(&plan)));
-    fields_put(json, "offer", offer_of(&plan.request));
+    AUTO_FORM struct form form;
+    form_init(&form, &plan.request);
+    fields_put(json, "form", form_encode(&form));
+    fields_put(json, "offer", offer_of(&plan.request, &form));
     fields_put(json, "answer", answer_of(&plan));
     return json;
+}
+
+json_int_t present_seen_through(const json_t *page) {
+    const json_t *seen = json_object_get(page, "seenThrough");
+    /* A daemon from before an upgrade keeps no such mark. */
+    return seen ? json_integer_value(seen) : INT64_MAX;
 }
 
 json_t *present_prompt(const json_t *record, json_int_t seen_id) {

@@ -7,9 +7,11 @@
 /* A Row, whose size is bounded whatever the agent sent. */
 json_t *present_row(const json_t *record);
 
-/* A Plan: the row, what the agent offers, and the answer. */
+/* A Plan: the row, the answer form, and the answer. */
 json_t *present_plan(const json_t *record);
 
+/* The newest id that is not shown as new, from a result of prompt.list. */
+json_int_t present_seen_through(const json_t *page);
 json_t *present_prompt(const json_t *record, json_int_t seen_id);
 
 /* Safe text, with its line breaks. */

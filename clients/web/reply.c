@@ -31,12 +31,7 @@ enum MHD_Result reply_text(struct MHD_Connection *connection, unsigned status, c
                            struct planlatch_text text) {
     return reply_send(
         connection, status, type,
-        MHD_create_response_from_buffer(text.length, (void *)text.data, MHD_RESPMEM_MUST_COPY));
-}
-
-enum MHD_Result reply_json(struct MHD_Connection *connection, const json_t *json) {
-    AUTO_FREE char *text = alloc_check(json_dumps(json, JSON_COMPACT));
-    return reply_text(connection, MHD_HTTP_OK, "application/json", planlatch_text_of(text));
+        MHD_create_response_from_buffer(text.length, (void *)text.data, MHD_RESPMEM_PERSISTENT));
 }
 
 enum MHD_Result reply_refusal(struct MHD_Connection *connection, unsigned status,

@@ -1,22 +1,26 @@
-/* libmicrohttpd on a libuv loop. It admits a request, reads its body, and hands it to routes.h. */
+/* libmicrohttpd on a libuv loop. It admits a request and hands it to request.h.
+ *
+ * The loop only moves bytes. Whatever waits for the daemon, or reads or writes JSON, is on another
+ * thread: jobs.h for API calls, and feed_thread.h for events. */
 #pragma once
 
-#include "guard.h"
+#include "access.h"
 #include "listener.h"
-#include "live.h"
+#include "request.h"
 
 struct server {
-    struct live *live;
-    struct guard guard;
+    char token[ACCESS_TOKEN_LENGTH + 1];
+    struct services services;
     struct MHD_Daemon *http;
     uv_poll_t poll;
-    uv_timer_t timer;
-    uv_async_t wake;
+    uv_timer_t timer, heartbeat;
+    bool stopping;
 };
 
-/* The listener stays the caller's. */
+/* The listener and the events stay the caller's. `socket` is the daemon's, or NULL.
+ * Signal services.run_server when there are new events. */
 bool server_start(struct server *server, uv_loop_t *loop, const struct listener *listener,
-                  struct live *live, struct planlatch_error *error);
+                  const char *socket, struct events *events, struct planlatch_error *error);
 
-/* Harmless on a zeroed server, or one that did not start. */
+/* Ends every request and stream. The loop must run afterwards, to close the handles. */
 void server_stop(struct server *server);

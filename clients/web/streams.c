@@ -1,6 +1,5 @@
 #include "streams.h"
 
-#include "clients/base/buffer.h"
 #include "proto/support/alloc.h"
 #include "reply.h"
 
@@ -51,21 +50,27 @@ static void stream_wake(struct stream *stream) {
         return;
     stream->suspended = false;
     MHD_resume_connection(stream->connection);
-    uv_async_send(stream->owner->run_server);
 }
 
-static char *frame_of(json_t *event) {
-    AUTO_FREE char *json = alloc_check(json_dumps(event, JSON_COMPACT));
-    json_decref(event);
-    return alloc_format("data: %s\n\n", json);
+static void send_to_all(struct streams *streams, const char *string) {
+    struct planlatch_text text = planlatch_text_of(string);
+    if (!text.length)
+        return;
+    struct stream *stream;
+    DL_FOREACH (streams->all, stream) {
+        stream->ended |= stream->output.length + text.length > stream->limit;
+        if (!stream->ended)
+            buffer_add(&stream->output, text);
+        stream_wake(stream);
+    }
 }
 
-enum MHD_Result streams_open(struct streams *streams, struct MHD_Connection *connection,
-                             json_t *first_event) {
+enum MHD_Result streams_open(struct streams *streams, struct MHD_Connection *connection) {
     struct stream *stream = alloc_zeroed(1, sizeof *stream);
     *stream = (struct stream){.owner = streams, .connection = connection};
-    AUTO_FREE char *frame = frame_of(first_event);
-    buffer_add_format(&stream->output, "retry: 500\n%s", frame);
+    buffer_add_string(&stream->output, "retry: 500\n");
+    AUTO_FREE char *earlier = events_take(streams->events, &stream->output);
+    send_to_all(streams, earlier);
     stream->limit = stream->output.length + BACKLOG_MAX;
     DL_APPEND(streams->all, stream);
     return reply_send(connection, MHD_HTTP_OK, "text/event-stream",
@@ -73,23 +78,13 @@ enum MHD_Result streams_open(struct streams *streams, struct MHD_Connection *con
                                                         stream, stream_free));
 }
 
-static void send_frame(struct streams *streams, struct planlatch_text frame) {
-    struct stream *stream;
-    DL_FOREACH (streams->all, stream) {
-        stream->ended |= stream->output.length + frame.length > stream->limit;
-        if (!stream->ended)
-            buffer_add(&stream->output, frame);
-        stream_wake(stream);
-    }
-}
-
-void streams_send(struct streams *streams, json_t *event) {
-    AUTO_FREE char *frame = frame_of(event);
-    send_frame(streams, planlatch_text_of(frame));
+void streams_send_events(struct streams *streams) {
+    AUTO_FREE char *events = events_take(streams->events, NULL);
+    send_to_all(streams, events);
 }
 
 void streams_send_heartbeat(struct streams *streams) {
-    send_frame(streams, planlatch_text_of(":\n\n"));
+    send_to_all(streams, ":\n\n");
 }
 
 void streams_end(struct streams *streams) {
