@@ -90,10 +90,12 @@ void answering_press(struct app *app, int key) {
 }
 
 static void add_switch(struct layout *panel, bool on, const char *key, const char *text) {
-    struct styled *row = &layout_add_row(panel, 0)->styled;
-    styled_add(row, on ? TONE_GOOD | LOOK_BOLD : TONE_PLAIN, on ? "[x] " : "[ ] ");
-    styled_add(row, TONE_ACCENT | LOOK_BOLD, key);
-    styled_add(row, TONE_PLAIN, text);
+    AUTO_STYLED struct styled box = {0};
+    AUTO_STYLED struct styled label = {0};
+    styled_add(&box, on ? TONE_GOOD | LOOK_BOLD : TONE_PLAIN, on ? "[x] " : "[ ] ");
+    styled_add(&label, TONE_ACCENT | LOOK_BOLD, key);
+    styled_add(&label, TONE_PLAIN, text);
+    layout_add_hanging(panel, &box, &label, 0, true);
 }
 
 /* Gives the last row of the chosen action. */
@@ -110,15 +112,8 @@ static size_t add_actions(struct layout *panel, const struct open_plan *open) {
                    request->actions[i] == request->recommended_action ? " (recommended): " : ": ");
         styled_take(&text, chosen ? TONE_PLAIN : TONE_FAINT,
                     word_action_note(request, request->actions[i]));
-        styled_add(&margin, TONE_PLAIN, "    ");
-        size_t first = panel->count;
-        layout_add_styled(panel, &margin, &text, 0, true);
-
-        struct styled *row = &panel->rows[first].styled, marked = {0};
-        styled_add(&marked, chosen ? TONE_GOOD | LOOK_BOLD : TONE_FAINT, chosen ? "(*) " : "( ) ");
-        styled_add_part(&marked, row, margin.text.length, row->text.length);
-        styled_deinit(row);
-        *row = marked;
+        styled_add(&margin, chosen ? TONE_GOOD | LOOK_BOLD : TONE_FAINT, chosen ? "(*) " : "( ) ");
+        layout_add_hanging(panel, &margin, &text, 0, true);
         chosen_row = chosen ? panel->count - 1 : chosen_row;
     }
     add_switch(panel, open->answering.auto_approves_edits, "e", " auto-approve edits");
@@ -170,7 +165,7 @@ int answering_draw(struct open_plan *open, int highest, int bottom) {
                 title_of(open));
     screen_put_rule(bottom - height - 1, &title);
     for (int i = 0; i < height; i++)
-        screen_put(bottom - height + i, 1, &panel.rows[top + (size_t)i].styled, 0);
+        screen_put_row(bottom - height + i, 1, &panel, top + (size_t)i, 0);
     open->answering.drawn = true;
     return bottom - height - 1;
 }

@@ -79,7 +79,7 @@ static int draw_notice(const struct styled *notice, int bottom) {
         layout_add_styled(&layout, &(struct styled){0}, notice, 0, true);
     int height = layout.count < 3 ? (int)layout.count : 3;
     for (int i = 0; i < height; i++)
-        screen_put(bottom - height + i, 1, &layout.rows[i].styled, 0);
+        screen_put_row(bottom - height + i, 1, &layout, i, 0);
     return bottom - height;
 }
 

@@ -107,10 +107,12 @@ int input_draw(const struct input *input, int bottom) {
     AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 2};
     layout_add_styled(&layout, &(struct styled){0}, &text, 0, false);
     size_t cursor_row = 0, top = 0;
-    while (cursor_row + 1 < layout.count &&
-           !memchr(layout.rows[cursor_row].styled.looks.data, LOOK_REVERSE,
-                   layout.rows[cursor_row].styled.looks.length))
+    while (cursor_row + 1 < layout.count) {
+        struct buffer looks = layout_row(&layout, cursor_row).styled.looks;
+        if (memchr(looks.data, LOOK_REVERSE, looks.length))
+            break;
         cursor_row++;
+    }
     int height = layout.count < ROWS_MAX ? (int)layout.count : ROWS_MAX;
     screen_scroll_to(cursor_row, layout.count, height, &top);
 
@@ -118,6 +120,6 @@ int input_draw(const struct input *input, int bottom) {
     styled_add(&title, TONE_STRONG, input->title);
     screen_put_rule(bottom - height - 1, &title);
     for (int i = 0; i < height; i++)
-        screen_put(bottom - height + i, 1, &layout.rows[top + (size_t)i].styled, 0);
+        screen_put_row(bottom - height + i, 1, &layout, top + (size_t)i, 0);
     return bottom - height - 1;
 }

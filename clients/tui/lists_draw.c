@@ -167,7 +167,7 @@ static void draw_preview(struct app *app, json_t *record, int top, int bottom) {
                              list->next_cursor ? "+" : ""));
     screen_put_rule(top, &title);
     for (size_t i = 0; i < lists->preview.count && top + 1 + (int)i < bottom; i++)
-        screen_put(top + 1 + (int)i, 1, &lists->preview.rows[i].styled, 0);
+        screen_put_row(top + 1 + (int)i, 1, &lists->preview, i, 0);
 }
 
 static void draw_tabs(const struct app *app) {
@@ -210,7 +210,7 @@ static void draw_nothing_here(const struct lists *lists) {
                                           ? "No plan matches. Esc clears the search."
                                           : texts[lists->tab]));
     for (size_t i = 0; i < layout.count; i++)
-        screen_put(2 + (int)i, 3, &layout.rows[i].styled, i ? 0 : LOOK_BOLD);
+        screen_put_row(2 + (int)i, 3, &layout, i, i ? 0 : LOOK_BOLD);
 }
 
 void lists_draw(struct app *app, int bottom) {

@@ -118,15 +118,14 @@ const json_t *open_plan_newer(const struct app *app) {
 bool open_plan_selection(const struct open_plan *open, int *first, int *last) {
     size_t at = open->cursor;
     /* A selection may end on a blank row or a comment. */
-    while (open->anchor_line && at && !open->layout.rows[at].line)
+    while (open->anchor_line && at && !layout_row(&open->layout, at).line)
         at--;
     if (at >= open->layout.count)
         return false;
-    *first = open->layout.rows[at].line;
-    *last = open->layout.rows[at].last_line;
+    *first = *last = layout_row(&open->layout, at).line;
     if (open->anchor_line && (!*first || open->anchor_line < *first))
         *first = open->anchor_line;
-    if (open->anchor_line && open->anchor_last_line > *last)
-        *last = open->anchor_last_line;
+    if (open->anchor_line > *last)
+        *last = open->anchor_line;
     return *first != 0;
 }

@@ -75,25 +75,26 @@ static int draw_banners(const struct app *app, int row) {
                        "You have edited this plan. Approving sends your text.");
     }
     for (size_t i = 0; i < banners.count && i < BANNER_ROWS_MAX; i++)
-        screen_put(row++, 1, &banners.rows[i].styled, 0);
+        screen_put_row(row++, 1, &banners, i, 0);
     return row;
 }
 
 static void draw_row(const struct open_plan *open, size_t index, int screen_row) {
-    const struct row *row = &open->layout.rows[index];
+    struct row row = layout_row(&open->layout, index);
     int first, last, gutter = open_plan_gutter_width(open);
     bool selected = open->anchor_line && open_plan_selection(open, &first, &last) &&
-                    row->line >= first && row->line <= last;
-    bool numbered = row->line && (index == 0 || row[-1].line != row->line);
+                    row.line >= first && row.line <= last;
+    bool numbered =
+        row.line && (index == 0 || layout_row(&open->layout, index - 1).line != row.line);
     AUTO_FREE char *number =
-        numbered ? alloc_format("%*d", gutter - 2, row->line) : alloc_format("%*s", gutter - 2, "");
+        numbered ? alloc_format("%*d", gutter - 2, row.line) : alloc_format("%*s", gutter - 2, "");
     screen_put_text(screen_row, 0, TONE_ACCENT | LOOK_BOLD, index == open->cursor ? ">" : "");
     screen_put_text(screen_row, 1,
                     index == open->cursor || selected ? TONE_ACCENT | LOOK_REVERSE : TONE_FAINT,
                     number);
 
     AUTO_STYLED struct styled text = {0};
-    styled_add_part(&text, &row->styled, 0, row->styled.text.length);
+    styled_add_part(&text, &row.styled, 0, row.styled.text.length);
     for (char *found = text.text.data; open->search && (found = strcasestr(found, open->search));
          found += strlen(open->search))
         memset(text.looks.data + (found - text.text.data), TONE_WARNING | LOOK_REVERSE,

@@ -11,7 +11,7 @@ static void find(struct app *app, int direction, bool from_here) {
     size_t count = open->layout.count;
     for (size_t step = !from_here; open->search && step <= count; step++) {
         size_t at = (open->cursor + (direction > 0 ? step : 2 * count - step)) % count;
-        if (strcasestr(buffer_text(&open->layout.rows[at].styled.text).data, open->search)) {
+        if (strcasestr(layout_row(&open->layout, at).styled.text.data, open->search)) {
             open->cursor = at;
             return;
         }
@@ -25,7 +25,7 @@ static json_t *comment_at_cursor(const struct open_plan *open) {
     size_t i;
     json_t *comment;
     json_array_foreach (json_object_get(open->draft->body, "comments"), i, comment)
-        if (comment == open->layout.rows[open->cursor].comment)
+        if (comment == layout_row(&open->layout, open->cursor).comment)
             return comment;
     return NULL;
 }
@@ -143,14 +143,12 @@ static bool change_view(struct open_plan *open, int key) {
 
 static void press_while_pending(struct app *app, int key) {
     struct open_plan *open = app->open;
-    const struct row *row = &open->layout.rows[open->cursor];
     if (key == 'a' || key == 'r') {
         answering_open(open, key == 'a');
     } else if (key == 'c') {
         start_comment(app);
     } else if (key == 'v' || key == 'V') {
-        open->anchor_line = open->anchor_line ? 0 : row->line;
-        open->anchor_last_line = row->last_line;
+        open->anchor_line = open->anchor_line ? 0 : layout_row(&open->layout, open->cursor).line;
     } else if (key == 'f') {
         open_plan_start_feedback(app);
     } else if (key == 'e') {

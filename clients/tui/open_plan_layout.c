@@ -34,13 +34,9 @@ static void add_changes(struct open_plan *open, const json_t *comments) {
 
 /* Numbered by the agent's text, since that is what comments are on. */
 static void add_edit(struct open_plan *open) {
-    size_t first = open->layout.count;
     AUTO_DIFF struct diff diff =
         diff_of(open->plan.request.plan_content, open_plan_edited_text(open));
-    layout_add_diff(&open->layout, &diff, false, NULL, NULL);
-    for (struct row *row = open->layout.rows + first; row < open->layout.rows + open->layout.count;
-         row++)
-        row->line = row->last_line = row->old_line;
+    layout_add_edit(&open->layout, &diff);
 }
 
 static void add_plan(struct open_plan *open) {
@@ -51,14 +47,13 @@ static void add_plan(struct open_plan *open) {
         layout_add_text(&open->layout, TONE_PLAIN, "", LOOK_ITALIC, title);
         layout_add_row(&open->layout, 0);
     }
-    if (open->view == VIEW_RENDERED && !open->document)
+    if (open->view == VIEW_SOURCE) {
+        layout_add_source(&open->layout, text);
+        return;
+    }
+    if (!open->document)
         open->document = document_of(text);
-    json_auto_t *document =
-        open->view == VIEW_RENDERED ? json_incref(open->document) : document_of_source(text);
-    if (json_object_get(document, "asSource"))
-        layout_add_text(&open->layout, TONE_PLAIN, "", TONE_FAINT,
-                        planlatch_text_of("Too large or slow to render, so this is its source."));
-    layout_add_document(&open->layout, document);
+    layout_add_document(&open->layout, open->document);
 }
 
 static void fill(struct open_plan *open) {
@@ -86,7 +81,8 @@ void open_plan_lay_out(struct open_plan *open) {
         return;
     int line = 0;
     for (size_t i = 0; i <= open->cursor && i < open->layout.count; i++)
-        line = open->layout.rows[i].line ? open->layout.rows[i].line : line;
+        if (layout_row(&open->layout, i).line)
+            line = layout_row(&open->layout, i).line;
     size_t from_top = open->cursor - open->top;
     bool was_at_start = open->cursor == 0;
 
@@ -102,7 +98,7 @@ void open_plan_lay_out(struct open_plan *open) {
 
     open->cursor = 0;
     while (!was_at_start && open->cursor + 1 < open->layout.count &&
-           open->layout.rows[open->cursor].last_line < line)
+           layout_row(&open->layout, open->cursor).line < line)
         open->cursor++;
     open->top = open->cursor > from_top ? open->cursor - from_top : 0;
 }

@@ -149,6 +149,11 @@ void screen_put(int row, int column, const struct styled *text, int extra_look) 
     }
 }
 
+void screen_put_row(int row, int column, const struct layout *layout, size_t index, int look) {
+    struct styled styled = layout_row(layout, index).styled;
+    screen_put(row, column, &styled, look);
+}
+
 void screen_put_text(int row, int column, int look, const char *text) {
     AUTO_STYLED struct styled styled = {0};
     styled_add(&styled, look, text);

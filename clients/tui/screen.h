@@ -1,7 +1,7 @@
 /* The terminal. Only this file knows curses. */
 #pragma once
 
-#include "clients/view/styled.h"
+#include "clients/view/layout.h"
 
 /* A key is a Unicode character, or one of these. */
 enum {
@@ -44,6 +44,7 @@ void screen_show(void);
 
 /* These clip at the right edge. `extra_look` is added to every character. */
 void screen_put(int row, int column, const struct styled *text, int extra_look);
+void screen_put_row(int row, int column, const struct layout *layout, size_t index, int look);
 void screen_put_text(int row, int column, int look, const char *text);
 
 /* A line across the screen, with a title in it, which may be NULL. */

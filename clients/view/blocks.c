@@ -1,259 +1,316 @@
-/* cmark-gfm's tree, flattened. Markdown can drop text in many ways, and cmark-gfm's line numbers
- * are not always right. So nothing is taken on trust: a block is kept only if every letter of its
- * lines is in what it shows, and any other line that has text is shown as source. */
-#include "document.h"
+/* Goes through the plan line by line, beside cmark-gfm's tree of its outline. A node says what the
+ * next few lines are, and a line that no node accounts for is shown as written. */
+#include "blocks.h"
 
+#include "document.h"
+#include "markdown.h"
+#include "nest.h"
+#include "outline.h"
 #include "proto/support/alloc.h"
-#include "safe_text.h"
 #include "spans.h"
 
 #include <cmark-gfm-core-extensions.h>
-#include <ctype.h>
 #include <string.h>
 
-#define NEST_MAX 12
-#define TAB_STOP 4
+#define CODE_INDENT 4
+#define FENCE_LENGTH_MIN 3
 
-struct flattening {
+struct reader {
     struct planlatch_text *lines; /* from index 1 */
-    int line_count;
-    int next_line; /* the first that no block has covered */
-    json_t *blocks, *nest;
-    struct buffer shown; /* by the block that is being made */
+    int next_line;                /* the first that no block has taken */
+    struct nest nest;
+    json_t *blocks;
+    size_t pieces;
 };
 
-static struct flattening flattening_of(const char *safe_plan) {
-    struct flattening flat = {.next_line = 1, .blocks = json_array(), .nest = json_array()};
-    struct planlatch_text line, rest = planlatch_text_of(safe_plan);
-    while (planlatch_text_next_line(&rest, &line))
-        flat.line_count++;
-    flat.lines = alloc_zeroed((size_t)flat.line_count + 1, sizeof *flat.lines);
-    rest = planlatch_text_of(safe_plan);
-    for (int number = 1; planlatch_text_next_line(&rest, &line); number++)
-        flat.lines[number] = line;
-    return flat;
+static bool is_full(const struct reader *reader) {
+    return reader->pieces > DOCUMENT_PIECES_MAX;
 }
 
-static void flattening_deinit(struct flattening *flat) {
-    free(flat->lines);
-    json_decref(flat->blocks);
-    json_decref(flat->nest);
-    buffer_deinit(&flat->shown);
-}
-
-static struct planlatch_text line_at(const struct flattening *flat, int number) {
-    return number >= 1 && number <= flat->line_count ? flat->lines[number] : planlatch_text_of("");
-}
-
-static size_t count_leading(struct planlatch_text line, const char *set) {
+static size_t count_leading(struct planlatch_text text, const char *set) {
     size_t count = 0;
-    while (count < line.length && strchr(set, line.data[count]))
+    while (count < text.length && strchr(set, text.data[count]))
         count++;
     return count;
 }
 
-static bool is_empty(struct planlatch_text line) {
-    return count_leading(line, " \t>") == line.length;
+static struct planlatch_text after(struct planlatch_text text, size_t count) {
+    return (struct planlatch_text){text.data + count, text.length - count};
 }
 
-/* A line without its quote and list markers. */
-static struct planlatch_text after_markers(struct planlatch_text line) {
-    size_t markers = count_leading(line, " \t>-*+0123456789.)");
-    return (struct planlatch_text){line.data + markers, line.length - markers};
+static struct planlatch_text after_leading(struct planlatch_text text, const char *set) {
+    return after(text, count_leading(text, set));
 }
 
-static bool starts_with(struct planlatch_text text, const char *start) {
-    return text.length >= strlen(start) && strncasecmp(text.data, start, strlen(start)) == 0;
+static struct planlatch_text without_trailing_spaces(struct planlatch_text text) {
+    while (text.length && text.data[text.length - 1] == ' ')
+        text.length--;
+    return text;
 }
 
-static json_t *numbered_line(int number, struct planlatch_text line) {
-    AUTO_BUFFER struct buffer text = {0};
-    text_add_untabbed(&text, line, TAB_STOP);
-    return json_pack("{si so}", "line", number, "text", planlatch_text_encode(buffer_text(&text)));
+static int count_lines(struct planlatch_text text) {
+    int count = 0;
+    for (struct planlatch_text line; planlatch_text_next_line(&text, &line);)
+        count++;
+    return count;
 }
 
-static json_t *source_block(const struct flattening *flat, int start, int end) {
+static struct planlatch_text content_at(struct reader *reader, int number) {
+    return nest_read_line(&reader->nest, reader->lines[number], number).content;
+}
+
+/* The block is of the lines from the next one to `end`. */
+static void add_block_new(struct reader *reader, json_t *block, int end) {
+    int start = reader->next_line;
+    struct nested_line line = nest_read_line(&reader->nest, reader->lines[start], start);
+    json_object_update_new(block, json_pack("{si si sb so}", "start", start, "end", end, "gap",
+                                            start > 1 && !reader->lines[start - 1].length, "nest",
+                                            nest_encode(&reader->nest, &line, start)));
+    json_array_append_new(reader->blocks, block);
+    reader->pieces += (size_t)line.depth;
+    reader->next_line = end + 1;
+}
+
+static json_t *counted_spans(struct reader *reader, struct planlatch_text line,
+                             const byte_style *styles) {
+    json_t *spans = spans_of(line, styles);
+    reader->pieces += 1 + json_array_size(spans);
+    return spans;
+}
+
+static json_t *spans_alone(struct reader *reader, struct planlatch_text text) {
+    AUTO_FREE byte_style *styles = alloc_zeroed(text.length, sizeof *styles);
+    spans_find_styles(text, styles);
+    return counted_spans(reader, text, styles);
+}
+
+static json_t *lines_of(struct reader *reader, int start, int end, size_t indent) {
     json_t *lines = json_array();
-    for (int number = start; number <= end; number++)
-        json_array_append_new(lines, numbered_line(number, flat->lines[number]));
-    return json_pack("{ss so s[]}", "kind", "source", "lines", lines, "nest");
-}
-
-static void append(struct flattening *flat, json_t *block, int start, int end) {
-    json_object_update_new(block, json_pack("{si si sb}", "start", start, "end", end, "gap",
-                                            start > 1 && is_empty(flat->lines[start - 1])));
-    json_array_append_new(flat->blocks, block);
-    flat->next_line = end + 1;
-}
-
-static void cover_lines_before(struct flattening *flat, int limit) {
-    for (int start = flat->next_line; start < limit; start++) {
-        int end = start;
-        if (is_empty(flat->lines[start]))
-            continue;
-        while (end + 1 < limit && !is_empty(flat->lines[end + 1]))
-            end++;
-        append(flat, source_block(flat, start, end), start, end);
-        start = end;
-    }
-}
-
-static bool shows_every_letter(const struct flattening *flat, int start, int end, bool is_task) {
-    const char *shown = buffer_text(&flat->shown).data;
     for (int number = start; number <= end; number++) {
-        struct planlatch_text line = after_markers(flat->lines[number]);
-        size_t first = is_task && number == start && starts_with(line, "[x]") ? 3 : 0;
-        for (size_t i = first; i < line.length; i++) {
-            if (isascii(line.data[i]) && !isalnum(line.data[i]))
-                continue;
-            shown = strchr(shown, line.data[i]);
-            if (!shown)
-                return false;
-            shown++;
-        }
+        struct planlatch_text text = content_at(reader, number);
+        size_t spaces = count_leading(text, " ");
+        text = after(text, spaces < indent ? spaces : indent);
+        json_array_append_new(
+            lines, json_pack("{si so}", "line", number, "text", planlatch_text_encode(text)));
     }
-    return true;
+    return lines;
 }
 
-/* Takes over the block. */
-static void add_block(struct flattening *flat, json_t *block, int start, int end) {
-    start = start < flat->next_line ? flat->next_line : start;
-    end = end > flat->line_count ? flat->line_count : end;
-    json_t *item = json_array_get(flat->nest, json_array_size(flat->nest) - 1);
-    if (start <= end && shows_every_letter(flat, start, end, json_object_get(item, "task"))) {
-        cover_lines_before(flat, start);
-        json_object_set_new(block, "nest", json_deep_copy(flat->nest));
-        append(flat, block, start, end);
+static void add_source(struct reader *reader, int end) {
+    json_t *lines = lines_of(reader, reader->next_line, end, 0);
+    add_block_new(reader, json_pack("{ss so}", "kind", "source", "lines", lines), end);
+}
+
+/* Blank lines, markers with nothing after them, and whatever is nested too deep. */
+static void add_lines_before(struct reader *reader, int limit) {
+    while (reader->next_line < limit && !is_full(reader)) {
+        int number = reader->next_line;
+        struct nested_line line = nest_read_line(&reader->nest, reader->lines[number], number);
+        if (count_leading(line.content, " >") < line.content.length)
+            add_source(reader, number);
+        else if (line.has_marker || line.content.length)
+            add_block_new(reader,
+                          json_pack("{ss so}", "kind", "paragraph", "spans",
+                                    spans_alone(reader, line.content)),
+                          number);
+        else
+            reader->next_line++;
+    }
+}
+
+static bool starts_task(cmark_node *paragraph, const char *text) {
+    if (cmark_node_get_type(cmark_node_parent(paragraph)) != CMARK_NODE_ITEM ||
+        cmark_node_previous(paragraph))
+        return false;
+    return strncmp(text, "[ ] ", 4) == 0 || strncasecmp(text, "[x] ", 4) == 0;
+}
+
+/* A line break can be the end of a command, so each line stays a block of its own. */
+static void add_paragraph(struct reader *reader, cmark_node *node, int end) {
+    AUTO_BUFFER struct buffer text = {0};
+    for (int number = reader->next_line; number <= end; number++) {
+        buffer_add(&text, content_at(reader, number));
+        buffer_add_string(&text, "\n");
+    }
+    AUTO_FREE byte_style *styles = alloc_zeroed(text.length, sizeof *styles);
+    spans_find_styles(buffer_text(&text), styles);
+    if (starts_task(node, text.data))
+        styles[0] = styles[1] = styles[2] = SPAN_TASK;
+    struct planlatch_text line, rest = buffer_text(&text);
+    while (!is_full(reader) && planlatch_text_next_line(&rest, &line)) {
+        json_t *spans = counted_spans(reader, line, styles + (line.data - text.data));
+        add_block_new(reader, json_pack("{ss so}", "kind", "paragraph", "spans", spans),
+                      reader->next_line);
+    }
+}
+
+static void add_heading(struct reader *reader, cmark_node *node, struct planlatch_text text) {
+    add_block_new(reader,
+                  json_pack("{ss si so}", "kind", "heading", "level",
+                            cmark_node_get_heading_level(node), "spans", spans_alone(reader, text)),
+                  reader->next_line);
+}
+
+/* Only the `#`s that open a heading are markup. An underline is shown, and makes a heading only of
+ * a single line: above more, it is usually the end of front matter. */
+static void add_heading_lines(struct reader *reader, cmark_node *node, int line_count) {
+    struct planlatch_text line = after_leading(content_at(reader, reader->next_line), " ");
+    size_t hashes = count_leading(line, "#");
+    if (hashes == line.length) {
+        add_paragraph(reader, node, reader->next_line);
+    } else if (hashes == (size_t)cmark_node_get_heading_level(node) && line.data[hashes] == ' ') {
+        add_heading(reader, node, after_leading(after(line, hashes), " "));
     } else {
-        json_decref(block);
+        int underline = reader->next_line + line_count;
+        if (line_count == 1)
+            add_heading(reader, node, line);
+        add_paragraph(reader, node, underline);
     }
-    buffer_cut(&flat->shown, 0);
-    size_t i;
-    json_array_foreach (flat->nest, i, item)
-        if (json_object_get(item, "first"))
-            json_object_set_new(item, "first", json_false());
 }
 
-static int header_line_of(cmark_node *table) {
-    cmark_node *first_body_row = cmark_node_next(cmark_node_first_child(table));
-    return first_body_row ? cmark_node_get_start_line(first_body_row) - 2
-                          : cmark_node_get_end_line(table) - 1;
+/* `* * * * *` is a rule to Markdown, and a schedule to cron. */
+static void add_rule(struct reader *reader, cmark_node *node) {
+    struct planlatch_text line = after_leading(content_at(reader, reader->next_line), " ");
+    if (after_leading(line, "-").length)
+        add_paragraph(reader, node, reader->next_line);
+    else
+        add_block_new(reader, json_pack("{ss}", "kind", "rule"), reader->next_line);
 }
 
-static void add_table(struct flattening *flat, cmark_node *table) {
-    json_t *align = json_array(), *rows = json_array();
+/* `last` is the last line that could be the block's. */
+static void add_code(struct reader *reader, cmark_node *node, int last) {
+    int fence_length, fence_offset, start = reader->next_line;
+    char fence[2] = "";
+    bool is_fenced = cmark_node_get_fenced(node, &fence_length, &fence_offset, fence);
+    int end = start + is_fenced + count_lines(planlatch_text_of(cmark_node_get_literal(node))) - 1;
+    struct planlatch_text opening = content_at(reader, start), info = planlatch_text_of("");
+    if (is_fenced)
+        info = after_leading(after_leading(after_leading(opening, " "), fence), " ");
+    if (is_fenced && end == start && !info.length)
+        return; /* there would be nothing to see */
+    json_t *lines = lines_of(reader, start + is_fenced, end,
+                             is_fenced ? count_leading(opening, " ") : CODE_INDENT);
+    if (is_fenced && end < last) {
+        struct planlatch_text closing = after_leading(content_at(reader, end + 1), " ");
+        end += closing.length >= FENCE_LENGTH_MIN && !after_leading(closing, fence).length;
+    }
+    add_block_new(reader,
+                  json_pack("{ss so so}", "kind", "code", "info", planlatch_text_encode(info),
+                            "lines", lines),
+                  end);
+}
+
+/* Stops at one more than `columns`. */
+static json_t *cells_of(struct reader *reader, struct planlatch_text row, size_t columns) {
+    json_t *cells = json_array();
+    row = after_leading(row, " ");
+    row = after(row, row.length && row.data[0] == '|');
+    while (row.length && json_array_size(cells) <= columns) {
+        size_t end = 0;
+        while (end < row.length && (row.data[end] != '|' || (end && row.data[end - 1] == '\\')))
+            end++;
+        struct planlatch_text cell = after_leading((struct planlatch_text){row.data, end}, " ");
+        json_array_append_new(cells, spans_alone(reader, without_trailing_spaces(cell)));
+        row = after(row, end + (end < row.length));
+    }
+    return cells;
+}
+
+/* When a row has too many cells, there is no telling which `|` is meant as text. */
+static void add_table(struct reader *reader, cmark_node *table, int end) {
+    size_t columns = cmark_gfm_extensions_get_table_columns(table);
+    json_auto_t *rows = json_array();
+    for (int number = reader->next_line; number <= end && !is_full(reader); number++) {
+        if (number == reader->next_line + 1)
+            continue; /* the dashes under the header */
+        json_t *cells = cells_of(reader, content_at(reader, number), columns);
+        json_array_append_new(rows, json_pack("{si so}", "line", number, "cells", cells));
+        if (json_array_size(cells) > columns) {
+            add_source(reader, end);
+            return;
+        }
+    }
+    json_t *align = json_array();
     const uint8_t *alignments = cmark_gfm_extensions_get_table_alignments(table);
-    for (int i = 0; i < cmark_gfm_extensions_get_table_columns(table); i++)
+    for (size_t i = 0; i < columns; i++)
         json_array_append_new(align, json_sprintf("%c", alignments[i] ? alignments[i] : 'l'));
-    int start = header_line_of(table), line = start;
-    for (cmark_node *row = cmark_node_first_child(table); row; row = cmark_node_next(row)) {
-        json_t *cells = json_array();
-        for (cmark_node *cell = cmark_node_first_child(row); cell; cell = cmark_node_next(cell))
-            json_array_append_new(cells, spans_of(cell, &(int){line}, &flat->shown));
-        json_array_append_new(rows, json_pack("{si so}", "line", line, "cells", cells));
-        line += line == start ? 2 : 1;
+    add_block_new(reader, json_pack("{ss so sO}", "kind", "table", "align", align, "rows", rows),
+                  end);
+}
+
+static bool is_table(cmark_node *node) {
+    return strcmp(cmark_node_get_type_string(node), "table") == 0;
+}
+
+/* Where a table follows text with no blank line, cmark-gfm gives the table the text's first line,
+ * and the text none. */
+static int start_line_of(cmark_node *node) {
+    if (is_table(node)) {
+        cmark_node *first_body_row = cmark_node_next(cmark_node_first_child(node));
+        return first_body_row ? cmark_node_get_start_line(first_body_row) - 2
+                              : cmark_node_get_end_line(node) - 1;
     }
-    add_block(flat, json_pack("{ss so so}", "kind", "table", "align", align, "rows", rows), start,
-              line - 1);
+    int start = cmark_node_get_start_line(node);
+    return start ? start : cmark_node_get_start_line(cmark_node_next(node));
 }
 
-static void add_text(struct flattening *flat, cmark_node *node) {
-    int start = cmark_node_get_start_line(node), end = cmark_node_get_end_line(node);
-    cmark_node *next = cmark_node_next(node);
-    if (!start && next) /* a paragraph that a table was split from has no position of its own */
-        start = cmark_node_get_start_line(next);
-    int last = start, level = cmark_node_get_heading_level(node);
-    json_t *block = json_pack("{ss so}", "kind", level ? "heading" : "paragraph", "spans",
-                              spans_of(node, &last, &flat->shown));
-    if (level) {
-        json_object_set_new(block, "level", json_integer(level));
-        end = last + !starts_with(after_markers(line_at(flat, start)), "#"); /* its underline */
-    }
-    add_block(flat, block, start, end > last ? end : last);
+static void add_leaf(struct reader *reader, cmark_node *node, int last) {
+    cmark_node_type type = cmark_node_get_type(node);
+    /* Counted, because cmark-gfm's end lines are often one out. */
+    int line_count = count_lines(planlatch_text_of(cmark_node_get_string_content(node)));
+    if (type == CMARK_NODE_PARAGRAPH)
+        add_paragraph(reader, node, reader->next_line + line_count - 1);
+    else if (type == CMARK_NODE_HEADING)
+        add_heading_lines(reader, node, line_count);
+    else if (type == CMARK_NODE_THEMATIC_BREAK)
+        add_rule(reader, node);
+    else if (type == CMARK_NODE_CODE_BLOCK)
+        add_code(reader, node, last);
+    else if (is_table(node))
+        add_table(reader, node, cmark_node_get_end_line(node));
 }
 
-static void add_code(struct flattening *flat, cmark_node *node) {
-    int fence_length = 0, fence_offset;
-    char fence = '\0';
-    bool fenced = cmark_node_get_fenced(node, &fence_length, &fence_offset, &fence);
-    bool is_code = cmark_node_get_type(node) == CMARK_NODE_CODE_BLOCK;
-    AUTO_FREE char *info = safe_line(planlatch_text_of(cmark_node_get_fence_info(node)));
-    buffer_add_format(&flat->shown, "%s%s", info, cmark_node_get_literal(node));
-
-    int start = cmark_node_get_start_line(node), number = start + fenced;
-    json_t *lines = json_array();
-    struct planlatch_text line, rest = planlatch_text_of(cmark_node_get_literal(node));
-    while (planlatch_text_next_line(&rest, &line))
-        json_array_append_new(lines, numbered_line(number++, line));
-    struct planlatch_text after = after_markers(line_at(flat, number));
-    bool closed =
-        fenced && cmark_node_get_end_line(node) >= number && after.length && after.data[0] == fence;
-    add_block(flat,
-              json_pack("{ss ss* so}", "kind", is_code ? "code" : "source", "info",
-                        is_code ? info : NULL, "lines", lines),
-              start, number - !closed);
-}
-
-static json_t *nest_of_item(const struct flattening *flat, cmark_node *item, int position) {
-    cmark_node *list = cmark_node_parent(item);
-    json_t *nest = json_pack("{so sb}", "marker",
-                             cmark_node_get_list_type(list) == CMARK_ORDERED_LIST
-                                 ? json_sprintf("%d.", cmark_node_get_list_start(list) + position)
-                                 : json_string("•"),
-                             "first", true);
-    struct planlatch_text text = after_markers(line_at(flat, cmark_node_get_start_line(item)));
-    if (strcmp(cmark_node_get_type_string(item), "tasklist") == 0)
-        json_object_set_new(nest, "task", json_boolean(starts_with(text, "[x]")));
-    return nest;
-}
-
-static void add_children(struct flattening *flat, cmark_node *parent) {
-    int position = 0;
-    for (cmark_node *node = cmark_node_first_child(parent); node; node = cmark_node_next(node)) {
+/* `last` is the line before whatever follows the parent. */
+static void add_children(struct reader *reader, cmark_node *parent, int last) {
+    for (cmark_node *node = cmark_node_first_child(parent); node && !is_full(reader);
+         node = cmark_node_next(node)) {
+        cmark_node *next = cmark_node_next(node);
         cmark_node_type type = cmark_node_get_type(node);
-        int start = cmark_node_get_start_line(node);
-        if (type == CMARK_NODE_PARAGRAPH || type == CMARK_NODE_HEADING) {
-            add_text(flat, node);
-        } else if (type == CMARK_NODE_CODE_BLOCK || type == CMARK_NODE_HTML_BLOCK) {
-            add_code(flat, node);
-        } else if (type == CMARK_NODE_THEMATIC_BREAK) {
-            add_block(flat, json_pack("{ss}", "kind", "rule"), start, start);
-        } else if (strcmp(cmark_node_get_type_string(node), "table") == 0) {
-            add_table(flat, node);
-        } else if (type == CMARK_NODE_LIST) {
-            add_children(flat, node);
-        } else if (json_array_size(flat->nest) < NEST_MAX) {
-            json_array_append_new(flat->nest, type == CMARK_NODE_ITEM
-                                                  ? nest_of_item(flat, node, position++)
-                                                  : json_pack("{sb}", "quote", true));
-            add_children(flat, node);
-            json_array_remove(flat->nest, json_array_size(flat->nest) - 1);
+        int start = start_line_of(node), node_last = next ? start_line_of(next) - 1 : last;
+        add_lines_before(reader, start);
+        if (reader->next_line != start)
+            continue;
+        if (type == CMARK_NODE_LIST) {
+            add_children(reader, node, node_last);
+        } else if (type != CMARK_NODE_ITEM && type != CMARK_NODE_BLOCK_QUOTE) {
+            add_leaf(reader, node, node_last);
+        } else if (reader->nest.depth < NEST_MAX) {
+            reader->nest.containers[reader->nest.depth++] =
+                (struct container){.is_quote = type == CMARK_NODE_BLOCK_QUOTE, .start_line = start};
+            add_children(reader, node, node_last);
+            add_lines_before(reader, node_last + 1);
+            reader->nest.depth--;
         }
     }
 }
 
-json_t *document_parse(struct planlatch_text plan) {
-    static const char *const extensions[] = {"table", "strikethrough", "tasklist"};
-    /* Made safe first, so that cmark-gfm counts no lone CR as a line. */
-    AUTO_FREE char *safe = safe_block(plan);
-    CLEANUP(flattening_deinit) struct flattening flat = flattening_of(safe);
-    cmark_gfm_core_extensions_ensure_registered();
-    cmark_parser *parser = cmark_parser_new(CMARK_OPT_STRIKETHROUGH_DOUBLE_TILDE);
-    for (size_t i = 0; i < COUNT_OF(extensions); i++)
-        cmark_parser_attach_syntax_extension(parser, cmark_find_syntax_extension(extensions[i]));
-    cmark_parser_feed(parser, safe, strlen(safe));
-    cmark_node *root = cmark_parser_finish(parser);
-    add_children(&flat, root);
-    cover_lines_before(&flat, flat.line_count + 1);
-    cmark_node_free(root);
-    cmark_parser_free(parser);
-    return json_pack("{sO}", "blocks", flat.blocks);
-}
-
-json_t *document_of_source(struct planlatch_text plan) {
-    AUTO_FREE char *safe = safe_block(plan);
-    CLEANUP(flattening_deinit) struct flattening flat = flattening_of(safe);
-    if (flat.line_count)
-        append(&flat, source_block(&flat, 1, flat.line_count), 1, flat.line_count);
-    return json_pack("{sO}", "blocks", flat.blocks);
+json_t *blocks_of(struct planlatch_text text) {
+    int line_count = count_lines(text);
+    if (line_count > DOCUMENT_LINES_MAX)
+        return NULL;
+    AUTO_FREE struct planlatch_text *lines = alloc_zeroed((size_t)line_count + 1, sizeof *lines);
+    AUTO_BUFFER struct buffer outline = {0};
+    for (int number = 1; number <= line_count; number++) {
+        planlatch_text_next_line(&text, &lines[number]);
+        lines[number] = without_trailing_spaces(lines[number]);
+        outline_add_line(&outline, lines[number]);
+    }
+    AUTO_MARKDOWN struct markdown markdown = markdown_parse(buffer_text(&outline));
+    if (!markdown.root)
+        return NULL;
+    json_auto_t *blocks = json_array();
+    struct reader reader = {.lines = lines, .next_line = 1, .blocks = blocks};
+    add_children(&reader, markdown.root, line_count);
+    add_lines_before(&reader, line_count + 1);
+    return is_full(&reader) ? NULL : json_incref(blocks);
 }

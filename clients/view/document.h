@@ -1,28 +1,32 @@
 /* A plan's Markdown as a flat list of blocks, which every UI draws in its own way.
  *
- * All strings in it are safe (safe_text.h), and nothing that the agent wrote is left out. HTML and
- * comments are text, a link is followed by its target, and whatever Markdown would hide, such as a
- * link definition or a surplus table cell, comes as a "source" block.
+ * Every string in it is cut from the plan, once that is made safe (safe_text.h). cmark-gfm says
+ * only where blocks and styles lie. So a character reaches the screen, in its order and on its own
+ * line, unless it is markup by the rule in docs/markdown.md. Any thread may call document_of.
  *
- *   document  {blocks, asSource?}   asSource: it was too large or slow to render
+ *   document  {blocks}, or {source: the safe text} for a plan that is past a limit
  *   block     {kind, start, end, gap, nest, ...}
  *     start, end  its lines in the plan, from 1, as comments count them
  *     gap         a blank line comes before it
- *     nest        what it is inside, outermost first: {quote: true}, or a list item
- *                 {marker: "•" or "3.", first: this is the item's first block, task?: done?}
+ *     nest        the quotes and list items that it is inside, outermost first: {marker, first}.
+ *                 `marker` is as written, such as ">", "-" or "3)", and is drawn if `first`
  *     kind        "heading"    level, spans
- *                 "paragraph"  spans
+ *                 "paragraph"  spans; each line of a paragraph is a block
  *                 "code"       info, lines
- *                 "source"     lines
- *                 "table"      align: ["l", "c" or "r"], rows: [{line, cells: [spans]}], header
- * first "rule" lines     [{line, text}] spans     [{line, text, style}]; the text "\n" is a hard
- * break. style is a sum of span_style */
+ *                 "source"     lines, for a block that cannot be drawn as Markdown means it
+ *                 "table"      align: ["l", "c" or "r"], rows: [{line, cells: [spans]}]. The first
+ *                              row is the header, and a later one may have fewer cells
+ *                 "rule"
+ *   lines     [{line, text}]
+ *   spans     [{text, style}]; style is a sum of span_style */
 #pragma once
 
 #include <planlatch/value.h>
 
 #define DOCUMENT_BYTES_MAX ((size_t)1 << 20)
-#define DOCUMENT_SECONDS_MAX 2
+#define DOCUMENT_LINES_MAX 20000
+/* Spans, cells and markers, all told. */
+#define DOCUMENT_PIECES_MAX 200000
 
 enum span_style {
     SPAN_STRONG = 1,
@@ -32,13 +36,7 @@ enum span_style {
     SPAN_LINK = 16,   /* a link's or image's own words */
     SPAN_TARGET = 32, /* where it leads, in brackets */
     SPAN_HTML = 64,
+    SPAN_TASK = 128, /* "[ ]", "[x]" or "[X]", at the start of a list item */
 };
 
-/* Renders in a child process, because crafted Markdown can take cmark-gfm quadratic time. */
 json_t *document_of(struct planlatch_text plan);
-
-/* The same in this process, with no limit. */
-json_t *document_parse(struct planlatch_text plan);
-
-/* The plan as one "source" block. */
-json_t *document_of_source(struct planlatch_text plan);

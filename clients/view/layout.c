@@ -1,63 +1,117 @@
 #include "layout.h"
 
-#include "proto/fields.h"
+#include "proto/comment.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
 
-#define TAB_STOP 4
+#include <assert.h>
+#include <string.h>
+
+struct layout_entry {
+    size_t start; /* in the layout's text, where a NUL ends each row */
+    int line, old_line;
+    const json_t *comment;
+};
 
 void layout_deinit(struct layout *layout) {
-    for (size_t i = 0; i < layout->count; i++)
-        styled_deinit(&layout->rows[i].styled);
-    free(layout->rows);
+    free(layout->entries);
+    styled_deinit(&layout->text);
     *layout = (struct layout){.columns = layout->columns};
 }
 
-struct row *layout_add_row(struct layout *layout, int line) {
-    if (layout->count == layout->capacity) {
-        layout->capacity = layout->capacity * 2 + 64;
-        layout->rows =
-            alloc_check(reallocarray(layout->rows, layout->capacity, sizeof *layout->rows));
-    }
-    layout->rows[layout->count] = (struct row){.line = line, .last_line = line};
-    return &layout->rows[layout->count++];
+struct row layout_row(const struct layout *layout, size_t index) {
+    assert(index < layout->count);
+    const struct layout_entry *entry = &layout->entries[index];
+    char *text = layout->text.text.data + entry->start;
+    size_t length = strlen(text);
+    return (struct row){
+        .styled = {.text = {.data = text, .length = length},
+                   .looks = {.data = layout->text.looks.data + entry->start, .length = length}},
+        .line = entry->line,
+        .old_line = entry->old_line,
+        .comment = entry->comment,
+    };
 }
 
-void layout_add_styled(struct layout *layout, const struct styled *margin,
-                       const struct styled *text, int line, bool by_words) {
+static void add_row_of(struct layout *layout, const struct styled *margin,
+                       const struct styled *text, size_t start, size_t end, int line) {
+    if (layout->count == layout->capacity) {
+        layout->capacity += layout->capacity / 2 + 64;
+        layout->entries =
+            alloc_check(reallocarray(layout->entries, layout->capacity, sizeof *layout->entries));
+    }
+    layout->entries[layout->count++] =
+        (struct layout_entry){.start = layout->text.text.length, .line = line};
+    styled_add_part(&layout->text, margin, 0, margin->text.length);
+    styled_add_part(&layout->text, text, start, end);
+    buffer_add(&layout->text.text, (struct planlatch_text){"", 1});
+    buffer_add(&layout->text.looks, (struct planlatch_text){"", 1});
+}
+
+void layout_add_row(struct layout *layout, int line) {
+    add_row_of(layout, &(struct styled){0}, &(struct styled){0}, 0, 0, line);
+}
+
+static void add_wrapped(struct layout *layout, const struct styled *first_margin,
+                        const struct styled *margin, const struct styled *text, int line,
+                        bool by_words) {
     int columns = layout->columns - styled_width(margin);
     size_t next = 0;
     do {
         size_t start = next, end = styled_wrap(text, &next, columns, by_words);
-        struct styled *row = &layout_add_row(layout, line)->styled;
-        styled_add_part(row, margin, 0, margin->text.length);
-        styled_add_part(row, text, start, end);
+        add_row_of(layout, start ? margin : first_margin, text, start, end, line);
     } while (next < text->text.length);
+}
+
+void layout_add_styled(struct layout *layout, const struct styled *margin,
+                       const struct styled *text, int line, bool by_words) {
+    add_wrapped(layout, margin, margin, text, line, by_words);
+}
+
+void layout_add_hanging(struct layout *layout, struct styled *markers, const struct styled *text,
+                        int line, bool by_words) {
+    struct styled spaces = {0};
+    styled_repeat(&spaces, TONE_PLAIN, " ", styled_width(markers));
+    add_wrapped(layout, markers, &spaces, text, line, by_words);
+    styled_deinit(markers);
+    *markers = spaces;
+}
+
+static struct styled safe_styled(int look, struct planlatch_text text) {
+    AUTO_FREE char *safe = safe_block(text);
+    struct buffer untabbed = {0};
+    text_add_untabbed(&untabbed, planlatch_text_of(safe));
+    struct styled styled = {0};
+    styled_take(&styled, look, buffer_take(&untabbed));
+    return styled;
 }
 
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
                      struct planlatch_text text) {
-    AUTO_FREE char *safe = safe_block(text);
-    struct buffer untabbed = {0};
-    text_add_untabbed(&untabbed, planlatch_text_of(safe), TAB_STOP);
-    AUTO_STYLED struct styled body = {0};
+    AUTO_STYLED struct styled body = safe_styled(look, text);
     AUTO_STYLED struct styled front = {0};
-    styled_take(&body, look, buffer_take(&untabbed));
     styled_add(&front, margin_look, margin);
     layout_add_styled(layout, &front, &body, 0, true);
 }
 
-static int comment_line(const json_t *comment, const char *name) {
-    return (int)json_number_value(json_object_get(comment, name));
+void layout_add_source(struct layout *layout, struct planlatch_text text) {
+    AUTO_STYLED struct styled source = safe_styled(TONE_PLAIN, text);
+    size_t next = 0;
+    for (int line = 1; next < source.text.length; line += source.text.data[next - 1] == '\n') {
+        size_t start = next, end = styled_wrap(&source, &next, layout->columns, true);
+        add_row_of(layout, &(struct styled){0}, &source, start, end, line);
+    }
 }
 
-static bool is_commented(const json_t *comments, int line) {
-    size_t i;
-    const json_t *comment;
-    json_array_foreach (comments, i, comment)
-        if (line >= comment_line(comment, "startLine") && line <= comment_line(comment, "endLine"))
-            return true;
-    return false;
+static void add_diff_line(struct layout *layout, const struct diff_line *line, int number) {
+    enum tone tone = line->mark == '+' ? TONE_GOOD : line->mark == '-' ? TONE_BAD : TONE_PLAIN;
+    size_t first = layout->count;
+    layout_add_text(layout, (int)tone, (const char[]){line->mark, ' ', '\0'}, (int)tone,
+                    line->text);
+    for (size_t i = first; i < layout->count; i++) {
+        layout->entries[i].line = number;
+        layout->entries[i].old_line = line->old_number;
+    }
 }
 
 static void add_fold(struct layout *layout, size_t *folded) {
@@ -68,28 +122,39 @@ static void add_fold(struct layout *layout, size_t *folded) {
     *folded = 0;
 }
 
+/* A flag for each line from 0 to `last`. Free it. */
+static bool *commented_lines(const json_t *comments, size_t last) {
+    bool *commented = alloc_zeroed(last + 1, sizeof *commented);
+    for (size_t i = 0; i < json_array_size(comments); i++) {
+        struct comment comment = comment_of(json_array_get(comments, i));
+        size_t start = (size_t)comment.start_line, end = (size_t)comment.end_line;
+        if (start <= end && end <= last)
+            memset(commented + start, true, end - start + 1);
+    }
+    return commented;
+}
+
 void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
                      const json_t *old_comments, const json_t *new_comments) {
+    AUTO_FREE bool *old_commented = commented_lines(old_comments, diff->count);
+    AUTO_FREE bool *new_commented = commented_lines(new_comments, diff->count);
     size_t folded = 0;
     for (size_t i = 0; i < diff->count; i++) {
         const struct diff_line *line = &diff->lines[i];
-        if (fold && !diff_is_near_change(diff, i) &&
-            !is_commented(old_comments, line->old_number) &&
-            !is_commented(new_comments, line->new_number)) {
+        if (fold && !diff_is_near_change(diff, i) && !old_commented[line->old_number] &&
+            !new_commented[line->new_number]) {
             folded++;
             continue;
         }
         add_fold(layout, &folded);
-        enum tone tone = line->mark == '+' ? TONE_GOOD : line->mark == '-' ? TONE_BAD : TONE_PLAIN;
-        size_t first = layout->count;
-        layout_add_text(layout, (int)tone, (const char[]){line->mark, ' ', '\0'}, (int)tone,
-                        line->text);
-        for (struct row *row = layout->rows + first; row < layout->rows + layout->count; row++) {
-            row->line = row->last_line = line->new_number;
-            row->old_line = line->old_number;
-        }
+        add_diff_line(layout, line, line->new_number);
     }
     add_fold(layout, &folded);
+}
+
+void layout_add_edit(struct layout *layout, const struct diff *diff) {
+    for (size_t i = 0; i < diff->count; i++)
+        add_diff_line(layout, &diff->lines[i], diff->lines[i].old_number);
 }
 
 static void add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {
@@ -97,43 +162,67 @@ static void add_comment(struct layout *layout, const json_t *comment, int look, 
     AUTO_FREE char *heading = alloc_format("%s, on %s", label, lines);
     size_t first = layout->count;
     layout_add_text(layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(heading));
-    layout_add_text(layout, look, "┃ ", TONE_PLAIN, fields_peek(comment, "text"));
+    layout_add_text(layout, look, "┃ ", TONE_PLAIN, comment_of(comment).text);
     for (; first < layout->count; first++)
-        layout->rows[first].comment = comment;
+        layout->entries[first].comment = comment;
 }
 
+struct placement {
+    const json_t *comment;
+    int end_line;
+    size_t before_row, row_count;
+};
+
 static int by_end_line(const void *a, const void *b) {
-    return comment_line(*(const json_t *const *)a, "endLine") -
-           comment_line(*(const json_t *const *)b, "endLine");
+    return ((const struct placement *)a)->end_line - ((const struct placement *)b)->end_line;
+}
+
+/* A comment goes before the first row that is past it, or that follows its last line. */
+static void place(const struct layout *layout, struct placement *placements, size_t count,
+                  bool of_old) {
+    size_t row = 0;
+    int reached = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (; row < layout->count; row++) {
+            int line = of_old ? layout->entries[row].old_line : layout->entries[row].line;
+            if (line ? line > placements[i].end_line : reached >= placements[i].end_line)
+                break;
+            if (line)
+                reached = line;
+        }
+        placements[i].before_row = row;
+    }
 }
 
 void layout_insert_comments(struct layout *layout, const json_t *comments, bool of_old,
                             const char *label) {
-    size_t count = json_array_size(comments), placed = 0;
+    size_t count = json_array_size(comments);
     if (!count)
         return;
-    AUTO_FREE const json_t **sorted = alloc_zeroed(count, sizeof(json_t *));
-    for (size_t i = 0; i < count; i++)
-        sorted[i] = json_array_get(comments, i);
-    qsort(sorted, count, sizeof(json_t *), by_end_line);
-
-    struct layout merged = {.columns = layout->columns};
-    int reached = 0;
-    for (size_t i = 0; i <= layout->count; i++) {
-        const struct row *row = i < layout->count ? &layout->rows[i] : NULL;
-        int line = !row ? INT32_MAX : of_old ? row->old_line : row->line;
-        /* A comment goes before the first row that is past it, or that follows its last line. */
-        for (; placed < count; placed++) {
-            int end = comment_line(sorted[placed], "endLine");
-            if (row && line <= end && (line || reached < end))
-                break;
-            add_comment(&merged, sorted[placed], of_old ? TONE_ACCENT : TONE_WARNING, label);
-        }
-        if (row)
-            *layout_add_row(&merged, 0) = *row;
-        if (row && line)
-            reached = of_old ? line : row->last_line;
+    AUTO_FREE struct placement *placements = alloc_zeroed(count, sizeof *placements);
+    for (size_t i = 0; i < count; i++) {
+        placements[i].comment = json_array_get(comments, i);
+        placements[i].end_line = comment_of(placements[i].comment).end_line;
     }
-    free(layout->rows);
-    *layout = merged;
+    qsort(placements, count, sizeof *placements, by_end_line);
+    place(layout, placements, count, of_old);
+
+    /* Their rows are added at the end, and then moved up to their places, the last first. */
+    size_t unmoved = layout->count;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = layout->count;
+        add_comment(layout, placements[i].comment, of_old ? TONE_ACCENT : TONE_WARNING, label);
+        placements[i].row_count = layout->count - first;
+    }
+    struct layout_entry *entries = layout->entries;
+    size_t waiting = layout->count - unmoved;
+    AUTO_FREE struct layout_entry *added = alloc_zeroed(waiting, sizeof *added);
+    memcpy(added, entries + unmoved, waiting * sizeof *added);
+    for (size_t i = count; i-- > 0;) {
+        size_t row = placements[i].before_row;
+        memmove(entries + row + waiting, entries + row, (unmoved - row) * sizeof *entries);
+        unmoved = row;
+        waiting -= placements[i].row_count;
+        memcpy(entries + row + waiting, added + waiting, placements[i].row_count * sizeof *added);
+    }
 }

@@ -14,8 +14,8 @@ struct grid {
 
 static struct styled cell_of(const json_t *row, size_t column, bool is_header) {
     struct styled cell = {0};
-    layout_add_spans(&cell, json_array_get(json_object_get(row, "cells"), column),
-                     is_header ? LOOK_BOLD : 0);
+    styled_add_spans(&cell, is_header ? LOOK_BOLD : 0,
+                     json_array_get(json_object_get(row, "cells"), column));
     return cell;
 }
 
@@ -64,8 +64,8 @@ static bool add_piece(struct styled *out, const struct grid *grid, size_t column
     return *next < cell->text.length;
 }
 
-static void add_grid_row(struct layout *layout, const struct styled *margin,
-                         const struct grid *grid, const json_t *row, bool is_header) {
+static void add_grid_row(struct layout *layout, struct styled *markers, const struct grid *grid,
+                         const json_t *row, bool is_header) {
     AUTO_FREE struct styled *cells = alloc_zeroed(grid->columns, sizeof *cells);
     AUTO_FREE size_t *next = alloc_zeroed(grid->columns, sizeof *next);
     for (size_t column = 0; column < grid->columns; column++)
@@ -75,47 +75,47 @@ static void add_grid_row(struct layout *layout, const struct styled *margin,
         more = false;
         for (size_t column = 0; column < grid->columns; column++)
             more |= add_piece(&text, grid, column, &cells[column], &next[column]);
-        layout_add_styled(layout, margin, &text, line_of(row), false);
+        layout_add_hanging(layout, markers, &text, line_of(row), false);
     }
     for (size_t column = 0; column < grid->columns; column++)
         styled_deinit(&cells[column]);
 }
 
-static void add_header_rule(struct layout *layout, const struct styled *margin,
-                            const struct grid *grid, int line) {
+static void add_header_rule(struct layout *layout, struct styled *markers, const struct grid *grid,
+                            int line) {
     AUTO_STYLED struct styled rule = {0};
     for (size_t column = 0; column < grid->columns; column++) {
         styled_add(&rule, TONE_FAINT, column ? "─┼─" : "");
         styled_repeat(&rule, TONE_FAINT, "─", grid->widths[column]);
     }
-    layout_add_styled(layout, margin, &rule, line, false);
+    layout_add_hanging(layout, markers, &rule, line, false);
 }
 
 /* For a table with too many columns: each row flows as a paragraph. */
-static void add_loose_row(struct layout *layout, const struct styled *margin, size_t columns,
-                          const json_t *row, bool is_header) {
+static void add_loose_row(struct layout *layout, struct styled *markers, const json_t *row,
+                          bool is_header) {
     AUTO_STYLED struct styled text = {0};
-    for (size_t column = 0; column < columns; column++) {
+    for (size_t column = 0; column < json_array_size(json_object_get(row, "cells")); column++) {
         AUTO_STYLED struct styled cell = cell_of(row, column, is_header);
         styled_add(&text, TONE_FAINT, column ? SEPARATOR : "");
         styled_add_part(&text, &cell, 0, cell.text.length);
     }
-    layout_add_styled(layout, margin, &text, line_of(row), true);
+    layout_add_hanging(layout, markers, &text, line_of(row), true);
 }
 
-void layout_add_table(struct layout *layout, const struct styled *margin, const json_t *table) {
+void layout_add_table(struct layout *layout, struct styled *markers, const json_t *table) {
     const json_t *rows = json_object_get(table, "rows"), *align = json_object_get(table, "align");
     AUTO_FREE int *widths = alloc_zeroed(json_array_size(align), sizeof *widths);
     struct grid grid = {json_array_size(align), widths, align};
-    bool fits = fit(&grid, rows, layout->columns - styled_width(margin));
+    bool fits = fit(&grid, rows, layout->columns - styled_width(markers));
     size_t i;
     const json_t *row;
     json_array_foreach (rows, i, row) {
         if (fits)
-            add_grid_row(layout, margin, &grid, row, i == 0);
+            add_grid_row(layout, markers, &grid, row, i == 0);
         else
-            add_loose_row(layout, margin, grid.columns, row, i == 0);
+            add_loose_row(layout, markers, row, i == 0);
         if (fits && i == 0)
-            add_header_rule(layout, margin, &grid, line_of(row) + 1);
+            add_header_rule(layout, markers, &grid, line_of(row) + 1);
     }
 }

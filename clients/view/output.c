@@ -74,8 +74,9 @@ void output_toned(enum tone tone, const char *text) {
 }
 
 void output_layout(const char *margin, const struct layout *layout) {
-    for (const struct row *row = layout->rows; row < layout->rows + layout->count; row++) {
-        const struct styled *styled = &row->styled;
+    for (size_t i = 0; i < layout->count; i++) {
+        struct row row = layout_row(layout, i);
+        const struct styled *styled = &row.styled;
         fputs(styled->text.length ? margin : "", stdout);
         for (size_t start = 0, end; start < styled->text.length; start = end) {
             end = styled_run_end(styled, start);

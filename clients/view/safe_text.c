@@ -8,6 +8,7 @@
 #define BYTE_ORDER_MARK 0xFEFF
 #define CONTROL_PICTURES 0x2400
 #define DELETE_PICTURE 0x2421
+#define TAB_STOP 4
 
 /* Gives the length in bytes. A byte that is not UTF-8 reads as U+FFFD. */
 static size_t decode(const char *text, size_t length, int32_t *code) {
@@ -99,9 +100,13 @@ size_t text_fit(const char *text, size_t length, int columns, int *used) {
             fitted = at;
             *used = width;
         }
+        if (width + utf8proc_charwidth(code) > columns) {
+            if (fitted)
+                return fitted;
+            *used = width;
+            return at;
+        }
         width += utf8proc_charwidth(code);
-        if (width > columns)
-            return fitted;
         if (code == '\n' && columns < INT_MAX - 2) { /* no row goes on past it */
             *used = width;
             return at + 1;
@@ -131,7 +136,7 @@ int text_add_clipped(struct buffer *out, const char *text, int columns) {
     return width + clipped;
 }
 
-void text_add_untabbed(struct buffer *out, struct planlatch_text text, int tab_stop) {
+void text_add_untabbed(struct buffer *out, struct planlatch_text text) {
     for (const char *tab; text.length && (tab = memchr(text.data, '\t', text.length));) {
         size_t length = (size_t)(tab - text.data);
         const char *newline = memrchr(text.data, '\n', length);
@@ -139,7 +144,7 @@ void text_add_untabbed(struct buffer *out, struct planlatch_text text, int tab_s
         int width;
         text_fit(from, (size_t)(tab - from), INT_MAX - 2, &width);
         buffer_add(out, (struct planlatch_text){text.data, length});
-        buffer_add_format(out, "%*s", tab_stop - width % tab_stop, "");
+        buffer_add_format(out, "%*s", TAB_STOP - width % TAB_STOP, "");
         text = (struct planlatch_text){tab + 1, text.length - length - 1};
     }
     buffer_add(out, text);

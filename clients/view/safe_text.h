@@ -15,11 +15,11 @@ char *safe_block(struct planlatch_text text);
 int text_width(const char *text);
 
 /* How many bytes of whole characters, as a reader counts them, fit in so many columns. It
- * stops after a newline. */
+ * stops after a newline, and cuts into the first character only if even that is too wide. */
 size_t text_fit(const char *text, size_t length, int columns, int *used);
 
 /* Adds the text, cut with an ellipsis if it is wider than `columns`. Gives its width. */
 int text_add_clipped(struct buffer *out, const char *text, int columns);
 
-/* Adds the text with its tabs as spaces. */
-void text_add_untabbed(struct buffer *out, struct planlatch_text text, int tab_stop);
+/* Adds the text with its tabs as spaces, to the next multiple of four columns as in Markdown. */
+void text_add_untabbed(struct buffer *out, struct planlatch_text text);

@@ -1,10 +1,20 @@
-/* The inline half of document.h. */
+/* The inline half of document.h. Each byte of a text is given a style, and then the text is cut
+ * where the style changes. No character comes from anywhere but the text. */
 #pragma once
 
-#include "clients/base/buffer.h"
+#include <planlatch/value.h>
+#include <stdint.h>
 
-#include <cmark-gfm.h>
+/* The most `*`, `~`, `[`, `<` and backticks that are parsed together. cmark-gfm's time grows with
+ * their number times the text's length. */
+#define SPANS_MARKERS_MAX 500
 
-/* The spans of a node's children. *line starts at their first line and ends at their last. All that
- * they show is also added to `shown`. */
-json_t *spans_of(cmark_node *node, int *line, struct buffer *shown);
+/* A sum of span_style, and of what says how markup is drawn. */
+typedef uint16_t byte_style;
+
+/* Adds to `styles`, which has one for each byte of the safe text. Lines are parsed together, or
+ * each alone if there are too many markers. A line that has too many is left plain. */
+void spans_find_styles(struct planlatch_text text, byte_style *styles);
+
+/* The spans of one line of such a text. */
+json_t *spans_of(struct planlatch_text line, const byte_style *styles);

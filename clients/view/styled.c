@@ -1,5 +1,6 @@
 #include "styled.h"
 
+#include "document.h"
 #include "safe_text.h"
 
 #include <string.h>
@@ -26,6 +27,30 @@ void styled_add_part(struct styled *styled, const struct styled *from, size_t st
                (struct planlatch_text){buffer_text(&from->text).data + start, end - start});
     buffer_add(&styled->looks,
                (struct planlatch_text){buffer_text(&from->looks).data + start, end - start});
+}
+
+static int look_of_span(int look, int style) {
+    static const struct {
+        int style, look;
+    } looks[] = {
+        {SPAN_STRONG, LOOK_BOLD},  {SPAN_EMPHASIS, LOOK_ITALIC}, {SPAN_LINK, LOOK_UNDERLINE},
+        {SPAN_TARGET, TONE_FAINT}, {SPAN_HTML, TONE_WARNING},    {SPAN_CODE, TONE_ACCENT},
+        {SPAN_TASK, TONE_ACCENT},
+    };
+    for (size_t i = 0; i < COUNT_OF(looks); i++)
+        if (style & looks[i].style)
+            look = (looks[i].look & LOOK_TONE ? look & ~LOOK_TONE : look) | looks[i].look;
+    return look;
+}
+
+void styled_add_spans(struct styled *styled, int look, const json_t *spans) {
+    size_t i;
+    const json_t *span;
+    json_array_foreach (spans, i, span) {
+        int style = (int)json_integer_value(json_object_get(span, "style"));
+        styled_add(styled, look_of_span(look, style),
+                   json_string_value(json_object_get(span, "text")));
+    }
 }
 
 void styled_repeat(struct styled *styled, int look, const char *text, int count) {

@@ -26,6 +26,9 @@ void styled_add(struct styled *styled, int look, const char *text);
 void styled_take(struct styled *styled, int look, char *text);
 void styled_add_part(struct styled *styled, const struct styled *from, size_t start, size_t end);
 
+/* The spans of document.h, with their styles on top of `look`. */
+void styled_add_spans(struct styled *styled, int look, const json_t *spans);
+
 /* Cut or padded to exactly so many columns. */
 void styled_add_column(struct styled *styled, int look, const char *text, int columns);
 void styled_repeat(struct styled *styled, int look, const char *text, int count);

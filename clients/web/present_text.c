@@ -6,9 +6,6 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-/* The page draws a document all at once, and source a stretch at a time. */
-#define RENDERED_LINES_MAX 20000
-
 json_t *present_diff(struct planlatch_text before, struct planlatch_text after) {
     AUTO_DIFF struct diff diff = diff_of(before, after);
     AUTO_FREE char *marks = alloc_zeroed(diff.count + 1, 1);
@@ -19,16 +16,6 @@ json_t *present_diff(struct planlatch_text before, struct planlatch_text after) 
                      (json_int_t)diff.removed);
 }
 
-static json_t *blocks_of(struct planlatch_text plan) {
-    struct planlatch_text line, rest = plan;
-    for (int count = 1; planlatch_text_next_line(&rest, &line); count++)
-        if (count > RENDERED_LINES_MAX)
-            return NULL;
-    json_auto_t *document = document_of(plan);
-    bool is_rendered = !json_is_true(json_object_get(document, "asSource"));
-    return is_rendered ? json_incref(json_object_get(document, "blocks")) : NULL;
-}
-
 static struct planlatch_text content_of(const json_t *record) {
     struct planlatch_text content = fields_peek(record, "planContent");
     return content.data ? content : planlatch_text_of("");
@@ -36,8 +23,9 @@ static struct planlatch_text content_of(const json_t *record) {
 
 json_t *present_text(const json_t *record, const json_t *previous) {
     struct planlatch_text content = content_of(record);
-    json_t *text = json_pack("{so so so*}", "raw", planlatch_text_encode(content), "source",
-                             present_block(content), "blocks", blocks_of(content));
+    json_auto_t *document = document_of(content);
+    json_t *text = json_pack("{so so sO*}", "raw", planlatch_text_encode(content), "source",
+                             present_block(content), "blocks", json_object_get(document, "blocks"));
     if (previous)
         fields_put(text, "previous",
                    json_pack("{so so}", "plan", present_plan(previous), "diff",

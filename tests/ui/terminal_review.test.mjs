@@ -15,7 +15,7 @@ scenario(
     const { model, editAsks } = await startClaude(world, { plans: [FIRST, SECOND] });
     const inbox = await openInbox(world);
     await inbox.see(/project +claude-code .* Add a cache/);
-    await inbox.step(["Enter"], "3 • keep entries");
+    await inbox.step(["Enter"], "3 - keep entries");
     await inbox.step(["j", "j", "v", "j"], "comment on these lines");
     await inbox.write("c", "Too long 缓存");
     await inbox.write("f", "Nearly there");

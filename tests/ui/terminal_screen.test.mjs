@@ -148,7 +148,7 @@ scenario("1,000 pending plans, a 5,000-line plan and one that is slow to render"
   await agent.request({ summary: "Huge", planContent: `${"word ".repeat(250_000)}\nLAST` });
   const inbox = await openInbox(world);
   await inbox.see("1 of 1000");
-  await inbox.step(["Enter", "G"], "5000 • step 5000");
+  await inbox.step(["Enter", "G"], "5000 - step 5000");
   await inbox.step(["/", "step 2500", "Enter"], ">2500");
   await inbox.step(["q", "G"], "1000 of 1000");
   await inbox.step(["Enter"], "Too large or slow");

@@ -7,10 +7,8 @@ const QUOTE_MAX = 80;
 
 /** @param {Node} node @returns {LineRange | undefined} */
 function linesAt({ parentElement }) {
-  const holder = parentElement?.closest(".card, [data-line], .unit");
-  if (!(holder instanceof HTMLElement) || holder.matches(".card")) return undefined;
-  const line = Number(holder.dataset.line);
-  return line ? { startLine: line, endLine: line } : linesOf(holder);
+  const holder = parentElement?.closest(".card, .unit");
+  return holder instanceof HTMLElement && !holder.matches(".card") ? linesOf(holder) : undefined;
 }
 
 /** `quote` is the selected words, if they are few. @param {HTMLElement} content */

@@ -29,8 +29,8 @@
 
 /**
  * The blocks of clients/view/document.h.
- * @typedef {{line: number, text: string, style: number}} Span
- * @typedef {{quote?: true, marker?: string, first?: boolean, task?: boolean}} Nesting
+ * @typedef {{text: string, style: number}} Span
+ * @typedef {{marker: string, first: boolean}} Nesting
  * @typedef {{start: number, end: number, gap: boolean, nest: Nesting[]} & (
  *   {kind: "heading", level: number, spans: Span[]} |
  *   {kind: "paragraph", spans: Span[]} |
