@@ -3,64 +3,74 @@
 
 #include "proto/support/alloc.h"
 
-#include <uthash.h>
+#include <string.h>
 
-#define EDITS_MAX 2000
 #define CONTEXT_LINES 3
-
-struct distinct_line {
-    bool in_side[2];
-    UT_hash_handle by_text;
-};
 
 struct line {
     struct planlatch_text text;
-    const struct distinct_line *identity;
-    bool kept;
+    int side;
+    int identity; /* the same for equal lines */
+    bool shared;  /* the other side has it too, so it can be kept */
+    bool *kept;
 };
 
-struct side {
-    struct line *lines;
-    int count;
-    struct line **shared; /* only these can be kept */
-    int shared_count;
+/* How many lines two texts have, and how many of them they start and end with alike. */
+struct extent {
+    int counts[2], head, tail;
 };
 
-static struct side split(struct planlatch_text text) {
-    struct side side = {0};
-    struct planlatch_text line, rest = text;
-    while (planlatch_text_next_line(&rest, &line))
-        side.count++;
-    side.lines = alloc_zeroed((size_t)side.count, sizeof *side.lines);
-    side.shared = alloc_zeroed((size_t)side.count, sizeof(struct line *));
-    for (int i = 0; planlatch_text_next_line(&text, &line); i++)
-        side.lines[i].text = line;
-    return side;
+static struct planlatch_text next_line(struct planlatch_text *rest) {
+    struct planlatch_text line = {0};
+    planlatch_text_next_line(rest, &line);
+    return line;
 }
 
-/* Gives equal lines one identity, and lists those that the other side has too. Free the result. */
-static struct distinct_line *identify(struct side sides[2]) {
-    struct distinct_line *all =
-        alloc_zeroed((size_t)sides[0].count + (size_t)sides[1].count, sizeof *all);
-    struct distinct_line *table = NULL, *unused = all;
-    for (int s = 0; s < 2; s++) {
-        for (struct line *line = sides[s].lines; line < sides[s].lines + sides[s].count; line++) {
-            struct distinct_line *found;
-            HASH_FIND(by_text, table, line->text.data, line->text.length, found);
-            if (!found) {
-                found = unused++;
-                HASH_ADD_KEYPTR(by_text, table, line->text.data, line->text.length, found);
-            }
-            found->in_side[s] = true;
-            line->identity = found;
+static struct planlatch_text after_lines(struct planlatch_text text, int count) {
+    while (count-- > 0)
+        next_line(&text);
+    return text;
+}
+
+static struct extent extent_of(const struct planlatch_text texts[2]) {
+    struct extent extent = {0};
+    for (int side = 0; side < 2; side++)
+        for (struct planlatch_text rest = texts[side]; rest.length; next_line(&rest))
+            extent.counts[side]++;
+    int fewer = extent.counts[0] < extent.counts[1] ? extent.counts[0] : extent.counts[1];
+    struct planlatch_text old = texts[0], new = texts[1];
+    while (extent.head < fewer && planlatch_text_equal(next_line(&old), next_line(&new)))
+        extent.head++;
+    old = after_lines(texts[0], extent.counts[0] - fewer + extent.head);
+    new = after_lines(texts[1], extent.counts[1] - fewer + extent.head);
+    while (old.length)
+        extent.tail = planlatch_text_equal(next_line(&old), next_line(&new)) ? extent.tail + 1 : 0;
+    return extent;
+}
+
+static int by_text(const void *a, const void *b) {
+    struct planlatch_text first = (*(struct line *const *)a)->text;
+    struct planlatch_text second = (*(struct line *const *)b)->text;
+    if (first.length != second.length)
+        return first.length < second.length ? -1 : 1;
+    return memcmp(first.data, second.data, first.length);
+}
+
+/* By sorting, since lines can be chosen to collide in a hash table. */
+static void identify(struct line *lines, int count) {
+    AUTO_FREE struct line **sorted = alloc_zeroed((size_t)count, sizeof(struct line *));
+    for (int i = 0; i < count; i++)
+        sorted[i] = &lines[i];
+    qsort(sorted, (size_t)count, sizeof(struct line *), by_text);
+    for (int start = 0, end = 0; start < count; start = end) {
+        bool shared = false;
+        for (; end < count && by_text(&sorted[start], &sorted[end]) == 0; end++)
+            shared |= sorted[end]->side != sorted[start]->side;
+        for (int i = start; i < end; i++) {
+            sorted[i]->identity = start;
+            sorted[i]->shared = shared;
         }
     }
-    HASH_CLEAR(by_text, table);
-    for (int s = 0; s < 2; s++)
-        for (struct line *line = sides[s].lines; line < sides[s].lines + sides[s].count; line++)
-            if (line->identity->in_side[1 - s])
-                sides[s].shared[sides[s].shared_count++] = line;
-    return all;
 }
 
 /* The furthest x on diagonal k (x - y) after d edits. Row d has 2d + 1 slots, so starts at d². */
@@ -82,21 +92,15 @@ static int start_of_run(int *rows, int d, int k) {
 static void keep_path(int *rows, int d, int k, struct line **old, struct line **new) {
     for (; d >= 0; d--) {
         for (int x = start_of_run(rows, d, k); x < *furthest(rows, d, k); x++)
-            old[x]->kept = new[x - k]->kept = true;
+            *old[x]->kept = *new[x - k]->kept = true;
         if (d)
             k += comes_by_insertion(rows, d, k) ? 1 : -1;
     }
 }
 
-static void keep_common(struct line **old, int old_count, struct line **new, int new_count) {
-    while (old_count && new_count && old[0]->identity == new[0]->identity) {
-        (*old++)->kept = (*new ++)->kept = true;
-        old_count--, new_count--;
-    }
-    while (old_count && new_count && old[old_count - 1]->identity == new[new_count - 1]->identity)
-        old[--old_count]->kept = new[--new_count]->kept = true;
-
-    int most = old_count + new_count < EDITS_MAX ? old_count + new_count : EDITS_MAX;
+/* False if it takes too many edits to tell. */
+static bool keep_common(struct line **old, int old_count, struct line **new, int new_count) {
+    int most = old_count + new_count < DIFF_EDITS_MAX ? old_count + new_count : DIFF_EDITS_MAX;
     AUTO_FREE int *rows = alloc_zeroed((size_t)(most + 1) * (size_t)(most + 1), sizeof *rows);
     for (int d = 0; d <= most; d++) {
         for (int k = -d; k <= d; k += 2) {
@@ -106,35 +110,73 @@ static void keep_common(struct line **old, int old_count, struct line **new, int
             *furthest(rows, d, k) = x;
             if (x >= old_count && x - k >= new_count) {
                 keep_path(rows, d, k, old, new);
-                return;
+                return true;
             }
         }
     }
+    return false;
+}
+
+/* Sets the flags of the lines between head and tail that stay. False if there are too many. */
+static bool keep_middle(const struct planlatch_text texts[2], const struct extent *extent,
+                        bool *const kept[2]) {
+    int alike = extent->head + extent->tail;
+    int counts[2] = {extent->counts[0] - alike, extent->counts[1] - alike};
+    int count = counts[0] + counts[1];
+    if (!counts[0] || !counts[1])
+        return true;
+    if (count > DIFF_LINES_MAX)
+        return false;
+    AUTO_FREE struct line *lines = alloc_zeroed((size_t)count, sizeof *lines);
+    struct line *const sides[2] = {lines, lines + counts[0]};
+    for (int side = 0; side < 2; side++) {
+        struct planlatch_text rest = after_lines(texts[side], extent->head);
+        for (int i = 0; i < counts[side]; i++)
+            sides[side][i] = (struct line){
+                .text = next_line(&rest), .side = side, .kept = &kept[side][extent->head + i]};
+    }
+    identify(lines, count);
+
+    AUTO_FREE struct line **shared = alloc_zeroed((size_t)count, sizeof(struct line *));
+    int shared_counts[2] = {0};
+    for (int i = 0, listed = 0; i < count; i++) {
+        if (lines[i].shared) {
+            shared[listed++] = &lines[i];
+            shared_counts[lines[i].side]++;
+        }
+    }
+    return keep_common(shared, shared_counts[0], shared + shared_counts[0], shared_counts[1]);
+}
+
+/* A flag for each line of a side, set for those of the head and the tail. Free it. */
+static bool *kept_ends(const struct extent *extent, int side) {
+    bool *kept = alloc_zeroed((size_t)extent->counts[side], sizeof *kept);
+    memset(kept, true, (size_t)extent->head);
+    memset(kept + extent->counts[side] - extent->tail, true, (size_t)extent->tail);
+    return kept;
 }
 
 struct diff diff_of(struct planlatch_text old, struct planlatch_text new) {
-    struct side sides[2] = {split(old), split(new)};
-    const struct side *before = &sides[0], *after = &sides[1];
-    AUTO_FREE struct distinct_line *identities = identify(sides);
-    keep_common(before->shared, before->shared_count, after->shared, after->shared_count);
+    const struct planlatch_text texts[2] = {old, new};
+    struct extent extent = extent_of(texts);
+    int old_count = extent.counts[0], new_count = extent.counts[1];
+    AUTO_FREE bool *old_kept = kept_ends(&extent, 0);
+    AUTO_FREE bool *new_kept = kept_ends(&extent, 1);
+    struct diff diff = {.is_rough = !keep_middle(texts, &extent, (bool *[]){old_kept, new_kept})};
 
-    struct diff diff = {
-        .lines = alloc_zeroed((size_t)before->count + (size_t)after->count, sizeof *diff.lines)};
-    for (int i = 0, j = 0; i < before->count || j < after->count; diff.count++) {
-        if (i < before->count && !before->lines[i].kept) {
-            diff.lines[diff.count] = (struct diff_line){'-', i + 1, 0, before->lines[i].text};
-            diff.removed++, i++;
-        } else if (!after->lines[j].kept) {
-            diff.lines[diff.count] = (struct diff_line){'+', 0, j + 1, after->lines[j].text};
-            diff.added++, j++;
+    diff.lines = alloc_zeroed((size_t)old_count + (size_t)(new_count - extent.head - extent.tail),
+                              sizeof *diff.lines);
+    for (int i = 0, j = 0; i < old_count || j < new_count; diff.count++) {
+        if (i < old_count && !old_kept[i]) {
+            diff.lines[diff.count] = (struct diff_line){'-', ++i, 0, next_line(&old)};
+            diff.removed++;
+        } else if (!new_kept[j]) {
+            diff.lines[diff.count] = (struct diff_line){'+', 0, ++j, next_line(&new)};
+            diff.added++;
         } else {
-            diff.lines[diff.count] = (struct diff_line){' ', i + 1, j + 1, after->lines[j].text};
-            i++, j++;
+            next_line(&old);
+            diff.lines[diff.count] = (struct diff_line){' ', ++i, ++j, next_line(&new)};
         }
-    }
-    for (int s = 0; s < 2; s++) {
-        free(sides[s].lines);
-        free(sides[s].shared);
     }
     return diff;
 }

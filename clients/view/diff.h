@@ -4,6 +4,13 @@
 #include "proto/support/cleanup.h"
 #include <planlatch/value.h>
 
+/* Limits on the lines of both texts from the first change to the last: on all of them, and on those
+ * that both texts have but that must be removed or added. */
+#define DIFF_LINES_MAX 400000
+#define DIFF_EDITS_MAX 2000
+
+#define DIFF_ROUGH_NOTICE "Too much has changed to match the lines, so all between the first change and the last are shown as replaced."
+
 struct diff_line {
     char mark;                  /* ' ', '-' or '+' */
     int old_number, new_number; /* from 1; 0 where that side lacks the line */
@@ -13,12 +20,12 @@ struct diff_line {
 struct diff {
     struct diff_line *lines;
     size_t count, added, removed;
+    bool is_rough; /* it was past a limit, as DIFF_ROUGH_NOTICE tells the reader */
 };
 
 #define AUTO_DIFF CLEANUP(diff_deinit)
 
-/* Every line of both texts, in order. It is a shortest diff unless more than 2,000 lines that both
- * texts have were moved about; then that stretch shows as removed and added. */
+/* Every line of both texts, in order: a shortest diff, unless it is rough. */
 struct diff diff_of(struct planlatch_text old, struct planlatch_text new);
 void diff_deinit(struct diff *diff);
 

@@ -65,7 +65,7 @@ static bool ends_word(const char *text, struct run run) {
     int32_t code = read_forward(text, &at);
     for (int i = 0; i < PUNCTUATION_MAX && is_among(code, single ? ".,;:!?)" : ".,;:!?)\"'*~"); i++)
         code = read_forward(text, &at);
-    return is_gap(code, single) || is_among(code, single ? "]" : "]<(-'");
+    return is_gap(code, single) || is_among(code, single ? "]" : "]<(-'`");
 }
 
 static bool has_length_of_emphasis(const char *text, struct run run) {

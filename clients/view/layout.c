@@ -122,6 +122,11 @@ static void add_fold(struct layout *layout, size_t *folded) {
     *folded = 0;
 }
 
+static void add_notice_if_rough(struct layout *layout, const struct diff *diff) {
+    if (diff->is_rough)
+        layout_add_text(layout, TONE_PLAIN, "", TONE_FAINT, planlatch_text_of(DIFF_ROUGH_NOTICE));
+}
+
 /* A flag for each line from 0 to `last`. Free it. */
 static bool *commented_lines(const json_t *comments, size_t last) {
     bool *commented = alloc_zeroed(last + 1, sizeof *commented);
@@ -139,6 +144,7 @@ void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
     AUTO_FREE bool *old_commented = commented_lines(old_comments, diff->count);
     AUTO_FREE bool *new_commented = commented_lines(new_comments, diff->count);
     size_t folded = 0;
+    add_notice_if_rough(layout, diff);
     for (size_t i = 0; i < diff->count; i++) {
         const struct diff_line *line = &diff->lines[i];
         if (fold && !diff_is_near_change(diff, i) && !old_commented[line->old_number] &&
@@ -153,6 +159,7 @@ void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
 }
 
 void layout_add_edit(struct layout *layout, const struct diff *diff) {
+    add_notice_if_rough(layout, diff);
     for (size_t i = 0; i < diff->count; i++)
         add_diff_line(layout, &diff->lines[i], diff->lines[i].old_number);
 }

@@ -24,7 +24,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_DIFF struct diff reverse = diff_of(new, old);
     check_side(&diff, old, '+');
     check_side(&diff, new, '-');
-    REQUIRE(diff.count > 2000 || (diff.added == reverse.removed && diff.removed == reverse.added));
+    REQUIRE(diff.is_rough || (diff.added == reverse.removed && diff.removed == reverse.added));
 
     json_auto_t *as_utf8 = planlatch_text_encode(old);
     json_auto_t *from = json_pack("{s[{si si ss}]}", "comments", "startLine", 1 + (int)(size % 3),

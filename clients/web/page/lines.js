@@ -1,7 +1,7 @@
 // A plan's source, and diffs.
 import { sentCard } from "./comment_card.js";
 import { button, counted, el } from "./dom.js";
-import { UNITS_IN_STRETCH, asUnit, gutter, overlap } from "./unit.js";
+import { UNITS_IN_STRETCH, asUnit, gutter } from "./unit.js";
 
 /** @import { Diff, LineComment } from "./types.js" */
 
@@ -53,6 +53,13 @@ export function sourceLines(source) {
   return el("div", "lines", drawRows(drawRow, 0, lines.length));
 }
 
+/** A flag for each line number that a comment is on. @param {LineComment[]} comments @param {string[]} lines */
+function coverage(comments, lines) {
+  const covered = new Uint8Array(lines.length + 1);
+  for (const { startLine, endLine } of comments) covered.fill(1, startLine, endLine + 1);
+  return covered;
+}
+
 /**
  * @param {Diff} diff
  * @param {{comments?: LineComment[], label?: string, unfolded?: LineComment[]}} [remarks]
@@ -66,9 +73,7 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
     if (marks[index] !== "+") olds[index] = ++old;
     if (marks[index] !== "-") news[index] = ++fresh;
   }
-  /** @param {LineComment[]} ranges @param {number} line */
-  const cover = (ranges, line) =>
-    ranges.some((range) => overlap(range, { startLine: line, endLine: line }));
+  const [oldCommented, newCommented] = [coverage(comments, before), coverage(unfolded, after)];
 
   /** @param {number} index */
   function drawRow(index) {
@@ -88,8 +93,9 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
   }
 
   const isFolded = (/** @type {number} */ index) =>
-    marks[index] === "." && !cover(comments, olds[index]) && !cover(unfolded, news[index]);
-  return el("div", "lines diff", drawRows(drawRow, 0, marks.length, isFolded));
+    marks[index] === "." && !oldCommented[olds[index]] && !newCommented[news[index]];
+  const notice = diff.notice && el("p", "strip", diff.notice);
+  return el("div", "lines diff", notice, drawRows(drawRow, 0, marks.length, isFolded));
 }
 
 /** @param {Diff} diff */

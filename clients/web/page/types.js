@@ -42,7 +42,9 @@
 
 /**
  * `marks` has a character for each line: "-", "+", " " near a change, and "." far from any.
- * @typedef {{marks: string, before: string, after: string, added: number, removed: number}} Diff
+ * @typedef {{
+ *   marks: string, before: string, after: string, added: number, removed: number, notice?: string,
+ * }} Diff
  */
 
 /**

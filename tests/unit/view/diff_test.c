@@ -58,6 +58,18 @@ START_TEST(too_many_moved_lines_show_as_replaced) {
                                          planlatch_text_of(FORMATTED("top\n%s%s", b, a)));
     ck_assert_uint_eq(diff.removed, 6000);
     ck_assert_uint_eq(diff.count, 12001);
+    ck_assert(diff.is_rough);
+}
+END_TEST
+
+START_TEST(only_the_lines_between_changes_count_towards_the_limit) {
+    const char *many = repeated("a\n", DIFF_LINES_MAX / 2);
+    struct planlatch_text old = planlatch_text_of(FORMATTED("%sb\n%s", many, many));
+    AUTO_DIFF struct diff near = diff_of(old, planlatch_text_of(FORMATTED("%sc\n%s", many, many)));
+    ck_assert(!near.is_rough && near.added == 1 && near.removed == 1);
+    AUTO_DIFF struct diff apart = diff_of(old, planlatch_text_of(FORMATTED("c\n%sc\n", many)));
+    ck_assert(apart.is_rough);
+    ck_assert_uint_eq(apart.added, DIFF_LINES_MAX / 2 + 2);
 }
 END_TEST
 
@@ -78,5 +90,6 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, marks_each_line, cases);
     tcase_add_test(tests, keeps_a_longest_common_subsequence);
     tcase_add_test(tests, too_many_moved_lines_show_as_replaced);
+    tcase_add_test(tests, only_the_lines_between_changes_count_towards_the_limit);
     tcase_add_test(tests, carried_comments_follow_their_lines_or_join_the_feedback);
 }
