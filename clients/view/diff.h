@@ -9,7 +9,9 @@
 #define DIFF_LINES_MAX 400000
 #define DIFF_EDITS_MAX 2000
 
-#define DIFF_ROUGH_NOTICE "Too much has changed to match the lines, so all between the first change and the last are shown as replaced."
+#define DIFF_ROUGH_NOTICE                                                                          \
+    "Too much has changed to match the lines, so all between the first change and the last are "   \
+    "shown as replaced."
 
 struct diff_line {
     char mark;                  /* ' ', '-' or '+' */

@@ -138,14 +138,15 @@ static void style_children(const struct styling *styling, cmark_node *parent) {
 }
 
 /* A marker that cannot be emphasis becomes a letter, so that it takes no other as its partner.
- * Underscores never are, which frees them to stand for tildes. What is not ASCII becomes
- * punctuation, next to which Markdown allows emphasis, as Chinese needs. */
+ * Underscores never are, which frees them to stand for tildes and single stars: the star of *ptr
+ * then cannot pair with half of a `**`. What is not ASCII becomes punctuation, next to which
+ * Markdown allows emphasis, as Chinese needs. */
 static char *copy_for_parser(const char *text) {
     char *whole = alloc_format(COPY_PREFIX "%s", text), *copy = whole + strlen(COPY_PREFIX);
     for (size_t at = 0; text[at]; at++) {
         if (text[at] == '*' || text[at] == '~') {
             struct run run = run_at(text, at);
-            char marker = text[at] == '*' ? '*' : '_';
+            char marker = text[at] == '*' && run.end - at > 1 ? '*' : '_';
             memset(copy + at, emphasis_may_use(text, run) ? marker : 'x', run.end - at);
             at = run.end - 1;
         } else if (text[at] == '_') {

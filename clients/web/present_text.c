@@ -11,8 +11,8 @@ json_t *present_diff(struct planlatch_text before, struct planlatch_text after) 
     AUTO_FREE char *marks = alloc_zeroed(diff.count + 1, 1);
     for (size_t i = 0; i < diff.count; i++)
         marks[i] = (char)(diff_is_near_change(&diff, i) ? diff.lines[i].mark : '.');
-    return json_pack("{ss so so sI sI ss*}", "marks", marks, "before", present_block(before), "after",
-                     present_block(after), "added", (json_int_t)diff.added, "removed",
+    return json_pack("{ss so so sI sI ss*}", "marks", marks, "before", present_block(before),
+                     "after", present_block(after), "added", (json_int_t)diff.added, "removed",
                      (json_int_t)diff.removed, "notice", diff.is_rough ? DIFF_ROUGH_NOTICE : NULL);
 }
 
