@@ -2,6 +2,7 @@
 
 #include "proto/support/deadline.h"
 
+#include <pthread.h>
 #include <stdarg.h>
 #include <stdbool.h>
 #include <stdio.h>
@@ -25,17 +26,26 @@ static bool writes_to_journal(void) {
     return strcmp(stream, identity) == 0;
 }
 
-void log_line(int priority, const char *format, ...) {
-    /* Peers can cause warnings at will, and must not be able to fill the disk with them. */
+/* Peers can cause warnings at will, and must not be able to fill the disk with them. */
+static int count_in_burst(int priority) {
+    static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
     static int64_t burst_ends[LOG_DEBUG];
     static int burst_lines[LOG_DEBUG];
+    pthread_mutex_lock(&mutex);
     if (deadline_left(burst_ends[priority]) == 0) {
         burst_ends[priority] = deadline_in(BURST_PERIOD_MS);
         burst_lines[priority] = 0;
     }
-    if (burst_lines[priority] == BURST_LINES)
+    int count = ++burst_lines[priority];
+    pthread_mutex_unlock(&mutex);
+    return count;
+}
+
+void log_line(int priority, const char *format, ...) {
+    int count = count_in_burst(priority);
+    if (count > BURST_LINES)
         return;
-    const char *ending = ++burst_lines[priority] == BURST_LINES ? " (quiet for a minute)" : "";
+    const char *ending = count == BURST_LINES ? " (quiet for a minute)" : "";
 
     char text[1024];
     va_list arguments;

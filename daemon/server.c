@@ -4,6 +4,7 @@
 #include "net/acceptor.h"
 #include "net/listener.h"
 #include "proto/support/alloc.h"
+#include "rpc/dispatch.h"
 #include "rpc/peer.h"
 #include "upkeep.h"
 
@@ -11,37 +12,31 @@
 #include <sys/resource.h>
 
 /* Room for every pending plan on a connection of its own, and for the UIs. */
-#define CONNECTIONS_MAX (PENDING_PLANS_MAX + 2000)
-#define DESCRIPTORS_RESERVED 32
+#define CONNECTIONS_MAX (PENDING_ITEMS_MAX + 2000)
+#define DESCRIPTORS_RESERVED 64 /* for the loop, and the store's many connections */
 
 struct endpoint {
     struct listener listener;
     struct acceptor acceptor;
     struct pool pool;
-    struct door door;
+    struct served_socket served;
 };
 
 struct server {
     uv_loop_t loop;
-    struct hub hub;
+    struct service service;
     struct endpoint endpoints[2]; /* by enum planlatch_via */
     struct upkeep upkeep;
     uv_signal_t signals[2];
 };
 
-static bool open_state(struct hub *hub, const struct options *options,
+static bool open_state(struct server *server, const struct options *options,
                        struct planlatch_error *error) {
     AUTO_FREE char *folder =
         options->state_dir ? alloc_format("%s", options->state_dir) : planlatch_state_dir(error);
     if (!folder)
         return false;
-    hub->store = store_open(folder, error);
-    if (!hub->store)
-        return false;
-    hub->inbox =
-        inbox_new(hub->store, hub_listener(hub), options->grace_ms, planlatch_time_now(), error);
-    return hub->inbox ||
-           planlatch_fail(error, error->code, "cannot read %s: %s", folder, error->message);
+    return service_open(&server->service, &server->loop, folder, options->grace_ms, error);
 }
 
 static char *agent_path_of(const struct options *options, const char *control_path) {
@@ -81,8 +76,8 @@ static size_t connections_per_socket(void) {
 static bool start_endpoint(struct server *server, enum planlatch_via via,
                            struct planlatch_error *error) {
     struct endpoint *endpoint = &server->endpoints[via];
-    endpoint->door = (struct door){.hub = &server->hub, .via = via};
-    if (!pool_init(&endpoint->pool, &server->loop, &peer_handler, &endpoint->door, error))
+    endpoint->served = (struct served_socket){.service = &server->service, .via = via};
+    if (!pool_init(&endpoint->pool, &server->loop, &dispatch_handler, &endpoint->served, error))
         return false;
     endpoint->acceptor = (struct acceptor){.fd = endpoint->listener.fd,
                                            .pool = &endpoint->pool,
@@ -108,12 +103,12 @@ static bool start(struct server *server, const struct options *options,
     struct listener *control = &server->endpoints[PLANLATCH_VIA_CONTROL].listener;
     struct listener *agent = &server->endpoints[PLANLATCH_VIA_AGENT].listener;
     *control = *agent = LISTENER_NONE;
-    if (!open_state(&server->hub, options, error) ||
-        !open_sockets(control, agent, options, error) ||
+    if (!open_state(server, options, error) || !open_sockets(control, agent, options, error) ||
         !start_endpoint(server, PLANLATCH_VIA_CONTROL, error) ||
         !start_endpoint(server, PLANLATCH_VIA_AGENT, error))
         return false;
-    server->upkeep = (struct upkeep){.hub = &server->hub, .retention_ms = options->retention_ms};
+    server->upkeep =
+        (struct upkeep){.service = &server->service, .retention_ms = options->retention_ms};
     upkeep_start(&server->upkeep, &server->loop);
     log_line(LOG_INFO, "listening on %s and %s", control->path, agent->path);
     return true;
@@ -132,11 +127,11 @@ static void stop(struct server *server) {
         pool_close(&server->endpoints[i].pool);
         listener_deinit(&server->endpoints[i].listener);
     }
+    service_stop(&server->service);
     uv_walk(&server->loop, close_handle, NULL);
     uv_run(&server->loop, UV_RUN_DEFAULT);
     uv_loop_close(&server->loop);
-    inbox_free(server->hub.inbox);
-    store_free(server->hub.store);
+    service_close(&server->service);
 }
 
 bool server_run(const struct options *options, struct planlatch_error *error) {

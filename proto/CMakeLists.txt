@@ -15,3 +15,8 @@ target_link_options(libplanlatch PRIVATE LINKER:--version-script=${CMAKE_CURRENT
 set_target_properties(libplanlatch PROPERTIES
     OUTPUT_NAME planlatch VERSION ${PROJECT_VERSION} SOVERSION 0
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+
+# Apart, so that only the programs that compute digests link libsodium.
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+add_library(digest STATIC digest.c)
+target_link_libraries(digest PUBLIC proto PkgConfig::sodium)

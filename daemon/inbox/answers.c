@@ -1,112 +1,76 @@
-/* What a person or an agent then says of a plan. */
-#include "life.h"
+/* What a person or an agent then says of an item. */
+#include "transitions.h"
 
-#include "comments.h"
+#include "plan.h"
 
-static bool check_edit(const struct planlatch_plan *plan, struct planlatch_error *error) {
-    const char *problem = !plan->edited_plan.data    ? NULL
-                          : !plan->response.approved ? "needs an approval"
-                          : !plan->request.can_edit  ? "needs canEdit, and this plan's agent "
-                                                       "cannot take an edited plan"
-                          : planlatch_text_is_blank(plan->edited_plan) ? "is empty"
-                                                                       : NULL;
-    return !problem ||
-           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "editedPlan %s", problem);
+enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *answer,
+                                struct moment now, struct item *item,
+                                struct planlatch_error *error) {
+    if (!inbox_load(inbox, answer->shown.id, item, error))
+        return INBOX_FAILED;
+    if (item->record && !inbox_check_digest(item, &answer->shown, error))
+        return INBOX_FAILED;
+    const struct pending *pending = pending_find(&inbox->pending, answer->shown.id);
+    if (!pending)
+        return INBOX_TOO_LATE;
+    if (now.steady >= pending_due(pending))
+        return inbox_end_overdue(inbox, pending, item, now, error) ? INBOX_TOO_LATE : INBOX_FAILED;
+
+    if (!plan_take_answer(inbox->database, item, answer, error))
+        return INBOX_FAILED;
+    item_set_new(item, "answeredBy",
+                 json_pack("{so* sI}", "name", planlatch_text_encode(answer->by_name), "pid",
+                           (json_int_t)answer->by_pid));
+    item_set_new(item, "delivered", json_false());
+    if (!inbox_end(inbox, item, PLANLATCH_STATE_ANSWERED, answer->edited_plan, now, error))
+        return INBOX_FAILED;
+    return INBOX_CHANGED;
 }
 
-/* Writes the answer into the plan. *composed owns the feedback that comments become. */
-static bool apply_answer(struct inbox *inbox, struct stored_plan *stored,
-                         const struct inbox_answer *answer, json_t **composed,
-                         struct planlatch_error *error) {
-    struct planlatch_plan *plan = &stored->plan;
-    plan->response = answer->response;
-    if (!planlatch_request_admit(&plan->request, &plan->response, error))
+/* Finds nothing where the caller may not touch the item. */
+static bool load_target(struct inbox *inbox, const struct inbox_target *target, struct item *item,
+                        struct planlatch_error *error) {
+    if (!target->id.data)
+        return items_load_open_plan(inbox->database, &target->session, item, error);
+    if (!inbox_load(inbox, target->id, item, error))
         return false;
-    if (json_array_size(answer->comments)) {
-        if (!store_load_texts(inbox->store, stored, error))
-            return false;
-        *composed = comments_compose(answer->comments, plan->request.plan_content,
-                                     answer->response.feedback, error);
-        if (!*composed)
-            return false;
-        plan->comments = answer->comments;
-        plan->general_feedback = answer->response.feedback;
-        plan->response.feedback = planlatch_text_of_json(*composed);
-    }
-    plan->edited_plan = answer->edited_plan;
-    plan->answered_by_name = answer->by_name;
-    plan->answered_by_pid = answer->by_pid;
-    return check_edit(plan, error);
-}
-
-bool inbox_respond(struct inbox *inbox, const struct inbox_answer *answer, int64_t now,
-                   bool *success, json_t **record, struct planlatch_error *error) {
-    AUTO_STORED struct stored_plan stored = {0};
-    json_auto_t *composed = NULL;
-    const struct pending *pending = pending_find(&inbox->pending, answer->request_id);
-    *success = pending && now < pending_due(pending);
-    *record = NULL;
-    if (!inbox_load_plan(inbox, answer->request_id, &stored, error))
-        return false;
-    if (!stored.found)
-        return true;
-    if (*success && !(apply_answer(inbox, &stored, answer, &composed, error) &&
-                      inbox_end_plan(inbox, &stored, PLANLATCH_STATE_ANSWERED, NULL, now, error)))
-        return false;
-    if (!*success && pending && !inbox_end_overdue(inbox, &stored, now, error))
-        return false;
-    *record = planlatch_plan_encode_brief(&stored.plan);
+    if (!inbox_may_touch(target->session.via, item))
+        item_deinit(item);
     return true;
 }
 
-static bool is_open(const struct stored_plan *stored) {
-    return stored->plan.state == PLANLATCH_STATE_PENDING ||
-           stored->plan.state == PLANLATCH_STATE_ABANDONED;
+enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
+                               const struct planlatch_response *answered_elsewhere,
+                               struct moment now, struct planlatch_error *error) {
+    AUTO_ITEM struct item item = {0};
+    if (!load_target(inbox, target, &item, error))
+        return INBOX_FAILED;
+    enum planlatch_state state = item_state(&item);
+    if (state != PLANLATCH_STATE_PENDING && state != PLANLATCH_STATE_ABANDONED)
+        return INBOX_TOO_LATE;
+
+    /* Session ids are no secret, so on the agent socket they cannot write an approval into history.
+     */
+    bool speaks_for_it = target->id.data || target->session.via == PLANLATCH_VIA_CONTROL;
+    if (answered_elsewhere && speaks_for_it)
+        item_set_new(&item, "answeredElsewhere", planlatch_response_encode(answered_elsewhere));
+    if (!inbox_end(inbox, &item, PLANLATCH_STATE_CANCELLED, (struct planlatch_text){0}, now, error))
+        return INBOX_FAILED;
+    return INBOX_CHANGED;
 }
 
-/* Finds nothing where the caller may not touch the plan. */
-static bool load_target(struct inbox *inbox, const struct inbox_target *target,
-                        struct stored_plan *stored, struct planlatch_error *error) {
-    if (target->request_id.data) {
-        if (!inbox_load_plan(inbox, target->request_id, stored, error))
-            return false;
-        if (!inbox_may_touch(target->via, &stored->plan))
-            stored_plan_deinit(stored);
-        return true;
-    }
-    for (int via = (int)target->via; via <= PLANLATCH_VIA_AGENT && !is_open(stored); via++)
-        if (!store_load_latest(inbox->store, via, target->agent, target->session_id, stored, error))
-            return false;
-    return true;
-}
-
-bool inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
-                  const struct planlatch_response *answered_elsewhere, int64_t now, bool *success,
-                  struct planlatch_error *error) {
-    AUTO_STORED struct stored_plan stored = {0};
-    if (!load_target(inbox, target, &stored, error))
-        return false;
-    *success = is_open(&stored);
-    if (answered_elsewhere) {
-        stored.plan.was_answered_elsewhere = true;
-        stored.plan.answered_elsewhere = *answered_elsewhere;
-    }
-    return !*success || inbox_end_plan(inbox, &stored, PLANLATCH_STATE_CANCELLED, NULL, now, error);
-}
-
-bool inbox_confirm(struct inbox *inbox, const struct inbox_target *target, bool applied,
-                   struct planlatch_text reason, bool *success, struct planlatch_error *error) {
-    AUTO_STORED struct stored_plan stored = {0};
-    if (!load_target(inbox, target, &stored, error))
-        return false;
-    *success =
-        stored.plan.state == PLANLATCH_STATE_ANSWERED && stored.plan.applied == PLANLATCH_ABSENT;
-    if (!*success)
-        return true;
-    stored.plan.applied = planlatch_flag_of(applied);
-    stored.plan.applied_reason = reason;
-    if (!store_write(inbox->store, &stored, NULL, error))
-        return false;
-    inbox_announce(inbox, INBOX_UPDATED, &stored.plan);
-    return true;
+enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *target,
+                                bool applied, struct planlatch_text reason,
+                                struct planlatch_error *error) {
+    AUTO_ITEM struct item item = {0};
+    if (!load_target(inbox, target, &item, error))
+        return INBOX_FAILED;
+    if (item_state(&item) != PLANLATCH_STATE_ANSWERED || json_object_get(item.record, "applied"))
+        return INBOX_TOO_LATE;
+    item_set_new(&item, "applied", json_boolean(applied));
+    item_set_new(&item, "appliedReason", planlatch_text_encode(reason));
+    if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
+        return INBOX_FAILED;
+    inbox_announce_item(inbox, INBOX_UPDATED, &item);
+    return INBOX_CHANGED;
 }

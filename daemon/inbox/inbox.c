@@ -1,123 +1,78 @@
-#include "life.h"
+/* The inbox as a whole, and what happens to it as time passes. */
+#include "transitions.h"
 
+#include "plan.h"
 #include "proto/support/alloc.h"
 
-/* So that thousands of plans ending together do not keep other callers waiting. */
+/* So that thousands of items ending together do not keep other callers waiting. */
 #define ENDINGS_PER_TICK 64
 #define RETRY_AFTER_FAILURE_MS 1000
 
-void inbox_announce(struct inbox *inbox, enum inbox_event event,
-                    const struct planlatch_plan *plan) {
-    inbox->listener.announce(inbox->listener.context, event, plan);
-}
-
-bool inbox_deliver(struct inbox *inbox, struct waiter *waiter, const struct planlatch_plan *plan) {
-    struct planlatch_result result = {plan->request.request_id, plan->state, plan->response,
-                                      plan->edited_plan};
-    return inbox->listener.deliver(inbox->listener.context, waiter, &result);
-}
-
-bool inbox_record_delivery(struct inbox *inbox, struct stored_plan *stored) {
-    if (stored->plan.state != PLANLATCH_STATE_ANSWERED || stored->plan.delivered)
-        return false;
-    struct planlatch_error logged;
-    stored->plan.delivered = true;
-    stored->plan.delivered = store_write(inbox->store, stored, NULL, &logged);
-    return stored->plan.delivered;
-}
-
-bool inbox_end_plan(struct inbox *inbox, struct stored_plan *stored, enum planlatch_state state,
-                    const struct planlatch_plan *successor, int64_t now,
-                    struct planlatch_error *error) {
-    stored->plan.state = state;
-    stored->plan.completed_at = now;
-    if (!store_write(inbox->store, stored, successor, error))
-        return false;
-
-    struct pending *pending = pending_find(&inbox->pending, stored->plan.request.request_id);
-    if (!pending) {
-        inbox_announce(inbox, INBOX_UPDATED,
-                       &stored->plan); /* it had ended already, as abandoned */
-        return true;
-    }
-    bool written = false;
-    while (pending->waiters) {
-        struct waiter *waiter = pending->waiters;
-        pending_leave(waiter);
-        written |= inbox_deliver(inbox, waiter, &stored->plan);
-    }
-    pending_remove(&inbox->pending, pending);
-    if (!inbox->pending.plans)
-        inbox->next_tick = TIME_NEVER;
-    if (written)
-        inbox_record_delivery(inbox, stored);
-    inbox_announce(inbox, INBOX_COMPLETED, &stored->plan);
-    return true;
-}
-
-bool inbox_end_overdue(struct inbox *inbox, struct stored_plan *stored, int64_t now,
-                       struct planlatch_error *error) {
-    bool expired = now >= plan_expiry(&stored->plan);
-    return inbox_end_plan(inbox, stored,
-                          expired ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED, NULL, now,
-                          error);
-}
-
-void inbox_schedule(struct inbox *inbox, const struct pending *pending) {
-    if (pending_due(pending) < inbox->next_tick)
-        inbox->next_tick = pending_due(pending);
-}
-
-bool inbox_load_plan(struct inbox *inbox, struct planlatch_text request_id,
-                     struct stored_plan *stored, struct planlatch_error *error) {
-    const struct pending *pending = pending_find(&inbox->pending, request_id);
-    if (pending)
-        *stored = stored_plan_copy(&pending->stored);
-    return pending || store_load(inbox->store, request_id, stored, error);
-}
-
-bool inbox_may_touch(enum planlatch_via caller, const struct planlatch_plan *plan) {
-    return caller == PLANLATCH_VIA_CONTROL || plan->via == PLANLATCH_VIA_AGENT;
-}
-
-void inbox_leave(struct inbox *inbox, struct waiter *waiter, int64_t now) {
-    struct pending *pending = waiter->plan;
+void inbox_leave(struct inbox *inbox, struct waiter *waiter, struct moment now) {
+    struct pending *pending = waiter->item;
     pending_leave(waiter);
     if (!pending->waiters) {
-        pending->abandoned_at = now;
-        inbox_schedule(inbox, pending);
+        pending->abandoned_at = now.steady;
+        inbox_schedule(inbox, now.steady);
     }
 }
 
-void inbox_mark_delivered(struct inbox *inbox, struct planlatch_text request_id) {
-    AUTO_STORED struct stored_plan stored = {0};
-    struct planlatch_error logged;
-    if (store_load(inbox->store, request_id, &stored, &logged) &&
-        inbox_record_delivery(inbox, &stored))
-        inbox_announce(inbox, INBOX_UPDATED, &stored.plan);
+void inbox_mark_delivered(struct inbox *inbox, const char *id) {
+    json_array_append_new(inbox->late_deliveries, json_string(id));
+    inbox_schedule(inbox, 0);
 }
 
-static bool end_due_plan(struct inbox *inbox, const struct pending *pending, int64_t now) {
-    AUTO_STORED struct stored_plan stored = stored_plan_copy(&pending->stored);
-    struct planlatch_error logged;
-    return inbox_end_overdue(inbox, &stored, now, &logged);
+void inbox_note_deleted(struct inbox *inbox, json_t *ids, int64_t prompts) {
+    json_auto_t *params = json_pack("{sO sI}", "requestIds", ids, "prompts", (json_int_t)prompts);
+    inbox_announce_json(inbox, INBOX_DELETED, params);
 }
 
-void inbox_tick(struct inbox *inbox, int64_t now) {
-    if (now < inbox->next_tick)
+static void record_late_delivery(struct inbox *inbox) {
+    size_t last = json_array_size(inbox->late_deliveries) - 1;
+    AUTO_ITEM struct item item = {0};
+    items_load(inbox->database,
+               planlatch_text_of_json(json_array_get(inbox->late_deliveries, last)), &item, NULL);
+    json_array_remove(inbox->late_deliveries, last);
+    if (inbox_record_delivery(inbox, &item))
+        inbox_announce_item(inbox, INBOX_UPDATED, &item);
+}
+
+static bool end_overdue(struct inbox *inbox, const struct pending *pending, struct moment now) {
+    AUTO_ITEM struct item item = pending_item(pending);
+    return inbox_end_overdue(inbox, pending, &item, now, NULL);
+}
+
+/* An agent gets its timeout even when the store fails. Its deadline is stored already, and the
+ * item stays in the table, where nobody can answer it, until its ending is too. */
+static void expire_unstored(struct inbox *inbox, struct pending *pending, struct moment now) {
+    AUTO_ITEM struct item item = pending_item(pending);
+    item_set_state(&item, PLANLATCH_STATE_EXPIRED, now.wall);
+    json_auto_t *result = plan_result(&item, (struct planlatch_text){0});
+    inbox_release_waiters(inbox, pending, result);
+}
+
+void inbox_tick(struct inbox *inbox, struct moment now) {
+    if (now.steady < inbox->next_tick)
         return;
-    inbox->next_tick = TIME_NEVER;
-    int endings = 0;
+    int budget = ENDINGS_PER_TICK;
+    for (; budget && json_array_size(inbox->late_deliveries); budget--)
+        record_late_delivery(inbox);
+    inbox->next_tick = budget ? TIME_NEVER : now.steady;
+
+    bool store_works = true;
     struct pending *pending, *next;
-    HASH_ITER (by_id, inbox->pending.plans, pending, next) {
-        if (now < pending_due(pending)) {
-            inbox_schedule(inbox, pending);
-        } else if (endings++ == ENDINGS_PER_TICK) {
-            inbox->next_tick = now;
-            return;
-        } else if (!end_due_plan(inbox, pending, now)) {
-            inbox->next_tick = now + RETRY_AFTER_FAILURE_MS;
-            return;
+    HASH_ITER (by_id, inbox->pending.items, pending, next) {
+        if (now.steady < pending_due(pending) || !budget) {
+            inbox_schedule(inbox, pending_due(pending));
+        } else if (store_works && end_overdue(inbox, pending, now)) {
+            budget--;
+        } else {
+            store_works = false;
+            inbox_schedule(inbox, now.steady + RETRY_AFTER_FAILURE_MS);
+            if (pending->waiters) {
+                expire_unstored(inbox, pending, now);
+                budget--;
+            }
         }
     }
 }
@@ -130,17 +85,24 @@ size_t inbox_pending_count(const struct inbox *inbox) {
     return pending_count(&inbox->pending);
 }
 
-struct inbox *inbox_new(struct store *store, struct inbox_listener listener, int64_t grace_ms,
-                        int64_t now, struct planlatch_error *error) {
+struct planlatch_text *inbox_pending_records(struct inbox *inbox) {
+    return pending_records(&inbox->pending);
+}
+
+struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
+                        struct moment now, struct planlatch_error *error) {
     struct inbox *inbox = alloc_zeroed(1, sizeof *inbox);
-    *inbox = (struct inbox){.store = store, .listener = listener, .next_tick = TIME_NEVER};
-    AUTO_STORED struct stored_plan stored = {0};
-    while (store_load_next_pending(store, stored.seq, &stored, error)) {
-        if (!stored.found)
+    *inbox = (struct inbox){.database = database,
+                            .listener = listener,
+                            .late_deliveries = json_array(),
+                            .next_tick = TIME_NEVER};
+    AUTO_ITEM struct item item = {0};
+    while (items_load_next_pending(database, item.seq, &item, error)) {
+        if (!item.record)
             return inbox;
-        struct pending *pending = pending_add(&inbox->pending, &stored);
-        pending->abandoned_at = now + grace_ms;
-        inbox_schedule(inbox, pending);
+        struct pending *pending = pending_add(&inbox->pending, &item, now);
+        pending->abandoned_at = now.steady + grace_ms;
+        inbox_schedule(inbox, pending_due(pending));
     }
     inbox_free(inbox);
     return NULL;
@@ -149,7 +111,8 @@ struct inbox *inbox_new(struct store *store, struct inbox_listener listener, int
 void inbox_free(struct inbox *inbox) {
     if (!inbox)
         return;
-    while (inbox->pending.plans)
-        pending_remove(&inbox->pending, inbox->pending.plans);
+    while (inbox->pending.items)
+        pending_remove(&inbox->pending, inbox->pending.items);
+    json_decref(inbox->late_deliveries);
     free(inbox);
 }

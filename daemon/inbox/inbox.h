@@ -1,30 +1,55 @@
-/* The life of a plan, as a state machine with no socket and no clock: callers pass the time.
+/* Every change to what is stored, as a state machine with no socket, thread or clock: callers pass
+ * the time.
  *
- * Every change is committed to the store before the table changes or a listener hears of it, so a
- * failed call leaves nothing to undo. Listeners must not call back into the inbox. */
+ * A change is committed before the table changes or a listener hears of it, so a failed call leaves
+ * nothing to undo. Listeners must not call back into the inbox. A function that takes an error, and
+ * inbox_tick, uses the database; the others may run while another thread has it. */
 #pragma once
 
-#include "daemon/store/plans.h"
+#include "daemon/store/items.h"
 #include "pending.h"
+#include <planlatch/outcome.h>
 
 #define INBOX_GRACE_MS 30000
 
 enum inbox_event {
-    INBOX_REQUESTED, /* the plan is pending, and has its text */
+    INBOX_REQUESTED,
     INBOX_COMPLETED,
     INBOX_UPDATED,
+    INBOX_DRAFT_SAVED,
+    INBOX_PROMPT_REPORTED,
+    INBOX_PROMPTS_SEEN,
+    INBOX_DELETED,
+};
+
+enum delivery {
+    DELIVERY_WRITTEN,
+    DELIVERY_NOT_YET, /* call inbox_mark_delivered if it ever is */
 };
 
 struct inbox_listener {
     void *context;
-    void (*announce)(void *context, enum inbox_event event, const struct planlatch_plan *plan);
-    /* Hands a waiter back with its result. True if that was written out at once; otherwise call
-     * inbox_mark_delivered when it has been. */
-    bool (*deliver)(void *context, struct waiter *waiter, const struct planlatch_result *result);
+    /* `params` is a JSON object as text. `content` is the long text of a requested item, or NULL.
+     */
+    void (*announce)(void *context, enum inbox_event event, struct planlatch_text params,
+                     const json_t *content);
+    /* Hands a waiter back with its result. */
+    enum delivery (*deliver)(void *context, struct waiter *waiter, json_t *result);
+};
+
+enum inbox_status {
+    INBOX_CHANGED,
+    INBOX_TOO_LATE, /* the item is unknown, or in the wrong state */
+    INBOX_FAILED,
+};
+
+/* An item, and the text that the person was shown of it. The digest may be absent. */
+struct inbox_shown {
+    struct planlatch_text id, digest;
 };
 
 struct inbox_answer {
-    struct planlatch_text request_id;
+    struct inbox_shown shown;
     struct planlatch_response response;
     json_t *comments;
     struct planlatch_text edited_plan;
@@ -32,43 +57,68 @@ struct inbox_answer {
     int64_t by_pid;
 };
 
-/* A plan by its id or, when that is absent, the latest of a session. */
+/* An item by its id or, when that is absent, the open plan of a session. Either way, the session's
+ * `via` is the caller's socket. */
 struct inbox_target {
-    struct planlatch_text request_id, agent, session_id;
-    enum planlatch_via via; /* the caller's socket */
+    struct planlatch_text id;
+    struct session_key session;
+};
+
+struct inbox_draft {
+    struct inbox_shown shown;
+    const json_t *draft;
+    int64_t base_version;
+    bool drop_displaced;
 };
 
 struct inbox;
 
-/* Plans that the store has as pending stay so for the grace period, with no waiter. */
-struct inbox *inbox_new(struct store *store, struct inbox_listener listener, int64_t grace_ms,
-                        int64_t now, struct planlatch_error *error);
+/* Items that the store has as pending stay so for the grace period, with no waiter. */
+struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
+                        struct moment now, struct planlatch_error *error);
 
-/* Changes no plan's state. Every waiter must have left. */
+/* Changes no item's state. Every waiter must have left. */
 void inbox_free(struct inbox *inbox);
+
 size_t inbox_pending_count(const struct inbox *inbox);
 
-/* On success the waiter is the inbox's until it is delivered, which may be at once, or leaves. */
-bool inbox_request(struct inbox *inbox, const struct planlatch_request *request,
-                   enum planlatch_via via, struct waiter *waiter, int64_t now,
-                   struct planlatch_error *error);
+/* As pending_records. */
+struct planlatch_text *inbox_pending_records(struct inbox *inbox);
 
-/* A plan that loses its last waiter can no longer be answered; the next tick records that. */
-void inbox_leave(struct inbox *inbox, struct waiter *waiter, int64_t now);
+/* Takes the params of plan.request. On success the waiter is the inbox's until it is delivered,
+ * which may be at once, or leaves. */
+bool inbox_request(struct inbox *inbox, const json_t *params, enum planlatch_via via,
+                   struct waiter *waiter, struct moment now, struct planlatch_error *error);
 
-/* In these three, *success is false when the plan is unknown or in the wrong state. *record is the
- * plan's brief record, or NULL when it is unknown. */
-bool inbox_respond(struct inbox *inbox, const struct inbox_answer *answer, int64_t now,
-                   bool *success, json_t **record, struct planlatch_error *error);
-bool inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
-                  const struct planlatch_response *answered_elsewhere, int64_t now, bool *success,
-                  struct planlatch_error *error);
-bool inbox_confirm(struct inbox *inbox, const struct inbox_target *target, bool applied,
-                   struct planlatch_text reason, bool *success, struct planlatch_error *error);
+/* An item that loses its last waiter can no longer be answered. The next tick records this, and
+ * also a late delivery. */
+void inbox_leave(struct inbox *inbox, struct waiter *waiter, struct moment now);
+void inbox_mark_delivered(struct inbox *inbox, const char *id);
 
-void inbox_mark_delivered(struct inbox *inbox, struct planlatch_text request_id);
+/* Unless it fails, *item is the item as it now stands. */
+enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *answer,
+                                struct moment now, struct item *item,
+                                struct planlatch_error *error);
+enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
+                               const struct planlatch_response *answered_elsewhere,
+                               struct moment now, struct planlatch_error *error);
+enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *target,
+                                bool applied, struct planlatch_text reason,
+                                struct planlatch_error *error);
 
-/* Ends some of the plans whose time has come. Call it again at inbox_next_tick, which may be in the
- * past, or TIME_NEVER. */
-void inbox_tick(struct inbox *inbox, int64_t now);
+/* These give the results of draft.save, prompt.report and prompt.markSeen. */
+json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
+                         struct planlatch_error *error);
+json_t *inbox_report_prompt(struct inbox *inbox, const struct planlatch_report *report,
+                            enum planlatch_via via, struct moment now,
+                            struct planlatch_error *error);
+json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
+                                struct planlatch_error *error);
+
+/* Deleting takes long, and so is done elsewhere. It never touches a pending item. */
+void inbox_note_deleted(struct inbox *inbox, json_t *ids, int64_t prompts);
+
+/* Does some of what is due. Call it again at inbox_next_tick, a time on the steady clock that may
+ * have passed, or TIME_NEVER. */
+void inbox_tick(struct inbox *inbox, struct moment now);
 int64_t inbox_next_tick(const struct inbox *inbox);

@@ -1,84 +1,117 @@
 #include "pending.h"
 
-#include "daemon/store/brief.h"
 #include "proto/support/alloc.h"
 
 #include <assert.h>
 #include <utlist.h>
 
 size_t pending_count(const struct pending_table *table) {
-    return HASH_CNT(by_id, table->plans);
+    return HASH_CNT(by_id, table->items);
 }
 
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id) {
-    struct pending *plan = NULL;
+    struct pending *pending = NULL;
     if (id.data)
-        HASH_FIND(by_id, table->plans, id.data, id.length, plan);
-    return plan;
+        HASH_FIND(by_id, table->items, id.data, id.length, pending);
+    return pending;
 }
 
-/* Every text counts, or the limit could be dodged by moving the plan into another field. */
-static size_t text_bytes(const struct stored_plan *stored) {
-    return stored->content_length + brief_text_bytes(&stored->plan);
+static int by_arrival(const struct pending *a, const struct pending *b) {
+    return (a->seq > b->seq) - (a->seq < b->seq);
 }
 
-bool pending_has_room(const struct pending_table *table, const struct stored_plan *stored,
+struct planlatch_text *pending_records(struct pending_table *table) {
+    HASH_SRT(by_id, table->items, by_arrival); /* a revived item is out of place */
+    struct planlatch_text *records = alloc_zeroed(pending_count(table), sizeof *records);
+    size_t count = 0;
+    for (const struct pending *pending = table->items; pending; pending = pending->by_id.next)
+        records[count++] = (struct planlatch_text){pending->record, pending->record_length};
+    return records;
+}
+
+bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error) {
-    if (!leaving && pending_count(table) >= PENDING_PLANS_MAX)
+    size_t count = pending_count(table) + 1;
+    size_t record_bytes = table->record_bytes + item_encoded(item).length;
+    size_t content_bytes = table->content_bytes + item->content_length;
+    if (leaving) {
+        count--;
+        record_bytes -= leaving->record_length;
+        content_bytes -= leaving->content_length;
+    }
+    if (count > PENDING_ITEMS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "%d plans are pending already, which is the limit",
-                              PENDING_PLANS_MAX);
-    if (table->bytes - (leaving ? text_bytes(&leaving->stored) : 0) + text_bytes(stored) >
-        PENDING_BYTES_MAX)
+                              PENDING_ITEMS_MAX);
+    if (content_bytes + record_bytes > PENDING_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "this plan would take the pending text past its limit of %zu MiB",
                               PENDING_BYTES_MAX >> 20);
-    if (table->brief_bytes - (leaving ? brief_text_bytes(&leaving->stored.plan) : 0) +
-            brief_text_bytes(&stored->plan) >
-        PENDING_BRIEF_BYTES_MAX)
+    if (record_bytes > PENDING_RECORD_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "this plan would take the pending summaries, notes and names past "
                               "their limit of %zu MiB",
-                              PENDING_BRIEF_BYTES_MAX >> 20);
+                              PENDING_RECORD_BYTES_MAX >> 20);
     return true;
 }
 
-struct pending *pending_add(struct pending_table *table, const struct stored_plan *stored) {
-    struct pending *plan = alloc_zeroed(1, sizeof *plan);
-    plan->stored = stored_plan_copy(stored);
-    plan->abandoned_at = TIME_NEVER;
-    struct planlatch_text id = plan->stored.plan.request.request_id;
-    HASH_ADD_KEYPTR(by_id, table->plans, id.data, id.length, plan);
-    table->bytes += text_bytes(stored);
-    table->brief_bytes += brief_text_bytes(&stored->plan);
-    return plan;
+struct pending *pending_add(struct pending_table *table, struct item *item, struct moment now) {
+    struct pending *pending = alloc_zeroed(1, sizeof *pending);
+    struct planlatch_text id = item_id(item), record = item_encoded(item);
+    *pending = (struct pending){
+        .id = alloc_string(id),
+        .record = alloc_string(record),
+        .seq = item->seq,
+        .record_length = record.length,
+        .content_length = item->content_length,
+        .expires_at = pending_expiry_of(item, now),
+        .abandoned_at = TIME_NEVER,
+    };
+    HASH_ADD_KEYPTR(by_id, table->items, pending->id, id.length, pending);
+    table->content_bytes += pending->content_length;
+    table->record_bytes += pending->record_length;
+    return pending;
 }
 
-void pending_remove(struct pending_table *table, struct pending *plan) {
-    assert(!plan->waiters);
-    table->bytes -= text_bytes(&plan->stored);
-    table->brief_bytes -= brief_text_bytes(&plan->stored.plan);
-    HASH_DELETE(by_id, table->plans, plan);
-    stored_plan_deinit(&plan->stored);
-    free(plan);
+void pending_remove(struct pending_table *table, struct pending *pending) {
+    assert(!pending->waiters);
+    table->content_bytes -= pending->content_length;
+    table->record_bytes -= pending->record_length;
+    HASH_DELETE(by_id, table->items, pending);
+    free(pending->id);
+    free(pending->record);
+    free(pending);
 }
 
-void pending_join(struct pending *plan, struct waiter *waiter) {
-    waiter->plan = plan;
-    plan->abandoned_at = TIME_NEVER;
-    DL_APPEND(plan->waiters, waiter);
+struct item pending_item(const struct pending *pending) {
+    json_t *record = json_loadb(pending->record, pending->record_length, JSON_ALLOW_NUL, NULL);
+    return (struct item){.record = alloc_check(record),
+                         .seq = pending->seq,
+                         .content_length = pending->content_length};
+}
+
+void pending_join(struct pending *pending, struct waiter *waiter) {
+    assert(!waiter->item);
+    waiter->item = pending;
+    pending->abandoned_at = TIME_NEVER;
+    DL_APPEND(pending->waiters, waiter);
 }
 
 void pending_leave(struct waiter *waiter) {
-    DL_DELETE(waiter->plan->waiters, waiter);
-    waiter->plan = NULL;
+    DL_DELETE(waiter->item->waiters, waiter);
+    waiter->item = NULL;
 }
 
-int64_t plan_expiry(const struct planlatch_plan *plan) {
-    return plan->request.timeout_ms ? plan->created_at + plan->request.timeout_ms : TIME_NEVER;
+int64_t pending_expiry_of(const struct item *item, struct moment now) {
+    int64_t timeout = item_integer(item, "timeoutMs");
+    if (!timeout)
+        return TIME_NEVER;
+    /* Only the wall clock spans a restart, and it may have been set back. */
+    int64_t age = now.wall - item_time(item, "createdAt");
+    return now.steady + timeout - (age > 0 ? age : 0);
 }
 
-int64_t pending_due(const struct pending *plan) {
-    int64_t expiry = plan_expiry(&plan->stored.plan);
-    return expiry < plan->abandoned_at ? expiry : plan->abandoned_at;
+int64_t pending_due(const struct pending *pending) {
+    return pending->expires_at < pending->abandoned_at ? pending->expires_at
+                                                       : pending->abandoned_at;
 }

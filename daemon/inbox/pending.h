@@ -1,48 +1,57 @@
-/* The table of pending plans. It holds all of each but its content, so that an answer reads
- * nothing. */
+/* The table of pending items. It holds each one's record as text, ready to be sent, and leaves the
+ * long content in the store. */
 #pragma once
 
-#include "daemon/store/plans.h"
+#include "daemon/moment.h"
+#include "daemon/store/item.h"
 #include <uthash.h>
 
-#define PENDING_PLANS_MAX 10000
+#define PENDING_ITEMS_MAX 10000
 #define PENDING_BYTES_MAX ((size_t)256 << 20)
-/* Of that, all but planContent. Every UI gets all of it on registering, and must not choke. */
-#define PENDING_BRIEF_BYTES_MAX ((size_t)32 << 20)
+/* Of that, the records. Every UI gets all of them on registering, and must not choke. */
+#define PENDING_RECORD_BYTES_MAX ((size_t)32 << 20)
 
-#define TIME_NEVER INT64_MAX
-
-/* One call that waits for a plan. Its owner embeds it, zeroed. */
+/* One call that waits for an item. Its owner embeds it, zeroed. */
 struct waiter {
-    struct pending *plan; /* NULL unless it is waiting */
+    struct pending *item; /* NULL unless it is waiting */
     struct waiter *prev, *next;
 };
 
 struct pending {
-    struct stored_plan stored;
+    char *id, *record;
+    int64_t seq;
+    size_t record_length, content_length;
     struct waiter *waiters;
-    int64_t abandoned_at; /* TIME_NEVER while anyone waits */
+    int64_t expires_at;   /* both on the steady clock, or TIME_NEVER */
+    int64_t abandoned_at; /* never while anyone waits */
     UT_hash_handle by_id;
 };
 
 struct pending_table {
-    struct pending *plans;
-    size_t bytes, brief_bytes;
+    struct pending *items;
+    size_t content_bytes, record_bytes;
 };
 
 size_t pending_count(const struct pending_table *table);
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);
 
-/* Whether the plan fits, once `leaving` (which may be NULL) has gone. */
-bool pending_has_room(const struct pending_table *table, const struct stored_plan *stored,
-                      const struct pending *leaving, struct planlatch_error *error);
-struct pending *pending_add(struct pending_table *table, const struct stored_plan *stored);
-void pending_remove(struct pending_table *table, struct pending *plan);
+/* The records, oldest first, in an array to free. They last until the table changes. */
+struct planlatch_text *pending_records(struct pending_table *table);
 
-void pending_join(struct pending *plan, struct waiter *waiter);
+/* Whether the item fits, once `leaving` (which may be NULL) has gone. */
+bool pending_has_room(const struct pending_table *table, struct item *item,
+                      const struct pending *leaving, struct planlatch_error *error);
+struct pending *pending_add(struct pending_table *table, struct item *item, struct moment now);
+void pending_remove(struct pending_table *table, struct pending *pending);
+
+/* A copy to read or change. */
+struct item pending_item(const struct pending *pending);
+
+void pending_join(struct pending *pending, struct waiter *waiter);
 void pending_leave(struct waiter *waiter);
 
-int64_t plan_expiry(const struct planlatch_plan *plan);
+/* When, on the steady clock, an item that becomes pending now runs out of time. */
+int64_t pending_expiry_of(const struct item *item, struct moment now);
 
-/* When the plan ends unless something happens first. */
-int64_t pending_due(const struct pending *plan);
+/* When it ends unless something happens first. */
+int64_t pending_due(const struct pending *pending);

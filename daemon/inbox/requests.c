@@ -1,111 +1,146 @@
-/* How a plan becomes pending: new, sent again, or revived. */
-#include "life.h"
+/* How an item becomes pending: new, sent again, or revived. */
+#include "transitions.h"
 
-static void start_waiting(struct inbox *inbox, const struct stored_plan *stored,
-                          struct waiter *waiter) {
-    struct pending *pending = pending_add(&inbox->pending, stored);
-    pending_join(pending, waiter);
-    inbox_schedule(inbox, pending);
-    inbox_announce(inbox, INBOX_REQUESTED, &stored->plan);
+#include "plan.h"
+#include "proto/digest.h"
+
+/* One call of plan.request. */
+struct request {
+    struct item *sent;
+    const json_t *content;
+    enum planlatch_via via;
+    struct waiter *waiter;
+    struct moment now;
+};
+
+static void start_waiting(struct inbox *inbox, struct item *item, const struct request *request) {
+    struct pending *pending = pending_add(&inbox->pending, item, request->now);
+    pending_join(pending, request->waiter);
+    inbox_schedule(inbox, pending_due(pending));
+    inbox->listener.announce(inbox->listener.context, INBOX_REQUESTED, item_encoded(item),
+                             request->content);
 }
 
-static bool load_latest_revision(struct inbox *inbox, const struct planlatch_plan *plan,
-                                 struct stored_plan *latest, struct planlatch_error *error) {
-    const struct planlatch_request *request = &plan->request;
-    return !request->session_id.length || store_load_latest(inbox->store, plan->via, request->agent,
-                                                            request->session_id, latest, error);
+static bool load_latest_revision(struct inbox *inbox, const struct item *item, struct item *latest,
+                                 struct planlatch_error *error) {
+    struct session_key session = {
+        .agent = item_text(item, "agent"),
+        .host = item_text(item, "host"),
+        .session_id = item_text(item, "sessionId"),
+        .subagent_id = item_text(item, "subagentId"),
+        .via = item_via(item),
+    };
+    if (!session.session_id.length)
+        return true;
+    return items_load_latest_plan(inbox->database, &session, latest, error);
 }
 
-static bool add_plan(struct inbox *inbox, struct planlatch_plan *plan, struct waiter *waiter,
-                     struct planlatch_error *error) {
-    AUTO_STORED struct stored_plan previous = {0};
-    if (!load_latest_revision(inbox, plan, &previous, error))
-        return false;
-    plan->revision = previous.plan.revision + 1;
-    plan->previous_request_id = previous.plan.request.request_id;
+static bool add(struct inbox *inbox, const struct request *request, struct planlatch_error *error) {
+    struct item *item = request->sent;
+    struct planlatch_text content = planlatch_text_of_json(request->content);
+    item->content_length = content.length;
+    item_set_state(item, PLANLATCH_STATE_PENDING, 0);
+    item_set_new(item, "via", json_string(planlatch_via_name(request->via)));
+    item_set_new(item, "createdAt", planlatch_time_encode(request->now.wall));
+    item_set_new(item, "digest", digest_of(item->record, content));
 
-    struct pending *superseded = pending_find(&inbox->pending, plan->previous_request_id);
-    struct stored_plan added = {.content_length = plan->request.plan_content.length, .plan = *plan};
-    if (!pending_has_room(&inbox->pending, &added, superseded, error))
+    AUTO_ITEM struct item previous = {0};
+    if (!load_latest_revision(inbox, item, &previous, error))
         return false;
-    if (superseded ? !inbox_end_plan(inbox, &previous, PLANLATCH_STATE_SUPERSEDED, plan,
-                                     plan->created_at, error)
-                   : !store_write(inbox->store, NULL, plan, error))
+    item_set_new(item, "revision", json_integer(item_integer(&previous, "revision") + 1));
+    item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
+
+    const struct pending *superseded = pending_find(&inbox->pending, item_id(&previous));
+    if (!pending_has_room(&inbox->pending, item, superseded, error))
         return false;
-    added.seq = store_added_seq(inbox->store);
-    start_waiting(inbox, &added, waiter);
+    if (superseded)
+        item_set_state(&previous, PLANLATCH_STATE_SUPERSEDED, request->now.wall);
+    if (!items_add(inbox->database, item, content, superseded ? &previous : NULL, error))
+        return false;
+    if (superseded)
+        inbox_publish_ending(inbox, &previous, (struct planlatch_text){0});
+    start_waiting(inbox, item, request);
     return true;
 }
 
-static bool same_text(struct planlatch_text a, struct planlatch_text b) {
-    return (!a.length && !b.length) || planlatch_text_equal(a, b);
+static const char *changed_member(const struct item *known, const struct request *request) {
+    json_auto_t *digest = digest_of(known->record, planlatch_text_of_json(request->content));
+    if (!json_equal(digest, json_object_get(known->record, "digest")))
+        return "planContent";
+    return digest_changed_member(known->record, request->sent->record);
 }
 
-static bool check_same_request(const struct planlatch_request *sent, enum planlatch_via via,
-                               const struct planlatch_plan *known, struct planlatch_error *error) {
+static bool check_same_request(const struct item *known, const struct request *request,
+                               struct planlatch_error *error) {
     /* First, so that the agent socket cannot test guesses at another plan's fields. */
-    if (!inbox_may_touch(via, known))
+    if (!inbox_may_touch(request->via, known))
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "this requestId names a plan that came by the control socket");
-    const struct planlatch_request *first = &known->request;
-    const char *field = !same_text(sent->plan_content, first->plan_content) ? "planContent"
-                        : !same_text(sent->summary, first->summary)         ? "summary"
-                        : !same_text(sent->agent, first->agent)             ? "agent"
-                        : !same_text(sent->session_id, first->session_id)   ? "sessionId"
-                                                                            : NULL;
-    return !field || planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                                    "this requestId was used with another %s; a new plan needs a "
-                                    "new id",
-                                    field);
-}
-
-/* Leaves the plan pending with its new waiter, or ended for good. */
-static bool revive(struct inbox *inbox, struct stored_plan *stored, struct waiter *waiter,
-                   int64_t now, struct planlatch_error *error) {
-    AUTO_STORED struct stored_plan latest = {0};
-    if (!load_latest_revision(inbox, &stored->plan, &latest, error))
-        return false;
-    if (latest.seq > stored->seq)
-        return inbox_end_plan(inbox, stored, PLANLATCH_STATE_SUPERSEDED, NULL, now, error);
-    if (now >= plan_expiry(&stored->plan))
-        return inbox_end_plan(inbox, stored, PLANLATCH_STATE_EXPIRED, NULL, now, error);
-
-    stored->plan.state = PLANLATCH_STATE_PENDING;
-    stored->plan.completed_at = 0;
-    if (!pending_has_room(&inbox->pending, stored, NULL, error) ||
-        !store_write(inbox->store, stored, NULL, error))
-        return false;
-    start_waiting(inbox, stored, waiter);
+    const char *member = changed_member(known, request);
+    if (member)
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                              "this requestId was used with another %s; a new plan needs a new id",
+                              member);
     return true;
 }
 
-static bool rejoin(struct inbox *inbox, struct stored_plan *stored, struct waiter *waiter,
-                   int64_t now, struct planlatch_error *error) {
-    struct pending *pending = pending_find(&inbox->pending, stored->plan.request.request_id);
+/* Leaves the item pending with its new waiter, or ended for good. */
+static bool revive(struct inbox *inbox, struct item *item, const struct request *request,
+                   struct planlatch_error *error) {
+    static const struct planlatch_text no_edit = {0};
+    AUTO_ITEM struct item latest = {0};
+    if (!load_latest_revision(inbox, item, &latest, error))
+        return false;
+    if (latest.seq > item->seq)
+        return inbox_end(inbox, item, PLANLATCH_STATE_SUPERSEDED, no_edit, request->now, error);
+    if (request->now.steady >= pending_expiry_of(item, request->now))
+        return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, no_edit, request->now, error);
+
+    item_set_state(item, PLANLATCH_STATE_PENDING, 0);
+    if (!pending_has_room(&inbox->pending, item, NULL, error) ||
+        !items_update(inbox->database, item, no_edit, error))
+        return false;
+    start_waiting(inbox, item, request);
+    return true;
+}
+
+static bool deliver_stored(struct inbox *inbox, struct item *item, struct waiter *waiter,
+                           struct planlatch_error *error) {
+    json_auto_t *edit = items_load_edit(inbox->database, item, error);
+    if (!edit)
+        return false;
+    json_auto_t *result = plan_result(item, planlatch_text_of_json(edit));
+    if (inbox->listener.deliver(inbox->listener.context, waiter, result) == DELIVERY_WRITTEN &&
+        inbox_record_delivery(inbox, item))
+        inbox_announce_item(inbox, INBOX_UPDATED, item);
+    return true;
+}
+
+static bool rejoin(struct inbox *inbox, struct item *item, const struct request *request,
+                   struct planlatch_error *error) {
+    struct pending *pending = pending_find(&inbox->pending, item_id(item));
     if (pending) {
-        pending_join(pending, waiter);
+        pending_join(pending, request->waiter);
         return true;
     }
-    if (stored->plan.state == PLANLATCH_STATE_ABANDONED &&
-        !revive(inbox, stored, waiter, now, error))
+    if (item_state(item) == PLANLATCH_STATE_ABANDONED && !revive(inbox, item, request, error))
         return false;
-    if (!waiter->plan && inbox_deliver(inbox, waiter, &stored->plan) &&
-        inbox_record_delivery(inbox, stored))
-        inbox_announce(inbox, INBOX_UPDATED, &stored->plan);
-    return true;
+    if (item_state(item) == PLANLATCH_STATE_PENDING)
+        return true;
+    return deliver_stored(inbox, item, request->waiter, error);
 }
 
-bool inbox_request(struct inbox *inbox, const struct planlatch_request *request,
-                   enum planlatch_via via, struct waiter *waiter, int64_t now,
-                   struct planlatch_error *error) {
-    AUTO_STORED struct stored_plan known = {0};
-    if (!inbox_load_plan(inbox, request->request_id, &known, error))
+bool inbox_request(struct inbox *inbox, const json_t *params, enum planlatch_via via,
+                   struct waiter *waiter, struct moment now, struct planlatch_error *error) {
+    AUTO_ITEM struct item sent = {0};
+    AUTO_ITEM struct item known = {0};
+    struct request request = {.sent = &sent, .via = via, .waiter = waiter, .now = now};
+    sent.record = plan_decode_ask(params, &request.content, error);
+    if (!sent.record || !inbox_load(inbox, item_id(&sent), &known, error))
         return false;
-    if (known.found)
-        return store_load_texts(inbox->store, &known, error) &&
-               check_same_request(request, via, &known.plan, error) &&
-               rejoin(inbox, &known, waiter, now, error);
-    struct planlatch_plan plan = {
-        .request = *request, .state = PLANLATCH_STATE_PENDING, .via = via, .created_at = now};
-    return add_plan(inbox, &plan, waiter, error);
+    if (!known.record)
+        return add(inbox, &request, error);
+    if (!check_same_request(&known, &request, error))
+        return false;
+    return rejoin(inbox, &known, &request, error);
 }

@@ -2,6 +2,7 @@
 #include "acceptor.h"
 
 #include "daemon/log.h"
+#include "proto/support/alloc.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -13,9 +14,11 @@
 
 static void refuse(int fd, const struct planlatch_error *error) {
     log_line(LOG_WARNING, "refused a connection: %s", error->message);
-    AUTO_OUTGOING struct outgoing *reply = outgoing_new(
-        json_pack("{ss sn so}", "jsonrpc", "2.0", "id", "error", planlatch_error_encode(error)));
-    send(fd, reply->line, reply->length, MSG_NOSIGNAL);
+    json_auto_t *reply =
+        json_pack("{ss sn so}", "jsonrpc", "2.0", "id", "error", planlatch_error_encode(error));
+    size_t length;
+    AUTO_FREE char *line = alloc_check(planlatch_message_dump(reply, &length));
+    send(fd, line, length, MSG_NOSIGNAL);
     close(fd);
 }
 

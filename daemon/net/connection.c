@@ -4,6 +4,7 @@
 #include "pool.h"
 #include "proto/support/alloc.h"
 
+#include <assert.h>
 #include <utlist.h>
 
 /* A peer that pipelines calls faster than it reads is paused here, short of being disconnected. */
@@ -52,7 +53,9 @@ static void count_half_sent(struct connection *connection, size_t bytes) {
 static void on_closed(uv_handle_t *handle) {
     struct connection *connection = handle->data;
     planlatch_framer_deinit(&connection->input);
-    connection->pool->handler->closed(connection);
+    connection->closed = true;
+    if (!connection->suspended)
+        connection->pool->handler->closed(connection);
 }
 
 void connection_close(struct connection *connection) {
@@ -85,7 +88,27 @@ void connection_release(struct connection *connection) {
 }
 
 static bool is_paused(const struct connection *connection) {
-    return !connection->deaf && bytes_behind(connection) >= PAUSE_BYTES;
+    return connection->suspended || (!connection->deaf && bytes_behind(connection) >= PAUSE_BYTES);
+}
+
+static void go_on_if_unpaused(struct connection *connection) {
+    if (!connection->closing && !connection->reading && !connection->drained &&
+        !is_paused(connection))
+        pool_enter_backlog(connection->pool, connection);
+}
+
+void connection_suspend(struct connection *connection) {
+    assert(!connection->suspended);
+    connection->suspended = true;
+}
+
+void connection_resume(struct connection *connection) {
+    assert(connection->suspended);
+    connection->suspended = false;
+    if (connection->closed)
+        connection->pool->handler->closed(connection);
+    else
+        go_on_if_unpaused(connection);
 }
 
 static void on_written(uv_write_t *request, int status) {
@@ -99,9 +122,7 @@ static void on_written(uv_write_t *request, int status) {
         connection->deaf = true;
     else if (outgoing->receipt)
         connection->pool->handler->written(connection, outgoing->receipt);
-    if (!connection->closing && !connection->reading && !connection->drained &&
-        !is_paused(connection))
-        pool_enter_backlog(connection->pool, connection);
+    go_on_if_unpaused(connection);
     close_if_finished(connection);
 }
 
@@ -113,33 +134,32 @@ static bool queue_rest(struct connection *connection, struct outgoing *outgoing,
         free(write);
         return false;
     }
-    write->outgoing = outgoing;
-    outgoing->references++;
+    write->outgoing = outgoing_share(outgoing);
     enqueue(connection, write);
     pool_limit_output(connection->pool, connection);
     return true;
 }
 
-bool connection_send(struct connection *connection, struct outgoing *outgoing) {
+enum sending connection_send(struct connection *connection, struct outgoing *outgoing) {
     if (connection->closing || connection->deaf)
-        return false;
+        return SENDING_DROPPED;
     if (bytes_behind(connection) >= CONNECTION_UNREAD_MAX) {
         log_line(LOG_WARNING, "disconnected process %d: it has stopped reading", connection->pid);
         connection_close(connection);
-        return false;
+        return SENDING_DROPPED;
     }
     int sent =
         uv_try_write(stream_of(connection), &(uv_buf_t){outgoing->line, outgoing->length}, 1);
     if (sent == UV_EAGAIN)
         sent = 0;
     if (sent >= 0 && (size_t)sent == outgoing->length)
-        return true;
+        return SENDING_WRITTEN;
+    if (sent >= 0 && queue_rest(connection, outgoing, (size_t)sent))
+        return SENDING_QUEUED;
     /* A peer that is gone may have left calls behind, and those are still carried out. */
-    if (sent < 0 || !queue_rest(connection, outgoing, (size_t)sent)) {
-        connection->deaf = true;
-        close_if_finished(connection);
-    }
-    return false;
+    connection->deaf = true;
+    close_if_finished(connection);
+    return SENDING_DROPPED;
 }
 
 static void refuse_line(struct connection *connection, const char *what, size_t limit) {

@@ -1,7 +1,7 @@
 /* One peer's byte stream: lines in, messages out. It knows nothing of what they mean.
  *
- * A connection dies in one place, the handler's `closed`, which runs from the loop and never from
- * inside a call to this module. Sending is therefore safe at any time. */
+ * A connection dies in one place, the handler's `closed`, which runs from the loop or from
+ * connection_resume. Sending is therefore safe at any time. */
 #pragma once
 
 #include "outgoing.h"
@@ -22,7 +22,7 @@ struct connection {
     struct queued_write *queue;
     size_t queued_bytes;
     size_t holds;
-    bool reading, input_ended, drained, deaf, closing;
+    bool reading, input_ended, drained, deaf, suspended, closing, closed;
     bool eof_is_hangup; /* set by the handler, for a peer that says it never half-closes */
     struct connection *prev, *next, *backlog_prev, *backlog_next;
 };
@@ -40,8 +40,17 @@ struct connection_handler {
 void connection_open(struct pool *pool, int fd, pid_t pid);
 void connection_close(struct connection *connection);
 
-/* True if the whole message was written at once. */
-bool connection_send(struct connection *connection, struct outgoing *outgoing);
+enum sending {
+    SENDING_WRITTEN,
+    SENDING_QUEUED,
+    SENDING_DROPPED, /* the peer is gone, or has stopped reading */
+};
+
+enum sending connection_send(struct connection *connection, struct outgoing *outgoing);
+
+/* Between these two, a connection hands over no line, and does not die even if it is closed. */
+void connection_suspend(struct connection *connection);
+void connection_resume(struct connection *connection);
 
 /* While it is held, a connection whose peer has only stopped writing stays open. */
 void connection_hold(struct connection *connection);

@@ -1,13 +1,23 @@
 #include "outgoing.h"
 
 #include "proto/support/alloc.h"
-#include <planlatch/framing.h>
 
-struct outgoing *outgoing_new(json_t *message) {
+#include <string.h>
+
+struct outgoing *outgoing_join(const struct planlatch_text *pieces, size_t count) {
     struct outgoing *outgoing = alloc_zeroed(1, sizeof *outgoing);
-    outgoing->line = alloc_check(planlatch_message_dump(message, &outgoing->length));
-    outgoing->references = 1;
-    json_decref(message);
+    outgoing->length = 1;
+    for (size_t i = 0; i < count; i++)
+        outgoing->length += pieces[i].length;
+    char *end = outgoing->line = alloc_check(malloc(outgoing->length));
+    for (size_t i = 0; i < count; i++)
+        end = mempcpy(end, pieces[i].data, pieces[i].length);
+    *end = '\n';
+    return outgoing_share(outgoing);
+}
+
+struct outgoing *outgoing_share(struct outgoing *outgoing) {
+    outgoing->references++;
     return outgoing;
 }
 

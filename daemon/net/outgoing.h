@@ -2,7 +2,7 @@
 #pragma once
 
 #include "proto/support/cleanup.h"
-#include <jansson.h>
+#include <planlatch/value.h>
 
 struct outgoing {
     char *line;
@@ -14,6 +14,9 @@ struct outgoing {
 
 #define AUTO_OUTGOING CLEANUP(outgoing_release)
 
-/* Takes over the message. */
-struct outgoing *outgoing_new(json_t *message);
+/* One line made of these pieces, and a newline. */
+struct outgoing *outgoing_join(const struct planlatch_text *pieces, size_t count);
+
+/* Another reference. Only one thread at a time may hold any. */
+struct outgoing *outgoing_share(struct outgoing *outgoing);
 void outgoing_release(struct outgoing **outgoing);

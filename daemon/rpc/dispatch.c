@@ -1,5 +1,6 @@
 #include "dispatch.h"
 
+#include "message.h"
 #include "methods.h"
 
 #define CALL_ID_BYTES_MAX 1024
@@ -13,46 +14,55 @@ enum access {
 static const struct method {
     const char *name;
     enum access access;
+    enum call_place place;
     method_handler *handle;
 } methods[] = {
-    {"plan.request", FOR_AGENTS, method_plan_request},
-    {"plan.cancel", FOR_AGENTS, method_plan_cancel},
-    {"plan.confirm", FOR_AGENTS, method_plan_confirm},
-    {"prompt.report", FOR_AGENTS, method_prompt_report},
-    {"daemon.status", FOR_AGENTS, method_daemon_status},
-    {"ui.register", FOR_CONTROL, method_ui_register},
-    {"plan.respond", FOR_REGISTERED, method_plan_respond},
-    {"plan.list", FOR_CONTROL, method_plan_list},
-    {"plan.get", FOR_CONTROL, method_plan_get},
-    {"plan.resolve", FOR_CONTROL, method_plan_resolve},
-    {"prompt.list", FOR_CONTROL, method_prompt_list},
-    {"history.delete", FOR_CONTROL, method_history_delete},
-    {"draft.get", FOR_CONTROL, method_draft_get},
-    {"draft.save", FOR_CONTROL, method_draft_save},
+    {"plan.request", FOR_AGENTS, CALL_WITH_LOCK, method_plan_request},
+    {"plan.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_plan_cancel},
+    {"plan.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_plan_confirm},
+    {"prompt.report", FOR_AGENTS, CALL_WITH_LOCK, method_prompt_report},
+    {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status},
+    {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register},
+    {"plan.respond", FOR_REGISTERED, CALL_WITH_LOCK, method_plan_respond},
+    {"draft.save", FOR_CONTROL, CALL_WITH_LOCK, method_draft_save},
+    {"prompt.markSeen", FOR_CONTROL, CALL_WITH_LOCK, method_prompt_mark_seen},
+    {"plan.list", FOR_CONTROL, CALL_ON_READER, method_plan_list},
+    {"prompt.list", FOR_CONTROL, CALL_ON_READER, method_prompt_list},
+    {"plan.get", FOR_CONTROL, CALL_ON_READER, method_plan_get},
+    {"plan.resolve", FOR_CONTROL, CALL_ON_READER, method_plan_resolve},
+    {"draft.get", FOR_CONTROL, CALL_ON_READER, method_draft_get},
+    {"history.delete", FOR_CONTROL, CALL_ON_LOOP, method_history_delete},
 };
+
+static bool refuse_envelope(const char *problem, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_INVALID_REQUEST, "%s", problem);
+}
 
 /* Leaves *id NULL where the message has none that a reply could carry. */
 static bool check_envelope(const json_t *message, json_t **id, struct planlatch_error *error) {
+    if (json_is_array(message))
+        return refuse_envelope("batches are not supported; send one call a line", error);
+    if (!json_is_object(message))
+        return refuse_envelope("a call must be a JSON object", error);
+
     json_t *given = json_object_get(message, "id");
     if (json_string_length(given) > CALL_ID_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT, "id is longer than %d bytes",
                               CALL_ID_BYTES_MAX);
-    if (json_is_string(given) || json_is_number(given) || json_is_null(given))
-        *id = given;
+    if (given && !json_is_string(given) && !json_is_number(given) && !json_is_null(given))
+        return refuse_envelope("id must be a string, a number or null", error);
+    *id = given;
 
-    const char *problem = json_is_array(message) ? "batches are not supported; send one call a line"
-                          : !json_is_object(message) ? "a call must be a JSON object"
-                          : given && !*id            ? "id must be a string, a number or null"
-                          : !planlatch_text_is(fields_peek(message, "jsonrpc"), "2.0")
-                              ? "jsonrpc must be \"2.0\""
-                          : !fields_peek(message, "method").data ? "method must be a string"
-                                                                 : NULL;
-    return !problem || planlatch_fail(error, PLANLATCH_ERROR_INVALID_REQUEST, "%s", problem);
+    if (!planlatch_text_is(fields_peek(message, "jsonrpc"), "2.0"))
+        return refuse_envelope("jsonrpc must be \"2.0\"", error);
+    if (!fields_peek(message, "method").data)
+        return refuse_envelope("method must be a string", error);
+    return true;
 }
 
 static bool check_access(const struct method *method, const struct peer *peer,
                          struct planlatch_error *error) {
-    if (method->access != FOR_AGENTS && peer->door->via == PLANLATCH_VIA_AGENT)
+    if (method->access != FOR_AGENTS && peer->socket->via == PLANLATCH_VIA_AGENT)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_ALLOWED,
                               "%s is not allowed on the agent socket; it needs the control socket",
                               method->name);
@@ -62,35 +72,63 @@ static bool check_access(const struct method *method, const struct peer *peer,
     return true;
 }
 
-static json_t *carry_out(struct call *call, const json_t *message, struct planlatch_error *error) {
+static const struct method *find_method(const json_t *message, const struct peer *peer,
+                                        struct planlatch_error *error) {
     struct planlatch_text name = fields_peek(message, "method");
-    for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++) {
-        if (!planlatch_text_is(name, method->name))
-            continue;
-        if (!check_access(method, call->peer, error))
-            return NULL;
-        json_t *given = json_object_get(message, "params");
-        json_auto_t *params = given && !json_is_null(given) ? json_incref(given) : json_object();
-        call->params = fields_open(params, "", error);
-        return call->params.ok ? method->handle(call, error) : NULL;
-    }
+    for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++)
+        if (planlatch_text_is(name, method->name))
+            return check_access(method, peer, error) ? method : NULL;
     planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD, "unknown method \"%.100s\"", name.data);
     return NULL;
 }
 
-void dispatch_line(struct peer *peer, char *line, size_t length) {
+/* A search can take seconds, and must not keep other reads waiting. */
+static enum call_place place_of(const struct method *method, const json_t *message) {
+    bool searches = fields_peek(json_object_get(message, "params"), "search").length;
+    return method->place == CALL_ON_READER && searches ? CALL_ON_SEARCHER : method->place;
+}
+
+static struct peer *peer_of(struct connection *connection) {
+    return (struct peer *)connection;
+}
+
+static void send_error(struct connection *connection, const json_t *id,
+                       const struct planlatch_error *error) {
+    AUTO_OUTGOING struct outgoing *reply = message_error(id, error);
+    connection_send(connection, reply);
+}
+
+static void on_line(struct connection *connection, char *line, size_t length) {
     struct planlatch_error error;
-    struct call call = {.peer = peer, .hub = peer->door->hub, .now = planlatch_time_now()};
+    json_t *id = NULL;
     json_auto_t *message = planlatch_message_parse(line, length, &error);
-    if (!message || !check_envelope(message, &call.id, &error)) {
-        peer_reply_error(peer, call.id, &error);
+    if (!message || !check_envelope(message, &id, &error)) {
+        send_error(connection, id, &error);
         return;
     }
-    json_auto_t *result = carry_out(&call, message, &error);
-    if (!call.id || call.waits)
-        return;
-    if (result)
-        peer_reply(peer, call.id, TAKE(result));
-    else
-        peer_reply_error(peer, call.id, &error);
+    const struct method *method = find_method(message, peer_of(connection), &error);
+    if (method)
+        call_start(peer_of(connection), message, id, place_of(method, message), method->handle);
+    else if (id)
+        send_error(connection, id, &error);
 }
+
+static void on_line_refused(struct connection *connection, const struct planlatch_error *error) {
+    send_error(connection, NULL, error);
+}
+
+static struct connection *on_opened(struct pool *pool) {
+    return &peer_new(pool->context)->connection;
+}
+
+static void on_written(struct connection *connection, const char *request_id) {
+    inbox_mark_delivered(peer_of(connection)->socket->service->inbox, request_id);
+}
+
+static void on_closed(struct connection *connection) {
+    peer_free(peer_of(connection));
+}
+
+const struct connection_handler dispatch_handler = {
+    on_opened, on_line, on_line_refused, on_written, on_closed,
+};

@@ -1,6 +1,7 @@
+/* From lines of JSON-RPC to methods. */
 #pragma once
 
-#include "peer.h"
+#include "daemon/net/connection.h"
 
-/* Carries out one line of JSON-RPC, and replies unless the call is a notification or must wait. */
-void dispatch_line(struct peer *peer, char *line, size_t length);
+/* For a pool whose context is a struct served_socket. */
+extern const struct connection_handler dispatch_handler;

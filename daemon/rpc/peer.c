@@ -1,9 +1,13 @@
 #include "peer.h"
 
-#include "dispatch.h"
+#include "message.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <utlist.h>
+
+/* Past this, the order of one reply matters less than the memory. */
+#define HELD_BYTES_MAX (CONNECTION_UNREAD_MAX / 2)
 
 struct waiting_call {
     struct waiter waiter; /* first, so that the inbox's pointer is ours */
@@ -12,119 +16,116 @@ struct waiting_call {
     struct waiting_call *prev, *next;
 };
 
-static struct peer *peer_of(struct connection *connection) {
-    return (struct peer *)connection;
-}
-
-static struct outgoing *reply_new(json_t *id, const char *kind, json_t *body) {
-    return outgoing_new(json_pack("{ss sO? so}", "jsonrpc", "2.0", "id", id, kind, body));
-}
-
-void peer_reply(struct peer *peer, json_t *id, json_t *result) {
-    AUTO_OUTGOING struct outgoing *reply = reply_new(id, "result", result);
-    connection_send(&peer->connection, reply);
-}
-
-void peer_reply_error(struct peer *peer, json_t *id, const struct planlatch_error *error) {
-    AUTO_OUTGOING struct outgoing *reply = reply_new(id, "error", planlatch_error_encode(error));
-    connection_send(&peer->connection, reply);
-}
+struct held_notification {
+    struct outgoing *outgoing;
+    struct held_notification *prev, *next;
+};
 
 static void set_watching(struct peer *peer, bool watching) {
     if (peer->watching == watching)
         return;
     peer->watching = watching;
     if (watching) {
-        DL_APPEND(peer->door->hub->watchers, peer);
+        DL_APPEND(peer->socket->service->watchers, peer);
         connection_hold(&peer->connection);
     } else {
-        DL_DELETE(peer->door->hub->watchers, peer);
+        DL_DELETE(peer->socket->service->watchers, peer);
         connection_release(&peer->connection);
     }
 }
 
 void peer_register(struct peer *peer, struct planlatch_text name, bool watch) {
-    struct hub *hub = peer->door->hub;
+    struct service *service = peer->socket->service;
     if (!peer->client_id) {
-        peer->client_id = ++hub->last_client_id;
-        hub->ui_count++;
+        peer->client_id = ++service->last_client_id;
+        service->ui_count++;
     }
     json_decref(peer->name);
     peer->name = planlatch_text_encode(name);
     set_watching(peer, watch);
 }
 
+void peer_hold_notifications(struct peer *peer) {
+    peer->holding = true;
+}
+
+void peer_release_notifications(struct peer *peer) {
+    peer->holding = false;
+    peer->held_bytes = 0;
+    while (peer->held) {
+        AUTO_FREE struct held_notification *held = peer->held;
+        AUTO_OUTGOING struct outgoing *outgoing = held->outgoing;
+        DL_DELETE(peer->held, held);
+        connection_send(&peer->connection, outgoing);
+    }
+}
+
+void peer_notify(struct peer *peer, struct outgoing *notification) {
+    if (peer->held_bytes > HELD_BYTES_MAX)
+        peer_release_notifications(peer);
+    if (!peer->holding) {
+        connection_send(&peer->connection, notification);
+        return;
+    }
+    struct held_notification *held = alloc_zeroed(1, sizeof *held);
+    held->outgoing = outgoing_share(notification);
+    peer->held_bytes += notification->length;
+    DL_APPEND(peer->held, held);
+}
+
 static void waiting_call_free(struct waiting_call *call) {
     struct peer *peer = call->peer;
     DL_DELETE(peer->waiting, call);
-    peer->door->waiting_count--;
+    peer->socket->waiting_count--;
     json_decref(call->id);
     free(call);
     connection_release(&peer->connection);
 }
 
-bool peer_wait(struct peer *peer, json_t *id, const struct planlatch_request *request, int64_t now,
-               struct planlatch_error *error) {
-    struct door *door = peer->door;
-    if (door->waiting_count >= DOOR_WAITING_MAX)
+bool peer_wait(struct peer *peer, json_t *id, const json_t *params, struct planlatch_error *error) {
+    struct served_socket *socket = peer->socket;
+    if (socket->waiting_count >= WAITING_CALLS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "%zu calls are waiting on this socket already, which is the limit",
-                              DOOR_WAITING_MAX);
+                              WAITING_CALLS_MAX);
     struct waiting_call *call = alloc_zeroed(1, sizeof *call);
     call->peer = peer;
     call->id = json_incref(id);
     DL_APPEND(peer->waiting, call);
-    door->waiting_count++;
+    socket->waiting_count++;
     connection_hold(&peer->connection);
-    if (inbox_request(door->hub->inbox, request, door->via, &call->waiter, now, error))
+    if (inbox_request(socket->service->inbox, params, socket->via, &call->waiter, moment_now(),
+                      error))
         return true;
     waiting_call_free(call);
     return false;
 }
 
-bool peer_deliver(struct waiter *waiter, const struct planlatch_result *result) {
+enum delivery peer_deliver(struct waiter *waiter, const json_t *result) {
     struct waiting_call *call = (struct waiting_call *)waiter;
-    AUTO_OUTGOING struct outgoing *reply =
-        reply_new(call->id, "result", planlatch_result_encode(result));
-    reply->receipt = alloc_string(result->request_id);
-    bool written = connection_send(&call->peer->connection, reply);
+    AUTO_OUTGOING struct outgoing *reply = message_result(call->id, result);
+    reply->receipt = alloc_string(fields_peek(result, "requestId"));
+    enum sending sending = connection_send(&call->peer->connection, reply);
     waiting_call_free(call);
-    return written;
+    return sending == SENDING_WRITTEN ? DELIVERY_WRITTEN : DELIVERY_NOT_YET;
 }
 
-static struct connection *on_opened(struct pool *pool) {
+struct peer *peer_new(struct served_socket *socket) {
     struct peer *peer = alloc_zeroed(1, sizeof *peer);
-    peer->door = pool->context;
-    return &peer->connection;
+    peer->socket = socket;
+    return peer;
 }
 
-static void on_line(struct connection *connection, char *line, size_t length) {
-    dispatch_line(peer_of(connection), line, length);
-}
-
-static void on_line_refused(struct connection *connection, const struct planlatch_error *error) {
-    peer_reply_error(peer_of(connection), NULL, error);
-}
-
-static void on_written(struct connection *connection, const char *request_id) {
-    inbox_mark_delivered(peer_of(connection)->door->hub->inbox, planlatch_text_of(request_id));
-}
-
-static void on_closed(struct connection *connection) {
-    struct peer *peer = peer_of(connection);
-    struct hub *hub = peer->door->hub;
+void peer_free(struct peer *peer) {
+    struct service *service = peer->socket->service;
     struct waiting_call *call, *next;
     DL_FOREACH_SAFE (peer->waiting, call, next) {
-        inbox_leave(hub->inbox, &call->waiter, planlatch_time_now());
+        inbox_leave(service->inbox, &call->waiter, moment_now());
         waiting_call_free(call);
     }
     set_watching(peer, false);
     if (peer->client_id)
-        hub->ui_count--;
+        service->ui_count--;
     json_decref(peer->name);
     free(peer);
 }
-
-const struct connection_handler peer_handler = {
-    on_opened, on_line, on_line_refused, on_written, on_closed,
-};

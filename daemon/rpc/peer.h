@@ -2,39 +2,44 @@
 #pragma once
 
 #include "daemon/net/pool.h"
-#include "hub.h"
+#include "service.h"
 
-/* Every plan twice over: a client that reconnects may overlap with its old self. */
-#define DOOR_WAITING_MAX ((size_t)2 * PENDING_PLANS_MAX)
+/* Every item twice over: a client that reconnects may overlap with its old self. */
+#define WAITING_CALLS_MAX ((size_t)2 * PENDING_ITEMS_MAX)
 
 /* One of the two sockets, as its peers see it. It is their pool's context. */
-struct door {
-    struct hub *hub;
+struct served_socket {
+    struct service *service;
     enum planlatch_via via;
     size_t waiting_count;
 };
 
 struct waiting_call;
+struct held_notification;
 
 struct peer {
-    struct connection connection;
-    struct door *door;
+    struct connection connection; /* first, so that its pointer is ours */
+    struct served_socket *socket;
     struct waiting_call *waiting;
     uint64_t client_id; /* 0 until it registers as a UI */
     json_t *name;
-    bool watching;
+    bool watching, holding;
+    struct held_notification *held;
+    size_t held_bytes;
     struct peer *prev, *next; /* among the watchers */
 };
 
-extern const struct connection_handler peer_handler;
-
-/* These take over `result`. `id` may be NULL, for null. */
-void peer_reply(struct peer *peer, json_t *id, json_t *result);
-void peer_reply_error(struct peer *peer, json_t *id, const struct planlatch_error *error);
+struct peer *peer_new(struct served_socket *socket);
+void peer_free(struct peer *peer);
 
 void peer_register(struct peer *peer, struct planlatch_text name, bool watch);
+void peer_notify(struct peer *peer, struct outgoing *notification);
+
+/* While another thread reads for it. Otherwise the peer could hear that a plan has ended, and then
+ * get a reply that says it is pending. */
+void peer_hold_notifications(struct peer *peer);
+void peer_release_notifications(struct peer *peer);
 
 /* Puts the plan in the inbox; the call is replied to when the plan ends. */
-bool peer_wait(struct peer *peer, json_t *id, const struct planlatch_request *request, int64_t now,
-               struct planlatch_error *error);
-bool peer_deliver(struct waiter *waiter, const struct planlatch_result *result);
+bool peer_wait(struct peer *peer, json_t *id, const json_t *params, struct planlatch_error *error);
+enum delivery peer_deliver(struct waiter *waiter, const json_t *result);

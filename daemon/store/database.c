@@ -2,56 +2,87 @@
 
 #include "daemon/log.h"
 #include "proto/support/alloc.h"
+#include "wal_vfs.h"
 
 #include <string.h>
 #include <uthash.h>
+
+/* Only someone's sqlite3 shell holds a lock for longer than an instant. */
+#define BUSY_TIMEOUT_MS 100
 
 struct cached_statement {
     sqlite3_stmt *statement;
     UT_hash_handle by_sql;
 };
 
-bool database_fail(struct store *store, struct planlatch_error *error) {
-    int code = sqlite3_errcode(store->database) & 0xFF;
-    int cause =
-        code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(store->database) : 0;
-    planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "the store failed: %s%s%s",
-                   sqlite3_errmsg(store->database), cause ? ": " : "",
-                   cause ? strerror(cause) : "");
-    log_line(LOG_ERR, "%s", error->message);
-    return false;
+static bool fail_logged(const char *what, const char *joint, const char *cause,
+                        struct planlatch_error *error) {
+    log_line(LOG_ERR, "the store failed: %s%s%s", what, joint, cause);
+    return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "the store failed: %s%s%s", what,
+                          joint, cause);
 }
 
-static sqlite3_stmt *prepare(struct store *store, const char *sql) {
+bool database_fail(struct database *database, struct planlatch_error *error) {
+    int code = sqlite3_errcode(database->handle) & 0xFF;
+    database->damaged |= code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
+    int cause = sqlite3_system_errno(database->handle);
+    if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
+        return fail_logged(sqlite3_errmsg(database->handle), ": ", strerror(cause), error);
+    return fail_logged(sqlite3_errmsg(database->handle), "", "", error);
+}
+
+bool database_fail_corrupt(const char *what, struct planlatch_error *error) {
+    return fail_logged(what, " ", "is corrupt", error);
+}
+
+void database_wait_for_locks(struct database *database, bool wait) {
+    sqlite3_busy_timeout(database->handle, wait ? BUSY_TIMEOUT_MS : 0);
+}
+
+struct database *database_open(const char *path, int flags, struct planlatch_error *error) {
+    AUTO_DATABASE struct database *database = alloc_zeroed(1, sizeof *database);
+    if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, wal_vfs_name())) {
+        database_fail(database, error);
+        return NULL;
+    }
+    database_wait_for_locks(database, true);
+    sqlite3_db_config(database->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
+    return TAKE(database);
+}
+
+static sqlite3_stmt *prepare(struct database *database, const char *sql) {
     struct cached_statement *cached;
     size_t length = strlen(sql);
-    HASH_FIND(by_sql, store->statements, sql, length, cached);
+    HASH_FIND(by_sql, database->statements, sql, length, cached);
     if (cached)
         return cached->statement;
 
     sqlite3_stmt *statement;
-    if (sqlite3_prepare_v3(store->database, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL))
+    if (sqlite3_prepare_v3(database->handle, sql, -1, SQLITE_PREPARE_PERSISTENT, &statement, NULL))
         return NULL;
     cached = alloc_zeroed(1, sizeof *cached);
     cached->statement = statement;
-    HASH_ADD_KEYPTR(by_sql, store->statements, sqlite3_sql(statement), length, cached);
+    HASH_ADD_KEYPTR(by_sql, database->statements, sqlite3_sql(statement), length, cached);
     return statement;
 }
 
-void database_close(struct store *store) {
-    struct cached_statement *cached = store->statements;
-    HASH_CLEAR(by_sql, store->statements);
+void database_close(struct database **closed) {
+    AUTO_FREE struct database *database = TAKE(*closed);
+    if (!database)
+        return;
+    struct cached_statement *cached = database->statements;
+    HASH_CLEAR(by_sql, database->statements);
     while (cached) {
         AUTO_FREE struct cached_statement *done = cached;
         cached = done->by_sql.next;
         sqlite3_finalize(done->statement);
     }
-    sqlite3_close(store->database);
+    sqlite3_close(database->handle);
 }
 
-struct query query_start(struct store *store, const char *sql, const struct sql_value *values,
+struct query query_start(struct database *database, const char *sql, const struct sql_value *values,
                          struct planlatch_error *error) {
-    sqlite3_stmt *statement = prepare(store, sql);
+    sqlite3_stmt *statement = prepare(database, sql);
     bool ok = statement != NULL;
     /* A composed statement need not use the last of the values. */
     for (int i = 1; ok && values && values->type && i <= sqlite3_bind_parameter_count(statement);
@@ -61,7 +92,7 @@ struct query query_start(struct store *store, const char *sql, const struct sql_
                   ? sqlite3_bind_int64(statement, i, values->integer)
                   : sqlite3_bind_text64(statement, i, values->text.data, values->text.length,
                                         SQLITE_STATIC, SQLITE_UTF8));
-    return (struct query){store, statement, error, ok || database_fail(store, error)};
+    return (struct query){database, statement, error, ok || database_fail(database, error)};
 }
 
 bool query_next(struct query *query) {
@@ -69,7 +100,7 @@ bool query_next(struct query *query) {
         return false;
     int status = sqlite3_step(query->statement);
     if (status != SQLITE_ROW && status != SQLITE_DONE)
-        query->ok = database_fail(query->store, query->error);
+        query->ok = database_fail(query->database, query->error);
     return status == SQLITE_ROW;
 }
 
@@ -94,35 +125,43 @@ json_t *query_json(struct query *query, int column) {
     json_auto_t *json = json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL);
     if (json_is_object(json))
         return json_incref(json);
-    query->ok = planlatch_fail(query->error, PLANLATCH_ERROR_NOT_STORED,
-                               "the store failed: a record in the database is corrupt");
-    log_line(LOG_ERR, "%s", query->error->message);
+    query->ok = database_fail_corrupt("a record in the database", query->error);
     return NULL;
 }
 
-bool database_run(struct store *store, const char *sql, const struct sql_value *values,
+bool database_run(struct database *database, const char *sql, const struct sql_value *values,
                   struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(store, sql, values, error);
+    AUTO_QUERY struct query query = query_start(database, sql, values, error);
     while (query_next(&query))
         continue;
     return query.ok;
 }
 
-bool database_integer(struct store *store, const char *sql, const struct sql_value *values,
+bool database_script(struct database *database, const char *sql, struct planlatch_error *error) {
+    if (sqlite3_exec(database->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
+        return database_fail(database, error);
+    return true;
+}
+
+bool database_integer(struct database *database, const char *sql, const struct sql_value *values,
                       int64_t *integer, struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(store, sql, values, error);
+    AUTO_QUERY struct query query = query_start(database, sql, values, error);
     *integer = query_next(&query) ? query_integer(&query, 0) : 0;
     return query.ok;
 }
 
-bool database_begin(struct store *store, struct planlatch_error *error) {
-    return database_run(store, "BEGIN IMMEDIATE", NULL, error);
+bool database_begin(struct database *database, struct planlatch_error *error) {
+    return database_run(database, "BEGIN IMMEDIATE", NULL, error);
 }
 
-bool database_end(struct store *store, bool ok, struct planlatch_error *error) {
-    if (ok && database_run(store, "COMMIT", NULL, error))
+bool database_begin_reading(struct database *database, struct planlatch_error *error) {
+    return database_run(database, "BEGIN", NULL, error);
+}
+
+bool database_end(struct database *database, bool ok, struct planlatch_error *error) {
+    if (ok && database_run(database, "COMMIT", NULL, error))
         return true;
-    if (!sqlite3_get_autocommit(store->database))
-        sqlite3_exec(store->database, "ROLLBACK", NULL, NULL, NULL);
+    if (!sqlite3_get_autocommit(database->handle))
+        sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);
     return false;
 }

@@ -1,4 +1,4 @@
-/* Statements and transactions, for the store's own files. */
+/* One SQLite connection, with its statements and transactions. One thread uses it at a time. */
 #pragma once
 
 #include "proto/support/cleanup.h"
@@ -8,19 +8,21 @@
 
 struct cached_statement;
 
-struct store {
-    sqlite3 *database;
+struct database {
+    sqlite3 *handle;
     struct cached_statement *statements;
-    int lock_fd;
-    uint64_t index_backlog;
+    bool damaged;          /* a failure has shown that the file is corrupt */
+    struct database *next; /* for whoever keeps it in a list */
 };
 
-/* search_progress.wipe: how far deleted text is from having left the index and the log. */
-enum {
-    WIPE_DONE,
-    WIPE_NEEDED,
-    WIPE_STARTED
-};
+#define AUTO_DATABASE CLEANUP(database_close)
+
+/* `flags` are SQLite's. Closing leaves the write-ahead log as it is. */
+struct database *database_open(const char *path, int flags, struct planlatch_error *error);
+void database_close(struct database **closed);
+
+/* Whether it waits a moment for a lock, as it does at first, or fails at once. */
+void database_wait_for_locks(struct database *database, bool wait);
 
 struct sql_value {
     enum {
@@ -48,7 +50,7 @@ static inline struct sql_value sql_integer(int64_t integer) {
 
 /* A statement in use. Declare it AUTO_QUERY; the values must outlive it. */
 struct query {
-    struct store *store;
+    struct database *database;
     sqlite3_stmt *statement;
     struct planlatch_error *error;
     bool ok;
@@ -57,7 +59,7 @@ struct query {
 #define AUTO_QUERY CLEANUP(query_finish)
 
 /* `values` fill ?1, ?2 and so on, and may be NULL. */
-struct query query_start(struct store *store, const char *sql, const struct sql_value *values,
+struct query query_start(struct database *database, const char *sql, const struct sql_value *values,
                          struct planlatch_error *error);
 
 /* True for a row. Otherwise `ok` tells the end from a failure. */
@@ -70,18 +72,26 @@ struct planlatch_text query_text(const struct query *query, int column);
 /* A column that holds a JSON object. A damaged one fails the query. */
 json_t *query_json(struct query *query, int column);
 
-bool database_run(struct store *store, const char *sql, const struct sql_value *values,
+bool database_run(struct database *database, const char *sql, const struct sql_value *values,
                   struct planlatch_error *error);
 
+/* Several statements, with no values. */
+bool database_script(struct database *database, const char *sql, struct planlatch_error *error);
+
 /* The first column of the first row; 0 when there is none. */
-bool database_integer(struct store *store, const char *sql, const struct sql_value *values,
+bool database_integer(struct database *database, const char *sql, const struct sql_value *values,
                       int64_t *integer, struct planlatch_error *error);
 
-bool database_begin(struct store *store, struct planlatch_error *error);
+bool database_begin(struct database *database, struct planlatch_error *error);
+
+/* Until database_end, every read sees the database as of one moment. */
+bool database_begin_reading(struct database *database, struct planlatch_error *error);
 
 /* Commits if `ok`, else rolls back. True when committed. */
-bool database_end(struct store *store, bool ok, struct planlatch_error *error);
+bool database_end(struct database *database, bool ok, struct planlatch_error *error);
+
+/* Reports, and logs, that something stored makes no sense. */
+bool database_fail_corrupt(const char *what, struct planlatch_error *error);
 
 /* Turns SQLite's last failure into an error, and logs it. */
-bool database_fail(struct store *store, struct planlatch_error *error);
-void database_close(struct store *store);
+bool database_fail(struct database *database, struct planlatch_error *error);

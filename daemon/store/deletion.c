@@ -1,70 +1,115 @@
 #include "deletion.h"
 
-#include "database.h"
-#include "proto/support/deadline.h"
+#include "items.h"
 
-#define BATCH_MS 50
-#define PROMPTS_PER_BATCH 1000
-
-static bool delete_rows(struct store *store, int64_t seq, struct planlatch_error *error) {
+static bool delete_item(struct database *database, int64_t seq, struct planlatch_error *error) {
     static const char *const statements[] = {
-        ("INSERT INTO plan_search (plan_search, rowid, summary, content) "
-         "SELECT 'delete', seq, summary, content FROM plan_texts "
-         "WHERE seq = ?1 AND seq <= (SELECT indexed_through FROM search_progress)"),
-        "DELETE FROM plan_texts WHERE seq = ?1",
+        "DELETE FROM item_texts WHERE seq = ?1",
         "DELETE FROM drafts WHERE seq = ?1",
-        "DELETE FROM plans WHERE seq = ?1",
+        "DELETE FROM items WHERE seq = ?1",
     };
-    for (size_t i = 0; i < COUNT_OF(statements); i++)
-        if (!database_run(store, statements[i], SQL_VALUES(sql_integer(seq)), error))
-            return false;
-    return true;
+    bool ok = database_begin(database, error);
+    for (size_t i = 0; ok && i < COUNT_OF(statements); i++)
+        ok = database_run(database, statements[i], SQL_VALUES(sql_integer(seq)), error);
+    return database_end(database, ok, error);
 }
 
-static bool note_deletion(struct store *store, struct planlatch_error *error) {
-    store->index_backlog++;
-    /* SQLite hands out the highest seq again once it is free, and that plan needs indexing. */
-    return database_run(store,
-                        "UPDATE search_progress SET wipe = ?1, indexed_through = "
-                        "min(indexed_through, (SELECT coalesce(max(seq), 0) FROM plans))",
-                        SQL_VALUES(sql_integer(WIPE_NEEDED)), error);
+/* What a look at the next row found. It needs no record, so a damaged one can be deleted too. */
+struct row {
+    int64_t position; /* 0 when there is none */
+    bool may_go;
+    json_t *id;
+};
+
+static void row_deinit(struct row *row) {
+    json_decref(row->id);
 }
 
-bool store_delete_plan(struct store *store, int64_t seq, struct planlatch_error *error) {
-    bool ok = database_begin(store, error) && delete_rows(store, seq, error) &&
-              note_deletion(store, error);
-    return database_end(store, ok, error);
+static bool find_row(struct database *database, const char *sql, const struct sql_value *values,
+                     struct row *row, struct planlatch_error *error) {
+    AUTO_QUERY struct query query = query_start(database, sql, values, error);
+    if (query_next(&query))
+        *row = (struct row){query_integer(&query, 0), query_integer(&query, 1),
+                            planlatch_text_encode(query_text(&query, 2))};
+    return query.ok;
 }
 
-static bool delete_old_plans(struct store *store, int64_t time, struct deletion *deletion,
-                             struct planlatch_error *error) {
-    int64_t deadline = deadline_in(BATCH_MS);
-    for (int64_t seq = 0; !deletion->more; deletion->plans++) {
-        if (!database_integer(store,
-                              "SELECT seq FROM plans WHERE seq > ?1 AND state != 'pending' AND "
-                              "completed_at < ?2 AND NOT awaits_delivery ORDER BY seq LIMIT 1",
-                              SQL_VALUES(sql_integer(seq), sql_integer(time)), &seq, error))
-            return false;
-        if (!seq)
-            break;
-        if (!delete_rows(store, seq, error))
-            return false;
-        deletion->more = deadline_left(deadline) == 0;
-    }
-    return true;
-}
-
-bool store_delete_before(struct store *store, int64_t time, struct deletion *deletion,
+static bool delete_by_id(struct database *database, struct deletion *deletion,
                          struct planlatch_error *error) {
-    *deletion = (struct deletion){0};
-    bool ok = database_begin(store, error) && delete_old_plans(store, time, deletion, error) &&
-              database_run(store,
-                           "DELETE FROM prompts WHERE id IN "
-                           "(SELECT id FROM prompts WHERE created_at < ?1 LIMIT ?2)",
-                           SQL_VALUES(sql_integer(time), sql_integer(PROMPTS_PER_BATCH)), error);
-    deletion->prompts = sqlite3_changes64(store->database);
-    deletion->more |= deletion->prompts == PROMPTS_PER_BATCH;
-    if (ok && (deletion->plans || deletion->prompts))
-        ok = note_deletion(store, error);
-    return database_end(store, ok, error);
+    CLEANUP(row_deinit) struct row row = {0};
+    if (!find_row(database,
+                  "SELECT seq, state != 'pending', request_id FROM items WHERE request_id = ?1",
+                  SQL_VALUES(sql_text(deletion->id)), &row, error))
+        return false;
+    if (!row.position)
+        return items_fail_missing(deletion->id, error);
+    if (!row.may_go)
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                              "%s is pending; reject it before you delete it", deletion->id.data);
+    if (!delete_item(database, row.position, error))
+        return false;
+    json_array_append(deletion->ids, row.id);
+    return true;
+}
+
+/* These look at one row, whether or not it goes: a search for the next one to go has no bound. */
+static enum step step_through_items(struct database *database, struct deletion *deletion,
+                                    struct planlatch_error *error) {
+    CLEANUP(row_deinit) struct row row = {0};
+    if (!find_row(database,
+                  "SELECT seq, state != 'pending' AND completed_at < ?2 AND NOT awaits_delivery, "
+                  "request_id FROM items WHERE seq > ?1 ORDER BY seq LIMIT 1",
+                  SQL_VALUES(sql_integer(deletion->item_cursor), sql_integer(deletion->before)),
+                  &row, error))
+        return STEP_FAILED;
+    if (!row.position)
+        return STEP_DONE;
+    if (row.may_go) {
+        if (!delete_item(database, row.position, error))
+            return STEP_FAILED;
+        json_array_append(deletion->ids, row.id);
+    }
+    deletion->item_cursor = row.position;
+    return STEP_MORE;
+}
+
+static enum step step_through_prompts(struct database *database, struct deletion *deletion,
+                                      struct planlatch_error *error) {
+    CLEANUP(row_deinit) struct row row = {0};
+    if (!find_row(database,
+                  "SELECT id, created_at < ?2, NULL FROM prompts WHERE id > ?1 ORDER BY id LIMIT 1",
+                  SQL_VALUES(sql_integer(deletion->prompt_cursor), sql_integer(deletion->before)),
+                  &row, error))
+        return STEP_FAILED;
+    if (!row.position)
+        return STEP_DONE;
+    if (row.may_go) {
+        if (!database_run(database, "DELETE FROM prompts WHERE id = ?1",
+                          SQL_VALUES(sql_integer(row.position)), error))
+            return STEP_FAILED;
+        deletion->prompts++;
+    }
+    deletion->prompt_cursor = row.position;
+    return STEP_MORE;
+}
+
+enum step deletion_step(struct database *database, struct deletion *deletion,
+                        struct planlatch_error *error) {
+    if (deletion->id.data)
+        return delete_by_id(database, deletion, error) ? STEP_DONE : STEP_FAILED;
+    enum step step = step_through_items(database, deletion, error);
+    return step == STEP_DONE ? step_through_prompts(database, deletion, error) : step;
+}
+
+enum step deletion_shrink_step(struct database *database, struct planlatch_error *error) {
+    int64_t free_pages;
+    if (!database_integer(database,
+                          "SELECT freelist_count FROM pragma_freelist_count, pragma_auto_vacuum "
+                          "WHERE auto_vacuum",
+                          NULL, &free_pages, error))
+        return STEP_FAILED;
+    if (!free_pages)
+        return STEP_DONE;
+    return database_run(database, "PRAGMA incremental_vacuum(16)", NULL, error) ? STEP_MORE
+                                                                                : STEP_FAILED;
 }

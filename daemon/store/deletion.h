@@ -1,17 +1,21 @@
-/* Deleting history. The text is overwritten, and store_update_index wipes what is left of it. */
+/* Deleting history, in steps that are each one short commit. The text is overwritten in the
+ * database, but stays in the search index and the log until those are brought up to date. */
 #pragma once
 
-#include "store.h"
+#include "database.h"
+#include "step.h"
 
+/* Start from one of the first two members, and `ids`. */
 struct deletion {
-    int64_t plans, prompts;
-    bool more; /* it stopped so as not to hold up other work: call it again */
+    struct planlatch_text id; /* of one item that has ended, else: */
+    int64_t before; /* prompt outcomes, and items that ended, but no answer still to be collected */
+    json_t *ids;    /* an array, which gains the items that go */
+    int64_t prompts;
+    int64_t item_cursor, prompt_cursor;
 };
 
-/* The plan must have ended. */
-bool store_delete_plan(struct store *store, int64_t seq, struct planlatch_error *error);
+enum step deletion_step(struct database *database, struct deletion *deletion,
+                        struct planlatch_error *error);
 
-/* Deletes prompt outcomes, and plans that ended, before a time. An answer that its agent has not
- * collected is kept. */
-bool store_delete_before(struct store *store, int64_t time, struct deletion *deletion,
-                         struct planlatch_error *error);
+/* Gives the room of what was deleted back to the file system, once the log is emptied. */
+enum step deletion_shrink_step(struct database *database, struct planlatch_error *error);

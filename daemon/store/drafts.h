@@ -1,9 +1,10 @@
-/* Reviews in progress, one for each plan. */
+/* Reviews in progress, one for each item. */
 #pragma once
 
-#include "store.h"
+#include "database.h"
 
-/* A plan that has none gets an empty object. */
-json_t *store_load_draft(struct store *store, int64_t seq, struct planlatch_error *error);
-bool store_save_draft(struct store *store, int64_t seq, const json_t *draft,
-                      struct planlatch_error *error);
+/* The result of draft.get. An item that never had a draft is at version 0. */
+json_t *drafts_load(struct database *database, struct planlatch_text id,
+                    struct planlatch_error *error);
+bool drafts_save(struct database *database, int64_t seq, const json_t *saved,
+                 struct planlatch_error *error);

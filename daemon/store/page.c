@@ -1,19 +1,23 @@
 #include "page.h"
 
-json_t *page_collect(struct query *query, struct page *page, const char *position_name) {
-    json_auto_t *records = json_array();
-    size_t bytes = 0;
+void page_deinit(struct page *page) {
+    json_decref(TAKE(page->records));
+}
+
+bool page_add_rows(struct page *page, struct query *query, const char *position_name) {
+    if (!page->records)
+        page->records = json_array();
     while (query_next(query)) {
-        if (page->limit &&
-            ((int64_t)json_array_size(records) == page->limit || bytes > STORE_PAGE_BYTES))
-            return json_incref(records);
+        page->has_more =
+            (int64_t)json_array_size(page->records) == page->limit || page->bytes > PAGE_BYTES_MAX;
+        if (page->has_more)
+            break;
         page->cursor = query_integer(query, 0);
-        bytes += query_text(query, 1).length;
+        page->bytes += query_text(query, 1).length;
         json_t *record = query_json(query, 1);
         if (position_name)
             json_object_set_new(record, position_name, json_integer(page->cursor));
-        json_array_append_new(records, record);
+        json_array_append_new(page->records, record);
     }
-    page->cursor = 0;
-    return query->ok ? json_incref(records) : NULL;
+    return query->ok;
 }

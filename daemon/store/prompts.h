@@ -1,16 +1,21 @@
-/* Prompt outcomes. */
+/* Prompt outcomes, and how far the person has seen them. */
 #pragma once
 
-#include "store.h"
-#include <planlatch/outcome.h>
-#include <planlatch/plan.h>
+#include "page.h"
 
-/* Gives the stored record: the first one, if this socket has had the eventId before. Each socket
- * has its own eventIds, or a repeat on the agent socket could read a record from the other. */
-json_t *store_add_prompt(struct store *store, const struct planlatch_report *report,
-                         enum planlatch_via via, int64_t now, bool *is_new,
-                         struct planlatch_error *error);
+/* Adds the record stored under `event_key`, if there is one, to the page. */
+bool prompts_find(struct database *database, const char *via, struct planlatch_text event_key,
+                  struct page *page, struct planlatch_error *error);
+
+/* Stores the record, and then gives it its `id`. `event_key` may be absent. */
+bool prompts_add(struct database *database, json_t *record, struct planlatch_text event_key,
+                 int64_t time, struct planlatch_error *error);
 
 /* Newest first. `session_id` may be absent. */
-json_t *store_list_prompts(struct store *store, struct planlatch_text session_id, struct page *page,
-                           struct planlatch_error *error);
+bool prompts_list(struct database *database, struct planlatch_text session_id, struct page *page,
+                  struct planlatch_error *error);
+
+bool prompts_load_seen(struct database *database, int64_t *through, struct planlatch_error *error);
+
+/* The mark never moves back, nor past the newest outcome. */
+bool prompts_mark_seen(struct database *database, int64_t through, struct planlatch_error *error);

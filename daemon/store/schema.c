@@ -1,75 +1,87 @@
 #include "schema.h"
 
+#include "daemon/log.h"
+#include "migrations.h"
+#include "proto/support/alloc.h"
+#include "wal.h"
+
 #include <inttypes.h>
+#include <sys/statvfs.h>
 
 #define APPLICATION_ID 0x504C414E /* "PLAN" */
 
-/* Entry N takes a database from version N to N + 1. A released entry is never edited. */
-static const char *const migrations[] = {
-    "CREATE TABLE plans ("
-    "  seq INTEGER PRIMARY KEY,"
-    "  request_id TEXT NOT NULL UNIQUE,"
-    "  via TEXT NOT NULL,"
-    "  agent TEXT,"
-    "  session_id TEXT,"
-    "  cwd TEXT,"
-    "  created_at INTEGER NOT NULL,"
-    "  content_length INTEGER NOT NULL,"
-    "  state TEXT NOT NULL,"
-    "  completed_at INTEGER NOT NULL,"
-    "  awaits_delivery INTEGER NOT NULL,"
-    "  record TEXT NOT NULL);"
-    "CREATE INDEX plans_by_session ON plans (session_id) WHERE session_id IS NOT NULL;"
-    "CREATE INDEX plans_pending ON plans (seq) WHERE state = 'pending';"
-    /* Apart from the record, so that a change of state does not rewrite a long plan. */
-    "CREATE TABLE plan_texts (seq INTEGER PRIMARY KEY, summary TEXT NOT NULL, content TEXT,"
-    "  edited TEXT);"
-    "CREATE TABLE drafts (seq INTEGER PRIMARY KEY, body TEXT NOT NULL);"
-    "CREATE VIRTUAL TABLE plan_search USING fts5 (summary, content, content = plan_texts,"
-    "  content_rowid = seq, columnsize = 0, tokenize = 'unicode61 remove_diacritics 2');"
-    "CREATE TABLE search_progress (indexed_through INTEGER NOT NULL, wipe INTEGER NOT NULL);"
-    "INSERT INTO search_progress VALUES (0, 0);"
-    "CREATE TABLE prompts ("
-    "  id INTEGER PRIMARY KEY AUTOINCREMENT,"
-    "  via TEXT NOT NULL,"
-    "  event_id TEXT,"
-    "  session_id TEXT,"
-    "  created_at INTEGER NOT NULL,"
-    "  record TEXT NOT NULL,"
-    "  UNIQUE (event_id, via));",
-};
-
-#define SCHEMA_VERSION ((int64_t)COUNT_OF(migrations))
-
-bool schema_check(struct store *store, int64_t *version, struct planlatch_error *error) {
+static bool read_version(struct database *database, int64_t *version,
+                         struct planlatch_error *error) {
     int64_t application, tables;
-    if (!database_integer(store, "PRAGMA user_version", NULL, version, error) ||
-        !database_integer(store, "PRAGMA application_id", NULL, &application, error) ||
-        !database_integer(store, "SELECT count(*) FROM sqlite_schema", NULL, &tables, error))
+    if (!database_integer(database, "PRAGMA user_version", NULL, version, error) ||
+        !database_integer(database, "PRAGMA application_id", NULL, &application, error) ||
+        !database_integer(database, "SELECT count(*) FROM sqlite_schema", NULL, &tables, error))
         return false;
-    if (*version > SCHEMA_VERSION)
+    if (*version > FORMAT_VERSION)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED,
                               "a newer planlatch wrote it (format version %" PRId64
-                              ", and this one reads up to %" PRId64 "); upgrade planlatch",
-                              *version, SCHEMA_VERSION);
+                              ", and this one reads up to %d); upgrade planlatch",
+                              *version, FORMAT_VERSION);
     bool is_new = *version == 0 && tables == 0;
-    return is_new || (*version > 0 && application == APPLICATION_ID) ||
-           planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "it is not a planlatch database");
+    if (!is_new && (*version <= 0 || application != APPLICATION_ID))
+        return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "it is not a planlatch database");
+    return true;
 }
 
-static bool run_script(struct store *store, const char *script, struct planlatch_error *error) {
-    return sqlite3_exec(store->database, script, NULL, NULL, NULL) == SQLITE_OK ||
-           database_fail(store, error);
-}
-
-bool schema_migrate(struct store *store, int64_t version, struct planlatch_error *error) {
-    if (version == SCHEMA_VERSION)
+static bool migrate(struct database *database, int64_t version, const char *folder,
+                    struct planlatch_error *error) {
+    AUTO_FREE char *stamp = alloc_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                         APPLICATION_ID, FORMAT_VERSION);
+    bool ok = database_begin(database, error);
+    for (int64_t from = version; ok && from < FORMAT_VERSION; from++)
+        ok = migration_run(database, from, folder, error);
+    if (database_end(database, ok && database_script(database, stamp, error), error))
         return true;
-    char stamp[96];
-    snprintf(stamp, sizeof stamp, "PRAGMA application_id = %d; PRAGMA user_version = %" PRId64,
-             APPLICATION_ID, SCHEMA_VERSION);
-    bool ok = database_begin(store, error);
-    for (; ok && version < SCHEMA_VERSION; version++)
-        ok = run_script(store, migrations[version], error);
-    return database_end(store, ok && run_script(store, stamp, error), error);
+    wal_empty(database); /* gives back the room that the attempt took */
+    if (version)
+        planlatch_fail(error, error->code,
+                       "it is still whole in format %" PRId64 ", but could not be converted: %s",
+                       version, error->message);
+    return false;
+}
+
+/* Format 1 could not shrink, and its search index leaves words in the pages that it gave up. The
+ * daemon works without this, so a tight disk only puts it off until the next start. */
+static void rewrite_if_unshrinkable(struct database *database, const char *folder) {
+    int64_t bytes = 0;
+    database_integer(database,
+                     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
+                     "pragma_freelist_count, pragma_page_size, pragma_auto_vacuum "
+                     "WHERE NOT auto_vacuum",
+                     NULL, &bytes, NULL);
+    if (!bytes)
+        return;
+    /* One copy in a scratch file, one in the log, and some to spare. */
+    uint64_t needed = (uint64_t)bytes * 5 / 2;
+    struct statvfs disk;
+    bool has_room = statvfs(folder, &disk) < 0 || disk.f_bavail * disk.f_frsize >= needed;
+    if (!has_room || !database_script(database, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM", NULL))
+        log_line(LOG_WARNING,
+                 "restart with %" PRIu64 " MiB free in %s; until then, deleting frees no room, and "
+                 "may leave single words of the text in the file",
+                 (needed >> 20) + 1, folder);
+    wal_empty(database);
+}
+
+bool schema_bring_up_to_date(struct database *database, const char *folder,
+                             struct planlatch_error *error) {
+    int64_t version;
+    if (!read_version(database, &version, error))
+        return false;
+    /* Scratch files hold plans too, so they stay in the private folder. Overwriting what a
+     * migration drops would need as much room again. */
+    char *settings = sqlite3_mprintf("%s PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF;"
+                                     "PRAGMA temp_store_directory = %Q",
+                                     version ? "" : "PRAGMA auto_vacuum = INCREMENTAL;", folder);
+    bool ok = database_script(database, alloc_check(settings), error);
+    sqlite3_free(settings);
+    if (!ok || (version < FORMAT_VERSION && !migrate(database, version, folder, error)))
+        return false;
+    rewrite_if_unshrinkable(database, folder);
+    return true;
 }

@@ -2,8 +2,7 @@
 
 #include "database.h"
 
-/* Reads the version without writing, and refuses a database that this release must not touch. */
-bool schema_check(struct store *store, int64_t *version, struct planlatch_error *error);
-
-/* Brings the database from `version` to the present one, in one transaction. */
-bool schema_migrate(struct store *store, int64_t version, struct planlatch_error *error);
+/* Refuses, without writing, a database that this release must not touch. Brings any other to the
+ * present format, in one transaction. `folder` is the state folder. */
+bool schema_bring_up_to_date(struct database *database, const char *folder,
+                             struct planlatch_error *error);

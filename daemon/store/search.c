@@ -1,76 +1,12 @@
 #include "search.h"
 
-#include "database.h"
+#include "index.h"
 #include "proto/support/alloc.h"
-#include "proto/support/deadline.h"
 
 #include <ctype.h>
 
-#define MERGE_PAGES 64
-
-uint64_t store_index_backlog(const struct store *store) {
-    return store->index_backlog;
-}
-
-static bool index_next_plan(struct store *store, bool *done, struct planlatch_error *error) {
-    int64_t seq;
-    if (!database_integer(store,
-                          "SELECT seq FROM plan_texts WHERE seq > (SELECT indexed_through FROM "
-                          "search_progress) ORDER BY seq LIMIT 1",
-                          NULL, &seq, error))
-        return false;
-    *done = seq == 0;
-    return *done || (database_run(store,
-                                  "INSERT INTO plan_search (rowid, summary, content) "
-                                  "SELECT seq, summary, content FROM plan_texts WHERE seq = ?1",
-                                  SQL_VALUES(sql_integer(seq)), error) &&
-                     database_run(store, "UPDATE search_progress SET indexed_through = ?1",
-                                  SQL_VALUES(sql_integer(seq)), error));
-}
-
-/* FTS5 keeps a deleted plan's words until all of its segments are merged into one. A negative page
- * count starts such a merge, and a positive one carries it on. */
-static bool merge_some(struct store *store, int64_t wipe, bool *done,
-                       struct planlatch_error *error) {
-    int64_t changes = sqlite3_total_changes64(store->database);
-    if (!database_run(store, "INSERT INTO plan_search (plan_search, rank) VALUES ('merge', ?1)",
-                      SQL_VALUES(sql_integer(wipe == WIPE_NEEDED ? -MERGE_PAGES : MERGE_PAGES)),
-                      error))
-        return false;
-    *done = sqlite3_total_changes64(store->database) - changes < 2;
-    return database_run(store, "UPDATE search_progress SET wipe = ?1",
-                        SQL_VALUES(sql_integer(*done ? WIPE_DONE : WIPE_STARTED)), error);
-}
-
-bool store_update_index(struct store *store, int budget_ms, struct planlatch_error *error) {
-    if (!store->index_backlog)
-        return true;
-    int64_t deadline = deadline_in(budget_ms);
-    int64_t wipe = WIPE_DONE;
-    bool indexed = false;
-    bool ok = database_begin(store, error) &&
-              database_integer(store, "SELECT wipe FROM search_progress", NULL, &wipe, error);
-    bool wiped = wipe == WIPE_DONE;
-    do {
-        if (!indexed) {
-            ok = ok && index_next_plan(store, &indexed, error);
-        } else if (!wiped) {
-            ok = ok && merge_some(store, wipe, &wiped, error);
-            wipe = WIPE_STARTED;
-        }
-    } while (ok && !(indexed && wiped) && deadline_left(deadline));
-    if (!database_end(store, ok, error))
-        return false;
-
-    if (indexed && wiped)
-        store->index_backlog = 0;
-    /* The write-ahead log still holds the pages as they were. */
-    if (wiped && wipe != WIPE_DONE)
-        sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_TRUNCATE, NULL, NULL);
-    return true;
-}
-
-char *search_query_of(struct planlatch_text words) {
+/* An FTS5 query for text that has every word, as a word's start. NULL for no words. */
+static char *query_of(struct planlatch_text words) {
     char *query;
     size_t length;
     FILE *out = alloc_check(open_memstream(&query, &length));
@@ -90,4 +26,68 @@ char *search_query_of(struct planlatch_text words) {
         return query;
     free(query);
     return NULL;
+}
+
+struct search {
+    struct database *items, *index;
+    const struct item_filter *filter;
+    const char *query;
+    struct page *page;
+    bool *incomplete;
+    struct planlatch_error *error;
+};
+
+static bool search_shard(const struct search *search, struct database *index,
+                         const struct shard *shard) {
+    AUTO_FREE char *seqs = shard_match(index, shard, search->query, search->error);
+    return seqs && list_items(search->items, search->filter, seqs, search->page, search->error);
+}
+
+/* Indexes what has come since the last shard in memory, so that a search finds it at once. */
+static bool search_newest(const struct search *search) {
+    struct shard last = {.first = INT64_MAX}, shard;
+    if (search->index &&
+        index_next_shard(search->index, false, &last, search->error) == STEP_FAILED)
+        return false;
+    AUTO_DATABASE struct database *scratch =
+        database_open(":memory:", SQLITE_OPEN_READWRITE, search->error);
+    if (!scratch || !database_begin(scratch, search->error) ||
+        !shard_create(scratch, last.last + 1, &shard, search->error))
+        return false;
+    shard.bytes = 1; /* as if not empty, to leave a huge item to the index */
+    enum step step = shard_fill(scratch, search->items, &shard, INT64_MAX, search->error);
+    *search->incomplete = step == STEP_MORE;
+    return step != STEP_FAILED && search_shard(search, scratch, &shard);
+}
+
+static bool search_indexed(const struct search *search, bool rising) {
+    /* Going back, the shards past the cursor need no look. */
+    struct shard shard = {.first = rising ? 0 : search->page->cursor};
+    if (!rising && !shard.first)
+        shard.first = INT64_MAX;
+    while (search->index && !search->page->has_more) {
+        enum step step = index_next_shard(search->index, rising, &shard, search->error);
+        if (step != STEP_MORE)
+            return step == STEP_DONE;
+        if (!search_shard(search, search->index, &shard))
+            return false;
+    }
+    return true;
+}
+
+bool search_items(struct store *store, struct database *items, const struct item_filter *filter,
+                  struct planlatch_text words, struct page *page, bool *incomplete,
+                  struct planlatch_error *error) {
+    *incomplete = false;
+    AUTO_FREE char *query = query_of(words);
+    if (!query)
+        return list_items(items, filter, NULL, page, error);
+    AUTO_DATABASE struct database *index = index_open_for_search(store);
+    struct search search = {items, index, filter, query, page, incomplete, error};
+    bool ok = list_is_oldest_first(filter)
+                  ? search_indexed(&search, true) && search_newest(&search)
+                  : search_newest(&search) && search_indexed(&search, false);
+    if (index && index->damaged)
+        store->index_damaged = true;
+    return ok;
 }

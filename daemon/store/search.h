@@ -1,14 +1,11 @@
-/* The full-text index. It trails the plans, so that no request waits for it. */
+/* Listing the items that have some words. */
 #pragma once
 
+#include "lists.h"
 #include "store.h"
-#include <planlatch/value.h>
 
-/* 0 when the index is up to date. Otherwise it grows with each plan that is added. */
-uint64_t store_index_backlog(const struct store *store);
-
-/* Indexes new plans, and wipes deleted ones from the files, for about as long as it is given. */
-bool store_update_index(struct store *store, int budget_ms, struct planlatch_error *error);
-
-/* An FTS5 query for text that has every word, as a word's start. Free it. NULL for no words. */
-char *search_query_of(struct planlatch_text words);
+/* As list_items, for items whose title or text has a word that starts with each of `words`.
+ * *incomplete is set when the index is too far behind for the newest items to be searched. */
+bool search_items(struct store *store, struct database *items, const struct item_filter *filter,
+                  struct planlatch_text words, struct page *page, bool *incomplete,
+                  struct planlatch_error *error);

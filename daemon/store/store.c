@@ -1,8 +1,8 @@
 #include "store.h"
 
 #include "daemon/lock.h"
-#include "database.h"
 #include "proto/support/alloc.h"
+#include "reserve.h"
 #include "schema.h"
 
 #include <errno.h>
@@ -10,81 +10,134 @@
 #include <planlatch/paths.h>
 #include <string.h>
 #include <sys/stat.h>
+#include <utlist.h>
 
-/* Only someone's sqlite3 shell can hold the write lock, and agents must not wait long for it. */
-#define BUSY_TIMEOUT_MS 100
+#define PAGE_BYTES 4096
+
+#define SETTINGS_OF_ALL                                                                            \
+    "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512;"
 
 /* Makes the file private before SQLite sees it: SQLite gives its side files the same mode. */
-static bool prepare_file(const char *path, struct planlatch_error *error) {
-    AUTO_FREE char *log_path = alloc_format("%s-wal", path);
+static bool prepare_file(const struct store *store, struct planlatch_error *error) {
     struct stat database, log;
-    bool has_database = stat(path, &database) == 0 && database.st_size > 0;
-    if (!has_database && stat(log_path, &log) == 0 && log.st_size > 0)
+    bool has_database = stat(store->database_path, &database) == 0 && database.st_size > 0;
+    if (!has_database && stat(store->log_path, &log) == 0 && log.st_size > 0)
         return planlatch_fail(
             error, PLANLATCH_ERROR_NOT_STORED,
             "it is missing or empty beside a write-ahead log that is not; restore "
             "it, or move the log aside");
-    AUTO_CLOSE int fd = open(path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
-    return (fd >= 0 && fchmod(fd, S_IRUSR | S_IWUSR) == 0) ||
-           planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "%s", strerror(errno));
-}
-
-static bool open_database(struct store *store, const char *path, struct planlatch_error *error) {
-    static const char settings[] = "PRAGMA journal_mode = WAL;"
-                                   "PRAGMA synchronous = NORMAL;"
-                                   "PRAGMA journal_size_limit = 8388608;"
-                                   "PRAGMA secure_delete = ON;"
-                                   "PRAGMA temp_store = MEMORY;"
-                                   "PRAGMA cache_size = -512;";
-    if (sqlite3_open_v2(path, &store->database, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL))
-        return database_fail(store, error);
-    sqlite3_busy_timeout(store->database, BUSY_TIMEOUT_MS);
-
-    /* Closing would fold the log into a database that we are about to refuse. */
-    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1, NULL);
-    int64_t version;
-    if (!schema_check(store, &version, error))
-        return false;
-    if (sqlite3_exec(store->database, settings, NULL, NULL, NULL))
-        return database_fail(store, error);
-    if (!schema_migrate(store, version, error))
-        return false;
-    sqlite3_db_config(store->database, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    AUTO_CLOSE int fd = open(store->database_path, O_RDWR | O_CREAT | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    if (fd < 0 || fchmod(fd, S_IRUSR | S_IWUSR) < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "%s", strerror(errno));
     return true;
 }
 
-static bool open_folder(struct store *store, const char *folder, struct planlatch_error *error) {
-    if (!planlatch_make_dirs(folder, error))
+/* With this hook in its place, SQLite no longer checkpoints in the middle of a commit. */
+static int count_commit(void *context, sqlite3 *handle, const char *name, int log_pages) {
+    (void)handle, (void)name;
+    struct store *store = context;
+    store->commits++;
+    store->log_bytes = (size_t)log_pages * PAGE_BYTES;
+    return SQLITE_OK;
+}
+
+static bool open_writer(struct store *store, struct planlatch_error *error) {
+    if (!prepare_file(store, error))
         return false;
-    AUTO_FREE char *lock_path = alloc_format("%s/lock", folder);
-    AUTO_FREE char *what = alloc_format("the state folder %s", folder);
+    AUTO_DATABASE struct database *writer =
+        database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
+    if (!writer || !schema_bring_up_to_date(writer, store->folder, error) ||
+        !database_script(
+            writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON; PRAGMA synchronous = OFF;", error))
+        return false;
+    sqlite3_wal_hook(writer->handle, count_commit, store);
+    store->writer = TAKE(writer);
+    return true;
+}
+
+static bool open_folder(struct store *store, struct planlatch_error *error) {
+    if (!planlatch_make_dirs(store->folder, error))
+        return false;
+    AUTO_FREE char *lock_path = alloc_format("%s/lock", store->folder);
+    AUTO_FREE char *what = alloc_format("the state folder %s", store->folder);
     store->lock_fd = lock_take(lock_path, what, error);
     if (store->lock_fd < 0)
         return false;
-    AUTO_FREE char *path = alloc_format("%s/planlatch.db", folder);
-    return (prepare_file(path, error) && open_database(store, path, error)) ||
-           planlatch_fail(error, error->code, "cannot open %s: %s", path, error->message);
+
+    /* SQLite needs a little room even to read, and a migration may need more. */
+    reserve_release(store->reserve_path);
+    bool opened = open_writer(store, error);
+    store->reserve_size = reserve_size_for(store->folder);
+    reserve_fill(store->reserve_path, store->reserve_size);
+    if (!opened)
+        return planlatch_fail(error, error->code, "cannot open %s: %s", store->database_path,
+                              error->message);
+    return true;
 }
 
 struct store *store_open(const char *folder, struct planlatch_error *error) {
     struct store *store = alloc_zeroed(1, sizeof *store);
-    store->lock_fd = -1;
-    store->index_backlog = 1; /* the last run may have left some */
-    if (folder ? open_folder(store, folder, error) : open_database(store, ":memory:", error))
+    *store = (struct store){
+        .folder = alloc_format("%s", folder),
+        .database_path = alloc_format("%s/planlatch.db", folder),
+        .log_path = alloc_format("%s/planlatch.db-wal", folder),
+        .index_path = alloc_format("%s/search.db", folder),
+        .reserve_path = alloc_format("%s/reserve", folder),
+        .lock_fd = -1,
+        .idle_mutex = PTHREAD_MUTEX_INITIALIZER,
+    };
+    if (open_folder(store, error))
         return store;
     store_free(store);
     return NULL;
 }
 
-void store_rest(struct store *store) {
-    sqlite3_wal_checkpoint_v2(store->database, NULL, SQLITE_CHECKPOINT_PASSIVE, NULL, NULL);
-    sqlite3_db_release_memory(store->database);
+struct database *store_borrow(struct store *store, struct planlatch_error *error) {
+    pthread_mutex_lock(&store->idle_mutex);
+    AUTO_DATABASE struct database *database = store->idle;
+    if (database)
+        store->idle = database->next;
+    pthread_mutex_unlock(&store->idle_mutex);
+    if (database)
+        return TAKE(database);
+
+    database = database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
+    if (!database || !database_script(database, SETTINGS_OF_ALL, error))
+        return NULL;
+    return TAKE(database);
+}
+
+void store_give_back(struct store *store, struct database *database) {
+    if (!database)
+        return;
+    pthread_mutex_lock(&store->idle_mutex);
+    LL_PREPEND(store->idle, database);
+    pthread_mutex_unlock(&store->idle_mutex);
+}
+
+void store_close_idle(struct store *store) {
+    pthread_mutex_lock(&store->idle_mutex);
+    struct database *idle = TAKE(store->idle);
+    pthread_mutex_unlock(&store->idle_mutex);
+    while (idle) {
+        AUTO_DATABASE struct database *closed = idle;
+        idle = closed->next;
+    }
 }
 
 void store_free(struct store *store) {
     if (!store)
         return;
-    database_close(store);
+    store_close_idle(store);
+    /* The last connection folds the log into the database and removes it, and that needs syncs. */
+    if (store->writer && database_script(store->writer, "PRAGMA synchronous = NORMAL", NULL))
+        sqlite3_db_config(store->writer->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
+    database_close(&store->writer);
     cleanup_descriptor(&store->lock_fd);
+    free(store->folder);
+    free(store->database_path);
+    free(store->log_path);
+    free(store->index_path);
+    free(store->reserve_path);
     free(store);
 }

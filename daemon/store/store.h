@@ -1,25 +1,40 @@
-/* The SQLite store. A function that returns true has committed its change; one that fails has
- * changed nothing. docs/storage.md describes the format. */
+/* The state folder: its lock, its files, and the connections to its database.
+ *
+ * A function of the store that returns true has committed its change; one that fails has changed
+ * nothing. docs/storage.md describes the format. */
 #pragma once
 
-#include <planlatch/error.h>
-#include <stdint.h>
+#include "database.h"
 
-struct store;
+#include <pthread.h>
+#include <stdatomic.h>
+
+struct store {
+    /* The one connection that changes anything. Its commits survive a crash of the daemon at once,
+     * and never wait for the disk: syncing them is left to wal.h. */
+    struct database *writer;
+    uint64_t commits; /* the writer keeps these two */
+    size_t log_bytes;
+
+    char *folder, *database_path, *log_path, *index_path, *reserve_path;
+    size_t reserve_size;
+    int lock_fd;
+    atomic_bool index_damaged, stopping;
+
+    pthread_mutex_t idle_mutex;
+    struct database *idle;
+};
 
 /* Takes the state folder for this process alone, making it if need be. A database that is damaged,
- * newer or someone else's is refused and left as it is. NULL opens a store in memory. */
+ * newer or someone else's is refused and left as it is. */
 struct store *store_open(const char *folder, struct planlatch_error *error);
+
+/* Every borrowed connection must be back. */
 void store_free(struct store *store);
 
-/* For a quiet moment: drops the page cache, and folds the write-ahead log into the database, which
- * a commit would otherwise do every thousand pages. */
-void store_rest(struct store *store);
+/* A connection for any thread to read or checkpoint with. */
+struct database *store_borrow(struct store *store, struct planlatch_error *error);
+void store_give_back(struct store *store, struct database *database);
 
-/* A page of a list ends early past this many bytes, so that huge records cannot add up. */
-#define STORE_PAGE_BYTES ((size_t)8 << 20)
-
-struct page {
-    int64_t limit;  /* 0 for everything, on one page */
-    int64_t cursor; /* in: where the previous page ended, or 0. Out: the same for this page */
-};
+/* For a quiet moment: closes the connections that nobody has borrowed. */
+void store_close_idle(struct store *store);

@@ -2,9 +2,11 @@
  * comes back must be JSON-RPC, and the agent socket must never get an approval. */
 #include "fuzz.h"
 
+#include "daemon/rpc/dispatch.h"
 #include "daemon/rpc/peer.h"
 #include "proto/fields.h"
 
+#include <ftw.h>
 #include <signal.h>
 #include <sys/socket.h>
 
@@ -25,42 +27,60 @@ static void check_replies(int fd, struct planlatch_framer *replies, enum planlat
     }
 }
 
+static bool is_busy(const struct pool *pool) {
+    return pool->backlog || (pool->connections && pool->connections->suspended);
+}
+
+static void send_all(int fd, struct pool *pool, struct planlatch_text input) {
+    const struct served_socket *served = pool->context;
+    struct planlatch_framer replies = {0};
+    for (struct planlatch_text rest = input; rest.length;) {
+        struct planlatch_text piece = fuzz_next_piece(&rest, input.length);
+        REQUIRE(write(fd, piece.data, piece.length) == (ssize_t)piece.length);
+        if (!rest.length)
+            shutdown(fd, SHUT_WR);
+        uv_run(uv_default_loop(), UV_RUN_NOWAIT);
+        while (is_busy(pool))
+            uv_run(uv_default_loop(), UV_RUN_ONCE);
+        check_replies(fd, &replies, served->via);
+    }
+    planlatch_framer_deinit(&replies);
+}
+
+static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
+    (void)status, (void)type, (void)walk;
+    return remove(path);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     signal(SIGPIPE, SIG_IGN);
-    struct planlatch_error error;
-    struct hub hub = {.store = store_open(NULL, &error)};
-    hub.inbox = inbox_new(hub.store, hub_listener(&hub), 0, 0, &error);
-    struct door door = {.hub = &hub, .via = size % 5 ? PLANLATCH_VIA_CONTROL : PLANLATCH_VIA_AGENT};
+    char folder[] = "/dev/shm/planlatch-fuzz-XXXXXX";
     uv_loop_t *loop = uv_default_loop();
+    struct planlatch_error error;
+    struct service service = {0};
+    REQUIRE(mkdtemp(folder) && service_open(&service, loop, folder, 0, &error));
+    struct served_socket served = {.service = &service,
+                                   .via = size % 5 ? PLANLATCH_VIA_CONTROL : PLANLATCH_VIA_AGENT};
     struct pool pool;
     int ends[2];
-    REQUIRE(pool_init(&pool, loop, &peer_handler, &door, &error));
+    REQUIRE(pool_init(&pool, loop, &dispatch_handler, &served, &error));
     REQUIRE(socketpair(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK, 0, ends) == 0);
     connection_open(&pool, ends[0], 1);
 
-    struct planlatch_framer replies = {0};
-    for (struct planlatch_text rest = fuzz_text(data, size); rest.length;) {
-        struct planlatch_text piece = fuzz_next_piece(&rest, size);
-        REQUIRE(write(ends[1], piece.data, piece.length) == (ssize_t)piece.length);
-        if (!rest.length)
-            shutdown(ends[1], SHUT_WR);
-        do
-            uv_run(loop, UV_RUN_NOWAIT);
-        while (pool.backlog);
-        check_replies(ends[1], &replies, door.via);
-    }
+    send_all(ends[1], &pool, fuzz_text(data, size));
     close(ends[1]);
     while (pool.count)
         uv_run(loop, UV_RUN_NOWAIT);
     REQUIRE(pool.input_bytes == 0 && pool.output_bytes == 0);
     pool_close(&pool);
+    service_stop(&service);
     uv_run(loop, UV_RUN_DEFAULT);
 
-    while (inbox_next_tick(hub.inbox) != TIME_NEVER)
-        inbox_tick(hub.inbox, planlatch_time_now() + 1);
-    REQUIRE(inbox_pending_count(hub.inbox) == 0 && door.waiting_count == 0 && hub.ui_count == 0);
-    planlatch_framer_deinit(&replies);
-    inbox_free(hub.inbox);
-    store_free(hub.store);
+    while (inbox_next_tick(service.inbox) != TIME_NEVER)
+        inbox_tick(service.inbox, moment_now());
+    REQUIRE(inbox_pending_count(service.inbox) == 0 && served.waiting_count == 0 &&
+            service.ui_count == 0);
+    service_close(&service);
+    REQUIRE(nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS) == 0);
     return 0;
 }

@@ -111,7 +111,7 @@ limit(
   "connections: a full agent socket says so, and the control socket is still open",
   async (world) => {
     const flood = times(200, () => world.connect(world.agentSocket));
-    assert.match((await flood.at(-1).nextStray()).error.message, /34 connections already/);
+    assert.match((await flood.at(-1).nextStray()).error.message, /18 connections already/);
     assert.equal((await flood[0].sync()).pending, 0);
     await world.ui();
     const request = await world.cli("request", "--socket", world.agentSocket, "--summary", "s");

@@ -26,7 +26,7 @@ scenario("a plan is announced, answered, delivered and confirmed", async (world)
   };
   const { result } = await agent.request({ ...fields, toolCallId: "ignored" });
   await ui.sync();
-  const { createdAt, ...announced } = ui.notifications[0].params;
+  const { createdAt, digest, ...announced } = ui.notifications[0].params;
   assert.deepEqual(announced, {
     ...fields,
     summary: "Add a cache",
@@ -36,6 +36,7 @@ scenario("a plan is announced, answered, delivered and confirmed", async (world)
     revision: 1,
   });
   assert.ok(Date.parse(createdAt) <= Date.now());
+  assert.match(digest, /^[0-9a-f]{64}$/);
 
   const comments = [{ startLine: 1, endLine: 2, text: "Why?" }];
   const { plan } = await ui.respond(
@@ -242,7 +243,10 @@ scenario("a prompt outcome is normalised, and stored and announced once", async 
     prompt_kept: false,
   });
   assert.deepEqual(await agent.call("prompt.report", report), record);
-  assert.deepEqual(await ui.call("prompt.list", { sessionId: "s" }), { outcomes: [record] });
+  assert.deepEqual(await ui.call("prompt.list", { sessionId: "s" }), {
+    outcomes: [record],
+    seenThrough: 0,
+  });
   assert.deepEqual(await ui.announced(), ["prompt.outcome"]);
   await assert.rejects(agent.call("prompt.report", { outcome: { kind: "stopped_by_hook" } }), {
     code: -32602,

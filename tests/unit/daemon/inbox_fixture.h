@@ -16,11 +16,11 @@ struct asker {
 };
 
 struct inbox_fixture {
-    struct store *store;
+    struct database *database;
     struct inbox *inbox;
-    int64_t now;
+    struct moment now;
     struct planlatch_error error;
-    json_t *announcements; /* each is {event, plan} */
+    json_t *announcements; /* each is {event, params} */
     struct asker *askers;
 };
 
@@ -39,8 +39,11 @@ json_t *respond(const json_t *params);
 /* Takes the params of plan.cancel and gives its `success`. */
 bool cancel(enum planlatch_via via, const json_t *params);
 
-/* Moves the clock, and ticks only when the inbox asks for it, as the daemon's timer does. */
+/* Moves both clocks, and ticks only when the inbox asks for it, as the daemon's timer does. */
 void pass_time(int64_t milliseconds);
+
+/* Moves both clocks, with no tick. */
+void skip_time(int64_t milliseconds);
 
 /* Stops the daemon, which drops every waiter, and starts it again. */
 void restart(int64_t downtime_ms);

@@ -235,7 +235,7 @@ static void collect_events(void) {
     size_t i;
     json_t *each;
     json_array_foreach (fixture.announcements, i, each) {
-        const json_t *record = json_object_get(each, "plan");
+        const json_t *record = json_object_get(each, "params");
         struct model_plan *plan =
             &model.plans[strtoul(fields_peek(record, "requestId").data, NULL, 10)];
         plan->events = FORMATTED("%s %s:%s", plan->events, fields_peek(each, "event").data,
@@ -256,7 +256,7 @@ static void compare_record(const struct model_plan *plan) {
 static bool got_the_expected_result(const struct model_call *call) {
     const json_t *result = call->asker->result;
     if (!call->has_result)
-        return !result && call->waits == (call->asker->waiter.plan != NULL);
+        return !result && call->waits == (call->asker->waiter.item != NULL);
     return planlatch_text_is(fields_peek(result, "requestId"), call->plan->id) &&
            planlatch_text_is(fields_peek(result, "state"), call->plan->state) &&
            json_object_get(json_object_get(result, "response"), "approved") ==

@@ -2,7 +2,6 @@
 #include "inbox_fixture.h"
 
 #include "daemon/inbox/comments.h"
-#include "daemon/store/database.h"
 #include "proto/fields.h"
 
 #define GRACE_MS 30000
@@ -46,17 +45,16 @@ static bool cancel_id(enum planlatch_via via, const char *id) {
 }
 
 static bool confirm(enum planlatch_via via, const char *id, bool applied, const char *reason) {
-    struct inbox_target target = {.request_id = planlatch_text_of(id), .via = via};
-    bool success;
-    ASSERT_OK(inbox_confirm(fixture.inbox, &target, applied, planlatch_text_of(reason), &success,
-                            &fixture.error),
-              fixture.error);
-    return success;
+    struct inbox_target target = {.id = planlatch_text_of(id), .session.via = via};
+    enum inbox_status status =
+        inbox_confirm(fixture.inbox, &target, applied, planlatch_text_of(reason), &fixture.error);
+    ASSERT_OK(status != INBOX_FAILED, fixture.error);
+    return status == INBOX_CHANGED;
 }
 
 static json_t *last_announced(void) {
     size_t count = json_array_size(fixture.announcements);
-    return json_object_get(json_array_get(fixture.announcements, count - 1), "plan");
+    return json_object_get(json_array_get(fixture.announcements, count - 1), "params");
 }
 
 /* What was announced since the last call, as in "completed a, requested b". */
@@ -66,19 +64,19 @@ static const char *take_announcements(void) {
     json_t *each;
     json_array_foreach (fixture.announcements, i, each)
         all = FORMATTED("%s%s%s %s", all, i ? ", " : "", fields_peek(each, "event").data,
-                        fields_peek(json_object_get(each, "plan"), "requestId").data);
+                        fields_peek(json_object_get(each, "params"), "requestId").data);
     json_array_clear(fixture.announcements);
     return all;
 }
 
 static void assert_still_waiting(const struct asker *asker, const char *id) {
-    ck_assert(asker->waiter.plan && !asker->result);
+    ck_assert(asker->waiter.item && !asker->result);
     ASSERT_MEMBERS(record_of(id), "{'state':'pending','completedAt':null,'response':null}");
 }
 
 static void set_read_only(bool read_only) {
     const char *sql = read_only ? "PRAGMA query_only = ON" : "PRAGMA query_only = OFF";
-    ck_assert_int_eq(sqlite3_exec(fixture.store->database, sql, NULL, NULL, NULL), SQLITE_OK);
+    ck_assert_int_eq(sqlite3_exec(fixture.database->handle, sql, NULL, NULL, NULL), SQLITE_OK);
 }
 
 START_TEST(request_is_stored_announced_and_left_waiting) {
@@ -139,8 +137,9 @@ START_TEST(slow_delivery_is_recorded_once_it_is_done) {
     ask("a", "{}")->is_slow = true;
     approve("a");
     ASSERT_MEMBERS(record_of("a"), "{'delivered':false}");
-    inbox_mark_delivered(fixture.inbox, LITERAL("a"));
-    inbox_mark_delivered(fixture.inbox, LITERAL("a"));
+    inbox_mark_delivered(fixture.inbox, "a");
+    inbox_mark_delivered(fixture.inbox, "a");
+    pass_time(0);
     ASSERT_MEMBERS(record_of("a"), "{'delivered':true}");
     ASSERT_ANNOUNCED("requested a, completed a, updated a");
 }
@@ -153,9 +152,16 @@ static const struct {
     {"{'summary':'Other'}", "summary"},
     {"{'agent':'x'}", "agent"},
     {"{'sessionId':'s'}", "sessionId"},
+    {"{'subagentId':'t'}", "subagentId"},
+    {"{'cwd':'/prod'}", "cwd"},
+    {"{'host':'prod'}", "host"},
+    {"{'actions':['autopilot']}", "actions"},
+    {"{'actionNotes':{'autopilot':'All'}}", "actionNotes"},
+    {"{'canEdit':true}", "canEdit"},
+    {"{'canDefer':true}", "canDefer"},
 };
 
-START_TEST(id_names_one_text_for_ever) {
+START_TEST(request_sent_again_must_ask_the_same) {
     ask("a", "{}");
     ck_assert_ptr_null(try_ask(CONTROL, plan("a", conflicts[_i].members)));
     ASSERT_ERROR(fixture.error, -32003, conflicts[_i].named);
@@ -166,10 +172,38 @@ START_TEST(id_names_one_text_for_ever) {
 }
 END_TEST
 
-START_TEST(resending_cannot_widen_what_was_offered) {
-    ask("a", "{'actions':['exit_only']}");
-    assert_still_waiting(ask("a", "{'canEdit':true,'cwd':'/elsewhere'}"), "a");
-    ASSERT_MEMBERS(record_of("a"), "{'actions':['exit_only'],'canEdit':false,'cwd':null}");
+START_TEST(request_sent_again_keeps_the_first_of_what_is_not_compared) {
+    ask("a", "{'model':'first','timeoutMs':100,'terminal':{'tmuxPane':'%1'}}");
+    const json_t *before = record_of("a");
+    assert_still_waiting(ask("a", "{'model':'second','cwd':'','recommendedAction':'autopilot'}"),
+                         "a");
+    ck_assert(json_equal(record_of("a"), before));
+}
+END_TEST
+
+static json_t *approve_as_shown(const char *id, const json_t *shown) {
+    return respond(parsed("{'requestId':'%s','response':{'approved':true},'digest':'%s'}", id,
+                          fields_peek(shown, "digest").data));
+}
+
+START_TEST(answer_to_another_text_changes_nothing) {
+    ask("shown", "{}");
+    const struct asker *other = ask("other", conflicts[_i].members);
+    take_announcements();
+    ck_assert_ptr_null(approve_as_shown("other", record_of("shown")));
+    ASSERT_ERROR(fixture.error, -32003, "digest");
+    assert_still_waiting(other, "other");
+    ASSERT_ANNOUNCED("");
+    ASSERT_MEMBERS(approve_as_shown("shown", record_of("shown")), "{'success':true}");
+    ck_assert_ptr_null(approve_as_shown("shown", record_of("other")));
+}
+END_TEST
+
+/* Digests are stored, and UIs keep them, so the way to compute them cannot change. */
+START_TEST(digest_is_the_same_in_every_release) {
+    ask("a", "{'cwd':'/src','model':'m','timeoutMs':5}");
+    ASSERT_MEMBERS(record_of("a"),
+                   "{'digest':'54ffcdd82a96d12dda2b93983c0f7280fb7e1402d0b2ac3933aeeb053e21d466'}");
 }
 END_TEST
 
@@ -190,6 +224,51 @@ START_TEST(cancelling_by_session_needs_the_same_agent) {
     ck_assert(!cancel(CONTROL, parsed("{'agent':'x','sessionId':'t'}")));
     ck_assert(cancel(CONTROL, parsed(SESSION)));
     ASSERT_UNANSWERED(asker, "a", "cancelled");
+}
+END_TEST
+
+START_TEST(cancelling_by_session_needs_a_host_if_several_have_it) {
+    const struct asker *first = ask("a", "{'sessionId':'s','host':'one'}");
+    const struct asker *second = ask_via(AGENT, "b", "{'sessionId':'s','host':'two'}");
+    const struct asker *subagent = ask("c", "{'sessionId':'s','host':'one','subagentId':'t'}");
+    ck_assert(!cancel(CONTROL, parsed("{'sessionId':'s'}")));
+    ck_assert(!cancel(CONTROL, parsed("{'sessionId':'s','host':'three'}")));
+    ck_assert(cancel(CONTROL, parsed("{'sessionId':'s','host':'one'}")));
+    ASSERT_UNANSWERED(first, "a", "cancelled");
+    assert_still_waiting(second, "b");
+    ck_assert(cancel(CONTROL, parsed("{'sessionId':'s'}")));
+    ASSERT_UNANSWERED(second, "b", "cancelled");
+    assert_still_waiting(subagent, "c");
+    ck_assert(cancel(CONTROL, parsed("{'sessionId':'s','subagentId':'t'}")));
+}
+END_TEST
+
+START_TEST(session_id_alone_writes_no_approval_from_the_agent_socket) {
+    ask_via(AGENT, "a", SESSION);
+    ck_assert(cancel(
+        AGENT, parsed("{'agent':'x','sessionId':'s','answeredElsewhere':{'approved':true}}")));
+    ASSERT_MEMBERS(record_of("a"), "{'state':'cancelled','answeredElsewhere':null}");
+    ask_via(AGENT, "b", SESSION);
+    ck_assert(cancel(AGENT, parsed("{'requestId':'b','answeredElsewhere':{'approved':true}}")));
+    ASSERT_MEMBERS(record_of("b"), "{'answeredElsewhere':{'approved':true}}");
+}
+END_TEST
+
+START_TEST(deadline_ignores_the_wall_clock) {
+    const int64_t day = 86400000;
+    const struct asker *asker = ask("a", "{'timeoutMs':100}");
+    fixture.now.wall += day;
+    pass_time(99);
+    assert_still_waiting(asker, "a");
+    fixture.now.wall -= 2 * day;
+    pass_time(1);
+    ASSERT_UNANSWERED(asker, "a", "expired");
+
+    ask("b", "{'timeoutMs':100}");
+    fixture.now.wall -= day;
+    restart(0);
+    pass_time(100);
+    ASSERT_STATE("b", "expired");
 }
 END_TEST
 
@@ -214,7 +293,7 @@ END_TEST
 
 START_TEST(answer_past_the_deadline_loses_even_before_the_tick) {
     const struct asker *asker = ask("a", "{'timeoutMs':100}");
-    fixture.now += 100;
+    skip_time(100);
     ASSERT_MEMBERS(approve("a"), "{'success':false}");
     ASSERT_UNANSWERED(asker, "a", "expired");
 }
@@ -295,12 +374,15 @@ static const struct {
     {SESSION, "{'agent':'y','sessionId':'s'}", CONTROL, CONTROL},
     {SESSION, "{'sessionId':'s'}", CONTROL, CONTROL},
     {SESSION, "{'agent':'x','sessionId':'s\\u0000t'}", CONTROL, CONTROL},
+    {"{'sessionId':'s','host':'one'}", "{'sessionId':'s','host':'two'}", CONTROL, CONTROL},
+    {"{'sessionId':'s','subagentId':'1'}", "{'sessionId':'s','subagentId':'2'}", CONTROL, CONTROL},
+    {"{'sessionId':'s','subagentId':'1'}", "{'sessionId':'s'}", CONTROL, CONTROL},
     {"{'agent':'x'}", "{'agent':'x'}", CONTROL, CONTROL},
     {SESSION, SESSION, CONTROL, AGENT},
     {SESSION, SESSION, AGENT, CONTROL},
 };
 
-START_TEST(revisions_need_the_same_session_agent_and_socket) {
+START_TEST(revisions_need_the_same_session_on_the_same_socket) {
     const struct asker *first = ask_via(strangers[_i].first_via, "a", strangers[_i].first);
     ask_via(strangers[_i].second_via, "b", strangers[_i].second);
     assert_still_waiting(first, "a");
@@ -509,17 +591,14 @@ static bool try_answer(void) {
 }
 
 static bool try_cancel(void) {
-    struct inbox_target target = {.request_id = LITERAL("pending")};
-    bool success;
-    return inbox_cancel(fixture.inbox, &target, NULL, fixture.now, &success, &fixture.error) &&
-           success;
+    struct inbox_target target = {.id = LITERAL("pending")};
+    return inbox_cancel(fixture.inbox, &target, NULL, fixture.now, &fixture.error) == INBOX_CHANGED;
 }
 
 static bool try_confirm(void) {
-    struct inbox_target target = {.request_id = LITERAL("answered")};
-    bool success;
-    return inbox_confirm(fixture.inbox, &target, true, LITERAL(""), &success, &fixture.error) &&
-           success;
+    struct inbox_target target = {.id = LITERAL("answered")};
+    return inbox_confirm(fixture.inbox, &target, true, LITERAL(""), &fixture.error) ==
+           INBOX_CHANGED;
 }
 
 static bool (*const changes[])(void) = {try_new_plan, try_revision, try_revival,
@@ -538,7 +617,7 @@ START_TEST(failed_commit_changes_nothing) {
     take_announcements();
 
     /* Unlike query_only, this lets every statement run and fails at the commit. */
-    sqlite3_commit_hook(fixture.store->database, refuse_commit, NULL);
+    sqlite3_commit_hook(fixture.database->handle, refuse_commit, NULL);
     ck_assert(!changes[_i]());
     ASSERT_ERROR(fixture.error, -32005, "store");
     assert_still_waiting(asker, "pending");
@@ -548,20 +627,30 @@ START_TEST(failed_commit_changes_nothing) {
     ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 1);
     ASSERT_ANNOUNCED("");
 
-    sqlite3_commit_hook(fixture.store->database, NULL, NULL);
+    sqlite3_commit_hook(fixture.database->handle, NULL, NULL);
     ASSERT_OK(changes[_i](), fixture.error);
 }
 END_TEST
 
-START_TEST(ending_that_could_not_be_stored_is_retried) {
-    const struct asker *asker = ask("a", "{'timeoutMs':100}");
+START_TEST(timeout_fires_when_the_store_fails_and_is_stored_later) {
+    struct asker *leaver = ask("left", "{}");
+    const struct asker *first = ask("a", "{'timeoutMs':100}");
+    const struct asker *second = ask("b", "{'timeoutMs':200}");
+    take_announcements();
     set_read_only(true);
+    hang_up(leaver);
     pass_time(100);
-    assert_still_waiting(asker, "a");
-    ASSERT_ANNOUNCED("requested a");
+    ASSERT_UNANSWERED(first, "a", "expired");
+    assert_still_waiting(second, "b");
+    pass_time(100);
+    ASSERT_UNANSWERED(second, "b", "expired");
+    ck_assert_ptr_null(approve("a"));
+    ASSERT_ANNOUNCED("");
+
     set_read_only(false);
     pass_time(GRACE_MS);
-    ASSERT_UNANSWERED(asker, "a", "expired");
+    ASSERT_STATE("a", "expired");
+    ASSERT_ANNOUNCED("completed left, completed a, completed b");
 }
 END_TEST
 
@@ -585,26 +674,29 @@ START_TEST(ten_thousand_plans_may_be_pending_and_no_more) {
 }
 END_TEST
 
-/* Its id is one of the bytes. */
-#define OF_SIZE(bytes)                                                                             \
-    (&(struct stored_plan){.content_length = (bytes)-1, .plan.request.request_id = LITERAL("a")})
-
 START_TEST(pending_text_is_limited_in_total) {
     struct pending_table table = {0};
-    struct pending *large = pending_add(&table, OF_SIZE(PENDING_BYTES_MAX - 10));
-    ck_assert(pending_has_room(&table, OF_SIZE(10), NULL, &fixture.error));
-    ck_assert(!pending_has_room(&table, OF_SIZE(11), NULL, &fixture.error));
+    AUTO_ITEM struct item item = {.record = json_incref(parsed("{'requestId':'a'}"))};
+    size_t record = item_encoded(&item).length;
+    item.content_length = PENDING_BYTES_MAX - 2 * record - 10;
+    struct pending *large = pending_add(&table, &item, fixture.now);
+    item.content_length = 10;
+    ck_assert(pending_has_room(&table, &item, NULL, &fixture.error));
+    item.content_length = 11;
+    ck_assert(!pending_has_room(&table, &item, NULL, &fixture.error));
     ASSERT_ERROR(fixture.error, -32004, "MiB");
-    ck_assert(pending_has_room(&table, OF_SIZE(PENDING_BYTES_MAX), large, &fixture.error));
+    item.content_length = PENDING_BYTES_MAX - record;
+    ck_assert(pending_has_room(&table, &item, large, &fixture.error));
     pending_remove(&table, large);
-    ck_assert(pending_has_room(&table, OF_SIZE(PENDING_BYTES_MAX), NULL, &fixture.error));
+    ck_assert(pending_has_room(&table, &item, NULL, &fixture.error));
 }
 END_TEST
 
 START_TEST(many_endings_are_spread_over_ticks) {
     for (int i = 0; i < 300; i++)
         ask(FORMATTED("%d", i), "{'timeoutMs':1}");
-    inbox_tick(fixture.inbox, ++fixture.now);
+    skip_time(1);
+    inbox_tick(fixture.inbox, fixture.now);
     ck_assert_uint_gt(inbox_pending_count(fixture.inbox), 0);
     pass_time(0);
     ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 0);
@@ -619,8 +711,13 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, first_answer_wins_and_a_later_one_learns_of_it);
     tcase_add_test(tests, unknown_plan_is_no_success_and_no_error);
     tcase_add_test(tests, slow_delivery_is_recorded_once_it_is_done);
-    ADD_TABLE(tests, id_names_one_text_for_ever, conflicts);
-    tcase_add_test(tests, resending_cannot_widen_what_was_offered);
+    ADD_TABLE(tests, request_sent_again_must_ask_the_same, conflicts);
+    tcase_add_test(tests, request_sent_again_keeps_the_first_of_what_is_not_compared);
+    ADD_TABLE(tests, answer_to_another_text_changes_nothing, conflicts);
+    tcase_add_test(tests, digest_is_the_same_in_every_release);
+    tcase_add_test(tests, cancelling_by_session_needs_a_host_if_several_have_it);
+    tcase_add_test(tests, session_id_alone_writes_no_approval_from_the_agent_socket);
+    tcase_add_test(tests, deadline_ignores_the_wall_clock);
     tcase_add_test(tests, answer_given_elsewhere_is_recorded_and_never_delivered);
     tcase_add_test(tests, cancelling_by_session_needs_the_same_agent);
     tcase_add_test(tests, abandoned_plan_can_be_cancelled_for_good);
@@ -632,7 +729,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, plan_is_not_revived_past_its_deadline);
     tcase_add_test(tests, plan_is_not_revived_behind_a_newer_one);
     tcase_add_test(tests, newer_plan_supersedes_a_pending_one_only);
-    ADD_TABLE(tests, revisions_need_the_same_session_agent_and_socket, strangers);
+    ADD_TABLE(tests, revisions_need_the_same_session_on_the_same_socket, strangers);
     tcase_add_test(tests, agent_socket_cannot_touch_a_control_plan);
     ADD_TABLE(tests, agent_socket_cannot_tell_a_right_guess_from_a_wrong_one, conflicts);
     ADD_TABLE(tests, either_socket_can_touch_an_agent_plan, sockets);
@@ -646,7 +743,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, answer_in_the_grace_period_waits_for_its_agent);
     tcase_add_test(tests, deadline_runs_while_the_daemon_is_down);
     ADD_TABLE(tests, failed_commit_changes_nothing, changes);
-    tcase_add_test(tests, ending_that_could_not_be_stored_is_retried);
+    tcase_add_test(tests, timeout_fires_when_the_store_fails_and_is_stored_later);
     tcase_add_test(tests, ten_thousand_plans_may_be_pending_and_no_more);
     tcase_add_test(tests, pending_text_is_limited_in_total);
     tcase_add_test(tests, many_endings_are_spread_over_ticks);

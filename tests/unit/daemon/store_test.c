@@ -1,165 +1,74 @@
 /* The SQLite store, on real files in a folder of its own. */
-#include "tests/unit/support.h"
+#include "store_fixture.h"
 
-#include "daemon/store/database.h"
-#include "daemon/store/history.h"
-#include "daemon/store/plans.h"
+#include "daemon/store/prefixes.h"
 #include "daemon/store/prompts.h"
+#include "daemon/store/wal.h"
 
 #include <ftw.h>
 #include <sys/stat.h>
 
-#define NOW 1000000000000
-
-static struct planlatch_error error;
-static struct store *store;
-static char *scratch, *folder, *database_path;
-
-static void close_store(void) {
-    store_free(TAKE(store));
-}
-
-static void reopen(void) {
-    close_store();
-    store = store_open(folder, &error);
-    ASSERT_OK(store, error);
-}
-
-static void set_up(void) {
-    const char *temporary = getenv("TMPDIR");
-    scratch = alloc_format("%s/planlatch-store-XXXXXX", temporary ? temporary : P_tmpdir);
-    ck_assert_ptr_nonnull(mkdtemp(scratch));
-    folder = alloc_format("%s/state/planlatch", scratch);
-    database_path = alloc_format("%s/planlatch.db", folder);
-    umask(0); /* so that only the store's own care keeps its files private */
-    reopen();
-}
-
-static int remove_entry(const char *path, const struct stat *status, int type, struct FTW *walk) {
-    (void)status, (void)type, (void)walk;
-    return remove(path);
-}
-
-static void tear_down(void) {
-    close_store();
-    ck_assert_int_eq(nftw(scratch, remove_entry, 8, FTW_DEPTH | FTW_PHYS), 0);
-    free(scratch);
-    free(folder);
-    free(database_path);
-}
-
-static struct planlatch_plan new_plan(const json_t *request) {
-    struct planlatch_plan plan = {
-        .state = PLANLATCH_STATE_PENDING, .revision = 1, .created_at = NOW};
-    ASSERT_OK(planlatch_request_decode(&plan.request, request, &error), error);
-    return plan;
-}
-
-static struct planlatch_plan small_plan(const char *id, const char *session) {
-    return new_plan(parsed("{'requestId':'%s','sessionId':'%s','planContent':'# T'}", id, session));
-}
-
-static void add(struct planlatch_plan plan) {
-    ASSERT_OK(store_write(store, NULL, &plan, &error), error);
-}
-
-static void expire(const char *id) {
-    AUTO_STORED struct stored_plan stored = {0};
-    ASSERT_OK(store_load(store, planlatch_text_of(id), &stored, &error), error);
-    stored.plan.state = PLANLATCH_STATE_EXPIRED;
-    stored.plan.completed_at = NOW;
-    ASSERT_OK(store_write(store, &stored, NULL, &error), error);
-}
-
 static json_t *whole_record(const char *id) {
-    AUTO_STORED struct stored_plan stored = {0};
-    ASSERT_OK(store_load(store, planlatch_text_of(id), &stored, &error), error);
-    if (!stored.found)
-        return NULL;
-    ASSERT_OK(store_load_texts(store, &stored, &error), error);
-    return keep_json(planlatch_plan_encode(&stored.plan));
+    json_t *record = items_load_whole(store->writer, planlatch_text_of(id), &store_error);
+    ASSERT_OK(record || store_error.code == PLANLATCH_ERROR_NOT_FOUND, store_error);
+    return record ? keep_json(record) : NULL;
 }
 
-/* One member of each record, run together. Takes over the list. */
-static const char *joined(json_t *records, const char *member) {
-    ASSERT_OK(keep_json(records), error);
-    const char *all = "";
-    size_t i;
-    json_t *record;
-    json_array_foreach (records, i, record)
-        all = FORMATTED("%s%s", all, json_string_value(json_object_get(record, member)));
-    return all;
-}
-
-static const char *listed(struct plan_filter filter, struct page *page) {
-    return joined(store_list_plans(store, &filter, page, &error), "requestId");
-}
-
-static const char *listed_prompts(const char *session, struct page *page) {
-    return joined(store_list_prompts(store, planlatch_text_of(session), page, &error), "detail");
-}
-
-static json_t *report(const char *members, enum planlatch_via via, bool expect_new) {
-    struct planlatch_report sent;
-    const json_t *params = parsed("{'outcome':{'promptKept':true,'reason':'r'},%s}", members);
-    ASSERT_OK(planlatch_report_decode(&sent, params, &error), error);
-    bool is_new;
-    json_t *record = keep_json(store_add_prompt(store, &sent, via, NOW, &is_new, &error));
-    ASSERT_OK(record, error);
-    ck_assert_int_eq(is_new, expect_new);
-    return record;
+/* The next page's ids, run together. */
+static const char *listed(struct item_filter filter, struct page *page) {
+    *page = (struct page){.limit = page->limit, .cursor = page->cursor};
+    ASSERT_OK(list_items(store->writer, &filter, NULL, page, &store_error), store_error);
+    return take_members(page, "requestId");
 }
 
 START_TEST(plan_survives_reopening) {
-    struct planlatch_plan plan = new_plan(
-        parsed("{'requestId':'p','planContent':'# a\\u0000b\\r\\n🙂','agent':'x\\u0000y',"
-               "'sessionId':'s','timeoutMs':9,'planConfig':{'model':'m'}}"));
-    plan.via = PLANLATCH_VIA_AGENT;
-    add(plan);
-    reopen();
-    ck_assert(json_equal(whole_record("p"), keep_json(planlatch_plan_encode(&plan))));
+    json_t *record = record_with("p", "{'agent':'x\\u0000y','sessionId':'s','timeoutMs':9}");
+    add_record(record, LITERAL("# a\0b\r\n🙂"));
+    reopen_store();
+    json_object_update(record, parsed("{'planContent':'# a\\u0000b\\r\\n🙂'}"));
+    ck_assert(json_equal(whole_record("p"), record));
     ck_assert_ptr_null(whole_record("q"));
 }
 END_TEST
 
 START_TEST(answer_survives_reopening) {
-    add(small_plan("p", "s"));
-    AUTO_STORED struct stored_plan stored = {0};
-    ASSERT_OK(store_load(store, LITERAL("p"), &stored, &error), error);
-    stored.plan.state = PLANLATCH_STATE_ANSWERED;
-    stored.plan.response.approved = true;
-    stored.plan.edited_plan = LITERAL("new\0text");
-    ASSERT_OK(store_write(store, &stored, NULL, &error), error);
-    reopen();
+    add_plan("p", "{}", "# T");
+    AUTO_ITEM struct item item = {0};
+    ASSERT_OK(items_load(store->writer, LITERAL("p"), &item, &store_error), store_error);
+    item_set_state(&item, PLANLATCH_STATE_ANSWERED, NOW);
+    item_set_new(&item, "response", json_pack("{sb}", "approved", true));
+    ASSERT_OK(items_update(store->writer, &item, LITERAL("new\0text"), &store_error), store_error);
+    reopen_store();
     ASSERT_MEMBERS(whole_record("p"), "{'state':'answered','response':{'approved':true},"
                                       "'planContent':'# T','editedPlan':'new\\u0000text'}");
-    ASSERT_MEMBERS(json_array_get(keep_json(store_list_plans(store, &(struct plan_filter){0},
-                                                             &(struct page){0}, &error)),
-                                  0),
+    AUTO_PAGE struct page page = {.limit = 1};
+    ck_assert(list_items(store->writer, &(struct item_filter){0}, NULL, &page, NULL));
+    ASSERT_MEMBERS(json_array_get(page.records, 0),
                    "{'state':'answered','planContent':null,'editedPlan':null}");
 }
 END_TEST
 
 START_TEST(change_is_rolled_back_when_its_companion_fails) {
-    add(small_plan("a", "s"));
-    add(small_plan("taken", "t"));
-    AUTO_STORED struct stored_plan stored = {0};
-    ASSERT_OK(store_load(store, LITERAL("a"), &stored, &error), error);
-    stored.plan.state = PLANLATCH_STATE_SUPERSEDED;
-    struct planlatch_plan duplicate = small_plan("taken", "s");
-    ck_assert(!store_write(store, &stored, &duplicate, &error));
-    ASSERT_ERROR(error, -32005, "request_id");
+    add_plan("a", "{}", "# T");
+    add_plan("taken", "{}", "# T");
+    AUTO_ITEM struct item replaced = {0};
+    ASSERT_OK(items_load(store->writer, LITERAL("a"), &replaced, &store_error), store_error);
+    item_set_state(&replaced, PLANLATCH_STATE_SUPERSEDED, NOW);
+    AUTO_ITEM struct item duplicate = {.record = json_incref(record_with("taken", "{}"))};
+    ck_assert(!items_add(store->writer, &duplicate, LITERAL(""), &replaced, &store_error));
+    ASSERT_ERROR(store_error, -32005, "request_id");
     ASSERT_MEMBERS(whole_record("a"), "{'state':'pending'}");
 
-    add(small_plan("later", "u"));
-    reopen();
+    add_plan("later", "{}", "# T");
+    reopen_store();
     ck_assert_ptr_nonnull(whole_record("later"));
 }
 END_TEST
 
 static void add_history(void) {
     for (int i = 0; i < 6; i++)
-        add(small_plan(FORMATTED("%c", 'a' + i), i % 2 ? "odd" : "even"));
+        add_plan(FORMATTED("%c", 'a' + i), i % 2 ? "{'sessionId':'odd'}" : "{'sessionId':'even'}",
+                 "# T");
     expire("b");
     expire("e");
 }
@@ -170,7 +79,7 @@ static const struct {
     int64_t limit;
     const char *pages;
 } listings[] = {
-    {PLANLATCH_STATE_PENDING, NULL, 0, "acdf|"},  {PLANLATCH_STATE_PENDING, NULL, 3, "acd|f|"},
+    {PLANLATCH_STATE_PENDING, NULL, 9, "acdf|"},  {PLANLATCH_STATE_PENDING, NULL, 3, "acd|f|"},
     {PLANLATCH_STATE_PENDING, NULL, 2, "ac|df|"}, {PLANLATCH_STATE_PENDING, "odd", 1, "d|f|"},
     {PLANLATCH_STATE_NONE, NULL, 4, "fedc|ba|"},  {PLANLATCH_STATE_NONE, NULL, 6, "fedcba|"},
     {PLANLATCH_STATE_NONE, "even", 2, "ec|a|"},   {PLANLATCH_STATE_EXPIRED, NULL, 1, "e|b|"},
@@ -179,107 +88,125 @@ static const struct {
 
 START_TEST(pending_plans_page_oldest_first_and_others_newest_first) {
     add_history();
-    struct plan_filter filter = {.state = listings[_i].state,
+    struct item_filter filter = {.state = listings[_i].state,
                                  .session_id = planlatch_text_of(listings[_i].session)};
     struct page page = {.limit = listings[_i].limit};
     const char *pages = "";
     do
         pages = FORMATTED("%s%s|", pages, listed(filter, &page));
-    while (page.cursor);
+    while (page.has_more);
     ck_assert_str_eq(pages, listings[_i].pages);
 }
 END_TEST
 
 START_TEST(changes_between_pages_skip_and_repeat_nothing) {
     add_history();
-    struct plan_filter pending = {.state = PLANLATCH_STATE_PENDING}, all = {0};
+    struct item_filter pending = {.state = PLANLATCH_STATE_PENDING}, all = {0};
     struct page pending_page = {.limit = 3}, all_page = {.limit = 3};
     ck_assert_str_eq(listed(pending, &pending_page), "acd");
     ck_assert_str_eq(listed(all, &all_page), "fed");
     expire("a");
-    add(small_plan("g", "even"));
+    add_plan("g", "{}", "# T");
     ck_assert_str_eq(listed(pending, &pending_page), "fg");
     ck_assert_str_eq(listed(all, &all_page), "cba");
 }
 END_TEST
 
 START_TEST(page_of_huge_records_ends_early) {
-    const char *summary = repeated("x", STORE_PAGE_BYTES / 2);
+    const char *summary = repeated("x", PAGE_BYTES_MAX / 2);
     for (int i = 0; i < 3; i++)
-        add(new_plan(parsed("{'requestId':'%d','summary':'%s'}", i, summary)));
+        add_plan(FORMATTED("%d", i), FORMATTED("{'summary':'%s'}", summary), "");
     struct page page = {.limit = 100};
-    ck_assert_str_eq(listed((struct plan_filter){0}, &page), "21");
-    ck_assert_str_eq(listed((struct plan_filter){0}, &page), "0");
-    ck_assert_int_eq(page.cursor, 0);
+    ck_assert_str_eq(listed((struct item_filter){0}, &page), "21");
+    ck_assert_str_eq(listed((struct item_filter){0}, &page), "0");
+    ck_assert(!page.has_more);
 }
 END_TEST
+
+#define RANDOM_TAIL "-1111-4111-8111-111111111111"
 
 static const struct {
-    const char *prefix, *ids;
+    const char *prefix, *id;
+    int code;
 } prefixes[] = {
-    {"abcd", "['abcd1','abcd2']"},
-    {"abcd~", "['abcd~']"},
-    {"abce", "['abce']"},
-    {"abc_", "[]"},
-    {"abc%", "[]"},
-    {"ABCD", "[]"},
+    {"abcd", NULL, -32003},
+    {"abcd~", "abcd~", 0},
+    {"abcd1", "abcd1", 0}, /* a whole id beats a longer one that someone chose */
+    {"abce", "abce", 0},
+    {"abc", NULL, -32002},
+    {"abc_", NULL, -32002},
+    {"abc%", NULL, -32002},
+    {"ABCD", NULL, -32002},
+    {"11111111", NULL, -32003}, /* but not one that lists show like this */
+    {"22222222", NULL, -32003}, /* even when that has ended */
+    {"1111", NULL, -32003},     /* nor a waiting one that was cut shorter */
+    {"2222", "2222", 0},
+    {"11111111-", "11111111" RANDOM_TAIL, 0},
+    {"33333333" RANDOM_TAIL, "33333333" RANDOM_TAIL, 0},
 };
 
-START_TEST(id_prefix_is_matched_literally) {
-    static const char *const ids[] = {"abcd2", "abcd~", "abcd1", "abce"};
+START_TEST(prefix_names_one_item_or_none) {
+    static const char *const ids[] = {"abcd2",
+                                      "abcd~",
+                                      "abcd1",
+                                      "abcd10",
+                                      "abce",
+                                      "11111111" RANDOM_TAIL,
+                                      "11111111",
+                                      "1111",
+                                      "22222222",
+                                      "2222",
+                                      "22222222" RANDOM_TAIL,
+                                      "33333333" RANDOM_TAIL,
+                                      "33333333" RANDOM_TAIL "0"};
     for (size_t i = 0; i < COUNT_OF(ids); i++)
-        add(small_plan(ids[i], "s"));
-    ASSERT_JSON(keep_json(store_match_ids(store, planlatch_text_of(prefixes[_i].prefix), &error)),
-                prefixes[_i].ids);
+        add_plan(ids[i], "{}", "# T");
+    expire("22222222" RANDOM_TAIL);
+    json_auto_t *id =
+        prefix_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix), &store_error);
+    ck_assert_pstr_eq(json_string_value(id), prefixes[_i].id);
+    ck_assert_int_eq(id ? 0 : store_error.code, prefixes[_i].code);
 }
 END_TEST
 
-START_TEST(repeated_event_gives_the_first_record_even_after_reopening) {
-    const json_t *first = report("'eventId':'e','detail':'a'", PLANLATCH_VIA_CONTROL, true);
-    ASSERT_MEMBERS(first, "{'id':1,'eventId':'e','detail':'a','outcome':{'prompt_kept':true},"
-                          "'createdAt':'2001-09-09T01:46:40.000Z'}");
-    reopen();
-    ck_assert(
-        json_equal(report("'eventId':'e','detail':'b'", PLANLATCH_VIA_CONTROL, false), first));
-    ck_assert_str_eq(listed_prompts(NULL, &(struct page){0}), "a");
+static const char *listed_prompts(const char *session, struct page *page) {
+    *page = (struct page){.limit = page->limit, .cursor = page->cursor};
+    ASSERT_OK(prompts_list(store->writer, planlatch_text_of(session), page, &store_error),
+              store_error);
+    return take_members(page, "detail");
 }
-END_TEST
-
-START_TEST(repeated_event_on_the_agent_socket_reads_no_other_record) {
-    report("'eventId':'e','detail':'private'", PLANLATCH_VIA_CONTROL, true);
-    ASSERT_MEMBERS(report("'eventId':'e'", PLANLATCH_VIA_AGENT, true),
-                   "{'via':'agent','detail':null}");
-}
-END_TEST
 
 START_TEST(prompts_page_newest_first) {
     for (int i = 0; i < 5; i++)
-        report(FORMATTED("'detail':'%d','sessionId':'%s'", i, i % 2 ? "odd" : "even"),
-               PLANLATCH_VIA_CONTROL, true);
+        ck_assert(prompts_add(
+            store->writer,
+            parsed("{'via':'control','detail':'%d','sessionId':'%s'}", i, i % 2 ? "odd" : "even"),
+            (struct planlatch_text){0}, NOW, NULL));
     struct page page = {.limit = 3};
     ck_assert_str_eq(listed_prompts(NULL, &page), "432");
     ck_assert_str_eq(listed_prompts(NULL, &page), "10");
-    ck_assert_int_eq(page.cursor, 0);
-    ck_assert_str_eq(listed_prompts("odd", &page), "31");
+    ck_assert(!page.has_more);
+    ck_assert_str_eq(listed_prompts("odd", &(struct page){.limit = 3}), "31");
 }
 END_TEST
 
-static struct planlatch_text bytes_of(const char *path) {
-    struct stat status;
-    ck_assert_int_eq(stat(path, &status), 0);
-    size_t length = (size_t)status.st_size;
-    char *bytes = keep_string(alloc_zeroed(length + 1, 1));
-    FILE *file = alloc_check(fopen(path, "rb"));
-    ck_assert_uint_eq(fread(bytes, 1, length, file), length);
-    fclose(file);
-    return (struct planlatch_text){bytes, length};
+/* Otherwise a power cut could bring half of the old log back. */
+START_TEST(log_starts_over_in_an_empty_file) {
+    add_plan("long", "{}", repeated("old words ", 10000));
+    struct database *other = store_borrow(store, NULL);
+    ck_assert_int_eq(wal_copy(other), STEP_DONE);
+    store_give_back(store, other);
+    ck_assert(file_has(store->log_path, "old words"));
+    add_plan("short", "{}", "# T");
+    ck_assert_uint_lt(bytes_of(store->log_path).length, 50000);
 }
+END_TEST
 
 static void assert_refused_untouched(const char *cause) {
     struct planlatch_text before = bytes_of(database_path);
-    ck_assert_ptr_null(store_open(folder, &error));
-    ASSERT_ERROR(error, -32005, cause);
-    ASSERT_ERROR(error, -32005, database_path);
+    ck_assert_ptr_null(store_open(store_folder, &store_error));
+    ASSERT_ERROR(store_error, -32005, cause);
+    ASSERT_ERROR(store_error, -32005, database_path);
     ck_assert(planlatch_text_equal(bytes_of(database_path), before));
 }
 
@@ -342,22 +269,22 @@ END_TEST
 static const char *const damaged_records[] = {"{\"requestId\":", "[]", "{}"};
 
 START_TEST(damaged_record_is_an_error_and_not_a_missing_plan) {
-    add(small_plan("p", "s"));
-    ck_assert(database_run(store, "UPDATE plans SET record = ?1",
-                           SQL_VALUES(sql_string(damaged_records[_i])), &error));
-    AUTO_STORED struct stored_plan stored = {0};
-    ck_assert(!store_load(store, LITERAL("p"), &stored, &error));
-    ASSERT_ERROR(error, -32005, "corrupt");
+    add_plan("p", "{}", "# T");
+    ck_assert(database_run(store->writer, "UPDATE items SET record = ?1",
+                           SQL_VALUES(sql_string(damaged_records[_i])), &store_error));
+    AUTO_ITEM struct item item = {0};
+    ck_assert(!items_load(store->writer, LITERAL("p"), &item, &store_error));
+    ASSERT_ERROR(store_error, -32005, "corrupt");
 }
 END_TEST
 
 START_TEST(second_open_is_refused_and_the_first_goes_on) {
     for (int attempt = 0; attempt < 2; attempt++) {
-        ck_assert_ptr_null(store_open(folder, &error));
-        ASSERT_ERROR(error, PLANLATCH_ERROR_SYSTEM, "already using");
+        ck_assert_ptr_null(store_open(store_folder, &store_error));
+        ASSERT_ERROR(store_error, PLANLATCH_ERROR_SYSTEM, "already using");
     }
-    add(small_plan("p", "s"));
-    reopen();
+    add_plan("p", "{}", "# T");
+    reopen_store();
     ck_assert_ptr_nonnull(whole_record("p"));
 }
 END_TEST
@@ -370,31 +297,30 @@ static int assert_private(const char *path, const struct stat *status, int type,
 }
 
 START_TEST(files_and_folders_are_private) {
-    add(small_plan("p", "s"));
+    add_plan("p", "{}", "# T");
     ck_assert_int_eq(access(FORMATTED("%s-wal", database_path), F_OK), 0);
-    ck_assert_int_eq(nftw(scratch, assert_private, 8, FTW_PHYS), 0);
+    ck_assert_int_eq(nftw(scratch_folder, assert_private, 8, FTW_PHYS), 0);
 }
 END_TEST
 
 START_TEST(restored_database_is_made_private_again) {
     close_store();
     ck_assert_int_eq(chmod(database_path, 0644), 0);
-    reopen();
-    ck_assert_int_eq(nftw(scratch, assert_private, 8, FTW_PHYS), 0);
+    reopen_store();
+    ck_assert_int_eq(nftw(scratch_folder, assert_private, 8, FTW_PHYS), 0);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_checked_fixture(tests, set_up, tear_down);
+    tcase_add_checked_fixture(tests, store_set_up, store_tear_down);
     tcase_add_test(tests, plan_survives_reopening);
     tcase_add_test(tests, answer_survives_reopening);
     tcase_add_test(tests, change_is_rolled_back_when_its_companion_fails);
     ADD_TABLE(tests, pending_plans_page_oldest_first_and_others_newest_first, listings);
     tcase_add_test(tests, changes_between_pages_skip_and_repeat_nothing);
     tcase_add_test(tests, page_of_huge_records_ends_early);
-    ADD_TABLE(tests, id_prefix_is_matched_literally, prefixes);
-    tcase_add_test(tests, repeated_event_gives_the_first_record_even_after_reopening);
-    tcase_add_test(tests, repeated_event_on_the_agent_socket_reads_no_other_record);
+    ADD_TABLE(tests, prefix_names_one_item_or_none, prefixes);
+    tcase_add_test(tests, log_starts_over_in_an_empty_file);
     tcase_add_test(tests, prompts_page_newest_first);
     tcase_add_test(tests, newer_database_is_refused_with_its_log_untouched);
     ADD_TABLE(tests, foreign_database_is_refused_untouched, foreign_schemas);

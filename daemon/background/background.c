@@ -1,0 +1,97 @@
+#include "background.h"
+
+#include "proto/support/alloc.h"
+
+#include <malloc.h>
+
+#define READ_THREADS 3
+#define SEARCH_THREADS 2
+#define OTHER_THREADS 4 /* the syncer, the checkpointer, the indexer and the deleter */
+
+#define QUIET_MS 500
+#define BUSY_MS_MAX 5000
+
+void background_prepare_process(void) {
+    AUTO_FREE char *threads = alloc_format("%d", READ_THREADS + SEARCH_THREADS + OTHER_THREADS);
+    setenv("UV_THREADPOOL_SIZE", threads, true);
+    /* glibc would give each thread a heap of its own, and keep what each had ever needed. */
+    mallopt(M_ARENA_MAX, 2);
+}
+
+static bool is_working(const struct background *background) {
+    return background->checkpointer.running || background->indexer.running ||
+           background->deleter.orders || background->reads.running || background->searches.running;
+}
+
+/* Catches up on what was put off and, once that is done too, gives memory back. */
+static void on_quiet(uv_timer_t *timer) {
+    struct background *background = timer->data;
+    if (background->busy_since) {
+        background->busy_since = 0;
+        checkpointer_start(&background->checkpointer);
+        indexer_start(&background->indexer);
+    } else if (background->store->index_damaged) {
+        indexer_start(&background->indexer);
+    }
+    if (is_working(background) || background->lock.held) {
+        uv_timer_start(timer, on_quiet, QUIET_MS, 0);
+        return;
+    }
+    store_close_idle(background->store);
+    sqlite3_db_release_memory(background->store->writer->handle);
+    malloc_trim(0);
+}
+
+static void note_activity(struct background *background) {
+    uint64_t now = uv_now(background->quiet.loop);
+    if (!background->busy_since)
+        background->busy_since = now;
+    if (now - background->busy_since < BUSY_MS_MAX)
+        uv_timer_start(&background->quiet, on_quiet, QUIET_MS, 0);
+}
+
+static void on_lock_released(void *context) {
+    struct background *background = context;
+    if (background->commits_seen == background->store->commits)
+        return;
+    background->commits_seen = background->store->commits;
+    syncer_note_commit(&background->syncer);
+    checkpointer_note_commit(&background->checkpointer);
+    note_activity(background);
+}
+
+void background_note_read(struct background *background) {
+    if (!uv_is_active((uv_handle_t *)&background->quiet))
+        uv_timer_start(&background->quiet, on_quiet, QUIET_MS, 0);
+}
+
+void background_init(struct background *background, uv_loop_t *loop, struct store *store,
+                     struct inbox *inbox) {
+    *background = (struct background){
+        .store = store,
+        .lock = {.released = on_lock_released, .context = background},
+        .reads = {.loop = loop, .width = READ_THREADS},
+        .searches = {.loop = loop, .width = SEARCH_THREADS},
+        .deleter = {.loop = loop,
+                    .store = store,
+                    .inbox = inbox,
+                    .lock = &background->lock,
+                    .checkpointer = &background->checkpointer,
+                    .indexer = &background->indexer},
+    };
+    syncer_init(&background->syncer, loop, store);
+    checkpointer_init(&background->checkpointer, loop, store, &background->lock);
+    indexer_init(&background->indexer, loop, store);
+    uv_timer_init(loop, &background->quiet);
+    background->quiet.data = background;
+    note_activity(background); /* the last run may have left work */
+}
+
+/* libuv refuses to start a timer that is closing, so the jobs that end now start none. */
+void background_stop(struct background *background) {
+    background->store->stopping = true;
+    uv_close((uv_handle_t *)&background->quiet, NULL);
+    uv_close((uv_handle_t *)&background->syncer.delay, NULL);
+    uv_close((uv_handle_t *)&background->checkpointer.retry, NULL);
+    uv_close((uv_handle_t *)&background->indexer.retry, NULL);
+}

@@ -1,0 +1,62 @@
+/* Taking in prompt outcomes. */
+#include "transitions.h"
+
+#include "daemon/store/prompts.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+/* What makes two reports one event. Callers on the agent socket are strangers, so there each
+ * session has its own eventIds, and none can keep another's outcome out. */
+static json_t *event_key_of(const json_t *record, enum planlatch_via via) {
+    json_t *event_id = json_object_get(record, "eventId");
+    if (!event_id || via == PLANLATCH_VIA_CONTROL)
+        return json_incref(event_id);
+    json_auto_t *parts =
+        json_pack("[O O? O? O?]", event_id, json_object_get(record, "agent"),
+                  json_object_get(record, "host"), json_object_get(record, "sessionId"));
+    AUTO_FREE char *key = alloc_check(json_dumps(parts, JSON_COMPACT));
+    return json_string(key);
+}
+
+/* The agent socket reads nothing, so it gets its own words back under the first report's id. */
+static json_t *reply_to_repeat(json_t *record, json_t *first, enum planlatch_via via) {
+    if (via == PLANLATCH_VIA_CONTROL)
+        return json_incref(first);
+    json_object_set(record, "createdAt", json_object_get(first, "createdAt"));
+    json_object_set(record, "id", json_object_get(first, "id"));
+    return json_incref(record);
+}
+
+json_t *inbox_report_prompt(struct inbox *inbox, const struct planlatch_report *report,
+                            enum planlatch_via via, struct moment now,
+                            struct planlatch_error *error) {
+    json_auto_t *record = planlatch_report_encode(report);
+    fields_put(record, "via", json_string(planlatch_via_name(via)));
+    fields_put(record, "createdAt", planlatch_time_encode(now.wall));
+    json_auto_t *key = event_key_of(record, via);
+
+    AUTO_PAGE struct page earlier = {.limit = 1};
+    if (!prompts_find(inbox->database, planlatch_via_name(via), planlatch_text_of_json(key),
+                      &earlier, error))
+        return NULL;
+    if (json_array_size(earlier.records))
+        return reply_to_repeat(record, json_array_get(earlier.records, 0), via);
+
+    if (!prompts_add(inbox->database, record, planlatch_text_of_json(key), now.wall, error))
+        return NULL;
+    inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, record);
+    return TAKE(record);
+}
+
+json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
+                                struct planlatch_error *error) {
+    int64_t before, after;
+    if (!prompts_load_seen(inbox->database, &before, error) ||
+        !prompts_mark_seen(inbox->database, through, error) ||
+        !prompts_load_seen(inbox->database, &after, error))
+        return NULL;
+    json_t *result = json_pack("{sI}", "seenThrough", (json_int_t)after);
+    if (after != before)
+        inbox_announce_json(inbox, INBOX_PROMPTS_SEEN, result);
+    return result;
+}

@@ -1,0 +1,41 @@
+/* The steps of an item's life, for the inbox's own files. */
+#pragma once
+
+#include "inbox.h"
+
+struct inbox {
+    struct database *database;
+    struct inbox_listener listener;
+    struct pending_table pending;
+    json_t *late_deliveries; /* ids, for the next tick */
+    int64_t next_tick;       /* nothing is due before this */
+};
+
+void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item);
+void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params);
+
+/* From the table if it is pending, else from the store. */
+bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item,
+                struct planlatch_error *error);
+bool inbox_may_touch(enum planlatch_via caller, const struct item *item);
+bool inbox_check_digest(const struct item *item, const struct inbox_shown *shown,
+                        struct planlatch_error *error);
+
+void inbox_schedule(struct inbox *inbox, int64_t due);
+
+/* Gives each of a pending item's waiters the result. WRITTEN if one of them has it already. */
+enum delivery inbox_release_waiters(struct inbox *inbox, struct pending *pending, json_t *result);
+
+/* True if the record changed. A failure is only logged: the agent has its answer. */
+bool inbox_record_delivery(struct inbox *inbox, struct item *item);
+
+/* Every ending passes through here, once it is committed. `edit` may be absent. */
+void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlatch_text edit);
+
+/* Commits an ending, and publishes it. */
+bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
+               struct planlatch_text edit, struct moment now, struct planlatch_error *error);
+
+/* Ends a pending item whose time has come, as expired or abandoned. */
+bool inbox_end_overdue(struct inbox *inbox, const struct pending *pending, struct item *item,
+                       struct moment now, struct planlatch_error *error);

@@ -1,0 +1,79 @@
+/* Reading lists, a page at a time. */
+#include "methods.h"
+
+#include "daemon/store/prompts.h"
+#include "daemon/store/search.h"
+
+#include <inttypes.h>
+
+#define PAGE_DEFAULT 100
+#define PAGE_MAX 1000
+#define SEARCH_BYTES_MAX 1024
+
+static struct page read_page(struct fields *params) {
+    struct page page = {.limit = fields_integer(params, "limit", 1, PAGE_MAX)};
+    if (!page.limit)
+        page.limit = PAGE_DEFAULT;
+    struct planlatch_text cursor = fields_text(params, "cursor");
+    if (cursor.data) {
+        char *end;
+        page.cursor = strtoll(cursor.data, &end, 10);
+        if (page.cursor < 1 || end != cursor.data + cursor.length)
+            fields_fail(params, "cursor", "must be the nextCursor of an earlier page");
+    }
+    return page;
+}
+
+static json_t *encode_page(const char *name, const struct page *page) {
+    return json_pack("{so so*}", name, page->records ? json_incref(page->records) : json_array(),
+                     "nextCursor", page->has_more ? json_sprintf("%" PRId64, page->cursor) : NULL);
+}
+
+static enum planlatch_state read_state(struct fields *params, enum planlatch_state fallback) {
+    struct planlatch_text name = fields_text(params, "state");
+    enum planlatch_state state = name.data ? planlatch_state_named(name) : fallback;
+    if (name.data && !state && !planlatch_text_is(name, "all"))
+        fields_fail(params, "state",
+                    "must be pending, answered, cancelled, superseded, expired, abandoned or all");
+    return state;
+}
+
+enum call_status method_plan_list(struct call *call) {
+    AUTO_PAGE struct page page = read_page(&call->params);
+    struct item_filter filter = {
+        .state = read_state(&call->params, PLANLATCH_STATE_PENDING),
+        .session_id = fields_text(&call->params, "sessionId"),
+        .agent = fields_text(&call->params, "agent"),
+        .project = fields_text(&call->params, "project"),
+        .since = fields_time(&call->params, "since"),
+        .until = fields_time(&call->params, "until"),
+    };
+    struct planlatch_text words = fields_text(&call->params, "search");
+    if (!call->params.ok)
+        return CALL_FAILED;
+    if (words.length > SEARCH_BYTES_MAX) {
+        planlatch_fail(&call->error, PLANLATCH_ERROR_LIMIT, "search is longer than %d bytes",
+                       SEARCH_BYTES_MAX);
+        return CALL_FAILED;
+    }
+    bool incomplete;
+    if (!search_items(call->service->store, call->database, &filter, words, &page, &incomplete,
+                      &call->error))
+        return CALL_FAILED;
+    json_t *result = encode_page("plans", &page);
+    if (incomplete)
+        fields_put(result, "indexing", json_true());
+    return call_return_new(call, result);
+}
+
+enum call_status method_prompt_list(struct call *call) {
+    AUTO_PAGE struct page page = read_page(&call->params);
+    struct planlatch_text session_id = fields_text(&call->params, "sessionId");
+    int64_t seen;
+    if (!call->params.ok || !prompts_list(call->database, session_id, &page, &call->error) ||
+        !prompts_load_seen(call->database, &seen, &call->error))
+        return CALL_FAILED;
+    json_t *result = encode_page("outcomes", &page);
+    fields_put(result, "seenThrough", json_integer(seen));
+    return call_return_new(call, result);
+}

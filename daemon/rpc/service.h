@@ -1,0 +1,23 @@
+/* What all peers share: the store, the inbox, the work behind them, and the UIs that watch. */
+#pragma once
+
+#include "daemon/background/background.h"
+
+struct peer;
+
+struct service {
+    struct store *store;
+    struct inbox *inbox;
+    struct background background;
+    struct peer *watchers;
+    size_t ui_count;
+    uint64_t last_client_id;
+};
+
+/* Start from {0}. After a failure there is nothing to undo. */
+bool service_open(struct service *service, uv_loop_t *loop, const char *folder, int64_t grace_ms,
+                  struct planlatch_error *error);
+
+/* To close it, close every peer and call the first; run the loop to its end; call the second. */
+void service_stop(struct service *service);
+void service_close(struct service *service);

@@ -1,0 +1,57 @@
+#include "item.h"
+
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+void item_deinit(struct item *item) {
+    json_decref(item->record);
+    free(item->encoded);
+    *item = (struct item){0};
+}
+
+struct planlatch_text item_text(const struct item *item, const char *member) {
+    return fields_peek(item->record, member);
+}
+
+struct planlatch_text item_id(const struct item *item) {
+    return item_text(item, "requestId");
+}
+
+enum planlatch_state item_state(const struct item *item) {
+    return planlatch_state_named(item_text(item, "state"));
+}
+
+enum planlatch_via item_via(const struct item *item) {
+    return planlatch_text_is(item_text(item, "via"), planlatch_via_name(PLANLATCH_VIA_AGENT))
+               ? PLANLATCH_VIA_AGENT
+               : PLANLATCH_VIA_CONTROL;
+}
+
+int64_t item_integer(const struct item *item, const char *member) {
+    return json_integer_value(json_object_get(item->record, member));
+}
+
+int64_t item_time(const struct item *item, const char *member) {
+    struct fields fields = fields_open(item->record, "", NULL);
+    return fields_time(&fields, member);
+}
+
+void item_set_new(struct item *item, const char *member, json_t *value) {
+    free(TAKE(item->encoded));
+    if (value)
+        json_object_set_new_nocheck(item->record, member, value);
+    else
+        json_object_del(item->record, member);
+}
+
+void item_set_state(struct item *item, enum planlatch_state state, int64_t time) {
+    item_set_new(item, "state", json_string(planlatch_state_name(state)));
+    item_set_new(item, "completedAt",
+                 state == PLANLATCH_STATE_PENDING ? NULL : planlatch_time_encode(time));
+}
+
+struct planlatch_text item_encoded(struct item *item) {
+    if (!item->encoded)
+        item->encoded = alloc_check(json_dumps(item->record, JSON_COMPACT));
+    return planlatch_text_of(item->encoded);
+}

@@ -1,0 +1,33 @@
+/* Something that waits, or waited, for a person. Its record is kept as the JSON that UIs get, so
+ * no list of its members exists outside the protocol. */
+#pragma once
+
+#include "proto/support/cleanup.h"
+#include <planlatch/plan.h>
+
+struct item {
+    json_t *record; /* without the long texts; NULL when there is no such item */
+    int64_t seq;    /* its place in the order of arrival, once it is stored */
+    size_t content_length;
+    char *encoded; /* the record as JSON text, once someone has asked for it */
+};
+
+#define AUTO_ITEM CLEANUP(item_deinit)
+
+void item_deinit(struct item *item);
+
+struct planlatch_text item_text(const struct item *item, const char *member);
+struct planlatch_text item_id(const struct item *item);
+enum planlatch_state item_state(const struct item *item);
+enum planlatch_via item_via(const struct item *item);
+
+/* 0 when the member is absent. */
+int64_t item_integer(const struct item *item, const char *member);
+int64_t item_time(const struct item *item, const char *member);
+
+/* NULL removes the member. */
+void item_set_new(struct item *item, const char *member, json_t *value);
+void item_set_state(struct item *item, enum planlatch_state state, int64_t time);
+
+/* Valid until the item changes. The store, the table and every UI share this one encoding. */
+struct planlatch_text item_encoded(struct item *item);

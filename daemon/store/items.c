@@ -1,0 +1,181 @@
+#include "items.h"
+
+#define SELECT_ITEM "SELECT seq, content_length, record FROM items "
+
+#define PLANS_OF_SESSION "session_id = ?1 AND agent IS ?2 AND kind = 'plan' AND subagent_id IS ?3"
+#define SESSION_VALUES(session)                                                                    \
+    SQL_VALUES(sql_text((session)->session_id), sql_text((session)->agent),                        \
+               sql_text((session)->subagent_id), sql_string(planlatch_via_name((session)->via)),   \
+               sql_text((session)->host))
+
+static bool load(struct database *database, const char *sql, const struct sql_value *values,
+                 struct item *item, struct planlatch_error *error) {
+    item_deinit(item);
+    AUTO_QUERY struct query query = query_start(database, sql, values, error);
+    if (!query_next(&query))
+        return query.ok;
+    json_auto_t *record = query_json(&query, 2);
+    if (!record)
+        return false;
+    struct planlatch_plan checked;
+    if (!planlatch_plan_decode(&checked, record, NULL))
+        return database_fail_corrupt("a plan's record", error);
+    *item = (struct item){.record = TAKE(record),
+                          .seq = query_integer(&query, 0),
+                          .content_length = (size_t)query_integer(&query, 1)};
+    return true;
+}
+
+bool items_load(struct database *database, struct planlatch_text id, struct item *item,
+                struct planlatch_error *error) {
+    return load(database, SELECT_ITEM "WHERE request_id = ?1", SQL_VALUES(sql_text(id)), item,
+                error);
+}
+
+bool items_load_next_pending(struct database *database, int64_t seq, struct item *item,
+                             struct planlatch_error *error) {
+    return load(database, SELECT_ITEM "WHERE state = 'pending' AND seq > ?1 ORDER BY seq LIMIT 1",
+                SQL_VALUES(sql_integer(seq)), item, error);
+}
+
+bool items_load_latest_plan(struct database *database, const struct session_key *session,
+                            struct item *item, struct planlatch_error *error) {
+    return load(database,
+                SELECT_ITEM "WHERE " PLANS_OF_SESSION
+                            " AND via = ?4 AND host IS ?5 ORDER BY seq DESC LIMIT 1",
+                SESSION_VALUES(session), item, error);
+}
+
+bool items_load_open_plan(struct database *database, const struct session_key *session,
+                          struct item *item, struct planlatch_error *error) {
+    static const char sql[] =
+        "WITH open AS (SELECT * FROM items WHERE state IN ('pending', 'abandoned') AND seq IN ("
+        "  SELECT max(seq) FROM items WHERE " PLANS_OF_SESSION
+        "  AND via IN (?4, 'agent') AND (?5 IS NULL OR host = ?5) GROUP BY via, host)) "
+        "SELECT seq, content_length, record FROM open "
+        "WHERE (SELECT count(*) FROM (SELECT DISTINCT host FROM open)) = 1 "
+        "ORDER BY via = ?4 DESC LIMIT 1";
+    return load(database, sql, SESSION_VALUES(session), item, error);
+}
+
+bool items_fail_missing(struct planlatch_text id, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no plan has the id \"%.128s\"",
+                          id.data);
+}
+
+bool items_require(struct database *database, struct planlatch_text id, struct item *item,
+                   struct planlatch_error *error) {
+    if (!items_load(database, id, item, error))
+        return false;
+    return item->record ? true : items_fail_missing(id, error);
+}
+
+static json_t *load_text(struct database *database, const char *sql, const struct item *item,
+                         struct planlatch_error *error) {
+    AUTO_QUERY struct query query =
+        query_start(database, sql, SQL_VALUES(sql_integer(item->seq)), error);
+    json_t *text = NULL;
+    if (query_next(&query)) {
+        struct planlatch_text stored = query_text(&query, 0);
+        text = stored.data ? planlatch_text_encode(stored) : json_null();
+    }
+    if (!text && query.ok)
+        database_fail_corrupt("a plan's text", error);
+    return text;
+}
+
+json_t *items_load_content(struct database *database, const struct item *item,
+                           struct planlatch_error *error) {
+    json_auto_t *content =
+        load_text(database, "SELECT content FROM item_texts WHERE seq = ?1", item, error);
+    if (content && json_string_length(content) != item->content_length) {
+        database_fail_corrupt("a plan's text", error);
+        return NULL;
+    }
+    return TAKE(content);
+}
+
+json_t *items_load_edit(struct database *database, const struct item *item,
+                        struct planlatch_error *error) {
+    return load_text(database, "SELECT edited FROM item_texts WHERE seq = ?1", item, error);
+}
+
+static json_t *load_whole(struct database *database, struct planlatch_text id,
+                          struct planlatch_error *error) {
+    AUTO_ITEM struct item item = {0};
+    if (!items_require(database, id, &item, error))
+        return NULL;
+    json_auto_t *content = items_load_content(database, &item, error);
+    if (!content)
+        return NULL;
+    json_auto_t *edit = items_load_edit(database, &item, error);
+    if (!edit)
+        return NULL;
+    if (json_is_string(content))
+        item_set_new(&item, "planContent", TAKE(content));
+    if (json_is_string(edit))
+        item_set_new(&item, "editedPlan", TAKE(edit));
+    return TAKE(item.record);
+}
+
+/* Between two reads, the item could be deleted and its seq given to another text. */
+json_t *items_load_whole(struct database *database, struct planlatch_text id,
+                         struct planlatch_error *error) {
+    if (!database_begin_reading(database, error))
+        return NULL;
+    json_t *whole = load_whole(database, id, error);
+    database_end(database, false, NULL);
+    return whole;
+}
+
+static bool update_record(struct database *database, struct item *item,
+                          struct planlatch_error *error) {
+    bool awaits_delivery = json_is_false(json_object_get(item->record, "delivered"));
+    return database_run(database,
+                        "UPDATE items SET state = ?2, completed_at = ?3, awaits_delivery = ?4, "
+                        "record = ?5 WHERE seq = ?1",
+                        SQL_VALUES(sql_integer(item->seq), sql_text(item_text(item, "state")),
+                                   sql_integer(item_time(item, "completedAt")),
+                                   sql_integer(awaits_delivery), sql_text(item_encoded(item))),
+                        error);
+}
+
+bool items_update(struct database *database, struct item *item, struct planlatch_text edit,
+                  struct planlatch_error *error) {
+    if (!edit.data) /* one statement is a transaction already */
+        return update_record(database, item, error);
+    bool ok = database_begin(database, error) && update_record(database, item, error) &&
+              database_run(database, "UPDATE item_texts SET edited = ?2 WHERE seq = ?1",
+                           SQL_VALUES(sql_integer(item->seq), sql_text(edit)), error);
+    return database_end(database, ok, error);
+}
+
+static bool insert(struct database *database, struct item *item, struct planlatch_text content,
+                   struct planlatch_error *error) {
+    if (!database_run(
+            database,
+            "INSERT INTO items (request_id, via, agent, host, session_id, subagent_id, cwd, "
+            "created_at, content_length, record, state, completed_at, awaits_delivery) "
+            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, 'pending', 0, 0)",
+            SQL_VALUES(sql_text(item_id(item)), sql_text(item_text(item, "via")),
+                       sql_text(item_text(item, "agent")), sql_text(item_text(item, "host")),
+                       sql_text(item_text(item, "sessionId")),
+                       sql_text(item_text(item, "subagentId")), sql_text(item_text(item, "cwd")),
+                       sql_integer(item_time(item, "createdAt")),
+                       sql_integer((int64_t)content.length), sql_text(item_encoded(item))),
+            error))
+        return false;
+    item->seq = sqlite3_last_insert_rowid(database->handle);
+    return database_run(
+        database, "INSERT INTO item_texts (seq, summary, content) VALUES (?1, ?2, ?3)",
+        SQL_VALUES(sql_integer(item->seq), sql_text(item_text(item, "summary")), sql_text(content)),
+        error);
+}
+
+bool items_add(struct database *database, struct item *item, struct planlatch_text content,
+               struct item *replaced, struct planlatch_error *error) {
+    bool ok = database_begin(database, error);
+    if (ok && replaced)
+        ok = update_record(database, replaced, error);
+    return database_end(database, ok && insert(database, item, content, error), error);
+}

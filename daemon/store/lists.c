@@ -1,0 +1,41 @@
+#include "lists.h"
+
+#include "proto/support/alloc.h"
+
+/* Conditions that no index serves, and so can always be there. */
+#define PLAIN_CONDITIONS                                                                           \
+    "(?2 IS NULL OR state = ?2) AND (?3 IS NULL OR agent = ?3 COLLATE NOCASE) AND "                \
+    "created_at >= ?4 AND created_at < ?5 AND (?6 IS NULL OR iif(?6 LIKE '/%', "                   \
+    "instr(cwd || '/', rtrim(?6, '/') || '/') = 1, "                                               \
+    "substr(rtrim(cwd, '/'), -length(?6) - 1) = '/' || ?6 COLLATE NOCASE))"
+
+bool list_is_oldest_first(const struct item_filter *filter) {
+    return filter->state == PLANLATCH_STATE_PENDING;
+}
+
+/* The part of the condition that can spare SQLite a look at every item. */
+static const char *narrowing_of(const struct item_filter *filter, const char *among) {
+    if (among)
+        return " AND seq IN (SELECT value FROM json_each(?8)) AND (?7 IS NULL OR session_id = ?7)";
+    if (filter->session_id.data)
+        return " AND seq IN (SELECT seq FROM items WHERE session_id = ?7)";
+    return "";
+}
+
+bool list_items(struct database *database, const struct item_filter *filter, const char *among,
+                struct page *page, struct planlatch_error *error) {
+    bool rising = list_is_oldest_first(filter);
+    int64_t cursor = page->cursor || rising ? page->cursor : INT64_MAX;
+    AUTO_FREE char *sql =
+        alloc_format("SELECT seq, record FROM items WHERE %s AND %s%s ORDER BY seq %s",
+                     rising ? "state = 'pending' AND seq > ?1" : "seq < ?1", PLAIN_CONDITIONS,
+                     narrowing_of(filter, among), rising ? "ASC" : "DESC");
+    AUTO_QUERY struct query query = query_start(
+        database, sql,
+        SQL_VALUES(sql_integer(cursor), sql_string(planlatch_state_name(filter->state)),
+                   sql_text(filter->agent), sql_integer(filter->since),
+                   sql_integer(filter->until ? filter->until : INT64_MAX),
+                   sql_text(filter->project), sql_text(filter->session_id), sql_string(among)),
+        error);
+    return page_add_rows(page, &query, NULL);
+}

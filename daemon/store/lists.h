@@ -1,0 +1,20 @@
+/* Listing items. */
+#pragma once
+
+#include "page.h"
+#include <planlatch/plan.h>
+
+/* A member that is absent or 0 does not narrow the list. */
+struct item_filter {
+    enum planlatch_state state;
+    struct planlatch_text session_id, agent;
+    struct planlatch_text project; /* a folder's name, or an absolute path and all below it */
+    int64_t since, until;          /* of createdAt; `until` is excluded */
+};
+
+/* Pending items come oldest first, and any other list newest first. */
+bool list_is_oldest_first(const struct item_filter *filter);
+
+/* Adds brief records to the page. `among` may be NULL, or a JSON array of the seqs to look at. */
+bool list_items(struct database *database, const struct item_filter *filter, const char *among,
+                struct page *page, struct planlatch_error *error);

@@ -1,0 +1,8 @@
+/* Finding an item by the start of its id, as people name it. */
+#pragma once
+
+#include "database.h"
+
+/* The whole id, as a JSON string. It is an error if none fits, or several. */
+json_t *prefix_resolve(struct database *database, struct planlatch_text prefix,
+                       struct planlatch_error *error);

@@ -1,0 +1,31 @@
+#include "reserve.h"
+
+#include "proto/support/cleanup.h"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <sys/statvfs.h>
+
+/* Overwriting a plan passes all of it through the log, and this covers the longest. */
+#define RESERVE_MAX ((size_t)12 << 20)
+#define SHARE_OF_DISK 4
+#define STEP_BYTES ((off_t)64 << 10)
+
+size_t reserve_size_for(const char *folder) {
+    struct statvfs disk;
+    if (statvfs(folder, &disk) < 0 || !disk.f_blocks)
+        return RESERVE_MAX;
+    size_t share = disk.f_blocks * disk.f_frsize / SHARE_OF_DISK;
+    return share < RESERVE_MAX ? share : RESERVE_MAX;
+}
+
+void reserve_fill(const char *path, size_t size) {
+    AUTO_CLOSE int fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    off_t held = lseek(fd, 0, SEEK_END);
+    while (held >= 0 && held < (off_t)size && fallocate(fd, 0, held, STEP_BYTES) == 0)
+        held += STEP_BYTES;
+}
+
+void reserve_release(const char *path) {
+    unlink(path);
+}

@@ -1,0 +1,34 @@
+/* One part of the search index: an FTS5 table of the items in a range of seqs.
+ *
+ * FTS5 keeps a deleted text's words until it has rewritten its whole table. With small tables,
+ * deleting rewrites little, and a search for common words stops after the first. */
+#pragma once
+
+#include "database.h"
+#include "step.h"
+
+#define SHARD_BYTES ((int64_t)2 << 20)
+
+struct shard {
+    int64_t first, last; /* `last` is below `first` while it is empty */
+    int64_t bytes;       /* of text */
+    int64_t checksum;    /* of the items that went in */
+};
+
+/* In all of these, `index` holds the shard and `items` is the store's database. */
+bool shard_create(struct database *index, int64_t first, struct shard *shard,
+                  struct planlatch_error *error);
+bool shard_drop(struct database *index, const struct shard *shard, struct planlatch_error *error);
+
+/* Adds the items after its last, up to `through`. MORE if the next one would not fit. Only an
+ * empty shard takes an item that is larger than SHARD_BYTES. */
+enum step shard_fill(struct database *index, struct database *items, struct shard *shard,
+                     int64_t through, struct planlatch_error *error);
+
+/* The checksum that a shard of that range would have if it were filled now. */
+bool shard_checksum_now(struct database *items, int64_t first, int64_t last, int64_t *checksum,
+                        struct planlatch_error *error);
+
+/* The seqs that match an FTS5 query, as the text of a JSON array. Free it. */
+char *shard_match(struct database *index, const struct shard *shard, const char *query,
+                  struct planlatch_error *error);
