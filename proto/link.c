@@ -5,54 +5,125 @@
 #include "support/deadline.h"
 
 #include <string.h>
+#include <sys/stat.h>
 
 #define RETRY_FIRST_MS 20
 #define RETRY_EAGER_MS 500
 #define RETRY_PATIENT_MS 5000
 #define EAGER_PERIOD_MS 30000 /* the daemon's grace period */
+#define PATIENCE_MAX_MS (24 * 60 * 60 * 1000)
 
 struct planlatch_link {
     char *path, *method;
     json_t *params;
     struct planlatch_client *client; /* NULL while disconnected */
-    int64_t opening_id, probe_id;
-    int64_t give_up_at; /* DEADLINE_NEVER once the call has been taken */
-    int64_t retry_at, eager_until;
+    struct stat dialled;             /* the socket file that `client` was connected through */
+    int64_t opening_id;
+    int64_t probe_id;   /* 0 unless a probe waits for its reply */
+    int64_t give_up_at; /* DEADLINE_NEVER for a link that keeps trying */
+    int64_t retry_at, eager_until, heartbeat_at;
     int retry_ms;
+    int heartbeat_ms; /* negative for none */
     bool up;
 };
 
-/* Calls are carried out in order, so the reply to the probe shows that the call was taken. */
+/* Calls are carried out in order, so the reply to a probe shows that the opening call was taken. */
+static bool probe(struct planlatch_link *link, struct planlatch_error *error) {
+    link->heartbeat_at = deadline_in(link->heartbeat_ms);
+    link->probe_id = planlatch_client_send(link->client, "daemon.status", NULL, error);
+    return link->probe_id != 0;
+}
+
 static bool dial(struct planlatch_link *link, struct planlatch_error *error) {
+    if (stat(link->path, &link->dialled) < 0)
+        link->dialled = (struct stat){0};
     link->client = planlatch_client_connect(link->path, error);
     if (!link->client)
         return false;
     link->opening_id =
         planlatch_client_send(link->client, link->method, json_incref(link->params), error);
-    if (link->opening_id)
-        link->probe_id = planlatch_client_send(link->client, "daemon.status", NULL, error);
-    return link->opening_id && link->probe_id;
+    return link->opening_id && probe(link, error);
+}
+
+static enum planlatch_link_event mark_lost(struct planlatch_link *link) {
+    if (!link->up)
+        return PLANLATCH_LINK_IDLE;
+    link->up = false;
+    link->retry_ms = RETRY_FIRST_MS;
+    link->eager_until = deadline_in(EAGER_PERIOD_MS);
+    return PLANLATCH_LINK_LOST;
+}
+
+static enum planlatch_link_event retry_later(struct planlatch_link *link) {
+    planlatch_client_free(TAKE(link->client));
+    enum planlatch_link_event event = mark_lost(link);
+    link->retry_at = deadline_in(link->retry_ms);
+    int longest = deadline_left(link->eager_until) ? RETRY_EAGER_MS : RETRY_PATIENT_MS;
+    link->retry_ms = timeout_sooner(link->retry_ms * 2, longest);
+    return event;
+}
+
+/* False only for a failure that another try would repeat, such as a call that is too long. */
+static bool dial_or_retry_later(struct planlatch_link *link, struct planlatch_error *error) {
+    struct planlatch_error cause;
+    if (dial(link, &cause))
+        return true;
+    if (cause.code != PLANLATCH_ERROR_UNREACHABLE)
+        return planlatch_fail(error, cause.code, "%s", cause.message);
+    retry_later(link);
+    return true;
+}
+
+/* Takes over `params`. */
+static struct planlatch_link *link_new(const char *path, const char *method, json_t *params,
+                                       struct planlatch_error *error) {
+    struct planlatch_link *link = malloc(sizeof *link);
+    char *method_copy = strdup(method);
+    if (!link || !method_copy) {
+        free(link);
+        free(method_copy);
+        json_decref(params);
+        planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "out of memory");
+        return NULL;
+    }
+    *link = (struct planlatch_link){
+        .path = planlatch_socket_path(path, error),
+        .method = method_copy,
+        .params = params,
+        .give_up_at = DEADLINE_NEVER,
+        .retry_ms = RETRY_FIRST_MS,
+        .heartbeat_ms = -1,
+    };
+    if (!link->path)
+        planlatch_link_free(TAKE(link));
+    return link;
 }
 
 struct planlatch_link *planlatch_link_open(const char *path, const char *method, json_t *params,
                                            int patience_ms, struct planlatch_error *error) {
-    struct planlatch_link *link = calloc(1, sizeof *link);
-    planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "out of memory");
-    if (!link) {
-        json_decref(params);
+    struct planlatch_link *link = link_new(path, method, params, error);
+    if (!link)
         return NULL;
-    }
-    link->params = params;
-    link->method = strdup(method);
-    link->path = planlatch_socket_path(path, error);
-    link->retry_ms = RETRY_FIRST_MS;
-    /* A daemon that cannot be reached in a day will not be; NEVER is kept to mean "taken". */
-    link->give_up_at = deadline_in(patience_ms < 0 ? 24 * 60 * 60 * 1000 : patience_ms);
-    if (!link->method || !link->path || !dial(link, error)) {
-        planlatch_link_free(link);
-        return NULL;
-    }
+    link->give_up_at = deadline_in(patience_ms < 0 ? PATIENCE_MAX_MS : patience_ms);
+    if (!dial(link, error))
+        planlatch_link_free(TAKE(link));
     return link;
+}
+
+struct planlatch_link *planlatch_link_open_patient(const char *path, const char *method,
+                                                   json_t *params, struct planlatch_error *error) {
+    struct planlatch_link *link = link_new(path, method, params, error);
+    if (!link)
+        return NULL;
+    link->eager_until = deadline_in(EAGER_PERIOD_MS);
+    if (!dial_or_retry_later(link, error))
+        planlatch_link_free(TAKE(link));
+    return link;
+}
+
+void planlatch_link_set_heartbeat(struct planlatch_link *link, int interval_ms) {
+    link->heartbeat_ms = interval_ms > 0 ? interval_ms : -1;
+    link->heartbeat_at = deadline_in(link->heartbeat_ms);
 }
 
 void planlatch_link_free(struct planlatch_link *link) {
@@ -63,20 +134,6 @@ void planlatch_link_free(struct planlatch_link *link) {
     free(link->method);
     free(link->path);
     free(link);
-}
-
-static enum planlatch_link_event retry_later(struct planlatch_link *link) {
-    planlatch_client_free(TAKE(link->client));
-    bool was_up = link->up;
-    link->up = false;
-    if (was_up) {
-        link->retry_ms = RETRY_FIRST_MS;
-        link->eager_until = deadline_in(EAGER_PERIOD_MS);
-    }
-    link->retry_at = deadline_in(link->retry_ms);
-    int longest = deadline_left(link->eager_until) ? RETRY_EAGER_MS : RETRY_PATIENT_MS;
-    link->retry_ms = timeout_sooner(link->retry_ms * 2, longest);
-    return was_up ? PLANLATCH_LINK_LOST : PLANLATCH_LINK_IDLE;
 }
 
 static void mark_taken(struct planlatch_link *link) {
@@ -99,6 +156,24 @@ static enum planlatch_link_event opening_replied(struct planlatch_link *link, co
                                                           : PLANLATCH_LINK_FAILED;
 }
 
+/* A tunnel that died in silence keeps its connections open. Its successor binds a new socket. */
+static bool socket_was_replaced(const struct planlatch_link *link) {
+    struct stat now;
+    return stat(link->path, &now) == 0 &&
+           (now.st_dev != link->dialled.st_dev || now.st_ino != link->dialled.st_ino);
+}
+
+/* A silent connection is kept: the daemon would read a hang-up as the caller having gone. */
+static enum planlatch_link_event keep_heartbeat(struct planlatch_link *link,
+                                                struct planlatch_error *error) {
+    if (deadline_left(link->heartbeat_at) != 0)
+        return PLANLATCH_LINK_IDLE;
+    if (!link->probe_id)
+        return probe(link, error) ? PLANLATCH_LINK_IDLE : retry_later(link);
+    link->heartbeat_at = deadline_in(link->heartbeat_ms);
+    return socket_was_replaced(link) ? retry_later(link) : mark_lost(link);
+}
+
 static enum planlatch_link_event receive(struct planlatch_link *link, json_t **message,
                                          struct planlatch_error *error) {
     for (;;) {
@@ -106,7 +181,8 @@ static enum planlatch_link_event receive(struct planlatch_link *link, json_t **m
         if (!planlatch_client_receive(link->client, &received, 0, error))
             return retry_later(link);
         if (!received)
-            return PLANLATCH_LINK_IDLE;
+            return keep_heartbeat(link, error);
+        link->heartbeat_at = deadline_in(link->heartbeat_ms);
 
         const json_t *id = json_object_get(received, "id");
         if (!id) {
@@ -115,18 +191,22 @@ static enum planlatch_link_event receive(struct planlatch_link *link, json_t **m
         }
         if (json_is_null(id) || json_integer_value(id) == link->opening_id)
             return opening_replied(link, received, message, error);
-        if (json_integer_value(id) == link->probe_id) {
-            mark_taken(link);
+        if (json_integer_value(id) != link->probe_id)
+            continue;
+        /* The probe after the opening call always counts, and a heartbeat only after LOST. */
+        bool is_news = !link->up || link->probe_id == link->opening_id + 1;
+        link->probe_id = 0;
+        mark_taken(link);
+        if (is_news)
             return PLANLATCH_LINK_TAKEN;
-        }
     }
 }
 
 enum planlatch_link_event planlatch_link_step(struct planlatch_link *link, json_t **message,
                                               struct planlatch_error *error) {
     *message = NULL;
-    if (!link->client && deadline_left(link->retry_at) == 0 && !dial(link, error))
-        retry_later(link);
+    if (!link->client && deadline_left(link->retry_at) == 0 && !dial_or_retry_later(link, error))
+        return PLANLATCH_LINK_FAILED;
     enum planlatch_link_event event =
         link->client ? receive(link, message, error) : PLANLATCH_LINK_IDLE;
     if (event == PLANLATCH_LINK_IDLE && deadline_left(link->give_up_at) == 0) {
@@ -143,7 +223,7 @@ struct pollfd planlatch_link_pollfd(const struct planlatch_link *link) {
 
 int planlatch_link_timeout(const struct planlatch_link *link) {
     return timeout_sooner(deadline_left(link->give_up_at),
-                          link->client ? -1 : deadline_left(link->retry_at));
+                          deadline_left(link->client ? link->heartbeat_at : link->retry_at));
 }
 
 enum planlatch_link_event planlatch_link_wait(struct planlatch_link *link, json_t **message,

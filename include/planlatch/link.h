@@ -1,8 +1,8 @@
 /* A connection that outlives the daemon. It has one opening call, such as plan.request or
  * ui.register, and makes that call again on every reconnection.
  *
- * Until the daemon has taken the call once, the link gives up quickly, so that its caller can do
- * without planlatch. From then on it keeps trying: twice a second for 30 s, then every 5 s. */
+ * Once the daemon has taken the call, the link keeps trying through any outage: twice a second for
+ * 30 s, then every 5 s. What it does before that depends on how it was opened. */
 #pragma once
 
 #include <planlatch/client.h>
@@ -15,7 +15,7 @@ enum planlatch_link_event {
     PLANLATCH_LINK_TAKEN,        /* the daemon has carried out the call: a plan is now stored */
     PLANLATCH_LINK_RESULT,       /* *message is the result of the opening call */
     PLANLATCH_LINK_NOTIFICATION, /* *message is a whole notification */
-    PLANLATCH_LINK_LOST,         /* the connection is gone, and the link will try again */
+    PLANLATCH_LINK_LOST,         /* the daemon is gone or silent; TAKEN follows on its return */
     PLANLATCH_LINK_FAILED,       /* final: the error says why */
 };
 
@@ -23,7 +23,17 @@ enum planlatch_link_event {
  * listens, and with a FAILED event if the call is not taken within `patience_ms`. */
 struct planlatch_link *planlatch_link_open(const char *path, const char *method, json_t *params,
                                            int patience_ms, struct planlatch_error *error);
+
+/* The same, but it keeps trying from the start, for a daemon that is absent, slow or full. It fails
+ * only where waiting would not help, as for a bad path or a call that the daemon refuses. */
+struct planlatch_link *planlatch_link_open_patient(const char *path, const char *method,
+                                                   json_t *params, struct planlatch_error *error);
 void planlatch_link_free(struct planlatch_link *link);
+
+/* Makes the link notice a daemon or tunnel that is frozen. After `interval_ms` of silence it calls
+ * daemon.status, and after as long again with no reply it gives LOST. It stays on that connection
+ * unless the path now names another socket. An interval of 0 turns this off, as it is at first. */
+void planlatch_link_set_heartbeat(struct planlatch_link *link, int interval_ms);
 
 /* Does what can be done without blocking. The caller owns *message. Call it until it gives IDLE. */
 enum planlatch_link_event planlatch_link_step(struct planlatch_link *link, json_t **message,
