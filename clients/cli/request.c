@@ -3,7 +3,7 @@
 #include "clients/base/file.h"
 #include "clients/base/print_json.h"
 #include "handlers.h"
-#include "proto/support/deadline.h"
+#include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 #include <string.h>
@@ -57,24 +57,69 @@ static int report(const struct planlatch_result *result) {
                                                                           : EXIT_SUCCESS;
 }
 
-static int await_result(struct asking *asking, int64_t deadline) {
-    struct planlatch_error error;
-    for (bool announced = false;;) {
-        enum asking_event event = asking_wait(asking, NULL, 0, deadline, &error);
-        if (event == ASKING_ENDED)
-            return report(&asking->result);
-        if (event == ASKING_FAILED)
-            return complain_of(&error);
-        if (event == ASKING_STORED && !announced && isatty(STDERR_FILENO)) {
-            complain("waiting for an answer to %s", asking->id);
-            announced = true;
-        }
-        if (event == ASKING_IDLE && deadline_left(deadline) == 0) {
-            complain("the daemon was away when the time ran out");
-            return report(&(struct planlatch_result){.request_id = planlatch_text_of(asking->id),
-                                                     .state = PLANLATCH_STATE_EXPIRED});
-        }
+/* One run of the command, while it waits. */
+struct waiting {
+    struct asking *asking;
+    bool can_edit, announced;
+    uv_timer_t deadline;
+    int status;
+};
+
+static void stop_waiting(struct waiting *waiting, int status) {
+    waiting->status = status;
+    asking_free(waiting->asking);
+    uv_close((uv_handle_t *)&waiting->deadline, NULL);
+}
+
+static int take_result(const struct waiting *waiting) {
+    const struct planlatch_result *result = asking_result(waiting->asking);
+    /* A caller that takes no edit would act on its own text, which is not what was approved. */
+    if (result->edited_plan.data && !waiting->can_edit) {
+        struct planlatch_error error;
+        planlatch_fail(&error, PLANLATCH_ERROR_CONFLICT,
+                       "%s was approved with an edit, and this request has no --can-edit; a new "
+                       "plan needs a new id",
+                       asking_id(waiting->asking));
+        return complain_of(&error);
     }
+    return report(result);
+}
+
+static void on_asking_event(void *context, enum asking_event event) {
+    struct waiting *waiting = context;
+    if (event == ASKING_ENDED) {
+        stop_waiting(waiting, take_result(waiting));
+    } else if (event == ASKING_FAILED) {
+        stop_waiting(waiting, complain_of(asking_error(waiting->asking)));
+    } else if (event == ASKING_STORED && !waiting->announced && isatty(STDERR_FILENO)) {
+        complain("waiting for an answer to %s", asking_id(waiting->asking));
+        waiting->announced = true;
+    }
+}
+
+static void on_deadline(uv_timer_t *timer) {
+    struct waiting *waiting = timer->data;
+    complain("the daemon was away when the time ran out");
+    struct planlatch_result expired = {.request_id = planlatch_text_of(asking_id(waiting->asking)),
+                                       .state = PLANLATCH_STATE_EXPIRED};
+    stop_waiting(waiting, report(&expired));
+}
+
+static int ask(const char *socket, const struct planlatch_request *request) {
+    uv_loop_t *loop = alloc_check(uv_default_loop());
+    struct waiting waiting = {.can_edit = request->can_edit};
+    json_auto_t *params = planlatch_request_encode(request);
+    waiting.asking = asking_start(
+        &(struct asking_setup){
+            loop, socket, {PATIENCE_MS, ASKING_NO_LIMIT}, on_asking_event, &waiting},
+        params);
+    uv_timer_init(loop, &waiting.deadline);
+    waiting.deadline.data = &waiting;
+    if (request->timeout_ms)
+        uv_timer_start(&waiting.deadline, on_deadline,
+                       (uint64_t)request->timeout_ms + DEADLINE_SLACK_MS, 0);
+    uv_run(loop, UV_RUN_DEFAULT);
+    return waiting.status;
 }
 
 int command_request(const struct invocation *invocation) {
@@ -99,10 +144,5 @@ int command_request(const struct invocation *invocation) {
         complain("the plan is empty; give it some text, or a --summary");
         return EXIT_USAGE;
     }
-
-    AUTO_ASKING struct asking asking = {0};
-    if (!asking_start(&asking, invocation->socket, &request, PATIENCE_MS, &error))
-        return complain_of(&error);
-    return await_result(
-        &asking, deadline_in(request.timeout_ms ? request.timeout_ms + DEADLINE_SLACK_MS : -1));
+    return ask(invocation->socket, &request);
 }

@@ -21,7 +21,7 @@ static bool is_current(struct review *review) {
 static void withdraw(struct review *review) {
     const struct ledger_entry *entry = &review->ledger.entry;
     bool known = entry->answered_elsewhere && planlatch_text_is(entry->request_id, review->id);
-    asking_cancel(&review->asking, known ? &entry->response : NULL);
+    polled_asking_cancel(&review->asking, known ? &entry->response : NULL);
 }
 
 static bool transcript_has_rejection(struct transcript *transcript) {
@@ -66,12 +66,12 @@ static json_t *await_decision(struct review *review, struct transcript *transcri
         struct pollfd others[COUNT] = {[SIGNALS] = {signals, POLLIN, 0},
                                        [CLAUDE] = {.fd = STDOUT_FILENO},
                                        [BELL] = {.fd = review->ledger.bell}};
-        enum asking_event event =
-            asking_wait(&review->asking, others, COUNT, DEADLINE_NEVER, error);
-        if (event != ASKING_FAILED)
+        enum polled_asking_event event =
+            polled_asking_wait(&review->asking, others, COUNT, DEADLINE_NEVER, error);
+        if (event != POLLED_FAILED)
             planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "the plan ended with no answer");
 
-        if (event == ASKING_ENDED && review->asking.result.state == PLANLATCH_STATE_ANSWERED)
+        if (event == POLLED_ENDED && review->asking.result.state == PLANLATCH_STATE_ANSWERED)
             decision = review_conclude(review, error);
         else if (others[SIGNALS].revents)
             withdraw_on_signal(review, transcript);

@@ -23,7 +23,7 @@ bool review_init(struct review *review, const char *socket, const json_t *event,
 void review_deinit(struct review *review) {
     file_contents_deinit(&review->revised);
     ledger_deinit(&review->ledger);
-    asking_deinit(&review->asking);
+    polled_asking_deinit(&review->asking);
 }
 
 bool review_has_ledger(const struct review *review) {
@@ -71,8 +71,8 @@ bool review_claim_if_hooked(struct review *review, struct planlatch_text tool_us
 
 bool review_ask(struct review *review, struct planlatch_error *error) {
     review->request.request_id = planlatch_text_of(review->id);
-    return asking_start(&review->asking, review->socket, &review->request,
-                        asking_agent_patience(review->request.plan_content), error);
+    return polled_asking_start(&review->asking, review->socket, &review->request,
+                               polled_asking_agent_patience(review->request.plan_content), error);
 }
 
 bool review_lock_if_current(struct review *review) {

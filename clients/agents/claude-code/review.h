@@ -2,7 +2,7 @@
  * `planlatch run` each wait on its `asking` in their own way, and share the rest. */
 #pragma once
 
-#include "clients/agents/kit/asking.h"
+#include "clients/agents/kit/polled_asking.h"
 #include "clients/base/file.h"
 #include "ledger.h"
 
@@ -16,7 +16,7 @@ struct review {
     char id[PLANLATCH_ID_SIZE];
     struct file_contents revised; /* holds the plan once its file has changed */
     struct ledger ledger;         /* never opened where Claude runs none of our hooks */
-    struct asking asking;
+    struct polled_asking asking;
 };
 
 /* Fails for an event with no plan. */

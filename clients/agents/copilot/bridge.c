@@ -1,6 +1,6 @@
 #include "bridge.h"
 
-#include "clients/agents/kit/asking.h"
+#include "clients/agents/kit/polled_asking.h"
 #include "clients/agents/kit/tell.h"
 #include "clients/base/file.h"
 #include "proto/fields.h"
@@ -14,7 +14,7 @@
 struct bridge {
     const char *socket;
     struct planlatch_framer input;
-    struct asking asking;
+    struct polled_asking asking;
     bool unconfirmed;  /* an answer was printed, and its effect is not known yet */
     int64_t outage_ms; /* 0 to wait for the daemon without end */
     int64_t give_up_at;
@@ -44,13 +44,13 @@ static void withdraw(struct bridge *bridge, const json_t *answer) {
     struct planlatch_response response;
     bool known =
         json_is_object(answer) && planlatch_response_decode_lenient(&response, answer, NULL);
-    asking_cancel(&bridge->asking, known ? &response : NULL);
+    polled_asking_cancel(&bridge->asking, known ? &response : NULL);
     confirm(bridge, TELL_TOO_LATE);
 }
 
 static void bridge_deinit(struct bridge *bridge) {
     withdraw(bridge, NULL);
-    asking_deinit(&bridge->asking);
+    polled_asking_deinit(&bridge->asking);
     planlatch_framer_deinit(&bridge->input);
 }
 
@@ -60,8 +60,8 @@ static bool on_ask(struct bridge *bridge, const json_t *command, struct planlatc
     bridge->give_up_at = DEADLINE_NEVER;
     struct planlatch_request request;
     return planlatch_request_decode(&request, json_object_get(command, "ask"), error) &&
-           asking_start(&bridge->asking, bridge->socket, &request,
-                        asking_agent_patience(request.plan_content), error);
+           polled_asking_start(&bridge->asking, bridge->socket, &request,
+                               polled_asking_agent_patience(request.plan_content), error);
 }
 
 static bool on_confirm(struct bridge *bridge, const json_t *command,
@@ -136,12 +136,13 @@ static bool serve(struct bridge *bridge, struct planlatch_error *error) {
     for (;;) {
         struct pollfd input = {STDIN_FILENO, POLLIN, 0};
         int64_t wake = deadline_in(bridge->outage_ms ? OUTAGE_CHECK_MS : -1);
-        enum asking_event event = asking_wait(&bridge->asking, &input, 1, wake, error);
-        if (event == ASKING_FAILED)
+        enum polled_asking_event event =
+            polled_asking_wait(&bridge->asking, &input, 1, wake, error);
+        if (event == POLLED_FAILED)
             return false;
-        if (event == ASKING_STORED)
+        if (event == POLLED_STORED)
             bridge->give_up_at = DEADLINE_NEVER;
-        if (event == ASKING_ENDED) {
+        if (event == POLLED_ENDED) {
             bridge->unconfirmed = bridge->asking.result.state == PLANLATCH_STATE_ANSWERED;
             print(json_pack("{sO}", "result", bridge->asking.result_json));
         }

@@ -1,3 +1,3 @@
 add_library(agent_kit STATIC
-    asking.c change.c origin.c settings_file.c tell.c)
-target_link_libraries(agent_kit PUBLIC base)
+    asking.c polled_asking.c review.c review_driver.c change.c origin.c settings_file.c tell.c)
+target_link_libraries(agent_kit PUBLIC base PkgConfig::uv)

@@ -1,121 +1,203 @@
 #include "asking.h"
 
 #include "origin.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 #include "tell.h"
 
-#include <assert.h>
-#include <string.h>
+#include <planlatch/link.h>
 
-#define AGENT_PATIENCE_MS 400
+#define PATIENCE_MS 400
 #define PATIENCE_MAX_MS 600000
 #define BYTES_PER_EXTRA_MS 4096
-#define OTHERS_MAX 7
+#define HEARTBEAT_MS 5000
 
-int asking_agent_patience(struct planlatch_text plan) {
+struct asking {
+    struct asking_setup setup;
+    char id[PLANLATCH_ID_SIZE];
+    struct planlatch_link *link; /* NULL unless the plan waits */
+    uv_timer_t timer;
+    uv_poll_t *poll; /* NULL unless the link's descriptor is being watched */
+    int64_t outage_at;
+    json_t *result_json;
+    struct planlatch_result result;
+    struct planlatch_error error;
+};
+
+struct asking_limits asking_limits_beside_dialog(void) {
+    return (struct asking_limits){ASKING_NO_LIMIT, ASKING_NO_LIMIT};
+}
+
+struct asking_limits asking_limits_holding_agent(size_t plan_bytes, int64_t outage_ms) {
     const char *setting = getenv("PLANLATCH_PATIENCE_MS");
     long patience = setting ? strtol(setting, NULL, 10) : 0;
     if (patience < 1 || patience > PATIENCE_MAX_MS)
-        patience = AGENT_PATIENCE_MS;
-    return (int)(patience + (long)(plan.length / BYTES_PER_EXTRA_MS));
+        patience = PATIENCE_MS;
+    patience += (long)(plan_bytes / BYTES_PER_EXTRA_MS);
+    return (struct asking_limits){(int)patience, outage_ms};
 }
 
-bool asking_start(struct asking *asking, const char *socket,
-                  const struct planlatch_request *request, int patience_ms,
-                  struct planlatch_error *error) {
-    asking_deinit(asking);
-    struct planlatch_request full = *request;
-    if (full.request_id.data)
-        snprintf(asking->id, sizeof asking->id, "%.*s", (int)full.request_id.length,
-                 full.request_id.data);
-    else if (planlatch_id_generate(asking->id, error))
-        full.request_id = planlatch_text_of(asking->id);
-    else
-        return false;
-
-    struct origin origin;
-    origin_find(&origin);
-    if (!full.cwd.data)
-        full.cwd = planlatch_text_of(origin.cwd);
-    full.host = planlatch_text_of(origin.host);
-    full.tmux_socket = origin.tmux_socket;
-    full.tmux_pane = origin.tmux_pane;
-
-    json_t *params = planlatch_request_encode(&full);
-    /* ssh passes a full close on as a half close, which would leave a dead agent's plan pending. */
-    json_object_set_new(params, "eofIsHangup", json_true());
-    asking->link = planlatch_link_open(socket, "plan.request", params, patience_ms, error);
-    return asking->link != NULL;
+static void free_handle(uv_handle_t *handle) {
+    free(handle);
 }
 
-void asking_deinit(struct asking *asking) {
-    planlatch_link_free(asking->link);
-    json_decref(asking->result_json);
-    *asking = (struct asking){0};
+static void free_owner(uv_handle_t *handle) {
+    free(handle->data);
 }
 
-static enum asking_event step(struct asking *asking, struct planlatch_error *error) {
-    while (asking->link) {
-        json_auto_t *message = NULL;
-        enum planlatch_link_event event = planlatch_link_step(asking->link, &message, error);
-        if (event == PLANLATCH_LINK_IDLE)
-            break;
-        if (event == PLANLATCH_LINK_TAKEN)
-            return ASKING_STORED;
-        if (event == PLANLATCH_LINK_LOST)
-            return ASKING_LOST;
-        if (event == PLANLATCH_LINK_NOTIFICATION)
-            continue;
-        planlatch_link_free(TAKE(asking->link));
-        asking->result_json = json_incref(message);
-        if (!message || !planlatch_result_decode(&asking->result, message, error))
-            return ASKING_FAILED;
-        if (planlatch_text_is(asking->result.request_id, asking->id))
-            return ASKING_ENDED;
-        planlatch_fail(error, PLANLATCH_ERROR_INTERNAL, "the daemon answered for another plan");
-        return ASKING_FAILED;
-    }
-    return ASKING_IDLE;
+/* The link may close its descriptor, which libuv must have let go of by then. */
+static void stop_watching(struct asking *asking) {
+    uv_timer_stop(&asking->timer);
+    if (asking->poll)
+        uv_close((uv_handle_t *)TAKE(asking->poll), free_handle);
 }
 
-enum asking_event asking_wait(struct asking *asking, struct pollfd *others, size_t count,
-                              int64_t deadline, struct planlatch_error *error) {
-    assert(count <= OTHERS_MAX);
-    struct pollfd all[OTHERS_MAX + 1];
-    for (size_t i = 0; i < count; i++)
-        others[i].revents = 0;
-    for (;;) {
-        enum asking_event event = step(asking, error);
-        if (event != ASKING_IDLE)
-            return event;
-
-        for (size_t i = 0; i < count; i++)
-            all[i] = others[i];
-        all[count] = asking->link ? planlatch_link_pollfd(asking->link) : (struct pollfd){.fd = -1};
-        poll(all, count + 1,
-             timeout_sooner(deadline_left(deadline),
-                            asking->link ? planlatch_link_timeout(asking->link) : -1));
-        bool woken = deadline_left(deadline) == 0;
-        for (size_t i = 0; i < count; i++) {
-            others[i] = all[i];
-            woken |= others[i].revents != 0;
-        }
-        if (woken)
-            return ASKING_IDLE;
-    }
-}
-
-void asking_cancel(struct asking *asking, const struct planlatch_response *answered_elsewhere) {
-    if (!asking->link)
-        return;
-    /* On the request's own connection, so that it cannot overtake the request. */
-    json_auto_t *result = planlatch_link_call(asking->link, "plan.cancel",
-                                              tell_cancel_params(asking->id, answered_elsewhere),
-                                              TELL_TIMEOUT_MS, NULL);
-    /* It may have been answered a moment ago, and that answer now goes nowhere. */
-    if (json_is_false(json_object_get(result, "success")))
-        json_decref(planlatch_link_call(asking->link, "plan.confirm",
-                                        tell_confirm_params(asking->id, TELL_TOO_LATE),
-                                        TELL_TIMEOUT_MS, NULL));
+static void hang_up(struct asking *asking) {
+    stop_watching(asking);
     planlatch_link_free(TAKE(asking->link));
+}
+
+static void advance(struct asking *asking);
+
+static void on_timer(uv_timer_t *timer) {
+    advance(timer->data);
+}
+
+static void on_ready(uv_poll_t *poll, int status, int events) {
+    (void)status, (void)events;
+    advance(poll->data);
+}
+
+static void watch(struct asking *asking) {
+    struct pollfd wanted = planlatch_link_pollfd(asking->link);
+    if (wanted.fd >= 0) {
+        asking->poll = alloc_zeroed(1, sizeof *asking->poll);
+        if (uv_poll_init(asking->setup.loop, asking->poll, wanted.fd) < 0)
+            abort();
+        asking->poll->data = asking;
+        uv_poll_start(asking->poll, UV_READABLE | (wanted.events & POLLOUT ? UV_WRITABLE : 0),
+                      on_ready);
+    }
+    int timeout =
+        timeout_sooner(planlatch_link_timeout(asking->link), deadline_left(asking->outage_at));
+    uv_update_time(asking->setup.loop);
+    /* The loop's clock may lag by a millisecond, and a timer that is early would spin. */
+    if (timeout >= 0)
+        uv_timer_start(&asking->timer, on_timer, (uint64_t)timeout + 1, 0);
+}
+
+static bool take_result(struct asking *asking, json_t *result) {
+    asking->result_json = json_incref(result);
+    if (!planlatch_result_decode(&asking->result, result, &asking->error))
+        return false;
+    if (!planlatch_text_is(asking->result.request_id, asking->id))
+        return planlatch_fail(&asking->error, PLANLATCH_ERROR_INTERNAL,
+                              "the daemon answered for another plan");
+    return true;
+}
+
+/* Steps the link until there is something to tell. False if there is nothing. */
+static bool next_event(struct asking *asking, enum asking_event *event) {
+    for (;;) {
+        json_auto_t *message = NULL;
+        switch (planlatch_link_step(asking->link, &message, &asking->error)) {
+        case PLANLATCH_LINK_NOTIFICATION:
+            break;
+        case PLANLATCH_LINK_LOST:
+            asking->outage_at = deadline_in(asking->setup.limits.outage_ms);
+            break;
+        case PLANLATCH_LINK_TAKEN:
+            asking->outage_at = DEADLINE_NEVER;
+            *event = ASKING_STORED;
+            return true;
+        case PLANLATCH_LINK_RESULT:
+            *event = take_result(asking, message) ? ASKING_ENDED : ASKING_FAILED;
+            return true;
+        case PLANLATCH_LINK_FAILED:
+            *event = ASKING_FAILED;
+            return true;
+        case PLANLATCH_LINK_IDLE:
+            if (deadline_left(asking->outage_at) != 0)
+                return false;
+            asking->outage_at = DEADLINE_NEVER;
+            *event = ASKING_OUTAGE;
+            return true;
+        }
+    }
+}
+
+static void advance(struct asking *asking) {
+    stop_watching(asking);
+    enum asking_event event = ASKING_FAILED; /* with no link, it could not be opened */
+    if (asking->link && !next_event(asking, &event)) {
+        watch(asking);
+        return;
+    }
+    /* The listener comes last, since it may free the asking. */
+    if (event == ASKING_ENDED || event == ASKING_FAILED)
+        hang_up(asking);
+    else
+        uv_timer_start(&asking->timer, on_timer, 0, 0);
+    asking->setup.listener(asking->setup.context, event);
+}
+
+static struct planlatch_link *open_link(struct asking *asking, const json_t *params) {
+    json_auto_t *full = alloc_check(json_copy((json_t *)params));
+    const char *id = fields_peek(full, "requestId").data;
+    if (id)
+        snprintf(asking->id, sizeof asking->id, "%s", id);
+    else if (planlatch_id_generate(asking->id, &asking->error))
+        fields_put(full, "requestId", json_string(asking->id));
+    else
+        return NULL;
+    origin_add(full);
+    /* ssh passes a full close on as a half close, which would leave a dead agent's plan pending. */
+    fields_put(full, "eofIsHangup", json_true());
+
+    const struct asking_setup *setup = &asking->setup;
+    if (setup->limits.first_contact_ms == ASKING_NO_LIMIT)
+        return planlatch_link_open_patient(setup->socket, "plan.request", TAKE(full),
+                                           &asking->error);
+    return planlatch_link_open(setup->socket, "plan.request", TAKE(full),
+                               setup->limits.first_contact_ms, &asking->error);
+}
+
+struct asking *asking_start(const struct asking_setup *setup, const json_t *params) {
+    struct asking *asking = alloc_zeroed(1, sizeof *asking);
+    asking->setup = *setup;
+    asking->outage_at = DEADLINE_NEVER;
+    asking->link = open_link(asking, params);
+    if (asking->link)
+        planlatch_link_set_heartbeat(asking->link, HEARTBEAT_MS);
+    uv_timer_init(setup->loop, &asking->timer);
+    asking->timer.data = asking;
+    uv_timer_start(&asking->timer, on_timer, 0, 0);
+    return asking;
+}
+
+void asking_free(struct asking *asking) {
+    if (!asking)
+        return;
+    hang_up(asking);
+    json_decref(asking->result_json);
+    uv_close((uv_handle_t *)&asking->timer, free_owner);
+}
+
+void asking_withdraw(struct asking *asking, const struct planlatch_response *answered_elsewhere) {
+    if (asking->link)
+        tell_withdrawal(asking->link, asking->id, answered_elsewhere);
+    hang_up(asking);
+}
+
+const char *asking_id(const struct asking *asking) {
+    return asking->id;
+}
+
+const struct planlatch_result *asking_result(const struct asking *asking) {
+    return &asking->result;
+}
+
+const struct planlatch_error *asking_error(const struct asking *asking) {
+    return &asking->error;
 }

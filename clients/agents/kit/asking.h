@@ -1,41 +1,59 @@
-/* Asking the person about one plan. Every adapter, and `planlatch request`, waits through this. */
+/* One plan in the inbox, from the request to its result, on a libuv loop. Adapters use it through
+ * review_driver.h. */
 #pragma once
 
-#include "proto/support/cleanup.h"
-#include <planlatch/link.h>
 #include <planlatch/plan.h>
+#include <uv.h>
 
-struct asking {
-    char id[PLANLATCH_ID_SIZE];
-    struct planlatch_link *link;    /* NULL unless it is waiting */
-    struct planlatch_result result; /* after ASKING_ENDED */
-    json_t *result_json;
+#define ASKING_NO_LIMIT (-1)
+
+/* How long to wait for a daemon that is absent, slow or frozen. */
+struct asking_limits {
+    /* Until the plan is first stored. With a limit, an absent daemon is a failure at once. */
+    int first_contact_ms;
+    /* From then on, until ASKING_OUTAGE. A frozen daemon counts as away within 10 s. */
+    int64_t outage_ms;
 };
+
+/* For an agent whose own dialog is up, so that waiting costs it nothing. */
+struct asking_limits asking_limits_beside_dialog(void);
+
+/* For an agent that is held while it waits. First contact may take 400 ms, or
+ * $PLANLATCH_PATIENCE_MS, and more for a long plan. `outage_ms` may be ASKING_NO_LIMIT. */
+struct asking_limits asking_limits_holding_agent(size_t plan_bytes, int64_t outage_ms);
 
 enum asking_event {
-    ASKING_IDLE,
-    ASKING_STORED, /* again after each reconnection */
-    ASKING_LOST,   /* the daemon has gone away; it keeps trying */
-    ASKING_ENDED,
-    ASKING_FAILED,
+    ASKING_STORED, /* again after each outage */
+    ASKING_OUTAGE, /* the daemon has been away for `outage_ms`; the asking goes on unless ended */
+    ASKING_ENDED,  /* final: see asking_result */
+    ASKING_FAILED, /* final: see asking_error */
 };
 
-#define AUTO_ASKING CLEANUP(asking_deinit)
+/* Called from the loop, never from inside a function below. It may free the asking. */
+typedef void asking_listener(void *context, enum asking_event event);
 
-/* Adds what the request lacks of an id, a folder, a host and a terminal, and sends it. */
-bool asking_start(struct asking *asking, const char *socket,
-                  const struct planlatch_request *request, int patience_ms,
-                  struct planlatch_error *error);
-void asking_deinit(struct asking *asking);
+struct asking_setup {
+    uv_loop_t *loop;
+    const char *socket; /* NULL for the default */
+    struct asking_limits limits;
+    asking_listener *listener;
+    void *context;
+};
 
-/* Blocks until there is an event, one of `others` is ready, or the deadline (proto/deadline.h) has
- * passed. With nothing being asked, it waits for the last two alone. */
-enum asking_event asking_wait(struct asking *asking, struct pollfd *others, size_t count,
-                              int64_t deadline, struct planlatch_error *error);
+struct asking;
 
-/* Takes the plan out of the inbox. `answered_elsewhere` may be NULL. */
-void asking_cancel(struct asking *asking, const struct planlatch_response *answered_elsewhere);
+/* Sends `params`, those of plan.request, with this process's host and terminal, and with a new id
+ * and this folder unless they name their own. Any failure comes as ASKING_FAILED. */
+struct asking *asking_start(const struct asking_setup *setup, const json_t *params);
 
-/* How long an agent waits for its plan to be stored: 400 ms, or $PLANLATCH_PATIENCE_MS for a slow
- * tunnel, and more for a long plan. */
-int asking_agent_patience(struct planlatch_text plan);
+/* Takes NULL. A plan that still waits becomes abandoned. The loop must run on to release it. */
+void asking_free(struct asking *asking);
+
+/* Takes a plan that still waits out of the inbox; no event follows. `answered_elsewhere` may be
+ * NULL. It blocks for two TELL_TIMEOUT_MS at most. */
+void asking_withdraw(struct asking *asking, const struct planlatch_response *answered_elsewhere);
+
+/* These last as long as the asking. */
+const char *asking_id(const struct asking *asking);
+const struct planlatch_result *asking_result(const struct asking *asking);
+const struct planlatch_error *asking_error(const struct asking *asking);

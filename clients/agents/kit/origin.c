@@ -1,5 +1,7 @@
 #include "origin.h"
 
+#include "proto/fields.h"
+
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -17,4 +19,16 @@ void origin_find(struct origin *origin) {
     const char *tmux = getenv("TMUX");
     origin->tmux_socket = (struct planlatch_text){tmux, tmux ? strcspn(tmux, ",") : 0};
     origin->tmux_pane = planlatch_text_of(tmux ? getenv("TMUX_PANE") : NULL);
+}
+
+void origin_add(json_t *params) {
+    struct origin origin;
+    origin_find(&origin);
+    if (!fields_peek(params, "cwd").data)
+        fields_put_text(params, "cwd", planlatch_text_of(origin.cwd));
+    fields_put_text(params, "host", planlatch_text_of(origin.host));
+    if (origin.tmux_socket.data)
+        fields_put(params, "terminal",
+                   json_pack("{so* so*}", "tmuxSocket", planlatch_text_encode(origin.tmux_socket),
+                             "tmuxPane", planlatch_text_encode(origin.tmux_pane)));
 }

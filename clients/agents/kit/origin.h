@@ -11,3 +11,6 @@ struct origin {
 };
 
 void origin_find(struct origin *origin);
+
+/* Puts the host and terminal into a call's params, and the folder unless they name one. */
+void origin_add(json_t *params);

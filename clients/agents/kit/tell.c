@@ -52,3 +52,15 @@ void tell_report(const char *socket, const struct planlatch_report *report) {
         full.cwd = planlatch_text_of(origin.cwd);
     tell(socket, "prompt.report", planlatch_report_encode(&full));
 }
+
+void tell_withdrawal(struct planlatch_link *link, const char *request_id,
+                     const struct planlatch_response *answered_elsewhere) {
+    json_auto_t *result =
+        planlatch_link_call(link, "plan.cancel", tell_cancel_params(request_id, answered_elsewhere),
+                            TELL_TIMEOUT_MS, NULL);
+    /* It may have been answered a moment ago, and that answer now goes nowhere. */
+    if (json_is_false(json_object_get(result, "success")))
+        json_decref(planlatch_link_call(link, "plan.confirm",
+                                        tell_confirm_params(request_id, TELL_TOO_LATE),
+                                        TELL_TIMEOUT_MS, NULL));
+}

@@ -2,6 +2,7 @@
  * failure: a frozen daemon still carries the call out when it wakes. */
 #pragma once
 
+#include <planlatch/link.h>
 #include <planlatch/outcome.h>
 #include <planlatch/response.h>
 
@@ -23,3 +24,7 @@ void tell_confirm(const char *socket, const char *request_id, const char *failur
 
 /* Adds this host's name, and this folder if the report has none. */
 void tell_report(const char *socket, const struct planlatch_report *report);
+
+/* Cancels on the connection of the plan's own request, which it therefore cannot overtake. */
+void tell_withdrawal(struct planlatch_link *link, const char *request_id,
+                     const struct planlatch_response *answered_elsewhere);

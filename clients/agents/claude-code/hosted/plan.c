@@ -64,7 +64,7 @@ void hosted_plan_end(struct relay *relay, const json_t *host_decision) {
         .approved = planlatch_text_is(fields_peek(host_decision, "behavior"), "allow"),
         .feedback = fields_peek(host_decision, "message"),
     };
-    asking_cancel(&plan->review.asking, host_decision ? &elsewhere : NULL);
+    polled_asking_cancel(&plan->review.asking, host_decision ? &elsewhere : NULL);
     review_deinit(&plan->review);
     buffer_deinit(&plan->line);
     json_decref(plan->frame);
@@ -118,11 +118,11 @@ static void answer_claude(struct relay *relay, json_t *decision) {
         hosted_plan_end(relay, NULL);
 }
 
-void hosted_plan_advance(struct relay *relay, enum asking_event event) {
+void hosted_plan_advance(struct relay *relay, enum polled_asking_event event) {
     struct hosted_plan *plan = relay->plan;
-    struct asking *asking = &plan->review.asking;
+    struct polled_asking *asking = &plan->review.asking;
     struct planlatch_error unused;
-    json_t *decision = event == ASKING_ENDED && asking->result.state == PLANLATCH_STATE_ANSWERED
+    json_t *decision = event == POLLED_ENDED && asking->result.state == PLANLATCH_STATE_ANSWERED
                            ? review_conclude(&plan->review, &unused)
                            : NULL;
     if (decision) {
@@ -131,9 +131,9 @@ void hosted_plan_advance(struct relay *relay, enum asking_event event) {
     } else if (!asking->link) {
         hand_over(relay);
         hosted_plan_end(relay, NULL);
-    } else if (event == ASKING_LOST) {
+    } else if (event == POLLED_LOST) {
         plan->hand_over_at = deadline_in(HAND_OVER_MS);
-    } else if (event == ASKING_STORED) {
+    } else if (event == POLLED_STORED) {
         plan->hand_over_at = DEADLINE_NEVER;
     } else if (deadline_left(plan->hand_over_at) == 0) {
         hand_over(relay);

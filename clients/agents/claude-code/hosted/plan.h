@@ -7,7 +7,7 @@
 bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text line);
 
 /* Deals with an event of the plan's `asking`. */
-void hosted_plan_advance(struct relay *relay, enum asking_event event);
+void hosted_plan_advance(struct relay *relay, enum polled_asking_event event);
 
 /* Whether a control request's id is the plan's. */
 bool hosted_plan_has_id(const struct relay *relay, const json_t *request_id);

@@ -138,6 +138,6 @@ void relay_wait(struct relay *relay, struct pollfd *others, size_t count) {
     }
     struct planlatch_error unused;
     struct hosted_plan *plan = relay->plan;
-    hosted_plan_advance(
-        relay, asking_wait(&plan->review.asking, others, count, plan->hand_over_at, &unused));
+    hosted_plan_advance(relay, polled_asking_wait(&plan->review.asking, others, count,
+                                                  plan->hand_over_at, &unused));
 }

@@ -28,5 +28,5 @@ struct relay {
 void relay_init(struct relay *relay);
 void relay_deinit(struct relay *relay);
 
-/* Waits as asking_wait does, and deals with whatever comes from the daemon meanwhile. */
+/* Waits as polled_asking_wait does, and deals with whatever comes from the daemon meanwhile. */
 void relay_wait(struct relay *relay, struct pollfd *others, size_t count);
