@@ -6,11 +6,14 @@ build_packages=(
     libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
     libncurses-dev libmicrohttpd-dev libsodium-dev
 )
-test_packages=(
-    check socat jq tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client
-    bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin clang libclang-rt-dev
+quick_test_packages=(check socat jq)
+fuzz_packages=(clang libclang-rt-dev)
+other_test_packages=(
+    tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client
+    bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin
+    "${fuzz_packages[@]}"
 )
-lint_packages=(clang-format clang-tidy shellcheck)
+lint_packages=(git clang-format clang-tidy shellcheck)
 
 # Installs those of the named packages that are missing.
 install_packages() {
@@ -31,30 +34,50 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# Builds into the folder $1. The other arguments go to cmake.
-build_into() {
-    echo "Building in $1/" >&2
+# configure_into FOLDER [CMAKE_OPTION...]
+configure_into() {
     cmake -B "$@" --log-level=WARNING >/dev/null
-    cmake --build "$1" --parallel "$(nproc)" >/dev/null
+}
+
+# build_into FOLDER [CMAKE_OPTION...] [-- TARGET...]
+build_into() {
+    local folder=$1 options=()
+    echo "Building in $folder/" >&2
+    while shift && (($#)) && [[ $1 != -- ]]; do options+=("$1"); done
+    shift || true
+    configure_into "$folder" "${options[@]}"
+    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" >/dev/null
+}
+
+build_fuzzers() {
+    build_into build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DPLANLATCH_FUZZ=ON \
+        -DPLANLATCH_SANITIZE=ON -- fuzzers
 }
 
 need_build_tools() {
     install_packages "${build_packages[@]}"
 }
 
-need_test_tools() {
-    local node=()
-    command -v npm >/dev/null || node=(nodejs npm)
-    install_packages "${build_packages[@]}" "${test_packages[@]}" "${node[@]}"
+need_quick_test_tools() {
+    install_packages "${build_packages[@]}" "${quick_test_packages[@]}"
+}
+
+need_node_modules() {
+    command -v npm >/dev/null || install_packages nodejs npm
+    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --loglevel=error
+}
+
+need_all_test_tools() {
+    install_packages "${build_packages[@]}" "${quick_test_packages[@]}" "${other_test_packages[@]}"
     # Unpacked, not installed: that would open this machine's port 22.
     if [[ ! -x /usr/sbin/sshd && ! -d build/sshd ]]; then
         mkdir -p build
         (cd build && apt-get download -qq openssh-server && dpkg -x openssh-server_*.deb sshd)
     fi
-    [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --loglevel=error
+    need_node_modules
 }
 
 need_lint_tools() {
-    need_test_tools
-    install_packages "${lint_packages[@]}"
+    install_packages "${build_packages[@]}" "${quick_test_packages[@]}" "${lint_packages[@]}"
+    need_node_modules
 }

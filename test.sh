@@ -1,13 +1,50 @@
 #!/usr/bin/env bash
-# Installs what is missing, and runs every test under ASan, UBSan and LeakSanitizer.
-# Arguments go to ctest: ./test.sh -R socat
+# Installs what is missing, and runs tests under ASan, UBSan and LeakSanitizer.
+#   ./test.sh            the Check tests and the socat scenarios
+#   ./test.sh --all      every test, and those of threaded code again under ThreadSanitizer
+#   ./test.sh --threads  every test under ThreadSanitizer, and under nothing else
+# Other arguments go to ctest: ./test.sh -R socat
 set -euo pipefail
 cd "$(dirname "$0")"
 source ./packages.sh
-need_test_tools
-# The tests of the units and packages install an ordinary build.
-build_into build
-build_into build-sanitize -DPLANLATCH_TESTS=ON -DPLANLATCH_SANITIZE=ON -DCMAKE_BUILD_TYPE=Debug
+
+tier=quick
+ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)
+for argument; do
+    case $argument in
+    --all | --threads) tier=${argument#--} ;;
+    -h | --help) sed -n '2,6s/^# //p' "$0" && exit ;;
+    *) ctest+=("$argument") ;;
+    esac
+done
+
+# build_tests FOLDER SANITIZER [TARGET...]
+build_tests() {
+    build_into "$1" -DPLANLATCH_SANITIZE="$2" -DPLANLATCH_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -- "${@:3}"
+}
+
+if [[ $tier == quick ]]; then
+    need_quick_test_tools
+    build_tests build-sanitize ON
+    exec "${ctest[@]}" --test-dir build-sanitize --label-regex quick
+fi
+
+# Everything is built first, so that no compiler runs beside a test.
+need_all_test_tools
+build_tests build-thread thread
+build_into build -DPLANLATCH_WERROR=ON # for the tests that install it
+tests/support/build-released
+if [[ $tier == all ]]; then
+    build_tests build-sanitize ON all bench
+    build_fuzzers
+    # One run over both builds, so that one summary counts everything.
+    mkdir -p build-all
+    echo 'subdirs(../build-sanitize ../build-thread)' >build-all/CTestTestfile.cmake
+    ctest+=(--test-dir build-all --label-regex 'quick|full')
+else
+    ctest+=(--test-dir build-thread)
+fi
+
 # A few tests need root, and cannot ask for a password themselves.
 if ((EUID != 0)) && [[ -t 0 ]]; then sudo -v || true; fi
-ctest --test-dir build-sanitize --parallel "$(nproc)" --output-on-failure --no-tests=error "$@"
+exec "${ctest[@]}"

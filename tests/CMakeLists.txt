@@ -1,5 +1,53 @@
+set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
+    "A build of the last released version, for the compatibility tests")
+
+# These run no program of the build that they are in, so a second build would only repeat them.
+set(same_in_every_build "^(layers/.*|fuzz|service/install|service/systemd)$")
+# These are slow, and are about programs that have no threads of their own to race.
+set(about_one_thread "^(agents/.*|ui/terminal.*|ui/notify)$")
+
+# The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
+function(add_test_in_tier tier name)
+    if(PLANLATCH_SANITIZE STREQUAL thread)
+        if(name MATCHES "${same_in_every_build}")
+            return()
+        elseif(name MATCHES "${about_one_thread}")
+            set(tier threads)
+        endif()
+        set(name thread/${name})
+    endif()
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS ${tier} TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT
+        "PLANLATCH_BUILD=${PROJECT_BINARY_DIR};PLANLATCH_RELEASED_BUILD=${PLANLATCH_RELEASED_BUILD}")
+endfunction()
+
+# One test for each file that matches. The other arguments are the command that runs a file.
+function(add_test_files tier folder pattern)
+    file(GLOB files CONFIGURE_DEPENDS ${folder}/${pattern})
+    foreach(file ${files})
+        get_filename_component(name ${file} NAME_WE)
+        add_test_in_tier(${tier} ${folder}/${name} ${ARGN} ${file})
+    endforeach()
+endfunction()
+
 add_subdirectory(unit)
+add_subdirectory(layers)
 add_subdirectory(bench)
+
+set(support ${CMAKE_CURRENT_SOURCE_DIR}/support)
+add_test_files(quick socat *.sh)
+add_test_files(full protocol *.test.mjs node)
+add_test_files(full cli *.test.mjs node)
+add_test_files(full compat *.test.mjs ${support}/offline node)
+add_test_files(full agents *.test.mjs ${support}/offline node)
+add_test_files(full ui *.test.mjs ${support}/offline node)
+add_test_files(full service *.test.mjs ${support}/as-root ${support}/scratch-system node)
+add_test_in_tier(full fuzz ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run --built)
+
+# It compiles a clone, which would starve any test beside it.
+if(TEST service/install)
+    set_tests_properties(service/install PROPERTIES RUN_SERIAL ON)
+endif()
 
 add_executable(notification_server ui/notification_server.c)
 target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::systemd)
@@ -9,31 +57,6 @@ set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${
 add_library(slow_disk MODULE support/slow_disk.c)
 target_compile_options(slow_disk PRIVATE -fno-sanitize=all)
 target_link_options(slow_disk PRIVATE -fno-sanitize=all)
-
-set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
-    "A build of the last released version, for the compatibility tests")
-set(builds PLANLATCH_BUILD=${PROJECT_BINARY_DIR} PLANLATCH_RELEASED_BUILD=${PLANLATCH_RELEASED_BUILD})
-
-# The rest drive the built programs from Node's test runner, one ctest test a file.
-function(add_node_tests folder)
-    file(GLOB files CONFIGURE_DEPENDS ${folder}/*.test.mjs)
-    foreach(file ${files})
-        get_filename_component(name ${file} NAME_WE)
-        add_test(NAME ${folder}/${name} COMMAND ${ARGN} node ${file})
-        set_tests_properties(${folder}/${name} PROPERTIES TIMEOUT 900 SKIP_RETURN_CODE 77
-            ENVIRONMENT "${builds}")
-    endforeach()
-endfunction()
-
-set(offline ${CMAKE_CURRENT_SOURCE_DIR}/support/offline)
-set(as_root ${CMAKE_CURRENT_SOURCE_DIR}/support/as-root)
-add_node_tests(protocol)
-add_node_tests(cli)
-add_node_tests(agents ${offline})
-add_node_tests(ui ${offline})
-add_node_tests(service ${as_root} ${CMAKE_CURRENT_SOURCE_DIR}/support/scratch-system)
-
-add_test(NAME fuzz COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run)
 
 # A test builds it against the installed library. This lists it for the linters.
 add_executable(reject_untested EXCLUDE_FROM_ALL ../docs/examples/reject_untested.c)

@@ -1,11 +1,11 @@
+# They need clang. In other builds they are only listed, for the linters.
+add_custom_target(fuzzers)
+
 function(add_fuzzer subject library)
-    add_executable(${subject}_fuzz ${subject}_fuzz.c)
+    add_executable(${subject}_fuzz EXCLUDE_FROM_ALL ${subject}_fuzz.c)
     target_link_libraries(${subject}_fuzz PRIVATE ${library})
     target_link_options(${subject}_fuzz PRIVATE -fsanitize=fuzzer)
-    # They need clang. In other builds they are only listed, for the linters.
-    if(NOT PLANLATCH_FUZZ)
-        set_target_properties(${subject}_fuzz PROPERTIES EXCLUDE_FROM_ALL ON)
-    endif()
+    add_dependencies(fuzzers ${subject}_fuzz)
 endfunction()
 
 add_fuzzer(dispatch daemon_core)

@@ -1,0 +1,33 @@
+# Which part of the source may use which. A part may use itself, and those of a lower rank that are
+# shared or on its own side: the daemon and the clients never use each other.
+set(rank_of_include 0)
+set(rank_of_proto 1)
+set(rank_of_daemon 2)
+set(rank_of_clients/base 2)
+set(rank_of_clients/view 3)
+set(rank_of_clients/agents 3)
+set(rank_of_clients/setup 4)
+set(rank_of_clients/notify 4)
+set(rank_of_clients/tui 4)
+set(rank_of_clients/web 4)
+set(rank_of_clients/cli 5)
+
+function(find_part path result)
+    string(REGEX MATCH "^(clients/)?[^/]+" part ${path})
+    if(NOT DEFINED rank_of_${part})
+        message(FATAL_ERROR "${path} is in no layer. See tests/layers/order.cmake.")
+    endif()
+    set(${result} ${part} PARENT_SCOPE)
+endfunction()
+
+# Both paths are relative to the top of the source.
+function(require_downward user used)
+    find_part(${user} upper)
+    find_part(${used} lower)
+    if(upper STREQUAL lower)
+        return()
+    endif()
+    if(lower STREQUAL daemon OR NOT rank_of_${lower} LESS rank_of_${upper})
+        message(SEND_ERROR "${user} may not use ${used}: ${lower} is not below ${upper}.")
+    endif()
+endfunction()
