@@ -1,0 +1,79 @@
+// An upgrade from the released version, while agents wait.
+import assert from "node:assert/strict";
+import { SILENT, decisionOf, hookSession } from "../agents/hook_events.mjs";
+import { bin, releasedBin, requireReleasedBuild, scenario } from "../support/world.mjs";
+
+requireReleasedBuild();
+
+/** The body starts with the released daemon and commands, and `install` brings today's commands. */
+function fromRelease(name, body) {
+  const run = async (world) => {
+    const { PATH } = world.env;
+    world.env.PATH = `${releasedBin}:${PATH}`;
+    await world.startDaemon([], [], releasedBin);
+    await body(world, { install: () => (world.env.PATH = PATH) });
+  };
+  scenario(name, run, { daemon: false });
+}
+
+async function replaceDaemon(world, signal) {
+  await world.stopDaemon(signal);
+  await world.startDaemon([], [], bin);
+}
+
+for (const signal of ["SIGTERM", "SIGKILL"]) {
+  fromRelease(`waiting agents get their answers after ${signal}`, async (world, { install }) => {
+    const before = world.connect();
+    const request = world.run(["planlatch", "request", "--id", "script", "--can-edit"], {
+      input: "# Add a cache",
+    });
+    await before.onePending();
+    const env = { PLANLATCH_SOCKET: world.agentSocket };
+    const hook = hookSession(world).run("permissionrequest", {}, { env });
+    const { requestId } = await before.onePending("script");
+
+    install();
+    await replaceDaemon(world, signal);
+    await world.output(["planlatch", "approve", "script"]);
+    await world.output(["planlatch", "reject", requestId, "-m", "Smaller"]);
+    const { status, err } = await request;
+    assert.equal(status, 0, err);
+    assert.match(decisionOf(await hook).message, /Smaller/);
+  });
+}
+
+fromRelease("an answer that the old daemon took is delivered by the new", async (world) => {
+  const request = world.start(["planlatch", "request", "--summary", "s"], { input: "" });
+  const { requestId } = await world.connect().onePending();
+  request.kill("SIGSTOP");
+  await world.stopDaemon();
+  await world.startDaemon([], [], releasedBin);
+  const response = { approved: false, feedback: "Smaller" };
+  assert.equal((await (await world.ui()).respond(requestId, response)).plan.delivered, false);
+
+  await replaceDaemon(world, "SIGKILL");
+  request.kill("SIGCONT");
+  assert.deepEqual(JSON.parse((await request.done).out).response, response);
+});
+
+fromRelease("a new hook ends the wait of an old one", async (world, { install }) => {
+  const hook = hookSession(world);
+  await hook.run("pretooluse");
+  const waiting = hook.run("permissionrequest");
+  const { requestId } = await world.connect().onePending();
+
+  install();
+  await replaceDaemon(world);
+  assert.deepEqual(await hook.run("posttooluse"), SILENT);
+  assert.deepEqual(await waiting, SILENT);
+  await world.connect().recordWhen(requestId, ({ state }) => state === "cancelled");
+});
+
+fromRelease("the new commands work before the daemon is restarted", async (world, { install }) => {
+  install();
+  const hook = hookSession(world).run("permissionrequest");
+  const { requestId } = await world.connect().onePending();
+  for (const args of [["list"], ["show", requestId], ["prompts"], ["approve", requestId]])
+    await world.output(["planlatch", ...args]);
+  assert.equal(decisionOf(await hook).behavior, "allow");
+});
