@@ -1,6 +1,7 @@
 #include "record.h"
 
 #include "proto/fields.h"
+#include "proto/support/cleanup.h"
 
 const char *record_id(const json_t *record) {
     const char *id = fields_peek(record, "requestId").data;
@@ -29,6 +30,19 @@ bool record_is_same_plan(const json_t *a, const json_t *b) {
     bool both_have_digests = json_object_get(a, "digest") && json_object_get(b, "digest");
     return have_same(a, b, "requestId") && have_same(a, b, "createdAt") &&
            (!both_have_digests || have_same(a, b, "digest"));
+}
+
+bool record_is_same_session(const json_t *a, const json_t *b) {
+    static const char *const key[] = {"via", "agent", "host", "sessionId", "subagentId"};
+    for (size_t i = 0; i < COUNT_OF(key); i++)
+        if (!planlatch_text_equal(fields_peek(a, key[i]), fields_peek(b, key[i])))
+            return false;
+    return json_object_get(a, "sessionId") != NULL;
+}
+
+bool record_follows(const json_t *record, const json_t *earlier) {
+    return planlatch_text_is(fields_peek(record, "previousRequestId"), record_id(earlier)) &&
+           record_created_at(earlier) <= record_created_at(record);
 }
 
 json_t *record_target(const json_t *record) {

@@ -16,6 +16,12 @@ enum planlatch_state record_state(const json_t *record);
  * been deleted. */
 bool record_is_same_plan(const json_t *a, const json_t *b);
 
+/* False for plans that have no session. */
+bool record_is_same_session(const json_t *a, const json_t *b);
+
+/* Whether `earlier` is the revision before this plan, and not a later plan that took its id. */
+bool record_follows(const json_t *record, const json_t *earlier);
+
 /* {requestId, digest}: the params that tie an answer or a draft to this record's text. A daemon
  * older than digests gives none, and gets none. */
 json_t *record_target(const json_t *record);

@@ -71,6 +71,13 @@ static void add_options(struct getopt_tables *tables, const struct command_optio
     }
 }
 
+static void add_abbreviation(struct getopt_tables *tables, const char *abbreviation) {
+    const struct option *meant = tables->names;
+    while (strncmp(meant->name, abbreviation, strlen(abbreviation)) != 0)
+        meant++;
+    tables->names[tables->count] = (struct option){abbreviation, meant->has_arg, NULL, meant->val};
+}
+
 static int index_of(const struct getopt_tables *tables, int found) {
     for (int i = 0; i < tables->count; i++)
         if (found == FIRST_INDEX + i || found == tables->options[i]->letter)
@@ -105,6 +112,8 @@ static void parse_options(struct invocation *invocation, int argc, char **argv) 
     if (command)
         add_options(&tables, command->options);
     add_options(&tables, common_options);
+    if (command && command->kept_abbreviation)
+        add_abbreviation(&tables, command->kept_abbreviation);
 
     argv[0] = "planlatch"; /* for getopt's own messages */
     optind = 0;

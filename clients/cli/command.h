@@ -22,6 +22,8 @@ struct command {
     const char *summary, *details;
     const char *program; /* the sibling program that carries it out */
     struct command_option options[COMMAND_OPTIONS_MAX];
+    /* Stands for the first option that starts so, although a later one has made it ambiguous. */
+    const char *kept_abbreviation;
     bool ends_options_at_operand;
     bool run_by_agents; /* bad usage must not exit 2, which would block the agent */
 };

@@ -5,6 +5,7 @@
 #define SETUP "planlatch-setup"
 
 // clang-format off
+#define DIGEST_OPTION {"digest", "DIGEST", "answer only if the plan has this digest, as 'planlatch show' prints it", 0}
 #define JSON_OPTION {"json", NULL, "print JSON", 0}
 
 #define FILTER_OPTIONS \
@@ -46,21 +47,26 @@ const struct command commands[] = {
     {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
      .summary = "Approve a plan",
      .details = "'planlatch show ID' lists the actions that the agent offers and what each grants.\n"
+                "With no option this approves as interactive, whatever the agent recommends, and does\n"
+                "not ask to defer.\n"
                 "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the plan has\n"
                 "ended, and 4 with no daemon.",
+     .kept_abbreviation = "d",
      .options = {
          {"action", "ACTION", "what happens next (default: interactive)", 0},
          {"auto-approve-edits", NULL, "let edits through; with no --action, this means autopilot", 0},
          {"defer", NULL, "implement in a fresh turn, on the session's own model", 0},
+         {"no-defer", NULL, "implement in the planning turn, even if the agent would defer", 0},
          {"edit", NULL, "edit the plan in $EDITOR, and approve the edited text", 'e'},
          {"message", "TEXT", "notes for the agent", 'm'},
+         DIGEST_OPTION,
          JSON_OPTION}},
     {.name = "reject", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
      .summary = "Reject a plan",
      .details = "With feedback the agent revises its plan. Without, it stops and waits for you.\n"
                 "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the plan has\n"
                 "ended, and 4 with no daemon.",
-     .options = {{"message", "TEXT", "what to change", 'm'}, JSON_OPTION}},
+     .options = {{"message", "TEXT", "what to change", 'm'}, DIGEST_OPTION, JSON_OPTION}},
     {.name = "watch", .program = TERMINAL,
      .summary = "Print plans and prompt outcomes as they come",
      .details = "Starts with the plans that are waiting, and carries on across daemon restarts.",

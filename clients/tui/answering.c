@@ -1,136 +1,213 @@
-#include "open_plan.h"
+#include "answering.h"
 
+#include "clients/base/record.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "screen.h"
 
-void answering_open(struct open_plan *open, bool approves) {
-    const struct planlatch_request *request = &open->plan.request;
-    enum planlatch_action preselected =
-        request->recommended_action ? request->recommended_action : PLANLATCH_ACTION_INTERACTIVE;
-    open->answering = (struct answering){
-        .open = true, .approves = approves, .defers = request->can_defer == PLANLATCH_TRUE};
-    for (size_t i = 0; request->actions[i]; i++)
-        if (request->actions[i] == preselected)
-            open->answering.action = i;
-    /* What is on the screen has to be the text that would be approved. */
-    if (approves && open_plan_has_view(open, VIEW_EDIT))
+#include <ctype.h>
+
+/* Puts on the screen the text that would be approved. False if that is news to the person. */
+static bool show_text_to_approve(struct open_plan *open) {
+    if (draft_edit(open->draft).data)
         open_plan_show_view(open, VIEW_EDIT);
+    else if (open->view == VIEW_EDIT)
+        open_plan_show_view(open, VIEW_RENDERED);
+    if (planlatch_text_equal(draft_edit(open->draft), planlatch_text_of_json(open->known_edit)))
+        return true;
+    open_plan_note_edit_known(open);
+    context_notice(open->context, TONE_WARNING,
+                   "Another window has changed the text to approve. Read it, then press a again.");
+    return false;
 }
 
-static bool can_defer(const struct open_plan *open) {
-    return open->plan.request.can_defer == PLANLATCH_TRUE &&
-           open->plan.request.actions[open->answering.action] != PLANLATCH_ACTION_EXIT_ONLY;
+void answering_open(struct open_plan *open, enum answer_kind kind) {
+    if (kind == ANSWER_APPROVAL && !show_text_to_approve(open))
+        return;
+    json_decref(open->answering.draft);
+    open->answering = (struct answering){.open = true,
+                                         .kind = kind,
+                                         .selection = open->form.preset,
+                                         .draft = draft_copy(open->draft)};
+}
+
+void answering_take_feedback(struct open_plan *open) {
+    json_object_del(open->answering.draft, "feedback");
+    json_object_set(open->answering.draft, "feedback",
+                    json_object_get(open->draft->body, "feedback"));
+}
+
+static void close_if_outdated(struct open_plan *open) {
+    if (!open->answering.open)
+        return;
+    json_auto_t *draft = draft_copy(open->draft);
+    if (!open_plan_is_pending(open)) {
+        open->answering.open = false;
+    } else if (!json_equal(draft, open->answering.draft)) {
+        open->answering.open = false;
+        context_notice(open->context, TONE_WARNING,
+                       "The draft was just changed in another window, so nothing was sent.");
+    }
+}
+
+void answering_before_frame(struct open_plan *open) {
+    close_if_outdated(open);
+    open->answering.on_screen = false;
 }
 
 static json_t *params_of(const struct open_plan *open) {
     const struct answering *answering = &open->answering;
-    const json_t *draft = open->draft->body;
-    struct planlatch_response response = {.approved = answering->approves,
-                                          .feedback = fields_peek(draft, "feedback")};
-    if (answering->approves) {
-        response.selected_action = open->plan.request.actions[answering->action];
-        response.auto_approve_edits =
-            answering->auto_approves_edits ? PLANLATCH_TRUE : PLANLATCH_ABSENT;
-        /* Never left out where it is offered: Copilot then defers. */
-        response.defer_implementation =
-            can_defer(open) ? planlatch_flag_of(answering->defers) : PLANLATCH_ABSENT;
+    struct planlatch_response response = {0};
+    json_t *params = record_target(open->record);
+    if (answering->kind == ANSWER_APPROVAL) {
+        response = form_response(&open->form, &answering->selection);
+        fields_put_text(params, "editedPlan", fields_peek(answering->draft, "editedPlan"));
     }
-    return json_pack("{ss so sO* sO*}", "requestId", open->draft->request_id, "response",
-                     planlatch_response_encode(&response), "comments",
-                     json_object_get(draft, "comments"), "editedPlan",
-                     answering->approves ? json_object_get(draft, "editedPlan") : NULL);
+    response.feedback = fields_peek(answering->draft, "feedback");
+    fields_put(params, "response", planlatch_response_encode(&response));
+    fields_put(params, "comments", json_incref(json_object_get(answering->draft, "comments")));
+    return params;
 }
 
-static void send_answer(struct app *app) {
-    struct open_plan *open = app->open;
+static void report_failure(struct open_plan *open, const struct planlatch_error *error) {
+    if (error->code == PLANLATCH_ERROR_CONFLICT) {
+        open->is_deleted = true;
+        context_notice(open->context, TONE_BAD,
+                       "Nothing was approved or rejected: this id now names another plan.");
+        return;
+    }
+    AUTO_FREE char *text = alloc_format("The answer was not confirmed: %s", error->message);
+    context_notice(open->context, TONE_BAD, text);
+}
+
+static enum answering_result send_answer(struct open_plan *open) {
     struct planlatch_error error;
     struct planlatch_plan ended;
-    json_auto_t *result = feed_call(&app->feed, "plan.respond", params_of(open), &error);
+    json_auto_t *result = feed_call(&open->context->feed, "plan.respond", params_of(open), &error);
     open->answering.open = false;
+    if (result && !json_is_true(json_object_get(result, "success"))) {
+        context_notice(open->context, TONE_BAD,
+                       "Your answer was not sent: the plan had just ended.");
+        return ANSWERING_NOT_SENT;
+    }
     if (!result || !planlatch_plan_decode(&ended, json_object_get(result, "plan"), &error)) {
-        AUTO_FREE char *text = alloc_format("The answer was not confirmed: %s", error.message);
-        app_notice(app, TONE_BAD, text);
-        return;
+        report_failure(open, &error);
+        return ANSWERING_NOT_SENT;
     }
-    if (!json_is_true(json_object_get(result, "success"))) {
-        app_notice(app, TONE_BAD, "Your answer was not sent: the plan had just ended.");
-        return;
-    }
-    if (open->answering.approves)
-        draft_replace(open->draft, json_object());
+    if (open->answering.kind == ANSWER_APPROVAL)
+        draft_replace_new(open->draft, json_object());
     else
         draft_keep_only_edit(open->draft);
     AUTO_FREE char *title = safe_line(ended.request.summary);
     AUTO_FREE char *response = word_response(&ended.response);
     AUTO_FREE char *text = alloc_format("\"%.200s\" was %s.", title, response);
-    app_notice(app, word_state_tone(&ended), text);
-    lists_forget(&app->lists, open->record);
-    open_plan_close(app);
+    context_notice(open->context, word_state_tone(&ended), text);
+    return ANSWERING_SENT;
 }
 
-void answering_press(struct app *app, int key) {
-    struct open_plan *open = app->open;
-    struct answering *answering = &open->answering;
-    size_t count = 0;
-    while (open->plan.request.actions[count])
-        count++;
-    if (key == PRESS_ESCAPE || key == 'q')
-        answering->open = false;
-    else if (key == PRESS_ENTER && answering->drawn)
-        send_answer(app);
-    else if (key == 'f')
-        open_plan_start_feedback(app);
-    else if (key == 'e')
-        answering->auto_approves_edits = !answering->auto_approves_edits;
-    else if (key == 'd')
-        answering->defers = !answering->defers;
-    else if (key == 'j' || key == 'k' || key == PRESS_UP || key == PRESS_DOWN)
-        screen_move_cursor(key, &answering->action, count, 1);
-}
-
-static void add_switch(struct layout *panel, bool on, const char *key, const char *text) {
-    AUTO_STYLED struct styled box = {0};
-    AUTO_STYLED struct styled label = {0};
-    styled_add(&box, on ? TONE_GOOD | LOOK_BOLD : TONE_PLAIN, on ? "[x] " : "[ ] ");
-    styled_add(&label, TONE_ACCENT | LOOK_BOLD, key);
-    styled_add(&label, TONE_PLAIN, text);
-    layout_add_hanging(panel, &box, &label, 0, true);
-}
-
-/* Gives the last row of the chosen action. */
-static size_t add_actions(struct layout *panel, const struct open_plan *open) {
-    const struct planlatch_request *request = &open->plan.request;
-    size_t chosen_row = 0;
-    for (size_t i = 0; request->actions[i]; i++) {
-        bool chosen = i == open->answering.action;
-        AUTO_STYLED struct styled text = {0};
-        AUTO_STYLED struct styled margin = {0};
-        styled_add(&text, TONE_ACCENT | (chosen ? LOOK_BOLD : 0),
-                   planlatch_action_name(request->actions[i]));
-        styled_add(&text, TONE_FAINT,
-                   request->actions[i] == request->recommended_action ? " (recommended): " : ": ");
-        styled_take(&text, chosen ? TONE_PLAIN : TONE_FAINT,
-                    word_action_note(request, request->actions[i]));
-        styled_add(&margin, chosen ? TONE_GOOD | LOOK_BOLD : TONE_FAINT, chosen ? "(*) " : "( ) ");
-        layout_add_hanging(panel, &margin, &text, 0, true);
-        chosen_row = chosen ? panel->count - 1 : chosen_row;
+static enum answering_result confirm(struct open_plan *open) {
+    const struct answering *answering = &open->answering;
+    close_if_outdated(open);
+    if (!answering->open || !answering->on_screen)
+        return ANSWERING_NOT_SENT;
+    if (answering->kind == ANSWER_APPROVAL && answering->selection.choice == FORM_NO_CHOICE) {
+        context_notice(open->context, TONE_WARNING,
+                       "Pick an action first. Each of these grants more than the session has.");
+        return ANSWERING_NOT_SENT;
     }
-    add_switch(panel, open->answering.auto_approves_edits, "e", " auto-approve edits");
-    if (can_defer(open))
-        add_switch(panel, open->answering.defers, "d",
-                   " defer: implement in a fresh turn, on the session's own model");
-    return chosen_row;
+    return send_answer(open);
+}
+
+static void move_choice(struct open_plan *open, int step) {
+    int *choice = &open->answering.selection.choice;
+    if (*choice == FORM_NO_CHOICE)
+        *choice = 0;
+    else if (*choice + step >= 0 && *choice + step < open->form.choice_count)
+        *choice += step;
+}
+
+enum answering_result answering_press(struct open_plan *open, int key) {
+    if (key == PRESS_ENTER)
+        return confirm(open);
+    if (key == PRESS_ESCAPE || key == 'q')
+        open->answering.open = false;
+    else if (key == 'f')
+        open_plan_start_feedback(open);
+    else if (key == 'j' || key == PRESS_DOWN)
+        move_choice(open, 1);
+    else if (key == 'k' || key == PRESS_UP)
+        move_choice(open, -1);
+    else
+        form_press(&open->form, &open->answering.selection, key);
+    return ANSWERING_NOT_SENT;
+}
+
+/* "(*) 1 label: note", with the rows after the first indented. */
+static void add_option(struct layout *panel, const char *mark, bool is_picked, char key,
+                       const struct styled *text) {
+    AUTO_STYLED struct styled markers = {0};
+    styled_add(&markers, is_picked ? TONE_GOOD | LOOK_BOLD : TONE_FAINT, mark);
+    styled_take(&markers, TONE_ACCENT | LOOK_BOLD, alloc_format(" %c ", key));
+    layout_add_hanging(panel, &markers, text, 0, true);
+}
+
+static void add_choice(struct layout *panel, const struct form_choice *choice, bool is_picked) {
+    AUTO_STYLED struct styled text = {0};
+    styled_add(&text, is_picked ? TONE_STRONG : TONE_PLAIN, choice->label);
+    styled_add(&text, TONE_FAINT, choice->recommended ? " (recommended): " : ": ");
+    styled_add(&text, is_picked ? TONE_PLAIN : TONE_FAINT, choice->note);
+    add_option(panel, is_picked ? "(*)" : "( )", is_picked, choice->key, &text);
+}
+
+static void add_toggle(struct layout *panel, const struct form_toggle *toggle, bool is_on) {
+    AUTO_STYLED struct styled text = {0};
+    styled_take(&text, is_on ? TONE_STRONG : TONE_PLAIN,
+                alloc_format("%c%s", tolower((unsigned char)toggle->label[0]), toggle->label + 1));
+    styled_add(&text, TONE_FAINT, ": ");
+    styled_add(&text, is_on ? TONE_PLAIN : TONE_FAINT, toggle->note);
+    add_option(panel, is_on ? "[x]" : "[ ]", is_on, toggle->key, &text);
+}
+
+/* The rows that have to be in sight, as far as they fit. */
+struct row_range {
+    size_t first, last;
+};
+
+static struct row_range add_form(struct layout *panel, const struct open_plan *open) {
+    const struct form_selection *selection = &open->answering.selection;
+    struct row_range picked = {0};
+    for (int i = 0; i < open->form.choice_count; i++) {
+        size_t first = panel->count;
+        add_choice(panel, &open->form.choices[i], i == selection->choice);
+        if (i == selection->choice)
+            picked = (struct row_range){first, panel->count - 1};
+    }
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        if (form_allows(&open->form, selection, toggle))
+            add_toggle(panel, &form_toggles[toggle], selection->on[toggle]);
+    return picked;
+}
+
+static void add_rejection(struct layout *panel, const struct draft *draft) {
+    const char *effect = draft_has_words(draft)
+                             ? "The agent gets what you wrote, and revises its plan."
+                             : "With no feedback the agent stops and waits for you. f adds some.";
+    layout_add_text(panel, TONE_PLAIN, "", TONE_PLAIN, planlatch_text_of(effect));
+    if (draft_edit(draft).data)
+        layout_add_text(panel, TONE_PLAIN, "", TONE_WARNING,
+                        planlatch_text_of("Your edit is not sent with a rejection."));
 }
 
 static char *title_of(const struct open_plan *open) {
-    size_t comments = json_array_size(json_object_get(open->draft->body, "comments"));
-    bool feedback = json_object_get(open->draft->body, "feedback"),
-         approves = open->answering.approves;
+    const struct answering *answering = &open->answering;
+    size_t comments = json_array_size(json_object_get(answering->draft, "comments"));
+    bool feedback = json_object_get(answering->draft, "feedback");
+    bool approves = answering->kind == ANSWER_APPROVAL;
     struct buffer title = {0};
-    buffer_add_string(&title, !approves                             ? "Reject"
-                              : open_plan_has_view(open, VIEW_EDIT) ? "Approve your edited plan"
-                                                                    : "Approve");
+    buffer_add_string(&title, approves ? "Approve" : "Reject");
+    if (approves && json_object_get(answering->draft, "editedPlan"))
+        buffer_add_string(&title, " your edited plan");
     if (comments)
         buffer_add_format(&title, ", with %zu comment%s", comments, comments == 1 ? "" : "s");
     if (feedback)
@@ -141,31 +218,25 @@ static char *title_of(const struct open_plan *open) {
 }
 
 int answering_draw(struct open_plan *open, int highest, int bottom) {
+    bool approves = open->answering.kind == ANSWER_APPROVAL;
     AUTO_LAYOUT struct layout panel = {.columns = screen_columns() - 2};
-    size_t chosen_row = 0, top = 0;
-    if (open->answering.approves)
-        chosen_row = add_actions(&panel, open);
+    struct row_range picked = {0};
+    if (approves)
+        picked = add_form(&panel, open);
     else
-        layout_add_text(
-            &panel, TONE_PLAIN, "", TONE_PLAIN,
-            planlatch_text_of(
-                draft_has_words(open->draft)
-                    ? "The agent gets what you wrote, and revises its plan."
-                    : "With no feedback the agent stops and waits for you. f adds some."));
-    if (!open->answering.approves && open_plan_has_view(open, VIEW_EDIT))
-        layout_add_text(&panel, TONE_PLAIN, "", TONE_WARNING,
-                        planlatch_text_of("Your edit is not sent with a rejection."));
+        add_rejection(&panel, open->draft);
 
     int height = (int)panel.count < bottom - highest - 1 ? (int)panel.count : bottom - highest - 1;
     if (height < 1)
         return bottom;
-    screen_scroll_to(chosen_row, panel.count, height, &top);
+    size_t top = 0;
+    screen_scroll_to(picked.last, panel.count, height, &top);
+    screen_scroll_to(picked.first, panel.count, height, &top);
     AUTO_STYLED struct styled title = {0};
-    styled_take(&title, (open->answering.approves ? TONE_GOOD : TONE_BAD) | LOOK_BOLD,
-                title_of(open));
+    styled_take(&title, (approves ? TONE_GOOD : TONE_BAD) | LOOK_BOLD, title_of(open));
     screen_put_rule(bottom - height - 1, &title);
     for (int i = 0; i < height; i++)
         screen_put_row(bottom - height + i, 1, &panel, top + (size_t)i, 0);
-    open->answering.drawn = true;
+    open->answering.on_screen = true;
     return bottom - height - 1;
 }

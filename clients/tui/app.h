@@ -1,31 +1,24 @@
 /* The terminal inbox: the lists, or one open plan, and over either an input box or the help. */
 #pragma once
 
-#include "draft.h"
-#include "input.h"
 #include "lists.h"
-#include "screen.h"
-
-struct open_plan;
+#include "open_plan.h"
 
 struct app {
-    struct feed feed;
-    struct draft *drafts;
+    struct context context;
     struct lists lists;
     struct open_plan *open;
-    struct input input;
-    struct styled notice; /* shown until the next key */
     bool helping, quitting;
 };
 
-/* `text` is untrusted. */
-void app_notice(struct app *app, enum tone tone, const char *text);
+/* The caller starts and stops context.feed, which must outlive these two. */
+void app_init(struct app *app);
+void app_deinit(struct app *app);
 
-/* Runs $EDITOR. False, with a notice, if that failed. */
-bool app_edit(struct app *app, struct planlatch_text text, struct buffer *edited);
+void app_press(struct app *app, int key, bool pasted);
 
-/* frame.c: draws everything. */
-void app_draw(struct app *app);
+/* `notification` is NULL when the daemon has come or gone. */
+void app_follow(struct app *app, const json_t *notification);
 
-/* jump.c: takes the person to the agent's tmux pane. */
-void app_jump(struct app *app, const struct planlatch_plan *plan);
+/* Saves the drafts that are due, and draws. Gives the deadline for calling it again. */
+int64_t app_update(struct app *app);

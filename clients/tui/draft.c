@@ -1,12 +1,12 @@
 #include "draft.h"
 
+#include "clients/base/record.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
+#include "proto/comment.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
-
-#include <string.h>
 
 #define SAVE_DELAY_MS 150
 #define RETRY_DELAY_MS 5000
@@ -15,6 +15,10 @@ static json_t *comments_of(struct draft *draft) {
     if (!json_object_get(draft->body, "comments"))
         json_object_set_new(draft->body, "comments", json_array());
     return json_object_get(draft->body, "comments");
+}
+
+static json_int_t version_of(const json_t *saved) {
+    return json_integer_value(json_object_get(saved, "version"));
 }
 
 static void adopt(struct draft *draft, const json_t *saved) {
@@ -33,50 +37,76 @@ static void adopt(struct draft *draft, const json_t *saved) {
     json_array_insert_new(comments, i, draft->typed_comment);
 }
 
-void draft_refresh(struct draft *draft, struct feed *feed) {
-    if (draft->save_at != DEADLINE_NEVER)
-        return; /* saving will merge */
-    json_auto_t *saved =
-        feed_call(feed, "draft.get", json_pack("{ss}", "requestId", draft->request_id), NULL);
-    json_int_t version = json_integer_value(json_object_get(saved, "version"));
-    if (saved && version != draft->version) {
-        adopt(draft, saved);
-        draft->version = version;
-    }
+static void note_saved(struct draft *draft, const json_t *saved) {
+    draft->version = version_of(saved);
+    json_decref(draft->displaced);
+    draft->displaced = json_array();
+    size_t i;
+    json_t *edit;
+    json_array_foreach (json_object_get(saved, "displacedEdits"), i, edit)
+        if (!json_equal(edit, json_object_get(draft->body, "editedPlan"))) /* else taken back */
+            json_array_append(draft->displaced, edit);
 }
 
-struct draft *drafts_get(struct draft **drafts, struct feed *feed, const char *request_id) {
-    while (*drafts && strcmp((*drafts)->request_id, request_id) != 0)
+static void refresh(struct draft *draft, struct feed *feed) {
+    if (draft->is_unsaved)
+        return; /* saving will merge */
+    json_auto_t *saved =
+        feed_call(feed, "draft.get", json_pack("{ss}", "requestId", record_id(draft->plan)), NULL);
+    if (!saved || version_of(saved) == draft->version)
+        return;
+    adopt(draft, saved);
+    note_saved(draft, saved);
+}
+
+struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record) {
+    while (*drafts && !record_is_same_plan((*drafts)->plan, record))
         drafts = &(*drafts)->next;
     if (!*drafts) {
         *drafts = alloc_zeroed(1, sizeof **drafts);
-        **drafts = (struct draft){.request_id = alloc_format("%s", request_id),
-                                  .body = json_object(),
-                                  .save_at = DEADLINE_NEVER};
+        **drafts = (struct draft){.body = json_object(), .save_at = DEADLINE_NEVER};
     }
-    draft_refresh(*drafts, feed);
-    return *drafts;
+    struct draft *draft = *drafts;
+    json_decref(draft->plan);
+    draft->plan = record_without_texts(record);
+    refresh(draft, feed);
+    return draft;
 }
 
-static void save(struct draft *draft, struct feed *feed) {
-    json_auto_t *saved = feed_call(feed, "draft.save",
-                                   json_pack("{ss sI sO}", "requestId", draft->request_id,
-                                             "baseVersion", draft->version, "draft", draft->body),
-                                   NULL);
-    draft->save_at = saved ? DEADLINE_NEVER : deadline_in(RETRY_DELAY_MS);
+static json_t *save_params(const struct draft *draft) {
+    json_t *params = record_target(draft->plan);
+    json_object_set_new(params, "baseVersion", json_integer(draft->version));
+    json_object_set(params, "draft", draft->body);
+    return params;
+}
+
+static bool save_new(struct draft *draft, struct feed *feed, json_t *params,
+                     struct planlatch_error *error) {
+    json_auto_t *saved = feed_call(feed, "draft.save", params, error);
     if (!saved)
-        return;
-    json_int_t version = json_integer_value(json_object_get(saved, "version"));
-    if (version != draft->version + 1)
+        return false;
+    if (version_of(saved) != draft->version + 1)
         adopt(draft, saved);
-    draft->version = version;
+    note_saved(draft, saved);
+    draft->is_unsaved = false;
+    draft->save_at = DEADLINE_NEVER;
+    return true;
 }
 
-int64_t drafts_save(struct draft *drafts, struct feed *feed, bool all) {
+static void save_or_put_off(struct draft *draft, struct feed *feed) {
+    struct planlatch_error error;
+    if (save_new(draft, feed, save_params(draft), &error))
+        return;
+    bool plan_is_gone =
+        error.code == PLANLATCH_ERROR_NOT_FOUND || error.code == PLANLATCH_ERROR_CONFLICT;
+    draft->save_at = plan_is_gone ? DEADLINE_NEVER : deadline_in(RETRY_DELAY_MS);
+}
+
+int64_t drafts_save(struct draft *drafts, struct feed *feed, enum drafts_choice which) {
     int64_t next = DEADLINE_NEVER;
     for (struct draft *draft = drafts; draft; draft = draft->next) {
-        if (draft->save_at != DEADLINE_NEVER && (all || deadline_left(draft->save_at) == 0))
-            save(draft, feed);
+        if (which == DRAFTS_ALL ? draft->is_unsaved : deadline_left(draft->save_at) == 0)
+            save_or_put_off(draft, feed);
         next = draft->save_at < next ? draft->save_at : next;
     }
     return next;
@@ -86,27 +116,40 @@ void drafts_free(struct draft *drafts) {
     while (drafts) {
         AUTO_FREE struct draft *draft = drafts;
         drafts = draft->next;
-        if (draft->save_at != DEADLINE_NEVER && !draft_is_empty(draft)) {
+        if (draft->is_unsaved && !draft_is_empty(draft)) {
             AUTO_FREE char *text = draft_text(draft);
             AUTO_FREE char *safe = safe_block(planlatch_text_of(text));
             fprintf(stderr, "The daemon could not save your draft for %s. Here it is:\n\n%s",
-                    draft->request_id, safe);
+                    record_id(draft->plan), safe);
         }
+        json_decref(draft->plan);
         json_decref(draft->body);
-        free(draft->request_id);
+        json_decref(draft->displaced);
     }
 }
 
 void draft_changed(struct draft *draft) {
+    draft->is_unsaved = true;
     if (draft->save_at == DEADLINE_NEVER)
         draft->save_at = deadline_in(SAVE_DELAY_MS);
 }
 
-void draft_replace(struct draft *draft, json_t *body) {
+void draft_replace_new(struct draft *draft, json_t *body) {
     json_decref(draft->body);
     draft->body = body;
     draft->typed_comment = NULL;
     draft_changed(draft);
+}
+
+json_t *draft_copy(const struct draft *draft) {
+    json_t *copy = json_deep_copy(draft->body);
+    if (!json_array_size(json_object_get(copy, "comments")))
+        json_object_del(copy, "comments");
+    return copy;
+}
+
+struct planlatch_text draft_edit(const struct draft *draft) {
+    return fields_peek(draft->body, "editedPlan");
 }
 
 void draft_set_text(struct draft *draft, const char *member, struct planlatch_text text) {
@@ -119,7 +162,7 @@ void draft_set_text(struct draft *draft, const char *member, struct planlatch_te
 
 json_t *draft_add_comment(struct draft *draft, int start_line, int end_line) {
     json_t *comment =
-        json_pack("{si si ss}", "startLine", start_line, "endLine", end_line, "text", "");
+        comment_encode(&(struct comment){start_line, end_line, planlatch_text_of("")});
     json_array_append_new(comments_of(draft), comment);
     return comment;
 }
@@ -133,8 +176,8 @@ void draft_remove_comment(struct draft *draft, const json_t *comment) {
 }
 
 void draft_keep_only_edit(struct draft *draft) {
-    draft_replace(draft,
-                  json_pack("{sO*}", "editedPlan", json_object_get(draft->body, "editedPlan")));
+    draft_replace_new(draft,
+                      json_pack("{sO*}", "editedPlan", json_object_get(draft->body, "editedPlan")));
 }
 
 bool draft_has_words(const struct draft *draft) {
@@ -143,7 +186,19 @@ bool draft_has_words(const struct draft *draft) {
 }
 
 bool draft_is_empty(const struct draft *draft) {
-    return !draft_has_words(draft) && !json_object_get(draft->body, "editedPlan");
+    return !draft_has_words(draft) && !draft_edit(draft).data;
+}
+
+void draft_keep_saved_edit(struct draft *draft) {
+    /* The daemon keeps an edit that the saver had not seen yet. */
+    if (draft->version > 0)
+        draft->version--;
+}
+
+bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error) {
+    json_t *params = save_params(draft);
+    json_object_set_new(params, "dropDisplaced", json_true());
+    return save_new(draft, feed, params, error);
 }
 
 static void add_section(struct buffer *out, const char *heading, struct planlatch_text text) {
@@ -162,8 +217,8 @@ char *draft_text(const struct draft *draft) {
     json_array_foreach (json_object_get(draft->body, "comments"), i, comment) {
         AUTO_FREE char *lines = word_comment_lines(comment);
         AUTO_FREE char *heading = alloc_format("On %s: ", lines);
-        add_section(&out, heading, fields_peek(comment, "text"));
+        add_section(&out, heading, comment_of(comment).text);
     }
-    add_section(&out, "Edited plan:\n", fields_peek(draft->body, "editedPlan"));
+    add_section(&out, "Edited plan:\n", draft_edit(draft));
     return buffer_take(&out);
 }

@@ -6,26 +6,38 @@
 #include "clients/base/feed.h"
 
 struct draft {
-    char *request_id;
+    json_t *plan;          /* the record of its plan, without the texts */
     json_t *body;          /* {feedback?, comments?, editedPlan?} */
     json_t *typed_comment; /* the one in `comments` that the input box is changing */
+    json_t *displaced;     /* edits that lost to another window's; NULL or empty for none */
     json_int_t version;
-    int64_t save_at; /* DEADLINE_NEVER when the daemon has all of it */
+    bool is_unsaved;
+    int64_t save_at; /* DEADLINE_NEVER once it is saved, or when its plan has been deleted */
     struct draft *next;
 };
 
 /* Gives the plan's draft, up to date unless the daemon is away. The list owns it. */
-struct draft *drafts_get(struct draft **drafts, struct feed *feed, const char *request_id);
+struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record);
 
-/* Saves those that are due, or all. Gives when to call it again. */
-int64_t drafts_save(struct draft *drafts, struct feed *feed, bool all);
+enum drafts_choice {
+    DRAFTS_DUE,
+    DRAFTS_ALL,
+};
+
+/* Gives when to call it again. */
+int64_t drafts_save(struct draft *drafts, struct feed *feed, enum drafts_choice which);
 
 /* Prints on stderr any draft that the daemon never got. */
 void drafts_free(struct draft *drafts);
 
 void draft_changed(struct draft *draft);
-void draft_refresh(struct draft *draft, struct feed *feed);
-void draft_replace(struct draft *draft, json_t *body); /* takes over the body */
+void draft_replace_new(struct draft *draft, json_t *body);
+
+/* A deep copy of the body, equal for drafts that would send the same. */
+json_t *draft_copy(const struct draft *draft);
+
+/* Absent if there is none. */
+struct planlatch_text draft_edit(const struct draft *draft);
 
 /* An empty text removes the member. */
 void draft_set_text(struct draft *draft, const char *member, struct planlatch_text text);
@@ -34,6 +46,12 @@ void draft_remove_comment(struct draft *draft, const json_t *comment);
 void draft_keep_only_edit(struct draft *draft);
 bool draft_has_words(const struct draft *draft); /* feedback or comments */
 bool draft_is_empty(const struct draft *draft);
+
+/* Makes the next save displace the edit that the daemon has, rather than replace it. */
+void draft_keep_saved_edit(struct draft *draft);
+
+/* Deletes the displaced edits for good. */
+bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error);
 
 /* All of it as plain text, for copying. */
 char *draft_text(const struct draft *draft);

@@ -1,7 +1,7 @@
-/* What surrounds every view: the key bar, notices, the input box and the help. */
-#include "app.h"
+#include "frame.h"
 
-#include "open_plan.h"
+#include "proto/support/alloc.h"
+#include "screen.h"
 
 #include <string.h>
 
@@ -9,13 +9,14 @@
 #define ROWS_ROOMY 20
 #define COLUMNS_MIN 40
 
-/* "key what|key what". Hints that do not fit are left out, but never the last. */
+/* Hints that do not fit are left out, but never the last. */
 static void draw_keys(int row, const char *hints) {
     const char *last = strrchr(hints, '|') + 1;
     AUTO_STYLED struct styled bar = {0};
     for (const char *hint = hints; *hint; hint += strcspn(hint, "|"), hint += *hint == '|') {
-        AUTO_FREE char *key = strndup(hint, strcspn(hint, " "));
-        AUTO_FREE char *what = strndup(hint + strlen(key), strcspn(hint + strlen(key), "|"));
+        AUTO_FREE char *key = alloc_check(strndup(hint, strcspn(hint, " ")));
+        AUTO_FREE char *what =
+            alloc_check(strndup(hint + strlen(key), strcspn(hint + strlen(key), "|")));
         if (hint != last &&
             styled_width(&bar) + (int)(strlen(key) + strlen(what) + strlen(last)) + 3 >
                 screen_columns())
@@ -27,7 +28,7 @@ static void draw_keys(int row, const char *hints) {
     screen_put(row, 0, &bar, 0);
 }
 
-static void draw_help(void) {
+void frame_draw_help(void) {
     static const char *const columns[2][20][2] = {
         {{"", "Moving"},
          {"j k ↑ ↓", "a line"},
@@ -55,6 +56,7 @@ static void draw_help(void) {
          {"d s", "changes; source"},
          {"o", "open the newer revision"},
          {"p", "carry the last draft over"},
+         {"w", "see a displaced edit"},
          {"y", "copy the draft"}},
     };
     for (int side = 0; side < 2; side++) {
@@ -83,35 +85,30 @@ static int draw_notice(const struct styled *notice, int bottom) {
     return bottom - height;
 }
 
-static const char *key_hints(const struct app *app) {
-    if (app->input.purpose >= INPUT_COMMENT)
-        return "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too";
-    if (app->input.purpose)
-        return "Enter search|Esc clear";
-    return app->open ? open_plan_key_hints(app->open) : lists_key_hints(&app->lists);
+static const char *input_key_hints(const struct input *input) {
+    return input->purpose >= INPUT_COMMENT
+               ? "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too"
+               : "Enter search|Esc clear";
 }
 
-void app_draw(struct app *app) {
-    screen_clear();
-    if (screen_rows() < ROWS_MIN || screen_columns() < COLUMNS_MIN) {
-        screen_put_text(0, 0, TONE_PLAIN, "Needs 40x12");
-    } else if (app->helping) {
-        draw_help();
-    } else {
-        int bottom = screen_rows() - 1;
-        draw_keys(bottom, key_hints(app));
-        if (screen_rows() >= ROWS_ROOMY)
-            screen_put_rule(--bottom, NULL);
-        if (!app->feed.online && app->feed.was_online)
-            screen_put_text(--bottom, 0, TONE_BAD | LOOK_REVERSE,
-                            " The daemon is away. Reconnecting; what you type is kept. ");
-        bottom = draw_notice(&app->notice, bottom);
-        if (app->input.purpose)
-            bottom = input_draw(&app->input, bottom);
-        if (app->open)
-            open_plan_draw(app, bottom);
-        else
-            lists_draw(app, bottom);
-    }
-    screen_show();
+bool frame_fits(void) {
+    return screen_rows() >= ROWS_MIN && screen_columns() >= COLUMNS_MIN;
+}
+
+void frame_draw_too_small(void) {
+    AUTO_FREE char *text = alloc_format("Needs %dx%d", COLUMNS_MIN, ROWS_MIN);
+    screen_put_text(0, 0, TONE_PLAIN, text);
+}
+
+int frame_draw(const struct context *context, const char *hints) {
+    const struct input *input = &context->input;
+    int bottom = screen_rows() - 1;
+    draw_keys(bottom, input->purpose ? input_key_hints(input) : hints);
+    if (screen_rows() >= ROWS_ROOMY)
+        screen_put_rule(--bottom, NULL);
+    if (!context->feed.online && context->feed.was_online)
+        screen_put_text(--bottom, 0, TONE_BAD | LOOK_REVERSE,
+                        " The daemon is away. Reconnecting; what you type is kept. ");
+    bottom = draw_notice(&context->notice, bottom);
+    return input->purpose ? input_draw(input, bottom) : bottom;
 }

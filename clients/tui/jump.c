@@ -1,7 +1,8 @@
-#include "app.h"
+#include "jump.h"
 
 #include "clients/base/program.h"
 #include "proto/support/alloc.h"
+#include "screen.h"
 
 #include <string.h>
 
@@ -12,11 +13,11 @@ static bool names_local_pane(const struct planlatch_plan *plan, const char *sock
            pane[0] == '%' && pane[1] && !pane[1 + strspn(pane + 1, "0123456789")];
 }
 
-void app_jump(struct app *app, const struct planlatch_plan *plan) {
+void jump_to_pane(struct context *context, const struct planlatch_plan *plan) {
     AUTO_FREE char *socket = alloc_string(plan->request.tmux_socket);
     AUTO_FREE char *pane = alloc_string(plan->request.tmux_pane);
     if (!names_local_pane(plan, socket, pane)) {
-        app_notice(app, TONE_WARNING, "This agent is not in a tmux pane on this machine.");
+        context_notice(context, TONE_WARNING, "This agent is not in a tmux pane on this machine.");
         return;
     }
     const char *own = getenv("TMUX");
@@ -36,6 +37,6 @@ void app_jump(struct app *app, const struct planlatch_plan *plan) {
         screen_resume();
     }
     if (!ok)
-        app_notice(app, TONE_BAD,
-                   "tmux could not go to the agent's pane. It may have been closed.");
+        context_notice(context, TONE_BAD,
+                       "tmux could not go to the agent's pane. It may have been closed.");
 }

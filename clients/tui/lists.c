@@ -1,35 +1,44 @@
-#include "app.h"
+#include "lists.h"
 
-#include "open_plan.h"
+#include "clients/base/record.h"
+#include "clients/view/form.h"
+#include "jump.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "seen.h"
-
-#include <string.h>
+#include "screen.h"
 
 #define PAGE_RECORDS 200
 
-void lists_init(struct lists *lists) {
+void lists_init(struct lists *lists, struct context *context) {
+    *lists = (struct lists){.context = context};
     for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++)
         *list = (struct list){.records = json_array(), .stale = true};
-    lists->prompts_seen_at = seen_load();
 }
 
-static int64_t created_at(const json_t *record) {
-    int64_t time = 0;
-    planlatch_time_parse(fields_peek(record, "createdAt").data, &time);
-    return time;
+json_t *lists_selected(const struct lists *lists) {
+    const struct list *list = &lists->tabs[lists->tab];
+    return json_array_get(list->records, list->cursor);
 }
 
 bool lists_prompt_is_new(const struct lists *lists, const json_t *record) {
-    return created_at(record) > lists->prompts_seen_at;
+    return record_prompt_id(record) > lists->seen_through;
 }
 
-/* The marks stay for as long as the prompts are on the screen. */
+/* The marks stay for as long as the prompts are on the screen. A failure only means that they come
+ * back. */
 static void leave_tab(struct lists *lists) {
     const json_t *newest = json_array_get(lists->tabs[TAB_PROMPTS].records, 0);
-    if (lists->tab == TAB_PROMPTS && lists_prompt_is_new(lists, newest))
-        seen_save(lists->prompts_seen_at = created_at(newest));
+    if (lists->tab != TAB_PROMPTS || !lists_prompt_is_new(lists, newest))
+        return;
+    lists->seen_through = record_prompt_id(newest);
+    json_decref(feed_call(&lists->context->feed, "prompt.markSeen",
+                          json_pack("{sI}", "through", (json_int_t)lists->seen_through), NULL));
+}
+
+static void take_seen_through(struct lists *lists, const json_t *object) {
+    const json_t *id = json_object_get(object, "seenThrough");
+    if (id)
+        lists->seen_through = json_integer_value(id);
 }
 
 void lists_deinit(struct lists *lists) {
@@ -44,21 +53,45 @@ void lists_deinit(struct lists *lists) {
 }
 
 static bool same_record(const json_t *a, const json_t *b) {
-    const char *key = json_object_get(a, "requestId") ? "requestId" : "id";
-    return json_equal(json_object_get(a, key), json_object_get(b, key));
+    return record_prompt_id(a) ? record_prompt_id(a) == record_prompt_id(b)
+                               : record_is_same_plan(a, b);
 }
 
-void lists_follow(struct app *app, const json_t *notification) {
+static void remove_selected(struct list *list) {
+    json_array_remove(list->records, list->cursor);
+    if (list->cursor && list->cursor == json_array_size(list->records))
+        list->cursor--;
+}
+
+/* Under the cursor it would outlast a reload. */
+static void remove_if_deleted(struct list *list, const json_t *deleted_ids) {
+    const char *selected = record_id(json_array_get(list->records, list->cursor));
+    for (size_t i = 0; i < json_array_size(deleted_ids); i++) {
+        if (planlatch_text_is(planlatch_text_of_json(json_array_get(deleted_ids, i)), selected)) {
+            remove_selected(list);
+            return;
+        }
+    }
+}
+
+void lists_follow(struct lists *lists, const json_t *notification) {
     struct planlatch_text method = fields_peek(notification, "method");
-    if (planlatch_text_is(method, "draft.saved"))
-        return;
-    bool is_prompt = planlatch_text_is(method, "prompt.outcome");
-    json_t *record = json_object_get(notification, "params");
-    for (int tab = 0; tab < TAB_COUNT; tab++) {
-        struct list *list = &app->lists.tabs[tab];
-        list->stale |= !notification || is_prompt == (tab == TAB_PROMPTS);
-        if (record && same_record(record, json_array_get(list->records, list->cursor)))
-            json_array_set(list->records, list->cursor, record);
+    json_t *params = json_object_get(notification, "params");
+    if (planlatch_text_is(method, "prompt.seen")) {
+        take_seen_through(lists, params);
+    } else if (planlatch_text_is(method, "prompt.outcome")) {
+        lists->tabs[TAB_PROMPTS].stale = true;
+    } else if (!notification || planlatch_text_is(method, "history.deleted")) {
+        for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++) {
+            list->stale = true;
+            remove_if_deleted(list, json_object_get(params, "requestIds"));
+        }
+    } else if (record_state(params)) {
+        for (struct list *list = lists->tabs; list < lists->tabs + TAB_PROMPTS; list++) {
+            list->stale = true;
+            if (same_record(params, json_array_get(list->records, list->cursor)))
+                json_array_set(list->records, list->cursor, params);
+        }
     }
 }
 
@@ -68,8 +101,8 @@ static json_t *pending_by_age(const struct feed *feed) {
     const char *id;
     json_object_foreach (feed->pending, id, record) {
         size_t at = json_array_size(records);
-        while (at && strcmp(fields_peek(json_array_get(records, at - 1), "createdAt").data,
-                            fields_peek(record, "createdAt").data) > 0)
+        int64_t created_at = record_created_at(record);
+        while (at && record_created_at(json_array_get(records, at - 1)) > created_at)
             at--;
         json_array_insert(records, at, record);
     }
@@ -77,43 +110,44 @@ static json_t *pending_by_age(const struct feed *feed) {
 }
 
 /* Adds the page after `cursor`, or the first. */
-static bool fetch_page(struct app *app, enum tab tab, json_t *cursor, json_t *records) {
-    struct list *list = &app->lists.tabs[tab];
+static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t *records) {
+    struct list *list = &lists->tabs[tab];
     json_t *params = json_pack("{si sO* ss* ss*}", "limit", PAGE_RECORDS, "cursor", cursor,
                                "search", list->search, "state", tab == TAB_HISTORY ? "all" : NULL);
     struct planlatch_error error;
-    json_auto_t *page =
-        feed_call(&app->feed, tab == TAB_PROMPTS ? "prompt.list" : "plan.list", params, &error);
+    json_auto_t *page = feed_call(&lists->context->feed,
+                                  tab == TAB_PROMPTS ? "prompt.list" : "plan.list", params, &error);
     if (!page) {
-        app_notice(app, TONE_BAD, error.message);
+        context_notice(lists->context, TONE_BAD, error.message);
         return false;
     }
     if (json_object_get(page, "indexing"))
-        app_notice(app, TONE_WARNING,
-                   "The search index is catching up; the newest plans may be missing.");
+        context_notice(lists->context, TONE_WARNING,
+                       "The search index is catching up; the newest plans may be missing.");
+    take_seen_through(lists, page);
     json_array_extend(records, json_object_get(page, tab == TAB_PROMPTS ? "outcomes" : "plans"));
     json_decref(list->next_cursor);
     list->next_cursor = json_incref(json_object_get(page, "nextCursor"));
     return true;
 }
 
-static json_t *load(struct app *app, enum tab tab) {
-    struct list *list = &app->lists.tabs[tab];
+static json_t *load(struct lists *lists, enum tab tab) {
+    struct list *list = &lists->tabs[tab];
     if (tab == TAB_INBOX && !list->search) {
         json_decref(TAKE(list->next_cursor));
-        return pending_by_age(&app->feed);
+        return pending_by_age(&lists->context->feed);
     }
     json_auto_t *records = json_array();
-    bool ok = fetch_page(app, tab, NULL, records);
+    bool ok = fetch_page(lists, tab, NULL, records);
     while (ok && list->next_cursor && json_array_size(records) < list->cursor + PAGE_RECORDS / 2)
-        ok = fetch_page(app, tab, list->next_cursor, records);
+        ok = fetch_page(lists, tab, list->next_cursor, records);
     return ok ? json_incref(records) : NULL;
 }
 
-static void reload(struct app *app, enum tab tab) {
-    struct list *list = &app->lists.tabs[tab];
+static void reload(struct lists *lists, enum tab tab) {
+    struct list *list = &lists->tabs[tab];
     list->stale = false;
-    json_t *records = load(app, tab);
+    json_t *records = load(lists, tab);
     if (!records)
         return;
     json_t *selected = json_array_get(list->records, list->cursor);
@@ -136,24 +170,22 @@ static void reload(struct app *app, enum tab tab) {
     list->records = records;
 }
 
-void lists_refresh(struct app *app) {
+void lists_refresh(struct lists *lists) {
     /* Prompts always, for the count of new ones. */
-    for (enum tab tab = 0; tab < TAB_COUNT && app->feed.online; tab++)
-        if (app->lists.tabs[tab].stale && (tab == app->lists.tab || tab == TAB_PROMPTS))
-            reload(app, tab);
+    for (enum tab tab = 0; tab < TAB_COUNT && lists->context->feed.online; tab++)
+        if (lists->tabs[tab].stale && (tab == lists->tab || tab == TAB_PROMPTS))
+            reload(lists, tab);
 }
 
 void lists_forget(struct lists *lists, const json_t *record) {
     struct list *inbox = &lists->tabs[TAB_INBOX];
     if (same_record(record, json_array_get(inbox->records, inbox->cursor)))
-        json_array_remove(inbox->records, inbox->cursor);
-    if (inbox->cursor && inbox->cursor == json_array_size(inbox->records))
-        inbox->cursor--;
+        remove_selected(inbox);
     inbox->stale = true;
 }
 
-void lists_search(struct app *app, struct planlatch_text words) {
-    struct list *list = &app->lists.tabs[app->lists.tab];
+void lists_search(struct lists *lists, struct planlatch_text words) {
+    struct list *list = &lists->tabs[lists->tab];
     free(list->search);
     list->search = planlatch_text_is_blank(words) ? NULL : alloc_string(words);
     json_array_clear(list->records);
@@ -168,40 +200,39 @@ static void show_tab(struct lists *lists, int tab) {
         lists->tabs[lists->tab].cursor = 0;
 }
 
-static bool move_cursor(struct app *app, struct list *list, int key) {
+static bool move_cursor(struct lists *lists, struct list *list, int key) {
     const json_t *left = json_array_get(list->records, list->cursor);
-    if (!screen_move_cursor(key, &list->cursor, json_array_size(list->records), app->lists.page))
+    if (!screen_move_cursor(key, &list->cursor, json_array_size(list->records), lists->page))
         return false;
-    bool left_ended =
-        app->lists.tab == TAB_INBOX && !planlatch_text_is(fields_peek(left, "state"), "pending");
-    bool near_end = list->next_cursor &&
-                    list->cursor + (size_t)app->lists.page >= json_array_size(list->records);
+    bool left_ended = lists->tab == TAB_INBOX && record_state(left) != PLANLATCH_STATE_PENDING;
+    bool near_end =
+        list->next_cursor && list->cursor + (size_t)lists->page >= json_array_size(list->records);
     list->stale |= left_ended || near_end;
     return true;
 }
 
-void lists_press(struct app *app, int key) {
-    struct lists *lists = &app->lists;
+enum lists_next lists_press(struct lists *lists, int key) {
     struct list *list = &lists->tabs[lists->tab];
     struct planlatch_plan plan;
-    bool on_plan = planlatch_plan_decode(&plan, json_array_get(list->records, list->cursor), NULL);
-    if (move_cursor(app, list, key))
-        return;
+    bool on_plan = planlatch_plan_decode(&plan, lists_selected(lists), NULL);
+    if (move_cursor(lists, list, key))
+        return LISTS_STAY;
+    if (key == 'q')
+        return LISTS_QUIT;
+    if (on_plan && (key == PRESS_ENTER || key == 'l' || key == PRESS_RIGHT))
+        return LISTS_OPEN_SELECTED;
     if (key >= '1' && key < '1' + TAB_COUNT)
         show_tab(lists, key - '1');
     else if (key == '\t' || key == PRESS_BACK_TAB)
         show_tab(lists, (int)lists->tab + (key == '\t' ? 1 : -1));
     else if (key == '/' && lists->tab != TAB_PROMPTS)
-        input_open(&app->input, INPUT_LIST_SEARCH, alloc_format("Search titles and text"),
-                   planlatch_text_of(list->search));
+        input_open(&lists->context->input, INPUT_LIST_SEARCH,
+                   alloc_format("Search titles and text"), planlatch_text_of(list->search));
     else if (key == PRESS_ESCAPE && list->search)
-        lists_search(app, planlatch_text_of(""));
-    else if (key == 'q')
-        app->quitting = true;
-    else if (on_plan && (key == PRESS_ENTER || key == 'l' || key == PRESS_RIGHT))
-        open_plan_open(app, plan.request.request_id.data);
+        lists_search(lists, planlatch_text_of(""));
     else if (on_plan && key == 't')
-        app_jump(app, &plan);
-    else if (on_plan && (key == 'a' || key == 'r'))
-        app_notice(app, TONE_PLAIN, "Open the plan first, with Enter.");
+        jump_to_pane(lists->context, &plan);
+    else if (on_plan && (key == FORM_KEY_APPROVE || key == FORM_KEY_REJECT))
+        context_notice(lists->context, TONE_PLAIN, "Open the plan first, with Enter.");
+    return LISTS_STAY;
 }

@@ -1,7 +1,7 @@
 /* The three lists: the inbox, history and prompt outcomes. */
 #pragma once
 
-#include "clients/view/layout.h"
+#include "context.h"
 
 enum tab {
     TAB_INBOX,
@@ -19,30 +19,36 @@ struct list {
 };
 
 struct lists {
+    struct context *context;
     struct list tabs[TAB_COUNT];
     enum tab tab;
-    int page;                /* rows that fit */
-    int64_t prompts_seen_at; /* later outcomes are marked as new */
-    json_t *previewed;       /* the record that `preview` shows */
+    int page;             /* rows that fit */
+    int64_t seen_through; /* prompt outcomes with a higher id are marked as new */
+    json_t *previewed;    /* the record that `preview` shows */
     struct layout preview;
 };
 
-struct app;
+enum lists_next {
+    LISTS_STAY,
+    LISTS_OPEN_SELECTED,
+    LISTS_QUIT,
+};
 
-void lists_init(struct lists *lists);
+void lists_init(struct lists *lists, struct context *context);
 void lists_deinit(struct lists *lists);
 
 /* `notification` is NULL when the daemon has come or gone. */
-void lists_follow(struct app *app, const json_t *notification);
+void lists_follow(struct lists *lists, const json_t *notification);
 
 /* Reloads what has changed. The cursor stays on its record, even if that has left the list. */
-void lists_refresh(struct app *app);
+void lists_refresh(struct lists *lists);
+
 /* For a plan that was answered from here, and so may leave from under the cursor. */
 void lists_forget(struct lists *lists, const json_t *record);
-void lists_press(struct app *app, int key);
-void lists_search(struct app *app, struct planlatch_text words);
-bool lists_prompt_is_new(const struct lists *lists, const json_t *record);
 
-/* lists_draw.c */
-void lists_draw(struct app *app, int bottom);
-const char *lists_key_hints(const struct lists *lists);
+enum lists_next lists_press(struct lists *lists, int key);
+void lists_search(struct lists *lists, struct planlatch_text words);
+
+/* The record under the cursor, or NULL. */
+json_t *lists_selected(const struct lists *lists);
+bool lists_prompt_is_new(const struct lists *lists, const json_t *record);

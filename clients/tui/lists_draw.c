@@ -1,9 +1,11 @@
-#include "app.h"
+#include "lists_draw.h"
 
+#include "clients/base/record.h"
 #include "clients/view/document.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "screen.h"
 
 #include <inttypes.h>
 
@@ -44,12 +46,10 @@ static const struct column prompt_columns[COLUMNS_MAX] = {
 
 static void fill_cells(const struct lists *lists, const json_t *record,
                        struct cell cells[COLUMNS_MAX]) {
-    int64_t created_at = 0;
-    planlatch_time_parse(fields_peek(record, "createdAt").data, &created_at);
     cells[1] = (struct cell){word_project(fields_peek(record, "cwd")), TONE_ACCENT};
     cells[2] = (struct cell){word_or_dash(fields_peek(record, "agent")), TONE_PLAIN};
     cells[3] = (struct cell){word_or_dash(fields_peek(record, "host")), TONE_FAINT};
-    cells[6] = (struct cell){word_age(created_at, planlatch_time_now()), TONE_PLAIN};
+    cells[6] = (struct cell){word_age(record_created_at(record), planlatch_time_now()), TONE_PLAIN};
 
     struct planlatch_plan plan;
     struct planlatch_report report = {0};
@@ -120,8 +120,8 @@ static void draw_table(struct lists *lists, int top, int height) {
     }
 }
 
-static void lay_out_preview(struct app *app, const json_t *record) {
-    struct layout *layout = &app->lists.preview;
+static void lay_out_preview(struct lists *lists, const json_t *record) {
+    struct layout *layout = &lists->preview;
     struct planlatch_report report;
     if (planlatch_report_decode(&report, record, NULL)) {
         AUTO_FREE char *text =
@@ -131,11 +131,10 @@ static void lay_out_preview(struct app *app, const json_t *record) {
             layout_add_text(layout, TONE_FAINT, "│ ", TONE_PLAIN, word_outcome_reason(&report));
         return;
     }
-    json_auto_t *whole =
-        feed_call(&app->feed, "plan.get",
-                  json_pack("{sO}", "requestId", json_object_get(record, "requestId")), NULL);
+    json_auto_t *whole = feed_call(&lists->context->feed, "plan.get",
+                                   json_pack("{ss}", "requestId", record_id(record)), NULL);
     struct planlatch_plan plan;
-    if (!planlatch_plan_decode(&plan, whole, NULL))
+    if (!record_is_same_plan(whole, record) || !planlatch_plan_decode(&plan, whole, NULL))
         return;
     if (plan.state != PLANLATCH_STATE_PENDING) {
         AUTO_FREE char *ending = word_ending(&plan);
@@ -150,15 +149,14 @@ static void lay_out_preview(struct app *app, const json_t *record) {
     layout_add_document(layout, document);
 }
 
-static void draw_preview(struct app *app, json_t *record, int top, int bottom) {
-    struct lists *lists = &app->lists;
+static void draw_preview(struct lists *lists, json_t *record, int top, int bottom) {
     if (!json_equal(record, lists->previewed) || lists->preview.columns != screen_columns() - 2) {
         json_decref(lists->previewed);
-        lists->previewed = app->feed.online ? json_incref(record) : NULL;
+        lists->previewed = lists->context->feed.online ? json_incref(record) : NULL;
         layout_deinit(&lists->preview);
         lists->preview.columns = screen_columns() - 2;
-        if (app->feed.online)
-            lay_out_preview(app, record);
+        if (lists->context->feed.online)
+            lay_out_preview(lists, record);
     }
     const struct list *list = &lists->tabs[lists->tab];
     AUTO_STYLED struct styled title = {0};
@@ -170,13 +168,12 @@ static void draw_preview(struct app *app, json_t *record, int top, int bottom) {
         screen_put_row(top + 1 + (int)i, 1, &lists->preview, i, 0);
 }
 
-static void draw_tabs(const struct app *app) {
-    const struct lists *lists = &app->lists;
+static void draw_tabs(const struct lists *lists) {
     size_t fresh = 0;
     while (lists_prompt_is_new(lists, json_array_get(lists->tabs[TAB_PROMPTS].records, fresh)))
         fresh++;
     char *names[TAB_COUNT] = {
-        alloc_format(" 1 Inbox (%zu) ", json_object_size(app->feed.pending)),
+        alloc_format(" 1 Inbox (%zu) ", json_object_size(lists->context->feed.pending)),
         alloc_format(" 2 History "),
         fresh ? alloc_format(" 3 Prompts (%zu new) ", fresh) : alloc_format(" 3 Prompts "),
     };
@@ -213,11 +210,9 @@ static void draw_nothing_here(const struct lists *lists) {
         screen_put_row(2 + (int)i, 3, &layout, i, i ? 0 : LOOK_BOLD);
 }
 
-void lists_draw(struct app *app, int bottom) {
-    lists_refresh(app);
-    struct lists *lists = &app->lists;
+void lists_draw(struct lists *lists, int bottom) {
     const struct list *list = &lists->tabs[lists->tab];
-    draw_tabs(app);
+    draw_tabs(lists);
     int count = (int)json_array_size(list->records), room = bottom - 2;
     if (!count) {
         if (!list->stale)
@@ -229,7 +224,7 @@ void lists_draw(struct app *app, int bottom) {
     if (lists->page < 1)
         return;
     draw_table(lists, 1, lists->page);
-    draw_preview(app, json_array_get(list->records, list->cursor), 2 + lists->page, bottom);
+    draw_preview(lists, lists_selected(lists), 2 + lists->page, bottom);
 }
 
 const char *lists_key_hints(const struct lists *lists) {

@@ -1,116 +1,164 @@
 #include "open_plan.h"
 
+#include "clients/base/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-static json_t *fetch(struct app *app, const char *request_id, struct planlatch_plan *plan,
+static json_t *fetch(struct context *context, const char *request_id, struct planlatch_plan *plan,
                      struct planlatch_error *error) {
     json_auto_t *record =
-        feed_call(&app->feed, "plan.get", json_pack("{ss}", "requestId", request_id), error);
-    return record && planlatch_plan_decode(plan, record, error) ? json_incref(record) : NULL;
+        feed_call(&context->feed, "plan.get", json_pack("{ss}", "requestId", request_id), error);
+    if (!record || !planlatch_plan_decode(plan, record, error))
+        return NULL;
+    return json_incref(record);
 }
 
-void open_plan_open(struct app *app, const char *request_id) {
-    struct planlatch_error error;
-    struct open_plan *open = alloc_zeroed(1, sizeof *open);
-    open->record = fetch(app, request_id, &open->plan, &error);
-    if (!open->record) {
-        app_notice(app, TONE_BAD, error.message);
-        free(open);
+static struct draft *draft_of(struct context *context, const json_t *record) {
+    return drafts_get(&context->drafts, &context->feed, record);
+}
+
+static void load_previous(struct open_plan *open) {
+    const char *id = open->plan.previous_request_id.data;
+    struct planlatch_plan previous;
+    json_auto_t *record = id ? fetch(open->context, id, &previous, NULL) : NULL;
+    if (!record_follows(open->record, record))
         return;
+    open->previous_record = json_incref(record);
+    open->previous = previous;
+    open->previous_draft = draft_of(open->context, record);
+}
+
+struct open_plan *open_plan_new(struct context *context, const char *request_id) {
+    struct planlatch_error error;
+    struct planlatch_plan plan;
+    json_t *record = fetch(context, request_id, &plan, &error);
+    if (!record) {
+        context_notice(context, TONE_BAD, error.message);
+        return NULL;
     }
-    open_plan_close(app);
-    app->open = open;
-    open->draft = drafts_get(&app->drafts, &app->feed, open->plan.request.request_id.data);
-    const char *previous_id = open->plan.previous_request_id.data;
-    open->previous_record = previous_id ? fetch(app, previous_id, &open->previous, NULL) : NULL;
-    if (open->previous_record)
-        open->previous_draft = drafts_get(&app->drafts, &app->feed, previous_id);
+    struct open_plan *open = alloc_zeroed(1, sizeof *open);
+    *open = (struct open_plan){
+        .context = context, .record = record, .plan = plan, .draft = draft_of(context, record)};
+    form_init(&open->form, &plan.request);
+    load_previous(open);
     if (open_plan_has_view(open, VIEW_EDIT))
         open->view = VIEW_EDIT;
+    open_plan_note_edit_known(open);
+    return open;
 }
 
-void open_plan_close(struct app *app) {
-    AUTO_FREE struct open_plan *open = TAKE(app->open);
+void open_plan_free(struct open_plan *open) {
     if (!open)
         return;
     json_decref(open->record);
     json_decref(open->previous_record);
+    form_deinit(&open->form);
     json_decref(open->document);
     json_decref(open->before_deleting);
+    json_decref(open->known_edit);
+    json_decref(open->displaced_shown);
+    edit_deinit(&open->late_edit);
     json_decref(open->laid_out_draft);
     json_decref(open->laid_out_body);
     layout_deinit(&open->layout);
     free(open->search);
+    json_decref(open->answering.draft);
+    free(open);
 }
 
-/* An id names one text for ever, so only the state can differ. */
-static void reload(struct app *app) {
-    struct open_plan *open = app->open;
+/* Takes the plan's new state and draft, unless its id has gone to another plan. */
+static void reload(struct open_plan *open) {
+    struct planlatch_error error;
     struct planlatch_plan plan;
-    json_t *record = fetch(app, open->draft->request_id, &plan, NULL);
-    if (!record ||
-        !planlatch_text_equal(plan.request.plan_content, open->plan.request.plan_content)) {
-        json_decref(record);
+    json_auto_t *record = fetch(open->context, record_id(open->record), &plan, &error);
+    if (!record && error.code != PLANLATCH_ERROR_NOT_FOUND)
         return;
-    }
+    open->is_deleted = !record_is_same_plan(record, open->record);
+    if (open->is_deleted)
+        return;
     json_decref(open->record);
-    open->record = record;
+    open->record = json_incref(record);
     open->plan = plan;
-    open->answering.open &= open_plan_is_pending(open);
+    open->draft = draft_of(open->context, record);
     json_decref(TAKE(open->laid_out_draft));
 }
 
-void open_plan_follow(struct app *app, const json_t *notification) {
-    struct open_plan *open = app->open;
+static bool may_concern(const struct open_plan *open, const json_t *notification) {
+    struct planlatch_text method = fields_peek(notification, "method");
     const json_t *params = json_object_get(notification, "params");
-    if (!app->feed.online ||
-        (notification &&
-         !planlatch_text_equal(fields_peek(params, "requestId"), open->plan.request.request_id)))
-        return;
-    if (!planlatch_text_is(fields_peek(notification, "method"), "draft.saved"))
-        reload(app);
-    if (notification &&
-        json_integer_value(json_object_get(params, "version")) <= open->draft->version)
-        return;
-    json_int_t version = open->draft->version;
-    draft_refresh(open->draft, &app->feed);
-    /* Another UI changed the draft, so the panel no longer says what would be sent. */
-    if (version != open->draft->version && open->answering.open) {
-        open->answering.open = false;
-        app_notice(app, TONE_WARNING, "The draft was just changed in another window.");
-    }
+    if (!notification || planlatch_text_is(method, "history.deleted"))
+        return true;
+    if (!planlatch_text_is(open->plan.request.request_id, record_id(params)))
+        return false;
+    return !planlatch_text_is(method, "draft.saved") ||
+           json_integer_value(json_object_get(params, "version")) > open->draft->version;
+}
+
+void open_plan_follow(struct open_plan *open, const json_t *notification) {
+    if (may_concern(open, notification))
+        reload(open);
 }
 
 bool open_plan_is_pending(const struct open_plan *open) {
-    return open->plan.state == PLANLATCH_STATE_PENDING;
+    return open->plan.state == PLANLATCH_STATE_PENDING && !open->is_deleted;
 }
 
 struct planlatch_text open_plan_edited_text(const struct open_plan *open) {
-    return open->plan.edited_plan.data ? open->plan.edited_plan
-                                       : fields_peek(open->draft->body, "editedPlan");
+    if (open->displaced_shown)
+        return planlatch_text_of_json(open->displaced_shown);
+    return open->plan.edited_plan.data ? open->plan.edited_plan : draft_edit(open->draft);
 }
 
 bool open_plan_has_view(const struct open_plan *open, enum plan_view view) {
-    return view == VIEW_CHANGES ? open->previous_record != NULL
-                                : view != VIEW_EDIT || open_plan_edited_text(open).data;
+    if (view == VIEW_CHANGES)
+        return open->previous_record != NULL;
+    return view != VIEW_EDIT || open_plan_edited_text(open).data;
 }
 
 void open_plan_show_view(struct open_plan *open, enum plan_view view) {
     open->view = view;
+    json_decref(TAKE(open->displaced_shown));
     json_decref(TAKE(open->laid_out_draft));
 }
 
-const json_t *open_plan_newer(const struct app *app) {
-    const json_t *ours = app->open->record, *record;
-    const char *id;
-    if (open_plan_is_pending(app->open) || !json_object_get(ours, "sessionId"))
+void open_plan_note_edit_known(struct open_plan *open) {
+    json_decref(open->known_edit);
+    open->known_edit = planlatch_text_encode(draft_edit(open->draft));
+}
+
+void open_plan_set_edit(struct open_plan *open, struct planlatch_text text) {
+    bool is_edit = !planlatch_text_is_blank(text) &&
+                   !planlatch_text_equal(text, open->plan.request.plan_content);
+    draft_set_text(open->draft, "editedPlan", is_edit ? text : planlatch_text_of(""));
+    open_plan_note_edit_known(open);
+    open_plan_show_view(open, is_edit ? VIEW_EDIT : VIEW_RENDERED);
+}
+
+void open_plan_take_late_edit(struct open_plan *open) {
+    if (!open->late_edit.path)
+        return;
+    struct planlatch_text edit = draft_edit(open->draft);
+    bool editor_has_it = planlatch_text_equal(edit, file_text(&open->late_edit.contents));
+    /* A failure may be an editor that is replacing the file, so it looks again next time. */
+    if (editor_reread(&open->late_edit, NULL) != EDIT_CHANGED)
+        return;
+    if (edit.data && !editor_has_it)
+        draft_keep_saved_edit(open->draft);
+    open_plan_set_edit(open, file_text(&open->late_edit.contents));
+}
+
+void open_plan_start_feedback(struct open_plan *open) {
+    input_open(&open->context->input, INPUT_FEEDBACK, alloc_format("Feedback for the agent"),
+               fields_peek(open->draft->body, "feedback"));
+}
+
+const json_t *open_plan_newer(const struct open_plan *open) {
+    if (open_plan_is_pending(open))
         return NULL;
-    json_object_foreach (app->feed.pending, id, record)
-        if (planlatch_text_equal(fields_peek(record, "sessionId"),
-                                 fields_peek(ours, "sessionId")) &&
-            planlatch_text_equal(fields_peek(record, "agent"), fields_peek(ours, "agent")) &&
-            planlatch_text_equal(fields_peek(record, "via"), fields_peek(ours, "via")))
+    const char *id;
+    const json_t *record;
+    json_object_foreach (open->context->feed.pending, id, record)
+        if (record_is_same_session(record, open->record))
             return record;
     return NULL;
 }

@@ -2,7 +2,8 @@
  * happens in the inbox, and an answer can go to no other. */
 #pragma once
 
-#include "app.h"
+#include "clients/view/form.h"
+#include "context.h"
 
 enum plan_view {
     VIEW_RENDERED,
@@ -12,63 +13,69 @@ enum plan_view {
     VIEW_COUNT
 };
 
-/* The panel that an answer has to pass. Its key is not the one that opens it, and it takes none
- * until it has been drawn, so a held or doubled key answers nothing. */
+enum answer_kind {
+    ANSWER_APPROVAL,
+    ANSWER_REJECTION,
+};
+
+/* The state of the answer panel. */
 struct answering {
-    bool open, drawn, approves;
-    size_t action; /* among those offered */
-    bool auto_approves_edits, defers;
+    bool open, on_screen;
+    enum answer_kind kind;
+    struct form_selection selection;
+    json_t *draft; /* a copy of what it would send */
 };
 
 struct open_plan {
+    struct context *context;
     json_t *record, *previous_record;
     struct planlatch_plan plan, previous; /* `previous` only if there is its record */
-    struct draft *draft, *previous_draft;
+    bool is_deleted;                      /* and its id may name another plan by now */
+    struct form form;
     json_t *document;
+
+    struct draft *draft, *previous_draft;
     json_t *before_deleting; /* the draft, for undo */
+    json_t *known_edit;      /* the last edit that the person made here or was shown, or NULL */
+    json_t *displaced_shown; /* a displaced edit that VIEW_EDIT shows in place of the draft's */
+    struct edit late_edit;   /* the file of an editor that may still be open */
 
     enum plan_view view;
     struct layout layout;
     json_t *laid_out_draft; /* a copy of what `layout` shows; NULL to lay it out again */
     json_t *laid_out_body;  /* keeps alive the comments that its rows point to */
     size_t cursor, top;
-    int anchor_line; /* where a selection began, or 0 */
+    int anchor_line, anchor_last_line; /* where a selection began, or 0 */
     int page;
     char *search;
     struct answering answering;
 };
 
-void open_plan_open(struct app *app, const char *request_id);
-void open_plan_close(struct app *app);
-void open_plan_follow(struct app *app, const json_t *notification);
+/* NULL, with a notice, if the plan cannot be had. */
+struct open_plan *open_plan_new(struct context *context, const char *request_id);
+void open_plan_free(struct open_plan *open);
+
+/* `notification` is NULL when the daemon has come or gone. */
+void open_plan_follow(struct open_plan *open, const json_t *notification);
 bool open_plan_is_pending(const struct open_plan *open);
 bool open_plan_has_view(const struct open_plan *open, enum plan_view view);
 void open_plan_show_view(struct open_plan *open, enum plan_view view);
 
-/* The person's own text of the plan: in the draft, or as it was approved. May be absent. */
+/* What VIEW_EDIT shows: a displaced edit, the one that was approved, or the draft's. May be absent.
+ */
 struct planlatch_text open_plan_edited_text(const struct open_plan *open);
 
+/* Makes a text the draft's edit, and shows it. A blank one, or the agent's own, means no edit. */
+void open_plan_set_edit(struct open_plan *open, struct planlatch_text text);
+void open_plan_note_edit_known(struct open_plan *open);
+
+/* Takes what an editor has saved since its command returned. */
+void open_plan_take_late_edit(struct open_plan *open);
+
+void open_plan_start_feedback(struct open_plan *open);
+
 /* The pending plan that has taken this one's place, if any. */
-const json_t *open_plan_newer(const struct app *app);
+const json_t *open_plan_newer(const struct open_plan *open);
 
 /* The lines that a comment would be on. False on a row that shows none. */
 bool open_plan_selection(const struct open_plan *open, int *first, int *last);
-
-/* open_plan_layout.c: brings `layout` up to date, keeping the cursor on its line. */
-void open_plan_lay_out(struct open_plan *open);
-int open_plan_gutter_width(const struct open_plan *open);
-
-/* open_plan_keys.c */
-void open_plan_press(struct app *app, int key);
-void open_plan_start_feedback(struct app *app);
-void open_plan_take_input(struct app *app, bool closes);
-
-/* open_plan_draw.c */
-void open_plan_draw(struct app *app, int bottom);
-const char *open_plan_key_hints(const struct open_plan *open);
-
-/* answering.c */
-void answering_open(struct open_plan *open, bool approves);
-void answering_press(struct app *app, int key);
-/* Draws it between two rows, at the lower one, and gives the row where it starts. */
-int answering_draw(struct open_plan *open, int highest, int bottom);

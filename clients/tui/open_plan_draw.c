@@ -1,6 +1,8 @@
-#include "open_plan.h"
+#include "open_plan_draw.h"
 
+#include "answering.h"
 #include "clients/view/safe_text.h"
+#include "open_plan_layout.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -13,11 +15,12 @@
 static void draw_heading(const struct open_plan *open) {
     const struct planlatch_plan *plan = &open->plan;
     AUTO_FREE char *title = word_or_dash(plan->request.summary);
-    AUTO_FREE char *state = alloc_format(" %s ", word_state(plan));
+    AUTO_FREE char *state = alloc_format(" %s ", open->is_deleted ? "deleted" : word_state(plan));
     AUTO_STYLED struct styled line = {0};
     styled_add_column(&line, TONE_STRONG, title, screen_columns() - text_width(state) - 3);
     styled_add(&line, TONE_PLAIN, " ");
-    styled_add(&line, (int)word_state_tone(plan) | LOOK_REVERSE, state);
+    styled_add(&line, (int)(open->is_deleted ? TONE_BAD : word_state_tone(plan)) | LOOK_REVERSE,
+               state);
     screen_put(0, 1, &line, 0);
 
     AUTO_FREE char *agent = word_or_dash(plan->request.agent);
@@ -34,8 +37,8 @@ static void draw_heading(const struct open_plan *open) {
 }
 
 static void draw_views(const struct open_plan *open, int row) {
-    static const char *const names[VIEW_COUNT] = {" 1 Plan ", " 2 Source ", " 3 Changes ",
-                                                  " 4 Your edit "};
+    const char *names[VIEW_COUNT] = {" 1 Plan ", " 2 Source ", " 3 Changes ",
+                                     open->displaced_shown ? " Displaced edit " : " 4 Your edit "};
     AUTO_STYLED struct styled bar = {0};
     for (enum plan_view view = 0; view < VIEW_COUNT; view++)
         if (open_plan_has_view(open, view))
@@ -54,26 +57,47 @@ static void add_banner(struct layout *banners, enum tone tone, const char *text)
     layout_add_text(banners, (int)tone, "▌ ", (int)tone | LOOK_BOLD, planlatch_text_of(text));
 }
 
-static int draw_banners(const struct app *app, int row) {
-    const struct open_plan *open = app->open;
-    AUTO_LAYOUT struct layout banners = {.columns = screen_columns() - 2};
-    if (!open_plan_is_pending(open)) {
-        if (open_plan_newer(app))
-            add_banner(&banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
-        if (!draft_is_empty(open->draft))
-            add_banner(&banners, TONE_WARNING,
-                       "Your draft was not sent, and is kept: y copies it.");
-        AUTO_FREE char *ending = word_ending(&open->plan);
-        enum tone tone = word_state_tone(&open->plan);
-        add_banner(&banners, tone == TONE_FAINT ? TONE_WARNING : tone, ending);
-    } else {
-        if (open->previous_draft && draft_has_words(open->previous_draft))
-            add_banner(&banners, TONE_WARNING,
-                       "You left a draft on the last revision: p carries it over.");
-        if (open_plan_has_view(open, VIEW_EDIT))
-            add_banner(&banners, TONE_WARNING,
-                       "You have edited this plan. Approving sends your text.");
+static void add_pending_banners(struct layout *banners, const struct open_plan *open) {
+    if (draft_edit(open->draft).data && !open->displaced_shown)
+        add_banner(banners, TONE_WARNING, "You have edited this plan. Approving sends your text.");
+    if (open->previous_draft && draft_has_words(open->previous_draft))
+        add_banner(banners, TONE_WARNING,
+                   "You left a draft on the last revision: p carries it over.");
+}
+
+static void add_ended_banners(struct layout *banners, const struct open_plan *open) {
+    if (open_plan_newer(open))
+        add_banner(banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
+    if (!draft_is_empty(open->draft))
+        add_banner(banners, TONE_WARNING, "Your draft was not sent, and is kept: y copies it.");
+    if (open->is_deleted) {
+        add_banner(banners, TONE_BAD, "This plan has been deleted, so it cannot be answered.");
+        return;
     }
+    AUTO_FREE char *ending = word_ending(&open->plan);
+    enum tone tone = word_state_tone(&open->plan);
+    add_banner(banners, tone == TONE_FAINT ? TONE_WARNING : tone, ending);
+}
+
+static void add_displaced_banner(struct layout *banners, const struct open_plan *open) {
+    size_t count = json_array_size(open->draft->displaced);
+    if (open->displaced_shown) {
+        add_banner(banners, TONE_WARNING, "This edit was displaced. Approving does not send it.");
+    } else if (count) {
+        AUTO_FREE char *text =
+            alloc_format("Two windows edited at once, and %zu displaced edit%s kept: w shows %s.",
+                         count, count == 1 ? " is" : "s are", count == 1 ? "it" : "them");
+        add_banner(banners, TONE_WARNING, text);
+    }
+}
+
+static int draw_banners(const struct open_plan *open, int row) {
+    AUTO_LAYOUT struct layout banners = {.columns = screen_columns() - 2};
+    if (open_plan_is_pending(open))
+        add_pending_banners(&banners, open);
+    else
+        add_ended_banners(&banners, open);
+    add_displaced_banner(&banners, open);
     for (size_t i = 0; i < banners.count && i < BANNER_ROWS_MAX; i++)
         screen_put_row(row++, 1, &banners, i, 0);
     return row;
@@ -102,21 +126,21 @@ static void draw_row(const struct open_plan *open, size_t index, int screen_row)
     screen_put(screen_row, gutter, &text, selected ? LOOK_REVERSE : 0);
 }
 
-void open_plan_draw(struct app *app, int bottom) {
-    struct open_plan *open = app->open;
+void open_plan_draw(struct open_plan *open, int bottom) {
+    struct input *input = &open->context->input;
     /* Feedback that another UI wrote has been merged in, and typing must not write over it. */
     struct planlatch_text feedback = fields_peek(open->draft->body, "feedback");
-    if (app->input.purpose == INPUT_FEEDBACK && feedback.length &&
-        !planlatch_text_equal(feedback, buffer_text(&app->input.text)))
-        input_set(&app->input, feedback);
+    if (input->purpose == INPUT_FEEDBACK && feedback.length &&
+        !planlatch_text_equal(feedback, buffer_text(&input->text)))
+        input_set(input, feedback);
     /* Not for each key that is typed: a long plan takes a moment. */
-    if (!app->input.purpose || !open->layout.count ||
+    if (!input->purpose || !open->layout.count ||
         open->layout.columns != screen_columns() - open_plan_gutter_width(open) - 1)
         open_plan_lay_out(open);
 
     draw_heading(open);
-    int top = draw_banners(app, 2) + 1;
-    if (open->answering.open && !app->input.purpose)
+    int top = draw_banners(open, 2) + 1;
+    if (open->answering.open && !input->purpose)
         bottom = answering_draw(open, top + 2, bottom);
     open->page = bottom - top > 1 ? bottom - top : 1;
     /* A little past the cursor, where a comment on its line would be. */
@@ -131,10 +155,13 @@ void open_plan_draw(struct app *app, int bottom) {
 
 const char *open_plan_key_hints(const struct open_plan *open) {
     if (open->answering.open)
-        return open->answering.approves ? "Enter approve|j/k action|f notes|Esc cancel"
-                                        : "Enter reject|f feedback|Esc cancel";
+        return open->answering.kind == ANSWER_APPROVAL
+                   ? "Enter approve|j/k action|f notes|Esc cancel"
+                   : "Enter reject|f feedback|Esc cancel";
     if (open->anchor_line)
         return "j/k extend|c comment on these lines|Esc cancel";
+    if (open->displaced_shown)
+        return "W make it your edit|w next|X delete all displaced edits|Esc back";
     if (!open_plan_is_pending(open))
         return "j/k move|Tab view|/ find|y copy draft|q back|? help";
     return open->plan.request.can_edit

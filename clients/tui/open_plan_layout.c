@@ -1,4 +1,4 @@
-#include "open_plan.h"
+#include "open_plan_layout.h"
 
 #include "clients/view/document.h"
 #include "proto/fields.h"

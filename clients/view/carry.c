@@ -2,6 +2,7 @@
 
 #include "clients/base/buffer.h"
 #include "diff.h"
+#include "proto/comment.h"
 #include "proto/fields.h"
 
 static void add_paragraph(struct buffer *feedback, struct planlatch_text text) {
@@ -10,15 +11,13 @@ static void add_paragraph(struct buffer *feedback, struct planlatch_text text) {
     buffer_add(feedback, text);
 }
 
-static void carry_comment(const json_t *comment, const struct diff *diff, json_t *comments,
+static void carry_comment(struct comment comment, const struct diff *diff, json_t *comments,
                           struct buffer *feedback) {
-    double first = json_number_value(json_object_get(comment, "startLine"));
-    double last = json_number_value(json_object_get(comment, "endLine"));
     AUTO_BUFFER struct buffer quote = {0};
     int new_first = 0, new_last = 0;
     bool intact = true;
     for (const struct diff_line *line = diff->lines; line < diff->lines + diff->count; line++) {
-        if (line->old_number < first || line->old_number > last)
+        if (line->old_number < comment.start_line || line->old_number > comment.end_line)
             continue;
         intact &= line->new_number != 0;
         new_first = new_first ? new_first : line->new_number;
@@ -29,14 +28,13 @@ static void carry_comment(const json_t *comment, const struct diff *diff, json_t
     }
     if (intact && new_first) {
         json_array_append_new(comments,
-                              json_pack("{si si sO}", "startLine", new_first, "endLine", new_last,
-                                        "text", json_object_get(comment, "text")));
+                              comment_encode(&(struct comment){new_first, new_last, comment.text}));
         return;
     }
     add_paragraph(feedback, planlatch_text_of("On these lines of an earlier revision:\n"));
     buffer_add(feedback, buffer_text(&quote));
     buffer_add_string(feedback, "\n");
-    buffer_add(feedback, fields_peek(comment, "text"));
+    buffer_add(feedback, comment.text);
 }
 
 void carry_draft(const json_t *from, struct planlatch_text from_plan, json_t *into,
@@ -51,7 +49,7 @@ void carry_draft(const json_t *from, struct planlatch_text from_plan, json_t *in
     size_t i;
     json_t *comment;
     json_array_foreach (json_object_get(from, "comments"), i, comment)
-        carry_comment(comment, &diff, comments, &feedback);
+        carry_comment(comment_of(comment), &diff, comments, &feedback);
     if (feedback.length)
         fields_put_text(into, "feedback", buffer_text(&feedback));
     if (json_array_size(comments))

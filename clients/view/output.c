@@ -1,37 +1,16 @@
 #include "output.h"
 
+#include "clients/base/pager.h"
 #include "safe_text.h"
 
 #include <limits.h>
-#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
 static struct {
     int columns;
     bool colour;
-    FILE *pager;
 } output;
-
-static void start_pager(void) {
-    const char *pager = getenv("PLANLATCH_PAGER");
-    if (!pager)
-        pager = getenv("PAGER");
-    if (!pager)
-        pager = "if command -v less >/dev/null; then exec less; else exec cat; fi";
-    if (!*pager)
-        return;
-    /* Quit if it fits on one screen, pass colour through, and leave the text on the screen. */
-    setenv("LESS", "FRX", 0);
-    setenv("LESSCHARSET", "utf-8", 0);
-    output.pager = popen(pager, "we"); // NOLINT(cert-env33-c): the user's own command line
-    if (output.pager) {
-        dup2(fileno(output.pager), STDOUT_FILENO);
-        /* Leaving early would give the terminal back to the shell while the pager has it. */
-        signal(SIGINT, SIG_IGN);
-        signal(SIGPIPE, SIG_IGN);
-    }
-}
 
 void output_start(bool paged) {
     struct winsize size;
@@ -42,15 +21,11 @@ void output_start(bool paged) {
     output.columns = size.ws_col ? size.ws_col : 80;
     output.colour = !(no_colour && *no_colour) && !dumb;
     if (paged && !dumb)
-        start_pager();
+        pager_start();
 }
 
 void output_finish(void) {
-    if (!output.pager)
-        return;
-    fflush(stdout);
-    close(STDOUT_FILENO);
-    pclose(TAKE(output.pager));
+    pager_finish();
 }
 
 int output_columns(void) {
@@ -71,6 +46,12 @@ static void print_look(int look, struct planlatch_text text) {
 
 void output_toned(enum tone tone, const char *text) {
     print_look((int)tone, planlatch_text_of(text));
+}
+
+void output_heading(const char *text) {
+    putchar('\n');
+    output_toned(TONE_STRONG, text);
+    putchar('\n');
 }
 
 void output_layout(const char *margin, const struct layout *layout) {

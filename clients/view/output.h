@@ -15,6 +15,9 @@ int output_columns(void);
 /* `text` must be safe already. */
 void output_toned(enum tone tone, const char *text);
 
+/* On a line of its own, after an empty one. `text` must be safe already. */
+void output_heading(const char *text);
+
 /* Untrusted text, made safe, with `margin` in front of each line and a newline at the end. */
 void output_block(const char *margin, struct planlatch_text text);
 

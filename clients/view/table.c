@@ -36,8 +36,9 @@ static int *measure(const struct table *table) {
     int *widths = alloc_zeroed(table->columns, sizeof *widths);
     int left = output_columns();
     for (size_t column = 0; column + 1 < table->columns; column++) {
-        /* The first column is an id, which is of no use when cut. */
-        int widest = output_columns() && column ? WIDEST_ON_TERMINAL : WIDEST_ELSEWHERE;
+        int widest = output_columns() ? WIDEST_ON_TERMINAL : WIDEST_ELSEWHERE;
+        if (column == 0) /* an id, which is of no use when cut */
+            widest = INT_MAX;
         for (size_t i = column; i < table->count; i += table->columns) {
             int width = text_width(table->cells[i].text);
             if (width > widths[column])

@@ -1,5 +1,6 @@
 #include "wording.h"
 
+#include "proto/comment.h"
 #include "proto/ids.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
@@ -22,6 +23,23 @@ bool word_is_shell_safe(const char *id) {
         if (!isalnum((unsigned char)*byte) && !strchr("._-", *byte))
             return false;
     return id[0] != '-';
+}
+
+char *word_for_shell(struct planlatch_text text) {
+    AUTO_FREE char *safe = safe_line(text);
+    if (word_is_shell_safe(safe))
+        return TAKE(safe);
+    struct buffer out = {0};
+    for (const char *rest = safe; *rest;) {
+        /* A backslash stays outside of the quotes too, since fish reads it there. */
+        int length = (int)strcspn(rest, "'\\");
+        if (length)
+            buffer_add_format(&out, "'%.*s'", length, rest);
+        else
+            buffer_add_format(&out, "\\%c", *rest);
+        rest += length ? length : 1;
+    }
+    return buffer_take(&out);
 }
 
 char *word_or_dash(struct planlatch_text text) {
@@ -127,34 +145,26 @@ char *word_ending(const struct planlatch_plan *plan) {
     return buffer_take(&out);
 }
 
-char *word_comment_lines(const json_t *comment) {
-    double start = json_number_value(json_object_get(comment, "startLine"));
-    double end = json_number_value(json_object_get(comment, "endLine"));
-    return start == end ? alloc_format("line %.0f", start)
-                        : alloc_format("lines %.0f-%.0f", start, end);
+char *word_comment_lines(const json_t *json) {
+    struct comment comment = comment_of(json);
+    return comment.start_line == comment.end_line
+               ? alloc_format("line %d", comment.start_line)
+               : alloc_format("lines %d-%d", comment.start_line, comment.end_line);
+}
+
+struct planlatch_text word_feedback_as_sent(const struct planlatch_plan *plan) {
+    return plan->was_answered_elsewhere ? plan->answered_elsewhere.feedback
+                                        : plan->response.feedback;
 }
 
 struct planlatch_text word_feedback(const struct planlatch_plan *plan) {
-    if (plan->was_answered_elsewhere)
-        return plan->answered_elsewhere.feedback;
-    return plan->comments ? plan->general_feedback : plan->response.feedback;
+    return json_array_size(plan->comments) ? plan->general_feedback : word_feedback_as_sent(plan);
 }
 
 bool word_is_remote(const struct planlatch_plan *plan) {
     char here[256] = "";
     gethostname(here, sizeof here - 1);
     return plan->request.host.length && !planlatch_text_is(plan->request.host, here);
-}
-
-char *word_action_note(const struct planlatch_request *request, enum planlatch_action action) {
-    static const char *const general[PLANLATCH_ACTION_COUNT] = {
-        [PLANLATCH_ACTION_EXIT_ONLY] = "Leave plan mode and implement nothing.",
-        [PLANLATCH_ACTION_INTERACTIVE] = "Implement the plan, asking as usual.",
-        [PLANLATCH_ACTION_AUTOPILOT] = "Implement the plan without stopping to ask.",
-        [PLANLATCH_ACTION_AUTOPILOT_FLEET] = "As autopilot, with parallel subagents.",
-    };
-    struct planlatch_text note = request->action_notes[action];
-    return safe_line(note.length ? note : planlatch_text_of(general[action]));
 }
 
 const char *word_outcome(const struct planlatch_outcome *outcome) {

@@ -21,6 +21,9 @@ char *word_short_id(struct planlatch_text request_id);
 /* Agents choose ids, and people paste them into a shell. */
 bool word_is_shell_safe(const char *id);
 
+/* A non-empty text as one word of a command line, quoted if need be. */
+char *word_for_shell(struct planlatch_text text);
+
 char *word_project(struct planlatch_text cwd);
 
 /* A label: "-" when the text is absent or empty, and cut when it is longer than any screen. */
@@ -40,17 +43,17 @@ char *word_ending(const struct planlatch_plan *plan);
 /* "approved as autopilot, with edits auto-approved", or "rejected". */
 char *word_response(const struct planlatch_response *response);
 
-/* "line 3" or "lines 3-5". */
-char *word_comment_lines(const json_t *comment);
+/* Of a comment: "line 3" or "lines 3-5". */
+char *word_comment_lines(const json_t *json);
 
 /* What the person wrote beside their comments, untrusted and not yet safe; may be absent. */
 struct planlatch_text word_feedback(const struct planlatch_plan *plan);
 
+/* The same with the comments in it, as the agent got it. */
+struct planlatch_text word_feedback_as_sent(const struct planlatch_plan *plan);
+
 /* Whether it names a host that is not this one. */
 bool word_is_remote(const struct planlatch_plan *plan);
-
-/* What the action does and grants: the agent's own note, else a general one. */
-char *word_action_note(const struct planlatch_request *request, enum planlatch_action action);
 
 /* What ended a prompt, and whether the model will still see it. */
 const char *word_outcome(const struct planlatch_outcome *outcome);

@@ -12,7 +12,7 @@ planlatch - review and answer coding agents' plans from one inbox
 
 Every command takes *--socket* _path_, *--help* and *--version*. Those that
 print records take *--json*. An _ID_ is a whole plan id, or at least its first
-four characters.
+four characters. One that could mean two plans is refused.
 
 # READING
 
@@ -23,7 +23,8 @@ four characters.
 
 *show* _ID_ [*--diff*] [*--source*]
 	A plan, and how it can be answered or how it ended. *--diff* shows what
-	changed since the last revision.
+	changed since the last revision. For a pending plan it ends with commands
+	that can answer this text and no other.
 
 *watch* [*--notify*] [*--exec* _command_] [*--quiet*]
 	Plans and prompt outcomes as they come. *--notify* sends desktop
@@ -49,13 +50,21 @@ four characters.
 *web* [*--port* _n_]
 	Serve the review page on loopback, and print its address.
 
-*approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer*] [*--edit*] [*--message* _notes_]
-	The action is _interactive_, _autopilot_, _autopilot\_fleet_ or _exit\_only_,
-	if the agent offers it. The default is _interactive_, or _autopilot_ with
-	*--auto-approve-edits*. *--defer* implements in a fresh turn on the
-	session's own model. *--edit* opens the plan in your editor first.
+*approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer* | *--no-defer*] [*--edit*] [*--message* _notes_] [*--digest* _digest_]
+	*show* lists the actions that the plan offers, and what each grants. The
+	default is _interactive_, or _autopilot_ with *--auto-approve-edits*. The
+	agent's recommendation is never the default.
 
-*reject* _ID_ [*--message* _feedback_]
+	Without *--defer* or *--no-defer*, *approve* does not ask to defer, and the
+	agent does as it would by default.
+
+	*--edit* opens the plan in your editor first. If the editor saves no change,
+	*approve* asks what to do. With no terminal to ask on, it approves nothing.
+
+	With *--digest*, the daemon takes the answer only if the plan has that
+	digest. The commands that *show* prints include it.
+
+*reject* _ID_ [*--message* _feedback_] [*--digest* _digest_]
 	With feedback the agent revises its plan. Without, it stops.
 
 *delete* _ID_... | *--before* _date_
@@ -98,7 +107,7 @@ four characters.
 	For *request*: rejected. Otherwise a failure that is none of those below.
 
 *2*
-	Bad usage, input, id or answer.
+	Bad usage, input, id or answer, or a digest that is not the plan's.
 
 *3*
 	The plan has already ended or, for *request*, ended with no answer.

@@ -61,7 +61,7 @@ static void offer_agents(void) {
 static void offer_operands(const struct command *command) {
     bool answers = strcmp(command->name, "approve") == 0 || strcmp(command->name, "reject") == 0;
     if (command_takes(command, "ID"))
-        offer_ids(answers ? "pending" : "all");
+        offer_ids(answers ? planlatch_state_name(PLANLATCH_STATE_PENDING) : "all");
     else if (command_takes(command, "AGENT"))
         offer_agents();
 }

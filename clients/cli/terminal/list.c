@@ -23,8 +23,21 @@ static char *word_agent(const struct planlatch_plan *plan) {
     return buffer_take(&out);
 }
 
-static void add_row(struct table *table, const struct planlatch_plan *plan, bool with_state) {
-    table_add(table, TONE_WARNING, word_short_id(plan->request.request_id));
+static void count_short_id(json_t *uses, const json_t *record) {
+    AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    json_object_set_new(uses, id, json_integer(json_integer_value(json_object_get(uses, id)) + 1));
+}
+
+/* As it can be pasted into a command: whole, if its short form is another row's too. */
+static char *word_id(struct planlatch_text request_id, const json_t *uses) {
+    AUTO_FREE char *id = word_short_id(request_id);
+    bool is_shared = json_integer_value(json_object_get(uses, id)) > 1;
+    return word_for_shell(is_shared ? request_id : planlatch_text_of(id));
+}
+
+static void add_row(struct table *table, const struct planlatch_plan *plan,
+                    const json_t *short_id_uses, bool with_state) {
+    table_add(table, TONE_WARNING, word_id(plan->request.request_id, short_id_uses));
     if (with_state)
         table_add(table, word_state_tone(plan), alloc_format("%s", word_state(plan)));
     table_add(table, TONE_ACCENT, word_project(plan->request.cwd));
@@ -42,14 +55,20 @@ static bool print_table(struct pages *pages, bool history, struct planlatch_erro
         if (history || i != 1)
             table_add_heading(&table, headings[i]);
 
+    json_auto_t *records = json_array();
+    json_auto_t *short_id_uses = json_object();
     for (json_t *record; (record = pages_next(pages, error));) {
-        struct planlatch_plan plan;
-        if (!planlatch_plan_decode(&plan, record, error))
-            return false;
-        add_row(&table, &plan, history);
+        json_array_append(records, record);
+        count_short_id(short_id_uses, record);
     }
     if (pages->failed)
         return false;
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        struct planlatch_plan plan;
+        if (!planlatch_plan_decode(&plan, json_array_get(records, i), error))
+            return false;
+        add_row(&table, &plan, short_id_uses, history);
+    }
     if (table.count == table.columns) {
         fputs(history ? "No plans found.\n" : "No plans are waiting. --all lists history too.\n",
               stderr);
@@ -67,7 +86,8 @@ int command_list(const struct invocation *invocation) {
     if (!invocation_number(invocation, "limit", 1, 1e9, &limit))
         return EXIT_USAGE;
     struct planlatch_error error;
-    json_auto_t *params = filter_params(invocation, history ? "all" : "pending", &error);
+    json_auto_t *params = filter_params(
+        invocation, history ? "all" : planlatch_state_name(PLANLATCH_STATE_PENDING), &error);
     if (!params)
         return complain_of(&error);
 

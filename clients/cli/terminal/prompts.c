@@ -1,9 +1,9 @@
 #include "prompts.h"
 
 #include "clients/base/complain.h"
+#include "clients/base/record.h"
 #include "clients/view/output.h"
 #include "handlers.h"
-#include "proto/fields.h"
 #include "query.h"
 
 #define PROMPTS_DEFAULT 100
@@ -20,9 +20,7 @@ static bool print_record(const json_t *record, struct planlatch_error *error) {
     struct planlatch_report report;
     if (!planlatch_report_decode(&report, record, error))
         return false;
-    int64_t created_at = 0;
-    planlatch_time_parse(fields_peek(record, "createdAt").data, &created_at);
-    AUTO_FREE char *age = word_age(created_at, planlatch_time_now());
+    AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
     AUTO_FREE char *project = word_project(report.cwd);
     AUTO_FREE char *agent = word_or_dash(report.agent);
     AUTO_FREE char *host = word_or_dash(report.host);

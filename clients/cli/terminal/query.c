@@ -30,7 +30,10 @@ json_t *query_resolve(struct planlatch_client *client, const char *id,
         AUTO_FREE char *tidied = alloc_string(planlatch_text_trim(planlatch_text_of(id)));
         for (char *byte = tidied; *byte; byte++)
             *byte = (char)tolower((unsigned char)*byte);
-        found = resolve(client, tidied, NULL);
+        struct planlatch_error second;
+        found = resolve(client, tidied, &second);
+        if (!found && second.code != PLANLATCH_ERROR_NOT_FOUND)
+            *error = second;
     }
     return found;
 }
@@ -43,8 +46,10 @@ json_t *query_plan(struct planlatch_client *client, const char *id, struct planl
 bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,
                       const char *option, struct planlatch_error *error) {
     const char *value = invocation_option(invocation, option);
-    return !value || json_object_set_new(params, name, json_string(value)) == 0 ||
-           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--%s is not UTF-8 text", option);
+    if (value && json_object_set_new(params, name, json_string(value)) < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--%s is not UTF-8 text",
+                              option);
+    return true;
 }
 
 void pages_deinit(struct pages *pages) {

@@ -1,5 +1,7 @@
+#include "answer_options.h"
 #include "clients/base/complain.h"
 #include "clients/base/print_json.h"
+#include "clients/base/record.h"
 #include "clients/view/document.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
@@ -43,36 +45,12 @@ static void print_header(const struct planlatch_plan *plan) {
     printf("%s (%s ago)\n", time, age);
 }
 
-static void print_section(const char *heading) {
-    putchar('\n');
-    output_toned(TONE_STRONG, heading);
-    putchar('\n');
-}
-
-static void print_choices(const struct planlatch_request *request) {
-    print_section("Actions");
-    for (const enum planlatch_action *action = request->actions; *action; action++) {
-        AUTO_FREE char *note = word_action_note(request, *action);
-        fputs("  ", stdout);
-        output_toned(TONE_ACCENT, planlatch_action_name(*action));
-        printf("%s: %s\n", *action == request->recommended_action ? " (recommended)" : "", note);
-    }
-    AUTO_FREE char *short_id = word_short_id(request->request_id);
-    const char *id = word_is_shell_safe(short_id) ? short_id : "ID";
-    print_section("To answer");
-    printf("  planlatch approve %s [--action ACTION] [--auto-approve-edits]%s%s [-m NOTES]\n"
-           "  planlatch reject %s [-m FEEDBACK]\n",
-           id, request->can_defer == PLANLATCH_TRUE ? " [--defer]" : "",
-           request->can_edit ? " [--edit]" : "", id);
-}
-
 static void print_ending(const struct planlatch_plan *plan) {
     AUTO_FREE char *ending = word_ending(plan);
-    print_section(ending);
-    output_block("  │ ", plan->was_answered_elsewhere ? plan->answered_elsewhere.feedback
-                                                      : plan->response.feedback);
+    output_heading(ending);
+    output_block("  │ ", word_feedback_as_sent(plan));
     if (plan->edited_plan.data) {
-        print_section("The plan as edited and approved");
+        output_heading("The plan as edited and approved");
         output_block("  │ ", plan->edited_plan);
     }
 }
@@ -96,6 +74,10 @@ static void print_changes(const struct planlatch_plan *plan, const json_t *previ
         puts("There is no earlier revision, so all of it is new.\n");
         previous = (struct planlatch_plan){0};
     }
+    if (previous.revision && previous.state != PLANLATCH_STATE_ANSWERED &&
+        !previous.was_answered_elsewhere)
+        output_toned(TONE_WARNING, "Nobody answered the last revision, so the lines that have not "
+                                   "changed may be unread too.\n\n");
     if (previous.revision && !planlatch_text_equal(previous.request.summary, plan->request.summary))
         print_field("Was", previous.request.summary);
     if (word_feedback(&previous).length) {
@@ -128,11 +110,11 @@ int command_show(const struct invocation *invocation) {
     print_header(&plan);
     putchar('\n');
     if (diff)
-        print_changes(&plan, previous);
+        print_changes(&plan, record_follows(record, previous) ? previous : NULL);
     else
         print_plan(&plan, invocation_option(invocation, "source"));
     if (plan.state == PLANLATCH_STATE_PENDING)
-        print_choices(&plan.request);
+        answer_options_print(invocation, record, &plan);
     else
         print_ending(&plan);
     output_finish();

@@ -95,24 +95,26 @@ START_TEST(approval_tells_all_that_it_grants) {
 }
 END_TEST
 
-START_TEST(agents_note_replaces_the_general_one) {
-    struct planlatch_plan plan = plan_with("'state':'pending','actionNotes':{'autopilot':'Own.'}");
-    for (int action = 1; action < PLANLATCH_ACTION_COUNT; action++) {
-        const char *note = keep_string(word_action_note(&plan.request, action));
-        ck_assert_str_ne(note, "");
-        ck_assert_int_eq(strcmp(note, "Own.") == 0, action == PLANLATCH_ACTION_AUTOPILOT);
-    }
+static const struct {
+    const char *text, *word;
+} shell_words[] = {
+    {"deploy-1.2_b", "deploy-1.2_b"}, {"a b", "'a b'"},   {"$(id)", "'$(id)'"},
+    {"it's", "'it'\\''s'"},           {"a\\", "'a'\\\\"}, {"-m", "'-m'"},
+};
+
+START_TEST(text_is_quoted_as_one_shell_word) {
+    ck_assert_str_eq(keep_string(word_for_shell(planlatch_text_of(shell_words[_i].text))),
+                     shell_words[_i].word);
 }
 END_TEST
 
 START_TEST(untrusted_text_is_made_safe) {
     struct planlatch_plan plan =
         plan_with(APPROVED ",'answeredBy':{'name':'ui\\u001b'},'applied':false,"
-                           "'appliedReason':'why\\n','actionNotes':{'autopilot':'\\u001b'}");
+                           "'appliedReason':'why\\n'");
     const char *ending = keep_string(word_ending(&plan));
     ASSERT_SAYS(ending, "ui␛");
     ASSERT_SAYS(ending, "why␊");
-    ck_assert_str_eq(keep_string(word_action_note(&plan.request, PLANLATCH_ACTION_AUTOPILOT)), "␛");
 }
 END_TEST
 
@@ -155,7 +157,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, detail_stands_in_for_a_missing_reason);
     ADD_TABLE(tests, state_is_told_by_word_tone_and_sentence, states);
     tcase_add_test(tests, approval_tells_all_that_it_grants);
-    tcase_add_test(tests, agents_note_replaces_the_general_one);
+    ADD_TABLE(tests, text_is_quoted_as_one_shell_word, shell_words);
     tcase_add_test(tests, untrusted_text_is_made_safe);
     ADD_TABLE(tests, label_is_short_and_never_empty, labels);
     ADD_TABLE(tests, age_takes_the_largest_whole_unit, ages);

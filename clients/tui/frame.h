@@ -1,0 +1,12 @@
+/* What surrounds every view: the key bar, notices, the input box and the help. */
+#pragma once
+
+#include "context.h"
+
+bool frame_fits(void);
+void frame_draw_too_small(void);
+void frame_draw_help(void);
+
+/* `hints` is "key what|key what", for when nothing is being typed. Gives the first row that the
+ * view may not use. */
+int frame_draw(const struct context *context, const char *hints);

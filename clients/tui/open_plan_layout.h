@@ -1,0 +1,8 @@
+#pragma once
+
+#include "open_plan.h"
+#include "screen.h"
+
+/* Brings `layout` up to date, keeping the cursor on its line. */
+void open_plan_lay_out(struct open_plan *open);
+int open_plan_gutter_width(const struct open_plan *open);

@@ -1,0 +1,93 @@
+#include "run.h"
+
+#include "app.h"
+#include "clients/base/complain.h"
+#include "clients/base/loop.h"
+#include "proto/support/deadline.h"
+#include "screen.h"
+
+#define REDRAW_AGES_MS 1000
+
+static const int handled_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGWINCH};
+
+struct run {
+    struct app app;
+    uv_loop_t loop;
+    uv_poll_t keyboard;
+    uv_timer_t wake;
+    uv_signal_t signals[COUNT_OF(handled_signals)];
+    bool feed_failed;
+};
+
+static void on_feed(void *context, enum feed_event event, const json_t *notification) {
+    struct run *run = context;
+    uv_stop(&run->loop); /* to draw before it waits again */
+    if (event == FEED_FAILED)
+        run->feed_failed = run->app.quitting = true;
+    else
+        app_follow(&run->app, notification);
+}
+
+static void on_keyboard(uv_poll_t *keyboard, int status, int events) {
+    struct app *app = keyboard->data;
+    app->quitting |= status < 0 || events & UV_DISCONNECT;
+    bool pasted;
+    for (int key; !app->quitting && (key = screen_next_key(&pasted)) != PRESS_NONE;)
+        app_press(app, key, pasted);
+}
+
+static void on_signal(uv_signal_t *handle, int number) {
+    struct app *app = handle->data;
+    if (number == SIGWINCH)
+        screen_resize();
+    else
+        app->quitting = true;
+}
+
+static void on_wake(uv_timer_t *wake) {
+    uv_stop(wake->loop);
+}
+
+static void run_until_quit(struct run *run) {
+    run->keyboard.data = &run->app;
+    loop_poll_stream(&run->loop, &run->keyboard, STDIN_FILENO, UV_READABLE | UV_DISCONNECT,
+                     on_keyboard);
+    uv_timer_init(&run->loop, &run->wake);
+    while (!run->app.quitting) {
+        int delay = timeout_sooner(deadline_left(app_update(&run->app)), REDRAW_AGES_MS);
+        uv_update_time(&run->loop);
+        uv_timer_start(&run->wake, on_wake, (uint64_t)delay, 0);
+        uv_run(&run->loop, UV_RUN_ONCE);
+    }
+}
+
+static int run_on_screen(struct run *run) {
+    /* First, because curses takes the signals that have no handler yet. */
+    for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
+        run->signals[i].data = &run->app;
+        uv_signal_init(&run->loop, &run->signals[i]);
+        uv_signal_start(&run->signals[i], on_signal, handled_signals[i]);
+    }
+    if (!screen_open()) {
+        complain("this terminal is unknown here; try TERM=xterm-256color");
+        return EXIT_USAGE;
+    }
+    app_init(&run->app);
+    run_until_quit(run);
+    screen_close();
+    app_deinit(&run->app);
+    return run->feed_failed ? complain_of(&run->app.context.feed.error) : EXIT_SUCCESS;
+}
+
+int tui_run(const char *socket) {
+    struct planlatch_error error;
+    struct run run = {0};
+    if (!loop_open(&run.loop, &error))
+        return complain_of(&error);
+    struct feed *feed = &run.app.context.feed;
+    bool started = feed_start(feed, &run.loop, socket, "planlatch-tui", on_feed, &run);
+    int status = started ? run_on_screen(&run) : complain_of(&feed->error);
+    feed_stop(feed);
+    loop_close(&run.loop);
+    return status;
+}
