@@ -1,8 +1,8 @@
 import { Terminal } from "../support/terminal.mjs";
 
 /** The terminal inbox at 80x24, with helpers for the steps of a review. */
-export async function openInbox(world, options = {}) {
-  const inbox = await Terminal.open(world, ["planlatch"], { columns: 80, rows: 24, ...options });
+export async function openInbox(world, { argv = ["planlatch"], ...options } = {}) {
+  const inbox = await Terminal.open(world, argv, { columns: 80, rows: 24, ...options });
   await inbox.see(/1 of \d|No plans are waiting/);
   const step = async (keys, shown) => {
     for (const key of keys) await inbox.press(key);

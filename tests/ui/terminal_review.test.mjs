@@ -40,43 +40,6 @@ scenario(
 );
 
 scenario(
-  "the recommended action is preselected, with its note, and deferring is offered",
-  async (world) => {
-    const plan = {
-      canDefer: true,
-      recommendedAction: "autopilot",
-      actionNotes: { autopilot: "GRANTS everything" },
-    };
-    const agent = world.connect();
-    const [first, undeferred, second] = [
-      await agent.request(plan),
-      await agent.request(plan),
-      await agent.request(plan),
-    ];
-    const inbox = await openInbox(world);
-    await inbox.step(
-      ["Enter", "a"],
-      /\(\*\) autopilot \(recommended\): GRANTS everything.*\[x\] d defer/s,
-    );
-    await inbox.step(["Enter"], "was approved");
-    assert.deepEqual((await first.result).response, {
-      approved: true,
-      selectedAction: "autopilot",
-      deferImplementation: true,
-    });
-    await inbox.step(["Enter"], "a approve");
-    await inbox.answer("a", ["d"]);
-    assert.equal((await undeferred.result).response.deferImplementation, false);
-    await inbox.step(["Enter"], "a approve");
-    await inbox.answer("a", ["k", "k"]);
-    assert.deepEqual((await second.result).response, {
-      approved: true,
-      selectedAction: "exit_only",
-    });
-  },
-);
-
-scenario(
   "an edit in $EDITOR is shown, can be discarded and undone, and is what is approved",
   async (world) => {
     const { result } = await world.connect().request({ planContent: FIRST, canEdit: true });

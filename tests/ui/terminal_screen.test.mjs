@@ -109,18 +109,37 @@ scenario(
     await ui.call("prompt.report", {
       outcome: { kind: "blocked_by_hook", prompt_kept: false, reason: "REASON" },
     });
-    const inbox = await openInbox(world);
+    // Through a shell, because tmux now and then misses that its own child has exited.
+    const inbox = await openInbox(world, { argv: ["sh", "-c", 'planlatch; echo "exit $?"; cat'] });
+    const beside = await openInbox(world);
     await inbox.see("(1 new)");
+    await beside.see("(1 new)");
     assert.doesNotMatch(
       await inbox.step(["2", "/", "walrus", "Enter"], /approved .* Alpha.*1 of 1/s),
       /Beta/,
     );
     await inbox.step(["3"], /new .*A hook blocked.*will not see it.*REASON/s);
-    await inbox.step(["q"], "Pane is dead (status 0");
+    await inbox.step(["q"], "exit 0");
+    await beside.see(/3 Prompts +─/);
     const again = await openInbox(world);
     assert.doesNotMatch(await again.step(["3"], "REASON"), /new/);
   },
 );
+
+scenario("deleted plans and prompt outcomes leave the lists", async (world) => {
+  const ui = await world.ui();
+  for (const requestId of ["first", "second"]) {
+    await ui.request({ requestId, planContent: `# The ${requestId}` });
+    await ui.respond(requestId, { approved: true });
+  }
+  await ui.call("prompt.report", { outcome: { prompt_kept: true } });
+  const inbox = await openInbox(world);
+  await inbox.step(["2"], /\(1 new\).*1 of 2.*The second/s);
+  await world.output(["planlatch", "delete", "second"]);
+  assert.doesNotMatch(await inbox.see(/1 of 1.*The first/s), /The second/);
+  await world.output(["planlatch", "delete", "--before", "2100-01-01"]);
+  await inbox.see(/3 Prompts +─.*No plan has come yet/s);
+});
 
 scenario("t goes to the agent's tmux pane", async (world) => {
   const inbox = await openInbox(world);
