@@ -94,4 +94,6 @@ void background_stop(struct background *background) {
     uv_close((uv_handle_t *)&background->syncer.delay, NULL);
     uv_close((uv_handle_t *)&background->checkpointer.retry, NULL);
     uv_close((uv_handle_t *)&background->indexer.retry, NULL);
+    checkpointer_start(
+        &background->checkpointer); /* lets go of a deletion that waits for a retry */
 }

@@ -12,6 +12,7 @@
 #define LOG_BYTES_MAX ((size_t)1 << 30)
 #define WIPE_WITHIN_MS 60000
 #define RETRY_FIRST_MS 20
+#define RETRY_PATIENTLY_MS 160
 #define RETRY_LONGEST_MS 2000
 
 static uint64_t now_of(const struct checkpointer *checkpointer) {
@@ -50,18 +51,21 @@ static void retry(uv_timer_t *timer) {
 
 static void end_round(struct checkpointer *checkpointer, bool go_on) {
     checkpointer->running = false;
-    bool report = checkpointer->served;
-    void (*tried)(void *) = report ? TAKE(checkpointer->tried) : NULL;
+    bool unserved = checkpointer->tried && !checkpointer->served;
+    /* The daemon's own reads are short, so they are worth waiting for. A backup is not. */
+    bool patient = checkpointer->result == STEP_MORE && !checkpointer->store->stopping &&
+                   checkpointer->retry_ms <= RETRY_PATIENTLY_MS;
+    void (*tried)(void *) = unserved || patient ? NULL : TAKE(checkpointer->tried);
     checkpointer->served = false;
 
-    if (go_on || checkpointer->tried) {
+    if (go_on || unserved) {
         checkpointer_start(checkpointer);
     } else if (checkpointer->result != STEP_DONE) {
         uv_timer_start(&checkpointer->retry, retry, checkpointer->retry_ms, 0);
         if (checkpointer->retry_ms < RETRY_LONGEST_MS)
             checkpointer->retry_ms *= 2;
     }
-    if (report)
+    if (tried)
         tried(checkpointer->context);
 }
 

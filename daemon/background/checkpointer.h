@@ -40,7 +40,7 @@ void checkpointer_note_commit(struct checkpointer *checkpointer);
 /* Keeps at it until the log is empty. */
 void checkpointer_start(struct checkpointer *checkpointer);
 
-/* The same, for a log that holds deleted text. Calls back after the first try, one caller at a
- * time. */
+/* The same, for a log that holds deleted text. Calls back, one caller at a time, once it is
+ * empty or that will take a while. */
 void checkpointer_wipe(struct checkpointer *checkpointer, void (*tried)(void *context),
                        void *context);

@@ -156,6 +156,9 @@ static enum step in_transaction(struct store *store, struct database *index,
 }
 
 enum step index_extend(struct store *store) {
+    /* The last room on a disk is for answers, and for deleting. */
+    if (!reserve_has_room_beside(store->folder, store->reserve_size + SHARD_BYTES))
+        return STEP_FAILED;
     AUTO_DATABASE struct database *index = open_for_writing(store);
     if (!index)
         return STEP_FAILED;

@@ -19,6 +19,11 @@ size_t reserve_size_for(const char *folder) {
     return share < RESERVE_MAX ? share : RESERVE_MAX;
 }
 
+bool reserve_has_room_beside(const char *folder, size_t bytes) {
+    struct statvfs disk;
+    return statvfs(folder, &disk) < 0 || !disk.f_blocks || disk.f_bavail * disk.f_frsize >= bytes;
+}
+
 void reserve_fill(const char *path, size_t size) {
     AUTO_CLOSE int fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     off_t held = lseek(fd, 0, SEEK_END);

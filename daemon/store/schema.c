@@ -3,10 +3,10 @@
 #include "daemon/log.h"
 #include "migrations.h"
 #include "proto/support/alloc.h"
+#include "reserve.h"
 #include "wal.h"
 
 #include <inttypes.h>
-#include <sys/statvfs.h>
 
 #define APPLICATION_ID 0x504C414E /* "PLAN" */
 
@@ -58,9 +58,8 @@ static void rewrite_if_unshrinkable(struct database *database, const char *folde
         return;
     /* One copy in a scratch file, one in the log, and some to spare. */
     uint64_t needed = (uint64_t)bytes * 5 / 2;
-    struct statvfs disk;
-    bool has_room = statvfs(folder, &disk) < 0 || disk.f_bavail * disk.f_frsize >= needed;
-    if (!has_room || !database_script(database, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM", NULL))
+    if (!reserve_has_room_beside(folder, needed) ||
+        !database_script(database, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM", NULL))
         log_line(LOG_WARNING,
                  "restart with %" PRIu64 " MiB free in %s; until then, deleting frees no room, and "
                  "may leave single words of the text in the file",

@@ -1,0 +1,138 @@
+// The daemon's loop waits for no disk and does no caller's long work. These tests look at which
+// thread does what; how long a bystander waits is in the benchmark.
+import assert from "node:assert/strict";
+import { statSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { addHistory, onDisk, prose } from "../support/history.mjs";
+import { slowDisk, wrongClock } from "../support/preload.mjs";
+import { cpuTicks, procFile } from "../support/processes.mjs";
+import { until } from "../support/until.mjs";
+import { scenario } from "../support/world.mjs";
+
+const search = (peer, words) => peer.call("plan.list", { state: "all", search: words });
+
+/** Waits until the daemon has caught up on its own work, and uses no CPU. */
+const idle = ({ daemon: { pid } }) =>
+  until(
+    async () => {
+      const before = cpuTicks(pid);
+      await delay(1200);
+      return cpuTicks(pid) === before;
+    },
+    undefined,
+    100,
+  );
+
+/** The CPU time that the job takes on the loop's thread, and in all. */
+async function ticksOf({ daemon: { pid } }, job) {
+  const [loop, all] = [cpuTicks(pid, pid), cpuTicks(pid)];
+  await job(() => cpuTicks(pid) - all);
+  return { loop: cpuTicks(pid, pid) - loop, all: cpuTicks(pid) - all };
+}
+
+const assertOffLoop = ({ loop, all }) =>
+  assert.ok(loop < all / 3, `the loop did ${loop} of ${all} ticks`);
+
+function onSlowDisk(name, body) {
+  scenario(
+    name,
+    async (world) => {
+      const disk = slowDisk(world);
+      await world.startDaemon([], disk.wrapper);
+      world.defer(disk.resume);
+      disk.forget();
+      await body(world, disk);
+    },
+    { daemon: false },
+  );
+}
+
+onSlowDisk("plans are asked, read and answered while every sync hangs", async (world, disk) => {
+  disk.hang();
+  const [ui, agent] = [await world.ui(), world.connect(world.agentSocket)];
+  let rounds = 0;
+  const roundTrip = async () => {
+    const requestId = `p${rounds++}`;
+    const { result } = await agent.request({ requestId, planContent: prose(rounds, 500_000) });
+    assert.equal((await ui.onePending()).requestId, requestId);
+    await ui.respond(requestId, { approved: true });
+    assert.equal((await result).response.approved, true);
+  };
+  // Far past the size at which the log is folded into the database.
+  while (rounds < 20) await roundTrip();
+  await until(() => disk.syncs().some(({ path }) => path.endsWith("planlatch.db-wal")));
+  await roundTrip();
+});
+
+onSlowDisk("each answer is synced unasked, and never by the loop", async (world, disk) => {
+  const ui = await world.ui();
+  const logIsEmpty = () => statSync(`${world.stateDir}/planlatch.db-wal`).size === 0;
+  for (const requestId of ["first", "after a quiet spell"].map(encodeURIComponent)) {
+    await ui.request({ requestId });
+    await until(logIsEmpty);
+    const before = disk.syncs().length;
+    await ui.respond(requestId, { approved: true });
+    await until(() => disk.syncs().some(({ path }, i) => i >= before && path.endsWith(".db-wal")));
+  }
+  await ui.call("history.delete", { requestId: "first" });
+  assert.deepEqual(
+    disk.syncs().filter(({ thread }) => thread === world.daemon.pid),
+    [],
+  );
+});
+
+scenario("on a long history, search and deletion stay off the loop", async (world) => {
+  await addHistory(world, 2000);
+  const ui = world.connect();
+  await idle(world);
+  assertOffLoop(
+    await ticksOf(world, async (spent) => {
+      while (spent() < 50) await search(ui, "a b c d e f g h i j k l m n o p q r s t unknown");
+    }),
+  );
+
+  const written = () => Number(procFile(world.daemon.pid, "io").match(/^wchar: (\d+)/m)[1]);
+  const before = written();
+  assert.equal(onDisk(world, "# Plan 1000\n"), true);
+  await ui.call("history.delete", { requestId: "old-1000" });
+  await until(() => !onDisk(world, "# Plan 1000\n"));
+  const { size } = statSync(`${world.stateDir}/planlatch.db`);
+  assert.ok(written() - before < size / 2, `${written() - before} bytes, for a store of ${size}`);
+});
+
+scenario("a huge plan of distinct words is indexed off the loop", async (world) => {
+  const words = Array.from({ length: 800_000 }, (_, i) => `w${(i * 7919).toString(36)}`);
+  await world.connect(world.agentSocket).request({ planContent: `${words.join(" ")} last` });
+  const ui = world.connect();
+  assertOffLoop(
+    await ticksOf(world, () =>
+      until(async () => (await search(ui, "last")).plans.length === 1, undefined, 100),
+    ),
+  );
+});
+
+scenario("registering with 9,900 plans pending encodes none of them again", async (world) => {
+  const agent = world.connect();
+  const storing = await ticksOf(world, async () => {
+    for (let i = 0; i < 9900; i++) agent.call("plan.request", { summary: `Plan ${i}` });
+    await agent.sync();
+  });
+  const registering = await ticksOf(world, async () => {
+    for (let i = 0; i < 10; i++)
+      assert.equal((await world.connect().call("ui.register")).plans.length, 9900);
+  });
+  assert.ok(registering.loop < storing.loop / 3, `${registering.loop} and ${storing.loop} ticks`);
+});
+
+scenario(
+  "a timeout fires although the clock is set back",
+  async (world) => {
+    const clock = wrongClock(world);
+    await world.startDaemon([], clock.wrapper);
+    const ui = await world.ui();
+    await ui.request({ requestId: "p", timeoutMs: 500 });
+    clock.setBackAnHour();
+    await ui.recordWhen("p", ({ state }) => state === "expired");
+  },
+  { daemon: false },
+);
