@@ -10,7 +10,7 @@ quick_test_packages=(check socat jq)
 fuzz_packages=(clang libclang-rt-dev)
 other_test_packages=(
     tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client
-    bubblewrap dpkg-dev file zsh fish chromium dbus-daemon dbus-bin
+    bubblewrap strace dpkg-dev file zsh fish chromium dbus-daemon dbus-bin
     "${fuzz_packages[@]}"
 )
 lint_packages=(git clang-format clang-tidy shellcheck)

@@ -53,10 +53,12 @@ add_executable(notification_server ui/notification_server.c)
 target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::systemd)
 set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-# Built without sanitizers, so that it can be preloaded into any program.
-add_library(slow_disk MODULE support/slow_disk.c)
-target_compile_options(slow_disk PRIVATE -fno-sanitize=all)
-target_link_options(slow_disk PRIVATE -fno-sanitize=all)
+# Built without sanitizers, so that they can be preloaded into any program.
+foreach(module slow_disk clock_back)
+    add_library(${module} MODULE support/${module}.c)
+    target_compile_options(${module} PRIVATE -fno-sanitize=all)
+    target_link_options(${module} PRIVATE -fno-sanitize=all)
+endforeach()
 
 # A test builds it against the installed library. This lists it for the linters.
 add_executable(reject_untested EXCLUDE_FROM_ALL ../docs/examples/reject_untested.c)

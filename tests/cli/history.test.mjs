@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
-import { readFileSync, readdirSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
+import { onDisk } from "../support/history.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 
@@ -20,11 +21,6 @@ async function fill(world) {
 
 const ids = async (world, ...args) =>
   (await world.json("list", ...args)).map(({ requestId }) => requestId).join(" ");
-const onDisk = (world, word) =>
-  readdirSync(world.stateDir).some((name) =>
-    readFileSync(`${world.stateDir}/${name}`).includes(word),
-  );
-
 scenario("list filters and searches", async (world) => {
   const day = (await (await fill(world)).get("waits")).createdAt.slice(0, 10);
   for (const [args, expected] of [
@@ -93,3 +89,19 @@ scenario(
     assert.deepEqual(await world.json("prompts"), []);
   },
 );
+
+scenario("a plan deleted during a backup is wiped once the backup ends", async (world) => {
+  const ui = await fill(world);
+  const backup = world.start(["sqlite3", `${world.stateDir}/planlatch.db`]);
+  backup.stdin.write("BEGIN; SELECT 'reading' FROM sqlite_schema LIMIT 1;\n");
+  await until(() => backup.out.includes("reading"));
+
+  await ui.call("history.delete", { requestId: "cache" });
+  assert.deepEqual(ui.notifications.at(-1).params, { requestIds: ["cache"], prompts: 0 });
+  // Long enough for a daemon that tries only once to have tried.
+  await delay(1500);
+  assert.equal(onDisk(world, "password"), true);
+  backup.stdin.end();
+  await backup.done;
+  await until(() => !onDisk(world, "password"));
+});

@@ -51,3 +51,25 @@ scenario(
     });
   },
 );
+
+scenario("a merge keeps feedback that is part of the other's, and both edits", async (world) => {
+  const ui = await world.ui();
+  await ui.request({ requestId: "p" });
+  const save = (baseVersion, draft, more) =>
+    ui.call("draft.save", { requestId: "p", baseVersion, draft, ...more });
+  await save(0, { feedback: "Do not delete the backups", editedPlan: "# First" });
+  const { draft, displacedEdits } = await save(0, {
+    feedback: "delete the backups",
+    editedPlan: "# Second",
+  });
+  assert.deepEqual(draft, {
+    feedback: "Do not delete the backups\n\ndelete the backups",
+    editedPlan: "# Second",
+  });
+  assert.deepEqual(displacedEdits, ["# First"]);
+
+  // Neither a UI that knows nothing of them nor one that is behind can drop them.
+  assert.deepEqual((await save(2, draft)).displacedEdits, ["# First"]);
+  assert.deepEqual((await save(2, draft, { dropDisplaced: true })).displacedEdits, ["# First"]);
+  assert.equal((await save(4, draft, { dropDisplaced: true })).displacedEdits, undefined);
+});

@@ -1,12 +1,13 @@
 import assert from "node:assert/strict";
-import { mkdirSync, readFileSync, rmSync } from "node:fs";
+import { readFileSync, rmSync } from "node:fs";
 import { SILENT, hookSession } from "../agents/hook_events.mjs";
+import { addHistory, onDisk } from "../support/history.mjs";
+import { until } from "../support/until.mjs";
 import { capped, scenario } from "../support/world.mjs";
+import { fillDisk, mountSmallDisk } from "./small_disk.mjs";
 
-async function startOnSmallDisk(world) {
-  mkdirSync(world.stateDir, { recursive: true });
-  await world.output(["mount", "-t", "tmpfs", "-o", "size=2m", "none", world.stateDir]);
-  world.defer(() => world.output(["umount", "--lazy", world.stateDir]));
+async function startOnSmallDisk(world, megabytes = 2) {
+  await mountSmallDisk(world, megabytes);
   await world.startDaemon([], capped(world));
 }
 
@@ -16,7 +17,7 @@ scenario(
     await startOnSmallDisk(world);
     const [ui, agent] = [await world.ui(), world.connect()];
     const { result } = await agent.request({ requestId: "before" });
-    await world.run(["cp", "/dev/zero", `${world.stateDir}/filler`]);
+    await fillDisk(world);
 
     const full = { code: -32005, message: /disk is full/ };
     await assert.rejects(ui.respond("before", { approved: true }), full);
@@ -50,3 +51,40 @@ scenario(
   },
   { daemon: false },
 );
+
+scenario(
+  "on a full disk a timeout still reaches its agent, and is stored later",
+  async (world) => {
+    await startOnSmallDisk(world);
+    const ui = await world.ui();
+    let ending;
+    const { result } = await world.connect().request({ requestId: "p", timeoutMs: 3000 });
+    result.then((value) => (ending = value));
+    await fillDisk(world);
+    assert.equal((await until(() => ending)).state, "expired");
+    assert.notEqual((await world.cli("approve", "p")).status, 0);
+
+    rmSync(`${world.stateDir}/filler`);
+    await ui.recordWhen("p", ({ state }) => state === "expired");
+  },
+  { daemon: false },
+);
+
+for (const signal of ["none", "SIGTERM", "SIGKILL"]) {
+  scenario(
+    `on a full disk, delete makes room (the daemon's stop before it: ${signal})`,
+    async (world) => {
+      await startOnSmallDisk(world, 16);
+      await addHistory(world, 300);
+      if (signal !== "none") await world.stopDaemon(signal);
+      await fillDisk(world);
+      if (signal !== "none") await world.startDaemon();
+
+      assert.deepEqual(await world.json("delete", "old-7"), { plans: 1, prompts: 0 });
+      assert.deepEqual(await world.json("delete", "--before", "now"), { plans: 299, prompts: 0 });
+      await until(() => !onDisk(world, "# Plan 7\n"));
+      await addHistory(world, 5);
+    },
+    { daemon: false },
+  );
+}

@@ -11,11 +11,7 @@ const preloading = (name, ...settings) => [
 export function slowDisk(world) {
   const [gate, log] = [world.path("sync-gate"), world.path("sync-log")];
   return {
-    wrapper: preloading(
-      "slow_disk",
-      `SLOW_DISK_GATE=${gate}`,
-      `SLOW_DISK_LOG=${log}`,
-    ),
+    wrapper: preloading("slow_disk", `SLOW_DISK_GATE=${gate}`, `SLOW_DISK_LOG=${log}`),
     /** Every sync hangs from now on, until `resume`. */
     hang: () => world.write("sync-gate", ""),
     resume: () => rmSync(gate, { force: true }),

@@ -13,8 +13,10 @@ export const allProcesses = () => readdirSync("/proc").map(Number).filter(Boolea
 
 export const isRunning = (pid) => /^State:\s+[^Z]/m.test(procFile(pid, "status"));
 
-/** User and system time, in ticks of 10 ms. */
-export function cpuTicks(pid) {
-  const fields = procFile(pid, "stat").split(") ")[1].split(" ");
+/** User and system time, in ticks of 10 ms: of the whole process, or of one of its threads. */
+export function cpuTicks(pid, thread) {
+  const fields = procFile(pid, thread ? `task/${thread}/stat` : "stat")
+    .split(") ")[1]
+    .split(" ");
   return Number(fields[11]) + Number(fields[12]);
 }
