@@ -75,6 +75,20 @@ export const lineNumber = (page, number) => page.locator(`.gutter[data-number="$
 /** Waits until the button would take a press. */
 export const ready = (page, name) => buttonNamed(page, name).click({ trial: true });
 
+/** Holds the page's calls of one name until `release`. `params` gives those of the first. */
+export async function hold(page, name) {
+  const held = {};
+  const released = new Promise((resolve) => (held.release = resolve));
+  let arrived;
+  held.params = new Promise((resolve) => (arrived = resolve));
+  await page.route(`**/api/${name}`, async (route) => {
+    arrived(route.request().postDataJSON());
+    await released;
+    await route.continue();
+  });
+  return held;
+}
+
 /** Drags over the line numbers, and types into the comment that opens. */
 export async function commentOnLines(page, first, last, text) {
   await lineNumber(page, first).hover();

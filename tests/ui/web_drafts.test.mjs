@@ -7,6 +7,7 @@ import {
   buttonNamed,
   commentOnLines,
   feedbackField,
+  hold,
   see,
   showTab,
   useBrowser,
@@ -38,12 +39,25 @@ function draftBecomes(ui, expected, requestId = "p") {
 scenario("a tab that is closed in the middle of a comment", async (world) => {
   const { ui, page, openTab } = await review(world);
   await feedbackField(page).fill("general");
-  await commentOnLines(page, 3, 3, "half a thou");
+  await see(page, "Draft saved");
+  await commentOnLines(page, 3, 3, "");
+  await page.keyboard.insertText("half a thou");
   await page.close({ runBeforeUnload: true });
   await draftBecomes(ui, { feedback: "general", comments: [onLine(3, "half a thou")] });
   const again = await openTab("#/plan/p");
   await see(again, "half a thou");
   assert.equal(await feedbackField(again).inputValue(), "general");
+});
+
+scenario("a tab that is closed while an earlier save is on its way", async (world) => {
+  const { ui, page, openTab } = await review(world);
+  const save = await hold(page, "draft.save");
+  await feedbackField(page).fill("general");
+  await save.params;
+  await commentOnLines(page, 3, 3, "typed later");
+  await Promise.all([page.waitForEvent("close"), page.close({ runBeforeUnload: true })]);
+  await see(await openTab("#/plan/p"), "typed later");
+  await draftBecomes(ui, { feedback: "general", comments: [onLine(3, "typed later")] });
 });
 
 scenario("a daemon that is killed and comes back", async (world) => {
@@ -137,6 +151,85 @@ scenario("a rejection keeps the edit that it did not send", async (world) => {
   assert.deepEqual((await result).response, { approved: false, feedback: "no" });
   await see(page, "This edit was not sent.");
   await draftBecomes(ui, { editedPlan: "# Mine\n" });
+});
+
+scenario("an edit that another one replaced can be brought back, or dropped", async (world) => {
+  const { ui, page } = await review(world);
+  const save = await hold(page, "draft.save");
+  await showTab(page, "Edit");
+  await page.getByLabel("Plan text").fill("# Mine\n");
+  await save.params;
+  const theirs = { editedPlan: "# Theirs\u202E\n" };
+  await ui.call("draft.save", { requestId: "p", baseVersion: 0, draft: theirs });
+  save.release();
+  await showTab(page, "Plan");
+  await buttonNamed(page, "Show the replaced edit").click();
+  const replaced = page.getByRole("region", { name: "Replaced edits" });
+  await see(replaced, "# Theirs<U+202E>");
+
+  await buttonNamed(page, "Use this edit").click();
+  await draftBecomes(ui, theirs);
+  await see(replaced, "# Mine");
+  page.on("dialog", (dialog) => dialog.accept());
+  await buttonNamed(page, "Drop them").click();
+  await replaced.waitFor({ state: "hidden" });
+  const { draft, displacedEdits } = await ui.call("draft.get", { requestId: "p" });
+  assert.deepEqual([draft, displacedEdits], [theirs, undefined]);
+});
+
+scenario("dropping spares an edit that was replaced since the person looked", async (world) => {
+  const { ui, page } = await review(world);
+  const saveStale = (editedPlan) =>
+    ui.call("draft.save", { requestId: "p", baseVersion: 0, draft: { editedPlan } });
+  for (const text of ["# One\n", "# Two\n"]) await saveStale(text);
+  await buttonNamed(page, "Show the replaced edit").click();
+  const asked = page.waitForEvent("dialog");
+  const clicked = buttonNamed(page, "Drop them").click();
+  const dialog = await asked;
+  for (const text of ["# Three\n", "# Four\n"]) await saveStale(text);
+  await dialog.accept();
+  await clicked;
+  await see(page, "Replaced edit 3");
+  await feedbackField(page).fill("after the drop");
+  await draftBecomes(ui, { feedback: "after the drop", editedPlan: "# Four\n" });
+  const { displacedEdits } = await ui.call("draft.get", { requestId: "p" });
+  assert.deepEqual(displacedEdits, ["# One\n", "# Two\n", "# Three\n"]);
+});
+
+scenario("feedback from elsewhere is kept, though it is part of a typed line", async (world) => {
+  const { ui, page } = await review(world);
+  await feedbackField(page).waitFor();
+  const fetching = await hold(page, "draft.get");
+  const draft = { feedback: "delete the backups" };
+  await ui.call("draft.save", { requestId: "p", baseVersion: 0, draft });
+  await fetching.params;
+  await feedbackField(page).fill("Do not delete the backups");
+  fetching.release();
+  await draftBecomes(ui, { feedback: "delete the backups\n\nDo not delete the backups" });
+});
+
+scenario("typing goes on in its own line, not in another's that holds its words", async (world) => {
+  const { ui, page } = await review(world);
+  const save = await hold(page, "draft.save");
+  await feedbackField(page).fill("delete the backups");
+  await save.params;
+  const draft = { feedback: "Do not delete the backups" };
+  await ui.call("draft.save", { requestId: "p", baseVersion: 0, draft });
+  await feedbackField(page).fill("delete the backups of 2019");
+  save.release();
+  await draftBecomes(ui, { feedback: "Do not delete the backups\n\ndelete the backups of 2019" });
+});
+
+scenario("an edit that arrives while one is being typed is not lost", async (world) => {
+  const { ui, page } = await review(world);
+  await showTab(page, "Edit");
+  const fetching = await hold(page, "draft.get");
+  await ui.call("draft.save", { requestId: "p", baseVersion: 0, draft: { editedPlan: "theirs" } });
+  await fetching.params;
+  await page.getByLabel("Plan text").fill("mine");
+  fetching.release();
+  await draftBecomes(ui, { editedPlan: "mine" });
+  assert.deepEqual((await ui.call("draft.get", { requestId: "p" })).displacedEdits, ["theirs"]);
 });
 
 scenario("more tabs than a browser has connections all stay live", async (world) => {

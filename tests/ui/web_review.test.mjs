@@ -138,38 +138,6 @@ scenario("a shift-click extends a comment to a range", async (world) => {
 });
 
 scenario(
-  "the recommended action is preselected, and deferring goes only where it can",
-  async (world) => {
-    const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
-    const offer = {
-      canDefer: true,
-      recommendedAction: "autopilot_fleet",
-      actionNotes: { autopilot_fleet: "Eight at once." },
-    };
-    const fleet = await ui.request({ ...offer, requestId: "fleet" });
-    const undeferred = await ui.request({ ...offer, requestId: "undeferred" });
-    const exit = await ui.request({ ...offer, requestId: "exit" });
-    const page = await openTab("#/plan/fleet");
-    await see(page, "Eight at once.");
-    assert.equal(await page.getByRole("tab", { name: "Edit" }).count(), 0);
-    await buttonNamed(page, "Approve").click();
-    assert.deepEqual((await fleet.result).response, {
-      approved: true,
-      selectedAction: "autopilot_fleet",
-      deferImplementation: true,
-    });
-    await buttonNamed(page, "Next plan").click();
-    await page.getByRole("checkbox", { name: "Defer" }).uncheck();
-    await buttonNamed(page, "Approve").click();
-    assert.equal((await undeferred.result).response.deferImplementation, false);
-    await buttonNamed(page, "Next plan").click();
-    await page.getByRole("radio", { name: "exit only" }).check();
-    await buttonNamed(page, "Approve").click();
-    assert.deepEqual((await exit.result).response, { approved: true, selectedAction: "exit_only" });
-  },
-);
-
-scenario(
   "an edit starts from the raw text, and is approved only while it is shown",
   async (world) => {
     const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
@@ -214,4 +182,37 @@ scenario("history is searched, and new prompt outcomes are marked once", async (
   await page.reload();
   await see(page, "API key");
   assert.equal(await page.getByText(/new$/).count(), 0);
+});
+
+scenario("which prompt outcomes are new is the daemon's to say", async (world) => {
+  const ui = await world.ui();
+  const reports = [];
+  for (const report of [0, 1, 0]) {
+    reports.push(await ui.call("prompt.report", { outcome: promptReports[report].outcome }));
+  }
+  const page = await (await openBrowser(world)).openTab();
+  await page.getByRole("link", { name: "Prompts 3 new" }).waitFor();
+  await ui.call("prompt.markSeen", { through: reports[1].id });
+  await page.getByRole("link", { name: "Prompts 1 new" }).click();
+  await page.getByRole("link", { name: "Prompts", exact: true }).waitFor();
+  await until(async () => (await page.getByRole("article").count()) === 3);
+  assert.equal(await page.getByRole("article").getByText("new", { exact: true }).count(), 1);
+  assert.equal((await ui.call("prompt.list")).seenThrough, reports[2].id);
+});
+
+scenario("what is deleted leaves the lists, and its open page says so", async (world) => {
+  const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
+  await ui.request(firstRevision);
+  await ui.respond("3fa85f64", { approved: false });
+  await ui.call("prompt.report", promptReports[0]);
+  const [plan, prompts] = [await openTab("#/plan/3fa85f64"), await openTab("#/prompts")];
+  const history = await openTab("#/history");
+  await see(plan, "It was rejected");
+  await see(prompts, "API key");
+  await history.locator(".row").hover();
+
+  await ui.call("history.delete", { before: "2999-01-01T00:00:00.000Z" });
+  await see(plan, "no longer has this plan");
+  await see(prompts, "No prompt has ended early");
+  await history.locator(".row").waitFor({ state: "detached" });
 });

@@ -2,26 +2,12 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { request } from "node:http";
 import { createServer } from "node:net";
 import { procFile } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
-
-/** Gives the response as soon as its headers have come. */
-async function send(url, { body, ...options } = {}) {
-  const sent = request(url, { agent: false, ...options }).end(body);
-  const [response] = await once(sent, "response");
-  sent.on("error", () => {});
-  return response.on("error", () => {});
-}
-
-const statusOf = async (url, options) => (await send(url, options)).destroy().statusCode;
-
-function post(web, name, body, headers = { Origin: new URL(web.url).origin }) {
-  return statusOf(`${web.url}api/${name}`, { method: "POST", headers, body });
-}
+import { openStream, post, send, statusOf } from "./web_http.mjs";
 
 scenario(
   "with no daemon it exits 4, and prints no address",
@@ -129,10 +115,9 @@ scenario("a bad or oversized body is refused, and the server carries on", async 
 
 scenario("an idle stream has heartbeats", async (world) => {
   const web = await startWeb(world);
-  let text = "";
-  (await send(`${web.url}events`)).on("data", (piece) => (text += piece));
-  await until(() => text.endsWith("\n\n:\n\n"));
-  assert.match(text, /^retry: \d+\ndata: \{"type":"snapshot","online":true/);
+  const stream = await openStream(web);
+  await until(() => stream.text.endsWith("\n\n:\n\n"));
+  assert.match(stream.text, /^retry: \d+\ndata: \{"type":"snapshot","online":true/);
 });
 
 scenario("a stream that is not read is ended, while another gets every event", async (world) => {

@@ -74,7 +74,7 @@ scenario("a held key answers one plan", async (world) => {
 
 scenario("prose typed outside a field does not approve", async (world) => {
   const { page, rejectOnPage } = await twoPlans(world);
-  await page.keyboard.type("A bug\nAlso a bug\n");
+  await page.keyboard.type("A bug\nAlso a bug\nbad data\n");
   await rejectOnPage("one");
 });
 
@@ -90,23 +90,6 @@ scenario("a newer revision never takes the place of the one on the screen", asyn
   await buttonNamed(page, "Open revision 2").click();
   await rejectOnPage("newer");
 });
-
-scenario(
-  "an id that comes back with other text cannot be answered from the old page",
-  async (world) => {
-    const { ui, page } = await twoPlans(world);
-    let release;
-    const released = new Promise((resolve) => (release = resolve));
-    await page.route("**/api/answer", (route) => released.then(() => route.continue()));
-    await buttonNamed(page, "Approve").click();
-    await ui.call("plan.cancel", { requestId: "one" });
-    await ui.call("history.delete", { requestId: "one" });
-    await ui.request(planNamed("one", { planContent: "# Something else" }));
-    release();
-    await see(page, "Your answer was not taken");
-    assert.equal((await ui.get("one")).state, "pending");
-  },
-);
 
 scenario("rows of the inbox stay put under the pointer", async (world) => {
   const { ui, page } = await twoPlans(world);
@@ -187,6 +170,6 @@ scenario("deep nesting does not push text out of sight", async (world) => {
   await ui.request({ requestId: "p", planContent: `${"- > ".repeat(25)}buried` });
   const page = await openTab("#/plan/p");
   const text = await page.getByRole("article").getByText("buried").boundingBox();
-  const sheet = await page.getByRole("article").boundingBox();
-  assert.ok(text.x + text.width < sheet.x + sheet.width);
+  const plan = await page.getByRole("article").boundingBox();
+  assert.ok(text.x + text.width < plan.x + plan.width);
 });

@@ -4,12 +4,23 @@ import { el } from "./dom.js";
 // Longer than a double click.
 const SETTLE_MS = 600;
 
-/** @param {string} look @param {() => void} act */
-export function answerButton(look, act) {
+/**
+ * Takes the keys between a shortcut and Enter. `press` gives whether the key is one of the form's.
+ * @typedef {{press: (key: string) => boolean, undo: () => void}} FormKeys
+ */
+
+/**
+ * @param {string} look
+ * @param {() => void} act
+ * @param {() => FormKeys} [startKeys]
+ */
+export function answerButton(look, act, startKeys) {
   const element = el("button", { type: "button", className: look });
   let isAllowed = false;
   let isSettled = false;
   let cameByShortcut = false;
+  /** @type {FormKeys | undefined} */
+  let formKeys;
   let timer = 0;
   const update = () => (element.ariaDisabled = String(!isAllowed || !isSettled));
 
@@ -17,10 +28,18 @@ export function answerButton(look, act) {
     if (isAllowed && isSettled && clicks <= 1) act();
   };
   element.onkeydown = (event) => {
+    const isPlain = !event.ctrlKey && !event.metaKey && !event.altKey && !event.repeat;
+    if (cameByShortcut && isPlain && formKeys?.press(event.key)) {
+      event.preventDefault();
+      event.stopPropagation();
+      return;
+    }
     // Prose typed outside a field may hold the shortcut and then a space.
     const isStray = cameByShortcut && !["Enter", "Tab", "Shift"].includes(event.key);
     if (isStray || event.repeat) event.preventDefault();
-    if (isStray && !event.repeat) element.blur();
+    if (!isStray || event.repeat) return;
+    formKeys?.undo();
+    element.blur();
   };
   element.onblur = () => (cameByShortcut = false);
 
@@ -44,6 +63,7 @@ export function answerButton(look, act) {
     },
     focusByShortcut() {
       element.focus();
+      formKeys = startKeys?.();
       cameByShortcut = document.activeElement === element;
     },
   };

@@ -1,24 +1,34 @@
 import { answerButton } from "./answer_button.js";
-import { approvalChoices } from "./choices.js";
 import { counted, el, setText } from "./dom.js";
 import { hasRemarks } from "./draft_value.js";
+import { formFields } from "./form_fields.js";
 import { live } from "./live.js";
+import { isAmidProse } from "./shortcuts.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Review } from "./review.js" */
 
 /** @param {Draft} draft */
-function savingStatus({ isSaved, isShelved, problem, value }) {
+function savingStatus({ isSaved, isBackedUp, isPlanGone, problem, value }) {
+  if (isPlanGone) return "Draft not saved";
   if (isSaved) return hasRemarks(value) || value.editedPlan ? "Draft saved" : "";
   if (!problem) return "Saving…";
-  return isShelved ? "Draft kept in this browser" : "Draft not saved";
+  return isBackedUp ? "Draft kept in this browser" : "Draft not saved";
 }
 
 /** @param {Review} review */
-function whatIsSent({ draft, edit }) {
+function approveLabel({ draft, edit, showsWhatIsApproved }) {
+  if (!showsWhatIsApproved) return `See ${edit === undefined ? "plan" : "edit"} to approve`;
+  if (edit !== undefined) return "Approve edited plan";
+  return hasRemarks(draft.value) ? "Approve with notes" : "Approve";
+}
+
+/** @param {Review} review @param {boolean} hasChoice */
+function whatIsSent({ draft, edit }, hasChoice) {
   const comments = draft.value.comments?.length;
   if (edit?.trim() === "") return "The edited plan is empty, so it cannot be approved.";
   return [
+    !hasChoice && "To approve, first pick what the agent may do.",
     comments && `${counted(comments, "comment")} will be sent with your answer.`,
     edit !== undefined && "Your edit is sent only if you approve.",
   ]
@@ -26,8 +36,8 @@ function whatIsSent({ draft, edit }) {
     .join(" ");
 }
 
-/** @param {Review} review @param {() => void} showEdit */
-export function answerForm(review, showEdit) {
+/** @param {Review} review @param {() => void} showWhatIsApproved */
+export function answerForm(review, showWhatIsApproved) {
   const { draft } = review;
   const feedback = el("textarea", {
     rows: 3,
@@ -38,12 +48,15 @@ export function answerForm(review, showEdit) {
     draft.feedback = feedback.value;
     draft.touch();
   };
-  const choices = approvalChoices(review.plan.offer);
-  const hidesEdit = () => review.edit !== review.editOnScreen;
-  const approve = answerButton("good", () =>
-    hidesEdit() ? showEdit() : review.answer(choices.response()),
-  );
-  const reject = answerButton("bad", () => review.answer({ approved: false }));
+  const { form } = review.plan;
+  const fields = formFields(form, () => review.changed());
+  function approveIfShown() {
+    const approval = fields.approval();
+    if (!review.showsWhatIsApproved) showWhatIsApproved();
+    else if (approval) review.answer(approval);
+  }
+  const approve = answerButton("good", approveIfShown, fields.startKeys);
+  const reject = answerButton("bad", () => review.answer(form.rejection));
   const heading = el("h2");
   const status = el("span", "quiet");
   const summary = el("p", "quiet");
@@ -53,29 +66,34 @@ export function answerForm(review, showEdit) {
     "panel answer-form",
     el("header", "", heading, status),
     feedback,
-    choices.element,
+    fields.element,
     buttons,
   );
 
-  review.watchFor(() => [review.isOpen, review.edit, review.editOnScreen], approve.settle);
-  review.watchFor(() => review.isOpen, reject.settle);
+  const settle = () => [approve, reject].forEach((button) => button.settle());
+  review.watchFor(() => [review.isOpen, draft.changesFromElsewhere], settle);
+  review.watchFor(() => [review.edit, review.showsWhatIsApproved], approve.settle);
   review.watch(() => {
     const { isOpen, edit } = review;
-    const canAnswer = isOpen && !review.isSending && live.link === "online";
-    const remarks = hasRemarks(draft.value);
-    const unedited = remarks ? "Approve with notes" : "Approve";
-    const edited = hidesEdit() ? "See edit to approve" : "Approve edited plan";
-    approve.set(edit === undefined ? unedited : edited, canAnswer && edit?.trim() !== "");
-    reject.set(remarks ? "Request changes" : "Reject", canAnswer);
+    const canAnswer = isOpen && !review.isSending && live.connection === "online";
+    const hasChoice = Boolean(fields.approval());
+    approve.set(approveLabel(review), canAnswer && hasChoice && edit?.trim() !== "");
+    reject.set(hasRemarks(draft.value) ? "Request changes" : "Reject", canAnswer);
     setText(feedback, draft.feedback);
     heading.textContent = isOpen ? "Your review" : "Unsent feedback";
     status.textContent = savingStatus(draft);
     status.title = draft.problem;
-    summary.textContent = whatIsSent(review);
-    choices.element.hidden = buttons.hidden = !isOpen;
+    summary.textContent = whatIsSent(review, hasChoice);
+    fields.element.hidden = buttons.hidden = !isOpen;
     element.hidden = !isOpen && !draft.feedback && document.activeElement !== feedback;
   });
-  const keys = { f: () => feedback.focus(), A: approve.focusByShortcut, R: reject.focusByShortcut };
-  const settle = () => [approve, reject].forEach((button) => button.settle());
+  const keys = {
+    f: () => feedback.focus(),
+    // A line of prose may well end in this letter, and then Enter.
+    [form.keys.approve]: () => isAmidProse() || approve.focusByShortcut(),
+    [form.keys.approve.toUpperCase()]: approve.focusByShortcut,
+    [form.keys.reject]: reject.focusByShortcut,
+    [form.keys.reject.toUpperCase()]: reject.focusByShortcut,
+  };
   return { element, keys, settle };
 }

@@ -1,8 +1,12 @@
 /** @import { Diff, DraftValue, LineComment, Plan, PlanText, Prompt, Row, SavedDraft } from "./types.js" */
 
 /**
+ * A call with a `digest` is refused, with status 409, if its id has come to name other text.
+ * @typedef {{requestId: string, digest?: string}} Id
+ */
+
+/**
  * Each call's params and result.
- * @typedef {{requestId: string}} Id
  * @typedef {{
  *   list: [object, {plans: Row[], nextCursor?: string, indexing?: boolean}],
  *   prompts: [{cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
@@ -14,8 +18,14 @@
  *     {success: boolean},
  *   ],
  *   "draft.get": [Id, SavedDraft],
- *   "draft.save": [Id & {baseVersion: number, draft: DraftValue}, SavedDraft],
- *   "draft.carry": [{from: string, into: string}, SavedDraft],
+ *   "draft.save": [
+ *     Id & {baseVersion: number, draft: DraftValue, dropDisplaced?: true},
+ *     SavedDraft,
+ *   ],
+ *   "draft.carry": [
+ *     {from: string, fromDigest?: string, into: string, intoDigest?: string},
+ *     SavedDraft,
+ *   ],
  * }} Calls
  */
 
@@ -30,8 +40,18 @@ export class CallError extends Error {
   }
 }
 
+/** @param {Id} plan @returns {Id} */
+export const idOf = ({ requestId, digest }) => ({ requestId, digest });
+
+/** Differs between two plans that have had the same id. @param {Row} plan */
+export const identityOf = ({ requestId, digest, createdAt }) =>
+  `${createdAt} ${digest} ${requestId}`;
+
 /** @param {unknown} error */
-export const isNotFound = (error) => error instanceof CallError && error.status === 404;
+export const statusOf = (error) => (error instanceof CallError ? error.status : 0);
+
+/** Whether the plan was deleted, or another has its id. @param {unknown} error */
+export const isGone = (error) => [404, 409].includes(statusOf(error));
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -54,4 +74,18 @@ export async function call(name, params) {
   });
   if (!response.ok) throw new CallError(await response.text(), response.status);
   return response.json();
+}
+
+/**
+ * Gives a function that runs work one piece at a time, and skips a piece if a later one has come
+ * before its turn. All tabs share six connections, which slow calls would otherwise use up.
+ */
+export function latestOnly() {
+  let latest = 0;
+  let queue = Promise.resolve();
+  return (/** @type {(isLatest: () => boolean) => Promise<void>} */ work) => {
+    const turn = ++latest;
+    const isLatest = () => turn === latest;
+    return (queue = queue.then(() => (isLatest() ? work(isLatest) : undefined)).catch(reportError));
+  };
 }

@@ -27,6 +27,17 @@ export function button(label, act, look = "") {
   return el("button", { type: "button", className: look, onclick: () => act() }, label);
 }
 
+/** @param {() => string} text */
+export function copyButton(text) {
+  const element = button("Copy", () =>
+    navigator.clipboard.writeText(text()).then(
+      () => (element.textContent = "Copied"),
+      () => (element.textContent = "The browser refused"),
+    ),
+  );
+  return element;
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));
@@ -38,8 +49,8 @@ export function counted(count, noun) {
 }
 
 /** @param {string} heading @param {Child[]} children */
-export function blankSlate(heading, ...children) {
-  return el("div", "blank-slate", el("h2", "", heading), ...children);
+export function emptyState(heading, ...children) {
+  return el("div", "empty-state", el("h2", "", heading), ...children);
 }
 
 /** Replaces a field's text and keeps the caret. @param {HTMLTextAreaElement} field @param {string} text */

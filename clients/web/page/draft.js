@@ -1,13 +1,15 @@
 // A plan's unsent review, kept in step with the daemon's copy.
-import { call, messageOf } from "./api.js";
-import { saveLeftovers, shelve, unshelve } from "./draft_shelf.js";
-import { isSame, normalised, rebased } from "./draft_value.js";
+import { call, idOf, identityOf, isGone, messageOf } from "./api.js";
+import { dropBackup, keepBackup, saveLeftovers } from "./draft_backup.js";
+import { isSame, normalised, rebased, without } from "./draft_value.js";
 import { isFreshStart, onLive } from "./live.js";
 
-/** @import { DraftValue, LineComment } from "./types.js" */
+/** @import { DraftValue, LineComment, Row, SavedDraft } from "./types.js" */
 
 const SAVE_MS = 400;
 const RETRY_MS = 5000;
+// The daemon merges a save from a stale version, and keeps the edit that it displaces.
+const STALE_VERSION = 0;
 
 /** Change the fields, then call `touch`. It fires "change". */
 export class Draft extends EventTarget {
@@ -19,20 +21,29 @@ export class Draft extends EventTarget {
   /** Why the last call failed. */
   problem = "";
   isSaved = true;
-  isShelved = false;
-  /** @type {{version: number, draft: DraftValue}} */
+  isBackedUp = false;
+  /** Its plan was deleted, or another has its id, so there is nowhere to save it. */
+  isPlanGone = false;
+  /** How often another window's changes have been taken in. */
+  changesFromElsewhere = 0;
+  /** @type {SavedDraft} */
   #base = { version: 0, draft: {} };
+  /** @type {Promise<unknown>} */
   #calls = Promise.resolve();
   #timer = 0;
 
-  /** @param {string} requestId */
-  constructor(requestId) {
+  /** @param {Row} plan */
+  constructor(plan) {
     super();
-    this.requestId = requestId;
+    this.id = idOf(plan);
   }
 
   get value() {
     return normalised(this);
+  }
+
+  get displacedEdits() {
+    return this.#base.displacedEdits ?? [];
   }
 
   touch() {
@@ -41,19 +52,47 @@ export class Draft extends EventTarget {
     this.dispatchEvent(new Event("change"));
   }
 
-  /** @param {string} [editedPlan] an edit to keep */
-  clear(editedPlan) {
-    Object.assign(this, { feedback: "", comments: [], editedPlan });
+  /** Takes out what was sent or discarded, and keeps what another window has added since. @param {DraftValue} part */
+  remove(part) {
+    Object.assign(this, without(this, part));
     this.touch();
     return this.sync();
+  }
+
+  /** Puts another edit in place of this one, which joins the displaced. @param {string} editedPlan */
+  replaceEdit(editedPlan) {
+    return this.inTurn(() => {
+      this.editedPlan = editedPlan;
+      this.#base.version = STALE_VERSION;
+      return this.#exchange();
+    });
+  }
+
+  /** Drops nothing if another edit has been displaced that the person has not seen. */
+  dropDisplaced() {
+    const seen = [this.editedPlan, ...this.displacedEdits];
+    return this.inTurn(async () => {
+      await this.#exchange();
+      if (this.displacedEdits.every((text) => seen.includes(text))) await this.#exchange(true);
+    });
   }
 
   /** Saves what has changed, and takes in what other UIs saved. Never rejects. */
   sync() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (!this.isSaved) this.#shelve();
-    return (this.#calls = this.#calls.then(() => this.#exchange()));
+    if (!this.isSaved) this.#backUp();
+    return this.inTurn(() => this.#exchange());
+  }
+
+  /**
+   * Runs calls after the saves so far and before any later one. The server keeps no order.
+   * @template T @param {() => Promise<T>} work
+   */
+  inTurn(work) {
+    const done = this.#calls.then(work);
+    this.#calls = Promise.allSettled([done]);
+    return done;
   }
 
   /** @param {number} version that someone, perhaps this page, has saved */
@@ -67,26 +106,35 @@ export class Draft extends EventTarget {
     this.#timer ||= setTimeout(() => this.sync(), delay);
   }
 
-  #shelve() {
-    this.isShelved = shelve(this.requestId, this.#base.version, this.value);
+  #backUp() {
+    this.isBackedUp = keepBackup(this.id, this.#base.version, this.value);
   }
 
-  async #exchange() {
-    const { requestId, value: sent } = this;
+  /** @param {true} [dropDisplaced] */
+  async #exchange(dropDisplaced) {
+    const { id, value: sent } = this;
     const { version: baseVersion, draft: base } = this.#base;
     try {
-      this.#base = await (isSame(sent, base)
-        ? call("draft.get", { requestId })
-        : call("draft.save", { requestId, baseVersion, draft: sent }));
-      Object.assign(this, rebased(base, sent, this, this.#base.draft), { problem: "" });
+      this.#base = await (isSame(sent, base) && !dropDisplaced
+        ? call("draft.get", id)
+        : call("draft.save", { ...id, baseVersion, draft: sent, dropDisplaced }));
+      const theirs = this.#base.draft;
+      const merged = rebased(base, sent, this, theirs);
+      if (!isSame(merged, this)) this.changesFromElsewhere++;
+      Object.assign(this, merged, { problem: "", isPlanGone: false });
+      // Another window's edit came while one was being typed here.
+      const ours = [base, sent, this].map(({ editedPlan }) => editedPlan);
+      if (theirs.editedPlan && !ours.includes(theirs.editedPlan))
+        this.#base.version = STALE_VERSION;
     } catch (error) {
       this.problem = messageOf(error);
+      this.isPlanGone = isGone(error);
     }
     this.isSaved = isSame(this, this.#base.draft);
-    if (this.isSaved) {
-      unshelve(requestId);
+    if (this.isSaved || this.isPlanGone) {
+      dropBackup(id);
     } else {
-      this.#shelve();
+      this.#backUp();
       this.#syncIn(this.problem ? RETRY_MS : SAVE_MS);
     }
     this.dispatchEvent(new Event("change"));
@@ -96,19 +144,24 @@ export class Draft extends EventTarget {
 /** A draft outlives its view, which may close before it is saved. @type {Map<string, Draft>} */
 const drafts = new Map();
 
-/** @param {string} requestId */
-export async function openDraft(requestId) {
+/** @param {Row} plan */
+export async function openDraft(plan) {
   await saveLeftovers();
-  const draft = drafts.get(requestId) ?? new Draft(requestId);
-  drafts.set(requestId, draft);
+  const draft = drafts.get(identityOf(plan)) ?? new Draft(plan);
+  drafts.set(identityOf(plan), draft);
   await draft.sync();
   return draft;
 }
 
 export function keepDraftsSaved() {
-  const saveNow = () => drafts.forEach((draft) => draft.isSaved || draft.sync());
+  const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && !draft.isPlanGone);
+  const saveNow = () => unsaved().forEach((draft) => draft.sync());
   onLive((event) => {
-    if (event.type === "draft") drafts.get(event.saved.requestId)?.catchUp(event.saved.version);
+    if (event.type === "draft") {
+      const { requestId, version } = event.saved;
+      for (const draft of drafts.values())
+        if (draft.id.requestId === requestId) draft.catchUp(version);
+    }
     if (!isFreshStart(event)) return;
     saveNow();
     saveLeftovers();
@@ -117,8 +170,6 @@ export function keepDraftsSaved() {
   addEventListener("pagehide", saveNow);
   addEventListener("beforeunload", (event) => {
     saveNow();
-    if ([...drafts.values()].some((draft) => !draft.isSaved && !draft.isShelved)) {
-      event.preventDefault();
-    }
+    if (unsaved().some((draft) => !draft.isBackedUp)) event.preventDefault();
   });
 }

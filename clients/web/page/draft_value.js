@@ -24,12 +24,31 @@ export const isSame = (a, b) => JSON.stringify(normalised(a)) === JSON.stringify
 /** @param {DraftValue} draft */
 export const hasRemarks = ({ feedback, comments }) => Boolean(feedback?.trim() || comments?.length);
 
+/** What is left of a draft when a part of it is taken out. @param {DraftValue} draft @param {DraftValue} part */
+export function without(draft, part) {
+  const { feedback = "", comments = [], editedPlan } = normalised(draft);
+  const taken = new Set(part.comments?.map(keyOf));
+  return {
+    feedback: feedback === part.feedback ? "" : feedback,
+    comments: comments.filter((comment) => !taken.has(keyOf(comment))),
+    editedPlan: editedPlan === part.editedPlan ? undefined : editedPlan,
+  };
+}
+
+/**
+ * Where `lines` stand in `text` as whole lines, or -1. Part of a line can say the opposite:
+ * "delete it", "do not delete it".
+ * @param {string} text @param {string} lines
+ */
+const indexOfLines = (text, lines) => `\n${text}\n`.indexOf(`\n${lines}\n`);
+
 function mergedFeedback(base = "", sent = "", typed = "", theirs = "") {
   if (theirs === base || theirs === sent) return typed;
   if (typed === sent) return theirs;
-  if (typed.includes(theirs)) return typed;
-  if (sent && theirs.includes(sent)) return theirs.replace(sent, () => typed);
-  return `${theirs}\n\n${typed}`;
+  if (!theirs || indexOfLines(typed, theirs) >= 0) return typed;
+  const start = sent ? indexOfLines(theirs, sent) : -1;
+  if (start < 0) return `${theirs}\n\n${typed}`;
+  return theirs.slice(0, start) + typed + theirs.slice(start + sent.length);
 }
 
 /**

@@ -1,8 +1,7 @@
-// Editing the plan. A text field cannot show hidden characters, so the server's safe diff of the
-// edit is always beside it.
-import { call, messageOf } from "./api.js";
-import { button, el, fill, setText } from "./dom.js";
-import { diffCounts, diffLines } from "./lines.js";
+// Editing the plan.
+import { latestOnly } from "./api.js";
+import { button, el, setText } from "./dom.js";
+import { showEditDiff } from "./edit_diff.js";
 import { live } from "./live.js";
 
 /** @import { Review } from "./review.js" */
@@ -10,36 +9,16 @@ import { live } from "./live.js";
 
 const TYPING_MS = 200;
 
-/** Gives whether it is shown. @param {HTMLElement} place @param {Review} review @param {string} [editedPlan] */
-async function diffOfEdit(place, review, editedPlan, isWanted = () => true) {
-  try {
-    const diff = await call("compare", { requestId: review.plan.requestId, editedPlan });
-    if (!isWanted()) return false;
-    const heading = el(
-      "div",
-      "strip",
-      el("strong", "", "Changes to the agent's text"),
-      diffCounts(diff),
-    );
-    fill(place, [heading, diffLines(diff)]);
-    return true;
-  } catch (error) {
-    fill(place, [el("p", "strip problem", `The changes cannot be shown: ${messageOf(error)}.`)]);
-    return false;
-  }
-}
-
 /** @param {Review} review @returns {View} */
 export function approvedEditTab(review) {
   const changes = el("div");
-  diffOfEdit(changes, review);
+  showEditDiff(changes, review.plan);
   const note = el("p", "strip notice", "The plan was approved with this edit.");
-  return { element: el("div", "sheet", note, changes) };
+  return { element: el("div", "text-panel", note, changes) };
 }
 
 /** @param {Review} review @param {AbortSignal} signal @returns {View} */
 export function editTab(review, signal) {
-  const { draft } = review;
   const field = el("textarea", {
     value: review.text.raw,
     spellcheck: false,
@@ -49,30 +28,25 @@ export function editTab(review, signal) {
   const original = field.value;
   const note = el("span");
   const changes = el("div");
+  const inTurn = latestOnly();
   let timer = 0;
-
-  /** @param {string | undefined} editedPlan */
-  function setEdit(editedPlan) {
-    draft.editedPlan = editedPlan;
-    draft.touch();
-  }
 
   async function compare() {
     const { edit } = review;
     const isWanted = () => edit === review.edit && !signal.aborted;
     if (edit === undefined) changes.replaceChildren();
-    else if (await diffOfEdit(changes, review, edit, isWanted)) review.editOnScreen = edit;
+    else if (await showEditDiff(changes, review.plan, edit, isWanted)) review.editOnScreen = edit;
     review.changed();
   }
 
   const discard = button(
     "Discard the edit",
-    () => confirm("Discard your edit?") && setEdit(undefined),
+    () => confirm("Discard your edit?") && review.setEdit(undefined),
   );
-  field.oninput = () => setEdit(field.value === original ? undefined : field.value);
+  field.oninput = () => review.setEdit(field.value === original ? undefined : field.value);
   const strip = el("div", "strip", note, discard);
   review.watchFor(
-    () => [review.edit, review.isOpen, live.link],
+    () => [review.edit, review.isOpen, live.connection],
     () => {
       const isEdited = review.edit !== undefined;
       setText(field, review.edit ?? original);
@@ -84,10 +58,10 @@ export function editTab(review, signal) {
       else note.textContent = "Change the text here, and approve your version.";
       review.editOnScreen = undefined;
       clearTimeout(timer);
-      timer = setTimeout(compare, TYPING_MS);
+      timer = setTimeout(() => inTurn(compare), TYPING_MS);
     },
     signal,
   );
   signal.addEventListener("abort", () => (review.editOnScreen = undefined));
-  return { element: el("div", "sheet editor", strip, field, changes) };
+  return { element: el("div", "text-panel editor", strip, field, changes) };
 }

@@ -22,7 +22,7 @@ export function drawFrame(section, title) {
   document.title = `${size ? `(${size}) ` : ""}${title ? `${title} · ` : ""}planlatch`;
   show(byId("pending-count"), size ? String(size) : "");
   show(byId("prompt-count"), live.unseenPrompts ? `${live.unseenPrompts} new` : "");
-  show(byId("outage"), OUTAGES[live.link]);
+  show(byId("outage"), OUTAGES[live.connection]);
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;
   }

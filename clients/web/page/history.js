@@ -1,52 +1,72 @@
 import { pinnedAddress } from "./address.js";
-import { call, messageOf } from "./api.js";
-import { blankSlate, button, el, fill } from "./dom.js";
+import { call, latestOnly, messageOf } from "./api.js";
+import { emptyState, button, el, fill } from "./dom.js";
 import { isFreshStart, onLive } from "./live.js";
 import { listKeys, planRow, searchField } from "./rows.js";
 
 /** @import { View } from "./types.js" */
 
 const TYPING_MS = 150;
+const INDEXING_MS = 1000;
 
 // Kept for the way back from a plan.
 let lastSearch = "";
 
 /** @param {AbortSignal} signal @returns {View} */
 export function historyView(signal) {
-  let timer = 0;
-  let latest = 0;
-  const loadSoon = () => {
-    clearTimeout(timer);
-    timer = setTimeout(() => load(), TYPING_MS);
-  };
-  const search = searchField("Search the titles and text of all plans", loadSoon);
+  let typing = 0;
+  let refreshing = 0;
+  const inTurn = latestOnly();
+  const search = searchField("Search the titles and text of all plans", () => {
+    clearTimeout(typing);
+    typing = setTimeout(() => load(), TYPING_MS);
+  });
   search.value = lastSearch;
   const list = el("div", "rows");
   const footer = el("div", "list-footer");
 
   /** @param {string} [cursor] */
-  async function load(cursor) {
-    const turn = ++latest;
+  const load = (cursor) => inTurn((isLatest) => loadPage(cursor, isLatest));
+
+  /** Starts again from the first page, unless that would move what is being read. @param {number} delay */
+  function refreshIn(delay) {
+    refreshing ||= setTimeout(() => {
+      refreshing = 0;
+      if (!list.matches(":hover, :focus-within") && scrollY === 0) load();
+    }, delay);
+  }
+
+  /** @param {string | undefined} cursor @param {() => boolean} isLatest */
+  async function loadPage(cursor, isLatest) {
+    if (signal.aborted) return;
     lastSearch = search.value.trim();
     try {
       const page = await call("list", { state: "all", search: lastSearch || undefined, cursor });
-      if (turn !== latest) return;
+      if (!isLatest()) return;
       if (!cursor) list.replaceChildren();
       list.append(...page.plans.map((plan) => planRow(plan, pinnedAddress(plan), true)));
       fill(footer, [
-        !list.firstChild && blankSlate(lastSearch ? "No plan matches" : "No plans yet"),
+        !list.firstChild && emptyState(lastSearch ? "No plan matches" : "No plans yet"),
         page.indexing && el("p", "quiet", "The newest plans are still being indexed."),
         page.nextCursor && button("Show older plans", () => load(page.nextCursor)),
       ]);
-      if (page.indexing && !cursor && !signal.aborted) loadSoon();
+      // No event tells that the index has caught up.
+      if (page.indexing) refreshIn(INDEXING_MS);
     } catch (error) {
-      if (turn === latest) fill(footer, [el("p", "problem", `Not loaded: ${messageOf(error)}.`)]);
+      if (isLatest()) fill(footer, [el("p", "problem", `Not loaded: ${messageOf(error)}.`)]);
     }
   }
 
+  /** @param {string[]} ids */
+  function removeRows(ids) {
+    const gone = new Set(ids.map((requestId) => pinnedAddress({ requestId })));
+    for (const row of [...list.children])
+      if (gone.has(row.getAttribute("href") ?? "")) row.remove();
+  }
+
   onLive((event) => {
-    const isInUse = list.matches(":hover, :focus-within") || scrollY > 0;
-    if (!isInUse && (isFreshStart(event) || event.type === "plan")) loadSoon();
+    if (event.type === "deleted") removeRows(event.deleted.requestIds);
+    if (isFreshStart(event) || ["plan", "deleted"].includes(event.type)) refreshIn(TYPING_MS);
   }, signal);
   load();
   const order = el("span", "quiet", "Newest first");

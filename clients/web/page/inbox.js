@@ -1,11 +1,12 @@
-import { blankSlate, counted, el, fill } from "./dom.js";
+import { identityOf } from "./api.js";
+import { emptyState, counted, el, fill } from "./dom.js";
 import { live, longestWaitFirst, onLive } from "./live.js";
 import { listKeys, planRow, searchField } from "./rows.js";
 
 /** @import { Row, View } from "./types.js" */
 
 const howToConnect = () =>
-  blankSlate(
+  emptyState(
     "No plan is waiting",
     el("p", "", "Plans appear here the moment that an agent asks. To connect your agents, run:"),
     el("pre", "", "planlatch setup"),
@@ -33,11 +34,12 @@ export function inboxView(signal) {
     frame = 0;
     const words = search.value.toLowerCase().split(/\s+/);
     const plans = longestWaitFirst().filter((plan) => matches(plan, words));
-    const wanted = new Set(plans.map((plan) => plan.requestId));
+    const wanted = new Set(plans.map(identityOf));
+    const pending = new Set([...live.pending.values()].map(identityOf));
     // Nothing moves under the pointer: an ended plan keeps its place until the pointer leaves.
     const isHeld = list.matches(":hover") && matchMedia("(hover)").matches;
     for (const [id, row] of rows) {
-      const hasEnded = !live.pending.has(id);
+      const hasEnded = !pending.has(id);
       row.classList.toggle("ended", hasEnded);
       if (wanted.has(id) || (hasEnded && (isHeld || row === document.activeElement))) continue;
       row.remove();
@@ -47,9 +49,9 @@ export function inboxView(signal) {
     let below = null;
     const arrivals = [];
     for (const plan of plans.toReversed()) {
-      let row = rows.get(plan.requestId);
+      let row = rows.get(identityOf(plan));
       if (!row) {
-        rows.set(plan.requestId, (row = planRow(plan, plan.address, false)));
+        rows.set(identityOf(plan), (row = planRow(plan, plan.address, false)));
         if (isHeld) arrivals.unshift(row);
         else list.insertBefore(row, below);
       }
@@ -58,8 +60,8 @@ export function inboxView(signal) {
     list.append(...arrivals);
     count.textContent = plans.length ? `${counted(plans.length, "plan")}, longest wait first` : "";
     search.hidden = live.pending.size === 0 && !search.value;
-    const isEmpty = rows.size === 0 && live.link === "online";
-    fill(empty, [isEmpty && (search.value ? blankSlate("No plan matches") : howToConnect())]);
+    const isEmpty = rows.size === 0 && live.connection === "online";
+    fill(empty, [isEmpty && (search.value ? emptyState("No plan matches") : howToConnect())]);
   }
 
   const drawSoon = () => (frame ||= requestAnimationFrame(draw));

@@ -5,7 +5,7 @@ import { followStream } from "./stream.js";
 
 export const live = {
   /** @type {"connecting" | "online" | "daemon away" | "server away"} */
-  link: "connecting",
+  connection: "connecting",
   /** @type {Map<string, Row>} */
   pending: new Map(),
   unseenPrompts: 0,
@@ -29,13 +29,15 @@ export const longestWaitFirst = () =>
 /** @param {LiveEvent} event */
 function apply(event) {
   if (event.type === "snapshot") {
-    live.link = event.online ? "online" : "daemon away";
+    live.connection = event.online ? "online" : "daemon away";
     live.pending = new Map(event.plans.map((plan) => [plan.requestId, plan]));
   } else if (event.type === "lost") {
-    live.link = "server away";
+    live.connection = "server away";
   } else if (event.type === "plan") {
     if (event.plan.pending) live.pending.set(event.plan.requestId, event.plan);
     else live.pending.delete(event.plan.requestId);
+  } else if (event.type === "deleted") {
+    for (const id of event.deleted.requestIds) live.pending.delete(id);
   }
   if ("unseenPrompts" in event) live.unseenPrompts = event.unseenPrompts;
   events.dispatchEvent(new CustomEvent("live", { detail: event }));

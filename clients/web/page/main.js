@@ -1,7 +1,7 @@
-import { go, partsOf, revisionsAt } from "./address.js";
+import { go, newestAt, partsOf } from "./address.js";
 import { refreshAges } from "./age.js";
 import { messageOf } from "./api.js";
-import { blankSlate, byId, el } from "./dom.js";
+import { emptyState, byId, el } from "./dom.js";
 import { keepDraftsSaved } from "./draft.js";
 import { drawFrame } from "./frame.js";
 import { historyView } from "./history.js";
@@ -27,7 +27,7 @@ async function viewAt(address, signal) {
   if (section === "prompts") return promptsView(signal);
   if (section === "plan") return reviewView(id, signal);
   if (section !== "session") return inboxView(signal);
-  const [newest] = await revisionsAt(address);
+  const newest = await newestAt(address);
   if (!newest) throw new Error("the session has no plans");
   return reviewView(newest.requestId, signal);
 }
@@ -37,7 +37,7 @@ function failureView(error, signal) {
   onLive((event) => isFreshStart(event) && route(), signal);
   const back = el("a", { href: "#/" }, "Back to the inbox");
   const cause = el("p", "", `The cause: ${messageOf(error)}.`);
-  return { element: el("div", "list", blankSlate("This plan cannot be opened", cause, back)) };
+  return { element: el("div", "list", emptyState("This plan cannot be opened", cause, back)) };
 }
 
 const redrawFrame = () => drawFrame(location.hash.split("/")[1] ?? "", view?.title);

@@ -1,6 +1,6 @@
-// How the plan ended, what came after it, and what can be done with a draft that was never sent.
+// The panels above the answer form: how the plan ended, and what has happened to its drafts.
 import { go } from "./address.js";
-import { button, el, fill } from "./dom.js";
+import { button, copyButton, el, fill } from "./dom.js";
 import { hasRemarks } from "./draft_value.js";
 import { live, longestWaitFirst } from "./live.js";
 import { stateBadge } from "./rows.js";
@@ -25,20 +25,19 @@ function draftAsText({ draft }) {
 /** @param {Review} review */
 function unsentDraft(review) {
   const { draft, newer } = review;
-  const copy = button("Copy", () =>
-    navigator.clipboard.writeText(draftAsText(review)).then(
-      () => (copy.textContent = "Copied"),
-      () => (copy.textContent = "The browser refused"),
-    ),
-  );
+  const copy = copyButton(() => draftAsText(review));
   const carry =
     newer?.pending &&
     hasRemarks(draft.value) &&
     button(`Carry to revision ${newer.revision}`, async () => {
       if (await review.carry(review.plan, newer)) go(newer.address);
     });
-  const discard = button("Discard", () => confirm("Discard your draft?") && draft.clear());
-  const sentence = el("p", "", "Your draft was not sent. It is kept here.");
+  const discard = button(
+    "Discard",
+    () => confirm("Discard your draft?") && draft.remove(draft.value),
+  );
+  const place = draft.isPlanGone ? "Copy it before you leave this page." : "It is kept here.";
+  const sentence = el("p", "", `Your draft was not sent. ${place}`);
   return el("div", "unsent", sentence, el("div", "buttons", carry, copy, discard));
 }
 
@@ -76,14 +75,37 @@ function carryOffer(review) {
 }
 
 /** @param {Review} review */
-export function notices(review) {
+function unknownEdit({ edit }) {
+  const change = edit === undefined ? "discarded the edit" : "changed the text to approve";
+  return el("p", "panel notice", `Another window has ${change}.`);
+}
+
+/** @param {() => void} show */
+const displacedEditsOffer = (show) =>
+  el(
+    "section",
+    "panel notice",
+    el("p", "", "An edit was replaced by another one."),
+    el("div", "buttons", button("Show the replaced edit", show)),
+  );
+
+/** @param {Review} review @param {() => void} showDisplacedEdits */
+export function notices(review, showDisplacedEdits) {
   const element = el("div", { className: "notices", role: "status" });
   review.watchFor(
     () => [
       review.problem,
       review.unsentOn,
+      review.hasUnknownEdit && [review.edit === undefined],
+      review.displacedEdits.length > 0,
       !review.isOpen && [
-        [review.plan.ending, review.isDeleted, review.newer, review.isSending],
+        [
+          review.plan.ending,
+          review.isDeleted,
+          review.draft.isPlanGone,
+          review.newer,
+          review.isSending,
+        ],
         [hasRemarks(review.draft.value), review.edit === undefined, live.pending.size > 0],
       ],
     ],
@@ -91,6 +113,8 @@ export function notices(review) {
       fill(element, [
         review.problem && el("p", "panel problem", review.problem),
         review.isOpen ? carryOffer(review) : ending(review),
+        review.isOpen && review.hasUnknownEdit && unknownEdit(review),
+        review.displacedEdits.length > 0 && displacedEditsOffer(showDisplacedEdits),
       ]),
   );
   return element;

@@ -1,6 +1,6 @@
 import { age } from "./age.js";
-import { call, messageOf } from "./api.js";
-import { blankSlate, button, el, fill } from "./dom.js";
+import { call, latestOnly, messageOf } from "./api.js";
+import { emptyState, button, el, fill } from "./dom.js";
 import { isFreshStart, live, onLive } from "./live.js";
 import { originOf } from "./rows.js";
 
@@ -29,20 +29,23 @@ export function promptsView(signal) {
   const footer = el("div", "list-footer");
   // Loading marks prompts as seen, but they stay "new" for this visit.
   const newIds = new Set();
-  let latest = 0;
+  const inTurn = latestOnly();
+  let isOutdated = false;
 
   /** @param {string} [cursor] */
-  async function load(cursor) {
-    const turn = ++latest;
+  const load = (cursor) => inTurn(() => loadPage(cursor));
+
+  /** @param {string} [cursor] */
+  async function loadPage(cursor) {
+    if (signal.aborted) return;
     try {
       const { outcomes, nextCursor } = await call("prompts", { cursor });
       for (const prompt of outcomes) if (prompt.unseen) newIds.add(prompt.id);
-      if (turn !== latest) return;
       if (!cursor) list.replaceChildren();
       list.append(...outcomes.map((prompt) => promptRow(prompt, newIds.has(prompt.id))));
       const hint = el("p", "", "When a hook blocks or drops a prompt, the reason shows here.");
       fill(footer, [
-        !list.firstChild && blankSlate("No prompt has ended early", hint),
+        !list.firstChild && emptyState("No prompt has ended early", hint),
         nextCursor && button("Show older prompts", () => load(nextCursor)),
       ]);
     } catch (error) {
@@ -50,12 +53,18 @@ export function promptsView(signal) {
     }
   }
 
-  const loadUnseen = () => live.unseenPrompts > 0 && !document.hidden && load();
+  // A hidden tab must not mark anything as seen.
+  function catchUp() {
+    if (!isOutdated || document.hidden) return;
+    isOutdated = false;
+    load();
+  }
   onLive((event) => {
-    if (isFreshStart(event) && !list.firstChild) load();
-    else if ("unseenPrompts" in event) loadUnseen();
+    const mayHaveMissed = isFreshStart(event) && (!list.firstChild || live.unseenPrompts > 0);
+    isOutdated ||= event.type === "prompts" || mayHaveMissed;
+    catchUp();
   }, signal);
-  document.addEventListener("visibilitychange", loadUnseen, { signal });
+  document.addEventListener("visibilitychange", catchUp, { signal });
   load();
   const about = el("span", "quiet", "Prompts that ended before any model call");
   const heading = el("div", "list-heading", el("h1", "", "Prompts"), about);

@@ -1,14 +1,23 @@
 // One revision under review. Its text never changes: a newer revision is another Review.
 import { revisionsAt } from "./address.js";
-import { CallError, call, isNotFound, messageOf } from "./api.js";
+import { CallError, call, idOf, isGone, latestOnly, messageOf, statusOf } from "./api.js";
 import { openDraft } from "./draft.js";
 import { hasRemarks } from "./draft_value.js";
 import { isFreshStart, onLive } from "./live.js";
 
 /** @import { Draft } from "./draft.js" */
-/** @import { Plan, PlanText, Row } from "./types.js" */
+/** @import { AnswerParams, Plan, PlanText, Row } from "./types.js" */
 
 const EARLIER_DRAFTS_MAX = 10;
+
+/** @param {string} what @param {unknown} error */
+function failureOf(what, error) {
+  const status = statusOf(error);
+  if (status === 409) {
+    return `${what} was not taken, and nothing was approved: another plan has taken this plan's id.`;
+  }
+  return `${what} was not ${status >= 400 && status < 500 ? "taken" : "confirmed"}: ${messageOf(error)}.`;
+}
 
 export class Review extends EventTarget {
   /** Newest first. @type {Row[]} */
@@ -17,15 +26,17 @@ export class Review extends EventTarget {
   unsentOn;
   /** The edit whose differences from the plan are on the screen. @type {string | undefined} */
   editOnScreen;
+  /** The edit that the person wrote here, or chose to look at. @type {string | undefined} */
+  #knownEdit;
   isDeleted = false;
   isSending = false;
   problem = "";
-  #refreshes = 0;
+  #inTurn = latestOnly();
 
   /** @param {string} requestId @param {AbortSignal} signal */
   static async open(requestId, signal) {
     const { plan, text } = await call("open", { requestId });
-    const review = new Review(plan, text, await openDraft(requestId), signal);
+    const review = new Review(plan, text, await openDraft(plan), signal);
     await review.refresh();
     return review;
   }
@@ -37,15 +48,19 @@ export class Review extends EventTarget {
     this.text = text;
     this.draft = draft;
     this.signal = signal;
+    this.#knownEdit = this.edit;
     draft.addEventListener("change", () => this.changed(), { signal });
     onLive((event) => {
-      if (isFreshStart(event)) draft.sync();
+      const ids = [plan, ...this.revisions].map(({ requestId }) => requestId);
+      const isDeletion =
+        event.type === "deleted" && event.deleted.requestIds.some((id) => ids.includes(id));
+      if (isFreshStart(event) || isDeletion) draft.sync();
       const isOurs = event.type === "plan" && event.plan.address === plan.address;
       const isEarlierDraft =
         event.type === "draft" &&
         event.saved.requestId !== plan.requestId &&
-        this.revisions.some(({ requestId }) => requestId === event.saved.requestId);
-      if (isOurs || isEarlierDraft || isFreshStart(event)) this.refresh();
+        ids.includes(event.saved.requestId);
+      if (isOurs || isEarlierDraft || isDeletion || isFreshStart(event)) this.refresh();
       if (event.type !== "draft") this.changed();
     }, signal);
   }
@@ -57,6 +72,39 @@ export class Review extends EventTarget {
   /** What an approval would send in place of the agent's text. */
   get edit() {
     return this.plan.offer.canEdit ? this.draft.editedPlan : undefined;
+  }
+
+  /** Another window has made, changed or discarded the edit, and the person may not have noticed. */
+  get hasUnknownEdit() {
+    return this.edit !== this.#knownEdit;
+  }
+
+  /** Whether the text that an approval would send is the one that the person has before them. */
+  get showsWhatIsApproved() {
+    return !this.hasUnknownEdit && this.edit === this.editOnScreen;
+  }
+
+  get displacedEdits() {
+    return this.draft.displacedEdits.filter((text) => text !== this.edit);
+  }
+
+  acknowledgeEdit() {
+    this.#knownEdit = this.edit;
+    this.changed();
+  }
+
+  /** Typing into another window's edit does not acknowledge it. @param {string | undefined} text */
+  setEdit(text) {
+    if (!this.hasUnknownEdit) this.#knownEdit = text;
+    this.draft.editedPlan = text;
+    this.draft.touch();
+  }
+
+  /** @param {string} text one of the displaced edits */
+  async restoreEdit(text) {
+    await this.draft.sync();
+    this.#knownEdit = text;
+    await this.draft.replaceEdit(text);
   }
 
   get newer() {
@@ -85,18 +133,21 @@ export class Review extends EventTarget {
     }, signal);
   }
 
-  async refresh() {
-    const turn = ++this.#refreshes;
+  refresh() {
+    return this.#inTurn(() => this.#load());
+  }
+
+  async #load() {
     try {
-      const plan = await call("plan", { requestId: this.plan.requestId });
+      const plan = await call("plan", idOf(this.plan));
       const revisions = await revisionsAt(plan.address);
       const unsentOn = plan.pending ? await this.#findUnsent(revisions) : undefined;
-      if (turn !== this.#refreshes) return;
+      // The same text may have been deleted and sent again.
       this.isDeleted = plan.createdAt !== this.plan.createdAt;
       if (!this.isDeleted) Object.assign(this, { plan, revisions, unsentOn });
     } catch (error) {
-      // Anything else is the link, whose return brings another refresh.
-      if (isNotFound(error)) this.isDeleted = true;
+      // Anything else is an outage, whose end brings another refresh.
+      if (isGone(error)) this.isDeleted = true;
     }
     this.changed();
   }
@@ -110,16 +161,22 @@ export class Review extends EventTarget {
     }
   }
 
-  /** @param {{approved: boolean}} response */
-  answer(response) {
+  /** Sends the draft as it is at the press, whatever arrives while it waits. @param {AnswerParams} params */
+  answer(params) {
+    const { feedback, comments } = this.draft.value;
+    const editedPlan = params.response.approved ? this.edit : undefined;
+    const answer = {
+      ...idOf(this.plan),
+      createdAt: this.plan.createdAt,
+      ...params,
+      response: { ...params.response, feedback },
+      comments,
+      editedPlan,
+    };
     return this.#send(async () => {
-      const { requestId, createdAt } = this.plan;
-      const { feedback, comments } = this.draft.value;
-      const editedPlan = response.approved ? this.edit : undefined;
-      const answer = { response: { ...response, feedback }, comments, editedPlan };
-      const { success } = await call("answer", { requestId, createdAt, ...answer });
-      if (!success) throw new CallError("the plan had already ended", 409);
-      await this.draft.clear(editedPlan === undefined ? this.draft.editedPlan : undefined);
+      const { success } = await this.draft.inTurn(() => call("answer", answer));
+      if (!success) throw new CallError("the plan had already ended", 410);
+      await this.draft.remove({ feedback, comments, editedPlan });
     }, "Your answer");
   }
 
@@ -127,7 +184,13 @@ export class Review extends EventTarget {
   carry(from, into) {
     return this.#send(async () => {
       await this.draft.sync();
-      await call("draft.carry", { from: from.requestId, into: into.requestId });
+      const params = {
+        from: from.requestId,
+        fromDigest: from.digest,
+        into: into.requestId,
+        intoDigest: into.digest,
+      };
+      await this.draft.inTurn(() => call("draft.carry", params));
       await this.draft.sync();
     }, "Carrying the draft");
   }
@@ -136,10 +199,7 @@ export class Review extends EventTarget {
   async #send(work, what) {
     if (this.isSending) return false;
     Object.assign(this, { isSending: true, problem: "" });
-    const done = work().catch((error) => {
-      const wasRefused = error instanceof CallError && error.status >= 400 && error.status < 500;
-      this.problem = `${what} was not ${wasRefused ? "taken" : "confirmed"}: ${messageOf(error)}.`;
-    });
+    const done = work().catch((error) => (this.problem = failureOf(what, error)));
     this.changed();
     await done;
     await this.refresh();

@@ -70,15 +70,15 @@ function jumpBar(review, jump) {
 export async function reviewView(requestId, signal) {
   const review = await Review.open(requestId, signal);
   const tabs = planTabs(review);
-  const form = answerForm(review, tabs.showEdit);
-  const side = el("div", "side", notices(review), form.element);
+  const form = answerForm(review, tabs.showWhatIsApproved);
+  const side = el("div", "side", notices(review, tabs.showDisplacedEdits), form.element);
   const jump = () => {
     side.scrollIntoView();
     form.settle(); // the answer buttons land under the finger
   };
   tabs.element.append(jumpBar(review, jump));
   const element = el("div", "review", header(review), tabs.element, side);
-  // What was typed while an answer is on its way would be cleared with the draft.
+  // What was typed while an answer is on its way would not be sent.
   review.watch(() => (element.inert = review.isSending));
   const keys = { ...tabs.keys, ...form.keys, n: () => openNextPlan(review) };
   return { element, title: review.plan.title, keys };

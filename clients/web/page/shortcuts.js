@@ -3,6 +3,12 @@ import { byId } from "./dom.js";
 /** @import { Keys } from "./types.js" */
 
 const MAY_REPEAT = ["j", "k", "J", "K", "ArrowDown", "ArrowUp"];
+const PROSE_PAUSE_MS = 1000;
+
+let proseAt = -Infinity;
+
+/** Whether a character that is no shortcut has just been typed outside a field. */
+export const isAmidProse = () => performance.now() - proseAt < PROSE_PAUSE_MS;
 
 /** @param {() => Keys} currentKeys */
 export function listenForShortcuts(currentKeys) {
@@ -20,6 +26,7 @@ export function listenForShortcuts(currentKeys) {
       return;
     }
     const act = key === "?" ? showHelp : currentKeys()[key];
+    if (!act && /^\S$/u.test(key)) proseAt = performance.now();
     if (!act) return;
     event.preventDefault();
     if (!event.repeat || MAY_REPEAT.includes(key)) act();

@@ -1,10 +1,11 @@
 // The ways to look at a plan.
+import { displacedEdits } from "./displaced_edits.js";
 import { button, el } from "./dom.js";
 import { approvedEditTab, editTab } from "./edit.js";
+import { linePicker } from "./line_picker.js";
 import { diffCounts, diffLines, sourceLines } from "./lines.js";
 import { renderedPlan } from "./rendered.js";
 import { stateBadge } from "./rows.js";
-import { sheet } from "./sheet.js";
 
 /** @import { Review } from "./review.js" */
 /** @import { Keys, View } from "./types.js" */
@@ -14,12 +15,12 @@ import { sheet } from "./sheet.js";
 const [PLAN, SOURCE, CHANGES, EDIT] = [0, 1, 2, 3];
 
 /** @type {Tab} */
-const sourceTab = (review, signal) => sheet(sourceLines(review.text.source), review, signal);
+const sourceTab = (review, signal) => linePicker(sourceLines(review.text.source), review, signal);
 
 /** @type {Tab} */
 function planTab(review, signal) {
   const { blocks, source } = review.text;
-  if (blocks?.length) return sheet(renderedPlan(blocks), review, signal);
+  if (blocks?.length) return linePicker(renderedPlan(blocks), review, signal);
   const tab = sourceTab(review, signal);
   const why = source.trim()
     ? "This plan cannot be rendered, so it is shown as source."
@@ -35,7 +36,7 @@ function changesTab(review, signal) {
   const name = `revision ${plan.revision}`;
   const unfolded = [...review.draft.comments, ...review.plan.answer.comments];
   const lines = diffLines(diff, { comments: plan.answer.comments, label: name, unfolded });
-  const tab = sheet(lines, review, signal);
+  const tab = linePicker(lines, review, signal);
   const isSame = diff.added + diff.removed === 0;
   tab.element.prepend(
     el(
@@ -55,8 +56,10 @@ function changesTab(review, signal) {
 }
 
 /** @type {Tab} */
-const editingTab = (review, signal) =>
-  review.plan.answer.edited ? approvedEditTab(review) : editTab(review, signal);
+function editingTab(review, signal) {
+  const tab = review.plan.answer.edited ? approvedEditTab(review) : editTab(review, signal);
+  return { element: el("div", "", tab.element, displacedEdits(review, signal)) };
+}
 
 /** @param {Review} review */
 export function planTabs(review) {
@@ -71,7 +74,7 @@ export function planTabs(review) {
   const panel = el("div", { role: "tabpanel" });
   let shown = new AbortController();
   /** @type {Keys} */
-  let sheetKeys = {};
+  let tabKeys = {};
 
   /** @param {number} index */
   function show(index) {
@@ -80,18 +83,20 @@ export function planTabs(review) {
     shown = new AbortController();
     const tab = tabs[index](review, shown.signal);
     buttons.forEach((other, at) => (other.ariaSelected = String(at === index)));
-    sheetKeys = tab.keys ?? {};
+    tabKeys = tab.keys ?? {};
     panel.replaceChildren(tab.element);
     if (scrollY > panel.offsetTop) panel.scrollIntoView();
-    review.changed();
+    if (index === EDIT || review.edit === undefined) review.acknowledgeEdit();
+    else review.changed();
   }
 
   const isEdited = () => review.edit !== undefined || review.plan.answer.edited;
   changes.hidden = !review.text.previous;
   if (review.text.previous) changes.append(diffCounts(review.text.previous.diff));
   review.watch(() => {
-    edit.hidden = !isEdited() && !(review.isOpen && review.plan.offer.canEdit);
-    edit.classList.toggle("marked", isEdited());
+    const hasEdits = isEdited() || review.displacedEdits.length > 0;
+    edit.hidden = !hasEdits && !(review.isOpen && review.plan.offer.canEdit);
+    edit.classList.toggle("marked", hasEdits);
   });
   review.watchFor(
     () => review.plan.answer.edited,
@@ -112,13 +117,18 @@ export function planTabs(review) {
     d: () => show(CHANGES),
     e: () => show(EDIT),
   };
-  for (const key of ["j", "k", "J", "K", "c", "Escape"]) keys[key] = () => sheetKeys[key]?.();
+  for (const key of ["j", "k", "J", "K", "c", "Escape"]) keys[key] = () => tabKeys[key]?.();
   return {
     element: el("div", "plan", bar, panel),
     keys,
-    showEdit: () => {
-      show(EDIT);
+    showWhatIsApproved() {
+      show(review.edit === undefined ? PLAN : EDIT);
       panel.scrollIntoView({ block: "nearest" });
+      review.acknowledgeEdit();
+    },
+    showDisplacedEdits() {
+      show(EDIT);
+      panel.querySelector(".displaced")?.scrollIntoView({ block: "nearest" });
     },
   };
 }

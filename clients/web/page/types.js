@@ -1,30 +1,39 @@
-// What the server sends. Every string is safe to show, except ids, `raw` and the text of drafts.
+// What the server sends. Every string is safe to show, except ids, `raw` and what drafts hold.
 
 /**
  * @typedef {{project: string, agent: string, host: string, createdAt: number}} Origin
  *
  * @typedef {Origin & {
- *   requestId: string, address: string, title: string, revision: number,
+ *   requestId: string, digest?: string, address: string, title: string, revision: number,
  *   pending: boolean, state: string, tone: string,
  * }} Row
  *
  * @typedef {{startLine: number, endLine: number}} LineRange
  * @typedef {LineRange & {text: string}} LineComment
  *
- * @typedef {{
- *   actions: {name: string, note: string}[], recommended?: string,
- *   canDefer: boolean, canEdit: boolean,
- * }} Offer
- *
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
- *   ending: string, offer: Offer,
+ *   ending: string, form: Form, offer: {canEdit: boolean},
  *   answer: {feedback: string, comments: LineComment[], edited: boolean},
  * }} Plan
  *
  * @typedef {Origin & {
  *   id: number, unseen: boolean, outcome: string, fate: string, reason: string,
  * }} Prompt
+ */
+
+/**
+ * The answer form, as form_encode in clients/view/form.h describes it.
+ * @typedef {{response: {approved: boolean}}} AnswerParams
+ * @typedef {{name: string, label: string, note: string, key: string, preset: boolean}} FormField
+ * @typedef {{
+ *   keys: {approve: string, reject: string},
+ *   choices: (FormField & {
+ *     recommended: boolean, toggles: string[], answers: Record<string, AnswerParams>,
+ *   })[],
+ *   toggles: FormField[],
+ *   rejection: AnswerParams,
+ * }} Form
  */
 
 /**
@@ -56,7 +65,7 @@
 
 /**
  * @typedef {{feedback?: string, comments?: LineComment[], editedPlan?: string}} DraftValue
- * @typedef {{requestId: string, version: number, draft: DraftValue}} SavedDraft
+ * @typedef {{version: number, draft: DraftValue, displacedEdits?: string[]}} SavedDraft
  */
 
 /**
@@ -65,6 +74,7 @@
  * @typedef {{type: "snapshot", online: boolean, plans: Row[], unseenPrompts: number} |
  *   {type: "plan", plan: Row} |
  *   {type: "draft", saved: {requestId: string, version: number}} |
+ *   {type: "deleted", deleted: {requestIds: string[], prompts: number}} |
  *   {type: "prompts", unseenPrompts: number} |
  *   {type: "lost"}} LiveEvent
  */

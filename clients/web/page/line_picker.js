@@ -1,7 +1,7 @@
 // Lets a person pick lines of the plan, by pointer, key or text selection, and comment on them.
+import { placeComments } from "./comment_placement.js";
 import { button, el } from "./dom.js";
 import { selectionIn } from "./selection.js";
-import { showThreads } from "./threads.js";
 import { linesOf, overlap, spanning, unitsIn } from "./unit.js";
 
 /** @import { Review } from "./review.js" */
@@ -16,10 +16,10 @@ function unitAt({ target }) {
 }
 
 /** @param {HTMLElement} content @param {Review} review @param {AbortSignal} signal @returns {View} */
-export function sheet(content, review, signal) {
-  const startComment = showThreads(content, review, signal);
+export function linePicker(content, review, signal) {
+  const startComment = placeComments(content, review, signal);
   const popup = button("Comment", comment, "accent popup");
-  const element = el("div", "sheet", content, popup);
+  const element = el("div", "text-panel", content, popup);
   /** The ends of the picked range. @type {HTMLElement | undefined} */
   let anchor;
   /** @type {HTMLElement | undefined} */

@@ -11,7 +11,7 @@ import { linesOf, overlap, unitsIn } from "./unit.js";
  * @param {Review} review
  * @param {AbortSignal} signal
  */
-export function showThreads(content, review, signal) {
+export function placeComments(content, review, signal) {
   const { draft } = review;
   /** @type {Map<LineComment, {element: HTMLElement, edit?: (opening: string) => void}>} */
   const cards = new Map();
