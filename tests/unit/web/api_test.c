@@ -1,0 +1,167 @@
+/* The daemon here is a socket that already holds its replies, and keeps the calls for the test. */
+#include "clients/base/buffer.h"
+#include "clients/web/api.h"
+#include "records.h"
+
+#include <sys/socket.h>
+
+struct outcome {
+    unsigned status;
+    const char *text;
+    json_t *calls; /* after ui.register, each as [method, params] */
+};
+
+static json_t *read_calls(int fd) {
+    json_t *calls = keep_json(json_array());
+    for (json_t *call; (call = json_loadfd(fd, JSON_DISABLE_EOF_CHECK, NULL)); json_decref(call))
+        json_array_append_new(calls, json_pack("[OO]", json_object_get(call, "method"),
+                                               json_object_get(call, "params")));
+    json_array_remove(calls, 0);
+    return calls;
+}
+
+static int connect_to_stand_in(struct daemon_client *daemon) {
+    char folder[] = "/tmp/planlatch-test-XXXXXX";
+    ck_assert_ptr_nonnull(mkdtemp(folder));
+    const char *path = FORMATTED("%s/socket", folder);
+    struct sockaddr_un address;
+    ck_assert(planlatch_socket_address(&address, path, NULL));
+    AUTO_CLOSE int listener = socket(AF_UNIX, SOCK_STREAM, 0);
+    ck_assert_int_eq(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
+    ck_assert_int_eq(listen(listener, 1), 0);
+    daemon_client_init(daemon, path);
+    unlink(path);
+    rmdir(folder);
+    return accept(listener, NULL, NULL);
+}
+
+/* A reply that has a `code` is sent as an error. */
+static struct outcome run(const char *name, const char *params, json_t *const *replies) {
+    struct daemon_client daemon;
+    AUTO_CLOSE int fd = connect_to_stand_in(&daemon);
+    dprintf(fd, "{\"id\":1,\"result\":{}}\n");
+    for (int i = 0; replies[i]; i++)
+        dprintf(fd, "{\"id\":%d,\"%s\":%s}\n", i + 2,
+                json_object_get(replies[i], "code") ? "error" : "result",
+                keep_string(json_dumps(replies[i], JSON_COMPACT)));
+    shutdown(fd, SHUT_WR);
+    const char *body = keep_string(json_dumps(parsed("%s", params), 0));
+    struct api_reply reply = api_run(api_named(name), &daemon, planlatch_text_of(body));
+    daemon_client_deinit(&daemon);
+    return (struct outcome){reply.status, keep_string(reply.text), read_calls(fd)};
+}
+
+#define RUN(name, params, ...) run(name, params, (json_t *const[]){__VA_ARGS__, NULL})
+
+static json_t *result_of(struct outcome outcome) {
+    ck_assert_msg(outcome.status == 200, "%u: %s", outcome.status, outcome.text);
+    return keep_json(json_loads(outcome.text, 0, NULL));
+}
+
+START_TEST(an_answer_takes_the_pages_digest_straight_to_the_daemon) {
+    struct outcome outcome =
+        RUN("answer", "{'requestId':'p','digest':'shown','createdAt':1,'response':{}}",
+            parsed("{'code':-32003,'message':'other\\u001b text'}"));
+    ASSERT_JSON(outcome.calls,
+                "[['plan.respond',{'requestId':'p','digest':'shown','response':{}}]]");
+    ck_assert_uint_eq(outcome.status, 409);
+    ck_assert_str_eq(outcome.text, "other␛ text");
+}
+
+START_TEST(an_answer_with_no_digest_is_given_none) {
+    struct outcome outcome = RUN("answer", "{'requestId':'p','createdAt':5000,'response':{}}",
+                                 record_with("'digest':'fresh'"), parsed("{'success':true}"));
+    ASSERT_JSON(result_of(outcome), "{'success':true}");
+    ASSERT_JSON(json_array_get(outcome.calls, 1),
+                "['plan.respond',{'requestId':'p','response':{}}]");
+}
+
+static const char *const unnamed_answers[] = {
+    "{'requestId':'p','response':{}}",
+    "{'requestId':'p','createdAt':4999,'response':{}}",
+    "{'requestId':'p','digest':null,'response':{}}",
+};
+
+START_TEST(an_answer_that_does_not_name_its_plan_is_refused) {
+    struct outcome outcome = RUN("answer", unnamed_answers[_i], record_with("'digest':'fresh'"));
+    ck_assert_uint_eq(outcome.status, 409);
+    ASSERT_JSON(outcome.calls, "[['plan.get',{'requestId':'p'}]]");
+}
+
+static const char *const reads[] = {"open", "plan", "compare"};
+
+START_TEST(a_read_by_an_old_digest_gets_nothing_of_the_new_plan) {
+    struct outcome outcome =
+        RUN(reads[_i], "{'requestId':'p','digest':'shown'}", record_with("'digest':'fresh'"));
+    ck_assert_uint_eq(outcome.status, 409);
+}
+
+START_TEST(nor_does_it_get_the_new_plans_draft) {
+    struct outcome outcome =
+        RUN("draft.get", "{'requestId':'p','digest':'shown'}", parsed("{'version':1,'draft':{}}"),
+            record_with("'digest':'fresh'"));
+    ck_assert_uint_eq(outcome.status, 409);
+}
+
+START_TEST(a_carry_saves_each_draft_under_its_digest) {
+    struct outcome outcome =
+        RUN("draft.carry", "{'from':'p','fromDigest':'1','into':'q','intoDigest':'2'}",
+            parsed("{'version':3,'draft':{'feedback':'No.'}}"), record_with("'digest':'1'"),
+            parsed("{'version':0,'draft':{}}"), record_with("'digest':'2'"), parsed("{}"),
+            parsed("{}"));
+    ASSERT_JSON(json_array_get(outcome.calls, 4),
+                "['draft.save',{'requestId':'q','digest':'2','baseVersion':0,"
+                "'draft':{'feedback':'No.'}}]");
+    ASSERT_JSON(json_array_get(outcome.calls, 5),
+                "['draft.save',{'requestId':'p','digest':'1','baseVersion':3,'draft':{}}]");
+}
+
+static const struct {
+    const char *members;
+    bool is_compared;
+} previous_revisions[] = {
+    {"'createdAt':'1970-01-01T00:00:04.000Z'", true},
+    {"'createdAt':'1970-01-01T00:00:06.000Z'", false},
+    {"'revision':3", false},
+};
+
+START_TEST(changes_are_never_shown_against_a_later_plan) {
+    struct outcome outcome =
+        RUN("open", "{'requestId':'q'}",
+            record_with("'requestId':'q','revision':2,'previousRequestId':'p'"),
+            record_with(previous_revisions[_i].members));
+    json_t *previous = json_object_get(json_object_get(result_of(outcome), "text"), "previous");
+    ck_assert_int_eq(previous != NULL, previous_revisions[_i].is_compared);
+}
+
+static json_t *prompts_with(const char *more) {
+    const char *rest = "'createdAt':'1970-01-01T00:00:05.000Z','outcome':{'prompt_kept':false}";
+    return parsed("{'outcomes':[{'id':9,%s},{'id':7,%s}]%s}", rest, rest, more);
+}
+
+START_TEST(the_first_page_of_prompts_marks_them_seen) {
+    struct outcome outcome = RUN("prompts", "{}", prompts_with(",'seenThrough':7"), parsed("{}"));
+    json_t *outcomes = json_object_get(result_of(outcome), "outcomes");
+    ASSERT_MEMBERS(json_array_get(outcomes, 0), "{'unseen':true}");
+    ASSERT_MEMBERS(json_array_get(outcomes, 1), "{'unseen':false}");
+    ASSERT_JSON(outcome.calls, "[['prompt.list',{}],['prompt.markSeen',{'through':9}]]");
+}
+
+START_TEST(a_daemon_that_keeps_no_mark_is_sent_none) {
+    struct outcome outcome = RUN("prompts", "{}", prompts_with(""));
+    ASSERT_MEMBERS(json_array_get(json_object_get(result_of(outcome), "outcomes"), 0),
+                   "{'unseen':false}");
+    ASSERT_JSON(outcome.calls, "[['prompt.list',{}]]");
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_test(tests, an_answer_takes_the_pages_digest_straight_to_the_daemon);
+    tcase_add_test(tests, an_answer_with_no_digest_is_given_none);
+    ADD_TABLE(tests, an_answer_that_does_not_name_its_plan_is_refused, unnamed_answers);
+    ADD_TABLE(tests, a_read_by_an_old_digest_gets_nothing_of_the_new_plan, reads);
+    tcase_add_test(tests, nor_does_it_get_the_new_plans_draft);
+    tcase_add_test(tests, a_carry_saves_each_draft_under_its_digest);
+    ADD_TABLE(tests, changes_are_never_shown_against_a_later_plan, previous_revisions);
+    tcase_add_test(tests, the_first_page_of_prompts_marks_them_seen);
+    tcase_add_test(tests, a_daemon_that_keeps_no_mark_is_sent_none);
+}
