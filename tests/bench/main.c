@@ -9,7 +9,8 @@ int main(int argc, char **argv) {
     } sections[] = {{"round-trips", bench_round_trips},
                     {"hooks", bench_hooks},
                     {"pipes", bench_pipes},
-                    {"resources", bench_resources}};
+                    {"resources", bench_resources},
+                    {"longest-wait", bench_longest_wait}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     bool ran = false;
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
@@ -19,6 +20,6 @@ int main(int argc, char **argv) {
         ran = true;
     }
     if (!ran)
-        fputs("The sections are round-trips, hooks, pipes and resources.\n", stderr);
+        fputs("The sections are round-trips, hooks, pipes, resources and longest-wait.\n", stderr);
     return ran ? EXIT_SUCCESS : EXIT_FAILURE;
 }

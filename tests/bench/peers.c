@@ -4,8 +4,8 @@
 #include "clients/base/file.h"
 
 #include <planlatch/paths.h>
-#include <planlatch/request.h>
 #include <poll.h>
+#include <stdarg.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -47,6 +47,24 @@ struct planlatch_text wire_await(struct wire *wire, const char *needle) {
     }
 }
 
+struct planlatch_text wire_call(struct wire *wire, const char *method, const char *format, ...) {
+    AUTO_FREE char *params = NULL;
+    va_list arguments;
+    va_start(arguments, format);
+    require(vasprintf(&params, format, arguments) >= 0, "an allocation");
+    va_end(arguments);
+    AUTO_FREE char *line = alloc_format(
+        "{\"jsonrpc\":\"2.0\",\"id\":3,\"method\":\"%s\",\"params\":%s}\n", method, params);
+    wire_send(wire, line);
+    return wire_await(wire, "\"id\":3,");
+}
+
+void wire_store(struct wire *wire, const char *request) {
+    wire_send(wire, request);
+    wire_send(wire, STATUS_LINE);
+    wire_await(wire, "uiClients");
+}
+
 char *plan_literal(size_t bytes) {
     struct buffer plan = {0};
     buffer_add_string(&plan, "\"# Split the catalogue service\\n\\n");
@@ -67,6 +85,11 @@ char *request_line(const char *id, const char *plan) {
         id, id, plan);
 }
 
+char *fresh_request_line(char id[PLANLATCH_ID_SIZE], const char *plan) {
+    require(planlatch_id_generate(id, NULL), "an id");
+    return request_line(id, plan);
+}
+
 char *respond_line(const char *id) {
     return alloc_format("{\"jsonrpc\":\"2.0\",\"id\":2,\"method\":\"plan.respond\",\"params\":{"
                         "\"requestId\":\"%.32s\","
@@ -82,11 +105,7 @@ struct subject subject_start_daemon(const char *name, bool watching) {
         "/dev/null");
     subject.agent = wire_connect(subject.socket);
     subject.ui = wire_connect(subject.socket);
-    AUTO_FREE char *line = alloc_format(
-        "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ui.register\",\"params\":{\"watch\":%s}}\n",
-        watching ? "true" : "false");
-    wire_send(&subject.ui, line);
-    wire_await(&subject.ui, "clientId");
+    wire_call(&subject.ui, "ui.register", "{\"watch\":%s}", watching ? "true" : "false");
     return subject;
 }
 
@@ -99,32 +118,26 @@ void subject_stop(struct subject *subject) {
     free(subject->answer.values);
 }
 
-static char *fresh_request(char id[PLANLATCH_ID_SIZE], const char *plan) {
-    require(planlatch_id_generate(id, NULL), "an id");
-    return request_line(id, plan);
-}
-
 static void send_request(struct subject *subject, const char *request) {
-    wire_send(&subject->agent, request);
-    if (!subject->is_watched && !subject->is_relay)
-        wire_send(&subject->agent, STATUS_LINE);
-    if (subject->is_watched || subject->is_relay)
+    if (subject->is_watched || subject->is_relay) {
+        wire_send(&subject->agent, request);
         wire_await(&subject->ui, "plan.request");
-    else
-        wire_await(&subject->agent, "uiClients");
+    } else {
+        wire_store(&subject->agent, request);
+    }
 }
 
 void subject_add_pending(struct subject *subject, int count, const char *plan) {
     while (count--) {
         char id[PLANLATCH_ID_SIZE];
-        AUTO_FREE char *request = fresh_request(id, plan);
+        AUTO_FREE char *request = fresh_request_line(id, plan);
         send_request(subject, request);
     }
 }
 
 void subject_round_trip(struct subject *subject, const char *plan) {
     char id[PLANLATCH_ID_SIZE];
-    AUTO_FREE char *request = fresh_request(id, plan);
+    AUTO_FREE char *request = fresh_request_line(id, plan);
     AUTO_FREE char *respond = respond_line(id);
     double asked = now_us();
     send_request(subject, request);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <glob.h>
 #include <poll.h>
 #include <signal.h>
 #include <spawn.h>
@@ -18,15 +19,33 @@ void require(bool condition, const char *what) {
     exit(EXIT_FAILURE);
 }
 
+static pid_t spawn(const char *const *argv, posix_spawn_file_actions_t *actions) {
+    pid_t pid;
+    errno = posix_spawnp(&pid, argv[0], actions, NULL, (char *const *)argv, environ);
+    require(errno == 0, argv[0]);
+    posix_spawn_file_actions_destroy(actions);
+    return pid;
+}
+
 pid_t process_start(const char *const *argv, const char *input) {
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, input, O_RDONLY, 0);
     posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, "/dev/null", O_WRONLY, 0);
-    pid_t pid;
-    errno = posix_spawnp(&pid, argv[0], &actions, NULL, (char *const *)argv, environ);
-    require(errno == 0, argv[0]);
-    posix_spawn_file_actions_destroy(&actions);
+    return spawn(argv, &actions);
+}
+
+pid_t process_start_reading(const char *const *argv, char **line) {
+    int ends[2];
+    require(pipe2(ends, O_CLOEXEC) == 0, "a pipe");
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_adddup2(&actions, ends[1], STDOUT_FILENO);
+    pid_t pid = spawn(argv, &actions);
+    close(ends[1]);
+    FILE *output = alloc_check(fdopen(ends[0], "r"));
+    require(fscanf(output, "%m[^\n]", line) == 1, argv[0]);
+    fclose(output);
     return pid;
 }
 
@@ -55,6 +74,18 @@ double process_figure(pid_t pid, const char *file, const char *label) {
         file_read(path, 1 << 20, &contents, NULL) ? strstr(contents.data, label) : NULL;
     require(found, label);
     return strtod(found + strlen(label), NULL);
+}
+
+double process_sleeps(pid_t pid) {
+    AUTO_FREE char *pattern = alloc_format("/proc/%d/task/*/status", pid);
+    glob_t threads;
+    require(glob(pattern, 0, NULL, &threads) == 0, pattern);
+    double total = 0;
+    for (size_t i = 0; i < threads.gl_pathc; i++)
+        total +=
+            process_figure(pid, strstr(threads.gl_pathv[i], "task/"), "\nvoluntary_ctxt_switches:");
+    globfree(&threads);
+    return total;
 }
 
 void process_settle(pid_t pid) {

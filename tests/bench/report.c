@@ -38,18 +38,36 @@ void report_baseline(const char *name, struct samples *samples) {
     putchar('\n');
 }
 
-void report_ratio(const char *name, struct samples *samples, struct samples *baseline,
-                  double most) {
-    double ratio = samples_quantile(samples, 0.5) / samples_quantile(baseline, 0.5);
-    print_times(name, samples);
+static void print_ratio(double ratio, double amount, double most) {
     printf("  %6.2fx", ratio);
     if (most > 0)
-        print_verdict(ratio, most);
+        print_verdict(amount, most);
     else
         putchar('\n');
 }
 
-void report_amount(const char *name, double amount, const char *unit, double most) {
+void report_ratio(const char *name, struct samples *samples, struct samples *baseline,
+                  double most) {
+    double ratio = samples_quantile(samples, 0.5) / samples_quantile(baseline, 0.5);
+    print_times(name, samples);
+    print_ratio(ratio, ratio, most);
+}
+
+static void print_amount(const char *name, double amount, const char *unit) {
     printf("%-52s %13.2f %s", name, amount, unit);
+}
+
+void report_figure(const char *name, double amount, const char *unit) {
+    print_amount(name, amount, unit);
+    putchar('\n');
+}
+
+void report_amount(const char *name, double amount, const char *unit, double most) {
+    print_amount(name, amount, unit);
     print_verdict(amount, most);
+}
+
+void report_wait(const char *name, double ms, double baseline_ms, double most_ms) {
+    print_amount(name, ms, "ms");
+    print_ratio(ms / baseline_ms, ms, most_ms);
 }

@@ -16,8 +16,7 @@ static double settled_kib(const struct subject *daemon, const char *label) {
 static void add_watchers(const struct subject *daemon, struct wire *watchers, int count) {
     for (int i = 0; i < count; i++) {
         watchers[i] = wire_connect(daemon->socket);
-        wire_send(&watchers[i], "{\"jsonrpc\":\"2.0\",\"id\":1,\"method\":\"ui.register\"}\n");
-        wire_await(&watchers[i], "clientId");
+        wire_call(&watchers[i], "ui.register", "{}");
     }
 }
 
@@ -59,16 +58,15 @@ static void measure_idling(const char *plan) {
     struct subject daemon = subject_start_daemon("idle-daemon", true);
     double idle = settled_kib(&daemon, "Pss:");
     report_amount("daemon when idle, PSS", idle / 1024, "MiB", 3);
-    printf("%-52s %13.2f MiB\n", "  its own memory, without files such as libraries",
-           settled_kib(&daemon, "Anonymous:") / 1024);
+    report_figure("  its own memory, without files such as libraries",
+                  settled_kib(&daemon, "Anonymous:") / 1024, "MiB");
     subject_add_pending(&daemon, PENDING, plan);
     report_amount("each pending plan, PSS (its text is on disk)",
                   (settled_kib(&daemon, "Pss:") - idle) / PENDING, "KiB", 2);
-    double before = process_figure(daemon.pid, "status", "\nvoluntary_ctxt_switches:");
+    double before = process_sleeps(daemon.pid);
     poll(NULL, 0, IDLE_MS);
     report_amount("wake-ups in 10 s, with those plans and a UI",
-                  process_figure(daemon.pid, "status", "\nvoluntary_ctxt_switches:") - before, "",
-                  0);
+                  process_sleeps(daemon.pid) - before, "", 0);
     subject_stop(&daemon);
 }
 
