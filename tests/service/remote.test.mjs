@@ -84,7 +84,7 @@ scenario(
         "-R",
         `${far}:${world.agentSocket}`,
       ]);
-    const env = `env HOME=${world.env.HOME} XDG_RUNTIME_DIR=${world.path("far-run")} PLANLATCH_SOCKET=${far} PLANLATCH_PATIENCE_MS=20000`;
+    const env = `env HOME=${world.env.HOME} XDG_RUNTIME_DIR=${world.path("far-run")} PLANLATCH_SOCKET=${far}`;
     const remote = (args, options) =>
       world.start([...ssh, `${env} ${bin}/planlatch ${args.join(" ")}`], { input: "", ...options });
 
