@@ -1,5 +1,6 @@
 #include "asking.h"
 
+#include "fd_watch.h"
 #include "origin.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -18,7 +19,7 @@ struct asking {
     char id[PLANLATCH_ID_SIZE];
     struct planlatch_link *link; /* NULL unless the plan waits */
     uv_timer_t timer;
-    uv_poll_t *poll; /* NULL unless the link's descriptor is being watched */
+    struct fd_watch *watch; /* NULL unless the link's descriptor is being watched */
     int64_t outage_at;
     json_t *result_json;
     struct planlatch_result result;
@@ -38,10 +39,6 @@ struct asking_limits asking_limits_holding_agent(size_t plan_bytes, int64_t outa
     return (struct asking_limits){(int)patience, outage_ms};
 }
 
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void free_owner(uv_handle_t *handle) {
     free(handle->data);
 }
@@ -49,8 +46,7 @@ static void free_owner(uv_handle_t *handle) {
 /* The link may close its descriptor, which libuv must have let go of by then. */
 static void stop_watching(struct asking *asking) {
     uv_timer_stop(&asking->timer);
-    if (asking->poll)
-        uv_close((uv_handle_t *)TAKE(asking->poll), free_handle);
+    fd_watch_free(TAKE(asking->watch));
 }
 
 static void hang_up(struct asking *asking) {
@@ -58,26 +54,17 @@ static void hang_up(struct asking *asking) {
     planlatch_link_free(TAKE(asking->link));
 }
 
-static void advance(struct asking *asking);
+static void advance(void *context);
 
 static void on_timer(uv_timer_t *timer) {
     advance(timer->data);
 }
 
-static void on_ready(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    advance(poll->data);
-}
-
 static void watch(struct asking *asking) {
     struct pollfd wanted = planlatch_link_pollfd(asking->link);
     if (wanted.fd >= 0) {
-        asking->poll = alloc_zeroed(1, sizeof *asking->poll);
-        if (uv_poll_init(asking->setup.loop, asking->poll, wanted.fd) < 0)
-            abort();
-        asking->poll->data = asking;
-        uv_poll_start(asking->poll, UV_READABLE | (wanted.events & POLLOUT ? UV_WRITABLE : 0),
-                      on_ready);
+        asking->watch = fd_watch_new(asking->setup.loop, wanted.fd, advance, asking);
+        fd_watch_set(asking->watch, wanted.events);
     }
     int timeout =
         timeout_sooner(planlatch_link_timeout(asking->link), deadline_left(asking->outage_at));
@@ -127,7 +114,8 @@ static bool next_event(struct asking *asking, enum asking_event *event) {
     }
 }
 
-static void advance(struct asking *asking) {
+static void advance(void *context) {
+    struct asking *asking = context;
     stop_watching(asking);
     enum asking_event event = ASKING_FAILED; /* with no link, it could not be opened */
     if (asking->link && !next_event(asking, &event)) {
@@ -188,6 +176,10 @@ void asking_withdraw(struct asking *asking, const struct planlatch_response *ans
     if (asking->link)
         tell_withdrawal(asking->link, asking->id, answered_elsewhere);
     hang_up(asking);
+}
+
+bool asking_is_waiting(const struct asking *asking) {
+    return asking->link != NULL;
 }
 
 const char *asking_id(const struct asking *asking) {

@@ -53,6 +53,9 @@ void asking_free(struct asking *asking);
  * NULL. It blocks for two TELL_TIMEOUT_MS at most. */
 void asking_withdraw(struct asking *asking, const struct planlatch_response *answered_elsewhere);
 
+/* False once it has ended, and from the start if it is about to fail with no wait. */
+bool asking_is_waiting(const struct asking *asking);
+
 /* These last as long as the asking. */
 const char *asking_id(const struct asking *asking);
 const struct planlatch_result *asking_result(const struct asking *asking);

@@ -38,7 +38,7 @@ static const char *why_unanswered(enum planlatch_state state) {
     static const char *const reasons[PLANLATCH_STATE_COUNT] = {
         [PLANLATCH_STATE_CANCELLED] = "the plan was cancelled",
         [PLANLATCH_STATE_SUPERSEDED] = "the plan was superseded",
-        [PLANLATCH_STATE_EXPIRED] = "the plan was expired",
+        [PLANLATCH_STATE_EXPIRED] = "the plan expired",
     };
     return reasons[state] ? reasons[state] : "the plan ended with no answer";
 }

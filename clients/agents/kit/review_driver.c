@@ -102,3 +102,7 @@ void review_driver_feed(struct review_driver *driver, struct review_event event)
 const char *review_driver_id(const struct review_driver *driver) {
     return asking_id(driver->asking);
 }
+
+bool review_driver_is_asking(const struct review_driver *driver) {
+    return asking_is_waiting(driver->asking);
+}

@@ -45,3 +45,6 @@ void review_driver_feed(struct review_driver *driver, struct review_event event)
 
 /* The id of the plan that was last asked. */
 const char *review_driver_id(const struct review_driver *driver);
+
+/* Whether a plan waits for an answer. False from the start if the review is about to fail. */
+bool review_driver_is_asking(const struct review_driver *driver);
