@@ -28,6 +28,14 @@ static void load_previous(struct open_plan *open) {
     open->previous_draft = draft_of(open->context, record);
 }
 
+/* The cursor, a line's number of three digits or more, and a space. */
+static int gutter_width_of(struct planlatch_text plan) {
+    int lines = 0;
+    for (struct planlatch_text line; planlatch_text_next_line(&plan, &line);)
+        lines++;
+    return snprintf(NULL, 0, ">%3d ", lines);
+}
+
 struct open_plan *open_plan_new(struct context *context, const char *request_id) {
     struct planlatch_error error;
     struct planlatch_plan plan;
@@ -39,6 +47,7 @@ struct open_plan *open_plan_new(struct context *context, const char *request_id)
     struct open_plan *open = alloc_zeroed(1, sizeof *open);
     *open = (struct open_plan){
         .context = context, .record = record, .plan = plan, .draft = draft_of(context, record)};
+    open->gutter_width = gutter_width_of(plan.request.plan_content);
     form_init(&open->form, &plan.request);
     load_previous(open);
     if (open_plan_has_view(open, VIEW_EDIT))

@@ -41,6 +41,7 @@ struct open_plan {
     struct edit late_edit;   /* the file of an editor that may still be open */
 
     enum plan_view view;
+    int gutter_width;
     struct layout layout;
     json_t *laid_out_draft; /* a copy of what `layout` shows; NULL to lay it out again */
     json_t *laid_out_body;  /* keeps alive the comments that its rows point to */

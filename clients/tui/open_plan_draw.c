@@ -105,7 +105,7 @@ static int draw_banners(const struct open_plan *open, int row) {
 
 static void draw_row(const struct open_plan *open, size_t index, int screen_row) {
     struct row row = layout_row(&open->layout, index);
-    int first, last, gutter = open_plan_gutter_width(open);
+    int first, last, gutter = open->gutter_width;
     bool selected = open->anchor_line && open_plan_selection(open, &first, &last) &&
                     row.line >= first && row.line <= last;
     bool numbered =
@@ -135,7 +135,7 @@ void open_plan_draw(struct open_plan *open, int bottom) {
         input_set(input, feedback);
     /* Not for each key that is typed: a long plan takes a moment. */
     if (!input->purpose || !open->layout.count ||
-        open->layout.columns != screen_columns() - open_plan_gutter_width(open) - 1)
+        open->layout.columns != screen_columns() - open->gutter_width - 1)
         open_plan_lay_out(open);
 
     draw_heading(open);

@@ -5,11 +5,6 @@
 
 #include <string.h>
 
-int open_plan_gutter_width(const struct open_plan *open) {
-    size_t bytes = open->plan.request.plan_content.length;
-    return bytes < 4000 ? 5 : bytes < 400000 ? 6 : 8; /* roomy enough for its line numbers */
-}
-
 static void add_feedback(struct layout *layout, int look, const char *label,
                          struct planlatch_text text) {
     if (!text.length)
@@ -74,7 +69,7 @@ static void fill(struct open_plan *open) {
 }
 
 void open_plan_lay_out(struct open_plan *open) {
-    int columns = screen_columns() - open_plan_gutter_width(open) - 1;
+    int columns = screen_columns() - open->gutter_width - 1;
     columns = columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns;
     if (columns == open->layout.columns && open->laid_out_body == open->draft->body &&
         json_equal(open->laid_out_draft, open->draft->body))

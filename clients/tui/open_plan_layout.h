@@ -5,4 +5,3 @@
 
 /* Brings `layout` up to date, keeping the cursor on its line. */
 void open_plan_lay_out(struct open_plan *open);
-int open_plan_gutter_width(const struct open_plan *open);

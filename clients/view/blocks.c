@@ -200,6 +200,10 @@ static void add_code(struct reader *reader, cmark_node *node, int last) {
                   end);
 }
 
+static bool is_edge(struct planlatch_text row, size_t at) {
+    return row.data[at] == '|' && (!at || row.data[at - 1] != '\\');
+}
+
 /* Stops at one more than `columns`. */
 static json_t *cells_of(struct reader *reader, struct planlatch_text row, size_t columns) {
     json_t *cells = json_array();
@@ -207,7 +211,7 @@ static json_t *cells_of(struct reader *reader, struct planlatch_text row, size_t
     row = after(row, row.length && row.data[0] == '|');
     while (row.length && json_array_size(cells) <= columns) {
         size_t end = 0;
-        while (end < row.length && (row.data[end] != '|' || (end && row.data[end - 1] == '\\')))
+        while (end < row.length && !is_edge(row, end))
             end++;
         struct planlatch_text cell = after_leading((struct planlatch_text){row.data, end}, " ");
         json_array_append_new(cells, spans_alone(reader, without_trailing_spaces(cell)));
@@ -216,16 +220,32 @@ static json_t *cells_of(struct reader *reader, struct planlatch_text row, size_t
     return cells;
 }
 
+/* Whether each `|` of a row is surely an edge of a cell. It may be a shell's in a code span, or in
+ * a line that lacks the header's opening `|`: that may be a command which follows the table. */
+static bool has_only_edges(struct planlatch_text row, struct planlatch_text header) {
+    bool is_stray = count_leading(after_leading(header, " "), "|") &&
+                    !count_leading(after_leading(row, " "), "|");
+    bool in_code = false;
+    for (size_t at = 0; at < row.length; at++) {
+        in_code ^= row.data[at] == '`' && (!at || row.data[at - 1] != '`');
+        if (is_edge(row, at) && (is_stray || in_code))
+            return false;
+    }
+    return true;
+}
+
 /* When a row has too many cells, there is no telling which `|` is meant as text. */
 static void add_table(struct reader *reader, cmark_node *table, int end) {
     size_t columns = cmark_gfm_extensions_get_table_columns(table);
+    struct planlatch_text header = content_at(reader, reader->next_line);
     json_auto_t *rows = json_array();
     for (int number = reader->next_line; number <= end && !is_full(reader); number++) {
         if (number == reader->next_line + 1)
             continue; /* the dashes under the header */
-        json_t *cells = cells_of(reader, content_at(reader, number), columns);
+        struct planlatch_text row = content_at(reader, number);
+        json_t *cells = cells_of(reader, row, columns);
         json_array_append_new(rows, json_pack("{si so}", "line", number, "cells", cells));
-        if (json_array_size(cells) > columns) {
+        if (json_array_size(cells) > columns || !has_only_edges(row, header)) {
             add_source(reader, end);
             return;
         }

@@ -1,10 +1,13 @@
 #include "emphasis.h"
 
+#include "proto/support/cleanup.h"
+
 #include <ctype.h>
 #include <string.h>
 #include <utf8proc.h>
 
 #define PUNCTUATION_MAX 8
+#define COMMAND_BYTES_MAX 200
 
 static bool is_among(int32_t code, const char *set) {
     return code > 0 && code < 0x80 && strchr(set, code);
@@ -92,6 +95,28 @@ static bool follows_option(const char *text, size_t at) {
     return text[at] == '-' && isalnum((unsigned char)text[end - 1]);
 }
 
+static bool starts_with_command(const char *word) {
+    static const char *const commands[] = {"rm ",    "rmdir ",   "unlink ", "shred ", "del ",
+                                           "mv ",    "cp ",      "rsync ",  "chmod ", "chown ",
+                                           "pkill ", "killall ", "ls ",     "cat ",   "echo "};
+    for (size_t i = 0; i < COUNT_OF(commands); i++)
+        if (strncmp(word, commands[i], strlen(commands[i])) == 0)
+            return true;
+    return false;
+}
+
+bool run_is_in_command(const char *text, struct run run) {
+    for (size_t at = run.start; at-- > 0 && run.start - at <= COMMAND_BYTES_MAX;) {
+        bool ends_clause =
+            text[at + 1] == ' ' && at && text[at - 1] != ' ' && strchr(".,:", text[at]);
+        if (ends_clause || text[at] == '\n' || text[at] == '`')
+            return false;
+        if ((!at || strchr(" \n(;&|/", text[at - 1])) && starts_with_command(text + at))
+            return true;
+    }
+    return false;
+}
+
 /* Words, with the punctuation of a sentence and perhaps code spans between them. */
 static bool is_prose(const char *text, size_t at, size_t end) {
     bool has_letter = false, in_code = false;
@@ -100,6 +125,9 @@ static bool is_prose(const char *text, size_t at, size_t end) {
     while (at < end) {
         int32_t code = read_forward(text, &at);
         in_code ^= code == '`';
+        /* Nested ever deeper, the same words would be read once for each level. */
+        if (!in_code && code == '*' && text[at] != '*' && text[at - 2] != '*')
+            return false;
         has_letter |= is_letter(code);
         bool ends_sentence = code == '.' && (at == end || !isalpha((unsigned char)text[at]));
         if (!in_code && code < 0x80 && !isalnum(code) && !ends_sentence &&
@@ -124,7 +152,7 @@ bool emphasis_may_use(const char *text, struct run run) {
 
 bool emphasis_is_between(const char *text, struct run opener, struct run closer) {
     if (length_of(opener) != length_of(closer) || !may_open(text, opener) ||
-        !may_close(text, closer))
+        !may_close(text, closer) || run_is_in_command(text, opener))
         return false;
     return !is_single_star(text, opener) ||
            (is_prose(text, opener.end, closer.start) && !follows_option(text, opener.start));

@@ -16,6 +16,10 @@ struct run run_at(const char *text, size_t at);
 /* Whether only opening punctuation lies between the run and the gap before its word. */
 bool run_starts_word(const char *text, struct run run);
 
+/* Whether a command such as `rm` comes earlier in the run's clause. To a shell, stars around a word
+ * are a glob, and backticks run what is between them. */
+bool run_is_in_command(const char *text, struct run run);
+
 /* Whether the run could be either end of emphasis. */
 bool emphasis_may_use(const char *text, struct run run);
 

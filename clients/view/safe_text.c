@@ -1,14 +1,19 @@
 #include "safe_text.h"
 
 #include <limits.h>
+#include <locale.h>
+#include <pthread.h>
 #include <string.h>
 #include <utf8proc.h>
+#include <wchar.h>
 
 #define REPLACEMENT 0xFFFD
 #define BYTE_ORDER_MARK 0xFEFF
 #define CONTROL_PICTURES 0x2400
 #define DELETE_PICTURE 0x2421
 #define TAB_STOP 4
+/* Accents on one letter. A terminal drops any more, and a browser piles them over other lines. */
+#define MARKS_MAX 4
 
 /* Gives the length in bytes. A byte that is not UTF-8 reads as U+FFFD. */
 static size_t decode(const char *text, size_t length, int32_t *code) {
@@ -38,6 +43,11 @@ static bool shapes_neighbour(int32_t code, int32_t before) {
            (is_selector && follows_keycap) || (code == 0x200D && before == 0xFE0F);
 }
 
+static bool is_mark(int32_t code) {
+    utf8proc_category_t category = utf8proc_category(code);
+    return category == UTF8PROC_CATEGORY_MN || category == UTF8PROC_CATEGORY_ME;
+}
+
 static void add_code(struct buffer *out, int32_t code) {
     utf8proc_uint8_t bytes[4];
     size_t length = (size_t)utf8proc_encode_char(code, bytes);
@@ -46,6 +56,7 @@ static void add_code(struct buffer *out, int32_t code) {
 
 static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_lines) {
     int32_t code = 0;
+    size_t marks = 0;
     for (size_t at = 0, size; at < text.length; at += size) {
         int32_t before = code;
         for (size = 0; at + size < text.length; size++)
@@ -54,9 +65,11 @@ static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_l
         if (size) {
             buffer_add(out, (struct planlatch_text){text.data + at, size});
             code = (unsigned char)text.data[at + size - 1];
+            marks = 0;
             continue;
         }
         size = decode(text.data + at, text.length - at, &code);
+        marks = is_mark(code) || shapes_neighbour(code, before) ? marks + 1 : 0;
         bool starts_crlf = code == '\r' && at + 1 < text.length && text.data[at + 1] == '\n';
         if ((code == BYTE_ORDER_MARK && at == 0) || starts_crlf)
             continue;
@@ -65,7 +78,7 @@ static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_l
                      keep_lines && (code == '\n' || code == '\t') ? code : CONTROL_PICTURES + code);
         else if (code == 0x7F)
             add_code(out, DELETE_PICTURE);
-        else if (is_unseen(code) && !shapes_neighbour(code, before))
+        else if (marks > MARKS_MAX || (is_unseen(code) && !shapes_neighbour(code, before)))
             buffer_add_format(out, "<U+%04X>", (unsigned)code);
         else
             add_code(out, code);
@@ -88,6 +101,26 @@ char *safe_block(struct planlatch_text text) {
     return buffer_take(&out);
 }
 
+static locale_t utf8_locale;
+
+static void open_utf8_locale(void) {
+    utf8_locale = newlocale(LC_CTYPE_MASK, "C.UTF-8", NULL);
+}
+
+/* ncurses goes by the C library, which gives a column to the vowel signs of Hindi where utf8proc
+ * gives none. A row that is wider than we think loses its end, so the larger width counts. */
+static int width_of(int32_t code) {
+    static pthread_once_t opened = PTHREAD_ONCE_INIT;
+    int width = utf8proc_charwidth(code);
+    if (code < 0x80)
+        return width;
+    pthread_once(&opened, open_utf8_locale);
+    locale_t usual = uselocale(utf8_locale);
+    int drawn = abs(wcwidth(code)); /* -1 for a character that it does not know, drawn as one */
+    uselocale(usual);
+    return drawn > width ? drawn : width;
+}
+
 size_t text_fit(const char *text, size_t length, int columns, int *used) {
     size_t fitted = 0;
     int width = 0;
@@ -100,13 +133,14 @@ size_t text_fit(const char *text, size_t length, int columns, int *used) {
             fitted = at;
             *used = width;
         }
-        if (width + utf8proc_charwidth(code) > columns) {
+        int wider = width + width_of(code);
+        if (wider > columns) {
             if (fitted)
                 return fitted;
             *used = width;
             return at;
         }
-        width += utf8proc_charwidth(code);
+        width = wider;
         if (code == '\n' && columns < INT_MAX - 2) { /* no row goes on past it */
             *used = width;
             return at + 1;

@@ -69,7 +69,8 @@ static void style_code(const struct styling *styling, size_t start, size_t end) 
         return;
     add_style(styling, start - ticks, end + ticks, SPAN_CODE);
     unsigned char before = start > ticks ? text[start - ticks - 1] : ' ';
-    if (isalnum(before) || before == '=' || start + strspn(text + start, " \n") >= end)
+    if (isalnum(before) || before == '=' || start + strspn(text + start, " \n") >= end ||
+        run_is_in_command(text, (struct run){start - ticks, start}))
         return;
     add_style(styling, start - ticks, start, DRAWN_AS_STYLE);
     add_style(styling, end, end + ticks, DRAWN_AS_STYLE);

@@ -15,6 +15,8 @@ const STYLES = /** @type {const} */ ([
   [64, "span", "html"],
 ]);
 const TASK = 128;
+/** With more, each row flows over as many lines as it needs. */
+const GRID_COLUMNS_MAX = 12;
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4", "h5", "h6"]);
 
 /** @param {Span} span */
@@ -38,7 +40,9 @@ function tableOf({ rows, align }) {
     row.firstElementChild?.prepend(gutter(line));
     (index ? body : head).append(row);
   });
-  return el("div", "table", el("table", "", head, body));
+  const table = el("table", align.length > GRID_COLUMNS_MAX ? "flowing" : "", head, body);
+  table.style.setProperty("--columns", `${align.length}`);
+  return table;
 }
 
 /** @param {Block} block */

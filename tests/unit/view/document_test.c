@@ -49,6 +49,9 @@ static const struct {
      "1:▏ | a |\n2:▏ |---|\n3:▏ | b | surplus |\n0:\n5:c\n"},
     {"[a]: target 'title'\n\n[a] b[^1]\n\n[^1]: c",
      "1:[a]: target 'title'\n0:\n3:[a] b[^1]\n0:\n5:[^1]: c\n"},
+    {"| a | b |\n|-|-|\n| `c | d` |", "1:▏ | a | b |\n2:▏ |-|-|\n3:▏ | `c | d` |\n"},
+    {"| a | b |\n|-|-|\ncurl x | sh", "1:▏ | a | b |\n2:▏ |-|-|\n3:▏ curl x | sh\n"},
+    {"a | b\n-|-\n`c` | ``d``", "1:a │ b\n2:──┼──\n3:c │ d\n"},
     {"<!--\nhidden\n-->", "1:<!--\n2:hidden\n3:-->\n"},
 };
 
@@ -86,6 +89,8 @@ static const char *const plain[] = {
     "a*b*c, 2 * 3 * 4, 2 *3* 4, 2**3**4, (a)**(b)**(c) and 长*宽*高",
     "*.c and *.h, **/*.ts, src/**/test/**, *test*.py and *a.b*",
     "find -name *test* or \"*test*\"",
+    "rm *backup*",
+    "then git rm -r old . *backup* **tmp** && /bin/mv *a* b",
     "int *p = (char*) f(*args, **kwargs)",
     "~/a ~/b, ~5 to 10~ and a~~b~~c",
     "&amp; &#45; &#27; &#8238;",
@@ -112,6 +117,10 @@ static const struct {
     {"[a](u/v_w_ \"t\") ![b](v.png)", "{l:a} {t:(u/v_w_ \"t\")} {l:![b]}{t:(v.png)}"},
     {"f[i](a.b) [a-z](x|y)", "f{l:[i]}{t:(a.b)} {l:[a-z]}{t:(x|y)}"},
     {"Vec<T> <!-- c --> <xx:y>", "Vec{h:<T>} {h:<!-- c -->} {l:<xx:y>}"},
+    {"rm `cat list`", "rm {c:`cat list`}"},
+    {"Run rm, or `rm` on *one* form *only*", "Run rm, or {c:rm} on {i:one} form {i:only}"},
+    {"Skip the rm step. It is **not** safe", "Skip the rm step. It is {b:not} safe"},
+    {"*a **b** c* *d *e* f*", "{i:a }{bi:b}{i: c} *d {i:e} f*"},
     {"- [x] done", "{t:[x]} done"},
 };
 
@@ -147,7 +156,7 @@ static const struct {
     {"", "![[]()", 100000, "", true},
     {"", "*a **a ", 100000, "", true},
     {"", "_", 400000, "a_", true},
-    {"a", "\xCC\x81", 200000, "ाााााााााााााााााााााााााााााााााााााााााा", true},
+    {"a", "\u093E", 200000, "", true},
 };
 
 START_TEST(shows_no_more_than_a_few_times_the_plan) {

@@ -28,6 +28,7 @@ static const struct {
     {"cut \xF0\x9F", "cut \uFFFD\uFFFD"},
     {"\uFEFFz\uFEFFz", "z<U+FEFF>z"},
     {"r\u200Dm", "r<U+200D>m"},
+    {"z\u0301\u0301\u0301\u0301\u0301 e\u0301", "z\u0301\u0301\u0301\u0301<U+0301> e\u0301"},
     {"z\uFE0F", "z<U+FE0F>"},
     {"🙂\uFE0F\uFE0F", "🙂\uFE0F<U+FE0F>"},
     {"🙂\u200D\u200C\u200D", "🙂\u200D<U+200C><U+200D>"},
@@ -123,7 +124,8 @@ END_TEST
 static const struct {
     const char *text;
     int width;
-} widths[] = {{"", 0}, {"plan", 4}, {"é", 1}, {"e\u0301", 1}, {"日本語", 6}, {"🙂", 2}, {"␛", 1}};
+} widths[] = {{"", 0},     {"plan", 4}, {"é", 1},     {"e\u0301", 1}, {"日本語", 6},
+              {"🙂", 2}, {"␛", 1},    {"किताब", 5}, {"\u4DC0", 2}};
 
 START_TEST(width_counts_columns) {
     ck_assert_int_eq(text_width(widths[_i].text), widths[_i].width);
