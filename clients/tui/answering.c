@@ -160,13 +160,24 @@ static void add_choice(struct layout *panel, const struct form_choice *choice, b
     add_option(panel, is_picked ? "(*)" : "( )", is_picked, choice->key, &text);
 }
 
-static void add_toggle(struct layout *panel, const struct form_toggle *toggle, bool is_on) {
+static void add_toggle(struct layout *panel, const struct form_toggle *toggle, bool is_on,
+                       bool with_note) {
     AUTO_STYLED struct styled text = {0};
     styled_take(&text, is_on ? TONE_STRONG : TONE_PLAIN,
                 alloc_format("%c%s", tolower((unsigned char)toggle->label[0]), toggle->label + 1));
-    styled_add(&text, TONE_FAINT, ": ");
-    styled_add(&text, is_on ? TONE_PLAIN : TONE_FAINT, toggle->note);
+    if (with_note) {
+        styled_add(&text, TONE_FAINT, ": ");
+        styled_add(&text, is_on ? TONE_PLAIN : TONE_FAINT, toggle->note);
+    }
     add_option(panel, is_on ? "[x]" : "[ ]", is_on, toggle->key, &text);
+}
+
+static void lay_out_toggles(struct layout *toggles, const struct open_plan *open, bool with_notes) {
+    const struct form_selection *selection = &open->answering.selection;
+    layout_deinit(toggles);
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        if (form_allows(&open->form, selection, toggle))
+            add_toggle(toggles, &form_toggles[toggle], selection->on[toggle], with_notes);
 }
 
 /* The rows that have to be in sight, as far as they fit. */
@@ -174,7 +185,7 @@ struct row_range {
     size_t first, last;
 };
 
-static struct row_range add_form(struct layout *panel, const struct open_plan *open) {
+static struct row_range add_choices(struct layout *panel, const struct open_plan *open) {
     const struct form_selection *selection = &open->answering.selection;
     struct row_range picked = {0};
     for (int i = 0; i < open->form.choice_count; i++) {
@@ -183,9 +194,6 @@ static struct row_range add_form(struct layout *panel, const struct open_plan *o
         if (i == selection->choice)
             picked = (struct row_range){first, panel->count - 1};
     }
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        if (form_allows(&open->form, selection, toggle))
-            add_toggle(panel, &form_toggles[toggle], selection->on[toggle]);
     return picked;
 }
 
@@ -217,26 +225,40 @@ static char *title_of(const struct open_plan *open) {
     return buffer_take(&title);
 }
 
+/* An agent's notes can be of any length, so the choices scroll. The toggles stay in sight. */
 int answering_draw(struct open_plan *open, int highest, int bottom) {
     bool approves = open->answering.kind == ANSWER_APPROVAL;
-    AUTO_LAYOUT struct layout panel = {.columns = screen_columns() - 2};
+    AUTO_LAYOUT struct layout body = {.columns = screen_columns() - 2};
+    AUTO_LAYOUT struct layout toggles = {.columns = body.columns};
     struct row_range picked = {0};
-    if (approves)
-        picked = add_form(&panel, open);
-    else
-        add_rejection(&panel, open->draft);
+    int room = bottom - highest - 1;
+    if (approves) {
+        picked = add_choices(&body, open);
+        lay_out_toggles(&toggles, open, true);
+        if ((int)(body.count + toggles.count) > room)
+            lay_out_toggles(&toggles, open, false);
+    } else {
+        add_rejection(&body, open->draft);
+    }
 
-    int height = (int)panel.count < bottom - highest - 1 ? (int)panel.count : bottom - highest - 1;
-    if (height < 1)
-        return bottom;
+    room -= (int)toggles.count;
+    if (room < 1) {
+        screen_put_text(bottom - 1, 1, TONE_WARNING | LOOK_BOLD, "Enlarge the window to answer.");
+        return bottom - 1;
+    }
+    int height = (int)body.count < room ? (int)body.count : room;
     size_t top = 0;
-    screen_scroll_to(picked.last, panel.count, height, &top);
-    screen_scroll_to(picked.first, panel.count, height, &top);
+    screen_scroll_to(picked.last, body.count, height, &top);
+    screen_scroll_to(picked.first, body.count, height, &top);
+
+    int start = bottom - (int)toggles.count - height - 1, row = start;
     AUTO_STYLED struct styled title = {0};
     styled_take(&title, (approves ? TONE_GOOD : TONE_BAD) | LOOK_BOLD, title_of(open));
-    screen_put_rule(bottom - height - 1, &title);
+    screen_put_rule(row++, &title);
     for (int i = 0; i < height; i++)
-        screen_put_row(bottom - height + i, 1, &panel, top + (size_t)i, 0);
+        screen_put_row(row++, 1, &body, top + (size_t)i, 0);
+    for (size_t i = 0; i < toggles.count; i++)
+        screen_put_row(row++, 1, &toggles, i, 0);
     open->answering.on_screen = true;
-    return bottom - height - 1;
+    return start;
 }

@@ -8,10 +8,10 @@ import { detachedEditor, heldEditor } from "../ui/editors.mjs";
 const RANDOM_ID = "3fa85f64-1111-4111-8111-111111111111";
 const PLAN = { requestId: "deploy", planContent: "to staging\n", canEdit: true };
 
-/** The command line that `show` ends with. */
+/** The command line that `show` ends with, less any [optional] part. */
 async function printedCommand(world, id, verb = "approve") {
   const shown = await world.output(["planlatch", "show", "--", id]);
-  return shown.match(new RegExp(`^ {2}(planlatch ${verb} .*)`, "m"))[1];
+  return shown.match(new RegExp(`^ {2}(planlatch ${verb} [^[\\n]*)`, "m"))[1];
 }
 
 async function reuseId(world, ui) {

@@ -58,6 +58,16 @@ for (const [keys, shown, deferImplementation] of [
   });
 }
 
+scenario("no note pushes a toggle out of sight, even in the smallest window", async (world) => {
+  const { inbox, screen } = await openPanel(world, {
+    canDefer: true,
+    actionNotes: { autopilot: "Long. ".repeat(150), interactive: "Also long. ".repeat(80) },
+  });
+  assert.match(screen, /\(\*\).* interactive.*\[ \] e auto-approve.*\[x\] d defer/s);
+  await inbox.tmux("resize-window", "-x", "40", "-y", "12");
+  await inbox.step(["e"], /\(\*\) 1 interactive.*\[x\] e auto-approve.*\[x\] d defer/s);
+});
+
 scenario("a cancelled panel forgets what was picked", async (world) => {
   const { inbox, confirm } = await openPanel(world, {});
   await inbox.step(["j", "e"], "[x] e auto-approve edits");

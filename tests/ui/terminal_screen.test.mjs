@@ -141,6 +141,25 @@ scenario("deleted plans and prompt outcomes leave the lists", async (world) => {
   await inbox.see(/3 Prompts +─.*No plan has come yet/s);
 });
 
+scenario("the inbox can be suspended, and a signal ends it with its draft saved", async (world) => {
+  const ui = await world.ui();
+  await ui.request({ requestId: "p" });
+  const shell = await Terminal.open(world, ["bash", "--norc"], { columns: 80, rows: 24 });
+  await shell.enter("planlatch");
+  await shell.see("1 of 1");
+  await shell.press("C-z");
+  await shell.see("Stopped");
+  await shell.enter('fg; echo "exit $?"');
+  await shell.see("1 of 1");
+  await shell.press("Enter", "f", "Half typed");
+  await shell.see("Half typed");
+  await shell.press("C-c");
+  await shell.see("exit 0");
+  assert.deepEqual((await ui.call("draft.get", { requestId: "p" })).draft, {
+    feedback: "Half typed",
+  });
+});
+
 scenario("t goes to the agent's tmux pane", async (world) => {
   const inbox = await openInbox(world);
   const pane = (

@@ -1,6 +1,8 @@
 // The terminal inbox approves only the text on its screen, and loses no edit.
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
+import { connect, createServer } from "node:net";
+import { createInterface } from "node:readline";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { detachedEditor, heldEditor } from "./editors.mjs";
@@ -54,27 +56,49 @@ scenario("an id that is reused while the editor is open gets no answer or draft"
   assert.deepEqual((await savedDraft(ui)).draft, {});
 });
 
-scenario("an id that is reused while the panel is open gets no answer", async (world) => {
-  const { ui, inbox } = await openPlan(world);
-  await inbox.step(["a"], "Enter approve");
-  const pid = await inbox.pid();
-  process.kill(pid, "SIGSTOP");
-  await inbox.press("Enter");
+/** A way to the daemon on which, while `lagging`, notifications never arrive but replies do. */
+function laggingSocket(world) {
+  const link = { path: world.path("lagging.sock"), lagging: false };
+  const server = createServer((client) => {
+    const daemon = connect(world.socket).on("error", () => client.destroy());
+    client.on("error", () => daemon.destroy()).pipe(daemon);
+    createInterface({ input: daemon }).on("line", (line) => {
+      if (!link.lagging || !JSON.parse(line).method) client.write(`${line}\n`);
+    });
+  }).listen(link.path);
+  world.defer(() => void server.close());
+  return link;
+}
+
+scenario("an id that is reused before the inbox hears of it gets no answer or draft", async (world) => {
+  const link = laggingSocket(world);
+  const { ui, inbox } = await openPlan(world, { env: { PLANLATCH_SOCKET: link.path } });
+  link.lagging = true;
   await reuseId(world, ui);
-  process.kill(pid, "SIGCONT");
-  await inbox.see(/has been deleted|was approved/);
+  await inbox.write("f", "About staging");
+  await inbox.step(["a"], "Enter approve");
+  const screen = await inbox.step(["Enter"], /now names another plan|was approved/);
   assert.equal((await ui.get("deploy")).state, "pending");
+  assert.match(screen, /has been deleted/);
+  await inbox.step(["q"], "q quit");
+  await inbox.close();
+  assert.deepEqual((await savedDraft(ui)).draft, {});
 });
 
 scenario("a panel opened during an outage closes for another window's edit", async (world) => {
   const { inbox } = await openPlan(world);
   await world.stopDaemon("SIGKILL");
   await inbox.see("daemon is away");
+  await inbox.write("f", "Typed offline");
   await inbox.step(["a"], "Enter approve");
+  // The edit is there before the inbox is back, so it arrives by a merge, with no notification.
+  const socket = world.path("elsewhere/control.sock");
+  await world.startDaemon(["--socket", socket]);
+  await saveEdit(await world.ui(world.connect(socket)), "# Deploy\n\nto production\n");
+  await world.stopDaemon();
   await world.startDaemon();
   const ui = await world.ui();
   const { result } = await ui.request(PLAN);
-  await saveEdit(ui, "# Deploy\n\nto production\n");
   await inbox.see("Approving sends your text");
   await pressEach(inbox, "Enter");
   assert.equal((await ui.get("deploy")).state, "pending");
