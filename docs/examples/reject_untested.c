@@ -24,10 +24,11 @@ static void review(struct planlatch_link *link, const json_t *record) {
 
     struct planlatch_response rejection = {
         .approved = false, .feedback = planlatch_text_of("Say how you will test this.")};
-    json_auto_t *result = planlatch_link_call(
-        link, "plan.respond",
-        json_pack("{sO so}", "requestId", id, "response", planlatch_response_encode(&rejection)),
-        TIMEOUT_MS, &error);
+    /* The digest ties the answer to the text that was checked. */
+    json_t *params =
+        json_pack("{sO sO so}", "requestId", id, "digest", json_object_get(whole, "digest"),
+                  "response", planlatch_response_encode(&rejection));
+    json_auto_t *result = planlatch_link_call(link, "plan.respond", params, TIMEOUT_MS, &error);
     if (!result)
         fprintf(stderr, "%s\n", error.message);
 }

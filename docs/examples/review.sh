@@ -20,8 +20,9 @@ target=$(printf %s "$page" | jq -c '.plans[] | {requestId}')
 plan=$(call plan.get "$target")
 printf %s "$plan" | jq -r '(.summary, .planContent // "") | gsub("(?![\n\t])\\p{C}"; "?")'
 
+# The digest ties the answer to the text above.
 printf 'Type "yes" to approve, or say what to change: '
 read -r reply
-call plan.respond "$(printf %s "$target" | jq -c --arg reply "$reply" \
-    '.response = if $reply == "yes" then {approved: true} else {approved: false, feedback: $reply} end')" |
+call plan.respond "$(printf %s "$plan" | jq -c --arg reply "$reply" '{requestId, digest} |
+    .response = if $reply == "yes" then {approved: true} else {approved: false, feedback: $reply} end')" |
     jq -r 'if .success then "Sent." else "Too late: it was \(.plan.state)." end'

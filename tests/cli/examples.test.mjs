@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { join } from "node:path";
+import { until } from "../support/until.mjs";
 import { releaseBuild, root, scenario } from "../support/world.mjs";
 
 scenario("the shell example shows a plan safely, and answers it", async (world) => {
@@ -14,6 +15,20 @@ scenario("the shell example shows a plan safely, and answers it", async (world) 
   assert.deepEqual((await first.result).response, { approved: false, feedback: 'not "so"' });
   await review("yes\n");
   assert.equal((await second.result).response.approved, true);
+});
+
+scenario("the shell example answers no other text than it showed", async (world) => {
+  const ui = await world.ui();
+  await ui.request({ requestId: "deploy", planContent: "to staging" });
+  const review = world.start([join(root, "docs/examples/review.sh")]);
+  await until(() => review.out.includes("to approve"));
+  await ui.call("plan.cancel", { requestId: "deploy" });
+  await world.output(["planlatch", "delete", "deploy"]);
+  await ui.request({ requestId: "deploy", planContent: "to production" });
+  review.stdin.end("yes\n");
+  const { err } = await review.done;
+  assert.equal((await ui.get("deploy")).state, "pending");
+  assert.match(err, /digest/);
 });
 
 scenario(
