@@ -1,7 +1,7 @@
 pkg_check_modules(check REQUIRED IMPORTED_TARGET check)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_library(unit_support STATIC support.c)
+add_library(unit_support STATIC support.c played_daemon.c)
 target_link_libraries(unit_support PUBLIC proto PkgConfig::check)
 
 # Each FOLDER/SUBJECT_test.c is a program, built against the folder's other files and the libraries
