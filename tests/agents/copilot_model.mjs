@@ -1,6 +1,7 @@
 import { StandIn } from "./stand_in.mjs";
 
 const TOLD_TO_WAIT = /Wait for the user to prompt you|(on the session model|message will come)\.$/;
+const TOUCH = ["bash", { command: "touch ran.txt", description: "Touch" }];
 
 const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
@@ -8,15 +9,16 @@ const textOf = ({ content }) =>
 /**
  * A stand-in for the Chat Completions API. On MAKEPLAN, and after a rejection, it proposes the next
  * of its plans (null: without writing a file). Whenever it is let go on, it tries an edit, then the
- * steps in `then`: "command", or "outside" for a write outside the project.
+ * steps in `then`: "command", or "outside" for a write outside the project. With `batch`, it asks
+ * for the command `touch ran.txt` in the same message as the approval, "before" or "after" it.
  */
 export class CopilotModel extends StandIn {
   #written;
   #work;
 
-  constructor(world, { plans, then = [], fleet = false }) {
+  constructor(world, { plans, then = [], fleet = false, batch }) {
     super();
-    Object.assign(this, { plans: [...plans], fleet });
+    Object.assign(this, { plans: [...plans], fleet, batch });
     const create = (name) => ["create", { path: world.path(name), file_text: "implemented\n" }];
     const steps = {
       edit: create("project/copilot.txt"),
@@ -63,15 +65,17 @@ export class CopilotModel extends StandIn {
 
   reply(request, response) {
     const [step, name, input] = (request.tools?.length && this.#nextStep(request)) || [];
-    const call = {
-      index: 0,
-      id: `call_${step}_${this.calls.length}`,
+    const tools = [[name, input]];
+    if (step === "exit" && this.batch) tools.splice(this.batch === "after" ? 1 : 0, 0, TOUCH);
+    const calls = tools.map(([name, input], index) => ({
+      index,
+      id: `call_${step}_${this.calls.length}_${index}`,
       type: "function",
       function: { name, arguments: JSON.stringify(input) },
-    };
+    }));
     const message = {
       role: "assistant",
-      ...(step ? { content: null, tool_calls: [call] } : { content: "TURN-ENDED" }),
+      ...(step ? { content: null, tool_calls: calls } : { content: "TURN-ENDED" }),
     };
     const completion = (object, choice) =>
       JSON.stringify({
