@@ -1,6 +1,7 @@
 #include "registry.h"
 
 #include "clients/base/buffer.h"
+#include "clients/base/program.h"
 #include "clients/base/typed.h"
 #include "proto/support/alloc.h"
 
@@ -62,4 +63,37 @@ static bool is_on_path(const char *name) {
 bool agent_is_installed(const struct agent *agent) {
     AUTO_FREE char *folder = agent_folder(agent);
     return access(folder, F_OK) == 0 || is_on_path(agent->program);
+}
+
+static bool check_paths(const char *socket, struct planlatch_error *error) {
+    AUTO_FREE char *program = program_path("planlatch");
+    for (const char *const *path = (const char *[]){program, socket, NULL}; *path; path++) {
+        json_auto_t *as_json = json_string(*path);
+        if (!as_json)
+            return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                                  "an agent's settings cannot hold a path that is not UTF-8: %s",
+                                  *path);
+    }
+    return true;
+}
+
+bool agent_install(const struct agent *agent, const char *socket, struct changes *changes,
+                   struct planlatch_error *error) {
+    if (!check_paths(socket, error))
+        return false;
+    AUTO_FREE char *folder = agent_folder(agent);
+    return agent->install(folder, socket, changes, error);
+}
+
+json_t *agent_settings(const struct agent *agent, const char *socket,
+                       struct planlatch_error *error) {
+    if (!agent->settings) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                       "%s takes more than settings; run 'planlatch setup %s'", agent->title,
+                       agent->name);
+        return NULL;
+    }
+    if (!check_paths(socket, error))
+        return NULL;
+    return agent->settings(socket);
 }

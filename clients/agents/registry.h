@@ -16,3 +16,9 @@ char *agent_names(void);
 char *agent_folder(const struct agent *agent);
 
 bool agent_is_installed(const struct agent *agent);
+
+/* The descriptor's `install` on that folder, and its `settings`. They first refuse a path that an
+ * agent's files could not hold. */
+bool agent_install(const struct agent *agent, const char *socket, struct changes *changes,
+                   struct planlatch_error *error);
+json_t *agent_settings(const struct agent *agent, const char *socket, struct planlatch_error *error);

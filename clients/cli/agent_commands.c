@@ -7,12 +7,12 @@
 #include <stdlib.h>
 
 static int print_settings(const struct agent *agent, const char *socket) {
-    if (!agent->settings) {
-        complain("%s takes more than settings; run 'planlatch setup %s'", agent->title,
-                 agent->name);
+    struct planlatch_error error;
+    json_auto_t *settings = agent_settings(agent, socket, &error);
+    if (!settings) {
+        complain("%s", error.message);
         return EXIT_FAILURE;
     }
-    json_auto_t *settings = agent->settings(socket);
     json_dumpf(settings, stdout, JSON_INDENT(2));
     putchar('\n');
     return EXIT_SUCCESS;

@@ -69,7 +69,7 @@ static bool check_agent(const struct agent *agent, const char *socket) {
     AUTO_FREE char *setup = alloc_format("run 'planlatch setup %s'", agent->name);
     AUTO_CHANGES struct changes missing = {0};
     struct planlatch_error error;
-    if (!agent->install(folder, socket, &missing, &error)) {
+    if (!agent_install(agent, socket, &missing, &error)) {
         AUTO_FREE char *fix = alloc_format("mend that, then %s", setup);
         return finding(agent->name, error.message, fix);
     }

@@ -40,10 +40,10 @@ static void print_made(const struct agent *agent, const struct change *change) {
 
 static bool find_changes(const struct agent *agent, const struct setup_options *options,
                          struct changes *changes, struct planlatch_error *error) {
+    if (!options->remove)
+        return agent_install(agent, options->socket, changes, error);
     AUTO_FREE char *folder = agent_folder(agent);
-    if (options->remove)
-        return agent->remove(folder, changes, error);
-    return agent->install(folder, options->socket, changes, error);
+    return agent->remove(folder, changes, error);
 }
 
 static bool set_up_agent(const struct agent *agent, const struct setup_options *options,

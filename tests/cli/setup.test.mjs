@@ -133,3 +133,13 @@ offline(
     assert.deepEqual(await broken(), []);
   },
 );
+
+offline("a path that is not UTF-8 is refused, and nothing is written", async (world) => {
+  for (const command of ["setup claude", "setup copilot", "hook claude-code --print-settings"]) {
+    const script = `planlatch ${command} --socket "$(printf '/run/\\377')"`;
+    const { status, err } = await world.run(["sh", "-c", script]);
+    assert.equal(status, 1);
+    assert.match(err, /not UTF-8/);
+  }
+  assert.deepEqual(readdirSync(world.path("home")), []);
+});
