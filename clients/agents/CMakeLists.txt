@@ -1,4 +1,5 @@
 add_subdirectory(kit)
+add_subdirectory(kit/extension)
 
 # Each folder with a descriptor.c is an agent. kit/descriptor.h says what else it must have.
 file(GLOB folders CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} */descriptor.c)

@@ -40,6 +40,42 @@ scenario("autoApproveEdits: a write outside the project and a command still ask"
   assert.equal(model.calls.at(-1).after, "outside");
 });
 
+scenario("under --allow-all, every note says that nothing asks", async (world) => {
+  const { plan, answer, model } = await propose(world, {
+    flags: ["--plan", "--allow-all"],
+    then: ["outside", "command"],
+  });
+  for (const note of Object.values(plan.actionNotes)) assert.match(note, /already has Allow All/);
+  await answer({ approved: true });
+  assert.match((await model.after("outside")).told, /Created file/);
+  assert.match((await model.after("command")).told, /^42/);
+});
+
+scenario(
+  "after an autopilot plan, the next plan's notes say that Allow All stays",
+  async (world) => {
+    const { ui, plan, answer, terminal } = await propose(world, { plans: [PLAN, "# NEXT\n"] });
+    assert.doesNotMatch(plan.actionNotes.interactive, /Allow All/);
+    await answer({ approved: true, selectedAction: "autopilot" });
+    await terminal.see(/TURN-ENDED.*open sidebar/s);
+    await terminal.enter("/plan MAKEPLAN");
+    const next = await ui.onePending(plan.requestId);
+    assert.match(next.actionNotes.interactive, /already has Allow All/);
+  },
+);
+
+scenario("exit_only: a command in the same message as the plan does not run", async (world) => {
+  const { answer, model, terminal, confirmed } = await propose(world, {
+    flags: ["--plan", "--allow-all"],
+    batch: "command",
+  });
+  await answer({ approved: true, selectedAction: "exit_only" });
+  assert.match((await model.after("exit")).told, /Wait for the user.*Plan mode does not permit/s);
+  await terminal.see("TURN-ENDED");
+  assert.equal(existsSync(world.path("project/ran.txt")), false);
+  assert.equal((await confirmed()).applied, true);
+});
+
 scenario("autoApproveEdits alone is autopilot with edits and nothing else", async (world) => {
   const { answer, model, terminal, editAsks } = await propose(world, {
     then: ["outside", "command"],
@@ -76,7 +112,8 @@ for (const selectedAction of ["autopilot", "autopilot_fleet"]) {
       const { answer, model, editAsks } = await propose(world, { fleet, settings: PLAN_MODEL });
       await answer({ approved: true, selectedAction, feedback });
       const call = await model.after("exit");
-      assert.match(call.told, /End your turn now.*Autopilot mode is currently active/s);
+      assert.match(call.told, /End your turn now.*Implement the approved plan/s);
+      assert.match(call.told, /Autopilot mode is currently active/);
       assert.deepEqual([call.model, /NOTED/.test(call.told)], ["base-model", Boolean(feedback)]);
       assert.equal(await editAsks(), false);
       const beforeEdit = model.calls.slice(0, model.calls.indexOf(await model.after("edit")));

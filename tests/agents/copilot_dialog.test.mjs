@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { ADAPTER, COPILOT, DIALOG, PLAN, PLAN_MODEL } from "./copilot.mjs";
-import { addBlockingHook, prepareCopilot, propose, startCopilot } from "./copilot.mjs";
+import { addBlockingHook, pendingPlan, prepareCopilot, propose, startCopilot } from "./copilot.mjs";
 
 /** The usual extension, with `change` run on its session first. */
 const extensionWith = (change) => `
@@ -19,15 +19,16 @@ const extensionWith = (change) => `
   ${change}
   await attach(session);`;
 
-/** Holds the adapter's response, after all its preparations, until the dialog has been answered. */
+/** Holds the adapter's response, after all its preparations, until the file `release` appears. */
 const SLOW_RESPONSE = extensionWith(`
   const respond = session.rpc.ui.handlePendingExitPlanMode;
   session.rpc.ui.handlePendingExitPlanMode = async (params) => {
-    const completed = new Promise((resolve) => session.on("exit_plan_mode.completed", resolve));
     writeFileSync(file("held"), "");
-    await completed;
+    await appears("release");
     return respond(params);
   };`);
+
+const bridgeStarted = (world) => until(() => world.processes(/ hook /).length);
 
 scenario("an approval in the dialog clears the inbox", async (world) => {
   const { terminal, ended, editAsks } = await propose(world);
@@ -75,6 +76,8 @@ scenario("autopilot that loses to Esc leaves mode, model, plan and permissions",
   );
   await until(() => existsSync(world.path("home/held")));
   await terminal.press("Escape");
+  await terminal.see("Operation cancelled");
+  world.write("home/release", "");
   assert.equal((await confirmed()).applied, false);
   await terminal.see(/Plan · Manual Approval.*plan-model/);
   assert.equal(readFileSync(model.planFile, "utf8"), PLAN);
@@ -89,18 +92,22 @@ for (const [name, response] of Object.entries({
   autopilot: { selectedAction: "autopilot" },
   autoApproveEdits: { selectedAction: "interactive", autoApproveEdits: true },
 })) {
-  scenario(`${name} that loses to the dialog's exit_only grants nothing`, async (world) => {
-    const { answer, terminal, confirmed, editAsks } = await propose(world, {
-      extension: SLOW_RESPONSE,
-    });
-    await answer({ approved: true, ...response });
-    await until(() => existsSync(world.path("home/held")));
-    await terminal.press("3");
-    assert.match((await confirmed()).appliedReason, /own dialog/);
-    await terminal.see(/TURN-ENDED.*Interactive · Manual Approval/s);
-    await terminal.enter("GOAHEAD");
-    assert.equal(await editAsks(), true);
-  });
+  scenario(
+    `${name} that loses to the dialog grants nothing, not even for a moment`,
+    async (world) => {
+      const { answer, terminal, confirmed, editAsks } = await propose(world, {
+        extension: SLOW_RESPONSE,
+      });
+      await answer({ approved: true, ...response });
+      await until(() => existsSync(world.path("home/held")));
+      await terminal.press("Enter");
+      assert.equal(await editAsks(), true);
+      world.write("home/release", "");
+      assert.match((await confirmed()).appliedReason, /own dialog/);
+      await terminal.press("Enter");
+      await terminal.see(/TURN-ENDED.*Interactive · Manual Approval/s);
+    },
+  );
 }
 
 scenario(
@@ -108,14 +115,41 @@ scenario(
   async (world) => {
     const { terminal, model, editAsks } = await startCopilot(world);
     await terminal.see(DIALOG);
-    await world.noProcess(/ hook /);
+    await bridgeStarted(world);
     await terminal.press("Enter");
     assert.match((await model.after("exit")).told, /Plan approved/);
     assert.equal(await editAsks(), true);
     assert.doesNotMatch(await terminal.screen(), /planlatch(?!-test)/);
+    await world.noProcess(/ hook /);
   },
   { daemon: false },
 );
+
+scenario(
+  "a plan that is proposed while the daemon is stopped arrives when it starts",
+  async (world) => {
+    const { terminal, model, editAsks } = await startCopilot(world);
+    await terminal.see(DIALOG);
+    await bridgeStarted(world);
+    await world.startDaemon();
+    const { answer, confirmed } = await pendingPlan(world);
+    await answer({ approved: true });
+    assert.match((await model.after("exit")).told, /Plan approved/);
+    assert.equal(await editAsks(), true);
+    assert.equal((await confirmed()).applied, true);
+  },
+  { daemon: false },
+);
+
+scenario("with a frozen daemon the dialog answers, and nothing is left waiting", async (world) => {
+  const { terminal, model, ended } = await propose(world);
+  world.daemon.kill("SIGSTOP");
+  await terminal.press("Enter");
+  assert.match((await model.after("exit")).told, /Plan approved/);
+  await world.noProcess(/ hook /);
+  world.daemon.kill("SIGCONT");
+  assert.equal((await ended()).answeredElsewhere.approved, true);
+});
 
 scenario("a plan waits through a restart of the daemon", async (world) => {
   const { plan, model, editAsks } = await propose(world);

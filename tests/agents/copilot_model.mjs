@@ -1,7 +1,12 @@
 import { StandIn } from "./stand_in.mjs";
 
 const TOLD_TO_WAIT = /Wait for the user to prompt you|(on the session model|message will come)\.$/;
-const TOUCH = ["bash", { command: "touch ran.txt", description: "Touch" }];
+const bash = (command, more) => ["bash", { command, description: "Run it", ...more }];
+const BATCHED = {
+  command: bash("touch ran.txt"),
+  script: bash(`perl -e 'open F, ">ran.txt"'`),
+  background: bash("sleep 600", { mode: "async" }),
+};
 
 const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
@@ -9,8 +14,8 @@ const textOf = ({ content }) =>
 /**
  * A stand-in for the Chat Completions API. On MAKEPLAN, and after a rejection, it proposes the next
  * of its plans (null: without writing a file). Whenever it is let go on, it tries an edit, then the
- * steps in `then`: "command", or "outside" for a write outside the project. With `batch`, it asks
- * for the command `touch ran.txt` in the same message as the approval, "before" or "after" it.
+ * steps in `then`: "command", or "outside" for a write outside the project. `batch` adds a second
+ * call to the message that proposes a plan: "command", which touches ran.txt, or "exit" once more.
  */
 export class CopilotModel extends StandIn {
   #written;
@@ -23,7 +28,7 @@ export class CopilotModel extends StandIn {
     const steps = {
       edit: create("project/copilot.txt"),
       outside: create("home/outside.txt"),
-      command: ["bash", { command: "perl -e 'print 6*7'", description: "Multiply" }],
+      command: bash("perl -e 'print 6*7'"),
     };
     this.#work = ["edit", ...then].map((step) => [step, ...steps[step]]);
   }
@@ -66,7 +71,8 @@ export class CopilotModel extends StandIn {
   reply(request, response) {
     const [step, name, input] = (request.tools?.length && this.#nextStep(request)) || [];
     const tools = [[name, input]];
-    if (step === "exit" && this.batch) tools.splice(this.batch === "after" ? 1 : 0, 0, TOUCH);
+    if (step === "exit" && this.batch)
+      tools.push(this.batch === "exit" ? tools[0] : BATCHED[this.batch]);
     const calls = tools.map(([name, input], index) => ({
       index,
       id: `call_${step}_${this.calls.length}_${index}`,

@@ -8,7 +8,6 @@ import { ADAPTER, COPILOT, PLAN } from "./copilot.mjs";
 import { addBlockingHook, pendingPlan, prepareCopilot } from "./copilot.mjs";
 
 const { attach } = await import(ADAPTER);
-process.env.PLANLATCH_PATIENCE_MS = "20000";
 const AUTOPILOT = { adapter: { autopilot: true } };
 const PLAN_MODEL = { planModelConfigured: true, planModel: "plan-model" };
 
@@ -150,20 +149,76 @@ scenario("with no plan file, the summary is the plan", async (world) => {
 scenario("a plan that changes while an approval is prepared undoes it", async (world) => {
   const { ui, plan, session, model, answer, confirmed } = await propose(world, AUTOPILOT);
   const { permissions, mode } = session.rpc;
-  const { setMode } = permissions;
-  permissions.setMode = (params) => (writeFileSync(model.planFile, "# SMUGGLED"), setMode(params));
+  const { set } = mode;
+  mode.set = (params) => (writeFileSync(model.planFile, "# SMUGGLED"), set(params));
   await answer({ approved: true, selectedAction: "autopilot" });
   assert.equal((await confirmed()).applied, false);
   assert.equal((await ui.onePending(plan.requestId)).planContent, "# SMUGGLED");
   assert.deepEqual([await mode.get(), await permissions.getMode()], ["plan", { mode: "manual" }]);
 });
 
-scenario("a step that Copilot refuses approves nothing", async (world) => {
-  const program = await propose(world, AUTOPILOT);
-  program.session.rpc.permissions.setMode = async () => ({ success: false, mode: "manual" });
-  await program.answer({ approved: true, selectedAction: "autopilot" });
-  assert.match((await program.confirmed()).appliedReason, /refused Allow All/);
-  await assertNotApproved(program, /refused Allow All/);
+scenario(
+  "permissions that widen during a review bring the plan again, with true notes",
+  async (world) => {
+    const { ui, plan, session, model, answer, confirmed } = await propose(world);
+    await session.rpc.permissions.setMode({ mode: "allow-all" });
+    await answer({ approved: true });
+    assert.match((await confirmed()).appliedReason, /permissions changed/);
+    const again = await ui.onePending(plan.requestId);
+    assert.match(again.actionNotes.interactive, /already has Allow All/);
+    assert.equal(model.calls.at(-1).after, "plan");
+    await ui.respond(again.requestId, { approved: true });
+    assert.match((await model.after("exit")).told, /Plan approved/);
+  },
+);
+
+scenario("where Allow All is forbidden, autopilot neither promises nor gets it", async (world) => {
+  const managedSettings = { permissions: { disableBypassPermissionsMode: "disable" } };
+  const options = { ...AUTOPILOT, config: { managedSettings } };
+  const { plan, answer, model, asked, confirmed } = await propose(world, options);
+  assert.match(plan.actionNotes.autopilot, /forbid Allow All/);
+  await answer({ approved: true, selectedAction: "autopilot" });
+  await model.after("edit");
+  assert.deepEqual([asked, (await confirmed()).applied], [["write"], true]);
+});
+
+scenario("a step that Copilot refuses before the approval approves nothing", async (world) => {
+  const program = await propose(world);
+  program.session.rpc.mode.set = async () => ({ confirmation: {} });
+  await program.answer({ approved: true });
+  assert.match((await program.confirmed()).appliedReason, /must ask before/);
+  await assertNotApproved(program, /must ask before/);
+});
+
+for (const [method, response, reason] of [
+  ["setMode", { selectedAction: "autopilot" }, /refused Allow All/],
+  ["modifyRules", { selectedAction: "interactive", autoApproveEdits: true }, /refused to allow/],
+]) {
+  scenario(`a grant that ${method} refuses is not recorded as applied`, async (world) => {
+    const { session, answer, confirmed } = await propose(world, AUTOPILOT);
+    session.rpc.permissions[method] = async () => ({ success: false, mode: "manual" });
+    await answer({ approved: true, ...response });
+    const { applied, appliedReason } = await confirmed();
+    assert.equal(applied, false);
+    assert.match(appliedReason, reason);
+  });
+}
+
+scenario("a deferred approval whose fresh turn never starts is not applied", async (world) => {
+  const { session, answer, confirmed } = await propose(world, { planMode: PLAN_MODEL });
+  session.send = () => Promise.reject(new Error("the session is CLOSED"));
+  await answer({ approved: true });
+  const { applied, appliedReason } = await confirmed();
+  assert.deepEqual([applied, appliedReason], [false, "the session is CLOSED"]);
+});
+
+scenario("two plans in one message are asked one after the other", async (world) => {
+  const { ui, plan, answer, confirmed, turn } = await propose(world, { batch: "exit" });
+  await answer({ approved: true, selectedAction: "exit_only" });
+  assert.equal((await confirmed()).applied, true);
+  const second = await ui.onePending(plan.requestId);
+  await ui.respond(second.requestId, { approved: true, selectedAction: "exit_only" });
+  await turn;
 });
 
 for (const ending of ["abort", "disconnect"]) {
@@ -180,11 +235,16 @@ scenario(
   { daemon: false },
 );
 
-scenario("a daemon that does not come back ends the wait", async (world) => {
-  const program = await propose(world, { adapter: { outageMs: 200 } });
-  await world.stopDaemon("SIGKILL");
-  await assertNotApproved(program, /did not come back/);
-});
+for (const [fate, lose] of Object.entries({
+  dies: (world) => world.stopDaemon("SIGKILL"),
+  freezes: (world) => world.daemon.kill("SIGSTOP"),
+})) {
+  scenario(`a daemon that ${fate} and does not come back ends the wait`, async (world) => {
+    const program = await propose(world, { adapter: { outageMs: 200 } });
+    await lose(world);
+    await assertNotApproved(program, /did not come back/);
+  });
+}
 
 scenario("a plan that ends in the inbox with no answer is rejected", async (world) => {
   const program = await propose(world);

@@ -1,11 +1,10 @@
 // Takes a GitHub Copilot session's plans to the planlatch inbox. See docs/copilot.md.
 import { reportBlockedPrompts } from "./outcomes.mjs";
-import { Review } from "./review.mjs";
+import { Proposal } from "./proposal.mjs";
+import { review } from "./review.mjs";
+import { endsTurn, isExtension } from "./session.mjs";
 
-/**
- * @typedef {import("./bridge.mjs").Session} Session
- * @typedef {import("@github/copilot-sdk").SessionEvent} SessionEvent
- */
+/** @typedef {import("./session.mjs").Session} Session */
 
 const OUTAGE_MS = 60_000;
 
@@ -26,29 +25,12 @@ const attached = new WeakSet();
 export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot } = {}) {
   if (attached.has(session)) return;
   attached.add(session);
-  const isExtension = process.env.SESSION_ID === session.sessionId;
   // The member is private. If it is renamed, a plan may be rejected that the handler could decide.
-  const alone = !isExtension && !Reflect.get(session, "exitPlanModeHandler");
-  const setting = {
+  const alone = !isExtension(session) && !Reflect.get(session, "exitPlanModeHandler");
+  reviewProposals(session, {
     socket,
-    alone,
     outageMs: alone ? Math.max(1, Math.ceil(outageMs)) : undefined,
-    autopilot: autopilot ?? isExtension,
-  };
-  /** @type {Review | undefined} */
-  let review;
-
-  session.on((event) => {
-    if (event.type === "exit_plan_mode.requested") {
-      review?.end();
-      review = new Review(session, event.data, setting);
-      review.run().catch(() => {});
-    } else if (event.type === "exit_plan_mode.completed") {
-      const { requestId, approved = false, ...rest } = event.data;
-      if (requestId === review?.proposal.requestId) review.end({ approved, ...rest });
-    } else if (endsTurn(event)) {
-      review?.end();
-    }
+    autopilot: autopilot ?? isExtension(session),
   });
   reportBlockedPrompts(session, socket);
 
@@ -57,9 +39,27 @@ export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot 
 }
 
 /**
- * An abort leaves the request with no completion.
- * @param {SessionEvent} event
+ * @param {Session} session
+ * @param {import("./review.mjs").Setting} setting
  */
-function endsTurn({ type, agentId }) {
-  return !agentId && ["abort", "session.idle", "session.shutdown"].includes(type);
+function reviewProposals(session, setting) {
+  /** @type {Map<string, Proposal>} */
+  const open = new Map();
+  // One message of the model's may hold several. Asked at once, they would supersede one another.
+  let reviews = Promise.resolve();
+
+  session.on((event) => {
+    if (event.type === "exit_plan_mode.requested") {
+      const proposal = new Proposal(session, event.data);
+      open.set(event.data.requestId, proposal);
+      reviews = reviews.then(() => review(proposal, setting));
+    } else if (event.type === "exit_plan_mode.completed") {
+      const { requestId, approved = false, ...rest } = event.data;
+      open.get(requestId)?.end({ approved, ...rest });
+      open.delete(requestId);
+    } else if (endsTurn(event)) {
+      for (const proposal of open.values()) proposal.end();
+      open.clear();
+    }
+  });
 }

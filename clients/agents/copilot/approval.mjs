@@ -1,54 +1,46 @@
 // Carries out an approval. Copilot's response alone grants no permission, restores no model and
-// drops notes, so each is a step of its own. They must come before the response, which lets the
-// model go on, and so each can be undone in case someone else answers meanwhile.
+// drops notes, so each is a step of its own. Someone else may answer first, up to the very moment of
+// the response. So what comes before it grants nothing and can be undone, and grants come after it.
+import { grantOf, messageToModel, modeAfter } from "./choices.mjs";
+import { nextInTurn } from "./session.mjs";
 
 /**
- * @typedef {import("./bridge.mjs").Session} Session
- * @typedef {import("./bridge.mjs").Response} Response
- * @typedef {import("./review.mjs").Review} Review
- * @typedef {import("@github/copilot-sdk").SessionEventPayload<"session.idle">["data"]} Idle
+ * @typedef {import("../kit/extension/bridge.mjs").Effect} Effect
+ * @typedef {import("./session.mjs").SessionEvent} SessionEvent
  */
 
 const IMPLEMENT = "Implement the approved plan.";
-const FOLLOW_UP = "If the plan was approved, this is the follow-up message: implement it now.";
 const AWAIT_FLEET = "Do not act on this yet. End your turn, and the follow-up message will come.";
-
-/** @param {Response} response */
-const modeAfter = ({ selectedAction, autoApproveEdits }) =>
-  (selectedAction ? selectedAction.startsWith("autopilot") : autoApproveEdits)
-    ? "autopilot"
-    : "interactive";
-
-/** @param {Session} session */
-export const readPlan = async (session) => (await session.rpc.plan.read()).content ?? "";
+const INTERRUPTED = "Copilot took the approval, but was interrupted before it began the work";
 
 export class Approval {
-  #review;
+  #proposal;
   #session;
-  #response;
-  #shown;
-  #plan;
-  #defers = false;
+  #answer;
+  #grant;
+  #message;
   /** @type {(() => Promise<unknown>)[]} */
   #undo = [];
 
   /**
-   * @param {Review} review
-   * @param {import("./bridge.mjs").Result} result
-   * @param {string} shown the text that the person was shown
+   * @param {import("./proposal.mjs").Proposal} proposal
+   * @param {import("../kit/extension/bridge.mjs").Answer} answer
+   * @param {import("./choices.mjs").Permissions} permissions
    */
-  constructor(review, { response, editedPlan }, shown) {
-    this.#review = review;
-    this.#session = review.session;
-    this.#response = response;
-    this.#shown = shown;
-    this.#plan = editedPlan ?? shown;
+  constructor(proposal, answer, permissions) {
+    const { response, approvedText: approved } = answer;
+    this.#proposal = proposal;
+    this.#session = proposal.session;
+    this.#answer = answer;
+    this.#grant = grantOf(response, permissions);
+    this.#message = messageToModel({
+      proposed: proposal.text,
+      approved,
+      feedback: response.feedback,
+    });
   }
 
-  /**
-   * Unless it gives "applied", the session is left as it was.
-   * @returns {Promise<import("./bridge.mjs").Effect>}
-   */
+  /** @returns {Promise<Effect>} */
   async apply() {
     try {
       return await this.#attempt();
@@ -57,131 +49,113 @@ export class Approval {
     }
   }
 
+  /** @returns {Promise<Effect>} */
   async #attempt() {
-    const review = this.#review;
-    if (this.#plan !== this.#shown && review.open) await this.#writePlan();
-    if (await this.#planChanged()) return "changed";
-    if (review.open) await this.#leavePlanMode();
-    if (review.open) await this.#grant();
-    if (await this.#planChanged()) return "changed";
+    const proposal = this.#proposal;
+    const { response, editedPlan, textChanged } = this.#answer;
+    const { selectedAction, autoApproveEdits } = response;
+    const modeBefore = await this.#session.rpc.mode.get();
+    if (proposal.open && editedPlan !== undefined) await this.#writePlan(editedPlan);
+    const defers = proposal.open && (await this.#restoreModel(modeBefore));
+    // Copilot starts a deferred fleet by itself. Any other fresh turn is ours to start.
+    const startsTurn = defers && selectedAction !== "autopilot_fleet";
+    if (proposal.open && !startsTurn && this.#message) await this.#steer(defers);
+    if (await textChanged()) return "changed";
 
-    // Autopilot starts the fresh turn by itself.
-    const startsTurn = this.#defers && this.#response.selectedAction === "interactive";
-    if (review.open && !startsTurn) await this.#steer();
-    if (!review.open) return "late";
-    const turnEnded = startsTurn ? this.#nextIdle() : undefined;
-    const { selectedAction, autoApproveEdits } = this.#response;
-    const response = { selectedAction, autoApproveEdits, deferImplementation: this.#defers };
-    if (!(await review.respond({ approved: true, ...response }))) return "late";
+    const modeChanged = nextInTurn(this.#session, "session.mode_changed");
+    // Not session.idle, which also waits for the commands that run in the background.
+    const turnEnded = nextInTurn(this.#session, "assistant.idle");
+    const turnStarted = nextInTurn(this.#session, "assistant.turn_start");
+    const approval = { approved: true, selectedAction, autoApproveEdits };
+    if (!(await proposal.respond({ ...approval, deferImplementation: defers }))) return "late";
     this.#undo = [];
-    turnEnded?.then((idle) => this.#implement(idle)).catch(() => {});
+
+    await this.#grantPermissions();
+    if (modeBefore !== modeAfter(response)) this.#checkMode(await modeChanged);
+    if (startsTurn) await this.#startFreshTurn(await turnEnded);
+    else if (defers && (await turnStarted).type !== "assistant.turn_start")
+      throw new Error(INTERRUPTED);
     return "applied";
   }
 
-  async #planChanged() {
-    return (await readPlan(this.#session)) !== this.#plan;
-  }
-
-  async #writePlan() {
+  /** @param {string} edited */
+  async #writePlan(edited) {
     const { plan } = this.#session.rpc;
     const { content } = await plan.read();
-    await plan.update({ content: this.#plan });
+    await plan.update({ content: edited });
     this.#undo.unshift(async () => {
-      if (!(await this.#planChanged()))
-        await (content === null ? plan.delete() : plan.update({ content }));
+      if (await this.#answer.textChanged()) return;
+      await (content === null ? plan.delete() : plan.update({ content }));
     });
   }
 
-  async #leavePlanMode() {
+  /**
+   * Goes back from a plan model to the session's own, and stays in the present mode. Gives whether
+   * a fresh turn is to implement the plan.
+   * @param {import("./session.mjs").Mode} present
+   */
+  async #restoreModel(present) {
     const { mode, model } = this.#session.rpc;
-    const [before, planner] = await Promise.all([mode.get(), model.getCurrent()]);
+    const { selectedAction, deferImplementation } = this.#answer.response;
+    const planner = await model.getCurrent();
+    const stay = { mode: present, expectedMode: present };
     const change = await mode.set({
-      mode: modeAfter(this.#response),
-      expectedMode: before,
+      ...stay,
       restorePlanModel: true,
-      planExitAction: this.#response.selectedAction,
+      planExitAction: selectedAction,
     });
     if (change.confirmation) throw new Error("Copilot must ask before it changes the model");
-    if (change.modeApplied === false) throw new Error("Copilot's mode changed at the same moment");
-    this.#defers = this.#response.deferImplementation ?? change.deferImplementation ?? false;
-
-    const planConfig = {
-      planModelConfigured: true,
-      planModel: planner.modelId,
-      planReasoningEffort: planner.reasoningEffort,
-      planContextTier: planner.contextTier,
-    };
-    const hadOwnModel = change.modelChanged || "planBaseModelId" in planner;
-    this.#undo.unshift(() => {
-      const winner = this.#review.completion;
-      return winner?.approved
-        ? mode.set({ mode: modeAfter(winner) })
-        : mode.set({ mode: before, ...(hadOwnModel && planConfig) });
-    });
+    if (change.modelChanged || "planBaseModelId" in planner) {
+      const planConfig = {
+        planModelConfigured: true,
+        planModel: planner.modelId,
+        planReasoningEffort: planner.reasoningEffort,
+        planContextTier: planner.contextTier,
+      };
+      this.#undo.unshift(async () => {
+        if (!this.#proposal.completion?.approved) await mode.set({ ...stay, ...planConfig });
+      });
+    }
+    if (selectedAction === "exit_only") return false;
+    return deferImplementation ?? change.deferImplementation ?? false;
   }
 
-  // The daemon turns a bare autoApproveEdits into autopilot, so that must not mean Allow All.
-  async #grant() {
-    const { autoApproveEdits } = this.#response;
-    if (autoApproveEdits) await this.#allowEdits();
-    else if (autoApproveEdits === undefined && modeAfter(this.#response) === "autopilot")
-      await this.#allowAll();
-  }
-
-  async #allowEdits() {
-    const { permissions } = this.#session.rpc;
-    const rules = [{ kind: "write", argument: null }];
-    await permissions.modifyRules({ scope: "session", add: rules });
-    this.#undo.unshift(() => permissions.modifyRules({ scope: "session", remove: rules }));
-  }
-
-  async #allowAll() {
-    const { permissions } = this.#session.rpc;
-    const { mode } = await permissions.getMode();
-    const { success } = await permissions.setMode({ mode: "allow-all" });
-    if (!success) throw new Error("Copilot refused Allow All");
-    this.#undo.unshift(() => permissions.setMode({ mode }));
-  }
-
-  /** It claims no approval, because the model may read it after someone else's rejection. */
-  #message() {
-    const { feedback } = this.#response;
-    return [
-      this.#plan !== this.#review.proposal.planContent &&
-        `The plan changed during review. This text replaces the one you proposed:\n\n${this.#plan}`,
-      feedback?.trim() && `The user's notes on the plan:\n\n${feedback}`,
-    ]
-      .filter(Boolean)
-      .join("\n\n");
-  }
-
-  /** An immediate message reaches the model in the same call as the approval. */
-  async #steer() {
-    const message = this.#message();
-    if (!message) return;
-    // After a deferral it starts the next turn: in place of autopilot's follow-up, but ahead of
-    // the fleet's instructions.
-    const next = this.#response.selectedAction === "autopilot_fleet" ? AWAIT_FLEET : FOLLOW_UP;
-    const prompt = this.#defers ? `${message}\n\n${next}` : message;
+  /**
+   * An immediate message reaches the model in the same call as the approval.
+   * @param {boolean} fleetFollows in a later call, with the instructions for it
+   */
+  async #steer(fleetFollows) {
+    const prompt = fleetFollows ? `${this.#message}\n\n${AWAIT_FLEET}` : this.#message;
     const messageId = await this.#session.send({ prompt, mode: "immediate" });
     const { queue } = this.#session.rpc;
     this.#undo.unshift(() => queue.withdrawMessage({ messageId, expectedPrompt: prompt }));
   }
 
-  /** @returns {Promise<Idle>} */
-  #nextIdle() {
-    return new Promise((resolve) => {
-      const stop = this.#session.on("session.idle", ({ agentId, data }) => {
-        if (agentId) return;
-        stop();
-        resolve(data);
-      });
-    });
+  /** The model is being called meanwhile. Were it faster, its first step would ask or be refused. */
+  async #grantPermissions() {
+    const { permissions } = this.#session.rpc;
+    if (this.#grant === "edits") {
+      const add = [{ kind: "write", argument: null }];
+      const { success } = await permissions.modifyRules({ scope: "session", add });
+      if (!success) throw new Error("Copilot took the approval, but refused to allow edits");
+    } else if (this.#grant === "allow-all") {
+      const { mode } = await permissions.setMode({ mode: "allow-all" });
+      if (mode !== "allow-all") throw new Error("Copilot took the approval, but refused Allow All");
+    }
   }
 
-  /** @param {Idle} idle */
-  async #implement({ aborted, mode }) {
-    if (aborted || mode !== "interactive") return;
-    await this.#session.send({ prompt: `${IMPLEMENT}\n\n${this.#message()}`.trim() });
+  /** @param {SessionEvent} event */
+  #checkMode(event) {
+    const wanted = modeAfter(this.#answer.response);
+    if (event.type !== "session.mode_changed" || event.data.newMode !== wanted)
+      throw new Error(`Copilot took the approval, but did not enter ${wanted} mode`);
+  }
+
+  /** @param {SessionEvent} ending of the planning turn */
+  async #startFreshTurn(ending) {
+    if (ending.type !== "assistant.idle" || ending.data.aborted) throw new Error(INTERRUPTED);
+    if ((await this.#session.rpc.mode.get()) !== modeAfter(this.#answer.response))
+      throw new Error(INTERRUPTED);
+    await this.#session.send({ prompt: `${IMPLEMENT}\n\n${this.#message}`.trim() });
   }
 }

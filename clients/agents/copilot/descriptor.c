@@ -1,5 +1,5 @@
 #include "clients/agents/kit/descriptor.h"
-#include "bridge.h"
+#include "clients/agents/kit/extension/bridge.h"
 #include "setup.h"
 
 // clang-format off
@@ -27,7 +27,7 @@ const struct agent copilot_agent = {
     .program = "copilot",
     .folder_variable = "COPILOT_HOME",
     .folder_in_home = ".copilot",
-    .run_hook = copilot_bridge_run,
+    .run_hook = bridge_run,
     .install = copilot_install,
     .remove = copilot_remove,
     .install_summary =

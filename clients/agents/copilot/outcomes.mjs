@@ -1,9 +1,9 @@
 // Reports the prompts that a Copilot hook blocks.
-import { Bridge } from "./bridge.mjs";
-import { origin } from "./offer.mjs";
+import { Bridge } from "../kit/extension/bridge.mjs";
+import { AGENT, readOrigin } from "./session.mjs";
 
 /**
- * @param {import("./bridge.mjs").Session} session
+ * @param {import("./session.mjs").Session} session
  * @param {string} [socket]
  */
 export function reportBlockedPrompts(session, socket) {
@@ -12,12 +12,10 @@ export function reportBlockedPrompts(session, socket) {
    * @param {string} reason
    */
   async function report(eventId, reason) {
-    const from = await origin(session);
-    const bridge = new Bridge(socket);
+    const from = await readOrigin(session);
     // Copilot drops a blocked prompt before it joins the conversation.
     const outcome = { kind: "blocked_by_hook", prompt_kept: false, reason };
-    bridge.report({ ...from, eventId, outcome });
-    bridge.close();
+    new Bridge({ agent: AGENT, socket }).report({ ...from, eventId, outcome });
   }
 
   // The warning's type does not name a cause, so it counts only after a hook has said "block".

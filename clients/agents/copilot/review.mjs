@@ -1,108 +1,79 @@
-// One plan request of Copilot's, from the inbox to its answer, through any revisions.
-import { Approval, readPlan } from "./approval.mjs";
-import { Bridge } from "./bridge.mjs";
-import { offer } from "./offer.mjs";
+// Takes one proposal to the inbox, and its answer to Copilot.
+import { isDeepStrictEqual } from "node:util";
+import { Bridge, reasonOf } from "../kit/extension/bridge.mjs";
+import { Approval } from "./approval.mjs";
+import { AGENT, readPermissions } from "./session.mjs";
 
 /**
- * @typedef {import("./bridge.mjs").Session} Session
- * @typedef {import("./bridge.mjs").Response} Response
- * @typedef {{socket?: string, outageMs?: number, alone: boolean, autopilot: boolean}} Setting
- *   `alone` means that no dialog or handler could answer instead.
+ * @typedef {import("./proposal.mjs").Proposal} Proposal
+ *
+ * @typedef {object} Setting
+ * @property {string} [socket]
+ * @property {number} [outageMs] set only where no dialog or handler could answer instead
+ * @property {boolean} autopilot
  */
 
-export class Review {
-  /** Whether Copilot still waits for an answer. */
-  open = true;
-  /** @type {Response | undefined} the answer that Copilot took, from whichever side */
-  completion;
-  /** @type {Bridge | undefined} set while the inbox is being waited for */
-  #waiting;
-  #setting;
+/** The notes that the person read no longer say what each choice grants. */
+class PermissionsChanged extends Error {
+  message = "Copilot's permissions changed after the plan was shown";
+}
 
-  /**
-   * @param {Session} session
-   * @param {import("./offer.mjs").Proposal} proposal
-   * @param {Setting} setting
-   */
-  constructor(session, proposal, setting) {
-    this.#setting = setting;
-    this.session = session;
-    this.proposal = proposal;
+/**
+ * Never throws.
+ * @param {Proposal} proposal
+ * @param {Setting} setting
+ * @returns {Promise<void>}
+ */
+export async function review(proposal, setting) {
+  try {
+    await ask(proposal, setting);
+  } catch (error) {
+    if (!proposal.open) return;
+    if (error instanceof PermissionsChanged) await review(proposal, setting);
+    else if (setting.outageMs) await giveUp(proposal, reasonOf(error));
   }
+}
 
-  /**
-   * Copilot has stopped waiting.
-   * @param {Response} [completion] the answer that it took, if any
-   */
-  end(completion) {
-    if (!this.open) return;
-    this.open = false;
-    this.completion = completion;
-    this.#waiting?.cancel(completion);
-    this.#waiting?.close();
-  }
+/**
+ * @param {Proposal} proposal
+ * @param {Setting} setting
+ */
+async function ask(proposal, { socket, outageMs, autopilot }) {
+  const permissions = await readPermissions(proposal.session);
+  const request = await proposal.offer(permissions, autopilot);
+  if (!proposal.open) return;
+  const bridge = new Bridge({ agent: AGENT, socket });
+  proposal.onEnd = () => bridge.movedOn(proposal.completion);
+  const adapter = {
+    readText: () => proposal.readText(),
+    /** @param {import("../kit/extension/bridge.mjs").Answer} answer */
+    apply: (answer) => apply(proposal, answer, permissions),
+  };
+  await bridge.review(request, adapter, outageMs);
+}
 
-  /**
-   * False if Copilot had stopped waiting.
-   * @param {Response} response
-   */
-  async respond(response) {
-    const { requestId } = this.proposal;
-    const { success } = await this.session.rpc.ui.handlePendingExitPlanMode({
-      requestId,
-      response,
-    });
-    return success;
-  }
+/**
+ * @param {Proposal} proposal
+ * @param {import("../kit/extension/bridge.mjs").Answer} answer
+ * @param {import("./choices.mjs").Permissions} permissions as they were when the plan was offered
+ * @returns {Promise<import("../kit/extension/bridge.mjs").Effect>}
+ */
+async function apply(proposal, answer, permissions) {
+  if (!answer.response.approved)
+    return (await proposal.respond(answer.response)) ? "applied" : "late";
+  const changed = !isDeepStrictEqual(await readPermissions(proposal.session), permissions);
+  if (!proposal.open) return "late";
+  if (changed) throw new PermissionsChanged();
+  return new Approval(proposal, answer, permissions).apply();
+}
 
-  async run() {
-    const { socket, alone } = this.#setting;
-    /** @type {Bridge | undefined} */
-    let bridge;
-    try {
-      bridge = new Bridge(socket);
-      await this.#converse(bridge);
-    } catch (error) {
-      const reason = error instanceof Error ? error.message : String(error);
-      bridge?.fail(reason);
-      if (alone && this.open) await this.#giveUp(reason);
-    } finally {
-      bridge?.close();
-    }
-  }
-
-  /** @param {Bridge} bridge */
-  async #converse(bridge) {
-    const { outageMs, autopilot } = this.#setting;
-    for (let plan = this.proposal.planContent; ; plan = await readPlan(this.session)) {
-      const request = await offer(this.session, this.proposal, plan, autopilot);
-      if (!this.open) return;
-      this.#waiting = bridge;
-      const result = await bridge.ask(request, outageMs).finally(() => (this.#waiting = undefined));
-      if (result.state !== "answered") throw new Error(`the plan was ${result.state}`);
-      const effect = await this.#carryOut(result, plan);
-      bridge.confirm(effect);
-      if (effect !== "changed") return;
-    }
-  }
-
-  /**
-   * @param {import("./bridge.mjs").Result} result
-   * @param {string} shown
-   */
-  async #carryOut(result, shown) {
-    if (!this.open) return "late";
-    if (result.response.approved) return new Approval(this, result, shown).apply();
-    return (await this.respond(result.response)) ? "applied" : "late";
-  }
-
-  /**
-   * Ends the turn in plan mode. With feedback, the model would only propose again.
-   * @param {string} reason
-   */
-  async #giveUp(reason) {
-    const warning = `planlatch got no answer to apply, so the plan is not approved: ${reason}`;
-    await this.session.log(warning, { level: "warning" }).catch(() => {});
-    await this.respond({ approved: false });
-  }
+/**
+ * Ends the turn in plan mode. With feedback, the model would only propose again.
+ * @param {Proposal} proposal
+ * @param {string} reason
+ */
+async function giveUp(proposal, reason) {
+  const warning = `planlatch got no answer to apply, so the plan is not approved: ${reason}`;
+  await proposal.session.log(warning, { level: "warning" }).catch(() => {});
+  await proposal.respond({ approved: false }).catch(() => {});
 }

@@ -1,0 +1,81 @@
+// One request of Copilot's to leave plan mode, which the inbox, the dialog or a handler may answer.
+import { actionNotes, isAutopilot, planText } from "./choices.mjs";
+import { readOrigin } from "./session.mjs";
+
+/**
+ * @typedef {import("../kit/extension/bridge.mjs").Response} Response
+ * @typedef {import("@github/copilot-sdk").SessionEventPayload<"exit_plan_mode.requested">["data"]} Request
+ */
+
+export class Proposal {
+  /** Whether Copilot still waits for an answer. */
+  open = true;
+  /** @type {Response | undefined} the answer that Copilot took, from whichever side */
+  completion;
+  /** Called when Copilot stops waiting. */
+  onEnd = () => {};
+  #request;
+
+  /**
+   * @param {import("./session.mjs").Session} session
+   * @param {Request} request
+   */
+  constructor(session, request) {
+    this.session = session;
+    this.#request = request;
+    /** The text that the model proposed. */
+    this.text = planText(request.planContent, request.summary);
+  }
+
+  /** @param {Response} [completion] */
+  end(completion) {
+    this.open = false;
+    this.completion = completion;
+    this.onEnd();
+  }
+
+  /** The text that Copilot would act on now. */
+  async readText() {
+    return planText((await this.session.rpc.plan.read()).content, this.#request.summary);
+  }
+
+  /**
+   * False if Copilot had stopped waiting.
+   * @param {Response} response
+   */
+  async respond(response) {
+    const { requestId } = this.#request;
+    const { ui } = this.session.rpc;
+    return (await ui.handlePendingExitPlanMode({ requestId, response })).success;
+  }
+
+  /**
+   * The params of plan.request.
+   * @param {import("./choices.mjs").Permissions} permissions
+   * @param {boolean} autopilot whether the autopilot actions may be offered
+   */
+  async offer(permissions, autopilot) {
+    const request = this.#request;
+    const current = await this.session.rpc.model.getCurrent();
+    const { modelId: model, reasoningEffort, contextTier } = current;
+    // Not in the SDK's types. It is there, even if equal to modelId, when planning has its own setup.
+    const base = "planBaseModelId" in current ? current.planBaseModelId : undefined;
+    const notes = actionNotes(permissions);
+    return {
+      ...(await readOrigin(this.session)),
+      planContent: this.text,
+      summary: request.summary,
+      model: request.model,
+      actions: request.actions.filter(
+        (action) => action in notes && (autopilot || !isAutopilot(action)),
+      ),
+      actionNotes: notes,
+      recommendedAction: request.recommendedAction,
+      canEdit: true,
+      canDefer: Boolean(base),
+      ...(base
+        ? { planConfig: { model, reasoningEffort, contextTier }, sessionConfig: { model: base } }
+        : {}),
+    };
+  }
+}

@@ -1,0 +1,177 @@
+#include "bridge.h"
+
+#include "bridge_command.h"
+#include "clients/agents/kit/review_driver.h"
+#include "clients/agents/kit/tell.h"
+#include "clients/base/file.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+#include <errno.h>
+#include <planlatch/framing.h>
+
+#define UNCONFIRMED "the agent ended before the answer was seen to take effect"
+
+enum input_state {
+    INPUT_OPEN,
+    INPUT_ENDED,
+    INPUT_REFUSED, /* see `error` */
+};
+
+struct bridge {
+    const char *socket;
+    uv_loop_t loop;
+    struct planlatch_framer lines;
+    enum input_state input;
+    struct planlatch_error *error;
+
+    struct review_driver *review; /* NULL unless one is under way */
+    bool reads_text;
+    bool result_printed; /* for the plan that was last asked */
+};
+
+static void print_new(json_t *message) {
+    size_t length = 0;
+    AUTO_FREE char *line = alloc_check(planlatch_message_dump(message, &length));
+    file_write_fd(STDOUT_FILENO, (struct planlatch_text){line, length});
+    json_decref(message);
+}
+
+static void print_error(const char *message) {
+    /* An error may have been cut in the middle of a character. */
+    json_t *text = json_string(message);
+    print_new(json_pack("{so}", "error", text ? text : json_string("planlatch failed")));
+}
+
+static void feed(struct bridge *bridge, struct review_event event) {
+    if (bridge->review)
+        review_driver_feed(bridge->review, event);
+}
+
+static void read_text(void *context, const struct planlatch_result *result) {
+    struct bridge *bridge = context;
+    bool edit_will_replace_text = result->edited_plan.data && !bridge->result_printed;
+    if (bridge->reads_text && !edit_will_replace_text)
+        print_new(json_pack("{sb}", "read", true));
+    else
+        feed(bridge, (struct review_event){.kind = REVIEW_TEXT_IS_OURS});
+}
+
+static void apply(void *context, const struct planlatch_result *result,
+                  struct planlatch_text approved) {
+    struct bridge *bridge = context;
+    json_t *message = json_pack("{so}", "result", planlatch_result_encode(result));
+    fields_put_text(message, "approvedText", approved);
+    print_new(message);
+    bridge->result_printed = true;
+}
+
+static void asked_again(void *context, struct planlatch_text text) {
+    (void)text;
+    struct bridge *bridge = context;
+    bridge->result_printed = false;
+}
+
+static void finish(void *context, const char *failure) {
+    struct bridge *bridge = context;
+    if (failure && (bridge->reads_text || !bridge->result_printed))
+        print_error(failure);
+    review_driver_free(TAKE(bridge->review));
+}
+
+static bool ask(struct bridge *bridge, const struct bridge_command *command) {
+    static const struct review_adapter adapter = {
+        .read_text = read_text, .apply = apply, .asked_again = asked_again, .finish = finish};
+    if (bridge->review)
+        return planlatch_fail(bridge->error, PLANLATCH_ERROR_CONFLICT,
+                              "a review is under way already");
+    bridge->reads_text = command->reads_text;
+    bridge->result_printed = false;
+    struct review_setup setup = {&bridge->loop, bridge->socket, command->limits, &adapter, bridge};
+    bridge->review = review_driver_start(&setup, command->request);
+    return true;
+}
+
+static bool carry_out(struct bridge *bridge, char *line, size_t length) {
+    json_auto_t *json = planlatch_message_parse(line, length, bridge->error);
+    if (!json)
+        return false;
+    struct bridge_command command;
+    if (!bridge_command_decode(&command, json, bridge->error))
+        return false;
+    if (command.kind == BRIDGE_ASK)
+        return ask(bridge, &command);
+    if (command.kind == BRIDGE_REPORT)
+        tell_report(bridge->socket, &command.report);
+    else
+        feed(bridge, command.event);
+    return true;
+}
+
+static bool take_bytes(struct bridge *bridge, const char *bytes, size_t count) {
+    if (!planlatch_framer_feed(&bridge->lines, bytes, count))
+        return planlatch_fail(bridge->error, PLANLATCH_ERROR_SYSTEM, "out of memory");
+    for (;;) {
+        char *line;
+        size_t length;
+        enum planlatch_frame frame = planlatch_framer_next(&bridge->lines, &line, &length);
+        if (frame == PLANLATCH_FRAME_NONE)
+            return true;
+        if (frame == PLANLATCH_FRAME_TOO_LONG)
+            return planlatch_fail(bridge->error, PLANLATCH_ERROR_LIMIT, "the plan is too long");
+        if (!carry_out(bridge, line, length))
+            return false;
+    }
+}
+
+static void read_input(struct bridge *bridge) {
+    char bytes[1 << 16];
+    ssize_t count = read(STDIN_FILENO, bytes, sizeof bytes);
+    if (count < 0 && (errno == EINTR || errno == EAGAIN))
+        return;
+    if (count <= 0)
+        bridge->input = INPUT_ENDED;
+    else if (!take_bytes(bridge, bytes, (size_t)count))
+        bridge->input = INPUT_REFUSED;
+}
+
+static void end_review(struct bridge *bridge) {
+    const char *reason = bridge->input == INPUT_REFUSED ? bridge->error->message : UNCONFIRMED;
+    if (bridge->review)
+        feed(bridge, (struct review_event){.kind = REVIEW_FAILED, .reason = reason});
+    else if (bridge->input == INPUT_REFUSED)
+        print_error(reason);
+}
+
+static void on_readable(uv_poll_t *input, int status, int events) {
+    (void)events;
+    struct bridge *bridge = input->data;
+    if (status < 0)
+        bridge->input = INPUT_ENDED;
+    else
+        read_input(bridge);
+    if (bridge->input == INPUT_OPEN)
+        return;
+    end_review(bridge);
+    uv_close((uv_handle_t *)input, NULL);
+}
+
+bool bridge_run(const char *socket, struct planlatch_error *error) {
+    struct bridge bridge = {
+        .socket = socket, .lines = {.limit = PLANLATCH_LINE_MAX}, .error = error};
+    int failure = uv_loop_init(&bridge.loop);
+    if (failure)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s", uv_strerror(failure));
+    uv_poll_t input = {.data = &bridge};
+    if (uv_poll_init(&bridge.loop, &input, STDIN_FILENO) == 0) {
+        uv_poll_start(&input, UV_READABLE, on_readable);
+    } else { /* a file, which cannot be polled and never blocks */
+        while (bridge.input == INPUT_OPEN)
+            read_input(&bridge);
+        end_review(&bridge);
+    }
+    uv_run(&bridge.loop, UV_RUN_DEFAULT);
+    uv_loop_close(&bridge.loop);
+    planlatch_framer_deinit(&bridge.lines);
+    return bridge.input == INPUT_ENDED;
+}

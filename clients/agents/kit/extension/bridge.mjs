@@ -1,0 +1,131 @@
+// The extension transport: how JavaScript that runs inside an agent has a plan reviewed. It starts
+// `planlatch hook AGENT`, which holds the connection to the daemon and makes every decision.
+// bridge.h describes the lines between the two.
+import { spawn } from "node:child_process";
+import { createInterface } from "node:readline";
+import { fileURLToPath } from "node:url";
+
+/**
+ * @typedef {object} Response
+ * @property {boolean} approved
+ * @property {"exit_only" | "interactive" | "autopilot" | "autopilot_fleet"} [selectedAction]
+ * @property {boolean} [autoApproveEdits]
+ * @property {boolean} [deferImplementation]
+ * @property {string} [feedback]
+ *
+ * @typedef {object} Answer
+ * @property {Response} response
+ * @property {string} [approvedText] the text that an approval covers
+ * @property {string} [editedPlan] that same text if the person edited it. It replaces the agent's
+ * @property {() => Promise<boolean>} textChanged whether the agent's text is no longer the one that
+ *   was checked. Ask just before the step that cannot be undone
+ *
+ * @typedef {"applied" | "late" | "changed"} Effect "applied" once the effect has been seen. After
+ *   the other two, the agent must be as it was
+ *
+ * @typedef {object} Adapter what only the agent's own code can do. To fail, throw
+ * @property {() => Promise<string>} readText gives the text that the agent would act on now
+ * @property {(answer: Answer) => Promise<Effect>} apply puts the answer to the agent
+ *
+ * @typedef {{agent: string, socket?: string}} Address
+ */
+
+// This file is installed in share/planlatch/kit/extension.
+const PROGRAM = fileURLToPath(new URL("../../../../bin/planlatch", import.meta.url));
+
+/** One process, for one review or one report. */
+export class Bridge {
+  #input;
+  #lines;
+  #whyEnded = "the planlatch program ended";
+  #applying = false;
+  #movedOn = false;
+
+  /** @param {Address} address */
+  constructor({ agent, socket }) {
+    const args = ["hook", agent, ...(socket ? ["--socket", socket] : [])];
+    // An extension's stdout may be its link to the agent. Detached, so that the bridge outlives a
+    // signal to the whole group and withdraws the plan when its input ends.
+    const child = spawn(PROGRAM, args, { stdio: ["pipe", "pipe", "inherit"], detached: true });
+    child.on("error", (error) => (this.#whyEnded = error.message));
+    this.#input = child.stdin.on("error", () => {});
+    this.#lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
+    // A pending plan must not keep a program alive that has finished with its agent.
+    child.unref();
+    for (const pipe of [child.stdin, child.stdout])
+      /** @type {import("node:net").Socket} */ (pipe).unref();
+  }
+
+  /**
+   * Resolves once an answer has taken effect. Otherwise it throws, with the reason.
+   * @param {object} request the params of plan.request
+   * @param {Adapter} adapter
+   * @param {number} [outageMs] only for an agent that nothing else can answer: the review then fails
+   *   if there is no daemon, or once the daemon has been away for this long
+   */
+  async review(request, adapter, outageMs) {
+    try {
+      this.#send({ ask: request, readsText: true, outageMs });
+      await this.#serve(adapter);
+    } catch (error) {
+      this.#send({ confirm: "failed", reason: reasonOf(error) });
+      throw error;
+    } finally {
+      this.#input.end();
+    }
+  }
+
+  /**
+   * The agent has stopped waiting. While an answer is being applied, that may be its effect, so
+   * only `apply` can say what happened.
+   * @param {Response} [answeredElsewhere] the answer that the agent took, if any
+   */
+  movedOn(answeredElsewhere) {
+    this.#movedOn = true;
+    if (!this.#applying) this.#send({ cancel: answeredElsewhere ?? null });
+  }
+
+  /** @param {object} report the params of prompt.report */
+  report(report) {
+    this.#send({ report });
+    this.#input.end();
+  }
+
+  /** @param {Adapter} adapter */
+  async #serve(adapter) {
+    let checkedText = "";
+    for (;;) {
+      const { read, result, approvedText } = await this.#receive();
+      if (read) {
+        checkedText = await adapter.readText();
+        this.#send({ text: checkedText });
+        continue;
+      }
+      const { response, editedPlan } = result;
+      const textChanged = async () => (await adapter.readText()) !== (editedPlan ?? checkedText);
+      this.#applying = true;
+      const effect = await adapter.apply({ response, approvedText, editedPlan, textChanged });
+      this.#applying = false;
+      this.#send({ confirm: effect === "changed" && this.#movedOn ? "late" : effect });
+      if (effect === "applied") return;
+    }
+  }
+
+  /** @param {object} command */
+  #send(command) {
+    if (this.#input.writable) this.#input.write(`${JSON.stringify(command)}\n`);
+  }
+
+  async #receive() {
+    const { done, value } = await this.#lines.next();
+    if (done) throw new Error(this.#whyEnded);
+    const message = JSON.parse(value);
+    if ("error" in message) throw new Error(message.error);
+    return message;
+  }
+}
+
+/** @param {unknown} error */
+export function reasonOf(error) {
+  return error instanceof Error ? error.message : String(error);
+}
