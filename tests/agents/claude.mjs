@@ -15,8 +15,8 @@ export const DIALOG = "Would you like to proceed?";
 const KEY = "sk-ant-dummy-00000000000000000000";
 
 /** Makes a home in which Claude starts with no questions. Gives the model and the environment. */
-export async function prepareClaude(world, { plans = [PLAN], settings = {}, install = true } = {}) {
-  const model = await new ClaudeModel(plans, world.project).listen(world);
+export async function prepareClaude(world, { plans = [PLAN], settings = {}, install = true, batched } = {}) {
+  const model = await new ClaudeModel(plans, world.project, batched).listen(world);
   world.write("home/.claude.json", {
     hasCompletedOnboarding: true,
     theme: "dark",

@@ -8,13 +8,14 @@ const textOf = (block) =>
 /**
  * A stand-in for the Messages API. On MAKEPLAN, and after a rejection, it proposes the next of its
  * plans (null: without writing a file). Whenever it is let go on, it tries an edit, then a command.
+ * `batched` is a command that it sends in the same message as each plan.
  */
 export class ClaudeModel extends StandIn {
   #written;
 
-  constructor(plans, project) {
+  constructor(plans, project, batched) {
     super();
-    Object.assign(this, { plans: [...plans], project });
+    Object.assign(this, { plans: [...plans], project, batched });
   }
 
   #propose(request) {
@@ -34,7 +35,7 @@ export class ClaudeModel extends StandIn {
         : blocksOf(request.messages[last]).find(({ type }) => type === "tool_use");
     const after = lastUse?.id.split("_")[1] ?? "prompt";
     const told = fresh.map(textOf).join("\n");
-    const failed = fresh.some((block) => block.is_error);
+    const failed = fresh.some((block) => block.is_error && block.tool_use_id === lastUse.id);
     this.calls.push({ model: request.model, after, told, failed });
 
     const wantsPlan = told.includes("MAKEPLAN") || (after === "exit" && failed);
@@ -71,31 +72,30 @@ export class ClaudeModel extends StandIn {
       return;
     }
     const [step, name, input] = (request.tools?.length && this.#nextStep(request)) || [];
-    const events = {
-      message_start: { message },
-      content_block_start: {
-        index: 0,
-        content_block: step
-          ? { type: "tool_use", id: `toolu_${step}_${this.calls.length}`, name, input: {} }
-          : { type: "text", text: "" },
-      },
-      content_block_delta: {
-        index: 0,
-        delta: step
-          ? { type: "input_json_delta", partial_json: JSON.stringify(input) }
-          : { type: "text_delta", text: "TURN-ENDED" },
-      },
-      content_block_stop: { index: 0 },
-      message_delta: {
-        delta: { stop_reason: step ? "tool_use" : "end_turn" },
-        usage: { output_tokens: 1 },
-      },
-      message_stop: {},
-    };
+    const id = `toolu_${step}_${this.calls.length}`;
+    const uses = step ? [{ id, name, input }] : [];
+    if (step === "exit" && this.batched)
+      uses.push({ id: `${id}_batched`, name: "Bash", input: { command: this.batched } });
+
     response.setHeader("content-type", "text/event-stream");
-    for (const [type, event] of Object.entries(events)) {
+    const send = (type, event) =>
       response.write(`event: ${type}\ndata: ${JSON.stringify({ type, ...event })}\n\n`);
+    const sendBlock = (index, content_block, delta) => {
+      send("content_block_start", { index, content_block });
+      send("content_block_delta", { index, delta });
+      send("content_block_stop", { index });
+    };
+    send("message_start", { message });
+    for (const [index, use] of uses.entries()) {
+      const delta = { type: "input_json_delta", partial_json: JSON.stringify(use.input) };
+      sendBlock(index, { type: "tool_use", ...use, input: {} }, delta);
     }
+    if (!step) sendBlock(0, { type: "text", text: "" }, { type: "text_delta", text: "TURN-ENDED" });
+    send("message_delta", {
+      delta: { stop_reason: step ? "tool_use" : "end_turn" },
+      usage: { output_tokens: 1 },
+    });
+    send("message_stop");
     response.end();
   }
 }

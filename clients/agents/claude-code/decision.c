@@ -2,8 +2,10 @@
 
 #include "proto/fields.h"
 
-#include <errno.h>
-#include <planlatch/framing.h>
+#include <string.h>
+
+#define DENIAL_OPENING "The user rejected this plan."
+#define DIALOG_DENIAL_OPENING "The user doesn't want to proceed"
 
 struct planlatch_request claude_request(struct planlatch_text plan) {
     return (struct planlatch_request){
@@ -44,7 +46,7 @@ const char *claude_mode(const struct planlatch_response *response) {
 
 static json_t *denial(struct planlatch_text feedback) {
     AUTO_BUFFER struct buffer message = {0};
-    buffer_add_string(&message, "The user rejected this plan.");
+    buffer_add_string(&message, DENIAL_OPENING);
     /* With nothing to go on, the turn ends, as it does on Esc. An interrupt would lose feedback. */
     bool interrupt = planlatch_text_is_blank(feedback);
     if (!interrupt) {
@@ -62,6 +64,28 @@ json_t *claude_decision(const struct planlatch_result *result) {
     return json_pack("{ss s{so*} s[{ss ss ss}]}", "behavior", "allow", "updatedInput", "plan",
                      planlatch_text_encode(result->edited_plan), "updatedPermissions", "type",
                      "setMode", "mode", claude_mode(&result->response), "destination", "session");
+}
+
+json_t *claude_refusal(const char *failure, bool ends_turn) {
+    return json_pack("{ss so so*}", "behavior", "deny", "message",
+                     json_sprintf("This plan is not approved: %s. Stay in plan mode and propose it "
+                                  "again.", failure),
+                     "interrupt", ends_turn ? json_true() : NULL);
+}
+
+static bool starts_with(struct planlatch_text text, const char *opening) {
+    return text.length >= strlen(opening) && memcmp(text.data, opening, strlen(opening)) == 0;
+}
+
+bool claude_is_our_denial(struct planlatch_text told) {
+    return starts_with(told, DENIAL_OPENING);
+}
+
+struct planlatch_text claude_typed_feedback(struct planlatch_text told) {
+    struct planlatch_text stock;
+    if (starts_with(told, DIALOG_DENIAL_OPENING))
+        planlatch_text_next_line(&told, &stock);
+    return told.length ? told : (struct planlatch_text){0};
 }
 
 static json_t *stop_turn(struct planlatch_text reason) {
@@ -88,16 +112,20 @@ void claude_add_notes(struct buffer *text, const struct planlatch_response *resp
     }
 }
 
+bool claude_stops_turn(const struct planlatch_response *response) {
+    return response->selected_action == PLANLATCH_ACTION_EXIT_ONLY ||
+           response->defer_implementation == PLANLATCH_TRUE;
+}
+
 json_t *claude_after_approval(const struct planlatch_response *response) {
-    bool stops = response->selected_action == PLANLATCH_ACTION_EXIT_ONLY ||
-                 response->defer_implementation == PLANLATCH_TRUE;
     AUTO_BUFFER struct buffer text = {0};
     claude_add_notes(&text, response);
     if (!text.length)
         return NULL;
     /* Beside a stop, additionalContext is dropped; the reason reaches the model next turn. */
-    return stops ? stop_turn(buffer_text(&text))
-                 : json_pack("{s{ss ss%}}", "hookSpecificOutput", "hookEventName", "PostToolUse",
+    if (claude_stops_turn(response))
+        return stop_turn(buffer_text(&text));
+    return json_pack("{s{ss ss%}}", "hookSpecificOutput", "hookEventName", "PostToolUse",
                              "additionalContext", text.data, text.length);
 }
 
@@ -107,39 +135,8 @@ json_t *claude_after_mismatch(void) {
                           "approved. Do not implement it; enter plan mode and propose it again."));
 }
 
-bool claude_same_plan(struct planlatch_text a, struct planlatch_text b) {
-    a = planlatch_text_trim(a);
-    b = planlatch_text_trim(b);
-    struct planlatch_text line_a, line_b;
-    while (planlatch_text_next_line(&a, &line_a))
-        if (!planlatch_text_next_line(&b, &line_b) || !planlatch_text_equal(line_a, line_b))
-            return false;
-    return b.length == 0;
-}
-
-struct planlatch_text claude_approved_text(const struct planlatch_result *result,
-                                           struct planlatch_text shown) {
-    return result->edited_plan.data ? result->edited_plan : shown;
-}
-
-bool claude_plan_file_changed(const json_t *tool_input, const struct planlatch_result *result,
-                              struct planlatch_text shown, struct file_contents *on_disk) {
-    /* An edit replaces the file, unless it is the very text that Claude proposed. */
-    bool replaces_file =
-        result->edited_plan.data &&
-        !planlatch_text_equal(result->edited_plan, fields_peek(tool_input, "plan"));
-    const char *path = fields_peek(tool_input, "planFilePath").data;
-    if (!result->response.approved || replaces_file || !path)
-        return false;
-    if (!file_read(path, PLANLATCH_LINE_MAX, on_disk, NULL)) {
-        bool is_gone = errno == ENOENT; /* then there is no other text for Claude to read */
-        file_contents_deinit(on_disk);
-        return !is_gone;
-    }
-    if (claude_same_plan(file_text(on_disk), claude_approved_text(result, shown)))
-        return false;
-    json_auto_t *as_utf8 = planlatch_text_encode(file_text(on_disk));
-    if (!as_utf8 || planlatch_text_is_blank(file_text(on_disk)))
-        file_contents_deinit(on_disk);
-    return true;
+json_t *claude_hold_tool(void) {
+    return json_pack("{s{ss ss ss}}", "hookSpecificOutput", "hookEventName", "PreToolUse",
+                     "permissionDecision", "deny", "permissionDecisionReason",
+                     "This call came with a plan that is not to be implemented now.");
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "clients/base/buffer.h"
-#include "clients/base/file.h"
 #include <planlatch/plan.h>
 
 #define CLAUDE_AGENT "claude-code"
@@ -20,6 +19,17 @@ const char *claude_mode(const struct planlatch_response *response);
 /* The permission decision, as both a hook and a host give it. */
 json_t *claude_decision(const struct planlatch_result *result);
 
+/* A denial for a plan whose answer cannot be carried out. */
+json_t *claude_refusal(const char *failure, bool ends_turn);
+
+/* These read what the model was told of a rejection: whether that came from claude_decision, and
+ * what the person typed if it came from the dialog. */
+bool claude_is_our_denial(struct planlatch_text told);
+struct planlatch_text claude_typed_feedback(struct planlatch_text told);
+
+/* Whether an approval ends the turn, with nothing implemented in it. */
+bool claude_stops_turn(const struct planlatch_response *response);
+
 /* Adds what the model is to be told beside an approval, if anything. */
 void claude_add_notes(struct buffer *text, const struct planlatch_response *response);
 
@@ -29,14 +39,5 @@ json_t *claude_after_approval(const struct planlatch_response *response);
 /* What it prints when Claude read another text than the one that was approved. */
 json_t *claude_after_mismatch(void);
 
-/* Equal but for line endings, a BOM and white space at the ends. */
-bool claude_same_plan(struct planlatch_text a, struct planlatch_text b);
-
-/* The text that an approval covers: the edited plan, else the one that was shown. */
-struct planlatch_text claude_approved_text(const struct planlatch_result *result,
-                                           struct planlatch_text shown);
-
-/* Claude reads the plan file when it is approved, not when it asks. True if it would then get
- * another text than the approved one; *on_disk is that text, or empty if it cannot be shown. */
-bool claude_plan_file_changed(const json_t *tool_input, const struct planlatch_result *result,
-                              struct planlatch_text shown, struct file_contents *on_disk);
+/* What a PreToolUse hook prints to keep a call from running. */
+json_t *claude_hold_tool(void);

@@ -3,6 +3,9 @@
 
 #include <planlatch/error.h>
 
+/* Set by `planlatch run` for its Claude, whose hooks then leave the asking and reporting to it. */
+#define CLAUDE_HOSTED_VARIABLE "PLANLATCH_HOSTED"
+
 struct hook_call {
     const char *socket;
     const json_t *event;

@@ -1,11 +1,13 @@
 #include "ledger.h"
 
+#include "clients/agents/kit/tell.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <planlatch/framing.h>
 #include <planlatch/paths.h>
 #include <string.h>
@@ -39,9 +41,9 @@ static char *writable_folder_in(char *base, struct planlatch_error *error) {
     return usable ? TAKE(folder) : NULL;
 }
 
-bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
+bool ledger_open(struct ledger *ledger, const json_t *hook_event, bool create,
                  struct planlatch_error *error) {
-    if (!fields_peek(event, "session_id").length)
+    if (!fields_peek(hook_event, "session_id").length)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event has no session_id");
     /* A sandbox may inherit XDG_RUNTIME_DIR without being able to write there. */
     AUTO_FREE char *folder = writable_folder_in(planlatch_runtime_dir(error), error);
@@ -49,7 +51,7 @@ bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
         folder = writable_folder_in(planlatch_fallback_dir(error), error);
     if (!folder)
         return false;
-    AUTO_FREE char *name = file_name_of(event);
+    AUTO_FREE char *name = file_name_of(hook_event);
     ledger->path = alloc_format("%s/%s.entry", folder, name);
     ledger->bell_path = alloc_format("%s/%s.bell", folder, name);
     bool exists = create ? mkfifo(ledger->bell_path, PRIVATE) == 0 || errno == EEXIST
@@ -58,12 +60,35 @@ bool ledger_open(struct ledger *ledger, const json_t *event, bool create,
 }
 
 void ledger_deinit(struct ledger *ledger) {
-    cleanup_descriptor(&ledger->bell);
     json_decref(ledger->json);
     file_contents_deinit(&ledger->contents);
     free(ledger->path);
     free(ledger->bell_path);
-    *ledger = LEDGER_INIT;
+    *ledger = (struct ledger){0};
+}
+
+/* The file spells a stage as flags. A hook from before an upgrade may still be reading them. */
+static const char *const flag_names[] = {"claimed", "answered", "ended", "applied"};
+static const bool flags_of_stage[LEDGER_STAGE_COUNT][COUNT_OF(flag_names)] = {
+    [LEDGER_ASKED] = {true, false, false, false},  [LEDGER_ANSWERED] = {true, true, false, false},
+    [LEDGER_MISSED] = {false, false, true, false}, [LEDGER_ENDED] = {true, false, true, false},
+    [LEDGER_APPLIED] = {true, false, true, true},
+};
+
+static bool has_flag(const json_t *json, const char *name) {
+    return json_is_true(json_object_get(json, name));
+}
+
+static enum ledger_stage stage_in(const json_t *json) {
+    if (!fields_peek(json, "requestId").data)
+        return LEDGER_EMPTY;
+    bool flags[COUNT_OF(flag_names)];
+    for (size_t i = 0; i < COUNT_OF(flag_names); i++)
+        flags[i] = has_flag(json, flag_names[i]);
+    for (enum ledger_stage stage = LEDGER_PROPOSED; stage < LEDGER_STAGE_COUNT; stage++)
+        if (memcmp(flags, flags_of_stage[stage], sizeof flags) == 0)
+            return stage;
+    return LEDGER_ENDED;
 }
 
 /* The file is a line of JSON and then the plan as it is, which saves every hook parsing it. */
@@ -75,64 +100,138 @@ static void read_entry(struct ledger *ledger) {
     json_decref(ledger->json);
     json_t *json = ledger->json = json_loadb(head.data, head.length, JSON_ALLOW_NUL, NULL);
     ledger->entry = (struct ledger_entry){
+        .stage = stage_in(json),
         .request_id = fields_peek(json, "requestId"),
         .tool_use_id = fields_peek(json, "toolUseId"),
+        .prompt_id = fields_peek(json, "promptId"),
         .plan = plan,
-        .claimed = json_is_true(json_object_get(json, "claimed")),
-        .answered = json_is_true(json_object_get(json, "answered")),
-        .ended = json_is_true(json_object_get(json, "ended")),
-        .applied = json_is_true(json_object_get(json, "applied")),
-        .answered_elsewhere = json_is_true(json_object_get(json, "answeredElsewhere")),
+        .answered_in_dialog = has_flag(json, "answeredElsewhere"),
+        .stopped_turn = has_flag(json, "stoppedTurn"),
+        .sees_every_tool = has_flag(json, "seesEveryTool"),
     };
     planlatch_response_decode_lenient(&ledger->entry.response, json_object_get(json, "response"),
                                       NULL);
 }
 
-bool ledger_lock(struct ledger *ledger, struct planlatch_error *error) {
-    cleanup_descriptor(&ledger->bell);
-    ledger->bell = open(ledger->bell_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
-    if (ledger->bell < 0 || flock(ledger->bell, LOCK_EX) < 0)
-        return fail_on(ledger->bell_path, error);
-    read_entry(ledger);
-    return true;
-}
-
-void ledger_unlock(struct ledger *ledger) {
-    flock(ledger->bell, LOCK_UN);
-}
-
-bool ledger_write(struct ledger *ledger, const struct ledger_entry *entry,
-                  struct planlatch_error *error) {
+static bool write_entry(int fd, const struct ledger_entry *entry) {
     json_auto_t *json =
-        json_pack("{sb sb sb sb so}", "claimed", entry->claimed, "answered", entry->answered,
-                  "ended", entry->ended, "answeredElsewhere", entry->answered_elsewhere, "response",
+        json_pack("{sb sb sb so}", "answeredElsewhere", entry->answered_in_dialog, "stoppedTurn",
+                  entry->stopped_turn, "seesEveryTool", entry->sees_every_tool, "response",
                   planlatch_response_encode(&entry->response));
-    fields_put(json, "applied", json_boolean(entry->applied));
+    for (size_t i = 0; i < COUNT_OF(flag_names); i++)
+        fields_put(json, flag_names[i], json_boolean(flags_of_stage[entry->stage][i]));
     fields_put_text(json, "requestId", entry->request_id);
     fields_put_text(json, "toolUseId", entry->tool_use_id);
+    fields_put_text(json, "promptId", entry->prompt_id);
 
-    struct planlatch_text head;
-    AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &head.length));
-    head.data = line;
-    AUTO_FREE char *draft = alloc_format("%s.new", ledger->path);
-    AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, PRIVATE);
-    if (fd >= 0 && file_write_fd(fd, head) && file_write_fd(fd, entry->plan) &&
-        rename(draft, ledger->path) == 0)
+    size_t length;
+    AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &length));
+    return file_write_fd(fd, (struct planlatch_text){line, length}) &&
+           file_write_fd(fd, entry->plan);
+}
+
+static bool draft_in_place(const char *draft, const struct ledger_entry *entry) {
+    AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, PRIVATE);
+    return fd >= 0 && write_entry(fd, entry);
+}
+
+/* For a runtime folder that is full: a short link takes no block there. */
+static bool draft_as_link(const char *draft, const struct ledger_entry *entry) {
+    AUTO_FREE char *folder = planlatch_fallback_dir(NULL);
+    if (!folder)
+        return false;
+    AUTO_FREE char *target = alloc_format("%s/entry-XXXXXX", folder);
+    AUTO_CLOSE int fd = mkostemp(target, O_CLOEXEC);
+    if (fd < 0)
+        return false;
+    unlink(draft);
+    if (write_entry(fd, entry) && symlink(target, draft) == 0)
         return true;
+    unlink(target);
+    return false;
+}
+
+/* Removes the file that such a link leads to. */
+static void remove_target(const char *path) {
+    char target[PATH_MAX] = "";
+    if (readlink(path, target, sizeof target - 1) > 0)
+        unlink(target);
+}
+
+static bool store_entry(const struct ledger *ledger, struct planlatch_error *error) {
+    AUTO_FREE char *draft = alloc_format("%s.new", ledger->path);
+    if (draft_in_place(draft, &ledger->entry) || draft_as_link(draft, &ledger->entry)) {
+        remove_target(ledger->path);
+        if (rename(draft, ledger->path) == 0)
+            return true;
+    }
     fail_on(ledger->path, error);
+    remove_target(draft);
     unlink(draft);
     return false;
 }
 
-void ledger_ring(const struct ledger *ledger) {
-    int bell = open(ledger->bell_path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
-    cleanup_descriptor(&bell);
+int ledger_listen(const struct ledger *ledger) {
+    return open(ledger->bell_path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+}
+
+/* Closing it rings. */
+static int open_to_ring(const struct ledger *ledger) {
+    return open(ledger->bell_path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
 }
 
 void ledger_remove(const struct ledger *ledger) {
     /* Opened first: once the bell has no name, nobody could ring it for a hook that is arriving. */
-    int bell = open(ledger->bell_path, O_WRONLY | O_NONBLOCK | O_CLOEXEC);
+    int bell = open_to_ring(ledger);
+    remove_target(ledger->path);
     unlink(ledger->path);
     unlink(ledger->bell_path);
     cleanup_descriptor(&bell);
+}
+
+static bool step_under_lock(struct ledger *ledger, struct ledger_event event,
+                            struct ledger_order *order, struct planlatch_error *error) {
+    *order = (struct ledger_order){0};
+    ledger->earlier = ledger->entry = (struct ledger_entry){0};
+    AUTO_CLOSE int lock = ledger_listen(ledger);
+    if (lock < 0)
+        return fail_on(ledger->bell_path, error);
+    while (flock(lock, LOCK_EX) < 0)
+        if (errno != EINTR)
+            return fail_on(ledger->bell_path, error);
+    read_entry(ledger);
+    ledger->earlier = ledger->entry;
+    *order = ledger_step(&ledger->entry, event);
+    if (!order->store || store_entry(ledger, error))
+        return true;
+    /* Or the answer to a plan that has ended would be taken for the next one's. */
+    if (order->ring || event.kind == LEDGER_PLAN_PROPOSED)
+        ledger_remove(ledger);
+    return false;
+}
+
+const struct planlatch_response *ledger_dialog_answer(const struct ledger *ledger,
+                                                      const char *request_id) {
+    const struct ledger_entry *entry = &ledger->entry;
+    bool is_known = entry->answered_in_dialog && planlatch_text_is(entry->request_id, request_id);
+    return is_known ? &entry->response : NULL;
+}
+
+bool ledger_feed(struct ledger *ledger, const char *socket, struct ledger_event event,
+                 struct ledger_order *order, struct planlatch_error *error) {
+    bool stored = step_under_lock(ledger, event, order, error);
+    /* A stop that is not on file cannot hold back the calls that came with the plan. */
+    if (!stored && ledger->entry.stopped_turn && order->report == LEDGER_REPORT_APPLIED)
+        order->report = LEDGER_REPORT_NOTHING;
+
+    const char *id = ledger->earlier.request_id.data;
+    if (order->report == LEDGER_REPORT_CANCEL)
+        tell_cancel(socket, id, ledger_dialog_answer(ledger, id));
+    else if (order->report != LEDGER_REPORT_NOTHING)
+        tell_confirm(socket, id, order->failure);
+    if (order->ring) {
+        int bell = open_to_ring(ledger);
+        cleanup_descriptor(&bell);
+    }
+    return stored;
 }

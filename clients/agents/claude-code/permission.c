@@ -1,112 +1,198 @@
 /* The PermissionRequest hook. It races Claude's own dialog, and Claude does not always tell it when
  * it has lost: after an answer there, the hooks that follow ring the ledger's bell instead. */
+#include "clients/agents/kit/hook.h"
+#include "clients/base/loop.h"
+#include "decision.h"
+#include "dialog_watch.h"
 #include "events.h"
 #include "proto/fields.h"
 #include "proto/support/deadline.h"
-#include "review.h"
-#include "transcript.h"
 
-#include <signal.h>
-#include <sys/signalfd.h>
+/* Claude kills a hook 1.5 s after SIGTERM. SessionEnd is given the first of these times to come,
+ * and the transcript the second. */
+#define SESSION_END_MS 600
+#define LAST_WORD_MS 1200
+#define LOOK_EVERY_MS 100
 
-/* Claude kills a hook 1.5 s after SIGTERM. Its transcript and SessionEnd come well before that. */
-#define LAST_WORD_MS 600
+#define CANNOT_STOP                                                                              \
+    "other calls came with the plan, and the installed hooks could hold them back only by "      \
+    "ending the turn in plan mode; run 'planlatch setup'"
 
-static bool is_current(struct review *review) {
-    bool current = review_lock_if_current(review);
-    ledger_unlock(&review->ledger);
-    return current;
+struct waiting {
+    struct proposal proposal;
+    struct transcript transcript;
+    uv_loop_t loop;
+    struct hook_lifeline lifeline;
+    int bell;
+    struct fd_watch *bell_watch;
+    uv_timer_t last_looks; /* runs from SIGTERM on */
+    int64_t last_word_at;
+
+    json_t *decision;
+    bool is_allowed;
+    struct planlatch_error *error;
+};
+
+static void stop_listening(struct waiting *waiting) {
+    fd_watch_free(TAKE(waiting->bell_watch));
+    cleanup_descriptor(&waiting->bell);
+    waiting->bell = -1;
 }
 
-static void withdraw(struct review *review) {
-    const struct ledger_entry *entry = &review->ledger.entry;
-    bool known = entry->answered_elsewhere && planlatch_text_is(entry->request_id, review->id);
-    polled_asking_cancel(&review->asking, known ? &entry->response : NULL);
+static void withdraw(struct waiting *waiting) {
+    struct proposal *proposal = &waiting->proposal;
+    review_driver_feed(
+        proposal->driver,
+        (struct review_event){.kind = REVIEW_MOVED_ON,
+                              .elsewhere = ledger_dialog_answer(&proposal->ledger, proposal->id)});
 }
 
-static bool transcript_has_rejection(struct transcript *transcript) {
-    json_auto_t *entry = transcript_next(transcript, "\"toolDenialKind\"");
-    return planlatch_text_is(fields_peek(entry, "toolDenialKind"), "user-rejected");
+/* It listens afresh before it looks, so that no ring falls between the two. */
+static void on_bell(void *context) {
+    struct waiting *waiting = context;
+    stop_listening(waiting);
+    waiting->bell = ledger_listen(&waiting->proposal.ledger);
+    if (waiting->bell < 0 || !proposal_is_current(&waiting->proposal)) {
+        withdraw(waiting);
+        return;
+    }
+    waiting->bell_watch = fd_watch_new(&waiting->loop, waiting->bell, on_bell, waiting);
+    fd_watch_set(waiting->bell_watch, POLLHUP);
 }
 
 /* SIGTERM means Esc, "clear context", a closed terminal or a timeout. The middle two are followed
- * by SessionEnd. Esc is followed by nothing, and shows only in the transcript. */
-static void withdraw_on_signal(struct review *review, struct transcript *transcript) {
-    if (transcript->offset)
-        poll(&(struct pollfd){.fd = review->ledger.bell}, 1, LAST_WORD_MS);
-    if (review_lock_if_current(review)) {
-        struct ledger_entry *entry = &review->ledger.entry;
-        entry->ended = true;
-        entry->plan = (struct planlatch_text){0};
-        entry->answered_elsewhere = transcript_has_rejection(transcript);
-        ledger_write(&review->ledger, entry, NULL);
+ * by SessionEnd, which rings. Esc is followed by nothing, and shows only in the transcript. */
+static void on_last_look(uv_timer_t *timer) {
+    static const struct planlatch_response rejection = {0};
+    struct waiting *waiting = timer->data;
+    bool is_rejected = transcript_has_rejection(&waiting->transcript);
+    if (!is_rejected && deadline_left(waiting->last_word_at) > 0)
+        return;
+    proposal_dismiss(&waiting->proposal, is_rejected ? &rejection : NULL);
+    withdraw(waiting);
+}
+
+static bool is_dismissed(const struct waiting *waiting) {
+    return uv_is_active((const uv_handle_t *)&waiting->last_looks);
+}
+
+static void on_dismissal(void *context, enum hook_dismissal dismissal) {
+    struct waiting *waiting = context;
+    if (is_dismissed(waiting))
+        return;
+    if (dismissal == HOOK_ORPHANED) {
+        /* Claude was killed, so no SessionEnd will tidy up. */
+        if (proposal_is_current(&waiting->proposal))
+            ledger_remove(&waiting->proposal.ledger);
+        withdraw(waiting);
+        return;
     }
-    ledger_unlock(&review->ledger);
-    withdraw(review);
+    bool has_transcript = waiting->transcript.offset > 0;
+    waiting->last_word_at = deadline_in(has_transcript ? LAST_WORD_MS : 0);
+    uv_timer_start(&waiting->last_looks, on_last_look, has_transcript ? SESSION_END_MS : 0,
+                   LOOK_EVERY_MS);
 }
 
-/* Claude was killed, so no SessionEnd will tidy up. */
-static void withdraw_for_good(struct review *review) {
-    if (review_lock_if_current(review))
-        ledger_remove(&review->ledger);
-    ledger_unlock(&review->ledger);
-    withdraw(review);
+static void read_text(void *context, const struct planlatch_result *result) {
+    struct waiting *waiting = context;
+    proposal_read_text(&waiting->proposal, result);
 }
 
-static json_t *await_decision(struct review *review, struct transcript *transcript, int signals,
-                              struct planlatch_error *error) {
-    json_t *decision = NULL;
-    while (review->asking.link) {
-        enum {
-            SIGNALS,
-            CLAUDE,
-            BELL,
-            COUNT
-        };
-        struct pollfd others[COUNT] = {[SIGNALS] = {signals, POLLIN, 0},
-                                       [CLAUDE] = {.fd = STDOUT_FILENO},
-                                       [BELL] = {.fd = review->ledger.bell}};
-        enum polled_asking_event event =
-            polled_asking_wait(&review->asking, others, COUNT, DEADLINE_NEVER, error);
-        if (event != POLLED_FAILED)
-            planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "the plan ended with no answer");
+static void asked_again(void *context, struct planlatch_text text) {
+    struct waiting *waiting = context;
+    proposal_asked_again(&waiting->proposal, text);
+}
 
-        if (event == POLLED_ENDED && review->asking.result.state == PLANLATCH_STATE_ANSWERED)
-            decision = review_conclude(review, error);
-        else if (others[SIGNALS].revents)
-            withdraw_on_signal(review, transcript);
-        else if (others[CLAUDE].revents)
-            withdraw_for_good(review);
-        else if (others[BELL].revents && !is_current(review))
-            withdraw(review);
+/* Only PreToolUse can keep the calls that came with a plan from running once it is allowed. */
+static bool cannot_stop(struct proposal *proposal, const struct planlatch_response *response) {
+    const struct ledger_entry *entry = &proposal->ledger.entry;
+    return claude_stops_turn(response) && proposal_is_current(proposal) &&
+           !entry->sees_every_tool && entry->tool_use_id.length &&
+           transcript_has_calls_after(proposal->event, entry->tool_use_id.data);
+}
+
+static void apply(void *context, const struct planlatch_result *result,
+                  struct planlatch_text approved) {
+    struct waiting *waiting = context;
+    struct proposal *proposal = &waiting->proposal;
+    if (is_dismissed(waiting)) {
+        proposal_dismiss(proposal, NULL);
+        withdraw(waiting);
+        return;
     }
-    return decision;
+    const char *failure;
+    if (cannot_stop(proposal, &result->response)) {
+        failure = CANNOT_STOP;
+        waiting->decision = claude_refusal(failure, true);
+        proposal_dismiss(proposal, NULL);
+    } else {
+        failure = proposal_record(proposal, result, approved);
+        waiting->decision = failure ? NULL : claude_decision(result);
+        waiting->is_allowed = !failure && result->response.approved;
+    }
+    review_driver_feed(proposal->driver,
+                       (struct review_event){.kind = failure ? REVIEW_FAILED : REVIEW_HANDED_OVER,
+                                             .reason = failure});
 }
 
-static int catch_stop_signals(void) {
-    sigset_t signals;
-    sigemptyset(&signals);
-    sigaddset(&signals, SIGTERM);
-    sigaddset(&signals, SIGINT);
-    sigaddset(&signals, SIGHUP);
-    int fd = signalfd(-1, &signals, SFD_CLOEXEC);
-    if (fd >= 0)
-        sigprocmask(SIG_BLOCK, &signals, NULL);
-    return fd;
+static void finish(void *context, const char *failure) {
+    struct waiting *waiting = context;
+    if (failure)
+        planlatch_fail(waiting->error, PLANLATCH_ERROR_CONFLICT, "%s", failure);
+    review_driver_free(TAKE(waiting->proposal.driver));
+    stop_listening(waiting);
+    hook_lifeline_stop(&waiting->lifeline);
+    uv_close((uv_handle_t *)&waiting->last_looks, NULL);
+}
+
+/* The dialog has been seen to be up beside the hook for a session's own plan, not a subagent's. */
+static struct asking_limits limits_for(const json_t *event, size_t plan_bytes) {
+    if (fields_peek(event, "agent_id").data)
+        return asking_limits_holding_agent(plan_bytes, ASKING_NO_LIMIT);
+    return asking_limits_beside_dialog();
+}
+
+static void await_decision(struct waiting *waiting) {
+    static const struct review_adapter adapter = {
+        .read_text = read_text, .apply = apply, .asked_again = asked_again, .finish = finish};
+    struct proposal *proposal = &waiting->proposal;
+    waiting->lifeline = (struct hook_lifeline){.listener = on_dismissal, .context = waiting};
+    hook_lifeline_start(&waiting->lifeline, &waiting->loop);
+    uv_timer_init(&waiting->loop, &waiting->last_looks);
+    waiting->last_looks.data = waiting;
+
+    struct planlatch_request request = proposal_request(proposal);
+    struct review_setup setup = {.loop = &waiting->loop,
+                                 .limits = limits_for(proposal->event, request.plan_content.length),
+                                 .adapter = &adapter,
+                                 .context = waiting};
+    proposal_ask(proposal, setup, &request);
+    on_bell(waiting);
+    uv_run(&waiting->loop, UV_RUN_DEFAULT);
+    loop_close(&waiting->loop);
+}
+
+static void waiting_deinit(struct waiting *waiting) {
+    proposal_deinit(&waiting->proposal);
+    transcript_deinit(&waiting->transcript);
 }
 
 bool claude_on_permission_request(struct hook_call *call, struct planlatch_error *error) {
     if (getenv(CLAUDE_HOSTED_VARIABLE))
         return true;
-    AUTO_CLOSE int signals = catch_stop_signals();
-    AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(call->event);
-    CLEANUP(review_deinit) struct review review;
-    if (!review_init(&review, call->socket, call->event, error) || !review_claim(&review, error) ||
-        !review_ask(&review, error))
+    CLEANUP(waiting_deinit)
+    struct waiting waiting = {
+        .transcript = transcript_from_end(call->event), .bell = -1, .error = error};
+    struct proposal *proposal = &waiting.proposal;
+    if (!proposal_init(proposal, call->socket, call->event, error) ||
+        !ledger_open(&proposal->ledger, call->event, true, error) ||
+        !proposal_claim(proposal, (struct planlatch_text){0}, error) ||
+        !loop_open(&waiting.loop, error))
         return false;
-    json_t *decision = await_decision(&review, &transcript, signals, error);
-    if (decision)
-        call->output = json_pack("{s{ss so}}", "hookSpecificOutput", "hookEventName",
-                                 "PermissionRequest", "decision", decision);
-    return decision != NULL;
+    await_decision(&waiting);
+    if (!waiting.decision)
+        return false;
+    call->output = json_pack("{s{ss so}}", "hookSpecificOutput", "hookEventName",
+                             "PermissionRequest", "decision", waiting.decision);
+    return !waiting.is_allowed || dialog_watch_leave(proposal, &waiting.transcript, error);
 }

@@ -1,18 +1,13 @@
 /* The UserPromptSubmit hook. If another hook ends the prompt, no event follows and only the
  * transcript says so. So this leaves a process that reads the transcript until it is clear what
  * became of the prompt, and returns at once itself. */
+#include "clients/agents/kit/hook.h"
 #include "events.h"
+#include "hook.h"
 #include "outcomes.h"
 #include "proto/fields.h"
 #include "proto/support/deadline.h"
-#include "review.h"
 #include "transcript.h"
-
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <signal.h>
-#include <string.h>
 
 #define LOOK_EVERY_MS 100
 #define AFTERMATH_MS 400       /* a kept prompt is written just before its outcome */
@@ -20,9 +15,11 @@
 #define NO_TRANSCRIPT_MS 60000 /* the session may keep none */
 
 struct prompt {
+    const char *socket;
+    struct transcript *transcript;
     struct planlatch_text id;
     int64_t submitted_at;
-    pid_t claude;
+    int64_t deadline, transcript_due;
 };
 
 static bool shows_prompt_went_on(const json_t *entry, const struct prompt *prompt) {
@@ -36,42 +33,35 @@ static bool shows_prompt_went_on(const json_t *entry, const struct prompt *promp
            planlatch_text_equal(fields_peek(entry, "promptId"), prompt->id);
 }
 
-static void watch(const char *socket, struct transcript *transcript, const struct prompt *prompt) {
-    int64_t deadline = deadline_in(LONGEST_MS), transcript_due = deadline_in(NO_TRANSCRIPT_MS);
-    for (bool last_look = false; !last_look;) {
-        poll(NULL, 0, LOOK_EVERY_MS);
-        last_look = deadline_left(deadline) == 0 ||
-                    (kill(prompt->claude, 0) < 0 && errno == ESRCH) ||
-                    (!transcript->offset && deadline_left(transcript_due) == 0);
-        for (json_t *entry; (entry = transcript_next(transcript, "\"uuid\"")); json_decref(entry)) {
-            bool settled =
-                claude_report_outcome(socket, entry) || shows_prompt_went_on(entry, prompt);
-            if (settled && deadline_left(deadline) > AFTERMATH_MS)
-                deadline = deadline_in(AFTERMATH_MS);
-        }
+static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
+    (void)loop;
+    struct prompt *prompt = context;
+    struct transcript *transcript = prompt->transcript;
+    bool is_last_look = deadline_left(prompt->deadline) == 0 || claude == AGENT_GONE ||
+                        (!transcript->offset && deadline_left(prompt->transcript_due) == 0);
+    for (json_t *entry; (entry = transcript_next(transcript, "\"uuid\"")); json_decref(entry)) {
+        bool settled =
+            claude_report_outcome(prompt->socket, entry) || shows_prompt_went_on(entry, prompt);
+        if (settled && deadline_left(prompt->deadline) > AFTERMATH_MS)
+            prompt->deadline = deadline_in(AFTERMATH_MS);
     }
-}
-
-/* Claude waits until a hook's output is closed, and may signal its process group. */
-static void detach(void) {
-    setsid();
-    AUTO_CLOSE int nothing = open("/dev/null", O_RDWR);
-    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
-        dup2(nothing, fd);
+    return !is_last_look;
 }
 
 bool claude_on_user_prompt_submit(struct hook_call *call, struct planlatch_error *error) {
     /* Taken before this hook returns, and so before Claude can write the outcome. */
     AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(call->event);
-    const char *claude = getenv("CLAUDE_PID");
-    struct prompt prompt = {fields_peek(call->event, "prompt_id"), planlatch_time_now(),
-                            claude ? (pid_t)strtol(claude, NULL, 10) : getppid()};
     if (!transcript.path || getenv(CLAUDE_HOSTED_VARIABLE))
         return true;
-    pid_t child = fork();
-    if (child == 0) {
-        detach();
-        watch(call->socket, &transcript, &prompt);
-    }
-    return child >= 0 || planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "fork: %s", strerror(errno));
+    struct prompt prompt = {
+        .socket = call->socket,
+        .transcript = &transcript,
+        .id = fields_peek(call->event, "prompt_id"),
+        .submitted_at = planlatch_time_now(),
+        .deadline = deadline_in(LONGEST_MS),
+        .transcript_due = deadline_in(NO_TRANSCRIPT_MS),
+    };
+    pid_t claude = claude_process();
+    return hook_leave_follower(
+        &(struct hook_follower){claude ? claude : getppid(), LOOK_EVERY_MS, look, &prompt}, error);
 }

@@ -92,10 +92,12 @@ bool claude_check(const char *folder, struct planlatch_error *error) {
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                               "disableAllHooks is set in %s; remove it", file.path);
     json_auto_t *trial = json_pack("{ss}", "session_id", "doctor");
-    AUTO_LEDGER struct ledger ledger = LEDGER_INIT;
+    AUTO_LEDGER struct ledger ledger = {0};
     if (!ledger_open(&ledger, trial, true, error))
         return false;
-    bool writable = ledger_write(&ledger, &ledger.entry, error);
+    struct ledger_order order;
+    bool writable =
+        ledger_feed(&ledger, NULL, (struct ledger_event){.kind = LEDGER_PLAN_DRAFTED}, &order, error);
     ledger_remove(&ledger);
     return writable;
 }

@@ -44,3 +44,34 @@ json_t *transcript_next(struct transcript *transcript, const char *needle) {
             return entry;
     }
 }
+
+bool transcript_has_rejection(struct transcript *transcript) {
+    for (;;) {
+        json_auto_t *entry = transcript_next(transcript, "\"toolDenialKind\"");
+        if (!entry)
+            return false;
+        if (planlatch_text_is(fields_peek(entry, "toolDenialKind"), "user-rejected"))
+            return true;
+    }
+}
+
+bool transcript_has_calls_after(const json_t *event, const char *tool_use_id) {
+    AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(event);
+    transcript.offset = 0;
+    bool is_past_it = false;
+    for (;;) {
+        json_auto_t *entry = transcript_next(&transcript, is_past_it ? "\"tool_use\"" : tool_use_id);
+        if (!entry)
+            return false;
+        size_t i;
+        const json_t *block;
+        json_array_foreach (json_object_get(json_object_get(entry, "message"), "content"), i, block) {
+            if (!planlatch_text_is(fields_peek(block, "type"), "tool_use"))
+                continue;
+            if (planlatch_text_is(fields_peek(block, "id"), tool_use_id))
+                is_past_it = true;
+            else if (is_past_it)
+                return true;
+        }
+    }
+}

@@ -20,3 +20,9 @@ void transcript_deinit(struct transcript *transcript);
 /* The next entry written since, among those whose line holds `needle`; NULL if there is none yet.
  */
 json_t *transcript_next(struct transcript *transcript, const char *needle);
+
+/* Whether the entries written since include one for a tool call that the person turned down. */
+bool transcript_has_rejection(struct transcript *transcript);
+
+/* Whether the model has made other tool calls after that one. It reads the whole transcript. */
+bool transcript_has_calls_after(const json_t *event, const char *tool_use_id);

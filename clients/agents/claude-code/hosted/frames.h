@@ -1,7 +1,7 @@
 /* The frames that planlatch itself puts into the pipe. */
 #pragma once
 
-#include "stream.h"
+#include "clients/agents/kit/stream.h"
 
 /* Takes over the frame. */
 void frame_send(struct stream *stream, json_t *frame);

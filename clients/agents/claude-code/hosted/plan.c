@@ -1,15 +1,143 @@
 #include "plan.h"
 
 #include "clients/agents/claude-code/decision.h"
+#include "clients/agents/claude-code/outcomes.h"
 #include "clients/agents/kit/tell.h"
 #include "frames.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/support/deadline.h"
 
 /* A hosted Claude has no dialog to fall back on. So once the daemon has been away for longer than a
  * restart takes, the host is asked as well. */
 #define HAND_OVER_MS 30000
+
+static json_t *request_id_of(const struct hosted_plan *plan) {
+    return json_object_get(plan->frame, "request_id");
+}
+
+static struct planlatch_text tool_use_id_of(const struct hosted_plan *plan) {
+    return fields_peek(json_object_get(plan->frame, "request"), "tool_use_id");
+}
+
+struct hosted_plan *hosted_plan_in_stage(const struct relay *relay, enum hosted_stage stage) {
+    struct hosted_plan *plan = LIST_FIRST(&relay->plans);
+    while (plan && plan->stage != stage)
+        plan = LIST_NEXT(plan, siblings);
+    return plan;
+}
+
+struct hosted_plan *hosted_plan_asked_as(const struct relay *relay, const json_t *request_id) {
+    struct hosted_plan *plan = LIST_FIRST(&relay->plans);
+    while (plan && (plan->stage != HOSTED_ASKING || !json_equal(request_id_of(plan), request_id)))
+        plan = LIST_NEXT(plan, siblings);
+    return plan;
+}
+
+void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision) {
+    struct planlatch_response elsewhere = {
+        .approved = planlatch_text_is(fields_peek(host_decision, "behavior"), "allow"),
+        .feedback = fields_peek(host_decision, "message"),
+    };
+    bool was_asking = plan->stage == HOSTED_ASKING;
+    plan->stage = HOSTED_OVER;
+    if (was_asking)
+        review_driver_feed(plan->proposal.driver,
+                           (struct review_event){.kind = REVIEW_MOVED_ON,
+                                                 .elsewhere = host_decision ? &elsewhere : NULL});
+    LIST_REMOVE(plan, siblings);
+    proposal_deinit(&plan->proposal);
+    buffer_deinit(&plan->line);
+    buffer_deinit(&plan->approved);
+    json_decref(plan->frame);
+    json_decref(plan->event);
+    free(plan);
+}
+
+static void hand_over(void *context) {
+    struct hosted_plan *plan = context;
+    if (!plan->host_has_it)
+        stream_insert(&plan->relay->proxy.to_host, buffer_text(&plan->line));
+    plan->host_has_it = true;
+}
+
+/* Takes over the decision. */
+static void answer_claude(const struct hosted_plan *plan, json_t *decision) {
+    struct relay *relay = plan->relay;
+    models_send_after(&relay->models, &relay->proxy.to_agent,
+                      json_pack("{ss s{ss sO so}}", "type", "control_response", "response",
+                                "subtype", "success", "request_id", request_id_of(plan), "response",
+                                decision));
+    if (plan->host_has_it)
+        frame_send(&relay->proxy.to_host, json_pack("{ss sO}", "type", "control_cancel_request",
+                                                    "request_id", request_id_of(plan)));
+}
+
+static void read_text(void *context, const struct planlatch_result *result) {
+    struct hosted_plan *plan = context;
+    plan->person_answered = true;
+    proposal_read_text(&plan->proposal, result);
+}
+
+static void asked_again(void *context, struct planlatch_text text) {
+    struct hosted_plan *plan = context;
+    plan->person_answered = false;
+    proposal_asked_again(&plan->proposal, text);
+}
+
+/* With no hook, the plan is the only text that is sure to reach the model with the approval. */
+static void put_notes_in_plan(struct buffer *text, const struct planlatch_response *response,
+                              json_t *decision) {
+    size_t plan_length = text->length;
+    claude_add_notes(text, response);
+    if (text->length > plan_length)
+        fields_put_text(json_object_get(decision, "updatedInput"), "plan", buffer_text(text));
+}
+
+static void apply(void *context, const struct planlatch_result *result,
+                  struct planlatch_text approved) {
+    struct hosted_plan *plan = context;
+    struct relay *relay = plan->relay;
+    const struct planlatch_response *response = &result->response;
+    plan->person_answered = true;
+    const char *failure = proposal_record(&plan->proposal, result, approved);
+    if (failure) {
+        review_driver_feed(plan->proposal.driver,
+                           (struct review_event){.kind = REVIEW_FAILED, .reason = failure});
+        return;
+    }
+    json_t *decision = claude_decision(result);
+    bool hook_follows = response->approved && proposal_has_ledger(&plan->proposal);
+    if (response->approved) {
+        /* Ahead of the approval, since the very next model call implements. */
+        relay->models.planning = false;
+        models_apply(&relay->models, &relay->proxy.to_agent);
+    }
+    if (response->approved && !hook_follows) {
+        buffer_add(&plan->approved, approved);
+        put_notes_in_plan(&plan->approved, response, decision);
+    }
+    answer_claude(plan, decision);
+    if (!hook_follows) {
+        plan->stage = HOSTED_CONFIRMING;
+        return;
+    }
+    if (response->defer_implementation == PLANLATCH_TRUE)
+        plan->stage = HOSTED_DEFERRED;
+    review_driver_feed(plan->proposal.driver, (struct review_event){.kind = REVIEW_HANDED_OVER});
+}
+
+static void finish(void *context, const char *failure) {
+    struct hosted_plan *plan = context;
+    if (plan->stage == HOSTED_DEFERRED || plan->stage == HOSTED_OVER)
+        return;
+    /* A host may approve anything, so it never decides in the place of a person who has. */
+    if (failure && plan->stage == HOSTED_ASKING && plan->person_answered)
+        answer_claude(plan, claude_refusal(failure, false));
+    else if (failure && plan->stage == HOSTED_ASKING)
+        hand_over(plan);
+    plan->stage = HOSTED_OVER;
+    hosted_plan_end(plan, NULL);
+}
 
 static json_t *event_of(const struct relay *relay, const json_t *request) {
     return json_pack(
@@ -20,134 +148,112 @@ static json_t *event_of(const struct relay *relay, const json_t *request) {
 }
 
 /* canDefer then follows from the two configurations. */
-static void describe_models(struct hosted_plan *plan, const struct models *models) {
+static void describe_models(struct planlatch_request *request, const struct models *models) {
     if (!models->switched)
         return;
-    /* A copy: the host may name another model while the plan waits. */
-    fields_put(plan->event, "session_model", json_string(models->session_model));
-    struct planlatch_request *request = &plan->review.request;
     request->model = planlatch_text_of(models->plan_model);
     request->plan_config =
         (struct planlatch_model_config){.present = true, .model = request->model};
     request->session_config = (struct planlatch_model_config){
-        .present = true, .model = fields_peek(plan->event, "session_model")};
+        .present = true, .model = planlatch_text_of(models->session_model)};
+}
+
+static bool ask(struct hosted_plan *plan) {
+    static const struct review_adapter adapter = {read_text, apply, asked_again, hand_over, finish};
+    struct proposal *proposal = &plan->proposal;
+    struct relay *relay = plan->relay;
+    if (!proposal_init(proposal, relay->socket, plan->event, NULL))
+        return false;
+    struct planlatch_request request = proposal_request(proposal);
+    /* A PreToolUse hook that ran for this very call shows that PostToolUse will too. */
+    if (!tool_use_id_of(plan).data || !ledger_open(&proposal->ledger, plan->event, false, NULL) ||
+        !proposal_claim(proposal, tool_use_id_of(plan), NULL)) {
+        ledger_deinit(&proposal->ledger);
+        claude_offer_without_hooks(&request);
+    }
+    describe_models(&request, &relay->models);
+    struct review_setup setup = {
+        .loop = &relay->proxy.loop,
+        .limits = asking_limits_holding_agent(request.plan_content.length, HAND_OVER_MS),
+        .adapter = &adapter,
+        .context = plan};
+    proposal_ask(proposal, setup, &request);
+    return review_driver_is_asking(proposal->driver);
+}
+
+static struct hosted_plan *plan_of_agent(const struct relay *relay, struct planlatch_text agent_id) {
+    struct hosted_plan *plan = LIST_FIRST(&relay->plans);
+    while (plan && !planlatch_text_equal(fields_peek(plan->event, "agent_id"), agent_id))
+        plan = LIST_NEXT(plan, siblings);
+    return plan;
 }
 
 bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text line) {
     const json_t *request = json_object_get(frame, "request");
-    struct hosted_plan *plan = relay->plan = alloc_zeroed(1, sizeof *plan);
-    plan->frame = json_incref(frame);
-    plan->event = event_of(relay, request);
-    plan->hand_over_at = DEADLINE_NEVER;
+    struct hosted_plan *earlier = plan_of_agent(relay, fields_peek(request, "agent_id"));
+    if (earlier && earlier->stage != HOSTED_CONFIRMING)
+        return false;
+    if (earlier)
+        hosted_plan_end(earlier, NULL);
+
+    struct hosted_plan *plan = alloc_zeroed(1, sizeof *plan);
+    *plan = (struct hosted_plan){.relay = relay,
+                                 .stage = HOSTED_OVER,
+                                 .frame = json_incref(frame),
+                                 .event = event_of(relay, request)};
+    LIST_INSERT_HEAD(&relay->plans, plan, siblings);
+    if (!ask(plan)) {
+        hosted_plan_end(plan, NULL);
+        return false;
+    }
+    plan->stage = HOSTED_ASKING;
     buffer_add(&plan->line, line);
-
-    struct planlatch_error unused;
-    if (review_init(&plan->review, relay->socket, plan->event, &unused) &&
-        review_claim_if_hooked(&plan->review, fields_peek(request, "tool_use_id"), &unused)) {
-        describe_models(plan, &relay->models);
-        if (review_ask(&plan->review, &unused))
-            return true;
-    }
-    hosted_plan_end(relay, NULL);
-    return false;
+    return true;
 }
 
-bool hosted_plan_has_id(const struct relay *relay, const json_t *request_id) {
-    return relay->plan && json_equal(json_object_get(relay->plan->frame, "request_id"), request_id);
+static const json_t *result_in(const json_t *frame, struct planlatch_text tool_use_id) {
+    size_t i;
+    const json_t *block;
+    json_array_foreach (json_object_get(json_object_get(frame, "message"), "content"), i, block)
+        if (planlatch_text_is(fields_peek(block, "type"), "tool_result") &&
+            planlatch_text_equal(fields_peek(block, "tool_use_id"), tool_use_id))
+            return block;
+    return NULL;
 }
 
-void hosted_plan_end(struct relay *relay, const json_t *host_decision) {
-    AUTO_FREE struct hosted_plan *plan = TAKE(relay->plan);
-    if (!plan)
+static void confirm(struct hosted_plan *plan, struct planlatch_text line) {
+    struct planlatch_text tool_use_id = tool_use_id_of(plan);
+    if (!tool_use_id.length || !claude_frame_has(line, tool_use_id.data))
         return;
-    struct planlatch_response elsewhere = {
-        .approved = planlatch_text_is(fields_peek(host_decision, "behavior"), "allow"),
-        .feedback = fields_peek(host_decision, "message"),
-    };
-    polled_asking_cancel(&plan->review.asking, host_decision ? &elsewhere : NULL);
-    review_deinit(&plan->review);
-    buffer_deinit(&plan->line);
-    json_decref(plan->frame);
-    json_decref(plan->event);
+    json_auto_t *frame = claude_parse_frame(line);
+    const json_t *result = result_in(frame, tool_use_id);
+    if (!result)
+        return;
+    bool has_run = !json_is_true(json_object_get(result, "is_error"));
+    bool is_approved = plan->approved.length > 0;
+    struct planlatch_text read = fields_peek(json_object_get(frame, "tool_use_result"), "plan");
+    struct review_event effect = {.kind = REVIEW_APPLIED};
+    if (has_run != is_approved)
+        effect.kind = REVIEW_MOVED_ON;
+    else if (has_run && read.data && !review_same_text(read, buffer_text(&plan->approved)))
+        effect = (struct review_event){.kind = REVIEW_FAILED, .reason = TELL_PLAN_CHANGED};
+    review_driver_feed(plan->proposal.driver, effect);
 }
 
-static void hand_over(struct relay *relay) {
-    struct hosted_plan *plan = relay->plan;
-    if (!plan->host_has_it)
-        stream_insert(&relay->to_host, buffer_text(&plan->line));
-    plan->host_has_it = true;
-    plan->hand_over_at = DEADLINE_NEVER;
-}
-
-/* With no hook, the plan is the only text that is sure to reach the model with the approval. */
-static void put_notes_in_plan(json_t *decision, const struct review *review) {
-    const struct planlatch_result *result = &review->asking.result;
-    AUTO_BUFFER struct buffer text = {0};
-    buffer_add(&text, claude_approved_text(result, review->request.plan_content));
-    size_t plan_length = text.length;
-    claude_add_notes(&text, &result->response);
-    if (text.length > plan_length)
-        fields_put_text(json_object_get(decision, "updatedInput"), "plan", buffer_text(&text));
-}
-
-/* Takes over the decision. */
-static void answer_claude(struct relay *relay, json_t *decision) {
-    struct hosted_plan *plan = relay->plan;
-    const struct planlatch_response *response = &plan->review.asking.result.response;
-    json_t *request_id = json_object_get(plan->frame, "request_id");
-    bool hook_follows = response->approved && review_has_ledger(&plan->review);
-    plan->deferred = hook_follows && response->defer_implementation == PLANLATCH_TRUE;
-
-    if (response->approved) {
-        /* Ahead of the approval, since the very next model call implements. */
-        relay->models.planning = false;
-        models_apply(&relay->models, &relay->to_claude);
-    }
-    if (response->approved && !hook_follows)
-        put_notes_in_plan(decision, &plan->review);
-    models_send_after(&relay->models, &relay->to_claude,
-                      json_pack("{ss s{ss sO so}}", "type", "control_response", "response",
-                                "subtype", "success", "request_id", request_id, "response",
-                                decision));
-    if (plan->host_has_it)
-        frame_send(&relay->to_host, json_pack("{ss sO}", "type", "control_cancel_request",
-                                              "request_id", request_id));
-    if (!hook_follows)
-        tell_confirm(relay->socket, plan->review.id, NULL);
-    if (!plan->deferred)
-        hosted_plan_end(relay, NULL);
-}
-
-void hosted_plan_advance(struct relay *relay, enum polled_asking_event event) {
-    struct hosted_plan *plan = relay->plan;
-    struct polled_asking *asking = &plan->review.asking;
-    struct planlatch_error unused;
-    json_t *decision = event == POLLED_ENDED && asking->result.state == PLANLATCH_STATE_ANSWERED
-                           ? review_conclude(&plan->review, &unused)
-                           : NULL;
-    if (decision) {
-        plan->hand_over_at = DEADLINE_NEVER;
-        answer_claude(relay, decision);
-    } else if (!asking->link) {
-        hand_over(relay);
-        hosted_plan_end(relay, NULL);
-    } else if (event == POLLED_LOST) {
-        plan->hand_over_at = deadline_in(HAND_OVER_MS);
-    } else if (event == POLLED_STORED) {
-        plan->hand_over_at = DEADLINE_NEVER;
-    } else if (deadline_left(plan->hand_over_at) == 0) {
-        hand_over(relay);
+void hosted_plans_confirm(struct relay *relay, struct planlatch_text line) {
+    for (struct hosted_plan *plan = LIST_FIRST(&relay->plans), *next; plan; plan = next) {
+        next = LIST_NEXT(plan, siblings);
+        if (plan->stage == HOSTED_CONFIRMING)
+            confirm(plan, line);
     }
 }
 
-bool hosted_plan_implement(struct relay *relay) {
+bool hosted_plan_implement(struct hosted_plan *plan) {
+    struct stream *to_claude = &plan->relay->proxy.to_agent;
     /* PostToolUse has compared what Claude read with what was approved. */
-    struct review *review = &relay->plan->review;
-    bool applied = ledger_lock(&review->ledger, NULL) && review->ledger.entry.applied &&
-                   planlatch_text_is(review->ledger.entry.request_id, review->id) &&
-                   relay->to_claude.to >= 0;
-    hosted_plan_end(relay, NULL);
-    if (applied)
-        frame_send_prompt(&relay->to_claude, planlatch_text_of("Implement the approved plan."));
-    return applied;
+    bool starts = proposal_was_applied(&plan->proposal) && to_claude->to >= 0;
+    hosted_plan_end(plan, NULL);
+    if (starts)
+        frame_send_prompt(to_claude, planlatch_text_of("Implement the approved plan."));
+    return starts;
 }

@@ -1,19 +1,40 @@
-/* A hosted Claude's plan request, from the frame that asks to the turn that implements. */
+/* A hosted Claude's plan request, from the frame that asks to the effect of the answer. */
 #pragma once
 
+#include "clients/agents/claude-code/proposal.h"
 #include "relay.h"
+
+enum hosted_stage {
+    HOSTED_ASKING,     /* Claude waits */
+    HOSTED_CONFIRMING, /* it has been answered, and the tool's result will show the effect */
+    HOSTED_DEFERRED,   /* approved, and to be implemented once this turn has ended */
+    HOSTED_OVER,
+};
+
+struct hosted_plan {
+    LIST_ENTRY(hosted_plan) siblings;
+    struct relay *relay;
+    enum hosted_stage stage;
+    struct proposal proposal;
+    struct buffer line; /* as Claude sent it */
+    json_t *frame, *event;
+    bool host_has_it;
+    bool person_answered;   /* the text that is now in review */
+    struct buffer approved; /* while CONFIRMING, what Claude should read; empty for a rejection */
+};
 
 /* True if the plan went to the inbox, so that the host is not to be asked. */
 bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text line);
 
-/* Deals with an event of the plan's `asking`. */
-void hosted_plan_advance(struct relay *relay, enum polled_asking_event event);
+/* These give NULL if there is none. */
+struct hosted_plan *hosted_plan_in_stage(const struct relay *relay, enum hosted_stage stage);
+struct hosted_plan *hosted_plan_asked_as(const struct relay *relay, const json_t *request_id);
 
-/* Whether a control request's id is the plan's. */
-bool hosted_plan_has_id(const struct relay *relay, const json_t *request_id);
+/* Takes the plan out of the inbox if it is still there, and frees it. `host_decision` may be NULL. */
+void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision);
 
-/* Takes the plan out of the inbox, if there is one. `host_decision` may be NULL. */
-void hosted_plan_end(struct relay *relay, const json_t *host_decision);
+/* Looks in a line from Claude for the effect of an answer. */
+void hosted_plans_confirm(struct relay *relay, struct planlatch_text line);
 
-/* At the end of a deferred plan's turn. True if the implementing turn has been started. */
-bool hosted_plan_implement(struct relay *relay);
+/* Ends a deferred plan, at the end of its turn. True if the implementing turn has been started. */
+bool hosted_plan_implement(struct hosted_plan *plan);

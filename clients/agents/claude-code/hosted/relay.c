@@ -1,16 +1,15 @@
 #include "relay.h"
 
 #include "clients/agents/claude-code/decision.h"
+#include "clients/agents/claude-code/events.h"
 #include "clients/agents/claude-code/outcomes.h"
+#include "clients/base/program.h"
 #include "plan.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 
 static bool is(const json_t *object, const char *name, const char *value) {
     return planlatch_text_is(fields_peek(object, name), value);
-}
-
-static bool is_deferring(const struct relay *relay) {
-    return relay->plan && relay->plan->deferred;
 }
 
 /* Claude writes `type` first in control frames. True while the head does not rule that out. */
@@ -25,12 +24,12 @@ static bool may_be_control_frame(struct planlatch_text head) {
 static enum stream_hold decide_from_claude(void *context, struct planlatch_text head,
                                            bool whole_head) {
     const struct relay *relay = context;
-    if (is_deferring(relay))
+    if (hosted_plan_in_stage(relay, HOSTED_DEFERRED))
         return STREAM_HOLD; /* a result frame has its type near its end */
     if (!whole_head)
         return may_be_control_frame(head) ? STREAM_UNDECIDED : STREAM_PASS;
     bool wanted = claude_frame_has(head, "\"" CLAUDE_PLAN_TOOL "\"") ||
-                  (relay->plan && claude_frame_has(head, "\"control_cancel_request\"")) ||
+                  (!LIST_EMPTY(&relay->plans) && claude_frame_has(head, "\"control_cancel_request\"")) ||
                   (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
     return wanted && claude_frame_has(head, "\"control_") ? STREAM_HOLD : STREAM_PASS;
 }
@@ -40,21 +39,21 @@ static bool take_held_frame(struct relay *relay, json_t *frame, struct planlatch
     const json_t *request = json_object_get(frame, "request");
     if (is(frame, "type", "control_request") && is(request, "subtype", "can_use_tool") &&
         is(request, "tool_name", CLAUDE_PLAN_TOOL))
-        return relay->plan || relay->to_claude.from < 0 || !json_object_get(frame, "request_id") ||
+        return relay->proxy.to_agent.from < 0 || !json_object_get(frame, "request_id") ||
                !hosted_plan_begin(relay, frame, line);
 
-    if (is(frame, "type", "control_cancel_request") &&
-        hosted_plan_has_id(relay, json_object_get(frame, "request_id"))) {
-        bool host_has_it = relay->plan->host_has_it;
-        hosted_plan_end(relay, NULL);
+    struct hosted_plan *asked = hosted_plan_asked_as(relay, json_object_get(frame, "request_id"));
+    if (asked && is(frame, "type", "control_cancel_request")) {
+        bool host_has_it = asked->host_has_it;
+        hosted_plan_end(asked, NULL);
         return host_has_it;
     }
     if (is(frame, "type", "control_response"))
-        return !models_take_reply(&relay->models, &relay->to_claude,
+        return !models_take_reply(&relay->models, &relay->proxy.to_agent,
                                   json_object_get(frame, "response"));
-    /* A host takes the first result for the end of its prompt, so it gets only the second turn's.
-     */
-    return !(is(frame, "type", "result") && is_deferring(relay) && hosted_plan_implement(relay));
+    /* A host takes the first result for the end of its prompt, so it gets only the second. */
+    struct hosted_plan *deferred = hosted_plan_in_stage(relay, HOSTED_DEFERRED);
+    return !(deferred && is(frame, "type", "result") && hosted_plan_implement(deferred));
 }
 
 /* Init frames, and the status frames of a change of mode. */
@@ -67,7 +66,7 @@ static void follow_session(struct relay *relay, struct planlatch_text line) {
         relay->session = json_incref(frame);
     }
     relay->models.planning = is(frame, "permissionMode", "plan");
-    models_apply(&relay->models, &relay->to_claude);
+    models_apply(&relay->models, &relay->proxy.to_agent);
 }
 
 static bool on_line_from_claude(void *context, struct planlatch_text line, bool held) {
@@ -76,6 +75,7 @@ static bool on_line_from_claude(void *context, struct planlatch_text line, bool 
     struct planlatch_text head = {line.data, line.length < 64 ? line.length : 64};
     if (claude_frame_has(head, "\"system\"") && claude_frame_has(line, "\"permissionMode\""))
         follow_session(relay, line);
+    hosted_plans_confirm(relay, line);
     json_auto_t *frame = held ? claude_parse_frame(line) : NULL;
     return !frame || take_held_frame(relay, frame, line);
 }
@@ -93,7 +93,7 @@ static enum stream_hold decide_from_host(void *context, struct planlatch_text he
 
 static bool on_line_from_host(void *context, struct planlatch_text line, bool held) {
     struct relay *relay = context;
-    bool wanted = held || (relay->plan && relay->plan->host_has_it) ||
+    bool wanted = held || (hosted_plan_in_stage(relay, HOSTED_ASKING) && claude_frame_has(line, "\"control_response\"")) ||
                   (relay->models.plan_model && claude_frame_has(line, "\"set_model\""));
     json_auto_t *frame = wanted ? claude_parse_frame(line) : NULL;
     const json_t *request = json_object_get(frame, "request");
@@ -101,43 +101,63 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
 
     /* After the host's own set-up, and ahead of its first prompt. */
     if (held && is(frame, "type", "user"))
-        models_apply(&relay->models, &relay->to_claude);
+        models_apply(&relay->models, &relay->proxy.to_agent);
     if (is(request, "subtype", "set_model")) {
         models_set_session(&relay->models, fields_peek(request, "model"));
         relay->models.switched = false;
     }
-    if (hosted_plan_has_id(relay, json_object_get(response, "request_id")) && !is_deferring(relay))
-        hosted_plan_end(relay, json_object_get(response, "response"));
+    struct hosted_plan *asked = hosted_plan_asked_as(relay, json_object_get(response, "request_id"));
+    if (asked)
+        hosted_plan_end(asked, json_object_get(response, "response"));
     return true;
 }
 
-void relay_init(struct relay *relay) {
-    relay->to_host.owner = (struct stream_owner){relay, decide_from_claude, on_line_from_claude};
-    relay->to_claude.owner = (struct stream_owner){relay, decide_from_host, on_line_from_host};
-    relay->outcomes = json_array();
+/* Notes, exit_only and deferring need hooks, which the host's settings need not have. A plugin that
+ * is named in the environment adds them, and leaves the command line as it is. */
+static void prepare_environment(void *context) {
+    static const char variable[] = "CLAUDE_CODE_PLUGIN_DIRS";
+    const struct relay *relay = context;
+    setenv(CLAUDE_HOSTED_VARIABLE, "1", 1);
+    if (relay->socket)
+        setenv("PLANLATCH_SOCKET", relay->socket, 1);
+    AUTO_FREE char *plugin = program_data_path("claude-code");
+    const char *others = getenv(variable);
+    AUTO_FREE char *folders =
+        alloc_format("%s%s%s", others ? others : "", others ? ":" : "", plugin);
+    if (access(plugin, R_OK) == 0)
+        setenv(variable, folders, 1);
 }
 
-void relay_deinit(struct relay *relay) {
-    hosted_plan_end(relay, NULL);
+static void end_plans(struct relay *relay, enum hosted_stage stage) {
+    for (struct hosted_plan *plan; (plan = hosted_plan_in_stage(relay, stage));)
+        hosted_plan_end(plan, NULL);
+}
+
+static void before_wait(void *context) {
+    struct relay *relay = context;
     claude_report_outcomes(relay->socket, relay->outcomes);
-    stream_deinit(&relay->to_claude);
-    stream_deinit(&relay->to_host);
+    /* With its input closed, Claude gives a plan up, and could hear neither answer nor prompt. */
+    if (relay->proxy.to_agent.from < 0) {
+        end_plans(relay, HOSTED_ASKING);
+        end_plans(relay, HOSTED_DEFERRED);
+    }
+}
+
+static void finish(void *context) {
+    struct relay *relay = context;
+    end_plans(relay, HOSTED_CONFIRMING);
     models_deinit(&relay->models);
     json_decref(relay->session);
     json_decref(relay->outcomes);
 }
 
-void relay_wait(struct relay *relay, struct pollfd *others, size_t count) {
-    claude_report_outcomes(relay->socket, relay->outcomes);
-    /* With its input closed, Claude gives the plan up, and could not hear an answer. */
-    if (relay->to_claude.from < 0)
-        hosted_plan_end(relay, NULL);
-    if (!relay->plan || relay->plan->deferred) {
-        poll(others, count, -1);
-        return;
-    }
-    struct planlatch_error unused;
-    struct hosted_plan *plan = relay->plan;
-    hosted_plan_advance(relay, polled_asking_wait(&plan->review.asking, others, count,
-                                                  plan->hand_over_at, &unused));
+void relay_init(struct relay *relay) {
+    static const struct proxy_adapter adapter = {prepare_environment, before_wait, finish};
+    relay->proxy = (struct proxy){
+        .adapter = &adapter,
+        .context = relay,
+        .to_agent.owner = {relay, decide_from_host, on_line_from_host},
+        .to_host.owner = {relay, decide_from_claude, on_line_from_claude},
+    };
+    relay->outcomes = json_array();
 }

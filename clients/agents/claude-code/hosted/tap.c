@@ -1,26 +1,31 @@
 #include "hosted.h"
 
 #include "clients/agents/claude-code/outcomes.h"
-#include "stream.h"
+#include "clients/agents/kit/proxy.h"
+
+struct tap {
+    const char *socket;
+    json_t *outcomes; /* frames to report, once they have been passed on */
+};
 
 static bool note_outcome(void *context, struct planlatch_text line, bool held) {
     (void)held;
-    json_array_append_new(context, claude_outcome_frame(line));
+    const struct tap *tap = context;
+    json_array_append_new(tap->outcomes, claude_outcome_frame(line));
     return true;
 }
 
+static void report_outcomes(void *context) {
+    const struct tap *tap = context;
+    claude_report_outcomes(tap->socket, tap->outcomes);
+}
+
 int claude_tap(const char *socket) {
+    static const struct proxy_adapter adapter = {.before_wait = report_outcomes};
     json_auto_t *outcomes = json_array();
-    CLEANUP(stream_deinit)
-    struct stream stream =
-        stream_of(STDIN_FILENO, STDOUT_FILENO,
-                  (struct stream_owner){.context = outcomes, .line = note_outcome});
-    while (stream.to >= 0) {
-        if (!stream_pump(&stream)) {
-            struct pollfd ready = stream_pollfd(&stream);
-            poll(&ready, 1, -1);
-        }
-        claude_report_outcomes(socket, outcomes);
-    }
-    return stream.failed ? EXIT_FAILURE : EXIT_SUCCESS;
+    struct tap tap = {socket, outcomes};
+    struct proxy proxy = {.adapter = &adapter,
+                          .context = &tap,
+                          .to_host.owner = {.context = &tap, .line = note_outcome}};
+    return proxy_tap(&proxy);
 }

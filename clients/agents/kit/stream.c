@@ -7,10 +7,6 @@
 #define READ_BYTES 65536
 #define KEPT_CAPACITY (4 * READ_BYTES)
 
-struct stream stream_of(int from, int to, struct stream_owner owner) {
-    return (struct stream){.from = from, .to = to, .owner = owner};
-}
-
 void stream_deinit(struct stream *stream) {
     buffer_deinit(&stream->line);
     buffer_deinit(&stream->output);
@@ -83,9 +79,8 @@ void stream_feed(struct stream *stream, struct planlatch_text bytes) {
     }
 }
 
-struct pollfd stream_pollfd(const struct stream *stream) {
-    return stream->output.length ? (struct pollfd){stream->to, POLLOUT, 0}
-                                 : (struct pollfd){stream->from, POLLIN, 0};
+bool stream_has_output(const struct stream *stream) {
+    return stream->output.length > 0;
 }
 
 void stream_end_input(struct stream *stream) {

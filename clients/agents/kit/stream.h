@@ -1,10 +1,8 @@
-/* One direction of stream-json, from one descriptor to another. Bytes pass as soon as they come,
+/* One direction of a proxy: lines, from one descriptor to another. Bytes pass as soon as they come,
  * except those of a line that the owner asks to hold back until it has seen all of it. */
 #pragma once
 
 #include "clients/base/buffer.h"
-
-#include <poll.h>
 
 /* The owner decides on a line from this much of its start. */
 #define STREAM_HEAD_BYTES 512
@@ -38,7 +36,6 @@ struct stream {
     struct buffer inserted; /* waiting for the end of a line that is passing */
 };
 
-struct stream stream_of(int from, int to, struct stream_owner owner);
 void stream_deinit(struct stream *stream);
 
 /* For an output that others share: it gets its mode back when the stream closes it. Otherwise a
@@ -53,7 +50,7 @@ void stream_end_input(struct stream *stream);
 void stream_insert(struct stream *stream, struct planlatch_text lines);
 
 /* It reads only when it has nothing left to write, so that a slow reader slows the writer. */
-struct pollfd stream_pollfd(const struct stream *stream);
+bool stream_has_output(const struct stream *stream);
 
 /* Reads or writes once, and closes each end when the other is finished. False if it would block. */
 bool stream_pump(struct stream *stream);
