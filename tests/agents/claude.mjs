@@ -12,6 +12,11 @@ export const CLAUDE = join(
 );
 export const PLAN = "# Add a cache\n\n1. ORIGINAL step\n";
 export const DIALOG = "Would you like to proceed?";
+/** A command that is allowed, and that the model sends in the same message as its plan. */
+export const BATCHED = {
+  batched: "touch ran.txt",
+  settings: { permissions: { allow: ["Bash(touch:*)"] } },
+};
 const KEY = "sk-ant-dummy-00000000000000000000";
 
 /** Makes a home in which Claude starts with no questions. Gives the model and the environment. */

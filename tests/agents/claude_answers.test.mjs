@@ -1,9 +1,9 @@
 // Each answer from planlatch, on the real interactive CLI.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { DIALOG, PLAN, shellHook, startClaude } from "./claude.mjs";
+import { BATCHED, DIALOG, PLAN, shellHook, startClaude } from "./claude.mjs";
 
 async function propose(world, options) {
   const claude = await startClaude(world, options);
@@ -85,6 +85,28 @@ scenario(
   },
 );
 
+const batchedRan = (world) => existsSync(world.path("project/ran.txt"));
+
+scenario("interactive: a command in the same message as the plan runs", async (world) => {
+  const { answer } = await propose(world, BATCHED);
+  await answer("approve");
+  await until(() => batchedRan(world));
+});
+
+scenario("exit_only: a command in the same message as the plan does not run", async (world) => {
+  const claude = await propose(world, BATCHED);
+  await claude.answer("approve", "--action", "exit_only");
+  await nextPromptAfterStop(claude, "only to leave plan mode");
+  assert.deepEqual([batchedRan(world), (await claude.confirmed()).applied], [false, true]);
+});
+
+scenario("a rejection: a command in the same message as the plan does not run", async (world) => {
+  const { answer, model, confirmed } = await propose(world, BATCHED);
+  await answer("reject", "-m", "Add TESTS first");
+  assert.match((await model.after("exit")).told, /Add TESTS first/);
+  assert.deepEqual([batchedRan(world), (await confirmed()).applied], [false, true]);
+});
+
 scenario("an edited plan replaces the original", async (world) => {
   const { ui, plan, model, editAsks, confirmed } = await propose(world);
   await ui.respond(
@@ -147,7 +169,7 @@ scenario("a plan file that changed comes back as a new revision", async (world) 
 });
 
 scenario("a plan file that changes after the hook's last look stops the turn", async (world) => {
-  const claude = await propose(world);
+  const claude = await propose(world, BATCHED);
   // Claude is held still while the hook checks the file and answers.
   const pid = await claude.terminal.pid();
   const [hook] = await until(
@@ -168,7 +190,7 @@ scenario("a plan file that changes after the hook's last look stops the turn", a
     await nextPromptAfterStop(claude, "The plan file changed"),
     /this text is not approved/,
   );
-  assert.equal((await claude.confirmed()).applied, false);
+  assert.deepEqual([batchedRan(world), (await claude.confirmed()).applied], [false, false]);
 });
 
 scenario("another hook on the same events changes nothing", async (world) => {

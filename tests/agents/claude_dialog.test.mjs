@@ -1,6 +1,7 @@
 // Claude's own dialog beside planlatch, on the real interactive CLI.
 import assert from "node:assert/strict";
 import { readdirSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { DIALOG, startClaude } from "./claude.mjs";
@@ -71,22 +72,63 @@ for (const [name, act] of [
   );
 }
 
-for (const [name, prepare, options] of [
+for (const [name, prepare] of [
   ["no daemon", (world) => world.stopDaemon()],
   ["a frozen daemon", (world) => world.daemon.kill("SIGSTOP")],
-  ["no plan file", () => {}, { plans: [null] }],
 ]) {
-  scenario(`with ${name}, the hook goes and the dialog works`, async (world) => {
-    delete world.env.PLANLATCH_PATIENCE_MS;
+  scenario(`with ${name}, the dialog works, and then the hook goes`, async (world) => {
     await prepare(world);
-    const { terminal, model, editAsks } = await startClaude(world, options);
-    const [dialog] = (await terminal.see(/Would you like to proceed|Exit plan mode\?/)).match(
-      /Would you like to proceed|Exit plan mode\?/,
-    );
-    await world.noProcess(/ hook /);
-    assert.doesNotMatch(await terminal.screen(), /hook error/i);
-    await terminal.pressUntil(options ? "1" : "2", (screen) => !screen.includes(dialog));
+    const { terminal, model, editAsks } = await startClaude(world);
+    await choose(terminal, "Yes, manually");
     assert.equal((await model.after("exit")).failed, false);
     assert.equal(await editAsks(), true);
+    await world.noProcess(/ hook /);
+    assert.doesNotMatch(await terminal.screen(), /hook error/i);
+    if (world.daemon) world.daemon.kill("SIGCONT");
+    else await world.startDaemon();
+    await until(async () => (await world.json("list")).length === 0);
   });
 }
+
+scenario("with no plan file, the hook goes and the dialog works", async (world) => {
+  const { terminal, model } = await startClaude(world, { plans: [null] });
+  await terminal.see("Exit plan mode?");
+  await world.noProcess(/ hook /);
+  await terminal.pressUntil("1", (screen) => !screen.includes("Exit plan mode?"));
+  assert.equal((await model.after("exit")).failed, false);
+});
+
+scenario(
+  "a plan that is proposed while the daemon is stopped arrives when it starts",
+  async (world) => {
+    const { terminal, model, editAsks } = await startClaude(world);
+    await terminal.see(DIALOG);
+    await delay(2000);
+    await world.startDaemon();
+    const ui = await world.ui();
+    const { requestId } = await ui.onePending();
+    await world.output(["planlatch", "approve", requestId]);
+    assert.match((await model.after("exit")).told, /approved your plan/);
+    assert.equal(await editAsks(), true);
+    await ui.recordWhen(requestId, ({ applied }) => applied === true);
+  },
+  { daemon: false },
+);
+
+scenario("where a rule says to ask, an approval leaves the plan shown as waiting", async (world) => {
+  const settings = { permissions: { ask: ["ExitPlanMode"] } };
+  const { terminal, model } = await startClaude(world, { settings });
+  const ui = await world.ui();
+  const { requestId } = await ui.onePending();
+  await terminal.see(DIALOG);
+  await ui.respond(requestId, { approved: true });
+  const reminder = await ui.onePending(requestId);
+  assert.match(reminder.summary, /Still waiting in Claude Code's terminal/);
+  assert.equal((await ui.get(requestId)).applied, false);
+  assert.equal(model.calls.at(-1).after, "plan");
+
+  await choose(terminal, "Yes, manually");
+  await ui.recordWhen(reminder.requestId, ({ state }) => state === "cancelled");
+  assert.equal((await model.after("exit")).failed, false);
+  await world.noProcess(/ hook /);
+});

@@ -1,6 +1,7 @@
 // Orders of events and faults that the real CLI cannot be made to produce on demand.
 import assert from "node:assert/strict";
 import { mkdirSync } from "node:fs";
+import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { SILENT, decisionOf, hookSession, sample } from "./hook_events.mjs";
 
@@ -102,6 +103,17 @@ scenario(
     }
   },
 );
+
+scenario("two subagents that plan at once have a plan each", async (world) => {
+  const [hook, ui] = [hookSession(world), await world.ui()];
+  const waiting = ["one", "two"].map((agent_id) => hook.run("permissionrequest", { agent_id }));
+  const plans = await until(async () => [await ui.pending()].find(({ length }) => length === 2));
+  for (const { requestId, subagentId } of plans)
+    await ui.respond(requestId, { approved: false, feedback: `for ${subagentId}` });
+  const [one, two] = (await Promise.all(waiting)).map(decisionOf);
+  assert.match(one.message, /for one$/);
+  assert.match(two.message, /for two$/);
+});
 
 scenario("a plan that ends with no answer leaves the dialog alone", async (world) => {
   const ui = await world.ui();

@@ -1,9 +1,9 @@
 // `planlatch run` around the real Claude Code, for a script and for the real Agent SDK.
 import assert from "node:assert/strict";
-import { writeFileSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { query } from "@anthropic-ai/claude-agent-sdk";
 import { scenario } from "../support/world.mjs";
-import { CLAUDE, prepareClaude } from "./claude.mjs";
+import { BATCHED, CLAUDE, prepareClaude } from "./claude.mjs";
 import { hostClaude } from "./claude_host.mjs";
 
 const [PLANNER, WORKER] = ["planner-model", "worker-model"];
@@ -53,11 +53,12 @@ scenario("autopilot with an edited plan lets the edit through", async (world) =>
   assert.equal(await editAsks(), false);
 });
 
-scenario("exit_only ends the turn, successfully, with no further model call", async (world) => {
-  const { answer, model, result } = await propose(world, { install: false });
+scenario("exit_only ends the turn, successfully, and nothing more is run", async (world) => {
+  const { answer, model, result } = await propose(world, { install: false, ...BATCHED });
   await answer({ approved: true, selectedAction: "exit_only" });
   assert.equal((await result()).subtype, "success");
   assert.equal(model.calls.at(-1).after, "plan");
+  assert.equal(existsSync(world.path("project/ran.txt")), false);
 });
 
 scenario(

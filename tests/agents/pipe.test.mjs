@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { randomBytes } from "node:crypto";
 import { buffer } from "node:stream/consumers";
+import { setTimeout as delay } from "node:timers/promises";
 import { isRunning } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
@@ -73,7 +74,9 @@ scenario("an answer waits for the end of a frame that the host is still writing"
   child.stdin.write('{"half":');
   await until(() => child.err);
   await ui.respond(requestId, { approved: false, feedback: "no" });
-  await ui.recordWhen(requestId, ({ applied }) => applied);
+  await ui.sync();
+  await delay(300);
+  assert.equal(child.err, '{"half":');
   child.stdin.write("1}\n");
   await until(() => child.err.split("\n").length === 3);
   const [first, second] = child.err.split("\n", 2).map((line) => JSON.parse(line));
@@ -81,6 +84,27 @@ scenario("an answer waits for the end of a frame that the host is still writing"
     [first, second.response.request_id, child.out],
     [{ half: 1 }, request.request_id, ""],
   );
+});
+
+scenario("an answer counts as applied only once the tool's result shows it", async (world) => {
+  const ui = await world.ui();
+  // `cat` stands for an agent that says whatever the test makes it say.
+  const child = world.start(["planlatch", "run", "--", "cat"]);
+  child.stdin.write(requestLine);
+  const { requestId } = await ui.onePending();
+  await ui.respond(requestId, { approved: false, feedback: "no" });
+  await until(() => child.out.includes('"deny"'));
+  assert.equal((await ui.get(requestId)).applied, undefined);
+  const content = [{ type: "tool_result", tool_use_id: request.request.tool_use_id, is_error: true }];
+  child.stdin.write(`${JSON.stringify({ type: "user", message: { content } })}\n`);
+  await ui.recordWhen(requestId, ({ applied }) => applied === true);
+});
+
+scenario("a daemon that freezes with the plan stored does not hold the agent", async (world) => {
+  const child = asker(world);
+  await (await world.ui()).onePending();
+  world.daemon.kill("SIGSTOP");
+  await until(() => child.out === requestLine, undefined, 60);
 });
 
 scenario("a plan that ends with no answer goes to the host, as it came", async (world) => {

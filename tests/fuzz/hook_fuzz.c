@@ -9,7 +9,6 @@
 #include "clients/base/file.h"
 #include "proto/fields.h"
 
-#include <signal.h>
 #include <sys/mman.h>
 
 /* tests/fuzz/run starts each target in a scratch folder. */
@@ -19,8 +18,12 @@ static void handle(json_t *event) {
     for (const struct hook_event *known = claude_hook_events; known->name; known++) {
         struct hook_call call = {.socket = NO_DAEMON, .event = event};
         struct planlatch_error error;
-        /* That one only forks, to read the transcript as is done below. */
-        if (known->handle != claude_on_user_prompt_submit &&
+        /* One only forks, to read the transcript as is done below. The other waits for a daemon
+         * without limit, unless it serves a subagent. */
+        bool stays = known->handle == claude_on_user_prompt_submit ||
+                     (known->handle == claude_on_permission_request &&
+                      !fields_peek(event, "agent_id").data);
+        if (!stays &&
             planlatch_text_is(fields_peek(event, "hook_event_name"), known->name))
             known->handle(&call, &error);
         REQUIRE(!call.output);
@@ -38,8 +41,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         while (json_array_append_new(events, transcript_next(&transcript, "{")) == 0)
             continue;
     }
-    sigset_t mask;
-    sigprocmask(SIG_SETMASK, NULL, &mask);
     size_t i;
     json_t *event;
     json_array_foreach (events, i, event) {
@@ -48,10 +49,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         handle(event);
     }
     json_array_foreach (events, i, event) {
-        AUTO_LEDGER struct ledger ledger = LEDGER_INIT;
+        AUTO_LEDGER struct ledger ledger = {0};
         if (ledger_open(&ledger, event, false, NULL))
             ledger_remove(&ledger);
     }
-    sigprocmask(SIG_SETMASK, &mask, NULL);
     return 0;
 }

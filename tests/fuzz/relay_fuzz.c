@@ -3,6 +3,7 @@
 #include "fuzz.h"
 
 #include "clients/agents/claude-code/hosted/relay.h"
+#include "clients/base/loop.h"
 
 #include <planlatch/paths.h>
 #include <sys/socket.h>
@@ -25,23 +26,28 @@ static void hang_up_on_callers(void) {
 
 static void relay_input(struct planlatch_text input, bool has_daemon, const char *plan_model) {
     char *command[] = {"claude", "--permission-mode=plan", NULL};
-    /* Open as far as the relay can tell. They are never pumped, and so never touched. */
     struct relay relay = {.socket = has_daemon ? MUTE_DAEMON : "absent.sock",
-                          .models = models_of(plan_model, command),
-                          .to_claude = stream_of(INT32_MAX, INT32_MAX, (struct stream_owner){0}),
-                          .to_host = stream_of(INT32_MAX, INT32_MAX, (struct stream_owner){0})};
+                          .models = models_of(plan_model, command)};
     relay_init(&relay);
+    struct proxy *proxy = &relay.proxy;
+    struct stream *to_claude = &proxy->to_agent, *to_host = &proxy->to_host;
+    REQUIRE(loop_open(&proxy->loop, NULL));
+    /* Open as far as the relay can tell. They are never pumped, and so never touched. */
+    to_claude->from = to_claude->to = to_host->from = to_host->to = INT32_MAX;
     for (struct planlatch_text rest = input; rest.length; hang_up_on_callers()) {
         struct planlatch_text piece = fuzz_next_piece(&rest, input.length);
-        stream_feed(&relay.to_host, piece);
-        stream_feed(&relay.to_claude, piece);
+        stream_feed(to_host, piece);
+        stream_feed(to_claude, piece);
     }
-    stream_end_input(&relay.to_host);
-    stream_end_input(&relay.to_claude);
-    REQUIRE(plan_model || planlatch_text_equal(buffer_text(&relay.to_claude.output), input));
-    REQUIRE(plan_model || has_daemon ||
-            planlatch_text_equal(buffer_text(&relay.to_host.output), input));
-    relay_deinit(&relay);
+    stream_end_input(to_host);
+    stream_end_input(to_claude);
+    REQUIRE(plan_model || planlatch_text_equal(buffer_text(&to_claude->output), input));
+    REQUIRE(plan_model || has_daemon || planlatch_text_equal(buffer_text(&to_host->output), input));
+    proxy->adapter->before_wait(&relay);
+    proxy->adapter->finish(&relay);
+    loop_close(&proxy->loop);
+    stream_deinit(to_claude);
+    stream_deinit(to_host);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

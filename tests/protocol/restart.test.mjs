@@ -101,7 +101,6 @@ scenario(
 );
 
 scenario("with the daemon frozen, no hook waits for it", async (world) => {
-  delete world.env.PLANLATCH_PATIENCE_MS;
   world.daemon.kill("SIGSTOP");
   const hook = hookSession(world);
   for (const event of [

@@ -88,12 +88,10 @@ scenario(
     const remote = (args, options) =>
       world.start([...ssh, `${env} ${bin}/planlatch ${args.join(" ")}`], { input: "", ...options });
 
-    const tunnel = openTunnel();
-    await until(
-      () => existsSync(far),
-      () => tunnel.err,
-    );
+    // The plan is proposed before there is a tunnel.
     const hook = remote(["hook", "claude-code"], { input });
+    await until(() => existsSync(world.path("far-run/planlatch/claude-code")));
+    const tunnel = openTunnel();
     const { requestId, host, via } = await ui.onePending();
     assert.deepEqual([host, via], ["far", "agent"]);
     assert.match(await world.output(["planlatch", "list"]), /claude-code@far/);

@@ -1,0 +1,33 @@
+// The real Claude Code, with the settings that the released setup wrote and today's program.
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { bin, releasedBin, requireReleasedBuild, scenario } from "../support/world.mjs";
+import { BATCHED, DIALOG, startClaude } from "./claude.mjs";
+
+requireReleasedBuild();
+
+async function approveToExit(world, options = {}) {
+  const print = [`${releasedBin}/planlatch`, "hook", "claude-code", "--print-settings"];
+  const released = JSON.parse((await world.output(print)).replaceAll(releasedBin, bin));
+  const settings = { ...options.settings, ...released };
+  const claude = await startClaude(world, { ...options, settings, install: false });
+  const ui = await world.ui();
+  const { requestId } = await ui.onePending();
+  await claude.terminal.see(DIALOG);
+  await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
+  return { ...claude, record: await ui.recordWhen(requestId, (record) => "applied" in record) };
+}
+
+scenario("exit_only works as it did", async (world) => {
+  const { terminal, record } = await approveToExit(world);
+  await terminal.see("only to leave plan mode");
+  assert.equal(record.applied, true);
+});
+
+scenario("exit_only that they could not enforce ends the turn in plan mode", async (world) => {
+  const { terminal, record } = await approveToExit(world, BATCHED);
+  assert.equal(record.applied, false);
+  assert.match(JSON.stringify(record), /run 'planlatch setup'/);
+  await terminal.see("plan mode on");
+  assert.equal(existsSync(world.path("project/ran.txt")), false);
+});
