@@ -21,4 +21,5 @@ bool agent_is_installed(const struct agent *agent);
  * agent's files could not hold. */
 bool agent_install(const struct agent *agent, const char *socket, struct changes *changes,
                    struct planlatch_error *error);
-json_t *agent_settings(const struct agent *agent, const char *socket, struct planlatch_error *error);
+json_t *agent_settings(const struct agent *agent, const char *socket,
+                       struct planlatch_error *error);

@@ -20,7 +20,10 @@ export const BATCHED = {
 const KEY = "sk-ant-dummy-00000000000000000000";
 
 /** Makes a home in which Claude starts with no questions. Gives the model and the environment. */
-export async function prepareClaude(world, { plans = [PLAN], settings = {}, install = true, batched } = {}) {
+export async function prepareClaude(
+  world,
+  { plans = [PLAN], settings = {}, install = true, batched } = {},
+) {
   const model = await new ClaudeModel(plans, world.project, batched).listen(world);
   world.write("home/.claude.json", {
     hasCompletedOnboarding: true,

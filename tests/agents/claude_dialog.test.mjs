@@ -115,20 +115,23 @@ scenario(
   { daemon: false },
 );
 
-scenario("where a rule says to ask, an approval leaves the plan shown as waiting", async (world) => {
-  const settings = { permissions: { ask: ["ExitPlanMode"] } };
-  const { terminal, model } = await startClaude(world, { settings });
-  const ui = await world.ui();
-  const { requestId } = await ui.onePending();
-  await terminal.see(DIALOG);
-  await ui.respond(requestId, { approved: true });
-  const reminder = await ui.onePending(requestId);
-  assert.match(reminder.summary, /Still waiting in Claude Code's terminal/);
-  assert.equal((await ui.get(requestId)).applied, false);
-  assert.equal(model.calls.at(-1).after, "plan");
+scenario(
+  "where a rule says to ask, an approval leaves the plan shown as waiting",
+  async (world) => {
+    const settings = { permissions: { ask: ["ExitPlanMode"] } };
+    const { terminal, model } = await startClaude(world, { settings });
+    const ui = await world.ui();
+    const { requestId } = await ui.onePending();
+    await terminal.see(DIALOG);
+    await ui.respond(requestId, { approved: true });
+    const reminder = await ui.onePending(requestId);
+    assert.match(reminder.summary, /Still waiting in Claude Code's terminal/);
+    assert.equal((await ui.get(requestId)).applied, false);
+    assert.equal(model.calls.at(-1).after, "plan");
 
-  await choose(terminal, "Yes, manually");
-  await ui.recordWhen(reminder.requestId, ({ state }) => state === "cancelled");
-  assert.equal((await model.after("exit")).failed, false);
-  await world.noProcess(/ hook /);
-});
+    await choose(terminal, "Yes, manually");
+    await ui.recordWhen(reminder.requestId, ({ state }) => state === "cancelled");
+    assert.equal((await model.after("exit")).failed, false);
+    await world.noProcess(/ hook /);
+  },
+);

@@ -95,7 +95,9 @@ scenario("an answer counts as applied only once the tool's result shows it", asy
   await ui.respond(requestId, { approved: false, feedback: "no" });
   await until(() => child.out.includes('"deny"'));
   assert.equal((await ui.get(requestId)).applied, undefined);
-  const content = [{ type: "tool_result", tool_use_id: request.request.tool_use_id, is_error: true }];
+  const content = [
+    { type: "tool_result", tool_use_id: request.request.tool_use_id, is_error: true },
+  ];
   child.stdin.write(`${JSON.stringify({ type: "user", message: { content } })}\n`);
   await ui.recordWhen(requestId, ({ applied }) => applied === true);
 });

@@ -20,11 +20,10 @@ static void handle(json_t *event) {
         struct planlatch_error error;
         /* One only forks, to read the transcript as is done below. The other waits for a daemon
          * without limit, unless it serves a subagent. */
-        bool stays = known->handle == claude_on_user_prompt_submit ||
-                     (known->handle == claude_on_permission_request &&
-                      !fields_peek(event, "agent_id").data);
-        if (!stays &&
-            planlatch_text_is(fields_peek(event, "hook_event_name"), known->name))
+        bool stays =
+            known->handle == claude_on_user_prompt_submit ||
+            (known->handle == claude_on_permission_request && !fields_peek(event, "agent_id").data);
+        if (!stays && planlatch_text_is(fields_peek(event, "hook_event_name"), known->name))
             known->handle(&call, &error);
         REQUIRE(!call.output);
     }

@@ -70,20 +70,23 @@ function laggingSocket(world) {
   return link;
 }
 
-scenario("an id that is reused before the inbox hears of it gets no answer or draft", async (world) => {
-  const link = laggingSocket(world);
-  const { ui, inbox } = await openPlan(world, { env: { PLANLATCH_SOCKET: link.path } });
-  link.lagging = true;
-  await reuseId(world, ui);
-  await inbox.write("f", "About staging");
-  await inbox.step(["a"], "Enter approve");
-  const screen = await inbox.step(["Enter"], /now names another plan|was approved/);
-  assert.equal((await ui.get("deploy")).state, "pending");
-  assert.match(screen, /has been deleted/);
-  await inbox.step(["q"], "q quit");
-  await inbox.close();
-  assert.deepEqual((await savedDraft(ui)).draft, {});
-});
+scenario(
+  "an id that is reused before the inbox hears of it gets no answer or draft",
+  async (world) => {
+    const link = laggingSocket(world);
+    const { ui, inbox } = await openPlan(world, { env: { PLANLATCH_SOCKET: link.path } });
+    link.lagging = true;
+    await reuseId(world, ui);
+    await inbox.write("f", "About staging");
+    await inbox.step(["a"], "Enter approve");
+    const screen = await inbox.step(["Enter"], /now names another plan|was approved/);
+    assert.equal((await ui.get("deploy")).state, "pending");
+    assert.match(screen, /has been deleted/);
+    await inbox.step(["q"], "q quit");
+    await inbox.close();
+    assert.deepEqual((await savedDraft(ui)).draft, {});
+  },
+);
 
 scenario("a panel opened during an outage closes for another window's edit", async (world) => {
   const { inbox } = await openPlan(world);

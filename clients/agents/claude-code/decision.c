@@ -69,7 +69,8 @@ json_t *claude_decision(const struct planlatch_result *result) {
 json_t *claude_refusal(const char *failure, bool ends_turn) {
     return json_pack("{ss so so*}", "behavior", "deny", "message",
                      json_sprintf("This plan is not approved: %s. Stay in plan mode and propose it "
-                                  "again.", failure),
+                                  "again.",
+                                  failure),
                      "interrupt", ends_turn ? json_true() : NULL);
 }
 
@@ -126,7 +127,7 @@ json_t *claude_after_approval(const struct planlatch_response *response) {
     if (claude_stops_turn(response))
         return stop_turn(buffer_text(&text));
     return json_pack("{s{ss ss%}}", "hookSpecificOutput", "hookEventName", "PostToolUse",
-                             "additionalContext", text.data, text.length);
+                     "additionalContext", text.data, text.length);
 }
 
 json_t *claude_after_mismatch(void) {

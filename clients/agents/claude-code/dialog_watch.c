@@ -11,8 +11,8 @@
 /* Claude takes well under a second. Looks are counted, so that time asleep is not. */
 #define LOOKS_FOR_EFFECT 25
 
-#define STILL_WAITS                                                                               \
-    "Claude Code still waits in its own dialog, as it does where a permission rule says to ask "  \
+#define STILL_WAITS                                                                                \
+    "Claude Code still waits in its own dialog, as it does where a permission rule says to ask "   \
     "about ExitPlanMode; answer it there"
 
 struct dialog_watch {

@@ -63,11 +63,11 @@ struct ledger_event {
 /* What the sender of the event is to do. */
 enum ledger_verdict {
     LEDGER_GO_ON,
-    LEDGER_TOO_LATE,    /* Claude does not wait for that plan any more */
-    LEDGER_NOT_SEEN,    /* no PreToolUse hook ran for the tool call that is claimed */
-    LEDGER_HOLD_TOOL,   /* the call came with a plan that is not to be implemented now */
-    LEDGER_ADD_NOTES,   /* carry out the rest of the earlier entry's approval */
-    LEDGER_WRONG_TEXT,  /* Claude read another text than the approved one */
+    LEDGER_TOO_LATE,   /* Claude does not wait for that plan any more */
+    LEDGER_NOT_SEEN,   /* no PreToolUse hook ran for the tool call that is claimed */
+    LEDGER_HOLD_TOOL,  /* the call came with a plan that is not to be implemented now */
+    LEDGER_ADD_NOTES,  /* carry out the rest of the earlier entry's approval */
+    LEDGER_WRONG_TEXT, /* Claude read another text than the approved one */
 };
 
 /* What to tell the daemon about the earlier entry's plan. */

@@ -14,8 +14,8 @@
 #define LAST_WORD_MS 1200
 #define LOOK_EVERY_MS 100
 
-#define CANNOT_STOP                                                                              \
-    "other calls came with the plan, and the installed hooks could hold them back only by "      \
+#define CANNOT_STOP                                                                                \
+    "other calls came with the plan, and the installed hooks could hold them back only by "        \
     "ending the turn in plan mode; run 'planlatch setup'"
 
 struct waiting {

@@ -79,7 +79,8 @@ bool claude_on_post_tool_batch(struct hook_call *call, struct planlatch_error *e
 bool claude_on_session_end(struct hook_call *call, struct planlatch_error *error) {
     AUTO_LEDGER struct ledger ledger = {0};
     bool is_cleared = is(call->event, "reason", "clear");
-    struct ledger_event event = {.kind = is_cleared ? LEDGER_SESSION_CLEARED : LEDGER_SESSION_ENDED};
+    struct ledger_event event = {.kind =
+                                     is_cleared ? LEDGER_SESSION_CLEARED : LEDGER_SESSION_ENDED};
     bool stored = feed(call, &ledger, event, error);
     if (ledger.path)
         ledger_remove(&ledger);

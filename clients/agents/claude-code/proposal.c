@@ -141,5 +141,6 @@ bool proposal_was_applied(struct proposal *proposal) {
 
 void proposal_dismiss(struct proposal *proposal, const struct planlatch_response *answer) {
     enum ledger_verdict verdict;
-    feed(proposal, (struct ledger_event){.kind = LEDGER_DISMISS, .response = answer}, &verdict, NULL);
+    feed(proposal, (struct ledger_event){.kind = LEDGER_DISMISS, .response = answer}, &verdict,
+         NULL);
 }

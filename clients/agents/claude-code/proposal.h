@@ -7,8 +7,8 @@
 
 struct proposal {
     const char *socket;
-    const json_t *event;  /* shaped like a PermissionRequest hook's input */
-    struct ledger ledger; /* not open where Claude runs none of our hooks */
+    const json_t *event;        /* shaped like a PermissionRequest hook's input */
+    struct ledger ledger;       /* not open where Claude runs none of our hooks */
     char id[PLANLATCH_ID_SIZE]; /* by which the ledger knows the plan */
     struct review_driver *driver;
 };

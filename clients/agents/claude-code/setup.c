@@ -96,8 +96,8 @@ bool claude_check(const char *folder, struct planlatch_error *error) {
     if (!ledger_open(&ledger, trial, true, error))
         return false;
     struct ledger_order order;
-    bool writable =
-        ledger_feed(&ledger, NULL, (struct ledger_event){.kind = LEDGER_PLAN_DRAFTED}, &order, error);
+    bool writable = ledger_feed(&ledger, NULL, (struct ledger_event){.kind = LEDGER_PLAN_DRAFTED},
+                                &order, error);
     ledger_remove(&ledger);
     return writable;
 }

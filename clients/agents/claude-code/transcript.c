@@ -60,12 +60,14 @@ bool transcript_has_calls_after(const json_t *event, const char *tool_use_id) {
     transcript.offset = 0;
     bool is_past_it = false;
     for (;;) {
-        json_auto_t *entry = transcript_next(&transcript, is_past_it ? "\"tool_use\"" : tool_use_id);
+        json_auto_t *entry =
+            transcript_next(&transcript, is_past_it ? "\"tool_use\"" : tool_use_id);
         if (!entry)
             return false;
         size_t i;
         const json_t *block;
-        json_array_foreach (json_object_get(json_object_get(entry, "message"), "content"), i, block) {
+        json_array_foreach (json_object_get(json_object_get(entry, "message"), "content"), i,
+                            block) {
             if (!planlatch_text_is(fields_peek(block, "type"), "tool_use"))
                 continue;
             if (planlatch_text_is(fields_peek(block, "id"), tool_use_id))

@@ -35,7 +35,8 @@ static enum agent_process look_at_agent(pid_t agent) {
     AUTO_FREE char *path = alloc_format("/proc/%d/stat", agent);
     AUTO_CONTENTS struct file_contents stat = {0};
     /* "pid (name) state ...", and the name may hold anything. */
-    const char *name_end = file_read(path, STAT_BYTES_MAX, &stat, NULL) ? strrchr(stat.data, ')') : NULL;
+    const char *name_end =
+        file_read(path, STAT_BYTES_MAX, &stat, NULL) ? strrchr(stat.data, ')') : NULL;
     if (name_end && strncmp(name_end, ") Z", 3) == 0)
         return AGENT_GONE;
     if (name_end && strncmp(name_end, ") T", 3) == 0)

@@ -65,7 +65,8 @@ static void pump_resume(struct pump *pump) {
         fd_watch_set(pump->to, writes ? POLLOUT : 0);
 }
 
-static void pump_start(struct pump *pump, uv_loop_t *loop, struct stream *stream, int from, int to) {
+static void pump_start(struct pump *pump, uv_loop_t *loop, struct stream *stream, int from,
+                       int to) {
     stream->from = from;
     stream->to = to;
     *pump = (struct pump){stream, fd_watch_new(loop, from, pump_once, pump),

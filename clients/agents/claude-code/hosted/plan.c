@@ -181,7 +181,8 @@ static bool ask(struct hosted_plan *plan) {
     return review_driver_is_asking(proposal->driver);
 }
 
-static struct hosted_plan *plan_of_agent(const struct relay *relay, struct planlatch_text agent_id) {
+static struct hosted_plan *plan_of_agent(const struct relay *relay,
+                                         struct planlatch_text agent_id) {
     struct hosted_plan *plan = LIST_FIRST(&relay->plans);
     while (plan && !planlatch_text_equal(fields_peek(plan->event, "agent_id"), agent_id))
         plan = LIST_NEXT(plan, siblings);

@@ -30,7 +30,8 @@ bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text
 struct hosted_plan *hosted_plan_in_stage(const struct relay *relay, enum hosted_stage stage);
 struct hosted_plan *hosted_plan_asked_as(const struct relay *relay, const json_t *request_id);
 
-/* Takes the plan out of the inbox if it is still there, and frees it. `host_decision` may be NULL. */
+/* Takes the plan out of the inbox if it is still there, and frees it. `host_decision` may be NULL.
+ */
 void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision);
 
 /* Looks in a line from Claude for the effect of an answer. */

@@ -28,9 +28,10 @@ static enum stream_hold decide_from_claude(void *context, struct planlatch_text 
         return STREAM_HOLD; /* a result frame has its type near its end */
     if (!whole_head)
         return may_be_control_frame(head) ? STREAM_UNDECIDED : STREAM_PASS;
-    bool wanted = claude_frame_has(head, "\"" CLAUDE_PLAN_TOOL "\"") ||
-                  (!LIST_EMPTY(&relay->plans) && claude_frame_has(head, "\"control_cancel_request\"")) ||
-                  (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
+    bool wanted =
+        claude_frame_has(head, "\"" CLAUDE_PLAN_TOOL "\"") ||
+        (!LIST_EMPTY(&relay->plans) && claude_frame_has(head, "\"control_cancel_request\"")) ||
+        (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
     return wanted && claude_frame_has(head, "\"control_") ? STREAM_HOLD : STREAM_PASS;
 }
 
@@ -93,7 +94,9 @@ static enum stream_hold decide_from_host(void *context, struct planlatch_text he
 
 static bool on_line_from_host(void *context, struct planlatch_text line, bool held) {
     struct relay *relay = context;
-    bool wanted = held || (hosted_plan_in_stage(relay, HOSTED_ASKING) && claude_frame_has(line, "\"control_response\"")) ||
+    bool wanted = held ||
+                  (hosted_plan_in_stage(relay, HOSTED_ASKING) &&
+                   claude_frame_has(line, "\"control_response\"")) ||
                   (relay->models.plan_model && claude_frame_has(line, "\"set_model\""));
     json_auto_t *frame = wanted ? claude_parse_frame(line) : NULL;
     const json_t *request = json_object_get(frame, "request");
@@ -106,7 +109,8 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
         models_set_session(&relay->models, fields_peek(request, "model"));
         relay->models.switched = false;
     }
-    struct hosted_plan *asked = hosted_plan_asked_as(relay, json_object_get(response, "request_id"));
+    struct hosted_plan *asked =
+        hosted_plan_asked_as(relay, json_object_get(response, "request_id"));
     if (asked)
         hosted_plan_end(asked, json_object_get(response, "response"));
     return true;

@@ -11,8 +11,8 @@ struct relay {
     const char *socket;
     struct proxy proxy;
     struct models models;
-    json_t *session;  /* Claude's init frame */
-    json_t *outcomes; /* frames to report, once they have been passed on */
+    json_t *session;                /* Claude's init frame */
+    json_t *outcomes;               /* frames to report, once they have been passed on */
     LIST_HEAD(, hosted_plan) plans; /* the session's own, and one for each subagent */
 };
 
