@@ -116,20 +116,24 @@ int fields_name_index(struct planlatch_text name, const char *const *names, int 
     return 0;
 }
 
-void fields_put(json_t *object, const char *name, json_t *value) {
+void fields_put_new(json_t *object, const char *name, json_t *value) {
     if (value)
         json_object_set_new_nocheck(object, name, value);
 }
 
 void fields_put_text(json_t *object, const char *name, struct planlatch_text text) {
-    fields_put(object, name, planlatch_text_encode(text));
+    fields_put_new(object, name, planlatch_text_encode(text));
 }
 
 void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag) {
     if (flag != PLANLATCH_ABSENT)
-        fields_put(object, name, json_boolean(flag == PLANLATCH_TRUE));
+        fields_put_new(object, name, json_boolean(flag == PLANLATCH_TRUE));
 }
 
 struct planlatch_text fields_peek(const json_t *object, const char *name) {
     return planlatch_text_of_json(json_object_get(object, name));
+}
+
+bool fields_is(const json_t *object, const char *name, const char *value) {
+    return planlatch_text_is(fields_peek(object, name), value);
 }

@@ -39,10 +39,11 @@ int64_t fields_time(struct fields *fields, const char *name);
 /* The index of a name in a table whose slot 0 stands for "unknown". */
 int fields_name_index(struct planlatch_text name, const char *const *names, int count);
 
-/* These write nothing for an absent value. fields_put takes over its value. */
-void fields_put(json_t *object, const char *name, json_t *value);
+/* These write nothing for an absent value. */
+void fields_put_new(json_t *object, const char *name, json_t *value);
 void fields_put_text(json_t *object, const char *name, struct planlatch_text text);
 void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag);
 
 /* A member of someone else's JSON, where a wrong type simply counts as absent. */
 struct planlatch_text fields_peek(const json_t *object, const char *name);
+bool fields_is(const json_t *object, const char *name, const char *value);

@@ -55,9 +55,10 @@ bool planlatch_outcome_decode(struct planlatch_outcome *outcome, const json_t *j
 
 json_t *planlatch_outcome_encode(const struct planlatch_outcome *outcome) {
     json_t *json = json_object();
-    fields_put(json, "kind", json_string(kind_names[outcome->kind]));
-    fields_put(json, "no_verdict_kind", json_string(no_verdict_names[outcome->no_verdict_kind]));
-    fields_put(json, "prompt_kept", json_boolean(outcome->prompt_kept));
+    fields_put_new(json, "kind", json_string(kind_names[outcome->kind]));
+    fields_put_new(json, "no_verdict_kind",
+                   json_string(no_verdict_names[outcome->no_verdict_kind]));
+    fields_put_new(json, "prompt_kept", json_boolean(outcome->prompt_kept));
     fields_put_text(json, "reason", outcome->reason);
     return json;
 }
@@ -78,7 +79,7 @@ bool planlatch_report_decode(struct planlatch_report *report, const json_t *json
 
 json_t *planlatch_report_encode(const struct planlatch_report *report) {
     json_t *json = json_object();
-    fields_put(json, "outcome", planlatch_outcome_encode(&report->outcome));
+    fields_put_new(json, "outcome", planlatch_outcome_encode(&report->outcome));
     fields_put_text(json, "agent", report->agent);
     fields_put_text(json, "sessionId", report->session_id);
     fields_put_text(json, "cwd", report->cwd);

@@ -68,34 +68,35 @@ bool planlatch_plan_decode(struct planlatch_plan *plan, const json_t *json,
 }
 
 static void put_answer(json_t *json, const struct planlatch_plan *plan) {
-    fields_put(json, "response", planlatch_response_encode(&plan->response));
-    fields_put(json, "comments", json_incref(plan->comments));
+    fields_put_new(json, "response", planlatch_response_encode(&plan->response));
+    fields_put_new(json, "comments", json_incref(plan->comments));
     fields_put_text(json, "generalFeedback", plan->general_feedback);
     fields_put_text(json, "editedPlan", plan->edited_plan);
 
     json_t *answered_by = json_object();
     fields_put_text(answered_by, "name", plan->answered_by_name);
-    fields_put(answered_by, "pid", json_integer(plan->answered_by_pid));
-    fields_put(json, "answeredBy", answered_by);
+    fields_put_new(answered_by, "pid", json_integer(plan->answered_by_pid));
+    fields_put_new(json, "answeredBy", answered_by);
 
-    fields_put(json, "delivered", json_boolean(plan->delivered));
+    fields_put_new(json, "delivered", json_boolean(plan->delivered));
     fields_put_flag(json, "applied", plan->applied);
     fields_put_text(json, "appliedReason", plan->applied_reason);
 }
 
 json_t *planlatch_plan_encode(const struct planlatch_plan *plan) {
     json_t *json = planlatch_request_encode(&plan->request);
-    fields_put(json, "state", json_string(state_names[plan->state]));
-    fields_put(json, "via", json_string(planlatch_via_name(plan->via)));
-    fields_put(json, "revision", json_integer(plan->revision));
+    fields_put_new(json, "state", json_string(state_names[plan->state]));
+    fields_put_new(json, "via", json_string(planlatch_via_name(plan->via)));
+    fields_put_new(json, "revision", json_integer(plan->revision));
     fields_put_text(json, "previousRequestId", plan->previous_request_id);
-    fields_put(json, "createdAt", planlatch_time_encode(plan->created_at));
+    fields_put_new(json, "createdAt", planlatch_time_encode(plan->created_at));
     if (plan->state != PLANLATCH_STATE_PENDING)
-        fields_put(json, "completedAt", planlatch_time_encode(plan->completed_at));
+        fields_put_new(json, "completedAt", planlatch_time_encode(plan->completed_at));
     if (plan->state == PLANLATCH_STATE_ANSWERED)
         put_answer(json, plan);
     if (plan->was_answered_elsewhere)
-        fields_put(json, "answeredElsewhere", planlatch_response_encode(&plan->answered_elsewhere));
+        fields_put_new(json, "answeredElsewhere",
+                       planlatch_response_encode(&plan->answered_elsewhere));
     return json;
 }
 
@@ -125,9 +126,9 @@ json_t *planlatch_result_encode(const struct planlatch_result *result) {
     bool answered = result->state == PLANLATCH_STATE_ANSWERED;
     json_t *json = json_object();
     fields_put_text(json, "requestId", result->request_id);
-    fields_put(json, "state", json_string(state_names[result->state]));
-    fields_put(json, "response",
-               planlatch_response_encode(answered ? &result->response : &fail_safe));
+    fields_put_new(json, "state", json_string(state_names[result->state]));
+    fields_put_new(json, "response",
+                   planlatch_response_encode(answered ? &result->response : &fail_safe));
     if (answered)
         fields_put_text(json, "editedPlan", result->edited_plan);
     return json;

@@ -129,7 +129,7 @@ bool planlatch_request_decode(struct planlatch_request *request, const json_t *j
 
 static void put_unless_empty(json_t *object, const char *name, json_t *members) {
     if (json_object_size(members) || json_array_size(members))
-        fields_put(object, name, members);
+        fields_put_new(object, name, members);
     else
         json_decref(members);
 }
@@ -168,15 +168,15 @@ json_t *planlatch_request_encode(const struct planlatch_request *request) {
     for (int action = 1; action < PLANLATCH_ACTION_COUNT; action++)
         fields_put_text(notes, planlatch_action_name(action), request->action_notes[action]);
     put_unless_empty(json, "actionNotes", notes);
-    fields_put(json, "recommendedAction",
-               json_string(planlatch_action_name(request->recommended_action)));
+    fields_put_new(json, "recommendedAction",
+                   json_string(planlatch_action_name(request->recommended_action)));
 
-    fields_put(json, "planConfig", config_encode(&request->plan_config));
-    fields_put(json, "sessionConfig", config_encode(&request->session_config));
+    fields_put_new(json, "planConfig", config_encode(&request->plan_config));
+    fields_put_new(json, "sessionConfig", config_encode(&request->session_config));
     fields_put_flag(json, "canDefer", request->can_defer);
-    fields_put(json, "canEdit", json_boolean(request->can_edit));
+    fields_put_new(json, "canEdit", json_boolean(request->can_edit));
     if (request->timeout_ms)
-        fields_put(json, "timeoutMs", json_integer(request->timeout_ms));
+        fields_put_new(json, "timeoutMs", json_integer(request->timeout_ms));
     return json;
 }
 

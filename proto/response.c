@@ -70,9 +70,9 @@ bool planlatch_response_decode_lenient(struct planlatch_response *response, cons
 
 json_t *planlatch_response_encode(const struct planlatch_response *response) {
     json_t *json = json_object();
-    fields_put(json, "approved", json_boolean(response->approved));
+    fields_put_new(json, "approved", json_boolean(response->approved));
     fields_put_flag(json, "autoApproveEdits", response->auto_approve_edits);
-    fields_put(json, "selectedAction", json_string(action_names[response->selected_action]));
+    fields_put_new(json, "selectedAction", json_string(action_names[response->selected_action]));
     fields_put_flag(json, "deferImplementation", response->defer_implementation);
     fields_put_text(json, "feedback", response->feedback);
     return json;

@@ -119,7 +119,7 @@ static int64_t first_live_prompt(const struct catch_up *catch_up) {
     size_t i;
     const json_t *message;
     json_array_foreach (catch_up->live, i, message)
-        if (planlatch_text_is(fields_peek(message, "method"), "prompt.outcome"))
+        if (fields_is(message, "method", "prompt.outcome"))
             return record_prompt_id(json_object_get(message, "params"));
     return INT64_MAX;
 }

@@ -105,7 +105,7 @@ static void go_online(struct feed *feed) {
 
 static bool take_message(struct feed *feed, json_t *message) {
     if (!feed->catch_up) {
-        /* A reply here is to a feed_call that has given up. */
+        /* A reply here is to a feed_call_new that has given up. */
         if (!json_object_get(message, "id"))
             hand_out(feed, message);
         return true;
@@ -182,8 +182,8 @@ void feed_stop(struct feed *feed) {
     json_decref(TAKE(feed->pending));
 }
 
-json_t *feed_call(struct feed *feed, const char *method, json_t *params,
-                  struct planlatch_error *error) {
+json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
+                      struct planlatch_error *error) {
     if (!feed->online) {
         json_decref(params);
         planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon is away");

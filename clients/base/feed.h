@@ -17,7 +17,7 @@ enum feed_event {
 };
 
 /* `notification` is a whole message, borrowed, and NULL for the other events. A handler may use
- * feed_call, but not feed_stop. */
+ * feed_call_new, but not feed_stop. */
 typedef void feed_handler(void *context, enum feed_event event, const json_t *notification);
 
 struct feed {
@@ -46,6 +46,6 @@ bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const ch
 void feed_stop(struct feed *feed);
 
 /* Makes a call on the feed's connection, and blocks for up to 5 s. It is for a UI that serves one
- * person. Takes over `params`, as planlatch_client_call does. */
-json_t *feed_call(struct feed *feed, const char *method, json_t *params,
-                  struct planlatch_error *error);
+ * person. */
+json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
+                      struct planlatch_error *error);

@@ -4,6 +4,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <planlatch/framing.h>
 #include <poll.h>
 #include <string.h>
 
@@ -64,4 +65,11 @@ bool file_write_fd(int fd, struct planlatch_text text) {
         written += count < 0 ? 0 : (size_t)count;
     }
     return true;
+}
+
+bool file_write_json_new(int fd, json_t *json) {
+    size_t length;
+    AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &length));
+    json_decref(json);
+    return file_write_fd(fd, (struct planlatch_text){line, length});
 }

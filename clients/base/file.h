@@ -23,3 +23,6 @@ bool file_read(const char *path, size_t limit, struct file_contents *contents,
                struct planlatch_error *error);
 
 bool file_write_fd(int fd, struct planlatch_text text);
+
+/* As one line. */
+bool file_write_json_new(int fd, json_t *json);

@@ -73,7 +73,7 @@ static void add_options(struct getopt_tables *tables, const struct command_optio
 
 static void add_abbreviation(struct getopt_tables *tables, const char *abbreviation) {
     const struct option *meant = tables->names;
-    while (strncmp(meant->name, abbreviation, strlen(abbreviation)) != 0)
+    while (meant->name && strncmp(meant->name, abbreviation, strlen(abbreviation)) != 0)
         meant++;
     tables->names[tables->count] = (struct option){abbreviation, meant->has_arg, NULL, meant->val};
 }

@@ -45,7 +45,7 @@ static bool check_daemon(const char *socket) {
                        : service_is_enabled()
                            ? "see 'systemctl --user status planlatch', then run 'planlatch setup'"
                            : "run 'planlatch setup'");
-    if (!planlatch_text_is(fields_peek(status, "version"), PLANLATCH_VERSION))
+    if (!fields_is(status, "version", PLANLATCH_VERSION))
         return finding("daemon", "it is another version than this planlatch",
                        "restart it; 'planlatch setup' does");
     finding("daemon", path, NULL);

@@ -65,8 +65,8 @@ static json_t *params_of(const struct open_plan *open) {
         fields_put_text(params, "editedPlan", fields_peek(answering->draft, "editedPlan"));
     }
     response.feedback = fields_peek(answering->draft, "feedback");
-    fields_put(params, "response", planlatch_response_encode(&response));
-    fields_put(params, "comments", json_incref(json_object_get(answering->draft, "comments")));
+    fields_put_new(params, "response", planlatch_response_encode(&response));
+    fields_put_new(params, "comments", json_incref(json_object_get(answering->draft, "comments")));
     return params;
 }
 
@@ -84,7 +84,8 @@ static void report_failure(struct open_plan *open, const struct planlatch_error 
 static enum answering_result send_answer(struct open_plan *open) {
     struct planlatch_error error;
     struct planlatch_plan ended;
-    json_auto_t *result = feed_call(&open->context->feed, "plan.respond", params_of(open), &error);
+    json_auto_t *result =
+        feed_call_new(&open->context->feed, "plan.respond", params_of(open), &error);
     open->answering.open = false;
     if (result && !json_is_true(json_object_get(result, "success"))) {
         context_notice(open->context, TONE_BAD,

@@ -51,8 +51,8 @@ static void note_saved(struct draft *draft, const json_t *saved) {
 static void refresh(struct draft *draft, struct feed *feed) {
     if (draft->is_unsaved)
         return; /* saving will merge */
-    json_auto_t *saved =
-        feed_call(feed, "draft.get", json_pack("{ss}", "requestId", record_id(draft->plan)), NULL);
+    json_auto_t *saved = feed_call_new(
+        feed, "draft.get", json_pack("{ss}", "requestId", record_id(draft->plan)), NULL);
     if (!saved || version_of(saved) == draft->version)
         return;
     adopt(draft, saved);
@@ -82,7 +82,7 @@ static json_t *save_params(const struct draft *draft) {
 
 static bool save_new(struct draft *draft, struct feed *feed, json_t *params,
                      struct planlatch_error *error) {
-    json_auto_t *saved = feed_call(feed, "draft.save", params, error);
+    json_auto_t *saved = feed_call_new(feed, "draft.save", params, error);
     if (!saved)
         return false;
     if (version_of(saved) != draft->version + 1)

@@ -31,8 +31,8 @@ static void leave_tab(struct lists *lists) {
     if (lists->tab != TAB_PROMPTS || !lists_prompt_is_new(lists, newest))
         return;
     lists->seen_through = record_prompt_id(newest);
-    json_decref(feed_call(&lists->context->feed, "prompt.markSeen",
-                          json_pack("{sI}", "through", (json_int_t)lists->seen_through), NULL));
+    json_decref(feed_call_new(&lists->context->feed, "prompt.markSeen",
+                              json_pack("{sI}", "through", (json_int_t)lists->seen_through), NULL));
 }
 
 static void take_seen_through(struct lists *lists, const json_t *object) {
@@ -115,8 +115,8 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
     json_t *params = json_pack("{si sO* ss* ss*}", "limit", PAGE_RECORDS, "cursor", cursor,
                                "search", list->search, "state", tab == TAB_HISTORY ? "all" : NULL);
     struct planlatch_error error;
-    json_auto_t *page = feed_call(&lists->context->feed,
-                                  tab == TAB_PROMPTS ? "prompt.list" : "plan.list", params, &error);
+    json_auto_t *page = feed_call_new(
+        &lists->context->feed, tab == TAB_PROMPTS ? "prompt.list" : "plan.list", params, &error);
     if (!page) {
         context_notice(lists->context, TONE_BAD, error.message);
         return false;

@@ -131,8 +131,8 @@ static void lay_out_preview(struct lists *lists, const json_t *record) {
             layout_add_text(layout, TONE_FAINT, "│ ", TONE_PLAIN, word_outcome_reason(&report));
         return;
     }
-    json_auto_t *whole = feed_call(&lists->context->feed, "plan.get",
-                                   json_pack("{ss}", "requestId", record_id(record)), NULL);
+    json_auto_t *whole = feed_call_new(&lists->context->feed, "plan.get",
+                                       json_pack("{ss}", "requestId", record_id(record)), NULL);
     struct planlatch_plan plan;
     if (!record_is_same_plan(whole, record) || !planlatch_plan_decode(&plan, whole, NULL))
         return;

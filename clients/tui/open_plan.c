@@ -6,8 +6,8 @@
 
 static json_t *fetch(struct context *context, const char *request_id, struct planlatch_plan *plan,
                      struct planlatch_error *error) {
-    json_auto_t *record =
-        feed_call(&context->feed, "plan.get", json_pack("{ss}", "requestId", request_id), error);
+    json_auto_t *record = feed_call_new(&context->feed, "plan.get",
+                                        json_pack("{ss}", "requestId", request_id), error);
     if (!record || !planlatch_plan_decode(plan, record, error))
         return NULL;
     return json_incref(record);

@@ -134,7 +134,7 @@ static void add_paragraph(struct reader *reader, cmark_node *node, int end) {
     }
     AUTO_FREE byte_style *styles = alloc_zeroed(text.length, sizeof *styles);
     spans_find_styles(buffer_text(&text), styles);
-    if (starts_task(node, text.data))
+    if (text.length && starts_task(node, text.data))
         styles[0] = styles[1] = styles[2] = SPAN_TASK;
     struct planlatch_text line, rest = buffer_text(&text);
     while (!is_full(reader) && planlatch_text_next_line(&rest, &line)) {

@@ -54,7 +54,7 @@ static json_t *api_list(struct daemon_client *daemon, json_t *params,
     size_t i;
     json_array_foreach (json_object_get(page, "plans"), i, record)
         json_array_append_new(rows, present_row(record));
-    fields_put(page, "plans", rows);
+    fields_put_new(page, "plans", rows);
     return page;
 }
 
@@ -75,7 +75,7 @@ static json_t *api_prompts(struct daemon_client *daemon, json_t *params,
     size_t i;
     json_array_foreach (records, i, record)
         json_array_append_new(prompts, present_prompt(record, seen_id));
-    fields_put(page, "outcomes", prompts);
+    fields_put_new(page, "outcomes", prompts);
     return page;
 }
 

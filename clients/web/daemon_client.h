@@ -18,7 +18,7 @@ struct daemon_client {
 void daemon_client_init(struct daemon_client *daemon, const char *socket);
 void daemon_client_deinit(struct daemon_client *daemon);
 
-/* Blocks until the reply comes or its time is up. Takes over `params`. */
+/* Blocks until the reply comes or its time is up. */
 json_t *daemon_client_call_new(struct daemon_client *daemon, const char *method, json_t *params,
                                struct planlatch_error *error);
 

@@ -42,9 +42,9 @@ static json_t *label_of(struct planlatch_text text) {
 static void put_origin(json_t *json, struct planlatch_text cwd, struct planlatch_text agent,
                        struct planlatch_text host) {
     AUTO_FREE char *project = cwd.length ? word_project(cwd) : NULL;
-    fields_put(json, "project", label_of(planlatch_text_of(project)));
-    fields_put(json, "agent", label_of(agent));
-    fields_put(json, "host", label_of(host));
+    fields_put_new(json, "project", label_of(planlatch_text_of(project)));
+    fields_put_new(json, "agent", label_of(agent));
+    fields_put_new(json, "host", label_of(host));
 }
 
 static void add_segment(struct buffer *address, struct planlatch_text text) {
@@ -127,17 +127,17 @@ json_t *present_plan(const json_t *record) {
     if (!planlatch_plan_decode(&plan, record, NULL))
         return NULL;
     json_t *json = row_of(&plan, record);
-    fields_put(json, "summary", present_block(planlatch_text_trim(plan.request.summary)));
-    fields_put(json, "shortId", take_string(word_short_id(plan.request.request_id)));
-    fields_put(json, "cwd", take_string(safe_line(plan.request.cwd)));
-    fields_put(json, "model", label_of(plan.request.model));
-    fields_put(json, "viaAgentSocket", json_boolean(plan.via == PLANLATCH_VIA_AGENT));
-    fields_put(json, "ending", take_string(word_ending(&plan)));
+    fields_put_new(json, "summary", present_block(planlatch_text_trim(plan.request.summary)));
+    fields_put_new(json, "shortId", take_string(word_short_id(plan.request.request_id)));
+    fields_put_new(json, "cwd", take_string(safe_line(plan.request.cwd)));
+    fields_put_new(json, "model", label_of(plan.request.model));
+    fields_put_new(json, "viaAgentSocket", json_boolean(plan.via == PLANLATCH_VIA_AGENT));
+    fields_put_new(json, "ending", take_string(word_ending(&plan)));
     AUTO_FORM struct form form;
     form_init(&form, &plan.request);
-    fields_put(json, "form", form_encode(&form));
-    fields_put(json, "offer", offer_of(&plan.request, &form));
-    fields_put(json, "answer", answer_of(&plan));
+    fields_put_new(json, "form", form_encode(&form));
+    fields_put_new(json, "offer", offer_of(&plan.request, &form));
+    fields_put_new(json, "answer", answer_of(&plan));
     return json;
 }
 

@@ -27,8 +27,8 @@ json_t *present_text(const json_t *record, const json_t *previous) {
     json_t *text = json_pack("{so so sO*}", "raw", planlatch_text_encode(content), "source",
                              present_block(content), "blocks", json_object_get(document, "blocks"));
     if (previous)
-        fields_put(text, "previous",
-                   json_pack("{so so}", "plan", present_plan(previous), "diff",
-                             present_diff(content_of(previous), content)));
+        fields_put_new(text, "previous",
+                       json_pack("{so so}", "plan", present_plan(previous), "diff",
+                                 present_diff(content_of(previous), content)));
     return text;
 }

@@ -20,10 +20,10 @@ static void merge_feedback(json_t *draft, const json_t *earlier) {
     struct planlatch_text theirs = fields_peek(earlier, "feedback");
     if (has_lines(ours, theirs))
         return;
-    fields_put(draft, "feedback",
-               has_lines(theirs, ours) ? planlatch_text_encode(theirs)
-                                       : json_pack("s%++%", theirs.data, theirs.length, "\n\n",
-                                                   ours.data, ours.length));
+    fields_put_new(draft, "feedback",
+                   has_lines(theirs, ours) ? planlatch_text_encode(theirs)
+                                           : json_pack("s%++%", theirs.data, theirs.length, "\n\n",
+                                                       ours.data, ours.length));
 }
 
 static void add_once(json_t *array, json_t *value) {
@@ -40,7 +40,7 @@ bool merge_drafts(json_t *draft, const json_t *earlier, json_t *displaced,
     json_t *our_edit = json_object_get(draft, "editedPlan");
     json_t *their_edit = json_object_get(earlier, "editedPlan");
     if (!our_edit)
-        fields_put(draft, "editedPlan", json_incref(their_edit));
+        fields_put_new(draft, "editedPlan", json_incref(their_edit));
     else if (their_edit && !json_equal(our_edit, their_edit))
         add_once(displaced, their_edit);
 

@@ -31,8 +31,8 @@ json_t *inbox_report_prompt(struct inbox *inbox, const struct planlatch_report *
                             enum planlatch_via via, struct moment now,
                             struct planlatch_error *error) {
     json_auto_t *record = planlatch_report_encode(report);
-    fields_put(record, "via", json_string(planlatch_via_name(via)));
-    fields_put(record, "createdAt", planlatch_time_encode(now.wall));
+    fields_put_new(record, "via", json_string(planlatch_via_name(via)));
+    fields_put_new(record, "createdAt", planlatch_time_encode(now.wall));
     json_auto_t *key = event_key_of(record, via);
 
     AUTO_PAGE struct page earlier = {.limit = 1};

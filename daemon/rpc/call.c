@@ -63,7 +63,7 @@ void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place 
 
     const json_t *params = json_object_get(message, "params");
     if (!params || json_is_null(params))
-        fields_put(message, "params", json_object());
+        fields_put_new(message, "params", json_object());
     call->params = fields_open(json_object_get(message, "params"), "", &call->error);
 
     struct background *background = &call->service->background;

@@ -53,7 +53,7 @@ static bool check_envelope(const json_t *message, json_t **id, struct planlatch_
         return refuse_envelope("id must be a string, a number or null", error);
     *id = given;
 
-    if (!planlatch_text_is(fields_peek(message, "jsonrpc"), "2.0"))
+    if (!fields_is(message, "jsonrpc", "2.0"))
         return refuse_envelope("jsonrpc must be \"2.0\"", error);
     if (!fields_peek(message, "method").data)
         return refuse_envelope("method must be a string", error);

@@ -62,7 +62,7 @@ enum call_status method_plan_list(struct call *call) {
         return CALL_FAILED;
     json_t *result = encode_page("plans", &page);
     if (incomplete)
-        fields_put(result, "indexing", json_true());
+        fields_put_new(result, "indexing", json_true());
     return call_return_new(call, result);
 }
 
@@ -74,6 +74,6 @@ enum call_status method_prompt_list(struct call *call) {
         !prompts_load_seen(call->database, &seen, &call->error))
         return CALL_FAILED;
     json_t *result = encode_page("outcomes", &page);
-    fields_put(result, "seenThrough", json_integer(seen));
+    fields_put_new(result, "seenThrough", json_integer(seen));
     return call_return_new(call, result);
 }

@@ -85,7 +85,7 @@ static void with_digest(sqlite3_context *context, int count, sqlite3_value **val
         sqlite3_result_value(context, values[0]);
         return;
     }
-    fields_put(record, "digest", digest_of(record, text_of(values[1])));
+    fields_put_new(record, "digest", digest_of(record, text_of(values[1])));
     sqlite3_result_text(context, alloc_check(json_dumps(record, JSON_COMPACT)), -1, free);
 }
 

@@ -22,7 +22,7 @@ bool prompts_add(struct database *database, json_t *record, struct planlatch_tex
                                  sql_string(text)),
                       error))
         return false;
-    fields_put(record, "id", json_integer(sqlite3_last_insert_rowid(database->handle)));
+    fields_put_new(record, "id", json_integer(sqlite3_last_insert_rowid(database->handle)));
     return true;
 }
 

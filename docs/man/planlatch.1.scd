@@ -127,7 +127,8 @@ four characters. One that could mean two plans is refused.
 	The host name that plans are sent with.
 
 *PLANLATCH_PATIENCE_MS*
-	How long an agent waits for its plan to be stored. The default is 400.
+	How long an agent with no dialog of its own waits for its plan to be
+	stored. The default is 400.
 
 *PLANLATCH_DEBUG*
 	Makes hooks say why they gave up.

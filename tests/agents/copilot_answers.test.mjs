@@ -112,8 +112,10 @@ for (const selectedAction of ["autopilot", "autopilot_fleet"]) {
       const { answer, model, editAsks } = await propose(world, { fleet, settings: PLAN_MODEL });
       await answer({ approved: true, selectedAction, feedback });
       const call = await model.after("exit");
-      assert.match(call.told, /End your turn now.*Implement the approved plan/s);
-      assert.match(call.told, /Autopilot mode is currently active/);
+      // Copilot starts a deferred fleet itself, and the adapter any other fresh turn.
+      assert.match(call.told, /End your turn now/);
+      assert.equal(/Implement the approved plan/.test(call.told), !fleet);
+      if (!fleet) assert.match(call.told, /Autopilot mode is currently active/);
       assert.deepEqual([call.model, /NOTED/.test(call.told)], ["base-model", Boolean(feedback)]);
       assert.equal(await editAsks(), false);
       const beforeEdit = model.calls.slice(0, model.calls.indexOf(await model.after("edit")));

@@ -211,8 +211,10 @@ static void measure_searches(struct stage *stage) {
 
 static double time_parse(const char *line) {
     double started = now_us();
-    json_auto_t *message = alloc_check(json_loads(line, 0, NULL));
-    return (now_us() - started) / 1e3;
+    json_t *message = alloc_check(json_loads(line, 0, NULL));
+    double took_ms = (now_us() - started) / 1e3;
+    json_decref(message);
+    return took_ms;
 }
 
 static void measure_huge_plan(struct stage *stage) {

@@ -19,7 +19,7 @@ static void check_replies(int fd, struct planlatch_framer *replies, enum planlat
         json_auto_t *reply = json_loadb(line, length, JSON_ALLOW_NUL, NULL);
         const json_t *result = json_object_get(reply, "result"),
                      *error = json_object_get(reply, "error");
-        REQUIRE(planlatch_text_is(fields_peek(reply, "jsonrpc"), "2.0"));
+        REQUIRE(fields_is(reply, "jsonrpc", "2.0"));
         REQUIRE(!!result + !!error + !!json_object_get(reply, "method") == 1);
         REQUIRE(json_integer_value(json_object_get(error, "code")) != PLANLATCH_ERROR_NOT_STORED);
         REQUIRE(via == PLANLATCH_VIA_CONTROL ||

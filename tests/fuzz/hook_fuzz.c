@@ -23,7 +23,7 @@ static void handle(json_t *event) {
         bool stays =
             known->handle == claude_on_user_prompt_submit ||
             (known->handle == claude_on_permission_request && !fields_peek(event, "agent_id").data);
-        if (!stays && planlatch_text_is(fields_peek(event, "hook_event_name"), known->name))
+        if (!stays && fields_is(event, "hook_event_name", known->name))
             known->handle(&call, &error);
         REQUIRE(!call.output);
     }

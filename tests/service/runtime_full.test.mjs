@@ -39,7 +39,8 @@ withSmallRuntimeFolder("a new plan arrives, and exit_only stops it", async (worl
 });
 
 withSmallRuntimeFolder("run never asks its host after a rejection", async (world, ui, fill) => {
-  const [init, request] = [sample("stream-init"), sample("stream-can-use-tool")];
+  const init = { type: "system", subtype: "init", session_id: "session", permissionMode: "plan" };
+  const request = sample("stream-can-use-tool");
   const { tool_use_id, input: tool_input } = request.request;
   await hookSession(world, init.session_id).run("pretooluse", { tool_use_id, tool_input });
   const lines = [init, request].map((frame) => `${JSON.stringify(frame)}\n`).join("");

@@ -17,8 +17,8 @@ typedef bool hook_handler(struct hook_call *call, struct planlatch_error *error)
 struct hook_event {
     const char *name;
     hook_handler *handle;
-    bool plan_tool_only;
     int timeout_seconds;
+    bool plan_tool_only;
     bool in_plugin; /* `planlatch run` needs it too, and adds it through its plugin */
 };
 

@@ -12,19 +12,19 @@
 
 /* Only events that every supported version knows: an unknown one stops Claude at a warning. */
 const struct hook_event claude_hook_events[] = {
-    {"PreToolUse", claude_on_pre_tool_use, false, BRIEF_SECONDS, true},
-    {"PermissionRequest", claude_on_permission_request, true, WAITING_SECONDS, false},
-    {"PostToolUse", claude_on_post_tool_use, true, BRIEF_SECONDS, true},
-    {"PostToolBatch", claude_on_post_tool_batch, false, BRIEF_SECONDS, true},
-    {"UserPromptSubmit", claude_on_user_prompt_submit, false, BRIEF_SECONDS, false},
-    {"SessionEnd", claude_on_session_end, false, BRIEF_SECONDS, true},
+    {"PreToolUse", claude_on_pre_tool_use, BRIEF_SECONDS, false, true},
+    {"PermissionRequest", claude_on_permission_request, WAITING_SECONDS, true, false},
+    {"PostToolUse", claude_on_post_tool_use, BRIEF_SECONDS, true, true},
+    {"PostToolBatch", claude_on_post_tool_batch, BRIEF_SECONDS, false, true},
+    {"UserPromptSubmit", claude_on_user_prompt_submit, BRIEF_SECONDS, false, false},
+    {"SessionEnd", claude_on_session_end, BRIEF_SECONDS, false, true},
     {0},
 };
 
 static const struct hook_event *find_event(const json_t *event) {
-    bool of_plan_tool = planlatch_text_is(fields_peek(event, "tool_name"), CLAUDE_PLAN_TOOL);
+    bool of_plan_tool = fields_is(event, "tool_name", CLAUDE_PLAN_TOOL);
     for (const struct hook_event *known = claude_hook_events; known->name; known++)
-        if (planlatch_text_is(fields_peek(event, "hook_event_name"), known->name))
+        if (fields_is(event, "hook_event_name", known->name))
             return of_plan_tool || !known->plan_tool_only ? known : NULL;
     return NULL;
 }

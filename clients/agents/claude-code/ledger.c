@@ -8,7 +8,6 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
-#include <planlatch/framing.h>
 #include <planlatch/paths.h>
 #include <string.h>
 #include <sys/file.h>
@@ -114,20 +113,17 @@ static void read_entry(struct ledger *ledger) {
 }
 
 static bool write_entry(int fd, const struct ledger_entry *entry) {
-    json_auto_t *json =
+    json_t *json =
         json_pack("{sb sb sb so}", "answeredElsewhere", entry->answered_in_dialog, "stoppedTurn",
                   entry->stopped_turn, "seesEveryTool", entry->sees_every_tool, "response",
                   planlatch_response_encode(&entry->response));
     for (size_t i = 0; i < COUNT_OF(flag_names); i++)
-        fields_put(json, flag_names[i], json_boolean(flags_of_stage[entry->stage][i]));
+        fields_put_new(json, flag_names[i], json_boolean(flags_of_stage[entry->stage][i]));
     fields_put_text(json, "requestId", entry->request_id);
     fields_put_text(json, "toolUseId", entry->tool_use_id);
     fields_put_text(json, "promptId", entry->prompt_id);
 
-    size_t length;
-    AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &length));
-    return file_write_fd(fd, (struct planlatch_text){line, length}) &&
-           file_write_fd(fd, entry->plan);
+    return file_write_json_new(fd, json) && file_write_fd(fd, entry->plan);
 }
 
 static bool draft_in_place(const char *draft, const struct ledger_entry *entry) {

@@ -40,7 +40,7 @@ bool claude_report_outcome(const char *socket, const json_t *entry) {
         .cwd = fields_peek(entry, "cwd"),
         .event_id = fields_peek(entry, "uuid"),
     };
-    if (!planlatch_text_is(fields_peek(entry, "type"), "system") ||
+    if (!fields_is(entry, "type", "system") ||
         !planlatch_outcome_decode(&report.outcome, outcome, NULL))
         return false;
     /* The type has no reason beside no_verdict, though newer versions send one. */

@@ -6,10 +6,6 @@
 
 #include <planlatch/request.h>
 
-static bool is(const json_t *object, const char *name, const char *value) {
-    return planlatch_text_is(fields_peek(object, name), value);
-}
-
 /* A session that has no ledger has no plan, and then only a new one is worth noting. */
 static bool feed(struct hook_call *call, struct ledger *ledger, struct ledger_event event,
                  struct planlatch_error *error) {
@@ -33,7 +29,7 @@ bool claude_on_pre_tool_use(struct hook_call *call, struct planlatch_error *erro
     const json_t *input = call->event;
     char id[PLANLATCH_ID_SIZE];
     struct ledger_event event = {.kind = LEDGER_TOOL_STARTS};
-    if (is(input, "tool_name", CLAUDE_PLAN_TOOL)) {
+    if (fields_is(input, "tool_name", CLAUDE_PLAN_TOOL)) {
         if (!planlatch_id_generate(id, error))
             return false;
         event = (struct ledger_event){
@@ -42,8 +38,8 @@ bool claude_on_pre_tool_use(struct hook_call *call, struct planlatch_error *erro
             .tool_use_id = fields_peek(input, "tool_use_id"),
             .text = fields_peek(json_object_get(input, "tool_input"), "plan"),
         };
-    } else if (is(input, "permission_mode", "plan") &&
-               (is(input, "tool_name", "Write") || is(input, "tool_name", "Edit"))) {
+    } else if (fields_is(input, "permission_mode", "plan") &&
+               (fields_is(input, "tool_name", "Write") || fields_is(input, "tool_name", "Edit"))) {
         event.kind = LEDGER_PLAN_DRAFTED;
     }
     AUTO_LEDGER struct ledger ledger = {0};
@@ -64,7 +60,7 @@ bool claude_on_post_tool_batch(struct hook_call *call, struct planlatch_error *e
     size_t i;
     const json_t *tool_call;
     json_array_foreach (json_object_get(call->event, "tool_calls"), i, tool_call) {
-        if (!is(tool_call, "tool_name", CLAUDE_PLAN_TOOL))
+        if (!fields_is(tool_call, "tool_name", CLAUDE_PLAN_TOOL))
             continue;
         AUTO_LEDGER struct ledger ledger = {0};
         struct ledger_event event = {.kind = LEDGER_BATCH_ENDED,
@@ -78,7 +74,7 @@ bool claude_on_post_tool_batch(struct hook_call *call, struct planlatch_error *e
 
 bool claude_on_session_end(struct hook_call *call, struct planlatch_error *error) {
     AUTO_LEDGER struct ledger ledger = {0};
-    bool is_cleared = is(call->event, "reason", "clear");
+    bool is_cleared = fields_is(call->event, "reason", "clear");
     struct ledger_event event = {.kind =
                                      is_cleared ? LEDGER_SESSION_CLEARED : LEDGER_SESSION_ENDED};
     bool stored = feed(call, &ledger, event, error);

@@ -46,15 +46,13 @@ bool proposal_has_ledger(const struct proposal *proposal) {
 /* False if the ledger cannot be used. Otherwise the plan has the id that the ledger now has. */
 static bool feed(struct proposal *proposal, struct ledger_event event, enum ledger_verdict *verdict,
                  struct planlatch_error *error) {
-    char id[PLANLATCH_ID_SIZE];
     struct ledger_order order;
     event.request_id = planlatch_text_of(proposal->id);
     bool stored = ledger_feed(&proposal->ledger, proposal->socket, event, &order, error);
     *verdict = order.verdict;
-    if (stored && order.verdict == LEDGER_GO_ON) {
-        snprintf(id, sizeof id, "%s", proposal->ledger.entry.request_id.data); /* it may be ours */
+    const char *id = proposal->ledger.entry.request_id.data;
+    if (stored && order.verdict == LEDGER_GO_ON && id != proposal->id)
         snprintf(proposal->id, sizeof proposal->id, "%s", id);
-    }
     return stored;
 }
 
@@ -74,7 +72,7 @@ bool proposal_claim(struct proposal *proposal, struct planlatch_text tool_use_id
 void proposal_ask(struct proposal *proposal, struct review_setup setup,
                   const struct planlatch_request *request) {
     json_auto_t *params = proposal_encode(proposal, request);
-    fields_put(params, "requestId", json_string(proposal->id));
+    fields_put_new(params, "requestId", json_string(proposal->id));
     setup.socket = proposal->socket;
     proposal->driver = review_driver_start(&setup, params);
 }

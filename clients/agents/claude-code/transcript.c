@@ -50,7 +50,7 @@ bool transcript_has_rejection(struct transcript *transcript) {
         json_auto_t *entry = transcript_next(transcript, "\"toolDenialKind\"");
         if (!entry)
             return false;
-        if (planlatch_text_is(fields_peek(entry, "toolDenialKind"), "user-rejected"))
+        if (fields_is(entry, "toolDenialKind", "user-rejected"))
             return true;
     }
 }
@@ -68,9 +68,9 @@ bool transcript_has_calls_after(const json_t *event, const char *tool_use_id) {
         const json_t *block;
         json_array_foreach (json_object_get(json_object_get(entry, "message"), "content"), i,
                             block) {
-            if (!planlatch_text_is(fields_peek(block, "type"), "tool_use"))
+            if (!fields_is(block, "type", "tool_use"))
                 continue;
-            if (planlatch_text_is(fields_peek(block, "id"), tool_use_id))
+            if (fields_is(block, "id", tool_use_id))
                 is_past_it = true;
             else if (is_past_it)
                 return true;

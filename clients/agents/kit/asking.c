@@ -136,12 +136,12 @@ static struct planlatch_link *open_link(struct asking *asking, const json_t *par
     if (id)
         snprintf(asking->id, sizeof asking->id, "%s", id);
     else if (planlatch_id_generate(asking->id, &asking->error))
-        fields_put(full, "requestId", json_string(asking->id));
+        fields_put_new(full, "requestId", json_string(asking->id));
     else
         return NULL;
     origin_add(full);
     /* ssh passes a full close on as a half close, which would leave a dead agent's plan pending. */
-    fields_put(full, "eofIsHangup", json_true());
+    fields_put_new(full, "eofIsHangup", json_true());
 
     const struct asking_setup *setup = &asking->setup;
     if (setup->limits.first_contact_ms == ASKING_NO_LIMIT)

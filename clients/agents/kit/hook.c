@@ -21,12 +21,8 @@ json_t *hook_read_event(struct planlatch_error *error) {
 }
 
 void hook_reply_new(json_t *reply) {
-    if (!reply)
-        return;
-    size_t length;
-    AUTO_FREE char *line = alloc_check(planlatch_message_dump(reply, &length));
-    file_write_fd(STDOUT_FILENO, (struct planlatch_text){line, length});
-    json_decref(reply);
+    if (reply)
+        file_write_json_new(STDOUT_FILENO, reply);
 }
 
 static enum agent_process look_at_agent(pid_t agent) {

@@ -7,7 +7,7 @@
 
 json_t *hook_read_event(struct planlatch_error *error);
 
-/* Prints the reply, which may be NULL, and takes it over. */
+/* Prints the reply, which may be NULL. */
 void hook_reply_new(json_t *reply);
 
 enum agent_process {

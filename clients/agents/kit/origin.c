@@ -28,7 +28,8 @@ void origin_add(json_t *params) {
         fields_put_text(params, "cwd", planlatch_text_of(origin.cwd));
     fields_put_text(params, "host", planlatch_text_of(origin.host));
     if (origin.tmux_socket.data)
-        fields_put(params, "terminal",
-                   json_pack("{so* so*}", "tmuxSocket", planlatch_text_encode(origin.tmux_socket),
-                             "tmuxPane", planlatch_text_encode(origin.tmux_pane)));
+        fields_put_new(params, "terminal",
+                       json_pack("{so* so*}", "tmuxSocket",
+                                 planlatch_text_encode(origin.tmux_socket), "tmuxPane",
+                                 planlatch_text_encode(origin.tmux_pane)));
 }

@@ -38,7 +38,8 @@ static json_t *find_plan(const struct invocation *invocation, const char *digest
         return NULL;
     /* With a digest, a whole id may win over another's short form: a wrong plan is refused. */
     if (digest) {
-        json_t *exact = query_call(client, "plan.get", json_pack("{ss}", "requestId", id), NULL);
+        json_t *exact =
+            query_call_new(client, "plan.get", json_pack("{ss}", "requestId", id), NULL);
         if (exact)
             return exact;
     }
@@ -149,9 +150,9 @@ static json_t *respond(const char *socket, json_t *params, struct planlatch_erro
     if (!client)
         return NULL;
     json_auto_t *registered =
-        query_call(client, "ui.register",
-                   json_pack("{ss sb}", "name", "planlatch-cli", "watch", false), error);
-    return registered ? query_call(client, "plan.respond", json_incref(params), error) : NULL;
+        query_call_new(client, "ui.register",
+                       json_pack("{ss sb}", "name", "planlatch-cli", "watch", false), error);
+    return registered ? query_call_new(client, "plan.respond", json_incref(params), error) : NULL;
 }
 
 static int send_answer(const struct invocation *invocation, json_t *params, bool approved) {

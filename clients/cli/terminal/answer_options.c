@@ -30,7 +30,7 @@ static bool put_toggle(json_t *response, const struct invocation *invocation,
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "give --%s or --%s, but not both", option->name, option->off_name);
     if (on || off)
-        fields_put(response, form_toggles[toggle].name, json_boolean(on));
+        fields_put_new(response, form_toggles[toggle].name, json_boolean(on));
     return true;
 }
 
@@ -40,7 +40,7 @@ json_t *answer_options_response(const struct invocation *invocation, bool approv
     const char *action = invocation_option(invocation, "action");
     if (action) {
         AUTO_FREE char *name = typed_name_as_meant(action);
-        fields_put(response, "selectedAction", json_string(name));
+        fields_put_new(response, "selectedAction", json_string(name));
     }
     for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
         if (!put_toggle(response, invocation, toggle, error))

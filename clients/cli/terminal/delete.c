@@ -11,7 +11,7 @@ struct tally {
 static bool delete_all(struct planlatch_client *client, json_t *params, struct tally *tally,
                        struct planlatch_error *error) {
     for (bool more = true; more;) {
-        json_auto_t *result = query_call(client, "history.delete", json_incref(params), error);
+        json_auto_t *result = query_call_new(client, "history.delete", json_incref(params), error);
         if (!result)
             return false;
         tally->plans += json_integer_value(json_object_get(result, "plans"));

@@ -7,8 +7,8 @@
 static bool export_plan(struct planlatch_client *client, const json_t *brief,
                         struct planlatch_error *error) {
     json_auto_t *whole =
-        query_call(client, "plan.get",
-                   json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
+        query_call_new(client, "plan.get",
+                       json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
     if (whole)
         print_json(whole);
     return whole || error->code == PLANLATCH_ERROR_NOT_FOUND; /* deleted meanwhile */

@@ -8,8 +8,8 @@
 
 #define PAGE_MAX 1000
 
-json_t *query_call(struct planlatch_client *client, const char *method, json_t *params,
-                   struct planlatch_error *error) {
+json_t *query_call_new(struct planlatch_client *client, const char *method, json_t *params,
+                       struct planlatch_error *error) {
     return planlatch_client_call(client, method, params, QUERY_TIMEOUT_MS, error);
 }
 
@@ -17,7 +17,7 @@ static json_t *resolve(struct planlatch_client *client, const char *id,
                        struct planlatch_error *error) {
     json_t *params = json_pack("{ss}", "prefix", id);
     if (params)
-        return query_call(client, "plan.resolve", params, error);
+        return query_call_new(client, "plan.resolve", params, error);
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "an id is printable ASCII, and this is not");
     return NULL;
 }
@@ -40,7 +40,7 @@ json_t *query_resolve(struct planlatch_client *client, const char *id,
 
 json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
     json_t *found = query_resolve(client, id, error);
-    return found ? query_call(client, "plan.get", found, error) : NULL;
+    return found ? query_call_new(client, "plan.get", found, error) : NULL;
 }
 
 bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,
@@ -75,7 +75,8 @@ json_t *pages_next(struct pages *pages, struct planlatch_error *error) {
         json_object_set_new(pages->params, "limit",
                             json_integer(pages->wanted < PAGE_MAX ? pages->wanted : PAGE_MAX));
         json_decref(pages->page);
-        pages->page = query_call(pages->client, pages->method, json_incref(pages->params), error);
+        pages->page =
+            query_call_new(pages->client, pages->method, json_incref(pages->params), error);
         pages->position = 0;
         pages->failed = !pages->page;
         if (json_object_get(pages->page, "indexing"))

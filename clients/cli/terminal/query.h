@@ -6,9 +6,8 @@
 
 #define QUERY_TIMEOUT_MS 10000
 
-/* Takes over `params`. */
-json_t *query_call(struct planlatch_client *client, const char *method, json_t *params,
-                   struct planlatch_error *error);
+json_t *query_call_new(struct planlatch_client *client, const char *method, json_t *params,
+                       struct planlatch_error *error);
 
 /* The {requestId}, and the whole record, of the plan that an ID on the command line names. */
 json_t *query_resolve(struct planlatch_client *client, const char *id,

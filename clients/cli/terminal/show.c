@@ -103,8 +103,8 @@ int command_show(const struct invocation *invocation) {
     bool diff = invocation_option(invocation, "diff");
     json_auto_t *previous =
         diff && plan.previous_request_id.data
-            ? query_call(client, "plan.get",
-                         json_pack("{ss}", "requestId", plan.previous_request_id.data), NULL)
+            ? query_call_new(client, "plan.get",
+                             json_pack("{ss}", "requestId", plan.previous_request_id.data), NULL)
             : NULL;
     output_start(true);
     print_header(&plan);

@@ -75,7 +75,8 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     json_t *record = json_object_get(notification, "params");
     json_auto_t *whole =
         is_plan && !json_object_get(record, "planContent")
-            ? feed_call(feed, "plan.get", json_pack("{ss}", "requestId", record_id(record)), NULL)
+            ? feed_call_new(feed, "plan.get", json_pack("{ss}", "requestId", record_id(record)),
+                            NULL)
             : NULL;
     setenv("PLANLATCH_EVENT", method.data, 1);
     FILE *input = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
@@ -96,7 +97,7 @@ static bool is_for_scripts(const json_t *notification) {
     static const char *const kinds[] = {"plan.requested", "plan.completed", "plan.updated",
                                         "prompt.outcome"};
     for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (planlatch_text_is(fields_peek(notification, "method"), kinds[i]))
+        if (fields_is(notification, "method", kinds[i]))
             return true;
     return false;
 }

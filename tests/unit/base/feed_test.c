@@ -141,7 +141,7 @@ END_TEST
 START_TEST(a_call_fails_at_once_while_the_daemon_is_away) {
     begin_outage();
     struct planlatch_error error;
-    ck_assert_ptr_null(feed_call(&feed, "plan.get", json_object(), &error));
+    ck_assert_ptr_null(feed_call_new(&feed, "plan.get", json_object(), &error));
     ASSERT_ERROR(error, PLANLATCH_ERROR_UNREACHABLE, "away");
 }
 END_TEST

@@ -16,7 +16,7 @@ static void note_announcement(void *context, enum inbox_event event, struct plan
         [INBOX_DELETED] = "deleted"};
     json_t *params = json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL);
     ck_assert_ptr_nonnull(params);
-    fields_put(params, "planContent", json_deep_copy(content));
+    fields_put_new(params, "planContent", json_deep_copy(content));
     json_array_append_new(context, json_pack("{ss so}", "event", names[event], "params", params));
 }
 

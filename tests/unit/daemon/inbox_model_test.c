@@ -246,10 +246,10 @@ static void collect_events(void) {
 
 static void compare_record(const struct model_plan *plan) {
     const json_t *record = record_of(plan->id);
-    ASSERT_AGREES(planlatch_text_is(fields_peek(record, "state"), plan->state));
+    ASSERT_AGREES(fields_is(record, "state", plan->state));
     ASSERT_AGREES(json_integer_value(json_object_get(record, "revision")) == plan->revision);
-    ASSERT_AGREES(planlatch_text_is(fields_peek(record, "previousRequestId"),
-                                    plan->previous ? plan->previous->id : NULL));
+    ASSERT_AGREES(
+        fields_is(record, "previousRequestId", plan->previous ? plan->previous->id : NULL));
     ASSERT_AGREES(json_is_true(json_object_get(record, "delivered")) == plan->delivered);
 }
 
@@ -257,8 +257,8 @@ static bool got_the_expected_result(const struct model_call *call) {
     const json_t *result = call->asker->result;
     if (!call->has_result)
         return !result && call->waits == (call->asker->waiter.item != NULL);
-    return planlatch_text_is(fields_peek(result, "requestId"), call->plan->id) &&
-           planlatch_text_is(fields_peek(result, "state"), call->plan->state) &&
+    return fields_is(result, "requestId", call->plan->id) &&
+           fields_is(result, "state", call->plan->state) &&
            json_object_get(json_object_get(result, "response"), "approved") ==
                json_boolean(call->plan->approved);
 }

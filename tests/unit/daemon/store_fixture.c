@@ -55,7 +55,7 @@ json_t *record_with(const char *id, const char *members) {
     static int64_t count;
     json_t *record = parsed(
         "{'requestId':'%s','summary':'T','state':'pending','via':'control','revision':1}", id);
-    fields_put(record, "createdAt", planlatch_time_encode(NOW + count++));
+    fields_put_new(record, "createdAt", planlatch_time_encode(NOW + count++));
     json_object_update(record, parsed("%s", members));
     return record;
 }

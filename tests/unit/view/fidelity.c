@@ -14,7 +14,7 @@ static int integer(const json_t *object, const char *name) {
 }
 
 static bool is_kind(const json_t *block, const char *kind) {
-    return planlatch_text_is(fields_peek(block, "kind"), kind);
+    return fields_is(block, "kind", kind);
 }
 
 void add_ink(struct buffer *ink, const char *text) {

@@ -2,7 +2,7 @@
 
 #include <planlatch/framing.h>
 
-void frame_send(struct stream *stream, json_t *frame) {
+void frame_send_new(struct stream *stream, json_t *frame) {
     size_t length;
     AUTO_FREE char *line = planlatch_message_dump(frame, &length);
     if (line)
@@ -11,6 +11,7 @@ void frame_send(struct stream *stream, json_t *frame) {
 }
 
 void frame_send_prompt(struct stream *to_claude, struct planlatch_text text) {
-    frame_send(to_claude, json_pack("{ss s{ss so} sn}", "type", "user", "message", "role", "user",
-                                    "content", planlatch_text_encode(text), "parent_tool_use_id"));
+    frame_send_new(to_claude,
+                   json_pack("{ss s{ss so} sn}", "type", "user", "message", "role", "user",
+                             "content", planlatch_text_encode(text), "parent_tool_use_id"));
 }

@@ -3,6 +3,5 @@
 
 #include "clients/agents/kit/stream.h"
 
-/* Takes over the frame. */
-void frame_send(struct stream *stream, json_t *frame);
+void frame_send_new(struct stream *stream, json_t *frame);
 void frame_send_prompt(struct stream *to_claude, struct planlatch_text text);

@@ -43,9 +43,10 @@ void models_set_session(struct models *models, struct planlatch_text model) {
 }
 
 static void send_request(struct models *models, struct stream *to_claude, json_t *request) {
-    frame_send(to_claude, json_pack("{ss so so}", "type", "control_request", "request_id",
-                                    json_sprintf(MODELS_REQUEST_PREFIX "%u", ++models->requests),
-                                    "request", request));
+    frame_send_new(to_claude,
+                   json_pack("{ss so so}", "type", "control_request", "request_id",
+                             json_sprintf(MODELS_REQUEST_PREFIX "%u", ++models->requests),
+                             "request", request));
 }
 
 void models_apply(struct models *models, struct stream *to_claude) {
@@ -60,9 +61,9 @@ void models_apply(struct models *models, struct stream *to_claude) {
                            models->planning ? models->plan_model : models->session_model));
 }
 
-void models_send_after(struct models *models, struct stream *to_claude, json_t *frame) {
+void models_send_after_new(struct models *models, struct stream *to_claude, json_t *frame) {
     if (models->replies >= models->requests || models->held_back)
-        frame_send(to_claude, frame);
+        frame_send_new(to_claude, frame);
     else
         models->held_back = frame;
 }
@@ -79,6 +80,6 @@ bool models_take_reply(struct models *models, struct stream *to_claude, const js
     if (failure)
         complain("Claude Code did not change model: %s", failure);
     if (++models->replies >= models->requests && models->held_back)
-        frame_send(to_claude, TAKE(models->held_back));
+        frame_send_new(to_claude, TAKE(models->held_back));
     return true;
 }

@@ -24,8 +24,8 @@ void models_set_session(struct models *models, struct planlatch_text model);
 void models_apply(struct models *models, struct stream *to_claude);
 
 /* Sends a frame once any change of model is done. Claude checks a model before it changes to it,
- * and meanwhile holds back prompts but not approvals. Takes over the frame. */
-void models_send_after(struct models *models, struct stream *to_claude, json_t *frame);
+ * and meanwhile holds back prompts but not approvals. */
+void models_send_after_new(struct models *models, struct stream *to_claude, json_t *frame);
 
 /* True if this is the reply to one of our own requests. */
 bool models_take_reply(struct models *models, struct stream *to_claude, const json_t *reply);

@@ -35,7 +35,7 @@ struct hosted_plan *hosted_plan_asked_as(const struct relay *relay, const json_t
 
 void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision) {
     struct planlatch_response elsewhere = {
-        .approved = planlatch_text_is(fields_peek(host_decision, "behavior"), "allow"),
+        .approved = fields_is(host_decision, "behavior", "allow"),
         .feedback = fields_peek(host_decision, "message"),
     };
     bool was_asking = plan->stage == HOSTED_ASKING;
@@ -60,16 +60,15 @@ static void hand_over(void *context) {
     plan->host_has_it = true;
 }
 
-/* Takes over the decision. */
-static void answer_claude(const struct hosted_plan *plan, json_t *decision) {
+static void answer_claude_new(const struct hosted_plan *plan, json_t *decision) {
     struct relay *relay = plan->relay;
-    models_send_after(&relay->models, &relay->proxy.to_agent,
-                      json_pack("{ss s{ss sO so}}", "type", "control_response", "response",
-                                "subtype", "success", "request_id", request_id_of(plan), "response",
-                                decision));
+    models_send_after_new(&relay->models, &relay->proxy.to_agent,
+                          json_pack("{ss s{ss sO so}}", "type", "control_response", "response",
+                                    "subtype", "success", "request_id", request_id_of(plan),
+                                    "response", decision));
     if (plan->host_has_it)
-        frame_send(&relay->proxy.to_host, json_pack("{ss sO}", "type", "control_cancel_request",
-                                                    "request_id", request_id_of(plan)));
+        frame_send_new(&relay->proxy.to_host, json_pack("{ss sO}", "type", "control_cancel_request",
+                                                        "request_id", request_id_of(plan)));
 }
 
 static void read_text(void *context, const struct planlatch_result *result) {
@@ -116,7 +115,7 @@ static void apply(void *context, const struct planlatch_result *result,
         buffer_add(&plan->approved, approved);
         put_notes_in_plan(&plan->approved, response, decision);
     }
-    answer_claude(plan, decision);
+    answer_claude_new(plan, decision);
     if (!hook_follows) {
         plan->stage = HOSTED_CONFIRMING;
         return;
@@ -132,7 +131,7 @@ static void finish(void *context, const char *failure) {
         return;
     /* A host may approve anything, so it never decides in the place of a person who has. */
     if (failure && plan->stage == HOSTED_ASKING && plan->person_answered)
-        answer_claude(plan, claude_refusal(failure, false));
+        answer_claude_new(plan, claude_refusal(failure, false));
     else if (failure && plan->stage == HOSTED_ASKING)
         hand_over(plan);
     plan->stage = HOSTED_OVER;
@@ -216,7 +215,7 @@ static const json_t *result_in(const json_t *frame, struct planlatch_text tool_u
     size_t i;
     const json_t *block;
     json_array_foreach (json_object_get(json_object_get(frame, "message"), "content"), i, block)
-        if (planlatch_text_is(fields_peek(block, "type"), "tool_result") &&
+        if (fields_is(block, "type", "tool_result") &&
             planlatch_text_equal(fields_peek(block, "tool_use_id"), tool_use_id))
             return block;
     return NULL;

@@ -8,10 +8,6 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-static bool is(const json_t *object, const char *name, const char *value) {
-    return planlatch_text_is(fields_peek(object, name), value);
-}
-
 /* Claude writes `type` first in control frames. True while the head does not rule that out. */
 static bool may_be_control_frame(struct planlatch_text head) {
     const char *expected = "{\"type\":\"control_";
@@ -38,35 +34,36 @@ static enum stream_hold decide_from_claude(void *context, struct planlatch_text 
 /* False to keep the frame from the host. */
 static bool take_held_frame(struct relay *relay, json_t *frame, struct planlatch_text line) {
     const json_t *request = json_object_get(frame, "request");
-    if (is(frame, "type", "control_request") && is(request, "subtype", "can_use_tool") &&
-        is(request, "tool_name", CLAUDE_PLAN_TOOL))
+    if (fields_is(frame, "type", "control_request") &&
+        fields_is(request, "subtype", "can_use_tool") &&
+        fields_is(request, "tool_name", CLAUDE_PLAN_TOOL))
         return relay->proxy.to_agent.from < 0 || !json_object_get(frame, "request_id") ||
                !hosted_plan_begin(relay, frame, line);
 
     struct hosted_plan *asked = hosted_plan_asked_as(relay, json_object_get(frame, "request_id"));
-    if (asked && is(frame, "type", "control_cancel_request")) {
+    if (asked && fields_is(frame, "type", "control_cancel_request")) {
         bool host_has_it = asked->host_has_it;
         hosted_plan_end(asked, NULL);
         return host_has_it;
     }
-    if (is(frame, "type", "control_response"))
+    if (fields_is(frame, "type", "control_response"))
         return !models_take_reply(&relay->models, &relay->proxy.to_agent,
                                   json_object_get(frame, "response"));
     /* A host takes the first result for the end of its prompt, so it gets only the second. */
     struct hosted_plan *deferred = hosted_plan_in_stage(relay, HOSTED_DEFERRED);
-    return !(deferred && is(frame, "type", "result") && hosted_plan_implement(deferred));
+    return !(deferred && fields_is(frame, "type", "result") && hosted_plan_implement(deferred));
 }
 
 /* Init frames, and the status frames of a change of mode. */
 static void follow_session(struct relay *relay, struct planlatch_text line) {
     json_auto_t *frame = claude_parse_frame(line);
-    if (!is(frame, "type", "system") || !fields_peek(frame, "permissionMode").data)
+    if (!fields_is(frame, "type", "system") || !fields_peek(frame, "permissionMode").data)
         return;
-    if (is(frame, "subtype", "init")) {
+    if (fields_is(frame, "subtype", "init")) {
         json_decref(relay->session);
         relay->session = json_incref(frame);
     }
-    relay->models.planning = is(frame, "permissionMode", "plan");
+    relay->models.planning = fields_is(frame, "permissionMode", "plan");
     models_apply(&relay->models, &relay->proxy.to_agent);
 }
 
@@ -103,9 +100,9 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
     const json_t *response = json_object_get(frame, "response");
 
     /* After the host's own set-up, and ahead of its first prompt. */
-    if (held && is(frame, "type", "user"))
+    if (held && fields_is(frame, "type", "user"))
         models_apply(&relay->models, &relay->proxy.to_agent);
-    if (is(request, "subtype", "set_model")) {
+    if (fields_is(request, "subtype", "set_model")) {
         models_set_session(&relay->models, fields_peek(request, "model"));
         relay->models.switched = false;
     }

@@ -4,6 +4,7 @@
 #include "clients/agents/kit/review_driver.h"
 #include "clients/agents/kit/tell.h"
 #include "clients/base/file.h"
+#include "clients/base/loop.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -30,17 +31,11 @@ struct bridge {
     bool result_printed; /* for the plan that was last asked */
 };
 
-static void print_new(json_t *message) {
-    size_t length = 0;
-    AUTO_FREE char *line = alloc_check(planlatch_message_dump(message, &length));
-    file_write_fd(STDOUT_FILENO, (struct planlatch_text){line, length});
-    json_decref(message);
-}
-
 static void print_error(const char *message) {
     /* An error may have been cut in the middle of a character. */
     json_t *text = json_string(message);
-    print_new(json_pack("{so}", "error", text ? text : json_string("planlatch failed")));
+    file_write_json_new(STDOUT_FILENO,
+                        json_pack("{so}", "error", text ? text : json_string("planlatch failed")));
 }
 
 static void feed(struct bridge *bridge, struct review_event event) {
@@ -52,7 +47,7 @@ static void read_text(void *context, const struct planlatch_result *result) {
     struct bridge *bridge = context;
     bool edit_will_replace_text = result->edited_plan.data && !bridge->result_printed;
     if (bridge->reads_text && !edit_will_replace_text)
-        print_new(json_pack("{sb}", "read", true));
+        file_write_json_new(STDOUT_FILENO, json_pack("{sb}", "read", true));
     else
         feed(bridge, (struct review_event){.kind = REVIEW_TEXT_IS_OURS});
 }
@@ -62,7 +57,7 @@ static void apply(void *context, const struct planlatch_result *result,
     struct bridge *bridge = context;
     json_t *message = json_pack("{so}", "result", planlatch_result_encode(result));
     fields_put_text(message, "approvedText", approved);
-    print_new(message);
+    file_write_json_new(STDOUT_FILENO, message);
     bridge->result_printed = true;
 }
 
@@ -159,9 +154,8 @@ static void on_readable(uv_poll_t *input, int status, int events) {
 bool bridge_run(const char *socket, struct planlatch_error *error) {
     struct bridge bridge = {
         .socket = socket, .lines = {.limit = PLANLATCH_LINE_MAX}, .error = error};
-    int failure = uv_loop_init(&bridge.loop);
-    if (failure)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s", uv_strerror(failure));
+    if (!loop_open(&bridge.loop, error))
+        return false;
     uv_poll_t input = {.data = &bridge};
     if (uv_poll_init(&bridge.loop, &input, STDIN_FILENO) == 0) {
         uv_poll_start(&input, UV_READABLE, on_readable);
@@ -171,7 +165,7 @@ bool bridge_run(const char *socket, struct planlatch_error *error) {
         end_review(&bridge);
     }
     uv_run(&bridge.loop, UV_RUN_DEFAULT);
-    uv_loop_close(&bridge.loop);
+    loop_close(&bridge.loop);
     planlatch_framer_deinit(&bridge.lines);
     return bridge.input == INPUT_ENDED;
 }
