@@ -76,7 +76,8 @@ scenario("autopilot that loses to Esc leaves mode, model, plan and permissions",
   );
   await until(() => existsSync(world.path("home/held")));
   await terminal.press("Escape");
-  await terminal.see("Operation cancelled");
+  // Esc both rejects and aborts, and Copilot prints whichever ends the turn first.
+  await terminal.see(/Operation cancelled|Plan not approved/);
   world.write("home/release", "");
   assert.equal((await confirmed()).applied, false);
   await terminal.see(/Plan · Manual Approval.*plan-model/);
