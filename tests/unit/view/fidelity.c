@@ -69,7 +69,7 @@ static void allow_inline_markup(const char *line, bool *optional) {
     for (size_t at = 0; line[at]; at++) {
         size_t stars = strspn(line + at, "*");
         if (stars) {
-            char before = at ? line[at - 1] : '\0', after = line[at + stars];
+            char before = (char)(at ? line[at - 1] : 0), after = line[at + stars];
             if (stars <= 3 &&
                 (is_at_edge_of_word(before, after) || is_at_edge_of_word(after, before)))
                 memset(optional + at, true, stars);
@@ -172,9 +172,10 @@ char *fidelity_of_layout(const json_t *document, const struct layout *layout) {
         int start = integer(block, "start"), end = integer(block, "end");
         AUTO_BUFFER struct buffer held = {0};
         AUTO_BUFFER struct buffer drawn = {0};
+        buffer_add_string(&held, "");
+        buffer_add_string(&drawn, "");
         for (int line = start; line <= end; line++)
             add_line_of_block(&held, block, line);
-        add_ink(&drawn, "");
         int rows = 0;
         for (; next_row < layout->count && layout_row(layout, next_row).line <= end; next_row++) {
             add_ink(&drawn, layout_row(layout, next_row).styled.text.data);
