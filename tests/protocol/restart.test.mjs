@@ -100,19 +100,16 @@ scenario(
   },
 );
 
-scenario("with the daemon frozen, no hook waits for it", async (world) => {
+scenario("with the daemon frozen, no hook keeps Claude waiting", async (world) => {
   world.daemon.kill("SIGSTOP");
   const hook = hookSession(world);
-  for (const event of [
-    "pretooluse",
-    "permissionrequest",
-    "posttooluse",
-    "posttoolbatch-rejected",
-    "userpromptsubmit",
-    "sessionend",
-  ]) {
+  assert.deepEqual(await hook.run("pretooluse"), SILENT);
+  // This one runs beside the dialog, and leaves once the next event shows that answered.
+  const besideDialog = hook.run("permissionrequest");
+  await until(() => /"claimed":true/.test(world.read("run/planlatch/claude-code/session_.entry")));
+  for (const event of ["posttooluse", "posttoolbatch-rejected", "userpromptsubmit", "sessionend"])
     assert.deepEqual(await hook.run(event), SILENT);
-  }
+  assert.deepEqual(await besideDialog, SILENT);
   world.daemon.kill("SIGCONT");
   await until(
     async () => (await world.json("list", "--all")).length && !(await world.json("list")).length,

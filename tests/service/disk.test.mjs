@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readFileSync, rmSync } from "node:fs";
-import { SILENT, hookSession } from "../agents/hook_events.mjs";
+import { decisionOf, hookSession } from "../agents/hook_events.mjs";
 import { addHistory, onDisk } from "../support/history.mjs";
 import { until } from "../support/until.mjs";
 import { capped, scenario } from "../support/world.mjs";
@@ -26,12 +26,14 @@ scenario(
     const approve = await world.cli("approve", "before");
     assert.equal(approve.status, 4);
     assert.match(approve.err, /disk is full\nNothing was changed/);
-    assert.deepEqual(await hookSession(world).run("permissionrequest"), SILENT);
+    const hook = hookSession(world).run("permissionrequest");
     assert.deepEqual(await ui.announced(), ["plan.requested before pending"]);
 
     rmSync(`${world.stateDir}/filler`);
     await ui.respond("before", { approved: false });
     assert.deepEqual((await result).response, { approved: false });
+    await ui.respond((await ui.onePending()).requestId, { approved: false });
+    assert.equal(decisionOf(await hook).behavior, "deny");
   },
   { daemon: false },
 );
@@ -76,6 +78,8 @@ for (const signal of ["none", "SIGTERM", "SIGKILL"]) {
     async (world) => {
       await startOnSmallDisk(world, 16);
       await addHistory(world, 300);
+      // A delivery is stored just after it, and `--before` keeps an answer that lacks one.
+      await world.json("status");
       if (signal !== "none") await world.stopDaemon(signal);
       await fillDisk(world);
       if (signal !== "none") await world.startDaemon();

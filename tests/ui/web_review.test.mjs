@@ -178,7 +178,8 @@ scenario("history is searched, and new prompt outcomes are marked once", async (
   await ui.call("prompt.report", promptReports[0]);
   await page.getByRole("link", { name: "Prompts 1 new" }).click();
   await see(page, "API key");
-  assert.match(await page.getByRole("article").innerText(), /A hook blocked.*\nnew\n/s);
+  const blocked = page.getByRole("article").filter({ hasText: "A hook blocked" });
+  await blocked.getByText("new", { exact: true }).waitFor();
   await page.reload();
   await see(page, "API key");
   assert.equal(await page.getByText(/new$/).count(), 0);
