@@ -7,7 +7,7 @@
 static const char usage[] =
     "Usage: planlatchd [OPTIONS]\n"
     "\n"
-    "Keep one inbox of the plans that coding agents want approved. Stays in the foreground.\n"
+    "Keep one inbox of all that coding agents wait for. Stays in the foreground.\n"
     "\n"
     "  --socket PATH         the control socket (default: $PLANLATCH_SOCKET, else\n"
     "                        $XDG_RUNTIME_DIR/planlatch/control.sock)\n"
@@ -17,6 +17,8 @@ static const char usage[] =
     "  --grace SECONDS       how long plans wait for their agents after a restart (default: 30)\n"
     "  --retain DAYS         delete history older than this (default: $PLANLATCH_RETAIN_DAYS,\n"
     "                        else keep everything)\n"
+    "  --no-prompts          never keep the prompts that people type to their agents (also when\n"
+    "                        $PLANLATCH_NO_PROMPTS is set and not empty)\n"
     "  -h, --help            show this help\n"
     "  --version             show the version\n";
 
@@ -38,12 +40,19 @@ static int64_t parse_duration(const char *name, const char *text, double unit_ms
 
 struct options options_parse(int argc, char **argv) {
     static const struct option known[] = {
-        {"socket", required_argument, NULL, 's'},    {"agent-socket", required_argument, NULL, 'a'},
-        {"state-dir", required_argument, NULL, 'd'}, {"grace", required_argument, NULL, 'g'},
-        {"retain", required_argument, NULL, 'r'},    {"help", no_argument, NULL, 'h'},
-        {"version", no_argument, NULL, 'v'},         {0},
+        {"socket", required_argument, NULL, 's'},
+        {"agent-socket", required_argument, NULL, 'a'},
+        {"state-dir", required_argument, NULL, 'd'},
+        {"grace", required_argument, NULL, 'g'},
+        {"retain", required_argument, NULL, 'r'},
+        {"help", no_argument, NULL, 'h'},
+        {"version", no_argument, NULL, 'v'},
+        {"no-prompts", no_argument, NULL, 'p'},
+        {0},
     };
-    struct options options = {.grace_ms = INBOX_GRACE_MS};
+    const char *no_prompts = getenv("PLANLATCH_NO_PROMPTS");
+    struct options options = {.grace_ms = INBOX_GRACE_MS,
+                              .drops_prompts = no_prompts && *no_prompts};
     const char *retain = getenv("PLANLATCH_RETAIN_DAYS");
     for (int option; (option = getopt_long(argc, argv, "h", known, NULL)) != -1;) {
         switch (option) {
@@ -61,6 +70,9 @@ struct options options_parse(int argc, char **argv) {
             break;
         case 'r':
             retain = optarg;
+            break;
+        case 'p':
+            options.drops_prompts = true;
             break;
         case 'h':
             fputs(usage, stdout);

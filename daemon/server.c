@@ -36,6 +36,7 @@ static bool open_state(struct server *server, const struct options *options,
         options->state_dir ? alloc_format("%s", options->state_dir) : planlatch_state_dir(error);
     if (!folder)
         return false;
+    server->service.drops_prompts = options->drops_prompts;
     return service_open(&server->service, &server->loop, folder, options->grace_ms, error);
 }
 

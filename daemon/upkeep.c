@@ -29,7 +29,7 @@ static void before_sleep(uv_prepare_t *handle) {
         uv_timer_stop(&upkeep->inbox_timer);
     else
         uv_timer_start(&upkeep->inbox_timer, wake, next > now ? (uint64_t)(next - now) : 0, 0);
-    supervisor_update(&upkeep->supervisor, inbox_pending_count(inbox));
+    supervisor_update(&upkeep->supervisor, inbox_pending_count(inbox, KIND_ANY));
 }
 
 static void apply_retention(uv_timer_t *timer) {
@@ -56,5 +56,6 @@ void upkeep_start(struct upkeep *upkeep, uv_loop_t *loop) {
     uv_prepare_start(&upkeep->before_sleep, before_sleep);
     if (upkeep->retention_ms)
         uv_timer_start(&upkeep->retention_timer, apply_retention, 0, 0);
-    supervisor_start(&upkeep->supervisor, loop, inbox_pending_count(upkeep->service->inbox));
+    supervisor_start(&upkeep->supervisor, loop,
+                     inbox_pending_count(upkeep->service->inbox, KIND_ANY));
 }

@@ -14,7 +14,8 @@ static const struct member {
     {"subagentId", false}, {"cwd", false},          {"host", false},
     {"actions", false},    {"actionNotes", false},  {"canEdit", false},
     {"canDefer", false},   {"via", true},           {"recommendedAction", true},
-    {"planConfig", true},  {"sessionConfig", true},
+    {"planConfig", true},  {"sessionConfig", true}, {"ask", false},
+    {"priorMode", true},   {"priorModeNote", true},
 };
 
 /* An empty text says no more than an absent one. */

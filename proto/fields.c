@@ -1,8 +1,12 @@
 #include "fields.h"
 
 #include <inttypes.h>
+#include <planlatch/request.h>
 #include <stdio.h>
 #include <string.h>
+
+/* A century: far enough, and a deadline still fits any clock. */
+#define TIMEOUT_MAX_MS (INT64_C(36525) * 24 * 60 * 60 * 1000)
 
 /* Beyond this a double no longer holds every integer. */
 #define EXACT_INTEGER_MAX 9007199254740992.0
@@ -109,6 +113,33 @@ int64_t fields_time(struct fields *fields, const char *name) {
     return time;
 }
 
+struct planlatch_text fields_request_id(struct fields *fields) {
+    struct planlatch_text id = fields_text(fields, "requestId");
+    bool valid = id.length >= 1 && id.length <= PLANLATCH_ID_MAX;
+    for (size_t i = 0; valid && i < id.length; i++)
+        valid = id.data[i] >= ' ' && id.data[i] <= '~';
+    if (id.data && !valid)
+        fields_fail(fields, "requestId", "must be 1 to 128 printable ASCII characters");
+    return id;
+}
+
+int64_t fields_timeout(struct fields *fields) {
+    return fields_integer(fields, "timeoutMs", 1, TIMEOUT_MAX_MS);
+}
+
+struct planlatch_text fields_words(struct fields *fields, const char *name) {
+    struct planlatch_text text = fields_text(fields, name);
+    if (planlatch_text_is_blank(text))
+        fields_fail(fields, name, "must hold some text");
+    return text;
+}
+
+void fields_copy_texts(struct fields *fields, const char *const *names, json_t *into) {
+    for (; *names; names++)
+        if (fields_text(fields, *names).data)
+            json_object_set_nocheck(into, *names, fields_get(fields, *names));
+}
+
 int fields_name_index(struct planlatch_text name, const char *const *names, int count) {
     for (int i = 1; i < count; i++)
         if (planlatch_text_is(name, names[i]))
@@ -136,4 +167,8 @@ struct planlatch_text fields_peek(const json_t *object, const char *name) {
 
 bool fields_is(const json_t *object, const char *name, const char *value) {
     return planlatch_text_is(fields_peek(object, name), value);
+}
+
+bool fields_is_true(const json_t *object, const char *name) {
+    return json_is_true(json_object_get(object, name));
 }

@@ -36,6 +36,17 @@ enum planlatch_flag fields_flag(struct fields *fields, const char *name);
 int64_t fields_integer(struct fields *fields, const char *name, int64_t least, int64_t most);
 int64_t fields_time(struct fields *fields, const char *name);
 
+/* The `requestId` and `timeoutMs` of a call that asks. */
+struct planlatch_text fields_request_id(struct fields *fields);
+int64_t fields_timeout(struct fields *fields);
+
+/* A text that must be there, and hold more than white space. */
+struct planlatch_text fields_words(struct fields *fields, const char *name);
+
+/* Checks that the members in a NULL-terminated list are strings, and puts those that are there into
+ * another object. */
+void fields_copy_texts(struct fields *fields, const char *const *names, json_t *into);
+
 /* The index of a name in a table whose slot 0 stands for "unknown". */
 int fields_name_index(struct planlatch_text name, const char *const *names, int count);
 
@@ -47,3 +58,4 @@ void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag)
 /* A member of someone else's JSON, where a wrong type simply counts as absent. */
 struct planlatch_text fields_peek(const json_t *object, const char *name);
 bool fields_is(const json_t *object, const char *name, const char *value);
+bool fields_is_true(const json_t *object, const char *name);

@@ -6,25 +6,12 @@
 #include <stdio.h>
 #include <string.h>
 
-/* A century: far enough, and a deadline still fits any clock. */
-#define TIMEOUT_MAX_MS (INT64_C(36525) * 24 * 60 * 60 * 1000)
-
 bool planlatch_request_offers(const struct planlatch_request *request,
                               enum planlatch_action action) {
     for (const enum planlatch_action *offered = request->actions; *offered; offered++)
         if (*offered == action)
             return true;
     return false;
-}
-
-static struct planlatch_text read_id(struct fields *fields) {
-    struct planlatch_text id = fields_text(fields, "requestId");
-    bool valid = id.length >= 1 && id.length <= PLANLATCH_ID_MAX;
-    for (size_t i = 0; valid && i < id.length; i++)
-        valid = id.data[i] >= ' ' && id.data[i] <= '~';
-    if (id.data && !valid)
-        fields_fail(fields, "requestId", "must be 1 to 128 printable ASCII characters");
-    return id;
 }
 
 static void read_actions(struct planlatch_request *request, struct fields *fields) {
@@ -97,7 +84,7 @@ bool planlatch_request_decode(struct planlatch_request *request, const json_t *j
                               struct planlatch_error *error) {
     struct fields fields = fields_open(json, "", error);
     *request = (struct planlatch_request){
-        .request_id = read_id(&fields),
+        .request_id = fields_request_id(&fields),
         .plan_content = fields_text(&fields, "planContent"),
         .summary = fields_text(&fields, "summary"),
         .agent = fields_text(&fields, "agent"),
@@ -107,7 +94,7 @@ bool planlatch_request_decode(struct planlatch_request *request, const json_t *j
         .model = fields_text(&fields, "model"),
         .can_defer = fields_flag(&fields, "canDefer"),
         .can_edit = fields_flag(&fields, "canEdit") == PLANLATCH_TRUE,
-        .timeout_ms = fields_integer(&fields, "timeoutMs", 1, TIMEOUT_MAX_MS),
+        .timeout_ms = fields_timeout(&fields),
     };
     const struct text_member terminal[] = {
         {"tmuxSocket", &request->tmux_socket}, {"tmuxPane", &request->tmux_pane}, {0}};

@@ -84,9 +84,21 @@ static struct planlatch_text first_heading(struct planlatch_text rest) {
 }
 
 struct planlatch_text summary_of(struct planlatch_text plan) {
-    struct planlatch_text summary = first_heading(skip_front_matter(plan));
-    if (!summary.length)
-        summary = planlatch_text_trim(plan);
+    struct planlatch_text heading = first_heading(skip_front_matter(plan));
+    return summary_of_plain(heading.length ? heading : plan);
+}
+
+struct planlatch_text text_cut(struct planlatch_text text, size_t bytes_max) {
+    if (text.length <= bytes_max)
+        return text;
+    text.length = bytes_max;
+    while (text.length && (text.data[text.length] & 0xC0) == 0x80)
+        text.length--;
+    return text;
+}
+
+struct planlatch_text summary_of_plain(struct planlatch_text text) {
+    struct planlatch_text summary = planlatch_text_trim(text);
     if (!summary.length)
         return (struct planlatch_text){0};
 

@@ -87,7 +87,7 @@ static enum answering_result send_answer(struct open_plan *open) {
     json_auto_t *result =
         feed_call_new(&open->context->feed, "plan.respond", params_of(open), &error);
     open->answering.open = false;
-    if (result && !json_is_true(json_object_get(result, "success"))) {
+    if (result && !fields_is_true(result, "success")) {
         context_notice(open->context, TONE_BAD,
                        "Your answer was not sent: the plan had just ended.");
         return ANSWERING_NOT_SENT;

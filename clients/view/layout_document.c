@@ -19,7 +19,7 @@ static struct styled markers_of(const json_t *block) {
     const json_t *container;
     json_array_foreach (json_object_get(block, "nest"), i, container) {
         const char *marker = string(container, "marker");
-        if (json_is_true(json_object_get(container, "first")))
+        if (fields_is_true(container, "first"))
             styled_add(&markers, TONE_ACCENT, marker);
         else
             styled_repeat(&markers, TONE_PLAIN, " ", (int)strlen(marker));
@@ -98,7 +98,7 @@ void layout_add_document(struct layout *layout, const json_t *document) {
     size_t i;
     const json_t *block;
     json_array_foreach (json_object_get(document, "blocks"), i, block) {
-        if (i && (json_is_true(json_object_get(block, "gap")) || integer(block, "level")))
+        if (i && (fields_is_true(block, "gap") || integer(block, "level")))
             layout_add_row(layout, 0);
         add_block(layout, block);
     }

@@ -58,7 +58,7 @@ static void add_plan(struct events *events, const json_t *record) {
     const char *id = fields_peek(row, "requestId").data;
     AUTO_FREE char *text = dump(row);
     uv_mutex_lock(&events->lock);
-    if (json_is_true(json_object_get(row, "pending")))
+    if (fields_is_true(row, "pending"))
         json_object_set_new(events->rows, id, json_string_nocheck(text));
     else
         json_object_del(events->rows, id);

@@ -97,9 +97,10 @@ static void announce_slice(struct deleter *deleter) {
     if (json_array_size(deletion->ids) || deletion->prompts)
         inbox_note_deleted(deleter->inbox, deletion->ids, deletion->prompts);
     deleter->orders->items += (int64_t)json_array_size(deletion->ids);
+    deleter->orders->plans += deletion->plans;
     deleter->orders->prompts += deletion->prompts;
     json_array_clear(deletion->ids);
-    deletion->prompts = 0;
+    deletion->plans = deletion->prompts = 0;
 }
 
 static void rows_deleted(void *context) {
@@ -122,7 +123,7 @@ static void rows_deleted(void *context) {
 
 static void start_order(struct deleter *deleter) {
     struct delete_order *order = deleter->orders;
-    order->items = order->prompts = 0;
+    order->items = order->plans = order->prompts = 0;
     deleter->deletion =
         (struct deletion){.id = order->id, .before = order->before, .ids = json_array()};
     deleter->log_is_fresh = false;

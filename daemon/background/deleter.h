@@ -14,8 +14,8 @@ struct delete_order {
     void (*done)(struct delete_order *order);
     void *context;
 
-    int64_t items, prompts; /* how many went */
-    enum step result;       /* MORE when it stopped at the end of a batch */
+    int64_t items, plans, prompts; /* how many went; plans are among the items */
+    enum step result;              /* MORE when it stopped at the end of a batch */
     struct planlatch_error error;
     struct delete_order *prev, *next;
 };

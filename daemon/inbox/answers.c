@@ -1,28 +1,38 @@
 /* What a person or an agent then says of an item. */
 #include "transitions.h"
 
-#include "plan.h"
+#include "kinds.h"
 
 enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *answer,
                                 struct moment now, struct item *item,
                                 struct planlatch_error *error) {
     if (!inbox_load(inbox, answer->shown.id, item, error))
         return INBOX_FAILED;
-    if (item->record && !inbox_check_digest(item, &answer->shown, error))
+    if (answer->is_response && item_kind(item) != KIND_PLAN)
+        item_deinit(item);
+    if (!item->record)
+        return INBOX_TOO_LATE;
+    if (!inbox_check_digest(item, &answer->shown, error))
         return INBOX_FAILED;
+    if (!answer->is_response && item_kind(item) == KIND_PLAN) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                       "%s is a plan, which takes plan.respond", answer->shown.id.data);
+        return INBOX_FAILED;
+    }
     const struct pending *pending = pending_find(&inbox->pending, answer->shown.id);
     if (!pending)
         return INBOX_TOO_LATE;
     if (now.steady >= pending_due(pending))
         return inbox_end_overdue(inbox, pending, item, now, error) ? INBOX_TOO_LATE : INBOX_FAILED;
 
-    if (!plan_take_answer(inbox->database, item, answer, error))
+    if (!rules_of(item_kind(item))->take_answer(inbox->database, item, answer, error))
         return INBOX_FAILED;
     item_set_new(item, "answeredBy",
                  json_pack("{so* sI}", "name", planlatch_text_encode(answer->by_name), "pid",
                            (json_int_t)answer->by_pid));
     item_set_new(item, "delivered", json_false());
-    if (!inbox_end(inbox, item, PLANLATCH_STATE_ANSWERED, answer->edited_plan, now, error))
+    struct planlatch_text edit = fields_peek(answer->params, "editedPlan");
+    if (!inbox_end(inbox, item, PLANLATCH_STATE_ANSWERED, edit, now, error))
         return INBOX_FAILED;
     return INBOX_CHANGED;
 }
@@ -34,14 +44,15 @@ static bool load_target(struct inbox *inbox, const struct inbox_target *target, 
         return items_load_open_plan(inbox->database, &target->session, item, error);
     if (!inbox_load(inbox, target->id, item, error))
         return false;
-    if (!inbox_may_touch(target->session.via, item))
+    if (!inbox_may_touch(target->session.via, item) ||
+        !kind_is_among(item_kind(item), target->among))
         item_deinit(item);
     return true;
 }
 
 enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
-                               const struct planlatch_response *answered_elsewhere,
-                               struct moment now, struct planlatch_error *error) {
+                               const struct inbox_withdrawal *withdrawal, struct moment now,
+                               struct planlatch_error *error) {
     AUTO_ITEM struct item item = {0};
     if (!load_target(inbox, target, &item, error))
         return INBOX_FAILED;
@@ -52,8 +63,15 @@ enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *t
     /* Session ids are no secret, so on the agent socket they cannot write an approval into history.
      */
     bool speaks_for_it = target->id.data || target->session.via == PLANLATCH_VIA_CONTROL;
-    if (answered_elsewhere && speaks_for_it)
-        item_set_new(&item, "answeredElsewhere", planlatch_response_encode(answered_elsewhere));
+    if (withdrawal->answered_elsewhere && speaks_for_it) {
+        json_t *answer =
+            rules_of(item_kind(&item))->decode_elsewhere(withdrawal->answered_elsewhere, error);
+        if (!answer)
+            return INBOX_FAILED;
+        item_set_new(&item, "answeredElsewhere", answer);
+    }
+    if (withdrawal->is_handed_back && target->session.via == PLANLATCH_VIA_CONTROL)
+        item_set_new(&item, "handedBack", json_true());
     if (!inbox_end(inbox, &item, PLANLATCH_STATE_CANCELLED, (struct planlatch_text){0}, now, error))
         return INBOX_FAILED;
     return INBOX_CHANGED;

@@ -46,7 +46,7 @@ static json_t *next_version(const json_t *saved, const struct inbox_draft *save,
 json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
                          struct planlatch_error *error) {
     AUTO_ITEM struct item item = {0};
-    if (!items_require(inbox->database, save->shown.id, &item, error) ||
+    if (!items_require(inbox->database, save->shown.id, KIND_PLAN, &item, error) ||
         !inbox_check_digest(&item, &save->shown, error))
         return NULL;
     json_auto_t *saved = drafts_load(inbox->database, save->shown.id, error);

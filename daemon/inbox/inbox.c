@@ -1,7 +1,7 @@
 /* The inbox as a whole, and what happens to it as time passes. */
 #include "transitions.h"
 
-#include "plan.h"
+#include "kinds.h"
 #include "proto/support/alloc.h"
 
 /* So that thousands of items ending together do not keep other callers waiting. */
@@ -47,7 +47,7 @@ static bool end_overdue(struct inbox *inbox, const struct pending *pending, stru
 static void expire_unstored(struct inbox *inbox, struct pending *pending, struct moment now) {
     AUTO_ITEM struct item item = pending_item(pending);
     item_set_state(&item, PLANLATCH_STATE_EXPIRED, now.wall);
-    json_auto_t *result = plan_result(&item, (struct planlatch_text){0});
+    json_auto_t *result = rules_of(item_kind(&item))->result(&item, (struct planlatch_text){0});
     inbox_release_waiters(inbox, pending, result);
 }
 
@@ -81,12 +81,24 @@ int64_t inbox_next_tick(const struct inbox *inbox) {
     return inbox->next_tick;
 }
 
-size_t inbox_pending_count(const struct inbox *inbox) {
-    return pending_count(&inbox->pending);
+size_t inbox_pending_count(const struct inbox *inbox, enum kind among) {
+    return inbox->pending.counts[among];
 }
 
-struct planlatch_text *inbox_pending_records(struct inbox *inbox) {
-    return pending_records(&inbox->pending);
+size_t inbox_waiting_count(const struct inbox *inbox) {
+    return inbox->pending.counts[KIND_ANY] + inbox->sessions.waiting_alone;
+}
+
+struct planlatch_text *inbox_pending_records(struct inbox *inbox, enum kind among) {
+    return pending_records(&inbox->pending, among);
+}
+
+struct sessions *inbox_sessions(struct inbox *inbox) {
+    return &inbox->sessions;
+}
+
+static void announce_session(void *context, struct planlatch_text record) {
+    inbox_announce(context, (struct inbox_news){.event = INBOX_SESSION_UPDATED, .params = record});
 }
 
 struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
@@ -94,6 +106,7 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
     struct inbox *inbox = alloc_zeroed(1, sizeof *inbox);
     *inbox = (struct inbox){.database = database,
                             .listener = listener,
+                            .sessions = {.announce = announce_session, .context = inbox},
                             .late_deliveries = json_array(),
                             .next_tick = TIME_NEVER};
     AUTO_ITEM struct item item = {0};
@@ -101,6 +114,7 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
         if (!item.record)
             return inbox;
         struct pending *pending = pending_add(&inbox->pending, &item, now);
+        pending->session = sessions_add_item(&inbox->sessions, &item, now);
         pending->abandoned_at = now.steady + grace_ms;
         inbox_schedule(inbox, pending_due(pending));
     }
@@ -113,6 +127,7 @@ void inbox_free(struct inbox *inbox) {
         return;
     while (inbox->pending.items)
         pending_remove(&inbox->pending, inbox->pending.items);
+    sessions_deinit(&inbox->sessions);
     json_decref(inbox->late_deliveries);
     free(inbox);
 }

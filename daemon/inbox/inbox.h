@@ -8,7 +8,7 @@
 
 #include "daemon/store/items.h"
 #include "pending.h"
-#include <planlatch/outcome.h>
+#include "sessions.h"
 
 #define INBOX_GRACE_MS 30000
 
@@ -20,6 +20,15 @@ enum inbox_event {
     INBOX_PROMPT_REPORTED,
     INBOX_PROMPTS_SEEN,
     INBOX_DELETED,
+    INBOX_SESSION_UPDATED,
+    INBOX_EVENT_COUNT,
+};
+
+struct inbox_news {
+    enum inbox_event event;
+    enum kind kind;               /* of the item that it is about; KIND_ANY if there is none */
+    struct planlatch_text params; /* a JSON object as text */
+    const json_t *content;        /* the long text of a requested item, or NULL */
 };
 
 enum delivery {
@@ -29,10 +38,7 @@ enum delivery {
 
 struct inbox_listener {
     void *context;
-    /* `params` is a JSON object as text. `content` is the long text of a requested item, or NULL.
-     */
-    void (*announce)(void *context, enum inbox_event event, struct planlatch_text params,
-                     const json_t *content);
+    void (*announce)(void *context, const struct inbox_news *news);
     /* Hands a waiter back with its result. */
     enum delivery (*deliver)(void *context, struct waiter *waiter, json_t *result);
 };
@@ -50,9 +56,8 @@ struct inbox_shown {
 
 struct inbox_answer {
     struct inbox_shown shown;
-    struct planlatch_response response;
-    json_t *comments;
-    struct planlatch_text edited_plan;
+    bool is_response;     /* from plan.respond, not item.answer */
+    const json_t *params; /* of that call */
     struct planlatch_text by_name;
     int64_t by_pid;
 };
@@ -62,6 +67,13 @@ struct inbox_answer {
 struct inbox_target {
     struct planlatch_text id;
     struct session_key session;
+    enum kind among; /* an item of another kind counts as unknown */
+};
+
+/* Why an item is withdrawn, for its record. */
+struct inbox_withdrawal {
+    const json_t *answered_elsewhere; /* may be NULL */
+    bool is_handed_back;              /* by a person, to the agent's own dialog */
 };
 
 struct inbox_draft {
@@ -80,15 +92,21 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
 /* Changes no item's state. Every waiter must have left. */
 void inbox_free(struct inbox *inbox);
 
-size_t inbox_pending_count(const struct inbox *inbox);
+size_t inbox_pending_count(const struct inbox *inbox, enum kind among);
+
+/* The pending items, and the sessions that wait on something else. */
+size_t inbox_waiting_count(const struct inbox *inbox);
 
 /* As pending_records. */
-struct planlatch_text *inbox_pending_records(struct inbox *inbox);
+struct planlatch_text *inbox_pending_records(struct inbox *inbox, enum kind among);
 
-/* Takes the params of plan.request. On success the waiter is the inbox's until it is delivered,
- * which may be at once, or leaves. */
-bool inbox_request(struct inbox *inbox, const json_t *params, enum planlatch_via via,
-                   struct waiter *waiter, struct moment now, struct planlatch_error *error);
+struct sessions *inbox_sessions(struct inbox *inbox);
+
+/* Takes the params of plan.request or item.ask. On success the waiter is the inbox's until it is
+ * delivered, which may be at once, or leaves. */
+bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
+                   enum planlatch_via via, struct waiter *waiter, struct moment now,
+                   struct planlatch_error *error);
 
 /* An item that loses its last waiter can no longer be answered. The next tick records this, and
  * also a late delivery. */
@@ -100,8 +118,8 @@ enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *
                                 struct moment now, struct item *item,
                                 struct planlatch_error *error);
 enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
-                               const struct planlatch_response *answered_elsewhere,
-                               struct moment now, struct planlatch_error *error);
+                               const struct inbox_withdrawal *withdrawal, struct moment now,
+                               struct planlatch_error *error);
 enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *target,
                                 bool applied, struct planlatch_text reason,
                                 struct planlatch_error *error);
@@ -109,9 +127,8 @@ enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *
 /* These give the results of draft.save, prompt.report and prompt.markSeen. */
 json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
                          struct planlatch_error *error);
-json_t *inbox_report_prompt(struct inbox *inbox, const struct planlatch_report *report,
-                            enum planlatch_via via, struct moment now,
-                            struct planlatch_error *error);
+json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum planlatch_via via,
+                            struct moment now, struct planlatch_error *error);
 json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
                                 struct planlatch_error *error);
 

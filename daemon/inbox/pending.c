@@ -5,10 +5,6 @@
 #include <assert.h>
 #include <utlist.h>
 
-size_t pending_count(const struct pending_table *table) {
-    return HASH_CNT(by_id, table->items);
-}
-
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id) {
     struct pending *pending = NULL;
     if (id.data)
@@ -20,18 +16,19 @@ static int by_arrival(const struct pending *a, const struct pending *b) {
     return (a->seq > b->seq) - (a->seq < b->seq);
 }
 
-struct planlatch_text *pending_records(struct pending_table *table) {
+struct planlatch_text *pending_records(struct pending_table *table, enum kind among) {
     HASH_SRT(by_id, table->items, by_arrival); /* a revived item is out of place */
-    struct planlatch_text *records = alloc_zeroed(pending_count(table), sizeof *records);
+    struct planlatch_text *records = alloc_zeroed(table->counts[among], sizeof *records);
     size_t count = 0;
     for (const struct pending *pending = table->items; pending; pending = pending->by_id.next)
-        records[count++] = (struct planlatch_text){pending->record, pending->record_length};
+        if (kind_is_among(pending->kind, among))
+            records[count++] = (struct planlatch_text){pending->record, pending->record_length};
     return records;
 }
 
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error) {
-    size_t count = pending_count(table) + 1;
+    size_t count = table->counts[KIND_ANY] + 1;
     size_t record_bytes = table->record_bytes + item_encoded(item).length;
     size_t content_bytes = table->content_bytes + item->content_length;
     if (leaving) {
@@ -41,17 +38,18 @@ bool pending_has_room(const struct pending_table *table, struct item *item,
     }
     if (count > PENDING_ITEMS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
-                              "%d plans are pending already, which is the limit",
+                              "%d items are pending already, which is the limit",
                               PENDING_ITEMS_MAX);
     if (content_bytes + record_bytes > PENDING_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
-                              "this plan would take the pending text past its limit of %zu MiB",
-                              PENDING_BYTES_MAX >> 20);
+                              "this %s would take the pending text past its limit of %zu MiB",
+                              kind_noun(item_kind(item)), PENDING_BYTES_MAX >> 20);
     if (record_bytes > PENDING_RECORD_BYTES_MAX)
-        return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
-                              "this plan would take the pending summaries, notes and names past "
-                              "their limit of %zu MiB",
-                              PENDING_RECORD_BYTES_MAX >> 20);
+        return planlatch_fail(
+            error, PLANLATCH_ERROR_LIMIT,
+            "this %s would take the pending summaries, notes, names and asks past "
+            "their limit of %zu MiB",
+            kind_noun(item_kind(item)), PENDING_RECORD_BYTES_MAX >> 20);
     return true;
 }
 
@@ -61,6 +59,7 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     *pending = (struct pending){
         .id = alloc_string(id),
         .record = alloc_string(record),
+        .kind = item_kind(item),
         .seq = item->seq,
         .record_length = record.length,
         .content_length = item->content_length,
@@ -68,6 +67,8 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
         .abandoned_at = TIME_NEVER,
     };
     HASH_ADD_KEYPTR(by_id, table->items, pending->id, id.length, pending);
+    table->counts[KIND_ANY]++;
+    table->counts[pending->kind]++;
     table->content_bytes += pending->content_length;
     table->record_bytes += pending->record_length;
     return pending;
@@ -75,6 +76,8 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
 
 void pending_remove(struct pending_table *table, struct pending *pending) {
     assert(!pending->waiters);
+    table->counts[KIND_ANY]--;
+    table->counts[pending->kind]--;
     table->content_bytes -= pending->content_length;
     table->record_bytes -= pending->record_length;
     HASH_DELETE(by_id, table->items, pending);

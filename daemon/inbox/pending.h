@@ -19,6 +19,8 @@ struct waiter {
 
 struct pending {
     char *id, *record;
+    enum kind kind;
+    struct session *session; /* NULL if it has none */
     int64_t seq;
     size_t record_length, content_length;
     struct waiter *waiters;
@@ -29,14 +31,14 @@ struct pending {
 
 struct pending_table {
     struct pending *items;
+    size_t counts[KIND_COUNT]; /* KIND_ANY counts them all */
     size_t content_bytes, record_bytes;
 };
 
-size_t pending_count(const struct pending_table *table);
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);
 
 /* The records, oldest first, in an array to free. They last until the table changes. */
-struct planlatch_text *pending_records(struct pending_table *table);
+struct planlatch_text *pending_records(struct pending_table *table, enum kind among);
 
 /* Whether the item fits, once `leaving` (which may be NULL) has gone. */
 bool pending_has_room(const struct pending_table *table, struct item *item,

@@ -1,51 +1,62 @@
-#include "plan.h"
-
+/* The rules for plans. */
 #include "comments.h"
-#include "proto/fields.h"
+#include "kinds.h"
 
 #include <assert.h>
 
-json_t *plan_decode_ask(const json_t *params, const json_t **content,
-                        struct planlatch_error *error) {
+static json_t *decode_ask(struct fields *params, const json_t **content) {
     struct planlatch_request request;
-    struct fields fields = fields_open(params, "", error);
-    struct planlatch_text subagent_id = fields_text(&fields, "subagentId");
-    if (!fields.ok || !planlatch_request_decode(&request, params, error))
+    if (!planlatch_request_decode(&request, params->object, params->error))
         return NULL;
-    char id[PLANLATCH_ID_SIZE];
-    if (!request.request_id.data) {
-        if (!planlatch_id_generate(id, error))
-            return NULL;
-        request.request_id = planlatch_text_of(id);
-    }
-    *content = fields_get(&fields, "planContent");
+    *content = fields_get(params, "planContent");
     request.plan_content = (struct planlatch_text){0};
     json_t *record = planlatch_request_encode(&request);
-    fields_put_text(record, "subagentId", subagent_id);
+    if (fields_text(params, "priorMode").length)
+        fields_copy_texts(params, (const char *[]){"priorMode", "priorModeNote", NULL}, record);
     return record;
+}
+
+/* The params of plan.respond, beside the id and the digest. */
+struct plan_answer {
+    struct planlatch_response response;
+    json_t *comments;
+    struct planlatch_text edit;
+    bool keeps_mode;
+};
+
+static bool decode_answer(struct plan_answer *answer, const json_t *params,
+                          struct planlatch_error *error) {
+    struct fields fields = fields_open(params, "", error);
+    *answer = (struct plan_answer){
+        .comments = fields_array(&fields, "comments"),
+        .edit = fields_text(&fields, "editedPlan"),
+        .keeps_mode = fields_flag(&fields, "keepMode") == PLANLATCH_TRUE,
+    };
+    return fields.ok &&
+           planlatch_response_decode(&answer->response, fields_get(&fields, "response"), error);
 }
 
 static bool refuse_edit(const char *problem, struct planlatch_error *error) {
     return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "editedPlan %s", problem);
 }
 
-static bool check_edit(const struct planlatch_request *request, const struct inbox_answer *answer,
+static bool check_edit(const struct planlatch_request *request, const struct plan_answer *answer,
                        struct planlatch_error *error) {
-    if (!answer->edited_plan.data)
+    if (!answer->edit.data)
         return true;
     if (!answer->response.approved)
         return refuse_edit("needs an approval", error);
     if (!request->can_edit)
         return refuse_edit("needs canEdit, and this plan's agent cannot take an edited plan",
                            error);
-    if (planlatch_text_is_blank(answer->edited_plan))
+    if (planlatch_text_is_blank(answer->edit))
         return refuse_edit("is empty", error);
     return true;
 }
 
 /* The feedback that the agent gets when there are comments. */
 static json_t *compose_feedback(struct database *database, const struct item *item,
-                                const struct inbox_answer *answer, struct planlatch_error *error) {
+                                const struct plan_answer *answer, struct planlatch_error *error) {
     json_auto_t *content = items_load_content(database, item, error);
     if (!content)
         return NULL;
@@ -53,32 +64,50 @@ static json_t *compose_feedback(struct database *database, const struct item *it
                             answer->response.feedback, error);
 }
 
-bool plan_take_answer(struct database *database, struct item *item,
-                      const struct inbox_answer *answer, struct planlatch_error *error) {
+static bool take_answer(struct database *database, struct item *item,
+                        const struct inbox_answer *given, struct planlatch_error *error) {
     struct planlatch_request request;
-    struct planlatch_response response = answer->response;
-    if (!planlatch_request_decode(&request, item->record, error) ||
-        !planlatch_request_admit(&request, &response, error) ||
-        !check_edit(&request, answer, error))
+    struct plan_answer answer;
+    if (!decode_answer(&answer, given->params, error) ||
+        !planlatch_request_decode(&request, item->record, error) ||
+        !planlatch_request_admit(&request, &answer.response, error) ||
+        !check_edit(&request, &answer, error))
         return false;
+    bool keeps_mode = answer.keeps_mode && answer.response.approved;
+    if (keeps_mode && !item_text(item, "priorMode").data)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                              "keepMode needs priorMode, and this plan's agent has named no mode "
+                              "to go back to");
 
     json_auto_t *composed = NULL;
-    if (json_array_size(answer->comments)) {
-        composed = compose_feedback(database, item, answer, error);
+    if (json_array_size(answer.comments)) {
+        composed = compose_feedback(database, item, &answer, error);
         if (!composed)
             return false;
-        item_set_new(item, "comments", json_incref(answer->comments));
-        item_set_new(item, "generalFeedback", planlatch_text_encode(response.feedback));
-        response.feedback = planlatch_text_of_json(composed);
+        item_set_new(item, "comments", json_incref(answer.comments));
+        item_set_new(item, "generalFeedback", planlatch_text_encode(answer.response.feedback));
+        answer.response.feedback = planlatch_text_of_json(composed);
     }
-    item_set_new(item, "response", planlatch_response_encode(&response));
+    item_set_new(item, "response", planlatch_response_encode(&answer.response));
+    item_set_new(item, "keepMode", keeps_mode ? json_true() : NULL);
     return true;
 }
 
-json_t *plan_result(const struct item *item, struct planlatch_text edit) {
+static json_t *decode_elsewhere(const json_t *answer, struct planlatch_error *error) {
+    struct planlatch_response response;
+    if (!planlatch_response_decode_lenient(&response, answer, error))
+        return NULL;
+    return planlatch_response_encode(&response);
+}
+
+static json_t *result_of(const struct item *item, struct planlatch_text edit) {
     struct planlatch_result result;
     bool decoded = planlatch_result_decode(&result, item->record, NULL);
     assert(decoded); /* a record is checked when it is made or loaded */
     result.edited_plan = edit;
-    return planlatch_result_encode(&result);
+    json_t *json = planlatch_result_encode(&result);
+    json_object_set(json, "keepMode", json_object_get(item->record, "keepMode"));
+    return json;
 }
+
+const struct kind_rules plan_rules = {decode_ask, take_answer, decode_elsewhere, result_of, true};

@@ -2,8 +2,21 @@
 #include "transitions.h"
 
 #include "daemon/store/prompts.h"
-#include "proto/fields.h"
+#include "kinds.h"
 #include "proto/support/alloc.h"
+
+#include <planlatch/outcome.h>
+
+static json_t *decode_report(const json_t *params, struct planlatch_error *error) {
+    struct planlatch_report report;
+    if (!planlatch_report_decode(&report, params, error))
+        return NULL;
+    json_auto_t *record = planlatch_report_encode(&report);
+    struct fields fields = fields_open(params, "", error);
+    kinds_copy_origin(&fields, record);
+    fields_copy_texts(&fields, (const char *[]){"hook", NULL}, record);
+    return fields.ok ? TAKE(record) : NULL;
+}
 
 /* What makes two reports one event. Callers on the agent socket are strangers, so there each
  * session has its own eventIds, and none can keep another's outcome out. */
@@ -27,10 +40,11 @@ static json_t *reply_to_repeat(json_t *record, json_t *first, enum planlatch_via
     return json_incref(record);
 }
 
-json_t *inbox_report_prompt(struct inbox *inbox, const struct planlatch_report *report,
-                            enum planlatch_via via, struct moment now,
-                            struct planlatch_error *error) {
-    json_auto_t *record = planlatch_report_encode(report);
+json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum planlatch_via via,
+                            struct moment now, struct planlatch_error *error) {
+    json_auto_t *record = decode_report(params, error);
+    if (!record)
+        return NULL;
     fields_put_new(record, "via", json_string(planlatch_via_name(via)));
     fields_put_new(record, "createdAt", planlatch_time_encode(now.wall));
     json_auto_t *key = event_key_of(record, via);

@@ -1,10 +1,10 @@
 /* How an item becomes pending: new, sent again, or revived. */
 #include "transitions.h"
 
-#include "plan.h"
+#include "kinds.h"
 #include "proto/digest.h"
 
-/* One call of plan.request. */
+/* One call of plan.request or item.ask. */
 struct request {
     struct item *sent;
     const json_t *content;
@@ -17,8 +17,9 @@ static void start_waiting(struct inbox *inbox, struct item *item, const struct r
     struct pending *pending = pending_add(&inbox->pending, item, request->now);
     pending_join(pending, request->waiter);
     inbox_schedule(inbox, pending_due(pending));
-    inbox->listener.announce(inbox->listener.context, INBOX_REQUESTED, item_encoded(item),
-                             request->content);
+    inbox_announce(inbox, (struct inbox_news){INBOX_REQUESTED, item_kind(item), item_encoded(item),
+                                              request->content});
+    pending->session = sessions_add_item(&inbox->sessions, item, request->now);
 }
 
 static bool load_latest_revision(struct inbox *inbox, const struct item *item, struct item *latest,
@@ -30,7 +31,7 @@ static bool load_latest_revision(struct inbox *inbox, const struct item *item, s
         .subagent_id = item_text(item, "subagentId"),
         .via = item_via(item),
     };
-    if (!session.session_id.length)
+    if (!session.session_id.length || !rules_of(item_kind(item))->supersedes)
         return true;
     return items_load_latest_plan(inbox->database, &session, latest, error);
 }
@@ -47,7 +48,8 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
     AUTO_ITEM struct item previous = {0};
     if (!load_latest_revision(inbox, item, &previous, error))
         return false;
-    item_set_new(item, "revision", json_integer(item_integer(&previous, "revision") + 1));
+    if (rules_of(item_kind(item))->supersedes)
+        item_set_new(item, "revision", json_integer(item_integer(&previous, "revision") + 1));
     item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
 
     const struct pending *superseded = pending_find(&inbox->pending, item_id(&previous));
@@ -58,12 +60,14 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
     if (!items_add(inbox->database, item, content, superseded ? &previous : NULL, error))
         return false;
     if (superseded)
-        inbox_publish_ending(inbox, &previous, (struct planlatch_text){0});
+        inbox_publish_ending(inbox, &previous, (struct planlatch_text){0}, request->now);
     start_waiting(inbox, item, request);
     return true;
 }
 
 static const char *changed_member(const struct item *known, const struct request *request) {
+    if (item_kind(known) != item_kind(request->sent))
+        return "kind";
     json_auto_t *digest = digest_of(known->record, planlatch_text_of_json(request->content));
     if (!json_equal(digest, json_object_get(known->record, "digest")))
         return "planContent";
@@ -75,12 +79,12 @@ static bool check_same_request(const struct item *known, const struct request *r
     /* First, so that the agent socket cannot test guesses at another plan's fields. */
     if (!inbox_may_touch(request->via, known))
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "this requestId names a plan that came by the control socket");
+                              "this requestId names an item that came by the control socket");
     const char *member = changed_member(known, request);
     if (member)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "this requestId was used with another %s; a new plan needs a new id",
-                              member);
+                              "this requestId was used with another %s; a new %s needs a new id",
+                              member, kind_noun(item_kind(request->sent)));
     return true;
 }
 
@@ -109,7 +113,7 @@ static bool deliver_stored(struct inbox *inbox, struct item *item, struct waiter
     json_auto_t *edit = items_load_edit(inbox->database, item, error);
     if (!edit)
         return false;
-    json_auto_t *result = plan_result(item, planlatch_text_of_json(edit));
+    json_auto_t *result = rules_of(item_kind(item))->result(item, planlatch_text_of_json(edit));
     if (inbox->listener.deliver(inbox->listener.context, waiter, result) == DELIVERY_WRITTEN &&
         inbox_record_delivery(inbox, item))
         inbox_announce_item(inbox, INBOX_UPDATED, item);
@@ -130,12 +134,13 @@ static bool rejoin(struct inbox *inbox, struct item *item, const struct request 
     return deliver_stored(inbox, item, request->waiter, error);
 }
 
-bool inbox_request(struct inbox *inbox, const json_t *params, enum planlatch_via via,
-                   struct waiter *waiter, struct moment now, struct planlatch_error *error) {
+bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
+                   enum planlatch_via via, struct waiter *waiter, struct moment now,
+                   struct planlatch_error *error) {
     AUTO_ITEM struct item sent = {0};
     AUTO_ITEM struct item known = {0};
     struct request request = {.sent = &sent, .via = via, .waiter = waiter, .now = now};
-    sent.record = plan_decode_ask(params, &request.content, error);
+    sent.record = kinds_decode_ask(kind, params, &request.content, error);
     if (!sent.record || !inbox_load(inbox, item_id(&sent), &known, error))
         return false;
     if (!known.record)

@@ -1,15 +1,19 @@
 #include "transitions.h"
 
-#include "plan.h"
+#include "kinds.h"
 #include "proto/support/alloc.h"
 
+void inbox_announce(struct inbox *inbox, struct inbox_news news) {
+    inbox->listener.announce(inbox->listener.context, &news);
+}
+
 void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item) {
-    inbox->listener.announce(inbox->listener.context, event, item_encoded(item), NULL);
+    inbox_announce(inbox, (struct inbox_news){event, item_kind(item), item_encoded(item), NULL});
 }
 
 void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params) {
     AUTO_FREE char *text = alloc_check(json_dumps(params, JSON_COMPACT));
-    inbox->listener.announce(inbox->listener.context, event, planlatch_text_of(text), NULL);
+    inbox_announce(inbox, (struct inbox_news){.event = event, .params = planlatch_text_of(text)});
 }
 
 bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item,
@@ -29,9 +33,9 @@ bool inbox_check_digest(const struct item *item, const struct inbox_shown *shown
                         struct planlatch_error *error) {
     if (shown->digest.data && !planlatch_text_equal(shown->digest, item_text(item, "digest")))
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "the digest does not match: %s is not the plan that was shown, so "
+                              "the digest does not match: %s is not the %s that was shown, so "
                               "nothing was changed",
-                              shown->id.data);
+                              shown->id.data, kind_noun(item_kind(item)));
     return true;
 }
 
@@ -61,19 +65,22 @@ bool inbox_record_delivery(struct inbox *inbox, struct item *item) {
     return false;
 }
 
-void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlatch_text edit) {
+void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlatch_text edit,
+                          struct moment now) {
     struct pending *pending = pending_find(&inbox->pending, item_id(item));
     if (!pending) { /* it had ended already, as abandoned */
         inbox_announce_item(inbox, INBOX_UPDATED, item);
         return;
     }
-    json_auto_t *result = plan_result(item, edit);
+    json_auto_t *result = rules_of(item_kind(item))->result(item, edit);
     if (inbox_release_waiters(inbox, pending, result) == DELIVERY_WRITTEN)
         inbox_record_delivery(inbox, item);
+    struct session *session = pending->session;
     pending_remove(&inbox->pending, pending);
     if (!inbox->pending.items && !json_array_size(inbox->late_deliveries))
         inbox->next_tick = TIME_NEVER;
     inbox_announce_item(inbox, INBOX_COMPLETED, item);
+    sessions_remove_item(&inbox->sessions, session, now);
 }
 
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
@@ -81,7 +88,7 @@ bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state stat
     item_set_state(item, state, now.wall);
     if (!items_update(inbox->database, item, edit, error))
         return false;
-    inbox_publish_ending(inbox, item, edit);
+    inbox_publish_ending(inbox, item, edit, now);
     return true;
 }
 

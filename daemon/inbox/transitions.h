@@ -7,10 +7,12 @@ struct inbox {
     struct database *database;
     struct inbox_listener listener;
     struct pending_table pending;
+    struct sessions sessions;
     json_t *late_deliveries; /* ids, for the next tick */
     int64_t next_tick;       /* nothing is due before this */
 };
 
+void inbox_announce(struct inbox *inbox, struct inbox_news news);
 void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item);
 void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params);
 
@@ -30,7 +32,8 @@ enum delivery inbox_release_waiters(struct inbox *inbox, struct pending *pending
 bool inbox_record_delivery(struct inbox *inbox, struct item *item);
 
 /* Every ending passes through here, once it is committed. `edit` may be absent. */
-void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlatch_text edit);
+void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlatch_text edit,
+                          struct moment now);
 
 /* Commits an ending, and publishes it. */
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,

@@ -7,17 +7,29 @@ static enum call_status return_success(struct call *call, enum inbox_status stat
     return call_return_new(call, json_pack("{sb}", "success", status == INBOX_CHANGED));
 }
 
-enum call_status method_plan_request(struct call *call) {
+static enum kind read_kind(struct call *call) {
+    if (call->among == KIND_PLAN)
+        return KIND_PLAN;
+    enum kind kind = kind_named(fields_text(&call->params, "kind"));
+    if (kind == KIND_ANY || kind == KIND_PLAN)
+        fields_fail(&call->params, "kind",
+                    "must be question or permission; a plan takes plan.request");
+    return kind;
+}
+
+enum call_status method_ask(struct call *call) {
     if (!call->id)
         return CALL_SILENT; /* nobody could get the answer */
+    enum kind kind = read_kind(call);
     bool eof_is_hangup = fields_flag(&call->params, "eofIsHangup") == PLANLATCH_TRUE;
-    if (!call->params.ok || !peer_wait(call->peer, call->id, call->params.object, &call->error))
+    if (!call->params.ok ||
+        !peer_wait(call->peer, call->id, kind, call->params.object, &call->error))
         return CALL_FAILED;
     call->peer->connection.eof_is_hangup |= eof_is_hangup;
     return CALL_SILENT;
 }
 
-enum call_status method_plan_cancel(struct call *call) {
+enum call_status method_cancel(struct call *call) {
     struct inbox_target target = {
         .id = fields_text(&call->params, "requestId"),
         .session = {.agent = fields_text(&call->params, "agent"),
@@ -25,25 +37,31 @@ enum call_status method_plan_cancel(struct call *call) {
                     .session_id = fields_text(&call->params, "sessionId"),
                     .subagent_id = fields_text(&call->params, "subagentId"),
                     .via = call->peer->socket->via},
+        .among = call->among,
+    };
+    struct inbox_withdrawal withdrawal = {
+        .answered_elsewhere = fields_object(&call->params, "answeredElsewhere"),
+        .is_handed_back = fields_flag(&call->params, "handedBack") == PLANLATCH_TRUE,
     };
     if (!target.id.data && !target.session.session_id.data)
         fields_fail(&call->params, "requestId", "or sessionId is required");
     if (!call->params.ok)
         return CALL_FAILED;
-    const json_t *elsewhere = fields_get(&call->params, "answeredElsewhere");
-    struct planlatch_response response;
-    if (elsewhere && !planlatch_response_decode_lenient(&response, elsewhere, &call->error))
+    /* The inbox checks it only for an item that is open, and a bad call is an error for any. */
+    if (call->among == KIND_PLAN && withdrawal.answered_elsewhere &&
+        !planlatch_response_decode_lenient(&(struct planlatch_response){0},
+                                           withdrawal.answered_elsewhere, &call->error))
         return CALL_FAILED;
-    return return_success(call,
-                          inbox_cancel(call->service->inbox, &target, elsewhere ? &response : NULL,
-                                       moment_now(), &call->error));
+    return return_success(
+        call, inbox_cancel(call->service->inbox, &target, &withdrawal, moment_now(), &call->error));
 }
 
-enum call_status method_plan_confirm(struct call *call) {
+enum call_status method_confirm(struct call *call) {
     fields_require(&call->params, "requestId");
     fields_require(&call->params, "applied");
     struct inbox_target target = {.id = fields_text(&call->params, "requestId"),
-                                  .session.via = call->peer->socket->via};
+                                  .session.via = call->peer->socket->via,
+                                  .among = call->among};
     bool applied = fields_flag(&call->params, "applied") == PLANLATCH_TRUE;
     struct planlatch_text reason = fields_text(&call->params, "reason");
     if (!call->params.ok)
@@ -53,18 +71,17 @@ enum call_status method_plan_confirm(struct call *call) {
 }
 
 enum call_status method_prompt_report(struct call *call) {
-    struct planlatch_report report;
-    if (!planlatch_report_decode(&report, call->params.object, &call->error))
-        return CALL_FAILED;
-    return call_return_new(call, inbox_report_prompt(call->service->inbox, &report,
+    return call_return_new(call, inbox_report_prompt(call->service->inbox, call->params.object,
                                                      call->peer->socket->via, moment_now(),
                                                      &call->error));
 }
 
 enum call_status method_daemon_status(struct call *call) {
     const struct service *service = call->service;
-    return call_return_new(call, json_pack("{ss si sI sI}", "version", PLANLATCH_VERSION,
-                                           "protocol", PLANLATCH_PROTOCOL, "pending",
-                                           (json_int_t)inbox_pending_count(service->inbox),
-                                           "uiClients", (json_int_t)service->ui_count));
+    return call_return_new(call,
+                           json_pack("{ss si sI sI sI}", "version", PLANLATCH_VERSION, "protocol",
+                                     PLANLATCH_PROTOCOL, "pending",
+                                     (json_int_t)inbox_pending_count(service->inbox, KIND_PLAN),
+                                     "waiting", (json_int_t)inbox_waiting_count(service->inbox),
+                                     "uiClients", (json_int_t)service->ui_count));
 }

@@ -52,18 +52,21 @@ static void submit_read(struct call *call, struct lane *lane) {
 }
 
 void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place place,
-                method_handler *handle) {
+                enum kind among, method_handler *handle) {
     struct call *call = alloc_zeroed(1, sizeof *call);
     call->service = peer->socket->service;
     call->peer = peer;
     call->message = json_incref(message);
     call->id = id;
+    call->among = among;
     call->handle = handle;
     connection_suspend(&peer->connection);
 
     const json_t *params = json_object_get(message, "params");
     if (!params || json_is_null(params))
         fields_put_new(message, "params", json_object());
+    if (call->service->drops_prompts)
+        json_object_del(json_object_get(message, "params"), "prompt");
     call->params = fields_open(json_object_get(message, "params"), "", &call->error);
 
     struct background *background = &call->service->background;

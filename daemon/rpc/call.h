@@ -29,6 +29,7 @@ struct call {
     json_t *message;
     json_t *id; /* NULL for a notification */
     struct fields params;
+    enum kind among; /* what the method can see: plans for plan.*, and any kind for item.* */
     struct database *database;
     struct outgoing *reply;
     struct planlatch_error error;
@@ -39,9 +40,9 @@ struct call {
     struct job job;
 };
 
-/* Runs the method, and finishes the call. Both arguments are borrowed. */
+/* Runs the method, and finishes the call. Both JSON values are borrowed. */
 void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place place,
-                method_handler *handle);
+                enum kind among, method_handler *handle);
 
 /* NULL stands for a failure that has set the call's error. */
 enum call_status call_return_new(struct call *call, json_t *result);

@@ -10,8 +10,10 @@ static void reply(struct delete_order *finished) {
         call_finish(call, CALL_FAILED);
         return;
     }
-    json_t *result = json_pack("{sI sI sb}", "plans", (json_int_t)order->items, "prompts",
+    json_t *result = json_pack("{sI sI sb}", "plans", (json_int_t)order->plans, "prompts",
                                (json_int_t)order->prompts, "more", order->result == STEP_MORE);
+    if (order->items > order->plans)
+        fields_put_new(result, "otherItems", json_integer(order->items - order->plans));
     call_finish(call, call_return_new(call, result));
 }
 

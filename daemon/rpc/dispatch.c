@@ -3,6 +3,8 @@
 #include "message.h"
 #include "methods.h"
 
+#include <string.h>
+
 #define CALL_ID_BYTES_MAX 1024
 
 enum access {
@@ -17,19 +19,29 @@ static const struct method {
     enum call_place place;
     method_handler *handle;
 } methods[] = {
-    {"plan.request", FOR_AGENTS, CALL_WITH_LOCK, method_plan_request},
-    {"plan.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_plan_cancel},
-    {"plan.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_plan_confirm},
+    {"plan.request", FOR_AGENTS, CALL_WITH_LOCK, method_ask},
+    {"item.ask", FOR_AGENTS, CALL_WITH_LOCK, method_ask},
+    {"plan.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel},
+    {"item.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel},
+    {"plan.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm},
+    {"item.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm},
     {"prompt.report", FOR_AGENTS, CALL_WITH_LOCK, method_prompt_report},
+    {"session.report", FOR_AGENTS, CALL_ON_LOOP, method_session_report},
     {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status},
     {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register},
     {"plan.respond", FOR_REGISTERED, CALL_WITH_LOCK, method_plan_respond},
+    {"item.answer", FOR_REGISTERED, CALL_WITH_LOCK, method_item_answer},
     {"draft.save", FOR_CONTROL, CALL_WITH_LOCK, method_draft_save},
     {"prompt.markSeen", FOR_CONTROL, CALL_WITH_LOCK, method_prompt_mark_seen},
-    {"plan.list", FOR_CONTROL, CALL_ON_READER, method_plan_list},
+    {"session.list", FOR_CONTROL, CALL_ON_LOOP, method_session_list},
+    {"session.markSeen", FOR_CONTROL, CALL_ON_LOOP, method_session_mark_seen},
+    {"plan.list", FOR_CONTROL, CALL_ON_READER, method_list},
+    {"item.list", FOR_CONTROL, CALL_ON_READER, method_list},
     {"prompt.list", FOR_CONTROL, CALL_ON_READER, method_prompt_list},
-    {"plan.get", FOR_CONTROL, CALL_ON_READER, method_plan_get},
-    {"plan.resolve", FOR_CONTROL, CALL_ON_READER, method_plan_resolve},
+    {"plan.get", FOR_CONTROL, CALL_ON_READER, method_get},
+    {"item.get", FOR_CONTROL, CALL_ON_READER, method_get},
+    {"plan.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve},
+    {"item.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve},
     {"draft.get", FOR_CONTROL, CALL_ON_READER, method_draft_get},
     {"history.delete", FOR_CONTROL, CALL_ON_LOOP, method_history_delete},
 };
@@ -88,6 +100,10 @@ static enum call_place place_of(const struct method *method, const json_t *messa
     return method->place == CALL_ON_READER && searches ? CALL_ON_SEARCHER : method->place;
 }
 
+static enum kind kinds_seen_by(const struct method *method) {
+    return strncmp(method->name, "plan.", strlen("plan.")) == 0 ? KIND_PLAN : KIND_ANY;
+}
+
 static struct peer *peer_of(struct connection *connection) {
     return (struct peer *)connection;
 }
@@ -108,7 +124,8 @@ static void on_line(struct connection *connection, char *line, size_t length) {
     }
     const struct method *method = find_method(message, peer_of(connection), &error);
     if (method)
-        call_start(peer_of(connection), message, id, place_of(method, message), method->handle);
+        call_start(peer_of(connection), message, id, place_of(method, message),
+                   kinds_seen_by(method), method->handle);
     else if (id)
         send_error(connection, id, &error);
 }

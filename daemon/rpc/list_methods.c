@@ -38,12 +38,25 @@ static enum planlatch_state read_state(struct fields *params, enum planlatch_sta
     return state;
 }
 
-enum call_status method_plan_list(struct call *call) {
+static enum kind read_kind(struct call *call) {
+    if (call->among != KIND_ANY)
+        return call->among;
+    struct planlatch_text name = fields_text(&call->params, "kind");
+    if (name.data && !kind_named(name) && !planlatch_text_is(name, "all"))
+        fields_fail(&call->params, "kind", "must be plan, question, permission or all");
+    return kind_named(name);
+}
+
+enum call_status method_list(struct call *call) {
     AUTO_PAGE struct page page = read_page(&call->params);
     struct item_filter filter = {
         .state = read_state(&call->params, PLANLATCH_STATE_PENDING),
         .session_id = fields_text(&call->params, "sessionId"),
         .agent = fields_text(&call->params, "agent"),
+        .kind = read_kind(call),
+        .host = fields_text(&call->params, "host"),
+        .repo = fields_text(&call->params, "repo"),
+        .branch = fields_text(&call->params, "branch"),
         .project = fields_text(&call->params, "project"),
         .since = fields_time(&call->params, "since"),
         .until = fields_time(&call->params, "until"),
@@ -60,7 +73,7 @@ enum call_status method_plan_list(struct call *call) {
     if (!search_items(call->service->store, call->database, &filter, words, &page, &incomplete,
                       &call->error))
         return CALL_FAILED;
-    json_t *result = encode_page("plans", &page);
+    json_t *result = encode_page(call->among == KIND_PLAN ? "plans" : "items", &page);
     if (incomplete)
         fields_put_new(result, "indexing", json_true());
     return call_return_new(call, result);

@@ -9,11 +9,11 @@ static struct planlatch_text require_text(struct fields *params, const char *nam
     return fields_text(params, name);
 }
 
-enum call_status method_plan_get(struct call *call) {
+enum call_status method_get(struct call *call) {
     struct planlatch_text id = require_text(&call->params, "requestId");
     if (!call->params.ok)
         return CALL_FAILED;
-    return call_return_new(call, items_load_whole(call->database, id, &call->error));
+    return call_return_new(call, items_load_whole(call->database, id, call->among, &call->error));
 }
 
 enum call_status method_draft_get(struct call *call) {
@@ -23,10 +23,10 @@ enum call_status method_draft_get(struct call *call) {
     return call_return_new(call, drafts_load(call->database, id, &call->error));
 }
 
-enum call_status method_plan_resolve(struct call *call) {
+enum call_status method_resolve(struct call *call) {
     struct planlatch_text prefix = require_text(&call->params, "prefix");
     if (!call->params.ok)
         return CALL_FAILED;
-    json_t *id = prefix_resolve(call->database, prefix, &call->error);
+    json_t *id = prefix_resolve(call->database, prefix, call->among, &call->error);
     return id ? call_return_new(call, json_pack("{so}", "requestId", id)) : CALL_FAILED;
 }

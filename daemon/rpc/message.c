@@ -30,34 +30,30 @@ struct outgoing *message_error(const json_t *id, const struct planlatch_error *e
     return reply(id, ",\"error\":", body);
 }
 
-static struct outgoing *result_with(const json_t *id, const json_t *head, const char *name,
-                                    const struct planlatch_text *records, size_t count,
-                                    bool as_array) {
+struct outgoing *message_result_with(const json_t *id, const json_t *head,
+                                     const struct message_member *members, size_t count) {
     AUTO_FREE char *id_text = dump(id);
     AUTO_FREE char *head_text = dump(head);
-    struct planlatch_text members = opened(TEXT(head_text));
-    AUTO_FREE char *start =
-        alloc_format("{\"jsonrpc\":\"2.0\",\"id\":%s,\"result\":%.*s,\"%s\":%s", id_text,
-                     (int)members.length, members.data, name, as_array ? "[" : "");
-    AUTO_FREE struct planlatch_text *pieces = alloc_zeroed(2 * count + 2, sizeof *pieces);
-    size_t used = 0;
-    pieces[used++] = TEXT(start);
-    for (size_t i = 0; i < count; i++) {
-        pieces[used++] = TEXT(i ? "," : "");
-        pieces[used++] = records[i];
+    size_t room = 5, used = 0;
+    for (size_t i = 0; i < count; i++)
+        room += 4 + 2 * members[i].count;
+    AUTO_FREE struct planlatch_text *pieces = alloc_zeroed(room, sizeof *pieces);
+    pieces[used++] = TEXT("{\"jsonrpc\":\"2.0\",\"id\":");
+    pieces[used++] = TEXT(id_text);
+    pieces[used++] = TEXT(",\"result\":");
+    pieces[used++] = opened(TEXT(head_text));
+    for (const struct message_member *member = members; member < members + count; member++) {
+        pieces[used++] = TEXT(member > members || json_object_size(head) ? ",\"" : "\"");
+        pieces[used++] = TEXT(member->name);
+        pieces[used++] = TEXT(member->is_array ? "\":[" : "\":");
+        for (size_t i = 0; i < member->count; i++) {
+            pieces[used++] = TEXT(i ? "," : "");
+            pieces[used++] = member->records[i];
+        }
+        pieces[used++] = TEXT(member->is_array ? "]" : "");
     }
-    pieces[used++] = TEXT(as_array ? "]}}" : "}}");
+    pieces[used++] = TEXT("}}");
     return outgoing_join(pieces, used);
-}
-
-struct outgoing *message_result_with_record(const json_t *id, const json_t *head, const char *name,
-                                            struct planlatch_text record) {
-    return result_with(id, head, name, &record, 1, false);
-}
-
-struct outgoing *message_result_with_records(const json_t *id, const json_t *head, const char *name,
-                                             const struct planlatch_text *records, size_t count) {
-    return result_with(id, head, name, records, count, true);
 }
 
 struct outgoing *message_notification(const char *method, struct planlatch_text params,

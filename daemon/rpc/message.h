@@ -9,12 +9,17 @@
 struct outgoing *message_result(const json_t *id, const json_t *result);
 struct outgoing *message_error(const json_t *id, const struct planlatch_error *error);
 
-/* A result that is the object `head`, and under `name` one record or an array of them. `head` has
- * at least one member. */
-struct outgoing *message_result_with_record(const json_t *id, const json_t *head, const char *name,
-                                            struct planlatch_text record);
-struct outgoing *message_result_with_records(const json_t *id, const json_t *head, const char *name,
-                                             const struct planlatch_text *records, size_t count);
+/* A member of a result that holds records: an array of them, or just one. */
+struct message_member {
+    const char *name;
+    const struct planlatch_text *records;
+    size_t count;
+    bool is_array;
+};
+
+/* A result that is the object `head`, and then such members. */
+struct outgoing *message_result_with(const json_t *id, const json_t *head,
+                                     const struct message_member *members, size_t count);
 
 /* `params` is an object with at least one member. It gains `content`, if given, as planContent. */
 struct outgoing *message_notification(const char *method, struct planlatch_text params,

@@ -3,18 +3,24 @@
 
 #include "call.h"
 
+/* Those with no prefix serve both plan.* and item.*. */
+
 /* agent_methods.c */
-method_handler method_plan_request, method_plan_cancel, method_plan_confirm, method_prompt_report,
+method_handler method_ask, method_cancel, method_confirm, method_prompt_report,
     method_daemon_status;
 
 /* ui_methods.c */
-method_handler method_ui_register, method_plan_respond, method_draft_save, method_prompt_mark_seen;
+method_handler method_ui_register, method_plan_respond, method_item_answer, method_draft_save,
+    method_prompt_mark_seen;
+
+/* session_methods.c */
+method_handler method_session_report, method_session_list, method_session_mark_seen;
 
 /* list_methods.c */
-method_handler method_plan_list, method_prompt_list;
+method_handler method_list, method_prompt_list;
 
 /* lookup_methods.c */
-method_handler method_plan_get, method_plan_resolve, method_draft_get;
+method_handler method_get, method_resolve, method_draft_get;
 
 /* delete_method.c */
 method_handler method_history_delete;

@@ -34,7 +34,7 @@ static void set_watching(struct peer *peer, bool watching) {
     }
 }
 
-void peer_register(struct peer *peer, struct planlatch_text name, bool watch) {
+void peer_register(struct peer *peer, struct planlatch_text name, bool watch, enum kind watched) {
     struct service *service = peer->socket->service;
     if (!peer->client_id) {
         peer->client_id = ++service->last_client_id;
@@ -42,6 +42,7 @@ void peer_register(struct peer *peer, struct planlatch_text name, bool watch) {
     }
     json_decref(peer->name);
     peer->name = planlatch_text_encode(name);
+    peer->watched = watched;
     set_watching(peer, watch);
 }
 
@@ -82,7 +83,8 @@ static void waiting_call_free(struct waiting_call *call) {
     connection_release(&peer->connection);
 }
 
-bool peer_wait(struct peer *peer, json_t *id, const json_t *params, struct planlatch_error *error) {
+bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *params,
+               struct planlatch_error *error) {
     struct served_socket *socket = peer->socket;
     if (socket->waiting_count >= WAITING_CALLS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
@@ -94,8 +96,8 @@ bool peer_wait(struct peer *peer, json_t *id, const json_t *params, struct planl
     DL_APPEND(peer->waiting, call);
     socket->waiting_count++;
     connection_hold(&peer->connection);
-    if (inbox_request(socket->service->inbox, params, socket->via, &call->waiter, moment_now(),
-                      error))
+    if (inbox_request(socket->service->inbox, kind, params, socket->via, &call->waiter,
+                      moment_now(), error))
         return true;
     waiting_call_free(call);
     return false;
@@ -124,6 +126,8 @@ void peer_free(struct peer *peer) {
         waiting_call_free(call);
     }
     set_watching(peer, false);
+    if (peer->holds_sessions)
+        sessions_release(inbox_sessions(service->inbox), peer, moment_now());
     if (peer->client_id)
         service->ui_count--;
     json_decref(peer->name);

@@ -23,7 +23,9 @@ struct peer {
     struct waiting_call *waiting;
     uint64_t client_id; /* 0 until it registers as a UI */
     json_t *name;
+    enum kind watched; /* plans, or any kind */
     bool watching, holding;
+    bool holds_sessions; /* which end when it goes */
     struct held_notification *held;
     size_t held_bytes;
     struct peer *prev, *next; /* among the watchers */
@@ -32,7 +34,7 @@ struct peer {
 struct peer *peer_new(struct served_socket *socket);
 void peer_free(struct peer *peer);
 
-void peer_register(struct peer *peer, struct planlatch_text name, bool watch);
+void peer_register(struct peer *peer, struct planlatch_text name, bool watch, enum kind watched);
 void peer_notify(struct peer *peer, struct outgoing *notification);
 
 /* While another thread reads for it. Otherwise the peer could hear that a plan has ended, and then
@@ -40,6 +42,7 @@ void peer_notify(struct peer *peer, struct outgoing *notification);
 void peer_hold_notifications(struct peer *peer);
 void peer_release_notifications(struct peer *peer);
 
-/* Puts the plan in the inbox; the call is replied to when the plan ends. */
-bool peer_wait(struct peer *peer, json_t *id, const json_t *params, struct planlatch_error *error);
+/* Puts the item in the inbox; the call is replied to when the item ends. */
+bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *params,
+               struct planlatch_error *error);
 enum delivery peer_deliver(struct waiter *waiter, const json_t *result);

@@ -5,23 +5,36 @@
 
 #include <utlist.h>
 
-/* One buffer serves every watching UI. */
-static void announce(void *context, enum inbox_event event, struct planlatch_text params,
-                     const json_t *content) {
-    static const char *const methods[] = {
-        [INBOX_REQUESTED] = "plan.requested",       [INBOX_COMPLETED] = "plan.completed",
-        [INBOX_UPDATED] = "plan.updated",           [INBOX_DRAFT_SAVED] = "draft.saved",
-        [INBOX_PROMPT_REPORTED] = "prompt.outcome", [INBOX_PROMPTS_SEEN] = "prompt.seen",
-        [INBOX_DELETED] = "history.deleted",
-    };
-    struct service *service = context;
-    if (!service->watchers)
-        return;
-    AUTO_OUTGOING struct outgoing *notification =
-        message_notification(methods[event], params, content);
+/* One buffer serves every such UI. */
+static void notify(struct service *service, enum kind watched, const char *method,
+                   const struct inbox_news *news) {
+    AUTO_OUTGOING struct outgoing *notification = NULL;
     struct peer *peer;
-    DL_FOREACH (service->watchers, peer)
+    DL_FOREACH (service->watchers, peer) {
+        if (peer->watched != watched)
+            continue;
+        if (!notification)
+            notification = message_notification(method, news->params, news->content);
         peer_notify(peer, notification);
+    }
+}
+
+static void announce(void *context, const struct inbox_news *news) {
+    static const struct {
+        const char *of_any, *of_plans;
+    } methods[INBOX_EVENT_COUNT] = {
+        [INBOX_REQUESTED] = {"item.asked", "plan.requested"},
+        [INBOX_COMPLETED] = {"item.completed", "plan.completed"},
+        [INBOX_UPDATED] = {"item.updated", "plan.updated"},
+        [INBOX_DRAFT_SAVED] = {"draft.saved", "draft.saved"},
+        [INBOX_PROMPT_REPORTED] = {"prompt.outcome", "prompt.outcome"},
+        [INBOX_PROMPTS_SEEN] = {"prompt.seen", "prompt.seen"},
+        [INBOX_DELETED] = {"history.deleted", "history.deleted"},
+        [INBOX_SESSION_UPDATED] = {"session.updated", NULL},
+    };
+    notify(context, KIND_ANY, methods[news->event].of_any, news);
+    if (methods[news->event].of_plans && kind_is_among(KIND_PLAN, news->kind))
+        notify(context, KIND_PLAN, methods[news->event].of_plans, news);
 }
 
 static enum delivery deliver(void *context, struct waiter *waiter, json_t *result) {

@@ -9,6 +9,7 @@ struct service {
     struct store *store;
     struct inbox *inbox;
     struct background background;
+    bool drops_prompts; /* what people typed to their agents is neither stored nor passed on */
     struct peer *watchers;
     size_t ui_count;
     uint64_t last_client_id;

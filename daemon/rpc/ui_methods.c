@@ -10,6 +10,8 @@
 enum call_status method_ui_register(struct call *call) {
     struct planlatch_text name = fields_text(&call->params, "name");
     bool watch = fields_flag(&call->params, "watch") != PLANLATCH_FALSE;
+    enum kind watched =
+        fields_flag(&call->params, "items") == PLANLATCH_TRUE ? KIND_ANY : KIND_PLAN;
     if (!call->params.ok)
         return CALL_FAILED;
     if (name.length > NAME_BYTES_MAX) {
@@ -17,16 +19,24 @@ enum call_status method_ui_register(struct call *call) {
                        NAME_BYTES_MAX);
         return CALL_FAILED;
     }
-    peer_register(call->peer, name.data ? name : planlatch_text_of("unnamed"), watch);
+    struct inbox *inbox = call->service->inbox;
+    sessions_end_silent(inbox_sessions(inbox), moment_now());
+    peer_register(call->peer, name.data ? name : planlatch_text_of("unnamed"), watch, watched);
     json_auto_t *result =
         json_pack("{so}", "clientId", json_sprintf("ui-%" PRIu64, call->peer->client_id));
     if (!watch)
         return call_return_new(call, TAKE(result));
 
-    struct inbox *inbox = call->service->inbox;
-    AUTO_FREE struct planlatch_text *records = inbox_pending_records(inbox);
-    call->reply =
-        message_result_with_records(call->id, result, "plans", records, inbox_pending_count(inbox));
+    size_t session_count;
+    AUTO_FREE struct planlatch_text *items = inbox_pending_records(inbox, watched);
+    AUTO_FREE struct planlatch_text *sessions =
+        sessions_records(inbox_sessions(inbox), &session_count);
+    struct message_member members[] = {
+        {watched == KIND_PLAN ? "plans" : "items", items, inbox_pending_count(inbox, watched),
+         true},
+        {"sessions", sessions, session_count, true},
+    };
+    call->reply = message_result_with(call->id, result, members, watched == KIND_PLAN ? 1 : 2);
     return CALL_SUCCEEDED;
 }
 
@@ -35,24 +45,16 @@ static struct inbox_shown read_shown(struct fields *params) {
     return (struct inbox_shown){fields_text(params, "requestId"), fields_text(params, "digest")};
 }
 
-enum call_status method_plan_respond(struct call *call) {
-    /* A misspelt editedPlan, if ignored, would approve a text that the person had changed. */
-    static const char *const known[] = {"requestId", "digest",     "response",
-                                        "comments",  "editedPlan", NULL};
-    fields_allow_only(&call->params, known);
+static enum call_status answer(struct call *call, const char *record_name) {
     struct inbox_answer answer = {
         .shown = read_shown(&call->params),
-        .comments = fields_array(&call->params, "comments"),
-        .edited_plan = fields_text(&call->params, "editedPlan"),
+        .is_response = call->among == KIND_PLAN,
+        .params = call->params.object,
         .by_name = planlatch_text_of_json(call->peer->name),
         .by_pid = call->peer->connection.pid,
     };
-    fields_require(&call->params, "response");
-    if (!call->params.ok ||
-        !planlatch_response_decode(&answer.response, fields_get(&call->params, "response"),
-                                   &call->error))
+    if (!call->params.ok)
         return CALL_FAILED;
-
     AUTO_ITEM struct item item = {0};
     enum inbox_status status =
         inbox_respond(call->service->inbox, &answer, moment_now(), &item, &call->error);
@@ -61,8 +63,34 @@ enum call_status method_plan_respond(struct call *call) {
     json_auto_t *result = json_pack("{sb}", "success", status == INBOX_CHANGED);
     if (!item.record)
         return call_return_new(call, TAKE(result));
-    call->reply = message_result_with_record(call->id, result, "plan", item_encoded(&item));
+    struct planlatch_text record = item_encoded(&item);
+    call->reply = message_result_with(call->id, result,
+                                      &(struct message_member){record_name, &record, 1, false}, 1);
     return CALL_SUCCEEDED;
+}
+
+enum call_status method_plan_respond(struct call *call) {
+    /* A misspelt editedPlan, if ignored, would approve a text that the person had changed. */
+    static const char *const known[] = {"requestId",  "digest",   "response", "comments",
+                                        "editedPlan", "keepMode", NULL};
+    struct fields *params = &call->params;
+    fields_allow_only(params, known);
+    /* A bad call is an error even for a plan that has ended, which the inbox would not check. */
+    fields_array(params, "comments");
+    fields_text(params, "editedPlan");
+    fields_require(params, "requestId");
+    fields_require(params, "response");
+    if (!params->ok || !planlatch_response_decode(&(struct planlatch_response){0},
+                                                  fields_get(params, "response"), &call->error))
+        return CALL_FAILED;
+    return answer(call, "plan");
+}
+
+enum call_status method_item_answer(struct call *call) {
+    fields_allow_only(&call->params, (const char *[]){"requestId", "digest", "answer", NULL});
+    fields_require(&call->params, "answer");
+    fields_object(&call->params, "answer");
+    return answer(call, "item");
 }
 
 enum call_status method_draft_save(struct call *call) {

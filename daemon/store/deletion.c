@@ -2,23 +2,12 @@
 
 #include "items.h"
 
-static bool delete_item(struct database *database, int64_t seq, struct planlatch_error *error) {
-    static const char *const statements[] = {
-        "DELETE FROM item_texts WHERE seq = ?1",
-        "DELETE FROM drafts WHERE seq = ?1",
-        "DELETE FROM items WHERE seq = ?1",
-    };
-    bool ok = database_begin(database, error);
-    for (size_t i = 0; ok && i < COUNT_OF(statements); i++)
-        ok = database_run(database, statements[i], SQL_VALUES(sql_integer(seq)), error);
-    return database_end(database, ok, error);
-}
-
 /* What a look at the next row found. It needs no record, so a damaged one can be deleted too. */
 struct row {
     int64_t position; /* 0 when there is none */
     bool may_go;
     json_t *id;
+    bool is_plan;
 };
 
 static void row_deinit(struct row *row) {
@@ -30,26 +19,41 @@ static bool find_row(struct database *database, const char *sql, const struct sq
     AUTO_QUERY struct query query = query_start(database, sql, values, error);
     if (query_next(&query))
         *row = (struct row){query_integer(&query, 0), query_integer(&query, 1),
-                            planlatch_text_encode(query_text(&query, 2))};
+                            planlatch_text_encode(query_text(&query, 2)), query_integer(&query, 3)};
     return query.ok;
+}
+
+static bool delete_item(struct database *database, struct deletion *deletion, const struct row *row,
+                        struct planlatch_error *error) {
+    static const char *const statements[] = {
+        "DELETE FROM item_texts WHERE seq = ?1",
+        "DELETE FROM drafts WHERE seq = ?1",
+        "DELETE FROM items WHERE seq = ?1",
+    };
+    bool ok = database_begin(database, error);
+    for (size_t i = 0; ok && i < COUNT_OF(statements); i++)
+        ok = database_run(database, statements[i], SQL_VALUES(sql_integer(row->position)), error);
+    if (!database_end(database, ok, error))
+        return false;
+    json_array_append(deletion->ids, row->id);
+    deletion->plans += row->is_plan;
+    return true;
 }
 
 static bool delete_by_id(struct database *database, struct deletion *deletion,
                          struct planlatch_error *error) {
     CLEANUP(row_deinit) struct row row = {0};
     if (!find_row(database,
-                  "SELECT seq, state != 'pending', request_id FROM items WHERE request_id = ?1",
+                  "SELECT seq, state != 'pending', request_id, kind = 'plan' FROM items "
+                  "WHERE request_id = ?1",
                   SQL_VALUES(sql_text(deletion->id)), &row, error))
         return false;
     if (!row.position)
-        return items_fail_missing(deletion->id, error);
+        return items_fail_missing(deletion->id, KIND_ANY, error);
     if (!row.may_go)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "%s is pending; reject it before you delete it", deletion->id.data);
-    if (!delete_item(database, row.position, error))
-        return false;
-    json_array_append(deletion->ids, row.id);
-    return true;
+    return delete_item(database, deletion, &row, error);
 }
 
 /* These look at one row, whether or not it goes: a search for the next one to go has no bound. */
@@ -58,17 +62,14 @@ static enum step step_through_items(struct database *database, struct deletion *
     CLEANUP(row_deinit) struct row row = {0};
     if (!find_row(database,
                   "SELECT seq, state != 'pending' AND completed_at < ?2 AND NOT awaits_delivery, "
-                  "request_id FROM items WHERE seq > ?1 ORDER BY seq LIMIT 1",
+                  "request_id, kind = 'plan' FROM items WHERE seq > ?1 ORDER BY seq LIMIT 1",
                   SQL_VALUES(sql_integer(deletion->item_cursor), sql_integer(deletion->before)),
                   &row, error))
         return STEP_FAILED;
     if (!row.position)
         return STEP_DONE;
-    if (row.may_go) {
-        if (!delete_item(database, row.position, error))
-            return STEP_FAILED;
-        json_array_append(deletion->ids, row.id);
-    }
+    if (row.may_go && !delete_item(database, deletion, &row, error))
+        return STEP_FAILED;
     deletion->item_cursor = row.position;
     return STEP_MORE;
 }
@@ -77,7 +78,8 @@ static enum step step_through_prompts(struct database *database, struct deletion
                                       struct planlatch_error *error) {
     CLEANUP(row_deinit) struct row row = {0};
     if (!find_row(database,
-                  "SELECT id, created_at < ?2, NULL FROM prompts WHERE id > ?1 ORDER BY id LIMIT 1",
+                  "SELECT id, created_at < ?2, NULL, 0 FROM prompts WHERE id > ?1 "
+                  "ORDER BY id LIMIT 1",
                   SQL_VALUES(sql_integer(deletion->prompt_cursor), sql_integer(deletion->before)),
                   &row, error))
         return STEP_FAILED;

@@ -10,7 +10,7 @@ struct deletion {
     struct planlatch_text id; /* of one item that has ended, else: */
     int64_t before; /* prompt outcomes, and items that ended, but no answer still to be collected */
     json_t *ids;    /* an array, which gains the items that go */
-    int64_t prompts;
+    int64_t plans, prompts; /* how many of those are plans; how many prompt outcomes went */
     int64_t item_cursor, prompt_cursor;
 };
 

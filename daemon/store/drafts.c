@@ -13,7 +13,7 @@ json_t *drafts_load(struct database *database, struct planlatch_text id,
         SQL_VALUES(sql_text(id)), error);
     if (!query_next(&query)) {
         if (query.ok)
-            items_fail_missing(id, error);
+            items_fail_missing(id, KIND_PLAN, error);
         return NULL;
     }
     if (query_text(&query, 0).data)

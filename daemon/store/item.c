@@ -3,6 +3,8 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
+#include <string.h>
+
 void item_deinit(struct item *item) {
     json_decref(item->record);
     free(item->encoded);
@@ -15,6 +17,10 @@ struct planlatch_text item_text(const struct item *item, const char *member) {
 
 struct planlatch_text item_id(const struct item *item) {
     return item_text(item, "requestId");
+}
+
+enum kind item_kind(const struct item *item) {
+    return kind_of(item->record);
 }
 
 enum planlatch_state item_state(const struct item *item) {
@@ -48,6 +54,39 @@ void item_set_state(struct item *item, enum planlatch_state state, int64_t time)
     item_set_new(item, "state", json_string(planlatch_state_name(state)));
     item_set_new(item, "completedAt",
                  state == PLANLATCH_STATE_PENDING ? NULL : planlatch_time_encode(time));
+}
+
+bool item_record_is_sound(const json_t *record) {
+    struct planlatch_plan plan;
+    if (kind_of(record) == KIND_PLAN)
+        return planlatch_plan_decode(&plan, record, NULL);
+    return kind_of(record) && fields_peek(record, "requestId").length &&
+           planlatch_state_named(fields_peek(record, "state"));
+}
+
+static void write_texts(FILE *out, json_t *json) {
+    const char *name;
+    size_t i;
+    json_t *value;
+    if (json_is_string(json)) {
+        fwrite(json_string_value(json), 1, json_string_length(json), out);
+        fputc('\n', out);
+    }
+    json_array_foreach (json, i, value)
+        write_texts(out, value);
+    json_object_foreach (json, name, value)
+        if (strcmp(name, "format") != 0 && strcmp(name, "id") != 0)
+            write_texts(out, value);
+}
+
+char *item_search_text(const struct item *item, size_t *length) {
+    static const char *const members[] = {"summary", "ask", "repo", "branch", "host", "prompt"};
+    char *text;
+    FILE *out = alloc_check(open_memstream(&text, length));
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        write_texts(out, json_object_get(item->record, members[i]));
+    fclose(out);
+    return alloc_check(text);
 }
 
 struct planlatch_text item_encoded(struct item *item) {

@@ -2,6 +2,7 @@
  * no list of its members exists outside the protocol. */
 #pragma once
 
+#include "proto/kind.h"
 #include "proto/support/cleanup.h"
 #include <planlatch/plan.h>
 
@@ -18,6 +19,7 @@ void item_deinit(struct item *item);
 
 struct planlatch_text item_text(const struct item *item, const char *member);
 struct planlatch_text item_id(const struct item *item);
+enum kind item_kind(const struct item *item);
 enum planlatch_state item_state(const struct item *item);
 enum planlatch_via item_via(const struct item *item);
 
@@ -28,6 +30,12 @@ int64_t item_time(const struct item *item, const char *member);
 /* NULL removes the member. */
 void item_set_new(struct item *item, const char *member, json_t *value);
 void item_set_state(struct item *item, enum planlatch_state state, int64_t time);
+
+/* Whether a stored record has all that the daemon relies on. */
+bool item_record_is_sound(const json_t *record);
+
+/* What a search looks through, beside a plan's text. Free it. */
+char *item_search_text(const struct item *item, size_t *length);
 
 /* Valid until the item changes. The store, the table and every UI share this one encoding. */
 struct planlatch_text item_encoded(struct item *item);

@@ -17,9 +17,8 @@ static bool load(struct database *database, const char *sql, const struct sql_va
     json_auto_t *record = query_json(&query, 2);
     if (!record)
         return false;
-    struct planlatch_plan checked;
-    if (!planlatch_plan_decode(&checked, record, NULL))
-        return database_fail_corrupt("a plan's record", error);
+    if (!item_record_is_sound(record))
+        return database_fail_corrupt("an item's record", error);
     *item = (struct item){.record = TAKE(record),
                           .seq = query_integer(&query, 0),
                           .content_length = (size_t)query_integer(&query, 1)};
@@ -58,16 +57,18 @@ bool items_load_open_plan(struct database *database, const struct session_key *s
     return load(database, sql, SESSION_VALUES(session), item, error);
 }
 
-bool items_fail_missing(struct planlatch_text id, struct planlatch_error *error) {
-    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no plan has the id \"%.128s\"",
-                          id.data);
+bool items_fail_missing(struct planlatch_text id, enum kind among, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no %s has the id \"%.128s\"",
+                          kind_noun(among), id.data);
 }
 
-bool items_require(struct database *database, struct planlatch_text id, struct item *item,
-                   struct planlatch_error *error) {
+bool items_require(struct database *database, struct planlatch_text id, enum kind among,
+                   struct item *item, struct planlatch_error *error) {
     if (!items_load(database, id, item, error))
         return false;
-    return item->record ? true : items_fail_missing(id, error);
+    if (!item->record || !kind_is_among(item_kind(item), among))
+        return items_fail_missing(id, among, error);
+    return true;
 }
 
 static json_t *load_text(struct database *database, const char *sql, const struct item *item,
@@ -100,10 +101,10 @@ json_t *items_load_edit(struct database *database, const struct item *item,
     return load_text(database, "SELECT edited FROM item_texts WHERE seq = ?1", item, error);
 }
 
-static json_t *load_whole(struct database *database, struct planlatch_text id,
+static json_t *load_whole(struct database *database, struct planlatch_text id, enum kind among,
                           struct planlatch_error *error) {
     AUTO_ITEM struct item item = {0};
-    if (!items_require(database, id, &item, error))
+    if (!items_require(database, id, among, &item, error))
         return NULL;
     json_auto_t *content = items_load_content(database, &item, error);
     if (!content)
@@ -119,11 +120,11 @@ static json_t *load_whole(struct database *database, struct planlatch_text id,
 }
 
 /* Between two reads, the item could be deleted and its seq given to another text. */
-json_t *items_load_whole(struct database *database, struct planlatch_text id,
+json_t *items_load_whole(struct database *database, struct planlatch_text id, enum kind among,
                          struct planlatch_error *error) {
     if (!database_begin_reading(database, error))
         return NULL;
-    json_t *whole = load_whole(database, id, error);
+    json_t *whole = load_whole(database, id, among, error);
     database_end(database, false, NULL);
     return whole;
 }
@@ -155,20 +156,26 @@ static bool insert(struct database *database, struct item *item, struct planlatc
     if (!database_run(
             database,
             "INSERT INTO items (request_id, via, agent, host, session_id, subagent_id, cwd, "
-            "created_at, content_length, record, state, completed_at, awaits_delivery) "
-            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, 'pending', 0, 0)",
+            "created_at, content_length, record, kind, repo, branch, state, completed_at, "
+            "awaits_delivery) "
+            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, 'pending', 0, 0)",
             SQL_VALUES(sql_text(item_id(item)), sql_text(item_text(item, "via")),
                        sql_text(item_text(item, "agent")), sql_text(item_text(item, "host")),
                        sql_text(item_text(item, "sessionId")),
                        sql_text(item_text(item, "subagentId")), sql_text(item_text(item, "cwd")),
                        sql_integer(item_time(item, "createdAt")),
-                       sql_integer((int64_t)content.length), sql_text(item_encoded(item))),
+                       sql_integer((int64_t)content.length), sql_text(item_encoded(item)),
+                       sql_string(kind_name(item_kind(item))), sql_text(item_text(item, "repo")),
+                       sql_text(item_text(item, "branch"))),
             error))
         return false;
     item->seq = sqlite3_last_insert_rowid(database->handle);
+    size_t length;
+    AUTO_FREE char *searched = item_search_text(item, &length);
     return database_run(
         database, "INSERT INTO item_texts (seq, summary, content) VALUES (?1, ?2, ?3)",
-        SQL_VALUES(sql_integer(item->seq), sql_text(item_text(item, "summary")), sql_text(content)),
+        SQL_VALUES(sql_integer(item->seq), sql_text((struct planlatch_text){searched, length}),
+                   sql_text(content)),
         error);
 }
 

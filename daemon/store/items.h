@@ -24,10 +24,10 @@ bool items_load_latest_plan(struct database *database, const struct session_key 
 bool items_load_open_plan(struct database *database, const struct session_key *session,
                           struct item *item, struct planlatch_error *error);
 
-/* Here a missing item is an error. */
-bool items_require(struct database *database, struct planlatch_text id, struct item *item,
-                   struct planlatch_error *error);
-bool items_fail_missing(struct planlatch_text id, struct planlatch_error *error);
+/* Here a missing item is an error, and so is one that is not `among` the kinds. */
+bool items_require(struct database *database, struct planlatch_text id, enum kind among,
+                   struct item *item, struct planlatch_error *error);
+bool items_fail_missing(struct planlatch_text id, enum kind among, struct planlatch_error *error);
 
 /* These give a JSON string, or JSON null when the item has no such text. */
 json_t *items_load_content(struct database *database, const struct item *item,
@@ -36,7 +36,7 @@ json_t *items_load_edit(struct database *database, const struct item *item,
                         struct planlatch_error *error);
 
 /* The record with its long texts, all as of one moment. A missing item is an error. */
-json_t *items_load_whole(struct database *database, struct planlatch_text id,
+json_t *items_load_whole(struct database *database, struct planlatch_text id, enum kind among,
                          struct planlatch_error *error);
 
 /* Gives the item its seq. `replaced` may be NULL; otherwise it is updated in the same commit. */

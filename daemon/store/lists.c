@@ -7,7 +7,10 @@
     "(?2 IS NULL OR state = ?2) AND (?3 IS NULL OR agent = ?3 COLLATE NOCASE) AND "                \
     "created_at >= ?4 AND created_at < ?5 AND (?6 IS NULL OR iif(?6 LIKE '/%', "                   \
     "instr(cwd || '/', rtrim(?6, '/') || '/') = 1, "                                               \
-    "substr(rtrim(cwd, '/'), -length(?6) - 1) = '/' || ?6 COLLATE NOCASE))"
+    "repo = ?6 COLLATE NOCASE OR "                                                                 \
+    "substr(rtrim(cwd, '/'), -length(?6) - 1) = '/' || ?6 COLLATE NOCASE)) AND "                   \
+    "(?9 IS NULL OR kind = ?9) AND (?10 IS NULL OR host = ?10 COLLATE NOCASE) AND "                \
+    "(?11 IS NULL OR repo = ?11 COLLATE NOCASE) AND (?12 IS NULL OR branch = ?12 COLLATE NOCASE)"
 
 bool list_is_oldest_first(const struct item_filter *filter) {
     return filter->state == PLANLATCH_STATE_PENDING;
@@ -35,7 +38,9 @@ bool list_items(struct database *database, const struct item_filter *filter, con
         SQL_VALUES(sql_integer(cursor), sql_string(planlatch_state_name(filter->state)),
                    sql_text(filter->agent), sql_integer(filter->since),
                    sql_integer(filter->until ? filter->until : INT64_MAX),
-                   sql_text(filter->project), sql_text(filter->session_id), sql_string(among)),
+                   sql_text(filter->project), sql_text(filter->session_id), sql_string(among),
+                   sql_string(kind_name(filter->kind)), sql_text(filter->host),
+                   sql_text(filter->repo), sql_text(filter->branch)),
         error);
     return page_add_rows(page, &query, NULL);
 }

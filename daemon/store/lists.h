@@ -2,14 +2,17 @@
 #pragma once
 
 #include "page.h"
+#include "proto/kind.h"
 #include <planlatch/plan.h>
 
 /* A member that is absent or 0 does not narrow the list. */
 struct item_filter {
     enum planlatch_state state;
-    struct planlatch_text session_id, agent;
-    struct planlatch_text project; /* a folder's name, or an absolute path and all below it */
-    int64_t since, until;          /* of createdAt; `until` is excluded */
+    enum kind kind;
+    struct planlatch_text session_id, agent, host, repo, branch;
+    /* The name of a repository or folder, or an absolute path and all below it. */
+    struct planlatch_text project;
+    int64_t since, until; /* of createdAt; `until` is excluded */
 };
 
 /* Pending items come oldest first, and any other list newest first. */

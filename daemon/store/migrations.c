@@ -49,6 +49,8 @@ static const char to_format_2[] =
     "ALTER TABLE items ADD kind TEXT NOT NULL DEFAULT 'plan';"
     "ALTER TABLE items ADD host TEXT;"
     "ALTER TABLE items ADD subagent_id TEXT;"
+    "ALTER TABLE items ADD repo TEXT;"
+    "ALTER TABLE items ADD branch TEXT;"
     "UPDATE items SET host = host_of(record),"
     "  record = with_digest(record, (SELECT content FROM item_texts WHERE seq = items.seq));"
     "CREATE INDEX items_by_session ON items (session_id, agent, kind, subagent_id, via, host)"
@@ -85,6 +87,7 @@ static void with_digest(sqlite3_context *context, int count, sqlite3_value **val
         sqlite3_result_value(context, values[0]);
         return;
     }
+    fields_put_new(record, "kind", json_string("plan"));
     fields_put_new(record, "digest", digest_of(record, text_of(values[1])));
     sqlite3_result_text(context, alloc_check(json_dumps(record, JSON_COMPACT)), -1, free);
 }

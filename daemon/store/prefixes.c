@@ -15,13 +15,14 @@ static bool is_rival(struct planlatch_text whole, struct planlatch_text other, b
 
 /* The first id that fits, and one more that makes it ambiguous. */
 static json_t *find_candidates(struct database *database, struct planlatch_text prefix,
-                               struct planlatch_error *error) {
+                               enum kind among, struct planlatch_error *error) {
     /* Ids are printable ASCII, so all that start with the prefix sort before prefix + DEL. */
     AUTO_QUERY struct query query =
         query_start(database,
                     "SELECT request_id, state = 'pending' FROM items WHERE request_id >= ?1 AND "
-                    "request_id < ?1 || char(127) ORDER BY request_id",
-                    SQL_VALUES(sql_text(prefix)), error);
+                    "request_id < ?1 || char(127) AND (?2 IS NULL OR kind = ?2) "
+                    "ORDER BY request_id",
+                    SQL_VALUES(sql_text(prefix), sql_string(kind_name(among))), error);
     json_auto_t *ids = json_array();
     bool is_whole = false;
     while (json_array_size(ids) < 2 && query_next(&query)) {
@@ -33,24 +34,24 @@ static json_t *find_candidates(struct database *database, struct planlatch_text 
     return query.ok ? TAKE(ids) : NULL;
 }
 
-json_t *prefix_resolve(struct database *database, struct planlatch_text prefix,
+json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, enum kind among,
                        struct planlatch_error *error) {
-    json_auto_t *ids = find_candidates(database, prefix, error);
+    json_auto_t *ids = find_candidates(database, prefix, among, error);
     if (!ids)
         return NULL;
     json_t *first = json_array_get(ids, 0), *second = json_array_get(ids, 1);
     bool is_whole = planlatch_text_equal(planlatch_text_of_json(first), prefix);
     if (!first)
-        planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no plan's id starts with \"%.128s\"",
-                       prefix.data);
+        planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no %s's id starts with \"%.128s\"",
+                       kind_noun(among), prefix.data);
     else if (!is_whole && prefix.length < PREFIX_MIN)
         planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
                        "\"%s\" is not a whole id, and a prefix needs at least %d characters",
                        prefix.data, PREFIX_MIN);
     else if (second)
         planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                       "\"%.128s\" fits more than one plan, such as %s and %s", prefix.data,
-                       json_string_value(first), json_string_value(second));
+                       "\"%.128s\" fits more than one %s, such as %s and %s", prefix.data,
+                       kind_noun(among), json_string_value(first), json_string_value(second));
     else
         return json_incref(first);
     return NULL;

@@ -2,7 +2,8 @@
 #pragma once
 
 #include "database.h"
+#include "proto/kind.h"
 
 /* The whole id, as a JSON string. It is an error if none fits, or several. */
-json_t *prefix_resolve(struct database *database, struct planlatch_text prefix,
+json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, enum kind among,
                        struct planlatch_error *error);

@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { root } from "../support/world.mjs";
-import { ClaudeModel } from "./claude_model.mjs";
+import { ClaudeModel, ScriptedClaudeModel } from "./claude_model.mjs";
 
 export const CLAUDE = join(
   root,
@@ -22,9 +22,12 @@ const KEY = "sk-ant-dummy-00000000000000000000";
 /** Makes a home in which Claude starts with no questions. Gives the model and the environment. */
 export async function prepareClaude(
   world,
-  { plans = [PLAN], settings = {}, install = true, batched } = {},
+  { plans = [PLAN], settings = {}, install = true, batched, script } = {},
 ) {
-  const model = await new ClaudeModel(plans, world.project, batched).listen(world);
+  const model = script
+    ? new ScriptedClaudeModel(script)
+    : new ClaudeModel(plans, world.project, batched);
+  await model.listen(world);
   world.write("home/.claude.json", {
     hasCompletedOnboarding: true,
     theme: "dark",

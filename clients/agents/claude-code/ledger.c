@@ -74,16 +74,12 @@ static const bool flags_of_stage[LEDGER_STAGE_COUNT][COUNT_OF(flag_names)] = {
     [LEDGER_APPLIED] = {true, false, true, true},
 };
 
-static bool has_flag(const json_t *json, const char *name) {
-    return json_is_true(json_object_get(json, name));
-}
-
 static enum ledger_stage stage_in(const json_t *json) {
     if (!fields_peek(json, "requestId").data)
         return LEDGER_EMPTY;
     bool flags[COUNT_OF(flag_names)];
     for (size_t i = 0; i < COUNT_OF(flag_names); i++)
-        flags[i] = has_flag(json, flag_names[i]);
+        flags[i] = fields_is_true(json, flag_names[i]);
     for (enum ledger_stage stage = LEDGER_PROPOSED; stage < LEDGER_STAGE_COUNT; stage++)
         if (memcmp(flags, flags_of_stage[stage], sizeof flags) == 0)
             return stage;
@@ -104,9 +100,9 @@ static void read_entry(struct ledger *ledger) {
         .tool_use_id = fields_peek(json, "toolUseId"),
         .prompt_id = fields_peek(json, "promptId"),
         .plan = plan,
-        .answered_in_dialog = has_flag(json, "answeredElsewhere"),
-        .stopped_turn = has_flag(json, "stoppedTurn"),
-        .sees_every_tool = has_flag(json, "seesEveryTool"),
+        .answered_in_dialog = fields_is_true(json, "answeredElsewhere"),
+        .stopped_turn = fields_is_true(json, "stoppedTurn"),
+        .sees_every_tool = fields_is_true(json, "seesEveryTool"),
     };
     planlatch_response_decode_lenient(&ledger->entry.response, json_object_get(json, "response"),
                                       NULL);

@@ -88,7 +88,7 @@ bool claude_check(const char *folder, struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
     if (!settings_file_read(&file, folder, error))
         return false;
-    if (json_is_true(json_object_get(file.json, "disableAllHooks")))
+    if (fields_is_true(file.json, "disableAllHooks"))
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                               "disableAllHooks is set in %s; remove it", file.path);
     json_auto_t *trial = json_pack("{ss}", "session_id", "doctor");

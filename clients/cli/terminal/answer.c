@@ -124,7 +124,7 @@ static int report(const struct invocation *invocation, const json_t *result) {
     }
     if (!planlatch_plan_decode(&plan, record, &error))
         return complain_of(&error);
-    bool success = json_is_true(json_object_get(result, "success"));
+    bool success = fields_is_true(result, "success");
     if (invocation_option(invocation, "json"))
         print_json(result);
     else if (success)

@@ -229,7 +229,7 @@ static void confirm(struct hosted_plan *plan, struct planlatch_text line) {
     const json_t *result = result_in(frame, tool_use_id);
     if (!result)
         return;
-    bool has_run = !json_is_true(json_object_get(result, "is_error"));
+    bool has_run = !fields_is_true(result, "is_error");
     bool is_approved = plan->approved.length > 0;
     struct planlatch_text read = fields_peek(json_object_get(frame, "tool_use_result"), "plan");
     struct review_event effect = {.kind = REVIEW_APPLIED};

@@ -7,7 +7,7 @@ static bool decode_ask(struct bridge_command *command, const json_t *line,
                        struct planlatch_error *error) {
     command->kind = BRIDGE_ASK;
     command->request = json_object_get(line, "ask");
-    command->reads_text = json_is_true(json_object_get(line, "readsText"));
+    command->reads_text = fields_is_true(line, "readsText");
     struct planlatch_request request;
     if (!planlatch_request_decode(&request, command->request, error))
         return false;

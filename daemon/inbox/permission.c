@@ -1,0 +1,79 @@
+/* The rules for permission prompts. */
+#include "kinds.h"
+#include "proto/summary.h"
+#include "proto/support/alloc.h"
+
+/* With "allow once", each then has a digit for its key. */
+#define GRANTS_MAX 8
+
+/* "Bash: make test", with a mark where the detail goes on. */
+static json_t *default_summary(const json_t *ask) {
+    struct planlatch_text detail = planlatch_text_trim(fields_peek(ask, "detail"));
+    struct planlatch_text start = summary_of_plain(detail);
+    AUTO_FREE char *tool = alloc_string(summary_of_plain(fields_peek(ask, "tool")));
+    AUTO_FREE char *line = alloc_string(start);
+    return json_sprintf("%s%s%s%s", tool, *line || !*tool ? ": " : "", line,
+                        planlatch_text_is(detail, line) ? "" : " …");
+}
+
+static json_t *decode_ask(struct fields *params, const json_t **content) {
+    (void)content;
+    static const char *const formats[] = {NULL, "command", "diff", "text"};
+    struct fields ask = kinds_open_ask(params);
+    json_auto_t *copy = json_object();
+    fields_words(&ask, "tool");
+    fields_require(&ask, "detail");
+    struct planlatch_text format = fields_text(&ask, "format");
+    if (format.data && !fields_name_index(format, formats, COUNT_OF(formats)))
+        fields_fail(&ask, "format", "must be command, diff or text");
+    fields_copy_texts(&ask, (const char *[]){"tool", "detail", "format", NULL}, copy);
+    kinds_copy_options(&ask, (const char *[]){"id", "label", "note", NULL}, 2, GRANTS_MAX, copy);
+    if (!ask.ok)
+        return NULL;
+    struct planlatch_text summary = fields_text(params, "summary");
+    return json_pack("{so sO}", "summary",
+                     planlatch_text_is_blank(summary) ? default_summary(copy)
+                                                      : planlatch_text_encode(summary),
+                     "ask", copy);
+}
+
+static bool offers(const json_t *ask, struct planlatch_text option_id) {
+    size_t i;
+    const json_t *option;
+    json_array_foreach (json_object_get(ask, "options"), i, option)
+        if (planlatch_text_equal(fields_peek(option, "id"), option_id))
+            return true;
+    return false;
+}
+
+static json_t *copy_answer(struct fields *answer) {
+    json_auto_t *copy = json_object();
+    fields_put_flag(copy, "allowed", fields_flag(answer, "allowed"));
+    fields_copy_texts(answer, (const char *[]){"optionId", "feedback", NULL}, copy);
+    return answer->ok ? TAKE(copy) : NULL;
+}
+
+static bool take_answer(struct database *database, struct item *item,
+                        const struct inbox_answer *given, struct planlatch_error *error) {
+    (void)database;
+    struct fields answer = fields_open(json_object_get(given->params, "answer"), "answer", error);
+    fields_allow_only(&answer, (const char *[]){"allowed", "optionId", "feedback", NULL});
+    fields_require(&answer, "allowed");
+    struct planlatch_text option_id = fields_text(&answer, "optionId");
+    if (option_id.data && fields_flag(&answer, "allowed") != PLANLATCH_TRUE)
+        fields_fail(&answer, "optionId", "needs allowed to be true");
+    if (option_id.data && !offers(json_object_get(item->record, "ask"), option_id))
+        fields_fail(&answer, "optionId", "is not one of the prompt's options");
+    json_t *copy = copy_answer(&answer);
+    if (copy)
+        item_set_new(item, "answer", copy);
+    return copy != NULL;
+}
+
+static json_t *decode_elsewhere(const json_t *given, struct planlatch_error *error) {
+    struct fields answer = fields_open(given, "answeredElsewhere", error);
+    return copy_answer(&answer);
+}
+
+const struct kind_rules permission_rules = {decode_ask, take_answer, decode_elsewhere,
+                                            kinds_result_with_answer, false};

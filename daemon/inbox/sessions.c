@@ -1,0 +1,256 @@
+#include "sessions.h"
+
+#include "kinds.h"
+#include "proto/digest.h"
+#include "proto/summary.h"
+#include "proto/support/alloc.h"
+
+#include <uthash.h>
+
+#define REF_LENGTH 32
+
+struct session {
+    char ref[REF_LENGTH + 1];
+    enum planlatch_via via;
+    enum session_state reported; /* NONE while only its items speak for it */
+    size_t items;
+    bool waits_alone;
+    const void *holder;
+    int64_t heard_at;
+    char *record; /* as JSON text; NULL until it is first published */
+    UT_hash_handle hh;
+};
+
+static void make_ref(char ref[REF_LENGTH + 1], const json_t *origin, enum planlatch_via via) {
+    json_auto_t *key =
+        json_pack("{sO* sO* sO* ss}", "agent", json_object_get(origin, "agent"), "host",
+                  json_object_get(origin, "host"), "sessionId",
+                  json_object_get(origin, "sessionId"), "via", planlatch_via_name(via));
+    json_auto_t *digest = digest_of(key, (struct planlatch_text){0});
+    snprintf(ref, REF_LENGTH + 1, "%s", json_string_value(digest));
+}
+
+static struct session *find(const struct sessions *sessions, struct planlatch_text ref) {
+    struct session *session = NULL;
+    if (ref.data)
+        HASH_FIND(hh, sessions->table, ref.data, ref.length, session);
+    return session;
+}
+
+static struct session *find_or_add(struct sessions *sessions, const char *ref,
+                                   enum planlatch_via via) {
+    struct session *session = find(sessions, planlatch_text_of(ref));
+    if (session)
+        return session;
+    session = alloc_zeroed(1, sizeof *session);
+    session->via = via;
+    memcpy(session->ref, ref, sizeof session->ref);
+    HASH_ADD(hh, sessions->table, ref, REF_LENGTH, session);
+    return session;
+}
+
+static void discard(struct sessions *sessions, struct session *session) {
+    HASH_DELETE(hh, sessions->table, session);
+    free(session->record);
+    free(session);
+}
+
+void sessions_deinit(struct sessions *sessions) {
+    while (sessions->table)
+        discard(sessions, sessions->table);
+}
+
+static json_t *record_of(const struct session *session) {
+    if (!session->record)
+        return json_pack("{ss ss}", "ref", session->ref, "via", planlatch_via_name(session->via));
+    return alloc_check(json_loads(session->record, JSON_ALLOW_NUL, NULL));
+}
+
+/* Every UI gets every session, so long texts are cut. */
+static void put_cut(json_t *record, const json_t *from, const char *const *names) {
+    for (; *names; names++)
+        fields_put_text(record, *names,
+                        text_cut(fields_peek(from, *names), SESSION_TEXT_BYTES_MAX));
+}
+
+static void put_origin(json_t *record, const json_t *origin) {
+    put_cut(record, origin,
+            (const char *[]){"agent", "sessionId", "host", "cwd", "repo", "branch", "model", NULL});
+    const json_t *given = json_object_get(origin, "terminal");
+    json_t *terminal = given ? json_object() : NULL;
+    if (terminal)
+        put_cut(terminal, given, (const char *[]){"tmuxSocket", "tmuxPane", NULL});
+    fields_put_new(record, "terminal", terminal);
+}
+
+static enum session_state state_of(const struct session *session) {
+    if (session->items)
+        return SESSION_WAITING;
+    return session->reported ? session->reported : SESSION_ENDED;
+}
+
+static void store_and_announce(struct sessions *sessions, struct session *session,
+                               const json_t *record) {
+    AUTO_FREE char *earlier = session->record;
+    session->record = alloc_check(json_dumps(record, JSON_COMPACT | JSON_SORT_KEYS));
+    if (!earlier || strcmp(earlier, session->record) != 0)
+        sessions->announce(sessions->context, planlatch_text_of(session->record));
+}
+
+/* Brings the record up to date. `since` counts if its state changes. A session that ends is freed.
+ */
+static void publish(struct sessions *sessions, struct session *session, json_t *record,
+                    int64_t since) {
+    enum session_state state = state_of(session);
+    if (state != session_state_of(record)) {
+        fields_put_new(record, "state", json_string(session_state_name(state)));
+        fields_put_new(record, "since", planlatch_time_encode(since));
+    }
+    fields_put_new(record, "items", json_integer((json_int_t)session->items));
+    if (state != SESSION_IDLE)
+        json_object_del(record, "unseen");
+    sessions->waiting_alone -= session->waits_alone;
+    session->waits_alone = state == SESSION_WAITING && !session->items;
+    sessions->waiting_alone += session->waits_alone;
+    store_and_announce(sessions, session, record);
+    if (state == SESSION_ENDED)
+        discard(sessions, session);
+}
+
+static void set_reported(struct sessions *sessions, struct session *session,
+                         enum session_state state) {
+    sessions->reported[session->via] -= session->reported != SESSION_NONE;
+    session->reported = state == SESSION_ENDED ? SESSION_NONE : state;
+    sessions->reported[session->via] += session->reported != SESSION_NONE;
+    if (!session->reported)
+        session->holder = NULL;
+}
+
+static void end(struct sessions *sessions, struct session *session, struct moment now) {
+    json_auto_t *record = record_of(session);
+    set_reported(sessions, session, SESSION_ENDED);
+    publish(sessions, session, record, now.wall);
+}
+
+void sessions_release(struct sessions *sessions, const void *holder, struct moment now) {
+    struct session *session, *next;
+    HASH_ITER (hh, sessions->table, session, next)
+        if (session->holder == holder)
+            end(sessions, session, now);
+}
+
+void sessions_end_silent(struct sessions *sessions, struct moment now) {
+    struct session *session, *next;
+    HASH_ITER (hh, sessions->table, session, next)
+        if (session->reported && !session->holder &&
+            now.steady - session->heard_at >= SESSION_SILENCE_MS)
+            end(sessions, session, now);
+}
+
+/* A checked copy, or NULL. */
+static json_t *decode_report(struct fields *params) {
+    json_auto_t *report = json_object();
+    fields_words(params, "agent");
+    fields_words(params, "sessionId");
+    if (!session_state_of(params->object))
+        fields_fail(params, "state", "must be working, waiting, idle or ended");
+    fields_copy_texts(params, (const char *[]){"state", "message", NULL}, report);
+    kinds_copy_origin(params, report);
+    return params->ok ? TAKE(report) : NULL;
+}
+
+/* A session that is first heard of when idle may just have started, and then has no message. */
+static bool finishes_turn(const struct session *session, const json_t *report) {
+    if (session_state_of(report) != SESSION_IDLE || session->reported == SESSION_IDLE)
+        return false;
+    return session->reported || fields_peek(report, "message").length;
+}
+
+json_t *sessions_report(struct sessions *sessions, const json_t *params, enum planlatch_via via,
+                        const void *holder, struct moment now, struct planlatch_error *error) {
+    struct fields fields = fields_open(params, "", error);
+    int64_t since = fields_time(&fields, "since");
+    json_auto_t *report = decode_report(&fields);
+    if (!report)
+        return NULL;
+    sessions_end_silent(sessions, now);
+    char ref[REF_LENGTH + 1];
+    make_ref(ref, report, via);
+    const struct session *known = find(sessions, planlatch_text_of(ref));
+    enum session_state state = session_state_of(report);
+    bool is_new = state != SESSION_ENDED && !(known && known->reported);
+    if (is_new && sessions->reported[via] >= SESSIONS_MAX) {
+        planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
+                       "%d sessions are known on this socket already, which is the limit",
+                       SESSIONS_MAX);
+        return NULL;
+    }
+
+    struct session *session = find_or_add(sessions, ref, via);
+    json_auto_t *record = record_of(session);
+    if (finishes_turn(session, report))
+        fields_put_new(record, "unseen", json_true());
+    if (state != session->reported)
+        json_object_del(record, "message");
+    put_origin(record, report);
+    put_cut(record, report, (const char *[]){"message", "prompt", NULL});
+    session->heard_at = now.steady;
+    session->holder = holder ? holder : session->holder;
+    set_reported(sessions, session, state);
+    publish(sessions, session, record, since && since < now.wall ? since : now.wall);
+    if (via == PLANLATCH_VIA_CONTROL)
+        return TAKE(record);
+
+    /* The agent socket reads nothing, so it gets only its own words back. */
+    json_t *echo =
+        json_pack("{ss ss sO sO sO}", "ref", ref, "via", planlatch_via_name(via), "state",
+                  json_object_get(record, "state"), "since", json_object_get(record, "since"),
+                  "items", json_object_get(record, "items"));
+    put_origin(echo, report);
+    put_cut(echo, report, (const char *[]){"message", "prompt", NULL});
+    return echo;
+}
+
+bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, int64_t since) {
+    struct session *session = find(sessions, ref);
+    if (!session)
+        return false;
+    json_auto_t *record = record_of(session);
+    struct fields fields = fields_open(record, "", NULL);
+    if (fields_time(&fields, "since") != since || json_object_del(record, "unseen") < 0)
+        return false;
+    store_and_announce(sessions, session, record);
+    return true;
+}
+
+struct session *sessions_add_item(struct sessions *sessions, const struct item *item,
+                                  struct moment now) {
+    if (!item_text(item, "sessionId").length)
+        return NULL;
+    char ref[REF_LENGTH + 1];
+    make_ref(ref, item->record, item_via(item));
+    struct session *session = find_or_add(sessions, ref, item_via(item));
+    json_auto_t *record = record_of(session);
+    if (!session->record)
+        put_origin(record, item->record);
+    session->items++;
+    int64_t created_at = item_time(item, "createdAt");
+    publish(sessions, session, record, created_at < now.wall ? created_at : now.wall);
+    return session;
+}
+
+void sessions_remove_item(struct sessions *sessions, struct session *session, struct moment now) {
+    if (!session)
+        return;
+    json_auto_t *record = record_of(session);
+    session->items--;
+    publish(sessions, session, record, now.wall);
+}
+
+struct planlatch_text *sessions_records(const struct sessions *sessions, size_t *count) {
+    struct planlatch_text *records = alloc_zeroed(HASH_COUNT(sessions->table), sizeof *records);
+    *count = 0;
+    for (const struct session *session = sessions->table; session; session = session->hh.next)
+        records[(*count)++] = planlatch_text_of(session->record);
+    return records;
+}

@@ -1,0 +1,44 @@
+/* What each agent is doing. This is in memory only: agents report again when the daemon is back. */
+#pragma once
+
+#include "daemon/moment.h"
+#include "daemon/store/item.h"
+#include "proto/kind.h"
+
+/* For each socket. Sessions that are known only by their pending items do not count. */
+#define SESSIONS_MAX 2000
+#define SESSION_TEXT_BYTES_MAX 2048
+#define SESSION_SILENCE_MS (INT64_C(24) * 60 * 60 * 1000)
+
+struct session;
+
+/* Start from the first two members. */
+struct sessions {
+    void (*announce)(void *context, struct planlatch_text record);
+    void *context;
+    struct session *table;
+    size_t reported[2];   /* by enum planlatch_via */
+    size_t waiting_alone; /* on something that is not in the inbox */
+};
+
+void sessions_deinit(struct sessions *sessions);
+
+/* Takes the params of session.report, and gives its result. `holder` may be NULL; otherwise the
+ * session ends when that is released. */
+json_t *sessions_report(struct sessions *sessions, const json_t *params, enum planlatch_via via,
+                        const void *holder, struct moment now, struct planlatch_error *error);
+void sessions_release(struct sessions *sessions, const void *holder, struct moment now);
+
+/* Ends those that nothing holds, and that have not been heard of for a long time. */
+void sessions_end_silent(struct sessions *sessions, struct moment now);
+
+/* False unless the session has an unseen turn that ended at that time. */
+bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, int64_t since);
+
+/* For an item that becomes pending, and then for its end. NULL stands for no session. */
+struct session *sessions_add_item(struct sessions *sessions, const struct item *item,
+                                  struct moment now);
+void sessions_remove_item(struct sessions *sessions, struct session *session, struct moment now);
+
+/* The records, in an array to free. They last until a session changes. */
+struct planlatch_text *sessions_records(const struct sessions *sessions, size_t *count);

@@ -1,0 +1,40 @@
+/* What agents are doing. */
+#include "methods.h"
+
+#include "message.h"
+
+static struct sessions *sessions_of(const struct call *call) {
+    return inbox_sessions(call->service->inbox);
+}
+
+enum call_status method_session_report(struct call *call) {
+    struct peer *peer = call->peer;
+    bool holds = fields_flag(&call->params, "untilHangup") == PLANLATCH_TRUE;
+    if (!call->params.ok)
+        return CALL_FAILED;
+    peer->holds_sessions |= holds;
+    return call_return_new(call, sessions_report(sessions_of(call), call->params.object,
+                                                 peer->socket->via, holds ? peer : NULL,
+                                                 moment_now(), &call->error));
+}
+
+enum call_status method_session_list(struct call *call) {
+    sessions_end_silent(sessions_of(call), moment_now());
+    size_t count;
+    AUTO_FREE struct planlatch_text *records = sessions_records(sessions_of(call), &count);
+    json_auto_t *head = json_object();
+    call->reply = message_result_with(
+        call->id, head, &(struct message_member){"sessions", records, count, true}, 1);
+    return CALL_SUCCEEDED;
+}
+
+enum call_status method_session_mark_seen(struct call *call) {
+    fields_require(&call->params, "ref");
+    fields_require(&call->params, "since");
+    struct planlatch_text ref = fields_text(&call->params, "ref");
+    int64_t since = fields_time(&call->params, "since");
+    if (!call->params.ok)
+        return CALL_FAILED;
+    return call_return_new(
+        call, json_pack("{sb}", "success", sessions_mark_seen(sessions_of(call), ref, since)));
+}
