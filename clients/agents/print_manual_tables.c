@@ -11,6 +11,10 @@ static const char *const ability_labels[ABILITY_COUNT] = {
     [ABILITY_NOTES] = "notes on an approval",
     [ABILITY_EDIT] = "an edited plan",
     [ABILITY_REJECT] = "rejection, with or without feedback",
+    [ABILITY_KEEP_MODE] = "`keepMode`",
+    [ABILITY_QUESTIONS] = "questions",
+    [ABILITY_PERMISSIONS] = "permission prompts",
+    [ABILITY_SESSIONS] = "sessions",
     [ABILITY_PROMPT_OUTCOMES] = "prompt outcomes",
     [ABILITY_WITHOUT_DAEMON] = "with no daemon",
 };

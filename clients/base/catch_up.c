@@ -6,28 +6,32 @@
 
 #define PROMPTS_MAX 1000
 
-/* Replies come in the order of the calls: ui.register, prompt.list, then a plan.get for each plan
+/* Replies come in the order of the calls: ui.register, prompt.list, then a get for each item
  * that has left. */
 struct catch_up {
     struct planlatch_client *client;
-    json_t *known;
+    json_t *known, *known_sessions;
     int64_t known_prompt;
-    json_t *pending, *prompts; /* the daemon's lists; NULL until their replies have come */
-    json_t *left;              /* known plans that are not pending any more */
+    json_t *pending, *sessions,
+        *prompts; /* the daemon's lists; NULL until their replies have come */
+    json_t *left; /* known items that are not pending any more */
     size_t left_answered;
     json_t *endings; /* notifications for those */
     json_t *live;    /* notifications that came meanwhile */
 };
 
 struct catch_up *catch_up_start(struct planlatch_client *client, const char *name, json_t *known,
-                                int64_t known_prompt, struct planlatch_error *error) {
+                                json_t *known_sessions, int64_t known_prompt,
+                                struct planlatch_error *error) {
     int limit = known_prompt == CATCH_UP_NO_PROMPTS ? 1 : PROMPTS_MAX;
-    if (!planlatch_client_send(client, "ui.register", json_pack("{ss}", "name", name), error) ||
+    if (!planlatch_client_send(client, "ui.register",
+                               json_pack("{ss sb}", "name", name, "items", true), error) ||
         !planlatch_client_send(client, "prompt.list", json_pack("{si}", "limit", limit), error))
         return NULL;
     struct catch_up *catch_up = alloc_zeroed(1, sizeof *catch_up);
     *catch_up = (struct catch_up){.client = client,
                                   .known = known,
+                                  .known_sessions = known_sessions,
                                   .known_prompt = known_prompt,
                                   .left = json_array(),
                                   .endings = json_array(),
@@ -39,6 +43,7 @@ void catch_up_free(struct catch_up *catch_up) {
     if (!catch_up)
         return;
     json_decref(catch_up->pending);
+    json_decref(catch_up->sessions);
     json_decref(catch_up->prompts);
     json_decref(catch_up->left);
     json_decref(catch_up->endings);
@@ -56,27 +61,29 @@ static bool ask_about_those_that_left(struct catch_up *catch_up, struct planlatc
     size_t i;
     json_t *record;
     json_array_foreach (catch_up->pending, i, record)
-        if (record_is_same_plan(record, json_object_get(left, record_id(record))))
+        if (record_is_same_item(record, json_object_get(left, record_id(record))))
             json_object_del(left, record_id(record));
     const char *id;
     json_object_foreach (left, id, record) {
         json_array_append(catch_up->left, record);
-        if (!planlatch_client_send(catch_up->client, "plan.get", json_pack("{ss}", "requestId", id),
+        /* An older daemon has only the first. */
+        const char *method = kind_of(record) == KIND_PLAN ? "plan.get" : "item.get";
+        if (!planlatch_client_send(catch_up->client, method, json_pack("{ss}", "requestId", id),
                                    error))
             return false;
     }
     return true;
 }
 
-/* `record` is what the daemon has under the plan's id, or NULL. */
+/* `record` is what the daemon has under the item's id, or NULL. */
 static void note_ending(struct catch_up *catch_up, const json_t *record) {
     const json_t *known = json_array_get(catch_up->left, catch_up->left_answered++);
-    if (!record_is_same_plan(known, record)) {
+    if (!record_is_same_item(known, record)) {
         json_auto_t *params = json_pack("{s[s] si}", "requestIds", record_id(known), "prompts", 0);
         add_notification(catch_up->endings, "history.deleted", params);
     } else if (record_state(record) != PLANLATCH_STATE_PENDING) { /* else it was just revived */
         json_auto_t *params = record_without_texts(record);
-        add_notification(catch_up->endings, "plan.completed", params);
+        add_notification(catch_up->endings, "item.completed", params);
     }
 }
 
@@ -100,7 +107,8 @@ static bool take_reply(struct catch_up *catch_up, const json_t *reply,
         catch_up->prompts = list_in(result, "outcomes");
         return true;
     }
-    catch_up->pending = list_in(result, "plans");
+    catch_up->pending = list_in(result, json_object_get(result, "plans") ? "plans" : "items");
+    catch_up->sessions = list_in(result, "sessions");
     return ask_about_those_that_left(catch_up, error);
 }
 
@@ -124,12 +132,31 @@ static int64_t first_live_prompt(const struct catch_up *catch_up) {
     return INT64_MAX;
 }
 
+static void add_session_changes(json_t *notifications, const struct catch_up *catch_up) {
+    json_auto_t *gone = json_copy(catch_up->known_sessions);
+    size_t i;
+    json_t *session;
+    json_array_foreach (catch_up->sessions, i, session) {
+        if (!json_equal(session, json_object_get(gone, record_session_ref(session))))
+            add_notification(notifications, "session.updated", session);
+        json_object_del(gone, record_session_ref(session));
+    }
+    const char *ref;
+    json_object_foreach (gone, ref, session) {
+        json_auto_t *ended = json_copy(session);
+        fields_put_new(ended, "state", json_string(session_state_name(SESSION_ENDED)));
+        json_object_del(ended, "unseen");
+        add_notification(notifications, "session.updated", ended);
+    }
+}
+
 json_t *catch_up_notifications(const struct catch_up *catch_up) {
     json_t *notifications = json_copy(catch_up->endings), *record;
     size_t i;
     json_array_foreach (catch_up->pending, i, record)
-        if (!record_is_same_plan(record, json_object_get(catch_up->known, record_id(record))))
-            add_notification(notifications, "plan.requested", record);
+        if (!record_is_same_item(record, json_object_get(catch_up->known, record_id(record))))
+            add_notification(notifications, "item.asked", record);
+    add_session_changes(notifications, catch_up);
     int64_t first_live = first_live_prompt(catch_up);
     for (i = json_array_size(catch_up->prompts); i-- > 0;) {
         record = json_array_get(catch_up->prompts, i);

@@ -14,10 +14,12 @@ enum catch_up_status {
     CATCH_UP_FAILED,
 };
 
-/* Registers as a UI on `client`. `known` has, by id, the plans that the UI takes for pending. Both
- * are borrowed until catch_up_free. Prompt outcomes with an id above `known_prompt` were missed. */
+/* Registers as a UI on `client`. `known` has, by id, the items that the UI takes for pending, and
+ * `known_sessions` the sessions by their `ref`. All three are borrowed until catch_up_free. Prompt
+ * outcomes with an id above `known_prompt` were missed. */
 struct catch_up *catch_up_start(struct planlatch_client *client, const char *name, json_t *known,
-                                int64_t known_prompt, struct planlatch_error *error);
+                                json_t *known_sessions, int64_t known_prompt,
+                                struct planlatch_error *error);
 void catch_up_free(struct catch_up *catch_up);
 
 /* Takes each message of the connection in turn, and sends whatever more has to be asked. */

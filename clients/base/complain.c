@@ -23,7 +23,7 @@ int complain_of(const struct planlatch_error *error) {
               stderr);
         return EXIT_NO_DAEMON;
     case PLANLATCH_ERROR_NOT_FOUND:
-        fputs("'planlatch list --all' shows the plans and their ids.\n", stderr);
+        fputs("'planlatch list --all' shows the items and their ids.\n", stderr);
         return EXIT_USAGE;
     case PLANLATCH_ERROR_NOT_STORED:
         fputs("Nothing was changed. Check the daemon's disk and its log, then try again.\n",

@@ -1,5 +1,6 @@
 #include "feed.h"
 
+#include "call.h"
 #include "catch_up.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -39,8 +40,8 @@ static bool dial(struct feed *feed) {
         return false;
     /* Prompt outcomes that came before this UI did are not news. */
     int64_t known_prompt = feed->was_online ? feed->newest_prompt : CATCH_UP_NO_PROMPTS;
-    feed->catch_up =
-        catch_up_start(feed->client, feed->name, feed->pending, known_prompt, &feed->error);
+    feed->catch_up = catch_up_start(feed->client, feed->name, feed->pending, feed->sessions,
+                                    known_prompt, &feed->error);
     if (!feed->catch_up)
         return false;
     AUTO_FREE uv_poll_t *poll = alloc_zeroed(1, sizeof *poll);
@@ -76,13 +77,22 @@ static void on_retry(uv_timer_t *timer) {
         lose_connection(timer->data);
 }
 
+static void note_session(struct feed *feed, const json_t *session) {
+    if (session_state_of(session) == SESSION_ENDED)
+        json_object_del(feed->sessions, record_session_ref(session));
+    else
+        json_object_set(feed->sessions, record_session_ref(session), (json_t *)session);
+}
+
 static void hand_out(struct feed *feed, const json_t *notification) {
     struct planlatch_text method = fields_peek(notification, "method");
     const json_t *params = json_object_get(notification, "params"), *id;
     size_t i;
-    if (planlatch_text_is(method, "plan.requested"))
+    if (planlatch_text_is(method, "session.updated"))
+        note_session(feed, params);
+    else if (planlatch_text_is(method, "item.asked"))
         json_object_set_new(feed->pending, record_id(params), record_without_texts(params));
-    else if (planlatch_text_is(method, "plan.completed"))
+    else if (planlatch_text_is(method, "item.completed"))
         json_object_del(feed->pending, record_id(params));
     else if (planlatch_text_is(method, "prompt.outcome"))
         feed->newest_prompt = record_prompt_id(params);
@@ -104,6 +114,8 @@ static void go_online(struct feed *feed) {
 }
 
 static bool take_message(struct feed *feed, json_t *message) {
+    /* From a daemon older than items. */
+    fields_put_new(message, "method", json_string(notification_for_items(message)));
     if (!feed->catch_up) {
         /* A reply here is to a feed_call_new that has given up. */
         if (!json_object_get(message, "id"))
@@ -160,6 +172,7 @@ static void on_out_of_patience(uv_timer_t *timer) {
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
                 feed_handler *handle, void *context) {
     *feed = (struct feed){.pending = json_object(),
+                          .sessions = json_object(),
                           .socket = socket,
                           .name = name,
                           .handle = handle,
@@ -180,6 +193,7 @@ void feed_stop(struct feed *feed) {
     uv_close((uv_handle_t *)&feed->resume, NULL);
     uv_close((uv_handle_t *)&feed->timer, NULL);
     json_decref(TAKE(feed->pending));
+    json_decref(TAKE(feed->sessions));
 }
 
 json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
@@ -191,5 +205,5 @@ json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
     }
     /* The call may read notifications ahead, and those would wake no poll. */
     uv_idle_start(&feed->resume, on_resume);
-    return planlatch_client_call(feed->client, method, params, PATIENCE_MS, error);
+    return call_daemon_new(feed->client, method, params, PATIENCE_MS, error);
 }

@@ -1,9 +1,9 @@
 /* A UI's live view of the daemon, on a libuv loop. It never waits for the daemon.
  *
- * It starts with a plan.requested for each pending plan. After a reconnection it first makes up
- * what was missed: plan.completed, plan.requested and prompt.outcome, all without a plan's texts.
- * A plan ends only as the daemon says. One that the daemon no longer has, or whose id now names
- * another plan, is reported by a history.deleted. */
+ * It starts with an item.asked for each pending item, and a session.updated for each session. After
+ * a reconnection it first makes up what was missed: those two, item.completed and prompt.outcome,
+ * all without a plan's texts. An item ends only as the daemon says. One that the daemon no longer
+ * has, or whose id now names another item, is reported by a history.deleted. */
 #pragma once
 
 #include <planlatch/client.h>
@@ -23,6 +23,7 @@ typedef void feed_handler(void *context, enum feed_event event, const json_t *no
 struct feed {
     bool online, was_online;
     json_t *pending;       /* records without their texts, by id */
+    json_t *sessions;      /* those that have not ended, by their `ref` */
     int64_t newest_prompt; /* the id of the newest prompt outcome that it knows of */
     struct planlatch_error error;
 

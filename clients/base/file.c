@@ -7,6 +7,7 @@
 #include <planlatch/framing.h>
 #include <poll.h>
 #include <string.h>
+#include <sys/stat.h>
 
 void file_contents_deinit(struct file_contents *contents) {
     free(contents->data);
@@ -55,6 +56,20 @@ bool file_read(const char *path, size_t limit, struct file_contents *contents,
                struct planlatch_error *error) {
     AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
     return fd < 0 ? fail_to_read(path, error) : file_read_fd(fd, path, limit, contents, error);
+}
+
+bool file_read_regular(const char *path, size_t limit, struct file_contents *contents) {
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    return fd >= 0 && fstat(fd, &status) == 0 && S_ISREG(status.st_mode) &&
+           file_read_fd(fd, path, limit, contents, NULL);
+}
+
+json_t *file_read_json(const char *path) {
+    AUTO_CONTENTS struct file_contents contents = {0};
+    if (!file_read_regular(path, PLANLATCH_LINE_MAX, &contents))
+        return NULL;
+    return planlatch_json_parse(contents.data, contents.length, JSON_DECODE_INT_AS_REAL, NULL);
 }
 
 bool file_write_fd(int fd, struct planlatch_text text) {

@@ -22,6 +22,12 @@ bool file_read_fd(int fd, const char *name, size_t limit, struct file_contents *
 bool file_read(const char *path, size_t limit, struct file_contents *contents,
                struct planlatch_error *error);
 
+/* For a path that someone else chose: a FIFO or a device fails, where it could block. */
+bool file_read_regular(const char *path, size_t limit, struct file_contents *contents);
+
+/* The same for a file of JSON. NULL on any failure. */
+json_t *file_read_json(const char *path);
+
 bool file_write_fd(int fd, struct planlatch_text text);
 
 /* As one line. */

@@ -1,11 +1,17 @@
 #include "record.h"
 
 #include "proto/fields.h"
-#include "proto/support/cleanup.h"
+#include "proto/support/alloc.h"
+
+#include <string.h>
 
 const char *record_id(const json_t *record) {
     const char *id = fields_peek(record, "requestId").data;
     return id ? id : "";
+}
+
+const char *record_session_ref(const json_t *record) {
+    return fields_peek(record, "ref").data;
 }
 
 int64_t record_prompt_id(const json_t *record) {
@@ -14,18 +20,79 @@ int64_t record_prompt_id(const json_t *record) {
 
 int64_t record_created_at(const json_t *record) {
     struct fields fields = fields_open(record, "", NULL);
-    return fields_time(&fields, "createdAt");
+    return fields_time(&fields, record_session_ref(record) ? "since" : "createdAt");
 }
 
 enum planlatch_state record_state(const json_t *record) {
     return planlatch_state_named(fields_peek(record, "state"));
 }
 
+bool record_is_remote(const json_t *record) {
+    char here[256] = "";
+    gethostname(here, sizeof here - 1);
+    return fields_peek(record, "host").length && !fields_is(record, "host", here);
+}
+
+bool record_is_local(const json_t *record) {
+    return !record_is_remote(record) &&
+           fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_CONTROL));
+}
+
+bool record_waits_alone(const json_t *session) {
+    return session_state_of(session) == SESSION_WAITING &&
+           !json_integer_value(json_object_get(session, "items"));
+}
+
+bool record_is_unseen(const json_t *session) {
+    return fields_is_true(session, "unseen");
+}
+
+json_t *record_seen_mark(const json_t *session) {
+    return json_pack("{sO* sO*}", "ref", json_object_get(session, "ref"), "since",
+                     json_object_get(session, "since"));
+}
+
+int record_session_need(const json_t *session) {
+    if (session_state_of(session) == SESSION_WAITING)
+        return 3;
+    if (record_is_unseen(session))
+        return 2;
+    return session_state_of(session) == SESSION_WORKING;
+}
+
+struct ranked_session {
+    json_t *record;
+    int need;
+    int64_t since;
+};
+
+static int by_need(const void *first, const void *second) {
+    const struct ranked_session *a = first, *b = second;
+    if (a->need != b->need)
+        return b->need - a->need;
+    if (a->since != b->since)
+        return a->since < b->since ? -1 : 1;
+    return strcmp(record_session_ref(a->record), record_session_ref(b->record));
+}
+
+void records_sort_sessions(json_t *sessions) {
+    size_t count = json_array_size(sessions);
+    AUTO_FREE struct ranked_session *ranked = alloc_zeroed(count, sizeof *ranked);
+    for (size_t i = 0; i < count; i++) {
+        json_t *record = json_incref(json_array_get(sessions, i));
+        ranked[i] =
+            (struct ranked_session){record, record_session_need(record), record_created_at(record)};
+    }
+    qsort(ranked, count, sizeof *ranked, by_need);
+    for (size_t i = 0; i < count; i++)
+        json_array_set_new(sessions, i, ranked[i].record);
+}
+
 static bool have_same(const json_t *a, const json_t *b, const char *member) {
     return json_equal(json_object_get(a, member), json_object_get(b, member));
 }
 
-bool record_is_same_plan(const json_t *a, const json_t *b) {
+bool record_is_same_item(const json_t *a, const json_t *b) {
     /* A plan gains its digest when the daemon is upgraded. */
     bool both_have_digests = json_object_get(a, "digest") && json_object_get(b, "digest");
     return have_same(a, b, "requestId") && have_same(a, b, "createdAt") &&
@@ -48,6 +115,10 @@ bool record_follows(const json_t *record, const json_t *earlier) {
 json_t *record_target(const json_t *record) {
     return json_pack("{ss sO*}", "requestId", record_id(record), "digest",
                      json_object_get(record, "digest"));
+}
+
+json_t *record_hand_back(const json_t *record) {
+    return json_pack("{ss sb}", "requestId", record_id(record), "handedBack", true);
 }
 
 json_t *record_without_texts(const json_t *record) {

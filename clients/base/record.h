@@ -1,20 +1,46 @@
 /* What UIs read straight from a JSON record, without decoding all of it. */
 #pragma once
 
+#include "proto/kind.h"
 #include <planlatch/plan.h>
 
-/* A plan's id; empty for any other record. */
+/* An item's id; empty for any other record. */
 const char *record_id(const json_t *record);
+
+/* What names a session; NULL for any other record. */
+const char *record_session_ref(const json_t *record);
 
 /* A prompt outcome's id; 0 for any other record. */
 int64_t record_prompt_id(const json_t *record);
 
+/* When an item or a prompt outcome came, or when a session entered its state. */
 int64_t record_created_at(const json_t *record);
 enum planlatch_state record_state(const json_t *record);
 
-/* Whether two records are of one plan. The id is not enough: it can be used again once its plan has
+/* Whether it names a host that is not this one. */
+bool record_is_remote(const json_t *record);
+
+/* Whether its folder and its pane are this machine's. A sandbox may lie about both. */
+bool record_is_local(const json_t *record);
+
+/* Whether a session waits on something that only its own terminal can answer. */
+bool record_waits_alone(const json_t *session);
+
+/* Whether it is of a session whose turn has ended, and nobody has seen that. */
+bool record_is_unseen(const json_t *session);
+
+/* The params of session.markSeen. */
+json_t *record_seen_mark(const json_t *session);
+
+/* How much a session needs a person: higher for more. */
+int record_session_need(const json_t *session);
+
+/* Sorts sessions by that, and then by how long they have needed one. */
+void records_sort_sessions(json_t *sessions);
+
+/* Whether two records are of one item. The id is not enough: it can be used again once its item has
  * been deleted. */
-bool record_is_same_plan(const json_t *a, const json_t *b);
+bool record_is_same_item(const json_t *a, const json_t *b);
 
 /* False for plans that have no session. */
 bool record_is_same_session(const json_t *a, const json_t *b);
@@ -25,6 +51,9 @@ bool record_follows(const json_t *record, const json_t *earlier);
 /* {requestId, digest}: the params that tie an answer or a draft to this record's text. A daemon
  * older than digests gives none, and gets none. */
 json_t *record_target(const json_t *record);
+
+/* The params of item.cancel that make its agent ask in its own dialog. */
+json_t *record_hand_back(const json_t *record);
 
 /* A copy without the plan's texts, as lists have it. */
 json_t *record_without_texts(const json_t *record);

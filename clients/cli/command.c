@@ -71,9 +71,10 @@ static void add_options(struct getopt_tables *tables, const struct command_optio
     }
 }
 
-static void add_abbreviation(struct getopt_tables *tables, const char *abbreviation) {
+static void add_abbreviation(struct getopt_tables *tables, const char *abbreviation,
+                             const char *name) {
     const struct option *meant = tables->names;
-    while (meant->name && strncmp(meant->name, abbreviation, strlen(abbreviation)) != 0)
+    while (meant->name && strcmp(meant->name, name) != 0)
         meant++;
     tables->names[tables->count] = (struct option){abbreviation, meant->has_arg, NULL, meant->val};
 }
@@ -83,6 +84,11 @@ static int index_of(const struct getopt_tables *tables, int found) {
         if (found == FIRST_INDEX + i || found == tables->options[i]->letter)
             return i;
     return -1;
+}
+
+static bool is_repeated(const struct command *command, const struct command_option *option) {
+    return command && command->repeated_option &&
+           strcmp(command->repeated_option, option->name) == 0;
 }
 
 static void take_option(struct invocation *invocation, const struct command_option *option,
@@ -95,6 +101,11 @@ static void take_option(struct invocation *invocation, const struct command_opti
         exit(EXIT_SUCCESS);
     } else if (strcmp(option->name, "socket") == 0) {
         invocation->socket = optarg;
+    } else if (is_repeated(invocation->command, option)) {
+        char **end = invocation->repeats;
+        while (*end)
+            end++;
+        *end = optarg;
     } else if (option->argument && invocation->values[index]) {
         complain("--%s is given twice", option->name);
         exit_bad_usage(invocation->command);
@@ -112,8 +123,9 @@ static void parse_options(struct invocation *invocation, int argc, char **argv) 
     if (command)
         add_options(&tables, command->options);
     add_options(&tables, common_options);
-    if (command && command->kept_abbreviation)
-        add_abbreviation(&tables, command->kept_abbreviation);
+    if (command && command->kept_abbreviation.typed)
+        add_abbreviation(&tables, command->kept_abbreviation.typed,
+                         command->kept_abbreviation.meant);
 
     argv[0] = "planlatch"; /* for getopt's own messages */
     optind = 0;
@@ -165,7 +177,8 @@ int command_main(int argc, char **argv, const struct command_binding *bindings) 
     /* Parsing rearranges its arguments, and another program may need them as they were. */
     AUTO_FREE char **words = alloc_zeroed((size_t)argc + 1, sizeof *words);
     memcpy(words, argv, (size_t)argc * sizeof *words);
-    struct invocation invocation = {0};
+    AUTO_FREE char **repeats = alloc_zeroed((size_t)argc + 1, sizeof *repeats);
+    struct invocation invocation = {.repeats = repeats};
     parse(&invocation, argc, words);
 
     while (bindings->name && strcmp(bindings->name, invocation.command->name) != 0)

@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-#define COMMAND_OPTIONS_MAX 16
+#define COMMAND_OPTIONS_MAX 20
 
 struct command_option {
     const char *name;
@@ -22,8 +22,11 @@ struct command {
     const char *summary, *details;
     const char *program; /* the sibling program that carries it out */
     struct command_option options[COMMAND_OPTIONS_MAX];
-    /* Stands for the first option that starts so, although a later one has made it ambiguous. */
-    const char *kept_abbreviation;
+    /* Still stands for that option, although a newer one has made it ambiguous. */
+    struct {
+        const char *typed, *meant;
+    } kept_abbreviation;
+    const char *repeated_option; /* may be given more than once */
     bool ends_options_at_operand;
     bool run_by_agents; /* bad usage must not exit 2, which would block the agent */
 };
@@ -41,6 +44,7 @@ struct invocation {
     const struct command *command;
     const char *socket; /* NULL for the default */
     const char *values[COMMAND_OPTIONS_MAX];
+    char **repeats;  /* each argument of the repeated option; NULL-terminated */
     char **operands; /* NULL-terminated */
     int operand_count;
 };

@@ -5,17 +5,24 @@
 #define SETUP "planlatch-setup"
 
 // clang-format off
-#define DIGEST_OPTION {"digest", "DIGEST", "answer only if the plan has this digest, as 'planlatch show' prints it", 0}
+#define DIGEST_OPTION {"digest", "DIGEST", "answer only if the item has this digest, as 'planlatch show' prints it", 0}
+#define ANSWER_STATUSES \
+    "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the item has\n" \
+    "ended, and 4 with no daemon."
 #define JSON_OPTION {"json", NULL, "print JSON", 0}
 
+#define KIND_OPTION {"kind", "KIND", "plan, question, permission or all (default for scripts: plan)", 0}
 #define FILTER_OPTIONS \
     {"state", "STATE", "only pending, answered, cancelled, superseded, expired or abandoned", 0}, \
-    {"project", "NAME", "only plans from a folder of this name, or from under this path", 0}, \
-    {"agent", "NAME", "only plans from this agent", 0}, \
-    {"session", "ID", "only plans from this agent session", 0}, \
-    {"since", "DATE", "only plans from DATE on: 2026-01-31, yesterday, 12h, 7d", 0}, \
-    {"until", "DATE", "only plans up to and including DATE", 0}, \
-    {"search", "WORDS", "only plans whose title or text has every word", 's'}
+    KIND_OPTION, \
+    {"project", "NAME", "only from a repository or folder of this name, or from under this path", 0}, \
+    {"branch", "NAME", "only from this branch", 0}, \
+    {"host", "NAME", "only from this host", 0}, \
+    {"agent", "NAME", "only from this agent", 0}, \
+    {"session", "ID", "only from this agent session", 0}, \
+    {"since", "DATE", "only from DATE on: 2026-01-31, yesterday, 12h, 7d", 0}, \
+    {"until", "DATE", "only up to and including DATE", 0}, \
+    {"search", "WORDS", "only those whose title, text, prompt or origin has every word", 's'}
 
 const struct command_option common_options[] = {
     {"socket", "PATH", "the daemon's socket (default: $PLANLATCH_SOCKET)", 0},
@@ -26,53 +33,72 @@ const struct command_option common_options[] = {
 
 const struct command commands[] = {
     {.name = "inbox", .program = TERMINAL,
-     .summary = "Review plans in the terminal (the default command)",
+     .summary = "Answer your agents in the terminal (the default command)",
      .details = "Press ? there for the keys. Without a terminal, this is 'planlatch list'."},
     {.name = "list", .program = TERMINAL,
-     .summary = "List the plans that are waiting, longest wait first",
+     .summary = "List what is waiting, longest wait first",
+     .details = "The table has every kind of item. --json has plans alone, unless you give --kind.",
+     .kept_abbreviation = {"h", "help"},
      .options = {
-         {"all", NULL, "list ended plans too, newest first", 'a'},
+         {"all", NULL, "list ended items too, newest first", 'a'},
          FILTER_OPTIONS,
          {"limit", "N", "list at most N (default: all pending, or 100 from history)", 'n'},
          {"cursor", "CURSOR", "go on from where an earlier list ended", 0},
          JSON_OPTION}},
     {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
-     .summary = "Show a plan, and how it can be answered or how it ended",
-     .details = "ID is a whole id, or at least its first four characters. The plan is rendered on a\n"
+     .summary = "Show an item, and how it can be answered or how it ended",
+     .details = "ID is a whole id, or at least its first four characters. A plan is rendered on a\n"
                 "terminal, and is its Markdown source anywhere else.",
      .options = {
          {"diff", NULL, "show what changed since the last revision, beside its comments", 'd'},
          {"source", NULL, "show the Markdown source", 's'},
          JSON_OPTION}},
     {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
-     .summary = "Approve a plan",
+     .summary = "Approve a plan, or allow what a permission prompt asks",
      .details = "'planlatch show ID' lists the actions that the agent offers and what each grants.\n"
                 "With no option this approves as interactive, whatever the agent recommends, and does\n"
-                "not ask to defer.\n"
-                "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the plan has\n"
-                "ended, and 4 with no daemon.",
-     .kept_abbreviation = "d",
+                "not ask to defer. It allows a permission prompt once.\n"
+                ANSWER_STATUSES,
+     .kept_abbreviation = {"d", "defer"},
      .options = {
          {"action", "ACTION", "what happens next (default: interactive)", 0},
          {"auto-approve-edits", NULL, "let edits through; with no --action, this means autopilot", 0},
          {"defer", NULL, "implement in a fresh turn, on the session's own model", 0},
          {"no-defer", NULL, "implement in the planning turn, even if the agent would defer", 0},
          {"edit", NULL, "edit the plan in $EDITOR, and approve the edited text", 'e'},
+         {"keep-mode", NULL, "go on in the mode that the session had before it planned", 0},
          {"message", "TEXT", "notes for the agent", 'm'},
+         {"option", "ID", "of a permission prompt: take this wider grant", 0},
          DIGEST_OPTION,
          JSON_OPTION}},
     {.name = "reject", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
-     .summary = "Reject a plan",
+     .summary = "Reject a plan, deny a permission prompt, or decline a question",
      .details = "With feedback the agent revises its plan. Without, it stops and waits for you.\n"
-                "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the plan has\n"
-                "ended, and 4 with no daemon.",
+                ANSWER_STATUSES,
      .options = {{"message", "TEXT", "what to change", 'm'}, DIGEST_OPTION, JSON_OPTION}},
+    {.name = "answer", .operands = "ID VALUE...", .least = 2, .most = -1, .program = TERMINAL,
+     .summary = "Answer a question",
+     .details = "Give one VALUE for each of its parts: an option's label, several labels with commas\n"
+                "between them, or your own words where it takes those.\n"
+                ANSWER_STATUSES,
+     .options = {DIGEST_OPTION, JSON_OPTION}},
+    {.name = "hand-back", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+     .summary = "Take an item out of the inbox, so that its agent asks in its own dialog",
+     .details = "This is for an agent that shows no dialog while planlatch waits.\n"
+                "Exits 3 if the item has ended."},
+    {.name = "sessions", .program = TERMINAL,
+     .summary = "List who is waiting, finished or working",
+     .options = {{"seen", NULL, "then take the mark off the finished turns that were listed", 0},
+                 JSON_OPTION}},
     {.name = "watch", .program = TERMINAL,
-     .summary = "Print plans and prompt outcomes as they come",
-     .details = "Starts with the plans that are waiting, and carries on across daemon restarts.",
+     .summary = "Print what agents ask, and prompt outcomes, as they come",
+     .details = "Starts with what is waiting, and carries on across daemon restarts. --exec and --json\n"
+                "get plans alone, unless you give --kind.",
      .options = {
          {"notify", NULL, "send desktop notifications, and withdraw them once answered", 0},
-         {"exec", "COMMAND", "run it for each new plan or ended prompt, with the record on stdin", 0},
+         {"exec", "COMMAND", "run it for each new item or ended prompt, with the record on stdin", 0},
+         KIND_OPTION,
+         {"finished", NULL, "also tell of each turn that finishes", 0},
          {"quiet", NULL, "print nothing", 'q'},
          {"json", NULL, "print each notification as a line of JSON", 0}}},
     {.name = "prompts", .program = TERMINAL,
@@ -83,7 +109,7 @@ const struct command commands[] = {
          JSON_OPTION}},
     {.name = "status", .program = TERMINAL,
      .summary = "Say whether the daemon is running, and how much is waiting",
-     .options = {{"count", NULL, "print just the number of pending plans, for a status bar", 'c'},
+     .options = {{"count", NULL, "print just how much waits for a person, for a status bar", 'c'},
                  JSON_OPTION}},
     {.name = "web", .program = "planlatch-web",
      .summary = "Serve the review page on this machine, and print its address",
@@ -91,12 +117,13 @@ const struct command commands[] = {
      .options = {{"port", "N", "listen on this port (default: any free one)", 'p'}}},
     {.name = "export", .program = TERMINAL,
      .summary = "Print history as JSON Lines, whole records, newest first",
+     .kept_abbreviation = {"h", "help"},
      .options = {FILTER_OPTIONS, {"prompts", NULL, "export prompt outcomes, not plans", 0},
                  {"json", NULL, "accepted for symmetry: the output is always JSON", 0}}},
     {.name = "delete", .operands = "[ID...]", .most = -1, .program = TERMINAL,
-     .summary = "Delete ended plans from history, for good",
+     .summary = "Delete ended items from history, for good",
      .details = "--before also deletes prompt outcomes. It keeps any answer that its agent has not\n"
-                "collected yet; name such a plan to delete it.",
+                "collected yet; name such an item to delete it.",
      .options = {{"before", "DATE", "all that ended before DATE: 2026-01-31, 30d, now", 0},
                  JSON_OPTION}},
     {.name = "request", .operands = "[FILE]", .most = 1, .program = AGENTS,
@@ -112,6 +139,21 @@ const struct command commands[] = {
          {"agent", "NAME", "who is asking (default: script)", 0},
          {"can-edit", NULL, "accept an edited plan, which comes back as editedPlan", 0},
          {"json", NULL, "accepted for symmetry: the result is always JSON", 0}}},
+    {.name = "ask", .operands = "TEXT", .least = 1, .most = 1, .program = AGENTS,
+     .summary = "Ask a question from a script, wait, and print the answer",
+     .details = "With no --option the answer is free text. Several labels are printed a line each.\n"
+                "Exits 0 if answered, 1 if declined, 2 for bad usage or input, 3 if the question\n"
+                "ended with no answer, and 4 with no daemon.",
+     .repeated_option = "option",
+     .options = {
+         {"option", "LABEL", "offer this answer; give it once for each", 0},
+         {"multiple", NULL, "take several of the options", 0},
+         {"free-text", NULL, "take the person's own words beside the options", 0},
+         {"id", "ID", "the question's id; give it again to get the same question's answer", 0},
+         {"session", "ID", "the session that is listed as waiting", 0},
+         {"timeout", "SECONDS", "let the question expire after this long", 0},
+         {"agent", "NAME", "who is asking (default: script)", 0},
+         {"json", NULL, "print the whole result as JSON", 0}}},
     {.name = "hook", .operands = "AGENT", .least = 1, .most = 1, .program = AGENTS,
      .run_by_agents = true,
      .summary = "Be an agent's hook",
@@ -133,6 +175,7 @@ const struct command commands[] = {
      .options = {
          {"dry-run", NULL, "show what would change, and change nothing", 'n'},
          {"remove", NULL, "undo it", 0},
+         {"permissions", NULL, "also connect permission prompts where the agent asks for consent", 0},
          {"no-service", NULL, "leave systemd alone, as on a machine with no daemon", 0}}},
     {.name = "doctor", .program = SETUP,
      .summary = "Check every link from agent to daemon, and say how to mend it",

@@ -22,7 +22,8 @@ static void print_options(const struct command_option *option) {
 
 static void print_overview(void) {
     puts("Usage: planlatch [COMMAND] [OPTIONS]\n\n"
-         "One inbox for the plans that your coding agents want approved.\n\nCommands:");
+         "One inbox for all that your coding agents wait for: plans, questions and "
+         "permissions.\n\nCommands:");
     for (const struct command *command = commands; command->name; command++)
         if (command->summary)
             printf("  %-10s %s\n", command->name, command->summary);

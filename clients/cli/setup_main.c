@@ -8,6 +8,7 @@ static int command_setup(const struct invocation *invocation) {
         .remove = invocation_option(invocation, "remove"),
         .dry_run = invocation_option(invocation, "dry-run"),
         .no_service = invocation_option(invocation, "no-service"),
+        .permissions = invocation_option(invocation, "permissions"),
     });
 }
 

@@ -1,6 +1,7 @@
 #include "notify.h"
 
 #include "clients/base/complain.h"
+#include "clients/base/record.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "proto/fields.h"
@@ -52,7 +53,7 @@ static char *without_markup(const char *safe, int columns) {
 /* Gives the notification's number, or 0. */
 static uint32_t show(struct notifier *notifier, const char *what, const json_t *record,
                      const char *safe_body) {
-    AUTO_FREE char *project = word_project(fields_peek(record, "cwd"));
+    AUTO_FREE char *project = word_project(record);
     AUTO_FREE char *plain_project = without_markup(project, PROJECT_COLUMNS);
     AUTO_FREE char *summary = fields_peek(record, "cwd").length
                                   ? alloc_format("%s in %s", what, plain_project)
@@ -76,11 +77,43 @@ static void withdraw(struct notifier *notifier, const char *id) {
     json_object_del(notifier->shown, id);
 }
 
-void notifier_follow(struct notifier *notifier, const json_t *notification) {
-    struct planlatch_text method = fields_peek(notification, "method");
-    const json_t *record = json_object_get(notification, "params");
-    const char *id = fields_peek(record, "requestId").data;
+static const char *heading_of(const json_t *record) {
+    static const char *const headings[KIND_COUNT] = {"Waiting", "Plan to review", "Question",
+                                                     "Permission to give"};
+    if (record_session_ref(record))
+        return record_is_unseen(record) ? "Finished" : "Waiting in its terminal";
+    return headings[kind_of(record)];
+}
+
+static void show_prompt(struct notifier *notifier, const json_t *record) {
     struct planlatch_report report;
+    if (!planlatch_report_decode(&report, record, NULL))
+        return;
+    AUTO_FREE char *reason = safe_line(word_outcome_reason(&report));
+    AUTO_FREE char *body =
+        alloc_format("%s %s%s%s", word_outcome(&report.outcome), word_prompt_fate(&report.outcome),
+                     *reason ? " " : "", reason);
+    show(notifier, "Prompt ended", record, body);
+}
+
+/* Of an item or a session. */
+static void follow_record(struct notifier *notifier, const json_t *record, bool is_news) {
+    const char *ref = record_session_ref(record);
+    /* No item's id has a line break, so none can name a session. */
+    AUTO_FREE char *key = ref ? alloc_format("\n%s", ref) : alloc_format("%s", record_id(record));
+    bool needs_person = ref ? record_waits_alone(record) || record_is_unseen(record)
+                            : record_state(record) == PLANLATCH_STATE_PENDING;
+    if (is_news || !needs_person)
+        withdraw(notifier, key);
+    if (!is_news || !needs_person)
+        return;
+    AUTO_FREE char *title = safe_line(word_title(record));
+    json_object_set_new(notifier->shown, key,
+                        json_integer(show(notifier, heading_of(record), record, title)));
+}
+
+void notifier_follow(struct notifier *notifier, const json_t *notification, bool is_news) {
+    const json_t *record = json_object_get(notification, "params");
     /* Signals that nobody reads would pile up, and a bus that has gone may be back. */
     while (sd_bus_process(notifier->bus, NULL) > 0)
         continue;
@@ -89,22 +122,11 @@ void notifier_follow(struct notifier *notifier, const json_t *notification) {
         if (!notifier_open(notifier, NULL))
             return;
     }
-    if (planlatch_text_is(method, "plan.requested")) {
-        AUTO_FREE char *title = safe_line(fields_peek(record, "summary"));
-        json_object_set_new(notifier->shown, id,
-                            json_integer(show(notifier, "Plan to review", record, title)));
-    } else if (planlatch_text_is(method, "plan.completed")) {
-        withdraw(notifier, id);
-    } else if (planlatch_text_is(method, "history.deleted")) {
-        const json_t *ids = json_object_get(record, "requestIds");
-        for (size_t i = 0; i < json_array_size(ids); i++)
-            withdraw(notifier, json_string_value(json_array_get(ids, i)));
-    } else if (planlatch_text_is(method, "prompt.outcome") &&
-               planlatch_report_decode(&report, record, NULL)) {
-        AUTO_FREE char *reason = safe_line(word_outcome_reason(&report));
-        AUTO_FREE char *body =
-            alloc_format("%s %s%s%s", word_outcome(&report.outcome),
-                         word_prompt_fate(&report.outcome), *reason ? " " : "", reason);
-        show(notifier, "Prompt ended", record, body);
-    }
+    if (record_session_ref(record) || record_state(record))
+        follow_record(notifier, record, is_news);
+    else if (fields_is(notification, "method", "prompt.outcome"))
+        show_prompt(notifier, record);
+    const json_t *deleted = json_object_get(record, "requestIds");
+    for (size_t i = 0; i < json_array_size(deleted); i++)
+        withdraw(notifier, json_string_value(json_array_get(deleted, i)));
 }

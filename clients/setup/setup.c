@@ -40,10 +40,13 @@ static void print_made(const struct agent *agent, const struct change *change) {
 
 static bool find_changes(const struct agent *agent, const struct setup_options *options,
                          struct changes *changes, struct planlatch_error *error) {
-    if (!options->remove)
-        return agent_install(agent, options->socket, changes, error);
     AUTO_FREE char *folder = agent_folder(agent);
-    return agent->remove(folder, changes, error);
+    if (options->remove)
+        return agent->remove(folder, changes, error);
+    if (!agent_install(agent, options->socket, changes, error))
+        return false;
+    return !options->permissions || !agent->install_permissions ||
+           agent->install_permissions(folder, options->socket, changes, error);
 }
 
 static bool set_up_agent(const struct agent *agent, const struct setup_options *options,
@@ -65,6 +68,10 @@ static bool set_up_agent(const struct agent *agent, const struct setup_options *
             return false;
         print_made(agent, change);
     }
+    bool has_just_connected = changes.count && !options->remove && !options->dry_run;
+    if (has_just_connected && agent->install_permissions && !options->permissions)
+        printf("%s: to answer its permission prompts too, run 'planlatch setup %s --permissions'\n",
+               agent->name, agent->name);
     return true;
 }
 

@@ -1,7 +1,6 @@
 #include "answering.h"
 
 #include "clients/base/record.h"
-#include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "screen.h"
@@ -58,14 +57,16 @@ void answering_before_frame(struct open_plan *open) {
 
 static json_t *params_of(const struct open_plan *open) {
     const struct answering *answering = &open->answering;
-    struct planlatch_response response = {0};
     json_t *params = record_target(open->record);
     if (answering->kind == ANSWER_APPROVAL) {
-        response = form_response(&open->form, &answering->selection);
+        json_object_update_new(params, form_params(&open->form, &answering->selection));
         fields_put_text(params, "editedPlan", fields_peek(answering->draft, "editedPlan"));
+    } else {
+        fields_put_new(params, "response",
+                       planlatch_response_encode(&(struct planlatch_response){0}));
     }
-    response.feedback = fields_peek(answering->draft, "feedback");
-    fields_put_new(params, "response", planlatch_response_encode(&response));
+    fields_put_text(json_object_get(params, "response"), "feedback",
+                    fields_peek(answering->draft, "feedback"));
     fields_put_new(params, "comments", json_incref(json_object_get(answering->draft, "comments")));
     return params;
 }
@@ -83,7 +84,6 @@ static void report_failure(struct open_plan *open, const struct planlatch_error 
 
 static enum answering_result send_answer(struct open_plan *open) {
     struct planlatch_error error;
-    struct planlatch_plan ended;
     json_auto_t *result =
         feed_call_new(&open->context->feed, "plan.respond", params_of(open), &error);
     open->answering.open = false;
@@ -92,7 +92,7 @@ static enum answering_result send_answer(struct open_plan *open) {
                        "Your answer was not sent: the plan had just ended.");
         return ANSWERING_NOT_SENT;
     }
-    if (!result || !planlatch_plan_decode(&ended, json_object_get(result, "plan"), &error)) {
+    if (!result) {
         report_failure(open, &error);
         return ANSWERING_NOT_SENT;
     }
@@ -100,10 +100,7 @@ static enum answering_result send_answer(struct open_plan *open) {
         draft_replace_new(open->draft, json_object());
     else
         draft_keep_only_edit(open->draft);
-    AUTO_FREE char *title = safe_line(ended.request.summary);
-    AUTO_FREE char *response = word_response(&ended.response);
-    AUTO_FREE char *text = alloc_format("\"%.200s\" was %s.", title, response);
-    context_notice(open->context, word_state_tone(&ended), text);
+    context_notice_answered(open->context, json_object_get(result, "plan"));
     return ANSWERING_SENT;
 }
 

@@ -10,12 +10,15 @@
 #include "screen.h"
 
 void app_init(struct app *app) {
+    app->context.picks = json_object();
     lists_init(&app->lists, &app->context);
 }
 
 void app_deinit(struct app *app) {
     struct context *context = &app->context;
     open_plan_free(TAKE(app->open));
+    open_ask_free(TAKE(app->ask));
+    json_decref(context->picks);
     drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
     drafts_free(context->drafts);
     lists_deinit(&app->lists);
@@ -53,7 +56,9 @@ static void press_in_input(struct app *app, int key, bool pasted) {
     else if (!closes)
         input_press(input, key);
 
-    if (input->purpose != INPUT_LIST_SEARCH)
+    if (app->ask)
+        open_ask_take_input(app->ask);
+    else if (app->open)
         open_plan_take_input(app->open, closes);
     else if (closes)
         lists_search(&app->lists, buffer_text(&input->text));
@@ -76,12 +81,26 @@ static void press_in_plan(struct app *app, int key) {
         open_plan(app, open_plan_newer(app->open));
 }
 
+static void press_in_ask(struct app *app, int key) {
+    enum open_ask_next next = open_ask_press(app->ask, key);
+    if (next == OPEN_ASK_DONE)
+        lists_forget(&app->lists, app->ask->record);
+    if (next != OPEN_ASK_STAY)
+        open_ask_free(TAKE(app->ask));
+}
+
 static void press_in_lists(struct app *app, int key) {
     enum lists_next next = lists_press(&app->lists, key);
-    if (next == LISTS_OPEN_SELECTED)
-        open_plan(app, lists_selected(&app->lists));
-    else if (next == LISTS_QUIT)
-        app->quitting = true;
+    app->quitting |= next == LISTS_QUIT;
+    if (next != LISTS_OPEN_SELECTED && next != LISTS_OPEN_WITH_KEY)
+        return;
+    const json_t *record = lists_selected(&app->lists);
+    if (kind_of(record) == KIND_PLAN)
+        open_plan(app, record);
+    else
+        app->ask = open_ask_new(&app->context, record, app->lists.ready_at);
+    if (app->ask && next == LISTS_OPEN_WITH_KEY)
+        press_in_ask(app, key);
 }
 
 void app_press(struct app *app, int key, bool pasted) {
@@ -92,6 +111,8 @@ void app_press(struct app *app, int key, bool pasted) {
         context_notice(&app->context, TONE_WARNING, "Pasted text is ignored here.");
     else if (app->helping || key == '?')
         app->helping = !app->helping;
+    else if (app->ask)
+        press_in_ask(app, key);
     else if (!app->open)
         press_in_lists(app, key);
     else if (app->open->answering.open)
@@ -106,6 +127,8 @@ void app_follow(struct app *app, const json_t *notification) {
     lists_follow(&app->lists, notification);
     if (app->open)
         open_plan_follow(app->open, notification);
+    if (app->ask)
+        open_ask_follow(app->ask, notification);
 }
 
 static void draw(struct app *app) {
@@ -114,6 +137,8 @@ static void draw(struct app *app) {
         frame_draw_too_small();
     else if (app->helping)
         frame_draw_help();
+    else if (app->ask)
+        open_ask_draw(app->ask, frame_draw(&app->context, open_ask_key_hints(app->ask)));
     else if (app->open)
         open_plan_draw(app->open, frame_draw(&app->context, open_plan_key_hints(app->open)));
     else
@@ -127,6 +152,8 @@ int64_t app_update(struct app *app) {
     int64_t next_save = drafts_save(app->context.drafts, &app->context.feed, DRAFTS_DUE);
     if (app->open)
         answering_before_frame(app->open);
+    else if (app->ask)
+        app->ask->is_on_screen = false; /* until this frame shows it */
     else
         lists_refresh(&app->lists);
     draw(app);

@@ -1,13 +1,15 @@
-/* The terminal inbox: the lists, or one open plan, and over either an input box or the help. */
+/* The terminal inbox: the lists, or one open item, and over either an input box or the help. */
 #pragma once
 
 #include "lists.h"
+#include "open_ask.h"
 #include "open_plan.h"
 
 struct app {
     struct context context;
     struct lists lists;
     struct open_plan *open;
+    struct open_ask *ask; /* at most one of these two */
     bool helping, quitting;
 };
 

@@ -1,11 +1,19 @@
 #include "context.h"
 
 #include "clients/view/safe_text.h"
+#include "proto/support/alloc.h"
 #include "screen.h"
 
 void context_notice(struct context *context, enum tone tone, const char *text) {
     styled_deinit(&context->notice);
     styled_take(&context->notice, (int)tone | LOOK_BOLD, safe_line(planlatch_text_of(text)));
+}
+
+void context_notice_answered(struct context *context, const json_t *record) {
+    AUTO_FREE char *title = safe_line(word_title(record));
+    AUTO_FREE char *answer = word_answer(record);
+    AUTO_FREE char *text = alloc_format("\"%.200s\" was %s.", title, answer);
+    context_notice(context, word_state_tone(record), text);
 }
 
 enum edit_result context_edit(struct context *context, struct planlatch_text text,

@@ -60,7 +60,7 @@ static void refresh(struct draft *draft, struct feed *feed) {
 }
 
 struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record) {
-    while (*drafts && !record_is_same_plan((*drafts)->plan, record))
+    while (*drafts && !record_is_same_item((*drafts)->plan, record))
         drafts = &(*drafts)->next;
     if (!*drafts) {
         *drafts = alloc_zeroed(1, sizeof **drafts);

@@ -9,6 +9,7 @@ enum input_purpose {
     INPUT_PLAN_SEARCH,
     INPUT_COMMENT,
     INPUT_FEEDBACK,
+    INPUT_OWN_WORDS,
 };
 
 struct input {

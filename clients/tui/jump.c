@@ -1,42 +1,51 @@
 #include "jump.h"
 
+#include "clients/base/pane.h"
 #include "clients/base/program.h"
-#include "proto/support/alloc.h"
+#include "clients/base/record.h"
+#include "clients/view/safe_text.h"
+#include "proto/fields.h"
 #include "screen.h"
 
-#include <string.h>
-
-/* Both come from the agent. tmux would take more than a pane's id as a command or a format. */
-static bool names_local_pane(const struct planlatch_plan *plan, const char *socket,
-                             const char *pane) {
-    return !word_is_remote(plan) && plan->via == PLANLATCH_VIA_CONTROL && socket[0] == '/' &&
-           pane[0] == '%' && pane[1] && !pane[1 + strspn(pane + 1, "0123456789")];
-}
-
-void jump_to_pane(struct context *context, const struct planlatch_plan *plan) {
-    AUTO_FREE char *socket = alloc_string(plan->request.tmux_socket);
-    AUTO_FREE char *pane = alloc_string(plan->request.tmux_pane);
-    if (!names_local_pane(plan, socket, pane)) {
+static void go_to_pane(struct context *context, const json_t *record) {
+    struct pane pane;
+    if (!pane_of(record, &pane)) {
         context_notice(context, TONE_WARNING, "This agent is not in a tmux pane on this machine.");
         return;
     }
-    const char *own = getenv("TMUX");
     bool ok;
-    if (own && strncmp(own, socket, strlen(socket)) == 0 && own[strlen(socket)] == ',') {
-        ok = program_run((const char *[]){"tmux", "-S", socket, "select-window", "-t", pane, ";",
-                                          "select-pane", "-t", pane, NULL},
-                         true);
-        /* For a pane in another session. With no client attached there is nobody to move. */
-        program_run((const char *[]){"tmux", "-S", socket, "switch-client", "-t", pane, NULL},
-                    true);
+    if (pane_is_in_our_server(pane)) {
+        ok = pane_select(pane);
     } else {
         screen_suspend();
-        ok = program_run(
-            (const char *[]){"env", "-u", "TMUX", "tmux", "-S", socket, "attach", "-t", pane, NULL},
-            false);
+        ok = pane_attach(pane);
         screen_resume();
     }
     if (!ok)
         context_notice(context, TONE_BAD,
                        "tmux could not go to the agent's pane. It may have been closed.");
+}
+
+static void open_shell(struct context *context, const json_t *record) {
+    const char *folder = fields_peek(record, "cwd").data, *shell = getenv("SHELL");
+    if (!record_is_local(record) || !folder || folder[0] != '/' || access(folder, X_OK) < 0) {
+        context_notice(context, TONE_WARNING, "This agent's folder is not on this machine.");
+        return;
+    }
+    screen_suspend();
+    AUTO_FREE char *safe = safe_line(planlatch_text_of(folder));
+    printf("A shell in %s. Leave it to go back to the inbox.\n", safe);
+    fflush(stdout);
+    program_run((const char *[]){"env", "-C", folder, shell && *shell ? shell : "sh", NULL}, false);
+    screen_resume();
+}
+
+bool jump_press(struct context *context, const json_t *record, int key) {
+    if (record && key == 't')
+        go_to_pane(context, record);
+    else if (record && key == '!')
+        open_shell(context, record);
+    else
+        return false;
+    return true;
 }

@@ -1,6 +1,8 @@
+/* Taking the person to where a record's agent works. */
 #pragma once
 
 #include "context.h"
 
-/* Takes the person to the agent's tmux pane, or says in a notice why it cannot. */
-void jump_to_pane(struct context *context, const struct planlatch_plan *plan);
+/* `t` goes to its tmux pane, and `!` opens a shell in its folder. A notice says why they cannot.
+ * False for any other key. */
+bool jump_press(struct context *context, const json_t *record, int key);

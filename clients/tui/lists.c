@@ -5,9 +5,11 @@
 #include "jump.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/deadline.h"
 #include "screen.h"
 
 #define PAGE_RECORDS 200
+#define TIME_TO_NOTICE_MS 600
 
 void lists_init(struct lists *lists, struct context *context) {
     *lists = (struct lists){.context = context};
@@ -24,9 +26,24 @@ bool lists_prompt_is_new(const struct lists *lists, const json_t *record) {
     return record_prompt_id(record) > lists->seen_through;
 }
 
-/* The marks stay for as long as the prompts are on the screen. A failure only means that they come
+bool lists_is_waiting(const json_t *record) {
+    return record_state(record) == PLANLATCH_STATE_PENDING || record_waits_alone(record);
+}
+
+static void mark_sessions_seen(struct lists *lists) {
+    size_t i;
+    const json_t *session;
+    json_array_foreach (lists->tabs[TAB_SESSIONS].records, i, session)
+        if (record_is_unseen(session))
+            json_decref(feed_call_new(&lists->context->feed, "session.markSeen",
+                                      record_seen_mark(session), NULL));
+}
+
+/* The marks stay for as long as their list is on the screen. A failure only means that they come
  * back. */
 static void leave_tab(struct lists *lists) {
+    if (lists->tab == TAB_SESSIONS)
+        mark_sessions_seen(lists);
     const json_t *newest = json_array_get(lists->tabs[TAB_PROMPTS].records, 0);
     if (lists->tab != TAB_PROMPTS || !lists_prompt_is_new(lists, newest))
         return;
@@ -53,25 +70,34 @@ void lists_deinit(struct lists *lists) {
 }
 
 static bool same_record(const json_t *a, const json_t *b) {
+    if (record_session_ref(a))
+        return fields_is(b, "ref", record_session_ref(a));
     return record_prompt_id(a) ? record_prompt_id(a) == record_prompt_id(b)
-                               : record_is_same_plan(a, b);
+                               : record_is_same_item(a, b);
 }
 
-static void remove_selected(struct list *list) {
+static void remove_selected(struct lists *lists, struct list *list) {
+    lists->ready_at = deadline_in(TIME_TO_NOTICE_MS);
     json_array_remove(list->records, list->cursor);
     if (list->cursor && list->cursor == json_array_size(list->records))
         list->cursor--;
 }
 
 /* Under the cursor it would outlast a reload. */
-static void remove_if_deleted(struct list *list, const json_t *deleted_ids) {
+static void remove_if_deleted(struct lists *lists, struct list *list, const json_t *deleted_ids) {
     const char *selected = record_id(json_array_get(list->records, list->cursor));
     for (size_t i = 0; i < json_array_size(deleted_ids); i++) {
         if (planlatch_text_is(planlatch_text_of_json(json_array_get(deleted_ids, i)), selected)) {
-            remove_selected(list);
+            remove_selected(lists, list);
             return;
         }
     }
+}
+
+static void take_change(struct list *list, json_t *record) {
+    list->stale = true;
+    if (same_record(record, json_array_get(list->records, list->cursor)))
+        json_array_set(list->records, list->cursor, record);
 }
 
 void lists_follow(struct lists *lists, const json_t *notification) {
@@ -84,29 +110,43 @@ void lists_follow(struct lists *lists, const json_t *notification) {
     } else if (!notification || planlatch_text_is(method, "history.deleted")) {
         for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++) {
             list->stale = true;
-            remove_if_deleted(list, json_object_get(params, "requestIds"));
+            remove_if_deleted(lists, list, json_object_get(params, "requestIds"));
         }
-    } else if (record_state(params)) {
-        for (struct list *list = lists->tabs; list < lists->tabs + TAB_PROMPTS; list++) {
-            list->stale = true;
-            if (same_record(params, json_array_get(list->records, list->cursor)))
-                json_array_set(list->records, list->cursor, params);
-        }
+    } else if (record_state(params) || record_session_ref(params)) {
+        take_change(&lists->tabs[TAB_INBOX], params);
+        take_change(&lists->tabs[record_state(params) ? TAB_HISTORY : TAB_SESSIONS], params);
     }
 }
 
-/* A plan that was revived comes last in the feed, but has waited longer. */
-static json_t *pending_by_age(const struct feed *feed) {
-    json_t *records = json_array(), *record;
-    const char *id;
-    json_object_foreach (feed->pending, id, record) {
+/* An item that was revived comes last in the feed, but has waited longer. */
+static void add_waiting_by_age(json_t *records, json_t *by_name) {
+    json_t *record;
+    const char *name;
+    json_object_foreach (by_name, name, record) {
+        if (!lists_is_waiting(record))
+            continue;
         size_t at = json_array_size(records);
         int64_t created_at = record_created_at(record);
         while (at && record_created_at(json_array_get(records, at - 1)) > created_at)
             at--;
         json_array_insert(records, at, record);
     }
+}
+
+static json_t *all_that_waits(const struct feed *feed) {
+    json_t *records = json_array();
+    add_waiting_by_age(records, feed->pending);
+    add_waiting_by_age(records, feed->sessions);
     return records;
+}
+
+static json_t *sessions_by_need(const struct feed *feed) {
+    json_t *sessions = json_array(), *session;
+    const char *ref;
+    json_object_foreach (feed->sessions, ref, session)
+        json_array_append(sessions, session);
+    records_sort_sessions(sessions);
+    return sessions;
 }
 
 /* Adds the page after `cursor`, or the first. */
@@ -116,16 +156,16 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
                                "search", list->search, "state", tab == TAB_HISTORY ? "all" : NULL);
     struct planlatch_error error;
     json_auto_t *page = feed_call_new(
-        &lists->context->feed, tab == TAB_PROMPTS ? "prompt.list" : "plan.list", params, &error);
+        &lists->context->feed, tab == TAB_PROMPTS ? "prompt.list" : "item.list", params, &error);
     if (!page) {
         context_notice(lists->context, TONE_BAD, error.message);
         return false;
     }
     if (json_object_get(page, "indexing"))
         context_notice(lists->context, TONE_WARNING,
-                       "The search index is catching up; the newest plans may be missing.");
+                       "The search index is catching up; the newest items may be missing.");
     take_seen_through(lists, page);
-    json_array_extend(records, json_object_get(page, tab == TAB_PROMPTS ? "outcomes" : "plans"));
+    json_array_extend(records, json_object_get(page, tab == TAB_PROMPTS ? "outcomes" : "items"));
     json_decref(list->next_cursor);
     list->next_cursor = json_incref(json_object_get(page, "nextCursor"));
     return true;
@@ -133,9 +173,11 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
 
 static json_t *load(struct lists *lists, enum tab tab) {
     struct list *list = &lists->tabs[tab];
+    if (tab == TAB_SESSIONS)
+        return sessions_by_need(&lists->context->feed);
     if (tab == TAB_INBOX && !list->search) {
         json_decref(TAKE(list->next_cursor));
-        return pending_by_age(&lists->context->feed);
+        return all_that_waits(&lists->context->feed);
     }
     json_auto_t *records = json_array();
     bool ok = fetch_page(lists, tab, NULL, records);
@@ -157,10 +199,11 @@ static void reload(struct lists *lists, enum tab tab) {
     if (at == count || !selected) {
         at = list->cursor < count ? list->cursor : count;
         if (selected && count && tab == TAB_INBOX)
-            json_array_insert(records, at,
-                              selected); /* so that no other plan slides under the cursor */
+            json_array_insert(records, at, selected); /* so that no other slides under the cursor */
         else if (at && at == count)
             at--;
+        if (!same_record(json_array_get(records, at), selected) && tab == lists->tab)
+            lists->ready_at = deadline_in(TIME_TO_NOTICE_MS);
     }
     /* The selected row keeps its place on the screen, too. */
     if (list->top)
@@ -180,7 +223,7 @@ void lists_refresh(struct lists *lists) {
 void lists_forget(struct lists *lists, const json_t *record) {
     struct list *inbox = &lists->tabs[TAB_INBOX];
     if (same_record(record, json_array_get(inbox->records, inbox->cursor)))
-        remove_selected(inbox);
+        remove_selected(lists, inbox);
     inbox->stale = true;
 }
 
@@ -204,35 +247,55 @@ static bool move_cursor(struct lists *lists, struct list *list, int key) {
     const json_t *left = json_array_get(list->records, list->cursor);
     if (!screen_move_cursor(key, &list->cursor, json_array_size(list->records), lists->page))
         return false;
-    bool left_ended = lists->tab == TAB_INBOX && record_state(left) != PLANLATCH_STATE_PENDING;
+    bool left_ended = lists->tab == TAB_INBOX && !lists_is_waiting(left);
     bool near_end =
         list->next_cursor && list->cursor + (size_t)lists->page >= json_array_size(list->records);
     list->stale |= left_ended || near_end;
     return true;
 }
 
+static void copy_prompt(struct lists *lists) {
+    struct planlatch_text prompt = fields_peek(lists_selected(lists), "prompt");
+    if (prompt.length)
+        screen_copy(prompt);
+    context_notice(lists->context, prompt.length ? TONE_PLAIN : TONE_WARNING,
+                   prompt.length ? "The prompt was sent to the terminal's clipboard."
+                                 : "This prompt's text was not stored.");
+}
+
+static enum lists_next press_on_item(struct lists *lists, int key) {
+    if (key == PRESS_ENTER || key == 'l' || key == PRESS_RIGHT)
+        return LISTS_OPEN_SELECTED;
+    if (key != FORM_KEY_APPROVE && key != FORM_KEY_REJECT)
+        return LISTS_STAY;
+    if (kind_of(lists_selected(lists)) != KIND_PLAN)
+        return LISTS_OPEN_WITH_KEY;
+    context_notice(lists->context, TONE_PLAIN, "Open the plan first, with Enter.");
+    return LISTS_STAY;
+}
+
 enum lists_next lists_press(struct lists *lists, int key) {
     struct list *list = &lists->tabs[lists->tab];
-    struct planlatch_plan plan;
-    bool on_plan = planlatch_plan_decode(&plan, lists_selected(lists), NULL);
-    if (move_cursor(lists, list, key))
+    const json_t *record = lists_selected(lists);
+    if (record_session_ref(record) && key == PRESS_ENTER)
+        key = 't';
+    if (move_cursor(lists, list, key) || jump_press(lists->context, record, key))
         return LISTS_STAY;
     if (key == 'q')
         return LISTS_QUIT;
-    if (on_plan && (key == PRESS_ENTER || key == 'l' || key == PRESS_RIGHT))
-        return LISTS_OPEN_SELECTED;
     if (key >= '1' && key < '1' + TAB_COUNT)
         show_tab(lists, key - '1');
     else if (key == '\t' || key == PRESS_BACK_TAB)
         show_tab(lists, (int)lists->tab + (key == '\t' ? 1 : -1));
-    else if (key == '/' && lists->tab != TAB_PROMPTS)
+    else if (key == '/' && lists->tab <= TAB_HISTORY)
         input_open(&lists->context->input, INPUT_LIST_SEARCH,
-                   alloc_format("Search titles and text"), planlatch_text_of(list->search));
+                   alloc_format("Search titles, text, prompts and places"),
+                   planlatch_text_of(list->search));
     else if (key == PRESS_ESCAPE && list->search)
         lists_search(lists, planlatch_text_of(""));
-    else if (on_plan && key == 't')
-        jump_to_pane(lists->context, &plan);
-    else if (on_plan && (key == FORM_KEY_APPROVE || key == FORM_KEY_REJECT))
-        context_notice(lists->context, TONE_PLAIN, "Open the plan first, with Enter.");
+    else if (key == 'y' && record)
+        copy_prompt(lists);
+    else if (record_state(record))
+        return press_on_item(lists, key);
     return LISTS_STAY;
 }

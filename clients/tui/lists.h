@@ -1,4 +1,4 @@
-/* The three lists: the inbox, history and prompt outcomes. */
+/* The four lists: the inbox, history, prompt outcomes and sessions. */
 #pragma once
 
 #include "context.h"
@@ -7,6 +7,7 @@ enum tab {
     TAB_INBOX,
     TAB_HISTORY,
     TAB_PROMPTS,
+    TAB_SESSIONS,
     TAB_COUNT
 };
 
@@ -24,6 +25,7 @@ struct lists {
     enum tab tab;
     int page;             /* rows that fit */
     int64_t seen_through; /* prompt outcomes with a higher id are marked as new */
+    int64_t ready_at;     /* until then, the person may not have seen what is under the cursor */
     json_t *previewed;    /* the record that `preview` shows */
     struct layout preview;
 };
@@ -31,6 +33,7 @@ struct lists {
 enum lists_next {
     LISTS_STAY,
     LISTS_OPEN_SELECTED,
+    LISTS_OPEN_WITH_KEY, /* and press the same key there */
     LISTS_QUIT,
 };
 
@@ -43,7 +46,7 @@ void lists_follow(struct lists *lists, const json_t *notification);
 /* Reloads what has changed. The cursor stays on its record, even if that has left the list. */
 void lists_refresh(struct lists *lists);
 
-/* For a plan that was answered from here, and so may leave from under the cursor. */
+/* For an item that was answered from here, and so may leave from under the cursor. */
 void lists_forget(struct lists *lists, const json_t *record);
 
 enum lists_next lists_press(struct lists *lists, int key);
@@ -51,4 +54,7 @@ void lists_search(struct lists *lists, struct planlatch_text words);
 
 /* The record under the cursor, or NULL. */
 json_t *lists_selected(const struct lists *lists);
+
+/* Whether an item or a session belongs in the inbox. */
+bool lists_is_waiting(const json_t *record);
 bool lists_prompt_is_new(const struct lists *lists, const json_t *record);

@@ -1,111 +1,127 @@
 #include "lists_draw.h"
 
 #include "clients/base/record.h"
-#include "clients/view/document.h"
 #include "clients/view/safe_text.h"
+#include "heading.h"
+#include "preview.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "screen.h"
 
-#include <inttypes.h>
-
-#define COLUMNS_MAX 7
 #define WIDEST_LABEL 16
 #define LIST_ROWS_MIN 5
-#define PREVIEW_BYTES 16384
+#define COLUMNS_FOR_BRANCH 110
 
 struct cell {
     char *text;
     int look;
 };
 
-/* One column of a list. The one with no `widest` takes the room that is left. */
-struct column {
-    const char *heading;
-    int widest;
+enum column {
+    MARK,
+    KIND,
+    PROJECT,
+    BRANCH,
+    AGENT,
+    HOST,
+    TITLE,
+    EXTRA,
+    AGE,
+    COLUMNS_MAX
 };
 
-static const struct column plan_columns[COLUMNS_MAX] = {
-    {"", 17},
-    {"PROJECT", WIDEST_LABEL},
-    {"AGENT", WIDEST_LABEL},
-    {"HOST", WIDEST_LABEL},
-    {"TITLE", 0},
-    {"REV", 4},
-    {"AGE", 5},
-};
-static const struct column prompt_columns[COLUMNS_MAX] = {
-    {"", 3},
-    {"PROJECT", WIDEST_LABEL},
-    {"AGENT", WIDEST_LABEL},
-    {"HOST", WIDEST_LABEL},
-    {"WHAT HAPPENED", 0},
-    {"KEPT", 4},
-    {"AGE", 5},
+/* The title takes the room that is left. A column with nothing in it takes none. */
+static const int widest_of[COLUMNS_MAX] = {
+    17, 10, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, 0, 4, 5};
+
+static const char *const headings[TAB_COUNT][COLUMNS_MAX] = {
+#define ORIGIN "PROJECT", "BRANCH", "AGENT", "HOST"
+    [TAB_INBOX] = {"", "KIND", ORIGIN, "TITLE", "REV", "AGE"},
+    [TAB_HISTORY] = {"", "KIND", ORIGIN, "TITLE", "REV", "AGE"},
+    [TAB_PROMPTS] = {"", "", ORIGIN, "WHAT HAPPENED", "KEPT", "AGE"},
+    [TAB_SESSIONS] = {"STATE", "", ORIGIN, "LAST MESSAGE", "", "FOR"},
 };
 
-static void fill_cells(const struct lists *lists, const json_t *record,
-                       struct cell cells[COLUMNS_MAX]) {
-    cells[1] = (struct cell){word_project(fields_peek(record, "cwd")), TONE_ACCENT};
-    cells[2] = (struct cell){word_or_dash(fields_peek(record, "agent")), TONE_PLAIN};
-    cells[3] = (struct cell){word_or_dash(fields_peek(record, "host")), TONE_FAINT};
-    cells[6] = (struct cell){word_age(record_created_at(record), planlatch_time_now()), TONE_PLAIN};
-
-    struct planlatch_plan plan;
-    struct planlatch_report report = {0};
-    if (planlatch_plan_decode(&plan, record, NULL)) {
-        bool says_state = lists->tab == TAB_HISTORY || plan.state != PLANLATCH_STATE_PENDING;
-        cells[0] = (struct cell){alloc_format("%s", says_state ? word_state(&plan) : ""),
-                                 (int)word_state_tone(&plan)};
-        cells[4] = (struct cell){word_or_dash(plan.request.summary), TONE_PLAIN};
-        cells[5] = (struct cell){alloc_format("%" PRId64, plan.revision),
-                                 plan.revision > 1 ? TONE_WARNING : TONE_FAINT};
-    } else {
-        planlatch_report_decode(&report, record, NULL);
-        cells[0] =
-            (struct cell){alloc_format("%s", lists_prompt_is_new(lists, record) ? "new" : ""),
-                          TONE_WARNING | LOOK_BOLD};
-        cells[4] = (struct cell){alloc_format("%s", word_outcome(&report.outcome)), TONE_PLAIN};
-        cells[5] = (struct cell){alloc_format("%s", report.outcome.prompt_kept ? "yes" : "no"),
-                                 report.outcome.prompt_kept ? TONE_GOOD : TONE_BAD};
-    }
+static struct cell cell_of(const char *text, int look) {
+    return (struct cell){alloc_format("%s", text), look};
 }
 
-static void measure(const struct column *columns, const struct cell *cells, size_t rows,
-                    int widths[COLUMNS_MAX]) {
-    int left = screen_columns() - 1, flexible = 0;
-    for (int column = 0; column < COLUMNS_MAX; column++) {
-        int widest = columns[column].widest;
-        if (widest == WIDEST_LABEL && screen_columns() / 7 < widest)
-            widest = screen_columns() / 7;
-        widths[column] = 0;
-        for (size_t row = 0; row < rows; row++) {
-            int width = text_width(cells[row * COLUMNS_MAX + (size_t)column].text);
-            widths[column] = width > widest           ? widest
-                             : width > widths[column] ? width
-                                                      : widths[column];
-        }
-        flexible = columns[column].widest ? flexible : column;
+static void fill_outcome(const struct lists *lists, const json_t *record, struct cell *cells) {
+    struct planlatch_report report = {0};
+    planlatch_report_decode(&report, record, NULL);
+    cells[MARK] =
+        cell_of(lists_prompt_is_new(lists, record) ? "new" : "", TONE_WARNING | LOOK_BOLD);
+    cells[TITLE] = cell_of(word_outcome(&report.outcome), TONE_PLAIN);
+    cells[EXTRA] = report.outcome.prompt_kept ? cell_of("yes", TONE_GOOD) : cell_of("no", TONE_BAD);
+}
+
+/* Of an item or a session. */
+static void fill_wait(const struct lists *lists, const json_t *record, struct cell *cells) {
+    if (lists->tab != TAB_INBOX || !lists_is_waiting(record))
+        cells[MARK] = record_session_ref(record)
+                          ? cell_of(word_session_state(record), (int)word_session_tone(record))
+                          : cell_of(word_state(record), (int)word_state_tone(record));
+    if (lists->tab != TAB_SESSIONS)
+        cells[KIND] = cell_of(word_kind(record), TONE_PLAIN);
+    cells[TITLE] = (struct cell){word_or_dash(word_title(record)), TONE_PLAIN};
+    json_int_t revision = json_integer_value(json_object_get(record, "revision"));
+    if (revision > 1)
+        cells[EXTRA] = (struct cell){alloc_format("%lld", revision), TONE_WARNING};
+}
+
+static void fill_cells(const struct lists *lists, const json_t *record, struct cell *cells) {
+    cells[PROJECT] = (struct cell){word_project(record), TONE_ACCENT};
+    if (screen_columns() >= COLUMNS_FOR_BRANCH && fields_peek(record, "branch").length)
+        cells[BRANCH] = (struct cell){word_or_dash(fields_peek(record, "branch")), TONE_FAINT};
+    cells[AGENT] = (struct cell){word_or_dash(fields_peek(record, "agent")), TONE_PLAIN};
+    if (!record_is_local(record))
+        cells[HOST] = (struct cell){word_or_dash(fields_peek(record, "host")), TONE_FAINT};
+    cells[AGE] =
+        (struct cell){word_age(record_created_at(record), planlatch_time_now()), TONE_PLAIN};
+    if (record_prompt_id(record))
+        fill_outcome(lists, record, cells);
+    else
+        fill_wait(lists, record, cells);
+    for (enum column column = 0; column < COLUMNS_MAX; column++)
+        if (!cells[column].text)
+            cells[column] = cell_of("", TONE_PLAIN);
+}
+
+/* The first row of `cells` has the headings. */
+static int width_of(enum column column, const struct cell *cells, size_t rows) {
+    int width = 0, widest = widest_of[column];
+    for (size_t row = rows; row-- > (width ? 0 : 1);) {
+        int own = text_width(cells[row * COLUMNS_MAX + column].text);
+        width = own > width ? own : width;
+    }
+    if (widest == WIDEST_LABEL && screen_columns() / 7 < widest)
+        widest = screen_columns() / 7;
+    return width < widest ? width : widest;
+}
+
+static void measure(const struct cell *cells, size_t rows, int widths[COLUMNS_MAX]) {
+    int left = screen_columns() - 2;
+    for (enum column column = 0; column < COLUMNS_MAX; column++) {
+        widths[column] = width_of(column, cells, rows);
         left -= widths[column] ? widths[column] + 2 : 0;
     }
-    widths[flexible] = left - 1 > 8 ? left - 1 : 8;
+    widths[TITLE] = left > 8 ? left : 8;
 }
 
 static void draw_table(struct lists *lists, int top, int height) {
     struct list *list = &lists->tabs[lists->tab];
-    const struct column *columns = lists->tab == TAB_PROMPTS ? prompt_columns : plan_columns;
     size_t count = json_array_size(list->records);
     screen_scroll_to(list->cursor, count, height, &list->top);
     size_t rows = 1 + (count - list->top < (size_t)height ? count - list->top : (size_t)height);
     AUTO_FREE struct cell *cells = alloc_zeroed(rows * COLUMNS_MAX, sizeof *cells);
     for (int column = 0; column < COLUMNS_MAX; column++)
-        cells[column] = (struct cell){alloc_format("%s", columns[column].heading), TONE_FAINT};
+        cells[column] = cell_of(headings[lists->tab][column], TONE_FAINT);
     for (size_t row = 1; row < rows; row++)
         fill_cells(lists, json_array_get(list->records, list->top + row - 1),
                    &cells[row * COLUMNS_MAX]);
 
     int widths[COLUMNS_MAX];
-    measure(columns, cells, rows, widths);
+    measure(cells, rows, widths);
     for (size_t row = 0; row < rows; row++) {
         AUTO_STYLED struct styled line = {0};
         styled_add(&line, TONE_PLAIN, " ");
@@ -120,35 +136,6 @@ static void draw_table(struct lists *lists, int top, int height) {
     }
 }
 
-static void lay_out_preview(struct lists *lists, const json_t *record) {
-    struct layout *layout = &lists->preview;
-    struct planlatch_report report;
-    if (planlatch_report_decode(&report, record, NULL)) {
-        AUTO_FREE char *text =
-            alloc_format("%s %s", word_outcome(&report.outcome), word_prompt_fate(&report.outcome));
-        layout_add_text(layout, TONE_PLAIN, "", TONE_STRONG, planlatch_text_of(text));
-        if (word_outcome_reason(&report).length)
-            layout_add_text(layout, TONE_FAINT, "│ ", TONE_PLAIN, word_outcome_reason(&report));
-        return;
-    }
-    json_auto_t *whole = feed_call_new(&lists->context->feed, "plan.get",
-                                       json_pack("{ss}", "requestId", record_id(record)), NULL);
-    struct planlatch_plan plan;
-    if (!record_is_same_plan(whole, record) || !planlatch_plan_decode(&plan, whole, NULL))
-        return;
-    if (plan.state != PLANLATCH_STATE_PENDING) {
-        AUTO_FREE char *ending = word_ending(&plan);
-        layout_add_text(layout, TONE_PLAIN, "", (int)word_state_tone(&plan),
-                        planlatch_text_of(ending));
-        layout_add_row(layout, 0);
-    }
-    struct planlatch_text start =
-        plan.request.plan_content.length ? plan.request.plan_content : plan.request.summary;
-    start.length = start.length < PREVIEW_BYTES ? start.length : PREVIEW_BYTES;
-    json_auto_t *document = document_of(start);
-    layout_add_document(layout, document);
-}
-
 static void draw_preview(struct lists *lists, json_t *record, int top, int bottom) {
     if (!json_equal(record, lists->previewed) || lists->preview.columns != screen_columns() - 2) {
         json_decref(lists->previewed);
@@ -156,35 +143,46 @@ static void draw_preview(struct lists *lists, json_t *record, int top, int botto
         layout_deinit(&lists->preview);
         lists->preview.columns = screen_columns() - 2;
         if (lists->context->feed.online)
-            lay_out_preview(lists, record);
+            preview_lay_out(&lists->preview, &lists->context->feed, record);
     }
     const struct list *list = &lists->tabs[lists->tab];
     AUTO_STYLED struct styled title = {0};
     styled_take(&title, TONE_FAINT,
-                alloc_format("%zu of %zu%s", list->cursor + 1, json_array_size(list->records),
+                alloc_format("%zu of %zu%s · ", list->cursor + 1, json_array_size(list->records),
                              list->next_cursor ? "+" : ""));
+    heading_add_origin(&title, record);
     screen_put_rule(top, &title);
     for (size_t i = 0; i < lists->preview.count && top + 1 + (int)i < bottom; i++)
         screen_put_row(top + 1 + (int)i, 1, &lists->preview, i, 0);
 }
 
+static void add_tab(struct styled *bar, const struct lists *lists, enum tab tab, const char *name,
+                    size_t news, const char *kind_of_news) {
+    int look = news ? TONE_WARNING : TONE_PLAIN;
+    styled_take(bar, tab == lists->tab ? TONE_ACCENT | LOOK_REVERSE : look,
+                news ? alloc_format(" %d %s (%zu %s) ", tab + 1, name, news, kind_of_news)
+                     : alloc_format(" %d %s ", tab + 1, name));
+}
+
 static void draw_tabs(const struct lists *lists) {
-    size_t fresh = 0;
+    const struct feed *feed = &lists->context->feed;
+    size_t fresh = 0, finished = 0, waiting = json_object_size(feed->pending);
     while (lists_prompt_is_new(lists, json_array_get(lists->tabs[TAB_PROMPTS].records, fresh)))
         fresh++;
-    char *names[TAB_COUNT] = {
-        alloc_format(" 1 Inbox (%zu) ", json_object_size(lists->context->feed.pending)),
-        alloc_format(" 2 History "),
-        fresh ? alloc_format(" 3 Prompts (%zu new) ", fresh) : alloc_format(" 3 Prompts "),
-    };
+    const char *ref;
+    const json_t *session;
+    json_object_foreach (feed->sessions, ref, session) {
+        finished += record_is_unseen(session);
+        waiting += record_waits_alone(session);
+    }
+    AUTO_FREE char *inbox = alloc_format("Inbox (%zu)", waiting);
     AUTO_STYLED struct styled bar = {0};
-    styled_add(&bar, TONE_STRONG, "planlatch ");
-    for (enum tab tab = 0; tab < TAB_COUNT; tab++)
-        styled_take(&bar,
-                    tab == lists->tab             ? TONE_ACCENT | LOOK_REVERSE
-                    : tab == TAB_PROMPTS && fresh ? TONE_WARNING
-                                                  : TONE_PLAIN,
-                    names[tab]);
+    if (!lists->tabs[lists->tab].search)
+        styled_add(&bar, TONE_STRONG, "planlatch ");
+    add_tab(&bar, lists, TAB_INBOX, inbox, 0, NULL);
+    add_tab(&bar, lists, TAB_HISTORY, "History", 0, NULL);
+    add_tab(&bar, lists, TAB_PROMPTS, "Prompts", fresh, "new");
+    add_tab(&bar, lists, TAB_SESSIONS, "Sessions", finished, "done");
     if (lists->tabs[lists->tab].search) {
         styled_add(&bar, TONE_FAINT, " /");
         styled_take(&bar, TONE_WARNING,
@@ -195,16 +193,17 @@ static void draw_tabs(const struct lists *lists) {
 
 static void draw_nothing_here(const struct lists *lists) {
     static const char *const texts[TAB_COUNT] = {
-        "No plans are waiting.\n\nTo connect Claude Code or Copilot:\n    planlatch setup\n"
-        "and then ask the agent for a plan.\n\nTo ask from a script:\n    planlatch request "
-        "plan.md",
-        "No plan has come yet.",
+        "Nothing is waiting.\n\nPlans, questions and permission prompts come here. To connect your "
+        "agents:\n    planlatch setup\n\nTo ask from a script:\n    planlatch request plan.md\n"
+        "    planlatch ask 'Deploy now?'",
+        "Nothing has come yet.",
         "No prompt has ended early.\n\nWhen a hook blocks or stops a prompt, it is listed here.",
+        "No agent session is running.\n\nA connected agent is listed from its first prompt on.",
     };
     AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 4};
     layout_add_text(&layout, TONE_PLAIN, "", TONE_PLAIN,
                     planlatch_text_of(lists->tabs[lists->tab].search
-                                          ? "No plan matches. Esc clears the search."
+                                          ? "Nothing matches. Esc clears the search."
                                           : texts[lists->tab]));
     for (size_t i = 0; i < layout.count; i++)
         screen_put_row(2 + (int)i, 3, &layout, i, i ? 0 : LOOK_BOLD);
@@ -228,7 +227,14 @@ void lists_draw(struct lists *lists, int bottom) {
 }
 
 const char *lists_key_hints(const struct lists *lists) {
-    return lists->tab == TAB_PROMPTS
-               ? "j/k move|Tab next list|q quit|? help"
-               : "Enter review|j/k move|/ search|t tmux pane|Tab next list|q quit|? help";
+    const json_t *record = lists_selected(lists);
+#define LAST_HINTS "t tmux pane|! shell|Tab next list|q quit|? help"
+    if (lists->tab == TAB_PROMPTS)
+        return "y copy prompt|j/k move|" LAST_HINTS;
+    if (record_session_ref(record))
+        return "j/k move|" LAST_HINTS;
+    if (kind_of(record) == KIND_PERMISSION && lists_is_waiting(record))
+        return "a allow|r deny|Enter open|j/k move|" LAST_HINTS;
+    return kind_of(record) == KIND_PLAN ? "Enter review|j/k move|/ search|" LAST_HINTS
+                                        : "Enter open|j/k move|/ search|" LAST_HINTS;
 }

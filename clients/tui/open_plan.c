@@ -48,7 +48,7 @@ struct open_plan *open_plan_new(struct context *context, const char *request_id)
     *open = (struct open_plan){
         .context = context, .record = record, .plan = plan, .draft = draft_of(context, record)};
     open->gutter_width = gutter_width_of(plan.request.plan_content);
-    form_init(&open->form, &plan.request);
+    form_init(&open->form, record);
     load_previous(open);
     if (open_plan_has_view(open, VIEW_EDIT))
         open->view = VIEW_EDIT;
@@ -82,7 +82,7 @@ static void reload(struct open_plan *open) {
     json_auto_t *record = fetch(open->context, record_id(open->record), &plan, &error);
     if (!record && error.code != PLANLATCH_ERROR_NOT_FOUND)
         return;
-    open->is_deleted = !record_is_same_plan(record, open->record);
+    open->is_deleted = !record_is_same_item(record, open->record);
     if (open->is_deleted)
         return;
     json_decref(open->record);
@@ -167,7 +167,7 @@ const json_t *open_plan_newer(const struct open_plan *open) {
     const char *id;
     const json_t *record;
     json_object_foreach (open->context->feed.pending, id, record)
-        if (record_is_same_session(record, open->record))
+        if (kind_of(record) == KIND_PLAN && record_is_same_session(record, open->record))
             return record;
     return NULL;
 }

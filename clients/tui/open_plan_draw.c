@@ -1,40 +1,15 @@
 #include "open_plan_draw.h"
 
 #include "answering.h"
-#include "clients/view/safe_text.h"
+#include "heading.h"
 #include "open_plan_layout.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#include <inttypes.h>
 #include <string.h>
 
 #define BANNER_ROWS_MAX 4
 #define ROWS_AHEAD 3
-
-static void draw_heading(const struct open_plan *open) {
-    const struct planlatch_plan *plan = &open->plan;
-    AUTO_FREE char *title = word_or_dash(plan->request.summary);
-    AUTO_FREE char *state = alloc_format(" %s ", open->is_deleted ? "deleted" : word_state(plan));
-    AUTO_STYLED struct styled line = {0};
-    styled_add_column(&line, TONE_STRONG, title, screen_columns() - text_width(state) - 3);
-    styled_add(&line, TONE_PLAIN, " ");
-    styled_add(&line, (int)(open->is_deleted ? TONE_BAD : word_state_tone(plan)) | LOOK_REVERSE,
-               state);
-    screen_put(0, 1, &line, 0);
-
-    AUTO_FREE char *agent = word_or_dash(plan->request.agent);
-    AUTO_FREE char *host = word_or_dash(plan->request.host);
-    AUTO_FREE char *age = word_age(plan->created_at, planlatch_time_now());
-    AUTO_FREE char *id = word_short_id(plan->request.request_id);
-    AUTO_STYLED struct styled origin = {0};
-    styled_take(&origin, TONE_ACCENT, word_project(plan->request.cwd));
-    styled_take(&origin, TONE_FAINT,
-                alloc_format(" · %s on %s%s · revision %" PRId64 " · %s ago · %s", agent, host,
-                             plan->via == PLANLATCH_VIA_AGENT ? " (agent socket)" : "",
-                             plan->revision, age, id));
-    screen_put(1, 1, &origin, 0);
-}
 
 static void draw_views(const struct open_plan *open, int row) {
     const char *names[VIEW_COUNT] = {" 1 Plan ", " 2 Source ", " 3 Changes ",
@@ -45,49 +20,37 @@ static void draw_views(const struct open_plan *open, int row) {
             styled_add(&bar, view == open->view ? TONE_ACCENT | LOOK_REVERSE : TONE_PLAIN,
                        names[view]);
     screen_put_rule(row, &bar);
-    /* That there is more to read must be plain before anyone approves. */
-    size_t shown = open->top + (size_t)open->page;
-    AUTO_FREE char *position = shown < open->layout.count
-                                   ? alloc_format(" ↓ %zu more ", open->layout.count - shown)
-                                   : alloc_format(" end ");
-    screen_put_text(row, screen_columns() - text_width(position) - 1, TONE_FAINT, position);
-}
-
-static void add_banner(struct layout *banners, enum tone tone, const char *text) {
-    layout_add_text(banners, (int)tone, "▌ ", (int)tone | LOOK_BOLD, planlatch_text_of(text));
+    heading_draw_position(row, open->top + (size_t)open->page, open->layout.count);
 }
 
 static void add_pending_banners(struct layout *banners, const struct open_plan *open) {
     if (draft_edit(open->draft).data && !open->displaced_shown)
-        add_banner(banners, TONE_WARNING, "You have edited this plan. Approving sends your text.");
+        heading_add_banner(banners, TONE_WARNING,
+                           "You have edited this plan. Approving sends your text.");
     if (open->previous_draft && draft_has_words(open->previous_draft))
-        add_banner(banners, TONE_WARNING,
-                   "You left a draft on the last revision: p carries it over.");
+        heading_add_banner(banners, TONE_WARNING,
+                           "You left a draft on the last revision: p carries it over.");
 }
 
 static void add_ended_banners(struct layout *banners, const struct open_plan *open) {
     if (open_plan_newer(open))
-        add_banner(banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
+        heading_add_banner(banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
     if (!draft_is_empty(open->draft))
-        add_banner(banners, TONE_WARNING, "Your draft was not sent, and is kept: y copies it.");
-    if (open->is_deleted) {
-        add_banner(banners, TONE_BAD, "This plan has been deleted, so it cannot be answered.");
-        return;
-    }
-    AUTO_FREE char *ending = word_ending(&open->plan);
-    enum tone tone = word_state_tone(&open->plan);
-    add_banner(banners, tone == TONE_FAINT ? TONE_WARNING : tone, ending);
+        heading_add_banner(banners, TONE_WARNING,
+                           "Your draft was not sent, and is kept: y copies it.");
+    heading_add_ending(banners, open->record, open->is_deleted);
 }
 
 static void add_displaced_banner(struct layout *banners, const struct open_plan *open) {
     size_t count = json_array_size(open->draft->displaced);
     if (open->displaced_shown) {
-        add_banner(banners, TONE_WARNING, "This edit was displaced. Approving does not send it.");
+        heading_add_banner(banners, TONE_WARNING,
+                           "This edit was displaced. Approving does not send it.");
     } else if (count) {
         AUTO_FREE char *text =
             alloc_format("Two windows edited at once, and %zu displaced edit%s kept: w shows %s.",
                          count, count == 1 ? " is" : "s are", count == 1 ? "it" : "them");
-        add_banner(banners, TONE_WARNING, text);
+        heading_add_banner(banners, TONE_WARNING, text);
     }
 }
 
@@ -138,8 +101,7 @@ void open_plan_draw(struct open_plan *open, int bottom) {
         open->layout.columns != screen_columns() - open->gutter_width - 1)
         open_plan_lay_out(open);
 
-    draw_heading(open);
-    int top = draw_banners(open, 2) + 1;
+    int top = draw_banners(open, heading_draw(open->record, open->is_deleted)) + 1;
     if (open->answering.open && !input->purpose)
         bottom = answering_draw(open, top + 2, bottom);
     open->page = bottom - top > 1 ? bottom - top : 1;

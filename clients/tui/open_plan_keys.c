@@ -209,7 +209,7 @@ enum open_plan_next open_plan_press(struct open_plan *open, int key) {
     open_plan_lay_out(open);
     json_auto_t *undoable = TAKE(open->before_deleting);
     if (screen_move_cursor(key, &open->cursor, open->layout.count, open->page) ||
-        change_view(open, key))
+        change_view(open, key) || jump_press(open->context, open->record, key))
         open->before_deleting = TAKE(undoable);
     else if (key == PRESS_ESCAPE && open->anchor_line)
         open->anchor_line = 0;
@@ -224,8 +224,6 @@ enum open_plan_next open_plan_press(struct open_plan *open, int key) {
                    planlatch_text_of(""));
     else if (key == 'n' || key == 'N')
         find(open, key == 'n' ? 1 : -1, false);
-    else if (key == 't')
-        jump_to_pane(open->context, &open->plan);
     else if (key == 'y')
         copy_draft(open);
     else if (key == 'x')

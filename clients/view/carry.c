@@ -1,7 +1,7 @@
 #include "carry.h"
 
 #include "clients/base/buffer.h"
-#include "diff.h"
+#include "clients/base/diff.h"
 #include "proto/comment.h"
 #include "proto/fields.h"
 

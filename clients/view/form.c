@@ -1,8 +1,10 @@
 #include "form.h"
 
 #include "clients/base/buffer.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
+#include "wording.h"
 
 #include <assert.h>
 
@@ -54,7 +56,7 @@ static struct form_choice choice_of(const struct planlatch_request *request,
     struct planlatch_text note = request->action_notes[action];
     struct form_choice choice = {
         .action = action,
-        .label = actions[action].label,
+        .label = alloc_format("%s", actions[action].label),
         .note = safe_line(note.length ? note : planlatch_text_of(actions[action].general_note)),
         .key = actions[action].key,
         .recommended = action == request->recommended_action,
@@ -64,25 +66,53 @@ static struct form_choice choice_of(const struct planlatch_request *request,
     return choice;
 }
 
+static struct form_choice choice_to_keep_mode(const struct planlatch_request *request,
+                                              const json_t *record) {
+    AUTO_FREE char *mode = word_or_dash(fields_peek(record, "priorMode"));
+    struct planlatch_text note = fields_peek(record, "priorModeNote");
+    if (!note.length)
+        note = planlatch_text_of("Implement the plan in the mode that the session had before.");
+    return (struct form_choice){
+        .action = PLANLATCH_ACTION_INTERACTIVE,
+        .keeps_mode = true,
+        .label = alloc_format("keep %s mode", mode),
+        .note = safe_line(note),
+        .key = 'm',
+        /* The mode settles whether edits ask. */
+        .allows[FORM_DEFER] = action_allows(request, PLANLATCH_ACTION_INTERACTIVE, FORM_DEFER),
+    };
+}
+
 int form_find(const struct form *form, enum planlatch_action action) {
     for (int i = 0; i < form->choice_count; i++)
-        if (form->choices[i].action == action)
+        if (form->choices[i].action == action && !form->choices[i].keeps_mode)
             return i;
     return FORM_NO_CHOICE;
 }
 
-void form_init(struct form *form, const struct planlatch_request *request) {
+void form_init(struct form *form, const json_t *record) {
     *form = (struct form){.preset.choice = FORM_NO_CHOICE};
-    for (const enum planlatch_action *action = request->actions; *action; action++)
-        form->choices[form->choice_count++] = choice_of(request, *action);
+    struct planlatch_request request;
+    if (!planlatch_request_decode(&request, record, NULL))
+        return;
+    if (fields_peek(record, "priorMode").length &&
+        planlatch_request_offers(&request, PLANLATCH_ACTION_INTERACTIVE)) {
+        form->preset.choice = 0;
+        form->choices[form->choice_count++] = choice_to_keep_mode(&request, record);
+    }
+    for (const enum planlatch_action *action = request.actions; *action; action++)
+        form->choices[form->choice_count++] = choice_of(&request, *action);
     for (size_t i = 0; i < COUNT_OF(presettable) && form->preset.choice == FORM_NO_CHOICE; i++)
         form->preset.choice = form_find(form, presettable[i]);
     form->preset.on[FORM_DEFER] = form_offers(form, FORM_DEFER);
 }
 
 void form_deinit(struct form *form) {
-    while (form->choice_count)
-        free(form->choices[--form->choice_count].note);
+    for (int i = 0; i < form->choice_count; i++) {
+        free(form->choices[i].label);
+        free(form->choices[i].note);
+    }
+    form->choice_count = 0;
 }
 
 bool form_offers(const struct form *form, enum form_toggle_id toggle) {
@@ -113,23 +143,19 @@ bool form_press(const struct form *form, struct form_selection *selection, int k
     return false;
 }
 
-struct planlatch_response form_response(const struct form *form,
-                                        const struct form_selection *selection) {
+json_t *form_params(const struct form *form, const struct form_selection *selection) {
     assert(selection->choice >= 0 && selection->choice < form->choice_count);
     struct planlatch_response response = {
         .approved = true, .selected_action = form->choices[selection->choice].action};
     for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
         if (form_allows(form, selection, toggle))
             set_toggle(&response, toggle, selection->on[toggle]);
-    return response;
+    return json_pack("{so so*}", "response", planlatch_response_encode(&response), "keepMode",
+                     form->choices[selection->choice].keeps_mode ? json_true() : NULL);
 }
 
 static json_t *key_encode(char key) {
     return json_stringn(&key, 1);
-}
-
-static json_t *params_encode(struct planlatch_response response) {
-    return json_pack("{so}", "response", planlatch_response_encode(&response));
 }
 
 static json_t *answers_encode(const struct form *form, int choice) {
@@ -143,8 +169,7 @@ static json_t *answers_encode(const struct form *form, int choice) {
                 buffer_add_format(&names, "%s%s", names.length ? "," : "",
                                   form_toggles[toggle].name);
         }
-        json_object_set_new(answers, buffer_text(&names).data,
-                            params_encode(form_response(form, &selection)));
+        json_object_set_new(answers, buffer_text(&names).data, form_params(form, &selection));
     }
     return answers;
 }
@@ -155,7 +180,8 @@ static json_t *choice_encode(const struct form *form, int index) {
     for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
         if (choice->allows[toggle])
             json_array_append_new(toggles, json_string(form_toggles[toggle].name));
-    return json_pack("{ss ss ss so sb sb so so}", "name", planlatch_action_name(choice->action),
+    return json_pack("{ss ss ss so sb sb so so}", "name",
+                     choice->keeps_mode ? "keep_mode" : planlatch_action_name(choice->action),
                      "label", choice->label, "note", choice->note, "key", key_encode(choice->key),
                      "recommended", choice->recommended, "preset", index == form->preset.choice,
                      "toggles", toggles, "answers", answers_encode(form, index));
@@ -174,7 +200,7 @@ json_t *form_encode(const struct form *form) {
         if (form_offers(form, toggle))
             json_array_append_new(toggles,
                                   toggle_encode(&form_toggles[toggle], form->preset.on[toggle]));
-    return json_pack("{s{so so} so so so}", "keys", "approve", key_encode(FORM_KEY_APPROVE),
+    return json_pack("{s{so so} so so s{s{sb}}}", "keys", "approve", key_encode(FORM_KEY_APPROVE),
                      "reject", key_encode(FORM_KEY_REJECT), "toggles", toggles, "choices", choices,
-                     "rejection", params_encode((struct planlatch_response){0}));
+                     "rejection", "response", "approved", false);
 }

@@ -5,7 +5,8 @@
 #include "proto/support/cleanup.h"
 #include <planlatch/request.h>
 
-#define FORM_CHOICES_MAX (PLANLATCH_ACTION_COUNT - 1)
+/* Each action, and keeping the session's mode. */
+#define FORM_CHOICES_MAX PLANLATCH_ACTION_COUNT
 #define FORM_NO_CHOICE (-1)
 
 /* These start an answer, and Enter sends it. Between the two, the keys of the choices and toggles
@@ -30,8 +31,8 @@ extern const struct form_toggle form_toggles[FORM_TOGGLE_COUNT];
 /* One way to approve. Its texts are safe to show. */
 struct form_choice {
     enum planlatch_action action;
-    const char *label;
-    char *note;
+    bool keeps_mode; /* it sends keepMode too */
+    char *label, *note;
     char key;         /* the same for an action in every plan, whatever their order */
     bool recommended; /* by the agent. That is shown, and never decides what is picked */
     bool allows[FORM_TOGGLE_COUNT];
@@ -45,7 +46,7 @@ struct form_selection {
 };
 
 struct form {
-    struct form_choice choices[FORM_CHOICES_MAX]; /* in the agent's order */
+    struct form_choice choices[FORM_CHOICES_MAX]; /* keeping the mode, then the agent's order */
     int choice_count;
     /* Grants the session nothing new. Where every choice would, it has none. */
     struct form_selection preset;
@@ -53,11 +54,11 @@ struct form {
 
 #define AUTO_FORM CLEANUP(form_deinit)
 
-/* The form borrows nothing from the request. */
-void form_init(struct form *form, const struct planlatch_request *request);
+/* For a plan's record, from which it borrows nothing. */
+void form_init(struct form *form, const json_t *record);
 void form_deinit(struct form *form);
 
-/* The index of the action's choice, or FORM_NO_CHOICE. */
+/* The index of the choice that is just this action, or FORM_NO_CHOICE. */
 int form_find(const struct form *form, enum planlatch_action action);
 
 /* Whether any choice allows the toggle. */
@@ -70,9 +71,8 @@ bool form_allows(const struct form *form, const struct form_selection *selection
 /* Picks the choice or flips the allowed toggle that has this key. False if there is none. */
 bool form_press(const struct form *form, struct form_selection *selection, int key);
 
-/* The response for a selection that has a choice. The caller adds the feedback. */
-struct planlatch_response form_response(const struct form *form,
-                                        const struct form_selection *selection);
+/* What a selection that has a choice gives to plan.respond. The caller adds the feedback. */
+json_t *form_params(const struct form *form, const struct form_selection *selection);
 
 /* The form, for a UI that cannot call these functions:
  *

@@ -1,7 +1,7 @@
 /* Plans, diffs and comments as rows of a terminal. No row is wider than the layout. */
 #pragma once
 
-#include "diff.h"
+#include "clients/base/diff.h"
 #include "styled.h"
 
 #define LAYOUT_COLUMNS_MIN 20
@@ -45,6 +45,20 @@ void layout_add_text(struct layout *layout, int margin_look, const char *margin,
 
 /* The same, with each row numbered by its line. */
 void layout_add_source(struct layout *layout, struct planlatch_text text);
+
+/* layout_ask.c: all that a permission prompt would run or write. */
+void layout_add_detail(struct layout *layout, const json_t *record);
+
+/* That, or a question's parts with their options and any answers. */
+void layout_add_ask(struct layout *layout, const json_t *record);
+
+/* A part's header and text, and a choice, of ask_form.h. */
+void layout_add_part_text(struct layout *layout, const json_t *part);
+void layout_add_choice(struct layout *layout, const json_t *choice, bool is_multiple,
+                       bool is_chosen, bool with_key);
+
+/* The prompt that led to an item or ended early, under a label. Nothing if it has none. */
+void layout_add_prompt(struct layout *layout, const json_t *record);
 
 /* layout_document.c */
 void layout_add_document(struct layout *layout, const json_t *document);

@@ -1,7 +1,10 @@
 #include "wording.h"
 
+#include "clients/base/record.h"
 #include "proto/comment.h"
+#include "proto/fields.h"
 #include "proto/ids.h"
+#include "proto/summary.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
 
@@ -45,19 +48,58 @@ char *word_for_shell(struct planlatch_text text) {
 char *word_or_dash(struct planlatch_text text) {
     if (text.length <= LABEL_BYTES_MAX)
         return safe_line(text.length ? text : planlatch_text_of("-"));
-    for (text.length = LABEL_BYTES_MAX; text.length && (text.data[text.length] & 0xC0) == 0x80;)
-        text.length--;
-    AUTO_FREE char *start = safe_line(text);
+    AUTO_FREE char *start = safe_line(text_cut(text, LABEL_BYTES_MAX));
     return alloc_format("%s…", start);
 }
 
-char *word_project(struct planlatch_text cwd) {
+char *word_project(const json_t *record) {
+    if (fields_peek(record, "repo").length)
+        return word_or_dash(fields_peek(record, "repo"));
+    struct planlatch_text cwd = fields_peek(record, "cwd");
     while (cwd.length > 1 && cwd.data[cwd.length - 1] == '/')
         cwd.length--;
     const char *slash = cwd.length > 1 ? memrchr(cwd.data, '/', cwd.length) : NULL;
     if (slash)
         cwd = (struct planlatch_text){slash + 1, cwd.length - (size_t)(slash + 1 - cwd.data)};
     return word_or_dash(cwd);
+}
+
+char *word_place(const json_t *record) {
+    AUTO_FREE char *project = word_project(record);
+    if (!fields_peek(record, "branch").length)
+        return TAKE(project);
+    AUTO_FREE char *branch = word_or_dash(fields_peek(record, "branch"));
+    return alloc_format("%s on %s", project, branch);
+}
+
+const char *word_kind(const json_t *record) {
+    if (record_session_ref(record))
+        return "terminal";
+    return kind_of(record) ? kind_name(kind_of(record)) : kind_noun(KIND_ANY);
+}
+
+struct planlatch_text word_title(const json_t *record) {
+    if (!record_session_ref(record))
+        return fields_peek(record, "summary");
+    struct planlatch_text message = fields_peek(record, "message");
+    if (record_waits_alone(record) && !message.length)
+        return planlatch_text_of("It waits in its own terminal.");
+    /* While it works, the last message is the person's. */
+    return summary_of_plain(message.length ? message : fields_peek(record, "prompt"));
+}
+
+const char *word_session_state(const json_t *session) {
+    if (record_is_unseen(session))
+        return "finished";
+    return session_state_of(session) ? session_state_name(session_state_of(session)) : "unknown";
+}
+
+enum tone word_session_tone(const json_t *session) {
+    if (record_is_unseen(session))
+        return TONE_GOOD;
+    if (session_state_of(session) == SESSION_WAITING)
+        return TONE_WARNING;
+    return session_state_of(session) == SESSION_WORKING ? TONE_ACCENT : TONE_FAINT;
 }
 
 char *word_age(int64_t since, int64_t now) {
@@ -80,71 +122,6 @@ char *word_local_time(int64_t time) {
     return alloc_format("%s", text);
 }
 
-const char *word_state(const struct planlatch_plan *plan) {
-    if (plan->was_answered_elsewhere)
-        return plan->answered_elsewhere.approved ? "approved in agent" : "rejected in agent";
-    if (plan->state != PLANLATCH_STATE_ANSWERED)
-        return planlatch_state_name(plan->state);
-    if (plan->applied == PLANLATCH_FALSE)
-        return "not applied";
-    return plan->response.approved ? "approved" : "rejected";
-}
-
-enum tone word_state_tone(const struct planlatch_plan *plan) {
-    if (plan->state == PLANLATCH_STATE_PENDING)
-        return TONE_ACCENT;
-    if (plan->state != PLANLATCH_STATE_ANSWERED)
-        return TONE_FAINT;
-    if (plan->applied == PLANLATCH_FALSE)
-        return TONE_WARNING;
-    return plan->response.approved ? TONE_GOOD : TONE_BAD;
-}
-
-char *word_response(const struct planlatch_response *response) {
-    if (!response->approved)
-        return alloc_format("rejected");
-    const char *action = planlatch_action_name(response->selected_action);
-    return alloc_format(
-        "approved%s%s%s%s", action ? " as " : "", action ? action : "",
-        response->auto_approve_edits == PLANLATCH_TRUE ? ", with edits auto-approved" : "",
-        response->defer_implementation == PLANLATCH_TRUE ? ", deferred" : "");
-}
-
-static void add_answer(struct buffer *out, const struct planlatch_plan *plan) {
-    AUTO_FREE char *response = word_response(&plan->response);
-    buffer_add_format(out, "It was %s, from ", response);
-    safe_add_line(out, plan->answered_by_name);
-    buffer_add_string(out, ".");
-    if (plan->applied == PLANLATCH_FALSE) {
-        buffer_add_string(out, " The agent did not apply this answer");
-        buffer_add_string(out, plan->applied_reason.length ? ": " : "");
-        safe_add_line(out, plan->applied_reason);
-        buffer_add_string(out, ".");
-    } else if (!plan->delivered && plan->applied == PLANLATCH_ABSENT) {
-        buffer_add_string(out, " The agent has not collected the answer yet.");
-    }
-}
-
-char *word_ending(const struct planlatch_plan *plan) {
-    static const char *const endings[PLANLATCH_STATE_COUNT] = {
-        [PLANLATCH_STATE_PENDING] = "It is waiting for an answer.",
-        [PLANLATCH_STATE_CANCELLED] = "It was cancelled: the agent withdrew it.",
-        [PLANLATCH_STATE_SUPERSEDED] = "It was superseded by a newer plan from the same session.",
-        [PLANLATCH_STATE_EXPIRED] = "It expired before anyone answered.",
-        [PLANLATCH_STATE_ABANDONED] = "It was abandoned: its agent stopped waiting.",
-    };
-    struct buffer out = {0};
-    if (plan->state == PLANLATCH_STATE_ANSWERED) {
-        add_answer(&out, plan);
-    } else if (plan->was_answered_elsewhere) {
-        AUTO_FREE char *response = word_response(&plan->answered_elsewhere);
-        buffer_add_format(&out, "It was %s, in the agent's own dialog.", response);
-    } else {
-        buffer_add_string(&out, endings[plan->state]);
-    }
-    return buffer_take(&out);
-}
-
 char *word_comment_lines(const json_t *json) {
     struct comment comment = comment_of(json);
     return comment.start_line == comment.end_line
@@ -152,19 +129,11 @@ char *word_comment_lines(const json_t *json) {
                : alloc_format("lines %d-%d", comment.start_line, comment.end_line);
 }
 
-struct planlatch_text word_feedback_as_sent(const struct planlatch_plan *plan) {
+struct planlatch_text word_feedback(const struct planlatch_plan *plan) {
+    if (json_array_size(plan->comments))
+        return plan->general_feedback;
     return plan->was_answered_elsewhere ? plan->answered_elsewhere.feedback
                                         : plan->response.feedback;
-}
-
-struct planlatch_text word_feedback(const struct planlatch_plan *plan) {
-    return json_array_size(plan->comments) ? plan->general_feedback : word_feedback_as_sent(plan);
-}
-
-bool word_is_remote(const struct planlatch_plan *plan) {
-    char here[256] = "";
-    gethostname(here, sizeof here - 1);
-    return plan->request.host.length && !planlatch_text_is(plan->request.host, here);
 }
 
 const char *word_outcome(const struct planlatch_outcome *outcome) {

@@ -24,7 +24,23 @@ bool word_is_shell_safe(const char *id);
 /* A non-empty text as one word of a command line, quoted if need be. */
 char *word_for_shell(struct planlatch_text text);
 
-char *word_project(struct planlatch_text cwd);
+/* These take the record of an item, a session or a prompt outcome. */
+
+/* The repository, else the folder's name. */
+char *word_project(const json_t *record);
+
+/* "shop on fix-cart", or the project alone where no branch is known. */
+char *word_place(const json_t *record);
+
+/* Of an item, "plan", "question" or "permission". Of a session, "terminal": it waits there. */
+const char *word_kind(const json_t *record);
+
+/* An item's summary, or what a session last said. Untrusted, and not yet safe. */
+struct planlatch_text word_title(const json_t *record);
+
+/* "waiting", "working", "idle", or "finished" until that has been seen. */
+const char *word_session_state(const json_t *session);
+enum tone word_session_tone(const json_t *session);
 
 /* A label: "-" when the text is absent or empty, and cut when it is longer than any screen. */
 char *word_or_dash(struct planlatch_text text);
@@ -33,27 +49,26 @@ char *word_or_dash(struct planlatch_text text);
 char *word_age(int64_t since, int64_t now);
 char *word_local_time(int64_t time);
 
-/* A word or two: "pending", "approved", "not applied". */
-const char *word_state(const struct planlatch_plan *plan);
-enum tone word_state_tone(const struct planlatch_plan *plan);
+/* wording_answer.c has these five, which take an item's record. */
 
-/* A sentence or two on how the plan ended, and on whether an answer reached its agent. */
-char *word_ending(const struct planlatch_plan *plan);
+/* A word or two: "pending", "approved", "denied", "not applied". */
+const char *word_state(const json_t *record);
+enum tone word_state_tone(const json_t *record);
 
-/* "approved as autopilot, with edits auto-approved", or "rejected". */
-char *word_response(const struct planlatch_response *response);
+/* A sentence or two on how the item ended, and on whether an answer reached its agent. */
+char *word_ending(const json_t *record);
+
+/* "approved as autopilot, with edits auto-approved", "allowed once", or "declined". */
+char *word_answer(const json_t *record);
+
+/* Borrows the answer that it got, in the inbox or in the agent's own dialog; NULL for none. */
+const json_t *word_answer_given(const json_t *record);
 
 /* Of a comment: "line 3" or "lines 3-5". */
 char *word_comment_lines(const json_t *json);
 
 /* What the person wrote beside their comments, untrusted and not yet safe; may be absent. */
 struct planlatch_text word_feedback(const struct planlatch_plan *plan);
-
-/* The same with the comments in it, as the agent got it. */
-struct planlatch_text word_feedback_as_sent(const struct planlatch_plan *plan);
-
-/* Whether it names a host that is not this one. */
-bool word_is_remote(const struct planlatch_plan *plan);
 
 /* What ended a prompt, and whether the model will still see it. */
 const char *word_outcome(const struct planlatch_outcome *outcome);

@@ -1,5 +1,6 @@
 #include "api.h"
 
+#include "api_waits.h"
 #include "clients/view/carry.h"
 #include "clients/view/safe_text.h"
 #include "present.h"
@@ -13,7 +14,7 @@
 
 struct api_call {
     const char *name;
-    json_t *(*handle)(struct daemon_client *daemon, json_t *params, struct planlatch_error *error);
+    api_handler *handle;
 };
 
 /* A plan as the page names it. Once a plan is deleted, or in another store, its id can come back
@@ -45,17 +46,24 @@ static json_t *get_plan(struct daemon_client *daemon, struct target target,
     return TAKE(record);
 }
 
+static json_t *with_rows(json_t *page, const char *list) {
+    json_t *records = json_object_get(page, list);
+    for (size_t i = json_array_size(records); i-- > 0;)
+        if (json_array_set_new(records, i, present_row(json_array_get(records, i))) < 0)
+            json_array_remove(records, i);
+    return page;
+}
+
 static json_t *api_list(struct daemon_client *daemon, json_t *params,
                         struct planlatch_error *error) {
-    json_t *page = daemon_client_call_new(daemon, "plan.list", json_incref(params), error);
-    if (!page)
-        return NULL;
-    json_t *rows = json_array(), *record;
-    size_t i;
-    json_array_foreach (json_object_get(page, "plans"), i, record)
-        json_array_append_new(rows, present_row(record));
-    fields_put_new(page, "plans", rows);
-    return page;
+    return with_rows(daemon_client_call_new(daemon, "plan.list", json_incref(params), error),
+                     "plans");
+}
+
+static json_t *api_items(struct daemon_client *daemon, json_t *params,
+                         struct planlatch_error *error) {
+    return with_rows(daemon_client_call_new(daemon, "item.list", json_incref(params), error),
+                     "items");
 }
 
 static json_t *api_prompts(struct daemon_client *daemon, json_t *params,
@@ -202,6 +210,12 @@ static json_t *api_draft_carry(struct daemon_client *daemon, json_t *params,
 const struct api_call *api_named(const char *name) {
     static const struct api_call calls[] = {
         {"list", api_list},
+        {"items", api_items},
+        {"ask", api_ask},
+        {"ask.answer", api_ask_answer},
+        {"ask.handBack", api_ask_hand_back},
+        {"session.seen", api_session_seen},
+        {"jump", api_jump},
         {"prompts", api_prompts},
         {"open", api_open},
         {"plan", api_plan},

@@ -1,18 +1,31 @@
 #include "events.h"
 
+#include "clients/base/record.h"
 #include "present.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
+/* A list's name in a snapshot, and the type of the event that changes it. */
+static const struct {
+    const char *name, *type;
+} lists[EVENTS_LIST_COUNT] = {
+    [EVENTS_PLANS] = {"plans", "plan"},
+    [EVENTS_ASKS] = {"asks", "ask"},
+    [EVENTS_SESSIONS] = {"sessions", "session"},
+};
+
 void events_init(struct events *events) {
-    *events = (struct events){.rows = json_object()};
+    *events = (struct events){0};
+    for (int list = 0; list < EVENTS_LIST_COUNT; list++)
+        events->rows[list] = json_object();
     if (uv_mutex_init(&events->lock) < 0)
         abort();
 }
 
 void events_deinit(struct events *events) {
     uv_mutex_destroy(&events->lock);
-    json_decref(events->rows);
+    for (int list = 0; list < EVENTS_LIST_COUNT; list++)
+        json_decref(events->rows[list]);
     buffer_deinit(&events->untaken);
 }
 
@@ -21,16 +34,20 @@ static char *dump(const json_t *json) {
 }
 
 static void write_snapshot(const struct events *events, struct buffer *out) {
-    buffer_add_format(out, "data: {\"type\":\"snapshot\",\"online\":%s,\"plans\":[",
+    buffer_add_format(out, "data: {\"type\":\"snapshot\",\"online\":%s,",
                       events->online ? "true" : "false");
-    const char *id, *separator = "";
-    json_t *row;
-    json_object_foreach (events->rows, id, row) {
-        buffer_add_string(out, separator);
-        buffer_add(out, planlatch_text_of_json(row));
-        separator = ",";
+    for (int list = 0; list < EVENTS_LIST_COUNT; list++) {
+        buffer_add_format(out, "\"%s\":[", lists[list].name);
+        const char *id, *separator = "";
+        json_t *row;
+        json_object_foreach (events->rows[list], id, row) {
+            buffer_add_string(out, separator);
+            buffer_add(out, planlatch_text_of_json(row));
+            separator = ",";
+        }
+        buffer_add_string(out, "],");
     }
-    buffer_add_format(out, "],\"unseenPrompts\":%zu}\n\n", events->unseen_prompts);
+    buffer_add_format(out, "\"unseenPrompts\":%zu}\n\n", events->unseen_prompts);
 }
 
 static void add_draft(struct events *events, const json_t *saved) {
@@ -45,24 +62,27 @@ static void add_deletion(struct events *events, const json_t *deleted) {
     uv_mutex_lock(&events->lock);
     size_t i;
     json_t *id;
-    json_array_foreach (json_object_get(deleted, "requestIds"), i, id)
-        json_object_del(events->rows, json_string_value(id));
+    json_array_foreach (json_object_get(deleted, "requestIds"), i, id) {
+        json_object_del(events->rows[EVENTS_PLANS], json_string_value(id));
+        json_object_del(events->rows[EVENTS_ASKS], json_string_value(id));
+    }
     buffer_add_format(&events->untaken, "data: {\"type\":\"deleted\",\"deleted\":%s}\n\n", text);
     uv_mutex_unlock(&events->lock);
 }
 
-static void add_plan(struct events *events, const json_t *record) {
-    json_auto_t *row = present_row(record);
-    if (!row)
+static void add_row_new(struct events *events, enum events_list list, const char *key, json_t *row,
+                        bool stays) {
+    json_auto_t *owned = row;
+    if (!owned)
         return;
-    const char *id = fields_peek(row, "requestId").data;
-    AUTO_FREE char *text = dump(row);
+    AUTO_FREE char *text = dump(owned);
     uv_mutex_lock(&events->lock);
-    if (fields_is_true(row, "pending"))
-        json_object_set_new(events->rows, id, json_string_nocheck(text));
+    if (stays)
+        json_object_set_new(events->rows[list], key, json_string_nocheck(text));
     else
-        json_object_del(events->rows, id);
-    buffer_add_format(&events->untaken, "data: {\"type\":\"plan\",\"plan\":%s}\n\n", text);
+        json_object_del(events->rows[list], key);
+    buffer_add_format(&events->untaken, "data: {\"type\":\"%s\",\"%s\":%s}\n\n", lists[list].type,
+                      lists[list].type, text);
     uv_mutex_unlock(&events->lock);
 }
 
@@ -73,8 +93,13 @@ void events_add_notification(struct events *events, const json_t *notification) 
         add_draft(events, params);
     else if (planlatch_text_is(method, "history.deleted"))
         add_deletion(events, params);
+    else if (record_session_ref(params))
+        add_row_new(events, EVENTS_SESSIONS, record_session_ref(params), present_session(params),
+                    session_state_of(params) != SESSION_ENDED);
     else
-        add_plan(events, params);
+        add_row_new(events, kind_of(params) == KIND_PLAN ? EVENTS_PLANS : EVENTS_ASKS,
+                    record_id(params), present_row(params),
+                    record_state(params) == PLANLATCH_STATE_PENDING);
 }
 
 void events_add_snapshot(struct events *events, bool online) {

@@ -1,16 +1,25 @@
 /* What every tab is told, as server-sent events. page/types.js lists them.
  *
- * The feed's thread writes them and the loop takes them. Each pending plan's row is kept as JSON
- * text, so that the snapshot for a new tab costs the loop only a copy. */
+ * The feed's thread writes them and the loop takes them. Each waiting item's row, and each
+ * session's, is kept as JSON text, so that the snapshot for a new tab costs the loop only a copy.
+ */
 #pragma once
 
 #include "clients/base/buffer.h"
 
 #include <uv.h>
 
+/* Plans have a list of their own, so that a program that follows them gets no other kind. */
+enum events_list {
+    EVENTS_PLANS,
+    EVENTS_ASKS,
+    EVENTS_SESSIONS,
+    EVENTS_LIST_COUNT,
+};
+
 struct events {
-    uv_mutex_t lock; /* over all the rest */
-    json_t *rows;    /* by id */
+    uv_mutex_t lock;                 /* over all the rest */
+    json_t *rows[EVENTS_LIST_COUNT]; /* by id, or a session's by its `ref` */
     bool online;
     size_t unseen_prompts;
     struct buffer untaken;

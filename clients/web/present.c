@@ -1,5 +1,8 @@
 #include "present.h"
 
+#include "clients/base/pane.h"
+#include "clients/base/record.h"
+#include "clients/view/ask_form.h"
 #include "clients/view/form.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
@@ -39,12 +42,25 @@ static json_t *label_of(struct planlatch_text text) {
     return take_string(buffer_take(&label));
 }
 
-static void put_origin(json_t *json, struct planlatch_text cwd, struct planlatch_text agent,
-                       struct planlatch_text host) {
-    AUTO_FREE char *project = cwd.length ? word_project(cwd) : NULL;
+/* Of any record. */
+static void put_origin(json_t *json, const json_t *record) {
+    bool has_project = fields_peek(record, "cwd").length || fields_peek(record, "repo").length;
+    AUTO_FREE char *project = has_project ? word_project(record) : NULL;
     fields_put_new(json, "project", label_of(planlatch_text_of(project)));
-    fields_put_new(json, "agent", label_of(agent));
-    fields_put_new(json, "host", label_of(host));
+    for (const char *const *name = (const char *[]){"branch", "agent", "host", NULL}; *name; name++)
+        fields_put_new(json, *name, label_of(fields_peek(record, *name)));
+    fields_put_new(json, "createdAt", json_integer(record_created_at(record)));
+    fields_put_new(json, "canJump", json_boolean(pane_of(record, &(struct pane){0})));
+}
+
+static json_t *title_of(const json_t *record) {
+    struct planlatch_text title = {0}, summary = planlatch_text_trim(word_title(record));
+    planlatch_text_next_line(&summary, &title);
+    return label_of(title);
+}
+
+static json_t *trimmed_block(const json_t *record, const char *name) {
+    return present_block(planlatch_text_trim(fields_peek(record, name)));
 }
 
 static void add_segment(struct buffer *address, struct planlatch_text text) {
@@ -57,10 +73,9 @@ static void add_segment(struct buffer *address, struct planlatch_text text) {
 }
 
 /* All revisions of a session share one address, which has every part of the session's key. */
-static json_t *address_of(const struct planlatch_plan *plan, const json_t *record) {
-    const struct planlatch_request *request = &plan->request;
-    struct planlatch_text key[] = {request->agent, request->session_id, request->host,
-                                   fields_peek(record, "subagentId")};
+static json_t *address_of(const json_t *record) {
+    struct planlatch_text key[] = {fields_peek(record, "agent"), fields_peek(record, "sessionId"),
+                                   fields_peek(record, "host"), fields_peek(record, "subagentId")};
     size_t count = 0, bytes = 0;
     for (size_t i = 0; i < COUNT_OF(key); i++) {
         bytes += key[i].length;
@@ -68,43 +83,54 @@ static json_t *address_of(const struct planlatch_plan *plan, const json_t *recor
             count = i + 1;
     }
     struct buffer address = {0};
-    if (request->session_id.length && bytes <= SESSION_NAME_BYTES) {
-        buffer_add_format(&address, "#/session/%s", planlatch_via_name(plan->via));
+    bool is_plan = kind_of(record) == KIND_PLAN;
+    if (is_plan && fields_peek(record, "sessionId").length && bytes <= SESSION_NAME_BYTES) {
+        buffer_add_string(&address, "#/session");
+        add_segment(&address, fields_peek(record, "via"));
         for (size_t i = 0; i < count; i++)
             add_segment(&address, key[i]);
     } else {
-        buffer_add_string(&address, "#/plan");
-        add_segment(&address, request->request_id);
+        buffer_add_string(&address, is_plan ? "#/plan" : "#/item");
+        add_segment(&address, fields_peek(record, "requestId"));
     }
     return take_string(buffer_take(&address));
 }
 
-static json_t *row_of(const struct planlatch_plan *plan, const json_t *record) {
-    const struct planlatch_request *request = &plan->request;
-    struct planlatch_text title = {0}, summary = planlatch_text_trim(request->summary);
-    planlatch_text_next_line(&summary, &title);
+json_t *present_row(const json_t *record) {
+    if (!record_state(record) || !*record_id(record))
+        return NULL;
     json_t *row =
-        json_pack("{so so so sI sI sb ss ss}", "requestId",
-                  planlatch_text_encode(request->request_id), "address", address_of(plan, record),
-                  "title", label_of(title), "revision", (json_int_t)plan->revision, "createdAt",
-                  (json_int_t)plan->created_at, "pending", plan->state == PLANLATCH_STATE_PENDING,
-                  "state", word_state(plan), "tone", tone_names[word_state_tone(plan)]);
+        json_pack("{ss ss so so sI sb ss ss}", "requestId", record_id(record), "kind",
+                  word_kind(record), "address", address_of(record), "title", title_of(record),
+                  "revision", json_integer_value(json_object_get(record, "revision")), "pending",
+                  record_state(record) == PLANLATCH_STATE_PENDING, "state", word_state(record),
+                  "tone", tone_names[word_state_tone(record)]);
     fields_put_text(row, "digest", fields_peek(record, "digest"));
-    put_origin(row, request->cwd, request->agent, request->host);
+    put_origin(row, record);
     return row;
 }
 
-json_t *present_row(const json_t *record) {
-    struct planlatch_plan plan;
-    return planlatch_plan_decode(&plan, record, NULL) ? row_of(&plan, record) : NULL;
+/* What the page of any item has. */
+static json_t *item_of(const json_t *record) {
+    json_t *json = present_row(record);
+    fields_put_new(json, "summary", trimmed_block(record, "summary"));
+    fields_put_new(json, "prompt", trimmed_block(record, "prompt"));
+    fields_put_new(json, "shortId", take_string(word_short_id(fields_peek(record, "requestId"))));
+    fields_put_new(json, "cwd", take_string(safe_line(fields_peek(record, "cwd"))));
+    fields_put_new(json, "model", label_of(fields_peek(record, "model")));
+    fields_put_new(json, "viaAgentSocket",
+                   json_boolean(fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT))));
+    fields_put_new(json, "ending", take_string(word_ending(record)));
+    return json;
 }
 
 static json_t *offer_of(const struct planlatch_request *request, const struct form *form) {
     json_t *actions = json_array();
     for (int i = 0; i < form->choice_count; i++)
-        json_array_append_new(actions, json_pack("{ss ss}", "name",
-                                                 planlatch_action_name(form->choices[i].action),
-                                                 "note", form->choices[i].note));
+        if (!form->choices[i].keeps_mode)
+            json_array_append_new(actions, json_pack("{ss ss}", "name",
+                                                     planlatch_action_name(form->choices[i].action),
+                                                     "note", form->choices[i].note));
     return json_pack("{so ss* sb sb}", "actions", actions, "recommended",
                      planlatch_action_name(request->recommended_action), "canDefer",
                      request->can_defer == PLANLATCH_TRUE, "canEdit", request->can_edit);
@@ -126,18 +152,35 @@ json_t *present_plan(const json_t *record) {
     struct planlatch_plan plan;
     if (!planlatch_plan_decode(&plan, record, NULL))
         return NULL;
-    json_t *json = row_of(&plan, record);
-    fields_put_new(json, "summary", present_block(planlatch_text_trim(plan.request.summary)));
-    fields_put_new(json, "shortId", take_string(word_short_id(plan.request.request_id)));
-    fields_put_new(json, "cwd", take_string(safe_line(plan.request.cwd)));
-    fields_put_new(json, "model", label_of(plan.request.model));
-    fields_put_new(json, "viaAgentSocket", json_boolean(plan.via == PLANLATCH_VIA_AGENT));
-    fields_put_new(json, "ending", take_string(word_ending(&plan)));
+    json_t *json = item_of(record);
     AUTO_FORM struct form form;
-    form_init(&form, &plan.request);
+    form_init(&form, record);
     fields_put_new(json, "form", form_encode(&form));
     fields_put_new(json, "offer", offer_of(&plan.request, &form));
     fields_put_new(json, "answer", answer_of(&plan));
+    return json;
+}
+
+json_t *present_ask(const json_t *record) {
+    json_t *json = item_of(record);
+    fields_put_new(json, "form", ask_form_of(record));
+    fields_put_new(json, "tool", label_of(fields_peek(json_object_get(record, "ask"), "tool")));
+    fields_put_new(json, "detail", ask_form_detail(record));
+    fields_put_new(json, "notice", trimmed_block(record, "notice"));
+    fields_put_new(json, "feedback", trimmed_block(word_answer_given(record), "feedback"));
+    fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
+    return json;
+}
+
+json_t *present_session(const json_t *record) {
+    json_t *json = json_pack(
+        "{ss sO so ss ss si sb sb sb so so}", "ref", record_session_ref(record), "since",
+        json_object_get(record, "since"), "title", title_of(record), "state",
+        word_session_state(record), "tone", tone_names[word_session_tone(record)], "need",
+        record_session_need(record), "ended", session_state_of(record) == SESSION_ENDED,
+        "waitsAlone", record_waits_alone(record), "unseen", record_is_unseen(record), "message",
+        trimmed_block(record, "message"), "prompt", trimmed_block(record, "prompt"));
+    put_origin(json, record);
     return json;
 }
 
@@ -151,13 +194,12 @@ json_t *present_prompt(const json_t *record, json_int_t seen_id) {
     struct planlatch_report report;
     if (!planlatch_report_decode(&report, record, NULL))
         return NULL;
-    struct fields fields = fields_open(record, "", NULL);
-    json_int_t id = fields_integer(&fields, "id", 0, INT64_MAX);
-    json_t *json =
-        json_pack("{sI sb sI ss ss so}", "id", id, "unseen", id > seen_id, "createdAt",
-                  (json_int_t)fields_time(&fields, "createdAt"), "outcome",
-                  word_outcome(&report.outcome), "fate", word_prompt_fate(&report.outcome),
-                  "reason", present_block(word_outcome_reason(&report)));
-    put_origin(json, report.cwd, report.agent, report.host);
+    json_int_t id = record_prompt_id(record);
+    json_t *json = json_pack(
+        "{sI sb ss ss so so so sO*}", "id", id, "unseen", id > seen_id, "outcome",
+        word_outcome(&report.outcome), "fate", word_prompt_fate(&report.outcome), "reason",
+        present_block(word_outcome_reason(&report)), "hook", label_of(fields_peek(record, "hook")),
+        "prompt", trimmed_block(record, "prompt"), "raw", json_object_get(record, "prompt"));
+    put_origin(json, record);
     return json;
 }

@@ -10,6 +10,11 @@ json_t *present_row(const json_t *record);
 /* A Plan: the row, the answer form, and the answer. */
 json_t *present_plan(const json_t *record);
 
+/* The same for a question or a permission prompt: an Ask. */
+json_t *present_ask(const json_t *record);
+
+json_t *present_session(const json_t *record);
+
 /* The newest id that is not shown as new, from a result of prompt.list. */
 json_int_t present_seen_through(const json_t *page);
 json_t *present_prompt(const json_t *record, json_int_t seen_id);

@@ -1,6 +1,6 @@
 #include "present_text.h"
 
-#include "clients/view/diff.h"
+#include "clients/base/diff.h"
 #include "clients/view/document.h"
 #include "present.h"
 #include "proto/fields.h"

@@ -14,7 +14,7 @@ call() {
 
 page=$(call plan.list '{"limit": 1}')
 target=$(printf %s "$page" | jq -c '.plans[] | {requestId}')
-[ -n "$target" ] || { echo "No plans are waiting." && exit; }
+[ -n "$target" ] || { echo "Nothing is waiting." && exit; }
 
 # A plan is untrusted: make control and format characters visible before a terminal sees them.
 plan=$(call plan.get "$target")

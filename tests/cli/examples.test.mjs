@@ -5,7 +5,7 @@ import { releaseBuild, root, scenario } from "../support/world.mjs";
 
 scenario("the shell example shows a plan safely, and answers it", async (world) => {
   const review = (input) => world.output([join(root, "docs/examples/review.sh")], { input });
-  assert.equal(await review(""), "No plans are waiting.\n");
+  assert.equal(await review(""), "Nothing is waiting.\n");
   const agent = world.connect();
   const [first, second] = [
     await agent.request({ planContent: "# One\n\x1b[2J\u202e\\n" }),

@@ -1,5 +1,5 @@
 /* Bytes on a real connection, through framing, every method, the inbox and the store. Whatever
- * comes back must be JSON-RPC, and the agent socket must never get an approval. */
+ * comes back must be JSON-RPC, and the agent socket must never get an approval or an answer. */
 #include "fuzz.h"
 
 #include "daemon/rpc/dispatch.h"
@@ -22,6 +22,7 @@ static void check_replies(int fd, struct planlatch_framer *replies, enum planlat
         REQUIRE(fields_is(reply, "jsonrpc", "2.0"));
         REQUIRE(!!result + !!error + !!json_object_get(reply, "method") == 1);
         REQUIRE(json_integer_value(json_object_get(error, "code")) != PLANLATCH_ERROR_NOT_STORED);
+        REQUIRE(via == PLANLATCH_VIA_CONTROL || !json_object_get(result, "answer"));
         REQUIRE(via == PLANLATCH_VIA_CONTROL ||
                 !json_is_true(json_object_get(json_object_get(result, "response"), "approved")));
     }
@@ -78,7 +79,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     while (inbox_next_tick(service.inbox) != TIME_NEVER)
         inbox_tick(service.inbox, moment_now());
-    REQUIRE(inbox_pending_count(service.inbox) == 0 && served.waiting_count == 0 &&
+    REQUIRE(inbox_pending_count(service.inbox, KIND_ANY) == 0 && served.waiting_count == 0 &&
             service.ui_count == 0);
     service_close(&service);
     REQUIRE(nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS) == 0);

@@ -44,7 +44,7 @@ async function tour(world, page) {
   };
   const ui = await world.ui();
   await page.goto((await startWeb(world)).url);
-  await shot("empty", "No plan is waiting");
+  await shot("empty", "Nothing is waiting");
   await ui.request(firstRevision);
   await ui.respond(firstRevision.requestId, firstReview.response, {
     comments: firstReview.comments,

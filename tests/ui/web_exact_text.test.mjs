@@ -60,7 +60,7 @@ scenario("a tab's edit never joins the plan that takes its id", async (world) =>
   await see(page, "Copy it before you leave");
   assert.equal(await page.getByLabel("Plan text").inputValue(), "# First, edited\n");
 
-  await buttonNamed(page, "Next plan").click();
+  await buttonNamed(page, "Next item").click();
   await buttonNamed(page, "Approve").click();
   assert.equal((await result).editedPlan, undefined);
 });

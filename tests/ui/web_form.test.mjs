@@ -86,6 +86,6 @@ scenario("the same keys give the same answer as in the terminal inbox", async (w
       keys,
     );
     await see(page, "This review has ended");
-    await inbox.see("No plans are waiting");
+    await inbox.see("Nothing is waiting");
   }
 });

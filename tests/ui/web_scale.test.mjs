@@ -11,7 +11,7 @@ const steps = (count) =>
 scenario("1,000 pending plans", async (world) => {
   const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
   const page = await openTab();
-  await see(page, "No plan is waiting");
+  await see(page, "Nothing is waiting");
   const results = Array.from({ length: 1000 }, (_, at) =>
     ui.call("plan.request", { requestId: `p${at}`, planContent: `# Task ${at}` }),
   );
@@ -28,7 +28,7 @@ scenario("1,000 pending plans", async (world) => {
   assert.equal((await results[987]).response.approved, true);
 
   await page.keyboard.press("h");
-  await page.getByText("Show older plans").click();
+  await page.getByText("Show older items").click();
   await until(async () => (await page.locator(".row").count()) === 200);
 });
 

@@ -24,7 +24,7 @@ async function twoPlans(world) {
 scenario("a double click answers one plan, and its second click none", async (world) => {
   const { ui, page, rejectOnPage } = await twoPlans(world);
   await buttonNamed(page, "Approve").dblclick();
-  await buttonNamed(page, "Next plan").click();
+  await buttonNamed(page, "Next item").click();
   assert.equal((await ui.get("one")).response.approved, true);
   await buttonNamed(page, "Approve").hover();
   await ready(page, "Approve");
@@ -64,7 +64,7 @@ scenario("a held key answers one plan", async (world) => {
   await page.keyboard.press("A");
   await page.keyboard.down("Enter");
   await see(page, "It was approved");
-  await buttonNamed(page, "Next plan").click();
+  await buttonNamed(page, "Next item").click();
   await ready(page, "Approve");
   await buttonNamed(page, "Approve").focus();
   for (let repeats = 0; repeats < 5; repeats++) await page.keyboard.down("Enter");

@@ -57,13 +57,41 @@ static json_t *denial(struct planlatch_text feedback) {
                      "interrupt", interrupt ? json_true() : NULL);
 }
 
-json_t *claude_decision(const struct planlatch_result *result) {
+void claude_offer_mode(json_t *params, const char *mode) {
+    static const char *const notes[][2] = {
+        {"acceptEdits", "Edits, and file commands such as rm in the project, run without asking."},
+        {"auto", "Claude's own checks decide what runs. If you reached plan mode with Shift+Tab, "
+                 "that is acceptEdits instead."},
+        {"bypassPermissions", "Everything runs without asking. If you reached plan mode with "
+                              "Shift+Tab, that is acceptEdits instead."},
+        {"dontAsk", "Whatever is not allowed already is denied."},
+    };
+    for (size_t i = 0; mode && i < COUNT_OF(notes); i++) {
+        if (strcmp(mode, notes[i][0]) != 0)
+            continue;
+        fields_put_new(params, "priorMode", json_string(mode));
+        fields_put_new(params, "priorModeNote",
+                       json_sprintf("Claude goes back to the mode that it had just before it "
+                                    "planned. %s",
+                                    notes[i][1]));
+    }
+}
+
+json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode) {
     if (!result->response.approved)
         return denial(result->response.feedback);
-    /* An allow with no updatedInput is ignored, and with no mode an earlier, wider one returns. */
-    return json_pack("{ss s{so*} s[{ss ss ss}]}", "behavior", "allow", "updatedInput", "plan",
-                     planlatch_text_encode(result->edited_plan), "updatedPermissions", "type",
-                     "setMode", "mode", claude_mode(&result->response), "destination", "session");
+    /* An allow with no updatedInput is ignored, and with no mode the earlier one returns. */
+    json_t *set_mode = keeps_mode
+                           ? NULL
+                           : json_pack("[{ss ss ss}]", "type", "setMode", "mode",
+                                       claude_mode(&result->response), "destination", "session");
+    return json_pack("{ss s{so*} so*}", "behavior", "allow", "updatedInput", "plan",
+                     planlatch_text_encode(result->edited_plan), "updatedPermissions", set_mode);
+}
+
+json_t *claude_hook_decision_new(json_t *decision) {
+    return json_pack("{s{ss so}}", "hookSpecificOutput", "hookEventName", "PermissionRequest",
+                     "decision", decision);
 }
 
 json_t *claude_refusal(const char *failure, bool ends_turn) {

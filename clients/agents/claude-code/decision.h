@@ -16,8 +16,14 @@ void claude_offer_without_hooks(struct planlatch_request *request);
 /* The permission mode that an approval sets. */
 const char *claude_mode(const struct planlatch_response *response);
 
+/* Offers to go on in `mode`, the one before plan mode, if that is more than the default. */
+void claude_offer_mode(json_t *params, const char *mode);
+
 /* The permission decision, as both a hook and a host give it. */
-json_t *claude_decision(const struct planlatch_result *result);
+json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode);
+
+/* What a PermissionRequest hook prints for a decision. */
+json_t *claude_hook_decision_new(json_t *decision);
 
 /* A denial for a plan whose answer cannot be carried out. */
 json_t *claude_refusal(const char *failure, bool ends_turn);

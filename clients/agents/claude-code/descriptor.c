@@ -12,6 +12,7 @@
     [ABILITY_NOTES] = "yes", \
     [ABILITY_EDIT] = "yes", \
     [ABILITY_REJECT] = "yes", \
+    [ABILITY_SESSIONS] = "yes", \
     [ABILITY_PROMPT_OUTCOMES] = "every kind"
 
 static const struct agent_usage usages[] = {
@@ -19,13 +20,17 @@ static const struct agent_usage usages[] = {
      .abilities = {
          SHARED_ABILITIES,
          [ABILITY_EXIT_ONLY] = "yes",
-         [ABILITY_WITHOUT_DAEMON] = "its own dialog asks, and the plan arrives when the daemon is back"}},
+         [ABILITY_KEEP_MODE] = "`acceptEdits`, `auto`, `bypassPermissions` and `dontAsk`",
+         [ABILITY_QUESTIONS] = "yes",
+         [ABILITY_PERMISSIONS] = "yes",
+         [ABILITY_WITHOUT_DAEMON] = "its own dialog asks, and the item arrives when the daemon is back"}},
     {.title = "Claude Code under a host", .page = "hosted.md",
      .versions_tested = "2.1.358, Agent SDK 0.3.358",
      .abilities = {
          SHARED_ABILITIES,
          [ABILITY_EXIT_ONLY] = "yes, unless hooks are disabled",
          [ABILITY_DEFER] = "with `--plan-model`",
+         [ABILITY_KEEP_MODE] = "the same, unless hooks are disabled",
          [ABILITY_WITHOUT_DAEMON] = "the host is asked"}},
     {0},
 };

@@ -2,7 +2,7 @@
 
 #include "clients/agents/kit/hook.h"
 #include "clients/agents/kit/tell.h"
-#include "hook.h"
+#include "process.h"
 
 #include <string.h>
 
@@ -26,12 +26,12 @@ struct dialog_watch {
 static void on_reminder_event(void *context, enum asking_event event) {
     const struct dialog_watch *watch = context;
     if (event == ASKING_ENDED && asking_result(watch->reminder)->state == PLANLATCH_STATE_ANSWERED)
-        tell_confirm(watch->proposal->socket, asking_id(watch->reminder), STILL_WAITS);
+        tell_confirm(watch->proposal->socket, asking_item(watch->reminder), STILL_WAITS);
 }
 
 static void remind(struct dialog_watch *watch, uv_loop_t *loop) {
     const struct proposal *proposal = watch->proposal;
-    tell_confirm(proposal->socket, proposal->id, STILL_WAITS);
+    tell_confirm(proposal->socket, (struct tell_item){KIND_PLAN, proposal->id}, STILL_WAITS);
     struct planlatch_request request = proposal_request(proposal);
     request.summary = planlatch_text_of("Still waiting in Claude Code's terminal: answer it there");
     request.actions[1] = PLANLATCH_ACTION_NONE;
@@ -56,7 +56,7 @@ static bool dialog_stays(struct dialog_watch *watch, enum agent_process claude) 
         return true;
     /* No hook follows Esc, or the death of Claude. */
     proposal_dismiss(proposal, is_gone ? NULL : &rejection);
-    tell_confirm(proposal->socket, proposal->id, TELL_TOO_LATE);
+    tell_confirm(proposal->socket, (struct tell_item){KIND_PLAN, proposal->id}, TELL_TOO_LATE);
     if (is_gone)
         ledger_remove(&proposal->ledger);
     return false;
@@ -70,8 +70,9 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
             remind(watch, loop);
         return true;
     }
+    json_auto_t *answer = ledger_dialog_answer(&proposal->ledger, proposal->id);
     if (watch->reminder)
-        asking_withdraw(watch->reminder, ledger_dialog_answer(&proposal->ledger, proposal->id));
+        asking_withdraw(watch->reminder, answer);
     asking_free(watch->reminder);
     return false;
 }
@@ -79,7 +80,7 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
 bool dialog_watch_leave(struct proposal *proposal, struct transcript *transcript,
                         struct planlatch_error *error) {
     struct dialog_watch watch = {.proposal = proposal, .transcript = transcript};
-    struct hook_follower follower = {claude_process(), LOOK_EVERY_MS, look, &watch};
+    struct hook_follower follower = {claude_process(), LOOK_EVERY_MS, look, &watch, NULL};
     /* With no process to watch, a reminder could outlive Claude for ever. */
     return !follower.agent || hook_leave_follower(&follower, error);
 }

@@ -18,19 +18,18 @@ struct hook_event {
     const char *name;
     hook_handler *handle;
     int timeout_seconds;
-    bool plan_tool_only;
     bool in_plugin; /* `planlatch run` needs it too, and adds it through its plugin */
 };
 
 /* Ends with an entry that has no name. */
 extern const struct hook_event claude_hook_events[];
 
-/* permission.c: waits for the person. */
-hook_handler claude_on_permission_request;
+/* plan_wait.c and tool_wait.c: these wait for the person. */
+hook_handler claude_wait_for_plan, claude_wait_for_tool;
 
 /* prompt_watch.c */
-hook_handler claude_on_user_prompt_submit;
+hook_handler claude_watch_prompt;
 
-/* progress.c: these follow what Claude does around that wait, and return at once. */
-hook_handler claude_on_pre_tool_use, claude_on_post_tool_use, claude_on_post_tool_batch,
+/* progress.c: these follow what Claude does around a plan, and return at once. */
+hook_handler claude_on_pre_tool_use, claude_on_plan_ran, claude_on_post_tool_batch,
     claude_on_session_end;

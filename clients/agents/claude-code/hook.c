@@ -1,50 +1,81 @@
 #include "hook.h"
 
+#include "calls.h"
 #include "clients/agents/kit/hook.h"
 #include "decision.h"
 #include "events.h"
+#include "notes.h"
 #include "proto/fields.h"
+#include "session_watch.h"
 
 #define BRIEF_SECONDS 10
 
 /* Claude's default of ten minutes would end the wait. JavaScript timers hold at most 24.8 days. */
 #define WAITING_SECONDS (24 * 24 * 60 * 60)
 
-/* Only events that every supported version knows: an unknown one stops Claude at a warning. */
+static bool is_of_plan(const struct hook_call *call) {
+    return fields_is(call->event, "tool_name", CLAUDE_PLAN_TOOL);
+}
+
+static bool on_permission_request(struct hook_call *call, struct planlatch_error *error) {
+    if (getenv(CLAUDE_HOSTED_VARIABLE))
+        return true;
+    return is_of_plan(call) ? claude_wait_for_plan(call, error) : claude_wait_for_tool(call, error);
+}
+
+static bool on_call_ended(struct hook_call *call, struct planlatch_error *error) {
+    calls_note(call->event);
+    bool plan_ran = is_of_plan(call) && fields_is(call->event, "hook_event_name", "PostToolUse");
+    return !plan_ran || claude_on_plan_ran(call, error);
+}
+
+static bool on_batch_ended(struct hook_call *call, struct planlatch_error *error) {
+    calls_note(call->event);
+    return claude_on_post_tool_batch(call, error);
+}
+
+static bool on_stop(struct hook_call *call, struct planlatch_error *error) {
+    return session_watch_ensure(call->socket, call->event, error);
+}
+
+static bool on_prompt(struct hook_call *call, struct planlatch_error *error) {
+    return claude_watch_prompt(call, error) &&
+           session_watch_ensure(call->socket, call->event, error);
+}
+
+static bool on_session_end(struct hook_call *call, struct planlatch_error *error) {
+    session_watch_end(call->event);
+    return claude_on_session_end(call, error);
+}
+
+/* Only events that every supported version knows: an unknown one stops Claude at a warning. Not
+ * SessionStart, whose hooks add frames ahead of the first one that scripts read from stream-json.
+ */
 const struct hook_event claude_hook_events[] = {
-    {"PreToolUse", claude_on_pre_tool_use, BRIEF_SECONDS, false, true},
-    {"PermissionRequest", claude_on_permission_request, WAITING_SECONDS, true, false},
-    {"PostToolUse", claude_on_post_tool_use, BRIEF_SECONDS, true, true},
-    {"PostToolBatch", claude_on_post_tool_batch, BRIEF_SECONDS, false, true},
-    {"UserPromptSubmit", claude_on_user_prompt_submit, BRIEF_SECONDS, false, false},
-    {"SessionEnd", claude_on_session_end, BRIEF_SECONDS, false, true},
+    {"PreToolUse", claude_on_pre_tool_use, BRIEF_SECONDS, true},
+    {"PermissionRequest", on_permission_request, WAITING_SECONDS, false},
+    {"PostToolUse", on_call_ended, BRIEF_SECONDS, true},
+    {"PostToolUseFailure", on_call_ended, BRIEF_SECONDS, false},
+    {"PostToolBatch", on_batch_ended, BRIEF_SECONDS, true},
+    {"UserPromptSubmit", on_prompt, BRIEF_SECONDS, true},
+    {"Stop", on_stop, BRIEF_SECONDS, true},
+    {"SessionEnd", on_session_end, BRIEF_SECONDS, true},
     {0},
 };
-
-static const struct hook_event *find_event(const json_t *event) {
-    bool of_plan_tool = fields_is(event, "tool_name", CLAUDE_PLAN_TOOL);
-    for (const struct hook_event *known = claude_hook_events; known->name; known++)
-        if (fields_is(event, "hook_event_name", known->name))
-            return of_plan_tool || !known->plan_tool_only ? known : NULL;
-    return NULL;
-}
 
 bool claude_hook_run(const char *socket, struct planlatch_error *error) {
     json_auto_t *event = hook_read_event(error);
     if (!event)
         return false;
-    const struct hook_event *known = find_event(event);
-    if (!known)
+    const struct hook_event *known = claude_hook_events;
+    while (known->name && !fields_is(event, "hook_event_name", known->name))
+        known++;
+    if (!known->name)
         return planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD,
-                              "planlatch has no use for this event or tool");
+                              "planlatch has no use for this event");
+    notes_take(event);
     struct hook_call call = {.socket = socket, .event = event};
     bool ok = known->handle(&call, error);
     hook_reply_new(call.output);
     return ok;
-}
-
-pid_t claude_process(void) {
-    const char *setting = getenv("CLAUDE_PID");
-    pid_t claude = setting ? (pid_t)strtol(setting, NULL, 10) : 0;
-    return claude > 0 ? claude : 0;
 }

@@ -3,8 +3,8 @@
 #include "clients/agents/kit/tell.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "session_files.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -13,47 +13,21 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
-#define PRIVATE (S_IRUSR | S_IWUSR)
-
 static bool fail_on(const char *path, struct planlatch_error *error) {
     return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot use %s: %s", path,
                           strerror(errno));
 }
 
-/* A subagent shares its parent's session id, but has plans of its own. */
-static char *file_name_of(const json_t *event) {
-    const char *session = fields_peek(event, "session_id").data;
-    const char *subagent = fields_peek(event, "agent_id").data;
-    char *name = alloc_format("%.100s_%.100s", session ? session : "", subagent ? subagent : "");
-    for (char *byte = name; *byte; byte++)
-        if (!isalnum((unsigned char)*byte) && *byte != '-')
-            *byte = '_';
-    return name;
-}
-
-/* Takes over `base`. */
-static char *writable_folder_in(char *base, struct planlatch_error *error) {
-    AUTO_FREE char *folder = base ? alloc_format("%s/claude-code", base) : NULL;
-    free(base);
-    bool usable = folder && planlatch_make_dirs(folder, error) &&
-                  (access(folder, W_OK) == 0 || fail_on(folder, error));
-    return usable ? TAKE(folder) : NULL;
-}
-
 bool ledger_open(struct ledger *ledger, const json_t *hook_event, bool create,
                  struct planlatch_error *error) {
-    if (!fields_peek(hook_event, "session_id").length)
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event has no session_id");
-    /* A sandbox may inherit XDG_RUNTIME_DIR without being able to write there. */
-    AUTO_FREE char *folder = writable_folder_in(planlatch_runtime_dir(error), error);
-    if (!folder)
-        folder = writable_folder_in(planlatch_fallback_dir(error), error);
-    if (!folder)
+    /* A subagent shares its parent's session id, but has plans of its own. */
+    ledger->path = session_file_of_agent(hook_event, "entry", error);
+    ledger->bell_path = session_file_of_agent(hook_event, "bell", error);
+    if (!ledger->path || !ledger->bell_path) {
+        ledger_deinit(ledger);
         return false;
-    AUTO_FREE char *name = file_name_of(hook_event);
-    ledger->path = alloc_format("%s/%s.entry", folder, name);
-    ledger->bell_path = alloc_format("%s/%s.bell", folder, name);
-    bool exists = create ? mkfifo(ledger->bell_path, PRIVATE) == 0 || errno == EEXIST
+    }
+    bool exists = create ? mkfifo(ledger->bell_path, SESSION_FILE_MODE) == 0 || errno == EEXIST
                          : access(ledger->bell_path, F_OK) == 0;
     return exists || fail_on(ledger->bell_path, error);
 }
@@ -101,6 +75,7 @@ static void read_entry(struct ledger *ledger) {
         .prompt_id = fields_peek(json, "promptId"),
         .plan = plan,
         .answered_in_dialog = fields_is_true(json, "answeredElsewhere"),
+        .keeps_mode = fields_is_true(json, "keepMode"),
         .stopped_turn = fields_is_true(json, "stoppedTurn"),
         .sees_every_tool = fields_is_true(json, "seesEveryTool"),
     };
@@ -115,6 +90,7 @@ static bool write_entry(int fd, const struct ledger_entry *entry) {
                   planlatch_response_encode(&entry->response));
     for (size_t i = 0; i < COUNT_OF(flag_names); i++)
         fields_put_new(json, flag_names[i], json_boolean(flags_of_stage[entry->stage][i]));
+    fields_put_new(json, "keepMode", json_boolean(entry->keeps_mode));
     fields_put_text(json, "requestId", entry->request_id);
     fields_put_text(json, "toolUseId", entry->tool_use_id);
     fields_put_text(json, "promptId", entry->prompt_id);
@@ -123,7 +99,8 @@ static bool write_entry(int fd, const struct ledger_entry *entry) {
 }
 
 static bool draft_in_place(const char *draft, const struct ledger_entry *entry) {
-    AUTO_CLOSE int fd = open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, PRIVATE);
+    AUTO_CLOSE int fd =
+        open(draft, O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, SESSION_FILE_MODE);
     return fd >= 0 && write_entry(fd, entry);
 }
 
@@ -202,11 +179,10 @@ static bool step_under_lock(struct ledger *ledger, struct ledger_event event,
     return false;
 }
 
-const struct planlatch_response *ledger_dialog_answer(const struct ledger *ledger,
-                                                      const char *request_id) {
+json_t *ledger_dialog_answer(const struct ledger *ledger, const char *request_id) {
     const struct ledger_entry *entry = &ledger->entry;
     bool is_known = entry->answered_in_dialog && planlatch_text_is(entry->request_id, request_id);
-    return is_known ? &entry->response : NULL;
+    return is_known ? planlatch_response_encode(&entry->response) : NULL;
 }
 
 bool ledger_feed(struct ledger *ledger, const char *socket, struct ledger_event event,
@@ -216,11 +192,13 @@ bool ledger_feed(struct ledger *ledger, const char *socket, struct ledger_event 
     if (!stored && ledger->entry.stopped_turn && order->report == LEDGER_REPORT_APPLIED)
         order->report = LEDGER_REPORT_NOTHING;
 
-    const char *id = ledger->earlier.request_id.data;
-    if (order->report == LEDGER_REPORT_CANCEL)
-        tell_cancel(socket, id, ledger_dialog_answer(ledger, id));
-    else if (order->report != LEDGER_REPORT_NOTHING)
-        tell_confirm(socket, id, order->failure);
+    struct tell_item plan = {KIND_PLAN, ledger->earlier.request_id.data};
+    if (order->report == LEDGER_REPORT_CANCEL) {
+        json_auto_t *answer = ledger_dialog_answer(ledger, plan.request_id);
+        tell_cancel(socket, plan, answer);
+    } else if (order->report != LEDGER_REPORT_NOTHING) {
+        tell_confirm(socket, plan, order->failure);
+    }
     if (order->ring) {
         int bell = open_to_ring(ledger);
         cleanup_descriptor(&bell);

@@ -28,9 +28,8 @@ void ledger_deinit(struct ledger *ledger);
 bool ledger_feed(struct ledger *ledger, const char *socket, struct ledger_event event,
                  struct ledger_order *order, struct planlatch_error *error);
 
-/* The dialog's answer to that plan, if the last event showed one; else NULL. */
-const struct planlatch_response *ledger_dialog_answer(const struct ledger *ledger,
-                                                      const char *request_id);
+/* The dialog's answer to that plan as a new reference, if the last event showed one; else NULL. */
+json_t *ledger_dialog_answer(const struct ledger *ledger, const char *request_id);
 
 /* Gives a descriptor that hangs up at the next ring, or -1. */
 int ledger_listen(const struct ledger *ledger);

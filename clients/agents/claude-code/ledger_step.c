@@ -116,9 +116,9 @@ static struct ledger_order see_approval(struct ledger_entry *entry, struct ledge
         return order;
     }
     entry->stopped_turn = claude_stops_turn(&entry->response);
-    struct ledger_order order = planlatch_text_is(event.mode, claude_mode(&entry->response))
-                                    ? end_as_applied(entry, &seen)
-                                    : end(entry, &seen);
+    bool has_mode =
+        entry->keeps_mode || planlatch_text_is(event.mode, claude_mode(&entry->response));
+    struct ledger_order order = has_mode ? end_as_applied(entry, &seen) : end(entry, &seen);
     order.verdict = LEDGER_ADD_NOTES;
     return order;
 }
@@ -166,6 +166,7 @@ static struct ledger_order step_own_plan(struct ledger_entry *entry, struct ledg
     bool is_answer = event.kind == LEDGER_ANSWER;
     entry->stage = is_answer ? LEDGER_ANSWERED : LEDGER_ASKED;
     entry->response = is_answer ? *event.response : (struct planlatch_response){0};
+    entry->keeps_mode = event.keeps_mode;
     entry->request_id = event.new_id;
     entry->plan = event.text;
     return (struct ledger_order){.store = true};

@@ -29,6 +29,7 @@ struct ledger_entry {
     struct planlatch_text tool_use_id, prompt_id;
     struct planlatch_text plan; /* as shown; once ANSWERED, as approved */
     struct planlatch_response response;
+    bool keeps_mode;         /* an approval leaves it to Claude to restore its earlier mode */
     bool answered_in_dialog; /* it has ended, and `response` is what the dialog was told */
     bool stopped_turn;       /* PostToolUse told Claude to stop */
 
@@ -49,7 +50,7 @@ enum ledger_event_kind {
     /* From the process that asks. All but the first name their plan by request_id. */
     LEDGER_CLAIM,   /* text, and a new_id in case none has been made; tool_use_id if it is known */
     LEDGER_REVISE,  /* new_id, text */
-    LEDGER_ANSWER,  /* new_id, response, and as text what an approval covers */
+    LEDGER_ANSWER,  /* new_id, response, keeps_mode, and as text what an approval covers */
     LEDGER_LOOK,    /* changes nothing */
     LEDGER_DISMISS, /* the dialog has gone; `response` is its answer, or NULL */
 };
@@ -58,6 +59,7 @@ struct ledger_event {
     enum ledger_event_kind kind;
     struct planlatch_text request_id, new_id, tool_use_id, prompt_id, mode, text;
     const struct planlatch_response *response;
+    bool keeps_mode;
 };
 
 /* What the sender of the event is to do. */

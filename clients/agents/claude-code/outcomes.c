@@ -6,6 +6,7 @@
 #include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
+#include <planlatch/outcome.h>
 #include <string.h>
 
 bool claude_frame_has(struct planlatch_text line, const char *needle) {
@@ -31,7 +32,25 @@ static json_t *outcome_in(const json_t *entry) {
     return outcome;
 }
 
-bool claude_report_outcome(const char *socket, const json_t *entry) {
+/* What the person is shown is "UserPromptSubmit operation blocked by hook:\n[COMMAND]:
+ * REASON\n\nOriginal prompt: PROMPT". It lacks the command where the hook replied in JSON. */
+static struct planlatch_text hook_named_in(const char *shown) {
+    static const char opening[] = "by hook:\n[";
+    const char *start = strchr(shown, '\n') ? strstr(shown, opening) : NULL;
+    if (!start || strchr(start, '\n') != strchr(shown, '\n'))
+        return (struct planlatch_text){0};
+    start += strlen(opening);
+    const char *end = strstr(start, "]: ");
+    return (struct planlatch_text){end ? start : NULL, end ? (size_t)(end - start) : 0};
+}
+
+static struct planlatch_text prompt_quoted_in(const char *shown) {
+    static const char opening[] = "\n\nOriginal prompt: ";
+    const char *start = strstr(shown, opening);
+    return planlatch_text_of(start ? start + strlen(opening) : NULL);
+}
+
+bool claude_report_outcome(const char *socket, const json_t *entry, struct planlatch_text prompt) {
     json_auto_t *outcome = outcome_in(entry);
     struct planlatch_report report = {
         .agent = planlatch_text_of(CLAUDE_AGENT),
@@ -46,12 +65,16 @@ bool claude_report_outcome(const char *socket, const json_t *entry) {
     /* The type has no reason beside no_verdict, though newer versions send one. */
     if (report.outcome.kind == PLANLATCH_OUTCOME_NO_VERDICT)
         report.detail = fields_peek(outcome, "reason");
-    tell_report(socket, &report);
+    json_auto_t *params = planlatch_report_encode(&report);
+    AUTO_FREE char *shown = alloc_string(fields_peek(entry, "content"));
+    fields_put_text(params, "hook", hook_named_in(shown));
+    fields_put_text(params, "prompt", prompt.data ? prompt : prompt_quoted_in(shown));
+    tell_report(socket, params);
     return true;
 }
 
 void claude_report_outcomes(const char *socket, json_t *frames) {
     for (size_t i = 0; i < json_array_size(frames); i++)
-        claude_report_outcome(socket, json_array_get(frames, i));
+        claude_report_outcome(socket, json_array_get(frames, i), (struct planlatch_text){0});
     json_array_clear(frames);
 }

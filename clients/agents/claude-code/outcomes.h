@@ -4,8 +4,9 @@
 
 #include <planlatch/value.h>
 
-/* Reports the outcome in a stream frame or transcript entry. False if it has none. */
-bool claude_report_outcome(const char *socket, const json_t *entry);
+/* Reports the outcome in a stream frame or transcript entry. False if it has none. `prompt` may be
+ * absent, and is then taken from the entry if that quotes it. */
+bool claude_report_outcome(const char *socket, const json_t *entry, struct planlatch_text prompt);
 
 /* The same for each frame of an array, which it empties. */
 void claude_report_outcomes(const char *socket, json_t *frames);

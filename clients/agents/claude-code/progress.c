@@ -46,7 +46,7 @@ bool claude_on_pre_tool_use(struct hook_call *call, struct planlatch_error *erro
     return feed(call, &ledger, event, error);
 }
 
-bool claude_on_post_tool_use(struct hook_call *call, struct planlatch_error *error) {
+bool claude_on_plan_ran(struct hook_call *call, struct planlatch_error *error) {
     AUTO_LEDGER struct ledger ledger = {0};
     struct ledger_event event = {
         .kind = LEDGER_PLAN_RAN,

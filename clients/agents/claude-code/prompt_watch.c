@@ -3,8 +3,8 @@
  * became of the prompt, and returns at once itself. */
 #include "clients/agents/kit/hook.h"
 #include "events.h"
-#include "hook.h"
 #include "outcomes.h"
+#include "process.h"
 #include "proto/fields.h"
 #include "proto/support/deadline.h"
 #include "transcript.h"
@@ -18,6 +18,7 @@ struct prompt {
     const char *socket;
     struct transcript *transcript;
     struct planlatch_text id;
+    struct planlatch_text text; /* absent once it is settled: a later outcome is another prompt's */
     int64_t submitted_at;
     int64_t deadline, transcript_due;
 };
@@ -40,15 +41,17 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
     bool is_last_look = deadline_left(prompt->deadline) == 0 || claude == AGENT_GONE ||
                         (!transcript->offset && deadline_left(prompt->transcript_due) == 0);
     for (json_t *entry; (entry = transcript_next(transcript, "\"uuid\"")); json_decref(entry)) {
-        bool settled =
-            claude_report_outcome(prompt->socket, entry) || shows_prompt_went_on(entry, prompt);
+        bool settled = claude_report_outcome(prompt->socket, entry, prompt->text) ||
+                       shows_prompt_went_on(entry, prompt);
+        if (settled)
+            prompt->text = (struct planlatch_text){0};
         if (settled && deadline_left(prompt->deadline) > AFTERMATH_MS)
             prompt->deadline = deadline_in(AFTERMATH_MS);
     }
     return !is_last_look;
 }
 
-bool claude_on_user_prompt_submit(struct hook_call *call, struct planlatch_error *error) {
+bool claude_watch_prompt(struct hook_call *call, struct planlatch_error *error) {
     /* Taken before this hook returns, and so before Claude can write the outcome. */
     AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(call->event);
     if (!transcript.path || getenv(CLAUDE_HOSTED_VARIABLE))
@@ -57,11 +60,13 @@ bool claude_on_user_prompt_submit(struct hook_call *call, struct planlatch_error
         .socket = call->socket,
         .transcript = &transcript,
         .id = fields_peek(call->event, "prompt_id"),
+        .text = fields_peek(call->event, "prompt"),
         .submitted_at = planlatch_time_now(),
         .deadline = deadline_in(LONGEST_MS),
         .transcript_due = deadline_in(NO_TRANSCRIPT_MS),
     };
     pid_t claude = claude_process();
     return hook_leave_follower(
-        &(struct hook_follower){claude ? claude : getppid(), LOOK_EVERY_MS, look, &prompt}, error);
+        &(struct hook_follower){claude ? claude : getppid(), LOOK_EVERY_MS, look, &prompt, NULL},
+        error);
 }

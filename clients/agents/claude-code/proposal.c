@@ -2,6 +2,8 @@
 
 #include "clients/agents/kit/tell.h"
 #include "decision.h"
+#include "notes.h"
+#include "process.h"
 #include "proto/fields.h"
 
 #include <errno.h>
@@ -25,17 +27,12 @@ void proposal_deinit(struct proposal *proposal) {
 }
 
 struct planlatch_request proposal_request(const struct proposal *proposal) {
-    struct planlatch_request request = claude_request(input_of(proposal, "plan"));
-    request.session_id = fields_peek(proposal->event, "session_id");
-    request.cwd = fields_peek(proposal->event, "cwd");
-    request.model = fields_peek(proposal->event, "model");
-    return request;
+    return claude_request(input_of(proposal, "plan"));
 }
 
 json_t *proposal_encode(const struct proposal *proposal, const struct planlatch_request *request) {
     json_t *params = planlatch_request_encode(request);
-    /* A subagent has its parent's session id, and must not supersede another's plan. */
-    fields_put_text(params, "subagentId", fields_peek(proposal->event, "agent_id"));
+    notes_add_origin(params, proposal->event);
     return params;
 }
 
@@ -69,10 +66,30 @@ bool proposal_claim(struct proposal *proposal, struct planlatch_text tool_use_id
            planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "Claude does not wait for this plan");
 }
 
+/* Only hooks see the mode. A guess that is wrong grants nothing: Claude restores the mode itself.
+ */
+static void offer_prior_mode(const struct proposal *proposal, json_t *params) {
+    if (!proposal_has_ledger(proposal) || json_object_get(params, "subagentId"))
+        return;
+    json_auto_t *notes = notes_read(proposal->event);
+    const char *seen = fields_peek(notes, "mode").data;
+    AUTO_FREE char *at_start = seen ? NULL : claude_starting_mode();
+    claude_offer_mode(params, seen ? seen : at_start);
+}
+
+static bool keeps_mode(const struct proposal *proposal) {
+    return fields_is_true(review_driver_result(proposal->driver), "keepMode");
+}
+
+json_t *proposal_decision(const struct proposal *proposal, const struct planlatch_result *result) {
+    return claude_decision(result, keeps_mode(proposal));
+}
+
 void proposal_ask(struct proposal *proposal, struct review_setup setup,
                   const struct planlatch_request *request) {
     json_auto_t *params = proposal_encode(proposal, request);
     fields_put_new(params, "requestId", json_string(proposal->id));
+    offer_prior_mode(proposal, params);
     setup.socket = proposal->socket;
     proposal->driver = review_driver_start(&setup, params);
 }
@@ -114,7 +131,8 @@ const char *proposal_record(struct proposal *proposal, const struct planlatch_re
     struct ledger_event answer = {.kind = LEDGER_ANSWER,
                                   .new_id = planlatch_text_of(review_driver_id(proposal->driver)),
                                   .text = approved,
-                                  .response = &result->response};
+                                  .response = &result->response,
+                                  .keeps_mode = keeps_mode(proposal)};
     enum ledger_verdict verdict;
     bool stored = feed(proposal, answer, &verdict, NULL);
     if (verdict == LEDGER_TOO_LATE)

@@ -42,6 +42,9 @@ void proposal_asked_again(struct proposal *proposal, struct planlatch_text text)
 const char *proposal_record(struct proposal *proposal, const struct planlatch_result *result,
                             struct planlatch_text approved);
 
+/* What to tell Claude once that has succeeded. */
+json_t *proposal_decision(const struct proposal *proposal, const struct planlatch_result *result);
+
 /* Whether Claude still waits for this plan. It brings `ledger.entry` up to date. */
 bool proposal_is_current(struct proposal *proposal);
 

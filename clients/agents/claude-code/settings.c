@@ -10,9 +10,7 @@ static void add_hook(json_t *hooks, const struct hook_event *event, const char *
     json_t *hook = json_pack("{ss ss s[ss s*s*] si}", "type", "command", "command", program, "args",
                              "hook", CLAUDE_AGENT, socket ? "--socket" : NULL, socket, "timeout",
                              event->timeout_seconds);
-    const char *matcher = event->plan_tool_only ? CLAUDE_PLAN_TOOL : NULL;
-    json_object_set_new(hooks, event->name,
-                        json_pack("[{ss* s[o]}]", "matcher", matcher, "hooks", hook));
+    json_object_set_new(hooks, event->name, json_pack("[{s[o]}]", "hooks", hook));
 }
 
 json_t *claude_settings(const char *socket) {

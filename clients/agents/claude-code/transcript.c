@@ -7,8 +7,11 @@
 #include <sys/stat.h>
 
 struct transcript transcript_from_end(const json_t *event) {
-    struct transcript transcript = {.path = fields_peek(event, "transcript_path").data,
-                                    .lines.limit = PLANLATCH_LINE_MAX};
+    return transcript_at_end(fields_peek(event, "transcript_path").data);
+}
+
+struct transcript transcript_at_end(const char *path) {
+    struct transcript transcript = {.path = path, .lines.limit = PLANLATCH_LINE_MAX};
     struct stat status;
     if (transcript.path && stat(transcript.path, &status) == 0)
         transcript.offset = status.st_size;

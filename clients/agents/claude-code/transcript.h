@@ -15,6 +15,9 @@ struct transcript {
 
 /* Starts at the present end of the event's transcript, which need not exist yet. */
 struct transcript transcript_from_end(const json_t *event);
+
+/* The same for any file of JSON lines. `path` is borrowed, and may be NULL. */
+struct transcript transcript_at_end(const char *path);
 void transcript_deinit(struct transcript *transcript);
 
 /* The next entry written since, among those whose line holds `needle`; NULL if there is none yet.

@@ -1,8 +1,11 @@
-// Takes a GitHub Copilot session's plans to the planlatch inbox. See docs/copilot.md.
+// Takes a GitHub Copilot session's plans and questions to the planlatch inbox. See docs/copilot.md.
+import { Activity } from "./activity.mjs";
 import { reportBlockedPrompts } from "./outcomes.mjs";
 import { Proposal } from "./proposal.mjs";
+import { askQuestions } from "./questions.mjs";
 import { review } from "./review.mjs";
-import { endsTurn, isExtension } from "./session.mjs";
+import { endsTurn, followPrompts, isExtension } from "./session.mjs";
+import { Waits } from "./wait.mjs";
 
 /** @typedef {import("./session.mjs").Session} Session */
 
@@ -25,9 +28,12 @@ const attached = new WeakSet();
 export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot } = {}) {
   if (attached.has(session)) return;
   attached.add(session);
+  followPrompts(session);
+  const activity = new Activity(session, socket);
+  askQuestions(session, new Waits(session, socket, (message) => activity.showWait(message)));
   // The member is private. If it is renamed, a plan may be rejected that the handler could decide.
   const alone = !isExtension(session) && !Reflect.get(session, "exitPlanModeHandler");
-  reviewProposals(session, {
+  reviewProposals(session, activity, {
     socket,
     outageMs: alone ? Math.max(1, Math.ceil(outageMs)) : undefined,
     autopilot: autopilot ?? isExtension(session),
@@ -40,19 +46,26 @@ export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot 
 
 /**
  * @param {Session} session
+ * @param {Activity} activity
  * @param {import("./review.mjs").Setting} setting
  */
-function reviewProposals(session, setting) {
+function reviewProposals(session, activity, setting) {
   /** @type {Map<string, Proposal>} */
   const open = new Map();
   // One message of the model's may hold several. Asked at once, they would supersede one another.
   let reviews = Promise.resolve();
+  let wasInAutopilot = false;
 
   session.on((event) => {
-    if (event.type === "exit_plan_mode.requested") {
-      const proposal = new Proposal(session, event.data);
+    if (event.type === "session.mode_changed" && event.data.newMode === "plan") {
+      wasInAutopilot = event.data.previousMode === "autopilot";
+    } else if (event.type === "exit_plan_mode.requested") {
+      const proposal = new Proposal(session, event.data, wasInAutopilot);
       open.set(event.data.requestId, proposal);
-      reviews = reviews.then(() => review(proposal, setting));
+      reviews = reviews.then(async () => {
+        if (!(await review(proposal, setting)) && proposal.open)
+          proposal.onEnd = activity.showWait("Copilot waits for its plan to be approved");
+      });
     } else if (event.type === "exit_plan_mode.completed") {
       const { requestId, approved = false, ...rest } = event.data;
       open.get(requestId)?.end({ approved, ...rest });

@@ -18,6 +18,22 @@ export const isAutopilot = (action) => action === "autopilot" || action === "aut
 export const modeAfter = ({ selectedAction }) =>
   isAutopilot(selectedAction) ? "autopilot" : "interactive";
 
+/** Copilot's permissions outlast plan mode, so autopilot is the one mode that there is to keep. */
+export const PRIOR_AUTOPILOT = {
+  priorMode: "autopilot",
+  priorModeNote: "Copilot works to the end without checking in, with the permissions that it has.",
+};
+
+/**
+ * An approval that goes back to autopilot mode, and not with Allow All.
+ * @param {Response} response
+ * @returns {Response}
+ */
+export function keepingAutopilot(response) {
+  if (response.selectedAction !== "interactive") return response;
+  return { autoApproveEdits: false, ...response, selectedAction: "autopilot" };
+}
+
 /**
  * What an approval adds to the session's permissions.
  * @param {Response} response

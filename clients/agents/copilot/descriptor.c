@@ -15,8 +15,12 @@ static const struct agent_usage usages[] = {
          [ABILITY_NOTES] = "yes",
          [ABILITY_EDIT] = "yes",
          [ABILITY_REJECT] = "yes",
+         [ABILITY_KEEP_MODE] = "`autopilot`; permissions are always kept",
+         [ABILITY_QUESTIONS] = "yes",
+         [ABILITY_PERMISSIONS] = "in the CLI, after `setup --permissions`",
+         [ABILITY_SESSIONS] = "yes",
          [ABILITY_PROMPT_OUTCOMES] = "blocked by a hook",
-         [ABILITY_WITHOUT_DAEMON] = "its own dialog or handler asks, and the plan arrives when the daemon is back. With neither, a rejection"}},
+         [ABILITY_WITHOUT_DAEMON] = "its own dialog or handler asks, and the item arrives when the daemon is back. With neither, a plan is rejected"}},
     {0},
 };
 // clang-format on
@@ -29,6 +33,7 @@ const struct agent copilot_agent = {
     .folder_in_home = ".copilot",
     .run_hook = bridge_run,
     .install = copilot_install,
+    .install_permissions = copilot_install_permissions,
     .remove = copilot_remove,
     .install_summary =
         "turns on extensions in `settings.json`, and writes `extensions/planlatch/extension.mjs`",

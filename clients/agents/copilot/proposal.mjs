@@ -1,5 +1,5 @@
 // One request of Copilot's to leave plan mode, which the inbox, the dialog or a handler may answer.
-import { actionNotes, isAutopilot, planText } from "./choices.mjs";
+import { PRIOR_AUTOPILOT, actionNotes, isAutopilot, planText } from "./choices.mjs";
 import { readOrigin } from "./session.mjs";
 
 /**
@@ -15,12 +15,15 @@ export class Proposal {
   /** Called when Copilot stops waiting. */
   onEnd = () => {};
   #request;
+  #wasInAutopilot;
 
   /**
    * @param {import("./session.mjs").Session} session
    * @param {Request} request
+   * @param {boolean} wasInAutopilot before it planned
    */
-  constructor(session, request) {
+  constructor(session, request, wasInAutopilot) {
+    this.#wasInAutopilot = wasInAutopilot;
     this.session = session;
     this.#request = request;
     /** The text that the model proposed. */
@@ -71,6 +74,7 @@ export class Proposal {
       ),
       actionNotes: notes,
       recommendedAction: request.recommendedAction,
+      ...(autopilot && this.#wasInAutopilot && PRIOR_AUTOPILOT),
       canEdit: true,
       canDefer: Boolean(base),
       ...(base

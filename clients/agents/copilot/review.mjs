@@ -2,6 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { Bridge, reasonOf } from "../kit/extension/bridge.mjs";
 import { Approval } from "./approval.mjs";
+import { keepingAutopilot } from "./choices.mjs";
 import { AGENT, readPermissions } from "./session.mjs";
 
 /**
@@ -22,16 +23,18 @@ class PermissionsChanged extends Error {
  * Never throws.
  * @param {Proposal} proposal
  * @param {Setting} setting
- * @returns {Promise<void>}
+ * @returns {Promise<boolean>} false if the plan is left to the dialog or the handler
  */
 export async function review(proposal, setting) {
   try {
     await ask(proposal, setting);
   } catch (error) {
-    if (!proposal.open) return;
-    if (error instanceof PermissionsChanged) await review(proposal, setting);
-    else if (setting.outageMs) await giveUp(proposal, reasonOf(error));
+    if (!proposal.open) return true;
+    if (error instanceof PermissionsChanged) return review(proposal, setting);
+    if (!setting.outageMs) return false;
+    await giveUp(proposal, reasonOf(error));
   }
+  return true;
 }
 
 /**
@@ -64,7 +67,8 @@ async function apply(proposal, answer, permissions) {
   const changed = !isDeepStrictEqual(await readPermissions(proposal.session), permissions);
   if (!proposal.open) return "late";
   if (changed) throw new PermissionsChanged();
-  return new Approval(proposal, answer, permissions).apply();
+  const response = answer.keepMode ? keepingAutopilot(answer.response) : answer.response;
+  return new Approval(proposal, { ...answer, response }, permissions).apply();
 }
 
 /**

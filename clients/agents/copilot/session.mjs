@@ -14,13 +14,32 @@ export const AGENT = "copilot";
  */
 export const isExtension = (session) => process.env.SESSION_ID === session.sessionId;
 
+/** @type {WeakMap<Session, string>} */
+const lastPrompts = new WeakMap();
+
 /**
- * Where a plan or a prompt comes from.
+ * Keeps the person's last prompt for readOrigin. The hook's event also has one that is then blocked.
+ * @param {Session} session
+ */
+export function followPrompts(session) {
+  session.on((event) => {
+    if (event.agentId) return;
+    if (event.type === "hook.start" && event.data.hookType === "userPromptSubmitted")
+      lastPrompts.set(session, Object(event.data.input).prompt);
+    const isTyped = event.type === "user.message" && (event.data.source ?? "user") === "user";
+    if (isTyped && !event.data.isAutopilotContinuation)
+      lastPrompts.set(session, event.data.content);
+  });
+}
+
+/**
+ * Where an item or a prompt comes from.
  * @param {Session} session
  */
 export async function readOrigin(session) {
+  const prompt = lastPrompts.get(session);
   const { workingDirectory } = await session.rpc.metadata.snapshot();
-  return { agent: AGENT, sessionId: session.sessionId, cwd: workingDirectory };
+  return { agent: AGENT, sessionId: session.sessionId, cwd: workingDirectory, prompt };
 }
 
 /**

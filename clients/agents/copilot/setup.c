@@ -13,6 +13,14 @@ static const struct loader loader = {
     .subject = "await joinSession({})",
 };
 
+/* The handler makes Copilot send the prompts, and leaves each to be answered later. */
+static const struct loader permissions_loader = {
+    .path = "extensions/planlatch-permissions/extension.mjs",
+    .adapter = "copilot/permissions.mjs",
+    .imports = "import { joinSession } from \"@github/copilot-sdk/extension\";\n",
+    .subject = "await joinSession({ onPermissionRequest: () => ({ kind: \"no-result\" }) })",
+};
+
 bool copilot_install(const char *folder, const char *socket, struct changes *changes,
                      struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
@@ -25,14 +33,24 @@ bool copilot_install(const char *folder, const char *socket, struct changes *cha
     json_object_set_new(flags, FLAG, json_true());
     if (!settings_file_install(&file, true, changes, error))
         return false;
-    return loader_install(&loader, folder, socket, changes, error);
+    return loader_install(&loader, folder, socket, changes, error) &&
+           (!loader_is_installed(&permissions_loader, folder) ||
+            loader_install(&permissions_loader, folder, socket, changes, error));
+}
+
+bool copilot_install_permissions(const char *folder, const char *socket, struct changes *changes,
+                                 struct planlatch_error *error) {
+    /* One that is there already has been brought up to date with the other. */
+    return loader_is_installed(&permissions_loader, folder) ||
+           loader_install(&permissions_loader, folder, socket, changes, error);
 }
 
 bool copilot_remove(const char *folder, struct changes *changes, struct planlatch_error *error) {
     AUTO_SETTINGS struct settings_file file = {0};
     if (!settings_file_read(&file, folder, error))
         return false;
-    if (!loader_remove(&loader, folder, changes, error))
+    if (!loader_remove(&loader, folder, changes, error) ||
+        !loader_remove(&permissions_loader, folder, changes, error))
         return false;
     /* With no backup the flag was set already, and is not ours to unset. */
     if (!file.backup || !changes->count)

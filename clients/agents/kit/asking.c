@@ -5,7 +5,6 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
-#include "tell.h"
 
 #include <planlatch/link.h>
 
@@ -17,7 +16,8 @@
 struct asking {
     struct asking_setup setup;
     char id[PLANLATCH_ID_SIZE];
-    struct planlatch_link *link; /* NULL unless the plan waits */
+    enum kind kind;
+    struct planlatch_link *link; /* NULL unless the item waits */
     uv_timer_t timer;
     struct fd_watch *watch; /* NULL unless the link's descriptor is being watched */
     int64_t outage_at;
@@ -30,12 +30,12 @@ struct asking_limits asking_limits_beside_dialog(void) {
     return (struct asking_limits){ASKING_NO_LIMIT, ASKING_NO_LIMIT};
 }
 
-struct asking_limits asking_limits_holding_agent(size_t plan_bytes, int64_t outage_ms) {
+struct asking_limits asking_limits_holding_agent(size_t text_bytes, int64_t outage_ms) {
     const char *setting = getenv("PLANLATCH_PATIENCE_MS");
     long patience = setting ? strtol(setting, NULL, 10) : 0;
     if (patience < 1 || patience > PATIENCE_MAX_MS)
         patience = PATIENCE_MS;
-    patience += (long)(plan_bytes / BYTES_PER_EXTRA_MS);
+    patience += (long)(text_bytes / BYTES_PER_EXTRA_MS);
     return (struct asking_limits){(int)patience, outage_ms};
 }
 
@@ -76,11 +76,14 @@ static void watch(struct asking *asking) {
 
 static bool take_result(struct asking *asking, json_t *result) {
     asking->result_json = json_incref(result);
-    if (!planlatch_result_decode(&asking->result, result, &asking->error))
+    asking->result.request_id = fields_peek(result, "requestId");
+    asking->result.state = planlatch_state_named(fields_peek(result, "state"));
+    if (asking->kind == KIND_PLAN &&
+        !planlatch_result_decode(&asking->result, result, &asking->error))
         return false;
     if (!planlatch_text_is(asking->result.request_id, asking->id))
         return planlatch_fail(&asking->error, PLANLATCH_ERROR_INTERNAL,
-                              "the daemon answered for another plan");
+                              "the daemon answered for another %s", kind_noun(asking->kind));
     return true;
 }
 
@@ -140,20 +143,22 @@ static struct planlatch_link *open_link(struct asking *asking, const json_t *par
     else
         return NULL;
     origin_add(full);
-    /* ssh passes a full close on as a half close, which would leave a dead agent's plan pending. */
+    origin_add_prompt(full, fields_peek(params, "prompt"));
+    /* ssh passes a full close on as a half close, which would leave a dead agent's item pending. */
     fields_put_new(full, "eofIsHangup", json_true());
 
     const struct asking_setup *setup = &asking->setup;
+    const char *method = asking->kind == KIND_PLAN ? "plan.request" : "item.ask";
     if (setup->limits.first_contact_ms == ASKING_NO_LIMIT)
-        return planlatch_link_open_patient(setup->socket, "plan.request", TAKE(full),
-                                           &asking->error);
-    return planlatch_link_open(setup->socket, "plan.request", TAKE(full),
-                               setup->limits.first_contact_ms, &asking->error);
+        return planlatch_link_open_patient(setup->socket, method, TAKE(full), &asking->error);
+    return planlatch_link_open(setup->socket, method, TAKE(full), setup->limits.first_contact_ms,
+                               &asking->error);
 }
 
 struct asking *asking_start(const struct asking_setup *setup, const json_t *params) {
     struct asking *asking = alloc_zeroed(1, sizeof *asking);
     asking->setup = *setup;
+    asking->kind = kind_of(params);
     asking->outage_at = DEADLINE_NEVER;
     asking->link = open_link(asking, params);
     if (asking->link)
@@ -172,9 +177,9 @@ void asking_free(struct asking *asking) {
     uv_close((uv_handle_t *)&asking->timer, free_owner);
 }
 
-void asking_withdraw(struct asking *asking, const struct planlatch_response *answered_elsewhere) {
+void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere) {
     if (asking->link)
-        tell_withdrawal(asking->link, asking->id, answered_elsewhere);
+        tell_withdrawal(asking->link, asking_item(asking), answered_elsewhere);
     hang_up(asking);
 }
 
@@ -184,6 +189,14 @@ bool asking_is_waiting(const struct asking *asking) {
 
 const char *asking_id(const struct asking *asking) {
     return asking->id;
+}
+
+struct tell_item asking_item(const struct asking *asking) {
+    return (struct tell_item){asking->kind, asking->id};
+}
+
+const json_t *asking_result_json(const struct asking *asking) {
+    return asking->result_json;
 }
 
 const struct planlatch_result *asking_result(const struct asking *asking) {

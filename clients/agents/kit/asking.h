@@ -1,6 +1,8 @@
-/* One plan in the inbox, from the request to its result, on a libuv loop. Adapters use it through
+/* One item in the inbox, from the request to its result, on a libuv loop. Adapters use it through
  * review_driver.h. */
 #pragma once
+
+#include "tell.h"
 
 #include <planlatch/plan.h>
 #include <uv.h>
@@ -9,7 +11,7 @@
 
 /* How long to wait for a daemon that is absent, slow or frozen. */
 struct asking_limits {
-    /* Until the plan is first stored. With a limit, an absent daemon is a failure at once. */
+    /* Until the item is first stored. With a limit, an absent daemon is a failure at once. */
     int first_contact_ms;
     /* From then on, until ASKING_OUTAGE. A frozen daemon counts as away within 10 s. */
     int64_t outage_ms;
@@ -19,8 +21,8 @@ struct asking_limits {
 struct asking_limits asking_limits_beside_dialog(void);
 
 /* For an agent that is held while it waits. First contact may take 400 ms, or
- * $PLANLATCH_PATIENCE_MS, and more for a long plan. `outage_ms` may be ASKING_NO_LIMIT. */
-struct asking_limits asking_limits_holding_agent(size_t plan_bytes, int64_t outage_ms);
+ * $PLANLATCH_PATIENCE_MS, and more for a long text. `outage_ms` may be ASKING_NO_LIMIT. */
+struct asking_limits asking_limits_holding_agent(size_t text_bytes, int64_t outage_ms);
 
 enum asking_event {
     ASKING_STORED, /* again after each outage */
@@ -42,21 +44,24 @@ struct asking_setup {
 
 struct asking;
 
-/* Sends `params`, those of plan.request, with this process's host and terminal, and with a new id
- * and this folder unless they name their own. Any failure comes as ASKING_FAILED. */
+/* Sends `params`, those of plan.request or item.ask, with what origin_add finds, and with a new id
+ * unless they name one. Any failure comes as ASKING_FAILED. */
 struct asking *asking_start(const struct asking_setup *setup, const json_t *params);
 
-/* Takes NULL. A plan that still waits becomes abandoned. The loop must run on to release it. */
+/* Takes NULL. An item that still waits becomes abandoned. The loop must run on to release it. */
 void asking_free(struct asking *asking);
 
-/* Takes a plan that still waits out of the inbox; no event follows. `answered_elsewhere` may be
+/* Takes an item that still waits out of the inbox; no event follows. `answered_elsewhere` may be
  * NULL. It blocks for two TELL_TIMEOUT_MS at most. */
-void asking_withdraw(struct asking *asking, const struct planlatch_response *answered_elsewhere);
+void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere);
 
 /* False once it has ended, and from the start if it is about to fail with no wait. */
 bool asking_is_waiting(const struct asking *asking);
 
 /* These last as long as the asking. */
 const char *asking_id(const struct asking *asking);
+struct tell_item asking_item(const struct asking *asking);
+const json_t *asking_result_json(const struct asking *asking);
+/* Of any item but a plan, it has only the id and the state. */
 const struct planlatch_result *asking_result(const struct asking *asking);
 const struct planlatch_error *asking_error(const struct asking *asking);

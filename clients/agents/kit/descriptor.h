@@ -16,6 +16,10 @@ enum agent_ability {
     ABILITY_NOTES,
     ABILITY_EDIT,
     ABILITY_REJECT,
+    ABILITY_KEEP_MODE,
+    ABILITY_QUESTIONS,
+    ABILITY_PERMISSIONS,
+    ABILITY_SESSIONS,
     ABILITY_PROMPT_OUTCOMES,
     ABILITY_WITHOUT_DAEMON,
     ABILITY_COUNT,
@@ -45,6 +49,9 @@ struct agent {
     /* These work out the changes to the configuration folder, and make none. */
     bool (*install)(const char *folder, const char *socket, struct changes *changes,
                     struct planlatch_error *error);
+    /* For setup --permissions, after `install`. NULL if that connects permission prompts too. */
+    bool (*install_permissions)(const char *folder, const char *socket, struct changes *changes,
+                                struct planlatch_error *error);
     bool (*remove)(const char *folder, struct changes *changes, struct planlatch_error *error);
     const char *install_summary; /* for the manual */
 

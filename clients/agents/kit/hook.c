@@ -16,8 +16,10 @@ json_t *hook_read_event(struct planlatch_error *error) {
     AUTO_CONTENTS struct file_contents input = {0};
     if (!file_read_fd(STDIN_FILENO, "the hook's input", EVENT_BYTES_MAX, &input, error))
         return NULL;
+    json_t *event = planlatch_json_parse(input.data, input.length, 0, NULL);
     /* A tool's input may hold integers too large for jansson. */
-    return planlatch_json_parse(input.data, input.length, JSON_DECODE_INT_AS_REAL, error);
+    return event ? event
+                 : planlatch_json_parse(input.data, input.length, JSON_DECODE_INT_AS_REAL, error);
 }
 
 void hook_reply_new(json_t *reply) {
@@ -52,6 +54,8 @@ static _Noreturn void follow(struct hook_follower follower) {
     int nothing = open("/dev/null", O_RDWR);
     for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
         dup2(nothing, fd);
+    if (follower.title)
+        uv_set_process_title(follower.title);
 
     uv_loop_t loop;
     if (!loop_open(&loop, NULL))

@@ -23,6 +23,7 @@ struct hook_follower {
     /* It gives false to end the follower, once it has released what it put on the loop. */
     bool (*look)(void *context, uv_loop_t *loop, enum agent_process agent);
     void *context;
+    const char *title; /* for process lists; NULL to look like the hook */
 };
 
 /* Forks one, which the agent neither waits for nor signals. Close every loop first. This returns in

@@ -1,35 +1,48 @@
 #include "origin.h"
 
 #include "proto/fields.h"
+#include "proto/summary.h"
+#include "proto/support/alloc.h"
+#include "repository.h"
 
-#include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
 
-void origin_find(struct origin *origin) {
-    if (!getcwd(origin->cwd, sizeof origin->cwd))
-        origin->cwd[0] = '\0';
-    const char *host = getenv("PLANLATCH_HOST");
-    snprintf(origin->host, sizeof origin->host, "%s", host ? host : "");
-    if (!origin->host[0])
-        gethostname(origin->host, sizeof origin->host);
+#define PROMPT_BYTES_MAX 8192
 
+static void add_host(json_t *params) {
+    const char *given = getenv("PLANLATCH_HOST");
+    char host[256] = "";
+    snprintf(host, sizeof host, "%s", given ? given : "");
+    if (!host[0])
+        gethostname(host, sizeof host - 1);
+    fields_put_text(params, "host", planlatch_text_of(host));
+}
+
+static void add_terminal(json_t *params) {
     /* $TMUX is "socket,pid,session". */
     const char *tmux = getenv("TMUX");
-    origin->tmux_socket = (struct planlatch_text){tmux, tmux ? strcspn(tmux, ",") : 0};
-    origin->tmux_pane = planlatch_text_of(tmux ? getenv("TMUX_PANE") : NULL);
+    if (!tmux)
+        return;
+    json_t *terminal = json_object();
+    fields_put_text(terminal, "tmuxSocket", (struct planlatch_text){tmux, strcspn(tmux, ",")});
+    fields_put_text(terminal, "tmuxPane", planlatch_text_of(getenv("TMUX_PANE")));
+    fields_put_new(params, "terminal", terminal);
 }
 
 void origin_add(json_t *params) {
-    struct origin origin;
-    origin_find(&origin);
+    AUTO_FREE char *here = getcwd(NULL, 0);
     if (!fields_peek(params, "cwd").data)
-        fields_put_text(params, "cwd", planlatch_text_of(origin.cwd));
-    fields_put_text(params, "host", planlatch_text_of(origin.host));
-    if (origin.tmux_socket.data)
-        fields_put_new(params, "terminal",
-                       json_pack("{so* so*}", "tmuxSocket",
-                                 planlatch_text_encode(origin.tmux_socket), "tmuxPane",
-                                 planlatch_text_encode(origin.tmux_pane)));
+        fields_put_text(params, "cwd", planlatch_text_of(here));
+    repository_add(params, fields_peek(params, "cwd").data);
+    add_host(params);
+    add_terminal(params);
+}
+
+void origin_add_prompt(json_t *params, struct planlatch_text prompt) {
+    if (prompt.length <= PROMPT_BYTES_MAX) {
+        fields_put_text(params, "prompt", prompt);
+        return;
+    }
+    AUTO_FREE char *start = alloc_string(text_cut(prompt, PROMPT_BYTES_MAX));
+    fields_put_new(params, "prompt", json_sprintf("%s …", start));
 }

@@ -6,7 +6,10 @@
  *    ├───────other text─────┘                         │ the text changed meanwhile
  *    └───────any text────── REREADING ◄───────────────┘
  *
- * A failure, or the agent moving on, ends a review in any state. Neither ever approves. */
+ * A failure, or the agent moving on, ends a review in any state. Neither ever approves.
+ *
+ * Only a plan's text can change while it waits. So the answer to a question or a permission prompt
+ * takes the way of a rejection, straight to APPLYING. */
 #pragma once
 
 #include <planlatch/plan.h>
@@ -48,7 +51,7 @@ struct review_event {
     enum review_event_kind kind;
     const struct planlatch_result *result;
     struct planlatch_text text;
-    const struct planlatch_response *elsewhere;
+    const json_t *elsewhere;
     const char *reason;
 };
 

@@ -63,11 +63,11 @@ void review_driver_free(struct review_driver *driver) {
 }
 
 static void report(struct review_driver *driver, struct review_order order,
-                   const struct planlatch_response *elsewhere) {
+                   const json_t *elsewhere) {
     if (order.report == REVIEW_REPORT_WITHDRAWN)
         asking_withdraw(driver->asking, elsewhere);
     else if (order.report != REVIEW_REPORT_NOTHING)
-        tell_confirm(driver->setup.socket, asking_id(driver->asking), order.failure);
+        tell_confirm(driver->setup.socket, asking_item(driver->asking), order.failure);
 }
 
 void review_driver_feed(struct review_driver *driver, struct review_event event) {
@@ -101,6 +101,10 @@ void review_driver_feed(struct review_driver *driver, struct review_event event)
 
 const char *review_driver_id(const struct review_driver *driver) {
     return asking_id(driver->asking);
+}
+
+const json_t *review_driver_result(const struct review_driver *driver) {
+    return asking_result_json(driver->asking);
 }
 
 bool review_driver_is_asking(const struct review_driver *driver) {

@@ -8,7 +8,7 @@
 /* Each of these may call review_driver_feed or review_driver_free at once, or leave it for later.
  * Their arguments last until the driver is fed or freed. */
 struct review_adapter {
-    /* Feed REVIEW_TEXT or REVIEW_TEXT_IS_OURS. */
+    /* For plans alone. Feed REVIEW_TEXT or REVIEW_TEXT_IS_OURS. */
     void (*read_text)(void *context, const struct planlatch_result *result);
     /* Feed REVIEW_APPLIED, REVIEW_CHANGED or REVIEW_HANDED_OVER. `approved` is the text that an
      * approval covers. */
@@ -33,8 +33,8 @@ struct review_setup {
 
 struct review_driver;
 
-/* Asks with `params`, those of plan.request; their planContent is the text under review. The
- * adapter is first called from the loop, also when the daemon cannot be reached. */
+/* Asks with `params`, those of plan.request or item.ask; any planContent is the text under review.
+ * The adapter is first called from the loop, also when the daemon cannot be reached. */
 struct review_driver *review_driver_start(const struct review_setup *setup, const json_t *params);
 
 /* Takes NULL. It reports nothing: to end a review that is not over, feed REVIEW_MOVED_ON first. */
@@ -43,8 +43,11 @@ void review_driver_free(struct review_driver *driver);
 /* What the event points to need only last for the call. */
 void review_driver_feed(struct review_driver *driver, struct review_event event);
 
-/* The id of the plan that was last asked. */
+/* The id of the item that was last asked. */
 const char *review_driver_id(const struct review_driver *driver);
 
-/* Whether a plan waits for an answer. False from the start if the review is about to fail. */
+/* Its result as the daemon sent it, with `answer` or `keepMode`. NULL until it has one. */
+const json_t *review_driver_result(const struct review_driver *driver);
+
+/* Whether an item waits for an answer. False from the start if the review is about to fail. */
 bool review_driver_is_asking(const struct review_driver *driver);

@@ -1,6 +1,7 @@
 #include "settings_file.h"
 
 #include "clients/base/buffer.h"
+#include "json_text.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
@@ -66,17 +67,6 @@ json_t *settings_file_member(const struct settings_file *file, json_t *parent, c
     return NULL;
 }
 
-/* With jansson's default of 17 digits, 0.1 would become 0.10000000000000001. */
-static char *dump_exactly(const json_t *json) {
-    for (size_t digits = 15;; digits++) {
-        AUTO_FREE char *text =
-            alloc_check(json_dumps(json, JSON_INDENT(1) | JSON_REAL_PRECISION(digits)));
-        json_auto_t *read_back = json_loads(text, JSON_ALLOW_NUL, NULL);
-        if (digits == 17 || json_equal(read_back, json))
-            return TAKE(text);
-    }
-}
-
 /* In the file's own indentation and line endings, and with its BOM. */
 static char *render(const struct settings_file *file) {
     const char *old = file->text.data ? file->text.data : "";
@@ -89,7 +79,7 @@ static char *render(const struct settings_file *file) {
     struct buffer out = {0};
     buffer_add_string(&out, strncmp(old, BOM, strlen(BOM)) == 0 ? BOM : "");
     const char *ending = strstr(old, "\r\n") ? "\r\n" : "\n";
-    AUTO_FREE char *dumped = dump_exactly(file->json);
+    AUTO_FREE char *dumped = json_text_indented(file->json, 1);
     struct planlatch_text line, rest = planlatch_text_of(dumped);
     while (planlatch_text_next_line(&rest, &line)) {
         for (; line.data[0] == ' '; line.data++, line.length--)

@@ -1,13 +1,18 @@
 #include "tell.h"
 
 #include "origin.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 
 #include <planlatch/client.h>
+#include <planlatch/response.h>
 
 /* After one wait in vain, calls are sent without waiting for this long, so that waits do not add
  * up. */
 #define IMPATIENT_MS 5000
+
+#define BLOCKED_PROMPT_BYTES_MAX ((size_t)1 << 20)
 
 static void tell(const char *socket, const char *method, json_t *params) {
     static int64_t impatient_until;
@@ -23,44 +28,53 @@ static void tell(const char *socket, const char *method, json_t *params) {
     planlatch_client_free(client);
 }
 
-json_t *tell_cancel_params(const char *request_id,
-                           const struct planlatch_response *answered_elsewhere) {
-    return json_pack("{ss so*}", "requestId", request_id, "answeredElsewhere",
-                     answered_elsewhere ? planlatch_response_encode(answered_elsewhere) : NULL);
+/* A daemon from before an upgrade may still be running, and it has only the methods for plans. */
+static const char *cancel_method(struct tell_item item) {
+    return item.kind == KIND_PLAN ? "plan.cancel" : "item.cancel";
 }
 
-void tell_cancel(const char *socket, const char *request_id,
-                 const struct planlatch_response *answered_elsewhere) {
-    tell(socket, "plan.cancel", tell_cancel_params(request_id, answered_elsewhere));
+static const char *confirm_method(struct tell_item item) {
+    return item.kind == KIND_PLAN ? "plan.confirm" : "item.confirm";
 }
 
-json_t *tell_confirm_params(const char *request_id, const char *failure) {
-    return json_pack("{ss sb ss*}", "requestId", request_id, "applied", !failure, "reason",
+/* A response that cannot be read is left out of the record: the plan must go all the same. */
+static json_t *cancel_params(struct tell_item item, const json_t *answered_elsewhere) {
+    if (item.kind == KIND_PLAN && !planlatch_response_decode_lenient(
+                                      &(struct planlatch_response){0}, answered_elsewhere, NULL))
+        answered_elsewhere = NULL;
+    return json_pack("{ss sO*}", "requestId", item.request_id, "answeredElsewhere",
+                     answered_elsewhere);
+}
+
+static json_t *confirm_params(struct tell_item item, const char *failure) {
+    return json_pack("{ss sb ss*}", "requestId", item.request_id, "applied", !failure, "reason",
                      failure);
 }
 
-void tell_confirm(const char *socket, const char *request_id, const char *failure) {
-    tell(socket, "plan.confirm", tell_confirm_params(request_id, failure));
+void tell_cancel(const char *socket, struct tell_item item, const json_t *answered_elsewhere) {
+    tell(socket, cancel_method(item), cancel_params(item, answered_elsewhere));
 }
 
-void tell_report(const char *socket, const struct planlatch_report *report) {
-    struct origin origin;
-    origin_find(&origin);
-    struct planlatch_report full = *report;
-    full.host = planlatch_text_of(origin.host);
-    if (!full.cwd.data)
-        full.cwd = planlatch_text_of(origin.cwd);
-    tell(socket, "prompt.report", planlatch_report_encode(&full));
+void tell_confirm(const char *socket, struct tell_item item, const char *failure) {
+    tell(socket, confirm_method(item), confirm_params(item, failure));
 }
 
-void tell_withdrawal(struct planlatch_link *link, const char *request_id,
-                     const struct planlatch_response *answered_elsewhere) {
-    json_auto_t *result =
-        planlatch_link_call(link, "plan.cancel", tell_cancel_params(request_id, answered_elsewhere),
-                            TELL_TIMEOUT_MS, NULL);
+void tell_report(const char *socket, const json_t *report) {
+    json_t *params = alloc_check(json_copy((json_t *)report));
+    origin_add(params);
+    /* A part of a prompt is no use to copy, and the outcome must fit in a line. */
+    if (fields_peek(params, "prompt").length > BLOCKED_PROMPT_BYTES_MAX)
+        json_object_del(params, "prompt");
+    tell(socket, "prompt.report", params);
+}
+
+void tell_withdrawal(struct planlatch_link *link, struct tell_item item,
+                     const json_t *answered_elsewhere) {
+    json_auto_t *result = planlatch_link_call(
+        link, cancel_method(item), cancel_params(item, answered_elsewhere), TELL_TIMEOUT_MS, NULL);
     /* It may have been answered a moment ago, and that answer now goes nowhere. */
     if (json_is_false(json_object_get(result, "success")))
-        json_decref(planlatch_link_call(link, "plan.confirm",
-                                        tell_confirm_params(request_id, TELL_TOO_LATE),
-                                        TELL_TIMEOUT_MS, NULL));
+        json_decref(planlatch_link_call(link, confirm_method(item),
+                                        confirm_params(item, TELL_TOO_LATE), TELL_TIMEOUT_MS,
+                                        NULL));
 }

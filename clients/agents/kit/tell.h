@@ -2,9 +2,9 @@
  * failure: a frozen daemon still carries the call out when it wakes. */
 #pragma once
 
+#include "proto/kind.h"
+
 #include <planlatch/link.h>
-#include <planlatch/outcome.h>
-#include <planlatch/response.h>
 
 #define TELL_TIMEOUT_MS 100
 
@@ -12,19 +12,21 @@
 #define TELL_TOO_LATE "the agent's own dialog was answered or closed first"
 #define TELL_PLAN_CHANGED "the plan changed after it was shown"
 
+/* Which item a call is about. */
+struct tell_item {
+    enum kind kind;
+    const char *request_id;
+};
+
 /* `answered_elsewhere` may be NULL. */
-json_t *tell_cancel_params(const char *request_id,
-                           const struct planlatch_response *answered_elsewhere);
-void tell_cancel(const char *socket, const char *request_id,
-                 const struct planlatch_response *answered_elsewhere);
+void tell_cancel(const char *socket, struct tell_item item, const json_t *answered_elsewhere);
 
 /* `failure` is why the answer had no effect, or NULL if it had. */
-json_t *tell_confirm_params(const char *request_id, const char *failure);
-void tell_confirm(const char *socket, const char *request_id, const char *failure);
+void tell_confirm(const char *socket, struct tell_item item, const char *failure);
 
-/* Adds this host's name, and this folder if the report has none. */
-void tell_report(const char *socket, const struct planlatch_report *report);
+/* `report` is the params of prompt.report, less what origin_add finds. */
+void tell_report(const char *socket, const json_t *report);
 
-/* Cancels on the connection of the plan's own request, which it therefore cannot overtake. */
-void tell_withdrawal(struct planlatch_link *link, const char *request_id,
-                     const struct planlatch_response *answered_elsewhere);
+/* Cancels on the connection of the item's own request, which it therefore cannot overtake. */
+void tell_withdrawal(struct planlatch_link *link, struct tell_item item,
+                     const json_t *answered_elsewhere);

@@ -1,9 +1,12 @@
 /* For the shells' completion scripts. It takes the words before the cursor, and prints the
  * candidates for the next one as "word<TAB>description". The shell narrows them down. */
 #include "clients/agents/registry.h"
+#include "clients/base/call.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "handlers.h"
+#include "proto/fields.h"
+#include "proto/kind.h"
 #include "query.h"
 
 #include <planlatch/plan.h>
@@ -32,22 +35,21 @@ static void offer_values(const struct command_option *option) {
         puts(planlatch_action_name(i));
     for (int i = 1; strcmp(option->name, "state") == 0 && i < PLANLATCH_STATE_COUNT; i++)
         puts(planlatch_state_name(i));
+    for (int i = 0; strcmp(option->name, "kind") == 0 && i < KIND_COUNT; i++)
+        puts(i ? kind_name(i) : "all");
 }
 
 static void offer_ids(const char *state) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
     if (!client)
         return;
-    json_auto_t *page = planlatch_client_call(
-        client, "plan.list", json_pack("{ss}", "state", state), COMPLETION_TIMEOUT_MS, NULL);
+    json_auto_t *page = call_daemon_new(client, "item.list", json_pack("{ss}", "state", state),
+                                        COMPLETION_TIMEOUT_MS, NULL);
     size_t i;
     json_t *record;
-    json_array_foreach (json_object_get(page, "plans"), i, record) {
-        struct planlatch_plan plan;
-        if (!planlatch_plan_decode(&plan, record, NULL))
-            continue;
-        AUTO_FREE char *id = word_short_id(plan.request.request_id);
-        AUTO_FREE char *title = safe_line(plan.request.summary);
+    json_array_foreach (json_object_get(page, "items"), i, record) {
+        AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+        AUTO_FREE char *title = safe_line(word_title(record));
         if (word_is_shell_safe(id))
             printf("%s\t%.80s\n", id, title);
     }
@@ -59,7 +61,7 @@ static void offer_agents(void) {
 }
 
 static void offer_operands(const struct command *command) {
-    bool answers = strcmp(command->name, "approve") == 0 || strcmp(command->name, "reject") == 0;
+    bool answers = strcmp(command->name, "show") != 0 && strcmp(command->name, "delete") != 0;
     if (command_takes(command, "ID"))
         offer_ids(answers ? planlatch_state_name(PLANLATCH_STATE_PENDING) : "all");
     else if (command_takes(command, "AGENT"))

@@ -5,7 +5,7 @@
 #include "query.h"
 
 struct tally {
-    json_int_t plans, prompts;
+    json_int_t plans, other_items, prompts;
 };
 
 static bool delete_all(struct planlatch_client *client, json_t *params, struct tally *tally,
@@ -15,6 +15,7 @@ static bool delete_all(struct planlatch_client *client, json_t *params, struct t
         if (!result)
             return false;
         tally->plans += json_integer_value(json_object_get(result, "plans"));
+        tally->other_items += json_integer_value(json_object_get(result, "otherItems"));
         tally->prompts += json_integer_value(json_object_get(result, "prompts"));
         more = json_is_true(json_object_get(result, "more"));
     }
@@ -30,13 +31,20 @@ static bool add_targets(json_t *targets, struct planlatch_client *client, char *
     return true;
 }
 
+static void print_tally(const struct tally *tally) {
+    printf("Deleted %lld plan%s", tally->plans, tally->plans == 1 ? "" : "s");
+    if (tally->other_items)
+        printf(", %lld other item%s", tally->other_items, tally->other_items == 1 ? "" : "s");
+    printf(" and %lld prompt outcome%s.\n", tally->prompts, tally->prompts == 1 ? "" : "s");
+}
+
 int command_delete(const struct invocation *invocation) {
     struct planlatch_error error;
     json_auto_t *by_age = json_object();
     if (!date_put_option(by_age, "before", invocation, "before", false, &error))
         return complain_of(&error);
     if ((json_object_size(by_age) > 0) == (invocation->operand_count > 0)) {
-        complain("name the plans to delete, or give --before DATE, but not both");
+        complain("name the items to delete, or give --before DATE, but not both");
         return EXIT_USAGE;
     }
     json_auto_t *targets = invocation->operand_count ? json_array() : json_pack("[O]", by_age);
@@ -49,11 +57,12 @@ int command_delete(const struct invocation *invocation) {
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(targets); i++)
         ok = delete_all(client, json_array_get(targets, i), &tally, &error);
-    json_auto_t *json = json_pack("{sI sI}", "plans", tally.plans, "prompts", tally.prompts);
+    json_auto_t *json =
+        json_pack("{sI sI so*}", "plans", tally.plans, "prompts", tally.prompts, "otherItems",
+                  tally.other_items ? json_integer(tally.other_items) : NULL);
     if (invocation_option(invocation, "json"))
         print_json(json);
     else
-        printf("Deleted %lld plan%s and %lld prompt outcome%s.\n", tally.plans,
-               tally.plans == 1 ? "" : "s", tally.prompts, tally.prompts == 1 ? "" : "s");
+        print_tally(&tally);
     return ok ? EXIT_SUCCESS : complain_of(&error);
 }

@@ -4,8 +4,12 @@
 #include "handlers.h"
 #include "query.h"
 
-static bool export_plan(struct planlatch_client *client, const json_t *brief,
+static bool export_item(struct planlatch_client *client, const json_t *brief,
                         struct planlatch_error *error) {
+    if (kind_of(brief) != KIND_PLAN) { /* it is whole already */
+        print_json(brief);
+        return true;
+    }
     json_auto_t *whole =
         query_call_new(client, "plan.get",
                        json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
@@ -29,14 +33,18 @@ int command_export(const struct invocation *invocation) {
     if (!client)
         return complain_of(&error);
     AUTO_PAGES struct pages pages = {.client = client,
-                                     .method = prompts ? "prompt.list" : "plan.list",
-                                     .member = prompts ? "outcomes" : "plans",
+                                     .method = "plan.list",
+                                     .member = "plans",
                                      .params = params,
                                      .wanted = INT64_MAX};
+    if (prompts || invocation_option(invocation, "kind")) {
+        pages.method = prompts ? "prompt.list" : "item.list";
+        pages.member = prompts ? "outcomes" : "items";
+    }
     for (json_t *record; (record = pages_next(&pages, &error));) {
         if (prompts)
             print_json(record);
-        else if (!export_plan(client, record, &error))
+        else if (!export_item(client, record, &error))
             return complain_of(&error);
     }
     return pages.failed ? complain_of(&error) : EXIT_SUCCESS;

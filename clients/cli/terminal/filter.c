@@ -17,13 +17,30 @@ static void resolve_project(json_t *params) {
         json_object_set_new(params, "project", json_string(path));
 }
 
+bool filter_kind(const struct invocation *invocation, enum kind *kind,
+                 struct planlatch_error *error) {
+    const char *given = invocation_option(invocation, "kind");
+    AUTO_FREE char *name = typed_name_as_meant(given ? given : "all");
+    *kind = kind_named(planlatch_text_of(name));
+    if (*kind == KIND_ANY && strcmp(name, "all") != 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                              "--kind must be plan, question, permission or all, not \"%s\"",
+                              given);
+    return true;
+}
+
 json_t *filter_params(const struct invocation *invocation, const char *state,
                       struct planlatch_error *error) {
     const char *given = invocation_option(invocation, "state");
     AUTO_FREE char *state_name = typed_name_as_meant(given ? given : state);
-    json_auto_t *params = json_pack("{ss}", "state", state_name);
+    enum kind kind;
+    if (!filter_kind(invocation, &kind, error))
+        return NULL;
+    json_auto_t *params = json_pack("{ss ss*}", "state", state_name, "kind", kind_name(kind));
     if (!query_put_option(params, "sessionId", invocation, "session", error) ||
         !query_put_option(params, "project", invocation, "project", error) ||
+        !query_put_option(params, "branch", invocation, "branch", error) ||
+        !query_put_option(params, "host", invocation, "host", error) ||
         !query_put_option(params, "agent", invocation, "agent", error) ||
         !query_put_option(params, "search", invocation, "search", error) ||
         !query_put_option(params, "cursor", invocation, "cursor", error) ||

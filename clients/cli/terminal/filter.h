@@ -1,9 +1,13 @@
 #pragma once
 
 #include "clients/cli/command.h"
-#include <planlatch/error.h>
+#include "proto/kind.h"
 
-/* The params of plan.list for a command's filter options. `state` applies unless --state is given.
+/* KIND_ANY unless --kind names one. */
+bool filter_kind(const struct invocation *invocation, enum kind *kind,
+                 struct planlatch_error *error);
+
+/* The params of item.list for a command's filter options. `state` applies unless --state is given.
  */
 json_t *filter_params(const struct invocation *invocation, const char *state,
                       struct planlatch_error *error);

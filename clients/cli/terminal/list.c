@@ -1,4 +1,5 @@
 #include "clients/base/complain.h"
+#include "clients/base/record.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/table.h"
@@ -8,17 +9,15 @@
 #include "proto/support/alloc.h"
 #include "query.h"
 
-#include <inttypes.h>
-
 #define HISTORY_DEFAULT 100
 
-static char *word_agent(const struct planlatch_plan *plan) {
+static char *word_agent(const json_t *record) {
     struct buffer out = {0};
-    AUTO_FREE char *agent = word_or_dash(plan->request.agent);
+    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
     buffer_add_string(&out, agent);
-    if (word_is_remote(plan) || (plan->via == PLANLATCH_VIA_AGENT && plan->request.host.length)) {
+    if (!record_is_local(record) && fields_peek(record, "host").length) {
         buffer_add_string(&out, "@");
-        safe_add_line(&out, plan->request.host);
+        safe_add_line(&out, fields_peek(record, "host"));
     }
     return buffer_take(&out);
 }
@@ -35,26 +34,52 @@ static char *word_id(struct planlatch_text request_id, const json_t *uses) {
     return word_for_shell(is_shared ? request_id : planlatch_text_of(id));
 }
 
-static void add_row(struct table *table, const struct planlatch_plan *plan,
-                    const json_t *short_id_uses, bool with_state) {
-    table_add(table, TONE_WARNING, word_id(plan->request.request_id, short_id_uses));
-    if (with_state)
-        table_add(table, word_state_tone(plan), alloc_format("%s", word_state(plan)));
-    table_add(table, TONE_ACCENT, word_project(plan->request.cwd));
-    table_add(table, TONE_PLAIN, word_agent(plan));
-    table_add(table, TONE_FAINT, alloc_format("%" PRId64, plan->revision));
-    table_add(table, TONE_FAINT, word_age(plan->created_at, planlatch_time_now()));
-    table_add(table, TONE_PLAIN, safe_line(plan->request.summary));
+/* The columns that only some lists need. */
+struct shape {
+    bool has_state, has_kind;
+};
+
+static void add_headings(struct table *table, struct shape shape) {
+    static const char *const rest[] = {"PROJECT", "AGENT", "REV", "AGE", "TITLE"};
+    table_add_heading(table, "ID");
+    if (shape.has_state)
+        table_add_heading(table, "STATE");
+    if (shape.has_kind)
+        table_add_heading(table, "KIND");
+    for (size_t i = 0; i < COUNT_OF(rest); i++)
+        table_add_heading(table, rest[i]);
+}
+
+/* For an item, or a session that waits in its own terminal. */
+static void add_row(struct table *table, const json_t *record, const json_t *short_id_uses,
+                    struct shape shape) {
+    json_int_t revision = json_integer_value(json_object_get(record, "revision"));
+    table_add(table, TONE_WARNING,
+              *record_id(record) ? word_id(fields_peek(record, "requestId"), short_id_uses)
+                                 : alloc_format("-"));
+    if (shape.has_state)
+        table_add(table, word_state_tone(record), alloc_format("%s", word_state(record)));
+    if (shape.has_kind)
+        table_add(table, TONE_PLAIN, alloc_format("%s", word_kind(record)));
+    table_add(table, TONE_ACCENT, word_project(record));
+    table_add(table, TONE_PLAIN, word_agent(record));
+    table_add(table, TONE_FAINT, revision ? alloc_format("%lld", revision) : alloc_format("-"));
+    table_add(table, TONE_FAINT, word_age(record_created_at(record), planlatch_time_now()));
+    table_add(table, TONE_PLAIN, safe_line(word_title(record)));
+}
+
+/* So that an empty list means that nobody waits. An older daemon knows no sessions. */
+static void add_waiting_sessions(json_t *records, struct planlatch_client *client) {
+    json_auto_t *sessions = query_sessions(client, NULL);
+    size_t i;
+    json_t *session;
+    json_array_foreach (sessions, i, session)
+        if (record_waits_alone(session))
+            json_array_append(records, session);
 }
 
 static bool print_table(struct pages *pages, bool history, struct planlatch_error *error) {
-    static const char *const headings[] = {"ID",  "STATE", "PROJECT", "AGENT",
-                                           "REV", "AGE",   "TITLE"};
-    AUTO_TABLE struct table table = {0};
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        if (history || i != 1)
-            table_add_heading(&table, headings[i]);
-
+    bool is_whole_inbox = !history && json_object_size(pages->params) == 1;
     json_auto_t *records = json_array();
     json_auto_t *short_id_uses = json_object();
     for (json_t *record; (record = pages_next(pages, error));) {
@@ -63,17 +88,23 @@ static bool print_table(struct pages *pages, bool history, struct planlatch_erro
     }
     if (pages->failed)
         return false;
-    for (size_t i = 0; i < json_array_size(records); i++) {
-        struct planlatch_plan plan;
-        if (!planlatch_plan_decode(&plan, json_array_get(records, i), error))
-            return false;
-        add_row(&table, &plan, short_id_uses, history);
-    }
-    if (table.count == table.columns) {
-        fputs(history ? "No plans found.\n" : "No plans are waiting. --all lists history too.\n",
+    if (is_whole_inbox && pages->wanted)
+        add_waiting_sessions(records, pages->client);
+    if (!json_array_size(records)) {
+        fputs(history ? "Nothing was found.\n" : "Nothing is waiting. --all lists history too.\n",
               stderr);
         return true;
     }
+
+    struct shape shape = {.has_state = history};
+    size_t i;
+    const json_t *record;
+    json_array_foreach (records, i, record)
+        shape.has_kind |= record_session_ref(record) || kind_of(record) != KIND_PLAN;
+    AUTO_TABLE struct table table = {0};
+    add_headings(&table, shape);
+    json_array_foreach (records, i, record)
+        add_row(&table, record, short_id_uses, shape);
     output_start(true);
     table_print(&table);
     output_finish();
@@ -93,9 +124,11 @@ int command_list(const struct invocation *invocation) {
 
     AUTO_CLIENT struct planlatch_client *client =
         planlatch_client_connect(invocation->socket, &error);
+    bool plans_alone =
+        invocation_option(invocation, "json") && !invocation_option(invocation, "kind");
     AUTO_PAGES struct pages pages = {.client = client,
-                                     .method = "plan.list",
-                                     .member = "plans",
+                                     .method = plans_alone ? "plan.list" : "item.list",
+                                     .member = plans_alone ? "plans" : "items",
                                      .params = params,
                                      .wanted = (int64_t)limit};
     if (!client || !(invocation_option(invocation, "json") ? pages_print_json(&pages, &error)

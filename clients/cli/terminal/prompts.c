@@ -3,17 +3,24 @@
 #include "clients/base/complain.h"
 #include "clients/base/record.h"
 #include "clients/view/output.h"
+#include "clients/view/safe_text.h"
 #include "handlers.h"
+#include "proto/fields.h"
 #include "query.h"
 
 #define PROMPTS_DEFAULT 100
 
-void prompts_print_outcome(const struct planlatch_report *report) {
+void prompts_print_outcome(const json_t *record, const struct planlatch_report *report) {
     printf("%s ", word_outcome(&report->outcome));
     output_toned(report->outcome.prompt_kept ? TONE_GOOD : TONE_BAD,
                  word_prompt_fate(&report->outcome));
     putchar('\n');
     output_block("    │ ", word_outcome_reason(report));
+    if (fields_peek(record, "hook").length) {
+        AUTO_FREE char *hook = safe_line(fields_peek(record, "hook"));
+        printf("    The hook: %s\n", hook);
+    }
+    output_block("    ❯ ", fields_peek(record, "prompt"));
 }
 
 static bool print_record(const json_t *record, struct planlatch_error *error) {
@@ -21,13 +28,13 @@ static bool print_record(const json_t *record, struct planlatch_error *error) {
     if (!planlatch_report_decode(&report, record, error))
         return false;
     AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
-    AUTO_FREE char *project = word_project(report.cwd);
+    AUTO_FREE char *project = word_place(record);
     AUTO_FREE char *agent = word_or_dash(report.agent);
     AUTO_FREE char *host = word_or_dash(report.host);
     output_toned(TONE_ACCENT, project);
     printf("  %s%s%s  %s ago\n    ", agent, report.host.length ? " on " : "",
            report.host.length ? host : "", age);
-    prompts_print_outcome(&report);
+    prompts_print_outcome(record, &report);
     return true;
 }
 

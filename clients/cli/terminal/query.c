@@ -1,7 +1,9 @@
 #include "query.h"
 
+#include "clients/base/call.h"
 #include "clients/base/complain.h"
 #include "clients/base/print_json.h"
+#include "clients/base/record.h"
 #include "proto/support/alloc.h"
 
 #include <ctype.h>
@@ -10,14 +12,14 @@
 
 json_t *query_call_new(struct planlatch_client *client, const char *method, json_t *params,
                        struct planlatch_error *error) {
-    return planlatch_client_call(client, method, params, QUERY_TIMEOUT_MS, error);
+    return call_daemon_new(client, method, params, QUERY_TIMEOUT_MS, error);
 }
 
 static json_t *resolve(struct planlatch_client *client, const char *id,
                        struct planlatch_error *error) {
     json_t *params = json_pack("{ss}", "prefix", id);
     if (params)
-        return query_call_new(client, "plan.resolve", params, error);
+        return query_call_new(client, "item.resolve", params, error);
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "an id is printable ASCII, and this is not");
     return NULL;
 }
@@ -38,9 +40,16 @@ json_t *query_resolve(struct planlatch_client *client, const char *id,
     return found;
 }
 
-json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+json_t *query_sessions(struct planlatch_client *client, struct planlatch_error *error) {
+    json_auto_t *result = query_call_new(client, "session.list", NULL, error);
+    json_t *sessions = json_object_get(result, "sessions");
+    records_sort_sessions(sessions);
+    return json_incref(sessions);
+}
+
+json_t *query_item(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
     json_t *found = query_resolve(client, id, error);
-    return found ? query_call_new(client, "plan.get", found, error) : NULL;
+    return found ? query_call_new(client, "item.get", found, error) : NULL;
 }
 
 bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,

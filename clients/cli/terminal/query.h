@@ -9,10 +9,13 @@
 json_t *query_call_new(struct planlatch_client *client, const char *method, json_t *params,
                        struct planlatch_error *error);
 
-/* The {requestId}, and the whole record, of the plan that an ID on the command line names. */
+/* The {requestId}, and the whole record, of the item that an ID on the command line names. */
 json_t *query_resolve(struct planlatch_client *client, const char *id,
                       struct planlatch_error *error);
-json_t *query_plan(struct planlatch_client *client, const char *id, struct planlatch_error *error);
+json_t *query_item(struct planlatch_client *client, const char *id, struct planlatch_error *error);
+
+/* An array, with those that most need a person first. */
+json_t *query_sessions(struct planlatch_client *client, struct planlatch_error *error);
 
 /* Sets params[name] to an option's argument, if it was given. */
 bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,

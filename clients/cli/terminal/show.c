@@ -1,4 +1,4 @@
-#include "answer_options.h"
+#include "answer.h"
 #include "clients/base/complain.h"
 #include "clients/base/print_json.h"
 #include "clients/base/record.h"
@@ -6,10 +6,13 @@
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
 #include "handlers.h"
+#include "plan_options.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "query.h"
 
-#include <inttypes.h>
+/* An agent's text is indented, so that no line of it can pass for one of ours. */
+static const char margin[] = "    ";
 
 static void print_label(const char *label) {
     AUTO_FREE char *padded = alloc_format("%-10s", label);
@@ -24,40 +27,52 @@ static void print_field(const char *label, struct planlatch_text value) {
     puts(safe);
 }
 
-static void print_header(const struct planlatch_plan *plan) {
-    const struct planlatch_request *request = &plan->request;
-    AUTO_FREE char *title = safe_line(request->summary);
+static void print_header(const json_t *record) {
+    static const char *const fields[][2] = {{"Repo", "repo"},   {"Branch", "branch"},
+                                            {"Folder", "cwd"},  {"Agent", "agent"},
+                                            {"Model", "model"}, {"Host", "host"}};
+    AUTO_FREE char *title = safe_line(word_title(record));
     output_toned(TONE_STRONG, title);
     putchar('\n');
-    print_field("Id", request->request_id);
+    print_field("Id", fields_peek(record, "requestId"));
     print_label("State");
-    output_toned(word_state_tone(plan), word_state(plan));
-    printf(", revision %" PRId64 "\n", plan->revision);
-    print_field("Folder", request->cwd);
-    print_field("Agent", request->agent);
-    print_field("Model", request->model);
-    print_field("Host", request->host);
-    if (plan->via == PLANLATCH_VIA_AGENT)
+    output_toned(word_state_tone(record), word_state(record));
+    if (kind_of(record) == KIND_PLAN)
+        printf(", revision %lld\n", json_integer_value(json_object_get(record, "revision")));
+    else
+        printf(", a %s\n", kind_noun(kind_of(record)));
+    print_field("Tool", fields_peek(json_object_get(record, "ask"), "tool"));
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        print_field(fields[i][0], fields_peek(record, fields[i][1]));
+    if (fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT)))
         print_field("Via", planlatch_text_of("the agent socket"));
-    AUTO_FREE char *time = word_local_time(plan->created_at);
-    AUTO_FREE char *age = word_age(plan->created_at, planlatch_time_now());
+    print_field("Prompt", planlatch_text_trim(fields_peek(record, "prompt")));
+    AUTO_FREE char *time = word_local_time(record_created_at(record));
+    AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
     print_label("Asked");
     printf("%s (%s ago)\n", time, age);
+    if (record_state(record) == PLANLATCH_STATE_PENDING)
+        print_field("Notice", fields_peek(record, "notice"));
+    putchar('\n');
 }
 
-static void print_ending(const struct planlatch_plan *plan) {
-    AUTO_FREE char *ending = word_ending(plan);
+static void print_ending(const json_t *record) {
+    AUTO_FREE char *ending = word_ending(record);
     output_heading(ending);
-    output_block("  │ ", word_feedback_as_sent(plan));
-    if (plan->edited_plan.data) {
+    output_block("  │ ", fields_peek(word_answer_given(record), "feedback"));
+    if (fields_peek(record, "editedPlan").data) {
         output_heading("The plan as edited and approved");
-        output_block("  │ ", plan->edited_plan);
+        output_block("  │ ", fields_peek(record, "editedPlan"));
     }
 }
 
+static void print_ask(const json_t *record) {
+    AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
+    layout_add_ask(&layout, record);
+    output_layout(margin, &layout);
+}
+
 static void print_plan(const struct planlatch_plan *plan, bool as_source) {
-    /* Indented, so that no line of a plan can pass for one of ours. */
-    static const char margin[] = "    ";
     if (as_source || !output_columns()) {
         output_block(margin, plan->request.plan_content);
         return;
@@ -88,35 +103,42 @@ static void print_changes(const struct planlatch_plan *plan, const json_t *previ
     output_diff(previous.request.plan_content, plan->request.plan_content, previous.comments);
 }
 
+static json_t *get_previous(struct planlatch_client *client, const json_t *record) {
+    json_t *id = json_object_get(record, "previousRequestId");
+    json_auto_t *previous =
+        id ? query_call_new(client, "plan.get", json_pack("{sO}", "requestId", id), NULL) : NULL;
+    return record_follows(record, previous) ? TAKE(previous) : NULL;
+}
+
 int command_show(const struct invocation *invocation) {
     struct planlatch_error error;
     struct planlatch_plan plan;
     AUTO_CLIENT struct planlatch_client *client =
         planlatch_client_connect(invocation->socket, &error);
-    json_auto_t *record = client ? query_plan(client, invocation->operands[0], &error) : NULL;
-    if (!record || !planlatch_plan_decode(&plan, record, &error))
+    json_auto_t *record = client ? query_item(client, invocation->operands[0], &error) : NULL;
+    bool is_plan = kind_of(record) == KIND_PLAN;
+    if (!record || (is_plan && !planlatch_plan_decode(&plan, record, &error)))
         return complain_of(&error);
     if (invocation_option(invocation, "json")) {
         print_json(record);
         return EXIT_SUCCESS;
     }
     bool diff = invocation_option(invocation, "diff");
-    json_auto_t *previous =
-        diff && plan.previous_request_id.data
-            ? query_call_new(client, "plan.get",
-                             json_pack("{ss}", "requestId", plan.previous_request_id.data), NULL)
-            : NULL;
+    json_auto_t *previous = diff ? get_previous(client, record) : NULL;
     output_start(true);
-    print_header(&plan);
-    putchar('\n');
-    if (diff)
-        print_changes(&plan, record_follows(record, previous) ? previous : NULL);
+    print_header(record);
+    if (!is_plan)
+        print_ask(record);
+    else if (diff)
+        print_changes(&plan, previous);
     else
         print_plan(&plan, invocation_option(invocation, "source"));
-    if (plan.state == PLANLATCH_STATE_PENDING)
-        answer_options_print(invocation, record, &plan);
+    if (record_state(record) != PLANLATCH_STATE_PENDING)
+        print_ending(record);
+    else if (is_plan)
+        plan_options_print(invocation, record, &plan);
     else
-        print_ending(&plan);
+        ask_answer_print_ways(invocation, record);
     output_finish();
     return EXIT_SUCCESS;
 }

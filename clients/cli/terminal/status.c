@@ -21,8 +21,10 @@ int command_status(const struct invocation *invocation) {
     if (!status)
         return complain_of(&error);
     json_int_t pending = json_integer_value(json_object_get(status, "pending"));
+    const json_t *all = json_object_get(status, "waiting"); /* an older daemon has only plans */
+    json_int_t waiting = all ? json_integer_value(all) : pending;
     if (invocation_option(invocation, "count")) {
-        printf("%lld\n", pending);
+        printf("%lld\n", waiting);
         return EXIT_SUCCESS;
     }
     if (invocation_option(invocation, "json")) {
@@ -33,5 +35,7 @@ int command_status(const struct invocation *invocation) {
     json_int_t uis = json_integer_value(json_object_get(status, "uiClients"));
     printf("planlatchd %s is running at %s\n%lld plan%s pending, %lld UI client%s connected\n",
            version, path, pending, pending == 1 ? "" : "s", uis, uis == 1 ? "" : "s");
+    if (waiting > pending)
+        printf("%lld waiting in all, with questions, permission prompts and terminals\n", waiting);
     return EXIT_SUCCESS;
 }

@@ -1,3 +1,4 @@
+#include "clients/base/call.h"
 #include "clients/base/complain.h"
 #include "clients/base/feed.h"
 #include "clients/base/loop.h"
@@ -6,6 +7,7 @@
 #include "clients/notify/notify.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
+#include "filter.h"
 #include "handlers.h"
 #include "prompts.h"
 #include "proto/fields.h"
@@ -20,70 +22,74 @@ struct watch {
     uv_poll_t output;
     struct feed feed;
     struct notifier notifier;
+    enum kind kind;
+    json_t *told; /* by `ref`, the `since` of each session that has been told of */
     bool was_away;
     int status;
 };
 
-static void print_start(enum tone tone, const char *what, struct planlatch_text cwd,
-                        struct planlatch_text agent) {
+static void print_start(enum tone tone, const char *what, const json_t *record) {
     AUTO_FREE char *time = word_local_time(planlatch_time_now());
     AUTO_FREE char *padded = alloc_format("  %-11s ", what);
-    AUTO_FREE char *project = word_project(cwd);
-    AUTO_FREE char *agent_name = word_or_dash(agent);
+    AUTO_FREE char *project = word_project(record);
+    AUTO_FREE char *agent_name = word_or_dash(fields_peek(record, "agent"));
     output_toned(TONE_FAINT, strchr(time, ' ') + 1);
     output_toned(tone, padded);
     printf("%s  %s  ", project, agent_name);
 }
 
-static void print_plan(const struct planlatch_plan *plan) {
-    AUTO_FREE char *id = word_short_id(plan->request.request_id);
-    AUTO_FREE char *title = safe_line(plan->request.summary);
-    print_start(word_state_tone(plan), word_state(plan), plan->request.cwd, plan->request.agent);
+static void print_item(const json_t *record) {
+    AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    AUTO_FREE char *title = safe_line(word_title(record));
+    bool says_kind =
+        kind_of(record) != KIND_PLAN && record_state(record) == PLANLATCH_STATE_PENDING;
+    print_start(word_state_tone(record), says_kind ? word_kind(record) : word_state(record),
+                record);
     output_toned(TONE_WARNING, id);
     printf("  %s\n", title);
-    if (plan->applied == PLANLATCH_FALSE) {
-        AUTO_FREE char *ending = word_ending(plan);
+    if (json_is_false(json_object_get(record, "applied"))) {
+        AUTO_FREE char *ending = word_ending(record);
         printf("    %s\n", ending);
     }
 }
 
 static void print_notification(const json_t *notification) {
-    struct planlatch_text method = fields_peek(notification, "method");
     const json_t *record = json_object_get(notification, "params");
     struct planlatch_report report;
-    struct planlatch_plan plan;
-    if (planlatch_text_is(method, "prompt.outcome")) {
-        if (!planlatch_report_decode(&report, record, NULL))
-            return;
-        print_start(TONE_WARNING, "prompt", report.cwd, report.agent);
-        prompts_print_outcome(&report);
-    } else if (planlatch_plan_decode(&plan, record, NULL)) {
+    if (record_session_ref(record)) {
+        AUTO_FREE char *message = safe_line(word_title(record));
+        print_start(word_session_tone(record), word_session_state(record), record);
+        puts(message);
+    } else if (planlatch_report_decode(&report, record, NULL)) {
+        print_start(TONE_WARNING, "prompt", record);
+        prompts_print_outcome(record, &report);
+    } else if (record_state(record)) {
         /* That an answer arrived and worked is no news. */
-        bool routine = planlatch_text_is(method, "plan.updated") &&
-                       plan.state == PLANLATCH_STATE_ANSWERED && plan.applied != PLANLATCH_FALSE;
+        bool routine = fields_is(notification, "method", "item.updated") &&
+                       record_state(record) == PLANLATCH_STATE_ANSWERED &&
+                       !json_is_false(json_object_get(record, "applied"));
         if (!routine)
-            print_plan(&plan);
+            print_item(record);
     }
 }
 
 /* The record goes in on stdin, never into the command line. */
 static void run_command(const char *command, struct feed *feed, const json_t *notification) {
-    struct planlatch_text method = fields_peek(notification, "method");
-    bool is_plan = planlatch_text_is(method, "plan.requested");
-    if (!is_plan && !planlatch_text_is(method, "prompt.outcome"))
-        return;
     json_t *record = json_object_get(notification, "params");
+    if (*record_id(record) && record_state(record) != PLANLATCH_STATE_PENDING)
+        return;
+    bool lacks_text = *record_id(record) && kind_of(record) == KIND_PLAN &&
+                      !json_object_get(record, "planContent");
     json_auto_t *whole =
-        is_plan && !json_object_get(record, "planContent")
-            ? feed_call_new(feed, "plan.get", json_pack("{ss}", "requestId", record_id(record)),
-                            NULL)
-            : NULL;
-    setenv("PLANLATCH_EVENT", method.data, 1);
+        lacks_text ? feed_call_new(feed, "plan.get",
+                                   json_pack("{ss}", "requestId", record_id(record)), NULL)
+                   : NULL;
+    setenv("PLANLATCH_EVENT", fields_peek(notification, "method").data, 1);
     FILE *input = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
     /* The command need not read it. Only now, so that the command does not inherit this. */
     signal(SIGPIPE, SIG_IGN);
     if (input) {
-        json_dumpf(record_is_same_plan(whole, record) ? whole : record, input,
+        json_dumpf(record_is_same_item(whole, record) ? whole : record, input,
                    JSON_COMPACT | JSON_ENSURE_ASCII);
         fputc('\n', input);
     }
@@ -92,27 +98,57 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     signal(SIGPIPE, SIG_DFL);
 }
 
-/* Scripts read these. A kind that the daemon gains is no business of theirs until they ask. */
-static bool is_for_scripts(const json_t *notification) {
-    static const char *const kinds[] = {"plan.requested", "plan.completed", "plan.updated",
-                                        "prompt.outcome"};
-    for (size_t i = 0; i < COUNT_OF(kinds); i++)
-        if (fields_is(notification, "method", kinds[i]))
-            return true;
-    return false;
+/* A session is news when it starts to need a person, and not again until it has stopped. */
+static bool needs_person(const struct watch *watch, const json_t *session) {
+    if (record_is_unseen(session))
+        return invocation_option(watch->invocation, "finished");
+    return record_waits_alone(session) && watch->kind == KIND_ANY;
+}
+
+static bool is_news(struct watch *watch, const json_t *notification) {
+    json_t *record = json_object_get(notification, "params");
+    const char *ref = record_session_ref(record);
+    if (notification_for_plans(notification))
+        return kind_is_among(kind_of(record), watch->kind);
+    if (!ref)
+        return fields_is(notification, "method", "prompt.outcome");
+    if (!needs_person(watch, record)) {
+        json_object_del(watch->told, ref);
+        return false;
+    }
+    json_t *since = json_object_get(record, "since");
+    bool was_told = json_equal(json_object_get(watch->told, ref), since);
+    json_object_set(watch->told, ref, since);
+    return !was_told;
+}
+
+/* A script that approves plans must not start to approve commands. So until it asks for more, it
+ * gets what the first release sent, under the same names. NULL for what it does not get. */
+static json_t *for_scripts(const struct watch *watch, const json_t *notification) {
+    const json_t *record = json_object_get(notification, "params");
+    json_auto_t *copy = json_copy((json_t *)notification);
+    if (invocation_option(watch->invocation, "kind"))
+        return TAKE(copy);
+    fields_put_new(copy, "method", json_string(notification_for_plans(notification)));
+    return kind_of(record) == KIND_PLAN && !record_waits_alone(record) ? TAKE(copy) : NULL;
 }
 
 static void follow(struct watch *watch, const json_t *notification) {
     const struct invocation *invocation = watch->invocation;
+    bool tells = is_news(watch, notification);
     if (invocation_option(invocation, "notify"))
-        notifier_follow(&watch->notifier, notification);
-    if (!is_for_scripts(notification))
+        notifier_follow(&watch->notifier, notification, tells);
+    if (!tells)
         return;
-    if (!invocation_option(invocation, "quiet"))
-        (invocation_option(invocation, "json") ? print_json : print_notification)(notification);
+    json_auto_t *scripted = for_scripts(watch, notification);
+    bool prints = !invocation_option(invocation, "quiet");
+    if (prints && !invocation_option(invocation, "json"))
+        print_notification(notification);
+    else if (prints && scripted)
+        print_json(scripted);
     fflush(stdout);
-    if (invocation_option(invocation, "exec"))
-        run_command(invocation_option(invocation, "exec"), &watch->feed, notification);
+    if (invocation_option(invocation, "exec") && scripted)
+        run_command(invocation_option(invocation, "exec"), &watch->feed, scripted);
 }
 
 static void on_feed(void *context, enum feed_event event, const json_t *notification) {
@@ -144,8 +180,9 @@ static void on_reader_gone(uv_poll_t *output, int status, int events) {
 
 int command_watch(const struct invocation *invocation) {
     struct planlatch_error error;
-    struct watch watch = {.invocation = invocation};
-    if (!loop_open(&watch.loop, &error))
+    json_auto_t *told = json_object();
+    struct watch watch = {.invocation = invocation, .told = told};
+    if (!filter_kind(invocation, &watch.kind, &error) || !loop_open(&watch.loop, &error))
         return complain_of(&error);
     if (invocation_option(invocation, "notify") && !notifier_open(&watch.notifier, &error)) {
         loop_close(&watch.loop);

@@ -6,6 +6,9 @@ export const partsOf = (address) => address.split("/").slice(1).map(decodeURICom
 /** The address of one revision, where `plan.address` leads to the newest. @param {{requestId: string}} plan */
 export const pinnedAddress = (plan) => `#/plan/${encodeURIComponent(plan.requestId)}`;
 
+/** Where history has an item: for a plan, that very revision. @param {import("./types.js").Row} row */
+export const addressInHistory = (row) => (row.kind === "plan" ? pinnedAddress(row) : row.address);
+
 /** Goes there, even if the page already shows that address. @param {string} address */
 export function go(address) {
   if (location.hash === address) dispatchEvent(new HashChangeEvent("hashchange"));

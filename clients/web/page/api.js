@@ -1,4 +1,4 @@
-/** @import { Diff, DraftValue, LineComment, Plan, PlanText, Prompt, Row, SavedDraft } from "./types.js" */
+/** @import { Ask, Diff, DraftValue, LineComment, Picks, Plan, PlanText, Prompt, Row, SavedDraft } from "./types.js" */
 
 /**
  * A call with a `digest` is refused, with status 409, if its id has come to name other text.
@@ -9,6 +9,12 @@
  * Each call's params and result.
  * @typedef {{
  *   list: [object, {plans: Row[], nextCursor?: string, indexing?: boolean}],
+ *   items: [object, {items: Row[], nextCursor?: string, indexing?: boolean}],
+ *   ask: [Id, Ask],
+ *   "ask.answer": [Id & {picks: Picks}, {success: boolean}],
+ *   "ask.handBack": [Id, {success: boolean}],
+ *   "session.seen": [{ref: string, since: string}, {success: boolean}],
+ *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
  *   prompts: [{cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
  *   open: [Id, {plan: Plan, text: PlanText}],
  *   plan: [Id, Plan],

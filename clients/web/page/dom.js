@@ -29,11 +29,14 @@ export function button(label, act, look = "") {
 
 /** @param {() => string} text */
 export function copyButton(text) {
-  const element = button("Copy", () =>
-    navigator.clipboard.writeText(text()).then(
-      () => (element.textContent = "Copied"),
-      () => (element.textContent = "The browser refused"),
-    ),
+  const element = button(
+    "Copy",
+    () =>
+      navigator.clipboard.writeText(text()).then(
+        () => (element.textContent = "Copied"),
+        () => (element.textContent = "The browser refused"),
+      ),
+    "copy",
   );
   return element;
 }

@@ -5,8 +5,8 @@ import { el } from "./dom.js";
 /** @import { Child } from "./dom.js" */
 /** @import { Form, FormField } from "./types.js" */
 
-/** @param {HTMLInputElement} input @param {FormField} field @param {Child} [badge] */
-const labelled = (input, { label, note, key }, badge) =>
+/** @param {HTMLInputElement} input @param {Omit<FormField, "name">} field @param {Child} [badge] */
+export const labelled = (input, { label, note, key }, badge) =>
   el(
     "label",
     "choice",

@@ -1,6 +1,6 @@
 // What surrounds every view: the tab's title, the counts, and word of a lost connection.
 import { byId } from "./dom.js";
-import { live } from "./live.js";
+import { live, waitingTerminals } from "./live.js";
 
 const OUTAGES = {
   connecting: "",
@@ -18,10 +18,12 @@ function show(element, text) {
 
 /** @param {string} section @param {string} [title] */
 export function drawFrame(section, title) {
-  const { size } = live.pending;
+  const size = live.pending.size + waitingTerminals().length;
+  const finished = [...live.sessions.values()].filter((session) => session.unseen).length;
   document.title = `${size ? `(${size}) ` : ""}${title ? `${title} · ` : ""}planlatch`;
   show(byId("pending-count"), size ? String(size) : "");
   show(byId("prompt-count"), live.unseenPrompts ? `${live.unseenPrompts} new` : "");
+  show(byId("finished-count"), finished ? `${finished} done` : "");
   show(byId("outage"), OUTAGES[live.connection]);
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;

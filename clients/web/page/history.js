@@ -1,8 +1,8 @@
-import { pinnedAddress } from "./address.js";
+import { addressInHistory, partsOf } from "./address.js";
 import { call, latestOnly, messageOf } from "./api.js";
 import { emptyState, button, el, fill } from "./dom.js";
 import { isFreshStart, onLive } from "./live.js";
-import { listKeys, planRow, searchField } from "./rows.js";
+import { itemRow, listKeys, searchField } from "./rows.js";
 
 /** @import { View } from "./types.js" */
 
@@ -17,7 +17,7 @@ export function historyView(signal) {
   let typing = 0;
   let refreshing = 0;
   const inTurn = latestOnly();
-  const search = searchField("Search the titles and text of all plans", () => {
+  const search = searchField("Search titles, text, prompts and places", () => {
     clearTimeout(typing);
     typing = setTimeout(() => load(), TYPING_MS);
   });
@@ -41,14 +41,14 @@ export function historyView(signal) {
     if (signal.aborted) return;
     lastSearch = search.value.trim();
     try {
-      const page = await call("list", { state: "all", search: lastSearch || undefined, cursor });
+      const page = await call("items", { state: "all", search: lastSearch || undefined, cursor });
       if (!isLatest()) return;
       if (!cursor) list.replaceChildren();
-      list.append(...page.plans.map((plan) => planRow(plan, pinnedAddress(plan), true)));
+      list.append(...page.items.map((item) => itemRow(item, addressInHistory(item), true)));
       fill(footer, [
-        !list.firstChild && emptyState(lastSearch ? "No plan matches" : "No plans yet"),
-        page.indexing && el("p", "quiet", "The newest plans are still being indexed."),
-        page.nextCursor && button("Show older plans", () => load(page.nextCursor)),
+        !list.firstChild && emptyState(lastSearch ? "Nothing matches" : "Nothing has come yet"),
+        page.indexing && el("p", "quiet", "The newest items are still being indexed."),
+        page.nextCursor && button("Show older items", () => load(page.nextCursor)),
       ]);
       // No event tells that the index has caught up.
       if (page.indexing) refreshIn(INDEXING_MS);
@@ -59,14 +59,15 @@ export function historyView(signal) {
 
   /** @param {string[]} ids */
   function removeRows(ids) {
-    const gone = new Set(ids.map((requestId) => pinnedAddress({ requestId })));
+    const gone = new Set(ids);
     for (const row of [...list.children])
-      if (gone.has(row.getAttribute("href") ?? "")) row.remove();
+      if (gone.has(partsOf(row.getAttribute("href") ?? "")[1])) row.remove();
   }
 
   onLive((event) => {
     if (event.type === "deleted") removeRows(event.deleted.requestIds);
-    if (isFreshStart(event) || ["plan", "deleted"].includes(event.type)) refreshIn(TYPING_MS);
+    if (isFreshStart(event) || ["plan", "ask", "deleted"].includes(event.type))
+      refreshIn(TYPING_MS);
   }, signal);
   load();
   const order = el("span", "quiet", "Newest first");

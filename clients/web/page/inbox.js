@@ -1,28 +1,46 @@
+import { go } from "./address.js";
 import { identityOf } from "./api.js";
 import { emptyState, counted, el, fill } from "./dom.js";
-import { live, longestWaitFirst, onLive } from "./live.js";
-import { listKeys, planRow, searchField } from "./rows.js";
+import { live, onLive, waitingTerminals } from "./live.js";
+import { itemRow, listKeys, searchField, terminalRow } from "./rows.js";
+import { isAmidProse, pressOnArrival } from "./shortcuts.js";
 
-/** @import { Row, View } from "./types.js" */
+/** @import { Row, Session, View } from "./types.js" */
 
 const howToConnect = () =>
   emptyState(
-    "No plan is waiting",
-    el("p", "", "Plans appear here the moment that an agent asks. To connect your agents, run:"),
+    "Nothing is waiting",
+    el("p", "", "Plans, questions and permission prompts come here. To connect your agents, run:"),
     el("pre", "", "planlatch setup"),
     el("p", "", "Or send a plan from any script:"),
     el("pre", "", "planlatch request < plan.md"),
   );
 
-/** @param {Row} plan @param {string[]} words */
-function matches({ title, project, agent, host }, words) {
-  const text = `${title} ${project} ${agent} ${host}`.toLowerCase();
+/** @param {Row | Session} wait @param {string[]} words */
+function matches(wait, words) {
+  const { title, project, branch, agent, host } = wait;
+  const kind = "ref" in wait ? "terminal" : wait.kind;
+  const text = `${title} ${kind} ${project} ${branch} ${agent} ${host}`.toLowerCase();
   return words.every((word) => text.includes(word));
+}
+
+/** @param {Row | Session} wait */
+const keyOf = (wait) => ("ref" in wait ? `${wait.ref} ${wait.title}` : identityOf(wait));
+
+/** @param {Row | Session} wait */
+const rowOf = (wait) => ("ref" in wait ? terminalRow(wait) : itemRow(wait, wait.address, false));
+
+/** Opens the question or permission prompt that has the focus, and presses the key there. @param {string} key */
+function openWith(key) {
+  const address = document.activeElement?.closest("a.row:not(.ended)")?.getAttribute("href");
+  if (!address?.startsWith("#/item/") || isAmidProse()) return;
+  pressOnArrival(address, key);
+  go(address);
 }
 
 /** @param {AbortSignal} signal @returns {View} */
 export function inboxView(signal) {
-  const search = searchField("Filter by title, project, agent or host", () => draw());
+  const search = searchField("Filter by title, kind, project, branch or host", () => draw());
   const list = el("div", "rows");
   const count = el("span", "quiet");
   const empty = el("div");
@@ -33,10 +51,13 @@ export function inboxView(signal) {
   function draw() {
     frame = 0;
     const words = search.value.toLowerCase().split(/\s+/);
-    const plans = longestWaitFirst().filter((plan) => matches(plan, words));
-    const wanted = new Set(plans.map(identityOf));
-    const pending = new Set([...live.pending.values()].map(identityOf));
-    // Nothing moves under the pointer: an ended plan keeps its place until the pointer leaves.
+    const all = [...live.pending.values(), ...waitingTerminals()];
+    const waits = all
+      .filter((wait) => matches(wait, words))
+      .sort((a, b) => a.createdAt - b.createdAt);
+    const wanted = new Set(waits.map(keyOf));
+    const pending = new Set(all.map(keyOf));
+    // Nothing moves under the pointer: an ended item keeps its place until the pointer leaves.
     const isHeld = list.matches(":hover") && matchMedia("(hover)").matches;
     for (const [id, row] of rows) {
       const hasEnded = !pending.has(id);
@@ -48,20 +69,20 @@ export function inboxView(signal) {
     /** @type {HTMLElement | null} */
     let below = null;
     const arrivals = [];
-    for (const plan of plans.toReversed()) {
-      let row = rows.get(identityOf(plan));
+    for (const wait of waits.toReversed()) {
+      let row = rows.get(keyOf(wait));
       if (!row) {
-        rows.set(identityOf(plan), (row = planRow(plan, plan.address, false)));
+        rows.set(keyOf(wait), (row = rowOf(wait)));
         if (isHeld) arrivals.unshift(row);
         else list.insertBefore(row, below);
       }
       below = row;
     }
     list.append(...arrivals);
-    count.textContent = plans.length ? `${counted(plans.length, "plan")}, longest wait first` : "";
-    search.hidden = live.pending.size === 0 && !search.value;
+    count.textContent = waits.length ? `${counted(waits.length, "item")}, longest wait first` : "";
+    search.hidden = all.length === 0 && !search.value;
     const isEmpty = rows.size === 0 && live.connection === "online";
-    fill(empty, [isEmpty && (search.value ? emptyState("No plan matches") : howToConnect())]);
+    fill(empty, [isEmpty && (search.value ? emptyState("Nothing matches") : howToConnect())]);
   }
 
   const drawSoon = () => (frame ||= requestAnimationFrame(draw));
@@ -70,5 +91,6 @@ export function inboxView(signal) {
   list.addEventListener("focusout", drawSoon);
   draw();
   const heading = el("div", "list-heading", el("h1", "", "Inbox"), count, search);
-  return { element: el("div", "list", heading, list, empty), keys: listKeys(list, search) };
+  const keys = { ...listKeys(list, search), a: () => openWith("a"), r: () => openWith("r") };
+  return { element: el("div", "list", heading, list, empty), keys };
 }

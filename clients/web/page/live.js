@@ -1,13 +1,15 @@
 // What is pending now, and whether the daemon can be reached.
 import { followStream } from "./stream.js";
 
-/** @import { LiveEvent, Row } from "./types.js" */
+/** @import { LiveEvent, Row, Session } from "./types.js" */
 
 export const live = {
   /** @type {"connecting" | "online" | "daemon away" | "server away"} */
   connection: "connecting",
   /** @type {Map<string, Row>} */
   pending: new Map(),
+  /** @type {Map<string, Session>} */
+  sessions: new Map(),
   unseenPrompts: 0,
 };
 
@@ -26,16 +28,25 @@ export const isFreshStart = (event) => event.type === "snapshot" && event.online
 export const longestWaitFirst = () =>
   [...live.pending.values()].sort((a, b) => a.createdAt - b.createdAt);
 
+/** The sessions that wait on something which only their own terminal can answer. */
+export const waitingTerminals = () =>
+  [...live.sessions.values()].filter((session) => session.waitsAlone);
+
 /** @param {LiveEvent} event */
 function apply(event) {
   if (event.type === "snapshot") {
     live.connection = event.online ? "online" : "daemon away";
-    live.pending = new Map(event.plans.map((plan) => [plan.requestId, plan]));
+    live.pending = new Map([...event.plans, ...event.asks].map((row) => [row.requestId, row]));
+    live.sessions = new Map(event.sessions.map((session) => [session.ref, session]));
   } else if (event.type === "lost") {
     live.connection = "server away";
-  } else if (event.type === "plan") {
-    if (event.plan.pending) live.pending.set(event.plan.requestId, event.plan);
-    else live.pending.delete(event.plan.requestId);
+  } else if (event.type === "plan" || event.type === "ask") {
+    const row = event.type === "plan" ? event.plan : event.ask;
+    if (row.pending) live.pending.set(row.requestId, row);
+    else live.pending.delete(row.requestId);
+  } else if (event.type === "session") {
+    if (event.session.ended) live.sessions.delete(event.session.ref);
+    else live.sessions.set(event.session.ref, event.session);
   } else if (event.type === "deleted") {
     for (const id of event.deleted.requestIds) live.pending.delete(id);
   }

@@ -1,6 +1,7 @@
 import { go, newestAt, partsOf } from "./address.js";
 import { refreshAges } from "./age.js";
 import { messageOf } from "./api.js";
+import { askView } from "./ask_view.js";
 import { emptyState, byId, el } from "./dom.js";
 import { keepDraftsSaved } from "./draft.js";
 import { drawFrame } from "./frame.js";
@@ -9,7 +10,8 @@ import { inboxView } from "./inbox.js";
 import { isFreshStart, onLive, startLive } from "./live.js";
 import { promptsView } from "./prompts.js";
 import { reviewView } from "./review_view.js";
-import { listenForShortcuts } from "./shortcuts.js";
+import { sessionsView } from "./sessions.js";
+import { arriveAt, listenForShortcuts } from "./shortcuts.js";
 
 /** @import { View } from "./types.js" */
 
@@ -25,6 +27,8 @@ async function viewAt(address, signal) {
   const [section, id] = partsOf(address);
   if (section === "history") return historyView(signal);
   if (section === "prompts") return promptsView(signal);
+  if (section === "sessions") return sessionsView(signal);
+  if (section === "item") return askView(id, signal);
   if (section === "plan") return reviewView(id, signal);
   if (section !== "session") return inboxView(signal);
   const newest = await newestAt(address);
@@ -37,7 +41,7 @@ function failureView(error, signal) {
   onLive((event) => isFreshStart(event) && route(), signal);
   const back = el("a", { href: "#/" }, "Back to the inbox");
   const cause = el("p", "", `The cause: ${messageOf(error)}.`);
-  return { element: el("div", "list", emptyState("This plan cannot be opened", cause, back)) };
+  return { element: el("div", "list", emptyState("This item cannot be opened", cause, back)) };
 }
 
 const redrawFrame = () => drawFrame(location.hash.split("/")[1] ?? "", view?.title);
@@ -53,10 +57,16 @@ async function route() {
   main.replaceChildren(view.element);
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
+  arriveAt(view.keys);
   redrawFrame();
 }
 
-const sectionKeys = { i: () => go("#/"), h: () => go("#/history"), p: () => go("#/prompts") };
+const sectionKeys = {
+  i: () => go("#/"),
+  h: () => go("#/history"),
+  p: () => go("#/prompts"),
+  w: () => go("#/sessions"),
+};
 listenForShortcuts(() => ({ ...sectionKeys, ...view?.keys }));
 addEventListener("hashchange", route);
 onLive(redrawFrame);

@@ -8,11 +8,17 @@ import { nameOfLines } from "./unit.js";
 
 /** @import { Review } from "./review.js" */
 
-/** Opens the next plan of the inbox, going round. @param {Review} review */
-export function openNextPlan({ plan }) {
-  const plans = longestWaitFirst();
-  const next = plans[plans.findIndex(({ requestId }) => requestId === plan.requestId) + 1];
-  go((next ?? plans[0])?.address ?? "#/");
+/** Opens the next item of the inbox, going round. @param {{requestId: string}} item */
+export function openNextItem(item) {
+  const rows = longestWaitFirst();
+  const next = rows[rows.findIndex(({ requestId }) => requestId === item.requestId) + 1];
+  go((next ?? rows[0])?.address ?? "#/");
+}
+
+/** @param {{requestId: string}} item that has ended */
+export function onwardButton(item) {
+  const hasNext = longestWaitFirst().some(({ requestId }) => requestId !== item.requestId);
+  return button(hasNext ? "Next item" : "Back to the inbox", () => openNextItem(item));
 }
 
 /** @param {Review} review */
@@ -46,7 +52,7 @@ function ending(review) {
   const { plan, newer, isDeleted } = review;
   const onward = newer
     ? button(`Open revision ${newer.revision}`, () => go(newer.address), "accent")
-    : button(live.pending.size ? "Next plan" : "Back to the inbox", () => openNextPlan(review));
+    : onwardButton(plan);
   return el(
     "section",
     `panel ending tone-${plan.tone}`,

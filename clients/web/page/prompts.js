@@ -1,8 +1,9 @@
 import { age } from "./age.js";
 import { call, latestOnly, messageOf } from "./api.js";
-import { emptyState, button, el, fill } from "./dom.js";
+import { emptyState, button, copyButton, el, fill } from "./dom.js";
+import { jumpButton } from "./jump.js";
 import { isFreshStart, live, onLive } from "./live.js";
-import { originOf } from "./rows.js";
+import { listKeys, originOf } from "./rows.js";
 
 /** @import { Prompt, View } from "./types.js" */
 
@@ -10,14 +11,17 @@ import { originOf } from "./rows.js";
 const promptRow = (prompt, isNew) =>
   el(
     "article",
-    `row prompt tone-${isNew ? "warning" : "faint"}`,
+    { className: `row prompt tone-${isNew ? "warning" : "faint"}`, tabIndex: -1 },
     el("span", "dot"),
     el(
       "div",
       "row-text",
       el("div", "", el("strong", "", prompt.outcome), ` ${prompt.fate}`),
       el("span", "facts", ...originOf(prompt)),
+      prompt.hook && el("p", "quiet", `The hook: ${prompt.hook}`),
       prompt.reason && el("pre", "", prompt.reason),
+      prompt.prompt && el("blockquote", "", prompt.prompt),
+      el("div", "buttons", prompt.raw && copyButton(() => prompt.raw ?? ""), jumpButton(prompt)),
     ),
     isNew && el("span", "badge tone-warning", "new"),
     age(prompt.createdAt),
@@ -68,5 +72,9 @@ export function promptsView(signal) {
   load();
   const about = el("span", "quiet", "Prompts that ended before any model call");
   const heading = el("div", "list-heading", el("h1", "", "Prompts"), about);
-  return { element: el("div", "list", heading, list, footer), title: "Prompts" };
+  return {
+    element: el("div", "list", heading, list, footer),
+    title: "Prompts",
+    keys: listKeys(list),
+  };
 }

@@ -1,10 +1,11 @@
 import { go, pinnedAddress } from "./address.js";
-import { age } from "./age.js";
 import { answerForm } from "./answer_form.js";
 import { button, el, fill } from "./dom.js";
-import { notices, openNextPlan } from "./notices.js";
+import { itemFacts, promptLine } from "./item_header.js";
+import { jumpButton } from "./jump.js";
+import { notices, openNextItem } from "./notices.js";
 import { Review } from "./review.js";
-import { originOf, stateBadge } from "./rows.js";
+import { stateBadge } from "./rows.js";
 import { planTabs } from "./tabs.js";
 
 /** @import { View } from "./types.js" */
@@ -28,28 +29,20 @@ function revisionPicker({ plan, revisions }) {
   return picker;
 }
 
-/** @param {Review} review */
-function header(review) {
+/** @param {Review} review @param {HTMLElement | undefined} toPane */
+function header(review, toPane) {
   const { plan } = review;
-  const facts = el(
-    "span",
-    "facts",
-    ...originOf(plan),
-    plan.model && el("span", "", plan.model),
-    plan.viaAgentSocket && el("span", "", "by the agent socket"),
-    el("span", "", age(plan.createdAt)),
-  );
-  facts.title = plan.cwd;
+  const facts = itemFacts(plan);
   const line = el("div", "byline");
   review.watchFor(
     () => [review.plan.state, review.revisions],
-    () => fill(line, [stateBadge(review.plan), facts, revisionPicker(review)]),
+    () => fill(line, [stateBadge(review.plan), facts, toPane, revisionPicker(review)]),
   );
   const title = el("h1", "", plan.title, " ", el("span", "short-id", plan.shortId));
   const repeatsTitle = `${plan.summary}\n`.startsWith(`${plan.title}\n`);
   const rest = plan.summary.slice(repeatsTitle ? plan.title.length : 0).trim();
   const summary = rest && el("p", "summary", rest);
-  return el("header", "review-header", title, line, summary);
+  return el("header", "review-header", title, line, promptLine(plan), summary);
 }
 
 /** On a narrow screen the form is below the plan; this bar leads there. @param {Review} review @param {() => void} jump */
@@ -77,9 +70,15 @@ export async function reviewView(requestId, signal) {
     form.settle(); // the answer buttons land under the finger
   };
   tabs.element.append(jumpBar(review, jump));
-  const element = el("div", "review", header(review), tabs.element, side);
+  const toPane = jumpButton(review.plan);
+  const element = el("div", "review", header(review, toPane), tabs.element, side);
   // What was typed while an answer is on its way would not be sent.
   review.watch(() => (element.inert = review.isSending));
-  const keys = { ...tabs.keys, ...form.keys, n: () => openNextPlan(review) };
+  const keys = {
+    ...tabs.keys,
+    ...form.keys,
+    n: () => openNextItem(review.plan),
+    t: () => toPane?.click(),
+  };
   return { element, title: review.plan.title, keys };
 }

@@ -10,6 +10,20 @@ let proseAt = -Infinity;
 /** Whether a character that is no shortcut has just been typed outside a field. */
 export const isAmidProse = () => performance.now() - proseAt < PROSE_PAUSE_MS;
 
+/** @type {{address: string, key: string} | undefined} */
+let onArrival;
+
+/** @param {string} address @param {string} key to press once that view is on the screen */
+export function pressOnArrival(address, key) {
+  onArrival = { address, key };
+}
+
+/** @param {Keys} [keys] of the view that has just been shown */
+export function arriveAt(keys) {
+  if (onArrival?.address === location.hash) keys?.[onArrival.key]?.();
+  onArrival = undefined;
+}
+
 /** @param {() => Keys} currentKeys */
 export function listenForShortcuts(currentKeys) {
   const help = /** @type {HTMLDialogElement} */ (byId("help"));

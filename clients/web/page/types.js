@@ -1,9 +1,12 @@
 // What the server sends. Every string is safe to show, except ids, `raw` and what drafts hold.
 
 /**
- * @typedef {{project: string, agent: string, host: string, createdAt: number}} Origin
+ * @typedef {{
+ *   project: string, branch: string, agent: string, host: string, createdAt: number, canJump: boolean,
+ * }} Origin
  *
  * @typedef {Origin & {
+ *   kind: "plan" | "question" | "permission",
  *   requestId: string, digest?: string, address: string, title: string, revision: number,
  *   pending: boolean, state: string, tone: string,
  * }} Row
@@ -13,13 +16,37 @@
  *
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
- *   ending: string, form: Form, offer: {canEdit: boolean},
+ *   prompt: string, ending: string,
+ * }} Item
+ *
+ * @typedef {Item & {
+ *   form: Form, offer: {canEdit: boolean},
  *   answer: {feedback: string, comments: LineComment[], edited: boolean},
  * }} Plan
  *
  * @typedef {Origin & {
- *   id: number, unseen: boolean, outcome: string, fate: string, reason: string,
+ *   id: number, unseen: boolean, outcome: string, fate: string, reason: string, hook: string,
+ *   prompt: string, raw?: string,
  * }} Prompt
+ *
+ * @typedef {Origin & {
+ *   ref: string, since: string, title: string, state: string, tone: string, need: number,
+ *   ended: boolean, waitsAlone: boolean, unseen: boolean, message: string, prompt: string,
+ * }} Session its `createdAt` is when it entered its state
+ */
+
+/**
+ * A question or a permission prompt, with the form of clients/view/ask_form.h.
+ * @typedef {{chosen: number[], text?: string}} Pick
+ * @typedef {{parts: Pick[]} | {refuses: true, feedback: string}} Picks
+ * @typedef {{
+ *   header: string, text: string, multiple: boolean, freeText: boolean, given?: Pick,
+ *   choices: Omit<FormField, "name">[],
+ * }} AskPart
+ * @typedef {Item & {
+ *   form: {parts: AskPart[], yes: string, no: string}, tool: string, notice: string,
+ *   detail: {text: string, mark: string}[], feedback: string, canHandBack: boolean,
+ * }} Ask
  */
 
 /**
@@ -71,8 +98,13 @@
 /**
  * A stream starts with a snapshot, and has another whenever the daemon goes or comes.
  * "lost" is the page's own: the stream broke.
- * @typedef {{type: "snapshot", online: boolean, plans: Row[], unseenPrompts: number} |
+ * @typedef {{
+ *     type: "snapshot", online: boolean, plans: Row[], asks: Row[], sessions: Session[],
+ *     unseenPrompts: number,
+ *   } |
  *   {type: "plan", plan: Row} |
+ *   {type: "ask", ask: Row} |
+ *   {type: "session", session: Session} |
  *   {type: "draft", saved: {requestId: string, version: number}} |
  *   {type: "deleted", deleted: {requestIds: string[], prompts: number}} |
  *   {type: "prompts", unseenPrompts: number} |

@@ -64,10 +64,10 @@ START_TEST(a_line_moves_the_review) {
 }
 END_TEST
 
-START_TEST(an_answer_from_elsewhere_is_kept_if_it_can_be_read) {
+START_TEST(a_cancel_may_bring_the_answer_from_elsewhere) {
     decode("{'cancel': {'approved': true, 'selectedAction': 'exit_only', 'newField': 1}}");
-    ck_assert_int_eq(command.event.elsewhere->selected_action, PLANLATCH_ACTION_EXIT_ONLY);
-    decode("{'cancel': {'approved': 'perhaps'}}");
+    ASSERT_MEMBERS(command.event.elsewhere, "{'selectedAction':'exit_only'}");
+    decode("{'cancel': null}");
     ck_assert_int_eq(command.event.kind, REVIEW_MOVED_ON);
     ck_assert_ptr_null(command.event.elsewhere);
 }
@@ -92,6 +92,6 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, only_an_agent_that_is_held_gives_up_on_the_daemon, waits);
     tcase_add_test(tests, an_extension_is_asked_for_its_text_only_if_it_says_so);
     ADD_TABLE(tests, a_line_moves_the_review, steps);
-    tcase_add_test(tests, an_answer_from_elsewhere_is_kept_if_it_can_be_read);
+    tcase_add_test(tests, a_cancel_may_bring_the_answer_from_elsewhere);
     ADD_TABLE(tests, a_line_that_makes_no_sense_is_refused, refused);
 }

@@ -7,17 +7,19 @@
 
 struct inbox_fixture fixture;
 
-static void note_announcement(void *context, enum inbox_event event, struct planlatch_text text,
-                              const json_t *content) {
+static void note_announcement(void *context, const struct inbox_news *news) {
+    if (news->event == INBOX_SESSION_UPDATED)
+        return;
     static const char *const names[] = {
         [INBOX_REQUESTED] = "requested",      [INBOX_COMPLETED] = "completed",
         [INBOX_UPDATED] = "updated",          [INBOX_DRAFT_SAVED] = "draft",
         [INBOX_PROMPT_REPORTED] = "reported", [INBOX_PROMPTS_SEEN] = "seen",
         [INBOX_DELETED] = "deleted"};
-    json_t *params = json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL);
+    json_t *params = json_loadb(news->params.data, news->params.length, JSON_ALLOW_NUL, NULL);
     ck_assert_ptr_nonnull(params);
-    fields_put_new(params, "planContent", json_deep_copy(content));
-    json_array_append_new(context, json_pack("{ss so}", "event", names[event], "params", params));
+    fields_put_new(params, "planContent", json_deep_copy(news->content));
+    json_array_append_new(context,
+                          json_pack("{ss so}", "event", names[news->event], "params", params));
 }
 
 static enum delivery note_result(void *context, struct waiter *waiter, json_t *result) {
@@ -65,7 +67,8 @@ void fixture_tear_down(void) {
 struct asker *try_ask(enum planlatch_via via, const json_t *params) {
     struct asker *asker = alloc_zeroed(1, sizeof *asker);
     LL_PREPEND(fixture.askers, asker);
-    if (inbox_request(fixture.inbox, params, via, &asker->waiter, fixture.now, &fixture.error))
+    if (inbox_request(fixture.inbox, kind_of(params), params, via, &asker->waiter, fixture.now,
+                      &fixture.error))
         return asker;
     ck_assert_msg(!asker->waiter.item && !asker->result, "a refused call was taken all the same");
     return NULL;
@@ -78,13 +81,11 @@ void hang_up(struct asker *asker) {
 json_t *respond(const json_t *params) {
     struct inbox_answer answer = {
         .shown = {fields_peek(params, "requestId"), fields_peek(params, "digest")},
-        .comments = json_object_get(params, "comments"),
-        .edited_plan = fields_peek(params, "editedPlan"),
+        .is_response = !json_object_get(params, "answer"),
+        .params = params,
         .by_name = LITERAL("ui"),
         .by_pid = 42,
     };
-    const json_t *response = json_object_get(params, "response");
-    ASSERT_OK(planlatch_response_decode(&answer.response, response, &fixture.error), fixture.error);
     AUTO_ITEM struct item item = {0};
     enum inbox_status status =
         inbox_respond(fixture.inbox, &answer, fixture.now, &item, &fixture.error);
@@ -103,11 +104,9 @@ bool cancel(enum planlatch_via via, const json_t *params) {
                     .subagent_id = fields_peek(params, "subagentId"),
                     .via = via},
     };
-    const json_t *elsewhere = json_object_get(params, "answeredElsewhere");
-    struct planlatch_response response;
-    ck_assert(!elsewhere || planlatch_response_decode_lenient(&response, elsewhere, NULL));
-    enum inbox_status status = inbox_cancel(fixture.inbox, &target, elsewhere ? &response : NULL,
-                                            fixture.now, &fixture.error);
+    struct inbox_withdrawal withdrawal = {json_object_get(params, "answeredElsewhere"), false};
+    enum inbox_status status =
+        inbox_cancel(fixture.inbox, &target, &withdrawal, fixture.now, &fixture.error);
     ASSERT_OK(status != INBOX_FAILED, fixture.error);
     return status == INBOX_CHANGED;
 }
@@ -135,7 +134,7 @@ void restart(int64_t downtime_ms) {
 
 json_t *record_of(const char *id) {
     struct planlatch_error error;
-    json_t *record = items_load_whole(fixture.database, planlatch_text_of(id), &error);
+    json_t *record = items_load_whole(fixture.database, planlatch_text_of(id), KIND_ANY, &error);
     ASSERT_OK(record || error.code == PLANLATCH_ERROR_NOT_FOUND, error);
     return record ? keep_json(record) : NULL;
 }

@@ -85,7 +85,7 @@ START_TEST(request_is_stored_announced_and_left_waiting) {
                                    "'summary':'One','createdAt':'2001-09-09T01:46:40.000Z'}");
     ck_assert(json_equal(last_announced(), record_of("a")));
     ASSERT_ANNOUNCED("requested a");
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 1);
+    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 1);
     ck_assert_int_eq(inbox_next_tick(fixture.inbox), TIME_NEVER);
     assert_still_waiting(asker, "a");
 }
@@ -105,7 +105,7 @@ START_TEST(answer_reaches_every_waiter_and_the_record) {
                                    "'answeredBy':{'name':'ui','pid':42},'applied':null,"
                                    "'completedAt':'2001-09-09T01:46:41.500Z'}");
     ASSERT_ANNOUNCED("requested a, requested b, completed a");
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 1);
+    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 1);
     assert_still_waiting(other, "b");
 }
 END_TEST
@@ -542,7 +542,7 @@ START_TEST(after_a_restart_plans_not_resent_in_30_s_are_abandoned) {
     take_announcements();
     restart(10 * GRACE_MS);
     pass_time(GRACE_MS - 1);
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 2);
+    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 2);
     const struct asker *resent = ask("b", "{}");
     ASSERT_ANNOUNCED("");
 
@@ -592,7 +592,8 @@ static bool try_answer(void) {
 
 static bool try_cancel(void) {
     struct inbox_target target = {.id = LITERAL("pending")};
-    return inbox_cancel(fixture.inbox, &target, NULL, fixture.now, &fixture.error) == INBOX_CHANGED;
+    return inbox_cancel(fixture.inbox, &target, &(struct inbox_withdrawal){0}, fixture.now,
+                        &fixture.error) == INBOX_CHANGED;
 }
 
 static bool try_confirm(void) {
@@ -624,7 +625,7 @@ START_TEST(failed_commit_changes_nothing) {
     ASSERT_STATE("abandoned", "abandoned");
     ASSERT_MEMBERS(record_of("answered"), "{'applied':null}");
     ck_assert_ptr_null(record_of("new"));
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 1);
+    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 1);
     ASSERT_ANNOUNCED("");
 
     sqlite3_commit_hook(fixture.database->handle, NULL, NULL);
@@ -670,7 +671,7 @@ START_TEST(ten_thousand_plans_may_be_pending_and_no_more) {
     assert_still_waiting(ask("second", SESSION), "second");
     approve("1");
     assert_still_waiting(ask("extra", "{}"), "extra");
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 10000);
+    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 10000);
 }
 END_TEST
 
@@ -697,9 +698,9 @@ START_TEST(many_endings_are_spread_over_ticks) {
         ask(FORMATTED("%d", i), "{'timeoutMs':1}");
     skip_time(1);
     inbox_tick(fixture.inbox, fixture.now);
-    ck_assert_uint_gt(inbox_pending_count(fixture.inbox), 0);
+    ck_assert_uint_gt(inbox_pending_count(fixture.inbox, KIND_ANY), 0);
     pass_time(0);
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox), 0);
+    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 0);
     ck_assert_uint_eq(json_array_size(fixture.announcements), 600);
 }
 END_TEST

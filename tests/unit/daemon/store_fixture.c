@@ -71,7 +71,7 @@ void add_plan(const char *id, const char *members, const char *content) {
 
 void expire(const char *id) {
     AUTO_ITEM struct item item = {0};
-    ASSERT_OK(items_require(store->writer, planlatch_text_of(id), &item, &store_error),
+    ASSERT_OK(items_require(store->writer, planlatch_text_of(id), KIND_ANY, &item, &store_error),
               store_error);
     item_set_state(&item, PLANLATCH_STATE_EXPIRED, NOW);
     ASSERT_OK(items_update(store->writer, &item, (struct planlatch_text){0}, &store_error),

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 static json_t *whole_record(const char *id) {
-    json_t *record = items_load_whole(store->writer, planlatch_text_of(id), &store_error);
+    json_t *record = items_load_whole(store->writer, planlatch_text_of(id), KIND_ANY, &store_error);
     ASSERT_OK(record || store_error.code == PLANLATCH_ERROR_NOT_FOUND, store_error);
     return record ? keep_json(record) : NULL;
 }
@@ -162,8 +162,8 @@ START_TEST(prefix_names_one_item_or_none) {
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         add_plan(ids[i], "{}", "# T");
     expire("22222222" RANDOM_TAIL);
-    json_auto_t *id =
-        prefix_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix), &store_error);
+    json_auto_t *id = prefix_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix),
+                                     KIND_ANY, &store_error);
     ck_assert_pstr_eq(json_string_value(id), prefixes[_i].id);
     ck_assert_int_eq(id ? 0 : store_error.code, prefixes[_i].code);
 }

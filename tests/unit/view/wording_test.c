@@ -6,14 +6,12 @@
 #define ASSERT_SAYS(sentence, part)                                                                \
     ck_assert_msg(strstr(sentence, part), "\"%s\" does not say \"%s\"", sentence, part)
 
-static struct planlatch_plan plan_with(const char *members) {
-    struct planlatch_plan plan;
-    struct planlatch_error error;
-    const json_t *record =
-        parsed("{'requestId':'p','summary':'s','revision':1,'createdAt':'2026-01-31T09:00:00Z',%s}",
-               members);
-    ASSERT_OK(planlatch_plan_decode(&plan, record, &error), error);
-    return plan;
+static const json_t *record_with(const char *members) {
+    return parsed("{'requestId':'p','summary':'s',%s}", members);
+}
+
+static char *word_folder(struct planlatch_text cwd) {
+    return word_project(keep_json(json_pack("{so*}", "cwd", planlatch_text_encode(cwd))));
 }
 
 START_TEST(every_kind_and_no_verdict_kind_has_its_own_sentence) {
@@ -71,25 +69,36 @@ static const struct {
     {APPROVED ",'delivered':true", "approved", TONE_GOOD, "approved as autopilot"},
     {APPROVED ",'delivered':false", "approved", TONE_GOOD, "not collected"},
     {APPROVED ",'delivered':true,'applied':false", "not applied", TONE_WARNING, "did not apply"},
+    {APPROVED ",'priorMode':'auto','keepMode':true", "approved", TONE_GOOD, "keeping auto mode"},
+    {"'kind':'permission','state':'answered','answer':{'allowed':true}", "allowed", TONE_GOOD,
+     "allowed once"},
+    {"'kind':'permission','state':'answered','answer':{'allowed':true,'optionId':'1'},'ask':{'"
+     "options':[{'id':'1','label':'Allow make'}]}",
+     "allowed", TONE_GOOD, "(Allow make)"},
+    {"'kind':'permission','state':'cancelled','answeredElsewhere':{}", "answered in agent",
+     TONE_FAINT, "own dialog"},
+    {"'kind':'permission','state':'cancelled','handedBack':true", "handed back", TONE_FAINT,
+     "handed back"},
+    {"'kind':'question','state':'answered','answer':{'declined':true}", "declined", TONE_BAD,
+     "declined"},
 };
 
 START_TEST(state_is_told_by_word_tone_and_sentence) {
-    struct planlatch_plan plan = plan_with(states[_i].members);
-    ck_assert_str_eq(word_state(&plan), states[_i].state);
-    ck_assert_int_eq(word_state_tone(&plan), states[_i].tone);
-    const char *ending = keep_string(word_ending(&plan));
+    const json_t *record = record_with(states[_i].members);
+    ck_assert_str_eq(word_state(record), states[_i].state);
+    ck_assert_int_eq(word_state_tone(record), states[_i].tone);
+    const char *ending = keep_string(word_ending(record));
     ASSERT_SAYS(ending, states[_i].ending);
 }
 END_TEST
 
 START_TEST(approval_tells_all_that_it_grants) {
-    struct planlatch_response response = {.approved = true,
-                                          .selected_action = PLANLATCH_ACTION_INTERACTIVE,
-                                          .auto_approve_edits = PLANLATCH_FALSE,
-                                          .defer_implementation = PLANLATCH_FALSE};
-    ck_assert_str_eq(keep_string(word_response(&response)), "approved as interactive");
-    response.auto_approve_edits = response.defer_implementation = PLANLATCH_TRUE;
-    const char *words = keep_string(word_response(&response));
+    const json_t *plain = record_with("'state':'answered','response':{'approved':true,'"
+                                      "selectedAction':'interactive','autoApproveEdits':false}");
+    ck_assert_str_eq(keep_string(word_answer(plain)), "approved as interactive");
+    const char *words =
+        keep_string(word_answer(record_with("'state':'answered','response':{'approved':true,'"
+                                            "autoApproveEdits':true,'deferImplementation':true}")));
     ASSERT_SAYS(words, "auto-approved");
     ASSERT_SAYS(words, "deferred");
 }
@@ -109,10 +118,10 @@ START_TEST(text_is_quoted_as_one_shell_word) {
 END_TEST
 
 START_TEST(untrusted_text_is_made_safe) {
-    struct planlatch_plan plan =
-        plan_with(APPROVED ",'answeredBy':{'name':'ui\\u001b'},'applied':false,"
-                           "'appliedReason':'why\\n'");
-    const char *ending = keep_string(word_ending(&plan));
+    const json_t *record =
+        record_with(APPROVED ",'answeredBy':{'name':'ui\\u001b'},'applied':false,"
+                             "'appliedReason':'why\\n'");
+    const char *ending = keep_string(word_ending(record));
     ASSERT_SAYS(ending, "ui␛");
     ASSERT_SAYS(ending, "why␊");
 }
@@ -126,11 +135,11 @@ static const struct {
     {word_short_id, "01234567-89ab-cdef-0123-456789abcdef", "01234567"},
     {word_short_id, "deploy-the-new-cache-to-staging-first",
      "deploy-the-new-cache-to-staging-first"},
-    {word_project, "/src/shop", "shop"},
-    {word_project, "/src/shop//", "shop"},
-    {word_project, "/src/\x1B", "␛"},
-    {word_project, "/", "/"},
-    {word_project, NULL, "-"},
+    {word_folder, "/src/shop", "shop"},
+    {word_folder, "/src/shop//", "shop"},
+    {word_folder, "/src/\x1B", "␛"},
+    {word_folder, "/", "/"},
+    {word_folder, NULL, "-"},
     {word_or_dash, "", "-"},
 };
 

@@ -28,8 +28,9 @@ static json_t *snapshot_of(struct events *events) {
 START_TEST(a_snapshot_holds_what_is_pending) {
     AUTO_EVENTS struct events events;
     events_init(&events);
-    ASSERT_JSON(snapshot_of(&events),
-                "{'type':'snapshot','online':false,'plans':[],'unseenPrompts':0}");
+    ASSERT_JSON(
+        snapshot_of(&events),
+        "{'type':'snapshot','online':false,'plans':[],'asks':[],'sessions':[],'unseenPrompts':0}");
     for (const char *id = "abcd"; *id; id++)
         notify(&events, "plan.requested", record_with(FORMATTED("'requestId':'%c'", *id)));
     notify(&events, "plan.completed", record_with("'requestId':'b','state':'expired'"));

@@ -34,16 +34,16 @@ struct hosted_plan *hosted_plan_asked_as(const struct relay *relay, const json_t
 }
 
 void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision) {
-    struct planlatch_response elsewhere = {
+    json_auto_t *elsewhere = planlatch_response_encode(&(struct planlatch_response){
         .approved = fields_is(host_decision, "behavior", "allow"),
         .feedback = fields_peek(host_decision, "message"),
-    };
+    });
     bool was_asking = plan->stage == HOSTED_ASKING;
     plan->stage = HOSTED_OVER;
     if (was_asking)
         review_driver_feed(plan->proposal.driver,
                            (struct review_event){.kind = REVIEW_MOVED_ON,
-                                                 .elsewhere = host_decision ? &elsewhere : NULL});
+                                                 .elsewhere = host_decision ? elsewhere : NULL});
     LIST_REMOVE(plan, siblings);
     proposal_deinit(&plan->proposal);
     buffer_deinit(&plan->line);
@@ -104,7 +104,7 @@ static void apply(void *context, const struct planlatch_result *result,
                            (struct review_event){.kind = REVIEW_FAILED, .reason = failure});
         return;
     }
-    json_t *decision = claude_decision(result);
+    json_t *decision = proposal_decision(&plan->proposal, result);
     bool hook_follows = response->approved && proposal_has_ledger(&plan->proposal);
     if (response->approved) {
         /* Ahead of the approval, since the very next model call implements. */

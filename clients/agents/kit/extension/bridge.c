@@ -1,6 +1,7 @@
 #include "bridge.h"
 
 #include "bridge_command.h"
+#include "clients/agents/kit/reporter.h"
 #include "clients/agents/kit/review_driver.h"
 #include "clients/agents/kit/tell.h"
 #include "clients/base/file.h"
@@ -28,7 +29,9 @@ struct bridge {
 
     struct review_driver *review; /* NULL unless one is under way */
     bool reads_text;
-    bool result_printed; /* for the plan that was last asked */
+    bool result_printed; /* for the item that was last asked */
+
+    struct reporter *reporter;
 };
 
 static void print_error(const char *message) {
@@ -54,8 +57,9 @@ static void read_text(void *context, const struct planlatch_result *result) {
 
 static void apply(void *context, const struct planlatch_result *result,
                   struct planlatch_text approved) {
+    (void)result;
     struct bridge *bridge = context;
-    json_t *message = json_pack("{so}", "result", planlatch_result_encode(result));
+    json_t *message = json_pack("{sO}", "result", review_driver_result(bridge->review));
     fields_put_text(message, "approvedText", approved);
     file_write_json_new(STDOUT_FILENO, message);
     bridge->result_printed = true;
@@ -83,7 +87,7 @@ static bool ask(struct bridge *bridge, const struct bridge_command *command) {
     bridge->reads_text = command->reads_text;
     bridge->result_printed = false;
     struct review_setup setup = {&bridge->loop, bridge->socket, command->limits, &adapter, bridge};
-    bridge->review = review_driver_start(&setup, command->request);
+    bridge->review = review_driver_start(&setup, command->params);
     return true;
 }
 
@@ -97,7 +101,9 @@ static bool carry_out(struct bridge *bridge, char *line, size_t length) {
     if (command.kind == BRIDGE_ASK)
         return ask(bridge, &command);
     if (command.kind == BRIDGE_REPORT)
-        tell_report(bridge->socket, &command.report);
+        tell_report(bridge->socket, command.params);
+    else if (command.kind == BRIDGE_SESSION)
+        reporter_tell(bridge->reporter, command.params);
     else
         feed(bridge, command.event);
     return true;
@@ -113,7 +119,7 @@ static bool take_bytes(struct bridge *bridge, const char *bytes, size_t count) {
         if (frame == PLANLATCH_FRAME_NONE)
             return true;
         if (frame == PLANLATCH_FRAME_TOO_LONG)
-            return planlatch_fail(bridge->error, PLANLATCH_ERROR_LIMIT, "the plan is too long");
+            return planlatch_fail(bridge->error, PLANLATCH_ERROR_LIMIT, "the text is too long");
         if (!carry_out(bridge, line, length))
             return false;
     }
@@ -130,7 +136,8 @@ static void read_input(struct bridge *bridge) {
         bridge->input = INPUT_REFUSED;
 }
 
-static void end_review(struct bridge *bridge) {
+static void end_all(struct bridge *bridge) {
+    reporter_free(TAKE(bridge->reporter));
     const char *reason = bridge->input == INPUT_REFUSED ? bridge->error->message : UNCONFIRMED;
     if (bridge->review)
         feed(bridge, (struct review_event){.kind = REVIEW_FAILED, .reason = reason});
@@ -147,7 +154,7 @@ static void on_readable(uv_poll_t *input, int status, int events) {
         read_input(bridge);
     if (bridge->input == INPUT_OPEN)
         return;
-    end_review(bridge);
+    end_all(bridge);
     uv_close((uv_handle_t *)input, NULL);
 }
 
@@ -156,13 +163,14 @@ bool bridge_run(const char *socket, struct planlatch_error *error) {
         .socket = socket, .lines = {.limit = PLANLATCH_LINE_MAX}, .error = error};
     if (!loop_open(&bridge.loop, error))
         return false;
+    bridge.reporter = reporter_new(&bridge.loop, socket);
     uv_poll_t input = {.data = &bridge};
     if (uv_poll_init(&bridge.loop, &input, STDIN_FILENO) == 0) {
         uv_poll_start(&input, UV_READABLE, on_readable);
     } else { /* a file, which cannot be polled and never blocks */
         while (bridge.input == INPUT_OPEN)
             read_input(&bridge);
-        end_review(&bridge);
+        end_all(&bridge);
     }
     uv_run(&bridge.loop, UV_RUN_DEFAULT);
     loop_close(&bridge.loop);

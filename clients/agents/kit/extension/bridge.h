@@ -3,15 +3,16 @@
  *
  * From the extension:
  *   {"ask": REQUEST, "readsText": true, "outageMs"?: N | null}
- *                        starts a review. outageMs says that waiting holds the agent: there must
- *                        be a daemon, and it may then be away for that long (null: without limit)
+ *                        starts a review of any kind of item. outageMs says that waiting holds the
+ * agent: there must be a daemon, and it may then be away for that long (null: without limit)
  *   {"text": TEXT}       the reply to "read"
  *   {"confirm": "applied" | "late" | "changed"}
  *                        the reply to "result"
  *   {"confirm": "failed", "reason": TEXT}
- *   {"cancel": RESPONSE | null}
+ *   {"cancel": ANSWER | null}
  *                        the agent waits no more, and took this answer from elsewhere
  *   {"report": REPORT}   a prompt outcome
+ *   {"session": REPORT}  what the session is doing now
  *
  * To the extension:
  *   {"read": true}       which text would the agent act on?
@@ -19,7 +20,8 @@
  *                        put this answer to the agent
  *   {"error": TEXT}      the review is over, and no answer took effect
  *
- * The end of input withdraws the plan, or marks an unconfirmed answer as not applied.
+ * The end of input ends the session, and withdraws the item or marks an unconfirmed answer as not
+ * applied.
  *
  * An agent keeps the modules of version 0.1.0 loaded across an upgrade. They send no readsText,
  * since they check the text and ask again by themselves, and they expect one line for each "ask".

@@ -1,4 +1,4 @@
-// The extension transport: how JavaScript that runs inside an agent has a plan reviewed. It starts
+// The extension transport: how JavaScript that runs inside an agent has an item answered. It starts
 // `planlatch hook AGENT`, which holds the connection to the daemon and makes every decision.
 // bridge.h describes the lines between the two.
 import { spawn } from "node:child_process";
@@ -15,6 +15,7 @@ import { fileURLToPath } from "node:url";
  *
  * @typedef {object} Answer
  * @property {Response} response
+ * @property {boolean} [keepMode] go on in the mode that the request named as `priorMode`
  * @property {string} [approvedText] the text that an approval covers
  * @property {string} [editedPlan] that same text if the person edited it. It replaces the agent's
  * @property {() => Promise<boolean>} textChanged whether the agent's text is no longer the one that
@@ -33,7 +34,7 @@ import { fileURLToPath } from "node:url";
 // This file is installed in share/planlatch/kit/extension.
 const PROGRAM = fileURLToPath(new URL("../../../../bin/planlatch", import.meta.url));
 
-/** One process, for one review or one report. */
+/** One process, for one item, one prompt outcome or one session. */
 export class Bridge {
   #input;
   #lines;
@@ -63,22 +64,30 @@ export class Bridge {
    * @param {number} [outageMs] only for an agent that nothing else can answer: the review then fails
    *   if there is no daemon, or once the daemon has been away for this long
    */
-  async review(request, adapter, outageMs) {
-    try {
-      this.#send({ ask: request, readsText: true, outageMs });
-      await this.#serve(adapter);
-    } catch (error) {
-      this.#send({ confirm: "failed", reason: reasonOf(error) });
-      throw error;
-    } finally {
-      this.#input.end();
-    }
+  review(request, adapter, outageMs) {
+    let checkedText = "";
+    const readText = async () => (checkedText = await adapter.readText());
+    return this.#run({ ask: request, outageMs }, readText, ({ result, approvedText }) => {
+      const { response, editedPlan, keepMode } = result;
+      const textChanged = async () => (await adapter.readText()) !== (editedPlan ?? checkedText);
+      return adapter.apply({ response, keepMode, approvedText, editedPlan, textChanged });
+    });
+  }
+
+  /**
+   * The same for a question or a permission prompt, beside the agent's own dialog.
+   * @param {object} params of item.ask
+   * @param {(answer: any) => Promise<Effect>} apply puts the answer to the agent
+   */
+  ask(params, apply) {
+    const hasNoText = async () => "";
+    return this.#run({ ask: params }, hasNoText, ({ result }) => apply(result.answer));
   }
 
   /**
    * The agent has stopped waiting. While an answer is being applied, that may be its effect, so
    * only `apply` can say what happened.
-   * @param {Response} [answeredElsewhere] the answer that the agent took, if any
+   * @param {object} [answeredElsewhere] the answer that the agent took, if any
    */
   movedOn(answeredElsewhere) {
     this.#movedOn = true;
@@ -88,26 +97,42 @@ export class Bridge {
   /** @param {object} report the params of prompt.report */
   report(report) {
     this.#send({ report });
+    this.end();
+  }
+
+  /** @param {object} session the params of session.report. It lasts until `end`, or this process */
+  reportSession(session) {
+    this.#send({ session });
+  }
+
+  end() {
     this.#input.end();
   }
 
-  /** @param {Adapter} adapter */
-  async #serve(adapter) {
-    let checkedText = "";
-    for (;;) {
-      const { read, result, approvedText } = await this.#receive();
-      if (read) {
-        checkedText = await adapter.readText();
-        this.#send({ text: checkedText });
-        continue;
+  /**
+   * @param {object} opening
+   * @param {() => Promise<string>} readText
+   * @param {(message: any) => Promise<Effect>} apply
+   */
+  async #run(opening, readText, apply) {
+    try {
+      this.#send({ ...opening, readsText: true });
+      for (let effect; effect !== "applied";) {
+        const message = await this.#receive();
+        if (message.read) {
+          this.#send({ text: await readText() });
+          continue;
+        }
+        this.#applying = true;
+        effect = await apply(message);
+        this.#applying = false;
+        this.#send({ confirm: effect === "changed" && this.#movedOn ? "late" : effect });
       }
-      const { response, editedPlan } = result;
-      const textChanged = async () => (await adapter.readText()) !== (editedPlan ?? checkedText);
-      this.#applying = true;
-      const effect = await adapter.apply({ response, approvedText, editedPlan, textChanged });
-      this.#applying = false;
-      this.#send({ confirm: effect === "changed" && this.#movedOn ? "late" : effect });
-      if (effect === "applied") return;
+    } catch (error) {
+      this.#send({ confirm: "failed", reason: reasonOf(error) });
+      throw error;
+    } finally {
+      this.end();
     }
   }
 

@@ -3,13 +3,16 @@
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"
 
+#include <planlatch/outcome.h>
+
 static bool decode_ask(struct bridge_command *command, const json_t *line,
                        struct planlatch_error *error) {
     command->kind = BRIDGE_ASK;
-    command->request = json_object_get(line, "ask");
+    command->params = json_object_get(line, "ask");
     command->reads_text = fields_is_true(line, "readsText");
-    struct planlatch_request request;
-    if (!planlatch_request_decode(&request, command->request, error))
+    struct planlatch_request request = {0};
+    if (!json_object_get(command->params, "kind") &&
+        !planlatch_request_decode(&request, command->params, error))
         return false;
 
     const json_t *outage = json_object_get(line, "outageMs");
@@ -50,22 +53,29 @@ static bool decode_confirm(struct bridge_command *command, const json_t *line,
     return true;
 }
 
-/* An answer that cannot be read is left out of the record: the plan must go all the same. */
 static bool decode_cancel(struct bridge_command *command, const json_t *line,
                           struct planlatch_error *error) {
     (void)error;
     const json_t *answer = json_object_get(line, "cancel");
     command->event.kind = REVIEW_MOVED_ON;
-    if (json_is_object(answer) &&
-        planlatch_response_decode_lenient(&command->elsewhere, answer, NULL))
-        command->event.elsewhere = &command->elsewhere;
+    if (json_is_object(answer))
+        command->event.elsewhere = answer;
     return true;
 }
 
 static bool decode_report(struct bridge_command *command, const json_t *line,
                           struct planlatch_error *error) {
     command->kind = BRIDGE_REPORT;
-    return planlatch_report_decode(&command->report, json_object_get(line, "report"), error);
+    command->params = json_object_get(line, "report");
+    return planlatch_report_decode(&(struct planlatch_report){0}, command->params, error);
+}
+
+static bool decode_session(struct bridge_command *command, const json_t *line,
+                           struct planlatch_error *error) {
+    command->kind = BRIDGE_SESSION;
+    command->params = json_object_get(line, "session");
+    return session_state_of(command->params) ||
+           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "session needs a state");
 }
 
 static const struct {
@@ -74,7 +84,7 @@ static const struct {
                    struct planlatch_error *error);
 } decoders[] = {
     {"ask", decode_ask},       {"text", decode_text},     {"confirm", decode_confirm},
-    {"cancel", decode_cancel}, {"report", decode_report},
+    {"cancel", decode_cancel}, {"report", decode_report}, {"session", decode_session},
 };
 
 bool bridge_command_decode(struct bridge_command *command, const json_t *line,

@@ -47,6 +47,11 @@ bool loader_remove(const struct loader *loader, const char *folder, struct chang
     return add_change(loader, folder, (struct planlatch_text){0}, changes, error);
 }
 
+bool loader_is_installed(const struct loader *loader, const char *folder) {
+    AUTO_FREE char *path = alloc_format("%s/%s", folder, loader->path);
+    return access(path, F_OK) == 0;
+}
+
 bool loader_check(const struct loader *loader, struct planlatch_error *error) {
     AUTO_FREE char *adapter = program_data_path(loader->adapter);
     if (access(adapter, R_OK) < 0)

@@ -17,5 +17,8 @@ bool loader_install(const struct loader *loader, const char *folder, const char 
 bool loader_remove(const struct loader *loader, const char *folder, struct changes *changes,
                    struct planlatch_error *error);
 
+/* Whether its file is there. */
+bool loader_is_installed(const struct loader *loader, const char *folder);
+
 /* False if the adapter is not where the file looks for it. */
 bool loader_check(const struct loader *loader, struct planlatch_error *error);

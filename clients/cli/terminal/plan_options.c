@@ -1,10 +1,12 @@
-#include "answer_options.h"
+#include "plan_options.h"
 
 #include "clients/base/typed.h"
 #include "clients/view/form.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
+#include "next_command.h"
 #include "proto/fields.h"
+#include "proto/kind.h"
 #include "proto/support/alloc.h"
 #include "query.h"
 
@@ -34,8 +36,8 @@ static bool put_toggle(json_t *response, const struct invocation *invocation,
     return true;
 }
 
-json_t *answer_options_response(const struct invocation *invocation, bool approved,
-                                struct planlatch_error *error) {
+json_t *plan_options_response(const struct invocation *invocation, bool approved,
+                              struct planlatch_error *error) {
     json_auto_t *response = json_pack("{sb}", "approved", approved);
     const char *action = invocation_option(invocation, "action");
     if (action) {
@@ -77,38 +79,19 @@ static void print_toggle(enum form_toggle_id toggle) {
         print_option(option->off_name, option->off_note, option->off_caution);
 }
 
-/* The whole id, because a short one can become another plan's, and the digest, because so can a
- * whole one once its plan is deleted. */
-static void print_command(const struct invocation *invocation, const char *verb,
-                          const json_t *record, const char *more) {
-    AUTO_BUFFER struct buffer options = {0};
-    struct planlatch_text digest = fields_peek(record, "digest");
-    if (digest.data) {
-        AUTO_FREE char *word = word_for_shell(digest);
-        buffer_add_format(&options, " --digest %s", word);
-    }
-    if (invocation->socket) {
-        AUTO_FREE char *word = word_for_shell(planlatch_text_of(invocation->socket));
-        buffer_add_format(&options, " --socket %s", word);
-    }
-    buffer_add_string(&options, more);
-    AUTO_FREE char *id = word_for_shell(fields_peek(record, "requestId"));
-    if (fields_peek(record, "requestId").data[0] == '-')
-        printf("  planlatch %s%s -- %s\n", verb, options.data, id);
-    else
-        printf("  planlatch %s %s%s\n", verb, id, options.data);
-}
-
-void answer_options_print(const struct invocation *invocation, const json_t *record,
-                          const struct planlatch_plan *plan) {
+void plan_options_print(const struct invocation *invocation, const json_t *record,
+                        const struct planlatch_plan *plan) {
     AUTO_FORM struct form form;
-    form_init(&form, &plan->request);
+    form_init(&form, record);
     enum planlatch_action by_default = default_action(&plan->request);
     output_heading("Actions, for --action");
     for (int i = 0; i < form.choice_count; i++)
-        print_choice(&form.choices[i], form.choices[i].action == by_default);
+        if (!form.choices[i].keeps_mode)
+            print_choice(&form.choices[i], form.choices[i].action == by_default);
 
     output_heading("Options");
+    if (form.choices[0].keeps_mode)
+        print_option("keep-mode", form.choices[0].note, NULL);
     for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
         if (form_offers(&form, toggle))
             print_toggle(toggle);
@@ -117,19 +100,27 @@ void answer_options_print(const struct invocation *invocation, const json_t *rec
     print_option("message TEXT", "Notes on an approval.", "On a rejection, what to change.");
 
     output_heading("To answer");
-    print_command(invocation, "approve", record, by_default ? "" : " --action ACTION");
-    print_command(invocation, "reject", record, "");
+    const char *usual = form.choices[0].keeps_mode ? " --keep-mode" : "";
+    next_command_print(invocation, "approve", record, by_default ? usual : " --action ACTION", "");
+    next_command_print(invocation, "reject", record, "", "");
 }
 
-void answer_options_print_effect(const struct planlatch_plan *plan) {
+void plan_options_print_effect(const json_t *record) {
+    struct planlatch_plan plan;
+    if (kind_of(record) != KIND_PLAN || !planlatch_plan_decode(&plan, record, NULL))
+        return;
     AUTO_FORM struct form form;
-    form_init(&form, &plan->request);
-    int choice = form_find(&form, plan->response.selected_action);
+    form_init(&form, record);
+    bool can_keep_mode = form.choices[0].keeps_mode,
+         keeps_mode = fields_is_true(record, "keepMode");
+    int choice = can_keep_mode && keeps_mode ? 0 : form_find(&form, plan.response.selected_action);
     if (choice == FORM_NO_CHOICE)
         return;
     output_toned(TONE_FAINT, form.choices[choice].note);
     putchar('\n');
+    if (can_keep_mode && !keeps_mode)
+        printf("This did not ask to %s (--keep-mode).\n", form.choices[0].label);
     if (form.choices[choice].allows[FORM_DEFER] &&
-        plan->response.defer_implementation == PLANLATCH_ABSENT)
+        plan.response.defer_implementation == PLANLATCH_ABSENT)
         puts("This did not ask to defer (--defer), so the agent does as it would by default.");
 }

@@ -1,8 +1,7 @@
-/* The line diff, and carrying a draft along it. */
+/* The line diff. */
 #include "tests/unit/support.h"
 
-#include "clients/view/carry.h"
-#include "clients/view/diff.h"
+#include "clients/base/diff.h"
 
 #define RANDOM_LINES_MAX 12
 
@@ -73,23 +72,9 @@ START_TEST(only_the_lines_between_changes_count_towards_the_limit) {
 }
 END_TEST
 
-START_TEST(carried_comments_follow_their_lines_or_join_the_feedback) {
-    const json_t *from = parsed(
-        "{'feedback':'F','editedPlan':'E','comments':["
-        "{'startLine':1,'endLine':1,'text':'gone'},{'startLine':2,'endLine':3,'text':'moved'}]}");
-    json_t *into = parsed("{'feedback':'mine'}");
-    carry_draft(from, LITERAL("a\nb\nc\n"), into, LITERAL("x\ny\nb\nc\n"));
-    ASSERT_JSON(
-        into,
-        "{'feedback':'mine\\n\\nF\\n\\nOn these lines of an earlier revision:\\n> a\\n\\ngone',"
-        "'comments':[{'startLine':3,'endLine':4,'text':'moved'}]}");
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     ADD_TABLE(tests, marks_each_line, cases);
     tcase_add_test(tests, keeps_a_longest_common_subsequence);
     tcase_add_test(tests, too_many_moved_lines_show_as_replaced);
     tcase_add_test(tests, only_the_lines_between_changes_count_towards_the_limit);
-    tcase_add_test(tests, carried_comments_follow_their_lines_or_join_the_feedback);
 }

@@ -1,5 +1,7 @@
-/* The PermissionRequest hook. It races Claude's own dialog, and Claude does not always tell it when
- * it has lost: after an answer there, the hooks that follow ring the ledger's bell instead. */
+/* The PermissionRequest hook, for a plan. It races Claude's own dialog, and Claude does not always
+ * tell it when it has lost: after an answer there, the hooks that follow ring the ledger's bell
+ * instead. */
+#include "calls.h"
 #include "clients/agents/kit/hook.h"
 #include "clients/base/loop.h"
 #include "decision.h"
@@ -21,6 +23,7 @@
 struct waiting {
     struct proposal proposal;
     struct transcript transcript;
+    struct calls calls; /* only to show that this wait is in the inbox */
     uv_loop_t loop;
     struct hook_lifeline lifeline;
     int bell;
@@ -41,10 +44,9 @@ static void stop_listening(struct waiting *waiting) {
 
 static void withdraw(struct waiting *waiting) {
     struct proposal *proposal = &waiting->proposal;
-    review_driver_feed(
-        proposal->driver,
-        (struct review_event){.kind = REVIEW_MOVED_ON,
-                              .elsewhere = ledger_dialog_answer(&proposal->ledger, proposal->id)});
+    json_auto_t *answer = ledger_dialog_answer(&proposal->ledger, proposal->id);
+    review_driver_feed(proposal->driver,
+                       (struct review_event){.kind = REVIEW_MOVED_ON, .elsewhere = answer});
 }
 
 /* It listens afresh before it looks, so that no ring falls between the two. */
@@ -127,7 +129,7 @@ static void apply(void *context, const struct planlatch_result *result,
         proposal_dismiss(proposal, NULL);
     } else {
         failure = proposal_record(proposal, result, approved);
-        waiting->decision = failure ? NULL : claude_decision(result);
+        waiting->decision = failure ? NULL : proposal_decision(proposal, result);
         waiting->is_allowed = !failure && result->response.approved;
     }
     review_driver_feed(proposal->driver,
@@ -175,11 +177,10 @@ static void await_decision(struct waiting *waiting) {
 static void waiting_deinit(struct waiting *waiting) {
     proposal_deinit(&waiting->proposal);
     transcript_deinit(&waiting->transcript);
+    calls_deinit(&waiting->calls);
 }
 
-bool claude_on_permission_request(struct hook_call *call, struct planlatch_error *error) {
-    if (getenv(CLAUDE_HOSTED_VARIABLE))
-        return true;
+bool claude_wait_for_plan(struct hook_call *call, struct planlatch_error *error) {
     CLEANUP(waiting_deinit)
     struct waiting waiting = {
         .transcript = transcript_from_end(call->event), .bell = -1, .error = error};
@@ -189,10 +190,10 @@ bool claude_on_permission_request(struct hook_call *call, struct planlatch_error
         !proposal_claim(proposal, (struct planlatch_text){0}, error) ||
         !loop_open(&waiting.loop, error))
         return false;
+    calls_join(&waiting.calls, call->event);
     await_decision(&waiting);
     if (!waiting.decision)
         return false;
-    call->output = json_pack("{s{ss so}}", "hookSpecificOutput", "hookEventName",
-                             "PermissionRequest", "decision", waiting.decision);
+    call->output = claude_hook_decision_new(waiting.decision);
     return !waiting.is_allowed || dialog_watch_leave(proposal, &waiting.transcript, error);
 }

@@ -1,0 +1,94 @@
+#include "process.h"
+
+#include "clients/base/file.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+#include <planlatch/framing.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#define MODE_FLAG "--permission-mode"
+
+pid_t claude_process(void) {
+    const char *setting = getenv("CLAUDE_PID");
+    pid_t claude = setting ? (pid_t)strtol(setting, NULL, 10) : 0;
+    return claude > 0 ? claude : 0;
+}
+
+bool claude_is_attended(void) {
+    const char *attended = getenv("CLAUDE_CODE_SESSION_ATTENDED");
+    const char *entry_point = getenv("CLAUDE_CODE_ENTRYPOINT");
+    if (attended)
+        return strcmp(attended, "1") == 0;
+    return !entry_point || strcmp(entry_point, "cli") == 0;
+}
+
+time_t claude_last_input(void) {
+    AUTO_FREE char *path = alloc_format("/proc/%d/fd/0", claude_process());
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISCHR(status.st_mode) ? status.st_atime : 0;
+}
+
+static json_t *read_in(const char *folder, const char *name) {
+    AUTO_FREE char *path = folder ? alloc_format("%s/%s", folder, name) : NULL;
+    return path ? file_read_json(path) : NULL;
+}
+
+static json_t *read_in_own_folder(const char *name) {
+    const char *given = getenv("CLAUDE_CONFIG_DIR");
+    AUTO_FREE char *in_home = alloc_format(".claude/%s", name);
+    return given && *given ? read_in(given, name) : read_in(getenv("HOME"), in_home);
+}
+
+static char *mode_in_flags(void) {
+    AUTO_FREE char *path = alloc_format("/proc/%d/cmdline", claude_process());
+    AUTO_CONTENTS struct file_contents flags = {0};
+    if (!file_read(path, PLANLATCH_LINE_MAX, &flags, NULL))
+        return NULL;
+    const char *mode = NULL, *end = flags.data + flags.length;
+    for (const char *flag = flags.data; flag < end && strcmp(flag, "--") != 0;
+         flag += strlen(flag) + 1) {
+        if (strcmp(flag, "--dangerously-skip-permissions") == 0)
+            return alloc_format("bypassPermissions");
+        bool has_value = flag + sizeof MODE_FLAG < end;
+        if (has_value &&
+            (strcmp(flag, MODE_FLAG) == 0 || strncmp(flag, MODE_FLAG "=", sizeof MODE_FLAG) == 0))
+            mode = flag + sizeof MODE_FLAG;
+    }
+    return mode ? alloc_format("%s", mode) : NULL;
+}
+
+static char *mode_in_settings_new(json_t *settings) {
+    struct planlatch_text mode =
+        fields_peek(json_object_get(settings, "permissions"), "defaultMode");
+    char *copy = mode.data ? alloc_string(mode) : NULL;
+    json_decref(settings);
+    return copy;
+}
+
+char *claude_starting_mode(void) {
+    if (!claude_process())
+        return NULL;
+    const char *project = getenv("CLAUDE_PROJECT_DIR");
+    char *mode = mode_in_flags();
+    if (!mode)
+        mode = mode_in_settings_new(read_in(project, ".claude/settings.local.json"));
+    if (!mode)
+        mode = mode_in_settings_new(read_in(project, ".claude/settings.json"));
+    return mode ? mode : mode_in_settings_new(read_in_own_folder("settings.json"));
+}
+
+enum claude_activity claude_activity(const json_t *hook_event, json_t **waiting_for) {
+    /* "shell" is a turn that has ended with a command left running. */
+    static const char *const names[] = {NULL, "busy", "waiting", "idle", "shell"};
+    AUTO_FREE char *name = alloc_format("sessions/%d.json", claude_process());
+    json_auto_t *status = read_in_own_folder(name);
+    if (waiting_for)
+        *waiting_for = json_incref(json_object_get(status, "waitingFor"));
+    if (!planlatch_text_equal(fields_peek(status, "sessionId"),
+                              fields_peek(hook_event, "session_id")))
+        return CLAUDE_UNKNOWN;
+    int index = fields_name_index(fields_peek(status, "status"), names, COUNT_OF(names));
+    return index > CLAUDE_IDLE ? CLAUDE_IDLE : (enum claude_activity)index;
+}

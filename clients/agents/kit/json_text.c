@@ -1,0 +1,14 @@
+#include "json_text.h"
+
+#include "proto/support/alloc.h"
+
+/* With jansson's default of 17 digits, 0.1 would become 0.10000000000000001. */
+char *json_text_indented(const json_t *json, size_t spaces) {
+    for (size_t digits = 15;; digits++) {
+        AUTO_FREE char *text = alloc_check(
+            json_dumps(json, JSON_ENCODE_ANY | JSON_INDENT(spaces) | JSON_REAL_PRECISION(digits)));
+        json_auto_t *read_back = json_loads(text, JSON_DECODE_ANY | JSON_ALLOW_NUL, NULL);
+        if (digits == 17 || json_equal(read_back, json))
+            return TAKE(text);
+    }
+}

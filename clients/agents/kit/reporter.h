@@ -1,0 +1,17 @@
+/* Tells the daemon what one session is doing, on a libuv loop. It never waits for the daemon, and
+ * reports again to one that has restarted. The session ends with the reporter, or its process. */
+#pragma once
+
+#include <jansson.h>
+#include <uv.h>
+
+struct reporter;
+
+/* `socket` may be NULL for the default, and must outlive the reporter. */
+struct reporter *reporter_new(uv_loop_t *loop, const char *socket);
+
+/* Takes NULL. The loop must run on to release it. */
+void reporter_free(struct reporter *reporter);
+
+/* `report` is the params of session.report, less what origin_add finds. A repeat is not sent. */
+void reporter_tell(struct reporter *reporter, const json_t *report);

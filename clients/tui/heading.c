@@ -1,0 +1,74 @@
+#include "heading.h"
+
+#include "clients/base/record.h"
+#include "clients/view/safe_text.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "screen.h"
+
+static void draw_title(const json_t *record, bool is_deleted) {
+    AUTO_FREE char *title = word_or_dash(word_title(record));
+    AUTO_FREE char *state = alloc_format(" %s ", is_deleted ? "deleted" : word_state(record));
+    AUTO_STYLED struct styled line = {0};
+    styled_add_column(&line, TONE_STRONG, title, screen_columns() - text_width(state) - 3);
+    styled_add(&line, TONE_PLAIN, " ");
+    styled_add(&line, (int)(is_deleted ? TONE_BAD : word_state_tone(record)) | LOOK_REVERSE, state);
+    screen_put(0, 1, &line, 0);
+}
+
+void heading_add_origin(struct styled *line, const json_t *record) {
+    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
+    AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
+    bool is_sandboxed = fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT));
+    styled_take(line, TONE_ACCENT, word_place(record));
+    styled_take(line, TONE_FAINT,
+                alloc_format(" · %s%s on %s%s", agent,
+                             json_object_get(record, "subagentId") ? " subagent" : "", host,
+                             is_sandboxed ? " (agent socket)" : ""));
+}
+
+static void draw_origin(const json_t *record) {
+    AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
+    AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    AUTO_STYLED struct styled line = {0};
+    heading_add_origin(&line, record);
+    if (kind_of(record) == KIND_PLAN)
+        styled_take(&line, TONE_FAINT,
+                    alloc_format(" · revision %lld",
+                                 json_integer_value(json_object_get(record, "revision"))));
+    styled_take(&line, TONE_FAINT, alloc_format(" · %s ago · %s", age, id));
+    screen_put(1, 1, &line, 0);
+}
+
+int heading_draw(const json_t *record, bool is_deleted) {
+    draw_title(record, is_deleted);
+    draw_origin(record);
+    struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
+    if (!prompt.length)
+        return 2;
+    AUTO_FREE char *safe = word_or_dash(prompt);
+    AUTO_STYLED struct styled line = {0};
+    styled_add(&line, TONE_FAINT, "❯ ");
+    styled_add_column(&line, TONE_FAINT | LOOK_ITALIC, safe, screen_columns() - 4);
+    screen_put(2, 1, &line, 0);
+    return 3;
+}
+
+void heading_add_banner(struct layout *banners, enum tone tone, const char *text) {
+    layout_add_text(banners, (int)tone, "▌ ", (int)tone | LOOK_BOLD, planlatch_text_of(text));
+}
+
+void heading_add_ending(struct layout *banners, const json_t *record, bool is_deleted) {
+    AUTO_FREE char *text = is_deleted
+                               ? alloc_format("This %s has been deleted, so it cannot be answered.",
+                                              kind_noun(kind_of(record)))
+                               : word_ending(record);
+    enum tone tone = is_deleted ? TONE_BAD : word_state_tone(record);
+    heading_add_banner(banners, tone == TONE_FAINT ? TONE_WARNING : tone, text);
+}
+
+void heading_draw_position(int row, size_t shown, size_t count) {
+    AUTO_FREE char *position =
+        shown < count ? alloc_format(" ↓ %zu more ", count - shown) : alloc_format(" end ");
+    screen_put_text(row, screen_columns() - text_width(position) - 1, TONE_FAINT, position);
+}

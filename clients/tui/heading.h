@@ -1,0 +1,19 @@
+/* What stands above an open item of any kind. */
+#pragma once
+
+#include "clients/view/layout.h"
+
+/* Draws its title, its state, where it comes from and its prompt. Gives the next free row. */
+int heading_draw(const json_t *record, bool is_deleted);
+
+/* "shop on main · claude-code on laptop", for any record. */
+void heading_add_origin(struct styled *line, const json_t *record);
+
+void heading_add_banner(struct layout *banners, enum tone tone, const char *text);
+
+/* Says how an item ended. */
+void heading_add_ending(struct layout *banners, const json_t *record, bool is_deleted);
+
+/* At the right of a rule: how many rows are still to come. That must be plain before an approval.
+ */
+void heading_draw_position(int row, size_t shown, size_t count);

@@ -1,0 +1,80 @@
+import { age } from "./age.js";
+import { call } from "./api.js";
+import { counted, el, emptyState, fill } from "./dom.js";
+import { promptLine } from "./item_header.js";
+import { jumpButton } from "./jump.js";
+import { live, onLive } from "./live.js";
+import { listKeys, originOf, stateBadge } from "./rows.js";
+
+/** @import { Session, View } from "./types.js" */
+
+/** @param {Session} session */
+function sessionRow(session) {
+  const inInbox = session.state === "waiting" && !session.waitsAlone;
+  return el(
+    "article",
+    { className: `row session tone-${session.tone}`, tabIndex: -1, id: session.ref },
+    el("span", "dot"),
+    el(
+      "div",
+      "row-text",
+      el("span", "facts", ...originOf(session)),
+      inInbox && el("a", { href: "#/" }, "It waits for you in the inbox."),
+      (session.message || session.waitsAlone) &&
+        el("p", "last-message", session.message || session.title),
+      promptLine(session),
+    ),
+    jumpButton(session),
+    stateBadge(session),
+    age(session.createdAt),
+  );
+}
+
+/** @param {AbortSignal} signal @returns {View} */
+export function sessionsView(signal) {
+  const list = el("div", "rows");
+  const count = el("span", "quiet");
+  const footer = el("div", "list-footer");
+  // Showing a finished turn marks it as seen, but it stays "finished" for this visit.
+  /** @type {Map<string, Session>} */
+  const finished = new Map();
+  /** @type {Map<string, HTMLElement>} by all that a row shows */
+  let rows = new Map();
+
+  /** @param {Session} session */
+  function asShown(session) {
+    const key = `${session.ref} ${session.since}`;
+    // A hidden tab must not mark anything as seen.
+    if (session.unseen && !document.hidden && !finished.has(key)) {
+      finished.set(key, session);
+      call("session.seen", { ref: session.ref, since: session.since }).catch(() => {});
+    }
+    return finished.get(key) ?? session;
+  }
+
+  function draw() {
+    const sessions = [...live.sessions.values()]
+      .map(asShown)
+      .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt);
+    const focused = document.activeElement?.closest(".session")?.id;
+    rows = new Map(
+      sessions.map((session) => {
+        const key = JSON.stringify(session);
+        return [key, rows.get(key) ?? sessionRow(session)];
+      }),
+    );
+    fill(list, [...rows.values()]);
+    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    count.textContent = sessions.length ? counted(sessions.length, "session") : "";
+    const hint = el("p", "", "A connected agent is listed from its first prompt on.");
+    const isEmpty = !sessions.length && live.connection === "online";
+    fill(footer, [isEmpty && emptyState("No agent session is running", hint)]);
+  }
+
+  onLive((event) => ["session", "snapshot"].includes(event.type) && draw(), signal);
+  document.addEventListener("visibilitychange", draw, { signal });
+  draw();
+  const heading = el("div", "list-heading", el("h1", "", "Sessions"), count);
+  const element = el("div", "list", heading, list, footer);
+  return { element, title: "Sessions", keys: listKeys(list) };
+}
