@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 project(planlatch VERSION 0.1.0 LANGUAGES C
-    DESCRIPTION "One inbox for the plans that coding agents want approved")
+    DESCRIPTION "One inbox for all that coding agents wait for")
 
 option(PLANLATCH_TESTS "Build the tests, which need Check" OFF)
 set(PLANLATCH_SANITIZE OFF CACHE STRING

@@ -48,7 +48,7 @@ bool supervisor_adopt_sockets(struct listener *control, struct listener *agent,
 static void report_status(uv_timer_t *timer) {
     struct supervisor *supervisor = timer->data;
     supervisor->reported = supervisor->pending;
-    sd_notifyf(false, "STATUS=%zu plan%s pending", supervisor->pending,
+    sd_notifyf(false, "STATUS=%zu item%s pending", supervisor->pending,
                supervisor->pending == 1 ? "" : "s");
 }
 

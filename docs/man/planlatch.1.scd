@@ -2,7 +2,7 @@ planlatch(1)
 
 # NAME
 
-planlatch - review and answer coding agents' plans from one inbox
+planlatch - answer coding agents' plans, questions and permission prompts from one inbox
 
 # SYNOPSIS
 
@@ -11,25 +11,31 @@ planlatch - review and answer coding agents' plans from one inbox
 # DESCRIPTION
 
 Every command takes *--socket* _path_, *--help* and *--version*. Those that
-print records take *--json*. An _ID_ is a whole plan id, or at least its first
-four characters. One that could mean two plans is refused.
+print records take *--json*. An _ID_ is an item's whole id, or at least its
+first four characters. One that could mean two items is refused.
 
 # READING
 
 *list* [*--all*] [_filters_] [*--limit* _n_] [*--cursor* _cursor_]
-	The plans that are waiting, longest wait first. With *--all*, history too,
-	newest first. The filters are *--state*, *--project*, *--agent*,
-	*--session*, *--since*, *--until* and *--search*.
+	What is waiting, longest wait first. With *--all*, history too, newest
+	first. The filters are *--state*, *--kind*, *--project*, *--branch*,
+	*--host*, *--agent*, *--session*, *--since*, *--until* and *--search*.
+	*--json* has plans alone, unless you give *--kind*, which may be _all_.
+
+*sessions* [*--seen*]
+	Who is waiting, finished or working. *--seen* then takes the mark off the
+	finished turns.
 
 *show* _ID_ [*--diff*] [*--source*]
-	A plan, and how it can be answered or how it ended. *--diff* shows what
-	changed since the last revision. For a pending plan it ends with commands
+	An item, and how it can be answered or how it ended. *--diff* shows what
+	changed since the last revision. For a pending item it ends with commands
 	that can answer this text and no other.
 
-*watch* [*--notify*] [*--exec* _command_] [*--quiet*]
-	Plans and prompt outcomes as they come. *--notify* sends desktop
+*watch* [*--notify*] [*--exec* _command_] [*--kind* _kind_] [*--finished*] [*--quiet*]
+	Items and prompt outcomes as they come. *--notify* sends desktop
 	notifications. *--exec* runs a shell command for each new plan or ended
-	prompt, with its record on standard input.
+	prompt, with its record on standard input. It and *--json* get other kinds
+	only with *--kind*. *--finished* adds each turn that ends.
 
 *prompts* [*--session* _id_] [*--limit* _n_]
 	Prompts that ended before any model call, and why.
@@ -39,7 +45,7 @@ four characters. One that could mean two plans is refused.
 	the number, for a status bar.
 
 *export* [_filters_] [*--prompts*]
-	Whole records as JSON Lines.
+	Whole records as JSON Lines: plans, unless you give *--kind*.
 
 # ANSWERING
 
@@ -50,7 +56,11 @@ four characters. One that could mean two plans is refused.
 *web* [*--port* _n_]
 	Serve the review page on loopback, and print its address.
 
-*approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer* | *--no-defer*] [*--edit*] [*--message* _notes_] [*--digest* _digest_]
+*approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer* | *--no-defer*] [*--keep-mode*] [*--edit*] [*--message* _notes_] [*--option* _id_] [*--digest* _digest_]
+	Approve a plan, or allow a permission prompt once. *--option* takes one of
+	the prompt's wider grants instead.
+
+	*--keep-mode* goes on in the mode that the session had before it planned.
 	*show* lists the actions that the plan offers, and what each grants. The
 	default is _interactive_, or _autopilot_ with *--auto-approve-edits*. The
 	agent's recommendation is never the default.
@@ -65,15 +75,29 @@ four characters. One that could mean two plans is refused.
 	digest. The commands that *show* prints include it.
 
 *reject* _ID_ [*--message* _feedback_] [*--digest* _digest_]
-	With feedback the agent revises its plan. Without, it stops.
+	Reject a plan, deny a permission prompt, or decline a question. With
+	feedback the agent revises its plan. Without, it stops.
+
+*answer* _ID_ _value_... [*--digest* _digest_]
+	Answer a question, with one value for each of its parts: an option's label,
+	several labels with commas between them, or your own words.
+
+*hand-back* _ID_
+	Take an item out of the inbox, for an agent that shows its own dialog only
+	then.
 
 *delete* _ID_... | *--before* _date_
-	Remove ended plans from history, for good.
+	Remove ended items from history, for good.
 
 # FOR AGENTS AND SCRIPTS
 
 *request* [_file_] [*--id* _id_] [*--session* _id_] [*--summary* _text_] [*--timeout* _seconds_] [*--agent* _name_] [*--can-edit*]
 	Ask for approval of a Markdown plan, wait, and print the result as JSON.
+
+*ask* _text_ [*--option* _label_]... [*--multiple*] [*--free-text*] [*--id* _id_] [*--session* _id_] [*--timeout* _seconds_] [*--agent* _name_]
+	Ask a question, wait, and print the answer. With no *--option*, the answer
+	is free text. *--multiple* takes several options, which are printed a line
+	each. *--free-text* takes the person's own words beside the options.
 
 *hook* _agent_ [*--print-settings*]
 	What an agent runs. *--print-settings* gives the JSON for
@@ -89,10 +113,11 @@ four characters. One that could mean two plans is refused.
 
 # SETTING UP
 
-*setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*]
+*setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*] [*--permissions*]
 	Enable the service, and connect the agents that are named, or all that are
 	installed. *planlatch setup --help* lists their names. An agent's own
-	variable for its configuration folder is honoured.
+	variable for its configuration folder is honoured. *--permissions* also
+	connects the permission prompts of an agent that asks for consent to that.
 
 *doctor*
 	Check every link from agent to daemon, and give a fix for each that is
@@ -104,13 +129,13 @@ four characters. One that could mean two plans is refused.
 	Success. For *request*: approved to implement.
 
 *1*
-	For *request*: rejected. Otherwise a failure that is none of those below.
+	For *request*: rejected. For *ask*: declined. Otherwise a failure that is none of those below.
 
 *2*
 	Bad usage, input, id or answer, or a digest that is not the plan's.
 
 *3*
-	The plan has already ended or, for *request*, ended with no answer.
+	The item has already ended or, for *request* and *ask*, ended with no answer.
 
 *4*
 	No daemon, or one that cannot store anything.

@@ -2,7 +2,7 @@ planlatchd(1)
 
 # NAME
 
-planlatchd - keep one inbox of the plans that coding agents want approved
+planlatchd - keep one inbox of all that coding agents wait for
 
 # SYNOPSIS
 
@@ -10,7 +10,7 @@ planlatchd - keep one inbox of the plans that coding agents want approved
 
 # DESCRIPTION
 
-*planlatchd* takes plans from agents over two Unix sockets, shows them to UI
+*planlatchd* takes plans, questions and permission prompts from agents over two Unix sockets, shows them to UI
 clients, and carries each answer back. It stays in the foreground and logs to
 standard error. systemd normally starts it, through _planlatch.socket_.
 
@@ -38,6 +38,9 @@ Stopping it changes no plan. Waiting agents reconnect when it is back.
 *--retain* _days_
 	Delete history older than this. The default is *$PLANLATCH_RETAIN_DAYS*.
 	Without either, or with 0, nothing is deleted.
+
+*--no-prompts*
+	Never keep the text of a prompt. *PLANLATCH_NO_PROMPTS=1* does the same.
 
 *--help*, *--version*
 	Print the help or the version.

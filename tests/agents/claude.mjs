@@ -22,7 +22,7 @@ const KEY = "sk-ant-dummy-00000000000000000000";
 /** Makes a home in which Claude starts with no questions. Gives the model and the environment. */
 export async function prepareClaude(
   world,
-  { plans = [PLAN], settings = {}, install = true, batched, script } = {},
+  { plans = [PLAN], settings = {}, install = true, batched, script, mcpServers } = {},
 ) {
   const model = script
     ? new ScriptedClaudeModel(script)
@@ -31,6 +31,7 @@ export async function prepareClaude(
   world.write("home/.claude.json", {
     hasCompletedOnboarding: true,
     theme: "dark",
+    mcpServers,
     customApiKeyResponses: { approved: [KEY.slice(-20)], rejected: [] },
     projects: { [world.project]: { hasTrustDialogAccepted: true } },
   });
@@ -59,7 +60,13 @@ export async function startClaude(world, { mode = "plan", prompt = "MAKEPLAN", .
     );
     return !edited();
   };
-  return { model, terminal, edited, editAsks };
+  /** Refuses the edit that follows an approval, whose own hook waits too. */
+  const noHookIsLeft = async () => {
+    await terminal.see(/Do you want to create out\.txt/);
+    await terminal.pressUntil("Escape", (screen) => !screen.includes("Do you want to create"));
+    await world.noProcess(/ hook /);
+  };
+  return { model, terminal, edited, editAsks, noHookIsLeft };
 }
 
 export const shellHook = (command, options = {}) => [

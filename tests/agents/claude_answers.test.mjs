@@ -41,7 +41,7 @@ scenario("interactive: the model gets the plan, and its edit asks", async (world
   assert.match((await model.after("exit")).told, /approved your plan.*ORIGINAL step/s);
   assert.equal(await editAsks(), true);
   assert.equal((await confirmed()).applied, true);
-  await world.noProcess(/ hook /);
+  await noHookIsLeft();
 });
 
 scenario("interactive does not bring back a wider mode from before plan mode", async (world) => {

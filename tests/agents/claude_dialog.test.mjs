@@ -78,11 +78,10 @@ for (const [name, prepare] of [
 ]) {
   scenario(`with ${name}, the dialog works, and then the hook goes`, async (world) => {
     await prepare(world);
-    const { terminal, model, editAsks } = await startClaude(world);
+    const { terminal, model, noHookIsLeft } = await startClaude(world);
     await choose(terminal, "Yes, manually");
     assert.equal((await model.after("exit")).failed, false);
-    assert.equal(await editAsks(), true);
-    await world.noProcess(/ hook /);
+    await noHookIsLeft();
     assert.doesNotMatch(await terminal.screen(), /hook error/i);
     if (world.daemon) world.daemon.kill("SIGCONT");
     else await world.startDaemon();
@@ -132,6 +131,6 @@ scenario(
     await choose(terminal, "Yes, manually");
     await ui.recordWhen(reminder.requestId, ({ state }) => state === "cancelled");
     assert.equal((await model.after("exit")).failed, false);
-    await world.noProcess(/ hook /);
+    await noHookIsLeft();
   },
 );

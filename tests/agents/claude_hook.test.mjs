@@ -10,7 +10,7 @@ scenario("input that it cannot use gives exit 0 and no output", async (world) =>
     sample("hook-permissionrequest-no-plan"),
     sample("hook-stop"),
     { hook_event_name: "Future" },
-    { ...sample("hook-permissionrequest"), tool_name: "Bash" },
+    { ...sample("hook-permissionrequest"), tool_name: "Bash", tool_input: "make" },
     { ...sample("hook-permissionrequest"), tool_input: 7 },
     [],
   ];

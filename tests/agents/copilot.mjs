@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { build, root } from "../support/world.mjs";
-import { CopilotModel } from "./copilot_model.mjs";
+import { CopilotModel, ScriptedCopilotModel } from "./copilot_model.mjs";
 
 export const COPILOT = join(root, `node_modules/@github/copilot-linux-${process.arch}/copilot`);
 export const ADAPTER = join(build, "share/planlatch/copilot/adapter.mjs");
@@ -17,8 +17,11 @@ export const PLAN_MODEL = { planModel: "plan-model" };
  * `home` moves Copilot's folder, and `extension` replaces the source of the installed extension.
  */
 export async function prepareCopilot(world, options = {}) {
-  const { plans = [PLAN], settings = {}, install = true, home, extension } = options;
-  const model = await new CopilotModel(world, { ...options, plans }).listen(world);
+  const { plans = [PLAN], settings = {}, install = true, home, extension, script } = options;
+  const model = script
+    ? new ScriptedCopilotModel(script)
+    : new CopilotModel(world, { ...options, plans });
+  await model.listen(world);
   const folder = home ?? "home/.copilot";
   world.write(`${folder}/config.json`, { trustedFolders: [world.project] });
   world.write(`${folder}/settings.json`, { banner: "never", ...settings });
@@ -34,7 +37,8 @@ export async function prepareCopilot(world, options = {}) {
     COPILOT_MODEL: "base-model",
     ...(home && { COPILOT_HOME: world.path(home) }),
   };
-  if (install) await world.output(["planlatch", "setup", "--no-service", "copilot"], { env });
+  const flags = ["--no-service", ...(options.permissions ? ["--permissions"] : [])];
+  if (install) await world.output(["planlatch", "setup", ...flags, "copilot"], { env });
   if (extension) world.write(`${folder}/extensions/planlatch/extension.mjs`, extension);
   return { model, env };
 }

@@ -1,7 +1,24 @@
 import { StandIn } from "./stand_in.mjs";
 
 const TOLD_TO_WAIT = /Wait for the user to prompt you|(on the session model|message will come)\.$/;
-const bash = (command, more) => ["bash", { command, description: "Run it", ...more }];
+export const bash = (command, more) => ["bash", { command, description: "Run it", ...more }];
+export const QUESTION = [
+  "ask_user",
+  {
+    message: "Two choices",
+    requestedSchema: {
+      type: "object",
+      properties: {
+        backend: { type: "string", title: "Backend", enum: ["Redis", "In-process"] },
+        callers: {
+          type: "array",
+          title: "Callers",
+          items: { type: "string", enum: ["Checkout", "Mini cart", "Widget"] },
+        },
+      },
+    },
+  },
+];
 const BATCHED = {
   command: bash("touch ran.txt"),
   script: bash(`perl -e 'open F, ">ran.txt"'`),
@@ -11,13 +28,54 @@ const BATCHED = {
 const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 
+/** What has come since the model's last message. */
+function newsIn(messages) {
+  const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
+  return fresh
+    .filter(({ role }) => role !== "system")
+    .map(textOf)
+    .join("\n");
+}
+
+/** A stand-in for the Chat Completions API. `nextCalls` gives the tool calls of its next message. */
+class CompletionsApi extends StandIn {
+  reply(request, response) {
+    const { step, tools = [] } = request.tools?.length ? this.nextCalls(request) : {};
+    const calls = tools.map(([name, input], index) => ({
+      index,
+      id: `call_${step}_${this.calls.length}_${index}`,
+      type: "function",
+      function: { name, arguments: JSON.stringify(input) },
+    }));
+    const message = {
+      role: "assistant",
+      ...(calls.length ? { content: null, tool_calls: calls } : { content: "TURN-ENDED" }),
+    };
+    const completion = (object, choice) =>
+      JSON.stringify({
+        id: `chat_${process.hrtime.bigint()}`,
+        object,
+        created: 1,
+        model: request.model,
+        usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
+        choices: [{ index: 0, finish_reason: calls.length ? "tool_calls" : "stop", ...choice }],
+      });
+    response.setHeader("content-type", request.stream ? "text/event-stream" : "application/json");
+    response.end(
+      request.stream
+        ? `data: ${completion("chat.completion.chunk", { delta: message })}\n\ndata: [DONE]\n\n`
+        : completion("chat.completion", { message }),
+    );
+  }
+}
+
 /**
- * A stand-in for the Chat Completions API. On MAKEPLAN, and after a rejection, it proposes the next
+ * On MAKEPLAN, and after a rejection, it proposes the next
  * of its plans (null: without writing a file). Whenever it is let go on, it tries an edit, then the
  * steps in `then`: "command", or "outside" for a write outside the project. `batch` adds a second
  * call to the message that proposes a plan: "command", which touches ran.txt, or "exit" once more.
  */
-export class CopilotModel extends StandIn {
+export class CopilotModel extends CompletionsApi {
   #written;
   #work;
 
@@ -52,9 +110,8 @@ export class CopilotModel extends StandIn {
 
   #nextStep(request) {
     const last = request.messages.findLastIndex(({ role }) => role === "assistant");
-    const fresh = request.messages.slice(last + 1).filter(({ role }) => role !== "system");
     const after = request.messages[last]?.tool_calls?.[0].id.split("_")[1] ?? "prompt";
-    const told = fresh.map(textOf).join("\n");
+    const told = newsIn(request.messages);
     const tools = request.tools.map((tool) => tool.function?.name);
     this.calls.push({ model: request.model, after, told, tools });
 
@@ -68,35 +125,27 @@ export class CopilotModel extends StandIn {
     return mustFinish ? ["done", "task_complete", { summary: "TURN-ENDED" }] : undefined;
   }
 
-  reply(request, response) {
-    const [step, name, input] = (request.tools?.length && this.#nextStep(request)) || [];
-    const tools = [[name, input]];
+  nextCalls(request) {
+    const [step, name, input] = this.#nextStep(request) ?? [];
+    const tools = step ? [[name, input]] : [];
     if (step === "exit" && this.batch)
       tools.push(this.batch === "exit" ? tools[0] : BATCHED[this.batch]);
-    const calls = tools.map(([name, input], index) => ({
-      index,
-      id: `call_${step}_${this.calls.length}_${index}`,
-      type: "function",
-      function: { name, arguments: JSON.stringify(input) },
-    }));
-    const message = {
-      role: "assistant",
-      ...(step ? { content: null, tool_calls: calls } : { content: "TURN-ENDED" }),
-    };
-    const completion = (object, choice) =>
-      JSON.stringify({
-        id: `chat_${process.hrtime.bigint()}`,
-        object,
-        created: 1,
-        model: request.model,
-        usage: { prompt_tokens: 1, completion_tokens: 1, total_tokens: 2 },
-        choices: [{ index: 0, finish_reason: step ? "tool_calls" : "stop", ...choice }],
-      });
-    response.setHeader("content-type", request.stream ? "text/event-stream" : "application/json");
-    response.end(
-      request.stream
-        ? `data: ${completion("chat.completion.chunk", { delta: message })}\n\ndata: [DONE]\n\n`
-        : completion("chat.completion", { message }),
-    );
+    return { step, tools };
+  }
+}
+
+/** Follows a script, as ScriptedClaudeModel does. */
+export class ScriptedCopilotModel extends CompletionsApi {
+  constructor(script) {
+    super();
+    this.script = script;
+  }
+
+  nextCalls({ messages }) {
+    const prompt = textOf(messages.find(({ role }) => role === "user"));
+    const word = Object.keys(this.script).find((word) => prompt.includes(word));
+    const sent = messages.filter(({ role }) => role === "assistant").length;
+    this.calls.push({ after: `${word} ${sent}`, told: newsIn(messages) });
+    return { step: word, tools: this.script[word]?.[sent] ?? [] };
   }
 }

@@ -12,6 +12,7 @@
 /* The sections. */
 void bench_round_trips(void);
 void bench_hooks(void);
+void bench_turn(void);
 void bench_pipes(void);
 void bench_resources(void);
 void bench_longest_wait(void);

@@ -86,10 +86,9 @@ void bench_hooks(void) {
     kill(daemon.pid, SIGSTOP);
     write_event("PostToolUse", 0);
     time_program(hook, "PreToolUse", &frozen);
-    time_program(hook, "PermissionRequest", &frozen);
     time_program(hook, "PostToolUse", &frozen);
-    report_amount("the slowest hook, with the daemon frozen", samples_quantile(&frozen, 0.99) / 1e6,
-                  "s", 0.5);
+    report_amount("the slowest brief hook, with the daemon frozen",
+                  samples_quantile(&frozen, 0.99) / 1e6, "s", 0.5);
     subject_stop(&daemon);
     process_wait(process_start((const char *[]){"rm", "-r", "hooks", NULL}, "/dev/null"));
     measure_waiting_hooks();

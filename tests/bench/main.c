@@ -8,6 +8,7 @@ int main(int argc, char **argv) {
         void (*run)(void);
     } sections[] = {{"round-trips", bench_round_trips},
                     {"hooks", bench_hooks},
+                    {"turn", bench_turn},
                     {"pipes", bench_pipes},
                     {"resources", bench_resources},
                     {"longest-wait", bench_longest_wait}};
@@ -20,6 +21,7 @@ int main(int argc, char **argv) {
         ran = true;
     }
     if (!ran)
-        fputs("The sections are round-trips, hooks, pipes, resources and longest-wait.\n", stderr);
+        fputs("The sections are round-trips, hooks, turn, pipes, resources and longest-wait.\n",
+              stderr);
     return ran ? EXIT_SUCCESS : EXIT_FAILURE;
 }

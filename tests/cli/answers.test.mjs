@@ -42,7 +42,7 @@ for (const requestId of ["3fa85f64", "3fa85f64-2222-4222-8222-222222222222"]) {
     await agent.request({ requestId });
     const { status, err } = await world.cli("approve", "3fa85f64");
     assert.equal(status, 2);
-    assert.match(err, /more than one plan/);
+    assert.match(err, /more than one item/);
     assert.match(await world.output(["planlatch", "list"]), new RegExp(`^${RANDOM_ID} `, "m"));
 
     await agent.call("plan.cancel", { requestId: RANDOM_ID });

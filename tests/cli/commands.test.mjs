@@ -101,7 +101,7 @@ scenario(
     for (const requestId of ["abcd1", "abcd2"]) await agent.request({ requestId });
     for (const [args, cause] of [
       [["abcd"], /more than one/],
-      [["zzzz"], /no plan/],
+      [["zzzz"], /no item/],
       [["abcd1", "--action", "yolo"], /must be exit_only/],
       [["abcd1", "--defer"], /canDefer/],
       [["abcd1", "--edit"], /canEdit/],

@@ -15,7 +15,7 @@ scenario(
     for (const option of await options("planlatchd"))
       assert.ok(page("planlatchd").includes(`*${option}*`), option);
     for (const [, command] of (await world.output(["planlatch", "--help"])).matchAll(
-      /^ {2}([a-z]+) {2,}/gm,
+      /^ {2}([a-z-]+) {2,}/gm,
     )) {
       for (const word of [command, ...(await options("planlatch", command))])
         assert.ok(page("planlatch").includes(`*${word}*`), word);

@@ -170,7 +170,7 @@ withReleasedCommands("the review page's server", async (world) => {
 
 withReleasedCommands("the terminal inbox", async (world) => {
   const inbox = await Terminal.open(world, ["planlatch"]);
-  await inbox.see("Nothing is waiting");
+  await inbox.see("No plans are waiting");
   const { result } = await world
     .connect()
     .request({ planContent: "# Add a cache\n\nNever evict." });

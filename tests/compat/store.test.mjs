@@ -68,7 +68,7 @@ async function readStore(world) {
     return plans.map(({ requestId }) => requestId);
   };
   const plans = await Promise.all((await list()).map((requestId) => ui.get(requestId)));
-  for (const plan of plans) delete plan.digest;
+  for (const plan of plans) for (const added of ["digest", "kind"]) delete plan[added];
   return {
     plans,
     found: await Promise.all(["cafe", "evi", "forgotten"].map((search) => list({ search }))),

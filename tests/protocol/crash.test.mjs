@@ -3,20 +3,51 @@
 import assert from "node:assert/strict";
 import { setTimeout as delay } from "node:timers/promises";
 import { SILENT, decisionOf, hookSession } from "../agents/hook_events.mjs";
+import { permission, question } from "../support/asks.mjs";
 import { seeded } from "../support/random.mjs";
 import { scenario } from "../support/world.mjs";
 
 const KILLS = Number(process.env.KILLS ?? 60);
 const random = seeded(process.env.SEED ?? 1);
 
+/** For each kind: how to ask about a text, and how to answer yes or no with some words. */
+const KINDS = {
+  plan: {
+    ask: (peer, requestId, planContent) => peer.request({ requestId, planContent }),
+    answer: (approved, feedback) => ({ response: { approved, feedback } }),
+  },
+  question: {
+    ask: (peer, requestId, text) => peer.ask(question({ requestId }, { text, freeText: true })),
+    answer: (yes, text) => ({
+      answer: yes ? { answers: [{ text }] } : { declined: true, feedback: text },
+    }),
+  },
+  permission: {
+    ask: (peer, requestId, detail) => peer.ask(permission({ requestId }, { detail })),
+    answer: (allowed, feedback) => ({ answer: { allowed, feedback } }),
+  },
+};
+
+const textOf = ({ planContent, ask }) => planContent ?? ask.detail ?? ask.questions[0].text;
+
+/** What a record or a result says was answered. */
+function answerIn({ response, answer = response }) {
+  const approved = answer.approved ?? answer.allowed ?? !answer.declined;
+  return { approved, feedback: answer.feedback ?? answer.answers[0].text };
+}
+
+const get = (peer, requestId) => peer.call("item.get", { requestId });
+
 class Run {
   /** Every answer that a person gave, by its feedback, which is unique. */
   given = new Map();
-  /** By plan id: the answer that the daemon acknowledged, and the one that its agent received. */
+  /** By item id: the answer that the daemon acknowledged, and the one that its agent received. */
   acknowledged = new Map();
   received = new Map();
-  /** Plans that the daemon said were stored. */
+  /** Items that the daemon said were stored. */
   stored = new Set();
+  /** By command: whether its hook allowed it. */
+  decisions = new Map();
   hookAnswers = 0;
   asking = true;
   answering = true;
@@ -41,27 +72,28 @@ class Run {
   async agent(name) {
     for (let count = 0; this.asking; count++) {
       const requestId = `${name}-${count}`;
-      const plan = { requestId, planContent: `# ${requestId}\n${"x".repeat(random(20_000))}` };
+      const text = `# ${requestId}\n${"x".repeat(random(20_000))}`;
+      const { ask } = Object.values(KINDS)[random(3)];
       let result;
       while (!result) {
         result = await this.withPeer(async (peer) => {
-          if (this.stored.has(requestId)) await peer.get(requestId); // throws if it was lost
-          const waiting = await peer.request(plan);
+          if (this.stored.has(requestId)) await get(peer, requestId); // throws if it was lost
+          const waiting = await ask(peer, requestId, text);
           this.stored.add(requestId);
           return waiting.result;
         });
       }
-      const { approved, feedback } = result.response;
+      const { approved, feedback } = answerIn(result);
       assert.deepEqual(this.given.get(feedback), {
         requestId,
         approved,
-        length: plan.planContent.length,
+        length: text.length,
       });
       this.received.set(requestId, feedback);
     }
   }
 
-  /** A real hook. It gives up, silently, if it finds no daemon when it starts. */
+  /** A real hook for a plan. */
   async hook(name) {
     const session = hookSession(this.world, name);
     while (this.asking) {
@@ -84,17 +116,32 @@ class Run {
     }
   }
 
+  /** A real hook for a command. It may allow only what a person allowed for that very command. */
+  async commandHook(name) {
+    const session = hookSession(this.world, name);
+    for (let count = 0; this.asking; count++) {
+      const command = `${name} ${count}`;
+      const done = await session.run("permissionrequest", {
+        tool_name: "Bash",
+        tool_input: { command },
+      });
+      this.decisions.set(command, decisionOf(done).behavior === "allow");
+    }
+  }
+
   async answer(peer, requestId) {
-    const { planContent } = await peer.get(requestId);
-    const response = { approved: random(2) === 0, feedback: `answer ${this.given.size}` };
-    this.given.set(response.feedback, {
+    const record = await get(peer, requestId);
+    const [approved, feedback] = [random(2) === 0, `answer ${this.given.size}`];
+    this.given.set(feedback, { requestId, approved, length: textOf(record).length });
+    const params = {
       requestId,
-      approved: response.approved,
-      length: planContent.length,
-    });
-    if (!(await peer.respond(requestId, response)).success) return;
+      digest: record.digest,
+      ...KINDS[record.kind].answer(approved, feedback),
+    };
+    const method = record.kind === "plan" ? "plan.respond" : "item.answer";
+    if (!(await peer.call(method, params)).success) return;
     assert.equal(this.acknowledged.has(requestId), false, "two answers won");
-    this.acknowledged.set(requestId, response.feedback);
+    this.acknowledged.set(requestId, feedback);
   }
 
   async person() {
@@ -102,9 +149,9 @@ class Run {
       await this.withPeer(async (peer) => {
         await peer.call("ui.register", { watch: false });
         while (this.answering) {
-          const plans = await peer.pending();
-          await (plans.length
-            ? this.answer(peer, plans[random(plans.length)].requestId)
+          const { items } = await peer.call("item.list");
+          await (items.length
+            ? this.answer(peer, items[random(items.length)].requestId)
             : delay(2));
         }
       });
@@ -119,7 +166,7 @@ scenario(
     const agents = Promise.all([
       ...["a", "b", "c", "d", "e", "f"].map((name) => run.agent(name)),
       run.hook("g"),
-      run.hook("h"),
+      run.commandHook("h"),
     ]);
     const people = Promise.all([run.person(), run.person()]);
     const kill = async () => {
@@ -147,17 +194,20 @@ scenario(
 
     const peer = world.connect();
     for (const [requestId, feedback] of run.acknowledged) {
-      assert.equal((await peer.get(requestId)).response.feedback, feedback);
-      assert.equal(run.received.get(requestId), feedback);
+      const record = await get(peer, requestId);
+      assert.equal(answerIn(record).feedback, feedback);
+      if (record.sessionId === "h")
+        assert.equal(run.decisions.get(textOf(record)), record.answer.allowed);
+      else assert.equal(run.received.get(requestId), feedback);
     }
-    assert.ok(run.acknowledged.size > 0 && run.hookAnswers > 0);
+    assert.ok(run.acknowledged.size > 0 && run.hookAnswers > 0 && run.decisions.size > 0);
     await world.stopDaemon();
     assert.equal(
       await world.output(["sqlite3", `${world.stateDir}/planlatch.db`, "PRAGMA integrity_check"]),
       "ok\n",
     );
     console.log(
-      `${KILLS} kills: ${run.acknowledged.size} answers acknowledged, ${run.received.size} received, ${run.hookAnswers} by real hooks`,
+      `${KILLS} kills: ${run.acknowledged.size} answers acknowledged, ${run.received.size + run.decisions.size} received, ${run.hookAnswers + run.decisions.size} by real hooks`,
     );
   },
   { timeout: 120_000 + KILLS * 500 },

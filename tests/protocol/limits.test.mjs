@@ -25,7 +25,7 @@ limit("10,000 pending plans, and 20,000 waiting calls, on one connection", async
   await ui.call("ui.register", { watch: false });
   const request = (i) => agent.call("plan.request", { requestId: `p${i}`, summary: "s" });
   times(10_000, request);
-  await assert.rejects(request("one more"), pastLimit(/10000 plans/));
+  await assert.rejects(request("one more"), pastLimit(/10000 items/));
   times(10_000, request);
   await assert.rejects(request(0), pastLimit(/20000 calls/));
   await ui.respond("p0", { approved: true });

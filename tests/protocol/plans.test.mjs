@@ -26,7 +26,8 @@ scenario("a plan is announced, answered, delivered and confirmed", async (world)
   };
   const { result } = await agent.request({ ...fields, toolCallId: "ignored" });
   await ui.sync();
-  const { createdAt, digest, ...announced } = ui.notifications[0].params;
+  const { createdAt, digest, kind, ...announced } = ui.notifications[0].params;
+  assert.equal(kind, "plan");
   assert.deepEqual(announced, {
     ...fields,
     summary: "Add a cache",

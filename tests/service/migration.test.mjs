@@ -15,7 +15,7 @@ async function contents(world) {
   const ui = world.connect();
   const { plans } = await ui.call("plan.list", { state: "all", limit: 1000 });
   const whole = await Promise.all(plans.map(({ requestId }) => ui.get(requestId)));
-  for (const plan of whole) delete plan.digest;
+  for (const plan of whole) for (const added of ["digest", "kind"]) delete plan[added];
   return {
     plans: whole,
     draft: await ui.call("draft.get", { requestId: "waits" }),

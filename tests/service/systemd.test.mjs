@@ -30,7 +30,7 @@ withUnits(
       world.start(["planlatch", "request", "--socket", world.agentSocket, "--summary", summary], {
         input: "",
       });
-    await until(async () => (await property("StatusText")) === "3 plans pending");
+    await until(async () => (await property("StatusText")) === "3 items pending");
     assert.deepEqual(
       (await world.json("list")).map(({ via }) => via),
       ["agent", "agent", "agent"],

@@ -70,6 +70,13 @@ export class Peer {
     return { result };
   }
 
+  /** The same for a question or a permission prompt. */
+  async ask(params) {
+    const result = this.call("item.ask", params);
+    await this.sync();
+    return { result };
+  }
+
   respond(requestId, response, more = {}) {
     return this.call("plan.respond", { requestId, response, ...more });
   }

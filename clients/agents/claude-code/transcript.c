@@ -1,10 +1,16 @@
 #include "transcript.h"
 
 #include "proto/fields.h"
+#include "proto/support/deadline.h"
 
 #include <fcntl.h>
+#include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
+
+/* Claude writes its transcript in batches, so a call may not be there yet when its hook runs. */
+#define WRITE_DELAY_MAX_MS 2000
+#define LOOK_EVERY_MS 50
 
 struct transcript transcript_from_end(const json_t *event) {
     return transcript_at_end(fields_peek(event, "transcript_path").data);
@@ -62,9 +68,14 @@ bool transcript_has_calls_after(const json_t *event, const char *tool_use_id) {
     AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(event);
     transcript.offset = 0;
     bool is_past_it = false;
+    int64_t written_by = deadline_in(WRITE_DELAY_MAX_MS);
     for (;;) {
         json_auto_t *entry =
             transcript_next(&transcript, is_past_it ? "\"tool_use\"" : tool_use_id);
+        if (!entry && !is_past_it && deadline_left(written_by)) {
+            poll(NULL, 0, LOOK_EVERY_MS);
+            continue;
+        }
         if (!entry)
             return false;
         size_t i;

@@ -1,0 +1,112 @@
+// Questions, permission prompts, sessions and blocked prompts on the page.
+import assert from "node:assert/strict";
+import { permission, question } from "../support/asks.mjs";
+import { Terminal } from "../support/terminal.mjs";
+import { until } from "../support/until.mjs";
+import { scenario } from "../support/world.mjs";
+import { buttonNamed, feedbackField, ready, see, useBrowser } from "./browser.mjs";
+
+const openPage = useBrowser();
+const stateOf = async (peer, requestId) => (await peer.call("item.get", { requestId })).state;
+
+async function openOn(world, params, address = "") {
+  const agent = world.connect();
+  const { result } = await agent.ask(params);
+  return { agent, result, page: await (await openPage(world)).openTab(address) };
+}
+
+scenario("a permission prompt and a question each take two keys from the list", async (world) => {
+  const { agent, page, result } = await openOn(world, permission());
+  await page.locator("a.row").focus();
+  await page.keyboard.press("a");
+  await until(() => page.locator("button.good:focus[aria-disabled=false]").count());
+  await page.keyboard.press("Enter");
+  assert.deepEqual((await result).answer, { allowed: true });
+
+  const asked = await agent.ask(question());
+  await page.keyboard.press("i");
+  await page.getByRole("link", { name: "Which backend" }).press("Enter");
+  await ready(page, "Decline");
+  await page.keyboard.press("2");
+  assert.deepEqual((await asked.result).answer, { answers: [{ selected: ["In-process"] }] });
+});
+
+scenario("a long command is shown as text, and its keys wait for its end", async (world) => {
+  const detail = `<img src=x onerror=alert(1)> \u202e\n${"true\n".repeat(200)}rm -rf /srv/*/cache/*`;
+  const { agent, page, result } = await openOn(
+    world,
+    permission({ requestId: "p" }, { detail }),
+    "#/item/p",
+  );
+  await until(() => page.locator("button.good[aria-disabled=false]").count());
+  assert.match(
+    await page.locator(".detail").innerText(),
+    /^<img src=x .*<U\+202E>.*\/srv\/\*\/cache\/\*$/s,
+  );
+  for (const key of ["a", "Enter"]) await page.keyboard.press(key);
+  await see(page, "Read to the end");
+  assert.equal(await stateOf(agent, "p"), "pending");
+  await buttonNamed(page, "Allow once").scrollIntoViewIfNeeded();
+  for (const key of ["a", "2", "Enter"]) await page.keyboard.press(key);
+  assert.deepEqual((await result).answer, { allowed: true, optionId: "always" });
+});
+
+scenario(
+  "an item that ends elsewhere keeps what was typed, and its id's next use is safe",
+  async (world) => {
+    const { agent, page } = await openOn(world, permission({ requestId: "p" }), "#/item/p");
+    const { digest } = await agent.call("item.get", { requestId: "p" });
+    await feedbackField(page).fill("Use the Makefile");
+    await agent.call("item.cancel", { requestId: "p", answeredElsewhere: { allowed: true } });
+    await see(page, "in the agent's own dialog");
+    await see(page, "What you wrote was not sent");
+    await agent.call("history.delete", { requestId: "p" });
+    await agent.ask(permission({ requestId: "p" }, { detail: "rm -rf /" }));
+    await see(page, "no longer has this item");
+    for (const named of [{ digest }, {}]) {
+      const body = JSON.stringify({
+        requestId: "p",
+        ...named,
+        picks: { parts: [{ chosen: [0] }] },
+      });
+      const status = await page.evaluate(
+        async (body) => (await fetch("api/ask.answer", { method: "POST", body })).status,
+        body,
+      );
+      assert.equal(status, 409);
+    }
+    assert.equal(await stateOf(agent, "p"), "pending");
+  },
+);
+
+scenario("a blocked prompt is copied and jumped to, and a finished turn is seen", async (world) => {
+  const agent = world.connect();
+  const tmux = await Terminal.open(world, ["cat"]);
+  const tmuxPane = (await tmux.tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "cat")).trim();
+  const from = { agent: "a", sessionId: "s", terminal: { tmuxSocket: tmux.socket, tmuxPane } };
+  const prompt = "Fix it\n\twith care\n";
+  await agent.call("prompt.report", {
+    ...from,
+    prompt,
+    hook: "guard.sh",
+    outcome: { prompt_kept: false },
+  });
+  await agent.call("session.report", { ...from, state: "idle", message: "All done" });
+  const { context, openTab } = await openPage(world);
+  await context.grantPermissions(["clipboard-read", "clipboard-write"]);
+  const page = await openTab();
+  await see(page, "1 done");
+  await page.keyboard.press("w");
+  await see(page, "All done");
+  await page.getByText("1 done").waitFor({ state: "hidden" });
+  assert.equal(await page.locator(".row .badge").textContent(), "finished");
+
+  await page.keyboard.press("p");
+  await see(page, "guard.sh");
+  await page.keyboard.press("y");
+  await see(page, "Copied");
+  assert.equal(await page.evaluate(() => navigator.clipboard.readText()), prompt);
+  await page.keyboard.press("t");
+  await see(page, "Shown in tmux");
+  assert.equal((await tmux.tmux("display", "-p", "#{pane_id}")).trim(), tmuxPane);
+});
