@@ -16,15 +16,22 @@ static void draw_title(const json_t *record, bool is_deleted) {
     screen_put(0, 1, &line, 0);
 }
 
+static void add_fact(struct styled *line, int look, char *fact) {
+    styled_add(line, TONE_FAINT, line->text.length ? " · " : "");
+    styled_take(line, look, fact);
+}
+
 void heading_add_origin(struct styled *line, const json_t *record) {
     AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
     AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
     bool is_sandboxed = fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT));
-    styled_take(line, TONE_ACCENT, word_place(record));
-    styled_take(line, TONE_FAINT,
-                alloc_format(" · %s%s on %s%s", agent,
-                             json_object_get(record, "subagentId") ? " subagent" : "", host,
-                             is_sandboxed ? " (agent socket)" : ""));
+    if (fields_peek(record, "cwd").length || fields_peek(record, "repo").length)
+        add_fact(line, TONE_ACCENT, word_place(record));
+    if (fields_peek(record, "agent").length || fields_peek(record, "host").length || is_sandboxed)
+        add_fact(line, TONE_FAINT,
+                 alloc_format("%s%s on %s%s", agent,
+                              json_object_get(record, "subagentId") ? " subagent" : "", host,
+                              is_sandboxed ? " (agent socket)" : ""));
 }
 
 static void draw_origin(const json_t *record) {
@@ -33,10 +40,10 @@ static void draw_origin(const json_t *record) {
     AUTO_STYLED struct styled line = {0};
     heading_add_origin(&line, record);
     if (kind_of(record) == KIND_PLAN)
-        styled_take(&line, TONE_FAINT,
-                    alloc_format(" · revision %lld",
-                                 json_integer_value(json_object_get(record, "revision"))));
-    styled_take(&line, TONE_FAINT, alloc_format(" · %s ago · %s", age, id));
+        add_fact(
+            &line, TONE_FAINT,
+            alloc_format("revision %lld", json_integer_value(json_object_get(record, "revision"))));
+    add_fact(&line, TONE_FAINT, alloc_format("%s ago · %s", age, id));
     screen_put(1, 1, &line, 0);
 }
 

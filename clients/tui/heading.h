@@ -6,7 +6,7 @@
 /* Draws its title, its state, where it comes from and its prompt. Gives the next free row. */
 int heading_draw(const json_t *record, bool is_deleted);
 
-/* "shop on main · claude-code on laptop", for any record. */
+/* Adds "shop on main · claude-code on laptop" to a line, for any record. */
 void heading_add_origin(struct styled *line, const json_t *record);
 
 void heading_add_banner(struct layout *banners, enum tone tone, const char *text);

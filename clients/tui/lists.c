@@ -202,13 +202,15 @@ static void reload(struct lists *lists, enum tab tab) {
             json_array_insert(records, at, selected); /* so that no other slides under the cursor */
         else if (at && at == count)
             at--;
-        if (!same_record(json_array_get(records, at), selected) && tab == lists->tab)
+        if (!same_record(json_array_get(records, at), selected) && list->was_loaded &&
+            tab == lists->tab)
             lists->ready_at = deadline_in(TIME_TO_NOTICE_MS);
     }
     /* The selected row keeps its place on the screen, too. */
     if (list->top)
         list->top = list->top + at > list->cursor ? list->top + at - list->cursor : 0;
     list->cursor = at;
+    list->was_loaded = true;
     json_decref(list->records);
     list->records = records;
 }
@@ -251,6 +253,7 @@ static bool move_cursor(struct lists *lists, struct list *list, int key) {
     bool near_end =
         list->next_cursor && list->cursor + (size_t)lists->page >= json_array_size(list->records);
     list->stale |= left_ended || near_end;
+    lists->ready_at = 0; /* the person has picked this row */
     return true;
 }
 

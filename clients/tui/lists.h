@@ -16,7 +16,7 @@ struct list {
     json_t *next_cursor; /* the daemon has more */
     char *search;        /* NULL for none */
     size_t cursor, top;
-    bool stale;
+    bool stale, was_loaded;
 };
 
 struct lists {

@@ -148,7 +148,7 @@ static void draw_preview(struct lists *lists, json_t *record, int top, int botto
     const struct list *list = &lists->tabs[lists->tab];
     AUTO_STYLED struct styled title = {0};
     styled_take(&title, TONE_FAINT,
-                alloc_format("%zu of %zu%s · ", list->cursor + 1, json_array_size(list->records),
+                alloc_format("%zu of %zu%s", list->cursor + 1, json_array_size(list->records),
                              list->next_cursor ? "+" : ""));
     heading_add_origin(&title, record);
     screen_put_rule(top, &title);

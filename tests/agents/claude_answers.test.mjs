@@ -30,7 +30,7 @@ async function nextPromptAfterStop({ model, terminal, edited }, shown) {
 }
 
 scenario("interactive: the model gets the plan, and its edit asks", async (world) => {
-  const { plan, answer, model, editAsks, confirmed } = await propose(world);
+  const { plan, answer, model, editAsks, confirmed, noHookIsLeft } = await propose(world);
   assert.deepEqual(
     [plan.planContent, plan.agent, plan.cwd, plan.canEdit],
     [PLAN, "claude-code", world.project, true],

@@ -118,7 +118,7 @@ scenario(
   "where a rule says to ask, an approval leaves the plan shown as waiting",
   async (world) => {
     const settings = { permissions: { ask: ["ExitPlanMode"] } };
-    const { terminal, model } = await startClaude(world, { settings });
+    const { terminal, model, noHookIsLeft } = await startClaude(world, { settings });
     const ui = await world.ui();
     const { requestId } = await ui.onePending();
     await terminal.see(DIALOG);

@@ -106,13 +106,13 @@ scenario(
 
 for (const [call, shown, refusal] of [
   [bash(logging("no")), PROMPT, { allowed: false }],
-  [QUESTION, /Which cache backend/, { declined: true }],
+  [QUESTION, /About Redis/, { declined: true }],
 ]) {
   scenario(`Esc withdraws ${call[0]}, and the turn ends`, async (world) => {
     const { terminal, ui, model } = await work(world, [[call]]);
     const [record] = await pendingItems(ui);
     await terminal.see(shown);
-    await terminal.pressUntil("Escape", (screen) => !/Esc to cancel/.test(screen));
+    await terminal.pressUntil("Escape", (screen) => !shown.test(screen));
     assert.deepEqual((await ended(ui, record)).answeredElsewhere, refusal);
     await sessionIn(ui, "idle");
     assert.deepEqual([ran(world), model.calls.length], [[], 1]);
@@ -129,20 +129,20 @@ scenario("a declined question tells the model why", async (world) => {
 });
 
 scenario("several prompts wait side by side, and each gets its own answer", async (world) => {
-  const calls = ["a", "b", "c"].map((target) => ["mcp__ops__look", { target }]);
-  const { ui, model, terminal } = await work(world, [calls], withMcp(world));
+  const paths = ["A", "B", "C"].map((name) => world.write(`outside/${name}`, `TEXT-${name}`));
+  const { ui, model, terminal } = await work(world, [
+    paths.map((file_path) => ["Read", { file_path }]),
+  ]);
   const items = await pendingItems(ui, 3);
-  const [a, b, c] = ["a", "b", "c"].map((target) =>
-    items.find(({ ask }) => JSON.parse(ask.detail).target === target),
-  );
+  const [a, b, c] = paths.map((path) => items.find(({ ask }) => ask.detail.includes(path)));
   await answer(ui, c, { allowed: true });
   await answer(ui, b, { allowed: false, feedback: "Not B" });
-  await until(() => ran(world).length);
+  await assertApplied(ui, c);
   assert.equal((await item(ui, a.requestId)).state, "pending");
   await terminal.see(PROMPT);
   await terminal.pressUntil("1", (screen) => !PROMPT.test(screen));
-  assert.match((await model.after("WORK 1")).told, /MCP-DONE.*Not B.*MCP-DONE/s);
-  assert.deepEqual(ran(world), ["look c", "look a"]);
+  const { told } = await model.after("WORK 1");
+  assert.deepEqual(told.match(/TEXT-.|Not B/g).sort(), ["Not B", "TEXT-A", "TEXT-C"]);
   assert.deepEqual((await ended(ui, a)).answeredElsewhere, { allowed: true });
   for (const record of [b, c]) await assertApplied(ui, record);
 });
@@ -172,7 +172,7 @@ scenario("a subagent's prompt is answered here, or handed back to its dialog", a
 scenario("keys in Claude's terminal bring a subagent's dialog back", async (world) => {
   const { ui, terminal } = await work(world, SUBAGENT, helping("first"));
   const [held] = await pendingItems(ui);
-  await terminal.pressUntil("Left", (screen) => PROMPT.test(screen));
+  await terminal.pressUntil("x", (screen) => PROMPT.test(screen));
   assert.equal((await ended(ui, held)).state, "cancelled");
 });
 

@@ -7,7 +7,6 @@ const send = (message) => console.log(JSON.stringify({ jsonrpc: "2.0", ...messag
 const inputSchema = { type: "object", properties: { target: { type: "string" } } };
 const tools = [
   { name: "deploy", description: "Deploys", inputSchema },
-  { name: "look", description: "Looks", inputSchema, annotations: { readOnlyHint: true } },
   { name: "choose", description: "Asks", inputSchema },
 ];
 const requestedSchema = {

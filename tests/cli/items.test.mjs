@@ -58,7 +58,7 @@ scenario("each kind takes only its own verbs and values", async (world) => {
 scenario("people see every kind, and scripts only plans unless they ask", async (world) => {
   const agent = world.connect();
   const watch = (...args) => world.start(["planlatch", "watch", ...args]);
-  const printId = ["--quiet", "--exec", "jq -r .requestId"];
+  const printId = ["--quiet", "--exec", "jq -r '.requestId // .state'"];
   const [people, script, wide, json] = [
     watch(),
     watch(...printId),
@@ -77,7 +77,7 @@ scenario("people see every kind, and scripts only plans unless they ask", async 
   await agent.request({ requestId: "plan" });
   await until(() => [people, script, wide, json].every(({ out }) => /Plan|plan\n/.test(out)));
   assert.match(people.out, /make␛\[2J.*Which backend.*Log in/s);
-  assert.deepEqual([script.out, wide.out], ["plan\n", "perm\nques\nplan\n"]);
+  assert.deepEqual([script.out, wide.out], ["plan\n", "perm\nques\nwaiting\nplan\n"]);
   assert.equal(JSON.parse(json.out).method, "plan.requested");
 
   assert.match(
