@@ -27,6 +27,9 @@ json_t *planlatch_error_encode(const struct planlatch_error *error) {
                 *byte = '?';
         message = json_string(ascii.message);
     }
+    if (error->code == PLANLATCH_ERROR_TOO_LARGE)
+        return json_pack("{si so s{sb}}", "code", PLANLATCH_ERROR_LIMIT, "message", message, "data",
+                         "lasting", true);
     return json_pack("{si so}", "code", error->code, "message", message);
 }
 

@@ -151,7 +151,10 @@ static enum planlatch_link_event opening_replied(struct planlatch_link *link, co
     }
     planlatch_fail(error, cause.code, "%s", cause.message);
     /* A full disk or a full daemon may pass, and a person may already be reading the plan. */
-    bool may_pass = cause.code == PLANLATCH_ERROR_LIMIT || cause.code == PLANLATCH_ERROR_NOT_STORED;
+    const json_t *data = json_object_get(json_object_get(reply, "error"), "data");
+    bool may_pass =
+        (cause.code == PLANLATCH_ERROR_LIMIT || cause.code == PLANLATCH_ERROR_NOT_STORED) &&
+        !json_is_true(json_object_get(data, "lasting"));
     return may_pass && link->give_up_at == DEADLINE_NEVER ? retry_later(link)
                                                           : PLANLATCH_LINK_FAILED;
 }

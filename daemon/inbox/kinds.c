@@ -57,8 +57,8 @@ struct fields kinds_open_ask(struct fields *params) {
     struct fields ask = fields_open(fields_get(params, "ask"), "ask", params->error);
     size_t bytes = 0;
     if (ask.ok && json_dump_callback(ask.object, count_bytes, &bytes, JSON_COMPACT) < 0)
-        ask.ok = planlatch_fail(params->error, PLANLATCH_ERROR_LIMIT, "ask is larger than %zu MiB",
-                                ASK_BYTES_MAX >> 20);
+        ask.ok = planlatch_fail(params->error, PLANLATCH_ERROR_TOO_LARGE,
+                                "ask is larger than %zu MiB", ASK_BYTES_MAX >> 20);
     return ask;
 }
 
@@ -73,7 +73,7 @@ void kinds_copy_options(struct fields *holder, const char *const *names, size_t 
                         size_t count_max, json_t *into) {
     const json_t *given = fields_array(holder, "options");
     if (holder->ok && json_array_size(given) > count_max)
-        holder->ok = planlatch_fail(holder->error, PLANLATCH_ERROR_LIMIT,
+        holder->ok = planlatch_fail(holder->error, PLANLATCH_ERROR_TOO_LARGE,
                                     "%s has more than %zu options", holder->path, count_max);
     json_t *options = given ? json_array() : NULL;
     fields_put_new(into, "options", options);

@@ -25,8 +25,8 @@ static json_t *decode_ask(struct fields *params, const json_t **content) {
     if (!json_array_size(given))
         fields_fail(&ask, "questions", "must hold at least one question");
     if (ask.ok && json_array_size(given) > QUESTION_PARTS_MAX)
-        ask.ok = planlatch_fail(ask.error, PLANLATCH_ERROR_LIMIT, "ask has more than %d questions",
-                                QUESTION_PARTS_MAX);
+        ask.ok = planlatch_fail(ask.error, PLANLATCH_ERROR_TOO_LARGE,
+                                "ask has more than %d questions", QUESTION_PARTS_MAX);
     json_auto_t *parts = json_array();
     for (size_t i = 0; ask.ok && i < json_array_size(given); i++)
         json_array_append_new(parts, copy_part(&ask, json_array_get(given, i), i));

@@ -15,9 +15,10 @@ enum planlatch_error_code {
     PLANLATCH_ERROR_LIMIT = -32004,
     PLANLATCH_ERROR_NOT_STORED = -32005,
 
-    /* These two are never on the wire. */
+    /* These are never on the wire. */
     PLANLATCH_ERROR_UNREACHABLE = -1, /* no daemon, a lost connection, or no reply in time */
     PLANLATCH_ERROR_SYSTEM = -2,      /* a local failure, such as a file that cannot be read */
+    PLANLATCH_ERROR_TOO_LARGE = -3,   /* sent as LIMIT with `data.lasting`: no other try fits */
 };
 
 struct planlatch_error {
