@@ -66,8 +66,7 @@ for (const [place, arrive] of Object.entries(PEOPLE)) {
     assert.deepEqual([message, unseen], ["TURN-ENDED", true]);
     assert.equal(world.read("project/f.txt"), "a=2\nb=1\n");
 
-    await terminal.pressUntil("BTab", (screen) => /· plan\b|plan ·/.test(screen));
-    await terminal.enter("Now plan");
+    await terminal.enter("/plan Now plan");
     await person.approve("The PLAN");
     assert.match((await model.after("WORK 8")).told, /approved/i);
 
@@ -223,6 +222,8 @@ scenario(
         ],
       },
     });
+    await terminal.see("Use Manual Approval");
+    await terminal.pressUntil("2", (screen) => !screen.includes("Use Manual Approval"));
     await sessionIn(ui, "idle");
     await terminal.enter("/plan it");
     const [plan] = await pendingItems(ui);
