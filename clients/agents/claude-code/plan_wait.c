@@ -110,7 +110,7 @@ static bool cannot_stop(struct proposal *proposal, const struct planlatch_respon
     const struct ledger_entry *entry = &proposal->ledger.entry;
     return claude_stops_turn(response) && proposal_is_current(proposal) &&
            !entry->sees_every_tool && entry->tool_use_id.length &&
-           transcript_has_calls_after(proposal->event, entry->tool_use_id.data);
+           transcript_may_have_calls_after(proposal->event, entry->tool_use_id.data);
 }
 
 static void apply(void *context, const struct planlatch_result *result,

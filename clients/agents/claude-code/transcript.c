@@ -8,7 +8,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-/* Claude writes its transcript in batches, so a call may not be there yet when its hook runs. */
+/* Claude writes its transcript in batches, and one may end between two calls of a message. A call
+ * has a `stop_reason` only if its message had ended when it was written. */
 #define WRITE_DELAY_MAX_MS 2000
 #define LOOK_EVERY_MS 50
 
@@ -64,24 +65,23 @@ bool transcript_has_rejection(struct transcript *transcript) {
     }
 }
 
-bool transcript_has_calls_after(const json_t *event, const char *tool_use_id) {
+bool transcript_may_have_calls_after(const json_t *event, const char *tool_use_id) {
     AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(event);
     transcript.offset = 0;
-    bool is_past_it = false;
+    bool is_past_it = false, message_had_ended = false;
     int64_t written_by = deadline_in(WRITE_DELAY_MAX_MS);
     for (;;) {
         json_auto_t *entry =
             transcript_next(&transcript, is_past_it ? "\"tool_use\"" : tool_use_id);
-        if (!entry && !is_past_it && deadline_left(written_by)) {
+        if (!entry && !message_had_ended && deadline_left(written_by)) {
             poll(NULL, 0, LOOK_EVERY_MS);
             continue;
         }
         if (!entry)
-            return false;
+            return !is_past_it;
         size_t i;
-        const json_t *block;
-        json_array_foreach (json_object_get(json_object_get(entry, "message"), "content"), i,
-                            block) {
+        const json_t *block, *message = json_object_get(entry, "message");
+        json_array_foreach (json_object_get(message, "content"), i, block) {
             if (!fields_is(block, "type", "tool_use"))
                 continue;
             if (fields_is(block, "id", tool_use_id))
@@ -89,5 +89,6 @@ bool transcript_has_calls_after(const json_t *event, const char *tool_use_id) {
             else if (is_past_it)
                 return true;
         }
+        message_had_ended |= is_past_it && fields_peek(message, "stop_reason").data;
     }
 }

@@ -27,5 +27,5 @@ json_t *transcript_next(struct transcript *transcript, const char *needle);
 /* Whether the entries written since include one for a tool call that the person turned down. */
 bool transcript_has_rejection(struct transcript *transcript);
 
-/* Whether the model has made other tool calls after that one. It reads the whole transcript. */
-bool transcript_has_calls_after(const json_t *event, const char *tool_use_id);
+/* False only if the transcript has that tool call, and none after it. It reads the whole file. */
+bool transcript_may_have_calls_after(const json_t *event, const char *tool_use_id);
