@@ -28,7 +28,7 @@ const SLOW_RESPONSE = extensionWith(`
     return respond(params);
   };`);
 
-const bridgeStarted = (world) => until(() => world.processes(/ hook /).length);
+const bridgeStarted = (world) => until(() => world.processes(/planlatch hook /).length);
 
 scenario("an approval in the dialog clears the inbox", async (world) => {
   const { terminal, ended, editAsks } = await propose(world);
@@ -39,7 +39,7 @@ scenario("an approval in the dialog clears the inbox", async (world) => {
     ["cancelled", true, "interactive"],
   );
   assert.equal(await editAsks(), true);
-  await world.noProcess(/ hook /);
+  await world.noProcess(/planlatch hook /);
 });
 
 scenario("Esc in the dialog is recorded as a rejection", async (world) => {
@@ -55,7 +55,7 @@ scenario("an abort clears the inbox", async (world) => {
   world.write("home/abort", "");
   const { state, answeredElsewhere } = await ended();
   assert.deepEqual([state, answeredElsewhere], ["cancelled", undefined]);
-  await world.noProcess(/ hook /);
+  await world.noProcess(/planlatch hook /);
 });
 
 scenario("killing Copilot clears the inbox and leaves no process", async (world) => {
@@ -121,7 +121,7 @@ scenario(
     assert.match((await model.after("exit")).told, /Plan approved/);
     assert.equal(await editAsks(), true);
     assert.doesNotMatch(await terminal.screen(), /planlatch(?!-test)/);
-    await world.noProcess(/ hook /);
+    await world.noProcess(/planlatch hook /);
   },
   { daemon: false },
 );
@@ -147,7 +147,7 @@ scenario("with a frozen daemon the dialog answers, and nothing is left waiting",
   world.daemon.kill("SIGSTOP");
   await terminal.press("Enter");
   assert.match((await model.after("exit")).told, /Plan approved/);
-  await world.noProcess(/ hook /);
+  await world.noProcess(/planlatch hook /);
   world.daemon.kill("SIGCONT");
   assert.equal((await ended()).answeredElsewhere.approved, true);
 });
@@ -165,7 +165,7 @@ scenario("a plan waits through a restart of the daemon", async (world) => {
 scenario("a plan that ends in the inbox with no answer stays in the dialog", async (world) => {
   const { ui, plan, terminal, model } = await propose(world);
   await ui.call("plan.cancel", { requestId: plan.requestId });
-  await world.noProcess(/ hook /);
+  await world.noProcess(/planlatch hook /);
   await terminal.press("Enter");
   assert.match((await model.after("exit")).told, /Plan approved/);
 });
@@ -186,7 +186,7 @@ scenario("a blocked prompt is reported once, and the model never sees it", async
   await terminal.see("Not TODAY");
   await terminal.enter("JUSTTALK");
   assert.doesNotMatch((await model.after("prompt")).told, /FORBIDDEN/);
-  await world.noProcess(/ hook /);
+  await world.noProcess(/planlatch hook /);
   assert.equal((await ui.call("prompt.list")).outcomes.length, 1);
 });
 

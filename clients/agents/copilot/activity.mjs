@@ -70,7 +70,7 @@ export class Activity {
     if (isWorking === this.#isWorking) return;
     this.#isWorking = isWorking;
     if (isWorking) this.#lastMessage = undefined;
-    this.#bridge ??= new Bridge({ agent: AGENT, socket: this.#socket });
+    this.#bridge ??= new Bridge({ agent: AGENT, socket: this.#socket }, "planlatch session");
     // No event tells an extension of a permission prompt, unless the person has consented to that.
     this.#timer ??= setInterval(() => this.#lookForPermission(), LOOK_EVERY_MS).unref();
     this.#report();

@@ -42,12 +42,16 @@ export class Bridge {
   #applying = false;
   #movedOn = false;
 
-  /** @param {Address} address */
-  constructor({ agent, socket }) {
+  /** @param {Address} address @param {string} [argv0] its name in a list of processes */
+  constructor({ agent, socket }, argv0 = PROGRAM) {
     const args = ["hook", agent, ...(socket ? ["--socket", socket] : [])];
     // An extension's stdout may be its link to the agent. Detached, so that the bridge outlives a
     // signal to the whole group and withdraws the plan when its input ends.
-    const child = spawn(PROGRAM, args, { stdio: ["pipe", "pipe", "inherit"], detached: true });
+    const child = spawn(PROGRAM, args, {
+      argv0,
+      stdio: ["pipe", "pipe", "inherit"],
+      detached: true,
+    });
     child.on("error", (error) => (this.#whyEnded = error.message));
     this.#input = child.stdin.on("error", () => {});
     this.#lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
