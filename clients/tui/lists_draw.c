@@ -10,7 +10,6 @@
 
 #define WIDEST_LABEL 16
 #define LIST_ROWS_MIN 5
-#define COLUMNS_FOR_BRANCH 110
 
 struct cell {
     char *text;
@@ -33,6 +32,12 @@ enum column {
 /* The title takes the room that is left. A column with nothing in it takes none. */
 static const int widest_of[COLUMNS_MAX] = {
     17, 10, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, 0, 4, 5};
+
+/* These are left out, in this order, if the title would be narrower. The preview has them too. */
+static const struct {
+    enum column column;
+    int title_width;
+} giving_way[] = {{BRANCH, 36}, {AGENT, 20}};
 
 static const char *const headings[TAB_COUNT][COLUMNS_MAX] = {
 #define ORIGIN "PROJECT", "BRANCH", "AGENT", "HOST"
@@ -71,7 +76,7 @@ static void fill_wait(const struct lists *lists, const json_t *record, struct ce
 
 static void fill_cells(const struct lists *lists, const json_t *record, struct cell *cells) {
     cells[PROJECT] = (struct cell){word_project(record), TONE_ACCENT};
-    if (screen_columns() >= COLUMNS_FOR_BRANCH && fields_peek(record, "branch").length)
+    if (fields_peek(record, "branch").length)
         cells[BRANCH] = (struct cell){word_or_dash(fields_peek(record, "branch")), TONE_FAINT};
     cells[AGENT] = (struct cell){word_or_dash(fields_peek(record, "agent")), TONE_PLAIN};
     if (!record_is_local(record))
@@ -104,6 +109,13 @@ static void measure(const struct cell *cells, size_t rows, int widths[COLUMNS_MA
     for (enum column column = 0; column < COLUMNS_MAX; column++) {
         widths[column] = width_of(column, cells, rows);
         left -= widths[column] ? widths[column] + 2 : 0;
+    }
+    for (size_t i = 0; i < COUNT_OF(giving_way); i++) {
+        int *width = &widths[giving_way[i].column];
+        if (*width && left < giving_way[i].title_width) {
+            left += *width + 2;
+            *width = 0;
+        }
     }
     widths[TITLE] = left > 8 ? left : 8;
 }

@@ -42,6 +42,14 @@ static json_t *label_of(struct planlatch_text text) {
     return take_string(buffer_take(&label));
 }
 
+/* The same for a session and for its items, its subagents' included. */
+static json_t *session_key(const json_t *record) {
+    json_auto_t *parts =
+        json_pack("[O? O? O? O?]", json_object_get(record, "via"), json_object_get(record, "agent"),
+                  json_object_get(record, "host"), json_object_get(record, "sessionId"));
+    return take_string(json_dumps(parts, JSON_COMPACT));
+}
+
 /* Of any record. */
 static void put_origin(json_t *json, const json_t *record) {
     bool has_project = fields_peek(record, "cwd").length || fields_peek(record, "repo").length;
@@ -49,6 +57,7 @@ static void put_origin(json_t *json, const json_t *record) {
     fields_put_new(json, "project", label_of(planlatch_text_of(project)));
     for (const char *const *name = (const char *[]){"branch", "agent", "host", NULL}; *name; name++)
         fields_put_new(json, *name, label_of(fields_peek(record, *name)));
+    fields_put_new(json, "sessionKey", session_key(record));
     fields_put_new(json, "createdAt", json_integer(record_created_at(record)));
     fields_put_new(json, "canJump", json_boolean(pane_of(record, &(struct pane){0})));
 }

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { permission, question } from "../support/asks.mjs";
 import { until } from "../support/until.mjs";
 import { build, scenario } from "../support/world.mjs";
 
@@ -10,25 +11,51 @@ const jsonLines = (text) =>
     .slice(0, -1)
     .map((line) => JSON.parse(line));
 
+/** Starts a bus and a notification server. Gives a way to wait for the server's first calls. */
+async function startDesktop(world) {
+  const bus = world.start([
+    "dbus-daemon",
+    "--session",
+    "--nofork",
+    "--print-address",
+    `--address=unix:path=${world.path("run/bus")}`,
+  ]);
+  await until(() => bus.out);
+  const server = world.start([join(build, "tests/notification_server")]);
+  await until(() => server.err);
+  return (count) =>
+    until(
+      () => [jsonLines(server.out)].find((list) => list.length === count),
+      () => server.out,
+    );
+}
+
+scenario("--notify shows every kind of wait, and with --finished a turn's end", async (world) => {
+  const calls = await startDesktop(world);
+  const ui = await world.ui();
+  const session = { agent: "bot", sessionId: "s", cwd: "/src/shop" };
+  await ui.ask(question({ cwd: "/src/shop" }));
+  world.start(["planlatch", "watch", "--notify", "--finished", "--quiet"]);
+  await calls(1);
+  await ui.ask(permission({ requestId: "p", cwd: "/src/shop" }));
+  await ui.call("item.answer", { requestId: "p", answer: { allowed: true } });
+  await ui.call("session.report", { ...session, state: "waiting", message: "Log in" });
+  await ui.call("session.report", { ...session, state: "idle", message: "All done" });
+  assert.deepEqual(await calls(6), [
+    { shown: 1, summary: "Question in shop", body: "Which backend?" },
+    { shown: 2, summary: "Permission to give in shop", body: "Bash: make deploy" },
+    { closed: 2 },
+    { shown: 3, summary: "Waiting in its terminal in shop", body: "Log in" },
+    { closed: 3 },
+    { shown: 4, summary: "Finished in shop", body: "All done" },
+  ]);
+});
+
 scenario(
   "--notify shows plans and prompts as plain text, and withdraws an answered plan",
   async (world) => {
     assert.match((await world.cli("watch", "--notify")).err, /needs a desktop's session bus/);
-    const bus = world.start([
-      "dbus-daemon",
-      "--session",
-      "--nofork",
-      "--print-address",
-      `--address=unix:path=${world.path("run/bus")}`,
-    ]);
-    await until(() => bus.out);
-    const server = world.start([join(build, "tests/notification_server")]);
-    await until(() => server.err);
-    const calls = (count) =>
-      until(
-        () => [jsonLines(server.out)].find((list) => list.length === count),
-        () => server.out,
-      );
+    const calls = await startDesktop(world);
 
     const ui = await world.ui();
     await ui.request({

@@ -94,6 +94,8 @@ export const promptReports = [
       reason: "The prompt holds what looks like an API key.",
     },
     cwd: "/home/dev/infra",
+    prompt: "Call the tax API with the key sk-test-0000 and show me the reply.",
+    hook: "~/.claude/hooks/no-secrets.sh",
   },
   {
     outcome: { kind: "no_verdict", no_verdict_kind: "hook_timed_out", prompt_kept: true },

@@ -8,9 +8,10 @@ import { setTimeout as delay } from "node:timers/promises";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { World, root } from "../support/world.mjs";
+import { addSampleWaits } from "./sample_waits.mjs";
 
 const folder = process.argv[2] && resolve(process.argv[2]);
-const [columns, rows] = folder ? [80, 24] : [100, 32];
+const [columns, rows] = folder ? [80, 24] : [100, 20];
 const plan = readFileSync(join(root, "docs/examples/plan.md"), "utf8");
 const actionNotes = {
   interactive:
@@ -31,7 +32,7 @@ const claude = {
 async function fill(world) {
   const ui = world.connect();
   await ui.call("ui.register", { name: "planlatch-web" });
-  const shop = { ...claude, cwd: "/src/shop", sessionId: "shop" };
+  const shop = { ...claude, cwd: "/src/shop", sessionId: "shop", priorMode: "auto" };
   await ui.request({
     ...shop,
     requestId: "first",
@@ -53,18 +54,21 @@ async function fill(world) {
     ...claude,
     host: "build-2",
     cwd: "/src/docs-site",
-    planContent: "# 日本語の検索を直す 🔍\n\nUse a bigram tokenizer.",
+    planContent: "# Mend the search in Japanese\n\nUse a bigram tokenizer.",
   });
   await ui.call("prompt.report", {
     agent: "claude-code",
     host: "laptop",
     cwd: "/src/billing",
+    prompt: "Call the tax API with the key sk-test-0000 and show me the reply.",
+    hook: "~/.claude/hooks/no-secrets.sh",
     outcome: {
       kind: "blocked_by_hook",
       prompt_kept: false,
       reason: "The prompt seems to hold an API key.",
     },
   });
+  await addSampleWaits(ui);
 }
 
 const world = new World();
@@ -90,7 +94,7 @@ try {
     `${columns}x${rows}`,
     "-e",
     "tmux",
-    "-u",
+    "-2u",
     "-S",
     inbox.socket,
     "attach",
@@ -98,9 +102,9 @@ try {
   await until(() => inbox.tmux("list-clients"));
 
   const view = async (name, keys, shown) => {
+    if (!folder && name !== "inbox") return;
     for (const key of keys) await inbox.press(key);
     await inbox.see(shown);
-    if (!folder && name !== "approve") return;
     await delay(400); // for xterm to paint
     await world.output([
       "import",
@@ -115,10 +119,16 @@ try {
   await view("empty", [], "planlatch setup");
   await fill(world);
   await inbox.see("1 new");
-  await view("inbox", ["j", "g"], "1 of 3");
+  await inbox.see("1 done");
+  await view("inbox", ["g", "j", "j", "j", "j"], "5 of 7");
+  await view("command", ["Enter"], "rollout restart");
+  await view("allow", ["a"], "Allow once");
+  await view("diff", ["Escape", "q", "j", "Enter"], "Math.round");
+  await view("question", ["q", "j", "Enter"], "no deploy");
+  await view("sessions", ["q", "4"], "Mended 14");
   await view("history", ["2"], "rejected");
   await view("prompts", ["3"], "API key");
-  await view("plan", ["1", "Enter"], "2 Source");
+  await view("plan", ["1", "g", "j", "Enter"], "2 Source");
   await view("changes", ["d"], "too long");
   await view("source", ["s", "j", "j", "v", "j"], "extend");
   await view(

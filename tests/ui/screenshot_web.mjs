@@ -20,6 +20,7 @@ import {
   promptReports,
   secondRevision,
 } from "./sample_plans.mjs";
+import { addSampleWaits } from "./sample_waits.mjs";
 
 const DESKTOP = { width: 1280, height: 860 };
 const PHONE = { width: 390, height: 800 };
@@ -51,7 +52,19 @@ async function tour(world, page) {
   });
   for (const plan of [secondRevision, ...otherPlans]) await ui.request(plan);
   for (const report of promptReports) await ui.call("prompt.report", report);
-  await shot("inbox", "6 plans");
+  await addSampleWaits(ui);
+  await shot("inbox", "asks you to sign in");
+  for (const [name, link, text] of [
+    ["command", "kubectl", "Allow once"],
+    ["diff", "total.ts", "Math.round"],
+    ["question", "synonyms be kept", "no deploy"],
+  ]) {
+    await page.getByRole("link", { name: link }).click();
+    await shot(name, text);
+    await page.keyboard.press("i");
+  }
+  await page.keyboard.press("w");
+  await shot("sessions", "flaky-tests");
   await page.keyboard.press("p");
   await shot("prompts", "API key");
   await page.keyboard.press("h");

@@ -100,6 +100,10 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
   await see(page, "All done");
   await page.getByText("1 done").waitFor({ state: "hidden" });
   assert.equal(await page.locator(".row .badge").textContent(), "finished");
+  await agent.ask(question({ ...from, requestId: "mine", subagentId: "helper" }));
+  await agent.ask(permission({ ...from, sessionId: "another" }));
+  const own = page.locator(".session", { hasText: "Which backend" }).getByRole("link");
+  assert.match(await own.getAttribute("href"), /mine/);
 
   await page.keyboard.press("p");
   await see(page, "guard.sh");

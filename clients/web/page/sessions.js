@@ -6,11 +6,10 @@ import { jumpButton } from "./jump.js";
 import { live, onLive } from "./live.js";
 import { listKeys, originOf, stateBadge } from "./rows.js";
 
-/** @import { Session, View } from "./types.js" */
+/** @import { Row, Session, View } from "./types.js" */
 
-/** @param {Session} session */
-function sessionRow(session) {
-  const inInbox = session.state === "waiting" && !session.waitsAlone;
+/** @param {Session} session @param {Row[]} items those of it that are pending */
+function sessionRow(session, items) {
   return el(
     "article",
     { className: `row session tone-${session.tone}`, tabIndex: -1, id: session.ref },
@@ -19,7 +18,7 @@ function sessionRow(session) {
       "div",
       "row-text",
       el("span", "facts", ...originOf(session)),
-      inInbox && el("a", { href: "#/" }, "It waits for you in the inbox."),
+      ...items.map((item) => el("a", { href: item.address }, item.title)),
       (session.message || session.waitsAlone) &&
         el("p", "last-message", session.message || session.title),
       promptLine(session),
@@ -52,15 +51,21 @@ export function sessionsView(signal) {
     return finished.get(key) ?? session;
   }
 
+  let frame = 0;
   function draw() {
+    frame = 0;
     const sessions = [...live.sessions.values()]
       .map(asShown)
       .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt);
     const focused = document.activeElement?.closest(".session")?.id;
+    /** @type {Map<string, Row[]>} */
+    const itemsBySession = new Map(sessions.map((session) => [session.sessionKey, []]));
+    for (const item of live.pending.values()) itemsBySession.get(item.sessionKey)?.push(item);
     rows = new Map(
       sessions.map((session) => {
-        const key = JSON.stringify(session);
-        return [key, rows.get(key) ?? sessionRow(session)];
+        const items = itemsBySession.get(session.sessionKey) ?? [];
+        const key = JSON.stringify([session, items]);
+        return [key, rows.get(key) ?? sessionRow(session, items)];
       }),
     );
     fill(list, [...rows.values()]);
@@ -71,7 +76,7 @@ export function sessionsView(signal) {
     fill(footer, [isEmpty && emptyState("No agent session is running", hint)]);
   }
 
-  onLive((event) => ["session", "snapshot"].includes(event.type) && draw(), signal);
+  onLive((event) => event.type !== "draft" && (frame ||= requestAnimationFrame(draw)), signal);
   document.addEventListener("visibilitychange", draw, { signal });
   draw();
   const heading = el("div", "list-heading", el("h1", "", "Sessions"), count);

@@ -1,8 +1,9 @@
-// What the server sends. Every string is safe to show, except ids, `raw` and what drafts hold.
+// What the server sends. Every string is safe to show, except ids, keys, `raw` and what drafts hold.
 
 /**
  * @typedef {{
  *   project: string, branch: string, agent: string, host: string, createdAt: number, canJump: boolean,
+ *   sessionKey: string,
  * }} Origin
  *
  * @typedef {Origin & {
