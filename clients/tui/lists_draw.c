@@ -240,7 +240,7 @@ void lists_draw(struct lists *lists, int bottom) {
 
 const char *lists_key_hints(const struct lists *lists) {
     const json_t *record = lists_selected(lists);
-#define LAST_HINTS "t tmux pane|! shell|Tab next list|q quit|? help"
+#define LAST_HINTS "t tmux pane|q quit|Tab next list|! shell|? help"
     if (lists->tab == TAB_PROMPTS)
         return "y copy prompt|j/k move|" LAST_HINTS;
     if (record_session_ref(record))

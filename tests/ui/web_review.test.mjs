@@ -114,7 +114,7 @@ scenario("a review by keyboard alone, whose comments go as notes", async (world)
   await ui.request(otherPlans[0]);
   const { result } = await ui.request(otherPlans[1]);
   const page = await openTab();
-  await see(page, "2 plans");
+  await see(page, "2 items");
   await press("j", "j", "Enter");
   await ready(page, "Approve");
   await press("j", "j", "J", "c");

@@ -15,7 +15,7 @@ scenario("1,000 pending plans", async (world) => {
   const results = Array.from({ length: 1000 }, (_, at) =>
     ui.call("plan.request", { requestId: `p${at}`, planContent: `# Task ${at}` }),
   );
-  await see(page, "1,000 plans");
+  await see(page, "1,000 items");
   assert.equal(await page.title(), "(1000) planlatch");
   const titles = await page.locator(".row-title").allTextContents();
   assert.deepEqual(

@@ -15,9 +15,11 @@ export function openNextItem(item) {
   go((next ?? rows[0])?.address ?? "#/");
 }
 
-/** @param {{requestId: string}} item that has ended */
+/** @param {{requestId: string, createdAt: number}} item that has ended. Its id may be taken again */
 export function onwardButton(item) {
-  const hasNext = longestWaitFirst().some(({ requestId }) => requestId !== item.requestId);
+  const hasNext = longestWaitFirst().some(
+    (row) => row.requestId !== item.requestId || row.createdAt !== item.createdAt,
+  );
   return button(hasNext ? "Next item" : "Back to the inbox", () => openNextItem(item));
 }
 
