@@ -35,7 +35,7 @@ static void handle(json_t *event) {
 
 /* Whatever the call, a refusal denies it, and allowing it once grants nothing. */
 static void check_tool_ask(const json_t *event) {
-    json_auto_t *params = tool_ask_params(event);
+    json_decref(tool_ask_params(event));
     json_auto_t *refusal = tool_ask_refusal(event);
     json_auto_t *denial = tool_ask_decision(event, refusal);
     REQUIRE(fields_is(denial, "behavior", "deny"));

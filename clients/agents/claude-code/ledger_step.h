@@ -57,9 +57,9 @@ enum ledger_event_kind {
 
 struct ledger_event {
     enum ledger_event_kind kind;
+    bool keeps_mode;
     struct planlatch_text request_id, new_id, tool_use_id, prompt_id, mode, text;
     const struct planlatch_response *response;
-    bool keeps_mode;
 };
 
 /* What the sender of the event is to do. */
