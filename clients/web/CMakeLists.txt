@@ -10,4 +10,4 @@ add_library(web STATIC
     access.c api.c api_waits.c daemon_client.c events.c feed_thread.c jobs.c listener.c present.c
     present_text.c prompt_counter.c reply.c request.c server.c streams.c
     ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
-target_link_libraries(web PUBLIC view PkgConfig::microhttpd PkgConfig::uv)
+target_link_libraries(web PUBLIC view digest PkgConfig::microhttpd PkgConfig::uv)

@@ -7,6 +7,7 @@
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "proto/comment.h"
+#include "proto/digest.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -29,6 +29,7 @@ withSmallRuntimeFolder("a waiting hook still passes a rejection on", async (worl
 withSmallRuntimeFolder("a new plan arrives, and exit_only stops it", async (world, ui, fill) => {
   const hook = hookSession(world);
   await fill();
+  await hook.run("pretooluse", { tool_name: "Write", tool_use_id: "drafting" });
   await hook.run("pretooluse");
   const waiting = hook.run("permissionrequest");
   const { requestId } = await ui.onePending();

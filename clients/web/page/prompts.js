@@ -65,7 +65,8 @@ export function promptsView(signal) {
   }
   onLive((event) => {
     const mayHaveMissed = isFreshStart(event) && (!list.firstChild || live.unseenPrompts > 0);
-    isOutdated ||= event.type === "prompts" || mayHaveMissed;
+    const hasNew = event.type === "prompts" && event.unseenPrompts > 0;
+    isOutdated ||= hasNew || event.type === "deleted" || mayHaveMissed;
     catchUp();
   }, signal);
   document.addEventListener("visibilitychange", catchUp, { signal });
