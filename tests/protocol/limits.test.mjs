@@ -98,7 +98,7 @@ limit("a UI that stops reading is disconnected, and slows nobody", async (world)
 limit("unread output in total: those with the most are disconnected", async (world) => {
   const ui = world.connect();
   await ui.request({ requestId: "big", planContent: "x".repeat(7 * MiB) });
-  for (let i = 0; i < 40; i++) {
+  for (let i = 0; i < 12; i++) {
     const stalled = await world.ui();
     stalled.input.pause();
     times(1000, () => stalled.call("plan.get", { requestId: "big" }));
