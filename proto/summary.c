@@ -1,6 +1,10 @@
 /* A scan for headings, not a Markdown parser: the daemon must stay linear on any input. */
 #include "summary.h"
 
+#include "fields.h"
+
+#include <ctype.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define SUMMARY_CHARACTERS 200
@@ -50,21 +54,66 @@ static bool is_list_item(struct planlatch_text line) {
            strchr(digits ? ".)" : "-*+>", line.data[digits]);
 }
 
-/* The rest of a plan after its YAML front matter, whose last line would pass for a heading. */
-static struct planlatch_text skip_front_matter(struct planlatch_text plan) {
-    struct planlatch_text rest = plan, line;
-    if (!planlatch_text_next_line(&rest, &line) ||
-        !planlatch_text_is(planlatch_text_trim(line), "---"))
-        return plan;
-    while (planlatch_text_next_line(&rest, &line) && !planlatch_text_is_blank(line))
-        if (planlatch_text_is(planlatch_text_trim(line), "---"))
-            return rest;
-    return plan;
+static bool starts_with_key(struct planlatch_text line) {
+    size_t end = 0;
+    while (end < line.length &&
+           (isalnum(line.data[end] & 0xFF) || line.data[end] == '_' || line.data[end] == '-'))
+        end++;
+    return end && end < line.length && line.data[end] == ':';
 }
 
-static struct planlatch_text first_heading(struct planlatch_text rest) {
+/* CR ends lines only in a text that has no LF. */
+static bool has_cr_lines(struct planlatch_text text) {
+    return text.length && !memchr(text.data, '\n', text.length) &&
+           memchr(text.data, '\r', text.length);
+}
+
+struct lines {
+    struct planlatch_text rest;
+    bool end_in_cr;
+};
+
+static struct lines lines_of(struct planlatch_text text) {
+    return (struct lines){text, has_cr_lines(text)};
+}
+
+static bool next_line(struct lines *lines, struct planlatch_text *line) {
+    struct planlatch_text *rest = &lines->rest;
+    const char *end = lines->end_in_cr ? memchr(rest->data, '\r', rest->length) : NULL;
+    if (!end)
+        return planlatch_text_next_line(rest, line);
+    *line = (struct planlatch_text){rest->data, (size_t)(end - rest->data)};
+    *rest = (struct planlatch_text){end + 1, rest->length - line->length - 1};
+    return true;
+}
+
+/* With no key under it, a first `---` is a rule. */
+int text_front_matter_lines(struct planlatch_text plan) {
+    struct lines lines = lines_of(plan);
+    struct planlatch_text line;
+    for (int count = 1; next_line(&lines, &line); count++) {
+        bool is_edge = line.length && !is_gap(line.data[0]) &&
+                       planlatch_text_is(planlatch_text_trim(line), "---");
+        if (count == 1 ? !is_edge : count == 2 && !starts_with_key(line))
+            return 0;
+        if (count > 1 && is_edge)
+            return count;
+    }
+    return 0;
+}
+
+static struct planlatch_text skip_front_matter(struct planlatch_text plan) {
+    struct lines lines = lines_of(plan);
+    struct planlatch_text line;
+    for (int left = text_front_matter_lines(plan); left > 0; left--)
+        next_line(&lines, &line);
+    return lines.rest;
+}
+
+static struct planlatch_text first_heading(struct planlatch_text body) {
+    struct lines lines = lines_of(body);
     struct planlatch_text raw, above = {0}, fence = {0};
-    while (planlatch_text_next_line(&rest, &raw)) {
+    while (next_line(&lines, &raw)) {
         struct planlatch_text line = planlatch_text_trim(raw);
         size_t fence_length = leading(line, '`') + leading(line, '~');
         if (fence.length) {
@@ -84,8 +133,63 @@ static struct planlatch_text first_heading(struct planlatch_text rest) {
 }
 
 struct planlatch_text summary_of(struct planlatch_text plan) {
-    struct planlatch_text heading = first_heading(skip_front_matter(plan));
-    return summary_of_plain(heading.length ? heading : plan);
+    struct planlatch_text body = skip_front_matter(plan), heading = first_heading(body);
+    return summary_of_plain(heading.length ? heading : planlatch_text_is_blank(body) ? plan : body);
+}
+
+struct planlatch_text summary_better_title(struct planlatch_text summary,
+                                           struct planlatch_text plan) {
+    summary = planlatch_text_trim(summary);
+    if (!summary.length || !(is_list_item(summary) || memchr(summary.data, '\n', summary.length)))
+        return (struct planlatch_text){0};
+    return summary_of_plain(first_heading(skip_front_matter(plan)));
+}
+
+struct planlatch_text summary_title(const json_t *record) {
+    return fields_peek(record, json_object_get(record, "title") ? "title" : "summary");
+}
+
+json_t *text_with_line_feeds(const json_t *json) {
+    struct planlatch_text text = planlatch_text_of_json(json);
+    if (!has_cr_lines(text))
+        return json_incref((json_t *)json);
+    char *copy = malloc(text.length);
+    if (!copy)
+        return NULL;
+    for (size_t at = 0; at < text.length; at++)
+        copy[at] = (char)(text.data[at] == '\r' ? '\n' : text.data[at]);
+    json_t *lines = json_stringn_nocheck(copy, text.length);
+    free(copy);
+    return lines;
+}
+
+static bool starts_a_word(struct planlatch_text text, struct planlatch_text word) {
+    for (size_t at = 0; at + word.length <= text.length; at++)
+        if ((!at || !isalnum(text.data[at - 1] & 0xFF)) &&
+            strncasecmp(text.data + at, word.data, word.length) == 0)
+            return true;
+    return false;
+}
+
+bool text_has_words(struct planlatch_text text, struct planlatch_text words) {
+    for (size_t start = 0, end = 0; end <= words.length; end++) {
+        if (end < words.length && !isspace(words.data[end] & 0xFF))
+            continue;
+        if (end > start &&
+            !starts_a_word(text, (struct planlatch_text){words.data + start, end - start}))
+            return false;
+        start = end + 1;
+    }
+    return true;
+}
+
+struct planlatch_text text_folder_name(struct planlatch_text path) {
+    while (path.length > 1 && path.data[path.length - 1] == '/')
+        path.length--;
+    const char *slash = path.length > 1 ? memrchr(path.data, '/', path.length) : NULL;
+    if (!slash)
+        return path;
+    return (struct planlatch_text){slash + 1, path.length - (size_t)(slash + 1 - path.data)};
 }
 
 struct planlatch_text text_cut(struct planlatch_text text, size_t bytes_max) {

@@ -9,5 +9,24 @@ struct planlatch_text summary_of(struct planlatch_text plan);
 /* The same for a text that is not Markdown, and so has no headings. */
 struct planlatch_text summary_of_plain(struct planlatch_text text);
 
+/* The plan's first heading, if its summary is a list or has several lines. Otherwise absent. */
+struct planlatch_text summary_better_title(struct planlatch_text summary,
+                                           struct planlatch_text plan);
+
+/* What an item's record is listed by: that title, else its summary. */
+struct planlatch_text summary_title(const json_t *record);
+
+/* How many lines of YAML front matter a plan starts with, the two `---` included. */
+int text_front_matter_lines(struct planlatch_text plan);
+
+/* For a JSON string whose lines end in CR alone, a copy with LF. Otherwise the same string. */
+json_t *text_with_line_feeds(const json_t *text);
+
+/* Whether each word of `words` starts a word of the text, in any case of ASCII letters. */
+bool text_has_words(struct planlatch_text text, struct planlatch_text words);
+
 /* The start of a text: as many whole characters as fit in so many bytes. */
 struct planlatch_text text_cut(struct planlatch_text text, size_t bytes_max);
+
+/* The last part of a path, which names a project that has no `repo`. */
+struct planlatch_text text_folder_name(struct planlatch_text path);

@@ -5,9 +5,14 @@
 
 #include <inttypes.h>
 #include <planlatch/framing.h>
+#include <string.h>
+
+/* Each comment searches the edit, and the loop may not take long. */
+#define SEARCHED_BYTES_MAX ((size_t)16 << 20)
 
 struct numbered_plan {
-    struct planlatch_text text;
+    struct planlatch_text text, edit;
+    bool searches_edit;
     uint32_t *line_starts;
     int64_t line_count;
 };
@@ -24,11 +29,38 @@ static struct numbered_plan number_lines(struct planlatch_text text) {
     return plan;
 }
 
-static void write_quote(FILE *out, const struct numbered_plan *plan, int64_t first, int64_t last) {
+/* The line of the edit where the quoted lines start, or 0 unless they are there just once. */
+static int64_t line_in_edit(const struct numbered_plan *plan, int64_t first, int64_t last) {
+    size_t start = plan->line_starts[first - 1];
+    size_t end = last < plan->line_count ? plan->line_starts[last] : plan->text.length;
+    json_auto_t *quote = json_pack("s+%", "\n", plan->text.data + start, end - start);
+    json_auto_t *edit = json_pack("s+%", "\n", plan->edit.data, plan->edit.length);
+    struct planlatch_text lines = planlatch_text_of_json(quote),
+                          text = planlatch_text_of_json(edit);
+    const char *at = memmem(text.data, text.length, lines.data, lines.length);
+    if (!at || memmem(at + 1, text.length - (size_t)(at + 1 - text.data), lines.data, lines.length))
+        return 0;
+    int64_t number = 0;
+    for (const char *byte = text.data; byte <= at; byte++)
+        number += *byte == '\n';
+    return number;
+}
+
+static void write_place(FILE *out, const struct numbered_plan *plan, int64_t first, int64_t last) {
+    int64_t moved = plan->searches_edit ? line_in_edit(plan, first, last) : 0;
+    const char *text = moved             ? "the edited plan"
+                       : plan->edit.data ? "the plan as it was before the edit"
+                                         : "the plan";
+    int64_t shift = moved ? moved - first : 0;
     if (first == last)
-        fprintf(out, "On line %" PRId64 " of the plan:\n", first);
+        fprintf(out, "On line %" PRId64 " of %s:\n", first + shift, text);
     else
-        fprintf(out, "On lines %" PRId64 "-%" PRId64 " of the plan:\n", first, last);
+        fprintf(out, "On lines %" PRId64 "-%" PRId64 " of %s:\n", first + shift, last + shift,
+                text);
+}
+
+static void write_quote(FILE *out, const struct numbered_plan *plan, int64_t first, int64_t last) {
+    write_place(out, plan, first, last);
     size_t start = plan->line_starts[first - 1];
     struct planlatch_text line, rest = {plan->text.data + start, plan->text.length - start};
     for (; first <= last && planlatch_text_next_line(&rest, &line); first++) {
@@ -52,8 +84,12 @@ static bool write_comment(FILE *out, const struct numbered_plan *plan, struct co
 }
 
 json_t *comments_compose(const json_t *comments, struct planlatch_text plan,
-                         struct planlatch_text feedback, struct planlatch_error *error) {
+                         struct planlatch_text edit, struct planlatch_text feedback,
+                         struct planlatch_error *error) {
     struct numbered_plan numbered = number_lines(plan);
+    numbered.edit = edit;
+    numbered.searches_edit =
+        edit.data && json_array_size(comments) * edit.length <= SEARCHED_BYTES_MAX;
     AUTO_FREE char *composed = NULL;
     size_t length;
     FILE *out = alloc_check(open_memstream(&composed, &length));

@@ -1,4 +1,4 @@
-/* Saving a review in progress: {feedback?, comments?, editedPlan?}. */
+/* Saving a review in progress: {feedback?, comments?, editedPlan?, choice?}. */
 #include "transitions.h"
 
 #include "daemon/store/drafts.h"
@@ -6,16 +6,17 @@
 #include "proto/comment.h"
 #include "proto/fields.h"
 
+#define WRITERS_MAX 256
+
 /* A checked copy, without the parts that are empty. */
-static json_t *decode_draft(const json_t *json, struct planlatch_error *error) {
-    static const char *const known[] = {"feedback", "comments", "editedPlan", NULL};
-    struct fields fields = fields_open(json, "draft", error);
+static json_t *decode_draft(const json_t *json, const char *name, struct planlatch_error *error) {
+    static const char *const known[] = {"comments", "feedback", "editedPlan", "choice", NULL};
+    struct fields fields = fields_open(json, name, error);
     fields_allow_only(&fields, known);
     json_auto_t *draft = json_object();
-    if (fields_text(&fields, "feedback").length)
-        json_object_set(draft, "feedback", fields_get(&fields, "feedback"));
-    if (fields_text(&fields, "editedPlan").length)
-        json_object_set(draft, "editedPlan", fields_get(&fields, "editedPlan"));
+    for (const char *const *text = known + 1; *text; text++)
+        if (fields_text(&fields, *text).length)
+            json_object_set(draft, *text, fields_get(&fields, *text));
     json_t *comments = fields_array(&fields, "comments");
     if (json_array_size(comments))
         json_object_set(draft, "comments", comments);
@@ -24,23 +25,50 @@ static json_t *decode_draft(const json_t *json, struct planlatch_error *error) {
     return TAKE(draft);
 }
 
+static bool was_made(const json_t *saved, const struct inbox_draft *save) {
+    const json_t *serials = json_object_get(saved, "serials");
+    return save->writer.length &&
+           save->serial <= json_integer_value(
+                               json_object_getn(serials, save->writer.data, save->writer.length));
+}
+
+/* The last serial of each writer, with the one that wrote longest ago first. */
+static json_t *next_serials(const json_t *saved, const struct inbox_draft *save) {
+    json_t *serials = json_copy(json_object_get(saved, "serials"));
+    if (!save->writer.length)
+        return serials;
+    serials = serials ? serials : json_object();
+    json_object_deln(serials, save->writer.data, save->writer.length);
+    json_object_setn_new(serials, save->writer.data, save->writer.length,
+                         json_integer(save->serial));
+    void *oldest = json_object_iter(serials);
+    if (json_object_size(serials) > WRITERS_MAX)
+        json_object_deln(serials, json_object_iter_key(oldest), json_object_iter_key_len(oldest));
+    return serials;
+}
+
 static json_t *next_version(const json_t *saved, const struct inbox_draft *save,
                             struct planlatch_error *error) {
-    json_auto_t *draft = decode_draft(save->draft, error);
-    if (!draft)
+    json_auto_t *after = decode_draft(save->draft, "draft", error);
+    json_auto_t *base = after && save->base ? decode_draft(save->base, "base", error) : NULL;
+    if (!after || (save->base && !base))
         return NULL;
+    const json_t *stored = json_object_get(saved, "draft");
     json_int_t version = json_integer_value(json_object_get(saved, "version"));
-    bool is_stale = save->base_version != version;
+    bool is_current = save->base_version == version;
 
     /* A stale save cannot drop them: it may not have seen them all. */
     json_auto_t *displaced = json_array();
-    if (is_stale || !save->drop_displaced)
+    if (!is_current || !save->drop_displaced)
         json_array_extend(displaced, json_object_get(saved, "displacedEdits"));
-    if (is_stale && !merge_drafts(draft, json_object_get(saved, "draft"), displaced, error))
+    struct draft_change change = {!base && is_current ? stored : base, after};
+    json_t *draft = merge_change(stored, change, displaced, error);
+    if (!draft)
         return NULL;
-    return json_pack("{sO sI sO sO*}", "requestId", json_object_get(saved, "requestId"), "version",
-                     version + 1, "draft", draft, "displacedEdits",
-                     json_array_size(displaced) ? displaced : NULL);
+    return json_pack("{sO sI so sO* so*}", "requestId", json_object_get(saved, "requestId"),
+                     "version", version + 1, "draft", draft, "displacedEdits",
+                     json_array_size(displaced) ? displaced : NULL, "serials",
+                     next_serials(saved, save));
 }
 
 json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
@@ -50,8 +78,8 @@ json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
         !inbox_check_digest(&item, &save->shown, error))
         return NULL;
     json_auto_t *saved = drafts_load(inbox->database, save->shown.id, error);
-    if (!saved)
-        return NULL;
+    if (!saved || was_made(saved, save))
+        return TAKE(saved);
     json_auto_t *next = next_version(saved, save, error);
     if (!next || !drafts_save(inbox->database, item.seq, next, error))
         return NULL;

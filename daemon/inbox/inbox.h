@@ -78,8 +78,10 @@ struct inbox_withdrawal {
 
 struct inbox_draft {
     struct inbox_shown shown;
-    const json_t *draft;
+    const json_t *draft, *base; /* `base` may be NULL */
     int64_t base_version;
+    struct planlatch_text writer; /* may be absent */
+    int64_t serial;
     bool drop_displaced;
 };
 

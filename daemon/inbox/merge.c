@@ -1,56 +1,71 @@
 #include "merge.h"
 
+#include "merge_text.h"
 #include "proto/comment.h"
 #include "proto/fields.h"
 
-#include <string.h>
-
-/* By whole lines, since part of a line can say the opposite: "delete it", "do not delete it". */
-static bool has_lines(struct planlatch_text text, struct planlatch_text lines) {
-    if (!lines.length)
-        return true;
-    json_auto_t *whole = json_pack("s+%+", "\n", text.data ? text.data : "", text.length, "\n");
-    json_auto_t *part = json_pack("s+%+", "\n", lines.data, lines.length, "\n");
-    return memmem(json_string_value(whole), json_string_length(whole), json_string_value(part),
-                  json_string_length(part));
+static size_t index_of(const json_t *array, const json_t *value) {
+    size_t i = 0;
+    while (i < json_array_size(array) && !json_equal(json_array_get(array, i), value))
+        i++;
+    return i;
 }
 
-static void merge_feedback(json_t *draft, const json_t *earlier) {
-    struct planlatch_text ours = fields_peek(draft, "feedback");
-    struct planlatch_text theirs = fields_peek(earlier, "feedback");
-    if (has_lines(ours, theirs))
-        return;
-    fields_put_new(draft, "feedback",
-                   has_lines(theirs, ours) ? planlatch_text_encode(theirs)
-                                           : json_pack("s%++%", theirs.data, theirs.length, "\n\n",
-                                                       ours.data, ours.length));
+static bool has(const json_t *array, const json_t *value) {
+    return index_of(array, value) < json_array_size(array);
 }
 
-static void add_once(json_t *array, json_t *value) {
-    for (size_t i = 0; i < json_array_size(array); i++)
-        if (json_equal(json_array_get(array, i), value))
-            return;
-    json_array_append(array, value);
+static bool is_same(const json_t *a, const json_t *b) {
+    return a == b || json_equal(a, b);
 }
 
-bool merge_drafts(json_t *draft, const json_t *earlier, json_t *displaced,
-                  struct planlatch_error *error) {
-    merge_feedback(draft, earlier);
+/* One member of the three drafts. */
+struct member {
+    json_t *stored, *before, *after;
+};
 
-    json_t *our_edit = json_object_get(draft, "editedPlan");
-    json_t *their_edit = json_object_get(earlier, "editedPlan");
-    if (!our_edit)
-        fields_put_new(draft, "editedPlan", json_incref(their_edit));
-    else if (their_edit && !json_equal(our_edit, their_edit))
-        add_once(displaced, their_edit);
+static struct member member_of(const json_t *stored, struct draft_change change, const char *name) {
+    return (struct member){json_object_get(stored, name), json_object_get(change.before, name),
+                           json_object_get(change.after, name)};
+}
 
-    json_auto_t *comments = json_array();
-    json_array_extend(comments, json_object_get(draft, "comments"));
+static json_t *merge_comments(struct member comments) {
+    json_t *merged = json_array(), *comment;
     size_t i;
-    json_t *comment;
-    json_array_foreach (json_object_get(earlier, "comments"), i, comment)
-        add_once(comments, comment);
-    if (json_array_size(comments))
-        json_object_set(draft, "comments", comments);
-    return comments_check(comments, INT32_MAX, error);
+    json_array_foreach (comments.after, i, comment)
+        if (has(comments.stored, comment) || !has(comments.before, comment))
+            json_array_append(merged, comment);
+    json_array_foreach (comments.stored, i, comment)
+        if (!has(comments.before, comment) && !has(comments.after, comment))
+            json_array_append(merged, comment);
+    return merged;
+}
+
+static json_t *merge_edit(struct member edit, json_t *displaced) {
+    if (is_same(edit.before, edit.after))
+        return edit.stored;
+    /* The window's own earlier edit may have been displaced meanwhile. */
+    json_array_remove(displaced, index_of(displaced, edit.before));
+    json_array_remove(displaced, index_of(displaced, edit.after));
+    if (!edit.stored || is_same(edit.stored, edit.before) || is_same(edit.stored, edit.after))
+        return edit.after;
+    if (edit.after && !has(displaced, edit.stored))
+        json_array_append(displaced, edit.stored);
+    return edit.after ? edit.after : edit.stored;
+}
+
+json_t *merge_change(const json_t *stored, struct draft_change change, json_t *displaced,
+                     struct planlatch_error *error) {
+    json_auto_t *comments = merge_comments(member_of(stored, change, "comments"));
+    if (!comments_check(comments, INT32_MAX, error))
+        return NULL;
+    json_auto_t *feedback =
+        merge_text(fields_peek(stored, "feedback"), fields_peek(change.before, "feedback"),
+                   fields_peek(change.after, "feedback"));
+    struct member choice = member_of(stored, change, "choice");
+    return json_pack("{sO* sO* sO* sO*}", "feedback",
+                     json_string_length(feedback) ? feedback : NULL, "editedPlan",
+                     merge_edit(member_of(stored, change, "editedPlan"), displaced), "comments",
+                     json_array_size(comments) ? comments : NULL, "choice",
+                     is_same(choice.before, choice.after) ? choice.stored : choice.after);
 }

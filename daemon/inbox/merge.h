@@ -1,10 +1,16 @@
-/* Joining the drafts of two UIs that wrote without hearing of each other. Something that was
- * deleted may come back, but nothing that was typed is lost. */
+/* The one rule for drafts that several windows write. A save is a change, from the draft that its
+ * window showed to the one that it shows now, and only that change is made to the stored draft. So
+ * a window that is behind can neither undo nor repeat what another did. */
 #pragma once
 
 #include <planlatch/error.h>
 
-/* Adds to `draft` whatever only `earlier` has. Where both have an edit, the earlier one goes to the
- * array `displaced`. Fails if there would be too many comments. */
-bool merge_drafts(json_t *draft, const json_t *earlier, json_t *displaced,
-                  struct planlatch_error *error);
+struct draft_change {
+    const json_t *before, *after; /* `before` may be NULL, and then nothing is taken out */
+};
+
+/* Gives the stored draft with the change made. Where two windows changed one line or comment, both
+ * forms stay. Of two edits the stored one moves to the array `displaced`. Fails if there would be
+ * too many comments. */
+json_t *merge_change(const json_t *stored, struct draft_change change, json_t *displaced,
+                     struct planlatch_error *error);

@@ -1,6 +1,7 @@
 /* The rules for plans. */
 #include "comments.h"
 #include "kinds.h"
+#include "proto/summary.h"
 
 #include <assert.h>
 
@@ -9,8 +10,10 @@ static json_t *decode_ask(struct fields *params, const json_t **content) {
     if (!planlatch_request_decode(&request, params->object, params->error))
         return NULL;
     *content = fields_get(params, "planContent");
+    struct planlatch_text title = summary_better_title(request.summary, request.plan_content);
     request.plan_content = (struct planlatch_text){0};
     json_t *record = planlatch_request_encode(&request);
+    fields_put_text(record, "title", title);
     if (fields_text(params, "priorMode").length)
         fields_copy_texts(params, (const char *[]){"priorMode", "priorModeNote", NULL}, record);
     return record;
@@ -60,7 +63,8 @@ static json_t *compose_feedback(struct database *database, const struct item *it
     json_auto_t *content = items_load_content(database, item, error);
     if (!content)
         return NULL;
-    return comments_compose(answer->comments, planlatch_text_of_json(content),
+    json_auto_t *lines = text_with_line_feeds(content);
+    return comments_compose(answer->comments, planlatch_text_of_json(lines), answer->edit,
                             answer->response.feedback, error);
 }
 

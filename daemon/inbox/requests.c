@@ -3,6 +3,7 @@
 
 #include "kinds.h"
 #include "proto/digest.h"
+#include "proto/summary.h"
 
 /* One call of plan.request or item.ask. */
 struct request {
@@ -36,6 +37,15 @@ static bool load_latest_revision(struct inbox *inbox, const struct item *item, s
     return items_load_latest_plan(inbox->database, &session, latest, error);
 }
 
+/* An approved plan is done with. What follows it under another title is the session's next task. */
+static bool starts_afresh(const struct item *item, const struct item *previous) {
+    const json_t *record = previous->record, *answer = json_object_get(record, "response");
+    return fields_is_true(answer ? answer : json_object_get(record, "answeredElsewhere"),
+                          "approved") &&
+           !json_is_false(json_object_get(record, "applied")) &&
+           !planlatch_text_equal(summary_title(item->record), summary_title(record));
+}
+
 static bool add(struct inbox *inbox, const struct request *request, struct planlatch_error *error) {
     struct item *item = request->sent;
     struct planlatch_text content = planlatch_text_of_json(request->content);
@@ -48,9 +58,12 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
     AUTO_ITEM struct item previous = {0};
     if (!load_latest_revision(inbox, item, &previous, error))
         return false;
+    bool is_revision = previous.record && !starts_afresh(item, &previous);
     if (rules_of(item_kind(item))->supersedes)
-        item_set_new(item, "revision", json_integer(item_integer(&previous, "revision") + 1));
-    item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
+        item_set_new(item, "revision",
+                     json_integer(is_revision ? item_integer(&previous, "revision") + 1 : 1));
+    if (is_revision)
+        item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
 
     const struct pending *superseded = pending_find(&inbox->pending, item_id(&previous));
     if (!pending_has_room(&inbox->pending, item, superseded, error))

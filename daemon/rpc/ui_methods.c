@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 
+#define WRITER_BYTES_MAX 64
 #define NAME_BYTES_MAX 1024
 
 enum call_status method_ui_register(struct call *call) {
@@ -98,9 +99,16 @@ enum call_status method_draft_save(struct call *call) {
     struct inbox_draft save = {
         .shown = read_shown(&call->params),
         .draft = fields_get(&call->params, "draft"),
+        .base = fields_get(&call->params, "base"),
         .base_version = fields_integer(&call->params, "baseVersion", 0, INT64_MAX),
+        .writer = fields_text(&call->params, "writer"),
+        .serial = fields_integer(&call->params, "serial", 1, INT64_MAX),
         .drop_displaced = fields_flag(&call->params, "dropDisplaced") == PLANLATCH_TRUE,
     };
+    if (save.writer.length)
+        fields_require(&call->params, "serial");
+    if (save.writer.length > WRITER_BYTES_MAX)
+        fields_fail(&call->params, "writer", "is longer than 64 bytes");
     if (!call->params.ok)
         return CALL_FAILED;
     return call_return_new(call, inbox_save_draft(call->service->inbox, &save, &call->error));

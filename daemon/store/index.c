@@ -1,12 +1,13 @@
 #include "index.h"
 
+#include "proto/support/alloc.h"
 #include "reserve.h"
 #include "wal.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#define INDEX_VERSION 1
+#define INDEX_VERSION 2
 #define STEPS_BETWEEN_LOOKS 100
 
 static int is_stopping(void *context) {
@@ -51,13 +52,13 @@ static bool start_afresh(struct database *index) {
     bool emptied = database_script(index, "VACUUM", NULL);
     sqlite3_db_config(index->handle, SQLITE_DBCONFIG_RESET_DATABASE, 0, NULL);
     index->damaged = false;
-    return emptied &&
-           database_script(index,
-                           "PRAGMA auto_vacuum = FULL; VACUUM; PRAGMA journal_mode = WAL; BEGIN;"
-                           "CREATE TABLE shards (first INTEGER PRIMARY KEY, last INTEGER NOT NULL,"
-                           "  bytes INTEGER NOT NULL, checksum INTEGER NOT NULL);"
-                           "PRAGMA user_version = 1; COMMIT",
-                           NULL);
+    AUTO_FREE char *script =
+        alloc_format("PRAGMA auto_vacuum = FULL; VACUUM; PRAGMA journal_mode = WAL; BEGIN;"
+                     "CREATE TABLE shards (first INTEGER PRIMARY KEY, last INTEGER NOT NULL,"
+                     "  bytes INTEGER NOT NULL, checksum INTEGER NOT NULL);"
+                     "PRAGMA user_version = %d; COMMIT",
+                     INDEX_VERSION);
+    return emptied && database_script(index, script, NULL);
 }
 
 static struct database *open_for_writing(struct store *store) {

@@ -1,6 +1,7 @@
 #include "item.h"
 
 #include "proto/fields.h"
+#include "proto/summary.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
@@ -85,6 +86,11 @@ char *item_search_text(const struct item *item, size_t *length) {
     FILE *out = alloc_check(open_memstream(&text, length));
     for (size_t i = 0; i < COUNT_OF(members); i++)
         write_texts(out, json_object_get(item->record, members[i]));
+    /* The project's own name, since the folders above it are the same for nearly every item. */
+    struct planlatch_text folder = text_folder_name(item_text(item, "cwd"));
+    if (folder.length)
+        fwrite(folder.data, 1, folder.length, out);
+    fputc('\n', out);
     fclose(out);
     return alloc_check(text);
 }

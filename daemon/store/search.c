@@ -2,6 +2,7 @@
 
 #include "index.h"
 #include "proto/support/alloc.h"
+#include "remarks.h"
 
 #include <ctype.h>
 
@@ -31,6 +32,7 @@ static char *query_of(struct planlatch_text words) {
 struct search {
     struct database *items, *index;
     const struct item_filter *filter;
+    struct planlatch_text words;
     const char *query;
     struct page *page;
     bool *incomplete;
@@ -39,8 +41,12 @@ struct search {
 
 static bool search_shard(const struct search *search, struct database *index,
                          const struct shard *shard) {
-    AUTO_FREE char *seqs = shard_match(index, shard, search->query, search->error);
-    return seqs && list_items(search->items, search->filter, seqs, search->page, search->error);
+    AUTO_FREE char *indexed = shard_match(index, shard, search->query, search->error);
+    json_auto_t *seqs = indexed ? json_loads(indexed, 0, NULL) : NULL;
+    if (!seqs || !remarks_match(search->items, shard, search->words, seqs, search->error))
+        return false;
+    AUTO_FREE char *among = alloc_check(json_dumps(seqs, JSON_COMPACT));
+    return list_items(search->items, search->filter, among, search->page, search->error);
 }
 
 /* Indexes what has come since the last shard in memory, so that a search finds it at once. */
@@ -83,7 +89,7 @@ bool search_items(struct store *store, struct database *items, const struct item
     if (!query)
         return list_items(items, filter, NULL, page, error);
     AUTO_DATABASE struct database *index = index_open_for_search(store);
-    struct search search = {items, index, filter, query, page, incomplete, error};
+    struct search search = {items, index, filter, words, query, page, incomplete, error};
     bool ok = list_is_oldest_first(filter)
                   ? search_indexed(&search, true) && search_newest(&search)
                   : search_newest(&search) && search_indexed(&search, false);

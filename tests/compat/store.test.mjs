@@ -102,7 +102,7 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
       await ui.respond("waiting", { approved: true }, { digest: (await ui.get("waiting")).digest });
       assert.equal((await result).response.approved, true);
 
-      await agent.request({ ...session, requestId: "next" });
+      await agent.request({ ...edited, requestId: "next" });
       const { revision, previousRequestId } = await ui.get("next");
       assert.deepEqual([revision, previousRequestId], [3, "edited"]);
     },

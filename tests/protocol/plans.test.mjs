@@ -49,7 +49,8 @@ scenario("a plan is announced, answered, delivered and confirmed", async (world)
     approved: true,
     selectedAction: "interactive",
     deferImplementation: true,
-    feedback: "Go\n\nOn lines 1-2 of the plan:\n> intro\n> # Add a cache\n\nWhy?",
+    feedback:
+      "Go\n\nOn lines 1-2 of the plan as it was before the edit:\n> intro\n> # Add a cache\n\nWhy?",
   };
   assert.deepEqual(await result, {
     requestId: "p1",
