@@ -4,13 +4,15 @@
 build_packages=(
     gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
     libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
-    libncurses-dev libmicrohttpd-dev libsodium-dev
+    libncurses-dev libmicrohttpd-dev libsodium-dev libcurl4-openssl-dev libqrencode-dev esbuild
+    libjs-highlight.js zlib1g-dev
 )
 quick_test_packages=(check socat jq)
 fuzz_packages=(clang libclang-rt-dev)
 other_test_packages=(
     tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client
     bubblewrap strace dpkg-dev file zsh fish chromium dbus-daemon dbus-bin
+    firefox-esr webkit2gtk-driver xvfb zbar-tools
     "${fuzz_packages[@]}"
 )
 lint_packages=(git clang-format clang-tidy shellcheck)
@@ -67,13 +69,28 @@ need_node_modules() {
     [[ node_modules/.package-lock.json -nt package-lock.json ]] || npm ci --loglevel=error
 }
 
+# unpack_package PACKAGE FOLDER: for a server, whose installation would open a port of this machine.
+unpack_package() {
+    [[ ! -d build/$2 ]] || return 0
+    mkdir -p build
+    (cd build && apt-get download -qq "$1" && dpkg -x "$1"_*.deb "$2")
+}
+
+# Debian has neither of these.
+need_conda_tools() {
+    [[ ! -x build/conda/bin/ntfy ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "The full tests take ntfy and geckodriver from conda-forge. Install micromamba." >&2
+        return 1
+    fi
+    micromamba create -q -y -p "$PWD/build/conda" --override-channels -c conda-forge ntfy geckodriver
+}
+
 need_all_test_tools() {
     install_packages "${build_packages[@]}" "${quick_test_packages[@]}" "${other_test_packages[@]}"
-    # Unpacked, not installed: that would open this machine's port 22.
-    if [[ ! -x /usr/sbin/sshd && ! -d build/sshd ]]; then
-        mkdir -p build
-        (cd build && apt-get download -qq openssh-server && dpkg -x openssh-server_*.deb sshd)
-    fi
+    [[ -x /usr/sbin/sshd ]] || unpack_package openssh-server sshd
+    unpack_package caddy caddy
+    need_conda_tools
     need_node_modules
 }
 

@@ -1,9 +1,13 @@
 # What `cmake --install`, the uninstall target and the .deb hold.
-install(TARGETS planlatchd planlatch planlatch-setup planlatch-terminal planlatch-web libplanlatch)
+install(TARGETS planlatchd planlatch planlatch-setup planlatch-terminal planlatch-watch planlatch-web
+    libplanlatch)
 install(DIRECTORY include/planlatch TYPE INCLUDE)
 install(FILES proto/openrpc.json DESTINATION ${CMAKE_INSTALL_DATADIR}/planlatch)
 install(FILES README.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
+# The page has a copy of it built in. A system that leaves out documentation has no such file.
+install(FILES /usr/share/doc/libjs-highlight.js/copyright TYPE DOC RENAME copyright.highlight.js
+    OPTIONAL)
 install(DIRECTORY docs TYPE DOC PATTERN man EXCLUDE)
 
 file(RELATIVE_PATH PREFIX_FROM_PKGCONFIG ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig ${CMAKE_INSTALL_PREFIX})

@@ -15,6 +15,7 @@
 
 static void on_ready(uv_poll_t *poll, int status, int events);
 static void on_retry(uv_timer_t *timer);
+static void on_spell_over(uv_timer_t *timer);
 
 static void free_handle(uv_handle_t *handle) {
     free(handle);
@@ -106,7 +107,7 @@ static void go_online(struct feed *feed) {
     json_auto_t *notifications = catch_up_notifications(feed->catch_up);
     feed->newest_prompt = catch_up_newest_prompt(feed->catch_up);
     catch_up_free(TAKE(feed->catch_up));
-    uv_timer_stop(&feed->timer);
+    uv_timer_start(&feed->timer, on_spell_over, PATIENCE_MS, PATIENCE_MS);
     feed->online = feed->was_online = true;
     for (size_t i = 0; i < json_array_size(notifications); i++)
         hand_out(feed, json_array_get(notifications, i));
@@ -114,6 +115,7 @@ static void go_online(struct feed *feed) {
 }
 
 static bool take_message(struct feed *feed, json_t *message) {
+    feed->silent_spells = 0;
     /* From a daemon older than items. */
     fields_put_new(message, "method", json_string(notification_for_items(message)));
     if (!feed->catch_up) {
@@ -154,6 +156,19 @@ static void on_resume(uv_idle_t *resume) {
 static void on_ready(uv_poll_t *poll, int status, int events) {
     (void)status, (void)events;
     read_messages(poll->data);
+}
+
+static void on_spell_over(uv_timer_t *timer) {
+    struct feed *feed = timer->data;
+    read_messages(feed); /* it may be this process that was held up */
+    if (!feed->online)
+        return;
+    if (++feed->silent_spells == 2) {
+        planlatch_client_send(feed->client, "daemon.status", NULL, NULL);
+    } else if (feed->silent_spells > 2) {
+        planlatch_fail(&feed->error, PLANLATCH_ERROR_UNREACHABLE, "the daemon does not answer");
+        lose_connection(feed);
+    }
 }
 
 static void on_out_of_patience(uv_timer_t *timer) {
@@ -205,5 +220,8 @@ json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
     }
     /* The call may read notifications ahead, and those would wake no poll. */
     uv_idle_start(&feed->resume, on_resume);
-    return call_daemon_new(feed->client, method, params, PATIENCE_MS, error);
+    json_t *result = call_daemon_new(feed->client, method, params, PATIENCE_MS, error);
+    if (result)
+        feed->silent_spells = 0;
+    return result;
 }

@@ -3,7 +3,9 @@
  * It starts with an item.asked for each pending item, and a session.updated for each session. After
  * a reconnection it first makes up what was missed: those two, item.completed and prompt.outcome,
  * all without a plan's texts. An item ends only as the daemon says. One that the daemon no longer
- * has, or whose id now names another item, is reported by a history.deleted. */
+ * has, or whose id now names another item, is reported by a history.deleted.
+ *
+ * A daemon that has been silent for a while is asked for a sign of life. A frozen one is away. */
 #pragma once
 
 #include <planlatch/client.h>
@@ -34,7 +36,9 @@ struct feed {
     struct planlatch_client *client; /* NULL while disconnected */
     uv_poll_t *poll;
     uv_idle_t resume;
-    uv_timer_t timer; /* the patience at first contact, and from then on the next attempt */
+    uv_timer_t
+        timer; /* the patience at first contact, the next attempt, or the next sign of life */
+    int silent_spells;
     uint64_t retry_ms;
     struct catch_up *catch_up; /* from connecting until it is online */
 };

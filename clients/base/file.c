@@ -4,7 +4,9 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <libgen.h>
 #include <planlatch/framing.h>
+#include <planlatch/paths.h>
 #include <poll.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -87,4 +89,49 @@ bool file_write_json_new(int fd, json_t *json) {
     AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &length));
     json_decref(json);
     return file_write_fd(fd, (struct planlatch_text){line, length});
+}
+
+bool file_fail_to_change(const char *path, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot change %s: %s", path,
+                          strerror(errno));
+}
+
+/* `old` is NULL for a new file. */
+static bool write_draft(int fd, struct planlatch_text text, const struct stat *old) {
+    if (old && geteuid() == 0 && fchown(fd, old->st_uid, old->st_gid) < 0)
+        return false;
+    if (old && fchmod(fd, old->st_mode & ACCESSPERMS) < 0)
+        return false;
+    if (!file_write_fd(fd, text))
+        return false;
+    return fsync(fd) == 0;
+}
+
+bool file_replace(const char *path, struct planlatch_text text, struct planlatch_error *error) {
+    AUTO_FREE char *folder = alloc_format("%s", path);
+    if (!planlatch_make_dirs(dirname(folder), error))
+        return false;
+    struct stat status;
+    bool exists = stat(path, &status) == 0;
+    if (exists && access(path, W_OK) < 0)
+        return file_fail_to_change(path, error);
+    AUTO_FREE char *draft = alloc_format("%s.XXXXXX", path);
+    AUTO_CLOSE int fd = mkstemp(draft);
+    if (fd < 0)
+        return file_fail_to_change(path, error);
+    if (write_draft(fd, text, exists ? &status : NULL) && rename(draft, path) == 0)
+        return true;
+    file_fail_to_change(path, error);
+    unlink(draft);
+    return false;
+}
+
+bool file_replace_with_json(const char *path, const json_t *json, struct planlatch_error *error) {
+    AUTO_FREE char *text = alloc_check(json_dumps(json, JSON_INDENT(2)));
+    return file_replace(path, planlatch_text_of(text), error);
+}
+
+char *file_state_path(const char *name, struct planlatch_error *error) {
+    AUTO_FREE char *folder = planlatch_state_dir(error);
+    return folder ? alloc_format("%s/%s", folder, name) : NULL;
 }

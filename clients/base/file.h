@@ -32,3 +32,13 @@ bool file_write_fd(int fd, struct planlatch_text text);
 
 /* As one line. */
 bool file_write_json_new(int fd, json_t *json);
+
+/* All at once, and synced. A new file is the user's alone; an old one keeps its owner and mode. */
+bool file_replace(const char *path, struct planlatch_text text, struct planlatch_error *error);
+bool file_replace_with_json(const char *path, const json_t *json, struct planlatch_error *error);
+
+/* Names the path and errno's cause. Gives false. */
+bool file_fail_to_change(const char *path, struct planlatch_error *error);
+
+/* The path of a file in planlatch's state folder. Free it. */
+char *file_state_path(const char *name, struct planlatch_error *error);

@@ -1,6 +1,7 @@
 #include "record.h"
 
 #include "proto/fields.h"
+#include "proto/summary.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
@@ -21,6 +22,11 @@ int64_t record_prompt_id(const json_t *record) {
 int64_t record_created_at(const json_t *record) {
     struct fields fields = fields_open(record, "", NULL);
     return fields_time(&fields, record_session_ref(record) ? "since" : "createdAt");
+}
+
+int64_t record_ended_at(const json_t *record) {
+    struct fields fields = fields_open(record, "", NULL);
+    return fields_time(&fields, "completedAt");
 }
 
 enum planlatch_state record_state(const json_t *record) {
@@ -109,7 +115,9 @@ bool record_is_same_session(const json_t *a, const json_t *b) {
 
 bool record_follows(const json_t *record, const json_t *earlier) {
     return planlatch_text_is(fields_peek(record, "previousRequestId"), record_id(earlier)) &&
-           record_created_at(earlier) <= record_created_at(record);
+           record_created_at(earlier) <= record_created_at(record) &&
+           json_integer_value(json_object_get(earlier, "revision")) <
+               json_integer_value(json_object_get(record, "revision"));
 }
 
 json_t *record_target(const json_t *record) {
@@ -126,4 +134,11 @@ json_t *record_without_texts(const json_t *record) {
     json_object_del(copy, "planContent");
     json_object_del(copy, "editedPlan");
     return copy;
+}
+
+json_t *record_for_reading(json_t *record) {
+    for (const char *const *name = (const char *[]){"planContent", "editedPlan", NULL}; *name;
+         name++)
+        fields_put_new(record, *name, text_with_line_feeds(json_object_get(record, *name)));
+    return record;
 }

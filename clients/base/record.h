@@ -15,6 +15,9 @@ int64_t record_prompt_id(const json_t *record);
 
 /* When an item or a prompt outcome came, or when a session entered its state. */
 int64_t record_created_at(const json_t *record);
+
+/* 0 for an item that has not ended. */
+int64_t record_ended_at(const json_t *record);
 enum planlatch_state record_state(const json_t *record);
 
 /* Whether it names a host that is not this one. */
@@ -57,3 +60,6 @@ json_t *record_hand_back(const json_t *record);
 
 /* A copy without the plan's texts, as lists have it. */
 json_t *record_without_texts(const json_t *record);
+
+/* Gives the same record, whose texts now have lines even if they came with CR alone as line end. */
+json_t *record_for_reading(json_t *record);

@@ -8,7 +8,7 @@ target_link_libraries(planlatch PRIVATE command_table)
 add_executable(planlatch-setup setup_main.c)
 target_link_libraries(planlatch-setup PRIVATE command_table setup)
 
-add_executable(planlatch-web web_main.c)
+add_executable(planlatch-web web_devices.c web_link.c web_main.c)
 target_link_libraries(planlatch-web PRIVATE command_table web)
 
 add_subdirectory(terminal)

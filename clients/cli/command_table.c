@@ -3,6 +3,7 @@
 #define AGENTS "planlatch"
 #define TERMINAL "planlatch-terminal"
 #define SETUP "planlatch-setup"
+#define WEB "planlatch-web"
 
 // clang-format off
 #define DIGEST_OPTION {"digest", "DIGEST", "answer only if the item has this digest, as 'planlatch show' prints it", 0}
@@ -22,7 +23,7 @@
     {"session", "ID", "only from this agent session", 0}, \
     {"since", "DATE", "only from DATE on: 2026-01-31, yesterday, 12h, 7d", 0}, \
     {"until", "DATE", "only up to and including DATE", 0}, \
-    {"search", "WORDS", "only those whose title, text, prompt or origin has every word", 's'}
+    {"search", "WORDS", "only those whose title, text, prompt, origin or feedback has every word", 's'}
 
 const struct command_option common_options[] = {
     {"socket", "PATH", "the daemon's socket (default: $PLANLATCH_SOCKET)", 0},
@@ -32,9 +33,10 @@ const struct command_option common_options[] = {
 };
 
 const struct command commands[] = {
-    {.name = "inbox", .program = TERMINAL,
+    {.name = "inbox", .operands = "[ID]", .most = 1, .program = TERMINAL,
      .summary = "Answer your agents in the terminal (the default command)",
-     .details = "Press ? there for the keys. Without a terminal, this is 'planlatch list'."},
+     .details = "With an ID it starts on that item. Press ? there for the keys. Without a terminal,\n"
+                "this is 'planlatch list' or 'planlatch show'."},
     {.name = "list", .program = TERMINAL,
      .summary = "List what is waiting, longest wait first",
      .details = "The table has every kind of item. --json has plans alone, unless you give --kind.",
@@ -86,16 +88,25 @@ const struct command commands[] = {
      .summary = "Take an item out of the inbox, so that its agent asks in its own dialog",
      .details = "This is for an agent that shows no dialog while planlatch waits.\n"
                 "Exits 3 if the item has ended."},
+    {.name = "jump", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+     .summary = "Go to the tmux pane of an item's agent",
+     .details = "Exits 1 if the agent has no pane on this machine."},
     {.name = "sessions", .program = TERMINAL,
      .summary = "List who is waiting, finished or working",
      .options = {{"seen", NULL, "then take the mark off the finished turns that were listed", 0},
                  JSON_OPTION}},
-    {.name = "watch", .program = TERMINAL,
+    {.name = "watch", .program = "planlatch-watch",
      .summary = "Print what agents ask, and prompt outcomes, as they come",
      .details = "Starts with what is waiting, and carries on across daemon restarts. --exec and --json\n"
-                "get plans alone, unless you give --kind.",
+                "get plans alone, unless you give --kind. A push names only the agent, the project and\n"
+                "the kind, unless you give --titles.",
+     .kept_abbreviation = {"n", "notify"},
      .options = {
          {"notify", NULL, "send desktop notifications, and withdraw them once answered", 0},
+         {"ntfy", "URL", "push to this ntfy topic; @FILE reads it, and a token, from a file", 0},
+         {"delay", "SECONDS", "push only what has waited this long (default: 5)", 0},
+         {"remind", "SECONDS", "push again at this interval, while it waits", 0},
+         {"titles", NULL, "put titles in a push", 0},
          {"exec", "COMMAND", "run it for each new item or ended prompt, with the record on stdin", 0},
          KIND_OPTION,
          {"finished", NULL, "also tell of each turn that finishes", 0},
@@ -111,10 +122,20 @@ const struct command commands[] = {
      .summary = "Say whether the daemon is running, and how much is waiting",
      .options = {{"count", NULL, "print just how much waits for a person, for a status bar", 'c'},
                  JSON_OPTION}},
-    {.name = "web", .program = "planlatch-web",
+    {.name = "web", .program = WEB,
      .summary = "Serve the review page on this machine, and print its address",
-     .details = "The address holds a secret token: whoever has it can approve plans.",
-     .options = {{"port", "N", "listen on this port (default: any free one)", 'p'}}},
+     .details = "The address holds a secret token: whoever has it can approve plans. Open it once in\n"
+                "a browser. From then on, the address without the token works there.",
+     .options = {
+         {"port", "N", "listen on this port (default: the last one, at first 7420; 0: any)", 'p'},
+         {"url", "URL", "serve paired devices too, through a proxy (default: $PLANLATCH_URL)", 0},
+         {"link", NULL, "print the address of the page that is being served, and exit", 0}}},
+    {.name = "pair", .operands = "[NAME]", .most = 1, .program = WEB,
+     .summary = "Show a QR code that pairs a phone with the review page",
+     .details = "It needs 'planlatch web --url'. The link works once, for five minutes."},
+    {.name = "devices", .program = WEB,
+     .summary = "List the paired devices, or revoke one",
+     .options = {{"revoke", "NAME", "cut this device off at once", 0}, JSON_OPTION}},
     {.name = "export", .program = TERMINAL,
      .summary = "Print history as JSON Lines, whole records, newest first",
      .kept_abbreviation = {"h", "help"},

@@ -1,7 +1,14 @@
 #include "clients/base/complain.h"
+#include "clients/base/page_address.h"
 #include "clients/web/feed_thread.h"
 #include "clients/web/server.h"
 #include "command.h"
+#include "proto/support/alloc.h"
+#include "web_devices.h"
+#include "web_link.h"
+
+#include <sodium.h>
+#include <systemd/sd-daemon.h>
 
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
@@ -9,7 +16,8 @@ static void on_signal(uv_signal_t *handle, int number) {
 }
 
 /* Announces the address, and serves until a signal comes or the feed fails. */
-static int serve(uv_loop_t *loop, int port, struct server *server, struct feed_thread *feed) {
+static int serve(uv_loop_t *loop, const struct listener *listener, struct server *server,
+                 struct feed_thread *feed) {
     feed_thread_start(feed, &server->services.run_server);
     static const int stops[] = {SIGINT, SIGTERM};
     static uv_signal_t signals[COUNT_OF(stops)];
@@ -17,21 +25,57 @@ static int serve(uv_loop_t *loop, int port, struct server *server, struct feed_t
         uv_signal_init(loop, &signals[i]);
         uv_signal_start(&signals[i], on_signal, stops[i]);
     }
-    printf("http://127.0.0.1:%d/%s/\n", port, server->token);
+    const struct access *access = &server->services.entrance.access;
+    AUTO_FREE char *link = alloc_format("http://127.0.0.1:%d/%s/", listener->port, access->token);
+    struct planlatch_error error;
+    if (!listener->is_passing || access->url) {
+        web_link_publish(link);
+        if (!page_address_save(listener->port, access->url, &error))
+            complain("%s, so notifications and pairing will not know this address", error.message);
+    }
+    puts(link);
     fflush(stdout);
+    sd_notify(true, "READY=1");
     uv_run(loop, UV_RUN_DEFAULT);
+    web_link_withdraw();
     for (size_t i = 0; i < COUNT_OF(stops); i++)
         uv_close((uv_handle_t *)&signals[i], NULL);
     return feed_thread_stop(feed) ? EXIT_SUCCESS : complain_of(&feed->feed.error);
 }
 
+/* The port stays the same from run to run, so that a bookmark and a proxy keep working. */
+static bool listen_as_before(struct listener *listener, bool needs_same_port,
+                             struct planlatch_error *error) {
+    AUTO_PAGE_ADDRESS struct page_address last = page_address_load();
+    if (listener_open(listener, last.port ? last.port : PAGE_DEFAULT_PORT, error))
+        return true;
+    if (needs_same_port)
+        return false;
+    if (last.port)
+        complain("%s, so this run has another. If the page is being served there, 'planlatch web "
+                 "--link' prints its address",
+                 error->message);
+    bool ok = listener_open(listener, 0, error);
+    listener->is_passing = last.port;
+    return ok;
+}
+
 static int command_web(const struct invocation *invocation) {
-    double port = 0;
+    if (invocation_option(invocation, "link"))
+        return web_link_print();
+    double port = -1;
     if (!invocation_number(invocation, "port", 0, UINT16_MAX, &port))
         return EXIT_USAGE;
     struct planlatch_error error;
+    const char *typed_url = invocation_option(invocation, "url");
+    typed_url = typed_url ? typed_url : getenv("PLANLATCH_URL");
+    AUTO_FREE char *url = typed_url && *typed_url ? access_read_url(typed_url, &error) : NULL;
+    if (!url && typed_url && *typed_url)
+        return complain_of(&error);
     AUTO_LISTENER struct listener listener;
-    if (!listener_open(&listener, (int)port, &error)) {
+    if (!(sd_listen_fds(true) > 0 ? listener_adopt(&listener, SD_LISTEN_FDS_START, &error)
+          : port < 0              ? listen_as_before(&listener, url, &error)
+                                  : listener_open(&listener, (int)port, &error))) {
         complain("%s", error.message);
         return EXIT_FAILURE;
     }
@@ -45,11 +89,11 @@ static int command_web(const struct invocation *invocation) {
 
     uv_loop_t *loop = uv_default_loop();
     struct server server;
-    if (!server_start(&server, loop, &listener, invocation->socket, &events, &error)) {
+    if (!server_start(&server, loop, &listener, url, invocation->socket, &events, &error)) {
         complain("%s", error.message);
         return EXIT_FAILURE;
     }
-    int status = serve(loop, listener.port, &server, &feed);
+    int status = serve(loop, &listener, &server, &feed);
     server_stop(&server);
     while (uv_loop_close(loop) == UV_EBUSY)
         uv_run(loop, UV_RUN_NOWAIT);
@@ -57,6 +101,9 @@ static int command_web(const struct invocation *invocation) {
 }
 
 int main(int argc, char **argv) {
-    static const struct command_binding bindings[] = {{"web", command_web}, {0}};
+    static const struct command_binding bindings[] = {
+        {"web", command_web}, {"pair", command_pair}, {"devices", command_devices}, {0}};
+    if (sodium_init() < 0)
+        abort();
     return command_main(argc, argv, bindings);
 }

@@ -1,3 +1,2 @@
-add_library(notify STATIC
-    notify.c)
-target_link_libraries(notify PUBLIC view PkgConfig::systemd)
+add_library(notify STATIC desktop.c news.c push.c topic.c)
+target_link_libraries(notify PUBLIC view digest PkgConfig::systemd PkgConfig::curl)

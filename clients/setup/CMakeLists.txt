@@ -1,3 +1,3 @@
 add_library(setup STATIC
-    doctor.c service.c setup.c)
-target_link_libraries(setup PUBLIC view agents)
+    doctor.c proxy_check.c service.c setup.c)
+target_link_libraries(setup PUBLIC view agents PkgConfig::curl)

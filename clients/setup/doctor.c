@@ -4,6 +4,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/auto_client.h"
+#include "proxy_check.h"
 #include "service.h"
 #include "setup.h"
 
@@ -83,9 +84,19 @@ static bool check_agent(const struct agent *agent, const char *socket) {
     return finding(agent->name, "connected", NULL);
 }
 
+static bool check_proxy(void) {
+    AUTO_PAGE_ADDRESS struct page_address address = page_address_load();
+    if (!address.url)
+        return true;
+    struct proxy_finding found = proxy_check(&address);
+    AUTO_FREE char *link = alloc_format("page at %s", address.url);
+    return finding(link, found.state, found.fix);
+}
+
 int doctor_run(const char *socket) {
     output_start(false);
     bool ok = check_daemon(socket);
+    ok &= check_proxy();
     for (const struct agent *const *agent = agents; *agent; agent++) {
         if (agent_is_installed(*agent))
             ok &= check_agent(*agent, socket);

@@ -25,10 +25,12 @@ void answering_open(struct open_plan *open, enum answer_kind kind) {
     if (kind == ANSWER_APPROVAL && !show_text_to_approve(open))
         return;
     json_decref(open->answering.draft);
-    open->answering = (struct answering){.open = true,
-                                         .kind = kind,
-                                         .selection = open->form.preset,
-                                         .draft = draft_copy(open->draft)};
+    open->answering =
+        (struct answering){.open = true,
+                           .kind = kind,
+                           .selection = form_selection_named(
+                               &open->form, fields_peek(open->draft->body, "choice").data),
+                           .draft = draft_copy(open->draft)};
 }
 
 void answering_take_feedback(struct open_plan *open) {
@@ -96,12 +98,15 @@ static enum answering_result send_answer(struct open_plan *open) {
         report_failure(open, &error);
         return ANSWERING_NOT_SENT;
     }
-    if (open->answering.kind == ANSWER_APPROVAL)
+    bool approved = open->answering.kind == ANSWER_APPROVAL;
+    bool is_revised =
+        !approved && draft_has_words(open->draft) && open->plan.request.session_id.length;
+    if (approved)
         draft_replace_new(open->draft, json_object());
     else
         draft_keep_only_edit(open->draft);
     context_notice_answered(open->context, json_object_get(result, "plan"));
-    return ANSWERING_SENT;
+    return is_revised ? ANSWERING_SENT_BACK : ANSWERING_SENT;
 }
 
 static enum answering_result confirm(struct open_plan *open) {

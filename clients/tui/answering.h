@@ -8,6 +8,7 @@
 enum answering_result {
     ANSWERING_NOT_SENT,
     ANSWERING_SENT,
+    ANSWERING_SENT_BACK, /* with feedback, so a revision will follow */
 };
 
 void answering_open(struct open_plan *open, enum answer_kind kind);

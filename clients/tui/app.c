@@ -6,6 +6,7 @@
 #include "lists_draw.h"
 #include "open_plan_draw.h"
 #include "open_plan_keys.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "screen.h"
 
@@ -67,9 +68,13 @@ static void press_in_input(struct app *app, int key, bool pasted) {
 }
 
 static void press_in_panel(struct app *app, int key) {
-    if (answering_press(app->open, key) != ANSWERING_SENT)
+    enum answering_result result = answering_press(app->open, key);
+    if (result == ANSWERING_NOT_SENT)
         return;
-    lists_forget(&app->lists, app->open->record);
+    if (result == ANSWERING_SENT_BACK)
+        lists_await_revision(&app->lists, app->open->record);
+    else
+        lists_forget(&app->lists, app->open->record);
     open_plan_free(TAKE(app->open));
 }
 
@@ -89,16 +94,30 @@ static void press_in_ask(struct app *app, int key) {
         open_ask_free(TAKE(app->ask));
 }
 
+static void open_item(struct app *app, const json_t *record) {
+    if (kind_of(record) == KIND_PLAN)
+        open_plan(app, record);
+    else
+        app->ask = open_ask_new(&app->context, record, app->lists.ready_at);
+}
+
+static void open_first_item(struct app *app) {
+    struct planlatch_error error;
+    json_auto_t *record =
+        feed_call_new(&app->context.feed, "item.get",
+                      json_pack("{ss}", "requestId", TAKE(app->first_id)), &error);
+    if (record)
+        open_item(app, record);
+    else
+        context_notice(&app->context, TONE_BAD, error.message);
+}
+
 static void press_in_lists(struct app *app, int key) {
     enum lists_next next = lists_press(&app->lists, key);
     app->quitting |= next == LISTS_QUIT;
     if (next != LISTS_OPEN_SELECTED && next != LISTS_OPEN_WITH_KEY)
         return;
-    const json_t *record = lists_selected(&app->lists);
-    if (kind_of(record) == KIND_PLAN)
-        open_plan(app, record);
-    else
-        app->ask = open_ask_new(&app->context, record, app->lists.ready_at);
+    open_item(app, lists_selected(&app->lists));
     if (app->ask && next == LISTS_OPEN_WITH_KEY)
         press_in_ask(app, key);
 }
@@ -124,6 +143,9 @@ void app_press(struct app *app, int key, bool pasted) {
 void app_follow(struct app *app, const json_t *notification) {
     if (!notification)
         drafts_save(app->context.drafts, &app->context.feed, DRAFTS_ALL);
+    if (fields_is(notification, "method", "item.asked") && app->has_caught_up)
+        screen_ring();
+    app->has_caught_up |= !notification;
     lists_follow(&app->lists, notification);
     if (app->open)
         open_plan_follow(app->open, notification);
@@ -131,30 +153,53 @@ void app_follow(struct app *app, const json_t *notification) {
         open_ask_follow(app->ask, notification);
 }
 
+static void draw_panes(struct app *app) {
+    int bottom = frame_draw(&app->context, app->ask    ? open_ask_key_hints(app->ask)
+                                           : app->open ? open_plan_key_hints(app->open)
+                                                       : lists_key_hints(&app->lists));
+    if (screen_is_wide()) {
+        screen_put_divider(bottom);
+        screen_use(PANE_LIST);
+        lists_draw_alone(&app->lists, bottom);
+    }
+    screen_use(PANE_ITEM);
+    if (app->ask)
+        open_ask_draw(app->ask, bottom);
+    else if (app->open)
+        open_plan_draw(app->open, bottom);
+    else if (screen_is_wide())
+        lists_draw_preview(&app->lists, bottom);
+    else
+        lists_draw(&app->lists, bottom);
+}
+
 static void draw(struct app *app) {
     screen_clear();
+    screen_use(PANE_WHOLE);
     if (!frame_fits())
         frame_draw_too_small();
     else if (app->helping)
         frame_draw_help();
-    else if (app->ask)
-        open_ask_draw(app->ask, frame_draw(&app->context, open_ask_key_hints(app->ask)));
-    else if (app->open)
-        open_plan_draw(app->open, frame_draw(&app->context, open_plan_key_hints(app->open)));
     else
-        lists_draw(&app->lists, frame_draw(&app->context, lists_key_hints(&app->lists)));
+        draw_panes(app);
+    screen_use(PANE_ITEM); /* keys lay an item out too */
     screen_show();
+    screen_set_title(lists_waiting_count(&app->lists));
 }
 
 int64_t app_update(struct app *app) {
     if (app->open)
         open_plan_take_late_edit(app->open);
     int64_t next_save = drafts_save(app->context.drafts, &app->context.feed, DRAFTS_DUE);
-    if (app->open)
+    if (app->first_id && app->context.feed.online)
+        open_first_item(app);
+    if (app->open) {
+        open_plan_update_input(app->open);
         answering_before_frame(app->open);
-    else if (app->ask)
+    }
+    if (app->ask)
         app->ask->is_on_screen = false; /* until this frame shows it */
-    else
+    if (screen_is_wide() || !(app->open || app->ask))
         lists_refresh(&app->lists);
     draw(app);
     return next_save;

@@ -10,7 +10,8 @@ struct app {
     struct lists lists;
     struct open_plan *open;
     struct open_ask *ask; /* at most one of these two */
-    bool helping, quitting;
+    const char *first_id; /* of the item to open at the start; NULL for none */
+    bool has_caught_up, helping, quitting;
 };
 
 /* The caller starts and stops context.feed, which must outlive these two. */

@@ -21,10 +21,17 @@ static json_int_t version_of(const json_t *saved) {
     return json_integer_value(json_object_get(saved, "version"));
 }
 
+/* Only while nothing is unsaved, since the daemon alone merges. */
 static void adopt(struct draft *draft, const json_t *saved) {
+    json_t *stored = json_object_get(saved, "draft");
+    json_decref(draft->base);
+    draft->base = json_deep_copy(stored);
+    json_auto_t *shown = draft_copy(draft);
+    if (json_equal(shown, stored))
+        return;
     json_incref(draft->typed_comment);
     json_decref(draft->body);
-    draft->body = json_incref(json_object_get(saved, "draft"));
+    draft->body = json_incref(stored);
     if (!draft->typed_comment)
         return;
     /* The comment that is being typed stays the same object, whatever else has changed. */
@@ -40,17 +47,12 @@ static void adopt(struct draft *draft, const json_t *saved) {
 static void note_saved(struct draft *draft, const json_t *saved) {
     draft->version = version_of(saved);
     json_decref(draft->displaced);
-    draft->displaced = json_array();
-    size_t i;
-    json_t *edit;
-    json_array_foreach (json_object_get(saved, "displacedEdits"), i, edit)
-        if (!json_equal(edit, json_object_get(draft->body, "editedPlan"))) /* else taken back */
-            json_array_append(draft->displaced, edit);
+    draft->displaced = json_incref(json_object_get(saved, "displacedEdits"));
 }
 
 static void refresh(struct draft *draft, struct feed *feed) {
     if (draft->is_unsaved)
-        return; /* saving will merge */
+        return;
     json_auto_t *saved = feed_call_new(
         feed, "draft.get", json_pack("{ss}", "requestId", record_id(draft->plan)), NULL);
     if (!saved || version_of(saved) == draft->version)
@@ -64,7 +66,9 @@ struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t 
         drafts = &(*drafts)->next;
     if (!*drafts) {
         *drafts = alloc_zeroed(1, sizeof **drafts);
-        **drafts = (struct draft){.body = json_object(), .save_at = DEADLINE_NEVER};
+        **drafts =
+            (struct draft){.body = json_object(), .base = json_object(), .save_at = DEADLINE_NEVER};
+        planlatch_id_generate((*drafts)->writer, NULL);
     }
     struct draft *draft = *drafts;
     json_decref(draft->plan);
@@ -73,29 +77,53 @@ struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t 
     return draft;
 }
 
-static json_t *save_params(const struct draft *draft) {
-    json_t *params = record_target(draft->plan);
-    json_object_set_new(params, "baseVersion", json_integer(draft->version));
-    json_object_set(params, "draft", draft->body);
-    return params;
+static void start_change(struct draft *draft, bool drops_displaced) {
+    draft->unconfirmed = record_target(draft->plan);
+    json_t *after = draft_copy(draft);
+    json_object_update_new(draft->unconfirmed,
+                           json_pack("{sI so so ss sI so*}", "baseVersion", draft->version, "base",
+                                     draft->base, "draft", after, "writer", draft->writer, "serial",
+                                     ++draft->serial, "dropDisplaced",
+                                     drops_displaced ? json_true() : NULL));
+    draft->base = json_deep_copy(after);
 }
 
-static bool save_new(struct draft *draft, struct feed *feed, json_t *params,
-                     struct planlatch_error *error) {
-    json_auto_t *saved = feed_call_new(feed, "draft.save", params, error);
-    if (!saved)
+/* A change whose fate is unknown is sent again as it was, and the daemon makes it only once. */
+static bool send_change(struct draft *draft, struct feed *feed, struct planlatch_error *error) {
+    json_auto_t *saved = feed_call_new(feed, "draft.save", json_incref(draft->unconfirmed), error);
+    if (!saved && error->code == PLANLATCH_ERROR_UNREACHABLE)
         return false;
-    if (version_of(saved) != draft->version + 1)
-        adopt(draft, saved);
+    json_auto_t *change = TAKE(draft->unconfirmed);
+    if (!saved) {
+        json_decref(draft->base);
+        draft->base = json_incref(json_object_get(change, "base"));
+        return false;
+    }
     note_saved(draft, saved);
-    draft->is_unsaved = false;
-    draft->save_at = DEADLINE_NEVER;
+    json_auto_t *shown = draft_copy(draft);
+    if (json_equal(shown, draft->base)) {
+        adopt(draft, saved);
+        draft->is_unsaved = false;
+        draft->save_at = DEADLINE_NEVER;
+    }
     return true;
+}
+
+static bool save(struct draft *draft, struct feed *feed, bool drops_displaced,
+                 struct planlatch_error *error) {
+    if (!feed->online)
+        return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon is away");
+    if (draft->unconfirmed && !send_change(draft, feed, error))
+        return false;
+    if (!draft->is_unsaved && !drops_displaced)
+        return true;
+    start_change(draft, drops_displaced);
+    return send_change(draft, feed, error);
 }
 
 static void save_or_put_off(struct draft *draft, struct feed *feed) {
     struct planlatch_error error;
-    if (save_new(draft, feed, save_params(draft), &error))
+    if (save(draft, feed, false, &error))
         return;
     bool plan_is_gone =
         error.code == PLANLATCH_ERROR_NOT_FOUND || error.code == PLANLATCH_ERROR_CONFLICT;
@@ -124,6 +152,8 @@ void drafts_free(struct draft *drafts) {
         }
         json_decref(draft->plan);
         json_decref(draft->body);
+        json_decref(draft->base);
+        json_decref(draft->unconfirmed);
         json_decref(draft->displaced);
     }
 }
@@ -190,15 +220,29 @@ bool draft_is_empty(const struct draft *draft) {
 }
 
 void draft_keep_saved_edit(struct draft *draft) {
-    /* The daemon keeps an edit that the saver had not seen yet. */
-    if (draft->version > 0)
-        draft->version--;
+    /* The daemon keeps an edit that a change was not made from. */
+    json_object_del(draft->base, "editedPlan");
 }
 
 bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error) {
-    json_t *params = save_params(draft);
-    json_object_set_new(params, "dropDisplaced", json_true());
-    return save_new(draft, feed, params, error);
+    return save(draft, feed, true, error);
+}
+
+void draft_put_back(struct draft *draft, const json_t *part) {
+    json_array_extend(comments_of(draft), json_object_get(part, "comments"));
+    fields_put_text(draft->body, "editedPlan", fields_peek(part, "editedPlan"));
+    draft_changed(draft);
+}
+
+void draft_drop_sent(struct draft *draft, const struct planlatch_plan *plan) {
+    struct planlatch_text feedback = fields_peek(draft->body, "feedback");
+    if (feedback.length && planlatch_text_equal(feedback, word_feedback(plan)))
+        draft_set_text(draft, "feedback", planlatch_text_of(""));
+    if (plan->edited_plan.length && planlatch_text_equal(draft_edit(draft), plan->edited_plan))
+        draft_set_text(draft, "editedPlan", planlatch_text_of(""));
+    if (json_equal(json_object_get(draft->body, "comments"), plan->comments) &&
+        !draft->typed_comment)
+        draft_set_text(draft, "comments", planlatch_text_of(""));
 }
 
 static void add_section(struct buffer *out, const char *heading, struct planlatch_text text) {

@@ -1,16 +1,22 @@
-/* A review in progress, kept in step with the daemon's copy. One that could not be saved stays in
- * the list, also after its plan is closed, until the daemon is back. */
+/* A review in progress. It sends its changes, and daemon/inbox/merge.h joins them with those of
+ * other windows. One that could not be saved stays in the list, also after its plan is closed,
+ * until the daemon is back. */
 #pragma once
 
 #include "clients/base/buffer.h"
 #include "clients/base/feed.h"
 
+#include <planlatch/plan.h>
+
 struct draft {
     json_t *plan;          /* the record of its plan, without the texts */
-    json_t *body;          /* {feedback?, comments?, editedPlan?} */
+    json_t *body;          /* {feedback?, comments?, editedPlan?, choice?} */
+    json_t *base;          /* what the next change is made from */
+    json_t *unconfirmed;   /* the params of a save that got no reply; NULL for none */
     json_t *typed_comment; /* the one in `comments` that the input box is changing */
     json_t *displaced;     /* edits that lost to another window's; NULL or empty for none */
-    json_int_t version;
+    json_int_t version, serial;
+    char writer[PLANLATCH_ID_SIZE];
     bool is_unsaved;
     int64_t save_at; /* DEADLINE_NEVER once it is saved, or when its plan has been deleted */
     struct draft *next;
@@ -49,6 +55,13 @@ bool draft_is_empty(const struct draft *draft);
 
 /* Makes the next save displace the edit that the daemon has, rather than replace it. */
 void draft_keep_saved_edit(struct draft *draft);
+
+/* Adds the comments and the edit of another draft, such as what has just been deleted. */
+void draft_put_back(struct draft *draft, const json_t *part);
+
+/* Takes out what the plan's answer holds. Its reply may have been lost, or gone to another window.
+ */
+void draft_drop_sent(struct draft *draft, const struct planlatch_plan *plan);
 
 /* Deletes the displaced edits for good. */
 bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error);

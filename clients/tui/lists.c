@@ -1,6 +1,7 @@
 #include "lists.h"
 
 #include "clients/base/record.h"
+#include "clients/base/search_words.h"
 #include "clients/view/form.h"
 #include "jump.h"
 #include "proto/fields.h"
@@ -12,7 +13,7 @@
 #define TIME_TO_NOTICE_MS 600
 
 void lists_init(struct lists *lists, struct context *context) {
-    *lists = (struct lists){.context = context};
+    *lists = (struct lists){.context = context, .sent_back = json_object()};
     for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++)
         *list = (struct list){.records = json_array(), .stale = true};
 }
@@ -28,6 +29,15 @@ bool lists_prompt_is_new(const struct lists *lists, const json_t *record) {
 
 bool lists_is_waiting(const json_t *record) {
     return record_state(record) == PLANLATCH_STATE_PENDING || record_waits_alone(record);
+}
+
+size_t lists_waiting_count(const struct lists *lists) {
+    size_t count = json_object_size(lists->context->feed.pending);
+    const char *ref;
+    const json_t *session;
+    json_object_foreach (lists->context->feed.sessions, ref, session)
+        count += record_waits_alone(session);
+    return count;
 }
 
 static void mark_sessions_seen(struct lists *lists) {
@@ -65,6 +75,7 @@ void lists_deinit(struct lists *lists) {
         json_decref(list->next_cursor);
         free(list->search);
     }
+    json_decref(lists->sent_back);
     json_decref(lists->previewed);
     layout_deinit(&lists->preview);
 }
@@ -118,25 +129,38 @@ void lists_follow(struct lists *lists, const json_t *notification) {
     }
 }
 
+static const json_t *place_of_sent_back(const struct lists *lists, const json_t *revision) {
+    return json_object_get(lists->sent_back, fields_peek(revision, "previousRequestId").data);
+}
+
+static int64_t place_of(const struct lists *lists, const json_t *record) {
+    const json_t *place = place_of_sent_back(lists, record);
+    return place ? json_integer_value(place) : record_created_at(record);
+}
+
+void lists_await_revision(struct lists *lists, const json_t *record) {
+    json_object_set_new(lists->sent_back, record_id(record), json_integer(place_of(lists, record)));
+}
+
 /* An item that was revived comes last in the feed, but has waited longer. */
-static void add_waiting_by_age(json_t *records, json_t *by_name) {
+static void add_waiting_by_age(const struct lists *lists, json_t *records, json_t *by_name) {
     json_t *record;
     const char *name;
     json_object_foreach (by_name, name, record) {
         if (!lists_is_waiting(record))
             continue;
         size_t at = json_array_size(records);
-        int64_t created_at = record_created_at(record);
-        while (at && record_created_at(json_array_get(records, at - 1)) > created_at)
+        int64_t place = place_of(lists, record);
+        while (at && place_of(lists, json_array_get(records, at - 1)) > place)
             at--;
         json_array_insert(records, at, record);
     }
 }
 
-static json_t *all_that_waits(const struct feed *feed) {
+static json_t *all_that_waits(const struct lists *lists) {
     json_t *records = json_array();
-    add_waiting_by_age(records, feed->pending);
-    add_waiting_by_age(records, feed->sessions);
+    add_waiting_by_age(lists, records, lists->context->feed.pending);
+    add_waiting_by_age(lists, records, lists->context->feed.sessions);
     return records;
 }
 
@@ -152,8 +176,9 @@ static json_t *sessions_by_need(const struct feed *feed) {
 /* Adds the page after `cursor`, or the first. */
 static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t *records) {
     struct list *list = &lists->tabs[tab];
-    json_t *params = json_pack("{si sO* ss* ss*}", "limit", PAGE_RECORDS, "cursor", cursor,
-                               "search", list->search, "state", tab == TAB_HISTORY ? "all" : NULL);
+    json_t *params = json_pack("{si sO* ss*}", "limit", PAGE_RECORDS, "cursor", cursor, "state",
+                               tab == TAB_HISTORY ? "all" : NULL);
+    search_words_put(params, list->search);
     struct planlatch_error error;
     json_auto_t *page = feed_call_new(
         &lists->context->feed, tab == TAB_PROMPTS ? "prompt.list" : "item.list", params, &error);
@@ -177,13 +202,20 @@ static json_t *load(struct lists *lists, enum tab tab) {
         return sessions_by_need(&lists->context->feed);
     if (tab == TAB_INBOX && !list->search) {
         json_decref(TAKE(list->next_cursor));
-        return all_that_waits(&lists->context->feed);
+        return all_that_waits(lists);
     }
     json_auto_t *records = json_array();
     bool ok = fetch_page(lists, tab, NULL, records);
     while (ok && list->next_cursor && json_array_size(records) < list->cursor + PAGE_RECORDS / 2)
         ok = fetch_page(lists, tab, list->next_cursor, records);
     return ok ? json_incref(records) : NULL;
+}
+
+static bool takes_place_of(const struct lists *lists, const json_t *record,
+                           const json_t *selected) {
+    return same_record(record, selected) ||
+           (lists->tab == TAB_INBOX && place_of_sent_back(lists, record) &&
+            record_follows(record, selected));
 }
 
 static void reload(struct lists *lists, enum tab tab) {
@@ -194,7 +226,7 @@ static void reload(struct lists *lists, enum tab tab) {
         return;
     json_t *selected = json_array_get(list->records, list->cursor);
     size_t at = 0, count = json_array_size(records);
-    while (selected && at < count && !same_record(json_array_get(records, at), selected))
+    while (selected && at < count && !takes_place_of(lists, json_array_get(records, at), selected))
         at++;
     if (at == count || !selected) {
         at = list->cursor < count ? list->cursor : count;
@@ -292,7 +324,7 @@ enum lists_next lists_press(struct lists *lists, int key) {
         show_tab(lists, (int)lists->tab + (key == '\t' ? 1 : -1));
     else if (key == '/' && lists->tab <= TAB_HISTORY)
         input_open(&lists->context->input, INPUT_LIST_SEARCH,
-                   alloc_format("Search titles, text, prompts and places"),
+                   alloc_format("Search for words, an id, or project:NAME"),
                    planlatch_text_of(list->search));
     else if (key == PRESS_ESCAPE && list->search)
         lists_search(lists, planlatch_text_of(""));

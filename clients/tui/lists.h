@@ -26,6 +26,7 @@ struct lists {
     int page;             /* rows that fit */
     int64_t seen_through; /* prompt outcomes with a higher id are marked as new */
     int64_t ready_at;     /* until then, the person may not have seen what is under the cursor */
+    json_t *sent_back;    /* by id, when each plan came that was sent back from here */
     json_t *previewed;    /* the record that `preview` shows */
     struct layout preview;
 };
@@ -49,6 +50,10 @@ void lists_refresh(struct lists *lists);
 /* For an item that was answered from here, and so may leave from under the cursor. */
 void lists_forget(struct lists *lists, const json_t *record);
 
+/* For a plan that was sent back from here. It stays under the cursor, and its revision takes its
+ * place. */
+void lists_await_revision(struct lists *lists, const json_t *record);
+
 enum lists_next lists_press(struct lists *lists, int key);
 void lists_search(struct lists *lists, struct planlatch_text words);
 
@@ -57,4 +62,5 @@ json_t *lists_selected(const struct lists *lists);
 
 /* Whether an item or a session belongs in the inbox. */
 bool lists_is_waiting(const json_t *record);
+size_t lists_waiting_count(const struct lists *lists);
 bool lists_prompt_is_new(const struct lists *lists, const json_t *record);

@@ -120,6 +120,28 @@ static void measure(const struct cell *cells, size_t rows, int widths[COLUMNS_MA
     widths[TITLE] = left > 8 ? left : 8;
 }
 
+/* Two projects of one name get the folder that they are in. */
+static void tell_projects_apart(struct cell *cells, const struct list *list, size_t rows) {
+    json_auto_t *parents = json_object(); /* by project, the set of them */
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t row = 1; row < rows; row++) {
+            char **project = &cells[row * COLUMNS_MAX + PROJECT].text;
+            AUTO_FREE char *parent =
+                word_project_parent(json_array_get(list->records, list->top + row - 1));
+            if (!parent)
+                continue;
+            if (!json_object_get(parents, *project))
+                json_object_set_new(parents, *project, json_object());
+            json_t *set = json_object_get(parents, *project);
+            json_object_set_new(set, parent, json_true());
+            if (pass && json_object_size(set) > 1) {
+                AUTO_FREE char *name = *project;
+                *project = alloc_format("%s/%s", parent, name);
+            }
+        }
+    }
+}
+
 static void draw_table(struct lists *lists, int top, int height) {
     struct list *list = &lists->tabs[lists->tab];
     size_t count = json_array_size(list->records);
@@ -132,6 +154,7 @@ static void draw_table(struct lists *lists, int top, int height) {
         fill_cells(lists, json_array_get(list->records, list->top + row - 1),
                    &cells[row * COLUMNS_MAX]);
 
+    tell_projects_apart(cells, list, rows);
     int widths[COLUMNS_MAX];
     measure(cells, rows, widths);
     for (size_t row = 0; row < rows; row++) {
@@ -178,16 +201,14 @@ static void add_tab(struct styled *bar, const struct lists *lists, enum tab tab,
 
 static void draw_tabs(const struct lists *lists) {
     const struct feed *feed = &lists->context->feed;
-    size_t fresh = 0, finished = 0, waiting = json_object_size(feed->pending);
+    size_t fresh = 0, finished = 0;
     while (lists_prompt_is_new(lists, json_array_get(lists->tabs[TAB_PROMPTS].records, fresh)))
         fresh++;
     const char *ref;
     const json_t *session;
-    json_object_foreach (feed->sessions, ref, session) {
+    json_object_foreach (feed->sessions, ref, session)
         finished += record_is_unseen(session);
-        waiting += record_waits_alone(session);
-    }
-    AUTO_FREE char *inbox = alloc_format("Inbox (%zu)", waiting);
+    AUTO_FREE char *inbox = alloc_format("Inbox (%zu)", lists_waiting_count(lists));
     AUTO_STYLED struct styled bar = {0};
     if (!lists->tabs[lists->tab].search)
         styled_add(&bar, TONE_STRONG, "planlatch ");
@@ -221,15 +242,28 @@ static void draw_nothing_here(const struct lists *lists) {
         screen_put_row(2 + (int)i, 3, &layout, i, i ? 0 : LOOK_BOLD);
 }
 
-void lists_draw(struct lists *lists, int bottom) {
+void lists_draw_alone(struct lists *lists, int bottom) {
     const struct list *list = &lists->tabs[lists->tab];
     draw_tabs(lists);
-    int count = (int)json_array_size(list->records), room = bottom - 2;
+    lists->page = bottom - 2;
+    if (!json_array_size(list->records) && !list->stale)
+        draw_nothing_here(lists);
+    else if (json_array_size(list->records) && lists->page > 0)
+        draw_table(lists, 1, lists->page);
+}
+
+void lists_draw_preview(struct lists *lists, int bottom) {
+    if (lists_selected(lists))
+        draw_preview(lists, lists_selected(lists), 0, bottom);
+}
+
+void lists_draw(struct lists *lists, int bottom) {
+    int count = (int)json_array_size(lists->tabs[lists->tab].records), room = bottom - 2;
     if (!count) {
-        if (!list->stale)
-            draw_nothing_here(lists);
+        lists_draw_alone(lists, bottom);
         return;
     }
+    draw_tabs(lists);
     lists->page = count < LIST_ROWS_MIN ? LIST_ROWS_MIN : count;
     lists->page = lists->page > room / 2 ? (room + 1) / 2 : lists->page;
     if (lists->page < 1)

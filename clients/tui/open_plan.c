@@ -6,8 +6,8 @@
 
 static json_t *fetch(struct context *context, const char *request_id, struct planlatch_plan *plan,
                      struct planlatch_error *error) {
-    json_auto_t *record = feed_call_new(&context->feed, "plan.get",
-                                        json_pack("{ss}", "requestId", request_id), error);
+    json_auto_t *record = record_for_reading(feed_call_new(
+        &context->feed, "plan.get", json_pack("{ss}", "requestId", request_id), error));
     if (!record || !planlatch_plan_decode(plan, record, error))
         return NULL;
     return json_incref(record);
@@ -17,7 +17,13 @@ static struct draft *draft_of(struct context *context, const json_t *record) {
     return drafts_get(&context->drafts, &context->feed, record);
 }
 
+static json_t *get_by_id(void *feed, const char *method, const char *id) {
+    return feed_call_new(feed, method, json_pack("{ss}", "requestId", id), NULL);
+}
+
 static void load_previous(struct open_plan *open) {
+    drafts_save(open->context->drafts, &open->context->feed, DRAFTS_ALL);
+    open->baseline = baseline_find(open->record, get_by_id, &open->context->feed);
     const char *id = open->plan.previous_request_id.data;
     struct planlatch_plan previous;
     json_auto_t *record = id ? fetch(open->context, id, &previous, NULL) : NULL;
@@ -50,6 +56,9 @@ struct open_plan *open_plan_new(struct context *context, const char *request_id)
     open->gutter_width = gutter_width_of(plan.request.plan_content);
     form_init(&open->form, record);
     load_previous(open);
+    draft_drop_sent(open->draft, &plan);
+    if (open->baseline.was_read && open_plan_is_pending(open))
+        open->view = VIEW_CHANGES;
     if (open_plan_has_view(open, VIEW_EDIT))
         open->view = VIEW_EDIT;
     open_plan_note_edit_known(open);
@@ -63,7 +72,8 @@ void open_plan_free(struct open_plan *open) {
     json_decref(open->previous_record);
     form_deinit(&open->form);
     json_decref(open->document);
-    json_decref(open->before_deleting);
+    json_decref(open->deleted);
+    baseline_deinit(&open->baseline);
     json_decref(open->known_edit);
     json_decref(open->displaced_shown);
     edit_deinit(&open->late_edit);
@@ -89,6 +99,7 @@ static void reload(struct open_plan *open) {
     open->record = json_incref(record);
     open->plan = plan;
     open->draft = draft_of(open->context, record);
+    draft_drop_sent(open->draft, &plan);
     json_decref(TAKE(open->laid_out_draft));
 }
 
@@ -106,6 +117,7 @@ static bool may_concern(const struct open_plan *open, const json_t *notification
 void open_plan_follow(struct open_plan *open, const json_t *notification) {
     if (may_concern(open, notification))
         reload(open);
+    open_plan_update_input(open);
 }
 
 bool open_plan_is_pending(const struct open_plan *open) {
@@ -120,7 +132,7 @@ struct planlatch_text open_plan_edited_text(const struct open_plan *open) {
 
 bool open_plan_has_view(const struct open_plan *open, enum plan_view view) {
     if (view == VIEW_CHANGES)
-        return open->previous_record != NULL;
+        return open->baseline.record != NULL;
     return view != VIEW_EDIT || open_plan_edited_text(open).data;
 }
 
@@ -159,6 +171,15 @@ void open_plan_take_late_edit(struct open_plan *open) {
 void open_plan_start_feedback(struct open_plan *open) {
     input_open(&open->context->input, INPUT_FEEDBACK, alloc_format("Feedback for the agent"),
                fields_peek(open->draft->body, "feedback"));
+}
+
+void open_plan_update_input(struct open_plan *open) {
+    struct input *input = &open->context->input;
+    struct planlatch_text feedback = fields_peek(open->draft->body, "feedback");
+    feedback = feedback.data ? feedback : planlatch_text_of("");
+    if (input->purpose == INPUT_FEEDBACK &&
+        !planlatch_text_equal(feedback, buffer_text(&input->text)))
+        input_set(input, feedback);
 }
 
 const json_t *open_plan_newer(const struct open_plan *open) {

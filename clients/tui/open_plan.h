@@ -2,6 +2,7 @@
  * happens in the inbox, and an answer can go to no other. */
 #pragma once
 
+#include "clients/base/baseline.h"
 #include "clients/view/form.h"
 #include "context.h"
 
@@ -31,11 +32,12 @@ struct open_plan {
     json_t *record, *previous_record;
     struct planlatch_plan plan, previous; /* `previous` only if there is its record */
     bool is_deleted;                      /* and its id may name another plan by now */
+    struct baseline baseline;
     struct form form;
     json_t *document;
 
     struct draft *draft, *previous_draft;
-    json_t *before_deleting; /* the draft, for undo */
+    json_t *deleted;         /* the part of the draft that has just been, for undo */
     json_t *known_edit;      /* the last edit that the person made here or was shown, or NULL */
     json_t *displaced_shown; /* a displaced edit that VIEW_EDIT shows in place of the draft's */
     struct edit late_edit;   /* the file of an editor that may still be open */
@@ -74,6 +76,9 @@ void open_plan_note_edit_known(struct open_plan *open);
 void open_plan_take_late_edit(struct open_plan *open);
 
 void open_plan_start_feedback(struct open_plan *open);
+
+/* After the draft may have taken in another window's feedback, which typing must not write over. */
+void open_plan_update_input(struct open_plan *open);
 
 /* The pending plan that has taken this one's place, if any. */
 const json_t *open_plan_newer(const struct open_plan *open);

@@ -37,7 +37,9 @@ static void add_ended_banners(struct layout *banners, const struct open_plan *op
         heading_add_banner(banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
     if (!draft_is_empty(open->draft))
         heading_add_banner(banners, TONE_WARNING,
-                           "Your draft was not sent, and is kept: y copies it.");
+                           draft_has_words(open->draft)
+                               ? "Your draft was not sent, and is kept: y copies it."
+                               : "Your edit was not sent, and is kept: y copies it.");
     heading_add_ending(banners, open->record, open->is_deleted);
 }
 
@@ -91,11 +93,6 @@ static void draw_row(const struct open_plan *open, size_t index, int screen_row)
 
 void open_plan_draw(struct open_plan *open, int bottom) {
     struct input *input = &open->context->input;
-    /* Feedback that another UI wrote has been merged in, and typing must not write over it. */
-    struct planlatch_text feedback = fields_peek(open->draft->body, "feedback");
-    if (input->purpose == INPUT_FEEDBACK && feedback.length &&
-        !planlatch_text_equal(feedback, buffer_text(&input->text)))
-        input_set(input, feedback);
     /* Not for each key that is typed: a long plan takes a moment. */
     if (!input->purpose || !open->layout.count ||
         open->layout.columns != screen_columns() - open->gutter_width - 1)
@@ -125,9 +122,9 @@ const char *open_plan_key_hints(const struct open_plan *open) {
     if (open->displaced_shown)
         return "W make it your edit|w next|X delete all displaced edits|Esc back";
     if (!open_plan_is_pending(open))
-        return "j/k move|Tab view|/ find|y copy draft|q back|? help";
-    return open->plan.request.can_edit
-               ? "a approve|r reject|c comment|v select|f feedback|e edit|q back|Tab view|/ find|? "
-                 "help"
-               : "a approve|r reject|c comment|v select|f feedback|q back|Tab view|/ find|? help";
+        return "j/k move|Tab view|/ find|y copy draft|t tmux pane|q back|? help";
+    return open->plan.request.can_edit ? "a approve|r reject|c comment|f feedback|e edit|t pane|q "
+                                         "back|v select|Tab view|/ find|? help"
+                                       : "a approve|r reject|c comment|f feedback|t pane|q back|v "
+                                         "select|Tab view|/ find|? help";
 }

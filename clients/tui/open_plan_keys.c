@@ -126,8 +126,10 @@ static void delete_at_cursor(struct open_plan *open) {
         context_notice(open->context, TONE_WARNING, "Move to a comment of yours to delete it.");
         return;
     }
-    json_decref(open->before_deleting);
-    open->before_deleting = json_deep_copy(open->draft->body);
+    json_decref(open->deleted);
+    open->deleted =
+        comment ? json_pack("{s[O]}", "comments", comment)
+                : json_pack("{sO}", "editedPlan", json_object_get(open->draft->body, "editedPlan"));
     if (comment)
         draft_remove_comment(open->draft, comment);
     else
@@ -197,8 +199,10 @@ static void press_while_pending(struct open_plan *open, int key) {
     }
 }
 
-static void undo(struct open_plan *open, json_t *body) {
-    draft_replace_new(open->draft, json_incref(body));
+static void undo(struct open_plan *open, const json_t *deleted) {
+    if (json_object_get(deleted, "editedPlan"))
+        draft_keep_saved_edit(open->draft);
+    draft_put_back(open->draft, deleted);
     if (planlatch_text_equal(draft_edit(open->draft), planlatch_text_of_json(open->known_edit)))
         return;
     open_plan_note_edit_known(open);
@@ -207,10 +211,10 @@ static void undo(struct open_plan *open, json_t *body) {
 
 enum open_plan_next open_plan_press(struct open_plan *open, int key) {
     open_plan_lay_out(open);
-    json_auto_t *undoable = TAKE(open->before_deleting);
+    json_auto_t *undoable = TAKE(open->deleted);
     if (screen_move_cursor(key, &open->cursor, open->layout.count, open->page) ||
         change_view(open, key) || jump_press(open->context, open->record, key))
-        open->before_deleting = TAKE(undoable);
+        open->deleted = TAKE(undoable);
     else if (key == PRESS_ESCAPE && open->anchor_line)
         open->anchor_line = 0;
     else if (key == PRESS_ESCAPE && open->displaced_shown)

@@ -15,11 +15,11 @@ static void add_feedback(struct layout *layout, int look, const char *label,
 }
 
 static void add_changes(struct open_plan *open, const json_t *comments) {
-    const struct planlatch_plan *previous = &open->previous;
-    AUTO_DIFF struct diff diff =
-        diff_of(previous->request.plan_content, open->plan.request.plan_content);
-    add_feedback(&open->layout, TONE_ACCENT, "Feedback on the last revision",
-                 word_feedback(previous));
+    const struct baseline *previous = &open->baseline;
+    AUTO_DIFF struct diff diff = diff_of(previous->text, open->plan.request.plan_content);
+    AUTO_FREE char *name = baseline_name(previous);
+    layout_add_text(&open->layout, TONE_FAINT, "Since ", TONE_FAINT, planlatch_text_of(name));
+    add_feedback(&open->layout, TONE_ACCENT, "Feedback on the last revision", previous->feedback);
     if (!diff.added && !diff.removed)
         layout_add_text(&open->layout, TONE_PLAIN, "", TONE_STRONG,
                         planlatch_text_of("The text has not changed."));

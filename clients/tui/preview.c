@@ -38,8 +38,8 @@ static void add_session(struct layout *layout, const json_t *record) {
 }
 
 static void add_item(struct layout *layout, struct feed *feed, const json_t *listed) {
-    json_auto_t *record =
-        feed_call_new(feed, "item.get", json_pack("{ss}", "requestId", record_id(listed)), NULL);
+    json_auto_t *record = record_for_reading(
+        feed_call_new(feed, "item.get", json_pack("{ss}", "requestId", record_id(listed)), NULL));
     if (!record_is_same_item(record, listed))
         return;
     if (record_state(record) != PLANLATCH_STATE_PENDING) {

@@ -79,9 +79,9 @@ static int run_on_screen(struct run *run) {
     return run->feed_failed ? complain_of(&run->app.context.feed.error) : EXIT_SUCCESS;
 }
 
-int tui_run(const char *socket) {
+int tui_run(const char *socket, const char *first_id) {
     struct planlatch_error error;
-    struct run run = {0};
+    struct run run = {.app.first_id = first_id};
     if (!loop_open(&run.loop, &error))
         return complain_of(&error);
     struct feed *feed = &run.app.context.feed;

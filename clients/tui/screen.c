@@ -14,11 +14,18 @@
 #define PASTE_END (KEY_MAX + 1002)
 #define ESCAPE_DELAY_MS 25
 
+#define WIDE_COLUMNS 160
+#define LIST_COLUMNS_MAX 90
+
 static SCREEN *terminal;
 static bool has_colour;
+static enum pane_side pane;
+static size_t titled_count;
 
-static void mark_pastes(bool on) {
-    fputs(on ? "\033[?2004h" : "\033[?2004l", stdout);
+/* Pastes are marked, and the terminal keeps its own title for later. */
+static void take_terminal(bool on) {
+    fputs(on ? "\033[?2004h\033[22;2t" : "\033[?2004l\033[23;2t", stdout);
+    titled_count = SIZE_MAX;
     fflush(stdout);
 }
 
@@ -53,17 +60,17 @@ bool screen_open(void) {
     define_key("\033[201~", PASTE_END);
     curs_set(0);
     choose_colours();
-    mark_pastes(true);
+    take_terminal(true);
     return true;
 }
 
 void screen_suspend(void) {
     endwin();
-    mark_pastes(false);
+    take_terminal(false);
 }
 
 void screen_resume(void) {
-    mark_pastes(true);
+    take_terminal(true);
     refresh();
     flushinp();
 }
@@ -84,8 +91,44 @@ int screen_rows(void) {
     return LINES;
 }
 
+bool screen_is_wide(void) {
+    return COLS >= WIDE_COLUMNS;
+}
+
+void screen_use(enum pane_side side) {
+    pane = side;
+}
+
+static int list_columns(void) {
+    return COLS * 9 / 20 < LIST_COLUMNS_MAX ? COLS * 9 / 20 : LIST_COLUMNS_MAX;
+}
+
+static int left_edge(void) {
+    return pane == PANE_ITEM && screen_is_wide() ? list_columns() + 1 : 0;
+}
+
 int screen_columns(void) {
-    return COLS;
+    return pane == PANE_LIST ? list_columns() : COLS - left_edge();
+}
+
+void screen_ring(void) {
+    beep();
+}
+
+void screen_set_title(size_t waiting) {
+    if (waiting == titled_count)
+        return;
+    titled_count = waiting;
+    if (waiting)
+        printf("\033]2;(%zu) planlatch\a", waiting);
+    else
+        printf("\033]2;planlatch\a");
+    fflush(stdout);
+}
+
+void screen_put_divider(int bottom) {
+    for (int row = 0; row < bottom; row++)
+        screen_put_text(row, list_columns(), TONE_FAINT, "│");
 }
 
 static int named_key(int code) {
@@ -134,10 +177,12 @@ static void set_look(int look) {
 }
 
 void screen_put(int row, int column, const struct styled *text, int extra_look) {
-    for (size_t start = 0, end; start < text->text.length && move(row, column) == OK; start = end) {
+    for (size_t start = 0, end; start < text->text.length && move(row, left_edge() + column) == OK;
+         start = end) {
         end = styled_run_end(text, start);
         int width;
-        size_t fitted = text_fit(text->text.data + start, end - start, COLS - column, &width);
+        size_t fitted =
+            text_fit(text->text.data + start, end - start, screen_columns() - column, &width);
         /* A reversed row is one bar, not a patchwork of colours. */
         int look = text->looks.data[start] & (extra_look & LOOK_REVERSE ? ~LOOK_TONE : ~0);
         set_look(look | extra_look);

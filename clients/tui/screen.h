@@ -33,6 +33,23 @@ void screen_resume(void);
 /* After SIGWINCH. */
 void screen_resize(void);
 
+/* On a wide screen the list is beside the item. All columns count from the pane that is in use. */
+enum pane_side {
+    PANE_WHOLE,
+    PANE_LIST,
+    PANE_ITEM, /* on a narrow screen, the whole */
+};
+
+bool screen_is_wide(void);
+void screen_use(enum pane_side side);
+
+/* The line between the two panes. */
+void screen_put_divider(int bottom);
+
+/* tmux flags a window whose bell has rung. */
+void screen_ring(void);
+void screen_set_title(size_t waiting);
+
 int screen_rows(void);
 int screen_columns(void);
 

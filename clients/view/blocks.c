@@ -6,6 +6,7 @@
 #include "markdown.h"
 #include "nest.h"
 #include "outline.h"
+#include "proto/summary.h"
 #include "proto/support/alloc.h"
 #include "spans.h"
 
@@ -84,6 +85,25 @@ static json_t *spans_alone(struct reader *reader, struct planlatch_text text) {
     return counted_spans(reader, text, styles);
 }
 
+static size_t break_length(struct planlatch_text text) {
+    for (const char *const *tag = (const char *[]){"<br>", "<br/>", "<br />", NULL}; *tag; tag++)
+        if (text.length >= strlen(*tag) && strncasecmp(text.data, *tag, strlen(*tag)) == 0)
+            return strlen(*tag);
+    return 0;
+}
+
+/* A tag is the one way to break a line in a cell. Of several in a row, the others stay text. */
+static json_t *spans_of_cell(struct reader *reader, struct planlatch_text text) {
+    AUTO_FREE byte_style *styles = alloc_zeroed(text.length, sizeof *styles);
+    spans_find_styles(text, styles);
+    for (size_t at = 0; at < text.length; at++) {
+        bool may_break = styles[at] & SPAN_HTML && !(at && styles[at - 1] == SPAN_BREAK);
+        for (size_t left = may_break ? break_length(after(text, at)) : 0; left > 0; left--)
+            styles[at + left - 1] = SPAN_BREAK;
+    }
+    return counted_spans(reader, text, styles);
+}
+
 static json_t *lines_of(struct reader *reader, int start, int end, size_t indent) {
     json_t *lines = json_array();
     for (int number = start; number <= end; number++) {
@@ -96,9 +116,9 @@ static json_t *lines_of(struct reader *reader, int start, int end, size_t indent
     return lines;
 }
 
-static void add_source(struct reader *reader, int end) {
+static void add_as_written(struct reader *reader, const char *kind, int end) {
     json_t *lines = lines_of(reader, reader->next_line, end, 0);
-    add_block_new(reader, json_pack("{ss so}", "kind", "source", "lines", lines), end);
+    add_block_new(reader, json_pack("{ss so}", "kind", kind, "lines", lines), end);
 }
 
 /* Blank lines, markers with nothing after them, and whatever is nested too deep. */
@@ -107,7 +127,7 @@ static void add_lines_before(struct reader *reader, int limit) {
         int number = reader->next_line;
         struct nested_line line = nest_read_line(&reader->nest, reader->lines[number], number);
         if (count_leading(line.content, " >") < line.content.length)
-            add_source(reader, number);
+            add_as_written(reader, "source", number);
         else if (line.has_marker || line.content.length)
             add_block_new(reader,
                           json_pack("{ss so}", "kind", "paragraph", "spans",
@@ -125,6 +145,18 @@ static bool starts_task(cmark_node *paragraph, const char *text) {
     return strncmp(text, "[ ] ", 4) == 0 || strncasecmp(text, "[x] ", 4) == 0;
 }
 
+static size_t alert_length(cmark_node *paragraph, const char *text) {
+    static const char *const alerts[] = {"[!NOTE]\n", "[!TIP]\n", "[!IMPORTANT]\n", "[!WARNING]\n",
+                                         "[!CAUTION]\n"};
+    if (cmark_node_get_type(cmark_node_parent(paragraph)) != CMARK_NODE_BLOCK_QUOTE ||
+        cmark_node_previous(paragraph))
+        return 0;
+    for (size_t i = 0; i < COUNT_OF(alerts); i++)
+        if (strncasecmp(text, alerts[i], strlen(alerts[i])) == 0)
+            return strlen(alerts[i]);
+    return 0;
+}
+
 /* A line break can be the end of a command, so each line stays a block of its own. */
 static void add_paragraph(struct reader *reader, cmark_node *node, int end) {
     AUTO_BUFFER struct buffer text = {0};
@@ -136,6 +168,8 @@ static void add_paragraph(struct reader *reader, cmark_node *node, int end) {
     spans_find_styles(buffer_text(&text), styles);
     if (text.length && starts_task(node, text.data))
         styles[0] = styles[1] = styles[2] = SPAN_TASK;
+    for (size_t at = alert_length(node, buffer_text(&text).data); at-- > 0;)
+        styles[at] = SPAN_ALERT;
     struct planlatch_text line, rest = buffer_text(&text);
     while (!is_full(reader) && planlatch_text_next_line(&rest, &line)) {
         json_t *spans = counted_spans(reader, line, styles + (line.data - text.data));
@@ -152,7 +186,7 @@ static void add_heading(struct reader *reader, cmark_node *node, struct planlatc
 }
 
 /* Only the `#`s that open a heading are markup. An underline is shown, and makes a heading only of
- * a single line: above more, it is usually the end of front matter. */
+ * a single line: above more, it is usually meant as a rule. */
 static void add_heading_lines(struct reader *reader, cmark_node *node, int line_count) {
     struct planlatch_text line = after_leading(content_at(reader, reader->next_line), " ");
     size_t hashes = count_leading(line, "#");
@@ -214,7 +248,7 @@ static json_t *cells_of(struct reader *reader, struct planlatch_text row, size_t
         while (end < row.length && !is_edge(row, end))
             end++;
         struct planlatch_text cell = after_leading((struct planlatch_text){row.data, end}, " ");
-        json_array_append_new(cells, spans_alone(reader, without_trailing_spaces(cell)));
+        json_array_append_new(cells, spans_of_cell(reader, without_trailing_spaces(cell)));
         row = after(row, end + (end < row.length));
     }
     return cells;
@@ -246,7 +280,7 @@ static void add_table(struct reader *reader, cmark_node *table, int end) {
         json_t *cells = cells_of(reader, row, columns);
         json_array_append_new(rows, json_pack("{si so}", "line", number, "cells", cells));
         if (json_array_size(cells) > columns || !has_only_edges(row, header)) {
-            add_source(reader, end);
+            add_as_written(reader, "source", end);
             return;
         }
     }
@@ -315,7 +349,7 @@ static void add_children(struct reader *reader, cmark_node *parent, int last) {
 }
 
 json_t *blocks_of(struct planlatch_text text) {
-    int line_count = count_lines(text);
+    int line_count = count_lines(text), front_lines = text_front_matter_lines(text);
     if (line_count > DOCUMENT_LINES_MAX)
         return NULL;
     AUTO_FREE struct planlatch_text *lines = alloc_zeroed((size_t)line_count + 1, sizeof *lines);
@@ -323,13 +357,15 @@ json_t *blocks_of(struct planlatch_text text) {
     for (int number = 1; number <= line_count; number++) {
         planlatch_text_next_line(&text, &lines[number]);
         lines[number] = without_trailing_spaces(lines[number]);
-        outline_add_line(&outline, lines[number]);
+        outline_add_line(&outline, number > front_lines ? lines[number] : planlatch_text_of(""));
     }
     AUTO_MARKDOWN struct markdown markdown = markdown_parse(buffer_text(&outline));
     if (!markdown.root)
         return NULL;
     json_auto_t *blocks = json_array();
     struct reader reader = {.lines = lines, .next_line = 1, .blocks = blocks};
+    if (front_lines)
+        add_as_written(&reader, "front", front_lines);
     add_children(&reader, markdown.root, line_count);
     add_lines_before(&reader, line_count + 1);
     return is_full(&reader) ? NULL : json_incref(blocks);

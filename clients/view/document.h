@@ -14,6 +14,7 @@
  *                 "paragraph"  spans; each line of a paragraph is a block
  *                 "code"       info, lines
  *                 "source"     lines, for a block that cannot be drawn as Markdown means it
+ *                 "front"      lines: YAML front matter
  *                 "table"      align: ["l", "c" or "r"], rows: [{line, cells: [spans]}]. The first
  *                              row is the header, and a later one may have fewer cells
  *                 "rule"
@@ -36,7 +37,9 @@ enum span_style {
     SPAN_LINK = 16,   /* a link's or image's own words */
     SPAN_TARGET = 32, /* where it leads, in brackets */
     SPAN_HTML = 64,
-    SPAN_TASK = 128, /* "[ ]", "[x]" or "[X]", at the start of a list item */
+    SPAN_TASK = 128,  /* "[ ]", "[x]" or "[X]", at the start of a list item */
+    SPAN_BREAK = 256, /* "<br>" in a table's cell, drawn as a line break */
+    SPAN_ALERT = 512, /* such as "[!WARNING]", as the first line of a quote */
 };
 
 json_t *document_of(struct planlatch_text plan);

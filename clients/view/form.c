@@ -7,6 +7,7 @@
 #include "wording.h"
 
 #include <assert.h>
+#include <string.h>
 
 const struct form_toggle form_toggles[FORM_TOGGLE_COUNT] = {
     [FORM_AUTO_APPROVE_EDITS] = {"autoApproveEdits", "Auto-approve edits",
@@ -19,12 +20,13 @@ static const struct {
     const char *label, *general_note;
     char key;
 } actions[PLANLATCH_ACTION_COUNT] = {
-    [PLANLATCH_ACTION_EXIT_ONLY] = {"exit only", "Leave plan mode and implement nothing.", '0'},
-    [PLANLATCH_ACTION_INTERACTIVE] = {"interactive", "Implement the plan, asking as usual.", '1'},
-    [PLANLATCH_ACTION_AUTOPILOT] = {"autopilot", "Implement the plan without stopping to ask.",
-                                    '2'},
-    [PLANLATCH_ACTION_AUTOPILOT_FLEET] = {"autopilot fleet",
-                                          "As autopilot, with parallel subagents.", '3'},
+    [PLANLATCH_ACTION_EXIT_ONLY] = {"don't implement yet", "Leave plan mode and implement nothing.",
+                                    '0'},
+    [PLANLATCH_ACTION_INTERACTIVE] = {"implement", "Implement the plan, asking as usual.", '1'},
+    [PLANLATCH_ACTION_AUTOPILOT] = {"implement unattended",
+                                    "Implement the plan without stopping to ask.", '2'},
+    [PLANLATCH_ACTION_AUTOPILOT_FLEET] = {"implement with subagents",
+                                          "Unattended, with several at work at once.", '3'},
 };
 
 /* The actions that grant nothing new, in the order in which they are preferred. */
@@ -154,6 +156,24 @@ json_t *form_params(const struct form *form, const struct form_selection *select
                      form->choices[selection->choice].keeps_mode ? json_true() : NULL);
 }
 
+static const char *name_of(const struct form_choice *choice) {
+    return choice->keeps_mode ? "keep_mode" : planlatch_action_name(choice->action);
+}
+
+struct form_selection form_selection_named(const struct form *form, const char *names) {
+    AUTO_FREE char *list = alloc_format(",%s,", names ? names : "");
+    for (int i = 0; i < form->choice_count; i++) {
+        AUTO_FREE char *start = alloc_format(",%s,", name_of(&form->choices[i]));
+        if (strncmp(list, start, strlen(start)) != 0)
+            continue;
+        struct form_selection selection = {.choice = i};
+        for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+            selection.on[toggle] = strstr(list, form_toggles[toggle].name);
+        return selection;
+    }
+    return form->preset;
+}
+
 static json_t *key_encode(char key) {
     return json_stringn(&key, 1);
 }
@@ -180,11 +200,10 @@ static json_t *choice_encode(const struct form *form, int index) {
     for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
         if (choice->allows[toggle])
             json_array_append_new(toggles, json_string(form_toggles[toggle].name));
-    return json_pack("{ss ss ss so sb sb so so}", "name",
-                     choice->keeps_mode ? "keep_mode" : planlatch_action_name(choice->action),
-                     "label", choice->label, "note", choice->note, "key", key_encode(choice->key),
-                     "recommended", choice->recommended, "preset", index == form->preset.choice,
-                     "toggles", toggles, "answers", answers_encode(form, index));
+    return json_pack("{ss ss ss so sb sb so so}", "name", name_of(choice), "label", choice->label,
+                     "note", choice->note, "key", key_encode(choice->key), "recommended",
+                     choice->recommended, "preset", index == form->preset.choice, "toggles",
+                     toggles, "answers", answers_encode(form, index));
 }
 
 static json_t *toggle_encode(const struct form_toggle *toggle, bool preset) {

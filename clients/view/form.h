@@ -71,6 +71,10 @@ bool form_allows(const struct form *form, const struct form_selection *selection
 /* Picks the choice or flips the allowed toggle that has this key. False if there is none. */
 bool form_press(const struct form *form, struct form_selection *selection, int key);
 
+/* A draft's `choice`: the name of a choice and those of the toggles that are on, joined by commas.
+ * It is the preset for NULL, or for a choice that the form lacks. */
+struct form_selection form_selection_named(const struct form *form, const char *names);
+
 /* What a selection that has a choice gives to plan.respond. The caller adds the feedback. */
 json_t *form_params(const struct form *form, const struct form_selection *selection);
 

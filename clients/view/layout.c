@@ -1,5 +1,6 @@
 #include "layout.h"
 
+#include "clients/base/word_diff.h"
 #include "proto/comment.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
@@ -103,11 +104,24 @@ void layout_add_source(struct layout *layout, struct planlatch_text text) {
     }
 }
 
-static void add_diff_line(struct layout *layout, const struct diff_line *line, int number) {
+static void mark_words(struct styled *line, struct planlatch_text other_line) {
+    AUTO_STYLED struct styled other = safe_styled(TONE_PLAIN, other_line);
+    json_auto_t *pieces = word_diff_pieces(line->text.data, other.text.data);
+    for (size_t i = 0, at = 0; i < json_array_size(pieces); i++)
+        for (size_t end = at + json_string_length(json_array_get(pieces, i)); at < end; at++)
+            line->looks.data[at] |= i % 2 ? LOOK_REVERSE : 0;
+}
+
+static void add_diff_line(struct layout *layout, const struct diff_line *line,
+                          const struct diff_line *partner, int number) {
     enum tone tone = line->mark == '+' ? TONE_GOOD : line->mark == '-' ? TONE_BAD : TONE_PLAIN;
     size_t first = layout->count;
-    layout_add_text(layout, (int)tone, (const char[]){line->mark, ' ', '\0'}, (int)tone,
-                    line->text);
+    AUTO_STYLED struct styled body = safe_styled((int)tone, line->text);
+    AUTO_STYLED struct styled mark = {0};
+    styled_add(&mark, (int)tone, (const char[]){line->mark, ' ', '\0'});
+    if (partner != line)
+        mark_words(&body, partner->text);
+    layout_add_styled(layout, &mark, &body, 0, true);
     for (size_t i = first; i < layout->count; i++) {
         layout->entries[i].line = number;
         layout->entries[i].old_line = line->old_number;
@@ -143,6 +157,7 @@ void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
                      const json_t *old_comments, const json_t *new_comments) {
     AUTO_FREE bool *old_commented = commented_lines(old_comments, diff->count);
     AUTO_FREE bool *new_commented = commented_lines(new_comments, diff->count);
+    AUTO_FREE size_t *partners = word_diff_partners(diff);
     size_t folded = 0;
     add_notice_if_rough(layout, diff);
     for (size_t i = 0; i < diff->count; i++) {
@@ -153,15 +168,17 @@ void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
             continue;
         }
         add_fold(layout, &folded);
-        add_diff_line(layout, line, line->new_number);
+        add_diff_line(layout, line, &diff->lines[partners[i]], line->new_number);
     }
     add_fold(layout, &folded);
 }
 
 void layout_add_edit(struct layout *layout, const struct diff *diff) {
     add_notice_if_rough(layout, diff);
+    AUTO_FREE size_t *partners = word_diff_partners(diff);
     for (size_t i = 0; i < diff->count; i++)
-        add_diff_line(layout, &diff->lines[i], diff->lines[i].old_number);
+        add_diff_line(layout, &diff->lines[i], &diff->lines[partners[i]],
+                      diff->lines[i].old_number);
 }
 
 static void add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {

@@ -4,6 +4,8 @@
 
 #include <string.h>
 
+#define PROSE_COLUMNS_MAX 100
+
 static int integer(const json_t *object, const char *name) {
     return (int)json_integer_value(json_object_get(object, name));
 }
@@ -78,13 +80,19 @@ static void add_block(struct layout *layout, const json_t *block) {
         layout_add_table(layout, &markers, block);
     } else if (json_object_get(block, "lines")) {
         add_lines(layout, &markers, block,
-                  planlatch_text_is(kind, "code") ? TONE_ACCENT : TONE_PLAIN);
+                  planlatch_text_is(kind, "code")    ? TONE_ACCENT
+                  : planlatch_text_is(kind, "front") ? TONE_FAINT
+                                                     : TONE_PLAIN);
     } else {
+        int columns = layout->columns;
+        if (columns > styled_width(&markers) + PROSE_COLUMNS_MAX)
+            layout->columns = styled_width(&markers) + PROSE_COLUMNS_MAX;
         if (planlatch_text_is(kind, "rule"))
             styled_repeat(&text, TONE_FAINT, "─", layout->columns - styled_width(&markers));
         styled_add_spans(&text, level ? heading_look(level) : TONE_PLAIN,
                          json_object_get(block, "spans"));
         layout_add_hanging(layout, &markers, &text, start, true);
+        layout->columns = columns;
     }
 }
 

@@ -1,6 +1,9 @@
 #include "layout.h"
 
 #include "proto/support/alloc.h"
+#include "safe_text.h"
+
+#include <string.h>
 
 #define SEPARATOR " │ "
 #define SEPARATOR_WIDTH 3
@@ -12,11 +15,38 @@ struct grid {
     const json_t *align;
 };
 
+/* U+FE0F, or a joiner before an emoji. Terminals differ on how wide either makes its neighbours. */
+static bool shapes_emoji(const char *text) {
+    return strncmp(text, "\uFE0F", 3) == 0 ||
+           (strncmp(text, "\u200D", 3) == 0 && (text[3] == '\xE2' || text[3] == '\xF0'));
+}
+
 static struct styled cell_of(const json_t *row, size_t column, bool is_header) {
-    struct styled cell = {0};
-    styled_add_spans(&cell, is_header ? LOOK_BOLD : 0,
+    AUTO_STYLED struct styled whole = {0};
+    styled_add_spans(&whole, is_header ? LOOK_BOLD : 0,
                      json_array_get(json_object_get(row, "cells"), column));
+    struct styled cell = {0};
+    size_t start = 0;
+    for (size_t at = 0; at < whole.text.length; at++) {
+        if (shapes_emoji(whole.text.data + at)) {
+            styled_add_part(&cell, &whole, start, at);
+            start = at + 3;
+        }
+    }
+    styled_add_part(&cell, &whole, start, whole.text.length);
     return cell;
+}
+
+static int widest_line(const struct styled *cell, int room) {
+    int widest = 0;
+    for (size_t next = 0; next < cell->text.length && widest < room;) {
+        int width;
+        size_t length = text_fit(cell->text.data + next, cell->text.length - next, room, &width);
+        next += length;
+        bool is_cut = next < cell->text.length && (!length || cell->text.data[next - 1] != '\n');
+        widest = is_cut ? room : width > widest ? width : widest;
+    }
+    return widest;
 }
 
 static int line_of(const json_t *row) {
@@ -32,8 +62,8 @@ static bool fit(struct grid *grid, const json_t *rows, int room) {
         int *widest = &grid->widths[column];
         for (size_t i = 0; i < json_array_size(rows); i++) {
             AUTO_STYLED struct styled cell = cell_of(json_array_get(rows, i), column, false);
-            int width = styled_width(&cell);
-            *widest = width > room ? room : width > *widest ? width : *widest;
+            int width = widest_line(&cell, room);
+            *widest = width > *widest ? width : *widest;
         }
         total += *widest;
     }

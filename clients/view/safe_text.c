@@ -29,7 +29,10 @@ static bool is_unseen(int32_t code) {
     /* Hangul fillers pass for letters but draw nothing, and the tag block has unassigned gaps. */
     bool is_blank = code == 0x115F || code == 0x1160 || code == 0x3164 || code == 0xFFA0 ||
                     (code >= 0xE0000 && code <= 0xE0FFF);
-    return is_blank || property->ignorable || property->category == UTF8PROC_CATEGORY_CC ||
+    /* D-Bus refuses a whole message for one of these. */
+    bool is_noncharacter = (code & 0xFFFE) == 0xFFFE || (code >= 0xFDD0 && code <= 0xFDEF);
+    return is_blank || is_noncharacter || property->ignorable ||
+           property->category == UTF8PROC_CATEGORY_CC ||
            property->category == UTF8PROC_CATEGORY_CF ||
            property->category == UTF8PROC_CATEGORY_ZL || property->category == UTF8PROC_CATEGORY_ZP;
 }

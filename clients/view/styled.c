@@ -33,9 +33,10 @@ static int look_of_span(int look, int style) {
     static const struct {
         int style, look;
     } looks[] = {
-        {SPAN_STRONG, LOOK_BOLD},  {SPAN_EMPHASIS, LOOK_ITALIC}, {SPAN_LINK, LOOK_UNDERLINE},
-        {SPAN_TARGET, TONE_FAINT}, {SPAN_HTML, TONE_WARNING},    {SPAN_CODE, TONE_ACCENT},
-        {SPAN_TASK, TONE_ACCENT},
+        {SPAN_STRONG, LOOK_BOLD},    {SPAN_EMPHASIS, LOOK_ITALIC},
+        {SPAN_LINK, LOOK_UNDERLINE}, {SPAN_TARGET, TONE_FAINT},
+        {SPAN_HTML, TONE_WARNING},   {SPAN_CODE, TONE_ACCENT},
+        {SPAN_TASK, TONE_ACCENT},    {SPAN_ALERT, TONE_WARNING | LOOK_BOLD},
     };
     for (size_t i = 0; i < COUNT_OF(looks); i++)
         if (style & looks[i].style)
@@ -49,7 +50,7 @@ void styled_add_spans(struct styled *styled, int look, const json_t *spans) {
     json_array_foreach (spans, i, span) {
         int style = (int)json_integer_value(json_object_get(span, "style"));
         styled_add(styled, look_of_span(look, style),
-                   json_string_value(json_object_get(span, "text")));
+                   style & SPAN_BREAK ? "\n" : json_string_value(json_object_get(span, "text")));
     }
 }
 

@@ -55,13 +55,18 @@ char *word_or_dash(struct planlatch_text text) {
 char *word_project(const json_t *record) {
     if (fields_peek(record, "repo").length)
         return word_or_dash(fields_peek(record, "repo"));
-    struct planlatch_text cwd = fields_peek(record, "cwd");
-    while (cwd.length > 1 && cwd.data[cwd.length - 1] == '/')
-        cwd.length--;
-    const char *slash = cwd.length > 1 ? memrchr(cwd.data, '/', cwd.length) : NULL;
-    if (slash)
-        cwd = (struct planlatch_text){slash + 1, cwd.length - (size_t)(slash + 1 - cwd.data)};
-    return word_or_dash(cwd);
+    return word_or_dash(text_folder_name(fields_peek(record, "cwd")));
+}
+
+char *word_project_parent(const json_t *record) {
+    AUTO_FREE char *project = word_project(record);
+    AUTO_FREE char *cwd = safe_line(fields_peek(record, "cwd"));
+    const char *parent = "", *above = "";
+    for (char *rest, *name = strtok_r(cwd, "/", &rest); name; name = strtok_r(NULL, "/", &rest)) {
+        parent = strcmp(name, project) == 0 && strcmp(above, project) != 0 ? above : parent;
+        above = name;
+    }
+    return *parent ? word_or_dash(planlatch_text_of(parent)) : NULL;
 }
 
 char *word_place(const json_t *record) {
@@ -80,7 +85,7 @@ const char *word_kind(const json_t *record) {
 
 struct planlatch_text word_title(const json_t *record) {
     if (!record_session_ref(record))
-        return fields_peek(record, "summary");
+        return summary_title(record);
     struct planlatch_text message = fields_peek(record, "message");
     if (record_waits_alone(record) && !message.length)
         return planlatch_text_of("It waits in its own terminal.");

@@ -29,13 +29,16 @@ char *word_for_shell(struct planlatch_text text);
 /* The repository, else the folder's name. */
 char *word_project(const json_t *record);
 
+/* The folder that the project is in, which tells two of one name apart. NULL if it is not known. */
+char *word_project_parent(const json_t *record);
+
 /* "shop on fix-cart", or the project alone where no branch is known. */
 char *word_place(const json_t *record);
 
 /* Of an item, "plan", "question" or "permission". Of a session, "terminal": it waits there. */
 const char *word_kind(const json_t *record);
 
-/* An item's summary, or what a session last said. Untrusted, and not yet safe. */
+/* An item's title, or what a session last said. Untrusted, and not yet safe. */
 struct planlatch_text word_title(const json_t *record);
 
 /* "waiting", "working", "idle", or "finished" until that has been seen. */

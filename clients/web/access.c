@@ -2,39 +2,78 @@
 
 #include "proto/support/alloc.h"
 
+#include <ctype.h>
+#include <sodium.h>
 #include <string.h>
 
-/* Takes the same time wherever the first wrong character is. */
-static bool has_token(const char *token, const char *url) {
-    if (strlen(url) < ACCESS_TOKEN_LENGTH + 2 || url[0] != '/' ||
-        url[ACCESS_TOKEN_LENGTH + 1] != '/')
-        return false;
-    volatile unsigned char difference = 0;
-    for (size_t i = 0; i < ACCESS_TOKEN_LENGTH; i++)
-        difference |= (unsigned char)(url[i + 1] ^ token[i]);
-    return difference == 0;
-}
+#define HTTPS "https://"
+#define DIGITS "0123456789"
 
 /* Any port will do, since `ssh -L` may give the page another. */
 static bool is_loopback(const char *host) {
-    struct planlatch_text name = {host, strcspn(host, ":")};
-    const char *port = host + name.length + (host[name.length] == ':');
-    return (planlatch_text_is(name, "127.0.0.1") || planlatch_text_is(name, "localhost")) &&
-           strspn(port, "0123456789") == strlen(port);
+    for (const char *const *name = (const char *[]){"127.0.0.1", "localhost", "[::1]", NULL}; *name;
+         name++) {
+        if (strncasecmp(host, *name, strlen(*name)) != 0)
+            continue;
+        const char *port = host + strlen(*name);
+        return !*port || (*port == ':' && !port[1 + strspn(port + 1, DIGITS)]);
+    }
+    return false;
 }
 
-static bool is_own_origin(const struct access_request *request) {
+static bool is_from(const struct access_request *request, const char *scheme) {
     /* Browsers leave Origin out of a GET, and no GET changes anything. */
     if (!request->origin)
-        return strcmp(request->method, "GET") == 0;
-    AUTO_FREE char *own_origin = alloc_format("http://%s", request->host);
-    return strcmp(request->origin, own_origin) == 0;
+        return strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
+    AUTO_FREE char *own_origin = alloc_format("%s%s", scheme, request->host);
+    return strcasecmp(request->origin, own_origin) == 0;
 }
 
-const char *access_admit(const char *token, const struct access_request *request) {
-    if (!request->host || !is_loopback(request->host))
+/* A forwarding header can only close the local way, so forging one gains nothing. */
+enum way access_way(const struct access *access, const struct access_request *request) {
+    if (!request->host)
+        return WAY_REFUSED;
+    if (access->url && strcasecmp(request->host, access->url + strlen(HTTPS)) == 0)
+        return is_from(request, HTTPS) ? WAY_PROXY : WAY_REFUSED;
+    if (access->url && request->is_forwarded)
+        return WAY_REFUSED;
+    return is_loopback(request->host) && is_from(request, "http://") ? WAY_LOCAL : WAY_REFUSED;
+}
+
+static const char *past_any_token(const char *path) {
+    if (*path != '/' || strspn(path + 1, DIGITS "abcdef") != ACCESS_TOKEN_LENGTH)
         return NULL;
-    if (!is_own_origin(request) || !has_token(token, request->url))
+    const char *rest = path + 1 + ACCESS_TOKEN_LENGTH;
+    return *rest == '/' ? rest + 1 : *rest ? NULL : rest;
+}
+
+const char *access_past_token(const struct access *access, const char *path) {
+    const char *rest = past_any_token(path);
+    return rest && sodium_memcmp(path + 1, access->token, ACCESS_TOKEN_LENGTH) == 0 ? rest : NULL;
+}
+
+bool access_is_stale_page(const char *path) {
+    return past_any_token(path) && !*past_any_token(path);
+}
+
+char *access_read_url(const char *typed, struct planlatch_error *error) {
+    AUTO_FREE char *url = alloc_string(planlatch_text_trim(planlatch_text_of(typed)));
+    for (char *letter = url; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    if (strncmp(url, HTTPS, strlen(HTTPS)) != 0) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--url must start with " HTTPS);
         return NULL;
-    return request->url + ACCESS_TOKEN_LENGTH + 2;
+    }
+    char *host = url + strlen(HTTPS),
+         *end = host + strspn(host, DIGITS "abcdefghijklmnopqrstuvwxyz.-_:[]");
+    if (end == host || end[strspn(end, "/")]) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                       "--url takes a host's name and perhaps a port, with no path: " HTTPS "NAME");
+        return NULL;
+    }
+    *end = '\0';
+    char *port = strrchr(host, ':');
+    if (port && strcmp(port, ":443") == 0)
+        *port = '\0';
+    return TAKE(url);
 }

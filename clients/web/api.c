@@ -1,6 +1,9 @@
 #include "api.h"
 
+#include "api_devices.h"
 #include "api_waits.h"
+#include "clients/base/record.h"
+#include "clients/base/search_words.h"
 #include "clients/view/carry.h"
 #include "clients/view/safe_text.h"
 #include "present.h"
@@ -40,7 +43,7 @@ static json_t *fail_id_taken(struct planlatch_error *error) {
 /* For reading. A change carries the digest to the daemon, which checks it as it commits. */
 static json_t *get_plan(struct daemon_client *daemon, struct target target,
                         struct planlatch_error *error) {
-    json_auto_t *record = get_by_id(daemon, "plan.get", target.id, error);
+    json_auto_t *record = record_for_reading(get_by_id(daemon, "plan.get", target.id, error));
     if (record && target.digest && !json_equal(target.digest, json_object_get(record, "digest")))
         return fail_id_taken(error);
     return TAKE(record);
@@ -62,6 +65,8 @@ static json_t *api_list(struct daemon_client *daemon, json_t *params,
 
 static json_t *api_items(struct daemon_client *daemon, json_t *params,
                          struct planlatch_error *error) {
+    search_words_put(params, fields_peek(params, "typed").data);
+    json_object_del(params, "typed");
     return with_rows(daemon_client_call_new(daemon, "item.list", json_incref(params), error),
                      "items");
 }
@@ -93,19 +98,19 @@ static json_t *api_plan(struct daemon_client *daemon, json_t *params,
     return record ? present_plan(record) : NULL;
 }
 
-/* NULL also if it was deleted. A later plan may then have its id, and a diff against that one would
- * hide what has changed. */
-static json_t *get_previous_revision(struct daemon_client *daemon, const json_t *record) {
-    json_t *id = json_object_get(record, "previousRequestId");
-    if (!id)
-        return NULL;
-    json_auto_t *previous = get_by_id(daemon, "plan.get", id, NULL);
-    struct planlatch_plan plan, before;
-    if (!planlatch_plan_decode(&plan, record, NULL) ||
-        !planlatch_plan_decode(&before, previous, NULL))
-        return NULL;
-    bool is_earlier = before.created_at <= plan.created_at && before.revision < plan.revision;
-    return is_earlier ? TAKE(previous) : NULL;
+static json_t *get_for_baseline(void *daemon, const char *method, const char *id) {
+    return daemon_client_call_new(daemon, method, json_pack("{ss}", "requestId", id), NULL);
+}
+
+static json_t *api_draft_get(struct daemon_client *daemon, json_t *params,
+                             struct planlatch_error *error) {
+    struct target target = target_of(params, "requestId", "digest");
+    json_auto_t *saved = get_by_id(daemon, "draft.get", target.id, error);
+    if (!saved || !target.digest)
+        return TAKE(saved);
+    /* In this order: if the plan is still the page's, the draft was that plan's. */
+    json_auto_t *record = get_plan(daemon, target, error);
+    return record ? TAKE(saved) : NULL;
 }
 
 static json_t *api_open(struct daemon_client *daemon, json_t *params,
@@ -113,9 +118,15 @@ static json_t *api_open(struct daemon_client *daemon, json_t *params,
     json_auto_t *record = get_plan(daemon, target_of(params, "requestId", "digest"), error);
     if (!record)
         return NULL;
-    json_auto_t *previous = get_previous_revision(daemon, record);
-    return json_pack("{so so}", "plan", present_plan(record), "text",
-                     present_text(record, previous));
+    /* It spares a phone a round trip. */
+    bool with_draft = fields_is_true(params, "withDraft");
+    json_auto_t *target = record_target(record);
+    json_auto_t *saved = with_draft ? api_draft_get(daemon, target, error) : NULL;
+    if (with_draft && !saved)
+        return NULL;
+    AUTO_BASELINE struct baseline baseline = baseline_find(record, get_for_baseline, daemon);
+    return json_pack("{so so sO*}", "plan", present_plan(record), "text",
+                     present_text(record, &baseline), "saved", saved);
 }
 
 static json_t *api_compare(struct daemon_client *daemon, json_t *params,
@@ -143,17 +154,6 @@ static json_t *api_answer(struct daemon_client *daemon, json_t *params,
     return result ? json_pack("{sO}", "success", json_object_get(result, "success")) : NULL;
 }
 
-static json_t *api_draft_get(struct daemon_client *daemon, json_t *params,
-                             struct planlatch_error *error) {
-    struct target target = target_of(params, "requestId", "digest");
-    json_auto_t *saved = get_by_id(daemon, "draft.get", target.id, error);
-    if (!saved || !target.digest)
-        return TAKE(saved);
-    /* In this order: if the plan is still the page's, the draft was that plan's. */
-    json_auto_t *record = get_plan(daemon, target, error);
-    return record ? TAKE(saved) : NULL;
-}
-
 static json_t *api_draft_save(struct daemon_client *daemon, json_t *params,
                               struct planlatch_error *error) {
     return daemon_client_call_new(daemon, "draft.save", json_incref(params), error);
@@ -163,10 +163,12 @@ static json_t *api_draft_save(struct daemon_client *daemon, json_t *params,
 struct revision {
     struct target target;
     json_t *saved, *record; /* the results of draft.get and plan.get */
+    json_t *base;           /* its draft as it was loaded */
 };
 
 static void revision_deinit(struct revision *revision) {
     json_decref(revision->saved);
+    json_decref(revision->base);
     json_decref(revision->record);
 }
 
@@ -175,15 +177,16 @@ static bool revision_load(struct revision *revision, struct daemon_client *daemo
     revision->saved = get_by_id(daemon, "draft.get", revision->target.id, error);
     if (!revision->saved)
         return false;
+    revision->base = json_deep_copy(json_object_get(revision->saved, "draft"));
     revision->record = get_plan(daemon, revision->target, error);
     return revision->record != NULL;
 }
 
 static json_t *revision_save(const struct revision *revision, struct daemon_client *daemon,
                              struct planlatch_error *error) {
-    json_t *params = json_pack("{sO sO* sO sO}", "requestId", revision->target.id, "digest",
-                               revision->target.digest, "baseVersion",
-                               json_object_get(revision->saved, "version"), "draft",
+    json_t *params = json_pack("{sO sO sO* sO sO}", "base", revision->base, "requestId",
+                               revision->target.id, "digest", revision->target.digest,
+                               "baseVersion", json_object_get(revision->saved, "version"), "draft",
                                json_object_get(revision->saved, "draft"));
     return daemon_client_call_new(daemon, "draft.save", params, error);
 }
@@ -216,6 +219,7 @@ const struct api_call *api_named(const char *name) {
         {"ask.handBack", api_ask_hand_back},
         {"session.seen", api_session_seen},
         {"jump", api_jump},
+        {"device.used", api_device_used},
         {"prompts", api_prompts},
         {"open", api_open},
         {"plan", api_plan},
@@ -231,8 +235,15 @@ const struct api_call *api_named(const char *name) {
     return NULL;
 }
 
+const struct api_call *api_pairing(void) {
+    static const struct api_call pairing = {"", api_pair};
+    return &pairing;
+}
+
 static unsigned status_of(const struct planlatch_error *error) {
     switch (error->code) {
+    case PLANLATCH_ERROR_NOT_ALLOWED:
+        return MHD_HTTP_FORBIDDEN;
     case PLANLATCH_ERROR_NOT_FOUND:
         return MHD_HTTP_NOT_FOUND;
     case PLANLATCH_ERROR_CONFLICT:
@@ -246,7 +257,7 @@ static unsigned status_of(const struct planlatch_error *error) {
 }
 
 static struct api_reply refusal(unsigned status, const char *sentence) {
-    return (struct api_reply){status, safe_line(planlatch_text_of(sentence))};
+    return (struct api_reply){.status = status, .text = safe_line(planlatch_text_of(sentence))};
 }
 
 struct api_reply api_run(const struct api_call *call, struct daemon_client *daemon,
@@ -260,5 +271,7 @@ struct api_reply api_run(const struct api_call *call, struct daemon_client *daem
     if (!result)
         return refusal(status_of(&error),
                        error.code ? error.message : "the daemon's reply cannot be read");
-    return (struct api_reply){MHD_HTTP_OK, alloc_check(json_dumps(result, JSON_COMPACT))};
+    char *secret = call == api_pairing() ? alloc_string(fields_peek(result, "secret")) : NULL;
+    json_object_del(result, "secret");
+    return (struct api_reply){MHD_HTTP_OK, alloc_check(json_dumps(result, JSON_COMPACT)), secret};
 }

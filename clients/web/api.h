@@ -9,14 +9,18 @@
 
 struct api_call;
 
-/* JSON with the status 200, and otherwise a safe sentence. The caller frees `text`. */
+/* JSON with the status 200, and otherwise a safe sentence. The caller frees its strings. */
 struct api_reply {
     unsigned status;
     char *text;
+    char *secret; /* of a device that has just been paired, for its cookie; otherwise NULL */
 };
 
 /* NULL for an unknown name. */
 const struct api_call *api_named(const char *name);
+
+/* The one call that a stranger may make. It has no name. */
+const struct api_call *api_pairing(void);
 
 struct api_reply api_run(const struct api_call *call, struct daemon_client *daemon,
                          struct planlatch_text body);

@@ -5,7 +5,7 @@
 
 struct asset {
     const char *name, *type;
-    struct planlatch_text content;
+    struct planlatch_text content, gzipped;
 };
 
 /* The last has no name. */

@@ -26,7 +26,8 @@ static bool register_once(struct daemon_client *daemon, struct planlatch_error *
     if (!daemon->client)
         return planlatch_fail(error, daemon->connect_error.code, "%s",
                               daemon->connect_error.message);
-    json_t *params = json_pack("{ss sb}", "name", WEB_UI_NAME, "watch", false);
+    json_t *params = json_pack("{ss++ sb}", "name", WEB_UI_NAME, daemon->device ? " on " : "",
+                               daemon->device ? daemon->device : "", "watch", false);
     json_auto_t *result =
         planlatch_client_call(daemon->client, "ui.register", params, CALL_TIMEOUT_MS, error);
     daemon->registered = result != NULL;

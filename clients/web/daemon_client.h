@@ -10,6 +10,8 @@
 struct daemon_client {
     struct planlatch_client *client; /* NULL if it could not connect */
     struct planlatch_error connect_error;
+    const char
+        *device; /* that the call is from, which joins the UI's name; NULL for this machine */
     int fd;
     bool registered;
 };

@@ -16,14 +16,17 @@ struct jobs {
     struct job *unfinished;
 };
 
-/* Its owner fills in the first four members, and leaves it alone from jobs_add until `finished`
+/* Its owner fills in the first six members, and leaves it alone from jobs_add until `finished`
  * is called on the loop. The reply is then the owner's. */
 struct job {
     const struct api_call *call;
     struct planlatch_text body;
+    const char *device; /* NULL on this machine */
+    bool may_deflate;
     void (*finished)(void *owner);
     void *owner;
     struct api_reply reply;
+    size_t deflated_length; /* of the reply's text, or 0 if that is plain */
 
     struct jobs *jobs;
     struct daemon_client daemon;

@@ -1,6 +1,7 @@
 #include "listener.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <netinet/in.h>
 #include <string.h>
 
@@ -30,7 +31,7 @@ static bool hold_ipv6(struct listener *listener) {
 }
 
 bool listener_open(struct listener *listener, int port, struct planlatch_error *error) {
-    *listener = (struct listener){.fd = -1, .placeholder_fd = -1};
+    *listener = (struct listener){.fd = -1, .placeholder_fd = -1, .is_passing = !port};
     for (int tries = port ? 1 : FREE_PORT_TRIES; tries > 0; tries--) {
         if (listen_ipv4(listener, port) && hold_ipv6(listener))
             return true;
@@ -39,6 +40,19 @@ bool listener_open(struct listener *listener, int port, struct planlatch_error *
         listener_deinit(listener);
     }
     return false;
+}
+
+bool listener_adopt(struct listener *listener, int fd, struct planlatch_error *error) {
+    struct sockaddr_in address = {0};
+    getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address});
+    *listener = (struct listener){.fd = fd, .port = ntohs(address.sin_port), .placeholder_fd = -1};
+    if (address.sin_family != AF_INET || address.sin_addr.s_addr != htonl(INADDR_LOOPBACK))
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
+                              "the socket unit must listen on a port of 127.0.0.1");
+    fcntl(fd, F_SETFL, O_NONBLOCK);
+    return hold_ipv6(listener) ||
+           planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "another program has port %d of ::1",
+                          listener->port);
 }
 
 void listener_deinit(struct listener *listener) {

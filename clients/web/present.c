@@ -1,5 +1,6 @@
 #include "present.h"
 
+#include "clients/base/page_address.h"
 #include "clients/base/pane.h"
 #include "clients/base/record.h"
 #include "clients/view/ask_form.h"
@@ -11,7 +12,6 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #define LABEL_COLUMNS 200
@@ -45,10 +45,11 @@ static json_t *label_of(struct planlatch_text text) {
 
 /* The same for a session and for its items, its subagents' included. */
 static json_t *session_key(const json_t *record) {
-    json_auto_t *parts =
-        json_pack("[O? O? O? O?]", json_object_get(record, "via"), json_object_get(record, "agent"),
-                  json_object_get(record, "host"), json_object_get(record, "sessionId"));
-    return take_string(json_dumps(parts, JSON_COMPACT));
+    json_auto_t *parts = json_object();
+    struct fields fields = fields_open(record, "", NULL);
+    fields_copy_texts(&fields, (const char *const[]){"via", "agent", "host", "sessionId", NULL},
+                      parts);
+    return digest_of(parts, planlatch_text_of(""));
 }
 
 /* Of any record. */
@@ -58,6 +59,8 @@ static void put_origin(json_t *json, const json_t *record) {
     fields_put_new(json, "project", label_of(planlatch_text_of(project)));
     for (const char *const *name = (const char *[]){"branch", "agent", "host", NULL}; *name; name++)
         fields_put_new(json, *name, label_of(fields_peek(record, *name)));
+    AUTO_FREE char *parent = word_project_parent(record);
+    fields_put_new(json, "parent", label_of(planlatch_text_of(parent)));
     fields_put_new(json, "sessionKey", session_key(record));
     fields_put_new(json, "createdAt", json_integer(record_created_at(record)));
     fields_put_new(json, "canJump", json_boolean(pane_of(record, &(struct pane){0})));
@@ -71,15 +74,6 @@ static json_t *title_of(const json_t *record) {
 
 static json_t *trimmed_block(const json_t *record, const char *name) {
     return present_block(planlatch_text_trim(fields_peek(record, name)));
-}
-
-static void add_segment(struct buffer *address, struct planlatch_text text) {
-    buffer_add_string(address, "/");
-    for (size_t i = 0; i < text.length; i++) {
-        unsigned char byte = (unsigned char)text.data[i];
-        bool is_plain = byte < 0x80 && (isalnum(byte) || byte == '-' || byte == '_');
-        buffer_add_format(address, is_plain ? "%c" : "%%%02X", byte);
-    }
 }
 
 /* All revisions of a session share one address, which has every part of the session's key. */
@@ -96,12 +90,12 @@ static json_t *address_of(const json_t *record) {
     bool is_plan = kind_of(record) == KIND_PLAN;
     if (is_plan && fields_peek(record, "sessionId").length && bytes <= SESSION_NAME_BYTES) {
         buffer_add_string(&address, "#/session");
-        add_segment(&address, fields_peek(record, "via"));
+        page_add_segment(&address, fields_peek(record, "via"));
         for (size_t i = 0; i < count; i++)
-            add_segment(&address, key[i]);
+            page_add_segment(&address, key[i]);
     } else {
         buffer_add_string(&address, is_plan ? "#/plan" : "#/item");
-        add_segment(&address, fields_peek(record, "requestId"));
+        page_add_segment(&address, fields_peek(record, "requestId"));
     }
     return take_string(buffer_take(&address));
 }
@@ -131,6 +125,7 @@ static json_t *item_of(const json_t *record) {
     fields_put_new(json, "viaAgentSocket",
                    json_boolean(fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT))));
     fields_put_new(json, "ending", take_string(word_ending(record)));
+    fields_put_new(json, "endedAt", json_integer(record_ended_at(record)));
     return json;
 }
 
@@ -146,16 +141,24 @@ static json_t *offer_of(const struct planlatch_request *request, const struct fo
                      request->can_defer == PLANLATCH_TRUE, "canEdit", request->can_edit);
 }
 
-static json_t *answer_of(const struct planlatch_plan *plan) {
+json_t *present_comments(const json_t *raw) {
     json_t *comments = json_array();
-    for (size_t i = 0; i < json_array_size(plan->comments); i++) {
-        struct comment comment = comment_of(json_array_get(plan->comments, i));
+    for (size_t i = 0; i < json_array_size(raw); i++) {
+        struct comment comment = comment_of(json_array_get(raw, i));
         AUTO_FREE char *safe = safe_block(comment.text);
         comment.text = planlatch_text_of(safe);
         json_array_append_new(comments, comment_encode(&comment));
     }
-    return json_pack("{so so sb}", "feedback", present_block(word_feedback(plan)), "comments",
-                     comments, "edited", plan->edited_plan.data != NULL);
+    return comments;
+}
+
+static json_t *answer_of(const struct planlatch_plan *plan) {
+    json_t *raw = json_pack("{so* sO* so*}", "feedback", planlatch_text_encode(word_feedback(plan)),
+                            "comments", plan->comments, "editedPlan",
+                            planlatch_text_encode(plan->edited_plan));
+    return json_pack("{so so sb so}", "feedback", present_block(word_feedback(plan)), "comments",
+                     present_comments(plan->comments), "edited", plan->edited_plan.data != NULL,
+                     "raw", raw);
 }
 
 json_t *present_plan(const json_t *record) {
@@ -210,6 +213,9 @@ json_t *present_prompt(const json_t *record, json_int_t seen_id) {
         word_outcome(&report.outcome), "fate", word_prompt_fate(&report.outcome), "reason",
         present_block(word_outcome_reason(&report)), "hook", label_of(fields_peek(record, "hook")),
         "prompt", trimmed_block(record, "prompt"), "raw", json_object_get(record, "prompt"));
+    fields_put_new(json, "session", label_of(fields_peek(record, "sessionId")));
+    if (!planlatch_text_equal(fields_peek(record, "detail"), word_outcome_reason(&report)))
+        fields_put_new(json, "detail", trimmed_block(record, "detail"));
     put_origin(json, record);
     return json;
 }

@@ -19,5 +19,7 @@ json_t *present_session(const json_t *record);
 json_int_t present_seen_through(const json_t *page);
 json_t *present_prompt(const json_t *record, json_int_t seen_id);
 
+json_t *present_comments(const json_t *comments);
+
 /* Safe text, with its line breaks. */
 json_t *present_block(struct planlatch_text text);

@@ -1,19 +1,36 @@
 #include "present_text.h"
 
-#include "clients/base/diff.h"
+#include "clients/base/word_diff.h"
 #include "clients/view/document.h"
+#include "clients/view/safe_text.h"
 #include "present.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+
+/* By the index of each line that has a partner, its pieces. */
+static json_t *words_of(const struct diff *diff) {
+    AUTO_FREE size_t *partners = word_diff_partners(diff);
+    json_t *words = json_object();
+    for (size_t i = 0; i < diff->count; i++) {
+        if (partners[i] == i)
+            continue;
+        AUTO_FREE char *line = safe_block(diff->lines[i].text);
+        AUTO_FREE char *other = safe_block(diff->lines[partners[i]].text);
+        AUTO_FREE char *index = alloc_format("%zu", i);
+        fields_put_new(words, index, word_diff_pieces(line, other));
+    }
+    return words;
+}
 
 json_t *present_diff(struct planlatch_text before, struct planlatch_text after) {
     AUTO_DIFF struct diff diff = diff_of(before, after);
     AUTO_FREE char *marks = alloc_zeroed(diff.count + 1, 1);
     for (size_t i = 0; i < diff.count; i++)
         marks[i] = (char)(diff_is_near_change(&diff, i) ? diff.lines[i].mark : '.');
-    return json_pack("{ss so so sI sI ss*}", "marks", marks, "before", present_block(before),
-                     "after", present_block(after), "added", (json_int_t)diff.added, "removed",
-                     (json_int_t)diff.removed, "notice", diff.is_rough ? DIFF_ROUGH_NOTICE : NULL);
+    return json_pack("{ss so so so sI sI ss*}", "marks", marks, "words", words_of(&diff), "before",
+                     present_block(before), "after", present_block(after), "added",
+                     (json_int_t)diff.added, "removed", (json_int_t)diff.removed, "notice",
+                     diff.is_rough ? DIFF_ROUGH_NOTICE : NULL);
 }
 
 static struct planlatch_text content_of(const json_t *record) {
@@ -21,14 +38,18 @@ static struct planlatch_text content_of(const json_t *record) {
     return content.data ? content : planlatch_text_of("");
 }
 
-json_t *present_text(const json_t *record, const json_t *previous) {
+json_t *present_text(const json_t *record, const struct baseline *baseline) {
     struct planlatch_text content = content_of(record);
     json_auto_t *document = document_of(content);
     json_t *text = json_pack("{so so sO*}", "raw", planlatch_text_encode(content), "source",
                              present_block(content), "blocks", json_object_get(document, "blocks"));
-    if (previous)
-        fields_put_new(text, "previous",
-                       json_pack("{so so}", "plan", present_plan(previous), "diff",
-                                 present_diff(content_of(previous), content)));
+    if (!baseline->record)
+        return text;
+    AUTO_FREE char *name = baseline_name(baseline);
+    fields_put_new(text, "previous",
+                   json_pack("{so so ss sb so so}", "plan", present_plan(baseline->record), "diff",
+                             present_diff(baseline->text, content), "name", name, "wasRead",
+                             baseline->was_read, "feedback", present_block(baseline->feedback),
+                             "comments", present_comments(baseline->comments)));
     return text;
 }

@@ -1,10 +1,10 @@
 /* A plan's text as the page shows it. page/types.js has the shapes. */
 #pragma once
 
-#include <planlatch/value.h>
+#include "clients/base/baseline.h"
 
 /* A Text. `previous` is the record of the revision before, or NULL. */
-json_t *present_text(const json_t *record, const json_t *previous);
+json_t *present_text(const json_t *record, const struct baseline *baseline);
 
 /* A Diff. */
 json_t *present_diff(struct planlatch_text before, struct planlatch_text after);

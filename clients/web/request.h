@@ -1,31 +1,28 @@
-/* One admitted HTTP request: GET for the page's files and "events", POST for "api/NAME". */
+/* One HTTP request. Anyone may have the page's files, which hold nothing of the user's, and try to
+ * get in. "events" and "api/NAME" are under "/TOKEN/", or for a paired device under "/paired/". */
 #pragma once
 
+#include "entrance.h"
 #include "jobs.h"
+#include "strangers.h"
 #include "streams.h"
-
-#include <planlatch/framing.h>
-
-/* With its envelope, a body must fit in one line to the daemon. */
-#define REQUEST_BODY_MAX (PLANLATCH_LINE_MAX - 1024)
 
 /* What all requests are served from. */
 struct services {
+    struct entrance entrance;
+    struct strangers strangers;
     struct jobs jobs;
     struct streams streams;
     uv_async_t run_server; /* resuming a connection does not wake libmicrohttpd's epoll fd */
 };
 
-struct request;
+/* libmicrohttpd's handler, with the services as its context. It is called for the headers, for each
+ * piece of the body, at the end, and after a suspension. */
+enum MHD_Result request_handle(void *services, struct MHD_Connection *connection, const char *url,
+                               const char *method, const char *version, const char *piece,
+                               size_t *piece_size, void **request);
 
-struct request *request_new(struct services *services, struct MHD_Connection *connection);
-
-/* For libmicrohttpd's notice that the request is over, which is its one place of death. That never
- * comes while a worker has the request, because the connection is suspended. Takes NULL. */
-void request_free(struct request *request);
-
-/* False once the body is larger than REQUEST_BODY_MAX. */
-bool request_add_body(struct request *request, struct planlatch_text piece);
-
-/* Replies to a request whose body is complete, or suspends it until it can be called again. */
-enum MHD_Result request_serve(struct request *request, const char *method, const char *path);
+/* For its notice that the request is over, which is its one place of death. That never comes while
+ * a worker has the request, because the connection is suspended. */
+void request_on_end(void *context, struct MHD_Connection *connection, void **request,
+                    enum MHD_RequestTerminationCode cause);

@@ -1,55 +1,14 @@
 #include "server.h"
 
+#include "clients/base/complain.h"
+#include "devices.h"
 #include "proto/ids.h"
-#include "reply.h"
 
-#define CONNECTIONS_MAX 256U
+#define CONNECTIONS_MAX 512U
+/* A browser sends the cookies of every other server on 127.0.0.1. */
+#define HEADER_BYTES_MAX ((size_t)512 << 10)
 #define IDLE_SECONDS 30U
-#define HEARTBEAT_MS 10000
-
-static const char *header_of(struct MHD_Connection *connection, const char *name) {
-    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
-}
-
-static bool announces_too_much(struct MHD_Connection *connection) {
-    const char *length = header_of(connection, "Content-Length");
-    return length && strtoull(length, NULL, 10) > REQUEST_BODY_MAX;
-}
-
-/* Called for the headers, for each piece of the body, at the end, and after a suspension. */
-static enum MHD_Result on_request(void *context, struct MHD_Connection *connection, const char *url,
-                                  const char *method, const char *version, const char *piece,
-                                  size_t *piece_size, void **request) {
-    (void)version;
-    struct server *server = context;
-    struct access_request asked = {.method = method,
-                                   .url = url,
-                                   .host = header_of(connection, "Host"),
-                                   .origin = header_of(connection, "Origin")};
-    const char *path = access_admit(server->token, &asked);
-    if (!path)
-        return reply_refusal(connection, MHD_HTTP_FORBIDDEN,
-                             "Open the address that 'planlatch web' printed. It is a new one each "
-                             "time that the command starts.");
-    if (!*request && announces_too_much(connection))
-        return reply_refusal(connection, MHD_HTTP_CONTENT_TOO_LARGE, "it is larger than 8 MiB");
-    if (!*request) {
-        *request = request_new(&server->services, connection);
-        return MHD_YES;
-    }
-    if (!*piece_size)
-        return request_serve(*request, method, path);
-    if (!request_add_body(*request, (struct planlatch_text){piece, *piece_size}))
-        return MHD_NO;
-    *piece_size = 0;
-    return MHD_YES;
-}
-
-static void on_request_end(void *context, struct MHD_Connection *connection, void **request,
-                           enum MHD_RequestTerminationCode cause) {
-    (void)context, (void)connection, (void)cause;
-    request_free(TAKE(*request));
-}
+#define HEARTBEAT_MS 5000
 
 static void on_timer(uv_timer_t *timer);
 
@@ -70,6 +29,7 @@ static void on_timer(uv_timer_t *timer) {
 
 static void on_heartbeat(uv_timer_t *timer) {
     struct server *server = timer->data;
+    streams_end_unpaired(&server->services.streams);
     streams_send_heartbeat(&server->services.streams);
     run(server);
 }
@@ -83,27 +43,47 @@ static void on_ready(uv_poll_t *poll, int status, int events) {
     run(poll->data);
 }
 
+static void on_devices_changed(uv_fs_event_t *watch, const char *name, int events, int status) {
+    (void)name, (void)events, (void)status;
+    struct server *server = watch->data;
+    streams_end_unpaired(&server->services.streams);
+    run(server);
+}
+
 bool server_start(struct server *server, uv_loop_t *loop, const struct listener *listener,
-                  const char *socket, struct events *events, struct planlatch_error *error) {
+                  const char *url, const char *socket, struct events *events,
+                  struct planlatch_error *error) {
     *server = (struct server){.services = {.jobs = {.loop = loop, .socket = socket},
-                                           .streams.events = events,
+                                           .streams = {.loop = loop,
+                                                       .events = events,
+                                                       .run_server = &server->services.run_server},
+                                           .entrance.access.url = url,
                                            .run_server.data = server},
                               .poll.data = server,
+                              .devices.data = server,
                               .timer.data = server,
                               .heartbeat.data = server};
-    if (!id_fill_random(server->token, sizeof server->token, error))
+    struct entrance *entrance = &server->services.entrance;
+    if (!id_fill_random(entrance->access.token, sizeof entrance->access.token, error))
         return false;
-    server->http = MHD_start_daemon(MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL,
-                                    on_request, server, MHD_OPTION_LISTEN_SOCKET, listener->fd,
-                                    MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL,
-                                    MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX,
-                                    MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
+    if (!browser_key_load(&entrance->key, listener->port, error))
+        complain("%s, so a bookmark will not outlast this run", error->message);
+    server->http = MHD_start_daemon(
+        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_handle, &server->services,
+        MHD_OPTION_LISTEN_SOCKET, listener->fd, MHD_OPTION_NOTIFY_COMPLETED, request_on_end, NULL,
+        MHD_OPTION_NOTIFY_CONNECTION, strangers_on_connection, &server->services.strangers,
+        MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_BYTES_MAX, MHD_OPTION_CONNECTION_LIMIT,
+        CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
     if (!server->http)
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot start the HTTP server");
     uv_async_init(loop, &server->services.run_server, on_wake);
     uv_timer_init(loop, &server->timer);
     uv_timer_init(loop, &server->heartbeat);
     uv_timer_start(&server->heartbeat, on_heartbeat, HEARTBEAT_MS, HEARTBEAT_MS);
+    AUTO_FREE char *folder = devices_folder(NULL);
+    uv_fs_event_init(loop, &server->devices);
+    if (url && folder)
+        uv_fs_event_start(&server->devices, on_devices_changed, folder, 0);
     uv_poll_init(loop, &server->poll,
                  MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
     uv_poll_start(&server->poll, UV_READABLE, on_ready);
@@ -115,6 +95,7 @@ void server_stop(struct server *server) {
     server->stopping = true;
     uv_close((uv_handle_t *)&server->poll, NULL);
     uv_close((uv_handle_t *)&server->timer, NULL);
+    uv_close((uv_handle_t *)&server->devices, NULL);
     uv_close((uv_handle_t *)&server->heartbeat, NULL);
     jobs_finish(&server->services.jobs);
     streams_end(&server->services.streams);

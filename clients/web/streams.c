@@ -1,5 +1,6 @@
 #include "streams.h"
 
+#include "devices.h"
 #include "proto/support/alloc.h"
 #include "reply.h"
 
@@ -12,6 +13,8 @@
 struct stream {
     struct streams *owner;
     struct MHD_Connection *connection;
+    uv_poll_t hang_up; /* libmicrohttpd does not watch a connection that is suspended */
+    char *device_secret;
     struct buffer output;
     size_t sent, limit;
     bool suspended, ended;
@@ -38,11 +41,16 @@ static ssize_t stream_read(void *context, uint64_t position, char *block, size_t
     return (ssize_t)size;
 }
 
+static void on_closed(uv_handle_t *hang_up) {
+    AUTO_FREE struct stream *stream = hang_up->data;
+    buffer_deinit(&stream->output);
+    free(stream->device_secret);
+}
+
 static void stream_free(void *context) {
     struct stream *stream = context;
     DL_DELETE(stream->owner->all, stream);
-    buffer_deinit(&stream->output);
-    free(stream);
+    uv_close((uv_handle_t *)&stream->hang_up, on_closed);
 }
 
 static void stream_wake(struct stream *stream) {
@@ -50,6 +58,19 @@ static void stream_wake(struct stream *stream) {
         return;
     stream->suspended = false;
     MHD_resume_connection(stream->connection);
+}
+
+static void stream_end(struct stream *stream) {
+    uv_poll_stop(&stream->hang_up);
+    stream->ended = true;
+    stream_wake(stream);
+}
+
+static void on_hang_up(uv_poll_t *hang_up, int status, int events) {
+    (void)status, (void)events;
+    struct stream *stream = hang_up->data;
+    stream_end(stream);
+    uv_async_send(stream->owner->run_server);
 }
 
 static void send_to_all(struct streams *streams, const char *string) {
@@ -65,9 +86,17 @@ static void send_to_all(struct streams *streams, const char *string) {
     }
 }
 
-enum MHD_Result streams_open(struct streams *streams, struct MHD_Connection *connection) {
+enum MHD_Result streams_open(struct streams *streams, struct MHD_Connection *connection,
+                             const char *device_secret) {
     struct stream *stream = alloc_zeroed(1, sizeof *stream);
-    *stream = (struct stream){.owner = streams, .connection = connection};
+    *stream = (struct stream){.owner = streams, .connection = connection, .hang_up.data = stream};
+    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    if (uv_poll_init(streams->loop, &stream->hang_up, fd) < 0) {
+        free(stream);
+        return MHD_NO;
+    }
+    uv_poll_start(&stream->hang_up, UV_DISCONNECT, on_hang_up);
+    stream->device_secret = device_secret ? alloc_format("%s", device_secret) : NULL;
     buffer_add_string(&stream->output, "retry: 500\n");
     AUTO_FREE char *earlier = events_take(streams->events, &stream->output);
     send_to_all(streams, earlier);
@@ -83,14 +112,22 @@ void streams_send_events(struct streams *streams) {
     send_to_all(streams, events);
 }
 
+void streams_end_unpaired(struct streams *streams) {
+    struct stream *stream;
+    DL_FOREACH (streams->all, stream) {
+        AUTO_FREE char *name =
+            stream->device_secret ? devices_identify(stream->device_secret) : NULL;
+        if (stream->device_secret && !name)
+            stream_end(stream);
+    }
+}
+
 void streams_send_heartbeat(struct streams *streams) {
-    send_to_all(streams, ":\n\n");
+    send_to_all(streams, "event: beat\ndata: {\"type\":\"beat\"}\n\n:\n\n");
 }
 
 void streams_end(struct streams *streams) {
     struct stream *stream;
-    DL_FOREACH (streams->all, stream) {
-        stream->ended = true;
-        stream_wake(stream);
-    }
+    DL_FOREACH (streams->all, stream)
+        stream_end(stream);
 }

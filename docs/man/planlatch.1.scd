@@ -28,7 +28,7 @@ first four characters. One that could mean two items is refused.
 
 *show* _ID_ [*--diff*] [*--source*]
 	An item, and how it can be answered or how it ended. *--diff* shows what
-	changed since the last revision. For a pending item it ends with commands
+	changed since the last revision that you answered or edited. For a pending item it ends with commands
 	that can answer this text and no other.
 
 *watch* [*--notify*] [*--exec* _command_] [*--kind* _kind_] [*--finished*] [*--quiet*]
@@ -36,6 +36,12 @@ first four characters. One that could mean two items is refused.
 	notifications. *--exec* runs a shell command for each new plan or ended
 	prompt, with its record on standard input. It and *--json* get other kinds
 	only with *--kind*. *--finished* adds each turn that ends.
+
+*watch* *--ntfy* _url_ | @_file_ [*--delay* _seconds_] [*--remind* _seconds_] [*--titles*]
+	Push what has waited for *--delay*, by default 5 seconds, to an ntfy topic.
+	The file has the topic's URL, and perhaps a token on the next line. A push
+	names only the kind, the project and the agent, unless you give *--titles*.
+	*--remind* pushes again at that interval.
 
 *prompts* [*--session* _id_] [*--limit* _n_]
 	Prompts that ended before any model call, and why.
@@ -49,12 +55,24 @@ first four characters. One that could mean two items is refused.
 
 # ANSWERING
 
-*inbox*
+*inbox* [_ID_]
 	The terminal inbox, and what runs when no command is given. *?* lists its
 	keys.
 
-*web* [*--port* _n_]
-	Serve the review page on loopback, and print its address.
+*jump* _ID_
+	Go to the tmux pane of an item's agent.
+
+*web* [*--port* _n_] [*--url* _url_] [*--link*]
+	Serve the review page on loopback, and print its address. The port is that
+	of the last run, at first 7420. *--url* is the address of your HTTPS proxy,
+	through which paired devices get in. *--link* only prints the address of the
+	page that is being served.
+
+*pair* [_name_]
+	Show a QR code that pairs a device. It works once, for five minutes.
+
+*devices* [*--revoke* _name_]
+	List the paired devices, or cut one off.
 
 *approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer* | *--no-defer*] [*--keep-mode*] [*--edit*] [*--message* _notes_] [*--option* _id_] [*--digest* _digest_]
 	Approve a plan, or allow a permission prompt once. *--option* takes one of
@@ -147,6 +165,9 @@ first four characters. One that could mean two items is refused.
 
 *PLANLATCH_SOCKET*
 	The daemon's socket.
+
+*PLANLATCH_URL*
+	The default for *web --url*.
 
 *PLANLATCH_HOST*
 	The host name that plans are sent with.

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { after } from "node:test";
+import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 import { until } from "../support/until.mjs";
 
@@ -22,6 +23,7 @@ export async function startWeb(world, ...args) {
     () => web.err,
   );
   web.url = web.out.trim();
+  web.origin = new URL(web.url).origin;
   web.stop = async (signal = "SIGTERM") => {
     web.kill(signal);
     const { status, err } = await web.done;
@@ -31,20 +33,26 @@ export async function startWeb(world, ...args) {
   return web;
 }
 
-export function launchChromium() {
+export function launchChromium(...flags) {
   const executablePath = process.env.PATH.split(":")
     .map((folder) => join(folder, "chromium"))
     .find((path) => existsSync(path));
   assert.ok(executablePath, "chromium is not on PATH");
-  return chromium.launch({ executablePath, args: FLAGS });
+  return chromium.launch({ executablePath, args: [...FLAGS, ...flags] });
 }
 
-/** Gives a function that opens the page in a fresh profile of one browser, shared by a file's tests. */
-export function useBrowser() {
+/** Gives a function that gives one browser, shared by a file's tests. */
+export function useChromium() {
   let launched;
   after(async () => (await launched)?.close());
-  return async (world) => {
-    const context = await (await (launched ??= launchChromium())).newContext();
+  return () => (launched ??= launchChromium());
+}
+
+/** Gives a function that opens the page in a fresh profile of that browser. */
+export function useBrowser() {
+  const browser = useChromium();
+  return async (world, options) => {
+    const context = await (await browser()).newContext(options);
     const web = await startWeb(world);
     const [requests, errors] = [[], []];
     context.on("request", (request) => requests.push(request.url()));
@@ -53,7 +61,7 @@ export function useBrowser() {
       await context.close();
       assert.deepEqual(errors, []);
       assert.deepEqual(
-        requests.filter((url) => !url.startsWith(web.url)),
+        requests.filter((url) => !url.startsWith(`${web.origin}/`)),
         [],
       );
     });
@@ -71,6 +79,18 @@ export const showTab = (page, name) => page.getByRole("tab", { name }).click();
 export const see = (page, text) => page.getByText(text).first().waitFor();
 export const feedbackField = (page) => page.getByRole("textbox", { name: "Feedback" });
 export const lineNumber = (page, number) => page.locator(`.gutter[data-number="${number}"]`);
+
+/** Waits until what `read` gives is as expected. */
+export const becomes = (read, expected) =>
+  until(
+    async () => isDeepStrictEqual(await read(), expected),
+    async () => `wanted ${JSON.stringify(expected)}\ngot ${JSON.stringify(await read())}`,
+  );
+
+export const draftBecomes = (ui, expected, requestId = "p") =>
+  becomes(async () => (await ui.call("draft.get", { requestId })).draft, expected);
+
+export const onLine = (line, text) => ({ startLine: line, endLine: line, text });
 
 /** Waits until the button would take a press. */
 export const ready = (page, name) => buttonNamed(page, name).click({ trial: true });

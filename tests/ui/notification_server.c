@@ -1,4 +1,5 @@
-/* Stands in for a desktop's notification server, and prints each call as a line of JSON. */
+/* Stands in for a desktop's notification server, and prints each call as a line of JSON. Its own
+ * method Click stands in for a person. */
 #include "clients/base/print_json.h"
 
 #include <systemd/sd-bus.h>
@@ -21,6 +22,13 @@ static int on_call(sd_bus_message *call, void *context, sd_bus_error *error) {
     if (sd_bus_message_is_method_call(call, NULL, "CloseNotification") &&
         sd_bus_message_read(call, "u", &number) > 0) {
         print(json_pack("{si}", "closed", number));
+        return sd_bus_reply_method_return(call, "");
+    }
+    if (sd_bus_message_is_method_call(call, NULL, "Click") &&
+        sd_bus_message_read(call, "u", &number) > 0) {
+        sd_bus_emit_signal(sd_bus_message_get_bus(call), sd_bus_message_get_path(call),
+                           "org.freedesktop.Notifications", "ActionInvoked", "us", number,
+                           "default");
         return sd_bus_reply_method_return(call, "");
     }
     return 0;

@@ -4,6 +4,7 @@ import { join } from "node:path";
 import { permission, question } from "../support/asks.mjs";
 import { until } from "../support/until.mjs";
 import { build, scenario } from "../support/world.mjs";
+import { startWeb } from "./browser.mjs";
 
 const jsonLines = (text) =>
   text
@@ -11,8 +12,7 @@ const jsonLines = (text) =>
     .slice(0, -1)
     .map((line) => JSON.parse(line));
 
-/** Starts a bus and a notification server. Gives a way to wait for the server's first calls. */
-async function startDesktop(world) {
+async function startBus(world) {
   const bus = world.start([
     "dbus-daemon",
     "--session",
@@ -21,14 +21,74 @@ async function startDesktop(world) {
     `--address=unix:path=${world.path("run/bus")}`,
   ]);
   await until(() => bus.out);
+}
+
+/** Gives a way to wait for the server's first calls, which has the server's `stop`. */
+async function startServer(world) {
   const server = world.start([join(build, "tests/notification_server")]);
   await until(() => server.err);
-  return (count) =>
+  const calls = (count) =>
     until(
       () => [jsonLines(server.out)].find((list) => list.length === count),
       () => server.out,
     );
+  return Object.assign(calls, { stop: () => server.kill() && server.done });
 }
+
+const startDesktop = (world) => startBus(world).then(() => startServer(world));
+const shown = (number, body) => ({ shown: number, summary: "Plan to review in shop", body });
+
+scenario(
+  "--notify outlasts its server, and withdraws what it showed when it stops",
+  async (world) => {
+    await startBus(world);
+    const ui = await world.ui();
+    for (const summary of ["one", "two"])
+      await ui.request({ requestId: summary, summary, cwd: "/shop" });
+    const watch = world.start(["planlatch", "watch", "--notify"]);
+    await until(() => watch.out.includes("two"));
+    const first = await startServer(world);
+    assert.deepEqual(await first(2), [shown(1, "one"), shown(2, "two")]);
+    await first.stop();
+    await ui.respond("one", { approved: true });
+    await until(() => watch.out.includes("approved"));
+    const second = await startServer(world);
+    await second(1);
+    watch.kill();
+    assert.deepEqual(await second(2), [shown(1, "two"), { closed: 1 }]);
+  },
+);
+
+scenario(
+  "--notify names the host and shows any title, and a click or --exec has the link",
+  async (world) => {
+    const calls = await startDesktop(world);
+    const { origin } = await startWeb(world);
+    world.write("bin/xdg-open", `#!/bin/sh\necho "$1" >${world.path("opened")}\n`, 0o755);
+    await (
+      await world.ui()
+    ).request({ requestId: "p", summary: "odd \uFFFF", cwd: "/shop", host: "far" });
+    const argv = ["planlatch", "watch", "--notify", "--quiet", "--exec", 'echo "$PLANLATCH_LINK"'];
+    const watch = world.start(argv, { env: { PATH: `${world.path("bin")}:${world.env.PATH}` } });
+    assert.deepEqual(await calls(1), [
+      { shown: 1, summary: "Plan to review in shop, on far", body: "odd ‹U+FFFF›" },
+    ]);
+    const service = "org.freedesktop.Notifications";
+    await world.output([
+      "busctl",
+      "--user",
+      "call",
+      service,
+      "/org/freedesktop/Notifications",
+      service,
+      "Click",
+      "u",
+      "1",
+    ]);
+    await until(() => watch.out && existsSync(world.path("opened")) && world.read("opened"));
+    assert.deepEqual([world.read("opened"), watch.out], Array(2).fill(`${origin}/#/plan/p\n`));
+  },
+);
 
 scenario("--notify shows every kind of wait, and with --finished a turn's end", async (world) => {
   const calls = await startDesktop(world);

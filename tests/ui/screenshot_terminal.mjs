@@ -128,7 +128,7 @@ try {
   await view("sessions", ["q", "4"], "Mended 14");
   await view("history", ["2"], "rejected");
   await view("prompts", ["3"], "API key");
-  await view("plan", ["1", "g", "j", "Enter"], "2 Source");
+  await view("plan", ["1", "g", "j", "Enter", "d"], "2 Source");
   await view("changes", ["d"], "too long");
   await view("source", ["s", "j", "j", "v", "j"], "extend");
   await view(

@@ -1,4 +1,4 @@
-// Makes docs/images/web.png from the built program. Given a folder, it also puts every view there.
+// Makes docs/images/web.png and phone.png from the built program. Given a folder, it also puts every view there.
 //   tests/support/offline node tests/ui/screenshot_web.mjs [FOLDER]
 import { join } from "node:path";
 import { World, root } from "../support/world.mjs";
@@ -11,8 +11,8 @@ import {
   see,
   selectWords,
   showTab,
-  startWeb,
 } from "./browser.mjs";
+import { PHONE, PUBLIC, newPhone, pairingLink, serveToDevices } from "./phone.mjs";
 import {
   firstReview,
   firstRevision,
@@ -23,28 +23,42 @@ import {
 import { addSampleWaits } from "./sample_waits.mjs";
 
 const DESKTOP = { width: 1280, height: 860 };
-const PHONE = { width: 390, height: 800 };
 const [folder] = process.argv.slice(2);
 
 async function capture(page, name) {
   if (!folder) return;
   const save = (variant) => page.screenshot({ path: join(folder, `${name}-${variant}.png`) });
-  await save("light");
-  await page.emulateMedia({ colorScheme: "dark" });
-  await save("dark");
-  await page.emulateMedia({ colorScheme: "light" });
-  await page.setViewportSize(PHONE);
-  await save("phone");
-  await page.setViewportSize(DESKTOP);
+  for (const [size, viewport] of Object.entries({ phone: PHONE.viewport, desk: DESKTOP })) {
+    await page.setViewportSize(viewport);
+    for (const colorScheme of ["dark", "light"]) {
+      await page.emulateMedia({ colorScheme });
+      await save(`${size}-${colorScheme}`);
+    }
+  }
 }
 
-async function tour(world, page) {
+async function tourByTouch(world, browser) {
+  const page = await newPhone(world, browser);
+  await page.goto(PUBLIC);
+  await see(page, "not paired");
+  await capture(page, "unpaired");
+  await page.setViewportSize(PHONE.viewport);
+  await page.goto(await pairingLink(world));
+  await page.getByRole("link", { name: "revision 2" }).tap();
+  await showTab(page, "Plan");
+  for (const index of [0, 1]) await page.locator(".rendered li").nth(index).tap();
+  await page.screenshot({ path: join(root, "docs/images/phone.png") });
+  await page.close();
+}
+
+async function tour(world, browser) {
+  const page = await browser.newPage({ viewport: DESKTOP });
   const shot = async (name, text) => {
     await see(page, text);
     await capture(page, name);
   };
   const ui = await world.ui();
-  await page.goto((await startWeb(world)).url);
+  await page.goto((await serveToDevices(world)).web.url);
   await shot("empty", "Nothing is waiting");
   await ui.request(firstRevision);
   await ui.respond(firstRevision.requestId, firstReview.response, {
@@ -73,6 +87,8 @@ async function tour(world, page) {
   await shot("history", "rejected");
 
   await page.getByRole("link", { name: "revision 2" }).click();
+  await tourByTouch(world, browser);
+  await showTab(page, "Plan");
   await ready(page, "Approve");
   await selectWords(page, "give up after 3 days");
   await capture(page, "rendered");
@@ -112,8 +128,8 @@ const world = new World();
 const browser = await launchChromium();
 try {
   await world.startDaemon();
-  await tour(world, await browser.newPage({ viewport: DESKTOP }));
+  await tour(world, browser);
 } finally {
-  await browser.close();
   await world.close();
+  await browser.close();
 }

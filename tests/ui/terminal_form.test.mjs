@@ -22,7 +22,7 @@ scenario("a recommended autopilot is shown, and a, Enter does not choose it", as
     actionNotes: { autopilot: "GRANTS everything" },
   });
   assert.deepEqual(await confirm(), { approved: true, selectedAction: "interactive" });
-  assert.match(screen, /\( \) 2 autopilot \(recommended\): GRANTS everything/);
+  assert.match(screen, /\( \) 2 implement unattended \(recommended\): GRANTS everything/);
 });
 
 scenario("where every action grants more, Enter waits for a choice", async (world) => {
@@ -31,14 +31,14 @@ scenario("where every action grants more, Enter waits for a choice", async (worl
   });
   assert.doesNotMatch(screen, /\(\*\)/);
   await inbox.step(["Enter"], "Pick an action first");
-  await inbox.step(["3"], "(*) 3 autopilot fleet");
+  await inbox.step(["3"], "(*) 3 implement with subagents");
   assert.deepEqual(await confirm(), { approved: true, selectedAction: "autopilot_fleet" });
 });
 
 scenario("exit_only takes neither auto-approved edits nor deferring", async (world) => {
   const { inbox, confirm } = await openPanel(world, { canDefer: true });
   await inbox.step(["e"], "[x] e auto-approve edits");
-  const screen = await inbox.step(["k"], /\(\*\).* exit.only/);
+  const screen = await inbox.step(["k"], /\(\*\).* don.t implement yet/);
   assert.deepEqual(await confirm(), { approved: true, selectedAction: "exit_only" });
   assert.doesNotMatch(screen, /auto-approve|defer/);
 });
@@ -63,9 +63,9 @@ scenario("no note pushes a toggle out of sight, even in the smallest window", as
     canDefer: true,
     actionNotes: { autopilot: "Long. ".repeat(150), interactive: "Also long. ".repeat(80) },
   });
-  assert.match(screen, /\(\*\).* interactive.*\[ \] e auto-approve.*\[x\] d defer/s);
+  assert.match(screen, /\(\*\).* implement:.*\[ \] e auto-approve.*\[x\] d defer/s);
   await inbox.tmux("resize-window", "-x", "40", "-y", "12");
-  await inbox.step(["e"], /\(\*\) 1 interactive.*\[x\] e auto-approve.*\[x\] d defer/s);
+  await inbox.step(["e"], /\(\*\) 1 implement:.*\[x\] e auto-approve.*\[x\] d defer/s);
 });
 
 scenario("a cancelled panel forgets what was picked", async (world) => {

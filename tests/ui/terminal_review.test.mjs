@@ -26,9 +26,8 @@ scenario(
     );
 
     await inbox.see(/Add a small cache +2/);
-    await inbox.step(["Enter"], "3 Changes");
     assert.match(
-      await inbox.step(["d"], "+ - keep entries for a minute"),
+      await inbox.step(["Enter"], "+ - keep entries for a minute"),
       /- - never evict\n.*Said of the last revision, on lines 3-4\n.*Too long/,
     );
     await inbox.write("f", "Ship it");

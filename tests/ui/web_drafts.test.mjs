@@ -1,13 +1,14 @@
 // Nothing typed on the page is lost.
 import assert from "node:assert/strict";
-import { isDeepStrictEqual } from "node:util";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import {
   buttonNamed,
   commentOnLines,
+  draftBecomes,
   feedbackField,
   hold,
+  onLine,
   see,
   showTab,
   useBrowser,
@@ -20,20 +21,11 @@ const PLAN = {
   planContent: "# Plan\n\n- one\n- two\n",
   canEdit: true,
 };
-const onLine = (line, text) => ({ startLine: line, endLine: line, text });
 
 async function review(world) {
   const [ui, browser] = [await world.ui(), await openBrowser(world)];
   const { result } = await ui.request(PLAN);
   return { ...browser, ui, result, page: await browser.openTab("#/plan/p") };
-}
-
-function draftBecomes(ui, expected, requestId = "p") {
-  const saved = async () => (await ui.call("draft.get", { requestId })).draft;
-  return until(
-    async () => isDeepStrictEqual(await saved(), expected),
-    async () => JSON.stringify(await saved()),
-  );
 }
 
 scenario("a tab that is closed in the middle of a comment", async (world) => {

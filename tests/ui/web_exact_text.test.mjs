@@ -186,7 +186,7 @@ scenario(
     const { response, editedPlan } = await result;
     assert.deepEqual([response.feedback, editedPlan], ["mine", undefined]);
     assert.deepEqual(calls.slice(0, 3), ["draft.save", "draft.save done", "answer"]);
-    await see(page, "Your draft was not sent");
+    await see(page, "Your edit was not sent");
     assert.deepEqual((await savedDraft(ui)).draft, { editedPlan: "# Theirs\n" });
   },
 );

@@ -20,7 +20,7 @@ scenario("the model's recommendation is shown, and not preselected", async (worl
     recommendedAction: "autopilot",
     actionNotes: { autopilot: "Allows all tools." },
   });
-  const recommended = page.getByRole("radio", { name: /autopilot.*recommended.*Allows all/i });
+  const recommended = page.getByRole("radio", { name: /unattended.*recommended.*Allows all/i });
   assert.equal(await recommended.isChecked(), false);
   await buttonNamed(page, "Approve").click();
   assert.deepEqual(await response(), approvedAs("interactive"));
@@ -31,17 +31,17 @@ scenario("where every choice grants more, the person has to pick one", async (wo
   assert.equal(await page.getByRole("radio", { checked: true }).count(), 0);
   await see(page, "first pick");
   await page.keyboard.type("A\n");
-  await page.getByRole("radio", { name: "autopilot fleet" }).check();
-  await buttonNamed(page, "Approve").click();
+  await page.getByRole("radio", { name: "with subagents" }).check();
+  await buttonNamed(page, "Approve: implement with subagents").click();
   assert.deepEqual(await response(), approvedAs("autopilot_fleet"));
 });
 
 scenario("exit only turns the toggles off, whatever they were", async (world) => {
   const { page, response } = await review(world, { canDefer: true });
   await page.getByRole("checkbox", { name: "Auto-approve edits" }).check();
-  await page.getByRole("radio", { name: "exit only" }).check();
+  await page.getByRole("radio", { name: "don't implement yet" }).check();
   assert.equal(await page.getByRole("checkbox", { disabled: true }).count(), 2);
-  await buttonNamed(page, "Approve").click();
+  await buttonNamed(page, "Approve: don't implement yet").click();
   assert.deepEqual(await response(), approvedAs("exit_only"));
 });
 
@@ -49,7 +49,7 @@ scenario("what was picked by key is undone with the answer that it began", async
   const { page, response } = await review(world, {});
   await ready(page, "Approve");
   await page.keyboard.type("a2e");
-  assert.equal(await page.getByRole("radio", { name: /^autopilot Impl/i }).isChecked(), true);
+  assert.equal(await page.getByRole("radio", { name: /^implement unattended/i }).isChecked(), true);
   await page.keyboard.press("Escape");
   await page.keyboard.type("a\n");
   assert.deepEqual(await response(), approvedAs("interactive"));

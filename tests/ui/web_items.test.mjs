@@ -5,6 +5,7 @@ import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, feedbackField, ready, see, useBrowser } from "./browser.mjs";
+import { post } from "./web_http.mjs";
 
 const openPage = useBrowser();
 const stateOf = async (peer, requestId) => (await peer.call("item.get", { requestId })).state;
@@ -12,7 +13,8 @@ const stateOf = async (peer, requestId) => (await peer.call("item.get", { reques
 async function openOn(world, params, address = "") {
   const agent = world.connect();
   const { result } = await agent.ask(params);
-  return { agent, result, page: await (await openPage(world)).openTab(address) };
+  const { web, openTab } = await openPage(world);
+  return { agent, result, web, page: await openTab(address) };
 }
 
 scenario("a permission prompt and a question each take two keys from the list", async (world) => {
@@ -54,7 +56,7 @@ scenario("a long command is shown as text, and its keys wait for its end", async
 scenario(
   "an item that ends elsewhere keeps what was typed, and its id's next use is safe",
   async (world) => {
-    const { agent, page } = await openOn(world, permission({ requestId: "p" }), "#/item/p");
+    const { agent, page, web } = await openOn(world, permission({ requestId: "p" }), "#/item/p");
     const { digest } = await agent.call("item.get", { requestId: "p" });
     await feedbackField(page).fill("Use the Makefile");
     await agent.call("item.cancel", { requestId: "p", answeredElsewhere: { allowed: true } });
@@ -69,11 +71,7 @@ scenario(
         ...named,
         picks: { parts: [{ chosen: [0] }] },
       });
-      const status = await page.evaluate(
-        async (body) => (await fetch("api/ask.answer", { method: "POST", body })).status,
-        body,
-      );
-      assert.equal(status, 409);
+      assert.equal(await post(web, "ask.answer", body), 409);
     }
     assert.equal(await stateOf(agent, "p"), "pending");
   },

@@ -67,9 +67,9 @@ scenario("plan, comments, rejection, revision, diff, approval", async (world) =>
     .first()
     .click();
   await see(page, "A delivery that gets a 5xx");
-  await page.getByRole("radio", { name: "autopilot" }).check();
+  await page.getByRole("radio", { name: /^implement unattended/ }).check();
   await page.getByRole("checkbox", { name: "Auto-approve edits" }).check();
-  await buttonNamed(page, "Approve").click();
+  await buttonNamed(page, "Approve: implement unattended").click();
   assert.deepEqual((await second.result).response, {
     approved: true,
     selectedAction: "autopilot",
@@ -96,11 +96,8 @@ scenario(
       "Say how it EXPIRES",
       "1. REVISED step",
     ]);
-    await page
-      .getByRole("radio", { name: /^autopilot/i })
-      .first()
-      .check();
-    await buttonNamed(page, "Approve").click();
+    await page.getByRole("radio", { name: /^implement unattended/ }).check();
+    await buttonNamed(page, "Approve: implement unattended").click();
     assert.equal(await editAsks(), false);
     assert.ok(model.calls.some(({ told }) => /approved your plan.*REVISED step/s.test(told)));
   },
@@ -215,5 +212,7 @@ scenario("what is deleted leaves the lists, and its open page says so", async (w
   await ui.call("history.delete", { before: "2999-01-01T00:00:00.000Z" });
   await see(plan, "no longer has this plan");
   await see(prompts, "No prompt has ended early");
+  await history.locator(".row.ended").waitFor();
+  await history.mouse.move(0, 0);
   await history.locator(".row").waitFor({ state: "detached" });
 });

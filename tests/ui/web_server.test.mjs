@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
-import { createServer } from "node:net";
+import { connect, createServer } from "node:net";
 import { procFile } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
@@ -44,7 +44,9 @@ scenario("no token, a wrong Host or a foreign Origin is refused", async (world) 
   for (const path of ["", "main.js", "events"]) {
     assert.equal(await statusOf(web.url + path), 200);
     assert.equal(await statusOf(web.url + path, { headers: { Host: "localhost:9" } }), 200);
-    for (const base of [`${origin}/`, nearly]) assert.equal(await statusOf(base + path), 403);
+    assert.equal(await statusOf(nearly + path), 403);
+    // The page's own files hold nothing of anyone's.
+    assert.equal(await statusOf(`${origin}/${path}`), path === "events" ? 403 : 200);
     for (const Host of [`evil.invalid:${port}`, "localhost.evil.invalid", "127.0.0.1:1@evil"]) {
       assert.equal(await statusOf(web.url + path, { headers: { Host } }), 403);
     }
@@ -111,6 +113,34 @@ scenario("a bad or oversized body is refused, and the server carries on", async 
   const endless = `{}${" ".repeat(9 << 20)}`;
   await assert.rejects(post(web, "list", endless, { Origin, "Transfer-Encoding": "chunked" }));
   assert.equal(await post(web, "list", "{}"), 200);
+});
+
+scenario("HEAD, [::1], no last slash, and other servers' cookies are all served", async (world) => {
+  const web = await startWeb(world);
+  const Cookie = Array.from({ length: 15 }, (_, i) => `c${i}=${"x".repeat(4000)}`).join("; ");
+  for (const options of [
+    { method: "HEAD" },
+    { headers: { Host: "[::1]:7" } },
+    { headers: { Cookie } },
+  ])
+    assert.equal(await statusOf(web.url, options), 200);
+  assert.equal(await statusOf(web.url.slice(0, -1)), 200);
+});
+
+scenario("slow strangers and closed streams lock nobody out", async (world) => {
+  const web = await startWeb(world);
+  const stream = await openStream(web);
+  const strangers = [];
+  world.defer(() => strangers.forEach((socket) => socket.destroy()));
+  while (strangers.length < 600) {
+    const socket = connect(new URL(web.url).port, "127.0.0.1").on("error", () => {});
+    strangers.push(socket);
+    await once(socket, "connect");
+    socket.write("GET / HTTP/1.1\r\nX-Slow: ");
+  }
+  for (let count = 0; count < 600; count++) assert.equal(await statusOf(`${web.url}events`), 200);
+  await (await world.ui()).request({ requestId: "still-live" });
+  await until(() => stream.text.includes("still-live"));
 });
 
 scenario("an idle stream has heartbeats", async (world) => {

@@ -4,7 +4,6 @@
 
 #include <assert.h>
 #include <errno.h>
-#include <libgen.h>
 #include <planlatch/framing.h>
 #include <planlatch/paths.h>
 #include <string.h>
@@ -48,44 +47,9 @@ bool changes_add(struct changes *changes, const char *path, struct planlatch_tex
     return true;
 }
 
-static bool fail_on(const char *path, struct planlatch_error *error) {
-    return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot change %s: %s", path,
-                          strerror(errno));
-}
-
-/* `old` is NULL for a new file. */
-static bool write_draft(int fd, struct planlatch_text text, const struct stat *old) {
-    if (old && geteuid() == 0 && fchown(fd, old->st_uid, old->st_gid) < 0)
-        return false;
-    if (old && fchmod(fd, old->st_mode & ACCESSPERMS) < 0)
-        return false;
-    if (!file_write_fd(fd, text))
-        return false;
-    return fsync(fd) == 0;
-}
-
-static bool replace(const char *path, struct planlatch_text text, struct planlatch_error *error) {
-    AUTO_FREE char *folder = alloc_format("%s", path);
-    if (!planlatch_make_dirs(dirname(folder), error))
-        return false;
-    struct stat status;
-    bool exists = stat(path, &status) == 0;
-    if (exists && access(path, W_OK) < 0)
-        return fail_on(path, error);
-    AUTO_FREE char *draft = alloc_format("%s.XXXXXX", path);
-    AUTO_CLOSE int fd = mkstemp(draft);
-    if (fd < 0)
-        return fail_on(path, error);
-    if (write_draft(fd, text, exists ? &status : NULL) && rename(draft, path) == 0)
-        return true;
-    fail_on(path, error);
-    unlink(draft);
-    return false;
-}
-
 static bool delete_file(const char *path, struct planlatch_error *error) {
     if (unlink(path) < 0)
-        return fail_on(path, error);
+        return file_fail_to_change(path, error);
     return true;
 }
 
@@ -99,5 +63,5 @@ bool change_apply(const struct change *change, struct planlatch_error *error) {
     if (!change->after.data)
         return delete_file(change->path, error);
     AUTO_FREE char *target = realpath(change->path, NULL);
-    return replace(target ? target : change->path, file_text(&change->after), error);
+    return file_replace(target ? target : change->path, file_text(&change->after), error);
 }

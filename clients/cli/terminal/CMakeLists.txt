@@ -1,4 +1,11 @@
-add_executable(planlatch-terminal
-    answer.c ask_answer.c complete.c date.c delete.c export.c filter.c list.c main.c next_command.c
-    plan_answer.c plan_options.c prompts.c query.c sessions.c show.c status.c watch.c)
-target_link_libraries(planlatch-terminal PRIVATE command_table notify tui)
+add_library(terminal_commands STATIC
+    answer.c ask_answer.c complete.c date.c delete.c export.c filter.c inbox.c list.c next_command.c
+    plan_answer.c plan_options.c prompts.c query.c sessions.c show.c status.c)
+target_link_libraries(terminal_commands PUBLIC command_table tui)
+
+add_executable(planlatch-terminal main.c)
+target_link_libraries(planlatch-terminal PRIVATE terminal_commands)
+
+# A program of its own, so that a status bar's command does not load libcurl.
+add_executable(planlatch-watch watch.c)
+target_link_libraries(planlatch-watch PRIVATE terminal_commands notify)

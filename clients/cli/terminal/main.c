@@ -1,13 +1,4 @@
-#include "clients/tui/run.h"
 #include "handlers.h"
-
-#include <unistd.h>
-
-static int command_inbox(const struct invocation *invocation) {
-    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
-        return command_list(invocation);
-    return tui_run(invocation->socket);
-}
 
 int main(int argc, char **argv) {
     static const struct command_binding bindings[] = {
@@ -16,7 +7,7 @@ int main(int argc, char **argv) {
         {"show", command_show},
         {"approve", command_approve},
         {"reject", command_reject},
-        {"watch", command_watch},
+        {"jump", command_jump},
         {"prompts", command_prompts},
         {"status", command_status},
         {"export", command_export},

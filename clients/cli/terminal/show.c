@@ -1,4 +1,5 @@
 #include "answer.h"
+#include "clients/base/baseline.h"
 #include "clients/base/complain.h"
 #include "clients/base/print_json.h"
 #include "clients/base/record.h"
@@ -34,6 +35,8 @@ static void print_header(const json_t *record) {
     AUTO_FREE char *title = safe_line(word_title(record));
     output_toned(TONE_STRONG, title);
     putchar('\n');
+    if (json_object_get(record, "title"))
+        output_block(margin, fields_peek(record, "summary"));
     print_field("Id", fields_peek(record, "requestId"));
     print_label("State");
     output_toned(word_state_tone(record), word_state(record));
@@ -51,6 +54,10 @@ static void print_header(const json_t *record) {
     AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
     print_label("Asked");
     printf("%s (%s ago)\n", time, age);
+    if (record_ended_at(record)) {
+        AUTO_FREE char *ended = word_local_time(record_ended_at(record));
+        print_field("Ended", planlatch_text_of(ended));
+    }
     if (record_state(record) == PLANLATCH_STATE_PENDING)
         print_field("Notice", fields_peek(record, "notice"));
     putchar('\n');
@@ -83,31 +90,28 @@ static void print_plan(const struct planlatch_plan *plan, bool as_source) {
     output_layout(margin, &layout);
 }
 
-static void print_changes(const struct planlatch_plan *plan, const json_t *previous_record) {
-    struct planlatch_plan previous;
-    if (!planlatch_plan_decode(&previous, previous_record, NULL)) {
+static void print_changes(const struct planlatch_plan *plan, const struct baseline *baseline) {
+    AUTO_FREE char *name = baseline_name(baseline);
+    if (baseline->record)
+        printf("Changes since %s\n\n", name);
+    else
         puts("There is no earlier revision, so all of it is new.\n");
-        previous = (struct planlatch_plan){0};
-    }
-    if (previous.revision && previous.state != PLANLATCH_STATE_ANSWERED &&
-        !previous.was_answered_elsewhere)
+    if (baseline->record && !baseline->was_read)
         output_toned(TONE_WARNING, "Nobody answered the last revision, so the lines that have not "
                                    "changed may be unread too.\n\n");
-    if (previous.revision && !planlatch_text_equal(previous.request.summary, plan->request.summary))
-        print_field("Was", previous.request.summary);
-    if (word_feedback(&previous).length) {
+    struct planlatch_text summary = fields_peek(baseline->record, "summary");
+    if (!planlatch_text_equal(summary, plan->request.summary))
+        print_field("Was", summary);
+    if (baseline->feedback.length) {
         output_toned(TONE_ACCENT, "Feedback on the last revision\n");
-        output_block("┃ ", word_feedback(&previous));
+        output_block("┃ ", baseline->feedback);
         putchar('\n');
     }
-    output_diff(previous.request.plan_content, plan->request.plan_content, previous.comments);
+    output_diff(baseline->text, plan->request.plan_content, baseline->comments);
 }
 
-static json_t *get_previous(struct planlatch_client *client, const json_t *record) {
-    json_t *id = json_object_get(record, "previousRequestId");
-    json_auto_t *previous =
-        id ? query_call_new(client, "plan.get", json_pack("{sO}", "requestId", id), NULL) : NULL;
-    return record_follows(record, previous) ? TAKE(previous) : NULL;
+static json_t *get_by_id(void *client, const char *method, const char *id) {
+    return query_call_new(client, method, json_pack("{ss}", "requestId", id), NULL);
 }
 
 int command_show(const struct invocation *invocation) {
@@ -117,6 +121,8 @@ int command_show(const struct invocation *invocation) {
         planlatch_client_connect(invocation->socket, &error);
     json_auto_t *record = client ? query_item(client, invocation->operands[0], &error) : NULL;
     bool is_plan = kind_of(record) == KIND_PLAN;
+    if (!invocation_option(invocation, "json"))
+        record_for_reading(record);
     if (!record || (is_plan && !planlatch_plan_decode(&plan, record, &error)))
         return complain_of(&error);
     if (invocation_option(invocation, "json")) {
@@ -124,13 +130,13 @@ int command_show(const struct invocation *invocation) {
         return EXIT_SUCCESS;
     }
     bool diff = invocation_option(invocation, "diff");
-    json_auto_t *previous = diff ? get_previous(client, record) : NULL;
+    AUTO_BASELINE struct baseline baseline = baseline_find(diff ? record : NULL, get_by_id, client);
     output_start(true);
     print_header(record);
     if (!is_plan)
         print_ask(record);
     else if (diff)
-        print_changes(&plan, previous);
+        print_changes(&plan, &baseline);
     else
         print_plan(&plan, invocation_option(invocation, "source"));
     if (record_state(record) != PLANLATCH_STATE_PENDING)

@@ -2,13 +2,14 @@
 #include "clients/base/complain.h"
 #include "clients/base/feed.h"
 #include "clients/base/loop.h"
+#include "clients/base/page_address.h"
 #include "clients/base/print_json.h"
 #include "clients/base/record.h"
-#include "clients/notify/notify.h"
+#include "clients/notify/desktop.h"
+#include "clients/notify/push.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
 #include "filter.h"
-#include "handlers.h"
 #include "prompts.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -16,16 +17,23 @@
 #include <signal.h>
 #include <string.h>
 
+#define PUSH_DELAY_SECONDS 5
+#define DAY_SECONDS 86400
+
+static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
 struct watch {
     const struct invocation *invocation;
     uv_loop_t loop;
     uv_poll_t output;
     struct feed feed;
-    struct notifier notifier;
+    uv_signal_t signals[COUNT_OF(stop_signals)];
+    struct desktop desktop;
+    struct push *push; /* NULL without --ntfy */
     enum kind kind;
     json_t *told; /* by `ref`, the `since` of each session that has been told of */
     bool was_away;
-    int status;
+    int status, stopped_by;
 };
 
 static void print_start(enum tone tone, const char *what, const json_t *record) {
@@ -85,6 +93,9 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
                                    json_pack("{ss}", "requestId", record_id(record)), NULL)
                    : NULL;
     setenv("PLANLATCH_EVENT", fields_peek(notification, "method").data, 1);
+    AUTO_FREE char *link = page_link(PAGE_ON_A_DEVICE, record);
+    link = link ? link : page_link(PAGE_ON_THIS_MACHINE, record);
+    setenv("PLANLATCH_LINK", link ? link : "", 1);
     FILE *input = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
     /* The command need not read it. Only now, so that the command does not inherit this. */
     signal(SIGPIPE, SIG_IGN);
@@ -137,7 +148,9 @@ static void follow(struct watch *watch, const json_t *notification) {
     const struct invocation *invocation = watch->invocation;
     bool tells = is_news(watch, notification);
     if (invocation_option(invocation, "notify"))
-        notifier_follow(&watch->notifier, notification, tells);
+        desktop_follow(&watch->desktop, notification, tells);
+    if (watch->push)
+        push_follow(watch->push, notification, tells);
     if (!tells)
         return;
     json_auto_t *scripted = for_scripts(watch, notification);
@@ -153,6 +166,8 @@ static void follow(struct watch *watch, const json_t *notification) {
 
 static void on_feed(void *context, enum feed_event event, const json_t *notification) {
     struct watch *watch = context;
+    if (watch->push && event != FEED_NOTIFICATION)
+        push_set_online(watch->push, event == FEED_ONLINE);
     switch (event) {
     case FEED_NOTIFICATION:
         follow(watch, notification);
@@ -178,27 +193,71 @@ static void on_reader_gone(uv_poll_t *output, int status, int events) {
     uv_stop(output->loop);
 }
 
-int command_watch(const struct invocation *invocation) {
-    struct planlatch_error error;
-    json_auto_t *told = json_object();
-    struct watch watch = {.invocation = invocation, .told = told};
-    if (!filter_kind(invocation, &watch.kind, &error) || !loop_open(&watch.loop, &error))
-        return complain_of(&error);
-    if (invocation_option(invocation, "notify") && !notifier_open(&watch.notifier, &error)) {
-        loop_close(&watch.loop);
-        return complain_of(&error);
-    }
+static void on_stop_signal(uv_signal_t *handle, int number) {
+    struct watch *watch = handle->data;
+    watch->stopped_by = number;
+    uv_stop(handle->loop);
+}
+
+static bool read_push_settings(const struct invocation *invocation,
+                               struct push_settings *settings) {
+    double delay = PUSH_DELAY_SECONDS, remind = 0;
+    bool ok = invocation_number(invocation, "delay", 0, DAY_SECONDS, &delay) &&
+              invocation_number(invocation, "remind", 1, DAY_SECONDS, &remind);
+    *settings =
+        (struct push_settings){invocation_option(invocation, "ntfy"), (int64_t)(delay * 1000),
+                               (int64_t)(remind * 1000), invocation_option(invocation, "titles")};
+    if (!ok || settings->topic ||
+        !(invocation_option(invocation, "delay") || settings->remind_ms || settings->with_titles))
+        return ok;
+    complain("--delay, --remind and --titles need --ntfy");
+    return false;
+}
+
+static void run(struct watch *watch) {
     output_start(false);
     /* An event that never comes, which leaves errors and hang-ups. UV_DISCONNECT would fire at once
      * on the journal's socket. */
-    loop_poll_stream(&watch.loop, &watch.output, STDOUT_FILENO, UV_PRIORITIZED, on_reader_gone);
-    if (feed_start(&watch.feed, &watch.loop, invocation->socket, "planlatch-watch", on_feed,
-                   &watch))
-        uv_run(&watch.loop, UV_RUN_DEFAULT);
+    loop_poll_stream(&watch->loop, &watch->output, STDOUT_FILENO, UV_PRIORITIZED, on_reader_gone);
+    /* Only where there is something to finish: notifications to withdraw, or a push to note. */
+    for (size_t i = 0; (watch->push || watch->desktop.bus) && i < COUNT_OF(stop_signals); i++) {
+        watch->signals[i].data = watch;
+        uv_signal_init(&watch->loop, &watch->signals[i]);
+        uv_signal_start_oneshot(&watch->signals[i], on_stop_signal, stop_signals[i]);
+    }
+    if (feed_start(&watch->feed, &watch->loop, watch->invocation->socket, "planlatch-watch",
+                   on_feed, watch))
+        uv_run(&watch->loop, UV_RUN_DEFAULT);
     else
-        watch.status = complain_of(&watch.feed.error);
-    feed_stop(&watch.feed);
-    notifier_deinit(&watch.notifier);
+        watch->status = complain_of(&watch->feed.error);
+    feed_stop(&watch->feed);
+}
+
+static int command_watch(const struct invocation *invocation) {
+    struct planlatch_error error;
+    struct push_settings settings;
+    json_auto_t *told = json_object();
+    struct watch watch = {.invocation = invocation, .told = told};
+    if (!read_push_settings(invocation, &settings))
+        return EXIT_USAGE;
+    if (!filter_kind(invocation, &watch.kind, &error) || !loop_open(&watch.loop, &error))
+        return complain_of(&error);
+    if (settings.topic)
+        watch.push = push_new(&watch.loop, &settings, &error);
+    if ((settings.topic && !watch.push) || (invocation_option(invocation, "notify") &&
+                                            !desktop_open(&watch.desktop, &watch.loop, &error)))
+        watch.status = complain_of(&error);
+    else
+        run(&watch);
+    desktop_close(&watch.desktop);
+    push_free(watch.push);
     loop_close(&watch.loop);
+    if (watch.stopped_by)
+        raise(watch.stopped_by);
     return watch.status;
+}
+
+int main(int argc, char **argv) {
+    static const struct command_binding bindings[] = {{"watch", command_watch}, {0}};
+    return command_main(argc, argv, bindings);
 }

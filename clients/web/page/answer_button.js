@@ -4,6 +4,10 @@ import { el } from "./dom.js";
 // Longer than a double click.
 const SETTLE_MS = 600;
 
+/** @param {string} cause of a reply that did not come */
+export const inDoubt = (cause) =>
+  `Your answer was not confirmed: ${cause}. The page will say whether it arrived, once it can.`;
+
 /**
  * Takes the keys between a shortcut and Enter. `press` gives whether the key is one of the form's.
  * @typedef {{press: (key: string) => boolean, undo: () => void}} FormKeys

@@ -10,17 +10,19 @@ import { isAmidProse } from "./shortcuts.js";
 
 /** @param {Draft} draft */
 function savingStatus({ isSaved, isBackedUp, isPlanGone, problem, value }) {
+  // A choice alone is not worth a word.
+  if (isSaved && !hasRemarks(value) && !value.editedPlan) return "";
   if (isPlanGone) return "Draft not saved";
-  if (isSaved) return hasRemarks(value) || value.editedPlan ? "Draft saved" : "";
+  if (isSaved) return "Draft saved";
   if (!problem) return "Saving…";
   return isBackedUp ? "Draft kept in this browser" : "Draft not saved";
 }
 
-/** @param {Review} review */
-function approveLabel({ draft, edit, showsWhatIsApproved }) {
+/** @param {Review} review @param {string | undefined} action unless it is the usual one */
+function approveLabel({ draft, edit, showsWhatIsApproved }, action) {
   if (!showsWhatIsApproved) return `See ${edit === undefined ? "plan" : "edit"} to approve`;
-  if (edit !== undefined) return "Approve edited plan";
-  return hasRemarks(draft.value) ? "Approve with notes" : "Approve";
+  const what = edit !== undefined ? " edited plan" : hasRemarks(draft.value) ? " with notes" : "";
+  return `Approve${what}${action ? `: ${action}` : ""}`;
 }
 
 /** @param {Review} review @param {boolean} hasChoice */
@@ -49,7 +51,10 @@ export function answerForm(review, showWhatIsApproved) {
     draft.touch();
   };
   const { form } = review.plan;
-  const fields = formFields(form, () => review.changed());
+  const fields = formFields(form, (choice) => {
+    draft.choice = choice;
+    draft.touch();
+  });
   function approveIfShown() {
     const approval = fields.approval();
     if (!review.showsWhatIsApproved) showWhatIsApproved();
@@ -75,13 +80,17 @@ export function answerForm(review, showWhatIsApproved) {
   review.watchFor(() => [review.edit, review.showsWhatIsApproved], approve.settle);
   review.watch(() => {
     const { isOpen, edit } = review;
-    const canAnswer = isOpen && !review.isSending && live.connection === "online";
+    fields.show(draft.choice);
+    const canAnswer = isOpen && !review.isSending && !review.doubt && live.connection === "online";
     const hasChoice = Boolean(fields.approval());
-    approve.set(approveLabel(review), canAnswer && hasChoice && edit?.trim() !== "");
+    approve.set(
+      approveLabel(review, fields.unusualAction()),
+      canAnswer && hasChoice && edit?.trim() !== "",
+    );
     reject.set(hasRemarks(draft.value) ? "Request changes" : "Reject", canAnswer);
     setText(feedback, draft.feedback);
     heading.textContent = isOpen ? "Your review" : "Unsent feedback";
-    status.textContent = savingStatus(draft);
+    status.textContent = review.isSending ? "Sending…" : savingStatus(draft);
     status.title = draft.problem;
     summary.textContent = whatIsSent(review, hasChoice);
     fields.element.hidden = buttons.hidden = !isOpen;

@@ -1,8 +1,14 @@
+import { sendInside } from "./entrance.js";
+
 /** @import { Ask, Diff, DraftValue, LineComment, Picks, Plan, PlanText, Prompt, Row, SavedDraft } from "./types.js" */
 
 /**
  * A call with a `digest` is refused, with status 409, if its id has come to name other text.
  * @typedef {{requestId: string, digest?: string}} Id
+ * @typedef {Id & {
+ *   baseVersion: number, base: DraftValue, draft: DraftValue, writer: string, serial: number,
+ *   dropDisplaced?: true,
+ * }} DraftChange
  */
 
 /**
@@ -16,7 +22,7 @@
  *   "session.seen": [{ref: string, since: string}, {success: boolean}],
  *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
  *   prompts: [{cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
- *   open: [Id, {plan: Plan, text: PlanText}],
+ *   open: [Id & {withDraft: true}, {plan: Plan, text: PlanText, saved: SavedDraft}],
  *   plan: [Id, Plan],
  *   compare: [Id & {editedPlan?: string}, Diff],
  *   answer: [
@@ -24,10 +30,7 @@
  *     {success: boolean},
  *   ],
  *   "draft.get": [Id, SavedDraft],
- *   "draft.save": [
- *     Id & {baseVersion: number, draft: DraftValue, dropDisplaced?: true},
- *     SavedDraft,
- *   ],
+ *   "draft.save": [DraftChange, SavedDraft],
  *   "draft.carry": [
  *     {from: string, fromDigest?: string, into: string, intoDigest?: string},
  *     SavedDraft,
@@ -59,6 +62,9 @@ export const statusOf = (error) => (error instanceof CallError ? error.status : 
 /** Whether the plan was deleted, or another has its id. @param {unknown} error */
 export const isGone = (error) => [404, 409].includes(statusOf(error));
 
+/** Whether the call surely changed nothing, and never would. @param {unknown} error */
+export const isRefusal = (error) => [400, 404, 409, 413].includes(statusOf(error));
+
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
 
@@ -75,11 +81,12 @@ const wellFormed = (_, value) =>
 export async function call(name, params) {
   const body = JSON.stringify(params, wellFormed);
   const keepalive = name === "draft.save" && body.length < KEEPALIVE_CHARACTERS;
-  const response = await fetch(`api/${name}`, { method: "POST", body, keepalive }).catch(() => {
-    throw new CallError("planlatch web cannot be reached", 0);
-  });
-  if (!response.ok) throw new CallError(await response.text(), response.status);
-  return response.json();
+  const unreachable = () => Promise.reject(new CallError("planlatch web cannot be reached", 0));
+  const response = await sendInside(`api/${name}`, body, keepalive).catch(unreachable);
+  if (response.ok) return response.json().catch(unreachable);
+  // The other two are a proxy's own words.
+  if ([502, 504].includes(response.status)) return unreachable();
+  throw new CallError(await response.text(), response.status);
 }
 
 /**
@@ -89,9 +96,8 @@ export async function call(name, params) {
 export function latestOnly() {
   let latest = 0;
   let queue = Promise.resolve();
-  return (/** @type {(isLatest: () => boolean) => Promise<void>} */ work) => {
+  return (/** @type {() => Promise<void>} */ work) => {
     const turn = ++latest;
-    const isLatest = () => turn === latest;
-    return (queue = queue.then(() => (isLatest() ? work(isLatest) : undefined)).catch(reportError));
+    return (queue = queue.then(() => (turn === latest ? work() : undefined)).catch(reportError));
   };
 }

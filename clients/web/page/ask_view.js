@@ -1,12 +1,13 @@
 // The page of one question or permission prompt. It shows that item, whatever happens in the inbox.
-import { call, idOf, isGone, latestOnly, messageOf } from "./api.js";
+import { call, idOf, isGone, isRefusal, latestOnly, messageOf } from "./api.js";
+import { inDoubt } from "./answer_button.js";
 import { partFields } from "./ask_fields.js";
 import { askForm } from "./ask_form.js";
 import { button, el, fill } from "./dom.js";
-import { itemFacts, promptLine } from "./item_header.js";
+import { endedAt, itemFacts, promptLine } from "./item_header.js";
 import { jumpButton } from "./jump.js";
 import { isFreshStart, live, onLive } from "./live.js";
-import { onwardButton, openNextItem } from "./notices.js";
+import { onwardButton, openNextItem } from "./queue.js";
 import { stateBadge } from "./rows.js";
 
 /** @import { Ask, View } from "./types.js" */
@@ -40,6 +41,7 @@ function endingPanel(ask, isDeleted, unsent) {
     "section",
     `panel ending tone-${ask.tone}`,
     el("p", "", isDeleted ? "The daemon no longer has this item." : ask.ending),
+    endedAt(ask),
     ask.feedback && el("blockquote", "", ask.feedback),
     unsent && el("p", "", "What you wrote was not sent:"),
     unsent && el("blockquote", "", unsent),
@@ -53,6 +55,8 @@ export async function askView(requestId, signal) {
   let isDeleted = false;
   let isSending = false;
   let wasSent = false;
+  /** Why a reply did not come, until the item's state has settled whether the answer did. */
+  let doubt = "";
   const isOpen = () => ask.pending && !isDeleted;
   const inTurn = latestOnly();
   const byline = el("div", "byline");
@@ -70,7 +74,7 @@ export async function askView(requestId, signal) {
 
   function draw() {
     fill(byline, [stateBadge(ask), itemFacts(ask), jump]);
-    form.allow(isOpen() && !isSending && live.connection === "online");
+    form.allow(isOpen() && !isSending && !doubt && live.connection === "online");
     form.element.hidden = !isOpen();
     notice.hidden = !isOpen() || !(ask.notice || ask.canHandBack);
     fill(ending, [
@@ -85,6 +89,12 @@ export async function askView(requestId, signal) {
         const now = await call("ask", idOf(ask));
         isDeleted = now.createdAt !== ask.createdAt;
         if (!isDeleted) ask = now;
+        if (doubt) {
+          wasSent = !ask.pending;
+          problem.textContent = `Your answer did not arrive: ${doubt}. Send it again.`;
+          doubt = "";
+        }
+        problem.hidden ||= wasSent;
       } catch (error) {
         // Anything else is an outage, whose end brings another refresh.
         isDeleted ||= isGone(error);
@@ -96,12 +106,14 @@ export async function askView(requestId, signal) {
   async function send(work) {
     if (isSending) return;
     isSending = true;
+    problem.hidden = true;
     draw();
     try {
       wasSent = (await work()).success;
       problem.textContent = wasSent ? "" : "Nothing was sent: it had just ended.";
     } catch (error) {
-      problem.textContent = `That was not confirmed: ${messageOf(error)}.`;
+      doubt = isRefusal(error) ? "" : messageOf(error);
+      problem.textContent = doubt ? inDoubt(doubt) : `That was not taken: ${messageOf(error)}.`;
     }
     problem.hidden = wasSent;
     await refresh();

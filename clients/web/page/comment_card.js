@@ -20,12 +20,25 @@ export function sentCard(comment, label) {
  * @param {Draft} draft
  */
 export function draftCard(comment, draft) {
+  /** Its card stays until the view is left, so that it can be brought back and nothing moves. */
+  let isDeleted = false;
   const element = el("aside", "card");
   const badge = el("span", "badge tone-warning", "draft");
 
+  function bringBack() {
+    isDeleted = false;
+    draft.comments.push(comment);
+    draft.touch();
+    show();
+  }
+
   function remove() {
+    isDeleted = comment.text.trim() !== "";
     draft.comments = draft.comments.filter((other) => other !== comment);
     draft.touch();
+    const undo = button("Undo", bringBack, "plain");
+    undo.onclick = ({ detail: clicks }) => clicks <= 1 && bringBack();
+    fill(element, [el("header", "quiet", "Comment deleted", el("span", "tools", undo))]);
   }
 
   function show() {
@@ -58,8 +71,8 @@ export function draftCard(comment, draft) {
       "footer",
       "",
       hint,
-      button("Delete", remove),
       button("Done", finish, "accent"),
+      button("Delete", remove),
     );
     fill(element, [
       el("header", "", titleOf(comment), badge),
@@ -71,5 +84,5 @@ export function draftCard(comment, draft) {
   }
 
   show();
-  return { element, edit };
+  return { element, edit, canUndo: () => isDeleted && !draft.isPlanGone };
 }

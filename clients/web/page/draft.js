@@ -1,15 +1,15 @@
-// A plan's unsent review, kept in step with the daemon's copy.
-import { call, idOf, identityOf, isGone, messageOf } from "./api.js";
-import { dropBackup, keepBackup, saveLeftovers } from "./draft_backup.js";
-import { isSame, normalised, rebased, without } from "./draft_value.js";
-import { isFreshStart, onLive } from "./live.js";
+// A plan's unsent review. It sends its changes, and daemon/inbox/merge.h joins them with those of
+// other windows. It takes the daemon's copy only while it has nothing unsaved.
+import { call, idOf, identityOf, isGone, isRefusal, messageOf } from "./api.js";
+import { keepBackup, saveLeftovers } from "./draft_backup.js";
+import { isSame, normalised, withSameObjects, without } from "./draft_value.js";
+import { isFreshStart, live, onLive } from "./live.js";
 
+/** @import { DraftChange } from "./api.js" */
 /** @import { DraftValue, LineComment, Row, SavedDraft } from "./types.js" */
 
 const SAVE_MS = 400;
 const RETRY_MS = 5000;
-// The daemon merges a save from a stale version, and keeps the edit that it displaces.
-const STALE_VERSION = 0;
 
 /** Change the fields, then call `touch`. It fires "change". */
 export class Draft extends EventTarget {
@@ -18,43 +18,57 @@ export class Draft extends EventTarget {
   comments = [];
   /** @type {string | undefined} */
   editedPlan;
+  /** @type {string | undefined} */
+  choice;
   /** Why the last call failed. */
   problem = "";
-  isSaved = true;
   isBackedUp = false;
   /** Its plan was deleted, or another has its id, so there is nowhere to save it. */
   isPlanGone = false;
   /** How often another window's changes have been taken in. */
   changesFromElsewhere = 0;
   /** @type {SavedDraft} */
-  #base = { version: 0, draft: {} };
+  #saved;
+  /** What the next change is made from. @type {DraftValue} */
+  #base = {};
+  /** A save that has had no reply. It is sent again as it was. @type {DraftChange | undefined} */
+  #unconfirmed;
+  #writer = crypto.randomUUID();
+  #serial = 0;
   /** @type {Promise<unknown>} */
   #calls = Promise.resolve();
   #timer = 0;
 
-  /** @param {Row} plan */
-  constructor(plan) {
+  /** @param {Row} plan @param {SavedDraft} saved */
+  constructor(plan, saved) {
     super();
     this.id = idOf(plan);
+    this.#saved = saved;
+    this.#takeSaved();
   }
 
   get value() {
     return normalised(this);
   }
 
+  get isSaved() {
+    return !this.#unconfirmed && isSame(this, this.#base);
+  }
+
   get displacedEdits() {
-    return this.#base.displacedEdits ?? [];
+    return this.#saved.displacedEdits ?? [];
   }
 
   touch() {
-    this.isSaved = false;
     this.#syncIn(SAVE_MS);
     this.dispatchEvent(new Event("change"));
   }
 
   /** Takes out what was sent or discarded, and keeps what another window has added since. @param {DraftValue} part */
   remove(part) {
-    Object.assign(this, without(this, part));
+    const rest = without(this, part);
+    if (isSame(rest, this)) return undefined;
+    Object.assign(this, rest);
     this.touch();
     return this.sync();
   }
@@ -63,7 +77,7 @@ export class Draft extends EventTarget {
   replaceEdit(editedPlan) {
     return this.inTurn(() => {
       this.editedPlan = editedPlan;
-      this.#base.version = STALE_VERSION;
+      this.#base = { ...this.#base, editedPlan: undefined };
       return this.#exchange();
     });
   }
@@ -81,7 +95,7 @@ export class Draft extends EventTarget {
   sync() {
     clearTimeout(this.#timer);
     this.#timer = 0;
-    if (!this.isSaved) this.#backUp();
+    this.#backUp();
     return this.inTurn(() => this.#exchange());
   }
 
@@ -98,7 +112,7 @@ export class Draft extends EventTarget {
   /** @param {number} version that someone, perhaps this page, has saved */
   async catchUp(version) {
     await this.#calls;
-    if (version > this.#base.version) await this.sync();
+    if (version > this.#saved.version) await this.sync();
   }
 
   /** @param {number} delay */
@@ -106,37 +120,61 @@ export class Draft extends EventTarget {
     this.#timer ||= setTimeout(() => this.sync(), delay);
   }
 
+  /** @returns {DraftChange} */
+  #nextChange() {
+    const [writer, serial, baseVersion] = [this.#writer, this.#serial + 1, this.#saved.version];
+    return { ...this.id, baseVersion, base: this.#base, draft: this.value, writer, serial };
+  }
+
   #backUp() {
-    this.isBackedUp = keepBackup(this.id, this.#base.version, this.value);
+    const changes = [this.#unconfirmed ?? [], isSame(this, this.#base) ? [] : this.#nextChange()];
+    this.isBackedUp = keepBackup(this.#writer, this.isPlanGone ? [] : changes.flat());
+  }
+
+  /** @param {DraftChange} change */
+  async #send(change) {
+    try {
+      this.#saved = await call("draft.save", change);
+      this.#unconfirmed = undefined;
+    } catch (error) {
+      if (isRefusal(error)) [this.#base, this.#unconfirmed] = [change.base, undefined];
+      throw error;
+    }
+  }
+
+  /** @param {true} [dropDisplaced] */
+  async #sendChanges(dropDisplaced) {
+    // So that all that is typed in an outage arrives as one change.
+    if (live.connection.endsWith("away"))
+      throw new Error(`the ${live.connection.replace(" ", " is ")}`);
+    if (this.#unconfirmed) await this.#send(this.#unconfirmed);
+    if (this.isSaved && !dropDisplaced) return;
+    const change = (this.#unconfirmed = { ...this.#nextChange(), dropDisplaced });
+    [this.#base, this.#serial] = [change.draft, change.serial];
+    this.#backUp();
+    await this.#send(change);
+  }
+
+  #takeSaved() {
+    const { feedback = "", comments = [], editedPlan, choice } = this.#saved.draft;
+    if (!isSame(this, this.#saved.draft)) this.changesFromElsewhere++;
+    this.comments = withSameObjects(this.comments, comments);
+    Object.assign(this, { feedback, editedPlan, choice });
+    this.#base = this.value;
   }
 
   /** @param {true} [dropDisplaced] */
   async #exchange(dropDisplaced) {
-    const { id, value: sent } = this;
-    const { version: baseVersion, draft: base } = this.#base;
     try {
-      this.#base = await (isSame(sent, base) && !dropDisplaced
-        ? call("draft.get", id)
-        : call("draft.save", { ...id, baseVersion, draft: sent, dropDisplaced }));
-      const theirs = this.#base.draft;
-      const merged = rebased(base, sent, this, theirs);
-      if (!isSame(merged, this)) this.changesFromElsewhere++;
-      Object.assign(this, merged, { problem: "", isPlanGone: false });
-      // Another window's edit came while one was being typed here.
-      const ours = [base, sent, this].map(({ editedPlan }) => editedPlan);
-      if (theirs.editedPlan && !ours.includes(theirs.editedPlan))
-        this.#base.version = STALE_VERSION;
+      if (this.isSaved && !dropDisplaced) this.#saved = await call("draft.get", this.id);
+      else await this.#sendChanges(dropDisplaced);
+      if (this.isSaved) this.#takeSaved();
+      Object.assign(this, { problem: "", isPlanGone: false });
     } catch (error) {
-      this.problem = messageOf(error);
-      this.isPlanGone = isGone(error);
+      Object.assign(this, { problem: messageOf(error), isPlanGone: isGone(error) });
     }
-    this.isSaved = isSame(this, this.#base.draft);
-    if (this.isSaved || this.isPlanGone) {
-      dropBackup(id);
-    } else {
-      this.#backUp();
-      this.#syncIn(this.problem ? RETRY_MS : SAVE_MS);
-    }
+    this.#backUp();
+    if (!this.isSaved && !this.isPlanGone) this.#syncIn(this.problem ? RETRY_MS : SAVE_MS);
     this.dispatchEvent(new Event("change"));
   }
 }
@@ -144,17 +182,21 @@ export class Draft extends EventTarget {
 /** A draft outlives its view, which may close before it is saved. @type {Map<string, Draft>} */
 const drafts = new Map();
 
-/** @param {Row} plan */
-export async function openDraft(plan) {
-  await saveLeftovers();
-  const draft = drafts.get(identityOf(plan)) ?? new Draft(plan);
+/** @param {Row} plan @param {SavedDraft} saved a moment ago */
+export async function openDraft(plan, saved) {
+  const known = drafts.get(identityOf(plan));
+  const draft = known ?? new Draft(plan, saved);
   drafts.set(identityOf(plan), draft);
-  await draft.sync();
+  const synced = draft.sync();
+  if (known) await synced;
   return draft;
 }
 
+const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && !draft.isPlanGone);
+
+export const hasUnsavedDraft = () => unsaved().length > 0;
+
 export function keepDraftsSaved() {
-  const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && !draft.isPlanGone);
   const saveNow = () => unsaved().forEach((draft) => draft.sync());
   onLive((event) => {
     if (event.type === "draft") {

@@ -1,43 +1,44 @@
-// Drafts that the daemon has not acknowledged, kept in the browser in case their tab closes first.
-import { call, isGone } from "./api.js";
+// Changes that the daemon has not acknowledged, kept in the browser in case their tab closes first.
+// A tab holds a lock for as long as it lives, so no other sends what it may still send itself.
+import { call, isRefusal } from "./api.js";
 
-/** @import { Id } from "./api.js" */
-/** @import { DraftValue } from "./types.js" */
+/** @import { DraftChange } from "./api.js" */
 
-const PREFIX = "draft ";
-const ownPrefix = `${PREFIX}${crypto.randomUUID()} `;
+const PREFIX = "changes ";
+const tab = crypto.randomUUID();
+const holdsLock = new Promise((resolve) =>
+  navigator.locks.request(tab, () => (resolve(true), new Promise(() => {}))),
+);
 
-/** @param {Id} id */
-const keyOf = ({ requestId, digest }) => `${ownPrefix}${digest} ${requestId}`;
-
-/** Gives whether it was kept. @param {Id} id @param {number} baseVersion @param {DraftValue} draft */
-export function keepBackup(id, baseVersion, draft) {
+/** Gives whether they were kept. @param {string} writer @param {DraftChange[]} changes none to forget it */
+export function keepBackup(writer, changes) {
+  const key = `${PREFIX}${tab} ${writer}`;
   try {
-    localStorage.setItem(keyOf(id), JSON.stringify({ ...id, baseVersion, draft }));
+    if (changes.length) localStorage.setItem(key, JSON.stringify(changes));
+    else localStorage.removeItem(key);
     return true;
   } catch {
     return false; // storage is full or forbidden
   }
 }
 
-/** @param {Id} id */
-export function dropBackup(id) {
-  try {
-    localStorage.removeItem(keyOf(id));
-  } catch {
-    // Storage is forbidden, so nothing was kept.
-  }
+/** The daemon makes a change only once, so two tabs may both send it. @param {string} key */
+async function sendBackup(key) {
+  for (const change of [JSON.parse(localStorage.getItem(key) ?? "[]")].flat())
+    await call("draft.save", change).catch((error) => isRefusal(error) || Promise.reject(error));
+  localStorage.removeItem(key);
 }
 
-/** Saves what other tabs left. What cannot be saved yet stays for the next time. */
+/** Saves what closed tabs left. What cannot be saved yet stays for the next time. */
 export async function saveLeftovers() {
   try {
-    for (const [key, params] of Object.entries(localStorage)) {
-      if (!key.startsWith(PREFIX) || key.startsWith(ownPrefix)) continue;
-      const isDone = await call("draft.save", JSON.parse(params)).then(() => true, isGone);
-      if (isDone && localStorage.getItem(key) === params) localStorage.removeItem(key);
-    }
+    // The first release kept one save under "draft ".
+    const keys = Object.keys(localStorage).filter((key) => /^(changes|draft) /.test(key));
+    if (!keys.length) return;
+    await holdsLock;
+    const living = new Set((await navigator.locks.query()).held?.map(({ name }) => name));
+    for (const key of keys) if (!living.has(key.split(" ")[1])) await sendBackup(key);
   } catch {
-    // As above.
+    // As above, or the daemon is away.
   }
 }

@@ -1,4 +1,4 @@
-// Comparing and merging drafts.
+// Comparing drafts. Only the daemon merges them.
 
 /** @import { DraftValue, LineComment } from "./types.js" */
 
@@ -6,7 +6,7 @@
 const keyOf = ({ startLine, endLine, text }) => `${startLine} ${endLine} ${text}`;
 
 /** A copy in the form that is saved, the same for equal drafts. @param {DraftValue} draft */
-export function normalised({ feedback, comments = [], editedPlan }) {
+export function normalised({ feedback, comments = [], editedPlan, choice }) {
   const written = comments.filter(({ text }) => text.trim());
   const distinct = [...new Map(written.map((comment) => [keyOf(comment), comment])).values()]
     .map(({ startLine, endLine, text }) => ({ startLine, endLine, text }))
@@ -15,6 +15,7 @@ export function normalised({ feedback, comments = [], editedPlan }) {
     feedback: feedback || undefined,
     comments: distinct.length ? distinct : undefined,
     editedPlan: editedPlan || undefined,
+    choice: choice || undefined,
   };
 }
 
@@ -26,52 +27,26 @@ export const hasRemarks = ({ feedback, comments }) => Boolean(feedback?.trim() |
 
 /** What is left of a draft when a part of it is taken out. @param {DraftValue} draft @param {DraftValue} part */
 export function without(draft, part) {
-  const { feedback = "", comments = [], editedPlan } = normalised(draft);
+  const { feedback = "", comments = [], editedPlan } = draft;
   const taken = new Set(part.comments?.map(keyOf));
   return {
     feedback: feedback === part.feedback ? "" : feedback,
     comments: comments.filter((comment) => !taken.has(keyOf(comment))),
     editedPlan: editedPlan === part.editedPlan ? undefined : editedPlan,
+    choice: undefined,
   };
 }
 
 /**
- * Where `lines` stand in `text` as whole lines, or -1. Part of a line can say the opposite:
- * "delete it", "do not delete it".
- * @param {string} text @param {string} lines
+ * The stored comments, as the objects that the page has for them, so that an open editor keeps its
+ * comment. One that has no text yet is not stored, and stays.
+ * @param {LineComment[]} shown @param {LineComment[]} stored
  */
-const indexOfLines = (text, lines) => `\n${text}\n`.indexOf(`\n${lines}\n`);
-
-function mergedFeedback(base = "", sent = "", typed = "", theirs = "") {
-  if (theirs === base || theirs === sent) return typed;
-  if (typed === sent) return theirs;
-  if (!theirs || indexOfLines(typed, theirs) >= 0) return typed;
-  const start = sent ? indexOfLines(theirs, sent) : -1;
-  if (start < 0) return `${theirs}\n\n${typed}`;
-  return theirs.slice(0, start) + typed + theirs.slice(start + sent.length);
-}
-
-/**
- * The daemon's draft with what was typed meanwhile put back on top. Comments that stay are the
- * same objects, so that an open editor keeps its comment.
- * @param {DraftValue} base what the daemon had before the call
- * @param {DraftValue} sent what the page had when it made the call
- * @param {DraftValue} typed what the page has now
- * @param {DraftValue} theirs what the daemon has now
- */
-export function rebased(base, sent, typed, theirs) {
-  const keysOf = (/** @type {DraftValue} */ draft) => new Set(draft.comments?.map(keyOf));
-  const [inBase, inSent, inTyped, inTheirs] = [base, sent, typed, theirs].map(keysOf);
-  const kept = (typed.comments ?? []).filter(
-    (comment) => inTheirs.has(keyOf(comment)) || !inSent.has(keyOf(comment)),
-  );
-  const added = (theirs.comments ?? [])
-    .filter((comment) => ![inBase, inSent, inTyped].some((keys) => keys.has(keyOf(comment))))
-    .map((comment) => ({ ...comment }));
-  const keepsEdit = typed.editedPlan !== sent.editedPlan || theirs.editedPlan === base.editedPlan;
-  return {
-    feedback: mergedFeedback(base.feedback, sent.feedback, typed.feedback, theirs.feedback),
-    comments: [...kept, ...added],
-    editedPlan: keepsEdit ? typed.editedPlan : theirs.editedPlan,
-  };
+export function withSameObjects(shown, stored) {
+  const keys = new Set(stored.map(keyOf));
+  const kept = shown.filter((comment) => keys.delete(keyOf(comment)) || !comment.text.trim());
+  return [
+    ...kept,
+    ...stored.filter((comment) => keys.has(keyOf(comment))).map((comment) => ({ ...comment })),
+  ];
 }

@@ -17,6 +17,23 @@ export function approvedEditTab(review) {
   return { element: el("div", "text-panel", note, changes) };
 }
 
+/**
+ * A field spells every line end as LF. This gives each line its own back, and a new one the first's.
+ * @param {string} typed @param {string} raw
+ */
+function withLineEndsOf(typed, raw) {
+  if (!raw.includes("\r")) return typed;
+  /** @type {Map<string, string[]>} */
+  const ends = new Map();
+  for (const [, line, end] of [...raw.matchAll(/([^\r\n]*)(\r\n|\r|\n)/g)].reverse())
+    (ends.get(line) ?? ends.set(line, []).get(line))?.push(end);
+  const usual = raw.match(/\r?\n/)?.[0] ?? "\n";
+  return typed
+    .split("\n")
+    .map((line, at, all) => (at + 1 < all.length ? line + (ends.get(line)?.pop() ?? usual) : line))
+    .join("");
+}
+
 /** @param {Review} review @param {AbortSignal} signal @returns {View} */
 export function editTab(review, signal) {
   const field = el("textarea", {
@@ -43,13 +60,16 @@ export function editTab(review, signal) {
     "Discard the edit",
     () => confirm("Discard your edit?") && review.setEdit(undefined),
   );
-  field.oninput = () => review.setEdit(field.value === original ? undefined : field.value);
+  field.oninput = () =>
+    review.setEdit(
+      field.value === original ? undefined : withLineEndsOf(field.value, review.text.raw),
+    );
   const strip = el("div", "strip", note, discard);
   review.watchFor(
     () => [review.edit, review.isOpen, live.connection],
     () => {
       const isEdited = review.edit !== undefined;
-      setText(field, review.edit ?? original);
+      setText(field, review.edit?.replace(/\r\n?/g, "\n") ?? original);
       field.readOnly = !review.isOpen;
       discard.disabled = !isEdited;
       strip.classList.toggle("notice", isEdited);

@@ -15,7 +15,7 @@ export const labelled = (input, { label, note, key }, badge) =>
     el("kbd", { ariaHidden: "true" }, key),
   );
 
-/** @param {Form} form @param {() => void} onChange */
+/** @param {Form} form @param {(choice: string | undefined) => void} onChange with the draft's `choice` */
 export function formFields(form, onChange) {
   const choices = form.choices.map((choice) => ({
     ...choice,
@@ -45,15 +45,24 @@ export function formFields(form, onChange) {
     toggles.length > 0 && el("hr"),
     ...toggles.map((toggle) => labelled(toggle.input, toggle)),
   );
+  const fields = [...choices, ...toggles];
   function update() {
-    enableToggles();
-    onChange();
+    const names = fields.filter(({ input }) => input.checked).map(({ name }) => name);
+    onChange(
+      fields.every(({ input, preset }) => input.checked === preset) ? undefined : names.join(","),
+    );
   }
   element.onchange = update;
-  enableToggles();
 
   return {
     element,
+    /** @param {string | undefined} choice */
+    show(choice) {
+      const names = choice?.split(",");
+      for (const { input, name, preset } of fields) input.checked = names?.includes(name) ?? preset;
+      enableToggles();
+    },
+    unusualAction: () => (chosen()?.preset ? undefined : chosen()?.label),
     /** What an approval sends, once a choice is picked. */
     approval() {
       const choice = chosen();
@@ -63,7 +72,6 @@ export function formFields(form, onChange) {
     },
     /** @returns {FormKeys} */
     startKeys() {
-      const fields = [...choices, ...toggles];
       const before = fields.map(({ input }) => input.checked);
       return {
         press(key) {

@@ -1,13 +1,14 @@
 // What surrounds every view: the tab's title, the counts, and word of a lost connection.
 import { byId } from "./dom.js";
+import { hasUnsavedDraft } from "./draft.js";
 import { live, waitingTerminals } from "./live.js";
 
 const OUTAGES = {
   connecting: "",
   online: "",
-  "daemon away": "The daemon is away. Keep writing: your draft is saved when it is back.",
-  "server away":
-    "planlatch web cannot be reached. If it has stopped, start it again and open the new address.",
+  locked: "",
+  "daemon away": "The daemon is away. The page goes on when it is back.",
+  "server away": "planlatch web cannot be reached. The page goes on when it is back.",
 };
 
 /** @param {HTMLElement} element @param {string} text */
@@ -24,7 +25,11 @@ export function drawFrame(section, title) {
   show(byId("pending-count"), size ? String(size) : "");
   show(byId("prompt-count"), live.unseenPrompts ? `${live.unseenPrompts} new` : "");
   show(byId("finished-count"), finished ? `${finished} done` : "");
-  show(byId("outage"), OUTAGES[live.connection]);
+  const outage = OUTAGES[live.connection];
+  show(
+    byId("outage"),
+    outage && hasUnsavedDraft() ? `${outage} Your draft is saved then.` : outage,
+  );
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;
   }

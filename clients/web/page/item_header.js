@@ -2,6 +2,7 @@
 import { age } from "./age.js";
 import { el } from "./dom.js";
 import { originOf } from "./rows.js";
+import { addressOfSearch } from "./search_box.js";
 
 /** @import { Item } from "./types.js" */
 
@@ -10,12 +11,26 @@ export function itemFacts(item) {
   return el(
     "span",
     { className: "facts", title: item.cwd },
-    ...originOf(item),
+    item.project &&
+      el(
+        "span",
+        "",
+        el(
+          "a",
+          { className: "project", href: addressOfSearch("#/history", `project:${item.project}`) },
+          item.project,
+        ),
+      ),
+    ...originOf({ ...item, project: "" }),
     item.model && el("span", "", item.model),
     item.viaAgentSocket && el("span", "", "by the agent socket"),
     el("span", "", age(item.createdAt)),
   );
 }
+
+/** @param {Item} item */
+export const endedAt = (item) =>
+  item.endedAt > 0 && el("p", "quiet", "Ended ", age(item.endedAt), ".");
 
 /** One line, which opens to the whole prompt. @param {{prompt: string}} record */
 export const promptLine = ({ prompt }) =>

@@ -1,13 +1,12 @@
 // Lets a person pick lines of the plan, by pointer, key or text selection, and comment on them.
 import { placeComments } from "./comment_placement.js";
 import { button, el } from "./dom.js";
+import { firstInSight, topOf } from "./place.js";
 import { selectionIn } from "./selection.js";
-import { linesOf, overlap, spanning, unitsIn } from "./unit.js";
+import { linesOf, nameOfLines, overlap, spanning, unitsIn } from "./unit.js";
 
 /** @import { Review } from "./review.js" */
 /** @import { View } from "./types.js" */
-
-const TABS_HEIGHT = 44;
 
 /** @param {Event} event */
 function unitAt({ target }) {
@@ -25,6 +24,8 @@ export function linePicker(content, review, signal) {
   /** @type {HTMLElement | undefined} */
   let cursor;
   let isDragging = false;
+  /** Whether the range was picked by touch, where a second tap extends it. */
+  let isTapping = false;
 
   const picked = () => anchor && cursor && spanning(linesOf(anchor), linesOf(cursor));
 
@@ -42,30 +43,58 @@ export function linePicker(content, review, signal) {
   /** @param {number} step @param {boolean} extend */
   function move(step, extend) {
     const units = unitsIn(content);
-    const firstInSight = () =>
-      units.find(
-        (unit) =>
-          unit.checkVisibility({ contentVisibilityAuto: true }) &&
-          unit.getBoundingClientRect().top > TABS_HEIGHT,
-      );
-    pick(cursor ? (units[units.indexOf(cursor) + step] ?? cursor) : firstInSight(), extend);
+    const isInSight =
+      cursor && cursor.getBoundingClientRect().bottom > 0 && topOf(cursor) < innerHeight;
+    pick(
+      cursor && isInSight ? (units[units.indexOf(cursor) + step] ?? cursor) : firstInSight(units),
+      extend,
+    );
     cursor?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Starts from the line that is picked. @param {boolean} extend */
+  function selectWord(extend) {
+    const selection = getSelection();
+    if (!selectionIn(content)) {
+      move(0, false);
+      selection?.collapse(cursor ?? null);
+    } else if (!extend) {
+      selection?.collapseToEnd();
+    }
+    selection?.modify("extend", "forward", "word");
+    pick(undefined, false);
+  }
+
+  /** Removed text is on no line of this plan, so what is said of it joins the feedback. @param {string} quote */
+  function remarkOnRemoved(quote) {
+    const { draft } = review;
+    draft.feedback += `${draft.feedback && "\n\n"}On the removed “${quote}”: `;
+    draft.touch();
+    const field = document.querySelector(".answer-form textarea");
+    if (!(field instanceof HTMLTextAreaElement)) return;
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
   }
 
   function comment() {
     const selected = selectionIn(content);
     if (!selected && !cursor) move(0, false);
-    const lines = selected?.lines ?? picked();
-    if (!lines || !review.isOpen) return;
+    const lines = selected ? selected.lines : picked();
+    if (!review.isOpen) return;
     getSelection()?.removeAllRanges();
+    isTapping = false;
+    popup.hidden = true;
+    if (!lines) return selected && remarkOnRemoved(selected.quote);
     pick(cursor, false);
     cursor?.classList.remove("picked");
     startComment(lines, selected?.quote ? `“${selected.quote}”: ` : "");
   }
 
   function placePopup() {
-    const selected = review.isOpen ? selectionIn(content) : undefined;
-    popup.hidden = !selected;
+    const selected = selectionIn(content);
+    popup.hidden = !review.isOpen || !(selected || isTapping);
+    const lines = selected ? undefined : picked();
+    popup.textContent = lines ? `Comment on ${nameOfLines(lines)}` : "Comment";
     if (!selected) return;
     const frame = element.getBoundingClientRect();
     const left = Math.min(selected.box.right - frame.left - 40, frame.width - 110);
@@ -73,15 +102,28 @@ export function linePicker(content, review, signal) {
     popup.style.top = `${Math.min(selected.box.bottom, innerHeight - 100) - frame.top + 6}px`;
   }
 
+  /** @param {HTMLElement} unit */
+  function tap(unit) {
+    const isAgain = isTapping && unit === cursor;
+    pick(isAgain ? undefined : unit, isTapping && !isAgain);
+    isTapping = !isAgain;
+    placePopup();
+  }
+
+  let isTouch = false;
+  content.addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"));
   content.onmousedown = (event) => {
-    const isOnGutter = event.target instanceof Element && event.target.matches(".unit .gutter");
-    if (!isOnGutter || event.button !== 0 || !review.isOpen) return;
+    const unit = unitAt(event);
+    if (!unit || !review.isOpen) return;
+    if (isTouch) return tap(unit);
+    const isOnGutter = event.target instanceof Element && event.target.matches(".gutter");
+    if (!isOnGutter || event.button !== 0) return;
     event.preventDefault();
     getSelection()?.removeAllRanges();
     isDragging = true;
     // Shift extends the comment that the first click began.
     if (event.shiftKey) review.draft.comments = review.draft.comments.filter(({ text }) => text);
-    pick(unitAt(event), event.shiftKey);
+    pick(unit, event.shiftKey);
   };
   content.onmouseover = (event) => isDragging && pick(unitAt(event) ?? cursor, true);
   const endDrag = () => {
@@ -100,6 +142,8 @@ export function linePicker(content, review, signal) {
     k: () => move(-1, false),
     J: () => move(1, true),
     K: () => move(-1, true),
+    "]": () => selectWord(false),
+    "}": () => selectWord(true),
     c: comment,
     Escape: () => pick(undefined, false),
   };

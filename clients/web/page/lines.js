@@ -85,7 +85,13 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
       `line ${tag}`,
       gutter(old, "old-gutter"),
       gutter(fresh),
-      el(tag, "", text),
+      el(
+        tag,
+        "",
+        ...(diff.words[index] ?? [text]).map((piece, at) =>
+          at % 2 ? el("mark", "", piece) : piece,
+        ),
+      ),
     );
     if (fresh) asUnit(row, fresh);
     const under = comments.filter(({ endLine }) => endLine === old);

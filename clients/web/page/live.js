@@ -4,7 +4,7 @@ import { followStream } from "./stream.js";
 /** @import { LiveEvent, Row, Session } from "./types.js" */
 
 export const live = {
-  /** @type {"connecting" | "online" | "daemon away" | "server away"} */
+  /** @type {"connecting" | "online" | "daemon away" | "server away" | "locked"} */
   connection: "connecting",
   /** @type {Map<string, Row>} */
   pending: new Map(),
@@ -25,9 +25,6 @@ export function onLive(listener, signal) {
 /** Events may have been missed before this one. @param {LiveEvent} event */
 export const isFreshStart = (event) => event.type === "snapshot" && event.online;
 
-export const longestWaitFirst = () =>
-  [...live.pending.values()].sort((a, b) => a.createdAt - b.createdAt);
-
 /** The sessions that wait on something which only their own terminal can answer. */
 export const waitingTerminals = () =>
   [...live.sessions.values()].filter((session) => session.waitsAlone);
@@ -40,6 +37,13 @@ function apply(event) {
     live.sessions = new Map(event.sessions.map((session) => [session.ref, session]));
   } else if (event.type === "lost") {
     live.connection = "server away";
+  } else if (event.type === "locked") {
+    Object.assign(live, {
+      connection: "locked",
+      pending: new Map(),
+      sessions: new Map(),
+      unseenPrompts: 0,
+    });
   } else if (event.type === "plan" || event.type === "ask") {
     const row = event.type === "plan" ? event.plan : event.ask;
     if (row.pending) live.pending.set(row.requestId, row);

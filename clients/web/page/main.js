@@ -4,16 +4,20 @@ import { messageOf } from "./api.js";
 import { askView } from "./ask_view.js";
 import { emptyState, byId, el } from "./dom.js";
 import { keepDraftsSaved } from "./draft.js";
+import { makeAddressLasting } from "./entrance.js";
 import { drawFrame } from "./frame.js";
 import { historyView } from "./history.js";
 import { inboxView } from "./inbox.js";
-import { isFreshStart, onLive, startLive } from "./live.js";
+import { isFreshStart, live, onLive, startLive } from "./live.js";
+import { lockedView, pairingView } from "./locked.js";
+import { currentVisit, recall, remember } from "./place.js";
+import { inboxAddress } from "./queue.js";
 import { promptsView } from "./prompts.js";
 import { reviewView } from "./review_view.js";
 import { sessionsView } from "./sessions.js";
 import { arriveAt, listenForShortcuts } from "./shortcuts.js";
 
-/** @import { View } from "./types.js" */
+/** @import { Place, View } from "./types.js" */
 
 const AGES_MS = 15_000;
 
@@ -21,12 +25,16 @@ const main = byId("main");
 let visit = new AbortController();
 /** @type {View | undefined} */
 let view;
+let placeKey = "";
+let isLocked = false;
 
-/** @param {string} address @param {AbortSignal} signal */
-async function viewAt(address, signal) {
+/** @param {string} address @param {AbortSignal} signal @param {Place} [place] */
+async function viewAt(address, signal, place) {
   const [section, id] = partsOf(address);
-  if (section === "history") return historyView(signal);
-  if (section === "prompts") return promptsView(signal);
+  if (section === "pair") return pairingView(id);
+  if (isLocked) return lockedView();
+  if (section === "history") return historyView(signal, place);
+  if (section === "prompts") return promptsView(signal, place);
   if (section === "sessions") return sessionsView(signal);
   if (section === "item") return askView(id, signal);
   if (section === "plan") return reviewView(id, signal);
@@ -44,33 +52,48 @@ function failureView(error, signal) {
   return { element: el("div", "list", emptyState("This item cannot be opened", cause, back)) };
 }
 
-const redrawFrame = () => drawFrame(location.hash.split("/")[1] ?? "", view?.title);
+const section = () => location.hash.split(/[/?]/)[1] ?? "";
+const redrawFrame = () => drawFrame(section(), view?.title);
+const rememberPlace = () => view?.place && remember(placeKey, view.place());
 
 async function route() {
+  rememberPlace();
+  const place = recall((placeKey = currentVisit()));
   visit.abort();
   const { signal } = (visit = new AbortController());
   view = undefined;
   main.replaceChildren(el("p", "loading", "Loading…"));
-  const next = await viewAt(location.hash, signal).catch((error) => failureView(error, signal));
+  const next = await viewAt(location.hash, signal, place).catch((error) =>
+    failureView(error, signal),
+  );
   if (signal.aborted) return;
   view = next;
   main.replaceChildren(view.element);
   main.focus({ preventScroll: true });
   scrollTo(0, 0);
+  if (place) view.goTo?.(place);
   arriveAt(view.keys);
   redrawFrame();
 }
 
 const sectionKeys = {
-  i: () => go("#/"),
+  i: () => go(inboxAddress()),
   h: () => go("#/history"),
   p: () => go("#/prompts"),
   w: () => go("#/sessions"),
 };
 listenForShortcuts(() => ({ ...sectionKeys, ...view?.keys }));
 addEventListener("hashchange", route);
+addEventListener("pagehide", rememberPlace);
+history.scrollRestoration = "manual";
 onLive(redrawFrame);
+onLive(({ type }) => {
+  if (type === "lost" || isLocked === (live.connection === "locked")) return;
+  isLocked = !isLocked;
+  if (section() !== "pair") route();
+});
 setInterval(refreshAges, AGES_MS);
 keepDraftsSaved();
 startLive();
 route();
+makeAddressLasting();

@@ -1,27 +1,14 @@
 // The panels above the answer form: how the plan ended, and what has happened to its drafts.
-import { go } from "./address.js";
+import { go, pinnedAddress } from "./address.js";
 import { button, copyButton, el, fill } from "./dom.js";
 import { hasRemarks } from "./draft_value.js";
-import { live, longestWaitFirst } from "./live.js";
+import { endedAt } from "./item_header.js";
+import { live } from "./live.js";
+import { onwardButton } from "./queue.js";
 import { stateBadge } from "./rows.js";
 import { nameOfLines } from "./unit.js";
 
 /** @import { Review } from "./review.js" */
-
-/** Opens the next item of the inbox, going round. @param {{requestId: string}} item */
-export function openNextItem(item) {
-  const rows = longestWaitFirst();
-  const next = rows[rows.findIndex(({ requestId }) => requestId === item.requestId) + 1];
-  go((next ?? rows[0])?.address ?? "#/");
-}
-
-/** @param {{requestId: string, createdAt: number}} item that has ended. Its id may be taken again */
-export function onwardButton(item) {
-  const hasNext = longestWaitFirst().some(
-    (row) => row.requestId !== item.requestId || row.createdAt !== item.createdAt,
-  );
-  return button(hasNext ? "Next item" : "Back to the inbox", () => openNextItem(item));
-}
 
 /** @param {Review} review */
 function draftAsText({ draft }) {
@@ -45,7 +32,11 @@ function unsentDraft(review) {
     () => confirm("Discard your draft?") && draft.remove(draft.value),
   );
   const place = draft.isPlanGone ? "Copy it before you leave this page." : "It is kept here.";
-  const sentence = el("p", "", `Your draft was not sent. ${place}`);
+  const sentence = el(
+    "p",
+    "",
+    `Your ${hasRemarks(draft.value) ? "draft" : "edit"} was not sent. ${place}`,
+  );
   return el("div", "unsent", sentence, el("div", "buttons", carry, copy, discard));
 }
 
@@ -60,6 +51,7 @@ function ending(review) {
     `panel ending tone-${plan.tone}`,
     el("header", "", el("h2", "", "This review has ended"), !isDeleted && stateBadge(plan)),
     el("p", "", isDeleted ? "The daemon no longer has this plan." : plan.ending),
+    endedAt(plan),
     plan.answer.feedback && el("blockquote", "", plan.answer.feedback),
     el("div", "buttons", onward),
     !review.isSending && draftAsText(review) && unsentDraft(review),
@@ -70,14 +62,17 @@ function ending(review) {
 function carryOffer(review) {
   const { unsentOn, plan } = review;
   if (!unsentOn) return undefined;
+  const { row, hasRemarks, hasEdit } = unsentOn;
+  const what = hasRemarks ? `draft${hasEdit ? ", with an edit," : ""} on` : "edit of";
   return el(
     "section",
     "panel notice",
-    el("p", "", `Your draft on revision ${unsentOn.revision} was never sent.`),
+    el("p", "", `Your ${what} revision ${row.revision} was never sent.`),
     el(
       "div",
       "buttons",
-      button("Carry it here", () => review.carry(unsentOn, plan)),
+      hasRemarks && button("Carry it here", () => review.carry(row, plan)),
+      hasEdit && button("See the edit", () => go(pinnedAddress(row))),
     ),
   );
 }

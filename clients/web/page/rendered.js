@@ -14,15 +14,27 @@ const STYLES = /** @type {const} */ ([
   [32, "span", "target"],
   [64, "span", "html"],
 ]);
-const TASK = 128;
+const [TASK, BREAK, ALERT] = [128, 256, 512];
 /** With more, each row flows over as many lines as it needs. */
 const GRID_COLUMNS_MAX = 12;
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4", "h5", "h6"]);
 
 /** @param {Span} span */
 function spanOf({ text, style }) {
-  if (style & TASK)
-    return el("input", { type: "checkbox", checked: text !== "[ ]", disabled: true });
+  if (style & TASK) {
+    const checked = text !== "[ ]";
+    return el("input", {
+      type: "checkbox",
+      checked,
+      disabled: true,
+      ariaLabel: checked ? "Done" : "To do",
+    });
+  }
+  if (style & BREAK) return el("br");
+  if (style & ALERT) {
+    const kind = text.slice(2, -1).toLowerCase();
+    return el("span", `alert ${kind}`, kind);
+  }
   /** @type {HTMLElement | undefined} */
   let styled;
   for (const [bit, tag, look] of STYLES) if (style & bit) styled = el(tag, look, styled ?? text);
@@ -32,15 +44,29 @@ function spanOf({ text, style }) {
 /** @param {Block & {kind: "table"}} block */
 function tableOf({ rows, align }) {
   const [head, body] = [el("thead"), el("tbody")];
+  const headings = rows[0].cells.map((spans) =>
+    spans
+      .map(({ text }) => text)
+      .join("")
+      .slice(0, 60),
+  );
   rows.forEach(({ line, cells }, index) => {
     const row = asUnit(el("tr"), line);
     cells.forEach((spans, column) => {
-      row.append(el(index ? "td" : "th", `align-${align[column]}`, ...spans.map(spanOf)));
+      const cell = el(index ? "td" : "th", `align-${align[column]}`, ...spans.map(spanOf));
+      // On a phone each row is a block, and the stylesheet puts this in front of the cell.
+      cell.dataset.heading = headings[column];
+      row.append(cell);
     });
     row.firstElementChild?.prepend(gutter(line));
     (index ? body : head).append(row);
   });
-  const table = el("table", align.length > GRID_COLUMNS_MAX ? "flowing" : "", head, body);
+  const table = el(
+    "table",
+    align.length > GRID_COLUMNS_MAX ? "flowing" : align.length > 2 ? "stacking" : "",
+    head,
+    body,
+  );
   table.style.setProperty("--columns", `${align.length}`);
   return table;
 }

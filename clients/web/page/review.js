@@ -1,12 +1,14 @@
 // One revision under review. Its text never changes: a newer revision is another Review.
-import { revisionsAt } from "./address.js";
+import { revisionsOf } from "./address.js";
+import { inDoubt } from "./answer_button.js";
 import { CallError, call, idOf, isGone, latestOnly, messageOf, statusOf } from "./api.js";
 import { openDraft } from "./draft.js";
-import { hasRemarks } from "./draft_value.js";
+import { saveLeftovers } from "./draft_backup.js";
+import { hasRemarks, isSame } from "./draft_value.js";
 import { isFreshStart, onLive } from "./live.js";
 
 /** @import { Draft } from "./draft.js" */
-/** @import { AnswerParams, Plan, PlanText, Row } from "./types.js" */
+/** @import { AnswerParams, DraftValue, Plan, PlanText, Row } from "./types.js" */
 
 const EARLIER_DRAFTS_MAX = 10;
 
@@ -22,7 +24,7 @@ function failureOf(what, error) {
 export class Review extends EventTarget {
   /** Newest first. @type {Row[]} */
   revisions = [];
-  /** The nearest earlier revision with remarks that were never sent. @type {Row | undefined} */
+  /** The nearest earlier revision with a draft that was never sent. @type {{row: Row, hasRemarks: boolean, hasEdit: boolean} | undefined} */
   unsentOn;
   /** The edit whose differences from the plan are on the screen. @type {string | undefined} */
   editOnScreen;
@@ -31,13 +33,17 @@ export class Review extends EventTarget {
   isDeleted = false;
   isSending = false;
   problem = "";
+  /** An answer whose reply did not come. Nothing more is sent until the plan's state is known. @type {{sent: DraftValue, cause: string} | undefined} */
+  doubt;
   #inTurn = latestOnly();
 
   /** @param {string} requestId @param {AbortSignal} signal */
   static async open(requestId, signal) {
-    const { plan, text } = await call("open", { requestId });
-    const review = new Review(plan, text, await openDraft(plan), signal);
-    await review.refresh();
+    await saveLeftovers();
+    const { plan, text, saved } = await call("open", { requestId, withDraft: true });
+    const review = new Review(plan, text, await openDraft(plan, saved), signal);
+    // The plan can be read meanwhile, and the buttons take longer than this to settle.
+    review.refresh();
     return review;
   }
 
@@ -139,12 +145,18 @@ export class Review extends EventTarget {
 
   async #load() {
     try {
-      const plan = await call("plan", idOf(this.plan));
-      const revisions = await revisionsAt(plan.address);
+      const { doubt } = this;
+      const [plan, revisions] = await Promise.all([
+        call("plan", idOf(this.plan)),
+        revisionsOf(this.plan),
+      ]);
       const unsentOn = plan.pending ? await this.#findUnsent(revisions) : undefined;
       // The same text may have been deleted and sent again.
       this.isDeleted = plan.createdAt !== this.plan.createdAt;
       if (!this.isDeleted) Object.assign(this, { plan, revisions, unsentOn });
+      if (doubt) this.#endDoubt(doubt);
+      // The reply may have been lost, or another window may have sent this draft.
+      if (!this.plan.pending && !this.isSending) this.draft.remove(this.plan.answer.raw);
     } catch (error) {
       // Anything else is an outage, whose end brings another refresh.
       if (isGone(error)) this.isDeleted = true;
@@ -152,12 +164,27 @@ export class Review extends EventTarget {
     this.changed();
   }
 
+  /** @param {{sent: DraftValue, cause: string}} doubt */
+  #endDoubt({ sent, cause }) {
+    this.doubt = undefined;
+    if (this.plan.pending) this.problem = `Your answer did not arrive: ${cause}. Send it again.`;
+    else
+      this.problem = isSame(sent, this.plan.answer.raw)
+        ? ""
+        : "Your answer was not taken: the plan had already ended.";
+  }
+
   /** @param {Row[]} revisions */
   async #findUnsent(revisions) {
     const earlier = revisions.filter(({ revision }) => revision < this.plan.revision);
     for (const row of earlier.slice(0, EARLIER_DRAFTS_MAX)) {
       const saved = await call("draft.get", { requestId: row.requestId }).catch(() => undefined);
-      if (saved && hasRemarks(saved.draft)) return row;
+      const found = {
+        row,
+        hasRemarks: hasRemarks(saved?.draft ?? {}),
+        hasEdit: Boolean(saved?.draft.editedPlan),
+      };
+      if (found.hasRemarks || found.hasEdit) return found;
     }
   }
 
@@ -174,9 +201,16 @@ export class Review extends EventTarget {
       editedPlan,
     };
     return this.#send(async () => {
-      const { success } = await this.draft.inTurn(() => call("answer", answer));
+      const sent = { feedback, comments, editedPlan };
+      const { success } = await this.draft
+        .inTurn(() => call("answer", answer))
+        .catch((error) => {
+          if (statusOf(error) < 400 || statusOf(error) >= 500)
+            this.doubt = { sent, cause: messageOf(error) };
+          throw error;
+        });
       if (!success) throw new CallError("the plan had already ended", 410);
-      await this.draft.remove({ feedback, comments, editedPlan });
+      await this.draft.remove(sent);
     }, "Your answer");
   }
 
@@ -199,9 +233,13 @@ export class Review extends EventTarget {
   async #send(work, what) {
     if (this.isSending) return false;
     Object.assign(this, { isSending: true, problem: "" });
-    const done = work().catch((error) => (this.problem = failureOf(what, error)));
+    const done = work().catch(
+      (error) => (this.problem = this.doubt ? inDoubt(this.doubt.cause) : failureOf(what, error)),
+    );
     this.changed();
     await done;
+    this.isSending = !this.problem;
+    this.changed();
     await this.refresh();
     this.isSending = false;
     this.changed();

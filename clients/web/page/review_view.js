@@ -3,7 +3,8 @@ import { answerForm } from "./answer_form.js";
 import { button, el, fill } from "./dom.js";
 import { itemFacts, promptLine } from "./item_header.js";
 import { jumpButton } from "./jump.js";
-import { notices, openNextItem } from "./notices.js";
+import { notices } from "./notices.js";
+import { openNextItem } from "./queue.js";
 import { Review } from "./review.js";
 import { stateBadge } from "./rows.js";
 import { planTabs } from "./tabs.js";
@@ -14,11 +15,11 @@ import { planTabs } from "./tabs.js";
 function revisionPicker({ plan, revisions }) {
   if (revisions.length < 2)
     return plan.revision > 1 && el("span", "badge", `revision ${plan.revision}`);
-  const options = revisions.map((row, index) =>
+  const options = revisions.map((row) =>
     el(
       "option",
       {
-        value: index ? pinnedAddress(row) : row.address,
+        value: row.pending ? row.address : pinnedAddress(row),
         selected: row.requestId === plan.requestId,
       },
       `Revision ${row.revision} · ${row.state}`,
@@ -80,5 +81,5 @@ export async function reviewView(requestId, signal) {
     n: () => openNextItem(review.plan),
     t: () => toPane?.click(),
   };
-  return { element, title: review.plan.title, keys };
+  return { element, title: review.plan.title, keys, place: tabs.place, goTo: tabs.goTo };
 }

@@ -7,6 +7,18 @@ import { el } from "./dom.js";
 /** @param {{state: string, tone: string}} record */
 export const stateBadge = ({ state, tone }) => el("span", `badge tone-${tone}`, state);
 
+/** Two projects of one name get the folder that they are in. @template {Origin} T @param {T[]} records @returns {T[]} */
+export function withParents(records) {
+  /** @type {Map<string, Set<string>>} */
+  const parents = new Map(records.map(({ project }) => [project, new Set()]));
+  for (const { project, parent } of records) if (parent) parents.get(project)?.add(parent);
+  return records.map((record) =>
+    record.parent && parents.get(record.project)?.size !== 1
+      ? { ...record, project: `${record.parent}/${record.project}` }
+      : record,
+  );
+}
+
 /** @param {Origin} origin */
 export function originOf({ project, branch, agent, host }) {
   return [
@@ -46,12 +58,12 @@ export const itemRow = (item, href, withState) =>
 export const terminalRow = (session) =>
   linkRow(session, "#/sessions", [el("span", "badge tone-warning", "in its terminal")]);
 
-/** @param {string} label @param {() => void} oninput */
-export const searchField = (label, oninput) =>
-  el("input", { type: "search", placeholder: label, ariaLabel: label, oninput });
-
-/** @param {HTMLElement} list @param {HTMLInputElement} [search] @returns {Keys} */
-export function listKeys(list, search) {
+/**
+ * @param {HTMLElement} list @param {HTMLInputElement} [search]
+ * @param {() => Promise<void>} [finishSearch] for a search whose rows take time to come
+ * @returns {Keys}
+ */
+export function listKeys(list, search, finishSearch) {
   const focused = () => [...list.children].find((row) => row.contains(document.activeElement));
   /** Presses a button of the row that has the focus, or of the first. @param {string} look */
   const press = (look) => () => {
@@ -64,11 +76,20 @@ export function listKeys(list, search) {
     if (row instanceof HTMLElement) row.focus();
   };
   const [down, up] = [move("nextElementSibling"), move("previousElementSibling")];
-  search?.addEventListener("keydown", (event) => {
+  let enters = 0;
+  search?.addEventListener("keydown", async (event) => {
     if (event.key !== "ArrowDown" && event.key !== "Enter") return;
     event.preventDefault();
     event.stopPropagation();
-    down();
+    // The first Enter goes to the first match, and a second opens it, even before it has come.
+    const count = event.key === "Enter" ? ++enters : 1;
+    await finishSearch?.();
+    if (event.key === "Enter" && count !== enters) return;
+    enters = 0;
+    const first = list.firstElementChild;
+    if (!(first instanceof HTMLElement)) return;
+    first.focus();
+    if (count > 1) first.click();
   });
   const moving = { j: down, ArrowDown: down, k: up, ArrowUp: up };
   return { ...moving, "/": () => search?.focus(), t: press("jump"), y: press("copy") };

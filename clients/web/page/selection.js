@@ -3,7 +3,15 @@ import { linesOf, spanning } from "./unit.js";
 
 /** @import { LineRange } from "./types.js" */
 
-const QUOTE_MAX = 80;
+const QUOTE_MAX = 400;
+
+/** A long phrase is named by its two ends. @param {string} words */
+function shortened(words) {
+  const letters = [...words.trim().replace(/\s+/g, " ")];
+  if (letters.length > QUOTE_MAX)
+    letters.splice(QUOTE_MAX / 4, letters.length - QUOTE_MAX / 2, " … ");
+  return letters.join("");
+}
 
 /** @param {Node} node @returns {LineRange | undefined} */
 function linesAt({ parentElement }) {
@@ -11,7 +19,7 @@ function linesAt({ parentElement }) {
   return holder instanceof HTMLElement && !holder.matches(".card") ? linesOf(holder) : undefined;
 }
 
-/** `quote` is the selected words, if they are few. @param {HTMLElement} content */
+/** It has no `lines` if it is only of removed text. @param {HTMLElement} content */
 export function selectionIn(content) {
   const selection = getSelection();
   if (!selection?.rangeCount || selection.isCollapsed) return undefined;
@@ -30,8 +38,6 @@ export function selectionIn(content) {
     const here = from < to ? linesAt(node) : undefined;
     if (here) lines = spanning(lines ?? here, here);
   }
-  if (!lines) return undefined;
-  const words = selection.toString();
-  const isPhrase = words.length <= QUOTE_MAX && !words.includes("\n");
-  return { lines, quote: isPhrase ? words.trim() : "", box: range.getBoundingClientRect() };
+  if (!lines && !range.startContainer.parentElement?.closest(".line.del")) return undefined;
+  return { lines, quote: shortened(selection.toString()), box: range.getBoundingClientRect() };
 }

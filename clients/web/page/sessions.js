@@ -4,21 +4,22 @@ import { counted, el, emptyState, fill } from "./dom.js";
 import { promptLine } from "./item_header.js";
 import { jumpButton } from "./jump.js";
 import { live, onLive } from "./live.js";
-import { listKeys, originOf, stateBadge } from "./rows.js";
+import { RowList } from "./row_list.js";
+import { listKeys, originOf, stateBadge, withParents } from "./rows.js";
 
 /** @import { Row, Session, View } from "./types.js" */
 
-/** @param {Session} session @param {Row[]} items those of it that are pending */
-function sessionRow(session, items) {
+/** @param {Session & {items: Row[]}} session with those of its items that are pending */
+function sessionRow(session) {
   return el(
     "article",
-    { className: `row session tone-${session.tone}`, tabIndex: -1, id: session.ref },
+    { className: `row session tone-${session.tone}`, tabIndex: -1 },
     el("span", "dot"),
     el(
       "div",
       "row-text",
       el("span", "facts", ...originOf(session)),
-      ...items.map((item) => el("a", { href: item.address }, item.title)),
+      ...session.items.map((item) => el("a", { href: item.address }, item.title)),
       (session.message || session.waitsAlone) &&
         el("p", "last-message", session.message || session.title),
       promptLine(session),
@@ -31,14 +32,12 @@ function sessionRow(session, items) {
 
 /** @param {AbortSignal} signal @returns {View} */
 export function sessionsView(signal) {
-  const list = el("div", "rows");
+  const rows = new RowList((session) => session.ref, sessionRow, signal);
   const count = el("span", "quiet");
   const footer = el("div", "list-footer");
   // Showing a finished turn marks it as seen, but it stays "finished" for this visit.
   /** @type {Map<string, Session>} */
   const finished = new Map();
-  /** @type {Map<string, HTMLElement>} by all that a row shows */
-  let rows = new Map();
 
   /** @param {Session} session */
   function asShown(session) {
@@ -57,19 +56,14 @@ export function sessionsView(signal) {
     const sessions = [...live.sessions.values()]
       .map(asShown)
       .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt);
-    const focused = document.activeElement?.closest(".session")?.id;
     /** @type {Map<string, Row[]>} */
     const itemsBySession = new Map(sessions.map((session) => [session.sessionKey, []]));
     for (const item of live.pending.values()) itemsBySession.get(item.sessionKey)?.push(item);
-    rows = new Map(
-      sessions.map((session) => {
-        const items = itemsBySession.get(session.sessionKey) ?? [];
-        const key = JSON.stringify([session, items]);
-        return [key, rows.get(key) ?? sessionRow(session, items)];
-      }),
-    );
-    fill(list, [...rows.values()]);
-    if (focused) document.getElementById(focused)?.focus({ preventScroll: true });
+    const shown = sessions.map((session) => ({
+      ...session,
+      items: itemsBySession.get(session.sessionKey) ?? [],
+    }));
+    rows.update(withParents(shown));
     count.textContent = sessions.length ? counted(sessions.length, "session") : "";
     const hint = el("p", "", "A connected agent is listed from its first prompt on.");
     const isEmpty = !sessions.length && live.connection === "online";
@@ -80,6 +74,6 @@ export function sessionsView(signal) {
   document.addEventListener("visibilitychange", draw, { signal });
   draw();
   const heading = el("div", "list-heading", el("h1", "", "Sessions"), count);
-  const element = el("div", "list", heading, list, footer);
-  return { element, title: "Sessions", keys: listKeys(list) };
+  const element = el("div", "list", heading, rows.element, footer);
+  return { element, title: "Sessions", keys: listKeys(rows.element) };
 }

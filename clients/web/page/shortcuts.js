@@ -2,7 +2,7 @@ import { byId } from "./dom.js";
 
 /** @import { Keys } from "./types.js" */
 
-const MAY_REPEAT = ["j", "k", "J", "K", "ArrowDown", "ArrowUp"];
+const MAY_REPEAT = ["j", "k", "J", "K", "]", "}", "ArrowDown", "ArrowUp"];
 const PROSE_PAUSE_MS = 1000;
 
 let proseAt = -Infinity;
@@ -35,7 +35,10 @@ export function listenForShortcuts(currentKeys) {
   addEventListener("keydown", (event) => {
     const { key, target } = event;
     if (help.open || event.ctrlKey || event.metaKey || event.altKey || event.isComposing) return;
-    if (target instanceof HTMLElement && target.matches("textarea, select, [type=search]")) {
+    if (
+      target instanceof HTMLElement &&
+      target.matches("textarea, select, [type=search], [type=url]")
+    ) {
       if (key === "Escape") target.blur();
       return;
     }

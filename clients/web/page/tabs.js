@@ -1,14 +1,18 @@
 // The ways to look at a plan.
+import { identityOf } from "./api.js";
+import { colourCode } from "./colours.js";
 import { displacedEdits } from "./displaced_edits.js";
 import { button, el } from "./dom.js";
 import { approvedEditTab, editTab } from "./edit.js";
 import { linePicker } from "./line_picker.js";
 import { diffCounts, diffLines, sourceLines } from "./lines.js";
+import { firstInSight, scrollBack, topOf } from "./place.js";
 import { renderedPlan } from "./rendered.js";
 import { stateBadge } from "./rows.js";
+import { linesOf, unitsIn } from "./unit.js";
 
 /** @import { Review } from "./review.js" */
-/** @import { Keys, View } from "./types.js" */
+/** @import { Keys, Place, View } from "./types.js" */
 
 /** @typedef {(review: Review, signal: AbortSignal) => View} Tab */
 
@@ -20,7 +24,11 @@ const sourceTab = (review, signal) => linePicker(sourceLines(review.text.source)
 /** @type {Tab} */
 function planTab(review, signal) {
   const { blocks, source } = review.text;
-  if (blocks?.length) return linePicker(renderedPlan(blocks), review, signal);
+  if (blocks?.length) {
+    const rendered = renderedPlan(blocks);
+    colourCode(rendered, signal);
+    return linePicker(rendered, review, signal);
+  }
   const tab = sourceTab(review, signal);
   const why = source.trim()
     ? "This plan cannot be rendered, so it is shown as source."
@@ -32,10 +40,9 @@ function planTab(review, signal) {
 /** @type {Tab} */
 function changesTab(review, signal) {
   if (!review.text.previous) return sourceTab(review, signal);
-  const { plan, diff } = review.text.previous;
-  const name = `revision ${plan.revision}`;
+  const { plan, diff, name, comments, feedback } = review.text.previous;
   const unfolded = [...review.draft.comments, ...review.plan.answer.comments];
-  const lines = diffLines(diff, { comments: plan.answer.comments, label: name, unfolded });
+  const lines = diffLines(diff, { comments, label: name, unfolded });
   const tab = linePicker(lines, review, signal);
   const isSame = diff.added + diff.removed === 0;
   tab.element.prepend(
@@ -49,7 +56,7 @@ function changesTab(review, signal) {
         stateBadge(plan),
       ),
       plan.summary !== review.plan.summary && el("p", "quiet", `Its title was “${plan.summary}”.`),
-      plan.answer.feedback && el("blockquote", "", plan.answer.feedback),
+      feedback && el("blockquote", "", feedback),
     ),
   );
   return tab;
@@ -76,16 +83,42 @@ export function planTabs(review) {
   /** @type {Keys} */
   let tabKeys = {};
 
+  const current = () => buttons.findIndex(({ ariaSelected }) => ariaSelected === "true");
+
+  /** @returns {Place} */
+  function place() {
+    const unit = scrollY > panel.offsetTop ? firstInSight(unitsIn(panel)) : undefined;
+    return {
+      focus: identityOf(review.plan),
+      tab: current(),
+      at: unit?.dataset.start,
+      top: unit && topOf(unit),
+    };
+  }
+
+  /** @param {Place} place */
+  function scrollToLine({ at, top = 0 }) {
+    if (at)
+      scrollBack(
+        unitsIn(panel).find((unit) => linesOf(unit).endLine >= Number(at)),
+        top,
+      );
+  }
+
   /** @param {number} index */
   function show(index) {
-    if (buttons[index].hidden || buttons[index].ariaSelected === "true") return;
+    if (buttons[index].hidden || index === current()) return;
+    const before = place();
     shown.abort();
     shown = new AbortController();
     const tab = tabs[index](review, shown.signal);
-    buttons.forEach((other, at) => (other.ariaSelected = String(at === index)));
+    buttons.forEach((other, at) =>
+      Object.assign(other, { ariaSelected: String(at === index), tabIndex: at === index ? 0 : -1 }),
+    );
     tabKeys = tab.keys ?? {};
     panel.replaceChildren(tab.element);
-    if (scrollY > panel.offsetTop) panel.scrollIntoView();
+    if (before.at) panel.scrollIntoView();
+    if (index <= SOURCE) scrollToLine(before);
     if (index === EDIT || review.edit === undefined) review.acknowledgeEdit();
     else review.changed();
   }
@@ -107,20 +140,40 @@ export function planTabs(review) {
     },
   );
   review.signal.addEventListener("abort", () => shown.abort());
-  show(isEdited() ? EDIT : PLAN);
+  show(isEdited() ? EDIT : review.isOpen && review.text.previous?.wasRead ? CHANGES : PLAN);
 
   const bar = el("div", { className: "tabs", role: "tablist" }, ...buttons);
+  bar.onkeydown = ({ key }) => {
+    if (key !== "ArrowLeft" && key !== "ArrowRight") return;
+    const offered = buttons.filter(({ hidden }) => !hidden);
+    const next = offered.at(
+      (offered.indexOf(buttons[current()]) + (key === "ArrowLeft" ? -1 : 1)) % offered.length,
+    );
+    next?.click();
+    next?.focus({ preventScroll: true });
+  };
   /** @type {Keys} */
   const keys = {
     v: () => show(PLAN),
     s: () => show(SOURCE),
     d: () => show(CHANGES),
-    e: () => show(EDIT),
+    e() {
+      show(EDIT);
+      if (current() === EDIT) panel.querySelector("textarea")?.focus();
+    },
   };
-  for (const key of ["j", "k", "J", "K", "c", "Escape"]) keys[key] = () => tabKeys[key]?.();
+  for (const key of ["j", "k", "J", "K", "]", "}", "c", "Escape"])
+    keys[key] = () => tabKeys[key]?.();
   return {
     element: el("div", "plan", bar, panel),
     keys,
+    place,
+    /** A session's address may lead to another revision by now. @param {Place} earlier */
+    goTo(earlier) {
+      if (earlier.focus !== identityOf(review.plan)) return;
+      if (!isEdited()) show(earlier.tab ?? PLAN);
+      scrollToLine(earlier);
+    },
     showWhatIsApproved() {
       show(review.edit === undefined ? PLAN : EDIT);
       panel.scrollIntoView({ block: "nearest" });

@@ -3,7 +3,7 @@
 /**
  * @typedef {{
  *   project: string, branch: string, agent: string, host: string, createdAt: number, canJump: boolean,
- *   sessionKey: string,
+ *   parent: string, sessionKey: string,
  * }} Origin
  *
  * @typedef {Origin & {
@@ -17,17 +17,17 @@
  *
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
- *   prompt: string, ending: string,
+ *   prompt: string, ending: string, endedAt: number,
  * }} Item
  *
  * @typedef {Item & {
  *   form: Form, offer: {canEdit: boolean},
- *   answer: {feedback: string, comments: LineComment[], edited: boolean},
+ *   answer: {feedback: string, comments: LineComment[], edited: boolean, raw: DraftValue},
  * }} Plan
  *
  * @typedef {Origin & {
  *   id: number, unseen: boolean, outcome: string, fate: string, reason: string, hook: string,
- *   prompt: string, raw?: string,
+ *   prompt: string, raw?: string, session: string, detail?: string,
  * }} Prompt
  *
  * @typedef {Origin & {
@@ -71,7 +71,7 @@
  * @typedef {{start: number, end: number, gap: boolean, nest: Nesting[]} & (
  *   {kind: "heading", level: number, spans: Span[]} |
  *   {kind: "paragraph", spans: Span[]} |
- *   {kind: "code" | "source", info?: string, lines: {line: number, text: string}[]} |
+ *   {kind: "code" | "source" | "front", info?: string, lines: {line: number, text: string}[]} |
  *   {kind: "table", align: string[], rows: {line: number, cells: Span[][]}[]} |
  *   {kind: "rule"}
  * )} Block
@@ -79,26 +79,31 @@
 
 /**
  * `marks` has a character for each line: "-", "+", " " near a change, and "." far from any.
+ * `words` has some of those lines by their index, in pieces of which every second one has changed.
  * @typedef {{
  *   marks: string, before: string, after: string, added: number, removed: number, notice?: string,
+ *   words: Record<number, string[]>,
  * }} Diff
  */
 
 /**
  * A plan that is too large to render has no `blocks`.
  * @typedef {{
- *   raw: string, source: string, blocks?: Block[], previous?: {plan: Plan, diff: Diff},
+ *   raw: string, source: string, blocks?: Block[],
+ *   previous?: {
+ *     plan: Plan, diff: Diff, name: string, wasRead: boolean, feedback: string, comments: LineComment[],
+ *   },
  * }} PlanText
  */
 
 /**
- * @typedef {{feedback?: string, comments?: LineComment[], editedPlan?: string}} DraftValue
+ * @typedef {{feedback?: string, comments?: LineComment[], editedPlan?: string, choice?: string}} DraftValue
  * @typedef {{version: number, draft: DraftValue, displacedEdits?: string[]}} SavedDraft
  */
 
 /**
  * A stream starts with a snapshot, and has another whenever the daemon goes or comes.
- * "lost" is the page's own: the stream broke.
+ * The last two are the page's own: the stream broke, or this browser is not let in.
  * @typedef {{
  *     type: "snapshot", online: boolean, plans: Row[], asks: Row[], sessions: Session[],
  *     unseenPrompts: number,
@@ -109,13 +114,17 @@
  *   {type: "draft", saved: {requestId: string, version: number}} |
  *   {type: "deleted", deleted: {requestIds: string[], prompts: number}} |
  *   {type: "prompts", unseenPrompts: number} |
- *   {type: "lost"}} LiveEvent
+ *   {type: "lost"} |
+ *   {type: "locked"}} LiveEvent
  */
 
 /**
  * Something on the screen, with what its keys do.
  * @typedef {Record<string, () => void>} Keys
- * @typedef {{element: HTMLElement, title?: string, keys?: Keys}} View
+ * @typedef {{at?: string, top?: number, focus?: string, count?: number, tab?: number, filter?: string}} Place
+ * @typedef {{
+ *   element: HTMLElement, title?: string, keys?: Keys, place?: () => Place, goTo?: (place: Place) => void,
+ * }} View
  */
 
 export {};

@@ -1,5 +1,6 @@
 #include "fidelity.h"
 
+#include "clients/view/document.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -18,7 +19,7 @@ static bool is_kind(const json_t *block, const char *kind) {
 }
 
 void add_ink(struct buffer *ink, const char *text) {
-    static const char *const skipped[] = {" ", "\t", "▏", "│", "─", "┼"};
+    static const char *const skipped[] = {" ", "\t", "▏", "│", "─", "┼", "\uFE0F", "\u200D"};
     buffer_add_string(ink, "");
     while (text && *text) {
         size_t length = 0;
@@ -31,13 +32,15 @@ void add_ink(struct buffer *ink, const char *text) {
     }
 }
 
-static void add_spans(struct buffer *ink, const json_t *spans) {
+static void add_spans(struct buffer *ink, const json_t *spans, int undrawn_styles) {
     for (size_t i = 0; i < json_array_size(spans); i++)
-        add_ink(ink, fields_peek(json_array_get(spans, i), "text").data);
+        if (!(integer(json_array_get(spans, i), "style") & undrawn_styles))
+            add_ink(ink, fields_peek(json_array_get(spans, i), "text").data);
 }
 
 /* What a block shows of one of its lines. */
-static void add_line_of_block(struct buffer *ink, const json_t *block, int line) {
+static void add_line_of_block(struct buffer *ink, const json_t *block, int line,
+                              int undrawn_styles) {
     size_t i;
     const json_t *part;
     add_ink(ink, "");
@@ -46,7 +49,7 @@ static void add_line_of_block(struct buffer *ink, const json_t *block, int line)
             if (json_is_true(json_object_get(part, "first")))
                 add_ink(ink, fields_peek(part, "marker").data);
         add_ink(ink, fields_peek(block, "info").data);
-        add_spans(ink, json_object_get(block, "spans"));
+        add_spans(ink, json_object_get(block, "spans"), undrawn_styles);
     }
     json_array_foreach (json_object_get(block, "lines"), i, part)
         if (integer(part, "line") == line)
@@ -55,7 +58,7 @@ static void add_line_of_block(struct buffer *ink, const json_t *block, int line)
         const json_t *cells = json_object_get(part, "cells");
         for (size_t cell = 0; integer(part, "line") == line && cell < json_array_size(cells);
              cell++)
-            add_spans(ink, json_array_get(cells, cell));
+            add_spans(ink, json_array_get(cells, cell), undrawn_styles);
     }
 }
 
@@ -108,7 +111,7 @@ static void allow_markup(const char *line, int number, const json_t *block, bool
             allow_run(line, (size_t)(dashes - line), "-", optional);
     } else if (is_kind(block, "table") && number == start + 1) {
         allow_run(line, 0, " \t>|:-", optional);
-    } else if (!is_kind(block, "source")) {
+    } else if (!is_kind(block, "source") && !is_kind(block, "front")) {
         allow_inline_markup(line, optional);
         size_t hashes = strspn(line + after_markers, "#");
         if (is_kind(block, "heading") && isblank((unsigned char)line[after_markers + hashes]))
@@ -150,7 +153,7 @@ char *fidelity_of_document(struct planlatch_text plan, const json_t *document) {
         AUTO_BUFFER struct buffer shown = {0};
         const json_t *block = json_array_get(blocks, next_block);
         if (block && integer(block, "start") <= number) {
-            add_line_of_block(&shown, block, number);
+            add_line_of_block(&shown, block, number, 0);
             allow_markup(line, number, block, optional);
             next_block += integer(block, "end") == number;
         }
@@ -175,7 +178,7 @@ char *fidelity_of_layout(const json_t *document, const struct layout *layout) {
         buffer_add_string(&held, "");
         buffer_add_string(&drawn, "");
         for (int line = start; line <= end; line++)
-            add_line_of_block(&held, block, line);
+            add_line_of_block(&held, block, line, SPAN_BREAK);
         int rows = 0;
         for (; next_row < layout->count && layout_row(layout, next_row).line <= end; next_row++) {
             add_ink(&drawn, layout_row(layout, next_row).styled.text.data);

@@ -110,10 +110,11 @@ START_TEST(a_carry_saves_each_draft_under_its_digest) {
             parsed("{'version':0,'draft':{}}"), record_with("'digest':'2'"), parsed("{}"),
             parsed("{}"));
     ASSERT_JSON(json_array_get(outcome.calls, 4),
-                "['draft.save',{'requestId':'q','digest':'2','baseVersion':0,"
+                "['draft.save',{'requestId':'q','digest':'2','baseVersion':0,'base':{},"
                 "'draft':{'feedback':'No.'}}]");
     ASSERT_JSON(json_array_get(outcome.calls, 5),
-                "['draft.save',{'requestId':'p','digest':'1','baseVersion':3,'draft':{}}]");
+                "['draft.save',{'requestId':'p','digest':'1','baseVersion':3,"
+                "'base':{'feedback':'No.'},'draft':{}}]");
 }
 
 static const struct {

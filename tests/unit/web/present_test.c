@@ -46,9 +46,9 @@ START_TEST(an_answer_shows_its_comments_apart_and_safe) {
         record_with("'state':'answered','response':{'approved':false,'feedback':'all of it'},"
                     "'generalFeedback':'No.',"
                     "'comments':[{'startLine':1,'endLine':1,'text':'a\\u202Eb'}]")));
-    ASSERT_JSON(json_object_get(plan, "answer"),
-                "{'feedback':'No.','edited':false,"
-                "'comments':[{'startLine':1,'endLine':1,'text':'a<U+202E>b'}]}");
+    ASSERT_MEMBERS(json_object_get(plan, "answer"),
+                   "{'feedback':'No.','edited':false,"
+                   "'comments':[{'startLine':1,'endLine':1,'text':'a<U+202E>b'}]}");
 }
 
 START_TEST(a_plan_has_its_offer_beside_the_form) {

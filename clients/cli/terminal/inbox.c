@@ -1,0 +1,41 @@
+/* The commands that take the person somewhere: to the inbox, or to an agent's pane. */
+#include "clients/base/pane.h"
+#include "clients/base/record.h"
+#include "clients/tui/run.h"
+#include "handlers.h"
+#include "query.h"
+
+#include <unistd.h>
+
+static json_t *named_item(const struct invocation *invocation, struct planlatch_error *error) {
+    AUTO_CLIENT struct planlatch_client *client =
+        planlatch_client_connect(invocation->socket, error);
+    return client ? query_item(client, invocation->operands[0], error) : NULL;
+}
+
+int command_inbox(const struct invocation *invocation) {
+    if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
+        return invocation->operand_count ? command_show(invocation) : command_list(invocation);
+    if (!invocation->operand_count)
+        return tui_run(invocation->socket, NULL);
+    struct planlatch_error error;
+    json_auto_t *record = named_item(invocation, &error);
+    return record ? tui_run(invocation->socket, record_id(record)) : complain_of(&error);
+}
+
+int command_jump(const struct invocation *invocation) {
+    struct planlatch_error error;
+    json_auto_t *record = named_item(invocation, &error);
+    if (!record)
+        return complain_of(&error);
+    struct pane pane;
+    if (!pane_of(record, &pane)) {
+        complain("its agent is not in a tmux pane on this machine");
+        return EXIT_FAILURE;
+    }
+    bool attaches = isatty(STDIN_FILENO) && !pane_is_in_our_server(pane);
+    if (attaches ? pane_attach(pane) : pane_select(pane))
+        return EXIT_SUCCESS;
+    complain("tmux could not go to the agent's pane. It may have been closed");
+    return EXIT_FAILURE;
+}

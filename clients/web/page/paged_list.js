@@ -1,0 +1,116 @@
+// A list that comes from the daemon a page at a time, and stays true to it.
+import { latestOnly, messageOf } from "./api.js";
+import { button, el, fill } from "./dom.js";
+import { isFreshStart, onLive } from "./live.js";
+import { RowList } from "./row_list.js";
+import { listKeys, withParents } from "./rows.js";
+import { searchBox } from "./search_box.js";
+
+/** @import { LiveEvent, Origin, Place, View } from "./types.js" */
+
+const PAGE = 100;
+const TYPING_MS = 150;
+const INDEXING_MS = 1000;
+
+/**
+ * @template T
+ * @typedef {object} Source
+ * @property {string} title
+ * @property {string} about
+ * @property {string} path
+ * @property {string} searchLabel
+ * @property {string} olderLabel
+ * @property {() => HTMLElement} drawEmpty
+ * @property {(typed: string, cursor?: string) => Promise<{records: T[], nextCursor?: string, indexing?: boolean}>} fetchPage
+ * @property {(record: T) => string} keyOf
+ * @property {(record: T) => number} orderOf higher for a newer one
+ * @property {(record: T) => HTMLElement} draw
+ * @property {(event: LiveEvent) => boolean} isOutdatedBy
+ */
+
+/**
+ * @template {Origin} T
+ * @param {Source<T>} source @param {AbortSignal} signal @param {Place} [place]
+ * @returns {Promise<View>}
+ */
+export async function pagedList(source, signal, place) {
+  const rows = new RowList(source.keyOf, source.draw, signal);
+  const footer = el("div", "list-footer");
+  const inTurn = latestOnly();
+  let wanted = Math.max(place?.count ?? 0, PAGE);
+  /** The search that the rows are for. @type {string | undefined} */
+  let shownFor;
+  let oldest = Infinity;
+  let timer = 0;
+  const search = searchBox(source.searchLabel, source.path, () => {
+    wanted = PAGE;
+    clearTimeout(timer);
+    timer = setTimeout(load, TYPING_MS);
+  });
+
+  /** From the first page on, since any row may have changed. */
+  async function loadRows() {
+    const typed = search.value.trim();
+    const isWanted = () => typed === search.value.trim() && !signal.aborted;
+    let page = await source.fetchPage(typed);
+    const { records } = page;
+    // What arrives at the top must push no row out at the bottom.
+    const lacksOldest = () => {
+      const last = records.at(-1);
+      return typed === shownFor && last && source.orderOf(last) > oldest;
+    };
+    while (page.nextCursor && (records.length < wanted || lacksOldest()) && isWanted()) {
+      page = await source.fetchPage(typed, page.nextCursor);
+      records.push(...page.records);
+    }
+    if (!isWanted()) return;
+    rows.update(withParents(records), typed === shownFor);
+    shownFor = typed;
+    const showOlder = () => ((wanted = records.length + PAGE), load());
+    fill(footer, [
+      !records.length &&
+        (typed ? el("div", "empty-state", el("h2", "", "Nothing matches")) : source.drawEmpty()),
+      page.indexing && el("p", "quiet", "The newest items are still being indexed."),
+      page.nextCursor && button(source.olderLabel, showOlder),
+    ]);
+    oldest = records.length ? source.orderOf(records[records.length - 1]) : Infinity;
+    // No event tells that the index has caught up.
+    if (page.indexing) timer ||= setTimeout(load, INDEXING_MS);
+  }
+
+  function load() {
+    clearTimeout(timer);
+    timer = 0;
+    return inTurn(async () => {
+      if (signal.aborted) return;
+      await loadRows().catch((error) => {
+        const isSameSearch = shownFor === search.value.trim();
+        if (!isSameSearch) rows.show([]);
+        const problem = el("p", "problem", `Not loaded: ${messageOf(error)}.`);
+        fill(footer, [problem, (isSameSearch && footer.querySelector("button")) ?? false]);
+      });
+    });
+  }
+
+  // Loading may mark things as seen, which a hidden tab must not do. A stream starts afresh when it is shown.
+  onLive((event) => {
+    const isOutdated =
+      isFreshStart(event) || event.type === "deleted" || source.isOutdatedBy(event);
+    if (isOutdated && !document.hidden) timer ||= setTimeout(load, TYPING_MS);
+  }, signal);
+  await load();
+  const heading = el(
+    "div",
+    "list-heading",
+    el("h1", "", source.title),
+    el("span", "quiet", source.about),
+    search,
+  );
+  return {
+    element: el("div", "list", heading, rows.element, footer),
+    title: source.title,
+    keys: listKeys(rows.element, search, load),
+    place: () => rows.place(),
+    goTo: (place) => rows.goTo(place),
+  };
+}

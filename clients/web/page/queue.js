@@ -1,0 +1,41 @@
+// What waits, as the inbox's filter narrows it. That filter also decides which item is next.
+import { go } from "./address.js";
+import { identityOf } from "./api.js";
+import { button } from "./dom.js";
+import { live, waitingTerminals } from "./live.js";
+import { recall, remember } from "./place.js";
+import { addressOfSearch, matcherOf } from "./search_box.js";
+
+/** @import { Row } from "./types.js" */
+
+let filter = recall("inbox")?.filter ?? "";
+
+/** @param {string} typed */
+export function setInboxFilter(typed) {
+  filter = typed;
+  remember("inbox", { filter });
+}
+
+export const inboxAddress = () => addressOfSearch("#/", filter);
+
+export function longestWaitFirst() {
+  const matches = matcherOf(filter);
+  return [...live.pending.values(), ...waitingTerminals()]
+    .filter((wait) => matches(wait, wait.title))
+    .sort((a, b) => a.createdAt - b.createdAt);
+}
+
+/** It goes on from the item, and then round, so one that was skipped comes last. @param {Row} item */
+function nextAfter(item) {
+  const rows = longestWaitFirst().flatMap((wait) => ("ref" in wait ? [] : wait));
+  const own = rows.findIndex((row) => identityOf(row) === identityOf(item));
+  const later = own < 0 ? rows.find((row) => row.createdAt >= item.createdAt) : rows.at(own + 1);
+  return later ?? (own === 0 ? undefined : rows.at(0));
+}
+
+/** @param {Row} item */
+export const openNextItem = (item) => go(nextAfter(item)?.address ?? inboxAddress());
+
+/** @param {Row} item that has ended */
+export const onwardButton = (item) =>
+  button(nextAfter(item) ? "Next item" : "Back to the inbox", () => openNextItem(item));
