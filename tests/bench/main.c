@@ -21,7 +21,6 @@ int main(int argc, char **argv) {
         ran = true;
     }
     if (!ran)
-        fputs("The sections are round-trips, hooks, turn, pipes, resources and longest-wait.\n",
-              stderr);
+        fputs("There is no such section. 'tests/bench/run --help' names them.\n", stderr);
     return ran ? EXIT_SUCCESS : EXIT_FAILURE;
 }
