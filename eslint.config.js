@@ -6,5 +6,6 @@ export default [
   js.configs.recommended,
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   { ignores: ["clients/web/**"], languageOptions: { globals: globals.node } },
-  { files: ["clients/web/**"], languageOptions: { globals: globals.browser } },
+  // Tests of the page hand it functions to run.
+  { files: ["clients/web/**", "tests/ui/web_*"], languageOptions: { globals: globals.browser } },
 ];

@@ -2,9 +2,10 @@ set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
     "A build of the last released version, for the compatibility tests")
 
 # These run no program of the build that they are in, so a second build would only repeat them.
-set(same_in_every_build "^(layers/.*|fuzz|service/install|service/systemd)$")
-# These are slow, and are about programs that have no threads of their own to race.
-set(about_one_thread "^(agents/.*|ui/terminal.*|ui/notify)$")
+set(same_in_every_build "^(layers/.*|fuzz|service/(install|systemd|web))$")
+# These are slow, and are about programs, or scripts of the page, that have no threads to race.
+set(about_one_thread
+    "^(agents/.*|ui/(terminal.*|notify|push|drafts_.*|web_(engines|lists|phone|reading|typing)))$")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
 function(add_test_in_tier tier name)

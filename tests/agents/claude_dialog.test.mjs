@@ -18,9 +18,12 @@ async function endsAs(world, act, options) {
   const ui = await world.ui();
   const { requestId } = await ui.onePending();
   await claude.terminal.see(DIALOG);
+  // The edit that follows an approval has a hook of its own.
+  const hooks = world.processes(/ hook /);
+  assert.notDeepEqual(hooks, []);
   await act(claude.terminal);
   const record = await ui.recordWhen(requestId, ({ state }) => state === "cancelled");
-  await world.noProcess(/ hook /);
+  await until(() => !world.processes(/ hook /).some((pid) => hooks.includes(pid)));
   assert.deepEqual(await ui.pending(), []);
   return { ...claude, answeredElsewhere: record.answeredElsewhere };
 }

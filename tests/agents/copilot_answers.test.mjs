@@ -114,7 +114,7 @@ for (const selectedAction of ["autopilot", "autopilot_fleet"]) {
       const call = await model.after("exit");
       // Copilot starts a deferred fleet itself, and the adapter any other fresh turn.
       assert.match(call.told, /End your turn now/);
-      assert.equal(/Implement the approved plan/.test(call.told), !fleet);
+      assert.equal(/Implement the approved plan/.test(call.told), !fleet, call.told);
       if (!fleet) assert.match(call.told, /Autopilot mode is currently active/);
       assert.deepEqual([call.model, /NOTED/.test(call.told)], ["base-model", Boolean(feedback)]);
       assert.equal(await editAsks(), false);

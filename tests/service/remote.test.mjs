@@ -3,7 +3,8 @@ import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { decisionOf, sample } from "../agents/hook_events.mjs";
 import { until } from "../support/until.mjs";
-import { bin, releaseBuild, scenario } from "../support/world.mjs";
+import { bin, scenario } from "../support/world.mjs";
+import { startSshd } from "./sshd.mjs";
 
 const input = JSON.stringify(sample("hook-permissionrequest"));
 
@@ -21,54 +22,6 @@ async function assertLockedOut(run, requestId) {
     assert.deepEqual([status, out], [2, ""], err);
     assert.match(err, /not allowed on the agent socket/);
   }
-}
-
-/** Starts an sshd whose sessions have a host name of their own, and gives the ssh command for it. */
-async function startSshd(world) {
-  for (const key of ["host", "user"])
-    await world.output(["ssh-keygen", "-q", "-t", "ed25519", "-N", "", "-f", world.path(key)]);
-  const config = world.write(
-    "sshd_config",
-    [
-      "ListenAddress 127.0.0.1:2222",
-      `HostKey ${world.path("host")}`,
-      `AuthorizedKeysFile ${world.path("user.pub")}`,
-      "StrictModes no",
-      "UsePAM yes",
-      "PidFile none",
-      "StreamLocalBindUnlink yes",
-    ].join("\n"),
-  );
-  const sshd = world.start([
-    "unshare",
-    "--uts",
-    "sh",
-    "-c",
-    'hostname far && exec "$0" -De -f "$1"',
-    ["/usr/sbin/sshd", `${releaseBuild}/sshd/usr/sbin/sshd`].find(existsSync),
-    config,
-  ]);
-  await until(
-    () => sshd.err.includes("listening"),
-    () => sshd.err,
-  );
-  const known = world.write("known_hosts", `[127.0.0.1]:2222 ${world.read("host.pub")}`);
-  return [
-    "ssh",
-    "-F",
-    "none",
-    "-i",
-    world.path("user"),
-    "-o",
-    "IdentitiesOnly=yes",
-    "-o",
-    "BatchMode=yes",
-    "-o",
-    `UserKnownHostsFile=${known}`,
-    "-p",
-    "2222",
-    "root@127.0.0.1",
-  ];
 }
 
 scenario(

@@ -1,0 +1,52 @@
+// A real ntfy server. Needs tests/support/offline, since its port is fixed.
+import { join } from "node:path";
+import { until } from "./until.mjs";
+import { releaseBuild } from "./world.mjs";
+
+const NTFY = join(releaseBuild, "conda/bin/ntfy");
+const ADDRESS = "127.0.0.1:8480";
+export const TOPIC = `http://${ADDRESS}/hidden-topic`;
+
+/** With `isPrivate`, only its `token` can publish or read. */
+export async function startNtfy(world, { isPrivate = false } = {}) {
+  const settings = [
+    `listen-http: "${ADDRESS}"`,
+    `cache-file: ${world.path("ntfy.db")}`,
+    "visitor-request-limit-exempt-hosts: 127.0.0.1",
+  ];
+  if (isPrivate)
+    settings.push(`auth-file: ${world.path("ntfy-users.db")}`, "auth-default-access: deny-all");
+  const env = {
+    NTFY_CONFIG_FILE: world.write("ntfy.yml", settings.join("\n")),
+    NTFY_PASSWORD: "x",
+  };
+  const server = world.start([NTFY, "serve"], { env });
+  const stop = () => (server.kill(), server.done);
+  world.defer(stop);
+  await until(
+    () =>
+      fetch(`http://${ADDRESS}/v1/health`).then(
+        ({ ok }) => ok,
+        () => false,
+      ),
+    () => server.err,
+  );
+  let token;
+  if (isPrivate) {
+    await world.output([NTFY, "user", "add", "--role=admin", "me"], { env });
+    const { out, err } = await world.run([NTFY, "token", "add", "me"], { env });
+    [token] = (out + err).match(/tk_\w+/);
+  }
+  const messages = async () => {
+    const headers = token ? { Authorization: `Bearer ${token}` } : {};
+    const lines = (await (await fetch(`${TOPIC}/json?poll=1`, { headers })).text()).split("\n");
+    return lines.filter(Boolean).map((line) => JSON.parse(line));
+  };
+  /** Waits until the topic has so many messages, and gives them. */
+  const pushes = (count) =>
+    until(
+      async () => [await messages()].find(({ length }) => length >= count),
+      async () => JSON.stringify(await messages()),
+    );
+  return { token, pushes, stop };
+}
