@@ -177,15 +177,14 @@ scenario(
 );
 
 scenario("a call too large for the inbox is left to the dialog, and still shows", async (world) => {
-  const call = [
-    "create",
-    { path: world.path("project/big"), file_text: `${"x".repeat(99)}\n`.repeat(11_000) },
-  ];
+  // Copilot's dialog takes its time over each character, so these have four bytes each.
+  const text = `${"𝐱".repeat(99)}\n`.repeat(2700);
+  const call = ["create", { path: world.path("project/big"), file_text: text }];
   const { model, terminal } = await work(world, [[call]]);
   await until(async () => /terminal +project/.test(await world.output(["planlatch", "list"])));
   await terminal.pressUntil("1", () => model.calls.length > 1);
   await until(async () => (await world.json("status")).waiting === 0);
-  assert.equal(world.read("project/big").length, 1_100_000);
+  assert.ok(world.read("project/big") === text);
 });
 
 scenario("a headless run denies at once", async (world) => {

@@ -41,6 +41,9 @@ const [, sanitizer] = readFileSync(join(build, "CMakeCache.txt"), "utf8").match(
   /^PLANLATCH_SANITIZE:\w+=(.*)/m,
 );
 
+/** A huge input's size. ThreadSanitizer is so slow that a quarter of it is more work. */
+export const huge = (size) => (sanitizer === "thread" ? size / 4 : size);
+
 /** A wrapper that caps a program's memory and CPU time. */
 export function capped(world, megabytes = 768) {
   // ThreadSanitizer multiplies both, and has no memory cap of its own.

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
-import { capped, scenario } from "../support/world.mjs";
+import { capped, huge, scenario } from "../support/world.mjs";
 import { see, showTab, useBrowser } from "./browser.mjs";
 
 const openBrowser = useBrowser();
@@ -148,7 +148,7 @@ scenario("the page keeps every column of a wide table in sight", async (world) =
 });
 
 const LINKS = `[a]: http://e/${"u".repeat(50_000)}\n\n${"[a] ".repeat(12_500)}\n\nLAST`;
-const lines = (letter) => `${`${letter}\n`.repeat(2_700_000)}LAST`;
+const lines = (letter, count = 2_700_000) => `${`${letter}\n`.repeat(count)}LAST`;
 
 scenario("a link definition is shown once, however often it is used", async (world) => {
   await request(world, LINKS);
@@ -187,8 +187,10 @@ scenario("the terminal inbox shows 2.7 million lines within its memory", async (
 });
 
 scenario("the page's server sends 2.7 million changed lines within its memory", async (world) => {
-  await request(world, lines("a"), { requestId: "old", sessionId: "s" });
-  await request(world, lines("b"), { sessionId: "s" });
+  const count = huge(2_700_000);
+  const more = (all) => `Show ${(all - 10_000).toLocaleString("en")} more lines`;
+  await request(world, lines("a", count), { requestId: "old", sessionId: "s" });
+  await request(world, lines("b", count), { sessionId: "s" });
   const { context } = await openBrowser(world);
   const web = world.start([...capped(world, MEGABYTES), "planlatch", "web"]);
   await until(() => web.out.endsWith("\n"));
@@ -196,8 +198,8 @@ scenario("the page's server sends 2.7 million changed lines within its memory", 
   world.defer(() => page.close());
   await page.goto(`${web.out.trim()}#/plan/p`);
   await see(page, "shown as source");
-  await see(page, "Show 2,690,001 more lines");
+  await see(page, more(count + 1));
   await showTab(page, "Changes");
   await see(page, "Too much has changed to match the lines");
-  await see(page, "Show 5,390,001 more lines");
+  await see(page, more(2 * count + 1));
 });

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { Transform } from "node:stream";
 import { until } from "../support/until.mjs";
-import { scenario } from "../support/world.mjs";
+import { huge, scenario } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
 import { openStream, post, startCall, statusOf } from "./web_http.mjs";
 
@@ -80,7 +80,8 @@ scenario("slow searches hold up no other tab", async (world) => {
 
 scenario("a plan that is slow to show holds up no other tab", async (world) => {
   const ui = await world.ui();
-  const text = (word) => Array.from({ length: 600_000 }, (_, at) => `${word}${at}\n`).join("");
+  const text = (word) =>
+    Array.from({ length: huge(600_000) }, (_, at) => `${word}${at}\n`).join("");
   await ui.request({ sessionId: "s", planContent: text("old") });
   await ui.request({ sessionId: "s", requestId: "big", planContent: text("new") });
   const { web, proxy } = await startWebBehindProxy(world);
