@@ -4,9 +4,11 @@
 #include "proto/support/alloc.h"
 
 #include <curses.h>
+#include <errno.h>
 #include <langinfo.h>
 #include <locale.h>
 #include <resolv.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/ioctl.h>
 
@@ -43,6 +45,25 @@ static void choose_colours(void) {
     init_pair(TONE_BAD, mid_tones ? 197 : COLOR_RED, -1);
 }
 
+static void (*curses_on_stop)(int);
+
+static void on_stop(int number) {
+    int before = errno;
+    curses_on_stop(number);
+    errno = before;
+}
+
+/* The handler of curses changes errno, which libuv reads after the wait that the signal ended. */
+static void keep_errno_across_stops(void) {
+    struct sigaction action;
+    sigaction(SIGTSTP, NULL, &action);
+    if (action.sa_handler == SIG_DFL || action.sa_handler == SIG_IGN)
+        return;
+    curses_on_stop = action.sa_handler;
+    action.sa_handler = on_stop;
+    sigaction(SIGTSTP, &action, NULL);
+}
+
 bool screen_open(void) {
     /* ssh often brings no locale along, or one that this machine lacks. */
     if (!setlocale(LC_CTYPE, "") || strcmp(nl_langinfo(CODESET), "UTF-8") != 0)
@@ -50,6 +71,7 @@ bool screen_open(void) {
     terminal = newterm(NULL, stdout, stdin);
     if (!terminal)
         return false;
+    keep_errno_across_stops();
     cbreak();
     noecho();
     nonl();
