@@ -5,6 +5,7 @@
 #include <planlatch/value.h>
 
 #define ID_SHORT_LENGTH 8
+#define ID_PREFIX_MIN 4 /* the shortest start of an id that may name it */
 
 /* Whether lists show only the first ID_SHORT_LENGTH characters: true for a random-looking id. */
 bool id_is_shortened(struct planlatch_text id);

@@ -11,8 +11,9 @@
 #define SEARCHED_BYTES_MAX ((size_t)16 << 20)
 
 struct numbered_plan {
-    struct planlatch_text text, edit;
-    bool searches_edit;
+    struct planlatch_text text;
+    bool is_edited;
+    const json_t *searched_edit; /* with a line break in front; NULL if it is not searched */
     uint32_t *line_starts;
     int64_t line_count;
 };
@@ -34,9 +35,8 @@ static int64_t line_in_edit(const struct numbered_plan *plan, int64_t first, int
     size_t start = plan->line_starts[first - 1];
     size_t end = last < plan->line_count ? plan->line_starts[last] : plan->text.length;
     json_auto_t *quote = json_pack("s+%", "\n", plan->text.data + start, end - start);
-    json_auto_t *edit = json_pack("s+%", "\n", plan->edit.data, plan->edit.length);
     struct planlatch_text lines = planlatch_text_of_json(quote),
-                          text = planlatch_text_of_json(edit);
+                          text = planlatch_text_of_json(plan->searched_edit);
     const char *at = memmem(text.data, text.length, lines.data, lines.length);
     if (!at || memmem(at + 1, text.length - (size_t)(at + 1 - text.data), lines.data, lines.length))
         return 0;
@@ -47,9 +47,9 @@ static int64_t line_in_edit(const struct numbered_plan *plan, int64_t first, int
 }
 
 static void write_place(FILE *out, const struct numbered_plan *plan, int64_t first, int64_t last) {
-    int64_t moved = plan->searches_edit ? line_in_edit(plan, first, last) : 0;
+    int64_t moved = plan->searched_edit ? line_in_edit(plan, first, last) : 0;
     const char *text = moved             ? "the edited plan"
-                       : plan->edit.data ? "the plan as it was before the edit"
+                       : plan->is_edited ? "the plan as it was before the edit"
                                          : "the plan";
     int64_t shift = moved ? moved - first : 0;
     if (first == last)
@@ -87,9 +87,10 @@ json_t *comments_compose(const json_t *comments, struct planlatch_text plan,
                          struct planlatch_text edit, struct planlatch_text feedback,
                          struct planlatch_error *error) {
     struct numbered_plan numbered = number_lines(plan);
-    numbered.edit = edit;
-    numbered.searches_edit =
-        edit.data && json_array_size(comments) * edit.length <= SEARCHED_BYTES_MAX;
+    bool searches = edit.data && json_array_size(comments) * edit.length <= SEARCHED_BYTES_MAX;
+    json_auto_t *searched = searches ? json_pack("s+%", "\n", edit.data, edit.length) : NULL;
+    numbered.is_edited = edit.data != NULL;
+    numbered.searched_edit = searched;
     AUTO_FREE char *composed = NULL;
     size_t length;
     FILE *out = alloc_check(open_memstream(&composed, &length));

@@ -2,15 +2,13 @@
 
 #include "proto/ids.h"
 
-#define PREFIX_MIN 4
-
 /* Whether a person who types `whole`, which is one item's whole id, may well mean this other item.
  * Lists show it so, or it waits and they cut it shorter still. Letting the whole id win would let
  * an agent pick its id to catch the other's approval. */
 static bool is_rival(struct planlatch_text whole, struct planlatch_text other, bool is_pending) {
     if (id_is_shortened(whole) || !id_is_shortened(other))
         return false;
-    return whole.length == ID_SHORT_LENGTH || (whole.length >= PREFIX_MIN && is_pending);
+    return whole.length == ID_SHORT_LENGTH || (whole.length >= ID_PREFIX_MIN && is_pending);
 }
 
 /* The first id that fits, and one more that makes it ambiguous. */
@@ -44,10 +42,10 @@ json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, 
     if (!first)
         planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no %s's id starts with \"%.128s\"",
                        kind_noun(among), prefix.data);
-    else if (!is_whole && prefix.length < PREFIX_MIN)
+    else if (!is_whole && prefix.length < ID_PREFIX_MIN)
         planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
                        "\"%s\" is not a whole id, and a prefix needs at least %d characters",
-                       prefix.data, PREFIX_MIN);
+                       prefix.data, ID_PREFIX_MIN);
     else if (second)
         planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                        "\"%.128s\" fits more than one %s, such as %s and %s", prefix.data,
