@@ -1,7 +1,6 @@
 // The page and the pushes under their units, and the page at the far end of ssh -L.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
-import { TOPIC, startNtfy } from "../support/ntfy.mjs";
+import { TOPIC, pushIsNoted, startNtfy } from "../support/ntfy.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, feedbackField, see, startWeb, useChromium } from "../ui/browser.mjs";
@@ -59,8 +58,7 @@ scenario(
     await systemctl("enable", "--now", "planlatch-push");
     request(world, "First");
     await pushes(1);
-    const pushed = `${world.stateDir}/pushed`;
-    await until(() => existsSync(pushed) && readdirSync(pushed).length);
+    await pushIsNoted(world);
     await systemctl("restart", "planlatch-push", "planlatch");
     world.start(["planlatch", "request", "--agent", "second"], { input: "# Second" });
     assert.match((await pushes(2))[1].message, /^Plan to review in project, from second$/);

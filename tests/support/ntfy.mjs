@@ -1,4 +1,5 @@
 // A real ntfy server. Needs tests/support/offline, since its port is fixed.
+import { existsSync, readdirSync } from "node:fs";
 import { join } from "node:path";
 import { until } from "./until.mjs";
 import { releaseBuild } from "./world.mjs";
@@ -49,4 +50,12 @@ export async function startNtfy(world, { isPrivate = false } = {}) {
       async () => JSON.stringify(await messages()),
     );
   return { token, pushes, stop };
+}
+
+/** Waits until the watcher has noted its first push, so that a restart will not repeat it. */
+export function pushIsNoted(world) {
+  const folder = join(world.stateDir, "pushed");
+  return until(
+    () => existsSync(folder) && readdirSync(folder).some((name) => name.endsWith(".json")),
+  );
 }

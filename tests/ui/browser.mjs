@@ -74,6 +74,15 @@ export function useBrowser() {
   };
 }
 
+/** Sends a plan, and opens it in a tab. `browser` is what `useBrowser`'s function gave. */
+export async function openPlan(world, browser, plan) {
+  const ui = await world.ui();
+  const { result } = await ui.request(plan);
+  const page = await browser.openTab(`#/plan/${plan.requestId}`);
+  await feedbackField(page).waitFor();
+  return { ...browser, ui, result, page };
+}
+
 export const buttonNamed = (page, name) => page.getByRole("button", { name, exact: true });
 export const showTab = (page, name) => page.getByRole("tab", { name }).click();
 export const see = (page, text) => page.getByText(text).first().waitFor();

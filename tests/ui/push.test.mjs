@@ -1,8 +1,7 @@
 // planlatch watch --ntfy, against a real ntfy server.
 import assert from "node:assert/strict";
-import { existsSync, readdirSync } from "node:fs";
 import { permission, question } from "../support/asks.mjs";
-import { TOPIC, startNtfy } from "../support/ntfy.mjs";
+import { TOPIC, pushIsNoted, startNtfy } from "../support/ntfy.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
@@ -55,11 +54,7 @@ scenario("a push is retried, and no restart of either program repeats it", async
   await until(() => first.err.includes("a push failed, and will be tried again"));
   const { pushes } = await startNtfy(world);
   await pushes(1);
-  await until(
-    () =>
-      existsSync(`${world.stateDir}/pushed`) &&
-      readdirSync(`${world.stateDir}/pushed`).some((name) => name.endsWith(".json")),
-  );
+  await pushIsNoted(world);
   first.kill("SIGKILL");
   watch(world, TOPIC, "--delay", "0");
   await ui.ask(question(FROM));

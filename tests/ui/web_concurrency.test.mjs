@@ -6,7 +6,7 @@ import { Transform } from "node:stream";
 import { until } from "../support/until.mjs";
 import { huge, scenario } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
-import { openStream, post, startCall, statusOf } from "./web_http.mjs";
+import { approvalOf, openStream, post, startCall, statusOf } from "./web_http.mjs";
 
 const times = (count, start) => Promise.all(Array.from({ length: count }, start));
 const endings = (calls) => Promise.all(calls.map((call) => call.done));
@@ -44,11 +44,6 @@ async function reviewAnotherPlan(ui, web) {
   assert.equal(await post(web, "open", '{"requestId":"other"}'), 200);
   assert.equal(await post(web, "answer", JSON.stringify(await approvalOf(ui, "other"))), 200);
   assert.equal((await result).state, "answered");
-}
-
-async function approvalOf(ui, requestId) {
-  const { digest, createdAt } = await ui.get(requestId);
-  return { requestId, digest, createdAt: Date.parse(createdAt), response: { approved: true } };
 }
 
 scenario("calls to a frozen daemon hold up no file, stream or other call", async (world) => {

@@ -14,7 +14,7 @@ import {
   startCaddy,
   viaProxy,
 } from "./phone.mjs";
-import { statusOf } from "./web_http.mjs";
+import { approvalOf, statusOf } from "./web_http.mjs";
 
 const browser = useChromium();
 const SECRET_PLAN = { requestId: "p", planContent: "# CONFIDENTIAL" };
@@ -31,13 +31,7 @@ async function pairedCookie(world, ...name) {
 async function guardPlan(world) {
   const ui = await world.ui();
   await ui.request(SECRET_PLAN);
-  const { createdAt, digest } = await ui.get("p");
-  const approval = {
-    requestId: "p",
-    digest,
-    createdAt: Date.parse(createdAt),
-    response: { approved: true },
-  };
+  const approval = await approvalOf(ui, "p");
   const getsNothing = async (headers, base = "/paired/") => {
     for (const [path, body] of [
       ["events"],

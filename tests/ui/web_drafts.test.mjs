@@ -9,6 +9,7 @@ import {
   feedbackField,
   hold,
   onLine,
+  openPlan,
   see,
   showTab,
   useBrowser,
@@ -22,11 +23,7 @@ const PLAN = {
   canEdit: true,
 };
 
-async function review(world) {
-  const [ui, browser] = [await world.ui(), await openBrowser(world)];
-  const { result } = await ui.request(PLAN);
-  return { ...browser, ui, result, page: await browser.openTab("#/plan/p") };
-}
+const review = async (world) => openPlan(world, await openBrowser(world), PLAN);
 
 scenario("a tab that is closed in the middle of a comment", async (world) => {
   const { ui, page, openTab } = await review(world);

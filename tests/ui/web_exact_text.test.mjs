@@ -2,18 +2,25 @@
 import assert from "node:assert/strict";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { buttonNamed, feedbackField, hold, ready, see, showTab, useBrowser } from "./browser.mjs";
+import {
+  buttonNamed,
+  feedbackField,
+  hold,
+  openPlan,
+  ready,
+  see,
+  showTab,
+  useBrowser,
+} from "./browser.mjs";
 
 const openBrowser = useBrowser();
 const FIRST = { requestId: "p", planContent: "# First\n", canEdit: true };
 const SECOND = { ...FIRST, planContent: "# Second\n" };
 
 async function review(world) {
-  const [ui, browser] = [await world.ui(), await openBrowser(world)];
-  const { result } = await ui.request(FIRST);
-  const page = await browser.openTab("#/plan/p");
-  await ready(page, "Approve");
-  return { ...browser, ui, result, page };
+  const opened = await openPlan(world, await openBrowser(world), FIRST);
+  await ready(opened.page, "Approve");
+  return opened;
 }
 
 async function reuseId(ui) {

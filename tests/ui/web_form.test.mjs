@@ -1,16 +1,17 @@
 // The page draws the same answer form as the terminal inbox.
 import assert from "node:assert/strict";
 import { scenario } from "../support/world.mjs";
-import { buttonNamed, ready, see, useBrowser } from "./browser.mjs";
+import { buttonNamed, openPlan, ready, see, useBrowser } from "./browser.mjs";
 import { openInbox } from "./inbox.mjs";
 
 const openBrowser = useBrowser();
 const approvedAs = (selectedAction, more) => ({ approved: true, selectedAction, ...more });
 
 async function review(world, offer) {
-  const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
-  const { result } = await ui.request({ ...offer, requestId: "p" });
-  const page = await openTab("#/plan/p");
+  const { page, result } = await openPlan(world, await openBrowser(world), {
+    ...offer,
+    requestId: "p",
+  });
   await ready(page, "Reject");
   return { page, response: async () => (await result).response };
 }

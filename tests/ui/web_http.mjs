@@ -44,3 +44,9 @@ export async function openStream(web) {
   const stream = Object.assign(await send(`${web.url}events`), { text: "" });
   return stream.setEncoding("utf8").on("data", (piece) => (stream.text += piece));
 }
+
+/** The params of the call that approves a plan. */
+export async function approvalOf(ui, requestId) {
+  const { digest, createdAt } = await ui.get(requestId);
+  return { requestId, digest, createdAt: Date.parse(createdAt), response: { approved: true } };
+}

@@ -8,6 +8,7 @@ import {
   draftBecomes,
   feedbackField,
   onLine,
+  openPlan,
   see,
   selectWords,
   showTab,
@@ -25,13 +26,8 @@ const PLAN = {
 };
 const editField = (page) => page.getByLabel("Plan text");
 
-async function review(world, more) {
-  const [ui, browser] = [await world.ui(), await openBrowser(world)];
-  const { result } = await ui.request({ ...PLAN, ...more });
-  const page = await browser.openTab("#/plan/p");
-  await feedbackField(page).waitFor();
-  return { ...browser, ui, result, page };
-}
+const review = async (world, more) =>
+  openPlan(world, await openBrowser(world), { ...PLAN, ...more });
 
 async function typeIntoComment(page, text) {
   await page.keyboard.press("c");
