@@ -5,7 +5,7 @@ build_packages=(
     gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
     libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
     libncurses-dev libmicrohttpd-dev libsodium-dev libcurl4-openssl-dev libqrencode-dev esbuild
-    libjs-highlight.js zlib1g-dev
+    libjs-highlight.js zlib1g-dev libjsmn-dev libwslay-dev
 )
 quick_test_packages=(check socat jq)
 fuzz_packages=(clang libclang-rt-dev)
@@ -76,14 +76,15 @@ unpack_package() {
     (cd build && apt-get download -qq "$1" && dpkg -x "$1"_*.deb "$2")
 }
 
-# Debian has neither of these.
+# Debian lacks the first two, and its Node is too old for two of the agents.
 need_conda_tools() {
-    [[ ! -x build/conda/bin/ntfy ]] || return 0
+    [[ ! -x build/conda/bin/ntfy || ! -x build/conda/bin/node ]] || return 0
     if ! command -v micromamba >/dev/null; then
-        echo "The full tests take ntfy and geckodriver from conda-forge. Install micromamba." >&2
+        echo "The full tests take ntfy, geckodriver and Node 22 from conda-forge. Install micromamba." >&2
         return 1
     fi
-    micromamba create -q -y -p "$PWD/build/conda" --override-channels -c conda-forge ntfy geckodriver
+    micromamba create -q -y -p "$PWD/build/conda" --override-channels -c conda-forge \
+        ntfy geckodriver nodejs=22
 }
 
 need_all_test_tools() {

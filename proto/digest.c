@@ -15,7 +15,7 @@ static const struct member {
     {"actions", false},    {"actionNotes", false},  {"canEdit", false},
     {"canDefer", false},   {"via", true},           {"recommendedAction", true},
     {"planConfig", true},  {"sessionConfig", true}, {"ask", false},
-    {"priorMode", true},   {"priorModeNote", true},
+    {"priorMode", true},   {"priorModeNote", true}, {"canAutoApproveEdits", false},
 };
 
 /* An empty text says no more than an absent one. */

@@ -16,10 +16,22 @@ static char *join(const char *start, const char *rest, struct planlatch_error *e
     return NULL;
 }
 
+static bool has_own_socket(const char *folder) {
+    AUTO_FREE char *path = folder ? join(folder, "/control.sock", NULL) : NULL;
+    struct stat status;
+    return path && stat(path, &status) == 0 && status.st_uid == geteuid();
+}
+
 char *planlatch_runtime_dir(struct planlatch_error *error) {
+    /* su keeps the variable of the user who ran it. */
     const char *runtime = getenv("XDG_RUNTIME_DIR");
-    return runtime && runtime[0] == '/' ? join(runtime, "/planlatch", error)
-                                        : planlatch_fallback_dir(error);
+    if (runtime && runtime[0] == '/' && (access(runtime, X_OK) == 0 || errno != EACCES))
+        return join(runtime, "/planlatch", error);
+    char standard[40];
+    snprintf(standard, sizeof standard, "/run/user/%u/planlatch", geteuid());
+    AUTO_FREE char *fallback = planlatch_fallback_dir(error);
+    return has_own_socket(standard) && !has_own_socket(fallback) ? join(standard, "", error)
+                                                                 : TAKE(fallback);
 }
 
 char *planlatch_fallback_dir(struct planlatch_error *error) {

@@ -12,6 +12,7 @@ static const char *const ability_labels[ABILITY_COUNT] = {
     [ABILITY_EDIT] = "an edited plan",
     [ABILITY_REJECT] = "rejection, with or without feedback",
     [ABILITY_KEEP_MODE] = "`keepMode`",
+    [ABILITY_HAND_BACK] = "handing a plan back",
     [ABILITY_QUESTIONS] = "questions",
     [ABILITY_PERMISSIONS] = "permission prompts",
     [ABILITY_SESSIONS] = "sessions",
@@ -19,44 +20,48 @@ static const char *const ability_labels[ABILITY_COUNT] = {
     [ABILITY_WITHOUT_DAEMON] = "with no daemon",
 };
 
-/* The usages of all agents, one after another. NULL past the last. */
-static const struct agent_usage *column(size_t index) {
-    for (const struct agent *const *agent = agents; *agent; agent++)
-        for (const struct agent_usage *usage = (*agent)->usages; usage->title; usage++)
-            if (index-- == 0)
-                return usage;
-    return NULL;
-}
+#define COLUMNS_MAX 32
 
 static void print_setup_table(void) {
     puts("| agent | its folder | what setup changes there |\n|---|---|---|");
-    for (const struct agent *const *agent = agents; *agent; agent++)
-        printf("| `%s` | `$%s`, or `~/%s` | %s |\n", (*agent)->name, (*agent)->folder_variable,
-               (*agent)->folder_in_home, (*agent)->install_summary);
+    for (const struct agent *const *entry = agents; *entry; entry++) {
+        const struct agent *agent = *entry;
+        const char *inner = agent->folder_in_variable;
+        if (agent->install)
+            printf("| `%s` | `$%s%s%s`, or `~/%s` | %s |\n", agent->name, agent->folder_variable,
+                   inner ? "/" : "", inner ? inner : "", agent->folder_in_home,
+                   agent->install_summary);
+    }
 }
 
-static void print_abilities_table(void) {
-    const struct agent_usage *usage;
-    printf("| |");
-    for (size_t i = 0; (usage = column(i)); i++)
-        printf(" [%s](%s) |", usage->title, usage->page);
+/* One table for the agents that run in an editor, behind a proxy, and one for the others. */
+static void print_abilities_table(bool behind_proxy) {
+    const struct agent_usage *columns[COLUMNS_MAX];
+    size_t count = 0;
+    for (const struct agent *const *agent = agents; *agent; agent++)
+        for (const struct agent_usage *usage = (*agent)->usages; usage->title; usage++)
+            if (((*agent)->run_proxy != NULL) == behind_proxy && count < COLUMNS_MAX)
+                columns[count++] = usage;
+    printf("\n| |");
+    for (size_t i = 0; i < count; i++)
+        printf(" [%s](%s) |", columns[i]->title, columns[i]->page);
     printf("\n|---|");
-    for (size_t i = 0; column(i); i++)
+    for (size_t i = 0; i < count; i++)
         printf("---|");
     printf("\n| version tested |");
-    for (size_t i = 0; (usage = column(i)); i++)
-        printf(" %s |", usage->versions_tested);
+    for (size_t i = 0; i < count; i++)
+        printf(" %s |", columns[i]->versions_tested);
     for (int ability = 0; ability < ABILITY_COUNT; ability++) {
         printf("\n| %s |", ability_labels[ability]);
-        for (size_t i = 0; (usage = column(i)); i++)
-            printf(" %s |", usage->abilities[ability] ? usage->abilities[ability] : "no");
+        for (size_t i = 0; i < count; i++)
+            printf(" %s |", columns[i]->abilities[ability] ? columns[i]->abilities[ability] : "no");
     }
     putchar('\n');
 }
 
 int main(void) {
     print_setup_table();
-    putchar('\n');
-    print_abilities_table();
+    print_abilities_table(false);
+    print_abilities_table(true);
     return EXIT_SUCCESS;
 }

@@ -16,7 +16,8 @@ static bool is_meant(const char *typed, const char *name) {
 
 const struct agent *agent_named(const char *typed, struct planlatch_error *error) {
     for (const struct agent *const *agent = agents; *agent; agent++)
-        if (is_meant(typed, (*agent)->name) || is_meant(typed, (*agent)->program))
+        if (is_meant(typed, (*agent)->name) ||
+            ((*agent)->program && is_meant(typed, (*agent)->program)))
             return *agent;
     AUTO_FREE char *names = agent_names();
     planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "there is no agent \"%s\"; try %s", typed,
@@ -43,31 +44,28 @@ static const char *home_folder(void) {
 }
 
 char *agent_folder(const struct agent *agent) {
-    const char *given = getenv(agent->folder_variable);
+    const char *given = getenv(agent->folder_variable), *inner = agent->folder_in_variable;
     if (given && *given)
-        return alloc_format("%s", given);
+        return alloc_format("%s%s%s", given, inner ? "/" : "", inner ? inner : "");
     return alloc_format("%s/%s", home_folder(), agent->folder_in_home);
 }
 
-static bool is_on_path(const char *name) {
-    for (const char *path = getenv("PATH"); path && *path; path += strspn(path, ":")) {
-        int length = (int)strcspn(path, ":");
-        AUTO_FREE char *program = alloc_format("%.*s/%s", length, path, name);
-        if (access(program, X_OK) == 0)
-            return true;
-        path += length;
-    }
-    return false;
-}
-
 bool agent_is_installed(const struct agent *agent) {
+    if (!agent->program)
+        return false;
     AUTO_FREE char *folder = agent_folder(agent);
-    return access(folder, F_OK) == 0 || is_on_path(agent->program);
+    AUTO_FREE char *program = program_on_path(agent->program);
+    return program || access(folder, F_OK) == 0;
 }
 
-static bool check_paths(const char *socket, struct planlatch_error *error) {
-    AUTO_FREE char *program = program_path("planlatch");
-    for (const char *const *path = (const char *[]){program, socket, NULL}; *path; path++) {
+bool installation_init(struct installation *installation, const struct agent *agent,
+                       const char *socket, int route, struct planlatch_error *error) {
+    *installation = (struct installation){
+        .agent = agent->name, .folder = agent_folder(agent), .socket = socket};
+    while (!installation->program)
+        installation->program = program_route(route++);
+    const char *const paths[] = {installation->program, socket, NULL};
+    for (const char *const *path = paths; *path; path++) {
         json_auto_t *as_json = json_string(*path);
         if (!as_json)
             return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
@@ -77,23 +75,7 @@ static bool check_paths(const char *socket, struct planlatch_error *error) {
     return true;
 }
 
-bool agent_install(const struct agent *agent, const char *socket, struct changes *changes,
-                   struct planlatch_error *error) {
-    if (!check_paths(socket, error))
-        return false;
-    AUTO_FREE char *folder = agent_folder(agent);
-    return agent->install(folder, socket, changes, error);
-}
-
-json_t *agent_settings(const struct agent *agent, const char *socket,
-                       struct planlatch_error *error) {
-    if (!agent->settings) {
-        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                       "%s takes more than settings; run 'planlatch setup %s'", agent->title,
-                       agent->name);
-        return NULL;
-    }
-    if (!check_paths(socket, error))
-        return NULL;
-    return agent->settings(socket);
+void installation_deinit(struct installation *installation) {
+    free((char *)installation->folder);
+    free((char *)installation->program);
 }

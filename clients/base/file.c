@@ -107,6 +107,15 @@ static bool write_draft(int fd, struct planlatch_text text, const struct stat *o
     return fsync(fd) == 0;
 }
 
+/* The room is taken first, so that a full disk leaves the old text. */
+static bool write_over(const char *path, struct planlatch_text text) {
+    AUTO_CLOSE int fd = open(path, O_WRONLY | O_CLOEXEC);
+    if (fd < 0 ||
+        (fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, (off_t)text.length) < 0 && errno == ENOSPC))
+        return false;
+    return file_write_fd(fd, text) && ftruncate(fd, (off_t)text.length) == 0 && fsync(fd) == 0;
+}
+
 bool file_replace(const char *path, struct planlatch_text text, struct planlatch_error *error) {
     AUTO_FREE char *folder = alloc_format("%s", path);
     if (!planlatch_make_dirs(dirname(folder), error))
@@ -115,15 +124,17 @@ bool file_replace(const char *path, struct planlatch_text text, struct planlatch
     bool exists = stat(path, &status) == 0;
     if (exists && access(path, W_OK) < 0)
         return file_fail_to_change(path, error);
+    if (exists && status.st_nlink > 1)
+        return write_over(path, text) || file_fail_to_change(path, error);
     AUTO_FREE char *draft = alloc_format("%s.XXXXXX", path);
     AUTO_CLOSE int fd = mkstemp(draft);
     if (fd < 0)
         return file_fail_to_change(path, error);
     if (write_draft(fd, text, exists ? &status : NULL) && rename(draft, path) == 0)
         return true;
-    file_fail_to_change(path, error);
+    bool ok = (errno == EBUSY && write_over(path, text)) || file_fail_to_change(path, error);
     unlink(draft);
-    return false;
+    return ok;
 }
 
 bool file_replace_with_json(const char *path, const json_t *json, struct planlatch_error *error) {

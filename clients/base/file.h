@@ -33,7 +33,8 @@ bool file_write_fd(int fd, struct planlatch_text text);
 /* As one line. */
 bool file_write_json_new(int fd, json_t *json);
 
-/* All at once, and synced. A new file is the user's alone; an old one keeps its owner and mode. */
+/* All at once, and synced. A new file is the user's alone; an old one keeps its owner and mode.
+ * One that is mounted or has hard links cannot be swapped for another, and is written over. */
 bool file_replace(const char *path, struct planlatch_text text, struct planlatch_error *error);
 bool file_replace_with_json(const char *path, const json_t *json, struct planlatch_error *error);
 

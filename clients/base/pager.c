@@ -1,6 +1,6 @@
 #include "pager.h"
 
-#include "proto/support/cleanup.h"
+#include "proto/support/alloc.h"
 
 #include <signal.h>
 
@@ -10,7 +10,7 @@ static const char *pager_command(void) {
     const char *command = getenv("PLANLATCH_PAGER");
     if (!command)
         command = getenv("PAGER");
-    return command ? command : "if command -v less >/dev/null; then exec less; else exec cat; fi";
+    return command ? command : "less 2>/dev/null";
 }
 
 void pager_start(void) {
@@ -18,9 +18,13 @@ void pager_start(void) {
     if (!*command)
         return;
     /* Quit if it fits on one screen, pass colour through, and leave the text on the screen. */
-    setenv("LESS", "FRX", 0);
+    const char *own_flags = getenv("LESS");
+    AUTO_FREE char *flags = own_flags ? alloc_format("-R %s", own_flags) : alloc_format("FRX");
+    setenv("LESS", flags, 1);
     setenv("LESSCHARSET", "utf-8", 0);
-    pager = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
+    /* The shell gives these statuses for a program that it cannot run. */
+    AUTO_FREE char *script = alloc_format("%s\ncase $? in 126 | 127) exec cat; esac", command);
+    pager = popen(script, "we"); // NOLINT(cert-env33-c): the user's own command line
     if (!pager)
         return;
     dup2(fileno(pager), STDOUT_FILENO);

@@ -34,9 +34,11 @@ enum planlatch_state record_state(const json_t *record) {
 }
 
 bool record_is_remote(const json_t *record) {
-    char here[256] = "";
-    gethostname(here, sizeof here - 1);
-    return fields_peek(record, "host").length && !fields_is(record, "host", here);
+    char machine[256] = "";
+    gethostname(machine, sizeof machine - 1);
+    const char *alias = getenv("PLANLATCH_HOST");
+    return fields_peek(record, "host").length && !fields_is(record, "host", machine) &&
+           !(alias && fields_is(record, "host", alias));
 }
 
 bool record_is_local(const json_t *record) {

@@ -187,6 +187,11 @@ const struct command commands[] = {
      .details = "Takes plan requests to the inbox and reports prompt outcomes. Everything else passes\n"
                 "unchanged, as do signals and the exit status. With no daemon, the host is asked.",
      .options = {{"plan-model", "MODEL", "plan on this model, which also allows --defer", 0}}},
+    {.name = "acp", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = AGENTS,
+     .ends_options_at_operand = true,
+     .summary = "Stand between an editor and an ACP agent",
+     .details = "Put this in front of the agent's command in the editor's settings. Its plans, questions\n"
+                "and permission prompts then reach the inbox too, and the first answer wins."},
     {.name = "tap", .program = AGENTS,
      .summary = "Copy stream-json from stdin to stdout, reporting prompt outcomes"},
     {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = SETUP,

@@ -3,4 +3,4 @@
 
 #include "command.h"
 
-command_handler command_request, command_ask, command_hook, command_run, command_tap;
+command_handler command_request, command_ask, command_hook, command_proxy, command_run, command_tap;

@@ -4,8 +4,13 @@
 
 int main(int argc, char **argv) {
     static const struct command_binding bindings[] = {
-        {"hook", command_hook}, {"request", command_request}, {"ask", command_ask},
-        {"run", command_run},   {"tap", command_tap},         {0},
+        {"hook", command_hook},
+        {"request", command_request},
+        {"ask", command_ask},
+        {"run", command_run},
+        {"tap", command_tap},
+        {"acp", command_proxy},
+        {0},
     };
     /* So that a hook's follower can take a name of its own. */
     return command_main(argc, uv_setup_args(argc, argv), bindings);

@@ -1,4 +1,5 @@
 #include "clients/agents/registry.h"
+#include "clients/base/program.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
@@ -7,8 +8,10 @@
 #include "proxy_check.h"
 #include "service.h"
 #include "setup.h"
+#include "trial.h"
 
 #include <planlatch/paths.h>
+#include <string.h>
 
 #define DOCTOR_TIMEOUT_MS 3000
 
@@ -51,11 +54,15 @@ static bool check_daemon(const char *socket) {
                        "restart it; 'planlatch setup' does");
     finding("daemon", path, NULL);
 
-    json_auto_t *plans = call(path, "plan.list", &error);
-    if (!plans && error.code == PLANLATCH_ERROR_NOT_ALLOWED)
-        return finding("socket", "this is an agent socket, so plans are answered elsewhere", NULL);
-    bool ok = finding("store", plans ? "readable" : error.message,
-                      plans ? NULL : "check the disk of the state folder, and the daemon's log");
+    bool ok = trial_run(path, &error)
+                  ? finding("store", "it took a trial question, which was then withdrawn", NULL)
+                  : finding("store", error.message,
+                            "check the disk of the state folder, and the daemon's log");
+    json_auto_t *sessions = call(path, "session.list", &error);
+    if (!sessions && error.code == PLANLATCH_ERROR_NOT_ALLOWED)
+        return finding("socket", "this is an agent socket, so plans are answered elsewhere",
+                       NULL) &&
+               ok;
     ok &= check_agent_socket(path);
     if (managed)
         ok &= service_is_enabled()
@@ -65,23 +72,61 @@ static bool check_daemon(const char *socket) {
     return ok;
 }
 
-static bool check_agent(const struct agent *agent, const char *socket) {
-    AUTO_FREE char *folder = agent_folder(agent);
-    AUTO_FREE char *setup = alloc_format("run 'planlatch setup %s'", agent->name);
+static void note(const char *link, const char *text) {
+    AUTO_FREE char *safe = safe_line(planlatch_text_of(text));
+    output_toned(TONE_WARNING, "note  ");
+    printf("  %s: %s\n", link, safe);
+}
+
+static bool check_installed(const struct agent *agent, const struct installation *installation,
+                            struct planlatch_error *error) {
     AUTO_CHANGES struct changes missing = {0};
+    if (!agent->install(installation, &missing, error))
+        return false;
+    if (missing.obstacle.code)
+        return planlatch_fail(error, missing.obstacle.code, "%s", missing.obstacle.message);
+    return !missing.count || planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
+                                            "%s does not connect it to this planlatch",
+                                            missing.list[missing.count - 1].path);
+}
+
+static bool check_connection(const struct agent *agent, const char *socket) {
     struct planlatch_error error;
-    if (!agent_install(agent, socket, &missing, &error)) {
-        AUTO_FREE char *fix = alloc_format("mend that, then %s", setup);
-        return finding(agent->name, error.message, fix);
+    for (int route = 0; route < PROGRAM_ROUTES; route++) {
+        AUTO_INSTALLATION struct installation installation = {0};
+        if (!installation_init(&installation, agent, socket, route, &error) ||
+            !check_installed(agent, &installation, &error))
+            continue;
+        if (!agent->check(&installation, &error))
+            return finding(agent->name, error.message, "mend that, and start the agent afresh");
+        const char *shortfall = agent->shortfall ? agent->shortfall() : NULL;
+        if (shortfall)
+            note(agent->name, shortfall);
+        return shortfall || finding(agent->name, "connected", NULL);
     }
-    if (missing.count) {
-        AUTO_FREE char *state = alloc_format("%s does not connect it to this planlatch",
-                                             missing.list[missing.count - 1].path);
-        return finding(agent->name, state, setup);
-    }
-    if (!agent->check(folder, &error))
-        return finding(agent->name, error.message, "mend that, and start the agent afresh");
-    return finding(agent->name, "connected", NULL);
+    AUTO_FREE char *fix = alloc_format(
+        "%srun 'planlatch setup %s'",
+        error.code == PLANLATCH_ERROR_NOT_FOUND ? "" : "mend that, then ", agent->name);
+    return finding(agent->name, error.message, fix);
+}
+
+static struct planlatch_text first_version_in(const char *text) {
+    text += strcspn(text, "0123456789");
+    size_t length = strcspn(text, " ,");
+    return (struct planlatch_text){text, length - (length && text[length - 1] == '.')};
+}
+
+static void note_untested_version(const struct agent *agent) {
+    AUTO_FREE char *line =
+        program_ask((const char *[]){agent->program, "--version", NULL}, "", ".");
+    struct planlatch_text found = first_version_in(line ? line : "");
+    struct planlatch_text tested = first_version_in(agent->usages[0].versions_tested);
+    if (!found.length || planlatch_text_equal(found, tested))
+        return;
+    AUTO_FREE char *text =
+        alloc_format("this is version %.*s, and planlatch was tested with %.*s", (int)found.length,
+                     found.data, (int)tested.length, tested.data);
+    note(agent->name, text);
 }
 
 static bool check_proxy(void) {
@@ -98,10 +143,13 @@ int doctor_run(const char *socket) {
     bool ok = check_daemon(socket);
     ok &= check_proxy();
     for (const struct agent *const *agent = agents; *agent; agent++) {
-        if (agent_is_installed(*agent))
-            ok &= check_agent(*agent, socket);
-        else
-            printf("-       %s: not installed\n", (*agent)->name);
+        if (agent_is_installed(*agent)) {
+            ok &= check_connection(*agent, socket);
+            note_untested_version(*agent);
+        } else {
+            printf("-       %s: %s\n", (*agent)->name,
+                   (*agent)->program ? "not installed" : "needs no setup");
+        }
     }
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;
 }

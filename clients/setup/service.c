@@ -34,7 +34,7 @@ static bool make_units_known(void) {
     AUTO_FREE char *socket_path = realpath(socket, NULL);
     AUTO_FREE char *service_path = realpath(service, NULL);
     return socket_path && service_path &&
-           SYSTEMCTL(false, "--quiet", "link", socket_path, service_path);
+           SYSTEMCTL(false, "--quiet", "--force", "link", socket_path, service_path);
 }
 
 static bool explain_by_hand(const char *cause) {

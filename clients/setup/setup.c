@@ -40,17 +40,27 @@ static void print_made(const struct agent *agent, const struct change *change) {
 
 static bool find_changes(const struct agent *agent, const struct setup_options *options,
                          struct changes *changes, struct planlatch_error *error) {
-    AUTO_FREE char *folder = agent_folder(agent);
-    if (options->remove)
-        return agent->remove(folder, changes, error);
-    if (!agent_install(agent, options->socket, changes, error))
+    AUTO_INSTALLATION struct installation installation = {0};
+    if (!installation_init(&installation, agent, options->socket, 0, error))
         return false;
-    return !options->permissions || !agent->install_permissions ||
-           agent->install_permissions(folder, options->socket, changes, error);
+    installation.permissions = options->permissions;
+    return (options->remove ? agent->remove : agent->install)(&installation, changes, error);
+}
+
+static void print_notes(const struct agent *agent, const struct setup_options *options) {
+    if (agent->setup_note)
+        printf("%s: %s\n", agent->name, agent->setup_note);
+    if (agent->permissions_need_consent && !options->permissions)
+        printf("%s: to answer its permission prompts too, run 'planlatch setup %s --permissions'\n",
+               agent->name, agent->name);
 }
 
 static bool set_up_agent(const struct agent *agent, const struct setup_options *options,
                          struct planlatch_error *error) {
+    if (!agent->install) {
+        print_notes(agent, options);
+        return true;
+    }
     AUTO_CHANGES struct changes changes = {0};
     if (!find_changes(agent, options, &changes, error))
         return false;
@@ -68,17 +78,18 @@ static bool set_up_agent(const struct agent *agent, const struct setup_options *
             return false;
         print_made(agent, change);
     }
-    bool has_just_connected = changes.count && !options->remove && !options->dry_run;
-    if (has_just_connected && agent->install_permissions && !options->permissions)
-        printf("%s: to answer its permission prompts too, run 'planlatch setup %s --permissions'\n",
-               agent->name, agent->name);
+    if (changes.obstacle.code)
+        complain("%s: %s", agent->name, changes.obstacle.message);
+    if (changes.count && !options->remove && !options->dry_run)
+        print_notes(agent, options);
     return true;
 }
 
 static void print_none_found(void) {
     puts("No agent was found. Install one of these, and run 'planlatch setup' again:");
     for (const struct agent *const *agent = agents; *agent; agent++)
-        printf("  %s\n", (*agent)->title);
+        if ((*agent)->install)
+            printf("  %s\n", (*agent)->title);
 }
 
 int setup_run(const struct setup_options *options) {

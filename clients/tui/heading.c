@@ -69,6 +69,15 @@ void heading_add_banner(struct layout *banners, enum tone tone, const char *text
     layout_add_text(banners, (int)tone, "▌ ", (int)tone | LOOK_BOLD, planlatch_text_of(text));
 }
 
+void heading_add_notice(struct layout *banners, const json_t *record) {
+    const char *notice = fields_peek(record, "notice").data;
+    AUTO_FREE char *text =
+        alloc_format("%s%s%s", notice ? notice : "", notice ? " " : "",
+                     fields_is_true(record, "canHandBack") ? "H hands it back." : "");
+    if (!planlatch_text_is_blank(planlatch_text_of(text)))
+        heading_add_banner(banners, TONE_WARNING, text);
+}
+
 void heading_add_ending(struct layout *banners, const json_t *record, bool is_deleted) {
     AUTO_FREE char *text = is_deleted
                                ? alloc_format("This %s has been deleted, so it cannot be answered.",

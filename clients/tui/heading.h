@@ -11,6 +11,10 @@ void heading_add_origin(struct styled *line, const json_t *record);
 
 void heading_add_banner(struct layout *banners, enum tone tone, const char *text);
 
+/* What the agent of a pending item wants known, and how to hand the item back if that is offered.
+ */
+void heading_add_notice(struct layout *banners, const json_t *record);
+
 /* Says how an item ended. */
 void heading_add_ending(struct layout *banners, const json_t *record, bool is_deleted);
 

@@ -40,11 +40,23 @@ static void open_shell(struct context *context, const json_t *record) {
     screen_resume();
 }
 
+static void hand_back(struct context *context, const json_t *record) {
+    struct planlatch_error error;
+    json_auto_t *result =
+        feed_call_new(&context->feed, "item.cancel", record_hand_back(record), &error);
+    if (fields_is_true(result, "success"))
+        context_notice(context, TONE_PLAIN, "Its agent now asks in its own terminal.");
+    else
+        context_notice(context, TONE_BAD, result ? "It has ended already." : error.message);
+}
+
 bool jump_press(struct context *context, const json_t *record, int key) {
     if (record && key == 't')
         go_to_pane(context, record);
     else if (record && key == '!')
         open_shell(context, record);
+    else if (key == 'H' && fields_is_true(record, "canHandBack"))
+        hand_back(context, record);
     else
         return false;
     return true;

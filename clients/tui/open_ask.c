@@ -117,10 +117,3 @@ bool open_ask_send(struct open_ask *open) {
     context_notice_answered(open->context, open->record);
     return true;
 }
-
-bool open_ask_hand_back(struct open_ask *open) {
-    json_auto_t *result = call_new(open, "item.cancel", record_hand_back(open->record));
-    if (result)
-        context_notice(open->context, TONE_PLAIN, "Its agent now asks in its own terminal.");
-    return result != NULL;
-}

@@ -58,7 +58,6 @@ void open_ask_changed(struct open_ask *open);
 
 /* Sends the answer that `intent` stands for. Either way, a notice says what came of it. */
 bool open_ask_send(struct open_ask *open);
-bool open_ask_hand_back(struct open_ask *open);
 
 /* open_ask_keys.c */
 enum open_ask_next {

@@ -70,8 +70,8 @@ static void lay_out(struct open_ask *open) {
     bool is_pending = open_ask_is_pending(open);
     if (!is_pending)
         heading_add_ending(layout, open->record, open->is_deleted);
-    else if (fields_peek(open->record, "notice").length)
-        heading_add_banner(layout, TONE_WARNING, fields_peek(open->record, "notice").data);
+    else
+        heading_add_notice(layout, open->record);
     if (layout->count)
         layout_add_row(layout, 0);
     if (!is_pending || open->intent == ASK_REFUSING)
@@ -153,7 +153,5 @@ const char *open_ask_key_hints(const struct open_ask *open) {
         return "Enter answer|r decline|q back|t tmux pane|! shell|? help";
     if (open->intent == ASK_ACCEPTING)
         return "Enter allow|1-9 how|Space more|Esc cancel";
-    return fields_is_true(open->record, "canHandBack")
-               ? "a allow|r deny|f deny with feedback|H hand back|q back|t tmux pane|! shell|? help"
-               : "a allow|r deny|f deny with feedback|q back|t tmux pane|! shell|? help";
+    return "a allow|r deny|f deny with feedback|q back|t tmux pane|! shell|? help";
 }

@@ -131,8 +131,6 @@ static enum open_ask_next press_while_pending(struct open_ask *open, int key) {
         return pick(open, (size_t)(key - '1'));
     if (key == 'x' && open->intent == ASK_ACCEPTING)
         return pick(open, open->cursor);
-    if (key == 'H' && fields_is_true(open->record, "canHandBack"))
-        return open_ask_hand_back(open) ? OPEN_ASK_DONE : OPEN_ASK_STAY;
     if (key == FORM_KEY_APPROVE || key == FORM_KEY_REJECT)
         set_intent(open, key == FORM_KEY_APPROVE ? ASK_ACCEPTING : ASK_REFUSING);
     else if (key == 'f' || key == 'e')

@@ -24,6 +24,7 @@ static void draw_views(const struct open_plan *open, int row) {
 }
 
 static void add_pending_banners(struct layout *banners, const struct open_plan *open) {
+    heading_add_notice(banners, open->record);
     if (draft_edit(open->draft).data && !open->displaced_shown)
         heading_add_banner(banners, TONE_WARNING,
                            "You have edited this plan. Approving sends your text.");

@@ -102,8 +102,12 @@ void form_init(struct form *form, const json_t *record) {
         form->preset.choice = 0;
         form->choices[form->choice_count++] = choice_to_keep_mode(&request, record);
     }
-    for (const enum planlatch_action *action = request.actions; *action; action++)
-        form->choices[form->choice_count++] = choice_of(&request, *action);
+    for (const enum planlatch_action *action = request.actions; *action; action++) {
+        struct form_choice *choice = &form->choices[form->choice_count++];
+        *choice = choice_of(&request, *action);
+        choice->allows[FORM_AUTO_APPROVE_EDITS] &=
+            !json_is_false(json_object_get(record, "canAutoApproveEdits"));
+    }
     for (size_t i = 0; i < COUNT_OF(presettable) && form->preset.choice == FORM_NO_CHOICE; i++)
         form->preset.choice = form_find(form, presettable[i]);
     form->preset.on[FORM_DEFER] = form_offers(form, FORM_DEFER);

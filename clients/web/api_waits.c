@@ -16,13 +16,13 @@ static json_t *get_item(struct daemon_client *daemon, const json_t *params,
 }
 
 /* What is picked is a list of places in the form, so it means nothing for another item. */
-static json_t *get_ask(struct daemon_client *daemon, const json_t *params, bool needs_digest,
-                       struct planlatch_error *error) {
+static json_t *get_shown(struct daemon_client *daemon, const json_t *params, bool needs_digest,
+                         bool takes_plan, struct planlatch_error *error) {
     json_auto_t *record = get_item(daemon, params, error);
     const json_t *digest = json_object_get(params, "digest");
     if (!record)
         return NULL;
-    if (kind_of(record) != KIND_PLAN &&
+    if ((takes_plan || kind_of(record) != KIND_PLAN) &&
         (digest ? json_equal(digest, json_object_get(record, "digest")) : !needs_digest))
         return TAKE(record);
     planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "this id names another item now");
@@ -30,7 +30,7 @@ static json_t *get_ask(struct daemon_client *daemon, const json_t *params, bool 
 }
 
 json_t *api_ask(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = get_ask(daemon, params, false, error);
+    json_auto_t *record = get_shown(daemon, params, false, false, error);
     return record ? present_ask(record) : NULL;
 }
 
@@ -41,7 +41,7 @@ static json_t *success_of_new(json_t *result) {
 
 json_t *api_ask_answer(struct daemon_client *daemon, json_t *params,
                        struct planlatch_error *error) {
-    json_auto_t *record = get_ask(daemon, params, true, error);
+    json_auto_t *record = get_shown(daemon, params, true, false, error);
     if (!record)
         return NULL;
     json_t *answer = record_target(record);
@@ -51,7 +51,7 @@ json_t *api_ask_answer(struct daemon_client *daemon, json_t *params,
 
 json_t *api_ask_hand_back(struct daemon_client *daemon, json_t *params,
                           struct planlatch_error *error) {
-    json_auto_t *record = get_ask(daemon, params, true, error);
+    json_auto_t *record = get_shown(daemon, params, true, true, error);
     if (!record)
         return NULL;
     return success_of_new(

@@ -124,6 +124,8 @@ static json_t *item_of(const json_t *record) {
     fields_put_new(json, "model", label_of(fields_peek(record, "model")));
     fields_put_new(json, "viaAgentSocket",
                    json_boolean(fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT))));
+    fields_put_new(json, "notice", trimmed_block(record, "notice"));
+    fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
     fields_put_new(json, "ending", take_string(word_ending(record)));
     fields_put_new(json, "endedAt", json_integer(record_ended_at(record)));
     return json;
@@ -179,9 +181,7 @@ json_t *present_ask(const json_t *record) {
     fields_put_new(json, "form", ask_form_of(record));
     fields_put_new(json, "tool", label_of(fields_peek(json_object_get(record, "ask"), "tool")));
     fields_put_new(json, "detail", ask_form_detail(record));
-    fields_put_new(json, "notice", trimmed_block(record, "notice"));
     fields_put_new(json, "feedback", trimmed_block(word_answer_given(record), "feedback"));
-    fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
     return json;
 }
 

@@ -16,6 +16,8 @@ static json_t *decode_ask(struct fields *params, const json_t **content) {
     fields_put_text(record, "title", title);
     if (fields_text(params, "priorMode").length)
         fields_copy_texts(params, (const char *[]){"priorMode", "priorModeNote", NULL}, record);
+    if (fields_flag(params, "canAutoApproveEdits") == PLANLATCH_FALSE)
+        fields_put_new(record, "canAutoApproveEdits", json_false());
     return record;
 }
 
@@ -77,6 +79,11 @@ static bool take_answer(struct database *database, struct item *item,
         !planlatch_request_admit(&request, &answer.response, error) ||
         !check_edit(&request, &answer, error))
         return false;
+    if (answer.response.auto_approve_edits == PLANLATCH_TRUE &&
+        json_is_false(json_object_get(item->record, "canAutoApproveEdits")))
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                              "autoApproveEdits is not offered: this plan's agent cannot be told "
+                              "that from outside");
     bool keeps_mode = answer.keeps_mode && answer.response.approved;
     if (keeps_mode && !item_text(item, "priorMode").data)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,

@@ -1,11 +1,10 @@
 #include "dispatch.h"
 
+#include "call_id.h"
 #include "message.h"
 #include "methods.h"
 
 #include <string.h>
-
-#define CALL_ID_BYTES_MAX 1024
 
 enum access {
     FOR_AGENTS,
@@ -51,7 +50,8 @@ static bool refuse_envelope(const char *problem, struct planlatch_error *error) 
 }
 
 /* Leaves *id NULL where the message has none that a reply could carry. */
-static bool check_envelope(const json_t *message, json_t **id, struct planlatch_error *error) {
+static bool check_envelope(json_t *message, json_t *kept_id, json_t **id,
+                           struct planlatch_error *error) {
     if (json_is_array(message))
         return refuse_envelope("batches are not supported; send one call a line", error);
     if (!json_is_object(message))
@@ -63,12 +63,17 @@ static bool check_envelope(const json_t *message, json_t **id, struct planlatch_
                               CALL_ID_BYTES_MAX);
     if (given && !json_is_string(given) && !json_is_number(given) && !json_is_null(given))
         return refuse_envelope("id must be a string, a number or null", error);
-    *id = given;
+    if (kept_id)
+        json_object_set(message, "id", kept_id);
+    *id = json_object_get(message, "id");
 
     if (!fields_is(message, "jsonrpc", "2.0"))
         return refuse_envelope("jsonrpc must be \"2.0\"", error);
     if (!fields_peek(message, "method").data)
         return refuse_envelope("method must be a string", error);
+    const json_t *params = json_object_get(message, "params");
+    if (params && !json_is_object(params) && !json_is_array(params) && !json_is_null(params))
+        return refuse_envelope("params must be an object", error);
     return true;
 }
 
@@ -117,8 +122,9 @@ static void send_error(struct connection *connection, const json_t *id,
 static void on_line(struct connection *connection, char *line, size_t length) {
     struct planlatch_error error;
     json_t *id = NULL;
-    json_auto_t *message = planlatch_message_parse(line, length, &error);
-    if (!message || !check_envelope(message, &id, &error)) {
+    json_auto_t *kept_id = NULL;
+    json_auto_t *message = call_id_parse_message(line, length, &kept_id, &error);
+    if (!message || !check_envelope(message, kept_id, &id, &error)) {
         send_error(connection, id, &error);
         return;
     }

@@ -1,5 +1,6 @@
 #include "message.h"
 
+#include "call_id.h"
 #include "proto/support/alloc.h"
 
 #define TEXT(string) planlatch_text_of(string)
@@ -14,7 +15,7 @@ static struct planlatch_text opened(struct planlatch_text object) {
 }
 
 static struct outgoing *reply(const json_t *id, const char *kind, const json_t *body) {
-    AUTO_FREE char *id_text = dump(id);
+    AUTO_FREE char *id_text = call_id_text(id);
     AUTO_FREE char *body_text = dump(body);
     struct planlatch_text pieces[] = {TEXT("{\"jsonrpc\":\"2.0\",\"id\":"), TEXT(id_text),
                                       TEXT(kind), TEXT(body_text), TEXT("}")};
@@ -32,7 +33,7 @@ struct outgoing *message_error(const json_t *id, const struct planlatch_error *e
 
 struct outgoing *message_result_with(const json_t *id, const json_t *head,
                                      const struct message_member *members, size_t count) {
-    AUTO_FREE char *id_text = dump(id);
+    AUTO_FREE char *id_text = call_id_text(id);
     AUTO_FREE char *head_text = dump(head);
     size_t room = 5, used = 0;
     for (size_t i = 0; i < count; i++)

@@ -1,7 +1,8 @@
 // The pure rules of the Copilot adapter. No agent and no daemon runs here.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { actionNotes, grantOf, messageToModel } from "../../clients/agents/copilot/choices.mjs";
+import { actionNotes, grantOf } from "../../clients/agents/copilot/choices.mjs";
+import { messageToModel } from "../../clients/agents/kit/extension/model_words.mjs";
 import { modeAfter, planText } from "../../clients/agents/copilot/choices.mjs";
 
 const MANUAL = { mode: "manual", allowAllForbidden: false, hasDialog: true };

@@ -96,7 +96,8 @@ offline(
   async (world) => {
     world.write(COPILOT, "\n");
     for (const [text, cause] of [
-      ['{\n"a": 1,\n}', /line 3/],
+      ['{\n"a": 1,\n"b"}', /line 3/],
+      ['{\n"a": 1,\n}', /trailing comma/],
       ["// mine\n{}", /comments/],
       ["[]", /not a JSON object/],
       ['{"a":1,"a":2}', /duplicate/],

@@ -27,6 +27,7 @@ scenario(
     assert.equal(approve.status, 4);
     assert.match(approve.err, /disk is full\nNothing was changed/);
     const hook = hookSession(world).run("permissionrequest");
+    assert.match((await world.cli("doctor")).out, /^broken +store: .*disk is full/m);
     assert.deepEqual(await ui.announced(), ["plan.requested before pending"]);
 
     rmSync(`${world.stateDir}/filler`);

@@ -113,3 +113,21 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
   await inbox.step(["t"], /^\s*$/);
   assert.equal((await inbox.tmux("display", "-p", "#{pane_id}")).trim(), tmuxPane);
 });
+
+scenario("H hands an item of any kind back, if its agent offers that", async (world) => {
+  const offer = { notice: "No dialog is up.", canHandBack: true };
+  const agent = world.connect();
+  await agent.request({ requestId: "plan", ...offer });
+  const { inbox } = await openOn(world, [
+    permission({ requestId: "kept" }),
+    question({ requestId: "asked", ...offer }),
+  ]);
+  for (const move of ["g", "G"]) {
+    await inbox.step([move, "Enter"], "No dialog is up. H hands it back.");
+    await inbox.step(["H"], "now asks in its own terminal");
+    await inbox.step(["q"], "Tab next list");
+  }
+  await inbox.step(["g", "H", "Enter"], "a allow");
+  const states = await Promise.all(["plan", "kept", "asked"].map((id) => stateOf(agent, id)));
+  assert.deepEqual(states, ["cancelled", "pending", "cancelled"]);
+});

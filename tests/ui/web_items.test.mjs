@@ -112,3 +112,15 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
   await see(page, "Shown in tmux");
   assert.equal((await tmux.tmux("display", "-p", "#{pane_id}")).trim(), tmuxPane);
 });
+
+scenario("a plan whose agent shows no dialog says so, and is handed back", async (world) => {
+  const notice = "No <b>dialog</b> is up.";
+  const params = { requestId: "p", notice, canHandBack: true, canAutoApproveEdits: false };
+  const { result } = await world.connect().request(params);
+  const page = await (await openPage(world)).openTab("#/plan/p");
+  await see(page, notice);
+  assert.equal(await page.getByLabel("Auto-approve edits").count(), 0);
+  await buttonNamed(page, "Hand it back").click();
+  assert.equal((await result).state, "cancelled");
+  await see(page, "This review has ended");
+});

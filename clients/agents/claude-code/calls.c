@@ -56,7 +56,7 @@ static json_t *agent_of(const json_t *event) {
 void calls_join(struct calls *calls, const json_t *hook_event) {
     calls->path = session_file(hook_event, SUFFIX, NULL);
     calls->fd = open_file(calls->path, O_RDONLY | O_CREAT);
-    calls->lines = transcript_at_end(calls->path);
+    calls->lines = line_tail_at_end(calls->path);
     calls->own =
         json_pack("{so so}", "agent", agent_of(hook_event), "call", name_of_call(hook_event));
     set_lock(calls->fd, READS, F_RDLCK);
@@ -71,7 +71,7 @@ void calls_deinit(struct calls *calls) {
     if (!calls->own)
         return;
     cleanup_descriptor(&calls->fd);
-    transcript_deinit(&calls->lines);
+    line_tail_deinit(&calls->lines);
     free(calls->path);
     json_decref(calls->own);
 }
@@ -108,7 +108,7 @@ static bool has_own(const struct calls *calls, const json_t *line, const char *n
 }
 
 json_t *calls_next_outcome(struct calls *calls) {
-    for (json_t *line; (line = transcript_next(&calls->lines, "agent")); json_decref(line))
+    for (json_t *line; (line = line_tail_next(&calls->lines, "agent")); json_decref(line))
         if (has_own(calls, line, "agent") &&
             (json_object_get(line, "told") || has_own(calls, line, "call")))
             return line;

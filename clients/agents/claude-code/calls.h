@@ -2,14 +2,14 @@
  * hooks that follow a call add a line to a private file, but only while some process reads it. */
 #pragma once
 
-#include "transcript.h"
+#include "clients/agents/kit/line_tail.h"
 
 #include <stdbool.h>
 
 struct calls {
     int fd; /* holds this process's locks, which a follower inherits; -1 if there is no file */
     char *path;
-    struct transcript lines;
+    struct line_tail lines;
     json_t *own; /* names the call that the hook is for */
 };
 

@@ -1,10 +1,10 @@
 #include "decision.h"
 
+#include "clients/agents/kit/model_words.h"
 #include "proto/fields.h"
 
 #include <string.h>
 
-#define DENIAL_OPENING "The user rejected this plan."
 #define DIALOG_DENIAL_OPENING "The user doesn't want to proceed"
 
 struct planlatch_request claude_request(struct planlatch_text plan) {
@@ -45,16 +45,10 @@ const char *claude_mode(const struct planlatch_response *response) {
 }
 
 static json_t *denial(struct planlatch_text feedback) {
-    AUTO_BUFFER struct buffer message = {0};
-    buffer_add_string(&message, DENIAL_OPENING);
     /* With nothing to go on, the turn ends, as it does on Esc. An interrupt would lose feedback. */
-    bool interrupt = planlatch_text_is_blank(feedback);
-    if (!interrupt) {
-        buffer_add_string(&message, " Stay in plan mode and revise it. The user said:\n\n");
-        buffer_add(&message, feedback);
-    }
-    return json_pack("{ss ss% so*}", "behavior", "deny", "message", message.data, message.length,
-                     "interrupt", interrupt ? json_true() : NULL);
+    return json_pack("{ss so so*}", "behavior", "deny", "message",
+                     words_of_refusal(KIND_PLAN, feedback), "interrupt",
+                     planlatch_text_is_blank(feedback) ? json_true() : NULL);
 }
 
 void claude_offer_mode(json_t *params, const char *mode) {
@@ -107,7 +101,7 @@ static bool starts_with(struct planlatch_text text, const char *opening) {
 }
 
 bool claude_is_our_denial(struct planlatch_text told) {
-    return starts_with(told, DENIAL_OPENING);
+    return starts_with(told, WORDS_REJECTED);
 }
 
 struct planlatch_text claude_typed_feedback(struct planlatch_text told) {

@@ -23,7 +23,7 @@ static const struct agent_usage usages[] = {
          [ABILITY_KEEP_MODE] = "`acceptEdits`, `auto`, `bypassPermissions` and `dontAsk`",
          [ABILITY_QUESTIONS] = "yes",
          [ABILITY_PERMISSIONS] = "yes",
-         [ABILITY_WITHOUT_DAEMON] = "its own dialog asks, and the item arrives when the daemon is back"}},
+         [ABILITY_WITHOUT_DAEMON] = ITEM_ARRIVES_LATER}},
     {.title = "Claude Code under a host", .page = "hosted.md",
      .versions_tested = "2.1.358, Agent SDK 0.3.358",
      .abilities = {

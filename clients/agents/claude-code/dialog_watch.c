@@ -17,7 +17,7 @@
 
 struct dialog_watch {
     struct proposal *proposal;
-    struct transcript *transcript;
+    struct line_tail *transcript;
     int looks;
     struct asking *reminder; /* NULL until it is due */
 };
@@ -77,10 +77,10 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
     return false;
 }
 
-bool dialog_watch_leave(struct proposal *proposal, struct transcript *transcript,
+bool dialog_watch_leave(struct proposal *proposal, struct line_tail *transcript,
                         struct planlatch_error *error) {
     struct dialog_watch watch = {.proposal = proposal, .transcript = transcript};
-    struct hook_follower follower = {claude_process(), LOOK_EVERY_MS, look, &watch, NULL};
+    struct hook_follower follower = {claude_process(), LOOK_EVERY_MS, look, &watch, NULL, NULL};
     /* With no process to watch, a reminder could outlive Claude for ever. */
     return !follower.agent || hook_leave_follower(&follower, error);
 }

@@ -7,5 +7,5 @@
 #include "transcript.h"
 
 /* Call it with the approval in the ledger, before Claude is given it. */
-bool dialog_watch_leave(struct proposal *proposal, struct transcript *transcript,
+bool dialog_watch_leave(struct proposal *proposal, struct line_tail *transcript,
                         struct planlatch_error *error);

@@ -2,16 +2,12 @@
 
 #include "calls.h"
 #include "clients/agents/kit/hook.h"
+#include "clients/agents/kit/settings/hook_settings.h"
 #include "decision.h"
 #include "events.h"
 #include "notes.h"
 #include "proto/fields.h"
 #include "session_watch.h"
-
-#define BRIEF_SECONDS 10
-
-/* Claude's default of ten minutes would end the wait. JavaScript timers hold at most 24.8 days. */
-#define WAITING_SECONDS (24 * 24 * 60 * 60)
 
 static bool is_of_plan(const struct hook_call *call) {
     return fields_is(call->event, "tool_name", CLAUDE_PLAN_TOOL);
@@ -52,14 +48,14 @@ static bool on_session_end(struct hook_call *call, struct planlatch_error *error
  * SessionStart, whose hooks add frames ahead of the first one that scripts read from stream-json.
  */
 const struct hook_event claude_hook_events[] = {
-    {"PreToolUse", claude_on_pre_tool_use, BRIEF_SECONDS, true},
-    {"PermissionRequest", on_permission_request, WAITING_SECONDS, false},
-    {"PostToolUse", on_call_ended, BRIEF_SECONDS, true},
-    {"PostToolUseFailure", on_call_ended, BRIEF_SECONDS, false},
-    {"PostToolBatch", on_batch_ended, BRIEF_SECONDS, true},
-    {"UserPromptSubmit", on_prompt, BRIEF_SECONDS, true},
-    {"Stop", on_stop, BRIEF_SECONDS, true},
-    {"SessionEnd", on_session_end, BRIEF_SECONDS, true},
+    {"PreToolUse", claude_on_pre_tool_use, HOOK_BRIEF_SECONDS, true},
+    {"PermissionRequest", on_permission_request, HOOK_WAITING_SECONDS, false},
+    {"PostToolUse", on_call_ended, HOOK_BRIEF_SECONDS, true},
+    {"PostToolUseFailure", on_call_ended, HOOK_BRIEF_SECONDS, false},
+    {"PostToolBatch", on_batch_ended, HOOK_BRIEF_SECONDS, true},
+    {"UserPromptSubmit", on_prompt, HOOK_BRIEF_SECONDS, true},
+    {"Stop", on_stop, HOOK_BRIEF_SECONDS, true},
+    {"SessionEnd", on_session_end, HOOK_BRIEF_SECONDS, true},
     {0},
 };
 

@@ -22,7 +22,7 @@
 
 struct waiting {
     struct proposal proposal;
-    struct transcript transcript;
+    struct line_tail transcript;
     struct calls calls; /* only to show that this wait is in the inbox */
     uv_loop_t loop;
     struct hook_lifeline lifeline;
@@ -176,7 +176,7 @@ static void await_decision(struct waiting *waiting) {
 
 static void waiting_deinit(struct waiting *waiting) {
     proposal_deinit(&waiting->proposal);
-    transcript_deinit(&waiting->transcript);
+    line_tail_deinit(&waiting->transcript);
     calls_deinit(&waiting->calls);
 }
 

@@ -1,12 +1,12 @@
 #include "process.h"
 
+#include "clients/agents/kit/process.h"
 #include "clients/base/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #define MODE_FLAG "--permission-mode"
 
@@ -25,9 +25,7 @@ bool claude_is_attended(void) {
 }
 
 time_t claude_last_input(void) {
-    AUTO_FREE char *path = alloc_format("/proc/%d/fd/0", claude_process());
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISCHR(status.st_mode) ? status.st_atime : 0;
+    return process_last_input(claude_process());
 }
 
 static json_t *read_in(const char *folder, const char *name) {

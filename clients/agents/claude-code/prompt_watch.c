@@ -16,7 +16,7 @@
 
 struct prompt {
     const char *socket;
-    struct transcript *transcript;
+    struct line_tail *transcript;
     struct planlatch_text id;
     struct planlatch_text text; /* absent once it is settled: a later outcome is another prompt's */
     int64_t submitted_at;
@@ -37,10 +37,10 @@ static bool shows_prompt_went_on(const json_t *entry, const struct prompt *promp
 static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
     (void)loop;
     struct prompt *prompt = context;
-    struct transcript *transcript = prompt->transcript;
+    struct line_tail *transcript = prompt->transcript;
     bool is_last_look = deadline_left(prompt->deadline) == 0 || claude == AGENT_GONE ||
                         (!transcript->offset && deadline_left(prompt->transcript_due) == 0);
-    for (json_t *entry; (entry = transcript_next(transcript, "\"uuid\"")); json_decref(entry)) {
+    for (json_t *entry; (entry = line_tail_next(transcript, "\"uuid\"")); json_decref(entry)) {
         bool settled = claude_report_outcome(prompt->socket, entry, prompt->text) ||
                        shows_prompt_went_on(entry, prompt);
         if (settled)
@@ -53,7 +53,7 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process claude) {
 
 bool claude_watch_prompt(struct hook_call *call, struct planlatch_error *error) {
     /* Taken before this hook returns, and so before Claude can write the outcome. */
-    AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(call->event);
+    AUTO_LINE_TAIL struct line_tail transcript = transcript_from_end(call->event);
     if (!transcript.path || getenv(CLAUDE_HOSTED_VARIABLE))
         return true;
     struct prompt prompt = {
@@ -66,7 +66,7 @@ bool claude_watch_prompt(struct hook_call *call, struct planlatch_error *error) 
         .transcript_due = deadline_in(NO_TRANSCRIPT_MS),
     };
     pid_t claude = claude_process();
-    return hook_leave_follower(
-        &(struct hook_follower){claude ? claude : getppid(), LOOK_EVERY_MS, look, &prompt, NULL},
-        error);
+    return hook_leave_follower(&(struct hook_follower){claude ? claude : getppid(), LOOK_EVERY_MS,
+                                                       look, &prompt, NULL, NULL},
+                               error);
 }

@@ -101,9 +101,9 @@ bool session_watch_ensure(const char *socket, const json_t *hook_event,
     if (lock < 0 || flock(lock, LOCK_EX | LOCK_NB) < 0)
         return true;
     struct session_watch watch = {.socket = socket, .event = hook_event, .lock = lock};
-    return hook_leave_follower(
-        &(struct hook_follower){claude_process(), LOOK_EVERY_MS, look, &watch, "planlatch session"},
-        error);
+    return hook_leave_follower(&(struct hook_follower){claude_process(), LOOK_EVERY_MS, look,
+                                                       &watch, "planlatch session", NULL},
+                               error);
 }
 
 void session_watch_end(const json_t *hook_event) {

@@ -1,6 +1,6 @@
 #include "settings.h"
 
-#include "clients/base/program.h"
+#include "clients/agents/kit/settings/hook_settings.h"
 #include "decision.h"
 #include "events.h"
 
@@ -10,14 +10,13 @@ static void add_hook(json_t *hooks, const struct hook_event *event, const char *
     json_t *hook = json_pack("{ss ss s[ss s*s*] si}", "type", "command", "command", program, "args",
                              "hook", CLAUDE_AGENT, socket ? "--socket" : NULL, socket, "timeout",
                              event->timeout_seconds);
-    json_object_set_new(hooks, event->name, json_pack("[{s[o]}]", "hooks", hook));
+    hook_settings_put_new(hooks, event->name, NULL, hook);
 }
 
-json_t *claude_settings(const char *socket) {
-    AUTO_FREE char *program = program_path("planlatch");
+json_t *claude_settings(const struct installation *installation) {
     json_t *hooks = json_object();
     for (const struct hook_event *event = claude_hook_events; event->name; event++)
-        add_hook(hooks, event, program, socket);
+        add_hook(hooks, event, installation->program, installation->socket);
     return json_pack("{so}", "hooks", hooks);
 }
 

@@ -1,9 +1,6 @@
-/* The descriptor's install, remove and check: see kit/descriptor.h. */
 #pragma once
 
-#include "clients/agents/kit/change.h"
+#include "clients/agents/kit/descriptor.h"
 
-bool claude_install(const char *folder, const char *socket, struct changes *changes,
-                    struct planlatch_error *error);
-bool claude_remove(const char *folder, struct changes *changes, struct planlatch_error *error);
-bool claude_check(const char *folder, struct planlatch_error *error);
+agent_changer claude_install, claude_remove;
+agent_checker claude_check;

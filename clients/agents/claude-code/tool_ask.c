@@ -1,15 +1,12 @@
 #include "tool_ask.h"
 
-#include "clients/base/buffer.h"
+#include "clients/agents/kit/model_words.h"
+#include "clients/agents/kit/questions.h"
+#include "clients/agents/kit/tool_detail.h"
 #include "grants.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
-#include "tool_detail.h"
 
 #include <string.h>
-
-#define DENIED "The user did not allow this call."
-#define DECLINED "The user declined to answer."
 
 static bool is_question(const json_t *event) {
     return fields_is(event, "tool_name", CLAUDE_QUESTION_TOOL);
@@ -19,55 +16,16 @@ static json_t *questions_in(const json_t *event) {
     return json_object_get(json_object_get(event, "tool_input"), "questions");
 }
 
-/* The dialog shows a preview, such as a piece of code, beside its option. */
-static json_t *option_of(const json_t *given) {
-    AUTO_BUFFER struct buffer note = {0};
-    buffer_add(&note, fields_peek(given, "description"));
-    if (fields_peek(given, "preview").length) {
-        buffer_add_string(&note, "\n");
-        buffer_add(&note, fields_peek(given, "preview"));
-    }
-    return json_pack("{sO* so*}", "label", json_object_get(given, "label"), "description",
-                     note.length ? planlatch_text_encode(buffer_text(&note)) : NULL);
-}
-
-static json_t *ask_of_question(const json_t *event) {
-    json_t *parts = json_array();
-    size_t i, j;
-    const json_t *question, *option;
-    json_array_foreach (questions_in(event), i, question) {
-        json_t *options = json_array();
-        json_array_foreach (json_object_get(question, "options"), j, option)
-            json_array_append_new(options, option_of(option));
-        json_array_append_new(
-            parts,
-            json_pack("{sO* sO* so sb sb}", "text", json_object_get(question, "question"), "header",
-                      json_object_get(question, "header"), "options", options, "multiple",
-                      fields_is_true(question, "multiSelect"), "freeText", true));
-    }
-    return json_pack("{so}", "questions", parts);
-}
-
 json_t *tool_ask_params(const json_t *event) {
     if (is_question(event))
-        return json_pack("{ss so}", "kind", kind_name(KIND_QUESTION), "ask",
-                         ask_of_question(event));
-    json_t *params = tool_detail_params(event);
+        return questions_params(questions_in(event));
+    static const char *const tools[TOOL_VIEW_COUNT] = {NULL, "Bash", "Edit", "Write"};
+    struct planlatch_text tool = fields_peek(event, "tool_name");
+    json_t *params =
+        tool_detail_params(tool.data, fields_name_index(tool, tools, TOOL_VIEW_COUNT),
+                           json_object_get(event, "tool_input"), fields_peek(event, "cwd"));
     fields_put_new(json_object_get(params, "ask"), "options", grants_options(event));
     return params;
-}
-
-/* As the dialog joins them. */
-static json_t *joined(const json_t *answer) {
-    AUTO_BUFFER struct buffer text = {0};
-    json_auto_t *pieces = json_array();
-    json_array_extend(pieces, json_object_get(answer, "selected"));
-    json_array_append(pieces, json_object_get(answer, "text"));
-    for (size_t i = 0; i < json_array_size(pieces); i++) {
-        buffer_add_string(&text, i ? ", " : "");
-        buffer_add(&text, planlatch_text_of_json(json_array_get(pieces, i)));
-    }
-    return planlatch_text_encode(buffer_text(&text));
 }
 
 static json_t *input_with_answers(const json_t *event, const json_t *answers) {
@@ -76,20 +34,11 @@ static json_t *input_with_answers(const json_t *event, const json_t *answers) {
     const json_t *question;
     json_array_foreach (questions_in(event), i, question) {
         struct planlatch_text text = fields_peek(question, "question");
-        json_object_setn_new(by_text, text.data, text.length, joined(json_array_get(answers, i)));
+        json_object_setn_new(by_text, text.data, text.length,
+                             questions_joined(json_array_get(answers, i)));
     }
     fields_put_new(input, "answers", by_text);
     return input;
-}
-
-static json_t *denial(const char *opening, struct planlatch_text feedback) {
-    AUTO_BUFFER struct buffer message = {0};
-    buffer_add_string(&message, opening);
-    if (!planlatch_text_is_blank(feedback)) {
-        buffer_add_string(&message, " They said:\n\n");
-        buffer_add(&message, feedback);
-    }
-    return json_pack("{ss ss%}", "behavior", "deny", "message", message.data, message.length);
 }
 
 json_t *tool_ask_decision(const json_t *event, const json_t *answer) {
@@ -100,7 +49,9 @@ json_t *tool_ask_decision(const json_t *event, const json_t *answer) {
     if (!is_question(event) && fields_is_true(answer, "allowed"))
         return json_pack("{ss so*}", "behavior", "allow", "updatedPermissions",
                          grants_updates(event, fields_peek(answer, "optionId")));
-    return denial(is_question(event) ? DECLINED : DENIED, fields_peek(answer, "feedback"));
+    return json_pack("{ss so}", "behavior", "deny", "message",
+                     words_of_refusal(is_question(event) ? KIND_QUESTION : KIND_PERMISSION,
+                                      fields_peek(answer, "feedback")));
 }
 
 /* `told` may have been cut. */
@@ -109,7 +60,7 @@ static bool was_told(const json_t *outcome, struct planlatch_text message) {
     const json_t *json;
     json_array_foreach (json_object_get(outcome, "told"), i, json) {
         struct planlatch_text told = planlatch_text_of_json(json);
-        if (told.length >= strlen(DECLINED) && told.length <= message.length &&
+        if (told.length >= strlen(WORDS_DECLINED) && told.length <= message.length &&
             memcmp(told.data, message.data, told.length) == 0)
             return true;
     }

@@ -202,6 +202,7 @@ bool claude_wait_for_tool(struct hook_call *call, struct planlatch_error *error)
     call->output = claude_hook_decision_new(json_incref(wait.decision));
     calls_stop_asking(&wait.calls);
     wait.item = (struct tell_item){kind_of(params), wait.id};
-    struct hook_follower follower = {claude_process(), LOOK_EVERY_MS, look_for_effect, &wait, NULL};
+    struct hook_follower follower = {
+        claude_process(), LOOK_EVERY_MS, look_for_effect, &wait, NULL, NULL};
     return !follower.agent || hook_leave_follower(&follower, error);
 }

@@ -1,11 +1,10 @@
 // Takes a GitHub Copilot session's plans and questions to the planlatch inbox. See docs/copilot.md.
-import { Activity } from "./activity.mjs";
+import { CopilotActivity } from "./activity.mjs";
 import { reportBlockedPrompts } from "./outcomes.mjs";
 import { Proposal } from "./proposal.mjs";
 import { askQuestions } from "./questions.mjs";
 import { review } from "./review.mjs";
-import { endsTurn, followPrompts, isExtension } from "./session.mjs";
-import { Waits } from "./wait.mjs";
+import { endsTurn, followPrompts, isExtension, waitsOf } from "./session.mjs";
 
 /** @typedef {import("./session.mjs").Session} Session */
 
@@ -29,8 +28,11 @@ export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot 
   if (attached.has(session)) return;
   attached.add(session);
   followPrompts(session);
-  const activity = new Activity(session, socket);
-  askQuestions(session, new Waits(session, socket, (message) => activity.showWait(message)));
+  const activity = new CopilotActivity(session, socket);
+  askQuestions(
+    session,
+    waitsOf(session, socket, (message) => activity.showWait(message)),
+  );
   // The member is private. If it is renamed, a plan may be rejected that the handler could decide.
   const alone = !isExtension(session) && !Reflect.get(session, "exitPlanModeHandler");
   reviewProposals(session, activity, {
@@ -46,7 +48,7 @@ export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot 
 
 /**
  * @param {Session} session
- * @param {Activity} activity
+ * @param {CopilotActivity} activity
  * @param {import("./review.mjs").Setting} setting
  */
 function reviewProposals(session, activity, setting) {

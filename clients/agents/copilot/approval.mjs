@@ -1,7 +1,8 @@
 // Carries out an approval. Copilot's response alone grants no permission, restores no model and
 // drops notes, so each is a step of its own. Someone else may answer first, up to the very moment of
 // the response. So what comes before it grants nothing and can be undone, and grants come after it.
-import { grantOf, messageToModel, modeAfter } from "./choices.mjs";
+import { messageToModel } from "../kit/extension/model_words.mjs";
+import { grantOf, modeAfter } from "./choices.mjs";
 import { nextInTurn } from "./session.mjs";
 
 /**

@@ -93,18 +93,3 @@ export function actionNotes(permissions) {
  * @param {string} summary
  */
 export const planText = (planFile, summary) => (planFile?.trim() ? planFile : summary);
-
-/**
- * What the model must be told beside an approval, since Copilot passes on neither an edit nor
- * notes. It claims no approval, because the model may read it after someone else's rejection.
- * @param {{proposed: string, approved?: string, feedback?: string}} texts
- */
-export function messageToModel({ proposed, approved, feedback }) {
-  const parts = [];
-  if (approved !== proposed)
-    parts.push(
-      `The plan changed during review. This text replaces the one you proposed:\n\n${approved}`,
-    );
-  if (feedback?.trim()) parts.push(`The user's notes on the plan:\n\n${feedback}`);
-  return parts.join("\n\n");
-}

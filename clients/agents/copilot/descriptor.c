@@ -33,7 +33,7 @@ const struct agent copilot_agent = {
     .folder_in_home = ".copilot",
     .run_hook = bridge_run,
     .install = copilot_install,
-    .install_permissions = copilot_install_permissions,
+    .permissions_need_consent = true,
     .remove = copilot_remove,
     .install_summary =
         "turns on extensions in `settings.json`, and writes `extensions/planlatch/extension.mjs`",

@@ -2,8 +2,7 @@
 // loads one that may answer them only if the person consents, and plans must not depend on that.
 import { Bridge } from "../kit/extension/bridge.mjs";
 import { decisionOf, paramsOf } from "./permission_ask.mjs";
-import { AGENT, followPrompts, readOrigin } from "./session.mjs";
-import { Waits } from "./wait.mjs";
+import { AGENT, followPrompts, readOrigin, waitsOf } from "./session.mjs";
 
 /**
  * @param {import("./session.mjs").Session} session that was joined with an onPermissionRequest
@@ -11,7 +10,7 @@ import { Waits } from "./wait.mjs";
  */
 export async function attach(session, { socket } = {}) {
   followPrompts(session);
-  const waits = new Waits(session, socket, (message) => {
+  const waits = waitsOf(session, socket, (message) => {
     // The other extension reports this session, so such a wait is listed beside it.
     const bridge = new Bridge({ agent: AGENT, socket });
     const wait = { sessionId: `${session.sessionId}/permission`, state: "waiting", message };

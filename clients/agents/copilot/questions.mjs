@@ -1,17 +1,14 @@
 // Takes ask_user to the inbox: a form in the CLI, and a single question in an SDK program.
+import { declined } from "../kit/extension/model_words.mjs";
 import { answersIn, askOf, contentOf, takesAnyWords } from "./form.mjs";
 
 /**
  * @typedef {import("./session.mjs").Session} Session
- * @typedef {import("./wait.mjs").Wait} Wait
+ * @typedef {import("../kit/extension/waits.mjs").Ask} Wait
  * @typedef {import("./form.mjs").Form} Form
  */
 
 const DROPS_FEEDBACK = "An MCP server asks this. If you decline, it gets no feedback.";
-
-/** @param {string} [feedback] */
-const refusal = (feedback) =>
-  `The user declined to answer.${feedback?.trim() ? ` They said: ${feedback}` : ""}`;
 
 /**
  * @param {Session} session
@@ -24,7 +21,7 @@ function waitOfForm(session, form) {
     params: { kind: "question", ask: askOf(form), notice },
     respond({ answers, feedback }) {
       // Copilot passes on no words with a refusal, so they go as the form's content.
-      const words = takesAnyWords(form) && feedback?.trim() && { declined: refusal(feedback) };
+      const words = takesAnyWords(form) && feedback?.trim() && { declined: declined(feedback) };
       const content = answers ? contentOf(form, answers) : words;
       return session.rpc.ui.handlePendingElicitation({
         requestId: form.requestId,
@@ -47,7 +44,7 @@ function waitOfInput(session, { requestId, question, choices = [], allowFreeform
       ask: { questions: [{ text: question, options, freeText: allowFreeform }] },
     },
     respond({ answers, feedback }) {
-      const { selected = [], text } = answers?.[0] ?? { text: refusal(feedback) };
+      const { selected = [], text } = answers?.[0] ?? { text: declined(feedback) };
       const answer = [...selected, text].filter(Boolean).join(", ");
       const response = { answer, wasFreeform: Boolean(text) };
       return session.rpc.ui.handlePendingUserInput({ requestId, response });
@@ -57,7 +54,7 @@ function waitOfInput(session, { requestId, question, choices = [], allowFreeform
 
 /**
  * @param {Session} session
- * @param {import("./wait.mjs").Waits} waits
+ * @param {import("../kit/extension/waits.mjs").Waits} waits
  */
 export function askQuestions(session, waits) {
   /** @type {Map<string, Form>} */

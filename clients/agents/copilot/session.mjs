@@ -1,4 +1,5 @@
 // What the adapter reads from a Copilot session.
+import { Waits } from "../kit/extension/waits.mjs";
 
 /**
  * @typedef {import("@github/copilot-sdk").CopilotSession} Session
@@ -74,4 +75,15 @@ export function nextInTurn(session, type) {
       resolve(event);
     });
   });
+}
+
+/**
+ * @param {Session} session
+ * @param {string | undefined} socket
+ * @param {(message: string) => () => void} showAlone
+ */
+export function waitsOf(session, socket, showAlone) {
+  const waits = new Waits({ agent: AGENT, socket }, () => readOrigin(session), showAlone);
+  session.on((event) => endsTurn(event) && waits.endAll());
+  return waits;
 }

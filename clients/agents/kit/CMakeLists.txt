@@ -1,4 +1,3 @@
-add_library(agent_kit STATIC
-    asking.c change.c edit_detail.c fd_watch.c hook.c json_text.c origin.c proxy.c reporter.c
-    repository.c review.c review_driver.c settings_file.c stream.c tell.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c settings/*.c)
+add_library(agent_kit STATIC ${sources})
 target_link_libraries(agent_kit PUBLIC base PkgConfig::uv)

@@ -3,7 +3,8 @@
  * the folder, and registry.h then lists the agent. */
 #pragma once
 
-#include "change.h"
+#include "settings/change.h"
+#include "settings/installation.h"
 
 /* The rows of the manual's table of what each agent can do. */
 enum agent_ability {
@@ -17,6 +18,7 @@ enum agent_ability {
     ABILITY_EDIT,
     ABILITY_REJECT,
     ABILITY_KEEP_MODE,
+    ABILITY_HAND_BACK,
     ABILITY_QUESTIONS,
     ABILITY_PERMISSIONS,
     ABILITY_SESSIONS,
@@ -25,38 +27,53 @@ enum agent_ability {
     ABILITY_COUNT,
 };
 
+/* What ABILITY_WITHOUT_DAEMON says for most agents. */
+#define ITS_DIALOG_ASKS "its own dialog asks"
+#define ITEM_ARRIVES_LATER "its own dialog asks, and the item arrives when the daemon is back"
+
 /* One way to run an agent, and a column of that table. The texts are Markdown. */
 struct agent_usage {
     const char *title;
-    const char *page; /* under docs/ */
-    const char *versions_tested;
+    const char *page;                     /* under docs/ */
+    const char *versions_tested;          /* the first usage's starts with that of `program` */
     const char *abilities[ABILITY_COUNT]; /* "yes", or how far; NULL for what it cannot do */
 };
 
-struct agent {
-    const char *name;            /* in commands and records; also its folder's name */
-    const char *title;           /* as its maker writes it */
-    const char *program;         /* on PATH if it is installed. Commands take it as a name too */
-    const char *folder_variable; /* names its configuration folder */
-    const char *folder_in_home;  /* that folder, when the variable is not set */
+/* These work out the changes to the configuration folder, and make none. */
+typedef bool agent_changer(const struct installation *installation, struct changes *changes,
+                           struct planlatch_error *error);
 
-    /* `planlatch hook NAME`. Here and below, `socket` is NULL for the default. */
+/* For doctor: false if something would keep what is installed from working. */
+typedef bool agent_checker(const struct installation *installation, struct planlatch_error *error);
+
+struct agent {
+    const char *name;                 /* in commands and records; also its folder's name */
+    const char *title;                /* as its maker writes it */
+    const struct agent_usage *usages; /* ends with one that has no title */
+
+    /* Optional: what the person has to do or know after setup. */
+    const char *setup_note;
+
+    /* `planlatch NAME -- COMMAND...`, which gives an exit status. An agent that has this needs no
+     * setup, and none of the members below. Here and below, `socket` is NULL for the default. */
+    int (*run_proxy)(const char *socket, char **command);
+
+    const char *program; /* on PATH if it is installed. Commands take it as a name too */
+
+    /* Its configuration folder: $VARIABLE, or a folder in it; without that, one in the home. */
+    const char *folder_variable, *folder_in_variable, *folder_in_home;
+
+    /* `planlatch hook NAME`. */
     bool (*run_hook)(const char *socket, struct planlatch_error *error);
 
     /* For --print-settings. NULL if settings alone cannot connect the agent. */
-    json_t *(*settings)(const char *socket);
+    json_t *(*settings)(const struct installation *installation);
 
-    /* These work out the changes to the configuration folder, and make none. */
-    bool (*install)(const char *folder, const char *socket, struct changes *changes,
-                    struct planlatch_error *error);
-    /* For setup --permissions, after `install`. NULL if that connects permission prompts too. */
-    bool (*install_permissions)(const char *folder, const char *socket, struct changes *changes,
-                                struct planlatch_error *error);
-    bool (*remove)(const char *folder, struct changes *changes, struct planlatch_error *error);
-    const char *install_summary; /* for the manual */
+    agent_changer *install, *remove;
+    const char *install_summary;   /* for the manual */
+    bool permissions_need_consent; /* so `install` leaves them out unless it is asked */
 
-    /* For doctor: false if something would keep what is installed from working. */
-    bool (*check)(const char *folder, struct planlatch_error *error);
-
-    const struct agent_usage *usages; /* ends with one that has no title */
+    agent_checker *check;
+    /* Optional, for doctor: what would not arrive though all else would, or NULL. */
+    const char *(*shortfall)(void);
 };

@@ -2,7 +2,7 @@
 
 #include "clients/base/file.h"
 #include "clients/base/loop.h"
-#include "proto/support/alloc.h"
+#include "proxy.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -10,11 +10,11 @@
 #include <string.h>
 
 #define EVENT_BYTES_MAX ((size_t)64 << 20)
-#define STAT_BYTES_MAX ((size_t)1 << 20)
 
 json_t *hook_read_event(struct planlatch_error *error) {
     AUTO_CONTENTS struct file_contents input = {0};
-    if (!file_read_fd(STDIN_FILENO, "the hook's input", EVENT_BYTES_MAX, &input, error))
+    if (!file_read_fd(STDIN_FILENO, "the hook's input", EVENT_BYTES_MAX, &input, error) ||
+        !proxy_check_absent(error))
         return NULL;
     json_t *event = planlatch_json_parse(input.data, input.length, 0, NULL);
     /* A tool's input may hold integers too large for jansson. */
@@ -27,24 +27,9 @@ void hook_reply_new(json_t *reply) {
         file_write_json_new(STDOUT_FILENO, reply);
 }
 
-static enum agent_process look_at_agent(pid_t agent) {
-    if (kill(agent, 0) < 0 && errno == ESRCH)
-        return AGENT_GONE;
-    AUTO_FREE char *path = alloc_format("/proc/%d/stat", agent);
-    AUTO_CONTENTS struct file_contents stat = {0};
-    /* "pid (name) state ...", and the name may hold anything. */
-    const char *name_end =
-        file_read(path, STAT_BYTES_MAX, &stat, NULL) ? strrchr(stat.data, ')') : NULL;
-    if (name_end && strncmp(name_end, ") Z", 3) == 0)
-        return AGENT_GONE;
-    if (name_end && strncmp(name_end, ") T", 3) == 0)
-        return AGENT_SUSPENDED;
-    return AGENT_RUNNING;
-}
-
 static void on_time_to_look(uv_timer_t *timer) {
     const struct hook_follower *follower = timer->data;
-    if (!follower->look(follower->context, timer->loop, look_at_agent(follower->agent)))
+    if (!follower->look(follower->context, timer->loop, process_state(follower->agent)))
         uv_close((uv_handle_t *)timer, NULL);
 }
 
@@ -60,6 +45,8 @@ static _Noreturn void follow(struct hook_follower follower) {
     uv_loop_t loop;
     if (!loop_open(&loop, NULL))
         _exit(EXIT_FAILURE);
+    if (follower.begin)
+        follower.begin(follower.context, &loop);
     uv_timer_t timer;
     uv_timer_init(&loop, &timer);
     timer.data = &follower;

@@ -3,18 +3,14 @@
 #pragma once
 
 #include "fd_watch.h"
+#include "process.h"
 #include <planlatch/error.h>
 
+/* It fails behind `planlatch acp`. */
 json_t *hook_read_event(struct planlatch_error *error);
 
 /* Prints the reply, which may be NULL. */
 void hook_reply_new(json_t *reply);
-
-enum agent_process {
-    AGENT_RUNNING,
-    AGENT_SUSPENDED,
-    AGENT_GONE,
-};
 
 /* A process that stays when the hook has gone, for what the agent tells no hook. */
 struct hook_follower {
@@ -24,6 +20,7 @@ struct hook_follower {
     bool (*look)(void *context, uv_loop_t *loop, enum agent_process agent);
     void *context;
     const char *title; /* for process lists; NULL to look like the hook */
+    void (*begin)(void *context, uv_loop_t *loop); /* optional: runs before the first look */
 };
 
 /* Forks one, which the agent neither waits for nor signals. Close every loop first. This returns in

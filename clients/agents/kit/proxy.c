@@ -121,6 +121,11 @@ static void run_loop(struct running *running) {
     stream_deinit(&proxy->to_host);
 }
 
+bool proxy_check_absent(struct planlatch_error *error) {
+    return !getenv(PROXY_SEES_ALL_VARIABLE) ||
+           planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "planlatch's proxy asks for this agent");
+}
+
 int proxy_tap(struct proxy *proxy) {
     struct planlatch_error error;
     if (!loop_open(&proxy->loop, &error)) {

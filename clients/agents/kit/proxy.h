@@ -4,7 +4,14 @@
 
 #include "stream.h"
 
+#include <planlatch/error.h>
 #include <uv.h>
+
+/* Set for its agent by a proxy that sees all of the agent's waits. */
+#define PROXY_SEES_ALL_VARIABLE "PLANLATCH_PROXIED"
+
+/* Fails behind such a proxy, so that a hook or an extension does not ask a second time. */
+bool proxy_check_absent(struct planlatch_error *error);
 
 struct proxy_adapter {
     /* Optional: runs in the agent's process, before its program starts. */

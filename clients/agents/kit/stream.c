@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <planlatch/framing.h>
 #include <string.h>
 
 #define READ_BYTES 65536
@@ -23,6 +24,13 @@ void stream_insert(struct stream *stream, struct planlatch_text lines) {
     bool passing = stream->mid_line && stream->hold == STREAM_PASS;
     if (stream->to >= 0)
         buffer_add(passing ? &stream->inserted : &stream->output, lines);
+}
+
+void stream_insert_json(struct stream *stream, const json_t *message) {
+    size_t length;
+    AUTO_FREE char *line = planlatch_message_dump(message, &length);
+    if (line)
+        stream_insert(stream, (struct planlatch_text){line, length});
 }
 
 static enum stream_hold decide(struct stream *stream, struct planlatch_text line, bool ended) {

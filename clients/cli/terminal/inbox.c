@@ -4,6 +4,7 @@
 #include "clients/tui/run.h"
 #include "handlers.h"
 #include "query.h"
+#include "stray_hook.h"
 
 #include <unistd.h>
 
@@ -14,6 +15,8 @@ static json_t *named_item(const struct invocation *invocation, struct planlatch_
 }
 
 int command_inbox(const struct invocation *invocation) {
+    if (!invocation->operand_count && stray_hook_takes_input())
+        return EXIT_SUCCESS;
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return invocation->operand_count ? command_show(invocation) : command_list(invocation);
     if (!invocation->operand_count)

@@ -18,6 +18,11 @@ int command_status(const struct invocation *invocation) {
     json_auto_t *status =
         client ? planlatch_client_call(client, "daemon.status", NULL, STATUS_TIMEOUT_MS, &error)
                : NULL;
+    if (!status && invocation_option(invocation, "count") &&
+        error.code == PLANLATCH_ERROR_UNREACHABLE) {
+        puts("?");
+        return EXIT_NO_DAEMON;
+    }
     if (!status)
         return complain_of(&error);
     json_int_t pending = json_integer_value(json_object_get(status, "pending"));

@@ -3,8 +3,8 @@ import { call, idOf, isGone, isRefusal, latestOnly, messageOf } from "./api.js";
 import { inDoubt } from "./answer_button.js";
 import { partFields } from "./ask_fields.js";
 import { askForm } from "./ask_form.js";
-import { button, el, fill } from "./dom.js";
-import { endedAt, itemFacts, promptLine } from "./item_header.js";
+import { el, fill } from "./dom.js";
+import { agentsNotice, endedAt, itemFacts, promptLine } from "./item_header.js";
 import { jumpButton } from "./jump.js";
 import { isFreshStart, live, onLive } from "./live.js";
 import { onwardButton, openNextItem } from "./queue.js";
@@ -65,18 +65,13 @@ export async function askView(requestId, signal) {
   const form = askForm(ask, (picks) => send(() => call("ask.answer", { ...idOf(ask), picks })));
   const jump = jumpButton(ask);
   const handBack = () => send(() => call("ask.handBack", idOf(ask)));
-  const notice = el(
-    "section",
-    "panel notice",
-    el("p", "", ask.notice),
-    ask.canHandBack && el("div", "buttons", button("Hand it back", handBack)),
-  );
+  const notice = agentsNotice(ask, handBack);
 
   function draw() {
     fill(byline, [stateBadge(ask), itemFacts(ask), jump]);
     form.allow(isOpen() && !isSending && !doubt && live.connection === "online");
     form.element.hidden = !isOpen();
-    notice.hidden = !isOpen() || !(ask.notice || ask.canHandBack);
+    if (notice) notice.hidden = !isOpen();
     fill(ending, [
       !isOpen() && ask.kind === "question" && answersPanel(ask),
       !isOpen() && !isSending && endingPanel(ask, isDeleted, wasSent ? "" : form.typed()),

@@ -1,6 +1,6 @@
 // What stands above an item of any kind.
 import { age } from "./age.js";
-import { el } from "./dom.js";
+import { button, el } from "./dom.js";
 import { originOf } from "./rows.js";
 import { addressOfSearch } from "./search_box.js";
 
@@ -31,6 +31,16 @@ export function itemFacts(item) {
 /** @param {Item} item */
 export const endedAt = (item) =>
   item.endedAt > 0 && el("p", "quiet", "Ended ", age(item.endedAt), ".");
+
+/** What a pending item's agent wants known. @param {Item} item @param {() => void} handBack */
+export const agentsNotice = ({ notice, canHandBack }, handBack) =>
+  (notice || canHandBack) &&
+  el(
+    "section",
+    "panel notice",
+    el("p", "", notice),
+    canHandBack && el("div", "buttons", button("Hand it back", handBack)),
+  );
 
 /** One line, which opens to the whole prompt. @param {{prompt: string}} record */
 export const promptLine = ({ prompt }) =>

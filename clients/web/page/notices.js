@@ -2,7 +2,7 @@
 import { go, pinnedAddress } from "./address.js";
 import { button, copyButton, el, fill } from "./dom.js";
 import { hasRemarks } from "./draft_value.js";
-import { endedAt } from "./item_header.js";
+import { agentsNotice, endedAt } from "./item_header.js";
 import { live } from "./live.js";
 import { onwardButton } from "./queue.js";
 import { stateBadge } from "./rows.js";
@@ -115,6 +115,7 @@ export function notices(review, showDisplacedEdits) {
     () =>
       fill(element, [
         review.problem && el("p", "panel problem", review.problem),
+        review.isOpen && agentsNotice(review.plan, () => review.handBack()),
         review.isOpen ? carryOffer(review) : ending(review),
         review.isOpen && review.hasUnknownEdit && unknownEdit(review),
         review.displacedEdits.length > 0 && displacedEditsOffer(showDisplacedEdits),

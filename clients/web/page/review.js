@@ -214,6 +214,12 @@ export class Review extends EventTarget {
     }, "Your answer");
   }
 
+  handBack() {
+    return this.#send(async () => {
+      await call("ask.handBack", idOf(this.plan));
+    }, "Handing it back");
+  }
+
   /** Moves one revision's remarks to another. @param {Row} from @param {Row} into */
   carry(from, into) {
     return this.#send(async () => {

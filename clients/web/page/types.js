@@ -17,7 +17,7 @@
  *
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
- *   prompt: string, ending: string, endedAt: number,
+ *   prompt: string, ending: string, endedAt: number, notice: string, canHandBack: boolean,
  * }} Item
  *
  * @typedef {Item & {
@@ -45,8 +45,8 @@
  *   choices: Omit<FormField, "name">[],
  * }} AskPart
  * @typedef {Item & {
- *   form: {parts: AskPart[], yes: string, no: string}, tool: string, notice: string,
- *   detail: {text: string, mark: string}[], feedback: string, canHandBack: boolean,
+ *   form: {parts: AskPart[], yes: string, no: string}, tool: string,
+ *   detail: {text: string, mark: string}[], feedback: string,
  * }} Ask
  */
 

@@ -1,12 +1,7 @@
 #include "frames.h"
 
-#include <planlatch/framing.h>
-
 void frame_send_new(struct stream *stream, json_t *frame) {
-    size_t length;
-    AUTO_FREE char *line = planlatch_message_dump(frame, &length);
-    if (line)
-        stream_insert(stream, (struct planlatch_text){line, length});
+    stream_insert_json(stream, frame);
     json_decref(frame);
 }
 

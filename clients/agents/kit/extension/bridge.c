@@ -1,6 +1,7 @@
 #include "bridge.h"
 
 #include "bridge_command.h"
+#include "clients/agents/kit/proxy.h"
 #include "clients/agents/kit/reporter.h"
 #include "clients/agents/kit/review_driver.h"
 #include "clients/agents/kit/tell.h"
@@ -161,7 +162,7 @@ static void on_readable(uv_poll_t *input, int status, int events) {
 bool bridge_run(const char *socket, struct planlatch_error *error) {
     struct bridge bridge = {
         .socket = socket, .lines = {.limit = PLANLATCH_LINE_MAX}, .error = error};
-    if (!loop_open(&bridge.loop, error))
+    if (!proxy_check_absent(error) || !loop_open(&bridge.loop, error))
         return false;
     bridge.reporter = reporter_new(&bridge.loop, socket);
     uv_poll_t input = {.data = &bridge};

@@ -41,6 +41,8 @@ export class Bridge {
   #whyEnded = "the planlatch program ended";
   #applying = false;
   #movedOn = false;
+  /** False once its process has ended. */
+  isOpen = true;
 
   /** @param {Address} address @param {string} [argv0] its name in a list of processes */
   constructor({ agent, socket }, argv0 = PROGRAM) {
@@ -53,12 +55,13 @@ export class Bridge {
       detached: true,
     });
     child.on("error", (error) => (this.#whyEnded = error.message));
+    child.on("exit", () => (this.isOpen = false));
     this.#input = child.stdin.on("error", () => {});
     this.#lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
     // A pending plan must not keep a program alive that has finished with its agent.
     child.unref();
     for (const pipe of [child.stdin, child.stdout])
-      /** @type {import("node:net").Socket} */ (pipe).unref();
+      /** @type {import("node:net").Socket} */ (pipe).unref?.(); // Bun's input pipe has none
   }
 
   /**

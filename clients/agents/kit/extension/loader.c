@@ -6,45 +6,37 @@
 #include <errno.h>
 #include <string.h>
 
-#define MARK "// Written by `planlatch setup`; `planlatch setup --remove` deletes it."
+#define MARK "// " CHANGE_MARK
 
-static char *loader_source(const struct loader *loader, const char *socket) {
-    AUTO_FREE char *adapter = program_data_path(loader->adapter);
-    json_auto_t *path = json_string(adapter);
-    json_auto_t *options = json_pack("{ss*}", "socket", socket);
-    AUTO_FREE char *path_text = alloc_check(json_dumps(path, JSON_ENCODE_ANY));
-    AUTO_FREE char *options_text = alloc_check(json_dumps(options, 0));
+/* The program may be a link that an upgrade moves, so the adapter is found from it at each start.
+ */
+static char *loader_source(const struct loader *loader, const struct installation *installation) {
+    json_auto_t *constants =
+        json_pack("{ss ss*}", "program", installation->program, "socket", installation->socket);
+    AUTO_FREE char *constants_text = alloc_check(json_dumps(constants, 0));
     return alloc_format(MARK "\n"
+                             "import { existsSync, realpathSync } from \"node:fs\";\n"
                              "import { pathToFileURL } from \"node:url\";\n"
-                             "%s\n"
-                             "const { attach } = await import(pathToFileURL(%s).href);\n"
-                             "await attach(%s, %s);\n",
-                        loader->imports, path_text, loader->subject, options_text);
+                             "const { program, socket } = %s;\n"
+                             "async function attach(subject) {\n"
+                             "  if (!existsSync(program)) return {};\n"
+                             "  const installed = pathToFileURL(realpathSync(program));\n"
+                             "  const adapter = new URL(\"../share/planlatch/%s\", installed);\n"
+                             "  return (await import(adapter.href)).attach(subject, { socket });\n"
+                             "}\n"
+                             "%s",
+                        constants_text, loader->adapter, loader->code);
 }
 
-/* An absent `source` removes the file. */
-static bool add_change(const struct loader *loader, const char *folder,
-                       struct planlatch_text source, struct changes *changes,
-                       struct planlatch_error *error) {
-    AUTO_FREE char *path = alloc_format("%s/%s", folder, loader->path);
-    AUTO_CONTENTS struct file_contents present = {0};
-    if (!change_read(path, &present, error))
-        return false;
-    if (present.data && strncmp(present.data, MARK, strlen(MARK)) != 0)
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "%s was not written by setup; move it aside", path);
-    return changes_add(changes, path, source, CHANGE_OF_AGENT_FILE, error);
-}
-
-bool loader_install(const struct loader *loader, const char *folder, const char *socket,
+bool loader_install(const struct loader *loader, const struct installation *installation,
                     struct changes *changes, struct planlatch_error *error) {
-    AUTO_FREE char *source = loader_source(loader, socket);
-    return add_change(loader, folder, planlatch_text_of(source), changes, error);
+    AUTO_FREE char *source = loader_source(loader, installation);
+    return changes_add_own_file(changes, installation->folder, loader->path, source, error);
 }
 
 bool loader_remove(const struct loader *loader, const char *folder, struct changes *changes,
                    struct planlatch_error *error) {
-    return add_change(loader, folder, (struct planlatch_text){0}, changes, error);
+    return changes_add_own_file(changes, folder, loader->path, NULL, error);
 }
 
 bool loader_is_installed(const struct loader *loader, const char *folder) {

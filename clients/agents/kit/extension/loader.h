@@ -1,18 +1,19 @@
 /* The small file through which an agent loads its adapter from where planlatch is installed. */
 #pragma once
 
-#include "clients/agents/kit/change.h"
+#include "clients/agents/kit/descriptor.h"
 
-/* `adapter` is a module under share/planlatch that exports attach(subject, {socket}). The file has
- * the lines `imports`, and calls attach on the expression `subject`. */
+/* `adapter` is a module under share/planlatch that exports attach(subject, {socket}). The file
+ * defines `attach(subject)` from it, and ends with `code`. Once planlatch has gone, `attach` does
+ * nothing and gives {}. */
 struct loader {
     const char *path; /* in the agent's configuration folder */
     const char *adapter;
-    const char *imports, *subject;
+    const char *code;
 };
 
 /* Both refuse to touch a file that setup did not write. */
-bool loader_install(const struct loader *loader, const char *folder, const char *socket,
+bool loader_install(const struct loader *loader, const struct installation *installation,
                     struct changes *changes, struct planlatch_error *error);
 bool loader_remove(const struct loader *loader, const char *folder, struct changes *changes,
                    struct planlatch_error *error);

@@ -19,6 +19,8 @@ struct change {
 struct changes {
     struct change list[CHANGES_MAX];
     size_t count;
+    struct planlatch_error
+        obstacle; /* what keeps them from working; its code is 0 if nothing does */
 };
 
 #define AUTO_CHANGES CLEANUP(changes_deinit)
@@ -31,6 +33,13 @@ bool change_read(const char *path, struct file_contents *contents, struct planla
 /* Adds a change, unless the file is like that already. An absent `after` deletes it. */
 bool changes_add(struct changes *changes, const char *path, struct planlatch_text after,
                  enum change_role role, struct planlatch_error *error);
+
+/* The first line of each file that is all planlatch's, after the sign of a comment. */
+#define CHANGE_MARK "Written by `planlatch setup`; `planlatch setup --remove` deletes it."
+
+/* Writes such a file, or deletes it if `text` is NULL. It refuses one that setup did not write. */
+bool changes_add_own_file(struct changes *changes, const char *folder, const char *name,
+                          const char *text, struct planlatch_error *error);
 
 /* Replaces the file atomically, keeping its mode and any symlink that leads to it. */
 bool change_apply(const struct change *change, struct planlatch_error *error);

@@ -2,8 +2,16 @@
 #pragma once
 
 #include "change.h"
+#include "jsonc.h"
+
+/* Where an agent keeps a file of settings, and how it reads them. */
+struct settings_place {
+    const char *name; /* in its configuration folder */
+    int extras;       /* those of jsonc.h that it reads */
+};
 
 struct settings_file {
+    const struct settings_place *place;
     char *path, *backup_path;
     struct file_contents text, backup_text;
     json_t *original;
@@ -15,17 +23,20 @@ struct settings_file {
 
 /* A missing or blank file counts as {}. Anything else but a JSON object is refused. */
 bool settings_file_read(struct settings_file *file, const char *folder,
-                        struct planlatch_error *error);
+                        const struct settings_place *place, struct planlatch_error *error);
 void settings_file_deinit(struct settings_file *file);
 
 /* Gives the member of that type, making it if it is missing. Refuses one of another type. */
 json_t *settings_file_member(const struct settings_file *file, json_t *parent, const char *name,
                              json_type type, struct planlatch_error *error);
 
+/* Gives `member` of the top-level object `group` the value that it had before planlatch. */
+void settings_file_put_back(struct settings_file *file, const char *group, const char *member);
+
 /* `back_up` is for a file that holds nothing of planlatch's yet. */
 bool settings_file_install(const struct settings_file *file, bool back_up, struct changes *changes,
                            struct planlatch_error *error);
 
-/* If nothing else has changed since the backup, this puts its very bytes back. */
+/* If no other setting or comment has changed since the backup, this puts its very bytes back. */
 bool settings_file_remove(const struct settings_file *file, struct changes *changes,
                           struct planlatch_error *error);

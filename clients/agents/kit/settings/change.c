@@ -47,6 +47,19 @@ bool changes_add(struct changes *changes, const char *path, struct planlatch_tex
     return true;
 }
 
+bool changes_add_own_file(struct changes *changes, const char *folder, const char *name,
+                          const char *text, struct planlatch_error *error) {
+    AUTO_FREE char *path = alloc_format("%s/%s", folder, name);
+    AUTO_CONTENTS struct file_contents present = {0};
+    if (!change_read(path, &present, error))
+        return false;
+    if (present.data &&
+        !memmem(present.data, strcspn(present.data, "\n"), CHANGE_MARK, strlen(CHANGE_MARK)))
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                              "%s was not written by setup; move it aside", path);
+    return changes_add(changes, path, planlatch_text_of(text), CHANGE_OF_AGENT_FILE, error);
+}
+
 static bool delete_file(const char *path, struct planlatch_error *error) {
     if (unlink(path) < 0)
         return file_fail_to_change(path, error);

@@ -1,9 +1,9 @@
 #include "tool_detail.h"
 
-#include "clients/agents/kit/edit_detail.h"
-#include "clients/agents/kit/json_text.h"
 #include "clients/base/buffer.h"
 #include "clients/base/file.h"
+#include "edit_detail.h"
+#include "json_text.h"
 #include "proto/fields.h"
 #include "proto/kind.h"
 #include "proto/summary.h"
@@ -70,20 +70,18 @@ static json_t *detail_of_write(const json_t *input) {
                                    planlatch_text_of(""), new);
 }
 
-/* An input that one of these cannot show in full is shown as JSON, as any other tool's is. */
 static const struct {
-    const char *tool, *format;
+    const char *format;
     json_t *(*detail_of)(const json_t *input);
-} views[] = {
-    {"Bash", "command", detail_of_command},
-    {"Edit", "diff", detail_of_edit},
-    {"Write", "diff", detail_of_write},
+} views[TOOL_VIEW_COUNT] = {
+    [TOOL_VIEW_COMMAND] = {"command", detail_of_command},
+    [TOOL_VIEW_EDIT] = {"diff", detail_of_edit},
+    [TOOL_VIEW_WRITE] = {"diff", detail_of_write},
 };
 
 /* "Edit: src/cart.c", or the tool and its input on one line. A command needs none. */
-static json_t *summary_of_call(const json_t *event, const char *tool, const json_t *input) {
+static json_t *summary_of_call(const char *tool, const json_t *input, struct planlatch_text cwd) {
     const char *path = fields_peek(input, "file_path").data;
-    struct planlatch_text cwd = fields_peek(event, "cwd");
     if (path && cwd.length && strncmp(path, cwd.data, cwd.length) == 0 && path[cwd.length] == '/')
         path += cwd.length + 1;
     AUTO_FREE char *one_line = path ? NULL : json_text_indented(input, 0);
@@ -91,20 +89,20 @@ static json_t *summary_of_call(const json_t *event, const char *tool, const json
     return planlatch_text_encode(summary_of_plain(planlatch_text_of(summary)));
 }
 
-json_t *tool_detail_params(const json_t *event) {
-    const char *tool = fields_peek(event, "tool_name").data, *format = "text";
-    const json_t *input = json_object_get(event, "tool_input");
+json_t *tool_detail_params_of_new(const char *tool, const char *format, json_t *detail) {
+    return json_pack("{ss s{ss so ss}}", "kind", kind_name(KIND_PERMISSION), "ask", "tool", tool,
+                     "detail", detail, "format", format);
+}
+
+json_t *tool_detail_params(const char *tool, enum tool_view view, const json_t *input,
+                           struct planlatch_text cwd) {
     if (!tool || !json_is_object(input))
         return NULL;
-    json_t *detail = NULL;
-    for (size_t i = 0; i < COUNT_OF(views); i++)
-        if (strcmp(tool, views[i].tool) == 0 && (detail = views[i].detail_of(input)))
-            format = views[i].format;
-    if (!detail) {
-        AUTO_FREE char *text = json_text_indented(input, 2);
-        detail = json_string(text);
-    }
-    return json_pack("{ss s{ss so ss} so*}", "kind", kind_name(KIND_PERMISSION), "ask", "tool",
-                     tool, "detail", detail, "format", format, "summary",
-                     strcmp(format, "command") == 0 ? NULL : summary_of_call(event, tool, input));
+    json_t *detail = view ? views[view].detail_of(input) : NULL;
+    bool is_command = detail && view == TOOL_VIEW_COMMAND;
+    AUTO_FREE char *as_json = detail ? NULL : json_text_indented(input, 2);
+    json_t *params = detail ? tool_detail_params_of_new(tool, views[view].format, detail)
+                            : tool_detail_params_of_new(tool, "text", json_string(as_json));
+    fields_put_new(params, "summary", is_command ? NULL : summary_of_call(tool, input, cwd));
+    return params;
 }

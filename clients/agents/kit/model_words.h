@@ -1,0 +1,16 @@
+/* What a model is told of an answer that its agent has no words for. */
+#pragma once
+
+#include "proto/kind.h"
+
+#define WORDS_REJECTED "The user rejected this plan."
+#define WORDS_DENIED "The user did not allow this call."
+#define WORDS_DECLINED "The user declined to answer."
+
+/* That the item was turned down, with the feedback if there is any. */
+json_t *words_of_refusal(enum kind kind, struct planlatch_text feedback);
+
+/* `opening`, then the edited plan and the notes of an approval. Each may be absent. NULL if all
+ * are. */
+json_t *words_beside_approval(const char *opening, struct planlatch_text edit,
+                              struct planlatch_text notes);

@@ -1,0 +1,75 @@
+#include "process.h"
+
+#include "clients/base/file.h"
+#include "proto/support/alloc.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <planlatch/framing.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+
+static bool read_about(pid_t process, const char *name, struct file_contents *contents) {
+    AUTO_FREE char *path = alloc_format("/proc/%d/%s", process, name);
+    return file_read(path, PLANLATCH_LINE_MAX, contents, NULL);
+}
+
+enum agent_process process_state(pid_t process) {
+    if (kill(process, 0) < 0 && errno == ESRCH)
+        return AGENT_GONE;
+    AUTO_CONTENTS struct file_contents stat = {0};
+    /* "pid (name) state ...", and the name may hold anything. */
+    const char *name_end = read_about(process, "stat", &stat) ? strrchr(stat.data, ')') : NULL;
+    if (name_end && strncmp(name_end, ") Z", 3) == 0)
+        return AGENT_GONE;
+    if (name_end && strncmp(name_end, ") T", 3) == 0)
+        return AGENT_SUSPENDED;
+    return AGENT_RUNNING;
+}
+
+/* In a list of strings, what follows the first `length` bytes of `start`. */
+static char *rest_of_entry(pid_t process, const char *list, const char *start, size_t length) {
+    AUTO_CONTENTS struct file_contents entries = {0};
+    if (!read_about(process, list, &entries))
+        return NULL;
+    for (const char *at = entries.data; at < entries.data + entries.length; at += strlen(at) + 1)
+        if (strncmp(at, start, length) == 0)
+            return alloc_format("%s", at + strlen(start));
+    return NULL;
+}
+
+bool process_has_argument(pid_t process, const char *argument) {
+    AUTO_FREE char *rest = rest_of_entry(process, "cmdline", argument, strlen(argument) + 1);
+    return rest != NULL;
+}
+
+char *process_variable(pid_t process, const char *name) {
+    AUTO_FREE char *start = alloc_format("%s=", name);
+    return rest_of_entry(process, "environ", start, strlen(start));
+}
+
+char *process_link(pid_t process, const char *name) {
+    AUTO_FREE char *path = alloc_format("/proc/%d/%s", process, name);
+    char target[PATH_MAX];
+    ssize_t length = readlink(path, target, sizeof target);
+    return length < 0 ? NULL : alloc_string((struct planlatch_text){target, (size_t)length});
+}
+
+time_t process_last_input(pid_t process) {
+    AUTO_FREE char *path = alloc_format("/proc/%d/fd/0", process);
+    AUTO_FREE char *device = process_link(process, "fd/0");
+    struct stat status;
+    bool is_terminal = device && strcmp(device, "/dev/null") != 0 && stat(path, &status) == 0 &&
+                       S_ISCHR(status.st_mode);
+    return is_terminal ? status.st_atime : 0;
+}
+
+pid_t process_at_socket(int fd) {
+    struct ucred peer;
+    socklen_t size = sizeof peer;
+    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid()
+               ? peer.pid
+               : 0;
+}

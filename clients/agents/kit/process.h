@@ -1,0 +1,30 @@
+/* What Linux tells of another process of this user's. */
+#pragma once
+
+#include <jansson.h>
+#include <stdbool.h>
+#include <sys/types.h>
+#include <time.h>
+
+enum agent_process {
+    AGENT_RUNNING,
+    AGENT_SUSPENDED,
+    AGENT_GONE,
+};
+
+enum agent_process process_state(pid_t process);
+
+/* Whether that is one of its arguments. */
+bool process_has_argument(pid_t process, const char *argument);
+
+/* A variable of the environment that it started with, or NULL. Free it. */
+char *process_variable(pid_t process, const char *name);
+
+/* Where a link such as "cwd", "exe" or "fd/0" leads, or NULL. Free it. */
+char *process_link(pid_t process, const char *name);
+
+/* When it last read its terminal, or 0 if its input is none. This moves on in steps of 8 s. */
+time_t process_last_input(pid_t process);
+
+/* The process at the other end of a Unix socket. 0 unless that is this user's. */
+pid_t process_at_socket(int fd);

@@ -1,0 +1,64 @@
+#include "questions.h"
+
+#include "clients/base/buffer.h"
+#include "proto/fields.h"
+#include "proto/kind.h"
+
+/* A dialog shows a preview, such as a piece of code, beside its option. */
+static json_t *option_of(const json_t *given) {
+    AUTO_BUFFER struct buffer note = {0};
+    buffer_add(&note, fields_peek(given, "description"));
+    if (fields_peek(given, "preview").length) {
+        buffer_add_string(&note, "\n");
+        buffer_add(&note, fields_peek(given, "preview"));
+    }
+    return json_pack("{sO* so*}", "label", json_object_get(given, "label"), "description",
+                     note.length ? planlatch_text_encode(buffer_text(&note)) : NULL);
+}
+
+json_t *questions_params(const json_t *questions) {
+    json_t *parts = json_array();
+    size_t i, j;
+    const json_t *question, *option;
+    json_array_foreach (questions, i, question) {
+        json_t *options = json_array();
+        json_array_foreach (json_object_get(question, "options"), j, option)
+            json_array_append_new(options, option_of(option));
+        json_array_append_new(
+            parts,
+            json_pack("{sO* sO* so sb sb}", "text", json_object_get(question, "question"), "header",
+                      json_object_get(question, "header"), "options", options, "multiple",
+                      fields_is_true(question, "multiSelect"), "freeText", true));
+    }
+    return json_pack("{ss s{so}}", "kind", kind_name(KIND_QUESTION), "ask", "questions", parts);
+}
+
+json_t *questions_pieces(const json_t *part) {
+    json_t *pieces = json_array();
+    json_array_extend(pieces, json_object_get(part, "selected"));
+    json_array_append(pieces, json_object_get(part, "text"));
+    return pieces;
+}
+
+json_t *questions_joined(const json_t *part) {
+    AUTO_BUFFER struct buffer text = {0};
+    json_auto_t *pieces = questions_pieces(part);
+    for (size_t i = 0; i < json_array_size(pieces); i++) {
+        buffer_add_string(&text, i ? ", " : "");
+        buffer_add(&text, planlatch_text_of_json(json_array_get(pieces, i)));
+    }
+    return planlatch_text_encode(buffer_text(&text));
+}
+
+json_t *questions_in_words(const json_t *questions, const json_t *parts) {
+    AUTO_BUFFER struct buffer words = {0};
+    buffer_add_string(&words, "The user answered outside the dialog. Do not ask again.");
+    for (size_t i = 0; i < json_array_size(parts); i++) {
+        json_auto_t *answer = questions_joined(json_array_get(parts, i));
+        buffer_add_string(&words, "\n\nQuestion: ");
+        buffer_add(&words, fields_peek(json_array_get(questions, i), "question"));
+        buffer_add_string(&words, "\nAnswer: ");
+        buffer_add(&words, planlatch_text_of_json(answer));
+    }
+    return planlatch_text_encode(buffer_text(&words));
+}

@@ -1,0 +1,101 @@
+/* One session of an agent, for an adapter that stays with it: what it is doing, and its waits. A
+ * wait is an item in the inbox for as long as that can answer it. Otherwise the session is listed
+ * as waiting in its terminal. */
+#pragma once
+
+#include "review_driver.h"
+
+#include <sys/queue.h>
+
+struct wait;
+
+struct wait_adapter {
+    /* Puts `wait->answer` to the agent. Once its effect is seen, call wait_applied. */
+    void (*apply)(struct wait *wait);
+    /* Only for an agent that shows no dialog while we wait: lets its dialog ask. */
+    void (*hand_back)(struct wait *wait);
+    /* Optional: the wait is about to be freed. */
+    void (*release)(struct wait *wait);
+};
+
+struct wait_answer {
+    bool is_given;
+    bool accepts; /* approved, allowed or answered */
+    struct planlatch_text feedback;
+    struct planlatch_result plan; /* of a plan */
+    const json_t *json;           /* of any other item */
+};
+
+struct wait {
+    struct session *session;
+    json_t *key;     /* the agent's name for it */
+    json_t *request; /* whatever the adapter needs to answer it */
+    enum kind kind;
+    struct wait_answer answer;
+
+    /* The rest is the kit's. */
+    const struct wait_adapter *adapter;
+    char *plan_file;
+    struct review_driver *review;
+    json_t *title, *result;
+    bool is_ending;
+    LIST_ENTRY(wait) link;
+};
+
+struct session {
+    void *context;  /* the adapter's */
+    json_t *origin; /* agent, sessionId, cwd and prompt */
+    LIST_HEAD(, wait) waits;
+
+    /* The rest is the kit's. */
+    uv_loop_t *loop;
+    const char *socket;
+    struct reporter *reporter;
+    enum session_state state;
+    json_t *message;
+};
+
+/* It is listed from its first state on. `socket` may be NULL, and must outlive the session. */
+struct session *session_new(uv_loop_t *loop, const char *socket, const char *agent,
+                            const json_t *id, const json_t *cwd, void *context);
+
+/* Takes NULL. Its items are withdrawn. */
+void session_free(struct session *session);
+
+/* `prompt` may be NULL, to keep the last one. */
+void session_work(struct session *session, const json_t *prompt);
+
+/* The turn is over. `message` may be NULL. */
+void session_rest(struct session *session, const json_t *message);
+
+/* A hook has ended the last prompt. `kind` is that of a PromptSubmitOutcome. */
+void session_report_outcome(const struct session *session, const char *kind, bool prompt_kept,
+                            struct planlatch_text reason, struct planlatch_text hook);
+
+struct wait_setup {
+    const json_t *key, *request;
+    const char *title; /* says what it waits for, if it is no item */
+    json_t *params;    /* of plan.request or item.ask, which are taken over. NULL for no item */
+    const struct wait_adapter *adapter;
+    const char *plan_file; /* if the agent reads the plan there. An edit is written to it */
+    bool has_no_dialog;    /* so that there is nothing to hand back to */
+};
+
+/* It replaces any wait with that key. */
+struct wait *session_wait(struct session *session, struct wait_setup setup);
+
+/* A wait that only the agent's terminal can answer. */
+void session_wait_alone(struct session *session, const json_t *key, const char *title);
+
+struct wait *session_find(const struct session *session, const json_t *key);
+void session_end_waits(struct session *session);
+
+/* These two end a wait, and take NULL. `elsewhere` is the answer that the agent took, or NULL. */
+void wait_applied(struct wait *wait);
+void wait_moved_on_new(struct wait *wait, json_t *elsewhere);
+
+/* The answer had no effect, or there will be none, and the agent still waits. */
+void wait_fail(struct wait *wait, const char *reason);
+
+/* A yes or a no of the wait's kind, for `elsewhere`. */
+json_t *wait_verdict(const struct wait *wait, bool accepts);
