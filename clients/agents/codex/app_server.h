@@ -1,0 +1,19 @@
+/* The app server that Codex's terminals share: JSON-RPC in WebSocket frames. */
+#pragma once
+
+#include "thread.h"
+
+/* The params of `initialize`. Without the capability, a change of mode is refused. */
+#define CODEX_INITIALIZE                                                                           \
+    "{\"clientInfo\":{\"name\":\"planlatch\",\"version\":\"" PLANLATCH_VERSION "\"},"              \
+    "\"capabilities\":{\"experimentalApi\":true}}"
+
+/* NULL unless that process is the shared server. A terminal may run its thread by itself. */
+struct websocket *app_server_join(struct thread *thread, pid_t process,
+                                  websocket_listener *listener);
+
+/* Adds the thread's id to `params`, which may be NULL. The reply's id is the method's name. */
+void app_server_call_new(const struct thread *thread, const char *method, json_t *params);
+
+/* The params of a call that gives the model the person's words. */
+json_t *app_server_input_new(json_t *text);

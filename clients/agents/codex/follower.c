@@ -1,0 +1,227 @@
+/* Follows one thread: through its hooks, its transcript, and the shared server where that runs it.
+ * It subscribes only during a turn, since the server closes no thread that has a subscriber. */
+#include "follower.h"
+
+#include "app_server.h"
+#include "clients/agents/kit/hook.h"
+#include "plan.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "requests.h"
+
+#include <string.h>
+
+/* The key of a dialog in a terminal that runs its thread by itself. */
+#define UNSEEN_DIALOG json_true()
+
+static void subscribe(struct thread *thread) {
+    if (!thread->is_subscribed && thread->session)
+        app_server_call_new(thread, "thread/resume", json_pack("{sb}", "excludeTurns", true));
+    thread->is_subscribed = thread->server && thread->session;
+}
+
+static void unsubscribe(struct thread *thread) {
+    if (thread->is_subscribed)
+        app_server_call_new(thread, "thread/unsubscribe", NULL);
+    thread->is_subscribed = false;
+}
+
+static void end_turn(struct thread *thread, bool was_interrupted) {
+    json_object_clear(thread->file_changes);
+    keep_json(&thread->plan_text, NULL);
+    if (plan_take_turn_end(thread, was_interrupted))
+        return;
+    session_rest(thread->session, thread->last_message);
+    if (!plan_wait(thread))
+        session_end_waits(thread->session);
+    unsubscribe(thread);
+}
+
+static void report_outcome(const struct thread *thread, const json_t *run) {
+    bool is_blocked = fields_is(run, "status", "blocked");
+    if (fields_is(run, "eventName", "userPromptSubmit") &&
+        (is_blocked || fields_is(run, "status", "stopped")))
+        session_report_outcome(
+            thread->session, is_blocked ? "blocked_by_hook" : "stopped_by_hook", false,
+            fields_peek(json_array_get(json_object_get(run, "entries"), 0), "text"),
+            fields_peek(run, "sourcePath"));
+}
+
+static void take_item(struct thread *thread, const json_t *item) {
+    if (fields_is(item, "type", "userMessage"))
+        plan_take_user_message(thread);
+    else if (fields_is(item, "type", "fileChange"))
+        json_object_set(thread->file_changes, fields_peek(item, "id").data,
+                        json_object_get(item, "changes"));
+}
+
+static void take_notification(struct thread *thread, const json_t *message, const json_t *params) {
+    if (fields_is(message, "method", "thread/status/changed")) {
+        if (fields_is(json_object_get(params, "status"), "type", "active"))
+            subscribe(thread);
+    } else if (fields_is(message, "method", "turn/completed")) {
+        end_turn(thread, !fields_is(json_object_get(params, "turn"), "status", "completed"));
+    } else if (fields_is(message, "method", "item/started")) {
+        take_item(thread, json_object_get(params, "item"));
+    } else if (fields_is(message, "method", "hook/completed")) {
+        report_outcome(thread, json_object_get(params, "run"));
+    } else if (fields_is(message, "method", "serverRequest/resolved")) {
+        requests_take_resolved(thread, json_object_get(params, "requestId"));
+    }
+}
+
+static void take_reply(struct thread *thread, const char *method, const json_t *reply) {
+    if (strcmp(method, "thread/resume") == 0) {
+        thread->is_subscribed &= json_object_get(reply, "result") != NULL;
+        hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
+    } else if (strcmp(method, "turn/steer") == 0) {
+        requests_take_steered(thread);
+    } else {
+        plan_take_reply(thread, method, reply);
+    }
+}
+
+static void on_server_message(void *context, const json_t *message) {
+    struct thread *thread = context;
+    const json_t *params = json_object_get(message, "params");
+    bool is_of_thread = json_equal(json_object_get(params, "threadId"), thread->id);
+    if (!message)
+        websocket_free(TAKE(thread->server));
+    if (!message || (is_of_thread && fields_is(message, "method", "thread/closed")))
+        thread->has_ended = true;
+    else if (!thread->session)
+        return;
+    else if (!params && fields_peek(message, "id").data)
+        take_reply(thread, fields_peek(message, "id").data, message);
+    else if (is_of_thread && json_object_get(message, "id"))
+        requests_take(thread, message);
+    else if (is_of_thread)
+        take_notification(thread, message, params);
+}
+
+/* Where there is no server to say so, a dialog shows only as a call that has no output yet. */
+static void follow_unseen_dialogs(struct thread *thread, const json_t *payload) {
+    if (fields_is(payload, "name", "request_user_input"))
+        session_wait_alone(thread->session, UNSEEN_DIALOG, "Codex asks a question");
+    else if (json_object_get(payload, "call_id") && json_object_get(payload, "output"))
+        wait_moved_on_new(session_find(thread->session, UNSEEN_DIALOG), NULL);
+    else if (fields_is(payload, "type", "turn_aborted") ||
+             fields_is(payload, "type", "task_complete"))
+        end_turn(thread, fields_is(payload, "type", "turn_aborted"));
+}
+
+static void read_transcript(struct thread *thread) {
+    for (json_t *entry; (entry = line_tail_next(&thread->transcript, "payload"));
+         json_decref(entry)) {
+        const json_t *payload = json_object_get(entry, "payload");
+        const json_t *item = json_object_get(payload, "item");
+        if (fields_is(item, "type", "Plan") &&
+            json_equal(json_object_get(payload, "turn_id"), thread->turn_id))
+            keep_json(&thread->plan_text, json_object_get(item, "text"));
+        else if (!thread->server && thread->session)
+            follow_unseen_dialogs(thread, payload);
+    }
+}
+
+static bool look(void *context) {
+    struct thread *thread = context;
+    read_transcript(thread);
+    if (thread->session && terminal_has_gone(&thread->terminal)) {
+        session_free(TAKE(thread->session));
+        hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
+        unsubscribe(thread);
+    }
+    return !thread->has_ended;
+}
+
+static void open_session(struct thread *thread) {
+    if (thread->server)
+        terminal_find(&thread->terminal, json_string_value(thread->cwd));
+    if (!thread->session)
+        thread->session =
+            session_new(thread->loop, thread->socket, CODEX_AGENT, thread->id, thread->cwd, thread);
+}
+
+/* The hook waits for the subscription, which would otherwise miss what the other hooks say. */
+static void take_prompt(struct thread *thread, struct hook_caller *hook, const json_t *event) {
+    bool is_ours = thread->stage == PLAN_STARTING;
+    if (!is_ours && (thread->terminal.count != 1 || !thread->session))
+        open_session(thread);
+    keep_json(&thread->last_message, NULL);
+    session_work(thread->session, is_ours ? NULL : json_object_get(event, "prompt"));
+    if (!thread->stage)
+        wait_moved_on_new(plan_wait(thread), NULL);
+    hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
+    if (!thread->server) {
+        hook_caller_reply_new(hook, NULL);
+        return;
+    }
+    thread->prompt_hook = hook;
+    thread->is_subscribed = false;
+    subscribe(thread);
+}
+
+static void take(void *context, struct hook_caller *hook, const json_t *event) {
+    struct thread *thread = context;
+    keep_json(&thread->turn_id, json_object_get(event, "turn_id"));
+    keep_json(&thread->model, json_object_get(event, "model"));
+    if (fields_is(event, "hook_event_name", "UserPromptSubmit")) {
+        take_prompt(thread, hook, event);
+    } else if (fields_is(event, "hook_event_name", "Stop")) {
+        keep_json(&thread->last_message, json_object_get(event, "last_assistant_message"));
+        subscribe(thread);
+        plan_take_stop(thread, hook);
+    } else {
+        if (!thread->server && thread->session)
+            session_wait_alone(thread->session, UNSEEN_DIALOG, "Codex asks for a permission");
+        hook_caller_reply_new(hook, NULL);
+    }
+}
+
+static void lose(void *context, const struct hook_caller *hook) {
+    struct thread *thread = context;
+    if (hook == thread->prompt_hook)
+        thread->prompt_hook = NULL;
+    else
+        plan_lose_hook(thread);
+}
+
+static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
+    struct thread *thread = alloc_zeroed(1, sizeof *thread);
+    *thread = (struct thread){
+        .loop = loop,
+        .socket = socket,
+        .id = json_object_get(event, "session_id"),
+        .cwd = json_object_get(event, "cwd"),
+        .transcript = line_tail_at_end(fields_peek(event, "transcript_path").data),
+        .turn_id = json_incref(json_object_get(event, "turn_id")),
+        .file_changes = json_object(),
+    };
+    thread->server = app_server_join(thread, agent, on_server_message);
+    /* Started in the middle of a turn, it has to find that turn's plan. */
+    if (thread->server && !fields_is(event, "hook_event_name", "UserPromptSubmit"))
+        thread->transcript.offset = 0;
+    open_session(thread);
+    return thread;
+}
+
+static void stop(void *context) {
+    struct thread *thread = context;
+    session_free(thread->session);
+    websocket_free(thread->server);
+    line_tail_deinit(&thread->transcript);
+    json_t *const owned[] = {thread->turn_id, thread->model, thread->last_message,
+                             thread->file_changes, thread->plan_text};
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        json_decref(owned[i]);
+    free(thread);
+}
+
+bool codex_hook_run(const char *socket, struct planlatch_error *error) {
+    static const struct hook_server_adapter adapter = {start, take, lose, look, stop};
+    json_auto_t *event = hook_read_event(error);
+    /* A subagent's hooks name its parent's thread. */
+    return event && (fields_peek(event, "agent_id").length ||
+                     hook_server_call(&adapter, CODEX_AGENT, fields_peek(event, "session_id").data,
+                                      socket, event, error));
+}

@@ -1,0 +1,58 @@
+#include "terminal.h"
+
+#include "clients/agents/kit/process.h"
+#include "proto/support/cleanup.h"
+
+#include <dirent.h>
+#include <string.h>
+
+/* Linux notes a terminal's input in steps of 8 s. */
+#define JUST_TYPED_SECONDS 12
+
+/* 0 for a process that cannot be the one. */
+static int fit_of(pid_t process, const char *cwd) {
+    AUTO_FREE char *program = process_link(process, "exe");
+    if (!program || strncmp(basename(program), "codex", strlen("codex")) != 0)
+        return 0;
+    time_t last_input = process_last_input(process);
+    AUTO_FREE char *folder = process_link(process, "cwd");
+    bool is_there = last_input && folder && cwd && strcmp(folder, cwd) == 0;
+    return 2 * is_there + (last_input > time(NULL) - JUST_TYPED_SECONDS);
+}
+
+static void take_pane(const struct terminal *terminal) {
+    for (const char *const *name = (const char *[]){"TMUX", "TMUX_PANE", NULL}; *name; name++) {
+        AUTO_FREE char *value =
+            terminal->count == 1 ? process_variable(terminal->suspects[0], *name) : NULL;
+        if (value)
+            setenv(*name, value, 1);
+        else
+            unsetenv(*name);
+    }
+}
+
+void terminal_find(struct terminal *terminal, const char *cwd) {
+    terminal->count = 0;
+    int best = 1;
+    DIR *processes = opendir("/proc");
+    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
+        pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
+        int fit = process ? fit_of(process, cwd) : 0;
+        if (fit > best) {
+            best = fit;
+            terminal->count = 0;
+        }
+        if (fit == best && terminal->count < TERMINAL_SUSPECTS_MAX)
+            terminal->suspects[terminal->count++] = process;
+    }
+    if (processes)
+        closedir(processes);
+    take_pane(terminal);
+}
+
+bool terminal_has_gone(const struct terminal *terminal) {
+    for (size_t i = 0; i < terminal->count; i++)
+        if (process_state(terminal->suspects[i]) != AGENT_GONE)
+            return false;
+    return terminal->count > 0;
+}

@@ -1,0 +1,45 @@
+/* All that is known of one Codex thread. follower.c keeps it, with plan.c and requests.c. */
+#pragma once
+
+#include "clients/agents/kit/hook_server.h"
+#include "clients/agents/kit/line_tail.h"
+#include "clients/agents/kit/session.h"
+#include "terminal.h"
+#include "websocket.h"
+
+#define CODEX_AGENT "codex"
+
+/* How far the answer to a plan has come. */
+enum plan_stage {
+    PLAN_NONE,
+    PLAN_SWITCHING,   /* approved: the hook still waits, while the mode changes */
+    PLAN_ENDING_TURN, /* the turn that proposed it is ending, with no dialog */
+    PLAN_STARTING,    /* a turn with the answer is starting */
+};
+
+struct thread {
+    uv_loop_t *loop;
+    const char *socket;
+    json_t *id, *cwd;
+    struct session *session; /* NULL once its terminal has gone */
+    struct terminal terminal;
+    struct line_tail transcript;
+    bool has_ended;
+
+    struct websocket *server; /* NULL unless the shared app server runs this thread */
+    bool is_subscribed;
+    struct hook_caller *prompt_hook; /* waits until the subscription has been answered */
+
+    json_t *turn_id, *model, *last_message;
+    json_t *file_changes; /* of this turn, by item id */
+
+    json_t *plan_text; /* the last that this turn has proposed, until it is asked about */
+    struct hook_caller *stop_hook;
+    enum plan_stage stage;
+};
+
+static inline void keep_json(json_t **slot, const json_t *value) {
+    json_t *earlier = *slot;
+    *slot = json_incref((json_t *)value);
+    json_decref(earlier);
+}
