@@ -1,0 +1,92 @@
+// An OpenCode plugin that takes its waits to the planlatch inbox. See docs/opencode.md.
+import { permissionOf, questionOf } from "./asks.mjs";
+import { PLAN_TOOL, planOf } from "./plan.mjs";
+import { Session } from "./session.mjs";
+
+/** OpenCode may start a plugin twice. @type {Map<string, Session>} */
+const sessions = new Map();
+
+/**
+ * @param {Session} session
+ * @param {any} request
+ */
+function askQuestion(session, request) {
+  const tool = session.calls.get(request.tool?.callID)?.tool;
+  // Every reply but "No" approves a plan, so one must never pass for a question.
+  const describe = () => {
+    if (!tool) throw new Error("the call that asks is unknown");
+    return tool === PLAN_TOOL ? planOf(session, request) : questionOf(session, request);
+  };
+  const message = `OpenCode asks: ${request.questions[0]?.question}`;
+  session.waits.begin(request.id, describe, message, session.subagentId);
+}
+
+/**
+ * @param {Session} session
+ * @param {string} type
+ * @param {any} facts
+ */
+function follow(session, type, facts) {
+  const { waits } = session;
+  if (type === "question.asked") askQuestion(session, facts);
+  else if (type === "question.replied" || type === "question.rejected") waits.end(facts.requestID);
+  else if (type === "permission.asked") {
+    const message = `OpenCode asks for permission: ${facts.permission}`;
+    waits.begin(facts.id, () => permissionOf(session, facts), message, session.subagentId);
+  } else if (type === "permission.replied")
+    waits.end(facts.requestID, { allowed: facts.reply !== "reject" });
+  else if (type === "message.part.updated") session.takePart(facts.part);
+  else if (type === "session.status") session.setWorking(facts.status.type !== "idle");
+}
+
+/**
+ * @param {import("./session.mjs").Plugin} plugin what OpenCode gives a plugin
+ * @param {{socket?: string}} [options]
+ * @returns the plugin's hooks. A throw in one would drop a prompt or fail a call, so none throws
+ */
+export function attach(plugin, { socket } = {}) {
+  /** @param {string} id @param {string} [parentId] @returns {Session} */
+  function sessionOf(id, parentId) {
+    const session =
+      sessions.get(id) ??
+      new Session(plugin, socket, id, parentId ? sessionOf(parentId) : undefined);
+    sessions.set(id, session);
+    return session;
+  }
+
+  /** @param {string} id */
+  function forget(id) {
+    sessions.get(id)?.end();
+    sessions.delete(id);
+  }
+
+  /** @type {Record<string, (input: any, output: any) => void>} */
+  const hooks = {
+    event({ event: { type, properties } }) {
+      if (type === "session.created" || type === "session.updated")
+        sessionOf(properties.info.id, properties.info.parentID);
+      else if (type === "session.deleted") forget(properties.info.id);
+      else if (properties.sessionID) follow(sessionOf(properties.sessionID), type, properties);
+    },
+    "chat.message"({ sessionID }, { message, parts }) {
+      sessionOf(sessionID).takePrompt(message, parts);
+    },
+    "tool.execute.before"({ sessionID, callID, tool }, { args }) {
+      sessionOf(sessionID).calls.set(callID, { tool, args });
+    },
+    "tool.execute.after"({ sessionID, callID }, result) {
+      const call = sessionOf(sessionID).calls.get(callID);
+      if (call?.notes) result.output += `\n\n${call.notes}`;
+    },
+    dispose() {
+      for (const [id, session] of sessions) if (session.plugin === plugin) forget(id);
+    },
+  };
+  return Object.fromEntries(
+    Object.entries(hooks).map(([name, hook]) => [
+      name,
+      /** @param {unknown} input @param {unknown} output */
+      (input, output) => (async () => hook(input, output))().catch(() => {}),
+    ]),
+  );
+}

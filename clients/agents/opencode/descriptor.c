@@ -1,0 +1,76 @@
+#include "clients/agents/kit/extension/bridge.h"
+#include "clients/agents/kit/extension/loader.h"
+
+#include <string.h>
+
+#define FLAG "OPENCODE_EXPERIMENTAL_PLAN_MODE"
+#define PLANS_NEED_FLAG                                                                            \
+    "plans arrive only if OpenCode starts with " FLAG "=1. Questions, permission prompts and "     \
+    "sessions need nothing"
+
+static const struct loader loader = {
+    .path = "plugins/planlatch.js",
+    .adapter = "opencode/adapter.mjs",
+    .code = "export const Planlatch = attach;\n",
+};
+
+static bool install(const struct installation *installation, struct changes *changes,
+                    struct planlatch_error *error) {
+    return loader_install(&loader, installation, changes, error);
+}
+
+static bool uninstall(const struct installation *installation, struct changes *changes,
+                      struct planlatch_error *error) {
+    return loader_remove(&loader, installation->folder, changes, error);
+}
+
+static bool is_on(const char *variable) {
+    const char *value = getenv(variable);
+    return value && (strcmp(value, "1") == 0 || strcasecmp(value, "true") == 0);
+}
+
+static bool check(const struct installation *installation, struct planlatch_error *error) {
+    (void)installation;
+    if (is_on("OPENCODE_PURE"))
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
+                              "OPENCODE_PURE is set, so OpenCode loads no plugin");
+    return loader_check(&loader, error);
+}
+
+static const char *shortfall(void) {
+    return is_on(getenv(FLAG) ? FLAG : "OPENCODE_EXPERIMENTAL") ? NULL : PLANS_NEED_FLAG;
+}
+
+// clang-format off
+static const struct agent_usage usages[] = {
+    {.title = "OpenCode", .page = "opencode.md", .versions_tested = "1.19.5",
+     .abilities = {
+         [ABILITY_INTERACTIVE] = "with its experimental plan mode",
+         [ABILITY_NOTES] = "yes",
+         [ABILITY_EDIT] = "yes",
+         [ABILITY_REJECT] = "yes",
+         [ABILITY_QUESTIONS] = "yes",
+         [ABILITY_PERMISSIONS] = "yes",
+         [ABILITY_SESSIONS] = "yes",
+         [ABILITY_WITHOUT_DAEMON] = ITEM_ARRIVES_LATER}},
+    {0},
+};
+// clang-format on
+
+const struct agent opencode_agent = {
+    .name = "opencode",
+    .title = "OpenCode",
+    .usages = usages,
+    .setup_note = PLANS_NEED_FLAG ". With any plugin, its next start downloads a package; offline "
+                                  "that takes over a minute",
+    .program = "opencode",
+    .folder_variable = "XDG_CONFIG_HOME",
+    .folder_in_variable = "opencode",
+    .folder_in_home = ".config/opencode",
+    .run_hook = bridge_run,
+    .install = install,
+    .remove = uninstall,
+    .install_summary = "writes `plugins/planlatch.js`",
+    .check = check,
+    .shortfall = shortfall,
+};
