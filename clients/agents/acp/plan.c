@@ -1,0 +1,84 @@
+/* ACP has no request for plans, so each agent's own is known by its tool's name. */
+#include "clients/agents/kit/model_words.h"
+#include "clients/agents/kit/plan_offer.h"
+#include "clients/base/file.h"
+#include "dialog.h"
+#include "proto/fields.h"
+
+#include <string.h>
+
+#define GEMINI_CALL "exit_plan_mode__"
+#define GEMINI_TITLE "Requesting plan approval for: "
+
+static const char *const edits_ask[] = {"exit-plan-default", "default", "proceed_once", NULL};
+static const char *const edits_pass[] = {"exit-plan-accept-edits", "acceptEdits", "proceed_always",
+                                         NULL};
+
+static const char *after(const char *opening, const char *text) {
+    return text && strncmp(text, opening, strlen(opening)) == 0 ? text + strlen(opening) : NULL;
+}
+
+static bool is_geminis(const json_t *call) {
+    return after(GEMINI_CALL, fields_peek(call, "toolCallId").data);
+}
+
+/* Gemini takes no words during a turn, but its model is told to read the file. */
+static bool add_to_plan_file(const struct wait *wait, const json_t *words) {
+    json_auto_t *plan = plan_file_read(wait->plan_file);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add(&text, planlatch_text_of_json(plan));
+    buffer_add_string(&text, "\n\n");
+    buffer_add(&text, planlatch_text_of_json(words));
+    return plan && file_replace(wait->plan_file, buffer_text(&text), NULL);
+}
+
+static void apply(struct wait *wait) {
+    const struct wait_answer *answer = &wait->answer;
+    if (!answer->accepts) {
+        dialog_refuse(wait);
+        return;
+    }
+    /* An edit of a file has been written already, and Claude gives the model that text. */
+    json_auto_t *words = words_beside_approval(
+        NULL, wait->plan_file ? planlatch_text_of(NULL) : answer->plan.edited_plan,
+        answer->feedback);
+    if (words && is_geminis(json_object_get(wait->request, "toolCall"))) {
+        if (!add_to_plan_file(wait, words)) {
+            wait_fail(wait, "the notes could not be added to the plan's file");
+            return;
+        }
+        json_decref(TAKE(words));
+    }
+    bool passes_edits = answer->plan.response.auto_approve_edits == PLANLATCH_TRUE;
+    dialog_reply_new(
+        wait, dialog_pick(dialog_option(wait->request, passes_edits ? edits_pass : edits_ask)));
+    conversation_add_words_new(wait->session->context, TAKE(words));
+}
+
+bool plan_describe(const json_t *request, struct wait_setup *setup) {
+    static const struct wait_adapter adapter = {.apply = apply};
+    const json_t *call = json_object_get(request, "toolCall");
+    const json_t *input = json_object_get(call, "rawInput");
+    bool is_qwens = fields_is(json_object_get(call, "_meta"), "toolName", "exit_plan_mode");
+    if (!is_geminis(call) && !fields_is(call, "kind", "switch_mode"))
+        return false;
+    setup->title = "The agent asks in the editor whether to change its mode";
+    const char *file = is_geminis(call) ? after(GEMINI_TITLE, fields_peek(call, "title").data)
+                       : is_qwens       ? NULL
+                                        : fields_peek(input, "planFilePath").data;
+    /* An agent on another machine has its file there. */
+    json_auto_t *in_file = file && *file == '/' ? plan_file_read(file) : NULL;
+    if (!dialog_option(request, edits_ask))
+        return true;
+    setup->plan_file = in_file ? file : NULL;
+    setup->adapter = &adapter;
+    setup->params = plan_offer(
+        in_file ? planlatch_text_of_json(in_file) : fields_peek(input, "plan"),
+        is_geminis(call) ? "Gemini implements the plan, and asks before each edit. Your notes are "
+                           "added to the plan's file, which it is told to read."
+                         : "The agent implements the plan, and asks before each edit.",
+        is_qwens || (in_file && !is_geminis(call)));
+    if (dialog_option(request, edits_pass))
+        json_object_del(setup->params, "canAutoApproveEdits");
+    return true;
+}

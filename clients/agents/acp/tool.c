@@ -1,0 +1,85 @@
+/* Permission prompts. */
+#include "clients/agents/kit/edit_detail.h"
+#include "clients/agents/kit/tool_detail.h"
+#include "dialog.h"
+#include "proto/fields.h"
+#include "proto/summary.h"
+
+static const char *const once[] = {"allow-once", "allow", "proceed_once", NULL};
+static const char *const deny[] = {"reject", "cancel", NULL};
+
+static void apply(struct wait *wait) {
+    const char *const grant[] = {fields_peek(wait->answer.json, "optionId").data, NULL};
+    const json_t *option = dialog_option(wait->request, !wait->answer.accepts ? deny
+                                                        : grant[0]            ? grant
+                                                                              : once);
+    if (option && (wait->answer.accepts || planlatch_text_is_blank(wait->answer.feedback)))
+        dialog_reply_new(wait, dialog_pick(option));
+    else
+        dialog_refuse(wait);
+}
+
+/* The person picks among these by their names, as in the editor. */
+static json_t *wider_grants(const json_t *request) {
+    json_t *grants = json_array();
+    size_t i;
+    const json_t *option;
+    json_array_foreach (json_object_get(request, "options"), i, option)
+        if (fields_is(option, "kind", "allow_always"))
+            json_array_append_new(grants,
+                                  json_pack("{sO* sO*}", "id", json_object_get(option, "optionId"),
+                                            "label", json_object_get(option, "name")));
+    return grants;
+}
+
+/* For an agent that sends no input: the title and content, which are what the editor shows. */
+static json_t *params_as_shown(const char *tool, const json_t *call) {
+    AUTO_BUFFER struct buffer detail = {0};
+    bool has_diff = false;
+    size_t i;
+    const json_t *block;
+    json_array_foreach (json_object_get(call, "content"), i, block) {
+        bool is_diff = fields_is(block, "type", "diff");
+        json_auto_t *text =
+            is_diff ? edit_detail_of(fields_peek(block, "path"), "the change",
+                                     fields_peek(block, "oldText"), fields_peek(block, "newText"))
+                    : json_incref(json_object_get(json_object_get(block, "content"), "text"));
+        has_diff |= is_diff;
+        buffer_add_string(&detail, is_diff ? "" : "\n\n");
+        buffer_add(&detail, planlatch_text_of_json(text));
+    }
+    struct planlatch_text title = fields_peek(call, "title");
+    AUTO_BUFFER struct buffer whole = {0};
+    buffer_add(&whole, has_diff ? planlatch_text_of("") : title);
+    buffer_add(&whole, buffer_text(&detail));
+    json_t *params = tool_detail_params_of_new(tool, has_diff ? "diff" : "text",
+                                               planlatch_text_encode(buffer_text(&whole)));
+    fields_put_text(params, "summary", summary_of_plain(title));
+    return params;
+}
+
+static enum tool_view view_of(const json_t *call) {
+    if (fields_is(call, "kind", "execute"))
+        return TOOL_VIEW_COMMAND;
+    if (!fields_is(call, "kind", "edit"))
+        return TOOL_VIEW_JSON;
+    return json_object_get(json_object_get(call, "rawInput"), "content") ? TOOL_VIEW_WRITE
+                                                                         : TOOL_VIEW_EDIT;
+}
+
+void tool_describe(const json_t *request, const json_t *cwd, struct wait_setup *setup) {
+    static const struct wait_adapter adapter = {.apply = apply};
+    const json_t *call = json_object_get(request, "toolCall");
+    const char *tool = fields_peek(call, "name").data;
+    tool = tool ? tool : fields_peek(json_object_get(call, "_meta"), "toolName").data;
+    tool = tool ? tool : fields_peek(call, "kind").data;
+    setup->title = "The agent asks for a permission in the editor";
+    if (!tool || !fields_is(dialog_option(request, once), "kind", "allow_once"))
+        return;
+    const json_t *input = json_object_get(call, "rawInput");
+    setup->adapter = &adapter;
+    setup->params = json_is_object(input) ? tool_detail_params(tool, view_of(call), input,
+                                                               planlatch_text_of_json(cwd))
+                                          : params_as_shown(tool, call);
+    fields_put_new(json_object_get(setup->params, "ask"), "options", wider_grants(request));
+}

@@ -1,0 +1,140 @@
+// planlatch acp between a played editor and a played agent.
+import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:net";
+import { until } from "../support/until.mjs";
+import { scenario } from "../support/world.mjs";
+import { answer, ended, pendingItems, sessionIn } from "./waits.mjs";
+
+const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
+const option = (optionId, kind) => ({ optionId, kind, name: `Named ${optionId}` });
+const pick = (id, optionId) => line({ id, result: { outcome: { outcome: "selected", optionId } } });
+const PLAN_CALL = { toolCallId: "c", kind: "switch_mode", rawInput: { plan: "# Plan" } };
+const PLAN_OPTIONS = [
+  option("restore_previous", "allow_once"),
+  option("proceed_once", "allow_once"),
+  option("cancel", "reject_once"),
+];
+
+/** A session with a prompt under way. `agent.got` and `editor.out` are what each has been sent. */
+async function connect(world) {
+  const server = createServer().listen(world.path("agent.sock"));
+  const editor = world.start(["planlatch", "acp", "--", "socat", "-", `UNIX:${server.address()}`]);
+  const [agent] = await once(server, "connection");
+  world.defer(() => server.close() && agent.destroy());
+  agent.got = "";
+  agent.setEncoding("utf8").on("data", (text) => (agent.got += text));
+  const gets = (text) =>
+    until(
+      () => agent.got.includes(text),
+      () => agent.got,
+    );
+  /** Lines keep their order, so after this all that the editor has sent has been dealt with. */
+  const sync = async () => {
+    const mark = line({ method: `sync-${process.hrtime.bigint()}` });
+    editor.stdin.write(mark);
+    await gets(mark);
+  };
+  const prompt = [{ type: "text", text: "Go" }];
+  editor.stdin.write(line({ id: 0, method: "session/prompt", params: { sessionId: "s", prompt } }));
+  await sync();
+  const ask = (id, toolCall, options) =>
+    agent.write(
+      line({
+        id,
+        method: "session/request_permission",
+        params: { sessionId: "s", toolCall, options },
+      }),
+    );
+  const repliesTo = (id) =>
+    agent.got
+      .trim()
+      .split("\n")
+      .map((text) => JSON.parse(text))
+      .filter((message) => message.id === id && !message.method)
+      .map(({ result }) => result.outcome.optionId ?? result.outcome.outcome);
+  return { editor, agent, gets, sync, ask, repliesTo, ui: await world.ui() };
+}
+
+scenario("all else passes byte for byte, as does the exit status", async (world) => {
+  const input = [
+    '{ "jsonrpc":"2.0", "id":1e3, "method":"session/new", "params":{"cwd":"/é\\u00e9"} }\r\n',
+    "not JSON\n\n",
+    '{"id":99999999999999999999,"result":{}}\n[1]\n',
+    line({ method: "session/update", params: { sessionId: 7, update: "x".repeat(3e6) } }),
+    "no last newline",
+  ].join("");
+  const { status, out } = await world.run(["planlatch", "acp", "sh", "-c", "cat; exit 7"], {
+    input,
+  });
+  assert.equal(status, 7);
+  assert.ok(out === input);
+});
+
+scenario(
+  "an option is chosen by its id, and the editor's late reply is swallowed",
+  async (world) => {
+    const { editor, gets, sync, ask, repliesTo, ui } = await connect(world);
+    ask(0, PLAN_CALL, PLAN_OPTIONS);
+    await ui.respond((await ui.onePending()).requestId, { approved: true });
+    await gets("proceed_once");
+    await until(() => editor.out.includes('"$/cancel_request","params":{"requestId":0}'));
+    editor.stdin.write(pick(0, "restore_previous"));
+    await sync();
+    assert.deepEqual(repliesTo(0), ["proceed_once"]);
+  },
+);
+
+scenario("after session/cancel, no approval from either side is passed on", async (world) => {
+  const { editor, sync, ask, repliesTo, ui } = await connect(world);
+  ask("r", PLAN_CALL, PLAN_OPTIONS);
+  const plan = await ui.onePending();
+  const cancel = line({ method: "session/cancel", params: { sessionId: "s" } });
+  editor.stdin.write(cancel + pick("r", "proceed_once"));
+  await sync();
+  assert.equal((await ended(ui, plan)).state, "cancelled");
+  assert.deepEqual(repliesTo("r"), ["cancelled"]);
+});
+
+scenario("options with unknown ids are left to the editor, and the wait shows", async (world) => {
+  const { editor, sync, ask, repliesTo, ui } = await connect(world);
+  for (const call of [PLAN_CALL, { toolCallId: "c", kind: "execute", title: "ls" }]) {
+    ask(call.kind, call, [option("yes", "allow_once"), option("allow", "allow_always")]);
+    assert.match((await sessionIn(ui, "waiting")).message, /in the editor/);
+    editor.stdin.write(pick(call.kind, "yes"));
+    await sync();
+    assert.deepEqual(repliesTo(call.kind), ["yes"]);
+    await sessionIn(ui, "working");
+  }
+});
+
+scenario(
+  "a refusal's feedback goes on in the editor's turn, and ends other dialogs",
+  async (world) => {
+    const { editor, agent, gets, ask, repliesTo, ui } = await connect(world);
+    const options = [option("allow", "allow_once"), option("reject", "reject_once")];
+    for (const id of [1, 2])
+      ask(
+        id,
+        { toolCallId: `c${id}`, kind: "execute", rawInput: { command: `run ${id}` } },
+        options,
+      );
+    const [first] = await pendingItems(ui, 2);
+    await answer(ui, first, { allowed: false, feedback: "Use MAKE" });
+    await pendingItems(ui, 0);
+    await until(() => [1, 2].every((id) => repliesTo(id).join() === "cancelled"));
+    agent.write(line({ id: 0, result: { stopReason: "cancelled" } }));
+    await gets("Use MAKE");
+    agent.write(line({ id: 0, result: { stopReason: "end_turn" } }));
+    await until(() => editor.out.includes("end_turn"));
+    assert.equal(editor.out.match(/stopReason/g).length, 1);
+  },
+);
+
+scenario("a request that the agent takes back leaves the inbox", async (world) => {
+  const { agent, ask, ui } = await connect(world);
+  ask(4, PLAN_CALL, PLAN_OPTIONS);
+  const plan = await ui.onePending();
+  agent.write(line({ method: "$/cancel_request", params: { requestId: 4 } }));
+  assert.equal((await ended(ui, plan)).state, "cancelled");
+});
