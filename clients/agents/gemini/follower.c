@@ -1,0 +1,140 @@
+/* Follows one session through its hooks, and through its transcript, which alone shows Esc and a
+ * prompt that another hook has ended. */
+#include "follower.h"
+
+#include "clients/agents/kit/hook.h"
+#include "clients/agents/kit/line_tail.h"
+#include "held_call.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+#include <string.h>
+
+/* The key of a dialog that no hook holds back. */
+#define DIALOG json_true()
+
+struct follower {
+    struct held_call call;
+    struct line_tail transcript;
+    bool prompt_is_open; /* nothing has shown yet that the model got it */
+    bool has_ended;
+};
+
+static void end_turn(const struct follower *follower, const json_t *message) {
+    session_rest(follower->call.session, message);
+    session_end_waits(follower->call.session);
+}
+
+static void take_notice(struct follower *follower, const char *notice) {
+    static const struct {
+        const char *opening, *kind;
+        bool keeps_prompt;
+    } endings[] = {{"Agent execution blocked: ", "blocked_by_hook", false},
+                   {"Agent execution stopped: ", "stopped_by_hook", true}};
+    if (strcmp(notice, "Request cancelled.") == 0)
+        end_turn(follower, NULL);
+    for (size_t i = 0; i < COUNT_OF(endings); i++) {
+        size_t length = strlen(endings[i].opening);
+        if (strncmp(notice, endings[i].opening, length) != 0)
+            continue;
+        if (follower->prompt_is_open)
+            session_report_outcome(follower->call.session, endings[i].kind, endings[i].keeps_prompt,
+                                   planlatch_text_of(notice + length), planlatch_text_of(NULL));
+        follower->prompt_is_open = false;
+        held_call_note_progress(&follower->call);
+        end_turn(follower, NULL);
+    }
+}
+
+static bool look(void *context) {
+    struct follower *follower = context;
+    for (json_t *entry; (entry = line_tail_next(&follower->transcript, "\"type\""));
+         json_decref(entry)) {
+        const char *notice = fields_peek(entry, "content").data;
+        if (fields_is(entry, "type", "gemini"))
+            follower->prompt_is_open = false;
+        else if (fields_is(entry, "type", "error"))
+            end_turn(follower, json_object_get(entry, "content"));
+        else if (notice && !fields_is(entry, "type", "user"))
+            take_notice(follower, notice);
+        if (json_object_get(entry, "toolCalls"))
+            held_call_note_progress(&follower->call);
+    }
+    return !follower->has_ended;
+}
+
+static void take_dialog(const struct follower *follower, const json_t *event) {
+    const json_t *details = json_object_get(event, "details");
+    struct wait *held = held_call_wait(&follower->call);
+    if (held) {
+        wait_fail(held, "Gemini asked in its own dialog; 'planlatch doctor' may say why");
+        return;
+    }
+    const char *subject = fields_peek(details, "command").data;
+    subject = subject ? subject : fields_peek(details, "title").data;
+    AUTO_FREE char *title = alloc_format("Gemini asks for permission: %s", subject ? subject : "");
+    session_wait_alone(follower->call.session, DIALOG, title);
+}
+
+static void take(void *context, struct hook_caller *hook, const json_t *event) {
+    struct follower *follower = context;
+    struct session *session = follower->call.session;
+    held_call_note_progress(&follower->call);
+    follower->prompt_is_open = fields_is(event, "hook_event_name", "BeforeAgent");
+    json_t *reply = NULL;
+    if (follower->prompt_is_open) {
+        session_work(session, json_object_get(event, "prompt"));
+        session_end_waits(session);
+    } else if (fields_is(event, "hook_event_name", "BeforeTool")) {
+        held_call_begin(&follower->call, hook, event);
+        return;
+    } else if (fields_is(event, "hook_event_name", "AfterTool")) {
+        wait_moved_on_new(session_find(session, DIALOG), NULL);
+        if (fields_is(event, "tool_name", GEMINI_PLAN_TOOL) ||
+            fields_is(event, "tool_name", GEMINI_QUESTION_TOOL))
+            reply = held_call_end(&follower->call, event);
+    } else if (fields_is(event, "hook_event_name", "Notification")) {
+        take_dialog(follower, event);
+    } else if (fields_is(event, "hook_event_name", "AfterAgent")) {
+        end_turn(follower, json_object_get(event, "prompt_response"));
+    } else {
+        follower->has_ended |= fields_is(event, "hook_event_name", "SessionEnd");
+    }
+    hook_caller_reply_new(hook, reply);
+}
+
+static void lose(void *context, const struct hook_caller *hook) {
+    (void)hook;
+    struct follower *follower = context;
+    follower->call.hook = NULL;
+    wait_fail(held_call_wait(&follower->call), TELL_TOO_LATE);
+}
+
+static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
+    struct follower *follower = alloc_zeroed(1, sizeof *follower);
+    follower->call = (struct held_call){
+        .session = session_new(loop, socket, GEMINI_AGENT, json_object_get(event, "session_id"),
+                               json_object_get(event, "cwd"), &follower->call),
+        .is_headless = !process_last_input(agent) || process_has_argument(agent, "-p") ||
+                       process_has_argument(agent, "--prompt"),
+    };
+    follower->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
+    return follower;
+}
+
+static void stop(void *context) {
+    struct follower *follower = context;
+    session_free(follower->call.session);
+    line_tail_deinit(&follower->transcript);
+    free(follower);
+}
+
+bool gemini_hook_run(const char *socket, struct planlatch_error *error) {
+    static const struct hook_server_adapter adapter = {start, take, lose, look, stop};
+    json_auto_t *event = hook_read_event(error);
+    if (!event)
+        return false;
+    fields_put_text(event, GEMINI_PLANS_FOLDER, planlatch_text_of(getenv("GEMINI_PLANS_DIR")));
+    return hook_server_call(&adapter, GEMINI_AGENT, fields_peek(event, "session_id").data, socket,
+                            event, error);
+}

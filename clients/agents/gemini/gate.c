@@ -1,0 +1,50 @@
+#include "gate.h"
+
+#include "clients/base/buffer.h"
+#include "proto/support/alloc.h"
+
+#include <ctype.h>
+#include <fcntl.h>
+#include <planlatch/paths.h>
+#include <planlatch/request.h>
+#include <string.h>
+
+/* The pattern is matched against JSON, and stands in a TOML string that has no escapes. */
+char *gate_rule(const char *gemini_folder) {
+    json_auto_t *path = json_sprintf("%s/" GATE_FOLDER "/", gemini_folder);
+    AUTO_FREE char *json = path ? json_dumps(path, JSON_ENCODE_ANY) : NULL;
+    if (!json)
+        return NULL;
+    AUTO_BUFFER struct buffer start = {0};
+    for (const unsigned char *byte = (unsigned char *)json + 1; byte[1]; byte++)
+        buffer_add_format(
+            &start, isalnum(*byte) || *byte >= 0x80 || *byte == '/' ? "%c" : "\\x%02x", *byte);
+    return alloc_format("[[rule]]\n"
+                        "toolName = \"exit_plan_mode\"\n"
+                        "decision = \"allow\"\n"
+                        "priority = 900\n"
+                        "modes = [\"plan\"]\n"
+                        "argsPattern = '\\x00\"plan_filename\":\"%s[0-9a-z-]+\\.md\"\\x00'\n",
+                        start.data);
+}
+
+bool gate_open(struct gate *gate, const char *plan_file) {
+    const char *given = getenv("GEMINI_CLI_HOME"), *home = given && *given ? given : getenv("HOME");
+    AUTO_FREE char *folder = alloc_format("%s/.gemini/" GATE_FOLDER, home ? home : "");
+    char name[PLANLATCH_ID_SIZE];
+    if (!planlatch_make_dirs(folder, NULL) || !planlatch_id_generate(name, NULL))
+        return false;
+    gate_shut(gate);
+    *gate =
+        (struct gate){alloc_format("%s/%s.md", folder, name), open(plan_file, O_PATH | O_CLOEXEC)};
+    AUTO_FREE char *target = alloc_format("/proc/%d/fd/%d", getpid(), gate->plan);
+    return gate->plan >= 0 && symlink(target, gate->link) == 0;
+}
+
+void gate_shut(struct gate *gate) {
+    if (!gate->link)
+        return;
+    unlink(gate->link);
+    free(TAKE(gate->link));
+    cleanup_descriptor(&gate->plan);
+}
