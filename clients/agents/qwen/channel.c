@@ -1,0 +1,89 @@
+#include "channel.h"
+
+#include "clients/agents/kit/process.h"
+#include "clients/base/file.h"
+#include "proto/support/alloc.h"
+
+#include <dirent.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/stat.h>
+
+static void sweep(const char *folder) {
+    DIR *files = opendir(folder);
+    if (!files)
+        return;
+    fchmod(dirfd(files), S_IRWXU);
+    for (const struct dirent *file; (file = readdir(files));) {
+        pid_t launcher = (pid_t)strtol(file->d_name, NULL, 10);
+        if (launcher > 0 && process_state(launcher) == AGENT_GONE)
+            unlinkat(dirfd(files), file->d_name, 0);
+    }
+    closedir(files);
+}
+
+static void open_events(struct channel *channel, const char *path) {
+    channel->events_file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    if (channel->events_file < 0)
+        return;
+    AUTO_FREE char *open_file = alloc_format("/proc/self/fd/%d", channel->events_file);
+    channel->events = line_tail_at_end(open_file);
+    unlink(channel->events_path);
+}
+
+/* After a follower that has died, only Qwen's own descriptor leads there. */
+static void find_nameless_events(struct channel *channel, pid_t qwen) {
+    AUTO_FREE char *folder = alloc_format("/proc/%d/fd", qwen);
+    AUTO_FREE char *ending = alloc_format("/%s (deleted)", basename(channel->events_path));
+    DIR *files = opendir(folder);
+    for (const struct dirent *file; files && channel->events_file < 0 && (file = readdir(files));) {
+        AUTO_FREE char *name = alloc_format("fd/%s", file->d_name);
+        AUTO_FREE char *target = process_link(qwen, name);
+        AUTO_FREE char *path = alloc_format("%s/%s", folder, file->d_name);
+        if (target && strstr(target, ending))
+            open_events(channel, path);
+    }
+    if (files)
+        closedir(files);
+}
+
+void channel_init(struct channel *channel, pid_t qwen) {
+    const char *given = getenv("QWEN_HOME"), *home = getenv("HOME");
+    const char *launcher = getenv(CHANNEL_VARIABLE);
+    AUTO_FREE char *folder = given && *given
+                                 ? alloc_format("%s/" CHANNEL_FOLDER, given)
+                                 : alloc_format("%s/.qwen/" CHANNEL_FOLDER, home ? home : "");
+    sweep(folder);
+    *channel = (struct channel){.events_file = -1};
+    /* Without the variable, all terminals would share one pair. */
+    if (!launcher) {
+        AUTO_FREE char *shared = alloc_format("%s/${" CHANNEL_VARIABLE "}" CHANNEL_EVENTS, folder);
+        unlink(shared);
+        return;
+    }
+    channel->events_path = alloc_format("%s/%s" CHANNEL_EVENTS, folder, launcher);
+    channel->commands_path = alloc_format("%s/%s" CHANNEL_COMMANDS, folder, launcher);
+    find_nameless_events(channel, qwen);
+}
+
+void channel_deinit(struct channel *channel) {
+    if (channel->commands_path)
+        unlink(channel->commands_path);
+    free(channel->events_path);
+    free(channel->commands_path);
+    cleanup_descriptor(&channel->events_file);
+    line_tail_deinit(&channel->events);
+}
+
+json_t *channel_next(struct channel *channel) {
+    if (channel->events_file < 0 && channel->events_path)
+        open_events(channel, channel->events_path);
+    return line_tail_next(&channel->events, "\"control_re");
+}
+
+bool channel_send_new(const struct channel *channel, json_t *command) {
+    AUTO_CLOSE int fd =
+        open(channel->commands_path, O_WRONLY | O_APPEND | O_CREAT | O_NOFOLLOW | O_CLOEXEC,
+             S_IRUSR | S_IWUSR);
+    return file_write_json_new(fd, command);
+}
