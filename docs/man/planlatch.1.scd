@@ -125,6 +125,10 @@ first four characters. One that could mean two items is refused.
 	Sit in the stream-json pipe between a host and Claude Code. Exits as the
 	command does.
 
+*acp* -- _command_...
+	Stand between an editor and the ACP agent that _command_ starts. Exits as
+	the command does.
+
 *tap*
 	Copy stream-json from standard input to standard output, and report the
 	prompt outcomes in it.
@@ -170,7 +174,7 @@ first four characters. One that could mean two items is refused.
 	The default for *web --url*.
 
 *PLANLATCH_HOST*
-	The host name that plans are sent with.
+	The host name that plans are sent with. Items from that host count as local.
 
 *PLANLATCH_PATIENCE_MS*
 	How long an agent with no dialog of its own waits for its plan to be

@@ -22,9 +22,9 @@ const KEY = "sk-ant-dummy-00000000000000000000";
 /** Makes a home in which Claude starts with no questions. Gives the model and the environment. */
 export async function prepareClaude(
   world,
-  { plans = [PLAN], settings = {}, install = true, batched, script, mcpServers } = {},
+  { plans = [PLAN], settings = {}, install = true, batched, script, mcpServers, model } = {},
 ) {
-  const model = script
+  model ??= script
     ? new ScriptedClaudeModel(script)
     : new ClaudeModel(plans, world.project, batched);
   await model.listen(world);

@@ -6,7 +6,7 @@ const textOf = (block) =>
   block.text ?? (block.content ? blocksOf(block).map(textOf).join("\n") : "");
 
 /** What has come since the model's last message, and the tool calls that this message had. */
-function newsIn({ messages }) {
+export function newsIn({ messages }) {
   const last = messages.findLastIndex(({ role }) => role === "assistant");
   const fresh = messages.slice(last + 1).flatMap(blocksOf);
   const uses = last < 0 ? [] : blocksOf(messages[last]).filter(({ type }) => type === "tool_use");
@@ -14,10 +14,11 @@ function newsIn({ messages }) {
   return { uses, failed, told: fresh.map(textOf).join("\n") };
 }
 
-const planFileIn = (request) => JSON.stringify(request).match(/\/[\w./-]*\/plans\/[\w-]+\.md/)?.[0];
+export const planFileIn = (request) =>
+  JSON.stringify(request).match(/\/[\w./-]*\/plans\/[\w-]+\.md/)?.[0];
 
 /** A stand-in for the Messages API. `nextUses` gives the tool calls of its next message. */
-class MessagesApi extends StandIn {
+export class MessagesApi extends StandIn {
   reply(request, response) {
     const message = {
       id: `msg_${process.hrtime.bigint()}`,

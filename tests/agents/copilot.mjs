@@ -18,9 +18,9 @@ export const PLAN_MODEL = { planModel: "plan-model" };
  */
 export async function prepareCopilot(world, options = {}) {
   const { plans = [PLAN], settings = {}, install = true, home, extension, script } = options;
-  const model = script
-    ? new ScriptedCopilotModel(script)
-    : new CopilotModel(world, { ...options, plans });
+  const model =
+    options.model ??
+    (script ? new ScriptedCopilotModel(script) : new CopilotModel(world, { ...options, plans }));
   await model.listen(world);
   const folder = home ?? "home/.copilot";
   world.write(`${folder}/config.json`, { trustedFolders: [world.project] });

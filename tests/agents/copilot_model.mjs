@@ -29,7 +29,7 @@ const textOf = ({ content }) =>
   typeof content === "string" ? content : (content ?? []).map((part) => part.text ?? "").join("");
 
 /** What has come since the model's last message. */
-function newsIn(messages) {
+export function newsIn(messages) {
   const fresh = messages.slice(messages.findLastIndex(({ role }) => role === "assistant") + 1);
   return fresh
     .filter(({ role }) => role !== "system")
@@ -38,7 +38,7 @@ function newsIn(messages) {
 }
 
 /** A stand-in for the Chat Completions API. `nextCalls` gives the tool calls of its next message. */
-class CompletionsApi extends StandIn {
+export class CompletionsApi extends StandIn {
   reply(request, response) {
     const { step, tools = [] } = request.tools?.length ? this.nextCalls(request) : {};
     const calls = tools.map(([name, input], index) => ({

@@ -18,7 +18,7 @@ export class StandIn {
     );
     const server = createServer(async (request, response) => {
       const body = await text(request).catch(() => "");
-      if (body) this.reply(JSON.parse(body), response);
+      if (body) this.reply(JSON.parse(body), response, request.url);
       else response.end('{"data":[]}');
     });
     await once(server.listen(0, "127.0.0.1"), "listening");

@@ -50,11 +50,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_CLOSE int file = memfd_create("transcript", 0);
     AUTO_FREE char *path = alloc_format("/proc/self/fd/%d", file);
     json_auto_t *start = json_pack("{ss}", "transcript_path", path);
-    AUTO_TRANSCRIPT struct transcript transcript = transcript_from_end(start);
+    AUTO_LINE_TAIL struct line_tail transcript = transcript_from_end(start);
     json_auto_t *events = json_array();
     for (struct planlatch_text rest = fuzz_text(data, size); rest.length;) {
         REQUIRE(file_write_fd(file, fuzz_next_piece(&rest, size)));
-        while (json_array_append_new(events, transcript_next(&transcript, "{")) == 0)
+        while (json_array_append_new(events, line_tail_next(&transcript, "{")) == 0)
             continue;
     }
     size_t i;

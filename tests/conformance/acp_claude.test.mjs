@@ -1,0 +1,4 @@
+import { ClaudeInEditor } from "./drivers/editor.mjs";
+import { conformance } from "./suite.mjs";
+
+conformance(ClaudeInEditor);

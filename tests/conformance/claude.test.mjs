@@ -1,0 +1,4 @@
+import { Claude } from "./drivers/claude.mjs";
+import { conformance } from "./suite.mjs";
+
+conformance(Claude);

@@ -1,0 +1,98 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { dirname } from "node:path";
+import { assertApplied } from "../agents/waits.mjs";
+import { Terminal } from "../support/terminal.mjs";
+import { scenario } from "../support/world.mjs";
+import { CODEX, Codex } from "./drivers/codex.mjs";
+import { conformance } from "./suite.mjs";
+
+const doctor = (world, env) =>
+  world.run(["planlatch", "doctor"], {
+    env: { ...env, PATH: `${world.env.PATH}:${dirname(CODEX)}` },
+  });
+
+conformance(Codex, (trying) => {
+  trying("an approval goes back to the effort of the default mode", async (trial) => {
+    await trial.propose();
+    const plan = await trial.pending();
+    assert.equal(trial.model.lastRequest.reasoning.effort, "high");
+    await trial.respond(plan, { approved: true });
+    await trial.implements();
+    assert.equal(trial.model.lastRequest.reasoning.effort, "low");
+  });
+
+  trying("after a rejection with no new plan, a stray Enter approves nothing", async (trial) => {
+    await trial.propose();
+    await trial.respond(await trial.pending(), { approved: false, feedback: "Just TALK." });
+    await trial.hears(/Just TALK/);
+    await trial.sessionIs("idle");
+    await trial.agent.terminal.press("Enter");
+    await trial.assertNothingApproved();
+  });
+
+  trying("a frozen adapter lets the dialog ask", async (trial) => {
+    await trial.propose();
+    await trial.pending();
+    const [follower] = trial.world.processes(/^planlatch session/);
+    process.kill(follower, "SIGSTOP");
+    await trial.agent.dismiss("plan").finally(() => process.kill(follower, "SIGCONT"));
+    await trial.assertNothingApproved();
+  });
+
+  trying("a change of a protected file shows as a diff", async (trial) => {
+    const file = trial.world.path("project/.codex/outside.txt");
+    await trial.agent.setPlanning(false);
+    const patch = `*** Begin Patch\n*** Add File: ${file}\n+NEW line\n*** End Patch\n`;
+    await trial.say([["apply_patch", patch]]);
+    const prompt = await trial.pending("permission");
+    assert.match(prompt.ask.detail, /outside\.txt[^]*^\+NEW line$/m);
+    await trial.answer(prompt, { allowed: true });
+    await assertApplied(trial.ui, prompt);
+    await trial.sessionIs("idle");
+    assert.ok(existsSync(file));
+  });
+
+  async function inSecondTerminal(trial, argv, body) {
+    const { agent, world } = trial;
+    const first = agent.terminal;
+    agent.terminal = await Terminal.open(world, argv, { env: agent.env });
+    await agent.terminal.see(agent.ready);
+    await trial.propose();
+    await body(agent.terminal);
+    agent.terminal = first;
+  }
+
+  trying("a second terminal's plan has that terminal's pane, and goes with it", async (trial) => {
+    const elsewhere = ["-C", dirname(trial.world.write("project/other/README", "")), CODEX];
+    await inSecondTerminal(trial, elsewhere, async (second) => {
+      const plan = await trial.pending();
+      assert.equal(plan.terminal.tmuxSocket, second.socket);
+      await second.close();
+      await trial.assertWithdrawn(plan);
+    });
+  });
+
+  trying("a terminal that runs its thread by itself still shows its waits", async (trial) => {
+    await inSecondTerminal(trial, [CODEX, "--no-daemon"], async (second) => {
+      assert.match((await trial.sessionIs("waiting")).message, /implement its plan/);
+      await trial.agent.dismiss("plan");
+      await trial.say([trial.agent.questionStep()]);
+      await trial.until(() => trial.agent.shows("question"));
+      assert.match((await trial.sessionIs("waiting")).message, /asks a question/);
+      await second.close();
+    });
+  });
+
+  trying("doctor says ok once its hooks are trusted", async ({ world, agent }) => {
+    world.env.PATH = `${dirname(agent.planlatch)}:${world.env.PATH}`;
+    const { out } = await doctor(world, agent.env);
+    assert.match(out, /^ok +codex: connected/m);
+    assert.doesNotMatch(out, /^note/m);
+  });
+});
+
+scenario("doctor says that Codex is broken until its hooks are trusted", async (world) => {
+  await world.output(["planlatch", "setup", "--no-service", "codex"]);
+  assert.match((await doctor(world)).out, /^broken +codex: .*not trusted yet/m);
+});

@@ -1,0 +1,49 @@
+import { CLAUDE, prepareClaude } from "../../agents/claude.mjs";
+import { bash, proposing } from "../../agents/claude_script.mjs";
+import { planFileIn } from "../../agents/claude_model.mjs";
+import { MessagesModel } from "../models.mjs";
+import { BLOCKING_COMMAND, QUESTION, TerminalAgent, shellHook } from "../terminal_agent.mjs";
+
+export class Claude extends TerminalAgent {
+  static title = "Claude Code";
+  static hasPlanFile = true;
+  name = "claude-code";
+  ready = /❯/;
+  planning = /plan mode on/;
+  notPlanning = /\? for shortcuts|manual mode on/;
+  dialogs = {
+    plan: /Would you like to proceed\?/,
+    permission: /Do you want to (create|proceed)/,
+    question: /Enter to select/,
+  };
+  approveKey = "2";
+  approved = /User has approved your plan/;
+
+  async prepare() {
+    const settings = { hooks: { UserPromptSubmit: shellHook(BLOCKING_COMMAND) } };
+    this.model = new MessagesModel();
+    const { env } = await prepareClaude(this.world, {
+      model: this.model,
+      settings,
+      install: false,
+    });
+    this.env = { ...env, CLAUDE_CODE_ENABLE_PROMPT_SUGGESTION: "false" };
+    this.argv = [CLAUDE, "--permission-mode", "default"];
+  }
+
+  /** Claude puts it back in the input box. */
+  async clearBlockedPrompt() {
+    const inBox = /─\n❯.a FORBIDDEN/;
+    await this.terminal?.see(inBox);
+    await this.terminal?.pressUntil("C-u", (screen) => !inBox.test(screen));
+  }
+
+  planSteps(text) {
+    const [[[name, input]], [exit]] = proposing(text);
+    return [[name, (request) => input({ planFile: planFileIn(request) })], exit];
+  }
+
+  writeStep = (file_path) => ["Write", { file_path, content: "implemented\n" }];
+  commandStep = bash;
+  questionStep = () => ["AskUserQuestion", { questions: [{ ...QUESTION, multiSelect: false }] }];
+}

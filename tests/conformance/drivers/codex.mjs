@@ -1,0 +1,84 @@
+import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
+import { join } from "node:path";
+import { allProcesses, isRunning, procFile } from "../../support/processes.mjs";
+import { until } from "../../support/until.mjs";
+import { root } from "../../support/world.mjs";
+import { ResponsesModel } from "../models.mjs";
+import { BLOCKING_COMMAND, QUESTION, TerminalAgent, shellHook } from "../terminal_agent.mjs";
+
+export const CODEX = join(root, "node_modules/.bin/codex");
+
+/** Codex leaves its shared server and an updater running, with sockets outside its home. */
+async function stopServers(world) {
+  const ours = allProcesses().filter(
+    (pid) =>
+      procFile(pid, "cmdline").startsWith(world.path("home/.codex/")) &&
+      procFile(pid, "environ").includes(world.dir),
+  );
+  for (const pid of ours) process.kill(pid, "SIGKILL");
+  await until(() => !ours.some(isRunning));
+  for (const link of ["control/app-server-control.sock", "daemon/daemon-updater.sock"]) {
+    const path = world.path(`home/.codex/app-server-${link}`);
+    if (existsSync(path)) rmSync(realpathSync(path));
+  }
+}
+
+export class Codex extends TerminalAgent {
+  static title = "Codex";
+  static hasWiderGrant = true;
+  name = "codex";
+  ready = /GPT-.* · /;
+  planning = /Plan mode[^\n]*\n[^\n]*\n*$|Plan mode[^\n]*\n*$/;
+  notPlanning = { test: (screen) => !this.planning.test(screen) };
+  dialogs = {
+    plan: /Implement this plan\?/,
+    permission: /Would you like to (run|make) the following/,
+    question: /enter to submit/,
+  };
+  approved = /Implement the plan\./;
+  editsAsk = false;
+  asksOnlyWhilePlanning = true;
+
+  async prepare() {
+    const { world } = this;
+    this.model = await new ResponsesModel().listen(world);
+    world.write(
+      "home/.codex/config.toml",
+      `model = "gpt-6-sol"
+      model_provider = "stand_in"
+      model_reasoning_effort = "low"
+      plan_mode_reasoning_effort = "high"
+      check_for_update_on_startup = false
+      disable_paste_burst = true
+      [model_providers.stand_in]
+      name = "stand_in"
+      base_url = "${this.model.url}/v1"
+      env_key = "DUMMY_KEY"
+      [projects."${world.project}"]
+      trust_level = "trusted"\n`,
+    );
+    world.write("home/.codex/hooks.json", {
+      hooks: { UserPromptSubmit: shellHook(BLOCKING_COMMAND) },
+    });
+    mkdirSync(world.path("tmp"));
+    this.env = { TMPDIR: world.path("tmp"), DUMMY_KEY: "dummy" };
+    this.argv = [CODEX];
+    world.defer(() => stopServers(world));
+  }
+
+  async greet() {
+    if (this.trustsHooks) return;
+    await this.terminal.see("Hooks need review");
+    await this.terminal.pressUntil("Down", (screen) => /› 2\./.test(screen));
+    await this.terminal.pressUntil("Enter", (screen) => !screen.includes("Hooks need review"));
+    this.trustsHooks = true;
+  }
+
+  planSteps = (text) => [`Here it is.\n<proposed_plan>\n${text}</proposed_plan>`];
+  writeStep = (path) => ["exec_command", { cmd: `touch ${path}` }];
+  commandStep = (cmd) => [
+    "exec_command",
+    { cmd, sandbox_permissions: "require_escalated", justification: "May I?" },
+  ];
+  questionStep = () => ["request_user_input", { questions: [{ id: "backend", ...QUESTION }] }];
+}

@@ -1,0 +1,67 @@
+import { rmSync } from "node:fs";
+import { COPILOT, addBlockingHook, prepareCopilot } from "../../agents/copilot.mjs";
+import { bash } from "../../agents/copilot_model.mjs";
+import { CompletionsModel } from "../models.mjs";
+import { OPTIONS, QUESTION, TerminalAgent } from "../terminal_agent.mjs";
+
+const CONSENT = /wants elevated permissions/;
+
+export class Copilot extends TerminalAgent {
+  static title = "Copilot CLI and SDK";
+  static hasPlanFile = true;
+  name = "copilot";
+  setupFlags = ["--permissions"];
+  ready = /Interactive/;
+  planning = /Plan · /;
+  notPlanning = /Interactive · /;
+  dialogs = {
+    plan: /Plan Ready for Review/,
+    permission: /Do you want to/,
+    question: /Copilot needs information/,
+  };
+  approved = /Plan approved/;
+  toldToWait = /Wait for the user to prompt you/;
+
+  async prepare() {
+    this.model = new CompletionsModel();
+    ({ env: this.env } = await prepareCopilot(this.world, { model: this.model, install: false }));
+    addBlockingHook(this.world);
+    this.argv = [COPILOT];
+  }
+
+  async greet() {
+    await this.terminal.see(CONSENT);
+    await this.terminal.pressUntil("1", (screen) => !CONSENT.test(screen));
+  }
+
+  /** Copilot ignores Enter for a moment after a dialog. */
+  async prompt(text) {
+    const inBox = (screen) => screen.includes(`─\n❯ ${text}`);
+    await this.terminal.type(text);
+    await this.terminal.see({ test: inBox });
+    await this.terminal.pressUntil("Enter", (screen) => !inBox(screen));
+  }
+
+  planSteps(text) {
+    const write = (request) => {
+      const [folder] = JSON.stringify(request).match(/\/[\w./-]*\/session-state\/[\da-f-]{36}/);
+      rmSync(`${folder}/plan.md`, { force: true }); // `create` refuses a file that is there
+      return { path: `${folder}/plan.md`, file_text: text };
+    };
+    const exit = { summary: "A summary", recommendedAction: "interactive", showFleet: true };
+    return [
+      ["create", write],
+      ["exit_plan_mode", exit],
+    ];
+  }
+
+  writeStep = (path) => ["create", { path, file_text: "implemented\n" }];
+  commandStep = bash;
+  finishSteps = [["task_complete", { summary: "TURN-ENDED" }]];
+
+  questionStep() {
+    const backend = { type: "string", title: "Backend", enum: OPTIONS.map(({ label }) => label) };
+    const requestedSchema = { type: "object", properties: { backend } };
+    return ["ask_user", { message: QUESTION.question, requestedSchema }];
+  }
+}

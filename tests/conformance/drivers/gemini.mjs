@@ -1,0 +1,54 @@
+import { join } from "node:path";
+import { root } from "../../support/world.mjs";
+import { GeminiModel } from "../models.mjs";
+import {
+  BLOCKING_COMMAND,
+  QUESTION,
+  TerminalAgent,
+  nodeEnv,
+  shellHook,
+} from "../terminal_agent.mjs";
+
+export class Gemini extends TerminalAgent {
+  static title = "Gemini CLI";
+  static hasPlanFile = true;
+  name = "gemini";
+  ready = /Type your message/;
+  planning = /\n +plan /;
+  notPlanning = /Shift\+Tab to accept edits/i;
+  dialogs = {
+    plan: /Ready to start implementation/,
+    permission: /Apply this change|Allow execution/,
+    question: /Answer Questions/,
+  };
+  approveKey = "2";
+  approved = /Plan approved/;
+
+  async prepare() {
+    const { world } = this;
+    this.model = await new GeminiModel().listen(world);
+    const settings = {
+      security: { auth: { selectedType: "gemini-api-key" } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
+      model: { name: "gemini-2.5-flash", disableLoopDetection: true },
+      hooks: { BeforeAgent: shellHook(BLOCKING_COMMAND) },
+    };
+    world.write("home/.gemini/settings.json", `// mine\n${JSON.stringify(settings)}`);
+    world.write("home/.gemini/trustedFolders.json", { [world.project]: "TRUST_FOLDER" });
+    this.env = {
+      ...nodeEnv(world),
+      GEMINI_API_KEY: "dummy",
+      GOOGLE_GEMINI_BASE_URL: this.model.url,
+    };
+    this.argv = [join(root, "node_modules/.bin/gemini")];
+  }
+
+  planSteps = (content) => [
+    ["write_file", { file_path: "plan.md", content }],
+    ["exit_plan_mode", { plan_filename: "plan.md" }],
+  ];
+  writeStep = (file_path) => ["write_file", { file_path, content: "implemented\n" }];
+  commandStep = (command) => ["run_shell_command", { command }];
+  questionStep = () => ["ask_user", { questions: [{ ...QUESTION, type: "choice" }] }];
+}

@@ -1,0 +1,65 @@
+import { mkdirSync } from "node:fs";
+import { join } from "node:path";
+import { root } from "../../support/world.mjs";
+import { CompletionsModel } from "../models.mjs";
+import { planFileIn } from "../../agents/claude_model.mjs";
+import { QUESTION, TerminalAgent } from "../terminal_agent.mjs";
+
+/** Makes a folder of settings look as if OpenCode had fetched its package for plugins there. */
+function skipDownload(world, folder) {
+  const dependencies = { "@opencode-ai/plugin": "1.19.5" };
+  world.write(`${folder}/package.json`, { dependencies });
+  world.write(`${folder}/package-lock.json`, { packages: { "": { dependencies } } });
+  mkdirSync(world.path(`${folder}/node_modules`));
+}
+
+export class OpenCode extends TerminalAgent {
+  static title = "OpenCode";
+  static hasWiderGrant = true;
+  static hasPlanFile = true;
+  name = "opencode";
+  ready = /Ask anything/;
+  modeKey = "Tab";
+  planning = /┃ +Plan · one/;
+  notPlanning = /┃ +Build · one/;
+  dialogs = {
+    plan: /Would you like to switch to the build[^]*esc dismiss/,
+    permission: /Permission required/,
+    question: /Which backend\?[^]*esc dismiss/,
+  };
+  approveKey = "1";
+  approved = /has been approved, you can now edit files/;
+  editsAsk = false;
+
+  async prepare() {
+    const { world } = this;
+    this.model = await new CompletionsModel().listen(world);
+    await world.output(["git", "init", "-q"]);
+    const options = { baseURL: `${this.model.url}/v1`, apiKey: "dummy" };
+    world.write("home/.config/opencode/opencode.json", {
+      model: "stand_in/one",
+      permission: { bash: "ask" },
+      provider: { stand_in: { npm: "@ai-sdk/openai-compatible", models: { one: {} }, options } },
+    });
+    for (const folder of ["home/.config/opencode", "project/.opencode"])
+      skipDownload(world, folder);
+    this.env = {
+      TMPDIR: world.dir,
+      OPENCODE_EXPERIMENTAL_PLAN_MODE: "1",
+      OPENCODE_DISABLE_AUTOUPDATE: "1",
+      OPENCODE_DISABLE_MODELS_FETCH: "1",
+    };
+    this.argv = [join(root, `node_modules/opencode-linux-${process.arch}/bin/opencode`)];
+  }
+
+  planSteps(content) {
+    return [
+      ["write", (request) => ({ filePath: planFileIn(request), content })],
+      ["plan_exit", {}],
+    ];
+  }
+
+  writeStep = (filePath) => ["write", { filePath, content: "implemented\n" }];
+  commandStep = (command) => ["bash", { command, description: "Run it" }];
+  questionStep = () => ["question", { questions: [QUESTION] }];
+}

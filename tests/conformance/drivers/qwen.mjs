@@ -1,0 +1,52 @@
+import { join } from "node:path";
+import { root } from "../../support/world.mjs";
+import { CompletionsModel } from "../models.mjs";
+import {
+  BLOCKING_COMMAND,
+  QUESTION,
+  TerminalAgent,
+  nodeEnv,
+  shellHook,
+} from "../terminal_agent.mjs";
+
+export class Qwen extends TerminalAgent {
+  static title = "Qwen Code";
+  name = "qwen";
+  ready = /Type your message/;
+  planning = /plan mode \(shift/;
+  notPlanning = /Ask permissions|\? for shortcuts/;
+  dialogs = {
+    plan: /Would you like to proceed/,
+    permission: /Apply this change|Allow execution/,
+    question: /Type something/,
+  };
+  approveKey = "3";
+  approved = /User approved\./;
+
+  async prepare() {
+    const { world } = this;
+    this.model = await new CompletionsModel().listen(world);
+    const settings = {
+      security: { auth: { selectedType: "openai" } },
+      privacy: { usageStatisticsEnabled: false },
+      general: { enableAutoUpdate: false },
+      memory: { enableManagedAutoMemory: false },
+      ui: { enableFollowupSuggestions: false },
+      tools: { approvalMode: "default" },
+      hooks: { UserPromptSubmit: shellHook(BLOCKING_COMMAND) },
+    };
+    world.write("home/.qwen/settings.json", `// mine\n${JSON.stringify(settings)}`);
+    this.env = {
+      ...nodeEnv(world),
+      OPENAI_API_KEY: "dummy",
+      OPENAI_BASE_URL: `${this.model.url}/v1`,
+      OPENAI_MODEL: "stand-in",
+    };
+    this.argv = [join(root, "node_modules/.bin/qwen")];
+  }
+
+  planSteps = (plan) => [["exit_plan_mode", { plan }]];
+  writeStep = (file_path) => ["write_file", { file_path, content: "implemented\n" }];
+  commandStep = (command) => ["run_shell_command", { command }];
+  questionStep = () => ["ask_user_question", { questions: [{ ...QUESTION, multiSelect: false }] }];
+}

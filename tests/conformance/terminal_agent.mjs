@@ -1,0 +1,104 @@
+// What the drivers of agents in a terminal share. A driver adds:
+//   title, name    its column of the manual's table, and its name for setup
+//   prepare()      makes its home, and sets `model`, `argv` and `env`
+//   ready          is on the screen when it takes prompts
+//   planning       is on the screen in plan mode, which `modeKey` leads to and from
+//   dialogs        {plan, permission, question}: what each shows; `approveKey` and `allowKey`
+//   approved       is in what the model is told after an approval, and only then
+//   editsAsk       whether an edit asks after a plain approval
+//   planSteps(text), writeStep(path), commandStep(command), questionStep(): the model's steps
+//   hasPlanFile, hasWiderGrant: whether those cases apply
+// Where the agent has hooks for prompts, its home has one that blocks those with FORBIDDEN.
+import { dirname, join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
+import { Terminal } from "../support/terminal.mjs";
+import { until } from "../support/until.mjs";
+import { build, root } from "../support/world.mjs";
+
+export const NODE_22 = join(root, "build/conda/bin/node");
+
+/** For an agent that is written in JavaScript. */
+export const nodeEnv = (world) => ({
+  PATH: `${dirname(NODE_22)}:${world.env.PATH}`,
+  NODE_COMPILE_CACHE: join(build, "node-cache"),
+  TMPDIR: world.dir,
+});
+
+export const BLOCKING_COMMAND = `if grep -q FORBIDDEN; then echo '{"decision":"block","reason":"Not TODAY"}'; fi`;
+export const shellHook = (command) => [{ hooks: [{ type: "command", command }] }];
+
+export const OPTIONS = ["Redis", "In-process"].map((label) => ({ label, description: "A cache" }));
+export const QUESTION = { question: "Which backend?", header: "Backend", options: OPTIONS };
+
+export class TerminalAgent {
+  modeKey = "BTab";
+  approveKey = "Enter";
+  allowKey = "Enter";
+  editsAsk = true;
+  setupFlags = [];
+
+  constructor(world) {
+    this.world = world;
+  }
+
+  async start() {
+    this.terminal = await Terminal.open(this.world, this.argv, { env: this.env, rows: 60 });
+    await this.greet?.();
+    await this.terminal.see(this.ready);
+  }
+
+  stop() {
+    return this.terminal.close();
+  }
+
+  screen() {
+    return this.terminal.screen();
+  }
+
+  /** With a person's pause, since an Enter right behind other keys counts as part of a paste. */
+  async prompt(text) {
+    await this.terminal.type(text);
+    await this.terminal.see(text);
+    await delay(150);
+    await this.terminal.press("Enter");
+  }
+
+  async isPlanning() {
+    return this.planning.test(await this.screen());
+  }
+
+  async setPlanning(wanted) {
+    await this.terminal.pressUntil(this.modeKey, (screen) =>
+      (wanted ? this.planning : this.notPlanning).test(screen),
+    );
+  }
+
+  async shows(kind) {
+    return this.dialogs[kind].test(await this.screen());
+  }
+
+  async #answerDialog(kind, key) {
+    await until(
+      () => this.shows(kind),
+      () => this.screen(),
+    );
+    await this.terminal.pressUntil(key, (screen) => !this.dialogs[kind].test(screen));
+  }
+
+  approve() {
+    return this.#answerDialog("plan", this.approveKey);
+  }
+
+  allow() {
+    return this.#answerDialog("permission", this.allowKey);
+  }
+
+  dismiss(kind) {
+    return this.#answerDialog(kind, "Escape");
+  }
+
+  /** Esc, while a hook holds the dialog back. */
+  interrupt() {
+    return this.terminal.press("Escape");
+  }
+}

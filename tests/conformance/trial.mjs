@@ -1,0 +1,139 @@
+// A real agent, a daemon and a person, and the steps that the cases are made of.
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, symlinkSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { answer, ended, pendingItems } from "../agents/waits.mjs";
+import { until } from "../support/until.mjs";
+import { World, bin } from "../support/world.mjs";
+
+export class Trial {
+  #count = 0;
+
+  /** Sets planlatch up through a link, so that taking that away is an uninstall. */
+  async start(Driver) {
+    const world = (this.world = new World());
+    const agent = (this.agent = new Driver(world));
+    await this.startDaemon();
+    await agent.prepare();
+    this.model = agent.model;
+    mkdirSync(world.path("bin"));
+    symlinkSync(join(bin, "planlatch"), (agent.planlatch = world.path("bin/planlatch")));
+    await world.output([agent.planlatch, "setup", "--no-service", ...agent.setupFlags, agent.name]);
+    await agent.start();
+  }
+
+  async startDaemon() {
+    await this.world.startDaemon();
+    this.ui = await this.world.ui();
+  }
+
+  until(condition) {
+    return until(
+      condition,
+      async () => `${await this.agent.screen()}\n${this.model.told.slice(-1500)}`,
+    );
+  }
+
+  hears(pattern) {
+    return this.until(() => pattern.test(this.model.told));
+  }
+
+  /** Types a prompt of its own, on which the model takes these steps. */
+  async say(steps = []) {
+    this.prompt = `Prompt number ${++this.#count}.`;
+    this.model.on(new RegExp(this.prompt), steps);
+    await this.agent.prompt(this.prompt);
+    await this.hears(new RegExp(this.prompt));
+  }
+
+  /** The model proposes a plan, and will write a file if it is told of an approval. */
+  async propose({ afterwards = [] } = {}) {
+    const { agent, model } = this;
+    model.forget();
+    await agent.setPlanning(true);
+    this.plan = `# Plan ${this.#count}\n\n1. ORIGINAL step\n`;
+    this.file = this.world.path(`project/made-${this.#count}.txt`);
+    const work = [...(agent.stepsAfterApproval ?? []), agent.writeStep(this.file), ...afterwards];
+    model.on(agent.approved, work);
+    await this.say(agent.planSteps(this.plan));
+  }
+
+  /** The one item that waits, whole. */
+  async pending(kind = "plan") {
+    const [{ requestId }] = await pendingItems(this.ui).catch(async (error) => {
+      throw new Error(
+        `${error.message}\n${await this.agent.screen()}\n${this.model.told.slice(-1500)}`,
+      );
+    });
+    const item = await this.ui.call("item.get", { requestId });
+    assert.deepEqual([item.kind, item.agent], [kind, this.agent.agent ?? this.agent.name]);
+    return item;
+  }
+
+  async respond({ requestId, digest }, response, more) {
+    assert.ok((await this.ui.respond(requestId, response, { digest, ...more })).success);
+  }
+
+  async answer(item, given) {
+    assert.ok((await answer(this.ui, item, given)).success);
+  }
+
+  async assertWithdrawn(item) {
+    assert.equal((await ended(this.ui, item)).state, "cancelled");
+  }
+
+  /** Waits for the approved work, allowing it in the dialog if that asks. Gives whether it did. */
+  async implements() {
+    const { agent } = this;
+    await this.until(async () => existsSync(this.file) || (await agent.shows("permission")));
+    const asks = !existsSync(this.file);
+    if (asks) await agent.allow();
+    await this.until(() => existsSync(this.file));
+    assert.match(this.model.told, agent.approved);
+    await this.sessionIs("idle");
+    assert.equal(await agent.shows("plan"), false, "no stale dialog is left");
+    return asks;
+  }
+
+  async sessionIs(state) {
+    const list = async () => (await this.ui.call("session.list")).sessions;
+    return until(
+      async () => (await list()).find((session) => session.state === state && !session.items),
+      async () => `${JSON.stringify(await list())}\n${await this.agent.screen()}`,
+    );
+  }
+
+  /** Shows, by another prompt, that the agent is usable and has heard of no approval. */
+  async assertNothingApproved() {
+    await this.until(async () => !(await this.agent.shows("plan")));
+    await this.say();
+    assert.doesNotMatch(this.model.told, this.agent.approved);
+    assert.equal(existsSync(this.file), false);
+    assert.equal(await this.agent.shows("plan"), false, "no stale dialog is left");
+    await this.until(() => this.agent.isPlanning());
+    if (this.world.daemon && !this.isCutOff) await this.sessionIs("idle");
+  }
+
+  /** The adapter's processes, by id. */
+  adapters() {
+    return this.world.processes(/ (hook|session|acp)/);
+  }
+}
+
+/** Gives a function that adds a test. The tests share one run of the agent, until one fails. */
+export function trialsOf(Driver) {
+  let trial;
+  const close = () => [trial?.world.close(), (trial = undefined)][0];
+  test.after(close);
+  return (name, body) =>
+    test(name, { timeout: 120_000 }, async () => {
+      try {
+        if (!trial) await (trial = new Trial()).start(Driver);
+        await body(trial);
+      } catch (error) {
+        await close();
+        throw error;
+      }
+    });
+}
