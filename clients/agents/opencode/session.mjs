@@ -37,6 +37,7 @@ export class Session {
     this.plugin = plugin;
     this.id = id;
     this.subagentId = parent && id;
+    /** @type {Session} */
     const root = (this.#root = parent ? parent.#root : this);
     const address = { agent: AGENT, socket };
     const origin = () => root.#origin();
