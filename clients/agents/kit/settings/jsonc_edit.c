@@ -101,7 +101,7 @@ static void add_value(struct buffer *out, const struct document *document, const
                       const char *indentation) {
     AUTO_FREE char *dumped = json_text_indented(value, indentation ? 1 : 0);
     for (const char *at = dumped; *at; at++) {
-        if (*at != '\n') {
+        if (!indentation || *at != '\n') {
             buffer_add(out, (struct planlatch_text){at, 1});
             continue;
         }
