@@ -5,7 +5,7 @@ build_packages=(
     gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
     libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
     libncurses-dev libmicrohttpd-dev libsodium-dev libcurl4-openssl-dev libqrencode-dev esbuild
-    libjs-highlight.js zlib1g-dev libjsmn-dev libwslay-dev
+    libjs-highlight.js zlib1g-dev libjsmn-dev libwslay-dev libnats-dev
 )
 quick_test_packages=(check socat jq)
 fuzz_packages=(clang libclang-rt-dev)
@@ -91,6 +91,7 @@ need_all_test_tools() {
     install_packages "${build_packages[@]}" "${quick_test_packages[@]}" "${other_test_packages[@]}"
     [[ -x /usr/sbin/sshd ]] || unpack_package openssh-server sshd
     unpack_package caddy caddy
+    unpack_package nats-server nats
     need_conda_tools
     need_node_modules
 }

@@ -1,6 +1,6 @@
 # What `cmake --install`, the uninstall target and the .deb hold.
 install(TARGETS planlatchd planlatch planlatch-setup planlatch-terminal planlatch-watch planlatch-web
-    libplanlatch)
+    planlatch-fleet libplanlatch)
 install(DIRECTORY include/planlatch TYPE INCLUDE)
 install(FILES proto/openrpc.json DESTINATION ${CMAKE_INSTALL_DATADIR}/planlatch)
 install(FILES README.md TYPE DOC)

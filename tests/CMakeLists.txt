@@ -5,6 +5,7 @@ set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
 set(same_in_every_build "^(layers/.*|fuzz|service/(install|systemd|web))$")
 # These are slow, and are about something other than the threads of the daemon or the web server.
 string(JOIN "|" about_one_thread "^(agents|conformance)/" "^protocol/limits" "^service/migration"
+    "^fleet/(claude|faults|items|servers)"
     "^(unit/(agents|view)/|cli/setup)" "^ui/(terminal|notify|push|drafts_|faithful)"
     "^ui/web_(drafts|engines|exact_text|form|lists|phone|reading|released|scale|slips|typing)")
 
@@ -43,6 +44,7 @@ add_test_files(full cli *.test.mjs node)
 add_test_files(full compat *.test.mjs ${support}/offline node)
 add_test_files(full agents *.test.mjs ${support}/offline node)
 add_test_files(full conformance *.test.mjs ${support}/offline node)
+add_test_files(full fleet *.test.mjs ${support}/offline node)
 add_test_files(full ui *.test.mjs ${support}/offline node)
 add_test_files(full service *.test.mjs ${support}/as-root ${support}/scratch-system node)
 add_test_in_tier(full fuzz ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run --built)

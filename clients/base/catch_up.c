@@ -153,9 +153,13 @@ static void add_session_changes(json_t *notifications, const struct catch_up *ca
 json_t *catch_up_notifications(const struct catch_up *catch_up) {
     json_t *notifications = json_copy(catch_up->endings), *record;
     size_t i;
-    json_array_foreach (catch_up->pending, i, record)
-        if (!record_is_same_item(record, json_object_get(catch_up->known, record_id(record))))
+    json_array_foreach (catch_up->pending, i, record) {
+        const json_t *known = json_object_get(catch_up->known, record_id(record));
+        if (!record_is_same_item(record, known))
             add_notification(notifications, "item.asked", record);
+        else if (!json_equal(record, known))
+            add_notification(notifications, "item.updated", record);
+    }
     add_session_changes(notifications, catch_up);
     int64_t first_live = first_live_prompt(catch_up);
     for (i = json_array_size(catch_up->prompts); i-- > 0;) {

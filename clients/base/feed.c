@@ -91,7 +91,7 @@ static void hand_out(struct feed *feed, const json_t *notification) {
     size_t i;
     if (planlatch_text_is(method, "session.updated"))
         note_session(feed, params);
-    else if (planlatch_text_is(method, "item.asked"))
+    else if (record_state(params) == PLANLATCH_STATE_PENDING)
         json_object_set_new(feed->pending, record_id(params), record_without_texts(params));
     else if (planlatch_text_is(method, "item.completed"))
         json_object_del(feed->pending, record_id(params));
@@ -119,9 +119,10 @@ static bool take_message(struct feed *feed, json_t *message) {
     /* From a daemon older than items. */
     fields_put_new(message, "method", json_string(notification_for_items(message)));
     if (!feed->catch_up) {
-        /* A reply here is to a feed_call_new that has given up. */
         if (!json_object_get(message, "id"))
             hand_out(feed, message);
+        else if (feed->take_reply) /* or it is to a feed_call_new that has given up */
+            feed->take_reply(feed->context, message);
         return true;
     }
     enum catch_up_status status = catch_up_receive(feed->catch_up, message, &feed->error);
@@ -211,15 +212,27 @@ void feed_stop(struct feed *feed) {
     json_decref(TAKE(feed->sessions));
 }
 
-json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
-                      struct planlatch_error *error) {
+/* A call may read notifications ahead or leave bytes unsent, and neither would wake the poll. */
+static bool prepare_call(struct feed *feed, json_t *params, struct planlatch_error *error) {
     if (!feed->online) {
         json_decref(params);
-        planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon is away");
-        return NULL;
+        return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon is away");
     }
-    /* The call may read notifications ahead, and those would wake no poll. */
     uv_idle_start(&feed->resume, on_resume);
+    return true;
+}
+
+int64_t feed_send_new(struct feed *feed, const char *method, json_t *params,
+                      struct planlatch_error *error) {
+    return prepare_call(feed, params, error)
+               ? planlatch_client_send(feed->client, method, params, error)
+               : 0;
+}
+
+json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
+                      struct planlatch_error *error) {
+    if (!prepare_call(feed, params, error))
+        return NULL;
     json_t *result = call_daemon_new(feed->client, method, params, PATIENCE_MS, error);
     if (result)
         feed->silent_spells = 0;

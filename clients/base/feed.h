@@ -1,9 +1,9 @@
 /* A UI's live view of the daemon, on a libuv loop. It never waits for the daemon.
  *
  * It starts with an item.asked for each pending item, and a session.updated for each session. After
- * a reconnection it first makes up what was missed: those two, item.completed and prompt.outcome,
- * all without a plan's texts. An item ends only as the daemon says. One that the daemon no longer
- * has, or whose id now names another item, is reported by a history.deleted.
+ * a reconnection it first makes up what was missed: those two, item.updated, item.completed and
+ * prompt.outcome, all without a plan's texts. An item ends only as the daemon says. One that the
+ * daemon no longer has, or whose id now names another item, is reported by a history.deleted.
  *
  * A daemon that has been silent for a while is asked for a sign of life. A frozen one is away. */
 #pragma once
@@ -28,6 +28,7 @@ struct feed {
     json_t *sessions;      /* those that have not ended, by their `ref` */
     int64_t newest_prompt; /* the id of the newest prompt outcome that it knows of */
     struct planlatch_error error;
+    void (*take_reply)(void *context, const json_t *reply); /* set it to use feed_send_new */
 
     /* The rest is private. */
     const char *socket, *name;
@@ -49,6 +50,11 @@ struct feed {
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
                 feed_handler *handle, void *context);
 void feed_stop(struct feed *feed);
+
+/* Starts a call that may take long, and gives its id, or 0. Its reply goes to `take_reply`, as may
+ * others, unless the feed goes offline first. */
+int64_t feed_send_new(struct feed *feed, const char *method, json_t *params,
+                      struct planlatch_error *error);
 
 /* Makes a call on the feed's connection, and blocks for up to 5 s. It is for a UI that serves one
  * person. */

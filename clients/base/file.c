@@ -137,6 +137,17 @@ bool file_replace(const char *path, struct planlatch_text text, struct planlatch
     return ok;
 }
 
+bool file_create_unless_there(const char *path, struct planlatch_text text,
+                              struct planlatch_error *error) {
+    if (access(path, F_OK) == 0)
+        return true;
+    AUTO_FREE char *draft = alloc_format("%s.%d", path, getpid());
+    bool ok = file_replace(draft, text, error) &&
+              (link(draft, path) == 0 || errno == EEXIST || file_fail_to_change(path, error));
+    unlink(draft);
+    return ok;
+}
+
 bool file_replace_with_json(const char *path, const json_t *json, struct planlatch_error *error) {
     AUTO_FREE char *text = alloc_check(json_dumps(json, JSON_INDENT(2)));
     return file_replace(path, planlatch_text_of(text), error);

@@ -38,6 +38,10 @@ bool file_write_json_new(int fd, json_t *json);
 bool file_replace(const char *path, struct planlatch_text text, struct planlatch_error *error);
 bool file_replace_with_json(const char *path, const json_t *json, struct planlatch_error *error);
 
+/* All at once too. Of several programs that try it together, one wins. */
+bool file_create_unless_there(const char *path, struct planlatch_text text,
+                              struct planlatch_error *error);
+
 /* Names the path and errno's cause. Gives false. */
 bool file_fail_to_change(const char *path, struct planlatch_error *error);
 

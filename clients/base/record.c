@@ -41,8 +41,22 @@ bool record_is_remote(const json_t *record) {
            !(alias && fields_is(record, "host", alias));
 }
 
+struct planlatch_text record_machine(const json_t *record) {
+    return fields_peek(json_object_get(record, "imported"), "machine");
+}
+
+bool record_is_sandboxed(const json_t *record) {
+    const char *agent = planlatch_via_name(PLANLATCH_VIA_AGENT);
+    return fields_is(record, "via", agent) ||
+           fields_is(json_object_get(record, "imported"), "via", agent);
+}
+
+bool record_is_unreachable(const json_t *record) {
+    return fields_is_true(record, "unreachable");
+}
+
 bool record_is_local(const json_t *record) {
-    return !record_is_remote(record) &&
+    return !record_is_remote(record) && !record_machine(record).data &&
            fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_CONTROL));
 }
 

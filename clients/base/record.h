@@ -23,6 +23,15 @@ enum planlatch_state record_state(const json_t *record);
 /* Whether it names a host that is not this one. */
 bool record_is_remote(const json_t *record);
 
+/* The name of the fleet's machine that it was imported from; absent for this daemon's own. */
+struct planlatch_text record_machine(const json_t *record);
+
+/* Whether it came by an agent socket, here or on its own machine. */
+bool record_is_sandboxed(const json_t *record);
+
+/* Whether it is pending, and the machine that it was imported from is silent. */
+bool record_is_unreachable(const json_t *record);
+
 /* Whether its folder and its pane are this machine's. A sandbox may lie about both. */
 bool record_is_local(const json_t *record);
 

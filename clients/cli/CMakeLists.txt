@@ -11,4 +11,7 @@ target_link_libraries(planlatch-setup PRIVATE command_table setup)
 add_executable(planlatch-web web_devices.c web_link.c web_main.c)
 target_link_libraries(planlatch-web PRIVATE command_table web)
 
+add_executable(planlatch-fleet fleet_main.c)
+target_link_libraries(planlatch-fleet PRIVATE command_table fleet)
+
 add_subdirectory(terminal)

@@ -4,6 +4,7 @@
 #define TERMINAL "planlatch-terminal"
 #define SETUP "planlatch-setup"
 #define WEB "planlatch-web"
+#define FLEET "planlatch-fleet"
 
 // clang-format off
 #define DIGEST_OPTION {"digest", "DIGEST", "answer only if the item has this digest, as 'planlatch show' prints it", 0}
@@ -136,6 +137,20 @@ const struct command commands[] = {
     {.name = "devices", .program = WEB,
      .summary = "List the paired devices, or revoke one",
      .options = {{"revoke", "NAME", "cut this device off at once", 0}, JSON_OPTION}},
+    {.name = "fleet", .operands = "share|review|key|account", .least = 1, .most = -1, .program = FLEET,
+     .summary = "Join many machines in one inbox, through a NATS server",
+     .details = "  share    offer this machine's items, and apply the answers of trusted reviewers\n"
+                "  review   bring every machine's items into this inbox\n"
+                "  key      print this reviewer's public key, which is made on first use\n"
+                "  account  print a user for the server's configuration, with a new password",
+     .repeated_option = "trust",
+     .options = {
+         {"server", "URL", "the server; several with commas between (default: $NATS_URL)", 0},
+         {"name", "NAME", "of the machine (default: its host name), the reviewer, or the account", 0},
+         {"trust", "KEY", "for share: a reviewer's key; more keys may follow", 0},
+         {"creds", "FILE", "a NATS credentials file (default: $NATS_CREDS)", 0},
+         {"ca", "FILE", "use TLS, and trust these certificates (default: $NATS_CA)", 0},
+         {"reviewer", NULL, "for account: a reviewer's, not a machine's", 0}}},
     {.name = "export", .program = TERMINAL,
      .summary = "Print history as JSON Lines, whole records, newest first",
      .kept_abbreviation = {"h", "help"},

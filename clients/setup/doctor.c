@@ -1,4 +1,5 @@
 #include "clients/agents/registry.h"
+#include "clients/base/fleet_status.h"
 #include "clients/base/program.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
@@ -138,10 +139,24 @@ static bool check_proxy(void) {
     return finding(link, found.state, found.fix);
 }
 
+static bool check_fleet(const char *socket, const char *role) {
+    AUTO_FREE char *path = planlatch_socket_path(socket, NULL);
+    AUTO_FREE char *link = alloc_format("fleet %s", role);
+    json_auto_t *findings = path ? fleet_status_read(path, role) : NULL;
+    bool ok = true;
+    size_t i;
+    const json_t *found;
+    json_array_foreach (findings, i, found)
+        ok &= finding(link, fields_peek(found, "state").data, fields_peek(found, "fix").data);
+    return ok;
+}
+
 int doctor_run(const char *socket) {
     output_start(false);
     bool ok = check_daemon(socket);
     ok &= check_proxy();
+    ok &= check_fleet(socket, "share");
+    ok &= check_fleet(socket, "review");
     for (const struct agent *const *agent = agents; *agent; agent++) {
         if (agent_is_installed(*agent)) {
             ok &= check_connection(*agent, socket);

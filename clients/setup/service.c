@@ -63,15 +63,18 @@ bool service_enable(const char *socket, bool dry_run) {
     /* The restart is for an upgrade. Waiting agents ride it out. */
     if (!SYSTEMCTL(false, "start", SOCKET_UNIT) || !SYSTEMCTL(false, "try-restart", SERVICE_UNIT))
         return false;
-    SYSTEMCTL(true, "try-restart", "planlatch-web.service", "planlatch-push.service");
+    SYSTEMCTL(true, "try-restart", "planlatch-web.service", "planlatch-push.service",
+              "planlatch-fleet-share.service", "planlatch-fleet-review.service");
     puts("service: " SOCKET_UNIT " is enabled and listening");
     return true;
 }
 
 bool service_disable(bool dry_run) {
     /* These would start the socket again. */
-    static const char *const users[] = {"planlatch-notify.service", "planlatch-push.service",
-                                        "planlatch-web.socket", "planlatch-web.service"};
+    static const char *const users[] = {
+        "planlatch-notify.service",      "planlatch-push.service",
+        "planlatch-web.socket",          "planlatch-web.service",
+        "planlatch-fleet-share.service", "planlatch-fleet-review.service"};
     for (size_t i = 0; !dry_run && i < COUNT_OF(users); i++)
         SYSTEMCTL(true, "disable", "--now", users[i]);
     if (!service_is_enabled())

@@ -24,7 +24,7 @@ static void add_fact(struct styled *line, int look, char *fact) {
 void heading_add_origin(struct styled *line, const json_t *record) {
     AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
     AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
-    bool is_sandboxed = fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT));
+    bool is_sandboxed = record_is_sandboxed(record);
     if (fields_peek(record, "cwd").length || fields_peek(record, "repo").length)
         add_fact(line, TONE_ACCENT, word_place(record));
     if (fields_peek(record, "agent").length || fields_peek(record, "host").length || is_sandboxed)
@@ -70,9 +70,9 @@ void heading_add_banner(struct layout *banners, enum tone tone, const char *text
 }
 
 void heading_add_notice(struct layout *banners, const json_t *record) {
-    const char *notice = fields_peek(record, "notice").data;
+    AUTO_FREE char *notice = word_notice(record);
     AUTO_FREE char *text =
-        alloc_format("%s%s%s", notice ? notice : "", notice ? " " : "",
+        alloc_format("%s%s%s", notice, *notice ? " " : "",
                      fields_is_true(record, "canHandBack") ? "H hands it back." : "");
     if (!planlatch_text_is_blank(planlatch_text_of(text)))
         heading_add_banner(banners, TONE_WARNING, text);

@@ -62,7 +62,7 @@ static void fill_outcome(const struct lists *lists, const json_t *record, struct
 
 /* Of an item or a session. */
 static void fill_wait(const struct lists *lists, const json_t *record, struct cell *cells) {
-    if (lists->tab != TAB_INBOX || !lists_is_waiting(record))
+    if (lists->tab != TAB_INBOX || !lists_is_waiting(record) || record_is_unreachable(record))
         cells[MARK] = record_session_ref(record)
                           ? cell_of(word_session_state(record), (int)word_session_tone(record))
                           : cell_of(word_state(record), (int)word_state_tone(record));

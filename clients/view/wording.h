@@ -52,11 +52,14 @@ char *word_or_dash(struct planlatch_text text);
 char *word_age(int64_t since, int64_t now);
 char *word_local_time(int64_t time);
 
-/* wording_answer.c has these five, which take an item's record. */
+/* wording_answer.c has these six, which take an item's record. */
 
 /* A word or two: "pending", "approved", "denied", "not applied". */
 const char *word_state(const json_t *record);
 enum tone word_state_tone(const json_t *record);
+
+/* What to know before answering, which may be empty or have several lines. */
+char *word_notice(const json_t *record);
 
 /* A sentence or two on how the item ended, and on whether an answer reached its agent. */
 char *word_ending(const json_t *record);

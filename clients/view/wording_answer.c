@@ -14,10 +14,10 @@ enum verdict {
 };
 
 static const struct {
-    const char *here, *in_agent;
+    const char *here, *in_agent, *elsewhere;
 } verdicts[KIND_COUNT][VERDICT_COUNT] = {
 #define VERDICT(word)                                                                              \
-    { word, word " in agent" }
+    { word, word " in agent", word " by other" }
     [KIND_ANY] = {VERDICT("answered"), VERDICT("answered"), VERDICT("answered")},
     [KIND_PLAN] = {VERDICT("answered"), VERDICT("approved"), VERDICT("rejected")},
     [KIND_QUESTION] = {VERDICT("answered"), VERDICT("answered"), VERDICT("declined")},
@@ -45,10 +45,21 @@ static bool was_not_applied(const json_t *record) {
     return json_is_false(json_object_get(record, "applied"));
 }
 
+static bool is_on_its_way(const json_t *record) {
+    return record_state(record) == PLANLATCH_STATE_ANSWERED && record_machine(record).data &&
+           !json_object_get(record, "applied");
+}
+
 const char *word_state(const json_t *record) {
     enum planlatch_state state = record_state(record);
+    if (record_is_unreachable(record))
+        return "unreachable";
+    if (is_on_its_way(record))
+        return "on its way";
     if (json_object_get(record, "answeredElsewhere"))
-        return verdicts[kind_of(record)][verdict_of(record)].in_agent;
+        return json_object_get(record, "answeredBy")
+                   ? verdicts[kind_of(record)][verdict_of(record)].elsewhere
+                   : verdicts[kind_of(record)][verdict_of(record)].in_agent;
     if (fields_is_true(record, "handedBack"))
         return "handed back";
     if (state != PLANLATCH_STATE_ANSWERED)
@@ -58,7 +69,9 @@ const char *word_state(const json_t *record) {
 }
 
 enum tone word_state_tone(const json_t *record) {
-    if (record_state(record) == PLANLATCH_STATE_PENDING)
+    if (record_is_unreachable(record))
+        return TONE_WARNING;
+    if (record_state(record) == PLANLATCH_STATE_PENDING || is_on_its_way(record))
         return TONE_ACCENT;
     if (record_state(record) != PLANLATCH_STATE_ANSWERED)
         return TONE_FAINT;
@@ -114,9 +127,23 @@ static void add_fate_of_answer(struct buffer *out, const json_t *record) {
         buffer_add_string(out, reason.length ? ": " : "");
         safe_add_line(out, reason);
         buffer_add_string(out, ".");
+    } else if (record_machine(record).data) {
+        buffer_add_string(out, is_on_its_way(record) ? " The answer is on its way to "
+                                                     : " The answer was applied on ");
+        safe_add_line(out, record_machine(record));
+        buffer_add_string(out, ".");
     } else if (!fields_is_true(record, "delivered") && !json_object_get(record, "applied")) {
         buffer_add_string(out, " The agent has not collected the answer yet.");
     }
+}
+
+char *word_notice(const json_t *record) {
+    AUTO_FREE char *own = safe_block(planlatch_text_trim(fields_peek(record, "notice")));
+    if (!record_is_unreachable(record))
+        return TAKE(own);
+    AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
+    return alloc_format("%s cannot be reached. An answer is kept until it is back.%s%s", host,
+                        *own ? " " : "", own);
 }
 
 char *word_ending(const json_t *record) {
@@ -130,11 +157,13 @@ char *word_ending(const json_t *record) {
     };
     AUTO_FREE char *answer = word_answer(record);
     struct buffer out = {0};
-    if (record_state(record) == PLANLATCH_STATE_ANSWERED) {
+    bool is_answered = record_state(record) == PLANLATCH_STATE_ANSWERED;
+    if (is_answered || json_object_get(record, "answeredBy")) {
         buffer_add_format(&out, "It was %s, from ", answer);
         safe_add_line(&out, fields_peek(json_object_get(record, "answeredBy"), "name"));
         buffer_add_string(&out, ".");
-        add_fate_of_answer(&out, record);
+        if (is_answered)
+            add_fate_of_answer(&out, record);
     } else if (word_answer_given(record)) {
         buffer_add_format(&out, "It was %s, in the agent's own dialog.", answer);
     } else if (fields_is_true(record, "handedBack")) {

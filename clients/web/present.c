@@ -122,9 +122,8 @@ static json_t *item_of(const json_t *record) {
     fields_put_new(json, "shortId", take_string(word_short_id(fields_peek(record, "requestId"))));
     fields_put_new(json, "cwd", take_string(safe_line(fields_peek(record, "cwd"))));
     fields_put_new(json, "model", label_of(fields_peek(record, "model")));
-    fields_put_new(json, "viaAgentSocket",
-                   json_boolean(fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT))));
-    fields_put_new(json, "notice", trimmed_block(record, "notice"));
+    fields_put_new(json, "viaAgentSocket", json_boolean(record_is_sandboxed(record)));
+    fields_put_new(json, "notice", take_string(word_notice(record)));
     fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
     fields_put_new(json, "ending", take_string(word_ending(record)));
     fields_put_new(json, "endedAt", json_integer(record_ended_at(record)));

@@ -12,7 +12,7 @@ enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *
         item_deinit(item);
     if (!item->record)
         return INBOX_TOO_LATE;
-    if (!inbox_check_digest(item, &answer->shown, error))
+    if (!inbox_check_shown(item, &answer->shown, error))
         return INBOX_FAILED;
     if (!answer->is_response && item_kind(item) == KIND_PLAN) {
         planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
@@ -27,9 +27,7 @@ enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *
 
     if (!rules_of(item_kind(item))->take_answer(inbox->database, item, answer, error))
         return INBOX_FAILED;
-    item_set_new(item, "answeredBy",
-                 json_pack("{so* sI}", "name", planlatch_text_encode(answer->by_name), "pid",
-                           (json_int_t)answer->by_pid));
+    item_set_new(item, "answeredBy", json_incref(answer->by));
     item_set_new(item, "delivered", json_false());
     struct planlatch_text edit = fields_peek(answer->params, "editedPlan");
     if (!inbox_end(inbox, item, PLANLATCH_STATE_ANSWERED, edit, now, error))
@@ -69,6 +67,7 @@ enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *t
         if (!answer)
             return INBOX_FAILED;
         item_set_new(&item, "answeredElsewhere", answer);
+        item_set_new(&item, "answeredBy", json_incref(withdrawal->by));
     }
     if (withdrawal->is_handed_back && target->session.via == PLANLATCH_VIA_CONTROL)
         item_set_new(&item, "handedBack", json_true());
@@ -83,12 +82,33 @@ enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *
     AUTO_ITEM struct item item = {0};
     if (!load_target(inbox, target, &item, error))
         return INBOX_FAILED;
-    if (item_state(&item) != PLANLATCH_STATE_ANSWERED || json_object_get(item.record, "applied"))
+    /* The other daemon hands an answer over first, and only later hears if it failed. */
+    const json_t *earlier = json_object_get(item.record, "applied");
+    bool corrects = item_is_imported(&item) && json_is_true(earlier) && !applied;
+    if (item_state(&item) != PLANLATCH_STATE_ANSWERED || (earlier && !corrects))
         return INBOX_TOO_LATE;
+    if (item_is_imported(&item) && !corrects)
+        item_set_new(&item, "delivered", applied ? json_true() : NULL);
     item_set_new(&item, "applied", json_boolean(applied));
     item_set_new(&item, "appliedReason", planlatch_text_encode(reason));
     if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
         return INBOX_FAILED;
     inbox_announce_item(inbox, INBOX_UPDATED, &item);
+    return INBOX_CHANGED;
+}
+
+enum inbox_status inbox_mark(struct inbox *inbox, struct planlatch_text id, bool unreachable,
+                             struct planlatch_error *error) {
+    struct pending *pending = pending_find(&inbox->pending, id);
+    if (!pending)
+        return INBOX_TOO_LATE;
+    AUTO_ITEM struct item item = pending_item(pending);
+    if (fields_is_true(item.record, "unreachable") == unreachable)
+        return INBOX_CHANGED;
+    item_set_new(&item, "unreachable", unreachable ? json_true() : NULL);
+    if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
+        return INBOX_FAILED;
+    pending_set_record(&inbox->pending, pending, &item);
+    inbox_announce_item(inbox, INBOX_MARKED, &item);
     return INBOX_CHANGED;
 }

@@ -75,7 +75,7 @@ json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
                          struct planlatch_error *error) {
     AUTO_ITEM struct item item = {0};
     if (!items_require(inbox->database, save->shown.id, KIND_PLAN, &item, error) ||
-        !inbox_check_digest(&item, &save->shown, error))
+        !inbox_check_shown(&item, &save->shown, error))
         return NULL;
     json_auto_t *saved = drafts_load(inbox->database, save->shown.id, error);
     if (!saved || was_made(saved, save))

@@ -16,6 +16,7 @@ enum inbox_event {
     INBOX_REQUESTED,
     INBOX_COMPLETED,
     INBOX_UPDATED,
+    INBOX_MARKED,
     INBOX_DRAFT_SAVED,
     INBOX_PROMPT_REPORTED,
     INBOX_PROMPTS_SEEN,
@@ -49,17 +50,16 @@ enum inbox_status {
     INBOX_FAILED,
 };
 
-/* An item, and the text that the person was shown of it. The digest may be absent. */
+/* An item, and the text and the asking that the person was shown of it. Those may be absent. */
 struct inbox_shown {
-    struct planlatch_text id, digest;
+    struct planlatch_text id, digest, nonce;
 };
 
 struct inbox_answer {
     struct inbox_shown shown;
     bool is_response;     /* from plan.respond, not item.answer */
     const json_t *params; /* of that call */
-    struct planlatch_text by_name;
-    int64_t by_pid;
+    json_t *by;           /* the record's `answeredBy` */
 };
 
 /* An item by its id or, when that is absent, the open plan of a session. Either way, the session's
@@ -74,6 +74,7 @@ struct inbox_target {
 struct inbox_withdrawal {
     const json_t *answered_elsewhere; /* may be NULL */
     bool is_handed_back;              /* by a person, to the agent's own dialog */
+    json_t *by; /* who gave that answer, if it was not in the agent's dialog; may be NULL */
 };
 
 struct inbox_draft {
@@ -125,6 +126,10 @@ enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *t
 enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *target,
                                 bool applied, struct planlatch_text reason,
                                 struct planlatch_error *error);
+
+/* Says whether a pending item's agent can be reached just now. */
+enum inbox_status inbox_mark(struct inbox *inbox, struct planlatch_text id, bool unreachable,
+                             struct planlatch_error *error);
 
 /* These give the results of draft.save, prompt.report and prompt.markSeen. */
 json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,

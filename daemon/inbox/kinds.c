@@ -2,6 +2,8 @@
 
 #include "proto/support/alloc.h"
 
+#define IMPORTED_BYTES_MAX 2048
+
 const struct kind_rules *rules_of(enum kind kind) {
     static const struct kind_rules *const rules[KIND_COUNT] = {
         [KIND_PLAN] = &plan_rules,
@@ -11,11 +13,41 @@ const struct kind_rules *rules_of(enum kind kind) {
     return rules[kind];
 }
 
+static int spend_bytes(const char *bytes, size_t count, void *left) {
+    (void)bytes;
+    return __builtin_sub_overflow(*(size_t *)left, count, (size_t *)left) ? -1 : 0;
+}
+
+static bool is_larger(const json_t *json, size_t bytes) {
+    return json_dump_callback(json, spend_bytes, &bytes, JSON_COMPACT) < 0;
+}
+
+/* It is kept as it came, for its importer to find again. */
+static void copy_imported(struct fields *params, json_t *record) {
+    json_t *given = fields_object(params, "imported");
+    if (!given || !params->ok)
+        return;
+    struct fields inner = fields_open(given, "imported", params->error);
+    fields_words(&inner, "machine");
+    fields_time(&inner, "createdAt");
+    params->ok = inner.ok;
+    if (is_larger(given, IMPORTED_BYTES_MAX))
+        fields_fail(params, "imported", "is larger than 2 KiB");
+    json_object_set(record, "imported", given);
+}
+
+json_t *kinds_created_at(const json_t *record, struct moment now) {
+    struct fields imported = fields_open(json_object_get(record, "imported"), "", NULL);
+    int64_t at_home = imported.ok ? fields_time(&imported, "createdAt") : 0;
+    return planlatch_time_encode(at_home > 0 && at_home < now.wall ? at_home : now.wall);
+}
+
 void kinds_copy_origin(struct fields *params, json_t *record) {
     static const char *const names[] = {"agent", "sessionId", "subagentId", "cwd",    "host",
                                         "model", "repo",      "branch",     "prompt", NULL};
     static const char *const of_terminal[] = {"tmuxSocket", "tmuxPane", NULL};
     fields_copy_texts(params, names, record);
+    copy_imported(params, record);
     const json_t *given = fields_object(params, "terminal");
     if (!given || !params->ok)
         return;
@@ -48,15 +80,9 @@ json_t *kinds_decode_ask(enum kind kind, const json_t *params, const json_t **co
     return TAKE(record);
 }
 
-static int count_bytes(const char *bytes, size_t count, void *total) {
-    (void)bytes;
-    return (*(size_t *)total += count) > ASK_BYTES_MAX ? -1 : 0;
-}
-
 struct fields kinds_open_ask(struct fields *params) {
     struct fields ask = fields_open(fields_get(params, "ask"), "ask", params->error);
-    size_t bytes = 0;
-    if (ask.ok && json_dump_callback(ask.object, count_bytes, &bytes, JSON_COMPACT) < 0)
+    if (ask.ok && is_larger(ask.object, ASK_BYTES_MAX))
         ask.ok = planlatch_fail(params->error, PLANLATCH_ERROR_TOO_LARGE,
                                 "ask is larger than %zu MiB", ASK_BYTES_MAX >> 20);
     return ask;

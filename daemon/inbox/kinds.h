@@ -36,6 +36,9 @@ json_t *kinds_decode_ask(enum kind kind, const json_t *params, const json_t **co
 /* Adds the members that say who asks, from where, and at what prompt. */
 void kinds_copy_origin(struct fields *params, json_t *record);
 
+/* Now, or for an imported record the earlier time at which it came to its own daemon. */
+json_t *kinds_created_at(const json_t *record, struct moment now);
+
 /* For the kinds that have an `ask` and an `answer`. */
 
 /* Opens `ask`, once it has passed the limit on its size. */

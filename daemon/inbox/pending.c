@@ -55,13 +55,11 @@ bool pending_has_room(const struct pending_table *table, struct item *item,
 
 struct pending *pending_add(struct pending_table *table, struct item *item, struct moment now) {
     struct pending *pending = alloc_zeroed(1, sizeof *pending);
-    struct planlatch_text id = item_id(item), record = item_encoded(item);
+    struct planlatch_text id = item_id(item);
     *pending = (struct pending){
         .id = alloc_string(id),
-        .record = alloc_string(record),
         .kind = item_kind(item),
         .seq = item->seq,
-        .record_length = record.length,
         .content_length = item->content_length,
         .expires_at = pending_expiry_of(item, now),
         .abandoned_at = TIME_NEVER,
@@ -70,8 +68,16 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     table->counts[KIND_ANY]++;
     table->counts[pending->kind]++;
     table->content_bytes += pending->content_length;
-    table->record_bytes += pending->record_length;
+    pending_set_record(table, pending, item);
     return pending;
+}
+
+void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item) {
+    struct planlatch_text record = item_encoded(item);
+    table->record_bytes += record.length - pending->record_length;
+    free(pending->record);
+    pending->record = alloc_string(record);
+    pending->record_length = record.length;
 }
 
 void pending_remove(struct pending_table *table, struct pending *pending) {

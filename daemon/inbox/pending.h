@@ -44,6 +44,7 @@ struct planlatch_text *pending_records(struct pending_table *table, enum kind am
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error);
 struct pending *pending_add(struct pending_table *table, struct item *item, struct moment now);
+void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item);
 void pending_remove(struct pending_table *table, struct pending *pending);
 
 /* A copy to read or change. */

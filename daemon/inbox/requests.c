@@ -3,7 +3,10 @@
 
 #include "kinds.h"
 #include "proto/digest.h"
+#include "proto/ids.h"
 #include "proto/summary.h"
+
+#define NONCE_LENGTH 32
 
 /* One call of plan.request or item.ask. */
 struct request {
@@ -46,13 +49,24 @@ static bool starts_afresh(const struct item *item, const struct item *previous) 
            !planlatch_text_equal(summary_title(item->record), summary_title(record));
 }
 
+/* Each spell of waiting has its own nonce, so that an answer to one cannot be used for the next. */
+static bool make_pending(struct item *item, struct planlatch_error *error) {
+    char nonce[NONCE_LENGTH + 1];
+    if (!id_fill_random(nonce, sizeof nonce, error))
+        return false;
+    item_set_state(item, PLANLATCH_STATE_PENDING, 0);
+    item_set_new(item, "nonce", json_string_nocheck(nonce));
+    return true;
+}
+
 static bool add(struct inbox *inbox, const struct request *request, struct planlatch_error *error) {
     struct item *item = request->sent;
     struct planlatch_text content = planlatch_text_of_json(request->content);
     item->content_length = content.length;
-    item_set_state(item, PLANLATCH_STATE_PENDING, 0);
+    if (!make_pending(item, error))
+        return false;
     item_set_new(item, "via", json_string(planlatch_via_name(request->via)));
-    item_set_new(item, "createdAt", planlatch_time_encode(request->now.wall));
+    item_set_new(item, "createdAt", kinds_created_at(item->record, request->now));
     item_set_new(item, "digest", digest_of(item->record, content));
 
     AUTO_ITEM struct item previous = {0};
@@ -113,8 +127,7 @@ static bool revive(struct inbox *inbox, struct item *item, const struct request 
     if (request->now.steady >= pending_expiry_of(item, request->now))
         return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, no_edit, request->now, error);
 
-    item_set_state(item, PLANLATCH_STATE_PENDING, 0);
-    if (!pending_has_room(&inbox->pending, item, NULL, error) ||
+    if (!make_pending(item, error) || !pending_has_room(&inbox->pending, item, NULL, error) ||
         !items_update(inbox->database, item, no_edit, error))
         return false;
     start_waiting(inbox, item, request);

@@ -81,6 +81,7 @@ static void put_origin(json_t *record, const json_t *origin) {
     if (terminal)
         put_cut(terminal, given, (const char *[]){"tmuxSocket", "tmuxPane", NULL});
     fields_put_new(record, "terminal", terminal);
+    fields_put_new(record, "imported", json_incref(json_object_get(origin, "imported")));
 }
 
 static enum session_state state_of(const struct session *session) {

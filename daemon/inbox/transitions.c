@@ -29,13 +29,20 @@ bool inbox_may_touch(enum planlatch_via caller, const struct item *item) {
     return caller == PLANLATCH_VIA_CONTROL || item_via(item) == PLANLATCH_VIA_AGENT;
 }
 
-bool inbox_check_digest(const struct item *item, const struct inbox_shown *shown,
-                        struct planlatch_error *error) {
+bool inbox_check_shown(const struct item *item, const struct inbox_shown *shown,
+                       struct planlatch_error *error) {
     if (shown->digest.data && !planlatch_text_equal(shown->digest, item_text(item, "digest")))
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "the digest does not match: %s is not the %s that was shown, so "
                               "nothing was changed",
                               shown->id.data, kind_noun(item_kind(item)));
+    /* An item from the first release has none, and an empty one stands for that. */
+    const char *nonce = item_text(item, "nonce").data;
+    if (shown->nonce.data && !planlatch_text_is(shown->nonce, nonce ? nonce : ""))
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                              "the nonce does not match: %s has been asked anew since it was "
+                              "shown, so nothing was changed",
+                              shown->id.data);
     return true;
 }
 
@@ -56,7 +63,8 @@ enum delivery inbox_release_waiters(struct inbox *inbox, struct pending *pending
 }
 
 bool inbox_record_delivery(struct inbox *inbox, struct item *item) {
-    if (!json_is_false(json_object_get(item->record, "delivered")))
+    /* The waiter for an imported item is only the first stop on the way to its agent. */
+    if (!json_is_false(json_object_get(item->record, "delivered")) || item_is_imported(item))
         return false;
     item_set_new(item, "delivered", json_true());
     if (items_update(inbox->database, item, (struct planlatch_text){0}, NULL))

@@ -20,8 +20,8 @@ void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json
 bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item,
                 struct planlatch_error *error);
 bool inbox_may_touch(enum planlatch_via caller, const struct item *item);
-bool inbox_check_digest(const struct item *item, const struct inbox_shown *shown,
-                        struct planlatch_error *error);
+bool inbox_check_shown(const struct item *item, const struct inbox_shown *shown,
+                       struct planlatch_error *error);
 
 void inbox_schedule(struct inbox *inbox, int64_t due);
 

@@ -39,7 +39,9 @@ enum call_status method_cancel(struct call *call) {
                     .via = call->peer->socket->via},
         .among = call->among,
     };
+    json_auto_t *by = fields_get(&call->params, "by") ? method_answered_by(call) : NULL;
     struct inbox_withdrawal withdrawal = {
+        .by = by,
         .answered_elsewhere = fields_object(&call->params, "answeredElsewhere"),
         .is_handed_back = fields_flag(&call->params, "handedBack") == PLANLATCH_TRUE,
     };
@@ -68,6 +70,16 @@ enum call_status method_confirm(struct call *call) {
         return CALL_FAILED;
     return return_success(
         call, inbox_confirm(call->service->inbox, &target, applied, reason, &call->error));
+}
+
+enum call_status method_item_mark(struct call *call) {
+    fields_require(&call->params, "requestId");
+    fields_require(&call->params, "unreachable");
+    struct planlatch_text id = fields_text(&call->params, "requestId");
+    bool unreachable = fields_flag(&call->params, "unreachable") == PLANLATCH_TRUE;
+    if (!call->params.ok)
+        return CALL_FAILED;
+    return return_success(call, inbox_mark(call->service->inbox, id, unreachable, &call->error));
 }
 
 enum call_status method_prompt_report(struct call *call) {

@@ -67,6 +67,10 @@ void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place 
         fields_put_new(message, "params", json_object());
     if (call->service->drops_prompts)
         json_object_del(json_object_get(message, "params"), "prompt");
+    /* A sandbox cannot pass as a machine of the fleet, or name who answered. */
+    for (const char *const *name = (const char *[]){"imported", "by", NULL};
+         peer->socket->via == PLANLATCH_VIA_AGENT && *name; name++)
+        json_object_del(json_object_get(message, "params"), *name);
     call->params = fields_open(json_object_get(message, "params"), "", &call->error);
 
     struct background *background = &call->service->background;

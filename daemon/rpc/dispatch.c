@@ -27,6 +27,7 @@ static const struct method {
     {"prompt.report", FOR_AGENTS, CALL_WITH_LOCK, method_prompt_report},
     {"session.report", FOR_AGENTS, CALL_ON_LOOP, method_session_report},
     {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status},
+    {"item.mark", FOR_CONTROL, CALL_WITH_LOCK, method_item_mark},
     {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register},
     {"plan.respond", FOR_REGISTERED, CALL_WITH_LOCK, method_plan_respond},
     {"item.answer", FOR_REGISTERED, CALL_WITH_LOCK, method_item_answer},

@@ -60,6 +60,7 @@ enum call_status method_list(struct call *call) {
         .project = fields_text(&call->params, "project"),
         .since = fields_time(&call->params, "since"),
         .until = fields_time(&call->params, "until"),
+        .undelivered = fields_flag(&call->params, "undelivered") == PLANLATCH_TRUE,
     };
     struct planlatch_text words = fields_text(&call->params, "search");
     if (!call->params.ok)

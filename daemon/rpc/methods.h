@@ -6,12 +6,15 @@
 /* Those with no prefix serve both plan.* and item.*. */
 
 /* agent_methods.c */
-method_handler method_ask, method_cancel, method_confirm, method_prompt_report,
+method_handler method_ask, method_cancel, method_confirm, method_item_mark, method_prompt_report,
     method_daemon_status;
 
 /* ui_methods.c */
 method_handler method_ui_register, method_plan_respond, method_item_answer, method_draft_save,
     method_prompt_mark_seen;
+
+/* The `answeredBy` of a call's answer: the params' `by`, else the name that the peer gave. */
+json_t *method_answered_by(struct call *call);
 
 /* session_methods.c */
 method_handler method_session_report, method_session_list, method_session_mark_seen;

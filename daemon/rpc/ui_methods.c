@@ -43,16 +43,32 @@ enum call_status method_ui_register(struct call *call) {
 
 static struct inbox_shown read_shown(struct fields *params) {
     fields_require(params, "requestId");
-    return (struct inbox_shown){fields_text(params, "requestId"), fields_text(params, "digest")};
+    return (struct inbox_shown){fields_text(params, "requestId"), fields_text(params, "digest"),
+                                fields_text(params, "nonce")};
+}
+
+json_t *method_answered_by(struct call *call) {
+    json_t *by = json_pack("{sO* sI}", "name", call->peer->name, "pid",
+                           (json_int_t)call->peer->connection.pid);
+    const json_t *given = fields_object(&call->params, "by");
+    if (!given || !call->params.ok)
+        return by;
+    struct fields inner = fields_open(given, "by", &call->error);
+    if (fields_words(&inner, "name").length + fields_text(&inner, "receipt").length >
+        NAME_BYTES_MAX)
+        fields_fail(&inner, "name", "and receipt are longer than 1024 bytes");
+    fields_copy_texts(&inner, (const char *[]){"name", "receipt", NULL}, by);
+    call->params.ok = inner.ok;
+    return by;
 }
 
 static enum call_status answer(struct call *call, const char *record_name) {
+    json_auto_t *by = method_answered_by(call);
     struct inbox_answer answer = {
         .shown = read_shown(&call->params),
         .is_response = call->among == KIND_PLAN,
         .params = call->params.object,
-        .by_name = planlatch_text_of_json(call->peer->name),
-        .by_pid = call->peer->connection.pid,
+        .by = by,
     };
     if (!call->params.ok)
         return CALL_FAILED;
@@ -72,8 +88,8 @@ static enum call_status answer(struct call *call, const char *record_name) {
 
 enum call_status method_plan_respond(struct call *call) {
     /* A misspelt editedPlan, if ignored, would approve a text that the person had changed. */
-    static const char *const known[] = {"requestId",  "digest",   "response", "comments",
-                                        "editedPlan", "keepMode", NULL};
+    static const char *const known[] = {"requestId", "digest", "response", "comments", "editedPlan",
+                                        "keepMode",  "nonce",  "by",       NULL};
     struct fields *params = &call->params;
     fields_allow_only(params, known);
     /* A bad call is an error even for a plan that has ended, which the inbox would not check. */
@@ -88,7 +104,8 @@ enum call_status method_plan_respond(struct call *call) {
 }
 
 enum call_status method_item_answer(struct call *call) {
-    fields_allow_only(&call->params, (const char *[]){"requestId", "digest", "answer", NULL});
+    fields_allow_only(&call->params,
+                      (const char *[]){"requestId", "digest", "answer", "nonce", "by", NULL});
     fields_require(&call->params, "answer");
     fields_object(&call->params, "answer");
     return answer(call, "item");

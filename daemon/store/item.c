@@ -34,6 +34,10 @@ enum planlatch_via item_via(const struct item *item) {
                : PLANLATCH_VIA_CONTROL;
 }
 
+bool item_is_imported(const struct item *item) {
+    return json_object_get(item->record, "imported") != NULL;
+}
+
 int64_t item_integer(const struct item *item, const char *member) {
     return json_integer_value(json_object_get(item->record, member));
 }
@@ -53,6 +57,7 @@ void item_set_new(struct item *item, const char *member, json_t *value) {
 
 void item_set_state(struct item *item, enum planlatch_state state, int64_t time) {
     item_set_new(item, "state", json_string(planlatch_state_name(state)));
+    item_set_new(item, "unreachable", NULL);
     item_set_new(item, "completedAt",
                  state == PLANLATCH_STATE_PENDING ? NULL : planlatch_time_encode(time));
 }

@@ -23,6 +23,9 @@ enum kind item_kind(const struct item *item);
 enum planlatch_state item_state(const struct item *item);
 enum planlatch_via item_via(const struct item *item);
 
+/* Whether it stands for an item of another daemon, which has the last word on it. */
+bool item_is_imported(const struct item *item);
+
 /* 0 when the member is absent. */
 int64_t item_integer(const struct item *item, const char *member);
 int64_t item_time(const struct item *item, const char *member);

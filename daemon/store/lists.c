@@ -10,7 +10,8 @@
     "repo = ?6 COLLATE NOCASE OR "                                                                 \
     "substr(rtrim(cwd, '/'), -length(?6) - 1) = '/' || ?6 COLLATE NOCASE)) AND "                   \
     "(?9 IS NULL OR kind = ?9) AND (?10 IS NULL OR host = ?10 COLLATE NOCASE) AND "                \
-    "(?11 IS NULL OR repo = ?11 COLLATE NOCASE) AND (?12 IS NULL OR branch = ?12 COLLATE NOCASE)"
+    "(?11 IS NULL OR repo = ?11 COLLATE NOCASE) AND "                                              \
+    "(?12 IS NULL OR branch = ?12 COLLATE NOCASE) AND awaits_delivery >= ?13"
 
 bool list_is_oldest_first(const struct item_filter *filter) {
     return filter->state == PLANLATCH_STATE_PENDING;
@@ -33,14 +34,15 @@ bool list_items(struct database *database, const struct item_filter *filter, con
         alloc_format("SELECT seq, record FROM items WHERE %s AND %s%s ORDER BY seq %s",
                      rising ? "state = 'pending' AND seq > ?1" : "seq < ?1", PLAIN_CONDITIONS,
                      narrowing_of(filter, among), rising ? "ASC" : "DESC");
-    AUTO_QUERY struct query query = query_start(
-        database, sql,
-        SQL_VALUES(sql_integer(cursor), sql_string(planlatch_state_name(filter->state)),
-                   sql_text(filter->agent), sql_integer(filter->since),
-                   sql_integer(filter->until ? filter->until : INT64_MAX),
-                   sql_text(filter->project), sql_text(filter->session_id), sql_string(among),
-                   sql_string(kind_name(filter->kind)), sql_text(filter->host),
-                   sql_text(filter->repo), sql_text(filter->branch)),
-        error);
+    AUTO_QUERY struct query query =
+        query_start(database, sql,
+                    SQL_VALUES(sql_integer(cursor), sql_string(planlatch_state_name(filter->state)),
+                               sql_text(filter->agent), sql_integer(filter->since),
+                               sql_integer(filter->until ? filter->until : INT64_MAX),
+                               sql_text(filter->project), sql_text(filter->session_id),
+                               sql_string(among), sql_string(kind_name(filter->kind)),
+                               sql_text(filter->host), sql_text(filter->repo),
+                               sql_text(filter->branch), sql_integer(filter->undelivered)),
+                    error);
     return page_add_rows(page, &query, NULL);
 }

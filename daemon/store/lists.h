@@ -13,6 +13,7 @@ struct item_filter {
     /* The name of a repository or folder, or an absolute path and all below it. */
     struct planlatch_text project;
     int64_t since, until; /* of createdAt; `until` is excluded */
+    bool undelivered;     /* only answers that have not reached their agent */
 };
 
 /* Pending items come oldest first, and any other list newest first. */

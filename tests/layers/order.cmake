@@ -10,6 +10,7 @@ set(rank_of_clients/setup 4)
 set(rank_of_clients/notify 4)
 set(rank_of_clients/tui 4)
 set(rank_of_clients/web 4)
+set(rank_of_clients/fleet 4)
 set(rank_of_clients/cli 5)
 
 function(find_part path result)

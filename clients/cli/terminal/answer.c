@@ -54,7 +54,10 @@ static void print_answered(const json_t *record) {
     output_toned(word_state_tone(record), answer);
     putchar('\n');
     plan_options_print_effect(record);
-    if (!fields_is_true(record, "delivered"))
+    if (record_machine(record).data)
+        printf("The answer is on its way. 'planlatch show %s' says when it has been applied.\n",
+               id);
+    else if (!fields_is_true(record, "delivered"))
         puts("The answer is stored, and the agent will get it when it next reads or reconnects.");
 }
 

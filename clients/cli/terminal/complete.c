@@ -60,12 +60,20 @@ static void offer_agents(void) {
         printf("%s\t%s\n", (*agent)->name, (*agent)->title);
 }
 
+static void offer_choices(const char *choices) {
+    for (; *choices; choices++)
+        putchar(*choices == '|' ? '\n' : *choices);
+    putchar('\n');
+}
+
 static void offer_operands(const struct command *command) {
     bool answers = strcmp(command->name, "show") != 0 && strcmp(command->name, "delete") != 0;
     if (command_takes(command, "ID"))
         offer_ids(answers ? planlatch_state_name(PLANLATCH_STATE_PENDING) : "all");
     else if (command_takes(command, "AGENT"))
         offer_agents();
+    else if (command_takes(command, "|"))
+        offer_choices(command->operands);
 }
 
 int command_complete(const struct invocation *invocation) {

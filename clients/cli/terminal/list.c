@@ -58,7 +58,9 @@ static void add_row(struct table *table, const json_t *record, const json_t *sho
               *record_id(record) ? word_id(fields_peek(record, "requestId"), short_id_uses)
                                  : alloc_format("-"));
     if (shape.has_state)
-        table_add(table, word_state_tone(record), alloc_format("%s", word_state(record)));
+        table_add(table, word_state_tone(record),
+                  alloc_format("%s", *record_id(record) ? word_state(record)
+                                                        : word_session_state(record)));
     if (shape.has_kind)
         table_add(table, TONE_PLAIN, alloc_format("%s", word_kind(record)));
     table_add(table, TONE_ACCENT, word_project(record));
@@ -99,8 +101,10 @@ static bool print_table(struct pages *pages, bool history, struct planlatch_erro
     struct shape shape = {.has_state = history};
     size_t i;
     const json_t *record;
-    json_array_foreach (records, i, record)
+    json_array_foreach (records, i, record) {
         shape.has_kind |= record_session_ref(record) || kind_of(record) != KIND_PLAN;
+        shape.has_state |= record_is_unreachable(record);
+    }
     AUTO_TABLE struct table table = {0};
     add_headings(&table, shape);
     json_array_foreach (records, i, record)

@@ -47,7 +47,7 @@ static void print_header(const json_t *record) {
     print_field("Tool", fields_peek(json_object_get(record, "ask"), "tool"));
     for (size_t i = 0; i < COUNT_OF(fields); i++)
         print_field(fields[i][0], fields_peek(record, fields[i][1]));
-    if (fields_is(record, "via", planlatch_via_name(PLANLATCH_VIA_AGENT)))
+    if (record_is_sandboxed(record))
         print_field("Via", planlatch_text_of("the agent socket"));
     print_field("Prompt", planlatch_text_trim(fields_peek(record, "prompt")));
     AUTO_FREE char *time = word_local_time(record_created_at(record));
@@ -58,8 +58,9 @@ static void print_header(const json_t *record) {
         AUTO_FREE char *ended = word_local_time(record_ended_at(record));
         print_field("Ended", planlatch_text_of(ended));
     }
-    if (record_state(record) == PLANLATCH_STATE_PENDING)
-        print_field("Notice", fields_peek(record, "notice"));
+    AUTO_FREE char *notice = word_notice(record);
+    if (record_state(record) == PLANLATCH_STATE_PENDING && *notice)
+        print_field("Notice", planlatch_text_of(notice));
     putchar('\n');
 }
 

@@ -119,6 +119,9 @@ static bool needs_person(const struct watch *watch, const json_t *session) {
 static bool is_news(struct watch *watch, const json_t *notification) {
     json_t *record = json_object_get(notification, "params");
     const char *ref = record_session_ref(record);
+    if (fields_is(notification, "method", "item.updated") &&
+        record_state(record) == PLANLATCH_STATE_PENDING)
+        return false; /* it has been told of */
     if (notification_for_plans(notification))
         return kind_is_among(kind_of(record), watch->kind);
     if (!ref)

@@ -65,13 +65,17 @@ export async function askView(requestId, signal) {
   const form = askForm(ask, (picks) => send(() => call("ask.answer", { ...idOf(ask), picks })));
   const jump = jumpButton(ask);
   const handBack = () => send(() => call("ask.handBack", idOf(ask)));
-  const notice = agentsNotice(ask, handBack);
+  const notice = el("div", "ask-notice");
 
   function draw() {
     fill(byline, [stateBadge(ask), itemFacts(ask), jump]);
     form.allow(isOpen() && !isSending && !doubt && live.connection === "online");
     form.element.hidden = !isOpen();
-    if (notice) notice.hidden = !isOpen();
+    const text = isOpen() ? ask.notice : undefined;
+    if (notice.dataset.text !== String(text))
+      fill(notice, [isOpen() && agentsNotice(ask, handBack)]);
+    notice.dataset.text = String(text);
+    notice.hidden = !notice.firstChild;
     fill(ending, [
       !isOpen() && ask.kind === "question" && answersPanel(ask),
       !isOpen() && !isSending && endingPanel(ask, isDeleted, wasSent ? "" : form.typed()),

@@ -98,6 +98,7 @@ export function notices(review, showDisplacedEdits) {
   review.watchFor(
     () => [
       review.problem,
+      review.plan.notice,
       review.unsentOn,
       review.hasUnknownEdit && [review.edit === undefined],
       review.displacedEdits.length > 0,

@@ -51,7 +51,7 @@ export const itemRow = (item, href, withState) =>
   linkRow(item, href, [
     item.revision > 1 && el("span", "badge", `revision ${item.revision}`),
     el("span", "badge", item.kind),
-    withState && stateBadge(item),
+    (withState || item.state !== "pending") && stateBadge(item),
   ]);
 
 /** @param {Session} session that waits in its own terminal */

@@ -80,11 +80,11 @@ void hang_up(struct asker *asker) {
 
 json_t *respond(const json_t *params) {
     struct inbox_answer answer = {
-        .shown = {fields_peek(params, "requestId"), fields_peek(params, "digest")},
+        .shown = {fields_peek(params, "requestId"), fields_peek(params, "digest"),
+                  fields_peek(params, "nonce")},
         .is_response = !json_object_get(params, "answer"),
         .params = params,
-        .by_name = LITERAL("ui"),
-        .by_pid = 42,
+        .by = keep_json(json_pack("{ss si}", "name", "ui", "pid", 42)),
     };
     AUTO_ITEM struct item item = {0};
     enum inbox_status status =
@@ -104,7 +104,8 @@ bool cancel(enum planlatch_via via, const json_t *params) {
                     .subagent_id = fields_peek(params, "subagentId"),
                     .via = via},
     };
-    struct inbox_withdrawal withdrawal = {json_object_get(params, "answeredElsewhere"), false};
+    struct inbox_withdrawal withdrawal = {.answered_elsewhere =
+                                              json_object_get(params, "answeredElsewhere")};
     enum inbox_status status =
         inbox_cancel(fixture.inbox, &target, &withdrawal, fixture.now, &fixture.error);
     ASSERT_OK(status != INBOX_FAILED, fixture.error);

@@ -1,0 +1,168 @@
+#include "documents.h"
+
+#include "clients/base/record.h"
+#include "proto/fields.h"
+#include "proto/summary.h"
+#include "proto/support/alloc.h"
+
+#define PROMPT_TEXT_BYTES_MAX 16384
+
+#define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
+#define ORIGIN "agent", "sessionId", "subagentId", "cwd", "model", "repo", "branch", "prompt"
+#define ASKED                                                                                      \
+    ORIGIN, "kind", "summary", "planContent", "ask", "notice", "canHandBack", "priorMode",         \
+        "priorModeNote", "actions", "actionNotes", "recommendedAction", "planConfig",              \
+        "sessionConfig", "canDefer", "canEdit", "canAutoApproveEdits"
+#define SESSION ORIGIN, "state", "message", "since", "unseen"
+#define PROMPT ORIGIN, "outcome", "hook", "detail"
+#define ANSWER "response", "comments", "editedPlan", "keepMode", "answer"
+
+static json_t *pick(const json_t *from, const char *const *names) {
+    json_t *picked = json_object();
+    for (; *names; names++)
+        fields_put_new(picked, *names, json_incref(json_object_get(from, *names)));
+    return picked;
+}
+
+/* A reviewer knows the machine as one host. So that its sandboxes and the hosts that tunnel to it
+ * cannot pass as one another's sessions there, their ids say where they are from. */
+static json_t *pick_for_export(const json_t *record, const char *const *names) {
+    json_t *exported = pick(record, names);
+    if (fields_peek(record, "sessionId").length && !record_is_local(record)) {
+        json_auto_t *parts =
+            json_pack("[O? O? O]", json_object_get(record, "via"), json_object_get(record, "host"),
+                      json_object_get(record, "sessionId"));
+        AUTO_FREE char *id = alloc_check(json_dumps(parts, JSON_COMPACT));
+        fields_put_new(exported, "sessionId", json_string(id));
+    }
+    fields_put_new(exported, "via", json_incref(json_object_get(record, "via")));
+    return exported;
+}
+
+static json_t *pick_for_import(const json_t *from, const char *const *names, const char *machine) {
+    json_t *params = pick(from, names), *imported = pick(from, NAMES("via", "createdAt"));
+    fields_put_new(imported, "machine", json_string(machine));
+    fields_put_new(params, "imported", imported);
+    fields_put_new(params, "host", json_string(machine));
+    return params;
+}
+
+json_t *offer_of(const json_t *record) {
+    json_t *offer =
+        pick_for_export(record, NAMES(ASKED, "requestId", "digest", "nonce", "createdAt"));
+    if (!fields_peek(offer, "planContent").length)
+        json_object_del(offer, "planContent");
+    return offer;
+}
+
+struct hash offer_key(const char *machine, json_t *offer) {
+    return hash_of_new(json_pack("[s s O]", "planlatch offer", machine, offer));
+}
+
+char *offer_local_id(const struct hash *key, int attempt) {
+    struct hash id = hash_of_new(json_pack("[s s i]", "planlatch item", key->hex, attempt));
+    return alloc_format("%.32s", id.hex);
+}
+
+json_t *offer_import(const json_t *offer, const char *machine, const struct hash *key, int attempt,
+                     const char *warning) {
+    json_t *params = pick_for_import(offer, NAMES(ASKED), machine);
+    json_t *imported = json_object_get(params, "imported");
+    AUTO_FREE char *id = offer_local_id(key, attempt);
+    fields_put_new(params, "requestId", json_string(id));
+    fields_put_new(imported, "key", json_string(key->hex));
+    fields_put_new(imported, "attempt", json_integer(attempt));
+    fields_put_text(imported, "requestId", fields_peek(offer, "requestId"));
+    const char *notice = fields_peek(offer, "notice").data;
+    if (warning)
+        fields_put_new(params, "notice",
+                       json_sprintf("%s%s%s", warning, notice ? " " : "", notice ? notice : ""));
+    return params;
+}
+
+json_t *ending_of(const json_t *record) {
+    return pick(record, NAMES("kind", "state", "response", "answer", "answeredElsewhere",
+                              "answeredBy", "handedBack", "delivered", "applied", "appliedReason",
+                              "keepMode", "priorMode"));
+}
+
+json_t *ending_import(const json_t *ending, const char *machine) {
+    json_t *params = json_object();
+    for (const char *const *name = NAMES("response", "answer", "answeredElsewhere"); *name; name++)
+        fields_put_new(params, "answeredElsewhere", json_incref(json_object_get(ending, *name)));
+    const json_t *by = json_object_get(ending, "answeredBy");
+    const char *name = fields_peek(by, "name").data;
+    if (name)
+        fields_put_new(params, "by",
+                       json_pack("{so*}", "name",
+                                 json_object_get(by, "receipt")
+                                     ? json_string(name)
+                                     : json_sprintf("%s on %s", name, machine)));
+    return params;
+}
+
+json_t *session_export(const json_t *record) {
+    json_t *session = pick_for_export(record, NAMES(SESSION));
+    /* Its items make it wait in the reviewer's daemon too, for just as long as they are there. */
+    if (json_integer_value(json_object_get(record, "items")))
+        fields_put_new(session, "state", json_string(session_state_name(SESSION_WORKING)));
+    return session;
+}
+
+json_t *session_import(const json_t *session, const char *machine) {
+    json_t *params = pick_for_import(session, NAMES(SESSION), machine);
+    fields_put_new(params, "untilHangup", json_true());
+    return params;
+}
+
+json_t *prompt_export(const json_t *record) {
+    json_t *prompt = pick_for_export(record, NAMES(PROMPT, "id", "createdAt"));
+    for (const char *const *name = NAMES("prompt", "hook", "detail"); *name; name++)
+        fields_put_text(prompt, *name, text_cut(fields_peek(prompt, *name), PROMPT_TEXT_BYTES_MAX));
+    return prompt;
+}
+
+json_t *prompt_import(const json_t *prompt, const char *machine) {
+    json_t *params = pick_for_import(prompt, NAMES(PROMPT), machine);
+    struct hash event =
+        hash_of_new(json_pack("[s s O? O?]", "planlatch prompt", machine,
+                              json_object_get(prompt, "id"), json_object_get(prompt, "createdAt")));
+    fields_put_new(params, "eventId", json_string(event.hex));
+    return params;
+}
+
+json_t *statement_of(const json_t *record, const char *reviewer) {
+    json_t *statement = pick(record, NAMES(ANSWER, "handedBack", "completedAt"));
+    json_object_update_new(statement, pick(json_object_get(record, "imported"),
+                                           NAMES("machine", "key", "attempt", "requestId")));
+    fields_put_new(statement, "reviewer", json_string(reviewer));
+    if (json_object_get(record, "comments")) {
+        /* The home daemon quotes the comments into the feedback itself. */
+        json_t *response = json_copy(json_object_get(record, "response"));
+        json_object_del(response, "feedback");
+        fields_put_text(response, "feedback", fields_peek(record, "generalFeedback"));
+        fields_put_new(statement, "response", response);
+    }
+    return statement;
+}
+
+json_t *statement_import(const json_t *statement, const json_t *offer, const char **method) {
+    if (fields_is_true(statement, "handedBack")) {
+        *method = "item.cancel";
+        return record_hand_back(offer);
+    }
+    *method = kind_of(offer) == KIND_PLAN ? "plan.respond" : "item.answer";
+    json_t *params = pick(statement, NAMES(ANSWER));
+    fields_put_new(params, "nonce", json_string(""));
+    json_object_update_new(params, pick(offer, NAMES("requestId", "digest", "nonce")));
+    return params;
+}
+
+struct receipt receipt_of(json_t *signed_statement) {
+    struct receipt receipt;
+    const json_t *attempt =
+        json_object_get(json_object_get(signed_statement, "statement"), "attempt");
+    snprintf(receipt.text, sizeof receipt.text, "%d-%.32s", (int)json_integer_value(attempt),
+             hash_of_new(json_pack("[s O]", "planlatch receipt", signed_statement)).hex);
+    return receipt;
+}
