@@ -1,9 +1,10 @@
 #include "streams.h"
 
+#include "clients/base/file.h"
+#include "credentials.h"
 #include "proto/ids.h"
 #include "proto/support/alloc.h"
 
-#include <errno.h>
 #include <string.h>
 
 #define PATIENCE_MS 3000
@@ -63,13 +64,11 @@ static bool set_servers(natsOptions *options, const char *urls, struct planlatch
 
 static bool set_files(natsOptions *options, const struct fleet_server *server,
                       struct planlatch_error *error) {
-    const char *const files[] = {server->credentials, server->authority};
-    for (size_t i = 0; i < COUNT_OF(files); i++)
-        if (files[i] && access(files[i], R_OK) < 0)
-            return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot read %s: %s", files[i],
-                                  strerror(errno));
-    if (server->credentials)
-        natsOptions_SetUserCredentialsFromFiles(options, server->credentials, NULL);
+    if (server->credentials && !credentials_use(options, server->credentials, error))
+        return false;
+    AUTO_CONTENTS struct file_contents certificates = {0};
+    if (server->authority && !file_read(server->authority, 8 << 20, &certificates, error))
+        return false;
     if (server->authority &&
         (natsOptions_SetSecure(options, true) != NATS_OK ||
          natsOptions_LoadCATrustedCertificates(options, server->authority) != NATS_OK))

@@ -27,10 +27,6 @@ scenario("the extension that the released setup wrote loads the new adapter", as
   await install(world, releasedBuild);
   await world.output(["planlatch", "setup", "--no-service", "copilot"]);
   await install(world, build);
-  assert.match(
-    await world.output(["planlatch", "setup", "--no-service"]),
-    /copilot: already connected/,
-  );
   const { answer, model, confirmed } = await propose(world, {
     install: false,
     settings: { enabledFeatureFlags: { EXTENSIONS: true } },

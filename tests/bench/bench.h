@@ -16,6 +16,7 @@ void bench_turn(void);
 void bench_pipes(void);
 void bench_resources(void);
 void bench_longest_wait(void);
+void bench_fleet(void);
 
 /* report.c */
 struct samples {

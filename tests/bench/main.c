@@ -11,6 +11,7 @@ int main(int argc, char **argv) {
                     {"turn", bench_turn},
                     {"pipes", bench_pipes},
                     {"resources", bench_resources},
+                    {"fleet", bench_fleet},
                     {"longest-wait", bench_longest_wait}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     bool ran = false;

@@ -243,7 +243,8 @@ function failures(trying) {
       const { agent } = trial;
       await trial.propose();
       const plan = await trial.pending();
-      for (const pid of trial.adapters()) process.kill(pid, "SIGKILL");
+      // One may end with another before its own turn.
+      await trial.world.run(["sh", "-c", `kill -KILL ${trial.adapters().join(" ")}`]);
       await trial.ui.recordWhen(plan.requestId, ({ state }) => state === "abandoned");
       assert.equal((await trial.ui.respond(plan.requestId, { approved: true })).success, false);
       if (agent.isBehindProxy) {

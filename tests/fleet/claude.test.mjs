@@ -47,7 +47,7 @@ alone("Claude Code's plan and its permission prompt are answered from afar", asy
   const page = await (await openBrowser(laptop)).openTab();
   await page.getByRole("link", { name: /Add a cache.*box1/ }).click();
   await feedbackField(page).fill("Mind the FAR notes");
-  await buttonNamed(page, "Approve").click();
+  await page.getByRole("button", { name: /^Approve/ }).click();
   await see(page, "The answer was applied on box1");
   assert.match((await model.after("exit")).told, /Mind the FAR notes/);
 

@@ -14,7 +14,7 @@ const AGENTS_PER_MACHINE = 4;
 /** The longest pause before an answer is sent again, with a minute to spare. */
 const SETTLING_SECONDS = 120;
 
-const textOf = (record) => record.summary ?? record.ask.detail;
+const textOf = (record) => record.ask?.detail ?? record.summary;
 const answerOf = (record) => record.response ?? record.answer;
 
 class Trial {

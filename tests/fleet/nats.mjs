@@ -151,7 +151,7 @@ export async function bareClient(world, { port }, { user, pass, ca } = {}) {
     await client.publish(subject, data, reply);
     return JSON.parse((await client.next(new RegExp(reply))).data);
   };
-  await send(`CONNECT ${JSON.stringify({ verbose: false, user, pass })}`);
+  await send(`CONNECT ${JSON.stringify({ verbose: false, pedantic: false, user, pass })}`);
   return client;
 }
 

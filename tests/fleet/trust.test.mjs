@@ -62,6 +62,7 @@ withFleet("approving a text that the server has changed approves nothing", async
   const seen = await holder.next(/item-/);
   await box.stop("share", "SIGKILL");
   await holder.publish(seen.subject, seen.data.replace("Drop the database", "Add a comment"));
+  await holder.publish("planlatch.from.box1.manifest.0", "");
   await laptop.connected("review");
   const item = await laptop.item((await laptop.inbox(1))[0]);
   assert.match(item.planContent, /Add a comment/);
