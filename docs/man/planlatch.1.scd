@@ -133,6 +133,25 @@ first four characters. One that could mean two items is refused.
 	Copy stream-json from standard input to standard output, and report the
 	prompt outcomes in it.
 
+# A FLEET OF MACHINES
+
+*fleet* share *--server* _url_ [*--name* _name_] *--trust* _key_... [*--creds* _file_] [*--ca* _file_]
+	Offer this machine's items through a NATS server, and apply the answers
+	that are signed with a trusted key. The default name is the host's.
+
+*fleet* review *--server* _url_ [*--name* _name_] [*--creds* _file_] [*--ca* _file_]
+	Bring every machine's items into this inbox. History calls you by the name,
+	which is _user_@_host_ by default.
+
+*fleet* key
+	Print this reviewer's public key, which is made on first use.
+
+*fleet* account *--name* _name_ [*--reviewer*]
+	Print a user for the server's configuration, with a new password.
+
+_url_ starts with nats:// or tls://, and may be several with commas between
+them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust.
+
 # SETTING UP
 
 *setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*] [*--permissions*]
@@ -179,6 +198,9 @@ first four characters. One that could mean two items is refused.
 *PLANLATCH_PATIENCE_MS*
 	How long an agent with no dialog of its own waits for its plan to be
 	stored. The default is 400.
+
+*NATS_URL*, *NATS_CREDS*, *NATS_CA*
+	The defaults for *fleet*'s *--server*, *--creds* and *--ca*.
 
 *PLANLATCH_DEBUG*
 	Makes hooks say why they gave up.
