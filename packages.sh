@@ -1,11 +1,22 @@
 # shellcheck shell=bash
 # The Debian packages that planlatch needs, for the scripts beside this file to source.
 
+core_packages=(
+    gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev libsodium-dev
+    uthash-dev libutf8proc-dev libjsmn-dev libwslay-dev
+)
+# parts.cmake reads these five, to say what a part that is left out would need.
+terminal_packages=(libcmark-gfm-dev libcmark-gfm-extensions-dev libncurses-dev)
+notify_packages=(libsystemd-dev libcurl4-openssl-dev)
+web_packages=(
+    libcmark-gfm-dev libcmark-gfm-extensions-dev libmicrohttpd-dev libqrencode-dev zlib1g-dev
+    libcurl4-openssl-dev esbuild libjs-highlight.js
+)
+fleet_packages=(libnats-dev)
+man_packages=(scdoc)
 build_packages=(
-    gcc libc6-dev make cmake pkgconf libuv1-dev libjansson-dev libsqlite3-dev uthash-dev
-    libutf8proc-dev libsystemd-dev scdoc libcmark-gfm-dev libcmark-gfm-extensions-dev
-    libncurses-dev libmicrohttpd-dev libsodium-dev libcurl4-openssl-dev libqrencode-dev esbuild
-    libjs-highlight.js zlib1g-dev libjsmn-dev libwslay-dev libnats-dev
+    "${core_packages[@]}" "${terminal_packages[@]}" "${notify_packages[@]}" "${web_packages[@]}"
+    "${fleet_packages[@]}" "${man_packages[@]}"
 )
 quick_test_packages=(check socat jq)
 fuzz_packages=(clang libclang-rt-dev)
@@ -75,6 +86,23 @@ unpack_package() {
     mkdir -p build
     (cd build && apt-get download -qq "$1" && dpkg -x "$1"_*.deb "$2")
 }
+
+# Debian has no static wslay, so this builds one from Debian's source. It changes no setting of apt.
+need_static_wslay() (
+    [[ ! -f build-static/wslay/lib/libwslay.a ]] || return 0
+    mkdir -p build-static/wslay/{lists/partial,source}
+    cd build-static/wslay || return
+    # shellcheck disable=SC2016 # these are apt's own fields
+    apt-get indextargets --format 'deb-src [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $(REPO_URI) $(RELEASE) main' \
+        'Created-By: Packages' 'Label: Debian' | sort -u >sources.list
+    local own=(-qq -o "Dir::Etc::SourceList=$PWD/sources.list" -o Dir::Etc::SourceParts=-
+        -o "Dir::State::Lists=$PWD/lists" -o "Dir::Cache=$PWD")
+    apt-get "${own[@]}" update
+    apt-get "${own[@]}" source --tar-only wslay
+    tar -xf wslay_*.orig.tar.* -C source --strip-components=1
+    build_into objects -S source -Wno-deprecated -DCMAKE_BUILD_TYPE=Release \
+        -DCMAKE_INSTALL_PREFIX="$PWD" -- install
+)
 
 # Debian lacks the first two, and its Node is too old for two of the agents.
 need_conda_tools() {

@@ -1,6 +1,5 @@
-# What `cmake --install`, the uninstall target and the .deb hold.
-install(TARGETS planlatchd planlatch planlatch-setup planlatch-terminal planlatch-watch planlatch-web
-    planlatch-fleet libplanlatch)
+# What `cmake --install`, the uninstall target and the .deb hold, beside the clients' programs.
+install(TARGETS planlatchd libplanlatch)
 install(DIRECTORY include/planlatch TYPE INCLUDE)
 install(FILES proto/openrpc.json DESTINATION ${CMAKE_INSTALL_DATADIR}/planlatch)
 install(FILES README.md TYPE DOC)
@@ -25,8 +24,10 @@ install(FILES ${completions}/planlatch.fish DESTINATION ${data}/fish/vendor_comp
 install(FILES ${completions}/_planlatch DESTINATION ${data}/zsh/site-functions)
 install(FILES ${completions}/_planlatch DESTINATION ${data}/zsh/vendor-completions)
 
-find_program(SCDOC scdoc REQUIRED)
-foreach(page planlatch.1 planlatchd.1)
+if(WITH_man)
+    set(pages planlatch.1 planlatchd.1)
+endif()
+foreach(page ${pages})
     set(source ${PROJECT_SOURCE_DIR}/docs/man/${page}.scd)
     add_custom_command(OUTPUT ${page} COMMAND ${SCDOC} < ${source} > ${page} DEPENDS ${source})
     add_custom_target(man-${page} ALL DEPENDS ${page})

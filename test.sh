@@ -34,6 +34,7 @@ need_all_test_tools
 build_tests build-thread thread
 build_into build -DPLANLATCH_WERROR=ON # for the tests that install it
 tests/support/build-released
+./static.sh >/dev/null
 if [[ $tier == all ]]; then
     build_tests build-sanitize ON all bench
     build_fuzzers

@@ -1,3 +1,5 @@
+pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
+
 # Everything but start-up, so that tests and fuzzers can drive it.
 add_library(daemon_core STATIC
     lock.c log.c
@@ -16,4 +18,4 @@ add_library(daemon_core STATIC
 target_link_libraries(daemon_core PUBLIC digest PkgConfig::uv PkgConfig::sqlite)
 
 add_executable(planlatchd main.c options.c server.c supervisor.c upkeep.c)
-target_link_libraries(planlatchd PRIVATE daemon_core PkgConfig::systemd)
+target_link_libraries(planlatchd PRIVATE daemon_core)

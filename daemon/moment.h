@@ -1,8 +1,8 @@
 /* The time, by two clocks, in milliseconds. */
 #pragma once
 
+#include "proto/support/linux.h"
 #include <planlatch/value.h>
-#include <time.h>
 
 #define TIME_NEVER INT64_MAX
 
@@ -12,8 +12,5 @@ struct moment {
 };
 
 static inline struct moment moment_now(void) {
-    struct timespec steady;
-    clock_gettime(CLOCK_BOOTTIME, &steady);
-    return (struct moment){planlatch_time_now(),
-                           (int64_t)steady.tv_sec * 1000 + steady.tv_nsec / 1000000};
+    return (struct moment){planlatch_time_now(), linux_uptime_ms()};
 }

@@ -1,10 +1,11 @@
 #include "supervisor.h"
 
 #include "proto/support/alloc.h"
+#include "proto/support/service_manager.h"
 
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/un.h>
-#include <systemd/sd-daemon.h>
 
 #define STATUS_DELAY_MS 250
 #define FAILURE_PAUSE_SECONDS 5
@@ -25,13 +26,26 @@ static struct listener *listener_for(const char *path, struct listener *control,
     return NULL;
 }
 
+static int option_of(int fd, int name) {
+    int value = 0;
+    getsockopt(fd, SOL_SOCKET, name, &value, &(socklen_t){sizeof value});
+    return value;
+}
+
+/* Its path is empty unless it is a Unix stream socket that listens. */
+static struct sockaddr_un address_of(int fd) {
+    struct sockaddr_un address = {0};
+    getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address - 1});
+    bool fits = address.sun_family == AF_UNIX && option_of(fd, SO_TYPE) == SOCK_STREAM &&
+                option_of(fd, SO_ACCEPTCONN);
+    return fits ? address : (struct sockaddr_un){0};
+}
+
 bool supervisor_adopt_sockets(struct listener *control, struct listener *agent,
                               struct planlatch_error *error) {
-    int count = sd_listen_fds(true);
-    for (int fd = SD_LISTEN_FDS_START; fd < SD_LISTEN_FDS_START + count; fd++) {
-        struct sockaddr_un address = {0};
-        if (sd_is_socket_unix(fd, SOCK_STREAM, true, NULL, 0) > 0)
-            getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address - 1});
+    int count = service_take_sockets();
+    for (int fd = SERVICE_FIRST_SOCKET; fd < SERVICE_FIRST_SOCKET + count; fd++) {
+        struct sockaddr_un address = address_of(fd);
         struct listener *listener = listener_for(address.sun_path, control, agent);
         if (!listener || listener->fd >= 0)
             return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
@@ -48,13 +62,13 @@ bool supervisor_adopt_sockets(struct listener *control, struct listener *agent,
 static void report_status(uv_timer_t *timer) {
     struct supervisor *supervisor = timer->data;
     supervisor->reported = supervisor->pending;
-    sd_notifyf(false, "STATUS=%zu item%s pending", supervisor->pending,
-               supervisor->pending == 1 ? "" : "s");
+    service_notify("STATUS=%zu item%s pending", supervisor->pending,
+                   supervisor->pending == 1 ? "" : "s");
 }
 
 static void feed_watchdog(uv_timer_t *timer) {
     (void)timer;
-    sd_notify(false, "WATCHDOG=1");
+    service_notify("WATCHDOG=1");
 }
 
 void supervisor_start(struct supervisor *supervisor, uv_loop_t *loop, size_t pending) {
@@ -63,10 +77,10 @@ void supervisor_start(struct supervisor *supervisor, uv_loop_t *loop, size_t pen
     supervisor->status_delay.data = supervisor;
     supervisor->pending = pending;
     report_status(&supervisor->status_delay);
-    supervisor->present = sd_notify(false, "READY=1") > 0;
+    supervisor->present = service_notify("READY=1");
 
-    uint64_t microseconds;
-    if (sd_watchdog_enabled(false, &microseconds) > 0) {
+    uint64_t microseconds = service_watchdog_us();
+    if (microseconds) {
         uint64_t interval_ms = microseconds / 3000 + 1;
         uv_timer_start(&supervisor->watchdog, feed_watchdog, interval_ms, interval_ms);
     }
@@ -80,10 +94,10 @@ void supervisor_update(struct supervisor *supervisor, size_t pending) {
 }
 
 void supervisor_stopping(void) {
-    sd_notify(false, "STOPPING=1");
+    service_notify("STOPPING=1");
 }
 
 void supervisor_failed(const char *cause) {
-    if (sd_notifyf(false, "STATUS=%s", cause) > 0)
+    if (service_notify("STATUS=%s", cause))
         sleep(FAILURE_PAUSE_SECONDS);
 }

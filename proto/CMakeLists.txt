@@ -6,8 +6,12 @@ target_compile_options(library_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(library_objects PUBLIC PkgConfig::jansson)
 
 # planlatch's own programs carry the library inside them, and so start faster.
-add_library(proto STATIC support/alloc.c)
+add_library(proto STATIC support/alloc.c support/linux.c support/service_manager.c)
 target_link_libraries(proto PUBLIC library_objects)
+
+if(PLANLATCH_STATIC)
+    return()
+endif()
 
 add_library(libplanlatch SHARED)
 target_link_libraries(libplanlatch PRIVATE library_objects)
@@ -17,6 +21,6 @@ set_target_properties(libplanlatch PROPERTIES
     LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
 
 # Apart, so that only the programs that compute digests link libsodium.
-pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
+pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
 add_library(digest STATIC digest.c)
 target_link_libraries(digest PUBLIC proto PkgConfig::sodium)

@@ -2,7 +2,7 @@ set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
     "A build of the last released version, for the compatibility tests")
 
 # These run no program of the build that they are in, so a second build would only repeat them.
-set(same_in_every_build "^(layers/.*|fuzz|service/(install|systemd|web))$")
+set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|static|systemd|web))$")
 # These are slow, and are about something other than the threads of the daemon or the web server.
 string(JOIN "|" about_one_thread "^(agents|conformance)/" "^protocol/limits" "^service/migration"
     "^fleet/(claude|faults|items|servers)"

@@ -1,6 +1,7 @@
 #include "file.h"
 
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -100,7 +101,7 @@ bool file_fail_to_change(const char *path, struct planlatch_error *error) {
 static bool write_draft(int fd, struct planlatch_text text, const struct stat *old) {
     if (old && geteuid() == 0 && fchown(fd, old->st_uid, old->st_gid) < 0)
         return false;
-    if (old && fchmod(fd, old->st_mode & ACCESSPERMS) < 0)
+    if (old && fchmod(fd, old->st_mode & 0777) < 0)
         return false;
     if (!file_write_fd(fd, text))
         return false;
@@ -110,8 +111,7 @@ static bool write_draft(int fd, struct planlatch_text text, const struct stat *o
 /* The room is taken first, so that a full disk leaves the old text. */
 static bool write_over(const char *path, struct planlatch_text text) {
     AUTO_CLOSE int fd = open(path, O_WRONLY | O_CLOEXEC);
-    if (fd < 0 ||
-        (fallocate(fd, FALLOC_FL_KEEP_SIZE, 0, (off_t)text.length) < 0 && errno == ENOSPC))
+    if (fd < 0 || (!linux_allocate(fd, 0, (off_t)text.length, false) && errno == ENOSPC))
         return false;
     return file_write_fd(fd, text) && ftruncate(fd, (off_t)text.length) == 0 && fsync(fd) == 0;
 }

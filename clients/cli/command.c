@@ -172,6 +172,18 @@ static void parse(struct invocation *invocation, int argc, char **argv) {
     }
 }
 
+static int hand_over(const struct command *command, char **argv) {
+    AUTO_FREE char *path = program_path(command->program->name);
+    execv(path, argv);
+    if (errno == ENOENT && command->program->packages)
+        complain("'%s' needs %s, which this build of planlatch lacks. To get it, install these "
+                 "Debian packages, and build again: %s",
+                 command->name, command->program->name, command->program->packages);
+    else
+        complain("cannot run %s: %s; reinstall planlatch", path, strerror(errno));
+    return EXIT_FAILURE;
+}
+
 int command_main(int argc, char **argv, const struct command_binding *bindings) {
     alloc_guard_json();
     /* Parsing rearranges its arguments, and another program may need them as they were. */
@@ -183,12 +195,8 @@ int command_main(int argc, char **argv, const struct command_binding *bindings) 
 
     while (bindings->name && strcmp(bindings->name, invocation.command->name) != 0)
         bindings++;
-    if (!bindings->name) {
-        AUTO_FREE char *program = program_path(invocation.command->program);
-        execv(program, argv);
-        complain("cannot run %s: %s; reinstall planlatch", program, strerror(errno));
-        return EXIT_FAILURE;
-    }
+    if (!bindings->name)
+        return hand_over(invocation.command, argv);
     int status = bindings->handle(&invocation);
     if (fflush(stdout) != 0 && errno != EPIPE && !invocation.command->run_by_agents) {
         complain("cannot write the output: %s", strerror(errno));

@@ -15,12 +15,17 @@ struct command_option {
     char letter;
 };
 
+struct command_program {
+    const char *name;
+    const char *packages; /* that a build needs to have it; NULL if every build has it */
+};
+
 struct command {
     const char *name;
     const char *operands; /* as shown in --help */
     int least, most;      /* how many; -1 for no limit */
     const char *summary, *details;
-    const char *program; /* the sibling program that carries it out */
+    const struct command_program *program; /* the sibling program that carries it out */
     struct command_option options[COMMAND_OPTIONS_MAX];
     /* Still stands for that option, although a newer one has made it ambiguous. */
     struct {

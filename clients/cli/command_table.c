@@ -1,10 +1,12 @@
 #include "command.h"
 
-#define AGENTS "planlatch"
-#define TERMINAL "planlatch-terminal"
-#define SETUP "planlatch-setup"
-#define WEB "planlatch-web"
-#define FLEET "planlatch-fleet"
+static const struct command_program of_agents = {"planlatch", NULL};
+static const struct command_program of_setup = {"planlatch-setup", NULL};
+static const struct command_program of_terminal = {"planlatch-terminal", TERMINAL_PACKAGES};
+static const struct command_program of_watch = {"planlatch-watch",
+                                                TERMINAL_PACKAGES " " NOTIFY_PACKAGES};
+static const struct command_program of_web = {"planlatch-web", WEB_PACKAGES};
+static const struct command_program of_fleet = {"planlatch-fleet", FLEET_PACKAGES};
 
 // clang-format off
 #define DIGEST_OPTION {"digest", "DIGEST", "answer only if the item has this digest, as 'planlatch show' prints it", 0}
@@ -34,11 +36,11 @@ const struct command_option common_options[] = {
 };
 
 const struct command commands[] = {
-    {.name = "inbox", .operands = "[ID]", .most = 1, .program = TERMINAL,
+    {.name = "inbox", .operands = "[ID]", .most = 1, .program = &of_terminal,
      .summary = "Answer your agents in the terminal (the default command)",
      .details = "With an ID it starts on that item. Press ? there for the keys. Without a terminal,\n"
                 "this is 'planlatch list' or 'planlatch show'."},
-    {.name = "list", .program = TERMINAL,
+    {.name = "list", .program = &of_terminal,
      .summary = "List what is waiting, longest wait first",
      .details = "The table has every kind of item. --json has plans alone, unless you give --kind.",
      .kept_abbreviation = {"h", "help"},
@@ -48,7 +50,7 @@ const struct command commands[] = {
          {"limit", "N", "list at most N (default: all pending, or 100 from history)", 'n'},
          {"cursor", "CURSOR", "go on from where an earlier list ended", 0},
          JSON_OPTION}},
-    {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+    {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Show an item, and how it can be answered or how it ended",
      .details = "ID is a whole id, or at least its first four characters. A plan is rendered on a\n"
                 "terminal, and is its Markdown source anywhere else.",
@@ -56,7 +58,7 @@ const struct command commands[] = {
          {"diff", NULL, "show what changed since the last revision, beside its comments", 'd'},
          {"source", NULL, "show the Markdown source", 's'},
          JSON_OPTION}},
-    {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+    {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Approve a plan, or allow what a permission prompt asks",
      .details = "'planlatch show ID' lists the actions that the agent offers and what each grants.\n"
                 "With no option this approves as interactive, whatever the agent recommends, and does\n"
@@ -74,29 +76,29 @@ const struct command commands[] = {
          {"option", "ID", "of a permission prompt: take this wider grant", 0},
          DIGEST_OPTION,
          JSON_OPTION}},
-    {.name = "reject", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+    {.name = "reject", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Reject a plan, deny a permission prompt, or decline a question",
      .details = "With feedback the agent revises its plan. Without, it stops and waits for you.\n"
                 ANSWER_STATUSES,
      .options = {{"message", "TEXT", "what to change", 'm'}, DIGEST_OPTION, JSON_OPTION}},
-    {.name = "answer", .operands = "ID VALUE...", .least = 2, .most = -1, .program = TERMINAL,
+    {.name = "answer", .operands = "ID VALUE...", .least = 2, .most = -1, .program = &of_terminal,
      .summary = "Answer a question",
      .details = "Give one VALUE for each of its parts: an option's label, several labels with commas\n"
                 "between them, or your own words where it takes those.\n"
                 ANSWER_STATUSES,
      .options = {DIGEST_OPTION, JSON_OPTION}},
-    {.name = "hand-back", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+    {.name = "hand-back", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Take an item out of the inbox, so that its agent asks in its own dialog",
      .details = "This is for an agent that shows no dialog while planlatch waits.\n"
                 "Exits 3 if the item has ended."},
-    {.name = "jump", .operands = "ID", .least = 1, .most = 1, .program = TERMINAL,
+    {.name = "jump", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Go to the tmux pane of an item's agent",
      .details = "Exits 1 if the agent has no pane on this machine."},
-    {.name = "sessions", .program = TERMINAL,
+    {.name = "sessions", .program = &of_terminal,
      .summary = "List who is waiting, finished or working",
      .options = {{"seen", NULL, "then take the mark off the finished turns that were listed", 0},
                  JSON_OPTION}},
-    {.name = "watch", .program = "planlatch-watch",
+    {.name = "watch", .program = &of_watch,
      .summary = "Print what agents ask, and prompt outcomes, as they come",
      .details = "Starts with what is waiting, and carries on across daemon restarts. --exec and --json\n"
                 "get plans alone, unless you give --kind. A push names only the agent, the project and\n"
@@ -113,17 +115,17 @@ const struct command commands[] = {
          {"finished", NULL, "also tell of each turn that finishes", 0},
          {"quiet", NULL, "print nothing", 'q'},
          {"json", NULL, "print each notification as a line of JSON", 0}}},
-    {.name = "prompts", .program = TERMINAL,
+    {.name = "prompts", .program = &of_terminal,
      .summary = "List prompts that ended before any model call, newest first",
      .options = {
          {"session", "ID", "only prompts from this agent session", 0},
          {"limit", "N", "list at most N (default: 100)", 'n'},
          JSON_OPTION}},
-    {.name = "status", .program = TERMINAL,
+    {.name = "status", .program = &of_terminal,
      .summary = "Say whether the daemon is running, and how much is waiting",
      .options = {{"count", NULL, "print just how much waits for a person, for a status bar", 'c'},
                  JSON_OPTION}},
-    {.name = "web", .program = WEB,
+    {.name = "web", .program = &of_web,
      .summary = "Serve the review page on this machine, and print its address",
      .details = "The address holds a secret token: whoever has it can approve plans. Open it once in\n"
                 "a browser. From then on, the address without the token works there.",
@@ -131,13 +133,13 @@ const struct command commands[] = {
          {"port", "N", "listen on this port (default: the last one, at first 7420; 0: any)", 'p'},
          {"url", "URL", "serve paired devices too, through a proxy (default: $PLANLATCH_URL)", 0},
          {"link", NULL, "print the address of the page that is being served, and exit", 0}}},
-    {.name = "pair", .operands = "[NAME]", .most = 1, .program = WEB,
+    {.name = "pair", .operands = "[NAME]", .most = 1, .program = &of_web,
      .summary = "Show a QR code that pairs a phone with the review page",
      .details = "It needs 'planlatch web --url'. The link works once, for five minutes."},
-    {.name = "devices", .program = WEB,
+    {.name = "devices", .program = &of_web,
      .summary = "List the paired devices, or revoke one",
      .options = {{"revoke", "NAME", "cut this device off at once", 0}, JSON_OPTION}},
-    {.name = "fleet", .operands = "share|review|key|account", .least = 1, .most = -1, .program = FLEET,
+    {.name = "fleet", .operands = "share|review|key|account", .least = 1, .most = -1, .program = &of_fleet,
      .summary = "Join many machines in one inbox, through a NATS server",
      .details = "  share    offer this machine's items, and apply the answers of trusted reviewers\n"
                 "  review   bring every machine's items into this inbox\n"
@@ -151,18 +153,18 @@ const struct command commands[] = {
          {"creds", "FILE", "a NATS credentials file (default: $NATS_CREDS)", 0},
          {"ca", "FILE", "use TLS, and trust these certificates (default: $NATS_CA)", 0},
          {"reviewer", NULL, "for account: a reviewer's, not a machine's", 0}}},
-    {.name = "export", .program = TERMINAL,
+    {.name = "export", .program = &of_terminal,
      .summary = "Print history as JSON Lines, whole records, newest first",
      .kept_abbreviation = {"h", "help"},
      .options = {FILTER_OPTIONS, {"prompts", NULL, "export prompt outcomes, not plans", 0},
                  {"json", NULL, "accepted for symmetry: the output is always JSON", 0}}},
-    {.name = "delete", .operands = "[ID...]", .most = -1, .program = TERMINAL,
+    {.name = "delete", .operands = "[ID...]", .most = -1, .program = &of_terminal,
      .summary = "Delete ended items from history, for good",
      .details = "--before also deletes prompt outcomes. It keeps any answer that its agent has not\n"
                 "collected yet; name such an item to delete it.",
      .options = {{"before", "DATE", "all that ended before DATE: 2026-01-31, 30d, now", 0},
                  JSON_OPTION}},
-    {.name = "request", .operands = "[FILE]", .most = 1, .program = AGENTS,
+    {.name = "request", .operands = "[FILE]", .most = 1, .program = &of_agents,
      .summary = "Ask for approval of a plan from a script, and wait",
      .details = "Reads Markdown from FILE or standard input, and prints the result as JSON.\n"
                 "Exits 0 if approved to implement, 1 if rejected, 2 for bad usage or input, 3 if the\n"
@@ -175,7 +177,7 @@ const struct command commands[] = {
          {"agent", "NAME", "who is asking (default: script)", 0},
          {"can-edit", NULL, "accept an edited plan, which comes back as editedPlan", 0},
          {"json", NULL, "accepted for symmetry: the result is always JSON", 0}}},
-    {.name = "ask", .operands = "TEXT", .least = 1, .most = 1, .program = AGENTS,
+    {.name = "ask", .operands = "TEXT", .least = 1, .most = 1, .program = &of_agents,
      .summary = "Ask a question from a script, wait, and print the answer",
      .details = "With no --option the answer is free text. Several labels are printed a line each.\n"
                 "Exits 0 if answered, 1 if declined, 2 for bad usage or input, 3 if the question\n"
@@ -190,26 +192,26 @@ const struct command commands[] = {
          {"timeout", "SECONDS", "let the question expire after this long", 0},
          {"agent", "NAME", "who is asking (default: script)", 0},
          {"json", NULL, "print the whole result as JSON", 0}}},
-    {.name = "hook", .operands = "AGENT", .least = 1, .most = 1, .program = AGENTS,
+    {.name = "hook", .operands = "AGENT", .least = 1, .most = 1, .program = &of_agents,
      .run_by_agents = true,
      .summary = "Be an agent's hook",
      .details = "The agent runs this itself. If anything is wrong it prints nothing and exits 0, and\n"
                 "the agent asks in its own terminal. Set PLANLATCH_DEBUG=1 to see why on stderr.",
      .options = {{"print-settings", NULL, "print the JSON for the agent's settings", 0}}},
-    {.name = "run", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = AGENTS,
+    {.name = "run", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = &of_agents,
      .ends_options_at_operand = true,
      .summary = "Sit in the stream-json pipe between a host and Claude Code",
      .details = "Takes plan requests to the inbox and reports prompt outcomes. Everything else passes\n"
                 "unchanged, as do signals and the exit status. With no daemon, the host is asked.",
      .options = {{"plan-model", "MODEL", "plan on this model, which also allows --defer", 0}}},
-    {.name = "acp", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = AGENTS,
+    {.name = "acp", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = &of_agents,
      .ends_options_at_operand = true,
      .summary = "Stand between an editor and an ACP agent",
      .details = "Put this in front of the agent's command in the editor's settings. Its plans, questions\n"
                 "and permission prompts then reach the inbox too, and the first answer wins."},
-    {.name = "tap", .program = AGENTS,
+    {.name = "tap", .program = &of_agents,
      .summary = "Copy stream-json from stdin to stdout, reporting prompt outcomes"},
-    {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = SETUP,
+    {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = &of_setup,
      .summary = "Start the service, and connect the agents that are installed",
      .details = "Other settings stay as they are, and each changed file has a backup beside it.\n"
                 "It is safe to run again.",
@@ -218,10 +220,10 @@ const struct command commands[] = {
          {"remove", NULL, "undo it", 0},
          {"permissions", NULL, "also connect permission prompts where the agent asks for consent", 0},
          {"no-service", NULL, "leave systemd alone, as on a machine with no daemon", 0}}},
-    {.name = "doctor", .program = SETUP,
+    {.name = "doctor", .program = &of_setup,
      .summary = "Check every link from agent to daemon, and say how to mend it",
      .details = "Exits 1 if anything is broken."},
-    {.name = "complete", .most = -1, .program = TERMINAL},
+    {.name = "complete", .most = -1, .program = &of_terminal},
     {0},
 };
 // clang-format on

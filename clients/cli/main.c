@@ -10,6 +10,10 @@ int main(int argc, char **argv) {
         {"run", command_run},
         {"tap", command_tap},
         {"acp", command_proxy},
+#ifdef WITH_SETUP
+        {"setup", command_setup},
+        {"doctor", command_doctor},
+#endif
         {0},
     };
     /* So that a hook's follower can take a name of its own. */

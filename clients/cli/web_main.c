@@ -4,11 +4,11 @@
 #include "clients/web/server.h"
 #include "command.h"
 #include "proto/support/alloc.h"
+#include "proto/support/service_manager.h"
 #include "web_devices.h"
 #include "web_link.h"
 
 #include <sodium.h>
-#include <systemd/sd-daemon.h>
 
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
@@ -35,7 +35,7 @@ static int serve(uv_loop_t *loop, const struct listener *listener, struct server
     }
     puts(link);
     fflush(stdout);
-    sd_notify(true, "READY=1");
+    service_notify("READY=1");
     uv_run(loop, UV_RUN_DEFAULT);
     web_link_withdraw();
     for (size_t i = 0; i < COUNT_OF(stops); i++)
@@ -73,9 +73,9 @@ static int command_web(const struct invocation *invocation) {
     if (!url && typed_url && *typed_url)
         return complain_of(&error);
     AUTO_LISTENER struct listener listener;
-    if (!(sd_listen_fds(true) > 0 ? listener_adopt(&listener, SD_LISTEN_FDS_START, &error)
-          : port < 0              ? listen_as_before(&listener, url, &error)
-                                  : listener_open(&listener, (int)port, &error))) {
+    if (!(service_take_sockets() > 0 ? listener_adopt(&listener, SERVICE_FIRST_SOCKET, &error)
+          : port < 0                 ? listen_as_before(&listener, url, &error)
+                                     : listener_open(&listener, (int)port, &error))) {
         complain("%s", error.message);
         return EXIT_FAILURE;
     }

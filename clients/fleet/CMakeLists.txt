@@ -1,4 +1,3 @@
-pkg_check_modules(nats REQUIRED IMPORTED_TARGET GLOBAL libnats>=3.4)
 add_library(fleet STATIC
     account.c server_link.c client.c credentials.c documents.c keys.c machine.c machine_sessions.c mirror.c
     mirror_step.c outbox.c receiver.c review.c share.c slots.c streams.c wire.c)

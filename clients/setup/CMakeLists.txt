@@ -1,3 +1,7 @@
-add_library(setup STATIC
-    doctor.c proxy_check.c service.c setup.c trial.c)
-target_link_libraries(setup PUBLIC view agents PkgConfig::curl)
+add_library(setup STATIC doctor.c service.c setup.c trial.c)
+target_link_libraries(setup PUBLIC view agents)
+if(WITH_web)
+    target_sources(setup PRIVATE proxy_check.c)
+    target_compile_definitions(setup PRIVATE WITH_WEB)
+    target_link_libraries(setup PUBLIC PkgConfig::curl)
+endif()

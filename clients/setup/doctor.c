@@ -130,6 +130,7 @@ static void note_untested_version(const struct agent *agent) {
     note(agent->name, text);
 }
 
+#ifdef WITH_WEB
 static bool check_proxy(void) {
     AUTO_PAGE_ADDRESS struct page_address address = page_address_load();
     if (!address.url)
@@ -138,6 +139,7 @@ static bool check_proxy(void) {
     AUTO_FREE char *link = alloc_format("page at %s", address.url);
     return finding(link, found.state, found.fix);
 }
+#endif
 
 static bool check_fleet(const char *socket, const char *role) {
     AUTO_FREE char *path = planlatch_socket_path(socket, NULL);
@@ -154,7 +156,9 @@ static bool check_fleet(const char *socket, const char *role) {
 int doctor_run(const char *socket) {
     output_start(false);
     bool ok = check_daemon(socket);
+#ifdef WITH_WEB
     ok &= check_proxy();
+#endif
     ok &= check_fleet(socket, "share");
     ok &= check_fleet(socket, "review");
     for (const struct agent *const *agent = agents; *agent; agent++) {

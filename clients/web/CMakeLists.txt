@@ -1,11 +1,3 @@
-pkg_check_modules(microhttpd REQUIRED IMPORTED_TARGET libmicrohttpd>=0.9.75)
-pkg_check_modules(qrencode REQUIRED IMPORTED_TARGET libqrencode)
-pkg_check_modules(sodium REQUIRED IMPORTED_TARGET libsodium)
-pkg_check_modules(zlib REQUIRED IMPORTED_TARGET zlib)
-find_program(ESBUILD esbuild REQUIRED)
-find_file(HIGHLIGHT_JS highlight.js PATH_SUFFIXES share/javascript/highlight.js
-    PATHS ${CMAKE_SYSTEM_PREFIX_PATH} NO_DEFAULT_PATH REQUIRED)
-
 file(GLOB page_files CONFIGURE_DEPENDS page/*)
 add_custom_command(OUTPUT assets.c VERBATIM
     COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/page -DESBUILD=${ESBUILD}
@@ -16,5 +8,4 @@ add_library(web STATIC
     access.c api.c api_devices.c api_waits.c browser_key.c daemon_client.c devices.c entrance.c events.c
     feed_thread.c jobs.c listener.c present.c present_text.c prompt_counter.c qr.c reply.c request.c
     server.c strangers.c streams.c ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
-target_link_libraries(web PUBLIC view digest PkgConfig::microhttpd PkgConfig::qrencode PkgConfig::sodium
-    PkgConfig::systemd PkgConfig::uv PkgConfig::zlib)
+target_link_libraries(web PUBLIC markdown digest PkgConfig::microhttpd PkgConfig::qrencode PkgConfig::zlib)

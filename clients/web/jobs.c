@@ -1,8 +1,8 @@
 #include "jobs.h"
 
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
-#include <malloc.h>
 #include <microhttpd.h>
 #include <string.h>
 #include <utlist.h>
@@ -11,10 +11,7 @@
 void jobs_configure_threads(void) {
     AUTO_FREE char *size = alloc_format("%d", JOBS_AT_ONCE);
     uv_os_setenv("UV_THREADPOOL_SIZE", size);
-#ifdef M_ARENA_MAX
-    /* Otherwise glibc gives each thread a heap, which keeps the memory of its largest job. */
-    mallopt(M_ARENA_MAX, 2);
-#endif
+    linux_share_heaps();
 }
 
 static void deflate_reply(struct job *job) {

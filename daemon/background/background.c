@@ -1,8 +1,7 @@
 #include "background.h"
 
 #include "proto/support/alloc.h"
-
-#include <malloc.h>
+#include "proto/support/linux.h"
 
 #define READ_THREADS 3
 #define SEARCH_THREADS 2
@@ -14,8 +13,7 @@
 void background_prepare_process(void) {
     AUTO_FREE char *threads = alloc_format("%d", READ_THREADS + SEARCH_THREADS + OTHER_THREADS);
     setenv("UV_THREADPOOL_SIZE", threads, true);
-    /* glibc would give each thread a heap of its own, and keep what each had ever needed. */
-    mallopt(M_ARENA_MAX, 2);
+    linux_share_heaps();
 }
 
 static bool is_working(const struct background *background) {
@@ -39,7 +37,7 @@ static void on_quiet(uv_timer_t *timer) {
     }
     store_close_idle(background->store);
     sqlite3_db_release_memory(background->store->writer->handle);
-    malloc_trim(0);
+    linux_give_back_memory();
 }
 
 static void note_activity(struct background *background) {

@@ -3,9 +3,9 @@
 
 #include "daemon/log.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
-#include <fcntl.h>
 #include <string.h>
 #include <sys/socket.h>
 
@@ -23,8 +23,7 @@ static void refuse(int fd, const struct planlatch_error *error) {
 }
 
 static void admit(struct acceptor *acceptor, int fd) {
-    struct ucred peer = {.uid = (uid_t)-1};
-    getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});
+    struct socket_peer peer = linux_socket_peer(fd);
     struct planlatch_error error;
     if (acceptor->owner_only && peer.uid != geteuid()) {
         planlatch_fail(&error, PLANLATCH_ERROR_NOT_ALLOWED,
@@ -45,7 +44,7 @@ static int accept_one(const struct acceptor *acceptor) {
 }
 
 static void reserve_spare(struct acceptor *acceptor) {
-    acceptor->spare_fd = open("/", O_PATH | O_CLOEXEC);
+    acceptor->spare_fd = linux_open_handle("/");
 }
 
 /* Gives up the spare descriptor for a moment, to tell one peer what is wrong. */

@@ -54,7 +54,7 @@ bool listener_bind(struct listener *listener, bool locked, struct planlatch_erro
         return false;
 
     listener->fd = new_socket();
-    mode_t mask = umask(~(S_IRUSR | S_IWUSR) & ACCESSPERMS);
+    mode_t mask = umask(~(S_IRUSR | S_IWUSR) & 0777);
     if (bind(listener->fd, (struct sockaddr *)&address, sizeof address) == 0)
         listener->inode = inode_at(listener->path);
     umask(mask);

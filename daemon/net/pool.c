@@ -1,10 +1,10 @@
 #include "pool.h"
 
 #include "daemon/log.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <string.h>
-#include <sys/epoll.h>
 #include <utlist.h>
 
 #define SHARE_NS 2000000
@@ -43,20 +43,20 @@ void pool_leave_backlog(struct pool *pool, struct connection *connection) {
         uv_idle_stop(&pool->backlog_runner);
 }
 
+static void close_one(void *connection) {
+    connection_close(connection);
+}
+
 static void close_hung_up(uv_poll_t *handle, int status, int events) {
     (void)status, (void)events;
     struct pool *pool = handle->data;
-    struct epoll_event hung_up[64];
-    int count = epoll_wait(pool->hangups_fd, hung_up, COUNT_OF(hung_up), 0);
-    for (int i = 0; i < count; i++)
-        connection_close(hung_up[i].data.ptr);
+    linux_hangups_take(pool->hangups_fd, close_one);
 }
 
 void pool_watch_hangup(struct pool *pool, struct connection *connection) {
     uv_os_fd_t fd = -1;
     uv_fileno((uv_handle_t *)&connection->pipe, &fd);
-    struct epoll_event none = {.data.ptr = connection};
-    if (epoll_ctl(pool->hangups_fd, EPOLL_CTL_ADD, fd, &none) < 0 && errno != EEXIST)
+    if (!linux_hangups_add(pool->hangups_fd, fd, connection))
         connection_close(connection);
 }
 
@@ -89,9 +89,10 @@ void pool_limit_output(struct pool *pool, const struct connection *spared) {
 
 bool pool_init(struct pool *pool, uv_loop_t *loop, const struct connection_handler *handler,
                void *context, struct planlatch_error *error) {
-    int hangups_fd = epoll_create1(EPOLL_CLOEXEC);
+    int hangups_fd = linux_hangups_open();
     if (hangups_fd < 0)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "epoll: %s", strerror(errno));
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot watch for hang-ups: %s",
+                              strerror(errno));
     *pool = (struct pool){.handler = handler, .context = context, .hangups_fd = hangups_fd};
     uv_idle_init(loop, &pool->backlog_runner);
     uv_check_init(loop, &pool->share_renewer);

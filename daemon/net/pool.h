@@ -20,7 +20,7 @@ struct pool {
     uv_idle_t backlog_runner;
     uv_check_t share_renewer;
 
-    /* After EOF, only an epoll that asks for no events tells "stopped writing" from "gone". */
+    /* After EOF, only this tells "stopped writing" from "gone". */
     int hangups_fd;
     uv_poll_t hangups;
 };

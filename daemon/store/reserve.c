@@ -1,6 +1,7 @@
 #include "reserve.h"
 
 #include "proto/support/cleanup.h"
+#include "proto/support/linux.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -27,7 +28,7 @@ bool reserve_has_room_beside(const char *folder, size_t bytes) {
 void reserve_fill(const char *path, size_t size) {
     AUTO_CLOSE int fd = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     off_t held = lseek(fd, 0, SEEK_END);
-    while (held >= 0 && held < (off_t)size && fallocate(fd, 0, held, STEP_BYTES) == 0)
+    while (held >= 0 && held < (off_t)size && linux_allocate(fd, held, STEP_BYTES, true))
         held += STEP_BYTES;
 }
 

@@ -1,8 +1,10 @@
 include(order.cmake)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
-add_test_in_tier(quick layers/includes
-    ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/includes.cmake)
+foreach(check includes linux)
+    add_test_in_tier(quick layers/${check}
+        ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -P ${CMAKE_CURRENT_SOURCE_DIR}/${check}.cmake)
+endforeach()
 
 function(find_folder target result)
     get_target_property(folder ${target} SOURCE_DIR)

@@ -36,7 +36,7 @@ scenario(
       `project/${readdirSync(world.project).find((name) => name.endsWith(".deb"))}`,
     );
     const depends = await world.output(["dpkg-deb", "--field", deb, "Depends"]);
-    for (const library of ["libuv1", "libjansson4", "libsqlite3-0", "libsodium23", "libsystemd0"])
+    for (const library of ["libuv1", "libjansson4", "libsqlite3-0", "libsodium23"])
       assert.ok(depends.includes(library), depends);
     const contents = await world.output(["dpkg-deb", "--contents", deb]);
     for (const file of [

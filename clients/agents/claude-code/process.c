@@ -4,6 +4,7 @@
 #include "clients/base/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <planlatch/framing.h>
 #include <string.h>
@@ -40,7 +41,7 @@ static json_t *read_in_own_folder(const char *name) {
 }
 
 static char *mode_in_flags(void) {
-    AUTO_FREE char *path = alloc_format("/proc/%d/cmdline", claude_process());
+    AUTO_FREE char *path = linux_process_file(claude_process(), "cmdline");
     AUTO_CONTENTS struct file_contents flags = {0};
     if (!file_read(path, PLANLATCH_LINE_MAX, &flags, NULL))
         return NULL;

@@ -2,8 +2,8 @@
 
 #include "clients/agents/kit/process.h"
 #include "proto/support/cleanup.h"
+#include "proto/support/linux.h"
 
-#include <dirent.h>
 #include <string.h>
 
 /* Linux notes a terminal's input in steps of 8 s. */
@@ -31,22 +31,27 @@ static void take_pane(const struct terminal *terminal) {
     }
 }
 
+struct search {
+    struct terminal *terminal;
+    const char *cwd;
+    int best_fit;
+};
+
+static void consider(pid_t process, void *context) {
+    struct search *search = context;
+    struct terminal *terminal = search->terminal;
+    int fit = fit_of(process, search->cwd);
+    if (fit > search->best_fit) {
+        search->best_fit = fit;
+        terminal->count = 0;
+    }
+    if (fit == search->best_fit && terminal->count < TERMINAL_SUSPECTS_MAX)
+        terminal->suspects[terminal->count++] = process;
+}
+
 void terminal_find(struct terminal *terminal, const char *cwd) {
     terminal->count = 0;
-    int best = 1;
-    DIR *processes = opendir("/proc");
-    for (const struct dirent *entry; processes && (entry = readdir(processes));) {
-        pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
-        int fit = process ? fit_of(process, cwd) : 0;
-        if (fit > best) {
-            best = fit;
-            terminal->count = 0;
-        }
-        if (fit == best && terminal->count < TERMINAL_SUSPECTS_MAX)
-            terminal->suspects[terminal->count++] = process;
-    }
-    if (processes)
-        closedir(processes);
+    linux_each_process(consider, &(struct search){terminal, cwd, 1});
     take_pane(terminal);
 }
 

@@ -1,7 +1,9 @@
 #include "gate.h"
 
+#include "clients/agents/kit/process.h"
 #include "clients/base/buffer.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -35,9 +37,8 @@ bool gate_open(struct gate *gate, const char *plan_file) {
     if (!planlatch_make_dirs(folder, NULL) || !planlatch_id_generate(name, NULL))
         return false;
     gate_shut(gate);
-    *gate =
-        (struct gate){alloc_format("%s/%s.md", folder, name), open(plan_file, O_PATH | O_CLOEXEC)};
-    AUTO_FREE char *target = alloc_format("/proc/%d/fd/%d", getpid(), gate->plan);
+    *gate = (struct gate){alloc_format("%s/%s.md", folder, name), linux_open_handle(plan_file)};
+    AUTO_FREE char *target = process_own_descriptor(gate->plan);
     return gate->plan >= 0 && symlink(target, gate->link) == 0;
 }
 

@@ -4,6 +4,7 @@
 
 #include "hook.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <planlatch/framing.h>
@@ -135,12 +136,11 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process agent) {
 static socklen_t address_of(const char *agent, const char *name, struct sockaddr_un *address) {
     /* Containers may share their sockets' names and not their processes. */
     struct stat processes = {0};
-    stat("/proc/self/ns/pid", &processes);
-    *address = (struct sockaddr_un){.sun_family = AF_UNIX};
-    char *text = address->sun_path + 1;
-    snprintf(text, sizeof address->sun_path - 1, "planlatch/%u/%lu/%s/%s", geteuid(),
-             (unsigned long)processes.st_ino, agent, name);
-    return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(text));
+    AUTO_FREE char *path = linux_process_file(getpid(), "ns/pid");
+    stat(path, &processes);
+    AUTO_FREE char *text = alloc_format("planlatch/%u/%lu/%s/%s", geteuid(),
+                                        (unsigned long)processes.st_ino, agent, name);
+    return linux_abstract_address(text, address);
 }
 
 /* Does nothing if there is one. */

@@ -2,17 +2,17 @@
 
 #include "clients/base/file.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <limits.h>
 #include <planlatch/framing.h>
 #include <signal.h>
 #include <string.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 
 static bool read_about(pid_t process, const char *name, struct file_contents *contents) {
-    AUTO_FREE char *path = alloc_format("/proc/%d/%s", process, name);
+    AUTO_FREE char *path = linux_process_file(process, name);
     return file_read(path, PLANLATCH_LINE_MAX, contents, NULL);
 }
 
@@ -51,14 +51,19 @@ char *process_variable(pid_t process, const char *name) {
 }
 
 char *process_link(pid_t process, const char *name) {
-    AUTO_FREE char *path = alloc_format("/proc/%d/%s", process, name);
+    AUTO_FREE char *path = linux_process_file(process, name);
     char target[PATH_MAX];
     ssize_t length = readlink(path, target, sizeof target);
     return length < 0 ? NULL : alloc_string((struct planlatch_text){target, (size_t)length});
 }
 
+char *process_own_descriptor(int fd) {
+    AUTO_FREE char *name = alloc_format("fd/%d", fd);
+    return linux_process_file(getpid(), name);
+}
+
 time_t process_last_input(pid_t process) {
-    AUTO_FREE char *path = alloc_format("/proc/%d/fd/0", process);
+    AUTO_FREE char *path = linux_process_file(process, "fd/0");
     AUTO_FREE char *device = process_link(process, "fd/0");
     struct stat status;
     bool is_terminal = device && strcmp(device, "/dev/null") != 0 && stat(path, &status) == 0 &&
@@ -67,9 +72,6 @@ time_t process_last_input(pid_t process) {
 }
 
 pid_t process_at_socket(int fd) {
-    struct ucred peer;
-    socklen_t size = sizeof peer;
-    return getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &size) == 0 && peer.uid == geteuid()
-               ? peer.pid
-               : 0;
+    struct socket_peer peer = linux_socket_peer(fd);
+    return peer.uid == geteuid() ? peer.pid : 0;
 }

@@ -23,6 +23,9 @@ char *process_variable(pid_t process, const char *name);
 /* Where a link such as "cwd", "exe" or "fd/0" leads, or NULL. Free it. */
 char *process_link(pid_t process, const char *name);
 
+/* A path by which any process can open what this one has open. Free it. */
+char *process_own_descriptor(int fd);
+
 /* When it last read its terminal, or 0 if its input is none. This moves on in steps of 8 s. */
 time_t process_last_input(pid_t process);
 

@@ -3,13 +3,12 @@
 #include "clients/base/complain.h"
 #include "clients/base/loop.h"
 #include "fd_watch.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/prctl.h>
 #include <sys/resource.h>
-#include <sys/signalfd.h>
 #include <sys/wait.h>
 
 #define EXIT_CANNOT_RUN 126
@@ -155,7 +154,7 @@ static bool start_agent(struct running *running, char **command) {
     if (running->agent < 0)
         return false;
     if (running->agent == 0) {
-        prctl(PR_SET_PDEATHSIG, SIGKILL); /* the one signal that cannot be passed on */
+        linux_die_with_parent(); /* SIGKILL cannot be passed on */
         sigprocmask(SIG_SETMASK, &running->original_mask, NULL);
         dup2(input[0], STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
@@ -184,17 +183,15 @@ static void on_agent_ended(struct running *running) {
 
 static void on_signal(void *context) {
     struct running *running = context;
-    struct signalfd_siginfo signal;
-    if (read(running->signals, &signal, sizeof signal) != sizeof signal)
-        return;
-    if (signal.ssi_signo == SIGCHLD) {
+    bool is_from_terminal = false; /* then the agent has it already */
+    int signal = linux_signals_take(running->signals, &is_from_terminal);
+    if (signal == SIGCHLD) {
         if (waitpid(running->agent, &running->status, WNOHANG) == running->agent)
             on_agent_ended(running);
         return;
     }
-    bool is_from_terminal = signal.ssi_code == SI_KERNEL; /* the agent has it already */
-    if (!is_from_terminal && signal.ssi_signo != SIGPIPE)
-        kill(running->agent, (int)signal.ssi_signo);
+    if (signal && !is_from_terminal && signal != SIGPIPE)
+        kill(running->agent, signal);
 }
 
 static int catch_signals(sigset_t *original_mask) {
@@ -206,7 +203,7 @@ static int catch_signals(sigset_t *original_mask) {
         sigaddset(&mask, caught[i]);
     signal(SIGCHLD, SIG_DFL);
     sigprocmask(SIG_BLOCK, &mask, original_mask);
-    return signalfd(-1, &mask, SFD_CLOEXEC | SFD_NONBLOCK);
+    return linux_signals_open(&mask);
 }
 
 static int exit_like(int status) {

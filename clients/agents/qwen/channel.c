@@ -3,6 +3,7 @@
 #include "clients/agents/kit/process.h"
 #include "clients/base/file.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -26,14 +27,14 @@ static void open_events(struct channel *channel, const char *path) {
     channel->events_file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (channel->events_file < 0)
         return;
-    AUTO_FREE char *open_file = alloc_format("/proc/self/fd/%d", channel->events_file);
+    AUTO_FREE char *open_file = process_own_descriptor(channel->events_file);
     channel->events = line_tail_at_end(open_file);
     unlink(channel->events_path);
 }
 
 /* After a follower that has died, only Qwen's own descriptor leads there. */
 static void find_nameless_events(struct channel *channel, pid_t qwen) {
-    AUTO_FREE char *folder = alloc_format("/proc/%d/fd", qwen);
+    AUTO_FREE char *folder = linux_process_file(qwen, "fd");
     AUTO_FREE char *ending = alloc_format("/%s (deleted)", basename(channel->events_path));
     DIR *files = opendir(folder);
     for (const struct dirent *file; files && channel->events_file < 0 && (file = readdir(files));) {

@@ -3,9 +3,9 @@ add_library(terminal_commands STATIC
     plan_answer.c plan_options.c prompts.c query.c sessions.c show.c status.c stray_hook.c)
 target_link_libraries(terminal_commands PUBLIC command_table tui)
 
-add_executable(planlatch-terminal main.c)
-target_link_libraries(planlatch-terminal PRIVATE terminal_commands)
+add_program(planlatch-terminal main.c LIBRARIES terminal_commands)
 
 # A program of its own, so that a status bar's command does not load libcurl.
-add_executable(planlatch-watch watch.c)
-target_link_libraries(planlatch-watch PRIVATE terminal_commands notify)
+if(WITH_notify)
+    add_program(planlatch-watch watch.c LIBRARIES terminal_commands notify)
+endif()

@@ -31,7 +31,8 @@ static char *loader_source(const struct loader *loader, const struct installatio
 bool loader_install(const struct loader *loader, const struct installation *installation,
                     struct changes *changes, struct planlatch_error *error) {
     AUTO_FREE char *source = loader_source(loader, installation);
-    return changes_add_own_file(changes, installation->folder, loader->path, source, error);
+    return loader_check(loader, error) &&
+           changes_add_own_file(changes, installation->folder, loader->path, source, error);
 }
 
 bool loader_remove(const struct loader *loader, const char *folder, struct changes *changes,
@@ -47,7 +48,8 @@ bool loader_is_installed(const struct loader *loader, const char *folder) {
 bool loader_check(const struct loader *loader, struct planlatch_error *error) {
     AUTO_FREE char *adapter = program_data_path(loader->adapter);
     if (access(adapter, R_OK) < 0)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s: %s; reinstall planlatch", adapter,
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
+                              "%s: %s; it comes with planlatch, in share/ beside its bin/", adapter,
                               strerror(errno));
     return true;
 }

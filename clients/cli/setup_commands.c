@@ -1,0 +1,17 @@
+#include "clients/setup/setup.h"
+#include "handlers.h"
+
+int command_setup(const struct invocation *invocation) {
+    return setup_run(&(struct setup_options){
+        .socket = invocation->socket,
+        .agents = invocation->operands,
+        .remove = invocation_option(invocation, "remove"),
+        .dry_run = invocation_option(invocation, "dry-run"),
+        .no_service = invocation_option(invocation, "no-service"),
+        .permissions = invocation_option(invocation, "permissions"),
+    });
+}
+
+int command_doctor(const struct invocation *invocation) {
+    return doctor_run(invocation->socket);
+}

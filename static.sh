@@ -1,0 +1,13 @@
+#!/usr/bin/env bash
+# Builds the agents' side as one static program, build-static/bin/planlatch, for any Linux on this
+# kind of processor.
+set -euo pipefail
+cd "$(dirname "$0")"
+source ./packages.sh
+install_packages "${core_packages[@]}"
+need_static_wslay
+build_into build-static -DPLANLATCH_STATIC=ON -DCMAKE_PREFIX_PATH="$PWD/build-static/wslay" 2> >(
+    # glibc warns of each call that looks up users or hosts, although a hook makes none.
+    grep -vE 'in function|statically linked applications' >&2
+)
+echo "$PWD/build-static/bin/planlatch"
