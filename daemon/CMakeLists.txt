@@ -13,7 +13,7 @@ add_library(daemon_core STATIC
     background/lane.c background/syncer.c background/write_lock.c
     net/acceptor.c net/connection.c net/listener.c net/outgoing.c net/pool.c
     rpc/agent_methods.c rpc/call.c rpc/call_id.c rpc/delete_method.c rpc/dispatch.c rpc/list_methods.c
-    rpc/lookup_methods.c rpc/message.c rpc/peer.c rpc/service.c rpc/session_methods.c
+    rpc/lookup_methods.c rpc/message.c rpc/peer.c rpc/plan_text.c rpc/service.c rpc/session_methods.c
     rpc/ui_methods.c)
 target_link_libraries(daemon_core PUBLIC digest PkgConfig::uv PkgConfig::sqlite)
 

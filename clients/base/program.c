@@ -14,7 +14,7 @@ static char *path_beside(int levels_up, const char *folder, const char *name) {
     char *above = uv_exepath(self, &size) == 0 ? self : ".";
     while (levels_up--)
         above = dirname(above);
-    return alloc_format("%s/%s%s", above, folder, name);
+    return alloc_format("%s/%s%s", strcmp(above, "/") == 0 ? "" : above, folder, name);
 }
 
 char *program_path(const char *name) {

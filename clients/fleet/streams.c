@@ -196,6 +196,9 @@ bool streams_subscribe(struct subscription *subscription, const struct fleet_ser
 }
 
 void subscription_deinit(struct subscription *subscription) {
+    /* First, since libnats 3.4 can crash on a message for a subscription that is being destroyed.
+     */
+    natsConnection_Close(subscription->connection);
     natsSubscription_Destroy(subscription->messages);
     natsConnection_Destroy(subscription->connection);
     free(subscription->inbox);

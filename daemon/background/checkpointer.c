@@ -8,6 +8,9 @@
 /* On a full disk, the reserve must cover what the log holds and the database does not. */
 #define COPIES_PER_RESERVE 3
 
+/* A busy log mostly holds the same few pages, again and again. */
+#define ROOMY_LOG_BYTES ((size_t)24 << 20)
+
 #define PAUSE_MS_MIN 8
 #define LOG_BYTES_MAX ((size_t)1 << 30)
 #define WIPE_WITHIN_MS 60000
@@ -72,7 +75,8 @@ static void end_round(struct checkpointer *checkpointer, bool go_on) {
 static void emptied(void *context) {
     struct checkpointer *checkpointer = context;
     if (checkpointer->result == STEP_DONE) {
-        checkpointer->log_bytes = checkpointer->log_bytes_at_copy = 0;
+        checkpointer->log_bytes = checkpointer->log_bytes_at_copy =
+            checkpointer->log_bytes_at_look = 0;
         checkpointer->wipe_due = 0;
         checkpointer->retry_ms = RETRY_FIRST_MS;
     }
@@ -131,14 +135,25 @@ void checkpointer_start(struct checkpointer *checkpointer) {
     job_start(checkpointer->retry.loop, &checkpointer->job);
 }
 
+/* Each copy costs some commit a pause, so it is put off while the disk has room. */
+static bool must_copy(struct checkpointer *checkpointer) {
+    struct store *store = checkpointer->store;
+    size_t allowed = store->reserve_size / COPIES_PER_RESERVE;
+    size_t uncopied = store->log_bytes - checkpointer->log_bytes_at_copy;
+    if (uncopied < allowed || store->log_bytes - checkpointer->log_bytes_at_look < allowed / 4)
+        return false;
+    checkpointer->log_bytes_at_look = store->log_bytes;
+    return uncopied >= ROOMY_LOG_BYTES || store_growth(store) >= allowed ||
+           !reserve_has_room_beside(store->folder, 2 * ROOMY_LOG_BYTES);
+}
+
 void checkpointer_note_commit(struct checkpointer *checkpointer) {
     const struct store *store = checkpointer->store;
+    if (store->log_bytes < checkpointer->log_bytes) /* the writer has started it over */
+        checkpointer->log_bytes_at_copy = checkpointer->log_bytes_at_look = 0;
     checkpointer->committed_since_copy = true;
     checkpointer->log_bytes = store->log_bytes;
-    if (store->log_bytes < checkpointer->log_bytes_at_copy) /* the writer has started it over */
-        checkpointer->log_bytes_at_copy = 0;
-    if (store->log_bytes - checkpointer->log_bytes_at_copy >=
-        store->reserve_size / COPIES_PER_RESERVE)
+    if (must_copy(checkpointer))
         checkpointer_start(checkpointer);
 }
 

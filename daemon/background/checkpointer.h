@@ -20,7 +20,7 @@ struct checkpointer {
     bool running;
     enum step result; /* of the job */
 
-    size_t log_bytes, log_bytes_at_copy;
+    size_t log_bytes, log_bytes_at_copy, log_bytes_at_look;
     bool committed_since_copy;
     uint64_t copy_started, copy_ms; /* the last copy's time stands for the pause to expect */
     uint64_t wipe_due;              /* 0 unless the log holds deleted text */

@@ -120,11 +120,16 @@ static void send_error(struct connection *connection, const json_t *id,
     connection_send(connection, reply);
 }
 
-static void on_line(struct connection *connection, char *line, size_t length) {
+static void handle_line(struct connection *connection, char *line, size_t length,
+                        struct plan_text *plan) {
     struct planlatch_error error;
     json_t *id = NULL;
     json_auto_t *kept_id = NULL;
-    json_auto_t *message = call_id_parse_message(line, length, &kept_id, &error);
+    json_auto_t *message = plan_text_parse_message(line, length, plan);
+    if (!message || json_is_real(json_object_get(message, "id"))) {
+        json_decref(message);
+        message = call_id_parse_message(line, length, &kept_id, &error);
+    }
     if (!message || !check_envelope(message, kept_id, &id, &error)) {
         send_error(connection, id, &error);
         return;
@@ -135,6 +140,12 @@ static void on_line(struct connection *connection, char *line, size_t length) {
                    kinds_seen_by(method), method->handle);
     else if (id)
         send_error(connection, id, &error);
+}
+
+static void on_line(struct connection *connection, char *line, size_t length) {
+    struct plan_text *plan = &peer_of(connection)->socket->service->arriving;
+    handle_line(connection, line, length, plan);
+    plan_text_deinit(plan);
 }
 
 static void on_line_refused(struct connection *connection, const struct planlatch_error *error) {

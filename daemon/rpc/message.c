@@ -58,14 +58,13 @@ struct outgoing *message_result_with(const json_t *id, const json_t *head,
 }
 
 struct outgoing *message_notification(const char *method, struct planlatch_text params,
-                                      const json_t *content) {
-    AUTO_FREE char *content_text = content ? dump(content) : NULL;
+                                      struct planlatch_text content) {
     struct planlatch_text pieces[] = {TEXT("{\"jsonrpc\":\"2.0\",\"method\":\""),
                                       TEXT(method),
                                       TEXT("\",\"params\":"),
                                       opened(params),
-                                      TEXT(content ? ",\"planContent\":" : ""),
-                                      TEXT(content ? content_text : ""),
+                                      TEXT(content.data ? ",\"planContent\":" : ""),
+                                      content.data ? content : TEXT(""),
                                       TEXT("}}")};
     return outgoing_join(pieces, COUNT_OF(pieces));
 }

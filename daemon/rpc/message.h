@@ -21,6 +21,7 @@ struct message_member {
 struct outgoing *message_result_with(const json_t *id, const json_t *head,
                                      const struct message_member *members, size_t count);
 
-/* `params` is an object with at least one member. It gains `content`, if given, as planContent. */
+/* `params` is an object with at least one member. It gains `content`, which is JSON too, as
+ * planContent, unless that is absent. */
 struct outgoing *message_notification(const char *method, struct planlatch_text params,
-                                      const json_t *content);
+                                      struct planlatch_text content);

@@ -2,8 +2,19 @@
 
 #include "message.h"
 #include "peer.h"
+#include "proto/support/alloc.h"
 
 #include <utlist.h>
+
+static struct outgoing *notification_of(const struct service *service, const char *method,
+                                        const struct inbox_news *news) {
+    if (news->content && news->content == service->arriving.text)
+        return message_notification(method, news->params,
+                                    planlatch_text_of_json(service->arriving.literal));
+    AUTO_FREE char *content =
+        news->content ? alloc_check(json_dumps(news->content, JSON_ENCODE_ANY)) : NULL;
+    return message_notification(method, news->params, planlatch_text_of(content));
+}
 
 /* One buffer serves every such UI. */
 static void notify(struct service *service, enum kind watched, const char *method,
@@ -14,7 +25,7 @@ static void notify(struct service *service, enum kind watched, const char *metho
         if (peer->watched != watched)
             continue;
         if (!notification)
-            notification = message_notification(method, news->params, news->content);
+            notification = notification_of(service, method, news);
         peer_notify(peer, notification);
     }
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "daemon/background/background.h"
+#include "plan_text.h"
 
 struct peer;
 
@@ -10,6 +11,7 @@ struct service {
     struct inbox *inbox;
     struct background background;
     bool drops_prompts; /* what people typed to their agents is neither stored nor passed on */
+    struct plan_text arriving; /* of the line that is being handled */
     struct peer *watchers;
     size_t ui_count;
     uint64_t last_client_id;

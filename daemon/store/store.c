@@ -92,6 +92,15 @@ struct store *store_open(const char *folder, struct planlatch_error *error) {
     return NULL;
 }
 
+size_t store_growth(struct store *store) {
+    int64_t pages;
+    struct stat file;
+    if (!database_integer(store->writer, "PRAGMA page_count", NULL, &pages, NULL) ||
+        stat(store->database_path, &file) < 0)
+        return SIZE_MAX;
+    return pages * PAGE_BYTES > file.st_size ? (size_t)(pages * PAGE_BYTES - file.st_size) : 0;
+}
+
 struct database *store_borrow(struct store *store, struct planlatch_error *error) {
     pthread_mutex_lock(&store->idle_mutex);
     AUTO_DATABASE struct database *database = store->idle;

@@ -32,6 +32,9 @@ struct store *store_open(const char *folder, struct planlatch_error *error);
 /* Every borrowed connection must be back. */
 void store_free(struct store *store);
 
+/* How much the database's file must grow to take in the log. It uses the writer. */
+size_t store_growth(struct store *store);
+
 /* A connection for any thread to read or checkpoint with. */
 struct database *store_borrow(struct store *store, struct planlatch_error *error);
 void store_give_back(struct store *store, struct database *database);

@@ -17,6 +17,8 @@ void bench_pipes(void);
 void bench_resources(void);
 void bench_longest_wait(void);
 void bench_fleet(void);
+void bench_history(void);
+void bench_first_screen(void);
 
 /* report.c */
 struct samples {
@@ -92,6 +94,7 @@ char *fresh_request_line(char id[PLANLATCH_ID_SIZE], const char *plan);
 struct subject {
     pid_t pid;
     bool is_relay, is_watched;
+    int pause_ms; /* before each answer */
     char *socket;
     struct wire agent, ui;
     struct samples whole, answer;
@@ -101,6 +104,9 @@ struct subject subject_start_daemon(const char *name, bool watching);
 void subject_stop(struct subject *subject);
 void subject_add_pending(struct subject *subject, int count, const char *plan);
 
+/* A plan of generated prose. Makes up the id. */
+void subject_add_answered(struct subject *subject, size_t bytes, char id[PLANLATCH_ID_SIZE]);
+
 /* One plan, there and back. Without a watching UI, the UI answers once the plan is stored. */
 void subject_round_trip(struct subject *subject, const char *plan);
 
@@ -109,6 +115,12 @@ void subject_round_trip(struct subject *subject, const char *plan);
 /* Markdown whose words are as unevenly common as those of real text. Each call gives another. */
 char *prose_literal(size_t bytes);
 char *distinct_words_literal(size_t bytes, const char *last_word);
+
+/* Two words that few plans have, not as JSON. */
+char *prose_rare_words(void);
+
+/* history.c: stores answered plans, and gives how many. */
+long history_fill(struct subject *daemon, char middle_id[PLANLATCH_ID_SIZE]);
 
 /* http.c */
 struct web_server {

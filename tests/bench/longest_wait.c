@@ -12,7 +12,6 @@
 #include <sys/wait.h>
 #include <time.h>
 
-#define HISTORY_PLANS 50000
 #define PENDING 9900
 #define HUGE_PLAN_BYTES 8000000
 #define LONG_PAGE_BYTES 4000000
@@ -235,16 +234,6 @@ static void measure_huge_plan(struct stage *stage) {
     wire_close(&stage->huge_agent);
 }
 
-static void store_answered_plan(struct stage *stage, size_t bytes) {
-    AUTO_FREE char *plan = prose_literal(bytes);
-    AUTO_FREE char *request = fresh_request_line(stage->id, plan);
-    AUTO_FREE char *respond = respond_line(stage->id);
-    wire_store(&stage->daemon.agent, request);
-    wire_send(&stage->daemon.ui, respond);
-    wire_await(&stage->daemon.ui, "\"success\":true");
-    wire_await(&stage->daemon.agent, "\"approved\":true");
-}
-
 /* Here the bystander's own call is the job. */
 static void measure_first_write(struct stage *stage) {
     static const int spells_ms[] = {0, 50, 100, 250, 500, 750, 1000, 1500, 2000, 3000, 5000};
@@ -265,7 +254,7 @@ static void measure_register(struct stage *stage) {
 }
 
 static void measure_web(struct stage *stage) {
-    store_answered_plan(stage, LONG_PAGE_BYTES);
+    subject_add_answered(&stage->daemon, LONG_PAGE_BYTES, stage->id);
     stage->web = web_server_start(stage->daemon.socket);
     measure_baseline(stage, "a tab of planlatch web lists plans: no job", tab_lists_plans);
     measure(stage, "  rendering a plan of 4 MB", render_plan, tab_lists_plans);
@@ -289,7 +278,7 @@ static void measure_all(struct stage *stage) {
     measure_baseline(stage, "a hook stores a plan: no job", hook_stores_plan);
     measure_searches(stage);
     measure_huge_plan(stage);
-    store_answered_plan(stage, PLAN_BYTES);
+    subject_add_answered(&stage->daemon, PLAN_BYTES, stage->id);
     measure(stage, "  deleting one plan", delete_plan, hook_stores_plan);
     measure_first_write(stage);
     measure(stage, "  answering 20 plans", answer_plans, hook_stores_plan);
@@ -299,15 +288,12 @@ static void measure_all(struct stage *stage) {
 }
 
 void bench_longest_wait(void) {
-    const char *setting = getenv("BENCH_HISTORY");
-    long history = setting ? strtol(setting, NULL, 10) : HISTORY_PLANS;
     AUTO_FREE char *plan = prose_literal(PLAN_BYTES);
     struct stage stage = {.plan = plan};
 
     start_daemon(&stage);
-    printf("Longest wait on %ld plans, with the disk as it is\n", history);
-    for (long i = 0; i < history; i++)
-        store_answered_plan(&stage, PLAN_BYTES);
+    printf("Longest wait on %ld plans, with the disk as it is\n",
+           history_fill(&stage.daemon, stage.id));
     measure_all(&stage);
     subject_stop(&stage.daemon);
 

@@ -12,6 +12,8 @@ int main(int argc, char **argv) {
                     {"pipes", bench_pipes},
                     {"resources", bench_resources},
                     {"fleet", bench_fleet},
+                    {"history", bench_history},
+                    {"first-screen", bench_first_screen},
                     {"longest-wait", bench_longest_wait}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     bool ran = false;

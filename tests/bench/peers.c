@@ -135,12 +135,24 @@ void subject_add_pending(struct subject *subject, int count, const char *plan) {
     }
 }
 
+void subject_add_answered(struct subject *subject, size_t bytes, char id[PLANLATCH_ID_SIZE]) {
+    AUTO_FREE char *plan = prose_literal(bytes);
+    AUTO_FREE char *request = fresh_request_line(id, plan);
+    AUTO_FREE char *respond = respond_line(id);
+    wire_store(&subject->agent, request);
+    wire_send(&subject->ui, respond);
+    wire_await(&subject->ui, "\"success\":true");
+    wire_await(&subject->agent, "\"approved\":true");
+}
+
 void subject_round_trip(struct subject *subject, const char *plan) {
     char id[PLANLATCH_ID_SIZE];
     AUTO_FREE char *request = fresh_request_line(id, plan);
     AUTO_FREE char *respond = respond_line(id);
     double asked = now_us();
     send_request(subject, request);
+    if (subject->pause_ms)
+        poll(NULL, 0, subject->pause_ms);
     double answered = now_us();
     wire_send(&subject->ui, respond);
     wire_await(&subject->agent, "\"approved\":true");

@@ -57,7 +57,7 @@ static void measure_fan_out(const char *plan) {
 static void measure_idling(const char *plan) {
     struct subject daemon = subject_start_daemon("idle-daemon", true);
     double idle = settled_kib(&daemon, "Pss:");
-    report_amount("daemon when idle, PSS", idle / 1024, "MiB", 3);
+    report_amount("daemon when idle, PSS", idle / 1024, "MiB", 2.5);
     report_figure("  its own memory, without files such as libraries",
                   settled_kib(&daemon, "Anonymous:") / 1024, "MiB");
     subject_add_pending(&daemon, PENDING, plan);

@@ -5,6 +5,7 @@
 #define ROUNDS 200
 #define TRIPS_PER_ROUND 25
 #define LARGE_ROUNDS 30
+#define QUIET_ROUNDS 21
 
 static struct subject start_baseline(const char *const *argv, const char *socket) {
     struct subject subject = {.pid = process_start(argv, "/dev/null"), .is_relay = true};
@@ -49,6 +50,17 @@ static void compare_sizes(void) {
     subject_stop(&b);
 }
 
+static void compare_after_quiet(struct subject *relay, struct subject *daemon, const char *plan) {
+    relay->pause_ms = daemon->pause_ms = 1000;
+    relay->answer.count = daemon->answer.count = 0;
+    for (int round = 0; round < QUIET_ROUNDS; round++) {
+        subject_round_trip(relay, plan);
+        subject_round_trip(daemon, plan);
+    }
+    report_baseline("answer after a second of quiet: bare relay", &relay->answer);
+    report_ratio("  planlatch", &daemon->answer, &relay->answer, 3);
+}
+
 void bench_round_trips(void) {
     AUTO_FREE char *plan = plan_literal(PLAN_BYTES);
     AUTO_FREE char *short_plan = plan_literal(1024);
@@ -84,12 +96,17 @@ void bench_round_trips(void) {
 
     report_baseline("round trip, 8 KiB plan: bare relay", &subjects[RELAY].whole);
     report_ratio("  Redis lists", &subjects[REDIS].whole, &subjects[RELAY].whole, 0);
-    report_ratio("  planlatch", &subjects[QUIET].whole, &subjects[RELAY].whole, 12);
+    report_ratio("  planlatch", &subjects[QUIET].whole, &subjects[RELAY].whole, 6);
+    report_amount("  its p99, against its p50",
+                  samples_quantile(&subjects[QUIET].whole, 0.99) /
+                      samples_quantile(&subjects[QUIET].whole, 0.5),
+                  "times", 3);
     report_baseline("answer to agent: bare relay", &subjects[RELAY].answer);
     report_ratio("  planlatch", &subjects[QUIET].answer, &subjects[RELAY].answer, 5);
     report_baseline("round trip with 10 pending", &subjects[QUIET].whole);
     report_ratio("  with 9,900 pending", &subjects[CROWDED].whole, &subjects[QUIET].whole, 1.5);
     report_ratio("  with 100,000 in history", &subjects[OLD].whole, &subjects[QUIET].whole, 1.5);
+    compare_after_quiet(&subjects[RELAY], &subjects[QUIET], plan);
     for (int i = 0; i < COUNT; i++)
         subject_stop(&subjects[i]);
     compare_sizes();

@@ -30,17 +30,28 @@ static void add_made_up_word(struct buffer *text, unsigned long number, unsigned
     add_spelling(text, range + number * 2654435761UL % range);
 }
 
+static void add_word(struct buffer *text, size_t rank) {
+    if (rank < COUNT_OF(common_words))
+        buffer_add_string(text, common_words[rank]);
+    else
+        add_made_up_word(text, rank, (unsigned long)pow(LETTERS, (double)(4 + rank % 5)));
+}
+
+char *prose_rare_words(void) {
+    struct buffer words = {0};
+    add_word(&words, VOCABULARY / 20 + 1);
+    buffer_add_string(&words, " ");
+    add_word(&words, VOCABULARY / 10 + 2);
+    return buffer_take(&words);
+}
+
 /* Zipf's law: the word of rank N is a Nth as common as the first. drand48 starts the same each run.
  */
 static void add_words(struct buffer *text, long count) {
     for (long i = 0; i < count; i++) {
-        size_t rank = (size_t)pow(VOCABULARY, drand48()) - 1;
         if (i)
             buffer_add_string(text, " ");
-        if (rank < COUNT_OF(common_words))
-            buffer_add_string(text, common_words[rank]);
-        else
-            add_made_up_word(text, rank, (unsigned long)pow(LETTERS, (double)(4 + rank % 5)));
+        add_word(text, (size_t)pow(VOCABULARY, drand48()) - 1);
     }
 }
 

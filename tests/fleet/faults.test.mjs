@@ -11,7 +11,7 @@ const FAULTS = Number(process.env.FLEET_FAULTS ?? 40);
 const SEED = process.env.FLEET_SEED ?? "1";
 const AGENTS_PER_MACHINE = 4;
 
-/** The longest pause before an answer is sent again, with a minute to spare. */
+/** For everything to come right once the faults have stopped. */
 const SETTLING_SECONDS = 120;
 
 const textOf = (record) => record.ask?.detail ?? record.summary;
@@ -34,7 +34,7 @@ class Trial {
         ? ["plan.request", { requestId, planContent, agent: "a", sessionId: name }]
         : ["item.ask", permission({ requestId }, { detail: requestId })];
       const patience = random(6) ? undefined : random(500);
-      while (!this.results.has(requestId)) {
+      while (!this.results.has(requestId) && !this.isOver) {
         const peer = machine.connect();
         const timer =
           patience && setTimeout(() => peer.call("item.cancel", { requestId }), patience);

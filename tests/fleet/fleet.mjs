@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, rmSync } from "node:fs";
 import { until } from "../support/until.mjs";
-import { World, scenario } from "../support/world.mjs";
+import { World, root, scenario } from "../support/world.mjs";
 import { Server } from "./nats.mjs";
 
 export class Member extends World {
   static async join(world) {
     const member = new Member();
+    member.env.LSAN_OPTIONS = `suppressions=${root}/tests/fleet/leaks.supp:print_suppressions=0`;
     world.defer(() => member.close());
     member.defer(() => Promise.all(["share", "review"].map((role) => member.stop(role))));
     await member.startDaemon();
@@ -55,7 +56,7 @@ export class Member extends World {
     child?.kill("SIGCONT");
     child?.kill(signal);
     const ended = await child?.done;
-    if (ended && signal === "SIGTERM") assert.equal(ended.status, 0, ended.err);
+    if (ended && signal === "SIGTERM") assert.equal(ended.status, 0, ended.err + this.findings());
   }
 
   async restartDaemon(signal) {

@@ -197,6 +197,15 @@ export class World {
     return until(() => this.processes(pattern).length === 0);
   }
 
+  /** What the sanitizers have reported so far. */
+  findings() {
+    const reports = readdirSync(this.dir).filter((name) => name.startsWith("sanitizer"));
+    // A process that is killed while it checks for leaks leaves a report with no finding.
+    return reports
+      .map((name) => this.read(name))
+      .filter((text) => /SUMMARY|runtime error/.test(text));
+  }
+
   async close() {
     try {
       for (const cleanup of this.#cleanups) await cleanup();
@@ -208,11 +217,7 @@ export class World {
         for (const stream of child.stdio) stream?.destroy();
       }
       await Promise.allSettled([...this.#children].map((child) => child.done));
-      const reports = readdirSync(this.dir).filter((name) => name.startsWith("sanitizer"));
-      // A process that is killed while it checks for leaks leaves a report with no finding.
-      const findings = reports
-        .map((name) => this.read(name))
-        .filter((text) => /SUMMARY|runtime error/.test(text));
+      const findings = this.findings();
       if (!process.env.PLANLATCH_KEEP) await this.output(["rm", "-rf", this.dir], { cwd: "/" });
       assert.deepEqual(findings, []);
     }
