@@ -7,7 +7,7 @@
 #include "database.h"
 #include "step.h"
 
-#define SHARD_BYTES ((int64_t)2 << 20)
+#define SHARD_BYTES ((int64_t)1536 << 10)
 
 struct shard {
     int64_t first, last; /* `last` is below `first` while it is empty */
