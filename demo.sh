@@ -1,9 +1,9 @@
 #!/usr/bin/env bash
-# Builds planlatch, starts a daemon of its own, and has a sample plan answered.
+# Builds planlatch, starts a daemon of its own, and fills its inbox with one wait of each kind.
 set -euo pipefail
 cd "$(dirname "$0")"
 source ./packages.sh
-need_build_tools
+install_packages "${build_packages[@]}" socat
 build_into build
 
 scratch=$(mktemp -d /tmp/planlatch-demo-XXXXXX)
@@ -31,28 +31,40 @@ planlatchd 2>"$scratch/daemon.log" &
 started+=($!)
 wait_for planlatch status
 
-planlatch request docs/examples/plan.md --id demo --agent demo-agent --can-edit \
-    >"$scratch/result" 2>/dev/null &
-agent=$!
-started+=("$agent")
-wait_for planlatch show demo
-echo "An agent has sent a plan, and is waiting for an answer."
+# Each stands in for an agent, and writes down what it is told.
+agents=()
+planlatch request docs/examples/plan.md --id plan --agent demo-agent --can-edit \
+    >"$scratch/plan" 2>/dev/null &
+agents+=($!)
+wait_for planlatch show plan
+planlatch ask "Where should the cache live?" --option Redis --option "In the process" --free-text \
+    --id question --agent demo-agent --json >"$scratch/question" 2>/dev/null &
+agents+=($!)
+wait_for planlatch show question
+socat -t 86400 - "UNIX-CONNECT:$PLANLATCH_SOCKET" <docs/examples/other-waits.jsonl \
+    >"$scratch/permission" &
+agents+=($!)
+started+=("${agents[@]}")
+wait_for planlatch show permission
+echo "Agents are waiting on a plan, a question and a permission prompt. Another waits in its own"
+echo "terminal, and a hook has blocked a prompt."
 
 if [[ -t 0 && -t 1 ]]; then
-    read -rp $'Press Enter to open the inbox. There, Enter opens the plan, and a or r answers it. '
-    planlatch </dev/tty &
-    inbox=$!
-    started+=("$inbox")
-    wait -n "$agent" "$inbox" || true
-    kill "$inbox" 2>/dev/null || true
-    wait "$inbox" || true
-    [[ -s $scratch/result ]] || { echo "The plan was left unanswered." && exit; }
+    read -rp 'Press Enter to open the inbox. There, Enter opens an item, ? shows the keys, and q quits. '
+    planlatch
 else
     narrate planlatch list
-    narrate planlatch show demo
-    narrate planlatch approve demo -m Thanks
+    narrate planlatch show plan
+    narrate planlatch approve plan -m Thanks
+    narrate planlatch answer question Redis
+    narrate planlatch show permission
+    narrate planlatch reject permission -m "Not before the tests pass"
+    narrate planlatch prompts
+    wait "${agents[@]}"
 fi
 
-wait "$agent" 2>/dev/null || true
-printf '\nThe agent received:\n%s\n' "$(cat "$scratch/result")"
+for kind in plan question permission; do
+    [[ -s $scratch/$kind ]] || echo "nothing: it was left unanswered" >"$scratch/$kind"
+    printf '\nThe agent with the %s received:\n%s\n' "$kind" "$(<"$scratch/$kind")"
+done
 printf '\nTo connect your own agents: ./install.sh\n'

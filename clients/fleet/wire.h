@@ -1,5 +1,5 @@
-/* How a document, which is a JSON object, travels as NATS messages. docs/fleet-protocol.md has the
- * format. */
+/* How a document, which is a JSON object, travels as NATS messages.
+ * docs/internals/fleet-protocol.md has the format. */
 #pragma once
 
 #include "clients/base/buffer.h"

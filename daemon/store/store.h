@@ -1,7 +1,7 @@
 /* The state folder: its lock, its files, and the connections to its database.
  *
  * A function of the store that returns true has committed its change; one that fails has changed
- * nothing. docs/storage.md describes the format. */
+ * nothing. docs/internals/storage.md describes the format. */
 #pragma once
 
 #include "database.h"

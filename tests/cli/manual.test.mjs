@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
+import { test } from "node:test";
 import { Terminal } from "../support/terminal.mjs";
 import { build, root, scenario } from "../support/world.mjs";
 
@@ -83,3 +84,42 @@ for (const [argv, setUp] of [
     }
   });
 }
+
+test("every link in the manual leads to a file, and to a heading in it", () => {
+  const pages = readdirSync(join(root, "docs"), { recursive: true })
+    .filter((name) => name.endsWith(".md") && !name.startsWith("examples/"))
+    .map((name) => join(root, "docs", name));
+  const anchorsOf = (path) =>
+    readFileSync(path, "utf8")
+      .match(/(?<=^#+ ).*/gm)
+      .map((heading) =>
+        heading
+          .toLowerCase()
+          .replace(/[^\w -]/g, "")
+          .replaceAll(" ", "-"),
+      );
+  const reached = new Set();
+  for (const page of [join(root, "README.md"), ...pages]) {
+    const prose = readFileSync(page, "utf8").replace(/```[^]*?```|`[^`\n]*`/g, "");
+    for (const [link, file, anchor] of prose.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
+      const target = file ? join(dirname(page), file) : page;
+      assert.ok(existsSync(target), `${page}: ${link}`);
+      assert.ok(!anchor || anchorsOf(target).includes(anchor), `${page}: ${link}`);
+      reached.add(target);
+    }
+  }
+  assert.deepEqual(
+    pages.filter((page) => !reached.has(page)),
+    [],
+  );
+});
+
+scenario("the commands of the first session work as written", async (world) => {
+  const page = readFileSync(join(root, "docs/first-session.md"), "utf8");
+  const [check, agent, person] = page.match(/(?<=```sh\n)[^`]*/g);
+  assert.match(await world.output(["sh", "-ec", check]), /^ok +daemon/);
+  const asked = world.output(["sh", "-ec", agent]);
+  await world.connect().onePending();
+  assert.match(await world.output(["sh", "-ec", person]), /Add a cache[^]*approved/);
+  assert.equal(JSON.parse(await asked).response.feedback, "Keep the old API");
+});
