@@ -21,12 +21,3 @@ int text_front_matter_lines(struct planlatch_text plan);
 
 /* For a JSON string whose lines end in CR alone, a copy with LF. Otherwise the same string. */
 json_t *text_with_line_feeds(const json_t *text);
-
-/* Whether each word of `words` starts a word of the text, in any case of ASCII letters. */
-bool text_has_words(struct planlatch_text text, struct planlatch_text words);
-
-/* The start of a text: as many whole characters as fit in so many bytes. */
-struct planlatch_text text_cut(struct planlatch_text text, size_t bytes_max);
-
-/* The last part of a path, which names a project that has no `repo`. */
-struct planlatch_text text_folder_name(struct planlatch_text path);

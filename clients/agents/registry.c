@@ -5,7 +5,6 @@
 #include "clients/base/typed.h"
 #include "proto/support/alloc.h"
 
-#include <pwd.h>
 #include <string.h>
 
 static bool is_meant(const char *typed, const char *name) {
@@ -33,21 +32,6 @@ char *agent_names(void) {
         buffer_add_string(&names, (*agent)->name);
     }
     return buffer_take(&names);
-}
-
-static const char *home_folder(void) {
-    const char *home = getenv("HOME");
-    if (home)
-        return home;
-    const struct passwd *user = getpwuid(geteuid());
-    return user ? user->pw_dir : "";
-}
-
-char *agent_folder(const struct agent *agent) {
-    const char *given = getenv(agent->folder_variable), *inner = agent->folder_in_variable;
-    if (given && *given)
-        return alloc_format("%s%s%s", given, inner ? "/" : "", inner ? inner : "");
-    return alloc_format("%s/%s", home_folder(), agent->folder_in_home);
 }
 
 bool agent_is_installed(const struct agent *agent) {

@@ -1,7 +1,7 @@
 /* The agents that planlatch knows: one for each folder here that has a descriptor.c. */
 #pragma once
 
-#include "kit/descriptor.h"
+#include "kit/folder.h"
 
 /* In the order of their names. Ends with NULL. */
 extern const struct agent *const agents[];
@@ -11,9 +11,6 @@ const struct agent *agent_named(const char *typed, struct planlatch_error *error
 
 /* "claude-code, codex or copilot". Free it. */
 char *agent_names(void);
-
-/* Its configuration folder, which may not exist. Free it. */
-char *agent_folder(const struct agent *agent);
 
 bool agent_is_installed(const struct agent *agent);
 

@@ -1,6 +1,7 @@
 #include "loop.h"
 
 #include <fcntl.h>
+#include <stdlib.h>
 #include <unistd.h>
 
 bool loop_open(uv_loop_t *loop, struct planlatch_error *error) {
@@ -33,4 +34,12 @@ void loop_poll_stream(uv_loop_t *loop, uv_poll_t *poll, int fd, int events, uv_p
         return;
     fcntl(fd, F_SETFL, flags);
     uv_poll_start(poll, events, on_ready);
+}
+
+static void free_owner(uv_handle_t *handle) {
+    free(handle->data);
+}
+
+void loop_close_and_free(uv_handle_t *handle) {
+    uv_close(handle, free_owner);
 }

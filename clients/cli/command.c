@@ -31,6 +31,15 @@ const char *invocation_option(const struct invocation *invocation, const char *n
     return NULL;
 }
 
+bool invocation_put_option(json_t *params, const char *name, const struct invocation *invocation,
+                           const char *option, struct planlatch_error *error) {
+    const char *value = invocation_option(invocation, option);
+    if (value && json_object_set_new(params, name, json_string(value)) < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--%s is not UTF-8 text",
+                              option);
+    return true;
+}
+
 bool invocation_number(const struct invocation *invocation, const char *name, double least,
                        double most, double *number) {
     const char *text = invocation_option(invocation, name);

@@ -57,6 +57,10 @@ struct invocation {
 /* An option's argument, "" for a flag that was given, or NULL. */
 const char *invocation_option(const struct invocation *invocation, const char *name);
 
+/* Sets params[name] to an option's argument, if it was given. */
+bool invocation_put_option(json_t *params, const char *name, const struct invocation *invocation,
+                           const char *option, struct planlatch_error *error);
+
 /* Leaves *number alone if the option is absent. Complains if it is not a number in the range. */
 bool invocation_number(const struct invocation *invocation, const char *name, double least,
                        double most, double *number);

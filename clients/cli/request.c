@@ -49,7 +49,7 @@ int command_request(const struct invocation *invocation) {
     json_auto_t *params =
         json_pack("{sb}", "canEdit", invocation_option(invocation, "can-edit") != NULL);
     if (!read_plan(invocation, &plan, &error) ||
-        !script_put_option(params, "summary", invocation, "summary", &error))
+        !invocation_put_option(params, "summary", invocation, "summary", &error))
         return complain_of(&error);
     if (planlatch_text_is_blank(file_text(&plan)) &&
         planlatch_text_is_blank(fields_peek(params, "summary"))) {

@@ -20,13 +20,6 @@ bool script_check_utf8(struct planlatch_text text, const char *name,
     return true;
 }
 
-bool script_put_option(json_t *params, const char *name, const struct invocation *invocation,
-                       const char *option, struct planlatch_error *error) {
-    struct planlatch_text value = planlatch_text_of(invocation_option(invocation, option));
-    fields_put_text(params, name, value);
-    return script_check_utf8(value, option, error);
-}
-
 /* One run of the command, while it waits. */
 struct waiting {
     const struct invocation *invocation;
@@ -82,9 +75,9 @@ int script_ask(const struct invocation *invocation, json_t *params, script_repor
     int64_t timeout_ms = (int64_t)(seconds * 1000);
     fields_put_new(params, "timeoutMs", timeout_ms ? json_integer(timeout_ms) : NULL);
     fields_put_new(params, "agent", json_string("script"));
-    if (!script_put_option(params, "requestId", invocation, "id", &error) ||
-        !script_put_option(params, "sessionId", invocation, "session", &error) ||
-        !script_put_option(params, "agent", invocation, "agent", &error))
+    if (!invocation_put_option(params, "requestId", invocation, "id", &error) ||
+        !invocation_put_option(params, "sessionId", invocation, "session", &error) ||
+        !invocation_put_option(params, "agent", invocation, "agent", &error))
         return complain_of(&error);
 
     uv_loop_t *loop = alloc_check(uv_default_loop());

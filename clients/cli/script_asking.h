@@ -6,10 +6,6 @@
 
 bool script_check_utf8(struct planlatch_text text, const char *name, struct planlatch_error *error);
 
-/* Sets params[name] to an option's argument, if it was given. */
-bool script_put_option(json_t *params, const char *name, const struct invocation *invocation,
-                       const char *option, struct planlatch_error *error);
-
 /* Prints the result, which may have no answer, and gives the exit status for one that has. */
 typedef int script_reporter(const struct invocation *invocation, const json_t *result);
 

@@ -2,10 +2,11 @@
 
 #include "clients/base/record.h"
 #include "proto/fields.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #define PROMPT_TEXT_BYTES_MAX 16384
+#define SESSIONS_BYTES_MAX ((size_t)1 << 20)
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
 #define ORIGIN "agent", "sessionId", "subagentId", "cwd", "model", "repo", "branch", "prompt"
@@ -40,7 +41,9 @@ static json_t *pick_for_export(const json_t *record, const char *const *names) {
 }
 
 static json_t *pick_for_import(const json_t *from, const char *const *names, const char *machine) {
-    json_t *params = pick(from, names), *imported = pick(from, NAMES("via", "createdAt"));
+    json_t *params = pick(from, names), *imported = json_object();
+    fields_put_text(imported, "via", fields_peek(from, "via"));
+    fields_put_text(imported, "createdAt", fields_peek(from, "createdAt"));
     fields_put_new(imported, "machine", json_string(machine));
     fields_put_new(params, "imported", imported);
     fields_put_new(params, "host", json_string(machine));
@@ -101,12 +104,26 @@ json_t *ending_import(const json_t *ending, const char *machine) {
     return params;
 }
 
-json_t *session_export(const json_t *record) {
-    json_t *session = pick_for_export(record, NAMES(SESSION));
-    /* Its items make it wait in the reviewer's daemon too, for just as long as they are there. */
-    if (json_integer_value(json_object_get(record, "items")))
-        fields_put_new(session, "state", json_string(session_state_name(SESSION_WORKING)));
-    return session;
+json_t *sessions_export(json_t *by_ref) {
+    json_auto_t *own = json_array();
+    const char *ref;
+    json_t *record, *exported = json_array();
+    json_object_foreach (by_ref, ref, record)
+        if (!record_machine(record).data)
+            json_array_append(own, record);
+    records_sort_sessions(own);
+    size_t i, bytes = 0;
+    json_array_foreach (own, i, record) {
+        if (i == MANIFEST_SESSIONS_MAX || bytes > SESSIONS_BYTES_MAX)
+            break;
+        json_t *session = pick_for_export(record, NAMES(SESSION));
+        /* Its items make it wait in the reviewer's daemon too, for as long as they are there. */
+        if (json_integer_value(json_object_get(record, "items")))
+            fields_put_new(session, "state", json_string(session_state_name(SESSION_WORKING)));
+        bytes += json_dumpb(session, NULL, 0, JSON_COMPACT);
+        json_array_append_new(exported, session);
+    }
+    return exported;
 }
 
 json_t *session_import(const json_t *session, const char *machine) {
@@ -159,10 +176,13 @@ json_t *statement_import(const json_t *statement, const json_t *offer, const cha
 }
 
 struct receipt receipt_of(json_t *signed_statement) {
+    /* It stays the same if the reviewer signs it again under another name. */
+    json_auto_t *statement = json_copy(json_object_get(signed_statement, "statement"));
+    json_object_del(statement, "reviewer");
+    struct hash hash = hash_of_new(json_pack("[s O? O?]", "planlatch receipt", statement,
+                                             json_object_get(signed_statement, "signer")));
     struct receipt receipt;
-    const json_t *attempt =
-        json_object_get(json_object_get(signed_statement, "statement"), "attempt");
-    snprintf(receipt.text, sizeof receipt.text, "%d-%.32s", (int)json_integer_value(attempt),
-             hash_of_new(json_pack("[s O]", "planlatch receipt", signed_statement)).hex);
+    snprintf(receipt.text, sizeof receipt.text, "%d-%.32s",
+             (int)json_integer_value(json_object_get(statement, "attempt")), hash.hex);
     return receipt;
 }

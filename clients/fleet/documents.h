@@ -5,6 +5,7 @@
 #include "keys.h"
 
 #define MANIFEST_INTERVAL_MS 10000
+#define MANIFEST_SESSIONS_MAX 200
 
 /* A pending item, from its whole record. */
 json_t *offer_of(const json_t *record);
@@ -26,8 +27,11 @@ json_t *ending_of(const json_t *record);
 /* The params of item.cancel, for an item that somebody else answered, or that just ended. */
 json_t *ending_import(const json_t *ending, const char *machine);
 
-/* These give the params of session.report and prompt.report. */
-json_t *session_export(const json_t *record);
+/* For a manifest: this daemon's own sessions, as many as fit, and first those that need a person.
+ */
+json_t *sessions_export(json_t *by_ref);
+
+/* The imports give the params of session.report and prompt.report. */
 json_t *session_import(const json_t *session, const char *machine);
 json_t *prompt_export(const json_t *record);
 json_t *prompt_import(const json_t *prompt, const char *machine);

@@ -31,6 +31,7 @@ void machine_free(struct machine *machine) {
     HASH_DELETE(hh, machine->reviewer->machines, machine);
     json_decref(machine->wants);
     json_decref(machine->sessions);
+    machine->reviewer->session_count -= json_object_size(machine->reported);
     json_decref(machine->reported);
     free(machine);
 }
@@ -109,8 +110,7 @@ static bool take_item(struct machine *machine, const json_t *body) {
         mirror_set_offer(mirror, offer);
     } else if (ending) {
         take_ending(mirror, ending);
-    } else if (mirror->here != HERE_ANSWERED ||
-               fields_is(refusal, "receipt", mirror->receipt.text)) {
+    } else if (mirror->answer && fields_is(refusal, "receipt", mirror->receipt.text)) {
         json_decref(mirror->refusal);
         mirror->refusal = json_incref(refusal);
     }
@@ -127,7 +127,8 @@ static bool take_prompt(struct machine *machine, const json_t *prompt) {
 
 /* A name passes to another daemon once the first is unreachable, as with runners that come and go.
  */
-static bool note_sender(struct machine *machine, const struct hash *home, int64_t sent_at) {
+static bool note_sender(struct machine *machine, const struct hash *home, int64_t sent_at,
+                        bool is_manifest) {
     bool is_other = strcmp(home->hex, machine->home.hex) != 0;
     if (is_other && machine->has_manifest && !machine_is_unreachable(machine)) {
         if (!machine->twin_heard_at || sent_at - machine->twin_heard_at > MACHINE_UNREACHABLE_MS)
@@ -138,7 +139,9 @@ static bool note_sender(struct machine *machine, const struct hash *home, int64_
     machine->has_manifest &= !is_other;
     machine->is_away &= !is_other;
     machine->home = *home;
-    machine->heard_at = sent_at;
+    /* A replay starts with old documents, and only the manifest is sure to be the latest. */
+    if (is_manifest || sent_at > machine->heard_at)
+        machine->heard_at = sent_at;
     return true;
 }
 
@@ -147,12 +150,13 @@ void machine_take(struct machine *machine, const struct wire_document *document,
     struct hash home;
     bool ok =
         fields_is(body, "machine", machine->name) && hash_parse(fields_peek(body, "home"), &home);
-    if (ok && !note_sender(machine, &home, fleet_now() - age_ms))
+    bool is_manifest = strcmp(document->topic, "manifest") == 0;
+    if (ok && !note_sender(machine, &home, fleet_now() - age_ms, is_manifest))
         return;
     if (ok)
-        ok = strcmp(document->topic, "manifest") == 0 ? take_manifest(machine, body)
-             : prompt                                 ? take_prompt(machine, prompt)
-                                                      : take_item(machine, body);
+        ok = is_manifest ? take_manifest(machine, body)
+             : prompt    ? take_prompt(machine, prompt)
+                         : take_item(machine, body);
     if (!ok)
         complain("skipped %s from %s: it makes no sense here", document->topic, machine->name);
     machine_flush(machine);

@@ -5,14 +5,14 @@
 #include "proto/kind.h"
 #include "proto/support/alloc.h"
 
-/* One machine must leave room for the others. */
-#define SESSIONS_PER_MACHINE 200
+/* The rest of the daemon's 2,000 are for this computer's own agents. */
+#define FLEET_SESSIONS_MAX 1500
 
 static void add_new(json_t *wanted, json_t *session, const char *machine) {
     struct hash id =
         hash_of_new(json_pack("[s O? O?]", "planlatch session", json_object_get(session, "agent"),
                               json_object_get(session, "sessionId")));
-    if (json_object_size(wanted) < SESSIONS_PER_MACHINE)
+    if (json_object_size(wanted) <= MANIFEST_SESSIONS_MAX)
         json_object_set_new(wanted, id.hex, session_import(session, machine));
     json_decref(session);
 }
@@ -69,11 +69,15 @@ void machine_report_sessions(struct machine *machine) {
         if (!report(machine, params, false))
             return;
         json_object_del(machine->reported, id);
+        machine->reviewer->session_count--;
     }
     json_object_foreach (wanted, id, params) {
         const json_t *known = json_object_get(machine->reported, id);
+        if (!known && machine->reviewer->session_count >= FLEET_SESSIONS_MAX)
+            continue;
         if (!json_equal(known, params) && !report(machine, params, !known))
             return;
+        machine->reviewer->session_count += !known;
         json_object_set(machine->reported, id, params);
     }
     machine->sessions_changed = false;

@@ -10,6 +10,7 @@
 /* One machine must leave room in the inbox for the others. */
 #define OFFERS_PER_MACHINE 1000
 #define OFFER_BYTES_PER_MACHINE ((size_t)64 << 20)
+#define RECORD_WEIGHT 16 /* the daemon has far less room for the rest than for a plan's text */
 
 #define PAUSE_FIRST_MS 2000
 #define PAUSE_LONGEST_MS 300000
@@ -84,7 +85,9 @@ void mirror_set_offer(struct mirror *mirror, json_t *offer) {
     mirror_set_at_home(mirror, AT_HOME_WAITS);
     if (mirror->offer)
         return;
-    mirror->offer_bytes = json_dumpb(offer, NULL, 0, JSON_COMPACT);
+    json_auto_t *rest = record_without_texts(offer);
+    mirror->offer_bytes = fields_peek(offer, "planContent").length +
+                          RECORD_WEIGHT * json_dumpb(rest, NULL, 0, JSON_COMPACT);
     if (machine->offers >= OFFERS_PER_MACHINE ||
         machine->offer_bytes + mirror->offer_bytes > OFFER_BYTES_PER_MACHINE) {
         mirror_set_obstacle(mirror, "too much waits on that machine");
@@ -158,15 +161,15 @@ static bool read_record(struct mirror *mirror) {
     json_auto_t *record = call_new(mirror, "item.get", json_object(), &error);
     if (!record && fleet_error_may_pass(&error))
         return false;
-    if (!record || record_state(record) == PLANLATCH_STATE_ABANDONED) {
+    bool is_ours = fields_is(json_object_get(record, "imported"), "key", mirror->key.hex);
+    enum planlatch_state state = record_state(record);
+    if (!record || (is_ours && state == PLANLATCH_STATE_ABANDONED)) {
         mirror->here = HERE_ABSENT;
         mirror->is_marked = false;
-    } else if (!fields_is(json_object_get(record, "imported"), "key", mirror->key.hex)) {
-        leave_attempt(mirror);
-    } else if (record_state(record) == PLANLATCH_STATE_PENDING) {
+    } else if (is_ours && state == PLANLATCH_STATE_PENDING) {
         mirror->here = HERE_ORPHANED;
         mirror->is_marked = record_is_unreachable(record);
-    } else if (awaits_fate(mirror, record)) {
+    } else if (is_ours && awaits_fate(mirror, record)) {
         json_decref(mirror->answer);
         mirror->answer = keys_sign_new(&reviewer->signer, statement_of(record, reviewer->name));
         mirror->receipt = receipt_of(mirror->answer);
@@ -174,6 +177,9 @@ static bool read_record(struct mirror *mirror) {
         make_due(mirror);
     } else {
         leave_attempt(mirror);
+        if (state !=
+            PLANLATCH_STATE_SUPERSEDED) /* or two could push each other out without pause */
+            make_due(mirror);
     }
     return true;
 }
@@ -223,11 +229,14 @@ static enum fate fate_of_answer(const struct mirror *mirror, char **reason) {
         AUTO_FREE char *how = word_ending(ending);
         return failure(reason, alloc_format("it came too late. %.*s", (int)strlen(how) - 1, how));
     }
+    if (!mirror->machine->reviewer->client.link.is_caught_up)
+        return FATE_OPEN; /* an ending may yet follow */
     if (!has_won && fields_is(mirror->refusal, "receipt", mirror->receipt.text))
         return failure(reason, alloc_string(fields_peek(mirror->refusal, "reason")));
+    /* A machine that can be asked says what happened, however long ago. */
     int64_t age =
         planlatch_time_now() - record_ended_at(json_object_get(mirror->answer, "statement"));
-    if (age > WIRE_KEPT_MS && mirror->machine->reviewer->client.link.is_caught_up)
+    if (age > WIRE_KEPT_MS && (has_won || machine_is_unreachable(mirror->machine)))
         return failure(reason,
                        alloc_format("%s did not confirm it within a day", mirror->machine->name));
     return FATE_OPEN;
@@ -241,7 +250,7 @@ static bool settle(struct mirror *mirror, enum fate fate, const char *reason) {
         &error);
     if (!result && fleet_error_may_pass(&error))
         return false;
-    if (!result) /* over the reason */
+    if (!result && fate == FATE_FAILED) /* over the reason */
         result = call_new(mirror, "item.confirm", json_pack("{sb}", "applied", false), NULL);
     send_answer(mirror, NULL);
     json_decref(TAKE(mirror->answer));

@@ -9,6 +9,7 @@
 #include <utlist.h>
 
 #define SILENCE_MS (3 * STREAMS_HEARTBEAT_MS)
+#define QUEUED_BYTES_MAX ((size_t)32 << 20)
 #define RETRY_FIRST_MS 100
 #define RETRY_LONGEST_MS 4000
 #define NS_PER_MS INT64_C(1000000)
@@ -22,11 +23,12 @@ struct receiver {
     uv_async_t *wake;
     uv_thread_t thread;
 
-    uv_mutex_t lock; /* over the rest */
-    uv_cond_t stop_asked;
+    uv_mutex_t lock;   /* over the rest */
+    uv_cond_t changed; /* it is to stop, or there is room again */
     bool is_stopping;
     natsConnection *open_connection;
     struct arrival *arrivals;
+    size_t queued_bytes;
 };
 
 /* One subscription, as it is read. */
@@ -43,6 +45,10 @@ static void hand_over(struct receiver *receiver, struct arrival given) {
     struct arrival *arrival = alloc_zeroed(1, sizeof *arrival);
     *arrival = given;
     uv_mutex_lock(&receiver->lock);
+    /* Meanwhile the server gets no leave to send more. */
+    while (receiver->queued_bytes > QUEUED_BYTES_MAX && !receiver->is_stopping)
+        uv_cond_wait(&receiver->changed, &receiver->lock);
+    receiver->queued_bytes += arrival->document.bytes;
     DL_APPEND(receiver->arrivals, arrival);
     uv_mutex_unlock(&receiver->lock);
     uv_async_send(receiver->wake);
@@ -156,7 +162,7 @@ static void read_until_lost(struct reading *reading) {
 static bool pause_unless_stopped(struct receiver *receiver, uint32_t ms) {
     uv_mutex_lock(&receiver->lock);
     if (!receiver->is_stopping)
-        uv_cond_timedwait(&receiver->stop_asked, &receiver->lock,
+        uv_cond_timedwait(&receiver->changed, &receiver->lock,
                           (uint64_t)NS_PER_MS * (ms - randombytes_uniform(ms / 2)));
     bool goes_on = !receiver->is_stopping;
     uv_mutex_unlock(&receiver->lock);
@@ -190,7 +196,7 @@ struct receiver *receiver_start(const struct fleet_server *server, natsOptions *
                                 uv_async_t *wake) {
     struct receiver *receiver = alloc_zeroed(1, sizeof *receiver);
     *receiver = (struct receiver){.server = server, .options = options, .wake = wake};
-    if (uv_mutex_init(&receiver->lock) || uv_cond_init(&receiver->stop_asked) ||
+    if (uv_mutex_init(&receiver->lock) || uv_cond_init(&receiver->changed) ||
         uv_thread_create(&receiver->thread, run, receiver))
         abort();
     return receiver;
@@ -199,8 +205,12 @@ struct receiver *receiver_start(const struct fleet_server *server, natsOptions *
 struct arrival *receiver_take(struct receiver *receiver) {
     uv_mutex_lock(&receiver->lock);
     struct arrival *arrival = receiver->arrivals;
-    if (arrival)
+    if (arrival) {
         DL_DELETE(receiver->arrivals, arrival);
+        if (receiver->queued_bytes > QUEUED_BYTES_MAX)
+            uv_cond_signal(&receiver->changed);
+        receiver->queued_bytes -= arrival->document.bytes;
+    }
     uv_mutex_unlock(&receiver->lock);
     return arrival;
 }
@@ -215,13 +225,13 @@ void receiver_stop(struct receiver *receiver) {
     uv_mutex_lock(&receiver->lock);
     receiver->is_stopping = true;
     natsConnection_Close(receiver->open_connection);
-    uv_cond_signal(&receiver->stop_asked);
+    uv_cond_signal(&receiver->changed);
     uv_mutex_unlock(&receiver->lock);
     uv_thread_join(&receiver->thread);
 }
 
 void receiver_free(struct receiver *receiver) {
-    uv_cond_destroy(&receiver->stop_asked);
+    uv_cond_destroy(&receiver->changed);
     uv_mutex_destroy(&receiver->lock);
     free(receiver);
 }

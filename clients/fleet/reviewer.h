@@ -12,7 +12,8 @@ struct reviewer {
     const char *name;
     struct signer signer;
     struct machine *machines;
-    json_t *asks; /* by the id of each call that waits, its `imported` */
+    json_t *asks;         /* by the id of each call that waits, its `imported` */
+    size_t session_count; /* that the daemon has been told of */
     bool has_adopted;
 };
 

@@ -22,7 +22,7 @@ struct share {
     json_t *trusted;
     struct slots slots;
     uv_timer_t manifest_timer;
-    bool has_left;
+    bool has_left, has_said_away;
     bool may_have_missed; /* an item, because the daemon could not be asked for its text */
 };
 
@@ -33,16 +33,19 @@ static void send_new(struct share *share, const char *topic, json_t *document) {
 }
 
 static void send_manifest(struct share *share) {
-    json_t *keys = json_array(), *sessions = json_array(), *session;
+    const struct feed *feed = &share->client.feed;
+    bool is_away = share->has_left || !feed->online;
+    /* An incomplete list would withdraw items, and "away" over and over would keep them for ever.
+     */
+    if (!feed->was_online || (is_away ? share->has_said_away : share->may_have_missed))
+        return;
+    share->has_said_away = is_away;
+    json_t *keys = json_array();
     for (const struct slot *slot = share->slots.waiting; slot; slot = slot->next)
         json_array_append_new(keys, json_string(slot->key.hex));
-    const char *ref;
-    json_object_foreach (share->client.feed.sessions, ref, session)
-        if (!record_machine(session).data)
-            json_array_append_new(sessions, session_export(session));
     send_new(share, "manifest",
-             json_pack("{so so sO sb}", "keys", keys, "sessions", sessions, "trusted",
-                       share->trusted, "away", share->has_left || !share->client.feed.online));
+             json_pack("{so so sO sb}", "keys", keys, "sessions", sessions_export(feed->sessions),
+                       "trusted", share->trusted, "away", is_away));
 }
 
 static void on_manifest_due(uv_timer_t *timer) {
@@ -97,6 +100,25 @@ static void load_and_offer(struct share *share, const char *id) {
     share->may_have_missed |= !record && fleet_error_may_pass(&error);
 }
 
+static void reply_new(struct share *share, const struct hash *key, const char *member,
+                      json_t *reply) {
+    struct slot *slot = slots_take_new(&share->slots, key, NULL);
+    slots_spend(&share->slots, slot);
+    send_new(share, slot->topic, json_pack("{ss so}", "key", key->hex, member, reply));
+}
+
+/* An agent may say that it could not use a reviewer's answer after the item has lost its slot. */
+static void tell_late_failure(struct share *share, const json_t *brief) {
+    if (!json_is_false(json_object_get(brief, "applied")) ||
+        !json_object_get(json_object_get(brief, "answeredBy"), "receipt"))
+        return;
+    json_auto_t *record = load_item(share, record_id(brief), NULL);
+    json_auto_t *offer = offer_of(record);
+    struct hash key = offer_key(share->name, offer);
+    if (record)
+        reply_new(share, &key, "ending", ending_of(record));
+}
+
 static bool is_same_asking(const struct slot *slot, const json_t *record) {
     return slot &&
            planlatch_text_equal(fields_peek(slot->offer, "nonce"), fields_peek(record, "nonce"));
@@ -109,6 +131,8 @@ static void follow_item(struct share *share, const json_t *record) {
             withdraw(share, slot, record);
         else if (slot)
             slots_spend(&share->slots, slot);
+        else
+            tell_late_failure(share, record);
     } else if (is_same_asking(slot, record) && !slot->is_spent) {
         return;
     } else if (kind_of(record) != KIND_PLAN || json_object_get(record, "planContent")) {
@@ -156,13 +180,6 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
             withdraw(share, deleted, NULL);
     }
     send_manifest_within(share, MANIFEST_DELAY_MS);
-}
-
-static void reply_new(struct share *share, const struct hash *key, const char *member,
-                      json_t *reply) {
-    struct slot *slot = slots_take_new(&share->slots, key, NULL);
-    slots_spend(&share->slots, slot);
-    send_new(share, slot->topic, json_pack("{ss so}", "key", key->hex, member, reply));
 }
 
 /* Says how an asking that no longer waits ended. Gives false if this daemon knows of no such one.

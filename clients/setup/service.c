@@ -63,8 +63,9 @@ bool service_enable(const char *socket, bool dry_run) {
     /* The restart is for an upgrade. Waiting agents ride it out. */
     if (!SYSTEMCTL(false, "start", SOCKET_UNIT) || !SYSTEMCTL(false, "try-restart", SERVICE_UNIT))
         return false;
-    SYSTEMCTL(true, "try-restart", "planlatch-web.service", "planlatch-push.service",
-              "planlatch-fleet-share.service", "planlatch-fleet-review.service");
+    SYSTEMCTL(true, "try-restart", "planlatch-notify.service", "planlatch-web.service",
+              "planlatch-push.service", "planlatch-fleet-share.service",
+              "planlatch-fleet-review.service");
     puts("service: " SOCKET_UNIT " is enabled and listening");
     return true;
 }

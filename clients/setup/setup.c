@@ -58,7 +58,11 @@ static void print_notes(const struct agent *agent, const struct setup_options *o
 static bool set_up_agent(const struct agent *agent, const struct setup_options *options,
                          struct planlatch_error *error) {
     if (!agent->install) {
-        print_notes(agent, options);
+        if (options->remove)
+            printf("%s: setup changes nothing for it, so there is nothing to remove\n",
+                   agent->name);
+        else
+            print_notes(agent, options);
         return true;
     }
     AUTO_CHANGES struct changes changes = {0};

@@ -52,7 +52,7 @@ static void press_in_input(struct app *app, int key, bool pasted) {
     bool closes = !pasted && (key == PRESS_ENTER || key == PRESS_ESCAPE);
     if (key == PRESS_CONTROL('x') && !pasted)
         continue_in_editor(&app->context);
-    else if (key == PRESS_ESCAPE && input->purpose <= INPUT_PLAN_SEARCH)
+    else if (key == PRESS_ESCAPE && input_is_search(input->purpose))
         input_set(input, planlatch_text_of(""));
     else if (!closes)
         input_press(input, key);

@@ -1,7 +1,9 @@
 #include "context.h"
 
+#include "clients/base/record.h"
 #include "clients/view/safe_text.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "screen.h"
 
 void context_notice(struct context *context, enum tone tone, const char *text) {
@@ -10,9 +12,11 @@ void context_notice(struct context *context, enum tone tone, const char *text) {
 }
 
 void context_notice_answered(struct context *context, const json_t *record) {
-    AUTO_FREE char *title = safe_line(word_title(record));
+    AUTO_FREE char *title = safe_line(text_cut(word_title(record), 200));
     AUTO_FREE char *answer = word_answer(record);
-    AUTO_FREE char *text = alloc_format("\"%.200s\" was %s.", title, answer);
+    AUTO_FREE char *text =
+        alloc_format("\"%s\" was %s.%s", title, answer,
+                     record_machine(record).data ? " The answer is on its way." : "");
     context_notice(context, word_state_tone(record), text);
 }
 

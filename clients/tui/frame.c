@@ -95,7 +95,7 @@ static int draw_notice(const struct styled *notice, int bottom) {
 }
 
 static const char *input_key_hints(const struct input *input) {
-    return input->purpose >= INPUT_COMMENT
+    return !input_is_search(input->purpose)
                ? "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too"
                : "Enter search|Esc clear";
 }

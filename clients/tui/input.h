@@ -12,6 +12,10 @@ enum input_purpose {
     INPUT_OWN_WORDS,
 };
 
+static inline bool input_is_search(enum input_purpose purpose) {
+    return purpose == INPUT_LIST_SEARCH || purpose == INPUT_PLAN_SEARCH;
+}
+
 struct input {
     enum input_purpose purpose;
     char *title;

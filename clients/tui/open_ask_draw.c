@@ -103,7 +103,6 @@ static void scroll(struct open_ask *open) {
         screen_scroll_to(open->focus.first, count, open->page, &open->top);
     }
     open->must_show_focus = false;
-    screen_scroll_to(open->top, count, open->page, &open->top);
     if (open->top + (size_t)open->page > count)
         open->top = count > (size_t)open->page ? count - (size_t)open->page : 0;
 }

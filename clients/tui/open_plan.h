@@ -48,7 +48,7 @@ struct open_plan {
     json_t *laid_out_draft; /* a copy of what `layout` shows; NULL to lay it out again */
     json_t *laid_out_body;  /* keeps alive the comments that its rows point to */
     size_t cursor, top;
-    int anchor_line, anchor_last_line; /* where a selection began, or 0 */
+    int anchor_line; /* where a selection began, or 0 */
     int page;
     char *search;
     struct answering answering;

@@ -3,8 +3,8 @@
 #include "clients/base/record.h"
 #include "clients/view/document.h"
 #include "proto/fields.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #define PREVIEW_BYTES 16384
 

@@ -3,9 +3,10 @@
  *
  *   form    {parts, yes, no}   the verbs of the two ways to answer, such as "Allow" and "Deny"
  *   part    {header, text, multiple, freeText, choices, given?}
- *             A permission prompt has one, with no header or text. `given` is {chosen, text}, and
- * is there once the item has an answer choice  {label, note, key, preset}   `key` is empty past the
- * ninth. Only "allow once" is preset
+ *             A permission prompt has one, with no header or text. `given` is {chosen, text},
+ *             and is there once the item has an answer.
+ *   choice  {label, note, key, preset}
+ *             `key` is empty past the ninth. Only "allow once" is preset.
  *
  * What the person has picked is:
  *

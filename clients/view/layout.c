@@ -29,7 +29,6 @@ struct row layout_row(const struct layout *layout, size_t index) {
         .styled = {.text = {.data = text, .length = length},
                    .looks = {.data = layout->text.looks.data + entry->start, .length = length}},
         .line = entry->line,
-        .old_line = entry->old_line,
         .comment = entry->comment,
     };
 }
@@ -78,8 +77,9 @@ void layout_add_hanging(struct layout *layout, struct styled *markers, const str
     *markers = spaces;
 }
 
-static struct styled safe_styled(int look, struct planlatch_text text) {
-    AUTO_FREE char *safe = safe_block(text);
+/* Frees the safe text. */
+static struct styled styled_of(int look, char *text) {
+    AUTO_FREE char *safe = text;
     struct buffer untabbed = {0};
     text_add_untabbed(&untabbed, planlatch_text_of(safe));
     struct styled styled = {0};
@@ -89,14 +89,14 @@ static struct styled safe_styled(int look, struct planlatch_text text) {
 
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
                      struct planlatch_text text) {
-    AUTO_STYLED struct styled body = safe_styled(look, text);
+    AUTO_STYLED struct styled body = styled_of(look, safe_block(text));
     AUTO_STYLED struct styled front = {0};
     styled_add(&front, margin_look, margin);
     layout_add_styled(layout, &front, &body, 0, true);
 }
 
 void layout_add_source(struct layout *layout, struct planlatch_text text) {
-    AUTO_STYLED struct styled source = safe_styled(TONE_PLAIN, text);
+    AUTO_STYLED struct styled source = styled_of(TONE_PLAIN, safe_block(text));
     size_t next = 0;
     for (int line = 1; next < source.text.length; line += source.text.data[next - 1] == '\n') {
         size_t start = next, end = styled_wrap(&source, &next, layout->columns, true);
@@ -104,8 +104,8 @@ void layout_add_source(struct layout *layout, struct planlatch_text text) {
     }
 }
 
-static void mark_words(struct styled *line, struct planlatch_text other_line) {
-    AUTO_STYLED struct styled other = safe_styled(TONE_PLAIN, other_line);
+static void mark_words(struct styled *line, const struct diff_line *other_line) {
+    AUTO_STYLED struct styled other = styled_of(TONE_PLAIN, safe_diff_line(other_line));
     json_auto_t *pieces = word_diff_pieces(line->text.data, other.text.data);
     for (size_t i = 0, at = 0; i < json_array_size(pieces); i++)
         for (size_t end = at + json_string_length(json_array_get(pieces, i)); at < end; at++)
@@ -116,11 +116,11 @@ static void add_diff_line(struct layout *layout, const struct diff_line *line,
                           const struct diff_line *partner, int number) {
     enum tone tone = line->mark == '+' ? TONE_GOOD : line->mark == '-' ? TONE_BAD : TONE_PLAIN;
     size_t first = layout->count;
-    AUTO_STYLED struct styled body = safe_styled((int)tone, line->text);
+    AUTO_STYLED struct styled body = styled_of((int)tone, safe_diff_line(line));
     AUTO_STYLED struct styled mark = {0};
     styled_add(&mark, (int)tone, (const char[]){line->mark, ' ', '\0'});
     if (partner != line)
-        mark_words(&body, partner->text);
+        mark_words(&body, partner);
     layout_add_styled(layout, &mark, &body, 0, true);
     for (size_t i = first; i < layout->count; i++) {
         layout->entries[i].line = number;

@@ -17,7 +17,6 @@ struct layout {
 struct row {
     struct styled styled;  /* borrowed from the layout, until that changes */
     int line;              /* of the plan; 0 for a row that shows none of it */
-    int old_line;          /* in a diff, of the older text */
     const json_t *comment; /* that this row is part of */
 };
 

@@ -8,7 +8,7 @@
 #include <wchar.h>
 
 #define REPLACEMENT 0xFFFD
-#define BYTE_ORDER_MARK 0xFEFF
+#define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define CONTROL_PICTURES 0x2400
 #define DELETE_PICTURE 0x2421
 #define TAB_STOP 4
@@ -74,7 +74,7 @@ static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_l
         size = decode(text.data + at, text.length - at, &code);
         marks = is_mark(code) || shapes_neighbour(code, before) ? marks + 1 : 0;
         bool starts_crlf = code == '\r' && at + 1 < text.length && text.data[at + 1] == '\n';
-        if ((code == BYTE_ORDER_MARK && at == 0) || starts_crlf)
+        if (starts_crlf)
             continue;
         if (code < ' ')
             add_code(out,
@@ -88,19 +88,32 @@ static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_l
     }
 }
 
+static struct planlatch_text without_mark(struct planlatch_text text) {
+    size_t size = strlen(BYTE_ORDER_MARK);
+    bool has_mark = text.length >= size && memcmp(text.data, BYTE_ORDER_MARK, size) == 0;
+    return has_mark ? (struct planlatch_text){text.data + size, text.length - size} : text;
+}
+
 void safe_add_line(struct buffer *out, struct planlatch_text text) {
-    add_safe(out, text, false);
+    add_safe(out, without_mark(text), false);
 }
 
 char *safe_line(struct planlatch_text text) {
     struct buffer out = {0};
-    add_safe(&out, text, false);
+    add_safe(&out, without_mark(text), false);
     return buffer_take(&out);
 }
 
 char *safe_block(struct planlatch_text text) {
     struct buffer out = {0};
-    add_safe(&out, text, true);
+    add_safe(&out, without_mark(text), true);
+    return buffer_take(&out);
+}
+
+char *safe_diff_line(const struct diff_line *line) {
+    bool is_first = (line->mark == '-' ? line->old_number : line->new_number) == 1;
+    struct buffer out = {0};
+    add_safe(&out, is_first ? without_mark(line->text) : line->text, true);
     return buffer_take(&out);
 }
 

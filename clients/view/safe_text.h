@@ -3,6 +3,7 @@
 #pragma once
 
 #include "clients/base/buffer.h"
+#include "clients/base/diff.h"
 
 /* For one line: line breaks and tabs become symbols too. */
 void safe_add_line(struct buffer *out, struct planlatch_text text);
@@ -10,6 +11,9 @@ char *safe_line(struct planlatch_text text);
 
 /* Keeps tabs and line breaks, with CRLF as LF, so that lines keep their numbers. */
 char *safe_block(struct planlatch_text text);
+
+/* The same for one line of a diff. Only a text's first line can start with a byte order mark. */
+char *safe_diff_line(const struct diff_line *line);
 
 /* These take text that is already safe. */
 int text_width(const char *text);

@@ -6,6 +6,7 @@
 #include "proto/ids.h"
 #include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "safe_text.h"
 
 #include <ctype.h>

@@ -1,4 +1,5 @@
-/* How every UI words a record. All results are safe, one-line text; free those that are `char *`.
+/* How every UI words a record. Results are safe, one-line text unless noted; free those that are
+ * `char *`.
  */
 #pragma once
 

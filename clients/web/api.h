@@ -9,6 +9,9 @@
 
 struct api_call;
 
+typedef json_t *api_handler(struct daemon_client *daemon, json_t *params,
+                            struct planlatch_error *error);
+
 /* JSON with the status 200, and otherwise a safe sentence. The caller frees its strings. */
 struct api_reply {
     unsigned status;

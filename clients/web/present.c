@@ -130,6 +130,7 @@ static json_t *item_of(const json_t *record) {
     return json;
 }
 
+/* The page reads only canEdit. The rest is for programs that were written for the first release. */
 static json_t *offer_of(const struct planlatch_request *request, const struct form *form) {
     json_t *actions = json_array();
     for (int i = 0; i < form->choice_count; i++)
@@ -177,6 +178,8 @@ json_t *present_plan(const json_t *record) {
 
 json_t *present_ask(const json_t *record) {
     json_t *json = item_of(record);
+    fields_put_new(json, "isAnswered",
+                   json_boolean(record_state(record) == PLANLATCH_STATE_ANSWERED));
     fields_put_new(json, "form", ask_form_of(record));
     fields_put_new(json, "tool", label_of(fields_peek(json_object_get(record, "ask"), "tool")));
     fields_put_new(json, "detail", ask_form_detail(record));

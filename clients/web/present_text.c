@@ -14,8 +14,8 @@ static json_t *words_of(const struct diff *diff) {
     for (size_t i = 0; i < diff->count; i++) {
         if (partners[i] == i)
             continue;
-        AUTO_FREE char *line = safe_block(diff->lines[i].text);
-        AUTO_FREE char *other = safe_block(diff->lines[partners[i]].text);
+        AUTO_FREE char *line = safe_diff_line(&diff->lines[i]);
+        AUTO_FREE char *other = safe_diff_line(&diff->lines[partners[i]]);
         AUTO_FREE char *index = alloc_format("%zu", i);
         fields_put_new(words, index, word_diff_pieces(line, other));
     }

@@ -3,7 +3,7 @@
 
 #include "clients/base/baseline.h"
 
-/* A Text. `previous` is the record of the revision before, or NULL. */
+/* A PlanText. It has `previous` if the baseline has a record. */
 json_t *present_text(const json_t *record, const struct baseline *baseline);
 
 /* A Diff. */

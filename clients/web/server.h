@@ -1,7 +1,8 @@
 /* libmicrohttpd on a libuv loop. It hands each request to request.h.
  *
  * The loop only moves bytes. Whatever waits for the daemon, or reads or writes JSON, is on another
- * thread: jobs.h for API calls, and feed_thread.h for events. */
+ * thread: jobs.h for API calls, and feed_thread.h for events. Only signing in and the short list of
+ * devices are left on it. */
 #pragma once
 
 #include "listener.h"

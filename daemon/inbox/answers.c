@@ -97,8 +97,8 @@ enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *
     return INBOX_CHANGED;
 }
 
-enum inbox_status inbox_mark(struct inbox *inbox, struct planlatch_text id, bool unreachable,
-                             struct planlatch_error *error) {
+enum inbox_status inbox_set_unreachable(struct inbox *inbox, struct planlatch_text id,
+                                        bool unreachable, struct planlatch_error *error) {
     struct pending *pending = pending_find(&inbox->pending, id);
     if (!pending)
         return INBOX_TOO_LATE;
@@ -109,6 +109,6 @@ enum inbox_status inbox_mark(struct inbox *inbox, struct planlatch_text id, bool
     if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
         return INBOX_FAILED;
     pending_set_record(&inbox->pending, pending, &item);
-    inbox_announce_item(inbox, INBOX_MARKED, &item);
+    inbox_announce_item(inbox, INBOX_REACHABILITY_CHANGED, &item);
     return INBOX_CHANGED;
 }

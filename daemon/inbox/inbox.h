@@ -16,7 +16,7 @@ enum inbox_event {
     INBOX_REQUESTED,
     INBOX_COMPLETED,
     INBOX_UPDATED,
-    INBOX_MARKED,
+    INBOX_REACHABILITY_CHANGED,
     INBOX_DRAFT_SAVED,
     INBOX_PROMPT_REPORTED,
     INBOX_PROMPTS_SEEN,
@@ -128,8 +128,8 @@ enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *
                                 struct planlatch_error *error);
 
 /* Says whether a pending item's agent can be reached just now. */
-enum inbox_status inbox_mark(struct inbox *inbox, struct planlatch_text id, bool unreachable,
-                             struct planlatch_error *error);
+enum inbox_status inbox_set_unreachable(struct inbox *inbox, struct planlatch_text id,
+                                        bool unreachable, struct planlatch_error *error);
 
 /* These give the results of draft.save, prompt.report and prompt.markSeen. */
 json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,

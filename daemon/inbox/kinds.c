@@ -88,7 +88,7 @@ struct fields kinds_open_ask(struct fields *params) {
     return ask;
 }
 
-static bool has_option(const json_t *options, const char *name, struct planlatch_text value) {
+bool kinds_has_option(const json_t *options, const char *name, struct planlatch_text value) {
     for (size_t i = 0; i < json_array_size(options); i++)
         if (planlatch_text_equal(fields_peek(json_array_get(options, i), name), value))
             return true;
@@ -108,7 +108,7 @@ void kinds_copy_options(struct fields *holder, const char *const *names, size_t 
         struct fields option = fields_open(json_array_get(given, i), path, holder->error);
         for (size_t name = 0; name < required; name++)
             fields_words(&option, names[name]);
-        if (has_option(options, names[0], fields_peek(option.object, names[0])))
+        if (kinds_has_option(options, names[0], fields_peek(option.object, names[0])))
             fields_fail(&option, names[0], "repeats an earlier option's");
         json_t *copy = json_object();
         fields_copy_texts(&option, names, copy);

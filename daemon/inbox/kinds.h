@@ -41,6 +41,8 @@ json_t *kinds_created_at(const json_t *record, struct moment now);
 
 /* For the kinds that have an `ask` and an `answer`. */
 
+bool kinds_has_option(const json_t *options, const char *name, struct planlatch_text value);
+
 /* Opens `ask`, once it has passed the limit on its size. */
 struct fields kinds_open_ask(struct fields *params);
 

@@ -37,15 +37,6 @@ static json_t *decode_ask(struct fields *params, const json_t **content) {
                      "ask", copy);
 }
 
-static bool offers(const json_t *ask, struct planlatch_text option_id) {
-    size_t i;
-    const json_t *option;
-    json_array_foreach (json_object_get(ask, "options"), i, option)
-        if (planlatch_text_equal(fields_peek(option, "id"), option_id))
-            return true;
-    return false;
-}
-
 static json_t *copy_answer(struct fields *answer) {
     json_auto_t *copy = json_object();
     fields_put_flag(copy, "allowed", fields_flag(answer, "allowed"));
@@ -62,7 +53,9 @@ static bool take_answer(struct database *database, struct item *item,
     struct planlatch_text option_id = fields_text(&answer, "optionId");
     if (option_id.data && fields_flag(&answer, "allowed") != PLANLATCH_TRUE)
         fields_fail(&answer, "optionId", "needs allowed to be true");
-    if (option_id.data && !offers(json_object_get(item->record, "ask"), option_id))
+    if (option_id.data &&
+        !kinds_has_option(json_object_get(json_object_get(item->record, "ask"), "options"), "id",
+                          option_id))
         fields_fail(&answer, "optionId", "is not one of the prompt's options");
     json_t *copy = copy_answer(&answer);
     if (copy)

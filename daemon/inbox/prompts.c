@@ -56,7 +56,9 @@ json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum plan
     if (json_array_size(earlier.records))
         return reply_to_repeat(record, json_array_get(earlier.records, 0), via);
 
-    if (!prompts_add(inbox->database, record, planlatch_text_of_json(key), now.wall, error))
+    struct fields stamped = fields_open(record, "", NULL);
+    if (!prompts_add(inbox->database, record, planlatch_text_of_json(key),
+                     fields_time(&stamped, "createdAt"), error))
         return NULL;
     inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, record);
     return TAKE(record);

@@ -2,8 +2,8 @@
 
 #include "kinds.h"
 #include "proto/digest.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <uthash.h>
 

@@ -79,7 +79,8 @@ enum call_status method_item_mark(struct call *call) {
     bool unreachable = fields_flag(&call->params, "unreachable") == PLANLATCH_TRUE;
     if (!call->params.ok)
         return CALL_FAILED;
-    return return_success(call, inbox_mark(call->service->inbox, id, unreachable, &call->error));
+    return return_success(
+        call, inbox_set_unreachable(call->service->inbox, id, unreachable, &call->error));
 }
 
 enum call_status method_prompt_report(struct call *call) {

@@ -1,8 +1,8 @@
 #include "remarks.h"
 
 #include "proto/ids.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 bool remarks_match(struct database *items, const struct shard *shard, struct planlatch_text words,
                    json_t *seqs, struct planlatch_error *error) {

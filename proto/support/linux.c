@@ -67,6 +67,16 @@ bool linux_allocate(int fd, off_t start, off_t length, bool extends) {
     return fallocate(fd, extends ? 0 : FALLOC_FL_KEEP_SIZE, start, length) == 0;
 }
 
+ssize_t linux_peek_pipe(int fd, char *bytes, size_t size) {
+    int copy[2];
+    if (pipe(copy) < 0)
+        return -1;
+    ssize_t count = tee(fd, copy[1], size, SPLICE_F_NONBLOCK) > 0 ? read(copy[0], bytes, size) : -1;
+    close(copy[0]);
+    close(copy[1]);
+    return count;
+}
+
 int linux_open_handle(const char *path) {
     return open(path, O_PATH | O_CLOEXEC);
 }

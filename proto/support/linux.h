@@ -38,6 +38,9 @@ void linux_die_with_parent(void);
 /* Takes room on the disk for part of a file. Only with `extends` does the file get longer. */
 bool linux_allocate(int fd, off_t start, off_t length, bool extends);
 
+/* Reads what is in a pipe now, and leaves it there. */
+ssize_t linux_peek_pipe(int fd, char *bytes, size_t size);
+
 /* A descriptor that only holds on to a file, and needs no right to read it. */
 int linux_open_handle(const char *path);
 

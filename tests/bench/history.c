@@ -46,7 +46,7 @@ static void measure_typing(struct subject *daemon, const char *kind, const char 
 }
 
 static double store_mib(void) {
-    struct stat database, index;
+    struct stat database = {0}, index = {0};
     require(stat("history/planlatch.db", &database) == 0 && stat("history/search.db", &index) == 0,
             "the store's size");
     return (double)(database.st_size + index.st_size) / MIB;

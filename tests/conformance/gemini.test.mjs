@@ -1,5 +1,8 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, renameSync } from "node:fs";
+import { isRunning } from "../support/processes.mjs";
+import { Terminal } from "../support/terminal.mjs";
+import { until } from "../support/until.mjs";
 import { procFile } from "../support/processes.mjs";
 import { Gemini } from "./drivers/gemini.mjs";
 import { conformance } from "./suite.mjs";
@@ -45,19 +48,30 @@ conformance(Gemini, (trying) => {
     await trial.sessionIs("idle");
   });
 
-  trying("with -p, which would approve by itself, a plan with no answer stops", async (trial) => {
-    const { world, agent, model } = trial;
-    model.forget();
-    model.on(/HEADLESS/, agent.planSteps("# Unattended\n"));
-    model.on(agent.approved, [agent.writeStep(world.path("project/yolo.txt"))]);
-    const argv = [...agent.argv, "--approval-mode", "plan", "-p", "HEADLESS"];
-    const run = world.run(argv, { env: agent.env });
-    const plan = await trial.pending();
-    assert.match(plan.actionNotes.interactive, /YOLO/);
-    assert.equal(plan.canHandBack, undefined);
-    await trial.ui.call("plan.cancel", { requestId: plan.requestId });
-    await run;
-    assert.doesNotMatch(model.told, agent.approved);
-    assert.equal(existsSync(world.path("project/yolo.txt")), false);
-  });
+  for (const [way, args, wrapper = []] of [
+    ["-p", ["-p", "HEADLESS"]],
+    ["--prompt=", ["--prompt=HEADLESS"]],
+    ["its output in a pipe", ["HEADLESS"], ["sh", "-c", '"$@" | cat', "sh"]],
+    ["CI set", ["HEADLESS"], ["CI=true"]],
+  ]) {
+    trying(
+      `with ${way}, which would approve by itself, a plan with no answer stops`,
+      async (trial) => {
+        const { world, agent, model } = trial;
+        model.forget();
+        model.on(/HEADLESS/, agent.planSteps("# Unattended\n"));
+        model.on(agent.approved, [agent.writeStep(world.path("project/yolo.txt"))]);
+        const argv = [...agent.argv, "--approval-mode", "plan", ...args];
+        const terminal = await Terminal.open(world, [...wrapper, ...argv], { env: agent.env });
+        const pid = await terminal.pid();
+        const plan = await trial.pending();
+        assert.match(plan.actionNotes.interactive, /YOLO/);
+        assert.equal(plan.canHandBack, undefined);
+        await trial.ui.call("plan.cancel", { requestId: plan.requestId });
+        await until(() => !isRunning(pid));
+        assert.doesNotMatch(model.told, agent.approved);
+        assert.equal(existsSync(world.path("project/yolo.txt")), false);
+      },
+    );
+  }
 });

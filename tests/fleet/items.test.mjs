@@ -49,6 +49,8 @@ withFleet("a plan crosses whole, and so does every part of its answer", async (f
   assert.match((await box.cli("show", "p")).out, /from ana \(key [0-9a-f]{8}\)/);
   assert.match((await laptop.cli("show", item.requestId)).out, /was applied on box1/);
 
+  await box.stop("share");
+  await box.connected("share");
   await agent.call("plan.confirm", { requestId: "p", applied: false, reason: "it had moved on" });
   await laptop.item(item, ({ appliedReason }) => appliedReason === "it had moved on");
 });
@@ -133,6 +135,40 @@ withFleet("sessions and prompt outcomes cross, once", async ({ laptop, box, agen
     ["second", "first"].map((prompt) => ["box1", prompt, outcome]),
   );
 });
+
+withFleet(
+  "a flood of long sessions keeps neither items nor a wait from crossing",
+  async (fleet) => {
+    const { laptop, box, agent } = fleet;
+    const [sandbox, text] = [box.connect(box.agentSocket), "\x01".repeat(2048)];
+    const long = { cwd: text, repo: text, branch: text, model: text, prompt: text, message: text };
+    for (let i = 0; i < 300; i++)
+      await sandbox.call("session.report", {
+        agent: "a",
+        sessionId: `${i}`,
+        state: "working",
+        ...long,
+      });
+    await agent.call("session.report", { agent: "a", sessionId: "last", state: "waiting" });
+    await until(async () => (await laptop.sessions()).some(({ state }) => state === "waiting"));
+    assert.doesNotMatch(laptop.review.err, /skipped/);
+  },
+);
+
+withFleet(
+  "watch tells of an answer on its way, and then of its verdict",
+  async ({ laptop, agent }) => {
+    await agent.request({});
+    const [item] = await laptop.inbox(1);
+    const watch = laptop.start(["planlatch", "watch"]);
+    await until(() => watch.out.includes("pending"));
+    await laptop.approve(item);
+    await until(
+      () => /on its way.*\n.*approved/.test(watch.out),
+      () => watch.out,
+    );
+  },
+);
 
 withFleet("a sandbox's plan neither supersedes nor passes as the machine's own", async (fleet) => {
   const { laptop, box, agent } = fleet;

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { until } from "../support/until.mjs";
 import { see, useBrowser } from "../ui/browser.mjs";
 import { addMachine, addReviewer, alone, withFleet } from "./fleet.mjs";
-import { Server, startLink } from "./nats.mjs";
+import { Server, bareClient, startLink } from "./nats.mjs";
 
 const openBrowser = useBrowser();
 
@@ -60,6 +60,32 @@ withFleet("an answer given while the home daemon is down reaches its agent", asy
   const { result } = await box.connect().request({ requestId: "p" });
   assert.equal((await result).response.approved, true);
   assert.equal((await laptop.fate(item)).applied, true);
+});
+
+withFleet("an answer that won is known as such under the reviewer's new name", async (fleet) => {
+  const { server, laptop, box, agent } = fleet;
+  const { result } = await agent.request({});
+  const [item] = await laptop.inbox(1);
+  const holder = await bareClient(fleet.world, server);
+  await holder.subscribe("planlatch.to.>");
+  box.share.kill("SIGSTOP");
+  await laptop.approve(item);
+  await holder.next(/answer/);
+  await laptop.stop("review");
+  box.share.kill("SIGCONT");
+  await result;
+  await laptop.connected("review", ["--server", server.url, "--name", "renamed"]);
+  assert.equal((await laptop.fate(item)).applied, true);
+});
+
+withFleet("an item that has ended here many times is back at once", async ({ laptop, agent }) => {
+  await agent.request({});
+  for (let i = 0; i < 8; i++)
+    await laptop.peer.call("item.cancel", { requestId: (await laptop.inbox(1))[0].requestId });
+  await laptop.stop("review");
+  await laptop.inbox(0);
+  await laptop.connected("review");
+  await laptop.inbox(1);
 });
 
 withFleet("a late reviewer gets what waits now, oldest first, and nothing else", async (fleet) => {

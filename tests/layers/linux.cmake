@@ -2,7 +2,8 @@
 #   cmake -DROOT=. -P tests/layers/linux.cmake
 cmake_minimum_required(VERSION 3.21)
 string(JOIN "|" only_linux "<(sys/(epoll|prctl|signalfd|inotify|eventfd|timerfd|syscall)|malloc|linux/.*)\\.h>"
-    "\"/proc" "SO_PEERCRED" "O_PATH" "O_TMPFILE" "CLOCK_BOOTTIME" "[^_]fallocate\\(" "memfd_" "pidfd_")
+    "\"/proc" "SO_PEERCRED" "O_PATH" "O_TMPFILE" "CLOCK_BOOTTIME" "[^_]fallocate\\(" "memfd_" "pidfd_"
+    "SPLICE_F_")
 
 get_filename_component(ROOT ${ROOT} ABSOLUTE)
 file(GLOB_RECURSE sources ${ROOT}/proto/*.[ch] ${ROOT}/daemon/*.[ch] ${ROOT}/clients/*.[ch])

@@ -4,6 +4,7 @@
 #include "clients/base/file.h"
 #include "dialog.h"
 #include "proto/fields.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -14,12 +15,8 @@ static const char *const edits_ask[] = {"exit-plan-default", "default", "proceed
 static const char *const edits_pass[] = {"exit-plan-accept-edits", "acceptEdits", "proceed_always",
                                          NULL};
 
-static const char *after(const char *opening, const char *text) {
-    return text && strncmp(text, opening, strlen(opening)) == 0 ? text + strlen(opening) : NULL;
-}
-
 static bool is_geminis(const json_t *call) {
-    return after(GEMINI_CALL, fields_peek(call, "toolCallId").data);
+    return string_after(fields_peek(call, "toolCallId").data, GEMINI_CALL);
 }
 
 /* Gemini takes no words during a turn, but its model is told to read the file. */
@@ -63,9 +60,10 @@ bool plan_describe(const json_t *request, struct wait_setup *setup) {
     if (!is_geminis(call) && !fields_is(call, "kind", "switch_mode"))
         return false;
     setup->title = "The agent asks in the editor whether to change its mode";
-    const char *file = is_geminis(call) ? after(GEMINI_TITLE, fields_peek(call, "title").data)
-                       : is_qwens       ? NULL
-                                        : fields_peek(input, "planFilePath").data;
+    const char *file = is_geminis(call)
+                           ? string_after(fields_peek(call, "title").data, GEMINI_TITLE)
+                       : is_qwens ? NULL
+                                  : fields_peek(input, "planFilePath").data;
     /* An agent on another machine has its file there. */
     json_auto_t *in_file = file && *file == '/' ? plan_file_read(file) : NULL;
     if (!dialog_option(request, edits_ask))

@@ -1,5 +1,6 @@
 #include "relay.h"
 
+#include "clients/agents/kit/json_text.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -7,11 +8,6 @@
 #include <planlatch/framing.h>
 
 #define QWEN_FETCHES_WORDS "craft/drainMidTurnQueue"
-
-static json_t *parse(struct planlatch_text line) {
-    AUTO_FREE char *copy = alloc_string(line);
-    return planlatch_json_parse(copy, line.length, 0, NULL);
-}
 
 /* Takes the first entry that is that id, or is a request with it, out of a list. */
 static json_t *take_by_id(json_t *list, const json_t *id) {
@@ -83,7 +79,7 @@ static bool take_editors_reply(struct acp_relay *relay, const json_t *reply) {
 static bool on_editors_line(void *context, struct planlatch_text line, bool held) {
     (void)held;
     struct acp_relay *relay = context;
-    json_auto_t *message = parse(line);
+    json_auto_t *message = json_text_parse(line, NULL);
     if (!json_object_get(message, "method"))
         return take_editors_reply(relay, message);
     const json_t *params = json_object_get(message, "params");
@@ -134,7 +130,7 @@ static void ask(struct session *session, const json_t *id, const json_t *request
 static bool on_agents_line(void *context, struct planlatch_text line, bool held) {
     (void)held;
     struct acp_relay *relay = context;
-    json_auto_t *message = parse(line);
+    json_auto_t *message = json_text_parse(line, NULL);
     if (!json_object_get(message, "method"))
         return take_agents_reply(relay, message);
     json_t *id = json_object_get(message, "id"), *params = json_object_get(message, "params");

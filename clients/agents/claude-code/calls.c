@@ -2,8 +2,8 @@
 
 #include "clients/base/file.h"
 #include "proto/fields.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "session_files.h"
 #include "tool_ask.h"
 
@@ -54,9 +54,9 @@ static json_t *agent_of(const json_t *event) {
 }
 
 void calls_join(struct calls *calls, const json_t *hook_event) {
-    calls->path = session_file(hook_event, SUFFIX, NULL);
-    calls->fd = open_file(calls->path, O_RDONLY | O_CREAT);
-    calls->lines = line_tail_at_end(calls->path);
+    AUTO_FREE char *path = session_file(hook_event, SUFFIX, NULL);
+    calls->fd = open_file(path, O_RDONLY | O_CREAT);
+    calls->lines = line_tail_at_end(path);
     calls->own =
         json_pack("{so so}", "agent", agent_of(hook_event), "call", name_of_call(hook_event));
     set_lock(calls->fd, READS, F_RDLCK);
@@ -72,7 +72,6 @@ void calls_deinit(struct calls *calls) {
         return;
     cleanup_descriptor(&calls->fd);
     line_tail_deinit(&calls->lines);
-    free(calls->path);
     json_decref(calls->own);
 }
 

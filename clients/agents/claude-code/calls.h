@@ -8,7 +8,6 @@
 
 struct calls {
     int fd; /* holds this process's locks, which a follower inherits; -1 if there is no file */
-    char *path;
     struct line_tail lines;
     json_t *own; /* names the call that the hook is for */
 };

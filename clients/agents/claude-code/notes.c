@@ -4,8 +4,8 @@
 #include "clients/base/file.h"
 #include "decision.h"
 #include "proto/fields.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "session_files.h"
 
 #include <fcntl.h>

@@ -1,5 +1,6 @@
 #include "process.h"
 
+#include "clients/agents/kit/folder.h"
 #include "clients/agents/kit/process.h"
 #include "clients/base/file.h"
 #include "proto/fields.h"
@@ -8,6 +9,8 @@
 
 #include <planlatch/framing.h>
 #include <string.h>
+
+extern const struct agent claude_code_agent;
 
 #define MODE_FLAG "--permission-mode"
 
@@ -35,9 +38,8 @@ static json_t *read_in(const char *folder, const char *name) {
 }
 
 static json_t *read_in_own_folder(const char *name) {
-    const char *given = getenv("CLAUDE_CONFIG_DIR");
-    AUTO_FREE char *in_home = alloc_format(".claude/%s", name);
-    return given && *given ? read_in(given, name) : read_in(getenv("HOME"), in_home);
+    AUTO_FREE char *folder = agent_folder(&claude_code_agent);
+    return read_in(folder, name);
 }
 
 static char *mode_in_flags(void) {

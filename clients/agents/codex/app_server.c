@@ -1,15 +1,16 @@
 #include "app_server.h"
 
+#include "clients/agents/kit/folder.h"
 #include "clients/agents/kit/process.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/paths.h>
 #include <sys/socket.h>
 
+extern const struct agent codex_agent;
+
 static int connect_to_server(void) {
-    const char *given = getenv("CODEX_HOME"), *home = getenv("HOME");
-    AUTO_FREE char *folder =
-        given && *given ? alloc_format("%s", given) : alloc_format("%s/.codex", home ? home : "");
+    AUTO_FREE char *folder = agent_folder(&codex_agent);
     AUTO_FREE char *link = alloc_format("%s/app-server-control/app-server-control.sock", folder);
     AUTO_FREE char *path = realpath(link, NULL); /* which is short enough for a socket */
     struct sockaddr_un address;

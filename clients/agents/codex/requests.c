@@ -80,9 +80,9 @@ static void add_change(struct buffer *detail, const json_t *change) {
         whole = edit_detail_of(path, "a new file", planlatch_text_of(NULL), text);
     else if (fields_is(kind, "type", "delete"))
         whole = edit_detail_of(path, "deletes the file", text, planlatch_text_of(""));
-    const char *moved = fields_peek(kind, "move_path").data;
+    struct planlatch_text moved = fields_peek(kind, "move_path");
     if (!whole && path.data)
-        buffer_add_format(detail, "--- %s\n+++ %s\n", path.data, moved ? moved : path.data);
+        edit_detail_add_paths(detail, path, moved.data ? moved : path);
     buffer_add(detail, whole ? planlatch_text_of_json(whole) : text);
 }
 

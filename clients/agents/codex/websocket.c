@@ -1,11 +1,10 @@
 #include "websocket.h"
 
 #include "clients/agents/kit/fd_watch.h"
-#include "clients/base/buffer.h"
+#include "clients/agents/kit/json_text.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>
-#include <planlatch/framing.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <wslay/wslay.h>
@@ -73,9 +72,8 @@ static void on_message(wslay_event_context_ptr frames,
     const struct websocket *socket = context;
     if (frame->opcode != WSLAY_TEXT_FRAME)
         return;
-    AUTO_FREE char *text =
-        alloc_string((struct planlatch_text){(const char *)frame->msg, frame->msg_length});
-    json_auto_t *message = planlatch_json_parse(text, frame->msg_length, 0, NULL);
+    json_auto_t *message =
+        json_text_parse((struct planlatch_text){(const char *)frame->msg, frame->msg_length}, NULL);
     if (message)
         socket->listener(socket->context, message);
 }

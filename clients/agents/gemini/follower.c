@@ -110,13 +110,27 @@ static void lose(void *context, const struct hook_caller *hook) {
     wait_fail(held_call_wait(&follower->call), TELL_TOO_LATE);
 }
 
+static bool is_true(pid_t process, const char *variable) {
+    AUTO_FREE char *value = process_variable(process, variable);
+    return value && strcmp(value, "true") == 0;
+}
+
+/* As Gemini itself decides it. */
+static bool is_headless(pid_t gemini) {
+    if (process_has_option(gemini, "-i") || process_has_option(gemini, "--prompt-interactive"))
+        return false;
+    return !process_has_terminal(gemini, STDIN_FILENO) ||
+           !process_has_terminal(gemini, STDOUT_FILENO) || process_has_option(gemini, "-p") ||
+           process_has_option(gemini, "--prompt") || is_true(gemini, "CI") ||
+           is_true(gemini, "GITHUB_ACTIONS");
+}
+
 static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
     struct follower *follower = alloc_zeroed(1, sizeof *follower);
     follower->call = (struct held_call){
         .session = session_new(loop, socket, GEMINI_AGENT, json_object_get(event, "session_id"),
                                json_object_get(event, "cwd"), &follower->call),
-        .is_headless = !process_last_input(agent) || process_has_argument(agent, "-p") ||
-                       process_has_argument(agent, "--prompt"),
+        .is_headless = is_headless(agent),
     };
     follower->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
     return follower;

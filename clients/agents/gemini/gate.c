@@ -1,5 +1,6 @@
 #include "gate.h"
 
+#include "clients/agents/kit/folder.h"
 #include "clients/agents/kit/process.h"
 #include "clients/base/buffer.h"
 #include "proto/support/alloc.h"
@@ -10,6 +11,8 @@
 #include <planlatch/paths.h>
 #include <planlatch/request.h>
 #include <string.h>
+
+extern const struct agent gemini_agent;
 
 /* The pattern is matched against JSON, and stands in a TOML string that has no escapes. */
 char *gate_rule(const char *gemini_folder) {
@@ -31,8 +34,8 @@ char *gate_rule(const char *gemini_folder) {
 }
 
 bool gate_open(struct gate *gate, const char *plan_file) {
-    const char *given = getenv("GEMINI_CLI_HOME"), *home = given && *given ? given : getenv("HOME");
-    AUTO_FREE char *folder = alloc_format("%s/.gemini/" GATE_FOLDER, home ? home : "");
+    AUTO_FREE char *own = agent_folder(&gemini_agent);
+    AUTO_FREE char *folder = alloc_format("%s/" GATE_FOLDER, own);
     char name[PLANLATCH_ID_SIZE];
     if (!planlatch_make_dirs(folder, NULL) || !planlatch_id_generate(name, NULL))
         return false;

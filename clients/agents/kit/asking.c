@@ -1,5 +1,6 @@
 #include "asking.h"
 
+#include "clients/base/loop.h"
 #include "fd_watch.h"
 #include "origin.h"
 #include "proto/fields.h"
@@ -37,10 +38,6 @@ struct asking_limits asking_limits_holding_agent(size_t text_bytes, int64_t outa
         patience = PATIENCE_MS;
     patience += (long)(text_bytes / BYTES_PER_EXTRA_MS);
     return (struct asking_limits){(int)patience, outage_ms};
-}
-
-static void free_owner(uv_handle_t *handle) {
-    free(handle->data);
 }
 
 /* The link may close its descriptor, which libuv must have let go of by then. */
@@ -174,7 +171,7 @@ void asking_free(struct asking *asking) {
         return;
     hang_up(asking);
     json_decref(asking->result_json);
-    uv_close((uv_handle_t *)&asking->timer, free_owner);
+    loop_close_and_free((uv_handle_t *)&asking->timer);
 }
 
 void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere) {

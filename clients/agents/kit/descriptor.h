@@ -66,7 +66,7 @@ struct agent {
     /* `planlatch hook NAME`. */
     bool (*run_hook)(const char *socket, struct planlatch_error *error);
 
-    /* For --print-settings. NULL if settings alone cannot connect the agent. */
+    /* Optional, for --print-settings. */
     json_t *(*settings)(const struct installation *installation);
 
     agent_changer *install, *remove;

@@ -1,6 +1,5 @@
 #include "edit_detail.h"
 
-#include "clients/base/buffer.h"
 #include "clients/base/diff.h"
 
 static void add_spelled_out(struct buffer *out, struct planlatch_text text, char byte,
@@ -30,6 +29,12 @@ static void add_path(struct buffer *out, const char *mark, struct planlatch_text
     buffer_add_string(out, "\n");
 }
 
+void edit_detail_add_paths(struct buffer *out, struct planlatch_text old,
+                           struct planlatch_text new) {
+    add_path(out, "--- ", old);
+    add_path(out, "+++ ", new);
+}
+
 json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct planlatch_text old,
                        struct planlatch_text new) {
     AUTO_BUFFER struct buffer before = {0};
@@ -40,8 +45,7 @@ json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct p
     AUTO_DIFF struct diff diff = diff_of(buffer_text(&before), buffer_text(&after));
 
     AUTO_BUFFER struct buffer out = {0};
-    add_path(&out, "--- ", old.data ? path : planlatch_text_of("/dev/null"));
-    add_path(&out, "+++ ", path);
+    edit_detail_add_paths(&out, old.data ? path : planlatch_text_of("/dev/null"), path);
     buffer_add_format(&out, "@@ %s @@\n", heading);
     for (size_t i = 0; i < diff.count; i++) {
         buffer_add(&out, (struct planlatch_text){&diff.lines[i].mark, 1});

@@ -1,7 +1,11 @@
 /* A change to a file, as the `detail` of a permission prompt in the format "diff". */
 #pragma once
 
-#include <planlatch/value.h>
+#include "clients/base/buffer.h"
+
+/* The two lines that name the file. A line break in a name stays on its line. */
+void edit_detail_add_paths(struct buffer *out, struct planlatch_text old,
+                           struct planlatch_text new);
 
 /* Every line of both texts, under `heading`. An absent `old` stands for a new file. */
 json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct planlatch_text old,

@@ -1,5 +1,6 @@
 #include "fd_watch.h"
 
+#include "clients/base/loop.h"
 #include "proto/support/alloc.h"
 
 #include <fcntl.h>
@@ -60,11 +61,7 @@ void fd_watch_set(struct fd_watch *watch, int events) {
         uv_idle_stop(&watch->idle);
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle->data);
-}
-
 void fd_watch_free(struct fd_watch *watch) {
     if (watch)
-        uv_close(&watch->handle, on_closed);
+        loop_close_and_free(&watch->handle);
 }

@@ -2,6 +2,7 @@
 
 #include "clients/base/file.h"
 #include "clients/base/loop.h"
+#include "json_text.h"
 #include "proxy.h"
 
 #include <errno.h>
@@ -16,10 +17,7 @@ json_t *hook_read_event(struct planlatch_error *error) {
     if (!file_read_fd(STDIN_FILENO, "the hook's input", EVENT_BYTES_MAX, &input, error) ||
         !proxy_check_absent(error))
         return NULL;
-    json_t *event = planlatch_json_parse(input.data, input.length, 0, NULL);
-    /* A tool's input may hold integers too large for jansson. */
-    return event ? event
-                 : planlatch_json_parse(input.data, input.length, JSON_DECODE_INT_AS_REAL, error);
+    return json_text_parse(file_text(&input), error);
 }
 
 void hook_reply_new(json_t *reply) {

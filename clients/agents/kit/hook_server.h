@@ -1,6 +1,6 @@
 /* For an agent whose hooks share what they know: the first one starts a process that stays with the
- * session, and every hook hands its event to that server and prints the reply. If the server dies
- * or freezes, a hook prints nothing, and the next one starts another. */
+ * session, and every hook hands its event to that server and prints the reply. If the server dies,
+ * the next hook starts another. While it is frozen, each hook gives up after five seconds. */
 #pragma once
 
 #include <planlatch/error.h>

@@ -2,6 +2,8 @@
 
 #include "proto/support/alloc.h"
 
+#include <planlatch/framing.h>
+
 /* With jansson's default of 17 digits, 0.1 would become 0.10000000000000001. */
 char *json_text_indented(const json_t *json, size_t spaces) {
     for (size_t digits = 15;; digits++) {
@@ -11,4 +13,10 @@ char *json_text_indented(const json_t *json, size_t spaces) {
         if (digits == 17 || json_equal(read_back, json))
             return TAKE(text);
     }
+}
+
+json_t *json_text_parse(struct planlatch_text text, struct planlatch_error *error) {
+    AUTO_FREE char *copy = alloc_string(text);
+    json_t *json = planlatch_json_parse(copy, text.length, 0, NULL);
+    return json ? json : planlatch_json_parse(copy, text.length, JSON_DECODE_INT_AS_REAL, error);
 }

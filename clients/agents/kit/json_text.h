@@ -1,6 +1,11 @@
 #pragma once
 
-#include <jansson.h>
+#include <planlatch/error.h>
+#include <planlatch/value.h>
 
 /* JSON for people to read, with each number as short as it can be and stay the same. Free it. */
 char *json_text_indented(const json_t *json, size_t spaces);
+
+/* Parses what an agent wrote, and leaves it as it is. Integers too large for jansson become reals.
+ */
+json_t *json_text_parse(struct planlatch_text text, struct planlatch_error *error);

@@ -1,8 +1,8 @@
 #include "origin.h"
 
 #include "proto/fields.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "repository.h"
 
 #include <string.h>

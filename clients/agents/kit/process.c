@@ -45,6 +45,12 @@ bool process_has_argument(pid_t process, const char *argument) {
     return rest != NULL;
 }
 
+bool process_has_option(pid_t process, const char *option) {
+    AUTO_FREE char *start = alloc_format("%s=", option);
+    AUTO_FREE char *value = rest_of_entry(process, "cmdline", start, strlen(start));
+    return value || process_has_argument(process, option);
+}
+
 char *process_variable(pid_t process, const char *name) {
     AUTO_FREE char *start = alloc_format("%s=", name);
     return rest_of_entry(process, "environ", start, strlen(start));
@@ -62,13 +68,21 @@ char *process_own_descriptor(int fd) {
     return linux_process_file(getpid(), name);
 }
 
+static bool stat_terminal(pid_t process, int fd, struct stat *status) {
+    AUTO_FREE char *name = alloc_format("fd/%d", fd);
+    AUTO_FREE char *path = linux_process_file(process, name);
+    AUTO_FREE char *device = process_link(process, name);
+    return device && strcmp(device, "/dev/null") != 0 && stat(path, status) == 0 &&
+           S_ISCHR(status->st_mode);
+}
+
+bool process_has_terminal(pid_t process, int fd) {
+    return stat_terminal(process, fd, &(struct stat){0});
+}
+
 time_t process_last_input(pid_t process) {
-    AUTO_FREE char *path = linux_process_file(process, "fd/0");
-    AUTO_FREE char *device = process_link(process, "fd/0");
     struct stat status;
-    bool is_terminal = device && strcmp(device, "/dev/null") != 0 && stat(path, &status) == 0 &&
-                       S_ISCHR(status.st_mode);
-    return is_terminal ? status.st_atime : 0;
+    return stat_terminal(process, STDIN_FILENO, &status) ? status.st_atime : 0;
 }
 
 pid_t process_at_socket(int fd) {

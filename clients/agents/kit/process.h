@@ -1,7 +1,6 @@
 /* What Linux tells of another process of this user's. */
 #pragma once
 
-#include <jansson.h>
 #include <stdbool.h>
 #include <sys/types.h>
 #include <time.h>
@@ -16,6 +15,11 @@ enum agent_process process_state(pid_t process);
 
 /* Whether that is one of its arguments. */
 bool process_has_argument(pid_t process, const char *argument);
+
+/* The same, alone or with "=" and a value. */
+bool process_has_option(pid_t process, const char *option);
+
+bool process_has_terminal(pid_t process, int fd);
 
 /* A variable of the environment that it started with, or NULL. Free it. */
 char *process_variable(pid_t process, const char *name);

@@ -1,10 +1,11 @@
 #include "reporter.h"
 
+#include "clients/base/loop.h"
 #include "fd_watch.h"
 #include "origin.h"
 #include "proto/fields.h"
-#include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <planlatch/client.h>
 
@@ -33,17 +34,13 @@ static void hang_up(struct reporter *reporter) {
     planlatch_client_free(TAKE(reporter->client));
 }
 
-static void on_closed(uv_handle_t *handle) {
-    free(handle->data);
-}
-
 void reporter_free(struct reporter *reporter) {
     if (!reporter)
         return;
     hang_up(reporter);
     json_decref(reporter->told);
     json_decref(reporter->params);
-    uv_close((uv_handle_t *)&reporter->retry, on_closed);
+    loop_close_and_free((uv_handle_t *)&reporter->retry);
 }
 
 static void send_report(struct reporter *reporter);

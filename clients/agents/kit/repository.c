@@ -4,6 +4,7 @@
 #include "proto/fields.h"
 #include "proto/ids.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <limits.h>
 #include <string.h>
@@ -17,10 +18,6 @@ static char *read_line(const char *folder, const char *name) {
     return alloc_format("%.*s", (int)strcspn(contents.data, "\r\n"), contents.data);
 }
 
-static const char *after(const char *text, const char *opening) {
-    return text && strncmp(text, opening, strlen(opening)) == 0 ? text + strlen(opening) : NULL;
-}
-
 static char *resolve(const char *folder, const char *path) {
     AUTO_FREE char *joined = alloc_format("%s/%s", path[0] == '/' ? "" : folder, path);
     return realpath(joined, NULL);
@@ -29,7 +26,7 @@ static char *resolve(const char *folder, const char *path) {
 /* In a worktree or a submodule, .git is a file that says where git's folder is. */
 static char *git_folder_in(const char *folder) {
     AUTO_FREE char *line = read_line(folder, ".git");
-    const char *elsewhere = after(line, "gitdir: ");
+    const char *elsewhere = string_after(line, "gitdir: ");
     AUTO_FREE char *git = resolve(folder, elsewhere ? elsewhere : ".git");
     AUTO_FREE char *head = git ? read_line(git, "HEAD") : NULL;
     return head ? TAKE(git) : NULL;
@@ -62,7 +59,7 @@ static void add_name(json_t *params, const char *git) {
 
 static void add_branch(json_t *params, const char *git) {
     AUTO_FREE char *head = read_line(git, "HEAD");
-    struct planlatch_text branch = planlatch_text_of(after(head, "ref: refs/heads/"));
+    struct planlatch_text branch = planlatch_text_of(string_after(head, "ref: refs/heads/"));
     if (head && strspn(head, "0123456789abcdef") > ID_SHORT_LENGTH)
         branch = (struct planlatch_text){head, ID_SHORT_LENGTH}; /* a commit, on no branch */
     /* A repository in the reftable format keeps its real HEAD in a binary file. */

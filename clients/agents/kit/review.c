@@ -36,11 +36,11 @@ static struct review_order give_up(struct review *review, const char *failure) {
 
 static const char *why_unanswered(enum planlatch_state state) {
     static const char *const reasons[PLANLATCH_STATE_COUNT] = {
-        [PLANLATCH_STATE_CANCELLED] = "the plan was cancelled",
+        [PLANLATCH_STATE_CANCELLED] = "the item was cancelled",
         [PLANLATCH_STATE_SUPERSEDED] = "the plan was superseded",
-        [PLANLATCH_STATE_EXPIRED] = "the plan expired",
+        [PLANLATCH_STATE_EXPIRED] = "the item expired",
     };
-    return reasons[state] ? reasons[state] : "the plan ended with no answer";
+    return reasons[state] ? reasons[state] : "the item ended with no answer";
 }
 
 static struct review_order take_result(struct review *review,

@@ -53,11 +53,16 @@ export function planOf(session, { id, questions, tool }) {
     if (await textChanged()) return "changed";
     call.notes = messageToModel({ proposed, approved: approvedText, feedback: response.feedback });
     const ran = new Promise((resolve) => (call.onEnd = resolve));
-    const { success } = await session.post(`/question/${id}/reply`, { answers: [["Yes"]] });
-    if (success && (await ran)) return "applied";
-    call.notes = undefined;
-    if (editedPlan) writeFileSync(file, before);
-    return "late";
+    let applied = false;
+    try {
+      const { success } = await session.post(`/question/${id}/reply`, { answers: [["Yes"]] });
+      applied = success && Boolean(await ran);
+      return applied ? "applied" : "late";
+    } finally {
+      // A later "Yes" in the dialog must get neither the notes nor the edit.
+      if (!applied) call.notes = undefined;
+      if (!applied && editedPlan) writeFileSync(file, before);
+    }
   }
 
   return {

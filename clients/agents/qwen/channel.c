@@ -1,5 +1,6 @@
 #include "channel.h"
 
+#include "clients/agents/kit/folder.h"
 #include "clients/agents/kit/process.h"
 #include "clients/base/file.h"
 #include "proto/support/alloc.h"
@@ -9,6 +10,8 @@
 #include <fcntl.h>
 #include <string.h>
 #include <sys/stat.h>
+
+extern const struct agent qwen_agent;
 
 static void sweep(const char *folder) {
     DIR *files = opendir(folder);
@@ -49,11 +52,9 @@ static void find_nameless_events(struct channel *channel, pid_t qwen) {
 }
 
 void channel_init(struct channel *channel, pid_t qwen) {
-    const char *given = getenv("QWEN_HOME"), *home = getenv("HOME");
     const char *launcher = getenv(CHANNEL_VARIABLE);
-    AUTO_FREE char *folder = given && *given
-                                 ? alloc_format("%s/" CHANNEL_FOLDER, given)
-                                 : alloc_format("%s/.qwen/" CHANNEL_FOLDER, home ? home : "");
+    AUTO_FREE char *own = agent_folder(&qwen_agent);
+    AUTO_FREE char *folder = alloc_format("%s/" CHANNEL_FOLDER, own);
     sweep(folder);
     *channel = (struct channel){.events_file = -1};
     /* Without the variable, all terminals would share one pair. */

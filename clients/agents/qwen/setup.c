@@ -41,6 +41,7 @@ static bool set_dual_output(struct settings_file *file, const char *folder,
 
 bool qwen_install(const struct installation *installation, struct changes *changes,
                   struct planlatch_error *error) {
+    /* SessionStart only starts the follower, which opens the files before the first prompt. */
     static const char *const events[][2] = {{"SessionStart"},
                                             {"UserPromptSubmit"},
                                             {"PostToolUse", "^" QWEN_PLAN_TOOL "$"},

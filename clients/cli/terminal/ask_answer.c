@@ -107,7 +107,7 @@ bool ask_answer_put(json_t *params, const struct invocation *invocation, enum an
     fields_put_new(params, "answer", answer);
     if (verb == VERB_REJECT) {
         fields_put_new(answer, is_question ? "declined" : "allowed", json_boolean(is_question));
-        return query_put_option(answer, "feedback", invocation, "message", error);
+        return invocation_put_option(answer, "feedback", invocation, "message", error);
     }
     if (is_question != (verb == VERB_ANSWER))
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
@@ -117,7 +117,7 @@ bool ask_answer_put(json_t *params, const struct invocation *invocation, enum an
         return put_answers(answer, invocation, json_object_get(record, "ask"), error);
     fields_put_new(answer, "allowed", json_true());
     return refuse_options_of_plans(invocation, error) &&
-           query_put_option(answer, "optionId", invocation, "option", error);
+           invocation_put_option(answer, "optionId", invocation, "option", error);
 }
 
 static void print_grants(const json_t *ask) {

@@ -7,6 +7,7 @@
 #include "handlers.h"
 #include "proto/fields.h"
 #include "proto/kind.h"
+#include "proto/text.h"
 #include "query.h"
 
 #include <planlatch/plan.h>
@@ -49,9 +50,9 @@ static void offer_ids(const char *state) {
     json_t *record;
     json_array_foreach (json_object_get(page, "items"), i, record) {
         AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
-        AUTO_FREE char *title = safe_line(word_title(record));
+        AUTO_FREE char *title = safe_line(text_cut(word_title(record), 80));
         if (word_is_shell_safe(id))
-            printf("%s\t%.80s\n", id, title);
+            printf("%s\t%s\n", id, title);
     }
 }
 

@@ -24,7 +24,9 @@ int command_export(const struct invocation *invocation) {
     if (!params)
         return complain_of(&error);
     bool prompts = invocation_option(invocation, "prompts");
-    if (prompts && json_object_size(params) > 1U + (json_object_get(params, "sessionId") != NULL)) {
+    size_t allowed =
+        1U + (json_object_get(params, "sessionId") != NULL); /* `state` is always there */
+    if (prompts && (invocation_option(invocation, "state") || json_object_size(params) > allowed)) {
         complain("--prompts goes with no filter but --session");
         return EXIT_USAGE;
     }

@@ -37,13 +37,13 @@ json_t *filter_params(const struct invocation *invocation, const char *state,
     if (!filter_kind(invocation, &kind, error))
         return NULL;
     json_auto_t *params = json_pack("{ss ss*}", "state", state_name, "kind", kind_name(kind));
-    if (!query_put_option(params, "sessionId", invocation, "session", error) ||
-        !query_put_option(params, "project", invocation, "project", error) ||
-        !query_put_option(params, "branch", invocation, "branch", error) ||
-        !query_put_option(params, "host", invocation, "host", error) ||
-        !query_put_option(params, "agent", invocation, "agent", error) ||
-        !query_put_option(params, "search", invocation, "search", error) ||
-        !query_put_option(params, "cursor", invocation, "cursor", error) ||
+    if (!invocation_put_option(params, "sessionId", invocation, "session", error) ||
+        !invocation_put_option(params, "project", invocation, "project", error) ||
+        !invocation_put_option(params, "branch", invocation, "branch", error) ||
+        !invocation_put_option(params, "host", invocation, "host", error) ||
+        !invocation_put_option(params, "agent", invocation, "agent", error) ||
+        !invocation_put_option(params, "search", invocation, "search", error) ||
+        !invocation_put_option(params, "cursor", invocation, "cursor", error) ||
         !date_put_option(params, "since", invocation, "since", false, error) ||
         !date_put_option(params, "until", invocation, "until", true, error))
         return NULL;

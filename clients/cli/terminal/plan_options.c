@@ -47,7 +47,7 @@ json_t *plan_options_response(const struct invocation *invocation, bool approved
     for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
         if (!put_toggle(response, invocation, toggle, error))
             return NULL;
-    if (!query_put_option(response, "feedback", invocation, "message", error))
+    if (!invocation_put_option(response, "feedback", invocation, "message", error))
         return NULL;
     return json_incref(response);
 }

@@ -55,7 +55,7 @@ int command_prompts(const struct invocation *invocation) {
         return EXIT_USAGE;
     struct planlatch_error error;
     json_auto_t *params = json_object();
-    if (!query_put_option(params, "sessionId", invocation, "session", &error))
+    if (!invocation_put_option(params, "sessionId", invocation, "session", &error))
         return complain_of(&error);
 
     AUTO_CLIENT struct planlatch_client *client =

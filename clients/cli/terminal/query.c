@@ -52,15 +52,6 @@ json_t *query_item(struct planlatch_client *client, const char *id, struct planl
     return found ? query_call_new(client, "item.get", found, error) : NULL;
 }
 
-bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,
-                      const char *option, struct planlatch_error *error) {
-    const char *value = invocation_option(invocation, option);
-    if (value && json_object_set_new(params, name, json_string(value)) < 0)
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--%s is not UTF-8 text",
-                              option);
-    return true;
-}
-
 void pages_deinit(struct pages *pages) {
     json_decref(pages->page);
 }
@@ -89,7 +80,7 @@ json_t *pages_next(struct pages *pages, struct planlatch_error *error) {
         pages->position = 0;
         pages->failed = !pages->page;
         if (json_object_get(pages->page, "indexing"))
-            complain("the search index is still catching up, so the newest plans may be missing");
+            complain("the search index is still catching up, so the newest items may be missing");
     }
     return NULL;
 }

@@ -17,10 +17,6 @@ json_t *query_item(struct planlatch_client *client, const char *id, struct planl
 /* An array, with those that most need a person first. */
 json_t *query_sessions(struct planlatch_client *client, struct planlatch_error *error);
 
-/* Sets params[name] to an option's argument, if it was given. */
-bool query_put_option(json_t *params, const char *name, const struct invocation *invocation,
-                      const char *option, struct planlatch_error *error);
-
 /* Goes through a list, page by page. Start from the first five members. */
 struct pages {
     struct planlatch_client *client;

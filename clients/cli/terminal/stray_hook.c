@@ -1,8 +1,8 @@
 #include "stray_hook.h"
 
 #include "clients/base/file.h"
+#include "proto/support/linux.h"
 
-#include <fcntl.h>
 #include <planlatch/framing.h>
 #include <poll.h>
 #include <sys/socket.h>
@@ -15,14 +15,7 @@ static ssize_t peek(char *bytes, size_t size) {
     ssize_t count = pread(STDIN_FILENO, bytes, size, lseek(STDIN_FILENO, 0, SEEK_CUR));
     if (count < 0)
         count = recv(STDIN_FILENO, bytes, size, MSG_PEEK | MSG_DONTWAIT);
-    int copy[2];
-    if (count >= 0 || pipe(copy) < 0)
-        return count;
-    if (tee(STDIN_FILENO, copy[1], size, SPLICE_F_NONBLOCK) > 0)
-        count = read(copy[0], bytes, size);
-    close(copy[0]);
-    close(copy[1]);
-    return count;
+    return count >= 0 ? count : linux_peek_pipe(STDIN_FILENO, bytes, size);
 }
 
 bool stray_hook_takes_input(void) {

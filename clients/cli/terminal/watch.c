@@ -49,8 +49,8 @@ static void print_start(enum tone tone, const char *what, const json_t *record) 
 static void print_item(const json_t *record) {
     AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
     AUTO_FREE char *title = safe_line(word_title(record));
-    bool says_kind =
-        kind_of(record) != KIND_PLAN && record_state(record) == PLANLATCH_STATE_PENDING;
+    bool says_kind = kind_of(record) != KIND_PLAN && !record_is_unreachable(record) &&
+                     record_state(record) == PLANLATCH_STATE_PENDING;
     print_start(word_state_tone(record), says_kind ? word_kind(record) : word_state(record),
                 record);
     output_toned(TONE_WARNING, id);
@@ -74,6 +74,7 @@ static void print_notification(const json_t *notification) {
     } else if (record_state(record)) {
         /* That an answer arrived and worked is no news. */
         bool routine = fields_is(notification, "method", "item.updated") &&
+                       !record_machine(record).data &&
                        record_state(record) == PLANLATCH_STATE_ANSWERED &&
                        !json_is_false(json_object_get(record, "applied"));
         if (!routine)
@@ -109,13 +110,11 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     signal(SIGPIPE, SIG_DFL);
 }
 
-/* A session is news when it starts to need a person, and not again until it has stopped. */
 static bool needs_person(const struct watch *watch, const json_t *session) {
-    if (record_is_unseen(session))
-        return invocation_option(watch->invocation, "finished");
-    return record_waits_alone(session) && watch->kind == KIND_ANY;
+    return record_is_unseen(session) || (record_waits_alone(session) && watch->kind == KIND_ANY);
 }
 
+/* A session is news when it starts to need a person, and not again until it has stopped. */
 static bool is_news(struct watch *watch, const json_t *notification) {
     json_t *record = json_object_get(notification, "params");
     const char *ref = record_session_ref(record);
@@ -149,6 +148,9 @@ static json_t *for_scripts(const struct watch *watch, const json_t *notification
 
 static void follow(struct watch *watch, const json_t *notification) {
     const struct invocation *invocation = watch->invocation;
+    /* Without --finished, a turn's end is just a session that no longer waits. */
+    if (!invocation_option(invocation, "finished"))
+        json_object_del(json_object_get(notification, "params"), "unseen");
     bool tells = is_news(watch, notification);
     if (invocation_option(invocation, "notify"))
         desktop_follow(&watch->desktop, notification, tells);

@@ -76,7 +76,7 @@ export function answerForm(review, showWhatIsApproved) {
   );
 
   const settle = () => [approve, reject].forEach((button) => button.settle());
-  review.watchFor(() => [review.isOpen, draft.changesFromElsewhere], settle);
+  review.watchFor(() => [review.isOpen, review.plan.notice, draft.changesFromElsewhere], settle);
   review.watchFor(() => [review.edit, review.showsWhatIsApproved], approve.settle);
   review.watch(() => {
     const { isOpen, edit } = review;

@@ -62,6 +62,9 @@ export const statusOf = (error) => (error instanceof CallError ? error.status : 
 /** Whether the plan was deleted, or another has its id. @param {unknown} error */
 export const isGone = (error) => [404, 409].includes(statusOf(error));
 
+/** Whether the call surely changed nothing. @param {unknown} error */
+export const wasTurnedDown = (error) => statusOf(error) >= 400 && statusOf(error) < 500;
+
 /** Whether the call surely changed nothing, and never would. @param {unknown} error */
 export const isRefusal = (error) => [400, 404, 409, 413].includes(statusOf(error));
 

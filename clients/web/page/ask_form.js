@@ -91,11 +91,12 @@ export function askForm(ask, send) {
       k: () => moveBy(-1),
     });
   }
-  yes.settle();
-  no.settle();
+  const settle = () => [yes, no].forEach((button) => button.settle());
+  settle();
   return {
     element,
     keys,
+    settle,
     typed: () => [...picked().map(({ text }) => text), feedback.value].filter(Boolean).join("\n\n"),
     /** @param {boolean} allowed */
     allow(allowed) {

@@ -1,5 +1,5 @@
 // The page of one question or permission prompt. It shows that item, whatever happens in the inbox.
-import { call, idOf, isGone, isRefusal, latestOnly, messageOf } from "./api.js";
+import { call, idOf, isGone, latestOnly, messageOf, wasTurnedDown } from "./api.js";
 import { inDoubt } from "./answer_button.js";
 import { partFields } from "./ask_fields.js";
 import { askForm } from "./ask_form.js";
@@ -65,20 +65,26 @@ export async function askView(requestId, signal) {
   const form = askForm(ask, (picks) => send(() => call("ask.answer", { ...idOf(ask), picks })));
   const jump = jumpButton(ask);
   const handBack = () => send(() => call("ask.handBack", idOf(ask)));
-  const notice = el("div", "ask-notice");
+  const notice = el("div", "");
+  /** @type {string | undefined} */
+  let noticeShown;
 
   function draw() {
     fill(byline, [stateBadge(ask), itemFacts(ask), jump]);
     form.allow(isOpen() && !isSending && !doubt && live.connection === "online");
     form.element.hidden = !isOpen();
-    const text = isOpen() ? ask.notice : undefined;
-    if (notice.dataset.text !== String(text))
+    const text = isOpen() ? (ask.notice ?? "") : undefined;
+    if (text !== noticeShown) {
       fill(notice, [isOpen() && agentsNotice(ask, handBack)]);
-    notice.dataset.text = String(text);
+      form.settle(); // its buttons have moved
+    }
+    noticeShown = text;
     notice.hidden = !notice.firstChild;
     fill(ending, [
       !isOpen() && ask.kind === "question" && answersPanel(ask),
-      !isOpen() && !isSending && endingPanel(ask, isDeleted, wasSent ? "" : form.typed()),
+      !isOpen() &&
+        !isSending &&
+        endingPanel(ask, isDeleted, wasSent && ask.isAnswered ? "" : form.typed()),
     ]);
   }
 
@@ -111,7 +117,7 @@ export async function askView(requestId, signal) {
       wasSent = (await work()).success;
       problem.textContent = wasSent ? "" : "Nothing was sent: it had just ended.";
     } catch (error) {
-      doubt = isRefusal(error) ? "" : messageOf(error);
+      doubt = wasTurnedDown(error) ? "" : messageOf(error);
       problem.textContent = doubt ? inDoubt(doubt) : `That was not taken: ${messageOf(error)}.`;
     }
     problem.hidden = wasSent;

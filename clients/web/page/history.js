@@ -20,7 +20,6 @@ const source = {
     return { ...page, records: items };
   },
   keyOf: identityOf,
-  orderOf: (item) => item.createdAt,
   draw: (item) => itemRow(item, addressInHistory(item), true),
   isOutdatedBy: ({ type }) => type === "plan" || type === "ask",
 };

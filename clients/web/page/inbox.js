@@ -1,7 +1,7 @@
 import { go } from "./address.js";
 import { identityOf } from "./api.js";
 import { emptyState, counted, el, fill } from "./dom.js";
-import { live, onLive } from "./live.js";
+import { drawWhenLive, live } from "./live.js";
 import { longestWaitFirst, setInboxFilter } from "./queue.js";
 import { RowList } from "./row_list.js";
 import { itemRow, listKeys, terminalRow, withParents } from "./rows.js";
@@ -39,10 +39,8 @@ export function inboxView(signal) {
   const rows = new RowList(keyOf, rowOf, signal);
   const count = el("span", "quiet");
   const empty = el("div");
-  let frame = 0;
 
   function draw(isCareful = true) {
-    frame = 0;
     setInboxFilter(search.value);
     const waits = longestWaitFirst();
     rows.update(withParents(waits), isCareful);
@@ -52,11 +50,7 @@ export function inboxView(signal) {
     fill(empty, [isEmpty && (search.value ? emptyState("Nothing matches") : howToConnect())]);
   }
 
-  onLive(
-    (event) =>
-      event.type !== "draft" && (frame ||= requestAnimationFrame(() => signal.aborted || draw())),
-    signal,
-  );
+  drawWhenLive(draw, signal);
   draw();
   const heading = el("div", "list-heading", el("h1", "", "Inbox"), count, search);
   return {

@@ -59,3 +59,14 @@ function apply(event) {
 }
 
 export const startLive = () => followStream(apply);
+
+/** Draws at most once a frame, after any event but a draft's.
+ * @param {() => void} draw @param {AbortSignal} signal */
+export function drawWhenLive(draw, signal) {
+  let frame = 0;
+  const onFrame = () => {
+    frame = 0;
+    if (!signal.aborted) draw();
+  };
+  onLive((event) => event.type !== "draft" && (frame ||= requestAnimationFrame(onFrame)), signal);
+}

@@ -1,6 +1,6 @@
 // A list that comes from the daemon a page at a time, and stays true to it.
 import { latestOnly, messageOf } from "./api.js";
-import { button, el, fill } from "./dom.js";
+import { button, el, emptyState, fill } from "./dom.js";
 import { isFreshStart, onLive } from "./live.js";
 import { RowList } from "./row_list.js";
 import { listKeys, withParents } from "./rows.js";
@@ -9,6 +9,7 @@ import { searchBox } from "./search_box.js";
 /** @import { LiveEvent, Origin, Place, View } from "./types.js" */
 
 const PAGE = 100;
+const NEWCOMERS_MAX = 1000;
 const TYPING_MS = 150;
 const INDEXING_MS = 1000;
 
@@ -23,7 +24,6 @@ const INDEXING_MS = 1000;
  * @property {() => HTMLElement} drawEmpty
  * @property {(typed: string, cursor?: string) => Promise<{records: T[], nextCursor?: string, indexing?: boolean}>} fetchPage
  * @property {(record: T) => string} keyOf
- * @property {(record: T) => number} orderOf higher for a newer one
  * @property {(record: T) => HTMLElement} draw
  * @property {(event: LiveEvent) => boolean} isOutdatedBy
  */
@@ -40,7 +40,8 @@ export async function pagedList(source, signal, place) {
   let wanted = Math.max(place?.count ?? 0, PAGE);
   /** The search that the rows are for. @type {string | undefined} */
   let shownFor;
-  let oldest = Infinity;
+  let lastKey = "";
+  let shownCount = 0;
   let timer = 0;
   const search = searchBox(source.searchLabel, source.path, () => {
     wanted = PAGE;
@@ -54,11 +55,11 @@ export async function pagedList(source, signal, place) {
     const isWanted = () => typed === search.value.trim() && !signal.aborted;
     let page = await source.fetchPage(typed);
     const { records } = page;
-    // What arrives at the top must push no row out at the bottom.
-    const lacksOldest = () => {
-      const last = records.at(-1);
-      return typed === shownFor && last && source.orderOf(last) > oldest;
-    };
+    // What arrives at the top must push no row out at the bottom. That row may be gone, though.
+    const lacksOldest = () =>
+      typed === shownFor &&
+      records.length < shownCount + NEWCOMERS_MAX &&
+      !records.some((record) => source.keyOf(record) === lastKey);
     while (page.nextCursor && (records.length < wanted || lacksOldest()) && isWanted()) {
       page = await source.fetchPage(typed, page.nextCursor);
       records.push(...page.records);
@@ -68,12 +69,12 @@ export async function pagedList(source, signal, place) {
     shownFor = typed;
     const showOlder = () => ((wanted = records.length + PAGE), load());
     fill(footer, [
-      !records.length &&
-        (typed ? el("div", "empty-state", el("h2", "", "Nothing matches")) : source.drawEmpty()),
+      !records.length && (typed ? emptyState("Nothing matches") : source.drawEmpty()),
       page.indexing && el("p", "quiet", "The newest items are still being indexed."),
       page.nextCursor && button(source.olderLabel, showOlder),
     ]);
-    oldest = records.length ? source.orderOf(records[records.length - 1]) : Infinity;
+    shownCount = records.length;
+    lastKey = shownCount ? source.keyOf(records[shownCount - 1]) : "";
     // No event tells that the index has caught up.
     if (page.indexing) timer ||= setTimeout(load, INDEXING_MS);
   }

@@ -77,7 +77,6 @@ export function promptsView(signal, place) {
         return { records, nextCursor };
       },
       keyOf: (prompt) => String(prompt.id),
-      orderOf: (prompt) => prompt.id,
       draw: promptRow,
       isOutdatedBy: ({ type }) => type === "prompts",
     },

@@ -1,7 +1,16 @@
 // One revision under review. Its text never changes: a newer revision is another Review.
 import { revisionsOf } from "./address.js";
 import { inDoubt } from "./answer_button.js";
-import { CallError, call, idOf, isGone, latestOnly, messageOf, statusOf } from "./api.js";
+import {
+  CallError,
+  call,
+  idOf,
+  isGone,
+  latestOnly,
+  messageOf,
+  statusOf,
+  wasTurnedDown,
+} from "./api.js";
 import { openDraft } from "./draft.js";
 import { saveLeftovers } from "./draft_backup.js";
 import { hasRemarks, isSame } from "./draft_value.js";
@@ -14,11 +23,10 @@ const EARLIER_DRAFTS_MAX = 10;
 
 /** @param {string} what @param {unknown} error */
 function failureOf(what, error) {
-  const status = statusOf(error);
-  if (status === 409) {
+  if (statusOf(error) === 409) {
     return `${what} was not taken, and nothing was approved: another plan has taken this plan's id.`;
   }
-  return `${what} was not ${status >= 400 && status < 500 ? "taken" : "confirmed"}: ${messageOf(error)}.`;
+  return `${what} was not ${wasTurnedDown(error) ? "taken" : "confirmed"}: ${messageOf(error)}.`;
 }
 
 export class Review extends EventTarget {
@@ -205,8 +213,7 @@ export class Review extends EventTarget {
       const { success } = await this.draft
         .inTurn(() => call("answer", answer))
         .catch((error) => {
-          if (statusOf(error) < 400 || statusOf(error) >= 500)
-            this.doubt = { sent, cause: messageOf(error) };
+          if (!wasTurnedDown(error)) this.doubt = { sent, cause: messageOf(error) };
           throw error;
         });
       if (!success) throw new CallError("the plan had already ended", 410);

@@ -3,7 +3,7 @@ import { call } from "./api.js";
 import { counted, el, emptyState, fill } from "./dom.js";
 import { promptLine } from "./item_header.js";
 import { jumpButton } from "./jump.js";
-import { live, onLive } from "./live.js";
+import { drawWhenLive, live } from "./live.js";
 import { RowList } from "./row_list.js";
 import { listKeys, originOf, stateBadge, withParents } from "./rows.js";
 
@@ -50,9 +50,7 @@ export function sessionsView(signal) {
     return finished.get(key) ?? session;
   }
 
-  let frame = 0;
   function draw() {
-    frame = 0;
     const sessions = [...live.sessions.values()]
       .map(asShown)
       .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt);
@@ -70,7 +68,7 @@ export function sessionsView(signal) {
     fill(footer, [isEmpty && emptyState("No agent session is running", hint)]);
   }
 
-  onLive((event) => event.type !== "draft" && (frame ||= requestAnimationFrame(draw)), signal);
+  drawWhenLive(draw, signal);
   document.addEventListener("visibilitychange", draw, { signal });
   draw();
   const heading = el("div", "list-heading", el("h1", "", "Sessions"), count);

@@ -46,7 +46,7 @@
  * }} AskPart
  * @typedef {Item & {
  *   form: {parts: AskPart[], yes: string, no: string}, tool: string,
- *   detail: {text: string, mark: string}[], feedback: string,
+ *   detail: {text: string, mark: string}[], feedback: string, isAnswered: boolean,
  * }} Ask
  */
 

@@ -39,7 +39,7 @@ END_TEST
 static const char *const refused[][2] = {
     {"[]", "not a JSON object"},        {"{,}", "line 1"},
     {"{\n/* open\n}", "line 2"},        {"{\"a\":1,,}", "line 1"},
-    {"{\"a\":1,\"a\":2}", "duplicate"},
+    {"{\"a\":1,\"a\":2}", "duplicate"}, {"// a form feed is no white space\n\f", "line 2"},
 };
 
 START_TEST(what_is_not_an_object_is_refused_with_its_cause) {

@@ -47,7 +47,7 @@ static const struct {
      {TEXT("shown"), ORDER(NOTHING, APPLY)},
      {BARE(CHANGED), FAILING(NOT_APPLIED, READ_TEXT, TELL_PLAN_CHANGED)},
      {TEXT("shown"), FAILING(NOTHING, ASK_AGAIN, TELL_PLAN_CHANGED)},
-     {RESULT(cancellation), FAILING(NOTHING, FINISH, "the plan was cancelled")}},
+     {RESULT(cancellation), FAILING(NOTHING, FINISH, "the item was cancelled")}},
 
     {{RESULT(approval), ORDER(NOTHING, READ_TEXT)},
      {UNREADABLE, FAILING(NOT_APPLIED, FINISH, TELL_PLAN_CHANGED)}},

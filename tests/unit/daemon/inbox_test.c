@@ -322,12 +322,15 @@ START_TEST(revived_plan_keeps_its_revision_and_deadline) {
     const char *members = "{'sessionId':'s','timeoutMs':100}";
     ask("a", members);
     struct asker *asker = ask("b", members);
-    const json_t *before = record_of("b");
+    json_t *before = keep_json(json_deep_copy(record_of("b")));
     abandon(asker);
     take_announcements();
     pass_time(60);
 
     asker = ask("b", members);
+    json_t *nonce = json_object_get(record_of("b"), "nonce");
+    ck_assert(!json_equal(nonce, json_object_get(before, "nonce")));
+    json_object_set(before, "nonce", nonce);
     ck_assert(json_equal(record_of("b"), before));
     ck_assert(json_equal(last_announced(), before));
     ASSERT_ANNOUNCED("requested b");

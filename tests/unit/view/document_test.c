@@ -207,7 +207,16 @@ START_TEST(comments_go_under_their_lines) {
 }
 END_TEST
 
+START_TEST(a_diff_hides_a_byte_order_mark_only_at_the_very_start) {
+    AUTO_LAYOUT struct layout layout = {.columns = 40};
+    AUTO_DIFF struct diff diff = diff_of(LITERAL(""), LITERAL("\xEF\xBB\xBFx\n\xEF\xBB\xBFy\n"));
+    layout_add_diff(&layout, &diff, false, NULL, NULL);
+    ck_assert_str_eq(rows_of(&layout), "1:+ x\n2:+ <U+FEFF>y\n");
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    tcase_add_test(tests, a_diff_hides_a_byte_order_mark_only_at_the_very_start);
     ADD_TABLE(tests, shows_these_rows, blocks);
     ADD_TABLE(tests, leaves_these_as_written, plain);
     ADD_TABLE(tests, styles_these, styled);

@@ -1,5 +1,5 @@
 /* What `planlatch run` makes of the frames between a host and Claude Code: the adapter of the kit's
- * proxy. It touches no descriptor but the daemon's, so that it can be driven from a buffer. */
+ * proxy. It never reads or writes the pipes itself, so that it can be driven from a buffer. */
 #pragma once
 
 #include "clients/agents/kit/proxy.h"

@@ -3,8 +3,9 @@
  *
  * From the extension:
  *   {"ask": REQUEST, "readsText": true, "outageMs"?: N | null}
- *                        starts a review of any kind of item. outageMs says that waiting holds the
- * agent: there must be a daemon, and it may then be away for that long (null: without limit)
+ *                        starts a review of any kind of item. outageMs says that waiting
+ *                        holds the agent: there must be a daemon, and it may then be away for
+ *                        that long (null: without limit)
  *   {"text": TEXT}       the reply to "read"
  *   {"confirm": "applied" | "late" | "changed"}
  *                        the reply to "result"

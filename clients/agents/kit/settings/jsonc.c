@@ -66,7 +66,7 @@ void jsonc_deinit(struct jsonc *jsonc) {
 
 json_t *jsonc_parse(struct planlatch_text text, struct planlatch_error *error) {
     AUTO_JSONC struct jsonc jsonc = jsonc_scan(text);
-    if (planlatch_text_is_blank((struct planlatch_text){jsonc.plain, text.length}))
+    if (strspn(jsonc.plain, " \t\r\n") == text.length)
         return json_object();
     if (memchr(text.data, '\0', text.length)) {
         planlatch_fail(error, PLANLATCH_ERROR_PARSE, "not UTF-8 (it may be UTF-16)");
