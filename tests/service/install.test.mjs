@@ -1,8 +1,16 @@
 import assert from "node:assert/strict";
 import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { decisionOf, sample } from "../agents/hook_events.mjs";
-import { releaseBuild, root, scenario } from "../support/world.mjs";
+import {
+  releaseBuild,
+  releasedBuild,
+  requireReleasedBuild,
+  root,
+  scenario,
+} from "../support/world.mjs";
 import { becomeUser, pendingPlans, startManager } from "./user_manager.mjs";
+
+requireReleasedBuild();
 
 const event = JSON.stringify(sample("hook-permissionrequest"));
 
@@ -11,13 +19,14 @@ async function hideCheckout(world, asRoot) {
   world.defer(() => world.output(["umount", root], { asRoot: true }));
 }
 
-async function runMainJob(world) {
+async function runMainJob(world, meanwhile = async () => {}) {
   const { hooks } = JSON.parse(
     await world.output(["planlatch", "hook", "claude-code", "--print-settings"]),
   );
   const { command, args } = hooks.PermissionRequest[0].hooks[0];
   const hook = world.run([command, ...args], { input: event });
   const [{ requestId }] = await pendingPlans(world, 1);
+  await meanwhile();
   await world.output(["planlatch", "approve", requestId]);
   assert.equal(decisionOf(await hook).behavior, "allow");
 }
@@ -89,4 +98,30 @@ scenario(
     assert.equal(existsSync(`${world.stateDir}/planlatch.db`), true);
   },
   { daemon: false, timeout: 600_000 },
+);
+
+scenario(
+  "an install over the released version keeps a waiting agent, and its history",
+  async (world) => {
+    const prefix = world.path("home/.local");
+    await world.output(["cmake", "--install", releasedBuild, "--prefix", prefix]);
+    const asRoot = await becomeUser(world);
+    const { systemctl, property } = await startManager(world, asRoot);
+    await systemctl("enable", "--now", "planlatch.socket");
+    await runMainJob(world);
+    const oldDaemon = await property("MainPID");
+
+    await runMainJob(world, async () => {
+      await asRoot("cmake", "--install", releaseBuild, "--prefix", prefix);
+      await hideCheckout(world, asRoot);
+      await world.output(["planlatch", "setup"]);
+      assert.notEqual(await property("MainPID"), oldDaemon);
+    });
+    const history = await world.json("list", "--all");
+    assert.deepEqual(
+      history.map(({ state, kind }) => `${state} ${kind}`),
+      ["answered plan", "answered plan"],
+    );
+  },
+  { daemon: false },
 );
