@@ -25,6 +25,7 @@ static const struct {
      "\xEF\xBB\xBF{ /* a, */ \"a\": \"\\\"\", \"new\": [1] /* b, */ }"},
     {"{ // only\n}", "{ // only\n  \"new\": [\n    1\n  ]\n}"},
     {"{\r \"a\": 1 // mine\r}", "{\r \"a\": 1, // mine\r \"new\": [\r  1\r ]\r}"},
+    {"{\n  \"a\": 1 // b\f \n}", "{\n  \"a\": 1, // b\f \n  \"new\": [\n    1\n  ]\n}"},
 };
 
 START_TEST(a_member_is_added_in_the_style_of_the_text_and_taken_out_again) {

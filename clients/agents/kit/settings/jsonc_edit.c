@@ -6,7 +6,6 @@
 #include "proto/support/alloc.h"
 
 #include <assert.h>
-#include <ctype.h>
 #include <string.h>
 
 #define JSMN_STATIC
@@ -80,11 +79,13 @@ static bool starts_line(const struct document *document, size_t at) {
     return strspn(document->plain + start, " \t") >= at - start;
 }
 
-/* Back over white space, but not into a comment. */
+/* Back over white space, but not over a line's last blanks, which may be a comment's. */
 static size_t before_space(const struct document *document, size_t at) {
-    while (at && isspace((unsigned char)document->text.data[at - 1]))
+    const char *text = document->text.data;
+    while (at && strchr(" \t\r\n", text[at - 1]))
         at--;
-    return at;
+    size_t past_blanks = at + strspn(text + at, " \t");
+    return text[past_blanks] == '\r' || text[past_blanks] == '\n' ? past_blanks : at;
 }
 
 /* A trailing comma is blanked, as is a comment, and a comment may hold commas. */
