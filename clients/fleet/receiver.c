@@ -171,7 +171,7 @@ static bool pause_unless_stopped(struct receiver *receiver, uint32_t ms) {
 
 static void run(void *context) {
     struct receiver *receiver = context;
-    uint32_t retry_ms = RETRY_FIRST_MS / 2;
+    uint32_t retry_ms = RETRY_FIRST_MS / 2, pause_ms;
     bool doubts_streams = false;
     do {
         struct reading reading = {.receiver = receiver};
@@ -183,12 +183,17 @@ static void run(void *context) {
             subscription_deinit(&reading.subscription);
         hand_over(receiver, (struct arrival){ARRIVAL_LOST,
                                              .problem = alloc_format("%s", reading.error.message)});
-        doubts_streams = reading.found_no_stream;
-        bool has_lasted =
-            reading.is_caught_up && uv_hrtime() - started > RETRY_LONGEST_MS * NS_PER_MS;
-        retry_ms = has_lasted ? RETRY_FIRST_MS : retry_ms * 2;
+        /* A machine may lack the right to make streams, and a reviewer will make them anyway. */
+        doubts_streams = reading.found_no_stream && !receiver->server->machine;
+        uint64_t spent_ms = (uv_hrtime() - started) / NS_PER_MS;
+        retry_ms =
+            reading.is_caught_up && spent_ms > RETRY_LONGEST_MS ? RETRY_FIRST_MS : retry_ms * 2;
         retry_ms = retry_ms < RETRY_LONGEST_MS ? retry_ms : RETRY_LONGEST_MS;
-    } while (pause_unless_stopped(receiver, retry_ms));
+        /* A cluster may hand the subscription to a server that is down, and then says nothing. The
+         * time that has cost counts as pause. */
+        pause_ms =
+            spent_ms + RETRY_FIRST_MS < retry_ms ? retry_ms - (uint32_t)spent_ms : RETRY_FIRST_MS;
+    } while (pause_unless_stopped(receiver, pause_ms));
     nats_ReleaseThreadMemory();
 }
 

@@ -15,6 +15,7 @@ let lastPort = 14000;
 
 export class Server {
   port = ++lastPort;
+  monitor = ++lastPort;
   url = `nats://127.0.0.1:${this.port}`;
 
   constructor(world, args = ["-js", "-sd", "store"]) {
@@ -28,13 +29,27 @@ export class Server {
   }
 
   async start() {
-    const argv = [NATS, "-a", "127.0.0.1", "-p", `${this.port}`, ...this.args];
+    const argv = [
+      NATS,
+      "-a",
+      "127.0.0.1",
+      "-p",
+      `${this.port}`,
+      "-m",
+      `${this.monitor}`,
+      ...this.args,
+    ];
     const child = (this.child = this.world.start(argv, { cwd: this.dir, env: PASSWORDS }));
     await until(
       () => child.err.includes("Server is ready"),
       () => child.err,
     );
     return this;
+  }
+
+  /** Waits until it has caught up with its cluster, which can then spare another. */
+  isHealthy() {
+    return until(async () => (await fetch(`http://127.0.0.1:${this.monitor}/healthz`)).ok);
   }
 
   async kill() {

@@ -66,6 +66,7 @@ alone("a cluster of three goes on without any one of them", async (world) => {
   const { laptop, box } = await joinShipped(world, shipped);
   await roundTrip(laptop, box, `# Large\n${"x".repeat(1 << 20)}`);
   for (const server of shipped.servers) {
+    await Promise.all(shipped.servers.map((each) => each.isHealthy()));
     await server.kill();
     await roundTrip(laptop, box);
     await server.start();

@@ -26,7 +26,7 @@ scenario("a plan is announced, answered, delivered and confirmed", async (world)
   };
   const { result } = await agent.request({ ...fields, toolCallId: "ignored" });
   await ui.sync();
-  const { createdAt, digest, kind, ...announced } = ui.notifications[0].params;
+  const { createdAt, digest, kind, nonce, ...announced } = ui.notifications[0].params;
   assert.equal(kind, "plan");
   assert.deepEqual(announced, {
     ...fields,
@@ -38,6 +38,7 @@ scenario("a plan is announced, answered, delivered and confirmed", async (world)
   });
   assert.ok(Date.parse(createdAt) <= Date.now());
   assert.match(digest, /^[0-9a-f]{64}$/);
+  assert.match(nonce, /^[0-9a-f]{32}$/);
 
   const comments = [{ startLine: 1, endLine: 2, text: "Why?" }];
   const { plan } = await ui.respond(
