@@ -8,8 +8,9 @@
 /* On a full disk, the reserve must cover what the log holds and the database does not. */
 #define COPIES_PER_RESERVE 3
 
-/* A busy log mostly holds the same few pages, again and again. */
-#define ROOMY_LOG_BYTES ((size_t)24 << 20)
+/* A busy log mostly holds the same few pages, again and again. A longer one takes longer to empty.
+ */
+#define ROOMY_LOG_BYTES ((size_t)10 << 20)
 
 #define PAUSE_MS_MIN 8
 #define LOG_BYTES_MAX ((size_t)1 << 30)

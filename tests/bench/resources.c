@@ -22,9 +22,8 @@ static void add_watchers(const struct subject *daemon, struct wire *watchers, in
 
 /* The daemon's CPU time for a plan with N UIs watching, less that with none, for each UI. */
 static void measure_fan_out(const char *plan) {
-    static const int counts[] = {0, 1, MANY_UIS};
+    static const int counts[] = {0, MANY_UIS};
     struct subject daemons[] = {subject_start_daemon("none", false),
-                                subject_start_daemon("one", false),
                                 subject_start_daemon("many", false)};
     struct wire watchers[COUNT_OF(counts)][MANY_UIS];
     struct samples each[COUNT_OF(counts)] = {0};
@@ -40,12 +39,11 @@ static void measure_fan_out(const char *plan) {
                     wire_await(&watchers[d][i], "plan.completed");
             }
             used[d] = (process_cpu_us(daemons[d].pid) - before) / TRIPS_PER_ROUND;
-            if (counts[d])
-                samples_add(&each[d], (used[d] - used[0]) / counts[d]);
+            samples_add(&each[d], counts[d] ? (used[d] - used[0]) / counts[d] : used[d]);
         }
     }
-    report_baseline("daemon CPU to deliver a plan to one UI", &each[1]);
-    report_ratio("  to each of 100 UIs", &each[2], &each[1], 1);
+    report_baseline("daemon CPU for a plan that no UI watches", &each[0]);
+    report_ratio("  for each of 100 UIs that do", &each[1], &each[0], 0);
     for (size_t d = 0; d < COUNT_OF(counts); d++) {
         subject_stop(&daemons[d]);
         free(each[d].values);
