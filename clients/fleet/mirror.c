@@ -204,11 +204,22 @@ static bool cancel(struct mirror *mirror) {
     return result != NULL;
 }
 
+static char *answer_topic(const struct mirror *mirror) {
+    return alloc_format("answer-%s", mirror->receipt.text);
+}
+
+static bool is_sending_answer(const struct mirror *mirror) {
+    AUTO_FREE char *topic = answer_topic(mirror);
+    return server_link_is_sending(&mirror->machine->reviewer->client.link, mirror->machine->name,
+                                  topic);
+}
+
+/* NULL erases it. */
 static void send_answer(struct mirror *mirror, json_t *answer) {
-    struct server_link *link = &mirror->machine->reviewer->client.link;
-    AUTO_FREE char *topic = alloc_format("answer-%s", mirror->receipt.text);
-    if (!answer || !server_link_is_sending(link, mirror->machine->name, topic))
-        server_link_send_new(link, mirror->machine->name, topic, json_incref(answer));
+    AUTO_FREE char *topic = answer_topic(mirror);
+    server_link_send_new(&mirror->machine->reviewer->client.link, mirror->machine->name, topic,
+                         json_incref(answer));
+    mirror->has_sent_erasure = !answer;
 }
 
 static enum fate failure(char **reason, char *text) {
@@ -252,8 +263,8 @@ static bool settle(struct mirror *mirror, enum fate fate, const char *reason) {
         return false;
     if (!result && fate == FATE_FAILED) /* over the reason */
         result = call_new(mirror, "item.confirm", json_pack("{sb}", "applied", false), NULL);
-    send_answer(mirror, NULL);
     json_decref(TAKE(mirror->answer));
+    mirror->has_sent_erasure = false;
     leave_attempt(mirror);
     make_due(mirror);
     return true;
@@ -268,6 +279,8 @@ static struct mirror_facts facts_of(const struct mirror *mirror, char **reason) 
         .here = mirror->here,
         .is_marked = mirror->is_marked,
         .fate = mirror->here == HERE_ANSWERED ? fate_of_answer(mirror, reason) : FATE_OPEN,
+        .has_sent_erasure = mirror->has_sent_erasure,
+        .is_sending = mirror->here == HERE_ANSWERED && is_sending_answer(mirror),
         .is_due = now >= mirror->due_at,
         .is_unreachable = machine_is_unreachable(mirror->machine),
         .is_forgotten = machine_is_forgotten(mirror->machine),
@@ -303,8 +316,12 @@ bool mirror_advance(struct mirror *mirror) {
             ok = cancel(mirror);
             break;
         case MIRROR_SEND:
-            send_answer(mirror, mirror->answer);
+            if (!facts.is_sending)
+                send_answer(mirror, mirror->answer);
             put_off(mirror);
+            break;
+        case MIRROR_ERASE:
+            send_answer(mirror, NULL);
             break;
         case MIRROR_SETTLE:
             ok = settle(mirror, facts.fate, reason);

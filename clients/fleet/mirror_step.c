@@ -20,14 +20,21 @@ static enum mirror_action while_pending(const struct mirror_facts *facts) {
                                                                            : MIRROR_REST;
 }
 
+static enum mirror_action while_answered(const struct mirror_facts *facts) {
+    if (facts->fate == FATE_OPEN)
+        return facts->is_due && facts->is_up_to_date ? MIRROR_SEND : MIRROR_REST;
+    if (!facts->has_sent_erasure)
+        return MIRROR_ERASE;
+    /* While the server has it, a refused answer could yet be applied, by a restarted machine. */
+    return facts->is_sending && facts->at_home != AT_HOME_ENDED ? MIRROR_REST : MIRROR_SETTLE;
+}
+
 enum mirror_action mirror_step(const struct mirror_facts *facts) {
     switch (facts->here) {
     case HERE_CHANGED:
         return MIRROR_READ;
     case HERE_ANSWERED:
-        if (facts->fate != FATE_OPEN)
-            return MIRROR_SETTLE;
-        return facts->is_due && facts->is_up_to_date ? MIRROR_SEND : MIRROR_REST;
+        return while_answered(facts);
     case HERE_ORPHANED:
     case HERE_PENDING:
         return while_pending(facts);

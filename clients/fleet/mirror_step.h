@@ -39,6 +39,8 @@ struct mirror_facts {
     enum here here;
     bool is_marked;
     enum fate fate;
+    bool has_sent_erasure;             /* of the answer, since it was last sent */
+    bool is_sending;                   /* the server has yet to store the answer, or its erasure */
     bool is_due;                       /* the pause after the last ASK, WANT or SEND is over */
     bool is_unreachable, is_forgotten; /* its machine */
     bool is_up_to_date;                /* with all that the server holds */
@@ -52,6 +54,7 @@ enum mirror_action {
     MIRROR_MARK,
     MIRROR_CANCEL,
     MIRROR_SEND,
+    MIRROR_ERASE, /* the answer, from the server */
     MIRROR_SETTLE,
     MIRROR_FORGET,
 };

@@ -48,6 +48,7 @@ struct mirror {
     char *obstacle; /* why it cannot be shown here */
     json_t *answer; /* as signed */
     struct receipt receipt;
+    bool has_sent_erasure;
 
     int64_t due_at, pause_ms;
     UT_hash_handle hh;

@@ -95,10 +95,13 @@ export async function startShipped(world, count, moreUsers = "") {
   return { servers, ca, urls };
 }
 
-/** A relay to a server. `cut` closes it, and `freeze` lets nothing through without a word. */
+/**
+ * A relay to a server. `cut` closes it, and `freeze` lets nothing through without a word.
+ * `mute` does that only to what the client sends, and `dropped` is what it has sent since.
+ */
 export async function startLink(world, server) {
   const sockets = new Set();
-  let state = "open";
+  let [state, dropped] = ["open", ""];
   const listener = createServer({ noDelay: true }, (near) => {
     if (state === "cut") return near.destroy();
     const far = connect({ port: server.port, host: "127.0.0.1", noDelay: true });
@@ -107,7 +110,10 @@ export async function startLink(world, server) {
       [far, near],
     ]) {
       sockets.add(from);
-      from.on("data", (bytes) => state === "open" && to.write(bytes));
+      from.on("data", (bytes) => {
+        if (state === "muted" && from === near) dropped += bytes;
+        else if (state !== "frozen") to.write(bytes);
+      });
       from.on("error", () => {});
       from.on("close", () => sockets.delete(from) && to.destroy());
     }
@@ -115,7 +121,8 @@ export async function startLink(world, server) {
   const port = ++lastPort;
   await once(listener.listen(port, "127.0.0.1"), "listening");
   const become = (next) => {
-    if (next !== "frozen" && next !== state) for (const socket of sockets) socket.destroy();
+    if (["cut", "open"].includes(next) && next !== state)
+      for (const socket of sockets) socket.destroy();
     state = next;
   };
   world.defer(() => (become("cut"), listener.close()));
@@ -124,6 +131,8 @@ export async function startLink(world, server) {
     url: `nats://127.0.0.1:${port}`,
     cut: () => become("cut"),
     freeze: () => become("frozen"),
+    mute: () => become("muted"),
+    dropped: () => dropped,
     mend: () => become("open"),
   };
 }

@@ -62,6 +62,31 @@ withFleet("an answer given while the home daemon is down reaches its agent", asy
   assert.equal((await laptop.fate(item)).applied, true);
 });
 
+withFleet("a refused answer is still on its way while the server has it", async (fleet) => {
+  const { world, server, box, agent } = fleet;
+  const link = await startLink(world, server);
+  const stranger = await addReviewer(world, link);
+  const holder = await bareClient(world, server);
+  await holder.subscribe("planlatch.to.>");
+  const { result } = await agent.request({});
+  const [item] = await stranger.inbox(1);
+  box.share.kill("SIGSTOP");
+  await stranger.approve(item);
+  await holder.next(/answer/);
+  link.mute();
+  box.share.kill("SIGCONT");
+  await until(() => /^PUB \S+answer\S+ \S+ 0\r$/m.test(link.dropped()), link.dropped);
+  await stranger.stop("review", "SIGKILL");
+  assert.equal((await stranger.item(item)).applied, undefined);
+
+  await box.stop("share");
+  await box.connected("share", ["--server", server.url, "--name", "box1", "--trust", stranger.key]);
+  assert.equal((await result).response.approved, true);
+  link.mend();
+  await stranger.connected("review");
+  assert.equal((await stranger.fate(item)).applied, true);
+});
+
 withFleet("an answer that won is known as such under the reviewer's new name", async (fleet) => {
   const { server, laptop, box, agent } = fleet;
   const { result } = await agent.request({});

@@ -1,7 +1,7 @@
 #include "../support.h"
 #include "clients/fleet/mirror_step.h"
 
-#define COMBINATIONS (5 * 5 * 3 * 128)
+#define COMBINATIONS (5 * 5 * 3 * 512)
 
 static struct mirror_facts combination(int number) {
     int bits = number / 75;
@@ -14,15 +14,21 @@ static struct mirror_facts combination(int number) {
                                  .is_due = bits & 8,
                                  .is_unreachable = bits & 16,
                                  .is_forgotten = bits & 32,
-                                 .is_up_to_date = bits & 64};
+                                 .is_up_to_date = bits & 64,
+                                 .has_sent_erasure = bits & 128,
+                                 .is_sending = bits & 256};
 }
 
-START_TEST(an_answer_is_only_ever_sent_or_settled) {
+START_TEST(an_answer_is_sent_then_erased_then_settled) {
     for (int i = 0; i < COMBINATIONS; i++) {
         struct mirror_facts facts = combination(i);
         enum mirror_action action = mirror_step(&facts);
         bool is_answered = facts.here == HERE_ANSWERED;
-        ck_assert_int_eq(action == MIRROR_SETTLE, is_answered && facts.fate != FATE_OPEN);
+        bool is_decided = is_answered && facts.fate != FATE_OPEN;
+        bool may_be_applied_yet = facts.is_sending && facts.at_home != AT_HOME_ENDED;
+        ck_assert_int_eq(action == MIRROR_ERASE, is_decided && !facts.has_sent_erasure);
+        ck_assert_int_eq(action == MIRROR_SETTLE,
+                         is_decided && facts.has_sent_erasure && !may_be_applied_yet);
         ck_assert_int_eq(action == MIRROR_SEND, is_answered && facts.fate == FATE_OPEN &&
                                                     facts.is_due && facts.is_up_to_date);
         ck_assert(action != MIRROR_FORGET || facts.here == HERE_ABSENT);
@@ -56,7 +62,7 @@ START_TEST(no_ghost_stays) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, an_answer_is_only_ever_sent_or_settled);
+    tcase_add_test(tests, an_answer_is_sent_then_erased_then_settled);
     tcase_add_test(tests, nothing_is_asked_or_withdrawn_on_old_news);
     tcase_add_test(tests, no_ghost_stays);
 }
