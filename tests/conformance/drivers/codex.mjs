@@ -27,7 +27,8 @@ export class Codex extends TerminalAgent {
   static title = "Codex";
   static hasWiderGrant = true;
   name = "codex";
-  ready = /GPT-.* · /;
+  // The effort reads "default" until the thread has started, which undoes a mode chosen before it.
+  ready = /GPT-\S+ low .*· /;
   planning = /Plan mode[^\n]*\n[^\n]*\n*$|Plan mode[^\n]*\n*$/;
   notPlanning = { test: (screen) => !this.planning.test(screen) };
   dialogs = {
