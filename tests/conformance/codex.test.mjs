@@ -53,6 +53,21 @@ conformance(Codex, (trying) => {
     assert.ok(existsSync(file));
   });
 
+  trying("a change that also moves a file shows both paths", async (trial) => {
+    const from = trial.world.write("project/.codex/from.txt", "OLD line\n");
+    const to = trial.world.path("project/.codex/to.txt");
+    await trial.agent.setPlanning(false);
+    const change = `*** Update File: ${from}\n*** Move to: ${to}\n@@\n-OLD line\n+NEW line\n`;
+    await trial.say([["apply_patch", `*** Begin Patch\n${change}*** End Patch\n`]]);
+    const prompt = await trial.pending("permission");
+    assert.ok(prompt.ask.detail.startsWith(`--- ${from}\n+++ ${to}\n`), prompt.ask.detail);
+    assert.match(prompt.ask.detail, /^-OLD line\n\+NEW line$/m);
+    await trial.answer(prompt, { allowed: true });
+    await assertApplied(trial.ui, prompt);
+    await trial.sessionIs("idle");
+    assert.deepEqual([from, to].map(existsSync), [false, true]);
+  });
+
   async function inSecondTerminal(trial, argv, body) {
     const { agent, world } = trial;
     const first = agent.terminal;
