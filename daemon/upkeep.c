@@ -34,7 +34,7 @@ static void before_sleep(uv_prepare_t *handle) {
 
 static void apply_retention(uv_timer_t *timer) {
     struct upkeep *upkeep = timer->data;
-    upkeep->retention.before = planlatch_time_now() - upkeep->retention_ms;
+    upkeep->retention.target.before = planlatch_time_now() - upkeep->retention_ms;
     deleter_submit(&upkeep->service->background.deleter, &upkeep->retention);
 }
 

@@ -159,11 +159,11 @@ const struct command commands[] = {
      .options = {FILTER_OPTIONS, {"prompts", NULL, "export prompt outcomes, not plans", 0},
                  {"json", NULL, "accepted for symmetry: the output is always JSON", 0}}},
     {.name = "delete", .operands = "[ID...]", .most = -1, .program = &of_terminal,
-     .summary = "Delete ended items from history, for good",
+     .summary = "Delete ended items or blocked prompts from history, for good",
      .details = "--before also deletes prompt outcomes. It keeps any answer that its agent has not\n"
                 "collected yet; name such an item to delete it.",
      .options = {{"before", "DATE", "all that ended before DATE: 2026-01-31, 30d, now", 0},
-                 JSON_OPTION}},
+                 {"prompt", "ID", "the blocked prompt with this id", 0}, JSON_OPTION}},
     {.name = "request", .operands = "[FILE]", .most = 1, .program = &of_agents,
      .summary = "Ask for approval of a plan from a script, and wait",
      .details = "Reads Markdown from FILE or standard input, and prints the result as JSON.\n"

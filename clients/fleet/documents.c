@@ -9,12 +9,13 @@
 #define SESSIONS_BYTES_MAX ((size_t)1 << 20)
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define ORIGIN "agent", "sessionId", "subagentId", "cwd", "model", "repo", "branch", "prompt"
+#define ORIGIN "agent", "sessionId", "subagentId", "cwd", "model", "repo", "branch"
 #define ASKED                                                                                      \
-    ORIGIN, "kind", "summary", "planContent", "ask", "notice", "canHandBack", "priorMode",         \
-        "priorModeNote", "actions", "actionNotes", "recommendedAction", "planConfig",              \
+    ORIGIN, "prompt", "kind", "summary", "planContent", "ask", "notice", "canHandBack",            \
+        "priorMode", "priorModeNote", "actions", "actionNotes", "recommendedAction", "planConfig", \
         "sessionConfig", "canDefer", "canEdit", "canAutoApproveEdits"
-#define SESSION ORIGIN, "state", "message", "since", "unseen"
+#define SESSION ORIGIN, "prompt", "state", "message", "since", "unseen"
+/* A blocked prompt's own text stays on its machine. */
 #define PROMPT ORIGIN, "outcome", "hook", "detail"
 #define ANSWER "response", "comments", "editedPlan", "keepMode", "answer"
 
@@ -134,7 +135,7 @@ json_t *session_import(const json_t *session, const char *machine) {
 
 json_t *prompt_export(const json_t *record) {
     json_t *prompt = pick_for_export(record, NAMES(PROMPT, "id", "createdAt"));
-    for (const char *const *name = NAMES("prompt", "hook", "detail"); *name; name++)
+    for (const char *const *name = NAMES("hook", "detail"); *name; name++)
         fields_put_text(prompt, *name, text_cut(fields_peek(prompt, *name), PROMPT_TEXT_BYTES_MAX));
     return prompt;
 }

@@ -27,6 +27,7 @@ static void finish_order(void *context) {
     struct delete_order *order = deleter->orders;
     DL_DELETE(deleter->orders, order);
     json_decref(deleter->deletion.ids);
+    json_decref(deleter->deletion.prompt_ids);
     if (deleter->orders)
         start_order(deleter);
     order->done(order);
@@ -94,13 +95,14 @@ static void delete_rows(void *context) {
 /* Before the lock is released, or a UI could hear of a new item under a deleted id first. */
 static void announce_slice(struct deleter *deleter) {
     struct deletion *deletion = &deleter->deletion;
-    if (json_array_size(deletion->ids) || deletion->prompts)
-        inbox_note_deleted(deleter->inbox, deletion->ids, deletion->prompts);
+    if (json_array_size(deletion->ids) || json_array_size(deletion->prompt_ids))
+        inbox_note_deleted(deleter->inbox, deletion->ids, deletion->prompt_ids);
     deleter->orders->items += (int64_t)json_array_size(deletion->ids);
     deleter->orders->plans += deletion->plans;
-    deleter->orders->prompts += deletion->prompts;
+    deleter->orders->prompts += (int64_t)json_array_size(deletion->prompt_ids);
     json_array_clear(deletion->ids);
-    deletion->plans = deletion->prompts = 0;
+    json_array_clear(deletion->prompt_ids);
+    deletion->plans = 0;
 }
 
 static void rows_deleted(void *context) {
@@ -125,7 +127,7 @@ static void start_order(struct deleter *deleter) {
     struct delete_order *order = deleter->orders;
     order->items = order->plans = order->prompts = 0;
     deleter->deletion =
-        (struct deletion){.id = order->id, .before = order->before, .ids = json_array()};
+        (struct deletion){.target = order->target, .ids = json_array(), .prompt_ids = json_array()};
     deleter->log_is_fresh = false;
     run_with_lock(deleter, delete_rows, rows_deleted);
 }

@@ -7,10 +7,9 @@
 #include "daemon/store/deletion.h"
 #include "indexer.h"
 
-/* Its owner fills in the first four members, and keeps it until `done`. */
+/* Its owner fills in the first three members, and keeps it until `done`. */
 struct delete_order {
-    struct planlatch_text id; /* these two as in struct deletion */
-    int64_t before;
+    struct deletion_target target;
     void (*done)(struct delete_order *order);
     void *context;
 

@@ -109,6 +109,6 @@ enum inbox_status inbox_set_unreachable(struct inbox *inbox, struct planlatch_te
     if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
         return INBOX_FAILED;
     pending_set_record(&inbox->pending, pending, &item);
-    inbox_announce_item(inbox, INBOX_REACHABILITY_CHANGED, &item);
+    inbox_announce_pending(inbox, INBOX_PENDING_CHANGED, pending, NULL);
     return INBOX_CHANGED;
 }

@@ -22,7 +22,11 @@ void inbox_mark_delivered(struct inbox *inbox, const char *id) {
     inbox_schedule(inbox, 0);
 }
 
-void inbox_note_deleted(struct inbox *inbox, json_t *ids, int64_t prompts) {
+void inbox_note_deleted(struct inbox *inbox, json_t *ids, const json_t *prompt_ids) {
+    size_t prompts = json_array_size(prompt_ids);
+    for (size_t i = 0; i < prompts; i++)
+        prompt_texts_remove(&inbox->prompt_texts,
+                            json_integer_value(json_array_get(prompt_ids, i)));
     json_auto_t *params = json_pack("{sO sI}", "requestIds", ids, "prompts", (json_int_t)prompts);
     inbox_announce_json(inbox, INBOX_DELETED, params);
 }
@@ -58,6 +62,7 @@ void inbox_tick(struct inbox *inbox, struct moment now) {
     for (; budget && json_array_size(inbox->late_deliveries); budget--)
         record_late_delivery(inbox);
     inbox->next_tick = budget ? TIME_NEVER : now.steady;
+    inbox_schedule(inbox, prompt_texts_expire(&inbox->prompt_texts, now));
 
     bool store_works = true;
     struct pending *pending, *next;
@@ -89,12 +94,25 @@ size_t inbox_waiting_count(const struct inbox *inbox) {
     return inbox->pending.counts[KIND_ANY] + inbox->sessions.waiting_alone;
 }
 
+struct planlatch_text inbox_pending_record(struct inbox *inbox, struct planlatch_text id,
+                                           enum kind *kind) {
+    const struct pending *pending = pending_find(&inbox->pending, id);
+    if (!pending)
+        return (struct planlatch_text){0};
+    *kind = pending->kind;
+    return pending_record(pending);
+}
+
 struct planlatch_text *inbox_pending_records(struct inbox *inbox, enum kind among) {
     return pending_records(&inbox->pending, among);
 }
 
 struct sessions *inbox_sessions(struct inbox *inbox) {
     return &inbox->sessions;
+}
+
+struct prompt_texts *inbox_prompt_texts(struct inbox *inbox) {
+    return &inbox->prompt_texts;
 }
 
 static void announce_session(void *context, struct planlatch_text record) {
@@ -107,6 +125,7 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
     *inbox = (struct inbox){.database = database,
                             .listener = listener,
                             .sessions = {.announce = announce_session, .context = inbox},
+                            .prompt_texts = {.mutex = PTHREAD_MUTEX_INITIALIZER},
                             .late_deliveries = json_array(),
                             .next_tick = TIME_NEVER};
     AUTO_ITEM struct item item = {0};
@@ -128,6 +147,7 @@ void inbox_free(struct inbox *inbox) {
     while (inbox->pending.items)
         pending_remove(&inbox->pending, inbox->pending.items);
     sessions_deinit(&inbox->sessions);
+    prompt_texts_deinit(&inbox->prompt_texts);
     json_decref(inbox->late_deliveries);
     free(inbox);
 }

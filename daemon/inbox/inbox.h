@@ -8,6 +8,7 @@
 
 #include "daemon/store/items.h"
 #include "pending.h"
+#include "prompt_texts.h"
 #include "sessions.h"
 
 #define INBOX_GRACE_MS 30000
@@ -16,7 +17,7 @@ enum inbox_event {
     INBOX_REQUESTED,
     INBOX_COMPLETED,
     INBOX_UPDATED,
-    INBOX_REACHABILITY_CHANGED,
+    INBOX_PENDING_CHANGED,
     INBOX_DRAFT_SAVED,
     INBOX_PROMPT_REPORTED,
     INBOX_PROMPTS_SEEN,
@@ -100,10 +101,16 @@ size_t inbox_pending_count(const struct inbox *inbox, enum kind among);
 /* The pending items, and the sessions that wait on something else. */
 size_t inbox_waiting_count(const struct inbox *inbox);
 
+/* The record of a pending item, as text that lasts until the inbox changes. Absent for any other.
+ */
+struct planlatch_text inbox_pending_record(struct inbox *inbox, struct planlatch_text id,
+                                           enum kind *kind);
+
 /* As pending_records. */
 struct planlatch_text *inbox_pending_records(struct inbox *inbox, enum kind among);
 
 struct sessions *inbox_sessions(struct inbox *inbox);
+struct prompt_texts *inbox_prompt_texts(struct inbox *inbox);
 
 /* Takes the params of plan.request or item.ask. On success the waiter is the inbox's until it is
  * delivered, which may be at once, or leaves. */
@@ -140,7 +147,7 @@ json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
                                 struct planlatch_error *error);
 
 /* Deleting takes long, and so is done elsewhere. It never touches a pending item. */
-void inbox_note_deleted(struct inbox *inbox, json_t *ids, int64_t prompts);
+void inbox_note_deleted(struct inbox *inbox, json_t *ids, const json_t *prompt_ids);
 
 /* Does some of what is due. Call it again at inbox_next_tick, a time on the steady clock that may
  * have passed, or TIME_NEVER. */

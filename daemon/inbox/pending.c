@@ -12,6 +12,18 @@ struct pending *pending_find(const struct pending_table *table, struct planlatch
     return pending;
 }
 
+struct planlatch_text pending_record(const struct pending *pending) {
+    return (struct planlatch_text){pending->record, pending->record_length};
+}
+
+static char *encode_with_preview(struct item *item) {
+    if (!item->preview)
+        return alloc_string(item_encoded(item));
+    json_auto_t *record = alloc_check(json_copy(item->record));
+    json_object_set(record, "preview", item->preview);
+    return alloc_check(json_dumps(record, JSON_COMPACT));
+}
+
 static int by_arrival(const struct pending *a, const struct pending *b) {
     return (a->seq > b->seq) - (a->seq < b->seq);
 }
@@ -22,14 +34,15 @@ struct planlatch_text *pending_records(struct pending_table *table, enum kind am
     size_t count = 0;
     for (const struct pending *pending = table->items; pending; pending = pending->by_id.next)
         if (kind_is_among(pending->kind, among))
-            records[count++] = (struct planlatch_text){pending->record, pending->record_length};
+            records[count++] = pending_record(pending);
     return records;
 }
 
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error) {
+    AUTO_FREE char *record = encode_with_preview(item);
     size_t count = table->counts[KIND_ANY] + 1;
-    size_t record_bytes = table->record_bytes + item_encoded(item).length;
+    size_t record_bytes = table->record_bytes + strlen(record);
     size_t content_bytes = table->content_bytes + item->content_length;
     if (leaving) {
         count--;
@@ -73,11 +86,11 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
 }
 
 void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item) {
-    struct planlatch_text record = item_encoded(item);
-    table->record_bytes += record.length - pending->record_length;
+    table->record_bytes -= pending->record_length;
     free(pending->record);
-    pending->record = alloc_string(record);
-    pending->record_length = record.length;
+    pending->record = encode_with_preview(item);
+    pending->record_length = strlen(pending->record);
+    table->record_bytes += pending->record_length;
 }
 
 void pending_remove(struct pending_table *table, struct pending *pending) {
@@ -94,7 +107,10 @@ void pending_remove(struct pending_table *table, struct pending *pending) {
 
 struct item pending_item(const struct pending *pending) {
     json_t *record = json_loadb(pending->record, pending->record_length, JSON_ALLOW_NUL, NULL);
-    return (struct item){.record = alloc_check(record),
+    json_t *preview = json_incref(json_object_get(alloc_check(record), "preview"));
+    json_object_del(record, "preview");
+    return (struct item){.record = record,
+                         .preview = preview,
                          .seq = pending->seq,
                          .content_length = pending->content_length};
 }

@@ -37,6 +37,9 @@ struct pending_table {
 
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);
 
+/* With its `preview`, if it has one. */
+struct planlatch_text pending_record(const struct pending *pending);
+
 /* The records, oldest first, in an array to free. They last until the table changes. */
 struct planlatch_text *pending_records(struct pending_table *table, enum kind among);
 

@@ -6,6 +6,9 @@
 /* With "allow once", each then has a digit for its key. */
 #define GRANTS_MAX 8
 
+/* A file's old text beside its new one. */
+#define PREVIEW_BYTES_MAX (2 * ASK_BYTES_MAX)
+
 /* "Bash: make test", with a mark where the detail goes on. */
 static json_t *default_summary(const json_t *ask) {
     struct planlatch_text detail = planlatch_text_trim(fields_peek(ask, "detail"));
@@ -31,10 +34,16 @@ static json_t *decode_ask(struct fields *params, const json_t **content) {
     if (!ask.ok)
         return NULL;
     struct planlatch_text summary = fields_text(params, "summary");
-    return json_pack("{so sO}", "summary",
+    struct planlatch_text preview = fields_text(params, "preview");
+    if (preview.length > PREVIEW_BYTES_MAX) {
+        planlatch_fail(params->error, PLANLATCH_ERROR_TOO_LARGE, "preview is larger than %zu MiB",
+                       PREVIEW_BYTES_MAX >> 20);
+        return NULL;
+    }
+    return json_pack("{so sO sO*}", "summary",
                      planlatch_text_is_blank(summary) ? default_summary(copy)
                                                       : planlatch_text_encode(summary),
-                     "ask", copy);
+                     "ask", copy, "preview", preview.length ? fields_get(params, "preview") : NULL);
 }
 
 static json_t *copy_answer(struct fields *answer) {

@@ -53,13 +53,24 @@ json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum plan
     if (!prompts_find(inbox->database, planlatch_via_name(via), planlatch_text_of_json(key),
                       &earlier, error))
         return NULL;
-    if (json_array_size(earlier.records))
-        return reply_to_repeat(record, json_array_get(earlier.records, 0), via);
+    json_t *first = json_array_get(earlier.records, 0);
+    if (first) {
+        prompt_texts_attach(&inbox->prompt_texts, first);
+        return reply_to_repeat(record, first, via);
+    }
 
+    json_auto_t *text = json_incref(json_object_get(record, "prompt"));
+    json_object_del(record, "prompt");
     struct fields stamped = fields_open(record, "", NULL);
     if (!prompts_add(inbox->database, record, planlatch_text_of_json(key),
                      fields_time(&stamped, "createdAt"), error))
         return NULL;
+    if (text) {
+        prompt_texts_add(&inbox->prompt_texts, fields_integer(&stamped, "id", 1, INT64_MAX), via,
+                         text, now);
+        prompt_texts_attach(&inbox->prompt_texts, record);
+        inbox_schedule(inbox, now.steady + PROMPT_TEXT_LIFE_MS);
+    }
     inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, record);
     return TAKE(record);
 }

@@ -21,8 +21,7 @@ static void start_waiting(struct inbox *inbox, struct item *item, const struct r
     struct pending *pending = pending_add(&inbox->pending, item, request->now);
     pending_join(pending, request->waiter);
     inbox_schedule(inbox, pending_due(pending));
-    inbox_announce(inbox, (struct inbox_news){INBOX_REQUESTED, item_kind(item), item_encoded(item),
-                                              request->content});
+    inbox_announce_pending(inbox, INBOX_REQUESTED, pending, request->content);
     pending->session = sessions_add_item(&inbox->sessions, item, request->now);
 }
 
@@ -149,7 +148,14 @@ static bool deliver_stored(struct inbox *inbox, struct item *item, struct waiter
 static bool rejoin(struct inbox *inbox, struct item *item, const struct request *request,
                    struct planlatch_error *error) {
     struct pending *pending = pending_find(&inbox->pending, item_id(item));
+    bool gains_preview = !item->preview && request->sent->preview;
+    if (gains_preview)
+        item->preview = json_incref(request->sent->preview);
     if (pending) {
+        if (gains_preview && pending_has_room(&inbox->pending, item, pending, NULL)) {
+            pending_set_record(&inbox->pending, pending, item);
+            inbox_announce_pending(inbox, INBOX_PENDING_CHANGED, pending, NULL);
+        }
         pending_join(pending, request->waiter);
         return true;
     }
@@ -169,6 +175,8 @@ bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
     sent.record = kinds_decode_ask(kind, params, &request.content, error);
     if (!sent.record || !inbox_load(inbox, item_id(&sent), &known, error))
         return false;
+    sent.preview = json_incref(json_object_get(sent.record, "preview"));
+    json_object_del(sent.record, "preview");
     if (!known.record)
         return add(inbox, &request, error);
     if (!check_same_request(&known, &request, error))

@@ -11,6 +11,12 @@ void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct ite
     inbox_announce(inbox, (struct inbox_news){event, item_kind(item), item_encoded(item), NULL});
 }
 
+void inbox_announce_pending(struct inbox *inbox, enum inbox_event event,
+                            const struct pending *pending, const json_t *content) {
+    inbox_announce(inbox,
+                   (struct inbox_news){event, pending->kind, pending_record(pending), content});
+}
+
 void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params) {
     AUTO_FREE char *text = alloc_check(json_dumps(params, JSON_COMPACT));
     inbox_announce(inbox, (struct inbox_news){.event = event, .params = planlatch_text_of(text)});
@@ -86,7 +92,7 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlat
     struct session *session = pending->session;
     pending_remove(&inbox->pending, pending);
     if (!inbox->pending.items && !json_array_size(inbox->late_deliveries))
-        inbox->next_tick = TIME_NEVER;
+        inbox->next_tick = prompt_texts_expire(&inbox->prompt_texts, now);
     inbox_announce_item(inbox, INBOX_COMPLETED, item);
     sessions_remove_item(&inbox->sessions, session, now);
 }

@@ -8,12 +8,15 @@ struct inbox {
     struct inbox_listener listener;
     struct pending_table pending;
     struct sessions sessions;
+    struct prompt_texts prompt_texts;
     json_t *late_deliveries; /* ids, for the next tick */
     int64_t next_tick;       /* nothing is due before this */
 };
 
 void inbox_announce(struct inbox *inbox, struct inbox_news news);
 void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item);
+void inbox_announce_pending(struct inbox *inbox, enum inbox_event event,
+                            const struct pending *pending, const json_t *content);
 void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params);
 
 /* From the table if it is pending, else from the store. */

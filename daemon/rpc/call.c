@@ -51,6 +51,12 @@ static void submit_read(struct call *call, struct lane *lane) {
     lane_submit(lane, &call->job);
 }
 
+enum call_status call_continue_on_reader(struct call *call, method_handler *handle) {
+    call->handle = handle;
+    submit_read(call, &call->service->background.reads);
+    return CALL_CONTINUES;
+}
+
 void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place place,
                 enum kind among, method_handler *handle) {
     struct call *call = alloc_zeroed(1, sizeof *call);

@@ -44,6 +44,9 @@ struct call {
 void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place place,
                 enum kind among, method_handler *handle);
 
+/* For a method on the loop that has found that it must read the store. */
+enum call_status call_continue_on_reader(struct call *call, method_handler *handle);
+
 /* NULL stands for a failure that has set the call's error. */
 enum call_status call_return_new(struct call *call, json_t *result);
 

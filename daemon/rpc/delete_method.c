@@ -19,17 +19,20 @@ static void reply(struct delete_order *finished) {
 
 enum call_status method_history_delete(struct call *call) {
     /* A filter that was ignored would delete more than was meant. */
-    static const char *const known[] = {"requestId", "before", NULL};
+    static const char *const known[] = {"requestId", "promptId", "before", NULL};
     fields_allow_only(&call->params, known);
-    struct planlatch_text id = fields_text(&call->params, "requestId");
-    int64_t before = fields_time(&call->params, "before");
-    if (!id.data == !fields_get(&call->params, "before"))
-        fields_fail(&call->params, "requestId", "or before is required, and not both");
+    struct deletion_target target = {
+        .id = fields_text(&call->params, "requestId"),
+        .prompt_id = fields_integer(&call->params, "promptId", 1, INT64_MAX),
+        .before = fields_time(&call->params, "before"),
+    };
+    if (!!target.id.data + !!target.prompt_id + !!fields_get(&call->params, "before") != 1)
+        fields_fail(&call->params, "requestId", "or promptId or before is required, and only one");
     if (!call->params.ok)
         return CALL_FAILED;
 
     struct delete_order *order = alloc_zeroed(1, sizeof *order);
-    *order = (struct delete_order){.id = id, .before = before, .done = reply, .context = call};
+    *order = (struct delete_order){.target = target, .done = reply, .context = call};
     deleter_submit(&call->service->background.deleter, order);
     return CALL_CONTINUES;
 }

@@ -1,7 +1,6 @@
 /* Reading lists, a page at a time. */
 #include "methods.h"
 
-#include "daemon/store/prompts.h"
 #include "daemon/store/search.h"
 
 #include <inttypes.h>
@@ -10,7 +9,7 @@
 #define PAGE_MAX 1000
 #define SEARCH_BYTES_MAX 1024
 
-static struct page read_page(struct fields *params) {
+struct page method_read_page(struct fields *params) {
     struct page page = {.limit = fields_integer(params, "limit", 1, PAGE_MAX)};
     if (!page.limit)
         page.limit = PAGE_DEFAULT;
@@ -24,7 +23,7 @@ static struct page read_page(struct fields *params) {
     return page;
 }
 
-static json_t *encode_page(const char *name, const struct page *page) {
+json_t *method_encode_page(const char *name, const struct page *page) {
     return json_pack("{so so*}", name, page->records ? json_incref(page->records) : json_array(),
                      "nextCursor", page->has_more ? json_sprintf("%" PRId64, page->cursor) : NULL);
 }
@@ -48,7 +47,7 @@ static enum kind read_kind(struct call *call) {
 }
 
 enum call_status method_list(struct call *call) {
-    AUTO_PAGE struct page page = read_page(&call->params);
+    AUTO_PAGE struct page page = method_read_page(&call->params);
     struct item_filter filter = {
         .state = read_state(&call->params, PLANLATCH_STATE_PENDING),
         .session_id = fields_text(&call->params, "sessionId"),
@@ -74,20 +73,8 @@ enum call_status method_list(struct call *call) {
     if (!search_items(call->service->store, call->database, &filter, words, &page, &incomplete,
                       &call->error))
         return CALL_FAILED;
-    json_t *result = encode_page(call->among == KIND_PLAN ? "plans" : "items", &page);
+    json_t *result = method_encode_page(call->among == KIND_PLAN ? "plans" : "items", &page);
     if (incomplete)
         fields_put_new(result, "indexing", json_true());
-    return call_return_new(call, result);
-}
-
-enum call_status method_prompt_list(struct call *call) {
-    AUTO_PAGE struct page page = read_page(&call->params);
-    struct planlatch_text session_id = fields_text(&call->params, "sessionId");
-    int64_t seen;
-    if (!call->params.ok || !prompts_list(call->database, session_id, &page, &call->error) ||
-        !prompts_load_seen(call->database, &seen, &call->error))
-        return CALL_FAILED;
-    json_t *result = encode_page("outcomes", &page);
-    fields_put_new(result, "seenThrough", json_integer(seen));
     return call_return_new(call, result);
 }

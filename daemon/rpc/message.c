@@ -14,21 +14,26 @@ static struct planlatch_text opened(struct planlatch_text object) {
     return (struct planlatch_text){object.data, object.length - 1};
 }
 
-static struct outgoing *reply(const json_t *id, const char *kind, const json_t *body) {
+static struct outgoing *reply(const json_t *id, const char *kind, struct planlatch_text body) {
     AUTO_FREE char *id_text = call_id_text(id);
-    AUTO_FREE char *body_text = dump(body);
     struct planlatch_text pieces[] = {TEXT("{\"jsonrpc\":\"2.0\",\"id\":"), TEXT(id_text),
-                                      TEXT(kind), TEXT(body_text), TEXT("}")};
+                                      TEXT(kind), body, TEXT("}")};
     return outgoing_join(pieces, COUNT_OF(pieces));
 }
 
-struct outgoing *message_result(const json_t *id, const json_t *result) {
+struct outgoing *message_result_text(const json_t *id, struct planlatch_text result) {
     return reply(id, ",\"result\":", result);
+}
+
+struct outgoing *message_result(const json_t *id, const json_t *result) {
+    AUTO_FREE char *text = dump(result);
+    return message_result_text(id, TEXT(text));
 }
 
 struct outgoing *message_error(const json_t *id, const struct planlatch_error *error) {
     json_auto_t *body = planlatch_error_encode(error);
-    return reply(id, ",\"error\":", body);
+    AUTO_FREE char *text = dump(body);
+    return reply(id, ",\"error\":", TEXT(text));
 }
 
 struct outgoing *message_result_with(const json_t *id, const json_t *head,

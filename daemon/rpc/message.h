@@ -7,6 +7,7 @@
 
 /* `id` may be NULL, for null. */
 struct outgoing *message_result(const json_t *id, const json_t *result);
+struct outgoing *message_result_text(const json_t *id, struct planlatch_text result);
 struct outgoing *message_error(const json_t *id, const struct planlatch_error *error);
 
 /* A member of a result that holds records: an array of them, or just one. */

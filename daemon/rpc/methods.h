@@ -2,6 +2,7 @@
 #pragma once
 
 #include "call.h"
+#include "daemon/store/page.h"
 
 /* Those with no prefix serve both plan.* and item.*. */
 
@@ -20,7 +21,14 @@ json_t *method_answered_by(struct call *call);
 method_handler method_session_report, method_session_list, method_session_mark_seen;
 
 /* list_methods.c */
-method_handler method_list, method_prompt_list;
+method_handler method_list;
+
+/* The `limit` and `cursor` of a list, and its result. */
+struct page method_read_page(struct fields *params);
+json_t *method_encode_page(const char *name, const struct page *page);
+
+/* prompt_methods.c */
+method_handler method_prompt_list, method_prompt_get;
 
 /* lookup_methods.c */
 method_handler method_get, method_resolve, method_draft_get;

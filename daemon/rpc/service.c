@@ -37,8 +37,8 @@ static void announce(void *context, const struct inbox_news *news) {
         [INBOX_REQUESTED] = {"item.asked", "plan.requested"},
         [INBOX_COMPLETED] = {"item.completed", "plan.completed"},
         [INBOX_UPDATED] = {"item.updated", "plan.updated"},
-        [INBOX_REACHABILITY_CHANGED] = {"item.updated",
-                                        NULL}, /* plan.updated is only ever of an ended plan */
+        /* plan.updated is only ever of an ended plan. */
+        [INBOX_PENDING_CHANGED] = {"item.updated", NULL},
         [INBOX_DRAFT_SAVED] = {"draft.saved", "draft.saved"},
         [INBOX_PROMPT_REPORTED] = {"prompt.outcome", "prompt.outcome"},
         [INBOX_PROMPTS_SEEN] = {"prompt.seen", "prompt.seen"},

@@ -1,6 +1,7 @@
 #include "deletion.h"
 
 #include "items.h"
+#include "prompts.h"
 
 /* What a look at the next row found. It needs no record, so a damaged one can be deleted too. */
 struct row {
@@ -46,25 +47,38 @@ static bool delete_by_id(struct database *database, struct deletion *deletion,
     if (!find_row(database,
                   "SELECT seq, state != 'pending', request_id, kind = 'plan' FROM items "
                   "WHERE request_id = ?1",
-                  SQL_VALUES(sql_text(deletion->id)), &row, error))
+                  SQL_VALUES(sql_text(deletion->target.id)), &row, error))
         return false;
     if (!row.position)
-        return items_fail_missing(deletion->id, KIND_ANY, error);
+        return items_fail_missing(deletion->target.id, KIND_ANY, error);
     if (!row.may_go)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "%s is pending; reject it before you delete it", deletion->id.data);
+                              "%s is pending; reject it before you delete it",
+                              deletion->target.id.data);
     return delete_item(database, deletion, &row, error);
+}
+
+static bool delete_prompt(struct database *database, struct deletion *deletion, int64_t id,
+                          struct planlatch_error *error) {
+    if (!database_run(database, "DELETE FROM prompts WHERE id = ?1", SQL_VALUES(sql_integer(id)),
+                      error))
+        return false;
+    if (!sqlite3_changes(database->handle))
+        return prompts_fail_missing(id, error);
+    json_array_append_new(deletion->prompt_ids, json_integer(id));
+    return true;
 }
 
 /* These look at one row, whether or not it goes: a search for the next one to go has no bound. */
 static enum step step_through_items(struct database *database, struct deletion *deletion,
                                     struct planlatch_error *error) {
     CLEANUP(row_deinit) struct row row = {0};
-    if (!find_row(database,
-                  "SELECT seq, state != 'pending' AND completed_at < ?2 AND NOT awaits_delivery, "
-                  "request_id, kind = 'plan' FROM items WHERE seq > ?1 ORDER BY seq LIMIT 1",
-                  SQL_VALUES(sql_integer(deletion->item_cursor), sql_integer(deletion->before)),
-                  &row, error))
+    if (!find_row(
+            database,
+            "SELECT seq, state != 'pending' AND completed_at < ?2 AND NOT awaits_delivery, "
+            "request_id, kind = 'plan' FROM items WHERE seq > ?1 ORDER BY seq LIMIT 1",
+            SQL_VALUES(sql_integer(deletion->item_cursor), sql_integer(deletion->target.before)),
+            &row, error))
         return STEP_FAILED;
     if (!row.position)
         return STEP_DONE;
@@ -77,28 +91,28 @@ static enum step step_through_items(struct database *database, struct deletion *
 static enum step step_through_prompts(struct database *database, struct deletion *deletion,
                                       struct planlatch_error *error) {
     CLEANUP(row_deinit) struct row row = {0};
-    if (!find_row(database,
-                  "SELECT id, created_at < ?2, NULL, 0 FROM prompts WHERE id > ?1 "
-                  "ORDER BY id LIMIT 1",
-                  SQL_VALUES(sql_integer(deletion->prompt_cursor), sql_integer(deletion->before)),
-                  &row, error))
+    if (!find_row(
+            database,
+            "SELECT id, created_at < ?2, NULL, 0 FROM prompts WHERE id > ?1 "
+            "ORDER BY id LIMIT 1",
+            SQL_VALUES(sql_integer(deletion->prompt_cursor), sql_integer(deletion->target.before)),
+            &row, error))
         return STEP_FAILED;
     if (!row.position)
         return STEP_DONE;
-    if (row.may_go) {
-        if (!database_run(database, "DELETE FROM prompts WHERE id = ?1",
-                          SQL_VALUES(sql_integer(row.position)), error))
-            return STEP_FAILED;
-        deletion->prompts++;
-    }
+    if (row.may_go && !delete_prompt(database, deletion, row.position, error))
+        return STEP_FAILED;
     deletion->prompt_cursor = row.position;
     return STEP_MORE;
 }
 
 enum step deletion_step(struct database *database, struct deletion *deletion,
                         struct planlatch_error *error) {
-    if (deletion->id.data)
+    if (deletion->target.id.data)
         return delete_by_id(database, deletion, error) ? STEP_DONE : STEP_FAILED;
+    if (deletion->target.prompt_id)
+        return delete_prompt(database, deletion, deletion->target.prompt_id, error) ? STEP_DONE
+                                                                                    : STEP_FAILED;
     enum step step = step_through_items(database, deletion, error);
     return step == STEP_DONE ? step_through_prompts(database, deletion, error) : step;
 }

@@ -5,12 +5,18 @@
 #include "database.h"
 #include "step.h"
 
-/* Start from one of the first two members, and `ids`. */
-struct deletion {
-    struct planlatch_text id; /* of one item that has ended, else: */
+/* What to delete: one of these. */
+struct deletion_target {
+    struct planlatch_text id; /* of an item that has ended */
+    int64_t prompt_id;
     int64_t before; /* prompt outcomes, and items that ended, but no answer still to be collected */
-    json_t *ids;    /* an array, which gains the items that go */
-    int64_t plans, prompts; /* how many of those are plans; how many prompt outcomes went */
+};
+
+/* Start from the first three members. */
+struct deletion {
+    struct deletion_target target;
+    json_t *ids, *prompt_ids; /* arrays, which gain the items and the prompt outcomes that go */
+    int64_t plans;            /* how many of those items are plans */
     int64_t item_cursor, prompt_cursor;
 };
 

@@ -8,6 +8,7 @@
 
 void item_deinit(struct item *item) {
     json_decref(item->record);
+    json_decref(item->preview);
     free(item->encoded);
     *item = (struct item){0};
 }

@@ -10,7 +10,8 @@ struct item {
     json_t *record; /* without the long texts; NULL when there is no such item */
     int64_t seq;    /* its place in the order of arrival, once it is stored */
     size_t content_length;
-    char *encoded; /* the record as JSON text, once someone has asked for it */
+    json_t *preview; /* what its adapter read from a disk. Only the pending table keeps it */
+    char *encoded;   /* the record as JSON text, once someone has asked for it */
 };
 
 #define AUTO_ITEM CLEANUP(item_deinit)

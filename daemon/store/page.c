@@ -17,6 +17,10 @@ bool page_add_rows(struct page *page, struct query *query, const char *position_
         json_t *record = query_json(query, 1);
         if (position_name)
             json_object_set_new(record, position_name, json_integer(page->cursor));
+        if (page->complete && record) {
+            page->complete(page->context, record);
+            page->bytes += json_string_length(json_object_get(record, "prompt"));
+        }
         json_array_append_new(page->records, record);
     }
     return query->ok;

@@ -3,12 +3,27 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
+#include <inttypes.h>
+
 bool prompts_find(struct database *database, const char *via, struct planlatch_text event_key,
                   struct page *page, struct planlatch_error *error) {
     AUTO_QUERY struct query query =
         query_start(database, "SELECT id, record FROM prompts WHERE event_key = ?1 AND via = ?2",
                     SQL_VALUES(sql_text(event_key), sql_string(via)), error);
     return page_add_rows(page, &query, "id");
+}
+
+bool prompts_load(struct database *database, int64_t id, struct page *page,
+                  struct planlatch_error *error) {
+    AUTO_QUERY struct query query =
+        query_start(database, "SELECT id, record FROM prompts WHERE id = ?1",
+                    SQL_VALUES(sql_integer(id)), error);
+    return page_add_rows(page, &query, "id");
+}
+
+bool prompts_fail_missing(int64_t id, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no blocked prompt has the id %" PRId64,
+                          id);
 }
 
 bool prompts_add(struct database *database, json_t *record, struct planlatch_text event_key,

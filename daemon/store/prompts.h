@@ -7,6 +7,11 @@
 bool prompts_find(struct database *database, const char *via, struct planlatch_text event_key,
                   struct page *page, struct planlatch_error *error);
 
+/* The same for an `id`. */
+bool prompts_load(struct database *database, int64_t id, struct page *page,
+                  struct planlatch_error *error);
+bool prompts_fail_missing(int64_t id, struct planlatch_error *error);
+
 /* Stores the record, and then gives it its `id`. `event_key` may be absent. */
 bool prompts_add(struct database *database, json_t *record, struct planlatch_text event_key,
                  int64_t time, struct planlatch_error *error);

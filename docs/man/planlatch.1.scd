@@ -104,8 +104,8 @@ first four characters. One that could mean two items is refused.
 	Take an item out of the inbox, for an agent that shows its own dialog only
 	then.
 
-*delete* _ID_... | *--before* _date_
-	Remove ended items from history, for good.
+*delete* _ID_... | *--prompt* _ID_ | *--before* _date_
+	Remove ended items, or a blocked prompt, from history, for good.
 
 # FOR AGENTS AND SCRIPTS
 

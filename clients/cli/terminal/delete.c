@@ -40,14 +40,24 @@ static void print_tally(const struct tally *tally) {
 
 int command_delete(const struct invocation *invocation) {
     struct planlatch_error error;
-    json_auto_t *by_age = json_object();
-    if (!date_put_option(by_age, "before", invocation, "before", false, &error))
+    json_auto_t *by_option = json_object();
+    double prompt_id = 0;
+    if (!date_put_option(by_option, "before", invocation, "before", false, &error))
         return complain_of(&error);
-    if ((json_object_size(by_age) > 0) == (invocation->operand_count > 0)) {
-        complain("name the items to delete, or give --before DATE, but not both");
+    if (!invocation_number(invocation, "prompt", 1, 1e15, &prompt_id))
+        return EXIT_USAGE;
+    if (prompt_id != (double)(json_int_t)prompt_id) {
+        complain("--prompt takes the whole number that `planlatch prompts` shows");
         return EXIT_USAGE;
     }
-    json_auto_t *targets = invocation->operand_count ? json_array() : json_pack("[O]", by_age);
+    if (prompt_id)
+        json_object_set_new(by_option, "promptId", json_integer((json_int_t)prompt_id));
+    if (json_object_size(by_option) + (invocation->operand_count > 0) != 1) {
+        complain("name the items to delete, or give --prompt ID or --before DATE, but only one of "
+                 "these");
+        return EXIT_USAGE;
+    }
+    json_auto_t *targets = invocation->operand_count ? json_array() : json_pack("[O]", by_option);
     AUTO_CLIENT struct planlatch_client *client =
         planlatch_client_connect(invocation->socket, &error);
     if (!client || !add_targets(targets, client, invocation->operands, &error))

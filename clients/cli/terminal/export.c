@@ -18,6 +18,13 @@ static bool export_item(struct planlatch_client *client, const json_t *brief,
     return whole || error->code == PLANLATCH_ERROR_NOT_FOUND; /* deleted meanwhile */
 }
 
+/* A blocked prompt's text is kept off every disk, and an export is made to be put on one. */
+static void export_outcome(json_t *record) {
+    if (json_object_del(record, "promptExpiresAt") == 0)
+        json_object_del(record, "prompt");
+    print_json(record);
+}
+
 int command_export(const struct invocation *invocation) {
     struct planlatch_error error;
     json_auto_t *params = filter_params(invocation, "all", &error);
@@ -45,7 +52,7 @@ int command_export(const struct invocation *invocation) {
     }
     for (json_t *record; (record = pages_next(&pages, &error));) {
         if (prompts)
-            print_json(record);
+            export_outcome(record);
         else if (!export_item(client, record, &error))
             return complain_of(&error);
     }

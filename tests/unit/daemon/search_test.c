@@ -35,7 +35,7 @@ static void add_long_plan(const char *id, const char *word) {
 
 static void delete_plan(const char *id) {
     expire(id);
-    struct deletion deletion = {.id = planlatch_text_of(id), .ids = keep_json(json_array())};
+    struct deletion deletion = {.target.id = planlatch_text_of(id), .ids = keep_json(json_array())};
     ck_assert_int_eq(deletion_step(store->writer, &deletion, &store_error), STEP_DONE);
 }
 

@@ -1,0 +1,58 @@
+/* Reading prompt outcomes. */
+#include "methods.h"
+
+#include "daemon/store/prompts.h"
+#include "proto/text.h"
+
+#define BRIEF_BYTES_MAX 2048
+
+static void cut_member(json_t *record, json_t *holder, const char *name) {
+    struct planlatch_text text = fields_peek(holder, name);
+    if (text.length <= BRIEF_BYTES_MAX)
+        return;
+    fields_put_text(holder, name, text_cut(text, BRIEF_BYTES_MAX));
+    fields_put_new(record, "cut", json_true());
+}
+
+static void cut_long_texts(json_t *record) {
+    cut_member(record, record, "prompt");
+    cut_member(record, record, "detail");
+    cut_member(record, json_object_get(record, "outcome"), "reason");
+}
+
+static void attach_text(void *context, json_t *record) {
+    struct call *call = context;
+    prompt_texts_attach(inbox_prompt_texts(call->service->inbox), record);
+    if (fields_is_true(call->params.object, "brief"))
+        cut_long_texts(record);
+}
+
+static struct page with_texts(struct page page, struct call *call) {
+    page.complete = attach_text;
+    page.context = call;
+    return page;
+}
+
+enum call_status method_prompt_list(struct call *call) {
+    AUTO_PAGE struct page page = with_texts(method_read_page(&call->params), call);
+    struct planlatch_text session_id = fields_text(&call->params, "sessionId");
+    fields_flag(&call->params, "brief");
+    int64_t seen;
+    if (!call->params.ok || !prompts_list(call->database, session_id, &page, &call->error) ||
+        !prompts_load_seen(call->database, &seen, &call->error))
+        return CALL_FAILED;
+    json_t *result = method_encode_page("outcomes", &page);
+    fields_put_new(result, "seenThrough", json_integer(seen));
+    return call_return_new(call, result);
+}
+
+enum call_status method_prompt_get(struct call *call) {
+    fields_require(&call->params, "id");
+    int64_t id = fields_integer(&call->params, "id", 1, INT64_MAX);
+    AUTO_PAGE struct page page = with_texts((struct page){.limit = 1}, call);
+    if (!call->params.ok || !prompts_load(call->database, id, &page, &call->error))
+        return CALL_FAILED;
+    if (!json_array_size(page.records))
+        prompts_fail_missing(id, &call->error);
+    return call_return_new(call, json_incref(json_array_get(page.records, 0)));
+}
