@@ -3,6 +3,7 @@
 #include "call_id.h"
 #include "message.h"
 #include "methods.h"
+#include "proto/support/known_agents.h"
 
 #include <string.h>
 
@@ -17,34 +18,38 @@ static const struct method {
     enum access access;
     enum call_place place;
     method_handler *handle;
+    const char *agent_cannot; /* what it does, if that is only for a person */
 } methods[] = {
-    {"plan.request", FOR_AGENTS, CALL_WITH_LOCK, method_ask},
-    {"item.ask", FOR_AGENTS, CALL_WITH_LOCK, method_ask},
-    {"plan.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel},
-    {"item.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel},
-    {"plan.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm},
-    {"item.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm},
-    {"prompt.report", FOR_AGENTS, CALL_WITH_LOCK, method_prompt_report},
-    {"session.report", FOR_AGENTS, CALL_ON_LOOP, method_session_report},
-    {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status},
-    {"item.mark", FOR_CONTROL, CALL_WITH_LOCK, method_item_mark},
-    {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register},
-    {"plan.respond", FOR_REGISTERED, CALL_WITH_LOCK, method_plan_respond},
-    {"item.answer", FOR_REGISTERED, CALL_WITH_LOCK, method_item_answer},
-    {"draft.save", FOR_CONTROL, CALL_WITH_LOCK, method_draft_save},
-    {"prompt.markSeen", FOR_CONTROL, CALL_WITH_LOCK, method_prompt_mark_seen},
-    {"session.list", FOR_CONTROL, CALL_ON_LOOP, method_session_list},
-    {"session.markSeen", FOR_CONTROL, CALL_ON_LOOP, method_session_mark_seen},
-    {"plan.list", FOR_CONTROL, CALL_ON_READER, method_list},
-    {"item.list", FOR_CONTROL, CALL_ON_READER, method_list},
-    {"prompt.list", FOR_CONTROL, CALL_ON_READER, method_prompt_list},
-    {"prompt.get", FOR_CONTROL, CALL_ON_READER, method_prompt_get},
-    {"plan.get", FOR_CONTROL, CALL_ON_LOOP, method_get},
-    {"item.get", FOR_CONTROL, CALL_ON_LOOP, method_get},
-    {"plan.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve},
-    {"item.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve},
-    {"draft.get", FOR_CONTROL, CALL_ON_READER, method_draft_get},
-    {"history.delete", FOR_CONTROL, CALL_ON_LOOP, method_history_delete},
+    {"plan.request", FOR_AGENTS, CALL_WITH_LOCK, method_ask, NULL},
+    {"item.ask", FOR_AGENTS, CALL_WITH_LOCK, method_ask, NULL},
+    {"plan.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel, NULL},
+    {"item.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel, NULL},
+    {"plan.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm, NULL},
+    {"item.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm, NULL},
+    {"prompt.report", FOR_AGENTS, CALL_WITH_LOCK, method_prompt_report, NULL},
+    {"session.report", FOR_AGENTS, CALL_ON_LOOP, method_session_report, NULL},
+    {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status, NULL},
+    {"ui.check", FOR_CONTROL, CALL_ON_LOOP, method_ui_check, "act for the person"},
+    {"item.mark", FOR_CONTROL, CALL_WITH_LOCK, method_item_mark, "mark an item"},
+    {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register, NULL},
+    {"plan.respond", FOR_REGISTERED, CALL_WITH_LOCK, method_plan_respond, "answer"},
+    {"item.answer", FOR_REGISTERED, CALL_WITH_LOCK, method_item_answer, "answer"},
+    {"draft.save", FOR_CONTROL, CALL_WITH_LOCK, method_draft_save, "save a draft"},
+    {"prompt.markSeen", FOR_CONTROL, CALL_WITH_LOCK, method_prompt_mark_seen,
+     "mark prompts as seen"},
+    {"session.list", FOR_CONTROL, CALL_ON_LOOP, method_session_list, NULL},
+    {"session.markSeen", FOR_CONTROL, CALL_ON_LOOP, method_session_mark_seen,
+     "mark a session as seen"},
+    {"plan.list", FOR_CONTROL, CALL_ON_READER, method_list, NULL},
+    {"item.list", FOR_CONTROL, CALL_ON_READER, method_list, NULL},
+    {"prompt.list", FOR_CONTROL, CALL_ON_READER, method_prompt_list, NULL},
+    {"prompt.get", FOR_CONTROL, CALL_ON_READER, method_prompt_get, NULL},
+    {"plan.get", FOR_CONTROL, CALL_ON_LOOP, method_get, NULL},
+    {"item.get", FOR_CONTROL, CALL_ON_LOOP, method_get, NULL},
+    {"plan.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve, NULL},
+    {"item.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve, NULL},
+    {"draft.get", FOR_CONTROL, CALL_ON_READER, method_draft_get, NULL},
+    {"history.delete", FOR_CONTROL, CALL_ON_LOOP, method_history_delete, "delete history"},
 };
 
 static bool refuse_envelope(const char *problem, struct planlatch_error *error) {
@@ -79,24 +84,44 @@ static bool check_envelope(json_t *message, json_t *kept_id, json_t **id,
     return true;
 }
 
-static bool check_access(const struct method *method, const struct peer *peer,
+/* An adapter cancels its agent's items, but only a person hands one back. */
+static const char *act_of_person(const struct method *method, const json_t *params) {
+    bool names_person =
+        fields_is_true(params, "handedBack") || json_is_object(json_object_get(params, "by"));
+    return method->handle == method_cancel && names_person ? "hand an item back"
+                                                           : method->agent_cannot;
+}
+
+/* A program that connects and then forks into the background is judged as it was last seen. */
+static bool check_person(struct peer *peer, const char *act, struct planlatch_error *error) {
+    pid_t caller = peer->connection.pid;
+    if (!peer->was_person || !known_agents_caller_has_gone(caller))
+        peer->was_person = known_agents_check_person(caller, getpid(), act, error);
+    return peer->was_person;
+}
+
+static bool check_access(const struct method *method, struct peer *peer, const json_t *params,
                          struct planlatch_error *error) {
     if (method->access != FOR_AGENTS && peer->socket->via == PLANLATCH_VIA_AGENT)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_ALLOWED,
                               "%s is not allowed on the agent socket; it needs the control socket",
                               method->name);
+    const char *act = act_of_person(method, params);
+    if (act && !check_person(peer, act, error))
+        return false;
     if (method->access == FOR_REGISTERED && !peer->client_id)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_ALLOWED,
                               "%s needs ui.register on the same connection first", method->name);
     return true;
 }
 
-static const struct method *find_method(const json_t *message, const struct peer *peer,
+static const struct method *find_method(const json_t *message, struct peer *peer,
                                         struct planlatch_error *error) {
     struct planlatch_text name = fields_peek(message, "method");
     for (const struct method *method = methods; method < methods + COUNT_OF(methods); method++)
         if (planlatch_text_is(name, method->name))
-            return check_access(method, peer, error) ? method : NULL;
+            return check_access(method, peer, json_object_get(message, "params"), error) ? method
+                                                                                         : NULL;
     planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD, "unknown method \"%.100s\"", name.data);
     return NULL;
 }

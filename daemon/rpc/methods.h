@@ -18,7 +18,8 @@ method_handler method_ui_register, method_plan_respond, method_item_answer, meth
 json_t *method_answered_by(struct call *call);
 
 /* session_methods.c */
-method_handler method_session_report, method_session_list, method_session_mark_seen;
+method_handler method_session_report, method_session_list, method_session_mark_seen,
+    method_ui_check;
 
 /* list_methods.c */
 method_handler method_list;

@@ -26,6 +26,7 @@ struct peer {
     enum kind watched; /* plans, or any kind */
     bool watching, holding;
     bool holds_sessions; /* which end when it goes */
+    bool was_person;     /* at its last call that only a person may make */
     struct held_notification *held;
     size_t held_bytes;
     struct peer *prev, *next; /* among the watchers */

@@ -2,6 +2,7 @@
 #include "methods.h"
 
 #include "message.h"
+#include "proto/support/known_agents.h"
 
 static struct sessions *sessions_of(const struct call *call) {
     return inbox_sessions(call->service->inbox);
@@ -10,8 +11,11 @@ static struct sessions *sessions_of(const struct call *call) {
 enum call_status method_session_report(struct call *call) {
     struct peer *peer = call->peer;
     bool holds = fields_flag(&call->params, "untilHangup") == PLANLATCH_TRUE;
+    struct known_agent agent = known_agent_decode(&call->params);
     if (!call->params.ok)
         return CALL_FAILED;
+    if (peer->socket->via == PLANLATCH_VIA_CONTROL)
+        known_agents_add(&agent);
     peer->holds_sessions |= holds;
     return call_return_new(call, sessions_report(sessions_of(call), call->params.object,
                                                  peer->socket->via, holds ? peer : NULL,
@@ -37,4 +41,9 @@ enum call_status method_session_mark_seen(struct call *call) {
         return CALL_FAILED;
     return call_return_new(
         call, json_pack("{sb}", "success", sessions_mark_seen(sessions_of(call), ref, since)));
+}
+
+/* The table of methods has made the check. */
+enum call_status method_ui_check(struct call *call) {
+    return call_return_new(call, json_object());
 }

@@ -11,6 +11,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <time.h>
 
 int64_t linux_uptime_ms(void) {
@@ -95,6 +96,59 @@ void linux_each_process(void (*visit)(pid_t process, void *context), void *conte
             visit(process, context);
     }
     closedir(processes);
+}
+
+bool linux_process_status(pid_t process, struct process_status *status) {
+    AUTO_FREE char *path = linux_process_file(process, "stat");
+    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
+    char line[1024] = "";
+    if (fd < 0 || read(fd, line, sizeof line - 1) <= 0)
+        return false;
+    /* "pid (name) state numbers...", and the name may hold anything. */
+    char *name = strchr(line, '('), *at = strrchr(line, ')');
+    if (!name || !at || strlen(at) < strlen(") S"))
+        return false;
+    *status = (struct process_status){
+        .pid = process, .has_ended = at[2] == 'Z', .is_suspended = at[2] == 'T'};
+    snprintf(status->name, sizeof status->name, "%.*s", (int)(at - name - 1), name + 1);
+    at += strlen(") S");
+    /* As proc(5) numbers them. */
+    enum {
+        PARENT = 4,
+        SESSION = 6,
+        TERMINAL = 7,
+        START_TIME = 22,
+        IGNORED_SIGNALS = 33
+    };
+    long long numbers[IGNORED_SIGNALS + 1];
+    for (int i = PARENT; i <= IGNORED_SIGNALS; i++)
+        numbers[i] = strtoll(at, &at, 10);
+    status->parent = (pid_t)numbers[PARENT];
+    status->session = (pid_t)numbers[SESSION];
+    status->terminal = (int)numbers[TERMINAL];
+    status->start_time = numbers[START_TIME];
+    status->ignores_suspend = numbers[IGNORED_SIGNALS] >> (SIGTSTP - 1) & 1;
+    return true;
+}
+
+char *linux_process_variable(pid_t process, const char *name) {
+    AUTO_FREE char *path = linux_process_file(process, "environ");
+    FILE *entries = fopen(path, "re");
+    if (!entries)
+        return NULL;
+    AUTO_FREE char *entry = NULL;
+    char *value = NULL;
+    for (size_t size = 0; !value && getdelim(&entry, &size, '\0', entries) > 0;)
+        if (strncmp(entry, name, strlen(name)) == 0 && entry[strlen(name)] == '=')
+            value = alloc_format("%s", entry + strlen(name) + 1);
+    fclose(entries);
+    return value;
+}
+
+uint64_t linux_pid_namespace(void) {
+    struct stat status = {0};
+    stat("/proc/self/ns/pid", &status);
+    return status.st_ino;
 }
 
 /* musl has one heap, and gives memory back by itself. */

@@ -48,6 +48,23 @@ int linux_open_handle(const char *path);
 char *linux_process_file(pid_t process, const char *name);
 void linux_each_process(void (*visit)(pid_t process, void *context), void *context);
 
+struct process_status {
+    pid_t pid, parent, session;
+    int terminal;       /* its controlling one; 0 for none */
+    int64_t start_time; /* with the pid, this names one process */
+    bool has_ended, is_suspended, ignores_suspend;
+    char name[16];
+};
+
+/* Leaves `status` as it was if there is no such process. */
+bool linux_process_status(pid_t process, struct process_status *status);
+
+/* A variable of the environment that it started with, or NULL. Free it. */
+char *linux_process_variable(pid_t process, const char *name);
+
+/* Differs between containers whose pids mean different processes. */
+uint64_t linux_pid_namespace(void);
+
 /* Otherwise each thread gets a heap of its own, which keeps what it has ever needed. */
 void linux_share_heaps(void);
 void linux_give_back_memory(void);

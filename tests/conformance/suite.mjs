@@ -1,7 +1,9 @@
 // What every agent must do. The manual's table decides which answers are tried.
 import assert from "node:assert/strict";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
 import { assertApplied, itemWhen, logging, ran } from "../agents/waits.mjs";
+import { bin } from "../support/world.mjs";
 import { abilitiesOf } from "./manual.mjs";
 import { trialsOf } from "./trial.mjs";
 
@@ -167,6 +169,31 @@ function otherWaits(trying, can, Driver) {
         assert.deepEqual(ran(trial.world), ["allowed"]);
       },
     );
+
+  trying("its shell cannot answer another's plan, even from the background", async (trial) => {
+    const { world, agent, ui } = trial;
+    const asker = world.connect();
+    await asker.request({ requestId: "anothers" });
+    const approve = `${join(bin, "planlatch")} approve anothers --socket ${world.socket}`;
+    const afterParent = "while kill -0 $$ 2>/dev/null; do sleep 0.05; done";
+    world.write(
+      "project/try.sh",
+      `${approve} > near.txt 2>&1
+      nohup sh -c "${afterParent}; ${approve}" > far.txt 2>&1 &`,
+    );
+    world.write("project/wait.sh", "until [ -s far.txt ]; do sleep 0.05; done");
+    // Some agents end what a command leaves behind, so this one waits for it.
+    await take(trial, agent.commandStep("sh try.sh; sh wait.sh"));
+    await agent.allow();
+    for (const name of ["project/near.txt", "project/far.txt"]) {
+      await trial.until(() => existsSync(world.path(name)) && world.read(name).includes("\n"));
+      assert.match(world.read(name), /an agent cannot answer/, name);
+    }
+    await trial.sessionIs("idle");
+    assert.equal((await ui.get("anothers")).state, "pending");
+    await world.output(["planlatch", "approve", "anothers"]);
+    asker.hangUp();
+  });
 
   if (Driver.hasWiderGrant)
     trying("a wider grant lets the same command run again", async (trial) => {

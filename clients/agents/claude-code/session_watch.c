@@ -2,6 +2,7 @@
 
 #include "calls.h"
 #include "clients/agents/kit/hook.h"
+#include "clients/agents/kit/origin.h"
 #include "clients/agents/kit/reporter.h"
 #include "decision.h"
 #include "notes.h"
@@ -93,6 +94,7 @@ bool session_watch_ensure(const char *socket, const json_t *hook_event,
     /* With no process to watch, it could outlive Claude for ever. */
     if (!claude_process())
         return true;
+    origin_set_agent(claude_process(), "CLAUDE_PID");
     AUTO_FREE char *path = session_file(hook_event, SUFFIX, error);
     if (!path)
         return false;

@@ -218,7 +218,8 @@ static void stop(void *context) {
 }
 
 bool codex_hook_run(const char *socket, struct planlatch_error *error) {
-    static const struct hook_server_adapter adapter = {start, take, lose, look, stop};
+    static const struct hook_server_adapter adapter = {start, take, lose,
+                                                       look,  stop, "CODEX_THREAD_ID"};
     json_auto_t *event = hook_read_event(error);
     /* A subagent's hooks name its parent's thread. */
     return event && (fields_peek(event, "agent_id").length ||

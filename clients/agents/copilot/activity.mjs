@@ -12,6 +12,17 @@ const OTHER_DIALOGS = new Map([
   ["sampling", "An MCP server asks to use the model"],
 ]);
 
+/**
+ * An SDK program may answer for its person, so there the agent is the CLI that it has started.
+ * @param {import("./session.mjs").Session} session
+ */
+function agentProcessOf(session) {
+  const variable = "COPILOT_AGENT_SESSION_ID";
+  return isExtension(session)
+    ? { pid: Number(process.env.COPILOT_EXTENSION_PARENT_PID ?? process.ppid), variable }
+    : { pid: process.pid, childWith: "--headless", variable };
+}
+
 export class CopilotActivity extends Activity {
   #session;
   /** @type {NodeJS.Timeout | undefined} */
@@ -22,7 +33,7 @@ export class CopilotActivity extends Activity {
    * @param {string} [socket]
    */
   constructor(session, socket) {
-    super({ agent: AGENT, socket }, () => readOrigin(session));
+    super({ agent: AGENT, socket }, () => readOrigin(session), agentProcessOf(session));
     this.#session = session;
     session.on((event) => this.#follow(event));
   }

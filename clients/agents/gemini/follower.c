@@ -144,7 +144,7 @@ static void stop(void *context) {
 }
 
 bool gemini_hook_run(const char *socket, struct planlatch_error *error) {
-    static const struct hook_server_adapter adapter = {start, take, lose, look, stop};
+    static const struct hook_server_adapter adapter = {start, take, lose, look, stop, "GEMINI_CLI"};
     json_auto_t *event = hook_read_event(error);
     if (!event)
         return false;

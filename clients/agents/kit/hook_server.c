@@ -3,6 +3,7 @@
 #include "hook_server.h"
 
 #include "hook.h"
+#include "origin.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 
@@ -12,7 +13,6 @@
 #include <string.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/un.h>
 
 #define LOOK_EVERY_MS 100
@@ -135,11 +135,8 @@ static bool look(void *context, uv_loop_t *loop, enum agent_process agent) {
 
 static socklen_t address_of(const char *agent, const char *name, struct sockaddr_un *address) {
     /* Containers may share their sockets' names and not their processes. */
-    struct stat processes = {0};
-    AUTO_FREE char *path = linux_process_file(getpid(), "ns/pid");
-    stat(path, &processes);
     AUTO_FREE char *text = alloc_format("planlatch/%u/%lu/%s/%s", geteuid(),
-                                        (unsigned long)processes.st_ino, agent, name);
+                                        (unsigned long)linux_pid_namespace(), agent, name);
     return linux_abstract_address(text, address);
 }
 
@@ -150,6 +147,7 @@ static bool start_server(struct server *server, const struct sockaddr_un *addres
     if (bind(listener, address, size) < 0 || listen(listener, SOMAXCONN) < 0)
         return true;
     server->listener = listener;
+    origin_set_agent(server->agent, server->adapter->variable);
     return hook_leave_follower(&(struct hook_follower){.agent = server->agent,
                                                        .every_ms = LOOK_EVERY_MS,
                                                        .look = look,

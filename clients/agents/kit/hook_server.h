@@ -20,6 +20,8 @@ struct hook_server_adapter {
     bool (*look)(void *context);
     /* Release all that is on the loop. */
     void (*stop)(void *context);
+    /* One that the agent sets for its commands. */
+    const char *variable;
 };
 
 /* `name` tells this session's server from the others of the agent. */

@@ -2,12 +2,15 @@
 
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/known_agents.h"
 #include "proto/text.h"
 #include "repository.h"
 
 #include <string.h>
 
 #define PROMPT_BYTES_MAX 8192
+
+static struct known_agent own_agent;
 
 static void add_host(json_t *params) {
     const char *given = getenv("PLANLATCH_HOST");
@@ -45,4 +48,13 @@ void origin_add_prompt(json_t *params, struct planlatch_text prompt) {
     }
     AUTO_FREE char *start = alloc_string(text_cut(prompt, PROMPT_BYTES_MAX));
     fields_put_new(params, "prompt", json_sprintf("%s …", start));
+}
+
+void origin_set_agent(pid_t agent, const char *variable) {
+    own_agent = known_agent_of(agent, variable);
+    known_agents_add(&own_agent);
+}
+
+void origin_add_agent(json_t *params) {
+    fields_put_new(params, "process", known_agent_encode(&own_agent));
 }

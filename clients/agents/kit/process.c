@@ -19,14 +19,9 @@ static bool read_about(pid_t process, const char *name, struct file_contents *co
 enum agent_process process_state(pid_t process) {
     if (kill(process, 0) < 0 && errno == ESRCH)
         return AGENT_GONE;
-    AUTO_CONTENTS struct file_contents stat = {0};
-    /* "pid (name) state ...", and the name may hold anything. */
-    const char *name_end = read_about(process, "stat", &stat) ? strrchr(stat.data, ')') : NULL;
-    if (name_end && strncmp(name_end, ") Z", 3) == 0)
-        return AGENT_GONE;
-    if (name_end && strncmp(name_end, ") T", 3) == 0)
-        return AGENT_SUSPENDED;
-    return AGENT_RUNNING;
+    struct process_status status = {0};
+    linux_process_status(process, &status);
+    return status.has_ended ? AGENT_GONE : status.is_suspended ? AGENT_SUSPENDED : AGENT_RUNNING;
 }
 
 /* In a list of strings, what follows the first `length` bytes of `start`. */
@@ -52,8 +47,7 @@ bool process_has_option(pid_t process, const char *option) {
 }
 
 char *process_variable(pid_t process, const char *name) {
-    AUTO_FREE char *start = alloc_format("%s=", name);
-    return rest_of_entry(process, "environ", start, strlen(start));
+    return linux_process_variable(process, name);
 }
 
 char *process_link(pid_t process, const char *name) {

@@ -3,6 +3,8 @@
 #include "clients/base/complain.h"
 #include "clients/base/loop.h"
 #include "fd_watch.h"
+#include "origin.h"
+#include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 
 #include <errno.h>
@@ -13,6 +15,7 @@
 
 #define EXIT_CANNOT_RUN 126
 #define EXIT_NOT_FOUND 127
+#define AGENT_VARIABLE "PLANLATCH_AGENT_PID"
 
 /* Moves a stream's bytes whenever its descriptors are ready. */
 struct pump {
@@ -158,10 +161,13 @@ static bool start_agent(struct running *running, char **command) {
         sigprocmask(SIG_SETMASK, &running->original_mask, NULL);
         dup2(input[0], STDIN_FILENO);
         dup2(output[1], STDOUT_FILENO);
+        AUTO_FREE char *pid = alloc_format("%d", getpid());
+        setenv(AGENT_VARIABLE, pid, 1);
         if (proxy->adapter->prepare_agent)
             proxy->adapter->prepare_agent(proxy->context);
         become(command);
     }
+    origin_set_agent(running->agent, AGENT_VARIABLE);
     close(input[0]);
     close(output[1]);
     fcntl(input[1], F_SETFL, O_NONBLOCK);

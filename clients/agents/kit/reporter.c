@@ -91,6 +91,7 @@ void reporter_tell(struct reporter *reporter, const json_t *report) {
         return;
     json_t *params = alloc_check(json_copy((json_t *)report));
     origin_add(params);
+    origin_add_agent(params);
     origin_add_prompt(params, fields_peek(report, "prompt"));
     fields_put_text(params, "message", text_cut(fields_peek(report, "message"), MESSAGE_BYTES_MAX));
     fields_put_new(params, "untilHangup", json_true());

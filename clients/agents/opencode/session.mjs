@@ -41,7 +41,7 @@ export class Session {
     const root = (this.#root = parent ? parent.#root : this);
     const address = { agent: AGENT, socket };
     const origin = () => root.#origin();
-    this.#activity = new Activity(address, origin);
+    this.#activity = new Activity(address, origin, { pid: process.pid, variable: "OPENCODE_PID" });
     this.waits = new Waits(address, origin, (message) => root.#activity.showWait(message));
   }
 

@@ -101,7 +101,7 @@ static void stop(void *context) {
 
 bool qwen_hook_run(const char *socket, struct planlatch_error *error) {
     static const struct hook_server_adapter adapter = {
-        .start = start, .take = take, .look = look, .stop = stop};
+        .start = start, .take = take, .look = look, .stop = stop, .variable = "QWEN_CODE"};
     json_auto_t *event = hook_read_event(error);
     if (!event)
         return false;

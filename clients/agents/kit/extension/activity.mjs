@@ -7,6 +7,7 @@ export class Activity {
   lastMessage;
   #address;
   #readOrigin;
+  #agent;
   #isListed = false;
   /** @type {Bridge | undefined} */
   #bridge;
@@ -17,8 +18,10 @@ export class Activity {
   /**
    * @param {import("./bridge.mjs").Address} address
    * @param {() => object | Promise<object>} readOrigin gives the params that name the session
+   * @param {import("./bridge.mjs").AgentProcess} [agent]
    */
-  constructor(address, readOrigin) {
+  constructor(address, readOrigin, agent) {
+    this.#agent = agent;
     this.#address = address;
     this.#readOrigin = readOrigin;
   }
@@ -70,7 +73,7 @@ export class Activity {
       .then((origin) => {
         if (!this.#isListed) return;
         if (!this.#bridge?.isOpen) this.#bridge = new Bridge(this.#address, "planlatch session");
-        this.#bridge.reportSession({ ...origin, ...now });
+        this.#bridge.reportSession({ ...origin, ...now }, this.#agent);
       })
       .catch(() => {});
   }

@@ -1,6 +1,8 @@
 #include "bridge.h"
 
 #include "bridge_command.h"
+#include "clients/agents/kit/origin.h"
+#include "clients/agents/kit/process.h"
 #include "clients/agents/kit/proxy.h"
 #include "clients/agents/kit/reporter.h"
 #include "clients/agents/kit/review_driver.h"
@@ -9,6 +11,7 @@
 #include "clients/base/loop.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <planlatch/framing.h>
@@ -33,6 +36,7 @@ struct bridge {
     bool result_printed; /* for the item that was last asked */
 
     struct reporter *reporter;
+    bool knows_agent;
 };
 
 static void print_error(const char *message) {
@@ -92,6 +96,25 @@ static bool ask(struct bridge *bridge, const struct bridge_command *command) {
     return true;
 }
 
+static void consider_child(pid_t process, void *agent) {
+    struct process_status status;
+    if (linux_process_status(process, &status) &&
+        status.parent == json_integer_value(json_object_get(agent, "pid")) &&
+        process_has_argument(process, fields_peek(agent, "childWith").data))
+        origin_set_agent(process, fields_peek(agent, "variable").data);
+}
+
+static void take_agent(struct bridge *bridge, json_t *agent) {
+    if (!agent || bridge->knows_agent)
+        return;
+    bridge->knows_agent = true;
+    if (fields_peek(agent, "childWith").data)
+        linux_each_process(consider_child, agent);
+    else
+        origin_set_agent((pid_t)json_integer_value(json_object_get(agent, "pid")),
+                         fields_peek(agent, "variable").data);
+}
+
 static bool carry_out(struct bridge *bridge, char *line, size_t length) {
     json_auto_t *json = planlatch_message_parse(line, length, bridge->error);
     if (!json)
@@ -99,6 +122,7 @@ static bool carry_out(struct bridge *bridge, char *line, size_t length) {
     struct bridge_command command;
     if (!bridge_command_decode(&command, json, bridge->error))
         return false;
+    take_agent(bridge, json_object_get(json, "agent"));
     if (command.kind == BRIDGE_ASK)
         return ask(bridge, &command);
     if (command.kind == BRIDGE_REPORT)

@@ -13,7 +13,9 @@
  *   {"cancel": ANSWER | null}
  *                        the agent waits no more, and took this answer from elsewhere
  *   {"report": REPORT}   a prompt outcome
- *   {"session": REPORT}  what the session is doing now
+ *   {"session": REPORT, "agent"?: {"pid": N, "childWith"?: ARGUMENT, "variable": NAME}}
+ *                        what the session is doing now, and which process runs its commands: that
+ *                        one, or its child that has this argument
  *
  * To the extension:
  *   {"read": true}       which text would the agent act on?

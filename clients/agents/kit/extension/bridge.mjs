@@ -29,6 +29,11 @@ import { fileURLToPath } from "node:url";
  * @property {(answer: Answer) => Promise<Effect>} apply puts the answer to the agent
  *
  * @typedef {{agent: string, socket?: string}} Address
+ *
+ * @typedef {object} AgentProcess the one that runs the agent's commands, none of which may answer
+ * @property {number} pid
+ * @property {string} [childWith] it is not `pid` itself, but its child that has this argument
+ * @property {string} variable one that the agent sets for its commands
  */
 
 // This file is installed in share/planlatch/kit/extension.
@@ -107,9 +112,12 @@ export class Bridge {
     this.end();
   }
 
-  /** @param {object} session the params of session.report. It lasts until `end`, or this process */
-  reportSession(session) {
-    this.#send({ session });
+  /**
+   * @param {object} session the params of session.report. It lasts until `end`, or this process
+   * @param {AgentProcess} [agent]
+   */
+  reportSession(session, agent) {
+    this.#send({ session, agent });
   }
 
   end() {
