@@ -9,8 +9,11 @@
 #include "clients/web/qr.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "web_person.h"
 
 int command_pair(const struct invocation *invocation) {
+    if (!web_check_person(invocation, "pair a device"))
+        return EXIT_USAGE;
     AUTO_PAGE_ADDRESS struct page_address address = page_address_load();
     if (!address.url) {
         complain("no address for devices is known; start 'planlatch web --url URL' first");
@@ -47,6 +50,8 @@ static void print_table(const json_t *devices) {
 int command_devices(const struct invocation *invocation) {
     struct planlatch_error error;
     const char *revoked = invocation_option(invocation, "revoke");
+    if (revoked && !web_check_person(invocation, "revoke a device"))
+        return EXIT_USAGE;
     json_auto_t *devices =
         !revoked || devices_revoke(revoked, &error) ? devices_list(&error) : NULL;
     if (!devices)

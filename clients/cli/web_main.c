@@ -7,6 +7,7 @@
 #include "proto/support/service_manager.h"
 #include "web_devices.h"
 #include "web_link.h"
+#include "web_person.h"
 
 #include <sodium.h>
 
@@ -61,6 +62,8 @@ static bool listen_as_before(struct listener *listener, bool needs_same_port,
 }
 
 static int command_web(const struct invocation *invocation) {
+    if (!web_check_person(invocation, "get the page's link"))
+        return EXIT_USAGE;
     if (invocation_option(invocation, "link"))
         return web_link_print();
     double port = -1;

@@ -1,5 +1,6 @@
 #include "devices.h"
 
+#include "clients/base/complain.h"
 #include "clients/base/file.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
@@ -8,6 +9,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <planlatch/framing.h>
 #include <planlatch/paths.h>
 #include <sodium.h>
 #include <string.h>
@@ -16,6 +18,7 @@
 #define NAME_BYTES_MAX 40
 #define CODE_LENGTH 32
 #define SECRET_LENGTH 64
+#define STRUCK_OUT '-'
 #define MINUTE_MS ((int64_t)60 * 1000)
 #define DAY_MS (MINUTE_MS * 60 * 24)
 
@@ -37,15 +40,17 @@ char *devices_folder(struct planlatch_error *error) {
     return file_state_path("web", error);
 }
 
-static void drop_older(json_t *entries, const char *time_name, int64_t age_ms) {
+static void drop_void(json_t *entries, const char *time_name, int64_t age_ms) {
     for (size_t i = json_array_size(entries); i-- > 0;) {
         struct fields entry = fields_open(json_array_get(entries, i), "", NULL);
-        if (fields_time(&entry, time_name) < planlatch_time_now() - age_ms)
+        const char *hash = fields_peek(entry.object, "hash").data;
+        if (!hash || strchr(hash, STRUCK_OUT) ||
+            fields_time(&entry, time_name) < planlatch_time_now() - age_ms)
             json_array_remove(entries, i);
     }
 }
 
-/* What has expired is left out. */
+/* What has expired or been revoked is left out. */
 static bool load(struct registry *registry, bool to_change, struct planlatch_error *error) {
     *registry = (struct registry){.lock = -1};
     AUTO_FREE char *folder = devices_folder(error);
@@ -66,13 +71,15 @@ static bool load(struct registry *registry, bool to_change, struct planlatch_err
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                               "%s cannot be read; delete it, and pair your devices again",
                               registry->path);
-    drop_older(registry->devices, "usedAt", DEVICE_UNUSED_DAYS_MAX * DAY_MS);
-    drop_older(registry->invitations, "madeAt", DEVICE_INVITATION_MINUTES * MINUTE_MS);
+    drop_void(registry->devices, "usedAt", DEVICE_UNUSED_DAYS_MAX * DAY_MS);
+    drop_void(registry->invitations, "madeAt", DEVICE_INVITATION_MINUTES * MINUTE_MS);
     return true;
 }
 
 static bool save(const struct registry *registry, struct planlatch_error *error) {
-    return file_replace_with_json(registry->path, registry->whole, error);
+    /* Unless its folder is synced, a power cut may bring an older file back. */
+    return file_replace_with_json(registry->path, registry->whole, error) &&
+           (fsync(registry->lock) == 0 || file_fail_to_change(registry->path, error));
 }
 
 static json_t *hash_of(const char *secret) {
@@ -176,17 +183,43 @@ bool devices_note_use(const char *name, struct planlatch_error *error) {
     return save(&registry, error);
 }
 
+/* Spoils one digit of an entry's hash where it stands in the file, which takes no room on the disk.
+ */
+static bool strike_out(const char *path, const json_t *entry) {
+    if (!entry)
+        return true;
+    AUTO_CLOSE int fd = open(path, O_RDWR | O_CLOEXEC);
+    AUTO_CONTENTS struct file_contents file = {0};
+    if (fd < 0 || !file_read_fd(fd, path, PLANLATCH_LINE_MAX, &file, NULL))
+        return false;
+    const char *hash = strstr(file.data, fields_peek(entry, "hash").data);
+    return hash && pwrite(fd, &(char){STRUCK_OUT}, 1, hash - file.data) == 1 && fsync(fd) == 0;
+}
+
 bool devices_revoke(const char *name, struct planlatch_error *error) {
     AUTO_REGISTRY struct registry registry;
     if (!load(&registry, true, error))
         return false;
-    bool was_paired =
-        json_array_remove(registry.devices, index_of(registry.devices, "name", name)) == 0;
-    if (json_array_remove(registry.invitations, index_of(registry.invitations, "name", name)) < 0 &&
-        !was_paired)
+    size_t device_at = index_of(registry.devices, "name", name),
+           invitation_at = index_of(registry.invitations, "name", name);
+    const json_t *device = json_array_get(registry.devices, device_at),
+                 *invitation = json_array_get(registry.invitations, invitation_at);
+    if (!device && !invitation)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "no device is called %s; 'planlatch devices' lists them", name);
-    return save(&registry, error);
+    bool is_struck = strike_out(registry.path, device) && strike_out(registry.path, invitation);
+    bool needs_room = !is_struck && (errno == ENOSPC || errno == EDQUOT);
+    json_array_remove(registry.devices, device_at);
+    json_array_remove(registry.invitations, invitation_at);
+    if (save(&registry, error) || is_struck)
+        return true;
+    /* A file system that copies on write, such as btrfs, can only delete once it is full. */
+    if (!needs_room || unlink(registry.path) < 0)
+        return false;
+    fsync(registry.lock);
+    complain(
+        "the disk is too full to revoke one device, so all are revoked; pair the others again");
+    return true;
 }
 
 json_t *devices_list(struct planlatch_error *error) {

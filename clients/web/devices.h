@@ -21,6 +21,8 @@ json_t *devices_pair(const char *code, struct planlatch_error *error);
 char *devices_identify(const char *secret);
 
 bool devices_note_use(const char *name, struct planlatch_error *error);
+
+/* It works on a full disk. */
 bool devices_revoke(const char *name, struct planlatch_error *error);
 
 /* An array of {name, pairedAt, usedAt}. */

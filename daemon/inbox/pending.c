@@ -41,9 +41,10 @@ struct planlatch_text *pending_records(struct pending_table *table, enum kind am
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error) {
     AUTO_FREE char *record = encode_with_preview(item);
-    size_t count = table->counts[KIND_ANY] + 1;
-    size_t record_bytes = table->record_bytes + strlen(record);
-    size_t content_bytes = table->content_bytes + item->content_length;
+    const struct pending_share *share = &table->shares[item_via(item)];
+    size_t count = share->count + 1;
+    size_t record_bytes = share->record_bytes + strlen(record);
+    size_t content_bytes = share->content_bytes + item->content_length;
     if (leaving) {
         count--;
         record_bytes -= leaving->record_length;
@@ -51,7 +52,7 @@ bool pending_has_room(const struct pending_table *table, struct item *item,
     }
     if (count > PENDING_ITEMS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
-                              "%d items are pending already, which is the limit",
+                              "%d items are pending on this socket already, which is the limit",
                               PENDING_ITEMS_MAX);
     if (content_bytes + record_bytes > PENDING_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
@@ -72,6 +73,7 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     *pending = (struct pending){
         .id = alloc_string(id),
         .kind = item_kind(item),
+        .via = item_via(item),
         .seq = item->seq,
         .content_length = item->content_length,
         .expires_at = pending_expiry_of(item, now),
@@ -80,25 +82,27 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     HASH_ADD_KEYPTR(by_id, table->items, pending->id, id.length, pending);
     table->counts[KIND_ANY]++;
     table->counts[pending->kind]++;
-    table->content_bytes += pending->content_length;
+    table->shares[pending->via].count++;
+    table->shares[pending->via].content_bytes += pending->content_length;
     pending_set_record(table, pending, item);
     return pending;
 }
 
 void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item) {
-    table->record_bytes -= pending->record_length;
+    table->shares[pending->via].record_bytes -= pending->record_length;
     free(pending->record);
     pending->record = encode_with_preview(item);
     pending->record_length = strlen(pending->record);
-    table->record_bytes += pending->record_length;
+    table->shares[pending->via].record_bytes += pending->record_length;
 }
 
 void pending_remove(struct pending_table *table, struct pending *pending) {
     assert(!pending->waiters);
     table->counts[KIND_ANY]--;
     table->counts[pending->kind]--;
-    table->content_bytes -= pending->content_length;
-    table->record_bytes -= pending->record_length;
+    table->shares[pending->via].count--;
+    table->shares[pending->via].content_bytes -= pending->content_length;
+    table->shares[pending->via].record_bytes -= pending->record_length;
     HASH_DELETE(by_id, table->items, pending);
     free(pending->id);
     free(pending->record);

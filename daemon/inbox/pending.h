@@ -6,6 +6,7 @@
 #include "daemon/store/item.h"
 #include <uthash.h>
 
+/* Each socket has these limits to itself, so that a flood on one keeps nothing out of the other. */
 #define PENDING_ITEMS_MAX 10000
 #define PENDING_BYTES_MAX ((size_t)256 << 20)
 /* Of that, the records. Every UI gets all of them on registering, and must not choke. */
@@ -20,6 +21,7 @@ struct waiter {
 struct pending {
     char *id, *record;
     enum kind kind;
+    enum planlatch_via via;
     struct session *session; /* NULL if it has none */
     int64_t seq;
     size_t record_length, content_length;
@@ -32,7 +34,9 @@ struct pending {
 struct pending_table {
     struct pending *items;
     size_t counts[KIND_COUNT]; /* KIND_ANY counts them all */
-    size_t content_bytes, record_bytes;
+    struct pending_share {
+        size_t count, content_bytes, record_bytes;
+    } shares[2]; /* by enum planlatch_via */
 };
 
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);

@@ -47,6 +47,7 @@ json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum plan
         return NULL;
     fields_put_new(record, "via", json_string(planlatch_via_name(via)));
     fields_put_new(record, "createdAt", kinds_created_at(record, now));
+    sessions_drop_prompt(&inbox->sessions, record, via);
     json_auto_t *key = event_key_of(record, via);
 
     AUTO_PAGE struct page earlier = {.limit = 1};

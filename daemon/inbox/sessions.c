@@ -8,6 +8,7 @@
 #include <uthash.h>
 
 #define REF_LENGTH 32
+#define CUT_MARK " …"
 
 struct session {
     char ref[REF_LENGTH + 1];
@@ -17,7 +18,9 @@ struct session {
     bool waits_alone;
     const void *holder;
     int64_t heard_at;
-    char *record; /* as JSON text; NULL until it is first published */
+    char *record;           /* as JSON text; NULL until it is first published */
+    size_t bytes;           /* of the record */
+    json_t *blocked_digest; /* of the last prompt that a hook ended, or NULL */
     UT_hash_handle hh;
 };
 
@@ -51,6 +54,8 @@ static struct session *find_or_add(struct sessions *sessions, const char *ref,
 
 static void discard(struct sessions *sessions, struct session *session) {
     HASH_DELETE(hh, sessions->table, session);
+    sessions->bytes[session->via] -= session->bytes;
+    json_decref(session->blocked_digest);
     free(session->record);
     free(session);
 }
@@ -66,22 +71,56 @@ static json_t *record_of(const struct session *session) {
     return alloc_check(json_loads(session->record, JSON_ALLOW_NUL, NULL));
 }
 
-/* Every UI gets every session, so long texts are cut. */
-static void put_cut(json_t *record, const json_t *from, const char *const *names) {
-    for (; *names; names++)
-        fields_put_text(record, *names,
-                        text_cut(fields_peek(from, *names), SESSION_TEXT_BYTES_MAX));
+/* Whether the record fits in place of the session's last. */
+static bool has_room(const struct sessions *sessions, const struct session *session,
+                     const json_t *record) {
+    size_t others = sessions->bytes[session->via] - session->bytes;
+    return others + json_dumpb(record, NULL, 0, JSON_COMPACT) <= SESSIONS_BYTES_MAX;
 }
 
-static void put_origin(json_t *record, const json_t *origin) {
+/* Every UI gets every session, so long texts are cut. NULL for an absent one. */
+static json_t *cut_member(const json_t *from, const char *name, size_t bytes_max) {
+    struct planlatch_text text = fields_peek(from, name);
+    if (text.length <= bytes_max)
+        return planlatch_text_encode(text);
+    text = text_cut(text, bytes_max - strlen(CUT_MARK));
+    return json_pack("s%+", text.data, text.length, CUT_MARK);
+}
+
+static void put_cut(json_t *record, const json_t *from, const char *const *names,
+                    size_t bytes_max) {
+    for (; *names; names++)
+        fields_put_new(record, *names, cut_member(from, *names, bytes_max));
+}
+
+/* Of the prompt as a session would keep it. NULL if there is none. */
+static json_t *prompt_digest(const json_t *from) {
+    json_auto_t *prompt = cut_member(from, "prompt", SESSION_TEXT_BYTES_MAX);
+    json_auto_t *nothing = json_object();
+    return prompt ? digest_of(nothing, planlatch_text_of_json(prompt)) : NULL;
+}
+
+static void drop_blocked_prompt(const struct session *session, json_t *record) {
+    json_auto_t *digest = session->blocked_digest ? prompt_digest(record) : NULL;
+    if (digest && json_equal(digest, session->blocked_digest))
+        json_object_del(record, "prompt");
+}
+
+static void put_origin(json_t *record, const json_t *origin, size_t bytes_max) {
     put_cut(record, origin,
-            (const char *[]){"agent", "sessionId", "host", "cwd", "repo", "branch", "model", NULL});
+            (const char *[]){"agent", "sessionId", "host", "cwd", "repo", "branch", "model", NULL},
+            bytes_max);
     const json_t *given = json_object_get(origin, "terminal");
     json_t *terminal = given ? json_object() : NULL;
     if (terminal)
-        put_cut(terminal, given, (const char *[]){"tmuxSocket", "tmuxPane", NULL});
+        put_cut(terminal, given, (const char *[]){"tmuxSocket", "tmuxPane", NULL}, bytes_max);
     fields_put_new(record, "terminal", terminal);
     fields_put_new(record, "imported", json_incref(json_object_get(origin, "imported")));
+}
+
+static void put_report(json_t *record, const json_t *report, size_t bytes_max) {
+    put_origin(record, report, bytes_max);
+    put_cut(record, report, (const char *[]){"message", "prompt", NULL}, bytes_max);
 }
 
 static enum session_state state_of(const struct session *session) {
@@ -94,6 +133,9 @@ static void store_and_announce(struct sessions *sessions, struct session *sessio
                                const json_t *record) {
     AUTO_FREE char *earlier = session->record;
     session->record = alloc_check(json_dumps(record, JSON_COMPACT | JSON_SORT_KEYS));
+    sessions->bytes[session->via] -= session->bytes;
+    session->bytes = strlen(session->record);
+    sessions->bytes[session->via] += session->bytes;
     if (!earlier || strcmp(earlier, session->record) != 0)
         sessions->announce(sessions->context, planlatch_text_of(session->record));
 }
@@ -189,12 +231,16 @@ json_t *sessions_report(struct sessions *sessions, const json_t *params, enum pl
 
     struct session *session = find_or_add(sessions, ref, via);
     json_auto_t *record = record_of(session);
-    if (finishes_turn(session, report))
-        fields_put_new(record, "unseen", json_true());
     if (state != session->reported)
         json_object_del(record, "message");
-    put_origin(record, report);
-    put_cut(record, report, (const char *[]){"message", "prompt", NULL});
+    put_report(record, report, SESSION_TEXT_BYTES_MAX);
+    if (!has_room(sessions, session, record)) {
+        put_report(record, report, SESSION_SHORT_TEXT_BYTES_MAX);
+        json_object_del(record, "prompt");
+    }
+    drop_blocked_prompt(session, record);
+    if (finishes_turn(session, report))
+        fields_put_new(record, "unseen", json_true());
     session->heard_at = now.steady;
     session->holder = holder ? holder : session->holder;
     set_reported(sessions, session, state);
@@ -207,8 +253,7 @@ json_t *sessions_report(struct sessions *sessions, const json_t *params, enum pl
         json_pack("{ss ss sO sO sO}", "ref", ref, "via", planlatch_via_name(via), "state",
                   json_object_get(record, "state"), "since", json_object_get(record, "since"),
                   "items", json_object_get(record, "items"));
-    put_origin(echo, report);
-    put_cut(echo, report, (const char *[]){"message", "prompt", NULL});
+    put_report(echo, report, SESSION_TEXT_BYTES_MAX);
     return echo;
 }
 
@@ -224,6 +269,20 @@ bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, in
     return true;
 }
 
+void sessions_drop_prompt(struct sessions *sessions, const json_t *outcome,
+                          enum planlatch_via via) {
+    char ref[REF_LENGTH + 1];
+    make_ref(ref, outcome, via);
+    struct session *session = find(sessions, planlatch_text_of(ref));
+    if (!session || !fields_peek(outcome, "prompt").data)
+        return;
+    json_decref(session->blocked_digest);
+    session->blocked_digest = prompt_digest(outcome);
+    json_auto_t *record = record_of(session);
+    drop_blocked_prompt(session, record);
+    store_and_announce(sessions, session, record);
+}
+
 struct session *sessions_add_item(struct sessions *sessions, const struct item *item,
                                   struct moment now) {
     if (!item_text(item, "sessionId").length)
@@ -233,7 +292,11 @@ struct session *sessions_add_item(struct sessions *sessions, const struct item *
     struct session *session = find_or_add(sessions, ref, item_via(item));
     json_auto_t *record = record_of(session);
     if (!session->record)
-        put_origin(record, item->record);
+        put_origin(record, item->record, SESSION_TEXT_BYTES_MAX);
+    if (!session->record && !has_room(sessions, session, record)) {
+        discard(sessions, session);
+        return NULL;
+    }
     session->items++;
     int64_t created_at = item_time(item, "createdAt");
     publish(sessions, session, record, created_at < now.wall ? created_at : now.wall);

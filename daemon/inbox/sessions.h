@@ -8,6 +8,10 @@
 /* For each socket. Sessions that are known only by their pending items do not count. */
 #define SESSIONS_MAX 2000
 #define SESSION_TEXT_BYTES_MAX 2048
+/* For each socket's records as JSON, where a control character takes six bytes. Past this budget a
+ * report is still taken, with no prompt and with short texts. */
+#define SESSIONS_BYTES_MAX ((size_t)4 << 20)
+#define SESSION_SHORT_TEXT_BYTES_MAX 64
 #define SESSION_SILENCE_MS (INT64_C(24) * 60 * 60 * 1000)
 
 struct session;
@@ -18,6 +22,7 @@ struct sessions {
     void *context;
     struct session *table;
     size_t reported[2];   /* by enum planlatch_via */
+    size_t bytes[2];      /* the same */
     size_t waiting_alone; /* on something that is not in the inbox */
 };
 
@@ -35,7 +40,12 @@ void sessions_end_silent(struct sessions *sessions, struct moment now);
 /* False unless the session has an unseen turn that ended at that time. */
 bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, int64_t since);
 
-/* For an item that becomes pending, and then for its end. NULL stands for no session. */
+/* Takes the record of a prompt outcome. Its session stops showing that prompt, and does not take it
+ * from a later report. */
+void sessions_drop_prompt(struct sessions *sessions, const json_t *outcome, enum planlatch_via via);
+
+/* For an item that becomes pending, and then for its end. NULL stands for no session: the item has
+ * none, or there is no room for it. */
 struct session *sessions_add_item(struct sessions *sessions, const struct item *item,
                                   struct moment now);
 void sessions_remove_item(struct sessions *sessions, struct session *session, struct moment now);

@@ -64,7 +64,7 @@ scenario("reports are bounded, and commit nothing", async (world) => {
   const logSize = () => statSync(`${world.stateDir}/planlatch.db-wal`).size;
   const before = logSize();
   const { message } = await report(peer, "idle", { message: "é".repeat(5000) });
-  assert.equal(message, "é".repeat(1024));
+  assert.equal(message, `${"é".repeat(1022)} …`);
   await assert.rejects(report(peer, "asleep"), { code: -32602, message: /working, waiting/ });
   await Promise.all(
     Array.from({ length: 1999 }, (_, id) => report(peer, "working", { sessionId: `${id}` })),
