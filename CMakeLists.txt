@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.21)
-project(planlatch VERSION 0.1.0 LANGUAGES C
+project(planlatch VERSION 0.2.0 LANGUAGES C
     DESCRIPTION "One inbox for all that coding agents wait for")
 
 option(PLANLATCH_TESTS "Build the tests, which need Check" OFF)

@@ -5,7 +5,7 @@ add_library(daemon_core STATIC
     lock.c log.c
     store/database.c store/deletion.c store/drafts.c store/index.c store/item.c store/items.c
     store/lists.c store/migrations.c store/page.c store/prefixes.c store/prompts.c store/remarks.c store/reserve.c
-    store/schema.c store/search.c store/shard.c store/store.c store/wal.c store/wal_vfs.c
+    store/schema.c store/search.c store/shard.c store/store.c store/wal.c
     inbox/answers.c inbox/comments.c inbox/drafts.c inbox/inbox.c inbox/kinds.c inbox/merge.c inbox/merge_text.c
     inbox/pending.c inbox/permission.c inbox/plan.c inbox/prompt_texts.c inbox/prompts.c inbox/question.c
     inbox/requests.c inbox/sessions.c inbox/transitions.c

@@ -4,7 +4,7 @@ set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
 # These run no program of the build that they are in, so a second build would only repeat them.
 set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|static|systemd|web))$")
 # These are slow, and are about something other than the threads of the daemon or the web server.
-string(JOIN "|" about_one_thread "^(agents|conformance)/" "^protocol/limits" "^service/migration"
+string(JOIN "|" about_one_thread "^(agents|conformance)/" "^protocol/(limits|power_cut|damage|unstored)" "^service/migration"
     "^fleet/(claude|faults|items|servers)"
     "^(unit/(agents|view)/|cli/setup)" "^ui/(terminal|notify|push|drafts_|faithful)"
     "^ui/web_(drafts|engines|exact_text|form|lists|phone|reading|released|scale|slips|typing)")
@@ -59,7 +59,7 @@ target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::
 set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Built without sanitizers, so that they can be preloaded into any program.
-foreach(module slow_disk clock_back)
+foreach(module slow_disk clock_back disk_trace held_checkpoint)
     add_library(${module} MODULE support/${module}.c)
     target_compile_options(${module} PRIVATE -fno-sanitize=all)
     target_link_options(${module} PRIVATE -fno-sanitize=all)

@@ -14,6 +14,8 @@ void background_prepare_process(void) {
     AUTO_FREE char *threads = alloc_format("%d", READ_THREADS + SEARCH_THREADS + OTHER_THREADS);
     setenv("UV_THREADPOOL_SIZE", threads, true);
     linux_share_heaps();
+    /* SQLite's statistics would have all threads share one lock for every allocation. */
+    sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
 }
 
 static bool is_working(const struct background *background) {
@@ -26,7 +28,7 @@ static void on_quiet(uv_timer_t *timer) {
     struct background *background = timer->data;
     if (background->busy_since) {
         background->busy_since = 0;
-        checkpointer_start(&background->checkpointer);
+        checkpointer_note_quiet(&background->checkpointer);
         indexer_start(&background->indexer);
     } else if (background->store->index_damaged) {
         indexer_start(&background->indexer);
@@ -67,6 +69,7 @@ void background_init(struct background *background, uv_loop_t *loop, struct stor
                      struct inbox *inbox) {
     *background = (struct background){
         .store = store,
+        .commits_seen = store->commits,
         .lock = {.released = on_lock_released, .context = background},
         .reads = {.loop = loop, .width = READ_THREADS},
         .searches = {.loop = loop, .width = SEARCH_THREADS},

@@ -1,6 +1,5 @@
 #include "checkpointer.h"
 
-#include "daemon/store/reserve.h"
 #include "daemon/store/wal.h"
 
 #include <assert.h>
@@ -8,63 +7,82 @@
 /* On a full disk, the reserve must cover what the log holds and the database does not. */
 #define COPIES_PER_RESERVE 3
 
+/* A shorter log is not worth emptying. */
+#define QUIET_LOGS_PER_RESERVE 12
+
 /* A busy log mostly holds the same few pages, again and again. A longer one takes longer to empty.
  */
 #define ROOMY_LOG_BYTES ((size_t)10 << 20)
 
 #define PAUSE_MS_MIN 8
+#define QUIET_PER_PAUSE 20
 #define LOG_BYTES_MAX ((size_t)1 << 30)
 #define WIPE_WITHIN_MS 60000
+#define WIPE_PATIENCE_MS 2000
 #define RETRY_FIRST_MS 20
-#define RETRY_PATIENTLY_MS 160
 #define RETRY_LONGEST_MS 2000
 
 static uint64_t now_of(const struct checkpointer *checkpointer) {
     return uv_now(checkpointer->retry.loop);
 }
 
-static enum step with_room(struct store *store, enum step (*checkpoint)(struct database *)) {
-    struct database *database = store_borrow(store, NULL);
-    if (!database)
-        return STEP_FAILED;
-    enum step step = checkpoint(database);
-    if (step == STEP_FAILED) {
-        reserve_release(store->reserve_path);
-        step = checkpoint(database);
+static enum step with_room(struct checkpointer *checkpointer, struct database *database) {
+    for (bool has_room = false;; has_room = true) {
+        enum step step = checkpointer->empties ? wal_empty(database)
+                                               : wal_copy(database, checkpointer->log_bytes_at_copy);
+        if (step != STEP_FAILED || has_room)
+            return step;
+        reserve_release(&checkpointer->store->reserve);
     }
-    store_give_back(store, database);
-    return step;
+}
+
+static void unpin(struct checkpointer *checkpointer) {
+    if (checkpointer->pin)
+        wal_unpin(checkpointer->pin);
+    store_give_back(checkpointer->store, TAKE(checkpointer->pin));
 }
 
 static void copy(void *context) {
     struct checkpointer *checkpointer = context;
-    checkpointer->result = with_room(checkpointer->store, wal_copy);
+    struct database *database = store_borrow(checkpointer->store, NULL);
+    checkpointer->pin = store_borrow(checkpointer->store, NULL);
+    checkpointer->result = database && checkpointer->pin && wal_pin(checkpointer->pin)
+                               ? with_room(checkpointer, database)
+                               : STEP_FAILED;
+    store_give_back(checkpointer->store, database);
 }
 
-static void empty(void *context) {
+static void empty_or_append(void *context) {
     struct checkpointer *checkpointer = context;
     struct store *store = checkpointer->store;
-    checkpointer->result = with_room(store, wal_empty);
-    if (checkpointer->result == STEP_DONE)
-        reserve_fill(store->reserve_path, store->reserve_size);
+    struct database *database = store_borrow(store, NULL);
+    if (checkpointer->empties) {
+        unpin(checkpointer);
+        checkpointer->result = database ? with_room(checkpointer, database) : STEP_FAILED;
+    }
+    checkpointer->is_wholly_copied = !database || !wal_append_nothing(database);
+    unpin(checkpointer);
+    store_give_back(store, database);
+    reserve_fill(&store->reserve);
 }
 
 static void retry(uv_timer_t *timer) {
     checkpointer_start(timer->data);
 }
 
-static void end_round(struct checkpointer *checkpointer, bool go_on) {
+static void end_round(struct checkpointer *checkpointer, bool is_empty, bool go_on) {
     checkpointer->running = false;
     bool unserved = checkpointer->tried && !checkpointer->served;
     /* The daemon's own reads are short, so they are worth waiting for. A backup is not. */
-    bool patient = checkpointer->result == STEP_MORE && !checkpointer->store->stopping &&
-                   checkpointer->retry_ms <= RETRY_PATIENTLY_MS;
+    bool patient = !is_empty && checkpointer->result != STEP_FAILED &&
+                   !checkpointer->store->stopping &&
+                   now_of(checkpointer) < checkpointer->patient_until;
     void (*tried)(void *) = unserved || patient ? NULL : TAKE(checkpointer->tried);
     checkpointer->served = false;
 
     if (go_on || unserved) {
         checkpointer_start(checkpointer);
-    } else if (checkpointer->result != STEP_DONE) {
+    } else if (!is_empty) {
         uv_timer_start(&checkpointer->retry, retry, checkpointer->retry_ms, 0);
         if (checkpointer->retry_ms < RETRY_LONGEST_MS)
             checkpointer->retry_ms *= 2;
@@ -73,48 +91,50 @@ static void end_round(struct checkpointer *checkpointer, bool go_on) {
         tried(checkpointer->context);
 }
 
-static void emptied(void *context) {
+static void emptied_or_appended(void *context) {
     struct checkpointer *checkpointer = context;
-    if (checkpointer->result == STEP_DONE) {
+    bool is_empty = checkpointer->empties && checkpointer->result == STEP_DONE;
+    /* Under a stream of commits, each copy at once after the last is shorter. */
+    bool go_on = !checkpointer->empties && checkpointer->result == STEP_DONE &&
+                 checkpointer->committed_at >= checkpointer->copy_started;
+    if (is_empty) {
         checkpointer->log_bytes = checkpointer->log_bytes_at_copy =
             checkpointer->log_bytes_at_look = 0;
-        checkpointer->wipe_due = 0;
         checkpointer->retry_ms = RETRY_FIRST_MS;
+        checkpointer->wipe_due = 0;
     }
     write_lock_release(checkpointer->lock);
-    end_round(checkpointer, false);
+    end_round(checkpointer, is_empty, go_on);
 }
 
-/* Under commits that never let up, a longer log is worth a longer pause: 1 ms for each MiB. */
+/* Emptying waits for the disk. A pause that could be felt needs a long log, at 1 ms for each MiB,
+ * or a quiet so long that no writer is likely to meet it. */
 static bool may_pause_writers(const struct checkpointer *checkpointer) {
-    if (!checkpointer->committed_since_copy || checkpointer->log_bytes >= LOG_BYTES_MAX)
-        return true;
-    if (checkpointer->wipe_due && now_of(checkpointer) >= checkpointer->wipe_due)
-        return true;
-    return checkpointer->copy_ms <= PAUSE_MS_MIN ||
-           checkpointer->copy_ms <= checkpointer->log_bytes >> 20;
+    uint64_t now = now_of(checkpointer), pause = checkpointer->copy_ms;
+    return pause <= PAUSE_MS_MIN || pause <= checkpointer->log_bytes >> 20 ||
+           pause * QUIET_PER_PAUSE <= now - checkpointer->committed_at ||
+           checkpointer->log_bytes >= LOG_BYTES_MAX ||
+           (checkpointer->wipe_due && now >= checkpointer->wipe_due);
 }
 
 static void granted(void *context) {
     struct checkpointer *checkpointer = context;
-    if (!may_pause_writers(checkpointer)) {
-        write_lock_release(checkpointer->lock);
-        end_round(checkpointer, true);
-        return;
-    }
-    checkpointer->job = (struct job){.run = empty, .done = emptied, .context = checkpointer};
+    checkpointer->empties = !checkpointer->pin ||
+                            (checkpointer->result == STEP_DONE && may_pause_writers(checkpointer));
+    checkpointer->job =
+        (struct job){.run = empty_or_append, .done = emptied_or_appended, .context = checkpointer};
     job_start(checkpointer->retry.loop, &checkpointer->job);
 }
 
 static void copied(void *context) {
     struct checkpointer *checkpointer = context;
-    if (checkpointer->result != STEP_DONE) {
-        end_round(checkpointer, false);
+    checkpointer->copy_ms = now_of(checkpointer) - checkpointer->copy_started;
+    if (checkpointer->result != STEP_MORE) {
+        write_lock_claim(checkpointer->lock, &checkpointer->claim);
         return;
     }
-    if (checkpointer->copy_started)
-        checkpointer->copy_ms = now_of(checkpointer) - checkpointer->copy_started;
-    write_lock_claim(checkpointer->lock, &checkpointer->claim);
+    unpin(checkpointer);
+    end_round(checkpointer, false, false);
 }
 
 void checkpointer_start(struct checkpointer *checkpointer) {
@@ -127,11 +147,14 @@ void checkpointer_start(struct checkpointer *checkpointer) {
     }
     uv_timer_stop(&checkpointer->retry);
     checkpointer->running = true;
+    checkpointer->empties = false;
     checkpointer->served = checkpointer->tried != NULL;
-    /* A copy with nothing new syncs nothing, and says nothing about the disk. */
-    checkpointer->copy_started = checkpointer->committed_since_copy ? now_of(checkpointer) : 0;
-    checkpointer->committed_since_copy = false;
+    checkpointer->copy_started = now_of(checkpointer);
     checkpointer->log_bytes_at_copy = checkpointer->log_bytes;
+    if (checkpointer->is_wholly_copied) {
+        write_lock_claim(checkpointer->lock, &checkpointer->claim);
+        return;
+    }
     checkpointer->job = (struct job){.run = copy, .done = copied, .context = checkpointer};
     job_start(checkpointer->retry.loop, &checkpointer->job);
 }
@@ -139,7 +162,7 @@ void checkpointer_start(struct checkpointer *checkpointer) {
 /* Each copy costs some commit a pause, so it is put off while the disk has room. */
 static bool must_copy(struct checkpointer *checkpointer) {
     struct store *store = checkpointer->store;
-    size_t allowed = store->reserve_size / COPIES_PER_RESERVE;
+    size_t allowed = store->reserve.size / COPIES_PER_RESERVE;
     size_t uncopied = store->log_bytes - checkpointer->log_bytes_at_copy;
     if (uncopied < allowed || store->log_bytes - checkpointer->log_bytes_at_look < allowed / 4)
         return false;
@@ -152,9 +175,17 @@ void checkpointer_note_commit(struct checkpointer *checkpointer) {
     const struct store *store = checkpointer->store;
     if (store->log_bytes < checkpointer->log_bytes) /* the writer has started it over */
         checkpointer->log_bytes_at_copy = checkpointer->log_bytes_at_look = 0;
-    checkpointer->committed_since_copy = true;
+    checkpointer->committed_at = now_of(checkpointer);
+    checkpointer->is_wholly_copied = false;
     checkpointer->log_bytes = store->log_bytes;
     if (must_copy(checkpointer))
+        checkpointer_start(checkpointer);
+}
+
+void checkpointer_note_quiet(struct checkpointer *checkpointer) {
+    const struct store *store = checkpointer->store;
+    if (checkpointer->log_bytes >= store->reserve.size / QUIET_LOGS_PER_RESERVE ||
+        !reserve_is_filled(&store->reserve))
         checkpointer_start(checkpointer);
 }
 
@@ -163,6 +194,8 @@ void checkpointer_wipe(struct checkpointer *checkpointer, void (*tried)(void *co
     assert(!checkpointer->tried);
     checkpointer->tried = tried;
     checkpointer->context = context;
+    checkpointer->patient_until = now_of(checkpointer) + WIPE_PATIENCE_MS;
+    checkpointer->retry_ms = RETRY_FIRST_MS;
     if (!checkpointer->wipe_due)
         checkpointer->wipe_due = now_of(checkpointer) + WIPE_WITHIN_MS;
     checkpointer_start(checkpointer);
@@ -175,8 +208,8 @@ void checkpointer_init(struct checkpointer *checkpointer, uv_loop_t *loop, struc
         .lock = lock,
         .retry_ms = RETRY_FIRST_MS,
         .claim = {.granted = granted, .context = checkpointer},
-        .committed_since_copy = true, /* by the last run, perhaps */
-        .copy_ms = UINT64_MAX,
+        .log_bytes = store->log_bytes,
+        .is_wholly_copied = !store->commits,
     };
     uv_timer_init(loop, &checkpointer->retry);
     checkpointer->retry.data = checkpointer;

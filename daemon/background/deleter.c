@@ -1,6 +1,5 @@
 #include "deleter.h"
 
-#include "daemon/store/reserve.h"
 #include "proto/support/deadline.h"
 
 #include <utlist.h>
@@ -47,7 +46,7 @@ static enum step run_slice(struct deleter *deleter,
         step = step_of(deleter, error);
         /* On a full disk, even deleting needs room first. */
         if (step == STEP_FAILED && error->code == PLANLATCH_ERROR_NOT_STORED) {
-            reserve_release(deleter->store->reserve_path);
+            reserve_release(&deleter->store->reserve);
             step = step_of(deleter, error);
         }
     } while (step == STEP_MORE && deadline_left(deadline));

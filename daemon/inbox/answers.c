@@ -71,8 +71,18 @@ enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *t
     }
     if (withdrawal->is_handed_back && target->session.via == PLANLATCH_VIA_CONTROL)
         item_set_new(&item, "handedBack", json_true());
-    if (!inbox_end(inbox, &item, PLANLATCH_STATE_CANCELLED, (struct planlatch_text){0}, now, error))
+    if (inbox_end(inbox, &item, PLANLATCH_STATE_CANCELLED, (struct planlatch_text){0}, now, error))
+        return INBOX_CHANGED;
+
+    /* A hand-back must free its agent, and a withdrawn item must take no answer. */
+    struct pending *pending = pending_find(&inbox->pending, item_id(&item));
+    if (!pending)
         return INBOX_FAILED;
+    if (!pending->unstored_ending)
+        pending->unstored_ending = json_incref(item.record);
+    pending->expires_at = now.steady;
+    inbox_schedule(inbox, now.steady);
+    inbox_release_unstored(inbox, pending, now);
     return INBOX_CHANGED;
 }
 

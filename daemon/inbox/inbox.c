@@ -1,7 +1,6 @@
 /* The inbox as a whole, and what happens to it as time passes. */
 #include "transitions.h"
 
-#include "kinds.h"
 #include "proto/support/alloc.h"
 
 /* So that thousands of items ending together do not keep other callers waiting. */
@@ -15,6 +14,15 @@ void inbox_leave(struct inbox *inbox, struct waiter *waiter, struct moment now) 
         pending->abandoned_at = now.steady;
         inbox_schedule(inbox, now.steady);
     }
+}
+
+void inbox_recall_damaged(struct inbox *inbox, struct planlatch_text id, struct moment now) {
+    struct pending *pending = pending_find(&inbox->pending, id);
+    if (!pending)
+        return;
+    inbox_release_waiters(inbox, pending, NULL);
+    pending->abandoned_at = now.steady;
+    inbox_schedule(inbox, now.steady);
 }
 
 void inbox_mark_delivered(struct inbox *inbox, const char *id) {
@@ -46,15 +54,6 @@ static bool end_overdue(struct inbox *inbox, const struct pending *pending, stru
     return inbox_end_overdue(inbox, pending, &item, now, NULL);
 }
 
-/* An agent gets its timeout even when the store fails. Its deadline is stored already, and the
- * item stays in the table, where nobody can answer it, until its ending is too. */
-static void expire_unstored(struct inbox *inbox, struct pending *pending, struct moment now) {
-    AUTO_ITEM struct item item = pending_item(pending);
-    item_set_state(&item, PLANLATCH_STATE_EXPIRED, now.wall);
-    json_auto_t *result = rules_of(item_kind(&item))->result(&item, (struct planlatch_text){0});
-    inbox_release_waiters(inbox, pending, result);
-}
-
 void inbox_tick(struct inbox *inbox, struct moment now) {
     if (now.steady < inbox->next_tick)
         return;
@@ -75,7 +74,7 @@ void inbox_tick(struct inbox *inbox, struct moment now) {
             store_works = false;
             inbox_schedule(inbox, now.steady + RETRY_AFTER_FAILURE_MS);
             if (pending->waiters) {
-                expire_unstored(inbox, pending, now);
+                inbox_release_unstored(inbox, pending, now);
                 budget--;
             }
         }
@@ -119,6 +118,23 @@ static void announce_session(void *context, struct planlatch_text record) {
     inbox_announce(context, (struct inbox_news){.event = INBOX_SESSION_UPDATED, .params = record});
 }
 
+/* A damaged item is abandoned at once. If its agent still waits, it sends its own copy. */
+static bool restore(struct inbox *inbox, struct item *item, int64_t grace_ms, struct moment now,
+                    struct planlatch_error *error) {
+    if (!item->record) {
+        items_abandon_damaged(inbox->database, item->seq, now.wall, NULL);
+        return true;
+    }
+    json_auto_t *content = items_load_content(inbox->database, item, error);
+    if (!content && error->code != PLANLATCH_ERROR_NOT_FOUND)
+        return false;
+    struct pending *pending = pending_add(&inbox->pending, item, now);
+    pending->session = sessions_add_item(&inbox->sessions, item, now);
+    pending->abandoned_at = now.steady + (content ? grace_ms : 0);
+    inbox_schedule(inbox, pending_due(pending));
+    return true;
+}
+
 struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
                         struct moment now, struct planlatch_error *error) {
     struct inbox *inbox = alloc_zeroed(1, sizeof *inbox);
@@ -130,12 +146,10 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
                             .next_tick = TIME_NEVER};
     AUTO_ITEM struct item item = {0};
     while (items_load_next_pending(database, item.seq, &item, error)) {
-        if (!item.record)
+        if (!item.seq)
             return inbox;
-        struct pending *pending = pending_add(&inbox->pending, &item, now);
-        pending->session = sessions_add_item(&inbox->sessions, &item, now);
-        pending->abandoned_at = now.steady + grace_ms;
-        inbox_schedule(inbox, pending_due(pending));
+        if (!restore(inbox, &item, grace_ms, now, error))
+            break;
     }
     inbox_free(inbox);
     return NULL;

@@ -41,7 +41,7 @@ enum delivery {
 struct inbox_listener {
     void *context;
     void (*announce)(void *context, const struct inbox_news *news);
-    /* Hands a waiter back with its result. */
+    /* Hands a waiter back with its result, or with NULL if it must send its item again. */
     enum delivery (*deliver)(void *context, struct waiter *waiter, json_t *result);
 };
 
@@ -122,6 +122,9 @@ bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
  * also a late delivery. */
 void inbox_leave(struct inbox *inbox, struct waiter *waiter, struct moment now);
 void inbox_mark_delivered(struct inbox *inbox, const char *id);
+
+/* The stored copy of a pending item has been found damaged, so its agent must send it again. */
+void inbox_recall_damaged(struct inbox *inbox, struct planlatch_text id, struct moment now);
 
 /* Unless it fails, *item is the item as it now stands. */
 enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *answer,

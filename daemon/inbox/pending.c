@@ -104,6 +104,7 @@ void pending_remove(struct pending_table *table, struct pending *pending) {
     table->shares[pending->via].content_bytes -= pending->content_length;
     table->shares[pending->via].record_bytes -= pending->record_length;
     HASH_DELETE(by_id, table->items, pending);
+    json_decref(pending->unstored_ending);
     free(pending->id);
     free(pending->record);
     free(pending);

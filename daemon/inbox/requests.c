@@ -94,18 +94,21 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
 static const char *changed_member(const struct item *known, const struct request *request) {
     if (item_kind(known) != item_kind(request->sent))
         return "kind";
-    json_auto_t *digest = digest_of(known->record, planlatch_text_of_json(request->content));
-    if (!json_equal(digest, json_object_get(known->record, "digest")))
+    if (!item_matches_digest(known, planlatch_text_of_json(request->content)))
         return "planContent";
     return digest_changed_member(known->record, request->sent->record);
+}
+
+static bool refuse_other_socket(struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                          "this requestId names an item that came by the control socket");
 }
 
 static bool check_same_request(const struct item *known, const struct request *request,
                                struct planlatch_error *error) {
     /* First, so that the agent socket cannot test guesses at another plan's fields. */
     if (!inbox_may_touch(request->via, known))
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "this requestId names an item that came by the control socket");
+        return refuse_other_socket(error);
     const char *member = changed_member(known, request);
     if (member)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
@@ -121,7 +124,7 @@ static bool revive(struct inbox *inbox, struct item *item, const struct request 
     AUTO_ITEM struct item latest = {0};
     if (!load_latest_revision(inbox, item, &latest, error))
         return false;
-    if (latest.seq > item->seq)
+    if (latest.record && latest.seq > item->seq)
         return inbox_end(inbox, item, PLANLATCH_STATE_SUPERSEDED, no_edit, request->now, error);
     if (request->now.steady >= pending_expiry_of(item, request->now))
         return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, no_edit, request->now, error);
@@ -133,13 +136,25 @@ static bool revive(struct inbox *inbox, struct item *item, const struct request 
     return true;
 }
 
-static bool deliver_stored(struct inbox *inbox, struct item *item, struct waiter *waiter,
+/* An item whose record or edit is damaged has no answer that can be trusted, so it is asked anew. */
+static bool replace_damaged(struct inbox *inbox, int64_t seq, const struct request *request,
+                            struct planlatch_error *error) {
+    bool is_control;
+    if (!items_came_by_control(inbox->database, seq, &is_control, error))
+        return false;
+    if (is_control && request->via != PLANLATCH_VIA_CONTROL)
+        return refuse_other_socket(error);
+    bool ok = database_begin(inbox->database, error) && items_delete(inbox->database, seq, error);
+    return database_end(inbox->database, ok, error) && add(inbox, request, error);
+}
+
+static bool deliver_stored(struct inbox *inbox, struct item *item, const struct request *request,
                            struct planlatch_error *error) {
     json_auto_t *edit = items_load_edit(inbox->database, item, error);
     if (!edit)
-        return false;
+        return error->code == PLANLATCH_ERROR_NOT_FOUND && replace_damaged(inbox, item->seq, request, error);
     json_auto_t *result = rules_of(item_kind(item))->result(item, planlatch_text_of_json(edit));
-    if (inbox->listener.deliver(inbox->listener.context, waiter, result) == DELIVERY_WRITTEN &&
+    if (inbox->listener.deliver(inbox->listener.context, request->waiter, result) == DELIVERY_WRITTEN &&
         inbox_record_delivery(inbox, item))
         inbox_announce_item(inbox, INBOX_UPDATED, item);
     return true;
@@ -163,7 +178,7 @@ static bool rejoin(struct inbox *inbox, struct item *item, const struct request 
         return false;
     if (item_state(item) == PLANLATCH_STATE_PENDING)
         return true;
-    return deliver_stored(inbox, item, request->waiter, error);
+    return deliver_stored(inbox, item, request, error);
 }
 
 bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
@@ -177,9 +192,12 @@ bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
         return false;
     sent.preview = json_incref(json_object_get(sent.record, "preview"));
     json_object_del(sent.record, "preview");
-    if (!known.record)
+    if (!known.seq)
         return add(inbox, &request, error);
-    if (!check_same_request(&known, &request, error))
+    if (!known.record)
+        return replace_damaged(inbox, known.seq, &request, error);
+    if (!check_same_request(&known, &request, error) ||
+        !items_mend_content(inbox->database, &known, planlatch_text_of_json(request.content), error))
         return false;
     return rejoin(inbox, &known, &request, error);
 }

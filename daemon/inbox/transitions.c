@@ -106,9 +106,24 @@ bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state stat
     return true;
 }
 
+static void set_overdue_ending(const struct pending *pending, struct item *item, struct moment now) {
+    if (pending->unstored_ending) {
+        item_deinit(item);
+        *item = (struct item){.record = json_copy(pending->unstored_ending), .seq = pending->seq};
+    } else {
+        item_set_state(item, now.steady >= pending->expires_at ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED, now.wall);
+    }
+}
+
 bool inbox_end_overdue(struct inbox *inbox, const struct pending *pending, struct item *item,
                        struct moment now, struct planlatch_error *error) {
-    enum planlatch_state state =
-        now.steady >= pending->expires_at ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED;
-    return inbox_end(inbox, item, state, (struct planlatch_text){0}, now, error);
+    set_overdue_ending(pending, item, now);
+    return inbox_end(inbox, item, item_state(item), (struct planlatch_text){0}, now, error);
+}
+
+void inbox_release_unstored(struct inbox *inbox, struct pending *pending, struct moment now) {
+    AUTO_ITEM struct item item = pending_item(pending);
+    set_overdue_ending(pending, &item, now);
+    json_auto_t *result = rules_of(item_kind(&item))->result(&item, (struct planlatch_text){0});
+    inbox_release_waiters(inbox, pending, result);
 }

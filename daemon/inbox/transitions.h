@@ -42,6 +42,10 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlat
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
                struct planlatch_text edit, struct moment now, struct planlatch_error *error);
 
-/* Ends a pending item whose time has come, as expired or abandoned. */
+/* Ends a pending item whose time has come, as expired or abandoned, or as `unstored_ending`. */
 bool inbox_end_overdue(struct inbox *inbox, const struct pending *pending, struct item *item,
                        struct moment now, struct planlatch_error *error);
+
+/* An agent gets its timeout, or its cancel, even when the store fails. The item stays in the table,
+ * where nobody can answer it, until its ending is stored. */
+void inbox_release_unstored(struct inbox *inbox, struct pending *pending, struct moment now);

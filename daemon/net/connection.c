@@ -13,6 +13,7 @@
 struct queued_write {
     uv_write_t request;
     struct outgoing *outgoing;
+    uint64_t mark;
     struct queued_write *prev, *next;
 };
 
@@ -45,6 +46,15 @@ static void dequeue(struct connection *connection, struct queued_write *write) {
     connection->pool->output_bytes -= pool_cost(write->outgoing);
 }
 
+static void drop_deferred(struct connection *connection) {
+    while (connection->deferred) {
+        AUTO_FREE struct queued_write *write = connection->deferred;
+        AUTO_OUTGOING struct outgoing *outgoing = write->outgoing;
+        connection->deferred = write->next;
+        dequeue(connection, write);
+    }
+}
+
 static void count_half_sent(struct connection *connection, size_t bytes) {
     connection->pool->input_bytes += bytes - connection->half_sent_bytes;
     connection->half_sent_bytes = bytes;
@@ -63,6 +73,7 @@ void connection_close(struct connection *connection) {
         return;
     connection->closing = true;
     struct pool *pool = connection->pool;
+    drop_deferred(connection);
     while (connection->queue)
         dequeue(connection, connection->queue); /* libuv hands each back to on_written */
     count_half_sent(connection, 0);
@@ -126,18 +137,44 @@ static void on_written(uv_write_t *request, int status) {
     close_if_finished(connection);
 }
 
+static bool start_write(struct connection *connection, struct queued_write *write, size_t sent) {
+    uv_buf_t rest = {write->outgoing->line + sent, write->outgoing->length - sent};
+    write->request.data = write;
+    return uv_write(&write->request, stream_of(connection), &rest, 1, on_written) == 0;
+}
+
 static bool queue_rest(struct connection *connection, struct outgoing *outgoing, size_t sent) {
     struct queued_write *write = alloc_zeroed(1, sizeof *write);
-    uv_buf_t rest = {outgoing->line + sent, outgoing->length - sent};
-    write->request.data = write;
-    if (uv_write(&write->request, stream_of(connection), &rest, 1, on_written) < 0) {
+    *write = (struct queued_write){.outgoing = outgoing, .mark = connection->awaited_mark};
+    if (!write->mark && !start_write(connection, write, sent)) {
         free(write);
         return false;
     }
-    write->outgoing = outgoing_share(outgoing);
+    if (write->mark && !connection->deferred)
+        connection->deferred = write;
+    outgoing_share(outgoing);
     enqueue(connection, write);
     pool_limit_output(connection->pool, connection);
     return true;
+}
+
+void connection_defer_output(struct connection *connection, uint64_t mark) {
+    connection->awaited_mark = mark;
+}
+
+void connection_reach_mark(struct connection *connection, uint64_t mark) {
+    if (connection->awaited_mark <= mark)
+        connection->awaited_mark = 0;
+    while (connection->deferred && connection->deferred->mark <= mark) {
+        if (start_write(connection, connection->deferred, 0)) {
+            connection->deferred = connection->deferred->next;
+            continue;
+        }
+        drop_deferred(connection);
+        connection->deaf = true;
+        go_on_if_unpaused(connection);
+        close_if_finished(connection);
+    }
 }
 
 enum sending connection_send(struct connection *connection, struct outgoing *outgoing) {
@@ -148,7 +185,7 @@ enum sending connection_send(struct connection *connection, struct outgoing *out
         connection_close(connection);
         return SENDING_DROPPED;
     }
-    int sent =
+    int sent = connection->awaited_mark ? 0 :
         uv_try_write(stream_of(connection), &(uv_buf_t){outgoing->line, outgoing->length}, 1);
     if (sent == UV_EAGAIN)
         sent = 0;

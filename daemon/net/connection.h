@@ -20,6 +20,8 @@ struct connection {
     struct planlatch_framer input;
     size_t half_sent_bytes;
     struct queued_write *queue;
+    struct queued_write *deferred; /* the first of the queue that has not been started */
+    uint64_t awaited_mark;         /* 0 unless output is deferred */
     size_t queued_bytes;
     size_t holds;
     bool reading, input_ended, drained, deaf, suspended, closing, closed;
@@ -47,6 +49,11 @@ enum sending {
 };
 
 enum sending connection_send(struct connection *connection, struct outgoing *outgoing);
+
+/* What is sent after the first call waits, in order, until the second has that mark or a higher
+ * one. Marks only rise. Lines are handed over meanwhile. */
+void connection_defer_output(struct connection *connection, uint64_t mark);
+void connection_reach_mark(struct connection *connection, uint64_t mark);
 
 /* Between these two, a connection hands over no line, and does not die even if it is closed. */
 void connection_suspend(struct connection *connection);

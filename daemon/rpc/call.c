@@ -42,6 +42,8 @@ static void read_on_thread(void *context) {
 static void finish_read(void *context) {
     struct call *call = context;
     background_note_read(&call->service->background);
+    if (call->after_read)
+        call->after_read(call);
     call_finish(call, call->status);
 }
 

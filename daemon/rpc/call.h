@@ -35,6 +35,7 @@ struct call {
     struct planlatch_error error;
 
     method_handler *handle;
+    void (*after_read)(struct call *call); /* may be NULL; runs on the loop, before the reply */
     enum call_status status;
     struct write_claim claim;
     struct job job;

@@ -15,12 +15,19 @@ static enum call_status get_stored(struct call *call) {
     return call_return_new(call, items_load_whole(call->database, id, call->among, &call->error));
 }
 
+static void recall_if_damaged(struct call *call) {
+    if (call->status == CALL_FAILED && call->error.code == PLANLATCH_ERROR_NOT_FOUND)
+        inbox_recall_damaged(call->service->inbox, fields_text(&call->params, "requestId"), moment_now());
+}
+
 enum call_status method_get(struct call *call) {
     struct planlatch_text id = require_text(&call->params, "requestId");
     if (!call->params.ok)
         return CALL_FAILED;
     enum kind kind;
     struct planlatch_text record = inbox_pending_record(call->service->inbox, id, &kind);
+    if (record.data && kind == KIND_PLAN)
+        call->after_read = recall_if_damaged;
     /* Only the table has a preview, and only the store has a plan's text. */
     if (!record.data || kind == KIND_PLAN || call->among == KIND_PLAN)
         return call_continue_on_reader(call, get_stored);

@@ -74,6 +74,26 @@ void peer_notify(struct peer *peer, struct outgoing *notification) {
     DL_APPEND(peer->held, held);
 }
 
+void peer_await_sync(struct peer *peer) {
+    struct service *service = peer->socket->service;
+    uint64_t commit = syncer_await(&service->background.syncer);
+    if (!commit)
+        return;
+    if (!peer->connection.awaited_mark)
+        DL_APPEND2(service->unsynced, peer, unsynced_prev, unsynced_next);
+    connection_defer_output(&peer->connection, commit);
+}
+
+void peers_note_synced(void *context, uint64_t commit) {
+    struct service *service = context;
+    struct peer *peer, *next;
+    DL_FOREACH_SAFE2 (service->unsynced, peer, next, unsynced_next) {
+        connection_reach_mark(&peer->connection, commit);
+        if (!peer->connection.awaited_mark)
+            DL_DELETE2(service->unsynced, peer, unsynced_prev, unsynced_next);
+    }
+}
+
 static void waiting_call_free(struct waiting_call *call) {
     struct peer *peer = call->peer;
     DL_DELETE(peer->waiting, call);
@@ -105,8 +125,10 @@ bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *para
 
 enum delivery peer_deliver(struct waiter *waiter, const json_t *result) {
     struct waiting_call *call = (struct waiting_call *)waiter;
-    AUTO_OUTGOING struct outgoing *reply = message_result(call->id, result);
-    reply->receipt = alloc_string(fields_peek(result, "requestId"));
+    static const struct planlatch_error damaged = {PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
+    AUTO_OUTGOING struct outgoing *reply = result ? message_result(call->id, result) : message_error(call->id, &damaged);
+    if (result)
+        reply->receipt = alloc_string(fields_peek(result, "requestId"));
     enum sending sending = connection_send(&call->peer->connection, reply);
     waiting_call_free(call);
     return sending == SENDING_WRITTEN ? DELIVERY_WRITTEN : DELIVERY_NOT_YET;
@@ -126,6 +148,8 @@ void peer_free(struct peer *peer) {
         waiting_call_free(call);
     }
     set_watching(peer, false);
+    if (peer->connection.awaited_mark)
+        DL_DELETE2(service->unsynced, peer, unsynced_prev, unsynced_next);
     if (peer->holds_sessions)
         sessions_release(inbox_sessions(service->inbox), peer, moment_now());
     if (peer->client_id)

@@ -29,7 +29,8 @@ struct peer {
     bool was_person;     /* at its last call that only a person may make */
     struct held_notification *held;
     size_t held_bytes;
-    struct peer *prev, *next; /* among the watchers */
+    struct peer *prev, *next;                   /* among the watchers */
+    struct peer *unsynced_prev, *unsynced_next; /* among those whose output waits for a sync */
 };
 
 struct peer *peer_new(struct served_socket *socket);
@@ -42,6 +43,11 @@ void peer_notify(struct peer *peer, struct outgoing *notification);
  * get a reply that says it is pending. */
 void peer_hold_notifications(struct peer *peer);
 void peer_release_notifications(struct peer *peer);
+
+/* All that is sent to it from now on waits until the latest commit is on the disk. Its calls go on,
+ * so that several answers share one sync. Call the first with the write lock held. */
+void peer_await_sync(struct peer *peer);
+void peers_note_synced(void *service, uint64_t commit);
 
 /* Puts the item in the inbox; the call is replied to when the item ends. */
 bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *params,

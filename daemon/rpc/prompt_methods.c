@@ -20,11 +20,12 @@ static void cut_long_texts(json_t *record) {
     cut_member(record, json_object_get(record, "outcome"), "reason");
 }
 
-static void attach_text(void *context, json_t *record) {
+static size_t attach_text(void *context, json_t *record) {
     struct call *call = context;
     prompt_texts_attach(inbox_prompt_texts(call->service->inbox), record);
     if (fields_is_true(call->params.object, "brief"))
         cut_long_texts(record);
+    return fields_peek(record, "prompt").length;
 }
 
 static struct page with_texts(struct page page, struct call *call) {

@@ -67,6 +67,8 @@ bool service_open(struct service *service, uv_loop_t *loop, const char *folder, 
         return planlatch_fail(error, error->code, "cannot read %s: %s", folder, error->message);
     }
     background_init(&service->background, loop, service->store, service->inbox);
+    service->background.syncer.on_synced = peers_note_synced;
+    service->background.syncer.context = service;
     return true;
 }
 

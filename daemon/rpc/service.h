@@ -12,7 +12,7 @@ struct service {
     struct background background;
     bool drops_prompts; /* what people typed to their agents is neither stored nor passed on */
     struct plan_text arriving; /* of the line that is being handled */
-    struct peer *watchers;
+    struct peer *watchers, *unsynced;
     size_t ui_count;
     uint64_t last_client_id;
 };

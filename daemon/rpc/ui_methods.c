@@ -77,6 +77,9 @@ static enum call_status answer(struct call *call, const char *record_name) {
         inbox_respond(call->service->inbox, &answer, moment_now(), &item, &call->error);
     if (status == INBOX_FAILED)
         return CALL_FAILED;
+    /* Also for a second try, whose reply says that the first was taken. */
+    if (item_state(&item) == PLANLATCH_STATE_ANSWERED)
+        peer_await_sync(call->peer);
     json_auto_t *result = json_pack("{sb}", "success", status == INBOX_CHANGED);
     if (!item.record)
         return call_return_new(call, TAKE(result));

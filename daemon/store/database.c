@@ -2,8 +2,10 @@
 
 #include "daemon/log.h"
 #include "proto/support/alloc.h"
-#include "wal_vfs.h"
 
+#include <endian.h>
+#include <errno.h>
+#include <sodium.h>
 #include <string.h>
 #include <uthash.h>
 
@@ -15,24 +17,15 @@ struct cached_statement {
     UT_hash_handle by_sql;
 };
 
-static bool fail_logged(const char *what, const char *joint, const char *cause,
-                        struct planlatch_error *error) {
-    log_line(LOG_ERR, "the store failed: %s%s%s", what, joint, cause);
-    return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "the store failed: %s%s%s", what,
-                          joint, cause);
-}
-
 bool database_fail(struct database *database, struct planlatch_error *error) {
     int code = sqlite3_errcode(database->handle) & 0xFF;
+    int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database->handle) : 0;
     database->damaged |= code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
-    int cause = sqlite3_system_errno(database->handle);
-    if (cause && (code == SQLITE_IOERR || code == SQLITE_CANTOPEN))
-        return fail_logged(sqlite3_errmsg(database->handle), ": ", strerror(cause), error);
-    return fail_logged(sqlite3_errmsg(database->handle), "", "", error);
-}
-
-bool database_fail_corrupt(const char *what, struct planlatch_error *error) {
-    return fail_logged(what, " ", "is corrupt", error);
+    database->is_full = code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT;
+    AUTO_FREE char *message = alloc_format("the store failed: %s%s%s", sqlite3_errmsg(database->handle),
+                                           cause ? ": " : "", cause ? strerror(cause) : "");
+    log_line(LOG_ERR, "%s", message);
+    return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "%s", message);
 }
 
 void database_wait_for_locks(struct database *database, bool wait) {
@@ -41,7 +34,7 @@ void database_wait_for_locks(struct database *database, bool wait) {
 
 struct database *database_open(const char *path, int flags, struct planlatch_error *error) {
     AUTO_DATABASE struct database *database = alloc_zeroed(1, sizeof *database);
-    if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, wal_vfs_name())) {
+    if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)) {
         database_fail(database, error);
         return NULL;
     }
@@ -120,13 +113,23 @@ struct planlatch_text query_text(const struct query *query, int column) {
     return (struct planlatch_text){data, (size_t)sqlite3_column_bytes(query->statement, column)};
 }
 
-json_t *query_json(struct query *query, int column) {
+struct sql_value sql_checksum(struct planlatch_text text) {
+    static const unsigned char no_key[crypto_shorthash_KEYBYTES];
+    if (!text.data)
+        return sql_text(text);
+    uint64_t hash;
+    crypto_shorthash((unsigned char *)&hash, (const unsigned char *)text.data, text.length, no_key);
+    return sql_integer((int64_t)le64toh(hash));
+}
+
+bool query_is_intact(const struct query *query, int column) {
+    return sql_checksum(query_text(query, column)).integer == query_integer(query, column + 1);
+}
+
+json_t *query_json(const struct query *query, int column) {
     struct planlatch_text text = query_text(query, column);
     json_auto_t *json = json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL);
-    if (json_is_object(json))
-        return json_incref(json);
-    query->ok = database_fail_corrupt("a record in the database", query->error);
-    return NULL;
+    return json_is_object(json) && query_is_intact(query, column) ? TAKE(json) : NULL;
 }
 
 bool database_run(struct database *database, const char *sql, const struct sql_value *values,

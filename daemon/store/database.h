@@ -7,10 +7,13 @@
 #include <sqlite3.h>
 
 struct cached_statement;
+struct reserve;
 
 struct database {
     sqlite3 *handle;
     struct cached_statement *statements;
+    const struct reserve *reserve; /* may be NULL; for what must be stored even on a full disk */
+    bool is_full; /* the last failure was for lack of room */
     bool damaged;          /* a failure has shown that the file is corrupt */
     struct database *next; /* for whoever keeps it in a list */
 };
@@ -48,6 +51,9 @@ static inline struct sql_value sql_integer(int64_t integer) {
     return (struct sql_value){.type = SQL_INTEGER, .integer = integer};
 }
 
+/* Stored beside a text, to tell later whether that was damaged. NULL in SQL for an absent text. */
+struct sql_value sql_checksum(struct planlatch_text text);
+
 /* A statement in use. Declare it AUTO_QUERY; the values must outlive it. */
 struct query {
     struct database *database;
@@ -69,8 +75,9 @@ void query_finish(struct query *query);
 int64_t query_integer(const struct query *query, int column);
 struct planlatch_text query_text(const struct query *query, int column);
 
-/* A column that holds a JSON object. A damaged one fails the query. */
-json_t *query_json(struct query *query, int column);
+/* For a column whose checksum is the next. The second gives a JSON object, or NULL if damaged. */
+bool query_is_intact(const struct query *query, int column);
+json_t *query_json(const struct query *query, int column);
 
 bool database_run(struct database *database, const char *sql, const struct sql_value *values,
                   struct planlatch_error *error);
@@ -89,9 +96,6 @@ bool database_begin_reading(struct database *database, struct planlatch_error *e
 
 /* Commits if `ok`, else rolls back. True when committed. */
 bool database_end(struct database *database, bool ok, struct planlatch_error *error);
-
-/* Reports, and logs, that something stored makes no sense. */
-bool database_fail_corrupt(const char *what, struct planlatch_error *error);
 
 /* Turns SQLite's last failure into an error, and logs it. */
 bool database_fail(struct database *database, struct planlatch_error *error);

@@ -26,14 +26,7 @@ static bool find_row(struct database *database, const char *sql, const struct sq
 
 static bool delete_item(struct database *database, struct deletion *deletion, const struct row *row,
                         struct planlatch_error *error) {
-    static const char *const statements[] = {
-        "DELETE FROM item_texts WHERE seq = ?1",
-        "DELETE FROM drafts WHERE seq = ?1",
-        "DELETE FROM items WHERE seq = ?1",
-    };
-    bool ok = database_begin(database, error);
-    for (size_t i = 0; ok && i < COUNT_OF(statements); i++)
-        ok = database_run(database, statements[i], SQL_VALUES(sql_integer(row->position)), error);
+    bool ok = database_begin(database, error) && items_delete(database, row->position, error);
     if (!database_end(database, ok, error))
         return false;
     json_array_append(deletion->ids, row->id);

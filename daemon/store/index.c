@@ -1,7 +1,6 @@
 #include "index.h"
 
 #include "proto/support/alloc.h"
-#include "reserve.h"
 #include "wal.h"
 
 #include <fcntl.h>
@@ -158,7 +157,7 @@ static enum step in_transaction(struct store *store, struct database *index,
 
 enum step index_extend(struct store *store) {
     /* The last room on a disk is for answers, and for deleting. */
-    if (!reserve_has_room_beside(store->folder, store->reserve_size + SHARD_BYTES))
+    if (!reserve_has_room_beside(store->folder, store->reserve.size + SHARD_BYTES))
         return STEP_FAILED;
     AUTO_DATABASE struct database *index = open_for_writing(store);
     if (!index)
@@ -174,7 +173,7 @@ enum step index_mend(struct store *store) {
         return STEP_FAILED;
     if (in_transaction(store, index, mend) == STEP_FAILED) {
         /* Most likely the disk is full. Deleted words must go, even if all others go with them. */
-        reserve_release(store->reserve_path);
+        reserve_release(&store->reserve);
         if (!start_afresh(index))
             return STEP_FAILED;
     }

@@ -1,5 +1,6 @@
 #include "item.h"
 
+#include "proto/digest.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
@@ -69,6 +70,11 @@ bool item_record_is_sound(const json_t *record) {
         return planlatch_plan_decode(&plan, record, NULL);
     return kind_of(record) && fields_peek(record, "requestId").length &&
            planlatch_state_named(fields_peek(record, "state"));
+}
+
+bool item_matches_digest(const struct item *item, struct planlatch_text content) {
+    json_auto_t *digest = digest_of(item->record, content);
+    return json_equal(digest, json_object_get(item->record, "digest"));
 }
 
 static void write_texts(FILE *out, json_t *json) {

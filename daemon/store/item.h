@@ -7,8 +7,8 @@
 #include <planlatch/plan.h>
 
 struct item {
-    json_t *record; /* without the long texts; NULL when there is no such item */
-    int64_t seq;    /* its place in the order of arrival, once it is stored */
+    json_t *record; /* without the long texts; NULL when there is no such item, or it is damaged */
+    int64_t seq;    /* its place in the order of arrival, once it is stored, even if damaged */
     size_t content_length;
     json_t *preview; /* what its adapter read from a disk. Only the pending table keeps it */
     char *encoded;   /* the record as JSON text, once someone has asked for it */
@@ -37,6 +37,9 @@ void item_set_state(struct item *item, enum planlatch_state state, int64_t time)
 
 /* Whether a stored record has all that the daemon relies on. */
 bool item_record_is_sound(const json_t *record);
+
+/* Whether the record and that long text are what the digest was made of. */
+bool item_matches_digest(const struct item *item, struct planlatch_text content);
 
 /* What a search looks through, beside a plan's text. Free it. */
 char *item_search_text(const struct item *item, size_t *length);

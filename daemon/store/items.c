@@ -1,6 +1,12 @@
 #include "items.h"
 
-#define SELECT_ITEM "SELECT seq, content_length, record FROM items "
+#include "daemon/log.h"
+#include "reserve.h"
+
+#include <inttypes.h>
+
+#define ITEM_COLUMNS "seq, content_length, record, checksum, request_id"
+#define SELECT_ITEM "SELECT " ITEM_COLUMNS " FROM items "
 
 #define PLANS_OF_SESSION "session_id = ?1 AND agent IS ?2 AND kind = 'plan' AND subagent_id IS ?3"
 #define SESSION_VALUES(session)                                                                    \
@@ -14,14 +20,14 @@ static bool load(struct database *database, const char *sql, const struct sql_va
     AUTO_QUERY struct query query = query_start(database, sql, values, error);
     if (!query_next(&query))
         return query.ok;
-    json_auto_t *record = query_json(&query, 2);
-    if (!record)
-        return false;
-    if (!item_record_is_sound(record))
-        return database_fail_corrupt("an item's record", error);
-    *item = (struct item){.record = TAKE(record),
+    *item = (struct item){.record = query_json(&query, 2),
                           .seq = query_integer(&query, 0),
                           .content_length = (size_t)query_integer(&query, 1)};
+    if (!item_record_is_sound(item->record) ||
+        !planlatch_text_equal(item_id(item), query_text(&query, 4))) {
+        log_line(LOG_ERR, "the record in row %" PRId64 " of items is damaged, and is left out", item->seq);
+        json_decref(TAKE(item->record));
+    }
     return true;
 }
 
@@ -51,7 +57,7 @@ bool items_load_open_plan(struct database *database, const struct session_key *s
         "WITH open AS (SELECT * FROM items WHERE state IN ('pending', 'abandoned') AND seq IN ("
         "  SELECT max(seq) FROM items WHERE " PLANS_OF_SESSION
         "  AND via IN (?4, 'agent') AND (?5 IS NULL OR host = ?5) GROUP BY via, host)) "
-        "SELECT seq, content_length, record FROM open "
+        "SELECT " ITEM_COLUMNS " FROM open "
         "WHERE (SELECT count(*) FROM (SELECT DISTINCT host FROM open)) = 1 "
         "ORDER BY via = ?4 DESC LIMIT 1";
     return load(database, sql, SESSION_VALUES(session), item, error);
@@ -62,43 +68,81 @@ bool items_fail_missing(struct planlatch_text id, enum kind among, struct planla
                           kind_noun(among), id.data);
 }
 
+static bool fail_damaged(struct planlatch_text id, struct planlatch_error *error) {
+    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
+                          "\"%.128s\" was damaged in the store, so it cannot be shown", id.data);
+}
+
 bool items_require(struct database *database, struct planlatch_text id, enum kind among,
                    struct item *item, struct planlatch_error *error) {
     if (!items_load(database, id, item, error))
         return false;
+    if (item->seq && !item->record)
+        return fail_damaged(id, error);
     if (!item->record || !kind_is_among(item_kind(item), among))
         return items_fail_missing(id, among, error);
     return true;
 }
 
-static json_t *load_text(struct database *database, const char *sql, const struct item *item,
+/* The text in the first column of a row of item_texts. */
+static json_t *take_text(const struct query *query, bool is_intact, const struct item *item,
                          struct planlatch_error *error) {
-    AUTO_QUERY struct query query =
-        query_start(database, sql, SQL_VALUES(sql_integer(item->seq)), error);
-    json_t *text = NULL;
-    if (query_next(&query)) {
-        struct planlatch_text stored = query_text(&query, 0);
-        text = stored.data ? planlatch_text_encode(stored) : json_null();
-    }
-    if (!text && query.ok)
-        database_fail_corrupt("a plan's text", error);
-    return text;
+    if (!query->ok)
+        return NULL;
+    struct planlatch_text text = is_intact ? query_text(query, 0) : (struct planlatch_text){0};
+    json_t *json = text.data ? planlatch_text_encode(text) : json_null();
+    if (is_intact && json)
+        return json;
+    log_line(LOG_ERR, "a text in row %" PRId64 " of item_texts is damaged, and is left out", item->seq);
+    fail_damaged(item_id(item), error);
+    return NULL;
 }
 
 json_t *items_load_content(struct database *database, const struct item *item,
                            struct planlatch_error *error) {
-    json_auto_t *content =
-        load_text(database, "SELECT content FROM item_texts WHERE seq = ?1", item, error);
-    if (content && json_string_length(content) != item->content_length) {
-        database_fail_corrupt("a plan's text", error);
-        return NULL;
-    }
-    return TAKE(content);
+    AUTO_QUERY struct query query = query_start(database, "SELECT content FROM item_texts WHERE seq = ?1", SQL_VALUES(sql_integer(item->seq)), error);
+    bool is_intact = query_next(&query) && item_matches_digest(item, query_text(&query, 0));
+    return take_text(&query, is_intact, item, error);
 }
 
 json_t *items_load_edit(struct database *database, const struct item *item,
                         struct planlatch_error *error) {
-    return load_text(database, "SELECT edited FROM item_texts WHERE seq = ?1", item, error);
+    AUTO_QUERY struct query query = query_start(database, "SELECT edited, edited_checksum FROM item_texts WHERE seq = ?1", SQL_VALUES(sql_integer(item->seq)), error);
+    bool is_intact = query_next(&query) && query_is_intact(&query, 0);
+    return take_text(&query, is_intact, item, error);
+}
+
+bool items_mend_content(struct database *database, const struct item *item,
+                        struct planlatch_text content, struct planlatch_error *error) {
+    return database_run(database,
+                        "INSERT INTO item_texts (seq, summary, content) VALUES (?1, '', ?2) "
+                        "ON CONFLICT DO UPDATE SET content = ?2 WHERE content IS NOT ?2",
+                        SQL_VALUES(sql_integer(item->seq), sql_text(content)), error);
+}
+
+bool items_came_by_control(struct database *database, int64_t seq, bool *did, struct planlatch_error *error) {
+    int64_t count;
+    bool ok = database_integer(database, "SELECT via != 'agent' FROM items WHERE seq = ?1", SQL_VALUES(sql_integer(seq)), &count, error);
+    *did = count;
+    return ok;
+}
+
+bool items_abandon_damaged(struct database *database, int64_t seq, int64_t time,
+                           struct planlatch_error *error) {
+    return database_run(database, "UPDATE items SET state = 'abandoned', completed_at = ?2 WHERE seq = ?1",
+                        SQL_VALUES(sql_integer(seq), sql_integer(time)), error);
+}
+
+bool items_delete(struct database *database, int64_t seq, struct planlatch_error *error) {
+    static const char *const statements[] = {
+        "DELETE FROM item_texts WHERE seq = ?1",
+        "DELETE FROM drafts WHERE seq = ?1",
+        "DELETE FROM items WHERE seq = ?1",
+    };
+    bool ok = true;
+    for (size_t i = 0; ok && i < COUNT_OF(statements); i++)
+        ok = database_run(database, statements[i], SQL_VALUES(sql_integer(seq)), error);
+    return ok;
 }
 
 static json_t *load_whole(struct database *database, struct planlatch_text id, enum kind among,
@@ -134,21 +178,34 @@ static bool update_record(struct database *database, struct item *item,
     bool awaits_delivery = json_is_false(json_object_get(item->record, "delivered"));
     return database_run(database,
                         "UPDATE items SET state = ?2, completed_at = ?3, awaits_delivery = ?4, "
-                        "record = ?5 WHERE seq = ?1",
+                        "record = ?5, checksum = ?6 WHERE seq = ?1",
                         SQL_VALUES(sql_integer(item->seq), sql_text(item_text(item, "state")),
                                    sql_integer(item_time(item, "completedAt")),
-                                   sql_integer(awaits_delivery), sql_text(item_encoded(item))),
+                                   sql_integer(awaits_delivery), sql_text(item_encoded(item)), sql_checksum(item_encoded(item))),
                         error);
 }
 
-bool items_update(struct database *database, struct item *item, struct planlatch_text edit,
+static bool update(struct database *database, struct item *item, struct planlatch_text edit,
                   struct planlatch_error *error) {
     if (!edit.data) /* one statement is a transaction already */
         return update_record(database, item, error);
     bool ok = database_begin(database, error) && update_record(database, item, error) &&
-              database_run(database, "UPDATE item_texts SET edited = ?2 WHERE seq = ?1",
-                           SQL_VALUES(sql_integer(item->seq), sql_text(edit)), error);
+              database_run(database, "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
+                           SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)), error);
     return database_end(database, ok, error);
+}
+
+bool items_update(struct database *database, struct item *item, struct planlatch_text edit,
+                  struct planlatch_error *error) {
+    if (update(database, item, edit, error))
+        return true;
+    if (!database->is_full || !database->reserve)
+        return false;
+    /* An agent may be held until this is stored. New items must not get the rest of the room. */
+    reserve_release(database->reserve);
+    bool ok = update(database, item, edit, error);
+    reserve_fill(database->reserve);
+    return ok;
 }
 
 static bool insert(struct database *database, struct item *item, struct planlatch_text content,
@@ -156,9 +213,9 @@ static bool insert(struct database *database, struct item *item, struct planlatc
     if (!database_run(
             database,
             "INSERT INTO items (request_id, via, agent, host, session_id, subagent_id, cwd, "
-            "created_at, content_length, record, kind, repo, branch, state, completed_at, "
+            "created_at, content_length, record, kind, repo, branch, checksum, state, completed_at, "
             "awaits_delivery) "
-            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, 'pending', 0, 0)",
+            "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, 'pending', 0, 0)",
             SQL_VALUES(sql_text(item_id(item)), sql_text(item_text(item, "via")),
                        sql_text(item_text(item, "agent")), sql_text(item_text(item, "host")),
                        sql_text(item_text(item, "sessionId")),
@@ -166,7 +223,7 @@ static bool insert(struct database *database, struct item *item, struct planlatc
                        sql_integer(item_time(item, "createdAt")),
                        sql_integer((int64_t)content.length), sql_text(item_encoded(item)),
                        sql_string(kind_name(item_kind(item))), sql_text(item_text(item, "repo")),
-                       sql_text(item_text(item, "branch"))),
+                       sql_text(item_text(item, "branch")), sql_checksum(item_encoded(item))),
             error))
         return false;
     item->seq = sqlite3_last_insert_rowid(database->handle);

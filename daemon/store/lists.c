@@ -1,5 +1,6 @@
 #include "lists.h"
 
+#include "item.h"
 #include "proto/support/alloc.h"
 
 /* Conditions that no index serves, and so can always be there. */
@@ -12,6 +13,8 @@
     "(?9 IS NULL OR kind = ?9) AND (?10 IS NULL OR host = ?10 COLLATE NOCASE) AND "                \
     "(?11 IS NULL OR repo = ?11 COLLATE NOCASE) AND "                                              \
     "(?12 IS NULL OR branch = ?12 COLLATE NOCASE) AND awaits_delivery >= ?13"
+
+static const struct page_rows rows = {"items", item_record_is_sound, NULL};
 
 bool list_is_oldest_first(const struct item_filter *filter) {
     return filter->state == PLANLATCH_STATE_PENDING;
@@ -31,7 +34,7 @@ bool list_items(struct database *database, const struct item_filter *filter, con
     bool rising = list_is_oldest_first(filter);
     int64_t cursor = page->cursor || rising ? page->cursor : INT64_MAX;
     AUTO_FREE char *sql =
-        alloc_format("SELECT seq, record FROM items WHERE %s AND %s%s ORDER BY seq %s",
+        alloc_format("SELECT seq, record, checksum FROM items WHERE %s AND %s%s ORDER BY seq %s",
                      rising ? "state = 'pending' AND seq > ?1" : "seq < ?1", PLAIN_CONDITIONS,
                      narrowing_of(filter, among), rising ? "ASC" : "DESC");
     AUTO_QUERY struct query query =
@@ -44,5 +47,5 @@ bool list_items(struct database *database, const struct item_filter *filter, con
                                sql_text(filter->host), sql_text(filter->repo),
                                sql_text(filter->branch), sql_integer(filter->undelivered)),
                     error);
-    return page_add_rows(page, &query, NULL);
+    return page_add_rows(page, &query, &rows);
 }

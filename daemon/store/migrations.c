@@ -62,6 +62,16 @@ static const char to_format_2[] =
     "  WHERE via = 'agent' AND event_key IS NOT NULL AND json_valid(record);"
     "CREATE TABLE prompts_seen (through INTEGER NOT NULL);";
 
+static const char to_format_3[] =
+    "ALTER TABLE items ADD checksum INTEGER;"
+    "ALTER TABLE item_texts ADD edited_checksum INTEGER;"
+    "ALTER TABLE drafts ADD checksum INTEGER;"
+    "ALTER TABLE prompts ADD checksum INTEGER;"
+    "UPDATE items SET checksum = checksum_of(record);"
+    "UPDATE item_texts SET edited_checksum = checksum_of(edited) WHERE edited IS NOT NULL;"
+    "UPDATE drafts SET checksum = checksum_of(body);"
+    "UPDATE prompts SET checksum = checksum_of(record);";
+
 static struct planlatch_text text_of(sqlite3_value *value) {
     const char *data = (const char *)sqlite3_value_text(value);
     return (struct planlatch_text){data, (size_t)sqlite3_value_bytes(value)};
@@ -92,6 +102,11 @@ static void with_digest(sqlite3_context *context, int count, sqlite3_value **val
     sqlite3_result_text(context, alloc_check(json_dumps(record, JSON_COMPACT)), -1, free);
 }
 
+static void checksum_of(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count;
+    sqlite3_result_int64(context, sql_checksum(text_of(values[0])).integer);
+}
+
 /* The terminal inbox kept the time of the newest prompt outcome that it had shown in a file. */
 static int64_t read_seen_time(const char *folder) {
     AUTO_FREE char *path = alloc_format("%s/prompts-seen", folder);
@@ -109,6 +124,10 @@ bool migration_run(struct database *database, int64_t version, const char *folde
     if (version == 0)
         return database_script(database, to_format_1, error);
     sqlite3 *handle = database->handle;
+    if (version == 2) {
+        sqlite3_create_function(handle, "checksum_of", 1, SQLITE_UTF8, NULL, checksum_of, NULL, NULL);
+        return database_script(database, to_format_3, error);
+    }
     sqlite3_create_function(handle, "host_of", 1, SQLITE_UTF8, NULL, host_of, NULL, NULL);
     sqlite3_create_function(handle, "with_digest", 2, SQLITE_UTF8, NULL, with_digest, NULL, NULL);
     return database_script(database, to_format_2, error) &&

@@ -3,7 +3,7 @@
 
 #include "database.h"
 
-#define FORMAT_VERSION 2
+#define FORMAT_VERSION 3
 
 /* Takes the database from `version` to the next, inside the caller's transaction. */
 bool migration_run(struct database *database, int64_t version, const char *folder,

@@ -1,10 +1,14 @@
 #include "page.h"
 
+#include "daemon/log.h"
+
+#include <inttypes.h>
+
 void page_deinit(struct page *page) {
     json_decref(TAKE(page->records));
 }
 
-bool page_add_rows(struct page *page, struct query *query, const char *position_name) {
+bool page_add_rows(struct page *page, struct query *query, const struct page_rows *rows) {
     if (!page->records)
         page->records = json_array();
     while (query_next(query)) {
@@ -14,14 +18,17 @@ bool page_add_rows(struct page *page, struct query *query, const char *position_
             break;
         page->cursor = query_integer(query, 0);
         page->bytes += query_text(query, 1).length;
-        json_t *record = query_json(query, 1);
-        if (position_name)
-            json_object_set_new(record, position_name, json_integer(page->cursor));
-        if (page->complete && record) {
-            page->complete(page->context, record);
-            page->bytes += json_string_length(json_object_get(record, "prompt"));
+        json_auto_t *record = query_json(query, 1);
+        if (!record || !rows->is_sound(record)) {
+            log_line(LOG_ERR, "the record in row %" PRId64 " of %s is damaged, and is left out", page->cursor, rows->table);
+            page->damaged++;
+            continue;
         }
-        json_array_append_new(page->records, record);
+        if (rows->position_name)
+            json_object_set_new(record, rows->position_name, json_integer(page->cursor));
+        if (page->complete)
+            page->bytes += page->complete(page->context, record);
+        json_array_append(page->records, record);
     }
     return query->ok;
 }

@@ -10,10 +10,12 @@
 struct page {
     int64_t limit;
     int64_t cursor; /* the position of the last record so far, or 0 */
-    void (*complete)(void *context, json_t *record); /* may be NULL; adds what is not stored */
+    /* May be NULL. Adds to a record what is not stored, and gives its size. */
+    size_t (*complete)(void *context, json_t *record);
     void *context;
     json_t *records;
     size_t bytes;
+    int64_t damaged; /* how many rows were left out */
     bool has_more;
 };
 
@@ -21,6 +23,12 @@ struct page {
 
 void page_deinit(struct page *page);
 
-/* Adds rows of a position and a JSON record, until the page is full. With `position_name`, each
- * record gains its position under that name. */
-bool page_add_rows(struct page *page, struct query *query, const char *position_name);
+/* What a table's rows hold. */
+struct page_rows {
+    const char *table;
+    bool (*is_sound)(const json_t *record);
+    const char *position_name; /* if set, each record gains its position under this name */
+};
+
+/* Adds rows of a position, a JSON record and its checksum, until the page is full. */
+bool page_add_rows(struct page *page, struct query *query, const struct page_rows *rows);

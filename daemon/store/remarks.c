@@ -11,7 +11,8 @@ bool remarks_match(struct database *items, const struct shard *shard, struct pla
         items,
         "SELECT seq, substr(request_id, 1, length(?3)) = ?3 COLLATE NOCASE AS is_named, "
         "coalesce(record ->> '$.response.feedback', record ->> '$.answer.feedback') FROM items "
-        "WHERE seq BETWEEN ?1 AND ?2 AND (is_named OR instr(record, '\"feedback\"'))",
+        "WHERE seq BETWEEN ?1 AND ?2 AND (is_named OR instr(record, '\"feedback\"')) "
+        "AND json_valid(record)",
         SQL_VALUES(sql_integer(shard->first), sql_integer(shard->last),
                    sql_text(id.length < ID_PREFIX_MIN ? (struct planlatch_text){0} : id)),
         error);

@@ -2,8 +2,8 @@
 
 #include "daemon/lock.h"
 #include "proto/support/alloc.h"
-#include "reserve.h"
 #include "schema.h"
+#include "wal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -12,10 +12,9 @@
 #include <sys/stat.h>
 #include <utlist.h>
 
-#define PAGE_BYTES 4096
-
 #define SETTINGS_OF_ALL                                                                            \
-    "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512;"
+    "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512;" \
+ "PRAGMA wal_autocheckpoint = 0;"
 
 /* Makes the file private before SQLite sees it: SQLite gives its side files the same mode. */
 static bool prepare_file(const struct store *store, struct planlatch_error *error) {
@@ -32,12 +31,11 @@ static bool prepare_file(const struct store *store, struct planlatch_error *erro
     return true;
 }
 
-/* With this hook in its place, SQLite no longer checkpoints in the middle of a commit. */
 static int count_commit(void *context, sqlite3 *handle, const char *name, int log_pages) {
     (void)handle, (void)name;
     struct store *store = context;
     store->commits++;
-    store->log_bytes = (size_t)log_pages * PAGE_BYTES;
+    store->log_bytes = (size_t)log_pages * WAL_PAGE_BYTES;
     return SQLITE_OK;
 }
 
@@ -48,9 +46,16 @@ static bool open_writer(struct store *store, struct planlatch_error *error) {
         database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
     if (!writer || !schema_bring_up_to_date(writer, store->folder, error) ||
         !database_script(
-            writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON; PRAGMA synchronous = OFF;", error))
+            writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON", error))
         return false;
     sqlite3_wal_hook(writer->handle, count_commit, store);
+    /* The last run may have died between deleting and wiping. */
+    wal_empty(writer);
+    wal_append_nothing(writer);
+    store->log_fd = open(store->log_path, O_RDONLY | O_CLOEXEC);
+    if (store->log_fd < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "its log: %s", strerror(errno));
+    writer->reserve = &store->reserve;
     store->writer = TAKE(writer);
     return true;
 }
@@ -64,11 +69,11 @@ static bool open_folder(struct store *store, struct planlatch_error *error) {
     if (store->lock_fd < 0)
         return false;
 
+    store->reserve = reserve_of(store->folder);
     /* SQLite needs a little room even to read, and a migration may need more. */
-    reserve_release(store->reserve_path);
+    reserve_release(&store->reserve);
     bool opened = open_writer(store, error);
-    store->reserve_size = reserve_size_for(store->folder);
-    reserve_fill(store->reserve_path, store->reserve_size);
+    reserve_fill(&store->reserve);
     if (!opened)
         return planlatch_fail(error, error->code, "cannot open %s: %s", store->database_path,
                               error->message);
@@ -82,8 +87,8 @@ struct store *store_open(const char *folder, struct planlatch_error *error) {
         .database_path = alloc_format("%s/planlatch.db", folder),
         .log_path = alloc_format("%s/planlatch.db-wal", folder),
         .index_path = alloc_format("%s/search.db", folder),
-        .reserve_path = alloc_format("%s/reserve", folder),
         .lock_fd = -1,
+.log_fd = -1,
         .idle_mutex = PTHREAD_MUTEX_INITIALIZER,
     };
     if (open_folder(store, error))
@@ -98,7 +103,7 @@ size_t store_growth(struct store *store) {
     if (!database_integer(store->writer, "PRAGMA page_count", NULL, &pages, NULL) ||
         stat(store->database_path, &file) < 0)
         return SIZE_MAX;
-    return pages * PAGE_BYTES > file.st_size ? (size_t)(pages * PAGE_BYTES - file.st_size) : 0;
+    return pages * WAL_PAGE_BYTES > file.st_size ? (size_t)(pages * WAL_PAGE_BYTES - file.st_size) : 0;
 }
 
 struct database *store_borrow(struct store *store, struct planlatch_error *error) {
@@ -138,15 +143,16 @@ void store_free(struct store *store) {
     if (!store)
         return;
     store_close_idle(store);
-    /* The last connection folds the log into the database and removes it, and that needs syncs. */
-    if (store->writer && database_script(store->writer, "PRAGMA synchronous = NORMAL", NULL))
+    /* The last connection folds the log into the database and removes it. */
+    if (store->writer)
         sqlite3_db_config(store->writer->handle, SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 0, NULL);
     database_close(&store->writer);
+    cleanup_descriptor(&store->log_fd);
     cleanup_descriptor(&store->lock_fd);
     free(store->folder);
     free(store->database_path);
     free(store->log_path);
     free(store->index_path);
-    free(store->reserve_path);
+    free(store->reserve.path);
     free(store);
 }

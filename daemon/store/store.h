@@ -5,20 +5,21 @@
 #pragma once
 
 #include "database.h"
+#include "reserve.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 
 struct store {
     /* The one connection that changes anything. Its commits survive a crash of the daemon at once,
-     * and never wait for the disk: syncing them is left to wal.h. */
+     * and never wait for the disk: they survive a power cut once `log_fd` is synced. */
     struct database *writer;
     uint64_t commits; /* the writer keeps these two */
     size_t log_bytes;
 
-    char *folder, *database_path, *log_path, *index_path, *reserve_path;
-    size_t reserve_size;
-    int lock_fd;
+    char *folder, *database_path, *log_path, *index_path;
+    struct reserve reserve;
+    int lock_fd, log_fd;
     atomic_bool index_damaged, stopping;
 
     pthread_mutex_t idle_mutex;

@@ -1,12 +1,19 @@
 #include "wal.h"
 
-#include "daemon/log.h"
+#include "proto/support/alloc.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <string.h>
+#include <inttypes.h>
 
-static enum step checkpoint(struct database *database, int mode) {
+bool wal_pin(struct database *reader) {
+    return database_begin_reading(reader, NULL) &&
+           database_run(reader, "PRAGMA user_version", NULL, NULL);
+}
+
+void wal_unpin(struct database *reader) {
+    database_end(reader, false, NULL);
+}
+
+static enum step checkpoint(struct database *database, int mode, size_t bytes) {
     /* A connection that has read nothing does not know yet that there is a log. */
     if (!database_run(database, "PRAGMA user_version", NULL, NULL))
         return STEP_FAILED;
@@ -15,23 +22,31 @@ static enum step checkpoint(struct database *database, int mode) {
     int status = sqlite3_wal_checkpoint_v2(database->handle, NULL, mode, &pages, &copied);
     database_wait_for_locks(database, true);
     if (status == SQLITE_OK)
-        return copied == pages ? STEP_DONE : STEP_MORE;
+        return copied == pages || (size_t)copied * WAL_PAGE_BYTES >= bytes ? STEP_DONE : STEP_MORE;
     if (status == SQLITE_BUSY)
         return STEP_MORE;
     database_fail(database, NULL);
     return STEP_FAILED;
 }
 
-enum step wal_copy(struct database *database) {
-    return checkpoint(database, SQLITE_CHECKPOINT_PASSIVE);
+enum step wal_copy(struct database *database, size_t bytes) {
+    enum step step = checkpoint(database, SQLITE_CHECKPOINT_PASSIVE, bytes);
+    /* SQLite syncs only a copy that has caught up, which would leave all of it to wal_empty. */
+    sqlite3_file *file;
+    sqlite3_file_control(database->handle, "main", SQLITE_FCNTL_FILE_POINTER, &file);
+    if (step == STEP_DONE && file->pMethods->xSync(file, SQLITE_SYNC_NORMAL) != SQLITE_OK)
+        return STEP_FAILED;
+    return step;
 }
 
 enum step wal_empty(struct database *database) {
-    return checkpoint(database, SQLITE_CHECKPOINT_TRUNCATE);
+    return checkpoint(database, SQLITE_CHECKPOINT_TRUNCATE, SIZE_MAX);
 }
 
-void wal_sync(const char *path) {
-    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-    if (fd < 0 || fdatasync(fd) < 0)
-        log_line(LOG_ERR, "cannot sync %s: %s", path, strerror(errno));
+bool wal_append_nothing(struct database *database) {
+    int64_t version;
+    if (!database_integer(database, "PRAGMA user_version", NULL, &version, NULL))
+        return false;
+    AUTO_FREE char *sql = alloc_format("PRAGMA user_version = %" PRId64, version);
+    return database_script(database, sql, NULL);
 }

@@ -11,6 +11,7 @@
 
 /* The sections. */
 void bench_round_trips(void);
+void bench_acknowledgement(void);
 void bench_hooks(void);
 void bench_turn(void);
 void bench_pipes(void);

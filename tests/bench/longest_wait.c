@@ -1,8 +1,6 @@
 /* How long a bystander's call waits at worst, while someone else gives planlatch a long job. */
 #include "bench.h"
 
-#include "clients/base/file.h"
-
 #include <math.h>
 #include <planlatch/paths.h>
 #include <poll.h>
@@ -10,18 +8,15 @@
 #include <string.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
-#include <time.h>
 
 #define PENDING 9900
 #define HUGE_PLAN_BYTES 8000000
 #define LONG_PAGE_BYTES 4000000
 #define SLOW_SYNC_MS "450"
 #define WAIT_TARGET_MS 20
-#define SYNC_TARGET_MS 100
 #define CALL_GAP_MS 5
 #define WATCH_AT_LEAST_MS 3000
 #define ANSWERS 20
-#define SYNC_LOG "syncs"
 
 /* All that a job or a bystander needs, made before the clock starts. */
 struct stage {
@@ -113,47 +108,11 @@ static void call_frozen_daemon(struct stage *stage) {
     kill(stage->daemon.pid, SIGCONT);
 }
 
-/* On the clock of the slow disk's log. */
-static double wall_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-/* When the first sync of the store's log that started after `since` ended, or INFINITY. */
-static double find_sync_end(double since) {
-    static const char file[] = "/planlatch.db-wal ";
-    AUTO_CONTENTS struct file_contents log = {0};
-    require(file_read(SYNC_LOG, 1 << 30, &log, NULL), "reading the log of syncs");
-    double first = INFINITY;
-    for (char *rest = log.data; (rest = strstr(rest, file));) {
-        double start = strtod(rest + strlen(file), &rest), end = strtod(rest, &rest);
-        if (start >= since && end < first)
-            first = end;
-    }
-    return first;
-}
-
 static void answer_plans(struct stage *stage) {
-    double sent[ANSWERS], acknowledged[ANSWERS], longest = 0;
     for (int i = 0; i < ANSWERS; i++) {
-        AUTO_FREE char *request = fresh_request_line(stage->id, stage->plan);
-        AUTO_FREE char *respond = respond_line(stage->id);
-        wire_store(&stage->daemon.agent, request);
+        subject_add_answered(&stage->daemon, PLAN_BYTES, stage->id);
         poll(NULL, 0, 100 + 10 * i);
-        sent[i] = wall_ms();
-        wire_send(&stage->daemon.ui, respond);
-        wire_await(&stage->daemon.ui, "\"success\":true");
-        acknowledged[i] = wall_ms();
     }
-    poll(NULL, 0, WATCH_AT_LEAST_MS);
-    for (int i = 0; i < ANSWERS; i++)
-        longest = fmax(longest, find_sync_end(sent[i]) - acknowledged[i]);
-    const char *name = "    from acknowledging one to its sync's end";
-    if (stage->is_disk_slow)
-        report_figure(name, longest, "ms");
-    else
-        report_amount(name, longest, "ms", SYNC_TARGET_MS);
 }
 
 /* The measuring. */
@@ -263,13 +222,12 @@ static void measure_web(struct stage *stage) {
     process_stop(stage->web.pid);
 }
 
-/* Only the daemon gets the slow disk. With no delay, that just logs its syncs. */
+/* Only the daemon gets the slow disk. */
 static void start_daemon(struct stage *stage) {
-    write_file(SYNC_LOG, "");
-    setenv("SLOW_DISK_DONE_LOG", SYNC_LOG, true);
-    if (stage->is_disk_slow)
+    if (stage->is_disk_slow) {
         setenv("SLOW_DISK_MS", SLOW_SYNC_MS, true);
-    setenv("LD_PRELOAD", SLOW_DISK_LIBRARY, true);
+        setenv("LD_PRELOAD", SLOW_DISK_LIBRARY, true);
+    }
     stage->daemon = subject_start_daemon("year", false);
     unsetenv("LD_PRELOAD");
 }

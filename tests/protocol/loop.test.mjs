@@ -47,34 +47,66 @@ function onSlowDisk(name, body) {
   );
 }
 
-onSlowDisk("plans are asked, read and answered while every sync hangs", async (world, disk) => {
+const syncsOfLog = (disk) => disk.syncs().filter(({ path }) => path.endsWith(".db-wal"));
+
+onSlowDisk("while every sync hangs, only the acknowledgements wait", async (world, disk) => {
   disk.hang();
   const [ui, agent] = [await world.ui(), world.connect(world.agentSocket)];
-  let rounds = 0;
-  const roundTrip = async () => {
-    const requestId = `p${rounds++}`;
-    const { result } = await agent.request({ requestId, planContent: prose(rounds, 500_000) });
-    assert.equal((await ui.onePending()).requestId, requestId);
-    await ui.respond(requestId, { approved: true });
-    assert.equal((await result).response.approved, true);
-  };
+  const person = await world.ui();
+  let acknowledged = 0;
   // Far past the size at which the log is folded into the database.
-  while (rounds < 20) await roundTrip();
-  await until(() => disk.syncs().some(({ path }) => path.endsWith("planlatch.db-wal")));
-  await roundTrip();
+  for (let round = 0; round < 20; round++) {
+    const requestId = `p${round}`;
+    const { result } = await agent.request({ requestId, planContent: prose(round, 500_000) });
+    assert.equal((await ui.onePending()).requestId, requestId);
+    person.respond(requestId, { approved: true }).then(() => acknowledged++);
+    assert.equal((await result).response.approved, true);
+  }
+  const again = await world.ui();
+  again.respond("p0", { approved: true }).then(() => acknowledged++);
+  await until(() => syncsOfLog(disk).length);
+  await ui.sync();
+  assert.equal(acknowledged, 0);
+  disk.resume();
+  await until(() => acknowledged === 21);
 });
 
-onSlowDisk("each answer is synced unasked, and never by the loop", async (world, disk) => {
-  const ui = await world.ui();
-  const logIsEmpty = () => statSync(`${world.stateDir}/planlatch.db-wal`).size === 0;
-  for (const requestId of ["first", "after a quiet spell"].map(encodeURIComponent)) {
-    await ui.request({ requestId });
-    await until(logIsEmpty);
-    const before = disk.syncs().length;
-    await ui.respond(requestId, { approved: true });
-    await until(() => disk.syncs().some(({ path }, i) => i >= before && path.endsWith(".db-wal")));
+onSlowDisk("answers that come together share a sync, and keep their order", async (world, disk) => {
+  const [ui, others, agent] = [await world.ui(), [], world.connect()];
+  for (let i = 0; i < 20; i++) {
+    await agent.request({ requestId: `p${i}` });
+    others.push(await world.ui());
   }
-  await ui.call("history.delete", { requestId: "first" });
+  await idle(world);
+  disk.forget();
+  disk.hang();
+  const order = [];
+  const replies = others.flatMap((other, i) =>
+    i % 2
+      ? other.respond(`p${i}`, { approved: true })
+      : [ui.respond(`p${i}`, { approved: true }), ui.sync()].map((reply, j) =>
+          reply.then(() => order.push(i + j)),
+        ),
+  );
+  await until(async () => (await agent.pending()).length === 0);
+  disk.resume();
+  await Promise.all(replies);
+  assert.deepEqual(order, [...Array(20).keys()]);
+  assert.ok(syncsOfLog(disk).length <= 2, JSON.stringify(disk.syncs()));
+});
+
+onSlowDisk("each change is synced unasked, and never by the loop", async (world, disk) => {
+  const ui = await world.ui();
+  for (const requestId of ["first", "after-the-log-was-emptied"]) {
+    await idle(world);
+    const before = syncsOfLog(disk).length;
+    await ui.request({ requestId });
+    await until(() => syncsOfLog(disk).length > before);
+    await ui.respond(requestId, { approved: true, feedback: "Wipe me" });
+    await ui.call("history.delete", { requestId });
+    await until(() => !onDisk(world, "Wipe me"));
+  }
+  await addHistory(world, 1000);
   assert.deepEqual(
     disk.syncs().filter(({ thread }) => thread === world.daemon.pid),
     [],

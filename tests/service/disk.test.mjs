@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readFileSync, rmSync } from "node:fs";
+import { readFileSync, renameSync, rmSync } from "node:fs";
 import { decisionOf, hookSession } from "../agents/hook_events.mjs";
 import { addHistory, onDisk } from "../support/history.mjs";
 import { until } from "../support/until.mjs";
@@ -12,7 +12,7 @@ async function startOnSmallDisk(world, megabytes = 2) {
 }
 
 scenario(
-  "on a full disk nothing is acknowledged, and all resumes once there is room",
+  "on a full disk nothing new is taken, an answer still is, and all resumes once there is room",
   async (world) => {
     await startOnSmallDisk(world);
     const [ui, agent] = [await world.ui(), world.connect()];
@@ -20,21 +20,43 @@ scenario(
     await fillDisk(world);
 
     const full = { code: -32005, message: /disk is full/ };
-    await assert.rejects(ui.respond("before", { approved: true }), full);
     await assert.rejects(agent.call("plan.request", { summary: "during" }), full);
     await assert.rejects(agent.call("prompt.report", { outcome: { prompt_kept: true } }), full);
-    const approve = await world.cli("approve", "before");
-    assert.equal(approve.status, 4);
-    assert.match(approve.err, /disk is full\nNothing was changed/);
     const hook = hookSession(world).run("permissionrequest");
     assert.match((await world.cli("doctor")).out, /^broken +store: .*disk is full/m);
     assert.deepEqual(await ui.announced(), ["plan.requested before pending"]);
+    await world.output(["planlatch", "approve", "before"]);
+    assert.equal((await result).response.approved, true);
 
     rmSync(`${world.stateDir}/filler`);
-    await ui.respond("before", { approved: false });
-    assert.deepEqual((await result).response, { approved: false });
     await ui.respond((await ui.onePending()).requestId, { approved: false });
     assert.equal(decisionOf(await hook).behavior, "deny");
+  },
+  { daemon: false },
+);
+
+/** As when another program takes each byte that the daemon frees. */
+async function fillDiskAndReserve(world) {
+  await fillDisk(world);
+  renameSync(`${world.stateDir}/reserve`, `${world.stateDir}/taken`);
+}
+
+scenario(
+  "with not a byte left, an answer is refused, and a hand-back frees the agent",
+  async (world) => {
+    await startOnSmallDisk(world);
+    const ui = await world.ui();
+    const { result } = await world.connect().request({ requestId: "p", canHandBack: true });
+    await fillDiskAndReserve(world);
+    const approve = await world.cli("approve", "p");
+    assert.equal(approve.status, 4);
+    assert.match(approve.err, /disk is full\nNothing was changed/);
+
+    await ui.call("item.cancel", { requestId: "p", handedBack: true });
+    assert.equal((await result).state, "cancelled");
+    rmSync(`${world.stateDir}/filler`);
+    assert.equal((await ui.respond("p", { approved: true })).success, false);
+    await ui.recordWhen("p", ({ state, handedBack }) => state === "cancelled" && handedBack);
   },
   { daemon: false },
 );
@@ -63,7 +85,7 @@ scenario(
     let ending;
     const { result } = await world.connect().request({ requestId: "p", timeoutMs: 3000 });
     result.then((value) => (ending = value));
-    await fillDisk(world);
+    await fillDiskAndReserve(world);
     assert.equal((await until(() => ending)).state, "expired");
     assert.notEqual((await world.cli("approve", "p")).status, 0);
 

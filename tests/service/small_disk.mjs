@@ -8,12 +8,11 @@ export async function mountSmallDisk(world, megabytes) {
   world.defer(() => world.output(["umount", "--lazy", world.stateDir]));
 }
 
-/** Fills it with the file `filler`. A running daemon first folds in its log, which frees room. */
+/** Fills it with the file `filler`, once a running daemon has no long log that it could free. */
 export async function fillDisk(world) {
-  const logSize = () => statSync(`${world.stateDir}/planlatch.db-wal`).size;
-  if (world.daemon) await until(() => logSize() === 0 && !hasIndexLog(world));
+  const size = (name) => statSync(`${world.stateDir}/${name}`, { throwIfNoEntry: false })?.size;
+  const isSettled = () =>
+    size("planlatch.db-wal") < size("reserve") / 12 && size("search.db") !== 0 && !size("search.db-wal");
+  if (world.daemon) await until(isSettled);
   await world.run(["cp", "/dev/zero", `${world.stateDir}/filler`]);
 }
-
-const hasIndexLog = (world) =>
-  statSync(`${world.stateDir}/search.db-wal`, { throwIfNoEntry: false })?.size;

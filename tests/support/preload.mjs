@@ -1,8 +1,8 @@
-// Wrappers that start a program on a slow disk, or with a clock that can be set back.
+// Wrappers that start a program with a library preloaded, such as a slow disk or a wrong clock.
 import { existsSync, rmSync } from "node:fs";
 import { build } from "./world.mjs";
 
-const preloading = (name, ...settings) => [
+export const preloading = (name, ...settings) => [
   "env",
   `LD_PRELOAD=${build}/tests/lib${name}.so`,
   ...settings,

@@ -1,11 +1,10 @@
 /* A slow disk, for LD_PRELOAD. Each fsync and fdatasync obeys those of these that are set:
  *
- *   SLOW_DISK_LOG       a file that gets the line "THREAD PATH START" as the sync starts
+ *   SLOW_DISK_LOG       a file that gets the line "THREAD PATH" as the sync starts
  *   SLOW_DISK_GATE      a file: the sync waits for as long as it exists
  *   SLOW_DISK_MS        the sync then waits for that many milliseconds
- *   SLOW_DISK_DONE_LOG  a file that gets the line "THREAD PATH START END" as the sync ends
  *
- * Times are milliseconds since 1970, with a fraction. The main thread's id is the process's. */
+ * The main thread's id is the process's. */
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -20,12 +19,6 @@ const char *__asan_default_options(void) {
     return "verify_asan_link_order=0";
 }
 
-static double now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_REALTIME, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static void sleep_ms(long ms) {
     struct timespec left = {ms / 1000, ms % 1000 * 1000000};
     while (nanosleep(&left, &left) < 0 && errno == EINTR)
@@ -34,7 +27,7 @@ static void sleep_ms(long ms) {
 
 /* Calls the kernel directly: ThreadSanitizer would take a shared file for an ordering of threads.
  */
-static void log_sync(const char *log, int fd, const char *times) {
+static void log_sync(const char *log, int fd) {
     if (!log)
         return;
     char link[32], path[PATH_MAX] = "", line[PATH_MAX + 128];
@@ -45,28 +38,19 @@ static void log_sync(const char *log, int fd, const char *times) {
         abort();
     }
     syscall(SYS_write, file, line,
-            snprintf(line, sizeof line, "%d %s %s\n", gettid(), path, times));
+            snprintf(line, sizeof line, "%d %s\n", gettid(), path));
     syscall(SYS_close, file);
 }
 
 static int sync_slowly(long call, int fd) {
     const char *gate = getenv("SLOW_DISK_GATE"), *delay = getenv("SLOW_DISK_MS");
-    char times[64];
-    double start = now_ms();
-    snprintf(times, sizeof times, "%.3f", start);
-    log_sync(getenv("SLOW_DISK_LOG"), fd, times);
+    log_sync(getenv("SLOW_DISK_LOG"), fd);
 
     while (gate && access(gate, F_OK) == 0)
         sleep_ms(2);
     if (delay)
         sleep_ms(strtol(delay, NULL, 10));
-    int result = (int)syscall(call, fd);
-    int cause = errno;
-
-    snprintf(times, sizeof times, "%.3f %.3f", start, now_ms());
-    log_sync(getenv("SLOW_DISK_DONE_LOG"), fd, times);
-    errno = cause;
-    return result;
+    return (int)syscall(call, fd);
 }
 
 int fsync(int fd) {

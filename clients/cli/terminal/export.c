@@ -15,7 +15,9 @@ static bool export_item(struct planlatch_client *client, const json_t *brief,
                        json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
     if (whole)
         print_json(whole);
-    return whole || error->code == PLANLATCH_ERROR_NOT_FOUND; /* deleted meanwhile */
+    else if (error->code == PLANLATCH_ERROR_NOT_FOUND) /* damaged, or deleted meanwhile */
+        complain("%s", error->message);
+    return whole || error->code == PLANLATCH_ERROR_NOT_FOUND;
 }
 
 /* A blocked prompt's text is kept off every disk, and an export is made to be put on one. */

@@ -79,6 +79,10 @@ json_t *pages_next(struct pages *pages, struct planlatch_error *error) {
             query_call_new(pages->client, pages->method, json_incref(pages->params), error);
         pages->position = 0;
         pages->failed = !pages->page;
+        json_int_t damaged = json_integer_value(json_object_get(pages->page, "damaged"));
+        if (damaged)
+            complain("%lld damaged record%s left out; the daemon's log has more", damaged,
+                     damaged == 1 ? " is" : "s are");
         if (json_object_get(pages->page, "indexing"))
             complain("the search index is still catching up, so the newest items may be missing");
     }

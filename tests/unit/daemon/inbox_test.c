@@ -606,7 +606,7 @@ static bool try_confirm(void) {
 }
 
 static bool (*const changes[])(void) = {try_new_plan, try_revision, try_revival,
-                                        try_answer,   try_cancel,   try_confirm};
+                                        try_answer, try_confirm};
 
 static int refuse_commit(void *context) {
     (void)context;
@@ -633,6 +633,35 @@ START_TEST(failed_commit_changes_nothing) {
 
     sqlite3_commit_hook(fixture.database->handle, NULL, NULL);
     ASSERT_OK(changes[_i](), fixture.error);
+}
+END_TEST
+
+START_TEST(cancel_frees_its_agent_when_the_store_fails_and_is_stored_later) {
+    const struct asker *asker = ask("pending", "{}");
+    sqlite3_commit_hook(fixture.database->handle, refuse_commit, NULL);
+    ck_assert(try_cancel());
+    ASSERT_MEMBERS(asker->result, "{'state':'cancelled'}");
+    const struct asker *again = ask("pending", "{}");
+    pass_time(1000);
+    ASSERT_MEMBERS(again->result, "{'state':'cancelled'}");
+
+    sqlite3_commit_hook(fixture.database->handle, NULL, NULL);
+    ck_assert_ptr_eq(json_object_get(approve("pending"), "success"), json_false());
+    ASSERT_STATE("pending", "cancelled");
+}
+END_TEST
+
+START_TEST(blocked_prompts_text_goes_after_a_day) {
+    json_t *params = parsed("{'outcome':{'prompt_kept':false},'prompt':'a key'}");
+    keep_json(inbox_report_prompt(fixture.inbox, params, CONTROL, fixture.now, &fixture.error));
+    ask("other", "{}");
+    approve("other");
+    for (int64_t left = PROMPT_TEXT_LIFE_MS - 1, step = 0; step < 2; step++, left = 1) {
+        pass_time(left);
+        json_t *record = parsed("{'id':1}");
+        prompt_texts_attach(inbox_prompt_texts(fixture.inbox), record);
+        ASSERT_MEMBERS(record, step ? "{'prompt':null}" : "{'prompt':'a key'}");
+    }
 }
 END_TEST
 
@@ -747,6 +776,8 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, answer_in_the_grace_period_waits_for_its_agent);
     tcase_add_test(tests, deadline_runs_while_the_daemon_is_down);
     ADD_TABLE(tests, failed_commit_changes_nothing, changes);
+    tcase_add_test(tests, cancel_frees_its_agent_when_the_store_fails_and_is_stored_later);
+    tcase_add_test(tests, blocked_prompts_text_goes_after_a_day);
     tcase_add_test(tests, timeout_fires_when_the_store_fails_and_is_stored_later);
     tcase_add_test(tests, ten_thousand_plans_may_be_pending_and_no_more);
     tcase_add_test(tests, pending_text_is_limited_in_total);

@@ -1,5 +1,6 @@
 #include "store_fixture.h"
 
+#include "proto/digest.h"
 #include "proto/fields.h"
 
 #include <ftw.h>
@@ -62,6 +63,7 @@ json_t *record_with(const char *id, const char *members) {
 
 void add_record(json_t *record, struct planlatch_text content) {
     AUTO_ITEM struct item item = {.record = json_incref(record)};
+    item_set_new(&item, "digest", digest_of(record, content));
     ASSERT_OK(items_add(store->writer, &item, content, NULL, &store_error), store_error);
 }
 

@@ -180,7 +180,7 @@ START_TEST(prompts_page_newest_first) {
     for (int i = 0; i < 5; i++)
         ck_assert(prompts_add(
             store->writer,
-            parsed("{'via':'control','detail':'%d','sessionId':'%s'}", i, i % 2 ? "odd" : "even"),
+            parsed("{'via':'control','outcome':{'prompt_kept':true},'detail':'%d','sessionId':'%s'}", i, i % 2 ? "odd" : "even"),
             (struct planlatch_text){0}, NOW, NULL));
     struct page page = {.limit = 3};
     ck_assert_str_eq(listed_prompts(NULL, &page), "432");
@@ -190,15 +190,18 @@ START_TEST(prompts_page_newest_first) {
 }
 END_TEST
 
-/* Otherwise a power cut could bring half of the old log back. */
-START_TEST(log_starts_over_in_an_empty_file) {
+START_TEST(pinned_log_does_not_start_over_and_nor_does_one_that_was_appended_to) {
     add_plan("long", "{}", repeated("old words ", 10000));
-    struct database *other = store_borrow(store, NULL);
-    ck_assert_int_eq(wal_copy(other), STEP_DONE);
-    store_give_back(store, other);
-    ck_assert(file_has(store->log_path, "old words"));
+    struct database *pin = store_borrow(store, NULL), *other = store_borrow(store, NULL);
+    ck_assert(wal_pin(pin));
+    ck_assert_int_eq(wal_copy(other, store->log_bytes), STEP_DONE);
+    size_t copied = store->log_bytes;
+    ck_assert(wal_append_nothing(other));
+    wal_unpin(pin);
     add_plan("short", "{}", "# T");
-    ck_assert_uint_lt(bytes_of(store->log_path).length, 50000);
+    ck_assert_uint_gt(store->log_bytes, copied);
+    store_give_back(store, pin);
+    store_give_back(store, other);
 }
 END_TEST
 
@@ -270,11 +273,11 @@ static const char *const damaged_records[] = {"{\"requestId\":", "[]", "{}"};
 
 START_TEST(damaged_record_is_an_error_and_not_a_missing_plan) {
     add_plan("p", "{}", "# T");
-    ck_assert(database_run(store->writer, "UPDATE items SET record = ?1",
-                           SQL_VALUES(sql_string(damaged_records[_i])), &store_error));
+    ck_assert(database_run(store->writer, "UPDATE items SET record = ?1, checksum = ?2",
+ SQL_VALUES(sql_string(damaged_records[_i]), sql_checksum(planlatch_text_of(damaged_records[_i]))), &store_error));
     AUTO_ITEM struct item item = {0};
-    ck_assert(!items_load(store->writer, LITERAL("p"), &item, &store_error));
-    ASSERT_ERROR(store_error, -32005, "corrupt");
+    ck_assert(!items_require(store->writer, LITERAL("p"), KIND_ANY, &item, &store_error));
+    ASSERT_ERROR(store_error, -32002, "damaged");
 }
 END_TEST
 
@@ -320,7 +323,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, changes_between_pages_skip_and_repeat_nothing);
     tcase_add_test(tests, page_of_huge_records_ends_early);
     ADD_TABLE(tests, prefix_names_one_item_or_none, prefixes);
-    tcase_add_test(tests, log_starts_over_in_an_empty_file);
+    tcase_add_test(tests, pinned_log_does_not_start_over_and_nor_does_one_that_was_appended_to);
     tcase_add_test(tests, prompts_page_newest_first);
     tcase_add_test(tests, newer_database_is_refused_with_its_log_untouched);
     ADD_TABLE(tests, foreign_database_is_refused_untouched, foreign_schemas);
