@@ -28,8 +28,9 @@ static uint64_t now_of(const struct checkpointer *checkpointer) {
 
 static enum step with_room(struct checkpointer *checkpointer, struct database *database) {
     for (bool has_room = false;; has_room = true) {
-        enum step step = checkpointer->empties ? wal_empty(database)
-                                               : wal_copy(database, checkpointer->log_bytes_at_copy);
+        enum step step = checkpointer->empties
+                             ? wal_empty(database)
+                             : wal_copy(database, checkpointer->log_bytes_at_copy);
         if (step != STEP_FAILED || has_room)
             return step;
         reserve_release(&checkpointer->store->reserve);

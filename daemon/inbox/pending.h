@@ -26,8 +26,8 @@ struct pending {
     int64_t seq;
     size_t record_length, content_length;
     struct waiter *waiters;
-    int64_t expires_at;   /* both on the steady clock, or TIME_NEVER */
-    int64_t abandoned_at; /* never while anyone waits */
+    int64_t expires_at;      /* both on the steady clock, or TIME_NEVER */
+    int64_t abandoned_at;    /* never while anyone waits */
     json_t *unstored_ending; /* its record as cancelled, if the store could not take that */
     UT_hash_handle by_id;
 };

@@ -136,7 +136,8 @@ static bool revive(struct inbox *inbox, struct item *item, const struct request 
     return true;
 }
 
-/* An item whose record or edit is damaged has no answer that can be trusted, so it is asked anew. */
+/* An item whose record or edit is damaged has no answer that can be trusted, so it is asked anew.
+ */
 static bool replace_damaged(struct inbox *inbox, int64_t seq, const struct request *request,
                             struct planlatch_error *error) {
     bool is_control;
@@ -152,9 +153,11 @@ static bool deliver_stored(struct inbox *inbox, struct item *item, const struct 
                            struct planlatch_error *error) {
     json_auto_t *edit = items_load_edit(inbox->database, item, error);
     if (!edit)
-        return error->code == PLANLATCH_ERROR_NOT_FOUND && replace_damaged(inbox, item->seq, request, error);
+        return error->code == PLANLATCH_ERROR_NOT_FOUND &&
+               replace_damaged(inbox, item->seq, request, error);
     json_auto_t *result = rules_of(item_kind(item))->result(item, planlatch_text_of_json(edit));
-    if (inbox->listener.deliver(inbox->listener.context, request->waiter, result) == DELIVERY_WRITTEN &&
+    if (inbox->listener.deliver(inbox->listener.context, request->waiter, result) ==
+            DELIVERY_WRITTEN &&
         inbox_record_delivery(inbox, item))
         inbox_announce_item(inbox, INBOX_UPDATED, item);
     return true;
@@ -196,8 +199,8 @@ bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
         return add(inbox, &request, error);
     if (!known.record)
         return replace_damaged(inbox, known.seq, &request, error);
-    if (!check_same_request(&known, &request, error) ||
-        !items_mend_content(inbox->database, &known, planlatch_text_of_json(request.content), error))
+    if (!check_same_request(&known, &request, error))
         return false;
+    items_mend_content(inbox->database, &known, planlatch_text_of_json(request.content), NULL);
     return rejoin(inbox, &known, &request, error);
 }

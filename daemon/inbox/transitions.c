@@ -106,12 +106,16 @@ bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state stat
     return true;
 }
 
-static void set_overdue_ending(const struct pending *pending, struct item *item, struct moment now) {
+static void set_overdue_ending(const struct pending *pending, struct item *item,
+                               struct moment now) {
     if (pending->unstored_ending) {
         item_deinit(item);
         *item = (struct item){.record = json_copy(pending->unstored_ending), .seq = pending->seq};
     } else {
-        item_set_state(item, now.steady >= pending->expires_at ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED, now.wall);
+        item_set_state(item,
+                       now.steady >= pending->expires_at ? PLANLATCH_STATE_EXPIRED
+                                                         : PLANLATCH_STATE_ABANDONED,
+                       now.wall);
     }
 }
 

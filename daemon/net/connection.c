@@ -185,8 +185,10 @@ enum sending connection_send(struct connection *connection, struct outgoing *out
         connection_close(connection);
         return SENDING_DROPPED;
     }
-    int sent = connection->awaited_mark ? 0 :
-        uv_try_write(stream_of(connection), &(uv_buf_t){outgoing->line, outgoing->length}, 1);
+    int sent =
+        connection->awaited_mark
+            ? 0
+            : uv_try_write(stream_of(connection), &(uv_buf_t){outgoing->line, outgoing->length}, 1);
     if (sent == UV_EAGAIN)
         sent = 0;
     if (sent >= 0 && (size_t)sent == outgoing->length)

@@ -24,8 +24,10 @@ struct page method_read_page(struct fields *params) {
 }
 
 json_t *method_encode_page(const char *name, const struct page *page) {
-    return json_pack("{so so* so*}", name, page->records ? json_incref(page->records) : json_array(),
-                     "nextCursor", page->has_more ? json_sprintf("%" PRId64, page->cursor) : NULL, "damaged", page->damaged ? json_integer(page->damaged) : NULL);
+    return json_pack("{so so* so*}", name,
+                     page->records ? json_incref(page->records) : json_array(), "nextCursor",
+                     page->has_more ? json_sprintf("%" PRId64, page->cursor) : NULL, "damaged",
+                     page->damaged ? json_integer(page->damaged) : NULL);
 }
 
 static enum planlatch_state read_state(struct fields *params, enum planlatch_state fallback) {

@@ -17,7 +17,8 @@ static enum call_status get_stored(struct call *call) {
 
 static void recall_if_damaged(struct call *call) {
     if (call->status == CALL_FAILED && call->error.code == PLANLATCH_ERROR_NOT_FOUND)
-        inbox_recall_damaged(call->service->inbox, fields_text(&call->params, "requestId"), moment_now());
+        inbox_recall_damaged(call->service->inbox, fields_text(&call->params, "requestId"),
+                             moment_now());
 }
 
 enum call_status method_get(struct call *call) {

@@ -125,8 +125,10 @@ bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *para
 
 enum delivery peer_deliver(struct waiter *waiter, const json_t *result) {
     struct waiting_call *call = (struct waiting_call *)waiter;
-    static const struct planlatch_error damaged = {PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
-    AUTO_OUTGOING struct outgoing *reply = result ? message_result(call->id, result) : message_error(call->id, &damaged);
+    static const struct planlatch_error damaged = {
+        PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
+    AUTO_OUTGOING struct outgoing *reply =
+        result ? message_result(call->id, result) : message_error(call->id, &damaged);
     if (result)
         reply->receipt = alloc_string(fields_peek(result, "requestId"));
     enum sending sending = connection_send(&call->peer->connection, reply);

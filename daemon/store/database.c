@@ -19,11 +19,14 @@ struct cached_statement {
 
 bool database_fail(struct database *database, struct planlatch_error *error) {
     int code = sqlite3_errcode(database->handle) & 0xFF;
-    int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN ? sqlite3_system_errno(database->handle) : 0;
+    int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN
+                    ? sqlite3_system_errno(database->handle)
+                    : 0;
     database->damaged |= code == SQLITE_CORRUPT || code == SQLITE_NOTADB;
     database->is_full = code == SQLITE_FULL || cause == ENOSPC || cause == EDQUOT;
-    AUTO_FREE char *message = alloc_format("the store failed: %s%s%s", sqlite3_errmsg(database->handle),
-                                           cause ? ": " : "", cause ? strerror(cause) : "");
+    AUTO_FREE char *message =
+        alloc_format("the store failed: %s%s%s", sqlite3_errmsg(database->handle),
+                     cause ? ": " : "", cause ? strerror(cause) : "");
     log_line(LOG_ERR, "%s", message);
     return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "%s", message);
 }

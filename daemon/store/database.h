@@ -13,9 +13,9 @@ struct database {
     sqlite3 *handle;
     struct cached_statement *statements;
     const struct reserve *reserve; /* may be NULL; for what must be stored even on a full disk */
-    bool is_full; /* the last failure was for lack of room */
-    bool damaged;          /* a failure has shown that the file is corrupt */
-    struct database *next; /* for whoever keeps it in a list */
+    bool is_full;                  /* the last failure was for lack of room */
+    bool damaged;                  /* a failure has shown that the file is corrupt */
+    struct database *next;         /* for whoever keeps it in a list */
 };
 
 #define AUTO_DATABASE CLEANUP(database_close)

@@ -9,9 +9,10 @@
 
 json_t *drafts_load(struct database *database, struct planlatch_text id,
                     struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(
-        database, "SELECT body, drafts.checksum FROM items LEFT JOIN drafts USING (seq) WHERE request_id = ?1",
-        SQL_VALUES(sql_text(id)), error);
+    AUTO_QUERY struct query query = query_start(database,
+                                                "SELECT body, drafts.checksum FROM items LEFT JOIN "
+                                                "drafts USING (seq) WHERE request_id = ?1",
+                                                SQL_VALUES(sql_text(id)), error);
     if (!query_next(&query)) {
         if (query.ok)
             items_fail_missing(id, KIND_PLAN, error);
@@ -31,6 +32,8 @@ bool drafts_save(struct database *database, int64_t seq, const json_t *saved,
     if (strlen(body) > PLANLATCH_LINE_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "the draft would be larger than %zu MiB", PLANLATCH_LINE_MAX >> 20);
-    return database_run(database, "INSERT OR REPLACE INTO drafts (seq, body, checksum) VALUES (?1, ?2, ?3)",
-                        SQL_VALUES(sql_integer(seq), sql_string(body), sql_checksum(planlatch_text_of(body))), error);
+    return database_run(
+        database, "INSERT OR REPLACE INTO drafts (seq, body, checksum) VALUES (?1, ?2, ?3)",
+        SQL_VALUES(sql_integer(seq), sql_string(body), sql_checksum(planlatch_text_of(body))),
+        error);
 }

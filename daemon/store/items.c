@@ -25,7 +25,8 @@ static bool load(struct database *database, const char *sql, const struct sql_va
                           .content_length = (size_t)query_integer(&query, 1)};
     if (!item_record_is_sound(item->record) ||
         !planlatch_text_equal(item_id(item), query_text(&query, 4))) {
-        log_line(LOG_ERR, "the record in row %" PRId64 " of items is damaged, and is left out", item->seq);
+        log_line(LOG_ERR, "the record in row %" PRId64 " of items is damaged, and is left out",
+                 item->seq);
         json_decref(TAKE(item->record));
     }
     return true;
@@ -93,21 +94,26 @@ static json_t *take_text(const struct query *query, bool is_intact, const struct
     json_t *json = text.data ? planlatch_text_encode(text) : json_null();
     if (is_intact && json)
         return json;
-    log_line(LOG_ERR, "a text in row %" PRId64 " of item_texts is damaged, and is left out", item->seq);
+    log_line(LOG_ERR, "a text in row %" PRId64 " of item_texts is damaged, and is left out",
+             item->seq);
     fail_damaged(item_id(item), error);
     return NULL;
 }
 
 json_t *items_load_content(struct database *database, const struct item *item,
                            struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(database, "SELECT content FROM item_texts WHERE seq = ?1", SQL_VALUES(sql_integer(item->seq)), error);
+    AUTO_QUERY struct query query =
+        query_start(database, "SELECT content FROM item_texts WHERE seq = ?1",
+                    SQL_VALUES(sql_integer(item->seq)), error);
     bool is_intact = query_next(&query) && item_matches_digest(item, query_text(&query, 0));
     return take_text(&query, is_intact, item, error);
 }
 
 json_t *items_load_edit(struct database *database, const struct item *item,
                         struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(database, "SELECT edited, edited_checksum FROM item_texts WHERE seq = ?1", SQL_VALUES(sql_integer(item->seq)), error);
+    AUTO_QUERY struct query query =
+        query_start(database, "SELECT edited, edited_checksum FROM item_texts WHERE seq = ?1",
+                    SQL_VALUES(sql_integer(item->seq)), error);
     bool is_intact = query_next(&query) && query_is_intact(&query, 0);
     return take_text(&query, is_intact, item, error);
 }
@@ -120,16 +126,19 @@ bool items_mend_content(struct database *database, const struct item *item,
                         SQL_VALUES(sql_integer(item->seq), sql_text(content)), error);
 }
 
-bool items_came_by_control(struct database *database, int64_t seq, bool *did, struct planlatch_error *error) {
+bool items_came_by_control(struct database *database, int64_t seq, bool *did,
+                           struct planlatch_error *error) {
     int64_t count;
-    bool ok = database_integer(database, "SELECT via != 'agent' FROM items WHERE seq = ?1", SQL_VALUES(sql_integer(seq)), &count, error);
+    bool ok = database_integer(database, "SELECT via != 'agent' FROM items WHERE seq = ?1",
+                               SQL_VALUES(sql_integer(seq)), &count, error);
     *did = count;
     return ok;
 }
 
 bool items_abandon_damaged(struct database *database, int64_t seq, int64_t time,
                            struct planlatch_error *error) {
-    return database_run(database, "UPDATE items SET state = 'abandoned', completed_at = ?2 WHERE seq = ?1",
+    return database_run(database,
+                        "UPDATE items SET state = 'abandoned', completed_at = ?2 WHERE seq = ?1",
                         SQL_VALUES(sql_integer(seq), sql_integer(time)), error);
 }
 
@@ -181,17 +190,20 @@ static bool update_record(struct database *database, struct item *item,
                         "record = ?5, checksum = ?6 WHERE seq = ?1",
                         SQL_VALUES(sql_integer(item->seq), sql_text(item_text(item, "state")),
                                    sql_integer(item_time(item, "completedAt")),
-                                   sql_integer(awaits_delivery), sql_text(item_encoded(item)), sql_checksum(item_encoded(item))),
+                                   sql_integer(awaits_delivery), sql_text(item_encoded(item)),
+                                   sql_checksum(item_encoded(item))),
                         error);
 }
 
 static bool update(struct database *database, struct item *item, struct planlatch_text edit,
-                  struct planlatch_error *error) {
+                   struct planlatch_error *error) {
     if (!edit.data) /* one statement is a transaction already */
         return update_record(database, item, error);
-    bool ok = database_begin(database, error) && update_record(database, item, error) &&
-              database_run(database, "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
-                           SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)), error);
+    bool ok =
+        database_begin(database, error) && update_record(database, item, error) &&
+        database_run(database,
+                     "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
+                     SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)), error);
     return database_end(database, ok, error);
 }
 
@@ -213,7 +225,8 @@ static bool insert(struct database *database, struct item *item, struct planlatc
     if (!database_run(
             database,
             "INSERT INTO items (request_id, via, agent, host, session_id, subagent_id, cwd, "
-            "created_at, content_length, record, kind, repo, branch, checksum, state, completed_at, "
+            "created_at, content_length, record, kind, repo, branch, checksum, state, "
+            "completed_at, "
             "awaits_delivery) "
             "VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7, ?8, ?9, ?10, ?11, ?12, ?13, ?14, 'pending', 0, 0)",
             SQL_VALUES(sql_text(item_id(item)), sql_text(item_text(item, "via")),

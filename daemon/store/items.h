@@ -29,7 +29,8 @@ bool items_require(struct database *database, struct planlatch_text id, enum kin
                    struct item *item, struct planlatch_error *error);
 bool items_fail_missing(struct planlatch_text id, enum kind among, struct planlatch_error *error);
 
-/* These give a JSON string, or JSON null when the item has no such text. A damaged one is NOT_FOUND. */
+/* These give a JSON string, or JSON null when the item has no such text. A damaged one is
+ * NOT_FOUND. */
 json_t *items_load_content(struct database *database, const struct item *item,
                            struct planlatch_error *error);
 json_t *items_load_edit(struct database *database, const struct item *item,
@@ -43,7 +44,8 @@ json_t *items_load_whole(struct database *database, struct planlatch_text id, en
 bool items_add(struct database *database, struct item *item, struct planlatch_text content,
                struct item *replaced, struct planlatch_error *error);
 
-/* `edit` may be absent, which leaves the stored one as it is. On a full disk, it uses the reserve. */
+/* `edit` may be absent, which leaves the stored one as it is. On a full disk, it uses the reserve.
+ */
 bool items_update(struct database *database, struct item *item, struct planlatch_text edit,
                   struct planlatch_error *error);
 
@@ -52,7 +54,8 @@ bool items_mend_content(struct database *database, const struct item *item,
                         struct planlatch_text content, struct planlatch_error *error);
 
 /* For an item that has no record left to tell. */
-bool items_came_by_control(struct database *database, int64_t seq, bool *did, struct planlatch_error *error);
+bool items_came_by_control(struct database *database, int64_t seq, bool *did,
+                           struct planlatch_error *error);
 
 /* Ends a pending item that has no record left, so that it can be deleted. */
 bool items_abandon_damaged(struct database *database, int64_t seq, int64_t time,

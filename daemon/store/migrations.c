@@ -125,7 +125,8 @@ bool migration_run(struct database *database, int64_t version, const char *folde
         return database_script(database, to_format_1, error);
     sqlite3 *handle = database->handle;
     if (version == 2) {
-        sqlite3_create_function(handle, "checksum_of", 1, SQLITE_UTF8, NULL, checksum_of, NULL, NULL);
+        sqlite3_create_function(handle, "checksum_of", 1, SQLITE_UTF8, NULL, checksum_of, NULL,
+                                NULL);
         return database_script(database, to_format_3, error);
     }
     sqlite3_create_function(handle, "host_of", 1, SQLITE_UTF8, NULL, host_of, NULL, NULL);

@@ -20,7 +20,8 @@ bool page_add_rows(struct page *page, struct query *query, const struct page_row
         page->bytes += query_text(query, 1).length;
         json_auto_t *record = query_json(query, 1);
         if (!record || !rows->is_sound(record)) {
-            log_line(LOG_ERR, "the record in row %" PRId64 " of %s is damaged, and is left out", page->cursor, rows->table);
+            log_line(LOG_ERR, "the record in row %" PRId64 " of %s is damaged, and is left out",
+                     page->cursor, rows->table);
             page->damaged++;
             continue;
         }

@@ -31,7 +31,8 @@ bool reserve_has_room_beside(const char *folder, size_t bytes) {
 }
 
 void reserve_fill(const struct reserve *reserve) {
-    AUTO_CLOSE int fd = open(reserve->path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
+    AUTO_CLOSE int fd =
+        open(reserve->path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, S_IRUSR | S_IWUSR);
     off_t held = lseek(fd, 0, SEEK_END);
     for (off_t step = STEP_BYTES; held >= 0 && step >= LAST_STEP_BYTES; step /= 2)
         while (held < (off_t)reserve->size && linux_allocate(fd, held, step, true))

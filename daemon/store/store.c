@@ -13,8 +13,8 @@
 #include <utlist.h>
 
 #define SETTINGS_OF_ALL                                                                            \
-    "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512;" \
- "PRAGMA wal_autocheckpoint = 0;"
+    "PRAGMA synchronous = NORMAL; PRAGMA temp_store = MEMORY; PRAGMA cache_size = -512;"           \
+    "PRAGMA wal_autocheckpoint = 0;"
 
 /* Makes the file private before SQLite sees it: SQLite gives its side files the same mode. */
 static bool prepare_file(const struct store *store, struct planlatch_error *error) {
@@ -45,8 +45,7 @@ static bool open_writer(struct store *store, struct planlatch_error *error) {
     AUTO_DATABASE struct database *writer =
         database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
     if (!writer || !schema_bring_up_to_date(writer, store->folder, error) ||
-        !database_script(
-            writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON", error))
+        !database_script(writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON", error))
         return false;
     sqlite3_wal_hook(writer->handle, count_commit, store);
     /* The last run may have died between deleting and wiping. */
@@ -88,7 +87,7 @@ struct store *store_open(const char *folder, struct planlatch_error *error) {
         .log_path = alloc_format("%s/planlatch.db-wal", folder),
         .index_path = alloc_format("%s/search.db", folder),
         .lock_fd = -1,
-.log_fd = -1,
+        .log_fd = -1,
         .idle_mutex = PTHREAD_MUTEX_INITIALIZER,
     };
     if (open_folder(store, error))
@@ -103,7 +102,8 @@ size_t store_growth(struct store *store) {
     if (!database_integer(store->writer, "PRAGMA page_count", NULL, &pages, NULL) ||
         stat(store->database_path, &file) < 0)
         return SIZE_MAX;
-    return pages * WAL_PAGE_BYTES > file.st_size ? (size_t)(pages * WAL_PAGE_BYTES - file.st_size) : 0;
+    return pages * WAL_PAGE_BYTES > file.st_size ? (size_t)(pages * WAL_PAGE_BYTES - file.st_size)
+                                                 : 0;
 }
 
 struct database *store_borrow(struct store *store, struct planlatch_error *error) {

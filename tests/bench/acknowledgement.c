@@ -21,7 +21,8 @@ static void time_bare_sync(int fd, struct samples *samples) {
     samples_add(samples, now_us() - started);
 }
 
-static void time_answers(struct subject *daemon, const char *plan, int count, struct samples *samples) {
+static void time_answers(struct subject *daemon, const char *plan, int count,
+                         struct samples *samples) {
     AUTO_FREE char *lines = alloc_format("%s", "");
     for (int i = 0; i < count; i++) {
         char id[PLANLATCH_ID_SIZE];
@@ -41,7 +42,8 @@ static void time_answers(struct subject *daemon, const char *plan, int count, st
         wire_await(&daemon->agent, "\"approved\":true");
 }
 
-static void compare(struct subject *daemon, const char *title, int rounds, int together, double target) {
+static void compare(struct subject *daemon, const char *title, int rounds, int together,
+                    double target) {
     AUTO_FREE char *plan = plan_literal(PLAN_BYTES);
     AUTO_CLOSE int fd = open("bare", O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
     struct times times = {0};
@@ -51,7 +53,9 @@ static void compare(struct subject *daemon, const char *title, int rounds, int t
         time_answers(daemon, plan, together, &times.acknowledged);
     }
     report_baseline(title, &times.bare);
-    report_ratio(together > 1 ? "  20 answers sent together -> acknowledged" : "  answer sent -> acknowledged", &times.acknowledged, &times.bare, target);
+    report_ratio(together > 1 ? "  20 answers sent together -> acknowledged"
+                              : "  answer sent -> acknowledged",
+                 &times.acknowledged, &times.bare, target);
     free(times.bare.values);
     free(times.acknowledged.values);
 }

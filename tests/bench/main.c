@@ -7,6 +7,7 @@ int main(int argc, char **argv) {
         const char *name;
         void (*run)(void);
     } sections[] = {{"round-trips", bench_round_trips},
+                    {"acknowledgement", bench_acknowledgement},
                     {"hooks", bench_hooks},
                     {"turn", bench_turn},
                     {"pipes", bench_pipes},

@@ -14,15 +14,21 @@ for (const name of readdirSync(folder).filter((file) => file.endsWith(".db"))) {
     `${name} opens whole`,
     async (world) => {
       world.write("home/.local/state/planlatch/planlatch.db", readFileSync(new URL(name, folder)));
-      const { plans, items = [], outcomes, drafts } = JSON.parse(
-        readFileSync(new URL(name.replace(".db", ".json"), folder)),
-      );
+      const {
+        plans,
+        items = [],
+        outcomes,
+        drafts,
+      } = JSON.parse(readFileSync(new URL(name.replace(".db", ".json"), folder)));
       await world.startDaemon();
       const ui = await world.ui();
       for (const plan of plans)
         assert.deepEqual(narrowed(await ui.get(plan.requestId), plan), plan);
       for (const item of items)
-        assert.deepEqual(narrowed(await ui.call("item.get", { requestId: item.requestId }), item), item);
+        assert.deepEqual(
+          narrowed(await ui.call("item.get", { requestId: item.requestId }), item),
+          item,
+        );
       for (const draft of drafts)
         assert.deepEqual(
           narrowed(await ui.call("draft.get", { requestId: draft.requestId }), draft),

@@ -23,32 +23,37 @@ const command = permission({ requestId: "command" }, { detail: "delete 100 rows"
 const ids = (records) => records.map(({ requestId }) => requestId);
 const get = (peer, requestId) => peer.call("item.get", { requestId });
 
-scenario("a changed text is not shown or answered, until its agent sends its own", async (world) => {
-  const first = world.connect();
-  await first.request(plan);
-  await first.ask(command);
-  await first.request({ requestId: "other" });
-  const draft = { feedback: "Mind the index" };
-  await first.call("draft.save", { requestId: "plan", baseVersion: 0, draft });
-  await damage(world, "elete 100", "elete 000");
+scenario(
+  "a changed text is not shown or answered, until its agent sends its own",
+  async (world) => {
+    const first = world.connect();
+    await first.request(plan);
+    await first.ask(command);
+    await first.request({ requestId: "other" });
+    const draft = { feedback: "Mind the index" };
+    await first.call("draft.save", { requestId: "plan", baseVersion: 0, draft });
+    await damage(world, "elete 100", "elete 000");
 
-  const [ui, agent] = [await world.ui(), world.connect()];
-  assert.deepEqual(ids(await world.json("list", "--kind", "all")), ["other"]);
-  for (const id of ["plan", "command"]) {
-    await assert.rejects(get(ui, id), /damaged/);
-    assert.match((await world.cli("approve", id)).err, /damaged/);
-  }
-  assert.match(world.daemon.err, /row 2 of items is damaged/);
-  await assert.rejects(world.connect(world.agentSocket).call("item.ask", command), { code: -32003 });
+    const [ui, agent] = [await world.ui(), world.connect()];
+    assert.deepEqual(ids(await world.json("list", "--kind", "all")), ["other"]);
+    for (const id of ["plan", "command"]) {
+      await assert.rejects(get(ui, id), /damaged/);
+      assert.match((await world.cli("approve", id)).err, /damaged/);
+    }
+    assert.match(world.daemon.err, /row 2 of items is damaged/);
+    await assert.rejects(world.connect(world.agentSocket).call("item.ask", command), {
+      code: -32003,
+    });
 
-  const { result } = await agent.request(plan);
-  await agent.ask(command);
-  assert.equal((await get(ui, "plan")).planContent, plan.planContent);
-  assert.equal((await get(ui, "command")).ask.detail, command.ask.detail);
-  assert.deepEqual((await ui.call("draft.get", { requestId: "plan" })).draft, draft);
-  await world.output(["planlatch", "approve", "plan"]);
-  assert.equal((await result).response.approved, true);
-});
+    const { result } = await agent.request(plan);
+    await agent.ask(command);
+    assert.equal((await get(ui, "plan")).planContent, plan.planContent);
+    assert.equal((await get(ui, "command")).ask.detail, command.ask.detail);
+    assert.deepEqual((await ui.call("draft.get", { requestId: "plan" })).draft, draft);
+    await world.output(["planlatch", "approve", "plan"]);
+    assert.equal((await result).response.approved, true);
+  },
+);
 
 scenario("a text that is damaged while its agent waits is sent again", async (world) => {
   const ui = await world.ui();
@@ -66,17 +71,20 @@ for (const [what, good, bad] of [
   ["edit", "only 10 rows", "only 90 rows"],
   ["answer", "Keep a copy", "Keep 0 copy"],
 ]) {
-  scenario(`a damaged ${what} does not reach the agent, which is asked about anew`, async (world) => {
-    await world.connect().request(plan);
-    await world.stopDaemon();
-    await world.startDaemon();
-    const response = { approved: true, feedback: "Keep a copy" };
-    await (await world.ui()).respond("plan", response, { editedPlan: "Delete only 10 rows" });
-    await damage(world, good, bad);
-    await world.connect().request(plan);
-    const asked = await (await world.ui()).onePending();
-    assert.deepEqual([asked.planContent, asked.response], [plan.planContent, undefined]);
-  });
+  scenario(
+    `a damaged ${what} does not reach the agent, which is asked about anew`,
+    async (world) => {
+      await world.connect().request(plan);
+      await world.stopDaemon();
+      await world.startDaemon();
+      const response = { approved: true, feedback: "Keep a copy" };
+      await (await world.ui()).respond("plan", response, { editedPlan: "Delete only 10 rows" });
+      await damage(world, good, bad);
+      await world.connect().request(plan);
+      const asked = await (await world.ui()).onePending();
+      assert.deepEqual([asked.planContent, asked.response], [plan.planContent, undefined]);
+    },
+  );
 }
 
 for (const record of ["'{\"feedback\":'", "'{}'", "x'ff00'", "replace(record, 'bad', 'bat')"]) {
@@ -84,7 +92,8 @@ for (const record of ["'{\"feedback\":'", "'{}'", "x'ff00'", "replace(record, 'b
     const [ui, agent] = [await world.ui(), world.connect()];
     for (const requestId of ["good", "bad-ended", "bad-pending"]) {
       await agent.request({ requestId, agent: "a", sessionId: requestId });
-      if (requestId !== "bad-pending") await ui.respond(requestId, { approved: false, feedback: "No" });
+      if (requestId !== "bad-pending")
+        await ui.respond(requestId, { approved: false, feedback: "No" });
     }
     await ui.call("draft.save", { requestId: "good", baseVersion: 0, draft: { feedback: "bad" } });
     for (const eventId of ["good", "bad"])
@@ -103,7 +112,10 @@ for (const record of ["'{\"feedback\":'", "'{}'", "x'ff00'", "replace(record, 'b
     const exported = await world.cli("export");
     assert.deepEqual([exported.status, JSON.parse(exported.out).requestId], [0, "good"]);
     assert.match(exported.err, /2 damaged records are left out/);
-    assert.deepEqual((await world.json("prompts")).map(({ eventId }) => eventId), ["good"]);
+    assert.deepEqual(
+      (await world.json("prompts")).map(({ eventId }) => eventId),
+      ["good"],
+    );
     const peer = await world.ui();
     assert.deepEqual((await peer.call("draft.get", { requestId: "good" })).draft, {});
     await peer.call("prompt.report", { eventId: "bad", outcome: { prompt_kept: false } });

@@ -88,7 +88,8 @@ scenario(
       const moments = chooseMoments(entries, Math.min(left, CUTS_PER_LOAD));
       for (const [index, entry] of entries.entries()) {
         disk.take(entry);
-        const id = entry.what === "acknowledge" && entry.data.toString().match(/answer to ([\w-]+)/)[1];
+        const id =
+          entry.what === "acknowledge" && entry.data.toString().match(/answer to ([\w-]+)/)[1];
         if (id && !id.endsWith("a-10")) acknowledged.push(id);
         for (; moments[0] === index; moments.shift()) {
           await check(world, disk.cut(random), acknowledged);

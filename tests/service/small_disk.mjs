@@ -12,7 +12,9 @@ export async function mountSmallDisk(world, megabytes) {
 export async function fillDisk(world) {
   const size = (name) => statSync(`${world.stateDir}/${name}`, { throwIfNoEntry: false })?.size;
   const isSettled = () =>
-    size("planlatch.db-wal") < size("reserve") / 12 && size("search.db") !== 0 && !size("search.db-wal");
+    size("planlatch.db-wal") < size("reserve") / 12 &&
+    size("search.db") !== 0 &&
+    !size("search.db-wal");
   if (world.daemon) await until(isSettled);
   await world.run(["cp", "/dev/zero", `${world.stateDir}/filler`]);
 }

@@ -27,7 +27,8 @@ __attribute__((constructor)) static void open_trace(void) {
     trace_fd = path ? open(path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600) : -1;
 }
 
-static void trace(const char *what, const char *name, long number, const void *bytes, size_t length) {
+static void trace(const char *what, const char *name, long number, const void *bytes,
+                  size_t length) {
     if (!name)
         return;
     char line[96];

@@ -1,5 +1,6 @@
-/* For LD_PRELOAD. While the file $CHECKPOINT_GATE exists, each passive checkpoint of the store stops
- * as it reads the log's header, and goes on when the file that it makes, $CHECKPOINT_HELD, is gone. */
+/* For LD_PRELOAD. While the file $CHECKPOINT_GATE exists, each passive checkpoint of the store
+ * stops as it reads the log's header, and goes on when the file that it makes, $CHECKPOINT_HELD, is
+ * gone. */
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sqlite3.h>
@@ -24,7 +25,8 @@ static void hold(sqlite3_file *file) {
     real_methods->xShmBarrier(file);
 }
 
-int sqlite3_wal_checkpoint_v2(sqlite3 *database, const char *name, int mode, int *pages, int *copied) {
+int sqlite3_wal_checkpoint_v2(sqlite3 *database, const char *name, int mode, int *pages,
+                              int *copied) {
     __typeof__(sqlite3_wal_checkpoint_v2) *real = dlsym(RTLD_NEXT, "sqlite3_wal_checkpoint_v2");
     __typeof__(sqlite3_file_control) *control = dlsym(RTLD_NEXT, "sqlite3_file_control");
     if (mode != SQLITE_CHECKPOINT_PASSIVE)

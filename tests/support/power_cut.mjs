@@ -5,7 +5,7 @@ const FOLDER = "planlatch";
 
 export function readTrace(bytes) {
   const entries = [];
-  for (let at = 0; at < bytes.length; ) {
+  for (let at = 0; at < bytes.length;) {
     const end = bytes.indexOf("\n", at);
     const [what, name, number, length] = bytes.toString("latin1", at, end).split(" ");
     at = end + 1 + Number(length);

@@ -37,8 +37,7 @@ static void log_sync(const char *log, int fd) {
         perror("slow_disk");
         abort();
     }
-    syscall(SYS_write, file, line,
-            snprintf(line, sizeof line, "%d %s\n", gettid(), path));
+    syscall(SYS_write, file, line, snprintf(line, sizeof line, "%d %s\n", gettid(), path));
     syscall(SYS_close, file);
 }
 

@@ -605,8 +605,8 @@ static bool try_confirm(void) {
            INBOX_CHANGED;
 }
 
-static bool (*const changes[])(void) = {try_new_plan, try_revision, try_revival,
-                                        try_answer, try_confirm};
+static bool (*const changes[])(void) = {try_new_plan, try_revision, try_revival, try_answer,
+                                        try_confirm};
 
 static int refuse_commit(void *context) {
     (void)context;

@@ -180,7 +180,9 @@ START_TEST(prompts_page_newest_first) {
     for (int i = 0; i < 5; i++)
         ck_assert(prompts_add(
             store->writer,
-            parsed("{'via':'control','outcome':{'prompt_kept':true},'detail':'%d','sessionId':'%s'}", i, i % 2 ? "odd" : "even"),
+            parsed(
+                "{'via':'control','outcome':{'prompt_kept':true},'detail':'%d','sessionId':'%s'}",
+                i, i % 2 ? "odd" : "even"),
             (struct planlatch_text){0}, NOW, NULL));
     struct page page = {.limit = 3};
     ck_assert_str_eq(listed_prompts(NULL, &page), "432");
@@ -274,7 +276,9 @@ static const char *const damaged_records[] = {"{\"requestId\":", "[]", "{}"};
 START_TEST(damaged_record_is_an_error_and_not_a_missing_plan) {
     add_plan("p", "{}", "# T");
     ck_assert(database_run(store->writer, "UPDATE items SET record = ?1, checksum = ?2",
- SQL_VALUES(sql_string(damaged_records[_i]), sql_checksum(planlatch_text_of(damaged_records[_i]))), &store_error));
+                           SQL_VALUES(sql_string(damaged_records[_i]),
+                                      sql_checksum(planlatch_text_of(damaged_records[_i]))),
+                           &store_error));
     AUTO_ITEM struct item item = {0};
     ck_assert(!items_require(store->writer, LITERAL("p"), KIND_ANY, &item, &store_error));
     ASSERT_ERROR(store_error, -32002, "damaged");
