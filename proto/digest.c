@@ -50,3 +50,10 @@ const char *digest_changed_member(const json_t *first, const json_t *again) {
     }
     return NULL;
 }
+
+json_t *digest_sha256(struct planlatch_text text) {
+    unsigned char hash[crypto_hash_sha256_BYTES];
+    char hex[2 * sizeof hash + 1];
+    crypto_hash_sha256(hash, (const unsigned char *)text.data, text.length);
+    return json_string_nocheck(sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
+}

@@ -9,3 +9,6 @@ json_t *digest_of(const json_t *record, struct planlatch_text content);
 /* Names a member in which a request that is sent again may not differ from the first, and does.
  * NULL when there is none. The long text is not compared. */
 const char *digest_changed_member(const json_t *first, const json_t *again);
+
+/* The SHA-256 of a text, as a JSON string of hex digits. A browser can work that out too. */
+json_t *digest_sha256(struct planlatch_text text);

@@ -26,7 +26,8 @@ struct catch_up *catch_up_start(struct planlatch_client *client, const char *nam
     int limit = known_prompt == CATCH_UP_NO_PROMPTS ? 1 : PROMPTS_MAX;
     if (!planlatch_client_send(client, "ui.register",
                                json_pack("{ss sb}", "name", name, "items", true), error) ||
-        !planlatch_client_send(client, "prompt.list", json_pack("{si}", "limit", limit), error))
+        !planlatch_client_send(client, "prompt.list",
+                               json_pack("{si sb}", "limit", limit, "brief", true), error))
         return NULL;
     struct catch_up *catch_up = alloc_zeroed(1, sizeof *catch_up);
     *catch_up = (struct catch_up){.client = client,

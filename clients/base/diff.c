@@ -2,6 +2,7 @@
 #include "diff.h"
 
 #include "proto/support/alloc.h"
+#include "source_lines.h"
 
 #include <string.h>
 
@@ -20,31 +21,28 @@ struct extent {
     int counts[2], head, tail;
 };
 
-static struct planlatch_text next_line(struct planlatch_text *rest) {
-    struct planlatch_text line = {0};
-    planlatch_text_next_line(rest, &line);
-    return line;
-}
-
-static struct planlatch_text after_lines(struct planlatch_text text, int count) {
+static struct source_lines after_lines(struct source_lines text, int count) {
     while (count-- > 0)
-        next_line(&text);
+        source_lines_next(&text);
     return text;
 }
 
-static struct extent extent_of(const struct planlatch_text texts[2]) {
+static struct extent extent_of(const struct source_lines texts[2]) {
     struct extent extent = {0};
     for (int side = 0; side < 2; side++)
-        for (struct planlatch_text rest = texts[side]; rest.length; next_line(&rest))
+        for (struct source_lines lines = texts[side]; lines.rest.length; source_lines_next(&lines))
             extent.counts[side]++;
     int fewer = extent.counts[0] < extent.counts[1] ? extent.counts[0] : extent.counts[1];
-    struct planlatch_text old = texts[0], new = texts[1];
-    while (extent.head < fewer && planlatch_text_equal(next_line(&old), next_line(&new)))
+    struct source_lines old = texts[0], new = texts[1];
+    while (extent.head < fewer &&
+           planlatch_text_equal(source_lines_next(&old), source_lines_next(&new)))
         extent.head++;
     old = after_lines(texts[0], extent.counts[0] - fewer + extent.head);
     new = after_lines(texts[1], extent.counts[1] - fewer + extent.head);
-    while (old.length)
-        extent.tail = planlatch_text_equal(next_line(&old), next_line(&new)) ? extent.tail + 1 : 0;
+    while (old.rest.length)
+        extent.tail = planlatch_text_equal(source_lines_next(&old), source_lines_next(&new))
+                          ? extent.tail + 1
+                          : 0;
     return extent;
 }
 
@@ -118,7 +116,7 @@ static bool keep_common(struct line **old, int old_count, struct line **new, int
 }
 
 /* Sets the flags of the lines between head and tail that stay. False if there are too many. */
-static bool keep_middle(const struct planlatch_text texts[2], const struct extent *extent,
+static bool keep_middle(const struct source_lines texts[2], const struct extent *extent,
                         bool *const kept[2]) {
     int alike = extent->head + extent->tail;
     int counts[2] = {extent->counts[0] - alike, extent->counts[1] - alike};
@@ -130,10 +128,11 @@ static bool keep_middle(const struct planlatch_text texts[2], const struct exten
     AUTO_FREE struct line *lines = alloc_zeroed((size_t)count, sizeof *lines);
     struct line *const sides[2] = {lines, lines + counts[0]};
     for (int side = 0; side < 2; side++) {
-        struct planlatch_text rest = after_lines(texts[side], extent->head);
+        struct source_lines rest = after_lines(texts[side], extent->head);
         for (int i = 0; i < counts[side]; i++)
-            sides[side][i] = (struct line){
-                .text = next_line(&rest), .side = side, .kept = &kept[side][extent->head + i]};
+            sides[side][i] = (struct line){.text = source_lines_next(&rest),
+                                           .side = side,
+                                           .kept = &kept[side][extent->head + i]};
     }
     identify(lines, count);
 
@@ -156,8 +155,9 @@ static bool *kept_ends(const struct extent *extent, int side) {
     return kept;
 }
 
-struct diff diff_of(struct planlatch_text old, struct planlatch_text new) {
-    const struct planlatch_text texts[2] = {old, new};
+struct diff diff_of(struct planlatch_text old_text, struct planlatch_text new_text) {
+    struct source_lines old = source_lines_of(old_text), new = source_lines_of(new_text);
+    const struct source_lines texts[2] = {old, new};
     struct extent extent = extent_of(texts);
     int old_count = extent.counts[0], new_count = extent.counts[1];
     AUTO_FREE bool *old_kept = kept_ends(&extent, 0);
@@ -168,14 +168,14 @@ struct diff diff_of(struct planlatch_text old, struct planlatch_text new) {
                               sizeof *diff.lines);
     for (int i = 0, j = 0; i < old_count || j < new_count; diff.count++) {
         if (i < old_count && !old_kept[i]) {
-            diff.lines[diff.count] = (struct diff_line){'-', ++i, 0, next_line(&old)};
+            diff.lines[diff.count] = (struct diff_line){'-', ++i, 0, source_lines_next(&old)};
             diff.removed++;
         } else if (!new_kept[j]) {
-            diff.lines[diff.count] = (struct diff_line){'+', 0, ++j, next_line(&new)};
+            diff.lines[diff.count] = (struct diff_line){'+', 0, ++j, source_lines_next(&new)};
             diff.added++;
         } else {
-            next_line(&old);
-            diff.lines[diff.count] = (struct diff_line){' ', ++i, ++j, next_line(&new)};
+            source_lines_next(&old);
+            diff.lines[diff.count] = (struct diff_line){' ', ++i, ++j, source_lines_next(&new)};
         }
     }
     return diff;

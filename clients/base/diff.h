@@ -1,4 +1,4 @@
-/* A line diff, shared by every UI. Lines that differ only in LF or CRLF are equal. */
+/* A line diff, shared by every UI. Its lines are those of source_lines.h. */
 #pragma once
 
 #include "proto/support/cleanup.h"
@@ -28,7 +28,7 @@ struct diff {
 #define AUTO_DIFF CLEANUP(diff_deinit)
 
 /* Every line of both texts, in order: a shortest diff, unless it is rough. */
-struct diff diff_of(struct planlatch_text old, struct planlatch_text new);
+struct diff diff_of(struct planlatch_text old_text, struct planlatch_text new_text);
 void diff_deinit(struct diff *diff);
 
 /* Whether a line is a change, or within three lines of one. */

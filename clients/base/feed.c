@@ -238,3 +238,12 @@ json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
         feed->silent_spells = 0;
     return result;
 }
+
+json_t *feed_whole_prompt(struct feed *feed, const json_t *record) {
+    json_t *whole =
+        fields_is_true(record, "cut")
+            ? feed_call_new(feed, "prompt.get",
+                            json_pack("{sO}", "id", json_object_get(record, "id")), NULL)
+            : NULL;
+    return whole ? whole : json_incref((json_t *)record);
+}

@@ -2,8 +2,9 @@
  *
  * It starts with an item.asked for each pending item, and a session.updated for each session. After
  * a reconnection it first makes up what was missed: those two, item.updated, item.completed and
- * prompt.outcome, all without a plan's texts. An item ends only as the daemon says. One that the
- * daemon no longer has, or whose id now names another item, is reported by a history.deleted.
+ * prompt.outcome, all without a plan's texts, and an outcome perhaps `cut`. An item ends only as
+ * the daemon says. One that the daemon no longer has, or whose id now names another item, is
+ * reported by a history.deleted.
  *
  * A daemon that has been silent for a while is asked for a sign of life. A frozen one is away. */
 #pragma once
@@ -50,6 +51,10 @@ struct feed {
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
                 feed_handler *handle, void *context);
 void feed_stop(struct feed *feed);
+
+/* The whole of a prompt outcome that may be `cut`, or the same record if that cannot be had. It
+ * blocks as feed_call_new does. */
+json_t *feed_whole_prompt(struct feed *feed, const json_t *record);
 
 /* Starts a call that may take long, and gives its id, or 0. Its reply goes to `take_reply`, as may
  * others, unless the feed goes offline first. */

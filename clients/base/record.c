@@ -149,7 +149,15 @@ json_t *record_without_texts(const json_t *record) {
     json_t *copy = json_copy((json_t *)record);
     json_object_del(copy, "planContent");
     json_object_del(copy, "editedPlan");
+    json_object_del(copy, "preview");
+    if (record_prompt_id(record))
+        json_object_del(copy, "prompt");
     return copy;
+}
+
+struct planlatch_text record_plan_text(const json_t *record) {
+    return fields_peek(record,
+                       json_object_get(record, "editedPlan") ? "editedPlan" : "planContent");
 }
 
 json_t *record_for_reading(json_t *record) {

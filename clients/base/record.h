@@ -67,8 +67,11 @@ json_t *record_target(const json_t *record);
 /* The params of item.cancel that make its agent ask in its own dialog. */
 json_t *record_hand_back(const json_t *record);
 
-/* A copy without the plan's texts, as lists have it. */
+/* A copy without a plan's texts or a preview, as lists have it, and without an outcome's prompt. */
 json_t *record_without_texts(const json_t *record);
 
 /* Gives the same record, whose texts now have lines even if they came with CR alone as line end. */
 json_t *record_for_reading(json_t *record);
+
+/* The edit that was approved, or else the agent's text. */
+struct planlatch_text record_plan_text(const json_t *record);

@@ -13,6 +13,11 @@ static bool show_text_to_approve(struct open_plan *open) {
         open_plan_show_view(open, VIEW_EDIT);
     else if (open->view == VIEW_EDIT)
         open_plan_show_view(open, VIEW_RENDERED);
+    if (draft_edit(open->draft).data && planlatch_text_is_blank(draft_edit(open->draft))) {
+        context_notice(open->context, TONE_WARNING,
+                       "The edit is empty. e changes it, and x discards it.");
+        return false;
+    }
     if (planlatch_text_equal(draft_edit(open->draft), planlatch_text_of_json(open->known_edit)))
         return true;
     open_plan_note_edit_known(open);

@@ -10,6 +10,8 @@
 #include "proto/support/alloc.h"
 #include "screen.h"
 
+#include <ctype.h>
+
 void app_init(struct app *app) {
     app->context.picks = json_object();
     lists_init(&app->lists, &app->context);
@@ -39,8 +41,14 @@ static void continue_in_editor(struct context *context) {
     AUTO_EDIT struct edit edit = {0};
     drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
     enum edit_result result = context_edit(context, buffer_text(&context->input.text), &edit);
-    if (result == EDIT_CHANGED)
-        input_set(&context->input, planlatch_text_trim(file_text(&edit.contents)));
+    if (result == EDIT_CHANGED) {
+        /* The first line keeps its indentation. */
+        struct planlatch_text text = file_text(&edit.contents), words = planlatch_text_trim(text);
+        for (; words.length && words.data > text.data && isblank((unsigned char)words.data[-1]);
+             words.length++)
+            words.data--;
+        input_set(&context->input, words);
+    }
     if (result == EDIT_UNCHANGED) {
         AUTO_FREE char *text = alloc_format("The editor saved no change to %s.", edit.path);
         context_notice(context, TONE_WARNING, text);

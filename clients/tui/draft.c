@@ -4,12 +4,14 @@
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "proto/comment.h"
+#include "proto/digest.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 
 #define SAVE_DELAY_MS 150
 #define RETRY_DELAY_MS 5000
+#define HASHED_EDIT_BYTES 65536
 
 static json_t *comments_of(struct draft *draft) {
     if (!json_object_get(draft->body, "comments"))
@@ -88,9 +90,22 @@ static void start_change(struct draft *draft, bool drops_displaced) {
     draft->base = json_deep_copy(after);
 }
 
+/* A line has no room for a large edit twice. */
+static json_t *with_base_edit_hashed(json_t *change) {
+    struct planlatch_text edit = fields_peek(json_object_get(change, "base"), "editedPlan");
+    if (edit.length < HASHED_EDIT_BYTES)
+        return json_incref(change);
+    json_t *params = json_copy(change), *base = json_copy(json_object_get(change, "base"));
+    fields_put_new(base, "editedPlanSha256", digest_sha256(edit));
+    json_object_del(base, "editedPlan");
+    fields_put_new(params, "base", base);
+    return params;
+}
+
 /* A change whose fate is unknown is sent again as it was, and the daemon makes it only once. */
 static bool send_change(struct draft *draft, struct feed *feed, struct planlatch_error *error) {
-    json_auto_t *saved = feed_call_new(feed, "draft.save", json_incref(draft->unconfirmed), error);
+    json_auto_t *saved =
+        feed_call_new(feed, "draft.save", with_base_edit_hashed(draft->unconfirmed), error);
     if (!saved && error->code == PLANLATCH_ERROR_UNREACHABLE)
         return false;
     json_auto_t *change = TAKE(draft->unconfirmed);
@@ -123,8 +138,10 @@ static bool save(struct draft *draft, struct feed *feed, bool drops_displaced,
 
 static void save_or_put_off(struct draft *draft, struct feed *feed) {
     struct planlatch_error error;
+    draft->failure.code = 0;
     if (save(draft, feed, false, &error))
         return;
+    draft->failure = error;
     bool plan_is_gone =
         error.code == PLANLATCH_ERROR_NOT_FOUND || error.code == PLANLATCH_ERROR_CONFLICT;
     draft->save_at = plan_is_gone ? DEADLINE_NEVER : deadline_in(RETRY_DELAY_MS);
@@ -216,7 +233,7 @@ bool draft_has_words(const struct draft *draft) {
 }
 
 bool draft_is_empty(const struct draft *draft) {
-    return !draft_has_words(draft) && !draft_edit(draft).data;
+    return !draft_has_words(draft) && !draft_edit(draft).length;
 }
 
 void draft_keep_saved_edit(struct draft *draft) {

@@ -18,6 +18,7 @@ struct draft {
     json_int_t version, serial;
     char writer[PLANLATCH_ID_SIZE];
     bool is_unsaved;
+    struct planlatch_error failure; /* of the last save; its code is 0 for none */
     int64_t save_at; /* DEADLINE_NEVER once it is saved, or when its plan has been deleted */
     struct draft *next;
 };

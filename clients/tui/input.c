@@ -3,15 +3,51 @@
 #include "clients/view/safe_text.h"
 #include "screen.h"
 
+#include <stddef.h>
+#include <stdlib.h>
 #include <string.h>
 #include <utf8proc.h>
 
 #define ROWS_MAX 5
+#define CONTEXT_BYTES 64
 
 void input_set(struct input *input, struct planlatch_text text) {
     buffer_cut(&input->text, 0);
     buffer_add(&input->text, text);
     input->cursor = text.length;
+}
+
+/* A text's ends count as line breaks. */
+static char byte_at(struct planlatch_text text, ptrdiff_t at) {
+    return (char)(at >= 0 && (size_t)at < text.length ? text.data[at] : '\n');
+}
+
+/* How many bytes are the same around a place in each text. */
+static int likeness(struct planlatch_text a, ptrdiff_t in_a, struct planlatch_text b,
+                    ptrdiff_t in_b) {
+    int before = 0, after = 0;
+    while (before < CONTEXT_BYTES && before <= in_a &&
+           byte_at(a, in_a - before - 1) == byte_at(b, in_b - before - 1))
+        before++;
+    while (after < CONTEXT_BYTES && (size_t)(in_a + after) <= a.length &&
+           byte_at(a, in_a + after) == byte_at(b, in_b + after))
+        after++;
+    return before + after;
+}
+
+void input_merge(struct input *input, struct planlatch_text text) {
+    ptrdiff_t old = (ptrdiff_t)input->cursor, best = 0;
+    int most = -1;
+    for (ptrdiff_t at = 0; (size_t)at <= text.length; at++) {
+        int alike = likeness(buffer_text(&input->text), old, text, at);
+        if ((byte_at(text, at) & 0xC0) != 0x80 &&
+            (alike > most || (alike == most && labs(at - old) < labs(best - old)))) {
+            most = alike;
+            best = at;
+        }
+    }
+    input_set(input, text);
+    input->cursor = (size_t)best;
 }
 
 void input_open(struct input *input, enum input_purpose purpose, char *title,

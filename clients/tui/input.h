@@ -27,6 +27,9 @@ struct input {
 void input_open(struct input *input, enum input_purpose purpose, char *title,
                 struct planlatch_text text);
 void input_set(struct input *input, struct planlatch_text text);
+
+/* Takes the text as another window has changed it. The cursor stays among the same words. */
+void input_merge(struct input *input, struct planlatch_text text);
 void input_close(struct input *input);
 
 /* Edits or moves. Enter, Escape and the editor key are the caller's, unless pasted. */

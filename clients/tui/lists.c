@@ -178,6 +178,8 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
     struct list *list = &lists->tabs[tab];
     json_t *params = json_pack("{si sO* ss*}", "limit", PAGE_RECORDS, "cursor", cursor, "state",
                                tab == TAB_HISTORY ? "all" : NULL);
+    if (tab == TAB_PROMPTS)
+        fields_put_new(params, "brief", json_true());
     search_words_put(params, list->search);
     struct planlatch_error error;
     json_auto_t *page = feed_call_new(
@@ -290,12 +292,18 @@ static bool move_cursor(struct lists *lists, struct list *list, int key) {
 }
 
 static void copy_prompt(struct lists *lists) {
-    struct planlatch_text prompt = fields_peek(lists_selected(lists), "prompt");
-    if (prompt.length)
+    json_auto_t *record = feed_whole_prompt(&lists->context->feed, lists_selected(lists));
+    struct planlatch_text prompt = fields_peek(record, "prompt");
+    if (!prompt.length) {
+        context_notice(lists->context, TONE_WARNING, "The prompt's text is not kept.");
+    } else if (fields_is_true(record, "cut")) {
+        context_notice(lists->context, TONE_BAD,
+                       "Nothing was copied: the daemon did not give the whole text.");
+    } else {
         screen_copy(prompt);
-    context_notice(lists->context, prompt.length ? TONE_PLAIN : TONE_WARNING,
-                   prompt.length ? "The prompt was sent to the terminal's clipboard."
-                                 : "This prompt's text was not stored.");
+        context_notice(lists->context, TONE_PLAIN,
+                       "The prompt was sent to the terminal's clipboard.");
+    }
 }
 
 static enum lists_next press_on_item(struct lists *lists, int key) {

@@ -187,8 +187,12 @@ static void draw_preview(struct lists *lists, json_t *record, int top, int botto
                              list->next_cursor ? "+" : ""));
     heading_add_origin(&title, record);
     screen_put_rule(top, &title);
-    for (size_t i = 0; i < lists->preview.count && top + 1 + (int)i < bottom; i++)
+    int room = bottom - top - 1;
+    bool is_cut = room > 1 && lists->preview.count > (size_t)room;
+    for (size_t i = 0; i < lists->preview.count && (int)i < room - is_cut; i++)
         screen_put_row(top + 1 + (int)i, 1, &lists->preview, i, 0);
+    if (is_cut)
+        screen_put_text(bottom - 1, 1, TONE_FAINT, "…");
 }
 
 static void add_tab(struct styled *bar, const struct lists *lists, enum tab tab, const char *name,

@@ -50,6 +50,8 @@ void open_ask_free(struct open_ask *open) {
 }
 
 static void take_record(struct open_ask *open, json_t *record) {
+    open->end_was_seen &=
+        planlatch_text_equal(fields_peek(record, "preview"), fields_peek(open->record, "preview"));
     json_decref(open->record);
     json_decref(open->form);
     open->record = json_incref(record);

@@ -27,7 +27,10 @@ static void add_part(struct open_ask *open, size_t index) {
             open->focus = (struct row_span){start, layout->count};
     }
     if (!planlatch_text_is_blank(fields_peek(pick, "text"))) {
-        add_words(layout, "Your answer", fields_peek(pick, "text"));
+        bool is_replaced =
+            !fields_is_true(part, "multiple") && json_array_size(json_object_get(pick, "chosen"));
+        add_words(layout, is_replaced ? "Not sent, since you picked a choice" : "Your answer",
+                  fields_peek(pick, "text"));
     } else if (is_current && is_picking && fields_is_true(part, "freeText")) {
         json_auto_t *own = json_pack("{ss ss}", "key", "e", "label", "Write your own answer");
         layout_add_choice(layout, own, fields_is_true(part, "multiple"), false, true);
@@ -49,6 +52,14 @@ static void lay_out_pending(struct open_ask *open) {
     }
 }
 
+static void add_if_unsent(struct open_ask *open, const char *label, const json_t *typed) {
+    json_auto_t *given = ask_form_words_given(open->record);
+    for (size_t i = 0; i < json_array_size(given); i++)
+        if (json_equal(json_array_get(given, i), typed))
+            return;
+    add_words(&open->layout, label, planlatch_text_of_json(typed));
+}
+
 static void lay_out_ended(struct open_ask *open) {
     struct layout *layout = &open->layout;
     layout_add_ask(layout, open->record);
@@ -56,8 +67,8 @@ static void lay_out_ended(struct open_ask *open) {
     add_words(layout, "Feedback that was sent",
               fields_peek(word_answer_given(open->record), "feedback"));
     for (size_t i = 0; open_ask_part(open, i); i++)
-        add_words(layout, "Your answer, which was not sent",
-                  fields_peek(open_ask_pick(open, i), "text"));
+        add_if_unsent(open, "Your answer, which was not sent",
+                      json_object_get(open_ask_pick(open, i), "text"));
 }
 
 static void lay_out(struct open_ask *open) {
@@ -74,9 +85,11 @@ static void lay_out(struct open_ask *open) {
         heading_add_notice(layout, open->record);
     if (layout->count)
         layout_add_row(layout, 0);
-    if (!is_pending || open->intent == ASK_REFUSING)
-        add_words(layout, is_pending ? "Your feedback" : "Your feedback, which was not sent",
-                  fields_peek(open->picks, "feedback"));
+    if (!is_pending)
+        add_if_unsent(open, "Your feedback, which was not sent",
+                      json_object_get(open->picks, "feedback"));
+    else if (open->intent == ASK_REFUSING)
+        add_words(layout, "Your feedback", fields_peek(open->picks, "feedback"));
     if (is_pending)
         lay_out_pending(open);
     else

@@ -79,6 +79,7 @@ void open_plan_free(struct open_plan *open) {
     edit_deinit(&open->late_edit);
     json_decref(open->laid_out_draft);
     json_decref(open->laid_out_body);
+    json_decref(open->sent_remarks);
     layout_deinit(&open->layout);
     free(open->search);
     json_decref(open->answering.draft);
@@ -100,6 +101,8 @@ static void reload(struct open_plan *open) {
     open->plan = plan;
     open->draft = draft_of(open->context, record);
     draft_drop_sent(open->draft, &plan);
+    if (plan.edited_plan.data)
+        json_decref(TAKE(open->document));
     json_decref(TAKE(open->laid_out_draft));
 }
 
@@ -179,7 +182,7 @@ void open_plan_update_input(struct open_plan *open) {
     feedback = feedback.data ? feedback : planlatch_text_of("");
     if (input->purpose == INPUT_FEEDBACK &&
         !planlatch_text_equal(feedback, buffer_text(&input->text)))
-        input_set(input, feedback);
+        input_merge(input, feedback);
 }
 
 const json_t *open_plan_newer(const struct open_plan *open) {

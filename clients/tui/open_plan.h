@@ -2,7 +2,7 @@
  * happens in the inbox, and an answer can go to no other. */
 #pragma once
 
-#include "clients/base/baseline.h"
+#include "clients/view/baseline.h"
 #include "clients/view/form.h"
 #include "context.h"
 
@@ -47,6 +47,7 @@ struct open_plan {
     struct layout layout;
     json_t *laid_out_draft; /* a copy of what `layout` shows; NULL to lay it out again */
     json_t *laid_out_body;  /* keeps alive the comments that its rows point to */
+    json_t *sent_remarks;   /* and those that were sent */
     size_t cursor, top;
     int anchor_line; /* where a selection began, or 0 */
     int page;

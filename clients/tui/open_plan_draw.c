@@ -24,6 +24,11 @@ static void draw_views(const struct open_plan *open, int row) {
 }
 
 static void add_pending_banners(struct layout *banners, const struct open_plan *open) {
+    const struct planlatch_error *failure = &open->draft->failure;
+    if (failure->code && failure->code != PLANLATCH_ERROR_UNREACHABLE) {
+        AUTO_FREE char *text = alloc_format("Your draft is not saved: %s.", failure->message);
+        heading_add_banner(banners, TONE_BAD, text);
+    }
     heading_add_notice(banners, open->record);
     if (draft_edit(open->draft).data && !open->displaced_shown)
         heading_add_banner(banners, TONE_WARNING,
@@ -66,6 +71,8 @@ static int draw_banners(const struct open_plan *open, int row) {
     add_displaced_banner(&banners, open);
     for (size_t i = 0; i < banners.count && i < BANNER_ROWS_MAX; i++)
         screen_put_row(row++, 1, &banners, i, 0);
+    if (banners.count > BANNER_ROWS_MAX)
+        screen_put_text(row - 1, screen_columns() - 1, TONE_WARNING, "…");
     return row;
 }
 

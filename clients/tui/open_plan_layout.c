@@ -1,5 +1,7 @@
 #include "open_plan_layout.h"
 
+#include "clients/base/record.h"
+#include "clients/view/carry.h"
 #include "clients/view/document.h"
 #include "proto/fields.h"
 
@@ -16,7 +18,7 @@ static void add_feedback(struct layout *layout, int look, const char *label,
 
 static void add_changes(struct open_plan *open, const json_t *comments) {
     const struct baseline *previous = &open->baseline;
-    AUTO_DIFF struct diff diff = diff_of(previous->text, open->plan.request.plan_content);
+    AUTO_DIFF struct diff diff = diff_of(previous->text, record_plan_text(open->record));
     AUTO_FREE char *name = baseline_name(previous);
     layout_add_text(&open->layout, TONE_FAINT, "Since ", TONE_FAINT, planlatch_text_of(name));
     add_feedback(&open->layout, TONE_ACCENT, "Feedback on the last revision", previous->feedback);
@@ -35,7 +37,7 @@ static void add_edit(struct open_plan *open) {
 }
 
 static void add_plan(struct open_plan *open) {
-    struct planlatch_text text = open->plan.request.plan_content;
+    struct planlatch_text text = record_plan_text(open->record);
     struct planlatch_text title = open->plan.request.summary;
     /* An agent's own summary can say more than its plan, and the header has room for one line. */
     if (!text.length || !memmem(text.data, text.length, title.data, title.length)) {
@@ -52,17 +54,29 @@ static void add_plan(struct open_plan *open) {
 }
 
 static void fill(struct open_plan *open) {
-    const json_t *comments = json_object_get(open->draft->body, "comments");
+    /* Comments are made on the agent's lines, which only the edit's view has once an edit is
+     * approved. */
+    bool has_agents_lines = open->view == VIEW_EDIT || !open->plan.edited_plan.data;
+    json_t *comments = has_agents_lines ? json_object_get(open->draft->body, "comments") : NULL;
+    json_decref(open->sent_remarks);
+    open->sent_remarks = carry_sent_remarks(open->record);
+    const json_t *sent =
+        has_agents_lines ? open->plan.comments : json_object_get(open->sent_remarks, "comments");
+    json_auto_t *unfolded = json_array();
+    json_array_extend(unfolded, comments);
+    json_array_extend(unfolded, (json_t *)sent);
     add_feedback(&open->layout, TONE_WARNING, "Your feedback",
                  fields_peek(open->draft->body, "feedback"));
-    add_feedback(&open->layout, TONE_ACCENT, "Feedback that was sent", word_feedback(&open->plan));
+    add_feedback(&open->layout, TONE_ACCENT, "Feedback that was sent",
+                 has_agents_lines ? word_feedback(&open->plan)
+                                  : fields_peek(open->sent_remarks, "feedback"));
     if (open->view == VIEW_CHANGES)
-        add_changes(open, comments);
+        add_changes(open, unfolded);
     else if (open->view == VIEW_EDIT)
         add_edit(open);
     else
         add_plan(open);
-    layout_insert_comments(&open->layout, open->plan.comments, false, "Sent");
+    layout_insert_comments(&open->layout, sent, false, "Sent");
     layout_insert_comments(&open->layout, comments, false, "Your comment");
     if (!open->layout.count)
         layout_add_row(&open->layout, 0);

@@ -14,13 +14,16 @@ static void add_prompt_after_gap(struct layout *layout, const json_t *record) {
     layout_add_prompt(layout, record);
 }
 
-static void add_outcome(struct layout *layout, const json_t *record) {
+static void add_outcome(struct layout *layout, struct feed *feed, const json_t *listed) {
+    json_auto_t *record = feed_whole_prompt(feed, listed);
     struct planlatch_report report;
     if (!planlatch_report_decode(&report, record, NULL))
         return;
     AUTO_FREE char *text =
         alloc_format("%s %s", word_outcome(&report.outcome), word_prompt_fate(&report.outcome));
     layout_add_text(layout, TONE_PLAIN, "", TONE_STRONG, planlatch_text_of(text));
+    AUTO_FREE char *keeping = word_prompt_keeping(record);
+    layout_add_text(layout, TONE_PLAIN, "", TONE_FAINT, planlatch_text_of(keeping));
     if (fields_peek(record, "hook").length)
         layout_add_text(layout, TONE_FAINT, "Hook: ", TONE_PLAIN, fields_peek(record, "hook"));
     if (word_outcome_reason(&report).length)
@@ -53,7 +56,7 @@ static void add_item(struct layout *layout, struct feed *feed, const json_t *lis
         add_prompt_after_gap(layout, record);
         return;
     }
-    struct planlatch_text text = fields_peek(record, "planContent");
+    struct planlatch_text text = record_plan_text(record);
     json_auto_t *document =
         document_of(text_cut(text.length ? text : word_title(record), PREVIEW_BYTES));
     layout_add_document(layout, document);
@@ -63,7 +66,7 @@ void preview_lay_out(struct layout *layout, struct feed *feed, const json_t *rec
     if (record_session_ref(record))
         add_session(layout, record);
     else if (record_prompt_id(record))
-        add_outcome(layout, record);
+        add_outcome(layout, feed, record);
     else
         add_item(layout, feed, record);
 }

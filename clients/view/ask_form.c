@@ -7,8 +7,6 @@
 #include "safe_text.h"
 #include "wording.h"
 
-#include <string.h>
-
 #define KEYED_CHOICES 9
 
 static json_t *safe_string(struct planlatch_text text) {
@@ -120,10 +118,8 @@ bool ask_form_is_filled(const json_t *pick) {
 
 void ask_form_pick(const json_t *form, json_t *picks, size_t part, size_t choice) {
     json_t *pick = part_at(picks, part), *chosen = json_object_get(pick, "chosen");
-    if (!fields_is_true(part_at(form, part), "multiple")) {
+    if (!fields_is_true(part_at(form, part), "multiple"))
         json_array_clear(chosen);
-        json_object_del(pick, "text");
-    }
     if (json_array_remove(chosen, place_of(pick, choice)) < 0)
         json_array_append_new(chosen, json_integer((json_int_t)choice));
 }
@@ -145,8 +141,9 @@ static json_t *answer_to_part(const struct question_part *part, const json_t *pi
     for (size_t option = 0; option < part->option_count; option++)
         if (ask_form_is_chosen(pick, option))
             json_array_append_new(selected, planlatch_text_encode(question_label_at(part, option)));
-    return json_pack("{sO* sO*}", "selected", json_array_size(selected) ? selected : NULL, "text",
-                     words_in(pick, "text"));
+    bool is_picked = json_array_size(selected) > 0;
+    return json_pack("{sO* sO*}", "selected", is_picked ? selected : NULL, "text",
+                     is_picked && !part->is_multiple ? NULL : words_in(pick, "text"));
 }
 
 static json_t *answer_to_question(const json_t *ask, const json_t *picks) {
@@ -177,27 +174,11 @@ json_t *ask_form_answer(const json_t *record, const json_t *picks) {
                          : answer_to_question(json_object_get(record, "ask"), picks);
 }
 
-static const char *mark_of_diff_line(struct planlatch_text line, bool *is_in_hunk) {
-    char first = (char)(line.length ? line.data[0] : ' ');
-    *is_in_hunk |= first == '@';
-    bool names_file = line.length > 3 &&
-                      (strncmp(line.data, "--- ", 4) == 0 || strncmp(line.data, "+++ ", 4) == 0);
-    if (first == '@' || (names_file && !*is_in_hunk))
-        return "@";
-    if (first == '+')
-        return "+";
-    return first == '-' ? "-" : "";
-}
-
-json_t *ask_form_detail(const json_t *record) {
-    const json_t *ask = json_object_get(record, "ask");
-    bool is_diff = fields_is(ask, "format", "diff"), is_in_hunk = false;
-    AUTO_FREE char *safe = safe_block(fields_peek(ask, "detail"));
-    json_t *lines = json_array();
-    for (struct planlatch_text line, rest = planlatch_text_of(safe);
-         planlatch_text_next_line(&rest, &line);)
-        json_array_append_new(lines,
-                              json_pack("{so ss}", "text", planlatch_text_encode(line), "mark",
-                                        is_diff ? mark_of_diff_line(line, &is_in_hunk) : ""));
-    return lines;
+json_t *ask_form_words_given(const json_t *record) {
+    const json_t *answer = word_answer_given(record), *part;
+    json_t *words = json_pack("[O*]", words_in(answer, "feedback"));
+    size_t i;
+    json_array_foreach (json_object_get(answer, "answers"), i, part)
+        json_array_append(words, words_in(part, "text"));
+    return words;
 }

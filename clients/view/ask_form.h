@@ -23,7 +23,8 @@ json_t *ask_form_preset(const json_t *form);
 /* Picks a choice. In a part that takes several, it flips that choice. */
 void ask_form_pick(const json_t *form, json_t *picks, size_t part, size_t choice);
 
-/* In a part that takes one answer, a text replaces the choice. */
+/* In a part that takes one answer, a text replaces the choice. A later choice is sent in place of
+ * the text, which is kept. */
 void ask_form_write(const json_t *form, json_t *picks, size_t part, struct planlatch_text text);
 
 bool ask_form_is_chosen(const json_t *pick, size_t choice);
@@ -32,6 +33,5 @@ bool ask_form_is_filled(const json_t *pick);
 /* The `answer` for item.answer. The daemon checks it. */
 json_t *ask_form_answer(const json_t *record, const json_t *picks);
 
-/* A permission prompt's detail, a line at a time: [{text, mark}]. In a diff, `mark` is "+", "-", or
- * "@" for a heading; otherwise it is empty. */
-json_t *ask_form_detail(const json_t *record);
+/* An array of the typed texts in the answer that the item got, untrusted and not yet safe. */
+json_t *ask_form_words_given(const json_t *record);

@@ -8,6 +8,7 @@
 #include "outline.h"
 #include "proto/summary.h"
 #include "proto/support/alloc.h"
+#include "safe_text.h"
 #include "spans.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -110,8 +111,15 @@ static json_t *lines_of(struct reader *reader, int start, int end, size_t indent
         struct planlatch_text text = content_at(reader, number);
         size_t spaces = count_leading(text, " ");
         text = after(text, spaces < indent ? spaces : indent);
+        /* Lines were cut before their last spaces, which count in code, as after a here-document.
+         */
+        size_t trailing = text.length ? strspn(text.data + text.length, " ") : 0;
+        AUTO_BUFFER struct buffer shown = {0};
+        buffer_add(&shown, text);
+        while (trailing-- > 0)
+            buffer_add_string(&shown, SAFE_SPACE);
         json_array_append_new(
-            lines, json_pack("{si so}", "line", number, "text", planlatch_text_encode(text)));
+            lines, json_pack("{si ss}", "line", number, "text", buffer_text(&shown).data));
     }
     return lines;
 }

@@ -7,3 +7,7 @@
  * carried: it would silently undo what the agent changed. */
 void carry_draft(const json_t *from, struct planlatch_text from_plan, json_t *into,
                  struct planlatch_text into_plan);
+
+/* The {feedback?, comments?} of a plan's answer. If an edit was approved, they are carried to that.
+ */
+json_t *carry_sent_remarks(const json_t *record);

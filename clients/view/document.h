@@ -8,7 +8,8 @@
  *   block     {kind, start, end, gap, nest, ...}
  *     start, end  its lines in the plan, from 1, as comments count them
  *     gap         a blank line comes before it
- *     nest        the quotes and list items that it is inside, outermost first: {marker, first}.
+ *     nest        the quotes and list items that it is inside, outermost first:
+ *                 {marker, first, opens}. The container starts on this line if `opens`.
  *                 `marker` is as written, such as ">", "-" or "3)", and is drawn if `first`
  *     kind        "heading"    level, spans
  *                 "paragraph"  spans; each line of a paragraph is a block

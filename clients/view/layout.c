@@ -77,6 +77,29 @@ void layout_add_hanging(struct layout *layout, struct styled *markers, const str
     *markers = spaces;
 }
 
+void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
+                     const struct styled *text, int line) {
+    AUTO_STYLED struct styled first = {0};
+    AUTO_STYLED struct styled later = {0};
+    styled_add_part(&first, margin, 0, margin->text.length);
+    styled_add(&first, look, lead);
+    styled_repeat(&later, TONE_PLAIN, " ", styled_width(&first) - 2);
+    styled_add(&later, TONE_FAINT, "↪ ");
+    int columns = layout->columns - styled_width(&first);
+    size_t next = 0;
+    do {
+        size_t start = next, end = styled_wrap(text, &next, columns, false);
+        AUTO_STYLED struct styled row = {0};
+        bool leads = start && text->text.data[start] == ' ';
+        bool trails =
+            end < text->text.length && end > start + leads && text->text.data[end - 1] == ' ';
+        styled_add(&row, TONE_FAINT, leads ? SAFE_SPACE : "");
+        styled_add_part(&row, text, start + leads, end - trails);
+        styled_add(&row, TONE_FAINT, trails ? SAFE_SPACE : "");
+        add_row_of(layout, start ? &later : &first, &row, 0, row.text.length, line);
+    } while (next < text->text.length);
+}
+
 /* Frees the safe text. */
 static struct styled styled_of(int look, char *text) {
     AUTO_FREE char *safe = text;
@@ -96,7 +119,7 @@ void layout_add_text(struct layout *layout, int margin_look, const char *margin,
 }
 
 void layout_add_source(struct layout *layout, struct planlatch_text text) {
-    AUTO_STYLED struct styled source = styled_of(TONE_PLAIN, safe_block(text));
+    AUTO_STYLED struct styled source = styled_of(TONE_PLAIN, safe_source(text));
     size_t next = 0;
     for (int line = 1; next < source.text.length; line += source.text.data[next - 1] == '\n') {
         size_t start = next, end = styled_wrap(&source, &next, layout->columns, true);
@@ -118,10 +141,12 @@ static void add_diff_line(struct layout *layout, const struct diff_line *line,
     size_t first = layout->count;
     AUTO_STYLED struct styled body = styled_of((int)tone, safe_diff_line(line));
     AUTO_STYLED struct styled mark = {0};
+    AUTO_STYLED struct styled wrap_mark = {0};
     styled_add(&mark, (int)tone, (const char[]){line->mark, ' ', '\0'});
+    styled_add(&wrap_mark, (int)tone, "↪ ");
     if (partner != line)
         mark_words(&body, partner);
-    layout_add_styled(layout, &mark, &body, 0, true);
+    add_wrapped(layout, &mark, &wrap_mark, &body, 0, true);
     for (size_t i = first; i < layout->count; i++) {
         layout->entries[i].line = number;
         layout->entries[i].old_line = line->old_number;

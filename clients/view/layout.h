@@ -38,6 +38,12 @@ void layout_add_styled(struct layout *layout, const struct styled *margin,
 void layout_add_hanging(struct layout *layout, struct styled *markers, const struct styled *text,
                         int line, bool by_words);
 
+/* A line in which both a space and a line break count. It starts with `margin` and then `lead`,
+ * which has two columns or more. Its further rows start with ↪, and a space at a wrap is a symbol.
+ */
+void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
+                     const struct styled *text, int line);
+
 /* Wraps untrusted text, which may have several lines. */
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
                      struct planlatch_text text);

@@ -1,5 +1,6 @@
 /* Questions and permission prompts as rows. */
 #include "ask_form.h"
+#include "detail.h"
 #include "layout.h"
 #include "proto/fields.h"
 #include "proto/kind.h"
@@ -11,23 +12,21 @@ static int look_of_line(const json_t *line) {
         return TONE_GOOD;
     if (fields_is(line, "mark", "-"))
         return TONE_BAD;
+    if (fields_is(line, "mark", "file"))
+        return TONE_STRONG;
     return fields_is(line, "mark", "@") ? TONE_ACCENT : TONE_PLAIN;
 }
 
-/* Not wrapped by words, and with a margin that tells a new line from a wrapped one: in a command,
- * both a space and a line break count. */
 void layout_add_detail(struct layout *layout, const json_t *record) {
-    json_auto_t *lines = ask_form_detail(record);
+    json_auto_t *lines = detail_lines(record);
     size_t i;
     const json_t *line;
     json_array_foreach (lines, i, line) {
         struct buffer untabbed = {0};
         text_add_untabbed(&untabbed, fields_peek(line, "text"));
         AUTO_STYLED struct styled text = {0};
-        AUTO_STYLED struct styled markers = {0};
         styled_take(&text, look_of_line(line), buffer_take(&untabbed));
-        styled_add(&markers, TONE_FAINT, "│ ");
-        layout_add_hanging(layout, &markers, &text, (int)i + 1, false);
+        layout_add_code(layout, &(struct styled){0}, "│ ", TONE_FAINT, &text, (int)i + 1);
     }
 }
 

@@ -41,14 +41,12 @@ static void make_room(struct layout *layout, struct styled *markers, int line) {
     styled_repeat(markers, TONE_PLAIN, " ", most);
 }
 
-/* The bar starts each line, so that a wrapped row is not taken for another. */
 static void add_code_line(struct layout *layout, struct styled *markers, int look, const char *text,
                           int line) {
     AUTO_STYLED struct styled styled = {0};
     styled_add(&styled, look, text);
     int indent = styled_width(markers);
-    styled_add(markers, TONE_FAINT, "▏ ");
-    layout_add_hanging(layout, markers, &styled, line, false);
+    layout_add_code(layout, markers, "▏ ", TONE_FAINT, &styled, line);
     styled_deinit(markers);
     styled_repeat(markers, TONE_PLAIN, " ", indent);
 }

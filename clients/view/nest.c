@@ -66,11 +66,12 @@ json_t *nest_encode(const struct nest *nest, const struct nested_line *line, int
     json_t *encoded = json_array();
     for (int depth = 0; depth < line->depth; depth++) {
         const struct container *container = &nest->containers[depth];
+        bool opens = container->start_line == number;
         struct planlatch_text marker =
             container->is_quote ? planlatch_text_of(">") : container->marker;
         json_array_append_new(encoded,
-                              json_pack("{so sb}", "marker", planlatch_text_encode(marker), "first",
-                                        container->is_quote || container->start_line == number));
+                              json_pack("{so sb sb}", "marker", planlatch_text_encode(marker),
+                                        "first", container->is_quote || opens, "opens", opens));
     }
     return encoded;
 }

@@ -75,6 +75,24 @@ void output_block(const char *margin, struct planlatch_text text) {
         printf("%s%.*s\n", margin, (int)line.length, line.data);
 }
 
+void output_source(const char *margin, struct planlatch_text text) {
+    AUTO_FREE char *safe = safe_source(text);
+    if (!output.columns) {
+        output_block(margin, planlatch_text_of(safe));
+        return;
+    }
+    struct planlatch_text line, rest = planlatch_text_of(safe);
+    while (planlatch_text_next_line(&rest, &line)) {
+        struct buffer untabbed = {0};
+        text_add_untabbed(&untabbed, line);
+        AUTO_STYLED struct styled styled = {0};
+        styled_take(&styled, TONE_PLAIN, buffer_take(&untabbed));
+        AUTO_LAYOUT struct layout layout = output_new_layout(1);
+        layout_add_code(&layout, &(struct styled){0}, margin, TONE_PLAIN, &styled, 0);
+        output_layout("", &layout);
+    }
+}
+
 struct layout output_new_layout(int margin) {
     int columns = output.columns ? output.columns - margin : INT_MAX / 2;
     return (struct layout){.columns = columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns};

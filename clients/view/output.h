@@ -21,6 +21,9 @@ void output_heading(const char *text);
 /* Untrusted text, made safe, with `margin` in front of each line and a newline at the end. */
 void output_block(const char *margin, struct planlatch_text text);
 
+/* The same for a plan as it is written. On a terminal, a line that wraps is marked. */
+void output_source(const char *margin, struct planlatch_text text);
+
 /* The changed lines of two untrusted texts, with a little context. `old_comments` may be NULL. */
 void output_diff(struct planlatch_text old, struct planlatch_text new, const json_t *old_comments);
 

@@ -1,5 +1,7 @@
 #include "safe_text.h"
 
+#include "clients/base/source_lines.h"
+
 #include <limits.h>
 #include <locale.h>
 #include <pthread.h>
@@ -11,6 +13,10 @@
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define CONTROL_PICTURES 0x2400
 #define DELETE_PICTURE 0x2421
+#define SPACE_PICTURE 0x2423
+#define TAB_ARROW 0x21E5
+#define BRAILLE_BLANK 0x2800
+#define IDEOGRAPHIC_SPACE 0x3000
 #define TAB_STOP 4
 /* Accents on one letter. A terminal drops any more, and a browser piles them over other lines. */
 #define MARKS_MAX 4
@@ -57,34 +63,101 @@ static void add_code(struct buffer *out, int32_t code) {
     buffer_add(out, (struct planlatch_text){(const char *)bytes, length});
 }
 
-static void add_safe(struct buffer *out, struct planlatch_text text, bool keep_lines) {
+/* Each shows all the white space that the one before does, and more. */
+enum strictness {
+    AS_PROSE,
+    AS_SOURCE,
+    AS_LINE,
+    AS_COMMAND,
+};
+
+static bool is_graphic_ascii(int32_t code) {
+    return code > ' ' && code <= '~';
+}
+
+/* It looks like a space, but no shell splits words at it. */
+static bool is_odd_space(int32_t code) {
+    return code == BRAILLE_BLANK ||
+           (code != ' ' && utf8proc_category(code) == UTF8PROC_CATEGORY_ZS);
+}
+
+static bool is_own_symbol(int32_t code) {
+    return (code >= CONTROL_PICTURES && code <= SPACE_PICTURE) || code == TAB_ARROW;
+}
+
+static bool ends_line(struct planlatch_text text, size_t at) {
+    return at == text.length || text.data[at] == '\n' ||
+           (text.data[at] == '\r' && (at + 1 == text.length || text.data[at + 1] == '\n'));
+}
+
+/* Adds the spaces and tabs that start at `start`, and gives their count. */
+static size_t add_blanks(struct buffer *out, struct planlatch_text text, size_t start,
+                         enum strictness strictness) {
+    size_t end = start;
+    while (end < text.length && (text.data[end] == ' ' || text.data[end] == '\t'))
+        end++;
+    bool is_escaped = start && text.data[start - 1] == '\\';
+    bool are_marked = ends_line(text, end) && (is_escaped || strictness > AS_PROSE);
+    /* In a title, "\ …" is a command that goes on. */
+    bool marks_first =
+        is_escaped && (strictness == AS_COMMAND || (strictness == AS_LINE && end - start > 1));
+    for (size_t at = start; at < end; at++) {
+        if (text.data[at] == ' ')
+            add_code(out, are_marked || (marks_first && at == start) ? SPACE_PICTURE : ' ');
+        else if (are_marked || strictness == AS_LINE)
+            buffer_add_string(out, "␉");
+        else
+            buffer_add_string(out, strictness == AS_COMMAND ? "⇥\t" : "\t");
+    }
+    return end - start;
+}
+
+/* How many bytes from `start` on are ASCII that shows as it is. */
+static size_t plain_length(struct planlatch_text text, size_t start) {
+    size_t end = start;
+    for (size_t at = start; at < text.length; at++) {
+        if (is_graphic_ascii(text.data[at]))
+            end = at + 1;
+        else if (text.data[at] != ' ' || at == start || text.data[at - 1] == '\\')
+            break;
+    }
+    return end - start;
+}
+
+static void add_safe(struct buffer *out, struct planlatch_text text, enum strictness strictness) {
+    bool is_command = strictness == AS_COMMAND;
+    struct source_lines lines = source_lines_of(text);
     int32_t code = 0;
     size_t marks = 0;
     for (size_t at = 0, size; at < text.length; at += size) {
         int32_t before = code;
-        for (size = 0; at + size < text.length; size++)
-            if (text.data[at + size] < ' ' || text.data[at + size] > '~')
-                break;
-        if (size) {
+        size = plain_length(text, at);
+        if (size)
             buffer_add(out, (struct planlatch_text){text.data + at, size});
+        else
+            size = add_blanks(out, text, at, strictness);
+        if (size) {
             code = (unsigned char)text.data[at + size - 1];
             marks = 0;
             continue;
         }
         size = decode(text.data + at, text.length - at, &code);
+        int32_t next = at + size < text.length ? text.data[at + size] : 0;
         marks = is_mark(code) || shapes_neighbour(code, before) ? marks + 1 : 0;
-        bool starts_crlf = code == '\r' && at + 1 < text.length && text.data[at + 1] == '\n';
-        if (starts_crlf)
+        if (code == '\r' && next == '\n' && strictness < AS_LINE &&
+            !source_lines_keep_cr(&lines, text.data + at))
             continue;
+        bool is_in_wide_text =
+            code == IDEOGRAPHIC_SPACE && !(is_graphic_ascii(before) && is_graphic_ascii(next));
         if (code < ' ')
-            add_code(out,
-                     keep_lines && (code == '\n' || code == '\t') ? code : CONTROL_PICTURES + code);
+            add_code(out, code == '\n' && strictness != AS_LINE ? code : CONTROL_PICTURES + code);
         else if (code == 0x7F)
             add_code(out, DELETE_PICTURE);
-        else if (marks > MARKS_MAX || (is_unseen(code) && !shapes_neighbour(code, before)))
+        else if (marks > MARKS_MAX || (is_unseen(code) && !shapes_neighbour(code, before)) ||
+                 (is_command && (is_odd_space(code) || is_own_symbol(code))))
             buffer_add_format(out, "<U+%04X>", (unsigned)code);
         else
-            add_code(out, code);
+            add_code(out, is_odd_space(code) && !is_in_wide_text ? SPACE_PICTURE : code);
     }
 }
 
@@ -94,27 +167,35 @@ static struct planlatch_text without_mark(struct planlatch_text text) {
     return has_mark ? (struct planlatch_text){text.data + size, text.length - size} : text;
 }
 
+static char *made_safe(struct planlatch_text text, enum strictness strictness) {
+    struct buffer out = {0};
+    add_safe(&out, text, strictness);
+    return buffer_take(&out);
+}
+
 void safe_add_line(struct buffer *out, struct planlatch_text text) {
-    add_safe(out, without_mark(text), false);
+    add_safe(out, without_mark(text), AS_LINE);
 }
 
 char *safe_line(struct planlatch_text text) {
-    struct buffer out = {0};
-    add_safe(&out, without_mark(text), false);
-    return buffer_take(&out);
+    return made_safe(without_mark(text), AS_LINE);
 }
 
 char *safe_block(struct planlatch_text text) {
-    struct buffer out = {0};
-    add_safe(&out, without_mark(text), true);
-    return buffer_take(&out);
+    return made_safe(without_mark(text), AS_PROSE);
+}
+
+char *safe_source(struct planlatch_text text) {
+    return made_safe(without_mark(text), AS_SOURCE);
+}
+
+char *safe_command(struct planlatch_text text) {
+    return made_safe(text, AS_COMMAND);
 }
 
 char *safe_diff_line(const struct diff_line *line) {
     bool is_first = (line->mark == '-' ? line->old_number : line->new_number) == 1;
-    struct buffer out = {0};
-    add_safe(&out, is_first ? without_mark(line->text) : line->text, true);
-    return buffer_take(&out);
+    return made_safe(is_first ? without_mark(line->text) : line->text, AS_SOURCE);
 }
 
 static locale_t utf8_locale;

@@ -1,18 +1,28 @@
 /* Untrusted text, made fit to show. Control characters, escape sequences, direction overrides and
- * invisible characters become visible symbols, such as ␛ and <U+202E>. */
+ * invisible characters become visible symbols, such as ␛ and <U+202E>. So does white space that
+ * could pass for other white space or for none, such as ␣ for a no-break space. */
 #pragma once
 
 #include "clients/base/buffer.h"
 #include "clients/base/diff.h"
 
-/* For one line: line breaks and tabs become symbols too. */
+#define SAFE_SPACE "␣"
+
+/* For one line: line breaks, tabs and blanks at the end become symbols too. */
 void safe_add_line(struct buffer *out, struct planlatch_text text);
 char *safe_line(struct planlatch_text text);
 
 /* Keeps tabs and line breaks, with CRLF as LF, so that lines keep their numbers. */
 char *safe_block(struct planlatch_text text);
 
-/* The same for one line of a diff. Only a text's first line can start with a byte order mark. */
+/* The same, with the blanks at the end of each line as symbols. */
+char *safe_source(struct planlatch_text text);
+
+/* For what a tool would run or write: also marks each CR, tab and blank after a backslash, and
+ * names each unusual space. */
+char *safe_command(struct planlatch_text text);
+
+/* safe_source for one line of a diff. Only a text's first line can start with a byte order mark. */
 char *safe_diff_line(const struct diff_line *line);
 
 /* These take text that is already safe. */

@@ -57,6 +57,9 @@ static void style_emphasis(const struct styling *styling, size_t start, size_t e
     }
     static const int by_stars[] = {0, SPAN_EMPHASIS, SPAN_STRONG, SPAN_EMPHASIS | SPAN_STRONG};
     add_style(styling, opener.end, closer.start, by_stars[opener.end - opener.start]);
+    /* Single stars stay, since nothing tells the glob of `delete *backup*` from emphasis. */
+    if (opener.end - opener.start == 1)
+        return;
     add_style(styling, opener.start, opener.end, DRAWN_AS_STYLE);
     add_style(styling, closer.start, closer.end, DRAWN_AS_STYLE);
 }

@@ -181,6 +181,11 @@ const char *word_prompt_fate(const struct planlatch_outcome *outcome) {
                                 : "The model will not see it.";
 }
 
+char *word_prompt_keeping(const json_t *record) {
+    return alloc_format("Prompt %" PRId64 ".%s", record_prompt_id(record),
+                        json_object_get(record, "prompt") ? "" : " Its text is no longer kept.");
+}
+
 struct planlatch_text word_outcome_reason(const struct planlatch_report *report) {
     return planlatch_text_trim(report->outcome.reason.length ? report->outcome.reason
                                                              : report->detail);

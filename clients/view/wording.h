@@ -81,5 +81,8 @@ struct planlatch_text word_feedback(const struct planlatch_plan *plan);
 const char *word_outcome(const struct planlatch_outcome *outcome);
 const char *word_prompt_fate(const struct planlatch_outcome *outcome);
 
+/* Which outcome it is, for `delete --prompt`, and whether its prompt's text has gone. */
+char *word_prompt_keeping(const json_t *record);
+
 /* The hook's own words, untrusted and not yet safe; may be absent. */
 struct planlatch_text word_outcome_reason(const struct planlatch_report *report);

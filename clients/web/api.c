@@ -26,6 +26,7 @@ const struct api_call *api_named(const char *name) {
         {"jump", api_jump},
         {"device.used", api_device_used},
         {"prompts", api_prompts},
+        {"prompt", api_prompt},
         {"open", api_open},
         {"plan", api_plan},
         {"compare", api_compare},

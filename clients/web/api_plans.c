@@ -60,6 +60,7 @@ json_t *api_items(struct daemon_client *daemon, json_t *params, struct planlatch
 }
 
 json_t *api_prompts(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    fields_put_new(params, "brief", json_true());
     json_t *page = daemon_client_call_new(daemon, "prompt.list", json_incref(params), error);
     if (!page)
         return NULL;
@@ -77,6 +78,11 @@ json_t *api_prompts(struct daemon_client *daemon, json_t *params, struct planlat
         json_array_append_new(prompts, present_prompt(record, seen_id));
     fields_put_new(page, "outcomes", prompts);
     return page;
+}
+
+json_t *api_prompt(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    json_auto_t *record = daemon_client_call_new(daemon, "prompt.get", json_incref(params), error);
+    return record ? present_prompt(record, INT64_MAX) : NULL;
 }
 
 json_t *api_plan(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {

@@ -4,7 +4,6 @@
 #include "clients/base/record.h"
 #include "clients/view/ask_form.h"
 #include "present.h"
-#include "prompt_counter.h"
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"
 
@@ -31,7 +30,14 @@ static json_t *get_shown(struct daemon_client *daemon, const json_t *params, boo
 
 json_t *api_ask(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
     json_auto_t *record = get_shown(daemon, params, false, false, error);
-    return record ? present_ask(record) : NULL;
+    if (!record)
+        return NULL;
+    json_t *ask = present_ask(record);
+    const json_t *picks = json_object_get(params, "picks");
+    json_auto_t *answer = picks ? ask_form_answer(record, picks) : NULL;
+    fields_put_new(ask, "hasThesePicks",
+                   json_boolean(json_equal(answer, json_object_get(record, "answer"))));
+    return ask;
 }
 
 static json_t *success_of_new(json_t *result) {
@@ -63,26 +69,23 @@ json_t *api_session_seen(struct daemon_client *daemon, json_t *params,
     return daemon_client_call_new(daemon, "session.markSeen", record_seen_mark(params), error);
 }
 
-static json_t *find_in_new(json_t *page, const char *list, const char *key, const json_t *params) {
-    json_auto_t *owned = page;
+static json_t *find_session(struct daemon_client *daemon, const json_t *ref) {
+    json_auto_t *page = daemon_client_call_new(daemon, "session.list", NULL, NULL);
     size_t i;
-    json_t *record;
-    json_array_foreach (json_object_get(owned, list), i, record)
-        if (json_equal(json_object_get(record, key), json_object_get(params, key)))
-            return json_incref(record);
+    json_t *session;
+    json_array_foreach (json_object_get(page, "sessions"), i, session)
+        if (json_equal(json_object_get(session, "ref"), ref))
+            return json_incref(session);
     return NULL;
 }
 
 /* The page names a record and never a pane, so it can reach only those that agents reported. */
 static json_t *record_named(struct daemon_client *daemon, const json_t *params) {
     if (json_object_get(params, "ref"))
-        return find_in_new(daemon_client_call_new(daemon, "session.list", NULL, NULL), "sessions",
-                           "ref", params);
+        return find_session(daemon, json_object_get(params, "ref"));
     if (json_object_get(params, "id"))
-        return find_in_new(daemon_client_call_new(daemon, "prompt.list",
-                                                  json_pack("{si}", "limit", PROMPT_COUNT_MAX),
-                                                  NULL),
-                           "outcomes", "id", params);
+        return daemon_client_call_new(daemon, "prompt.get",
+                                      json_pack("{sO}", "id", json_object_get(params, "id")), NULL);
     return get_item(daemon, params, NULL);
 }
 

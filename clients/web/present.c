@@ -4,6 +4,8 @@
 #include "clients/base/pane.h"
 #include "clients/base/record.h"
 #include "clients/view/ask_form.h"
+#include "clients/view/carry.h"
+#include "clients/view/detail.h"
 #include "clients/view/form.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
@@ -69,7 +71,8 @@ static void put_origin(json_t *json, const json_t *record) {
 static json_t *title_of(const json_t *record) {
     struct planlatch_text title = {0}, summary = planlatch_text_trim(word_title(record));
     planlatch_text_next_line(&summary, &title);
-    return label_of(title);
+    /* All of a command's white space counts. */
+    return label_of(kind_of(record) == KIND_PERMISSION ? word_title(record) : title);
 }
 
 static json_t *trimmed_block(const json_t *record, const char *name) {
@@ -154,13 +157,14 @@ json_t *present_comments(const json_t *raw) {
     return comments;
 }
 
-static json_t *answer_of(const struct planlatch_plan *plan) {
+static json_t *answer_of(const json_t *record, const struct planlatch_plan *plan) {
+    json_auto_t *remarks = carry_sent_remarks(record);
     json_t *raw = json_pack("{so* sO* so*}", "feedback", planlatch_text_encode(word_feedback(plan)),
                             "comments", plan->comments, "editedPlan",
                             planlatch_text_encode(plan->edited_plan));
-    return json_pack("{so so sb so}", "feedback", present_block(word_feedback(plan)), "comments",
-                     present_comments(plan->comments), "edited", plan->edited_plan.data != NULL,
-                     "raw", raw);
+    return json_pack("{so so sb so}", "feedback", present_block(fields_peek(remarks, "feedback")),
+                     "comments", present_comments(json_object_get(remarks, "comments")), "edited",
+                     plan->edited_plan.data != NULL, "raw", raw);
 }
 
 json_t *present_plan(const json_t *record) {
@@ -172,17 +176,16 @@ json_t *present_plan(const json_t *record) {
     form_init(&form, record);
     fields_put_new(json, "form", form_encode(&form));
     fields_put_new(json, "offer", offer_of(&plan.request, &form));
-    fields_put_new(json, "answer", answer_of(&plan));
+    fields_put_new(json, "answer", answer_of(record, &plan));
     return json;
 }
 
 json_t *present_ask(const json_t *record) {
     json_t *json = item_of(record);
-    fields_put_new(json, "isAnswered",
-                   json_boolean(record_state(record) == PLANLATCH_STATE_ANSWERED));
     fields_put_new(json, "form", ask_form_of(record));
     fields_put_new(json, "tool", label_of(fields_peek(json_object_get(record, "ask"), "tool")));
-    fields_put_new(json, "detail", ask_form_detail(record));
+    fields_put_new(json, "detail", detail_lines(record));
+    fields_put_new(json, "rawWords", ask_form_words_given(record));
     fields_put_new(json, "feedback", trimmed_block(word_answer_given(record), "feedback"));
     return json;
 }
@@ -215,6 +218,8 @@ json_t *present_prompt(const json_t *record, json_int_t seen_id) {
         word_outcome(&report.outcome), "fate", word_prompt_fate(&report.outcome), "reason",
         present_block(word_outcome_reason(&report)), "hook", label_of(fields_peek(record, "hook")),
         "prompt", trimmed_block(record, "prompt"), "raw", json_object_get(record, "prompt"));
+    fields_put_new(json, "keeping", take_string(word_prompt_keeping(record)));
+    fields_put_new(json, "cut", json_boolean(fields_is_true(record, "cut")));
     fields_put_new(json, "session", label_of(fields_peek(record, "sessionId")));
     if (!planlatch_text_equal(fields_peek(record, "detail"), word_outcome_reason(&report)))
         fields_put_new(json, "detail", trimmed_block(record, "detail"));

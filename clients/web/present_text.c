@@ -1,11 +1,17 @@
 #include "present_text.h"
 
+#include "clients/base/record.h"
 #include "clients/base/word_diff.h"
 #include "clients/view/document.h"
 #include "clients/view/safe_text.h"
 #include "present.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+
+static json_t *source_of(struct planlatch_text text) {
+    AUTO_FREE char *safe = safe_source(text);
+    return json_string(safe);
+}
 
 /* By the index of each line that has a partner, its pieces. */
 static json_t *words_of(const struct diff *diff) {
@@ -28,21 +34,17 @@ json_t *present_diff(struct planlatch_text before, struct planlatch_text after) 
     for (size_t i = 0; i < diff.count; i++)
         marks[i] = (char)(diff_is_near_change(&diff, i) ? diff.lines[i].mark : '.');
     return json_pack("{ss so so so sI sI ss*}", "marks", marks, "words", words_of(&diff), "before",
-                     present_block(before), "after", present_block(after), "added",
-                     (json_int_t)diff.added, "removed", (json_int_t)diff.removed, "notice",
+                     source_of(before), "after", source_of(after), "added", (json_int_t)diff.added,
+                     "removed", (json_int_t)diff.removed, "notice",
                      diff.is_rough ? DIFF_ROUGH_NOTICE : NULL);
 }
 
-static struct planlatch_text content_of(const json_t *record) {
-    struct planlatch_text content = fields_peek(record, "planContent");
-    return content.data ? content : planlatch_text_of("");
-}
-
 json_t *present_text(const json_t *record, const struct baseline *baseline) {
-    struct planlatch_text content = content_of(record);
+    struct planlatch_text content = record_plan_text(record);
+    content = content.data ? content : planlatch_text_of("");
     json_auto_t *document = document_of(content);
     json_t *text = json_pack("{so so sO*}", "raw", planlatch_text_encode(content), "source",
-                             present_block(content), "blocks", json_object_get(document, "blocks"));
+                             source_of(content), "blocks", json_object_get(document, "blocks"));
     if (!baseline->record)
         return text;
     AUTO_FREE char *name = baseline_name(baseline);

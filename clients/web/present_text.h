@@ -1,7 +1,7 @@
 /* A plan's text as the page shows it. page/types.js has the shapes. */
 #pragma once
 
-#include "clients/base/baseline.h"
+#include "clients/view/baseline.h"
 
 /* A PlanText. It has `previous` if the baseline has a record. */
 json_t *present_text(const json_t *record, const struct baseline *baseline);

@@ -3,7 +3,8 @@
 #include "present.h"
 
 static json_t *list_prompts(struct daemon_client *daemon, json_int_t limit) {
-    return daemon_client_call_new(daemon, "prompt.list", json_pack("{sI}", "limit", limit), NULL);
+    return daemon_client_call_new(daemon, "prompt.list",
+                                  json_pack("{sI sb}", "limit", limit, "brief", true), NULL);
 }
 
 static json_int_t id_at(const json_t *page, size_t index) {

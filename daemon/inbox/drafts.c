@@ -4,18 +4,23 @@
 #include "daemon/store/drafts.h"
 #include "merge.h"
 #include "proto/comment.h"
+#include "proto/digest.h"
 #include "proto/fields.h"
+
+#include <string.h>
 
 #define WRITERS_MAX 256
 
-/* A checked copy, without the parts that are empty. */
+/* A checked copy, without the parts that are empty. An emptied edit stays: it is not the agent's
+ * text. */
 static json_t *decode_draft(const json_t *json, const char *name, struct planlatch_error *error) {
     static const char *const known[] = {"comments", "feedback", "editedPlan", "choice", NULL};
     struct fields fields = fields_open(json, name, error);
     fields_allow_only(&fields, known);
     json_auto_t *draft = json_object();
     for (const char *const *text = known + 1; *text; text++)
-        if (fields_text(&fields, *text).length)
+        if (fields_text(&fields, *text).length ||
+            (strcmp(*text, "editedPlan") == 0 && fields_text(&fields, *text).data))
             json_object_set(draft, *text, fields_get(&fields, *text));
     json_t *comments = fields_array(&fields, "comments");
     if (json_array_size(comments))
@@ -23,6 +28,35 @@ static json_t *decode_draft(const json_t *json, const char *name, struct planlat
     if (!fields.ok || !comments_check(comments, INT32_MAX, error))
         return NULL;
     return TAKE(draft);
+}
+
+/* The stored, displaced or new edit that has a hash. If none has, the hash stands in: it equals
+ * none. */
+static json_t *edit_with_hash(const json_t *saved, const json_t *after, json_t *hash) {
+    json_auto_t *edits =
+        json_pack("[O*]", json_object_get(json_object_get(saved, "draft"), "editedPlan"));
+    json_array_extend(edits, json_object_get(saved, "displacedEdits"));
+    json_array_append(edits, json_object_get(after, "editedPlan"));
+    size_t i;
+    json_t *edit;
+    json_array_foreach (edits, i, edit) {
+        json_auto_t *own = digest_sha256(planlatch_text_of_json(edit));
+        if (json_equal(own, hash))
+            return edit;
+    }
+    return hash;
+}
+
+/* A line has no room for a large edit twice, so a base may name its edit by a hash. */
+static json_t *decode_base(const json_t *json, const json_t *saved, const json_t *after,
+                           struct planlatch_error *error) {
+    json_t *hash = json_object_get(json, "editedPlanSha256");
+    if (!json_is_string(hash))
+        return decode_draft(json, "base", error);
+    json_auto_t *base = json_copy((json_t *)json);
+    json_object_del(base, "editedPlanSha256");
+    json_object_set(base, "editedPlan", edit_with_hash(saved, after, hash));
+    return decode_draft(base, "base", error);
 }
 
 static bool was_made(const json_t *saved, const struct inbox_draft *save) {
@@ -50,7 +84,7 @@ static json_t *next_serials(const json_t *saved, const struct inbox_draft *save)
 static json_t *next_version(const json_t *saved, const struct inbox_draft *save,
                             struct planlatch_error *error) {
     json_auto_t *after = decode_draft(save->draft, "draft", error);
-    json_auto_t *base = after && save->base ? decode_draft(save->base, "base", error) : NULL;
+    json_auto_t *base = after && save->base ? decode_base(save->base, saved, after, error) : NULL;
     if (!after || (save->base && !base))
         return NULL;
     const json_t *stored = json_object_get(saved, "draft");

@@ -3,8 +3,11 @@
 #include "proto/summary.h"
 #include "proto/support/alloc.h"
 
+#include <string.h>
+
 /* With "allow once", each then has a digit for its key. */
 #define GRANTS_MAX 8
+#define BLANKS_MAX 8
 
 /* A file's old text beside its new one. */
 #define PREVIEW_BYTES_MAX (2 * ASK_BYTES_MAX)
@@ -15,7 +18,13 @@ static json_t *default_summary(const json_t *ask) {
     struct planlatch_text start = summary_of_plain(detail);
     AUTO_FREE char *tool = alloc_string(summary_of_plain(fields_peek(ask, "tool")));
     AUTO_FREE char *line = alloc_string(start);
-    return json_sprintf("%s%s%s%s", tool, *line || !*tool ? ": " : "", line,
+    /* Blanks or a CR at the end of a line change what a command does. */
+    const char *end = *line && fields_is(ask, "format", "command") ? start.data + start.length : "";
+    size_t blanks = strspn(end, " \t\r");
+    int kept = end[blanks] && end[blanks] != '\n' ? 0
+               : blanks > BLANKS_MAX              ? BLANKS_MAX
+                                                  : (int)blanks;
+    return json_sprintf("%s%s%s%.*s%s", tool, *line || !*tool ? ": " : "", line, kept, end,
                         planlatch_text_is(detail, line) ? "" : " …");
 }
 

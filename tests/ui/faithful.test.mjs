@@ -33,7 +33,7 @@ const PLAN = `${AS_WRITTEN.join("\n\n")}
 
 - See [docs/x.md](docs/x.md)
 `;
-const WANTED = [...AS_WRITTEN, "Label: an important word, 注意：不要", "- See docs/x.md"]
+const WANTED = [...AS_WRITTEN, "Label: an *important* word, 注意：不要", "- See docs/x.md"]
   .flatMap((text) => text.split("\n"))
   .filter(Boolean);
 

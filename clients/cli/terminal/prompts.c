@@ -20,6 +20,8 @@ void prompts_print_outcome(const json_t *record, const struct planlatch_report *
         AUTO_FREE char *hook = safe_line(fields_peek(record, "hook"));
         printf("    The hook: %s\n", hook);
     }
+    AUTO_FREE char *keeping = word_prompt_keeping(record);
+    printf("    %s\n", keeping);
     output_block("    ❯ ", fields_peek(record, "prompt"));
 }
 

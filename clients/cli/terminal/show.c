@@ -1,8 +1,8 @@
 #include "answer.h"
-#include "clients/base/baseline.h"
 #include "clients/base/complain.h"
 #include "clients/base/print_json.h"
 #include "clients/base/record.h"
+#include "clients/view/baseline.h"
 #include "clients/view/document.h"
 #include "clients/view/output.h"
 #include "clients/view/safe_text.h"
@@ -69,8 +69,8 @@ static void print_ending(const json_t *record) {
     output_heading(ending);
     output_block("  │ ", fields_peek(word_answer_given(record), "feedback"));
     if (fields_peek(record, "editedPlan").data) {
-        output_heading("The plan as edited and approved");
-        output_block("  │ ", fields_peek(record, "editedPlan"));
+        output_heading("The plan was edited and approved, with these changes to the agent's text");
+        output_diff(fields_peek(record, "planContent"), fields_peek(record, "editedPlan"), NULL);
     }
 }
 
@@ -80,18 +80,18 @@ static void print_ask(const json_t *record) {
     output_layout(margin, &layout);
 }
 
-static void print_plan(const struct planlatch_plan *plan, bool as_source) {
+static void print_plan(struct planlatch_text text, bool as_source) {
     if (as_source || !output_columns()) {
-        output_block(margin, plan->request.plan_content);
+        output_source(margin, text);
         return;
     }
-    json_auto_t *document = document_of(plan->request.plan_content);
+    json_auto_t *document = document_of(text);
     AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
     layout_add_document(&layout, document);
     output_layout(margin, &layout);
 }
 
-static void print_changes(const struct planlatch_plan *plan, const struct baseline *baseline) {
+static void print_changes(const json_t *record, const struct baseline *baseline) {
     AUTO_FREE char *name = baseline_name(baseline);
     if (baseline->record)
         printf("Changes since %s\n\n", name);
@@ -101,14 +101,14 @@ static void print_changes(const struct planlatch_plan *plan, const struct baseli
         output_toned(TONE_WARNING, "Nobody answered the last revision, so the lines that have not "
                                    "changed may be unread too.\n\n");
     struct planlatch_text summary = fields_peek(baseline->record, "summary");
-    if (!planlatch_text_equal(summary, plan->request.summary))
+    if (!planlatch_text_equal(summary, fields_peek(record, "summary")))
         print_field("Was", summary);
     if (baseline->feedback.length) {
         output_toned(TONE_ACCENT, "Feedback on the last revision\n");
         output_block("┃ ", baseline->feedback);
         putchar('\n');
     }
-    output_diff(baseline->text, plan->request.plan_content, baseline->comments);
+    output_diff(baseline->text, record_plan_text(record), baseline->comments);
 }
 
 static json_t *get_by_id(void *client, const char *method, const char *id) {
@@ -137,9 +137,9 @@ int command_show(const struct invocation *invocation) {
     if (!is_plan)
         print_ask(record);
     else if (diff)
-        print_changes(&plan, &baseline);
+        print_changes(record, &baseline);
     else
-        print_plan(&plan, invocation_option(invocation, "source"));
+        print_plan(record_plan_text(record), invocation_option(invocation, "source"));
     if (record_state(record) != PLANLATCH_STATE_PENDING)
         print_ending(record);
     else if (is_plan)

@@ -158,10 +158,13 @@ static void follow(struct watch *watch, const json_t *notification) {
         push_follow(watch->push, notification, tells);
     if (!tells)
         return;
-    json_auto_t *scripted = for_scripts(watch, notification);
+    json_auto_t *whole = json_copy((json_t *)notification);
+    fields_put_new(whole, "params",
+                   feed_whole_prompt(&watch->feed, json_object_get(whole, "params")));
+    json_auto_t *scripted = for_scripts(watch, whole);
     bool prints = !invocation_option(invocation, "quiet");
     if (prints && !invocation_option(invocation, "json"))
-        print_notification(notification);
+        print_notification(whole);
     else if (prints && scripted)
         print_json(scripted);
     fflush(stdout);

@@ -1,9 +1,10 @@
 import { answerButton } from "./answer_button.js";
-import { counted, el, setText } from "./dom.js";
+import { counted, el } from "./dom.js";
 import { hasRemarks } from "./draft_value.js";
 import { formFields } from "./form_fields.js";
 import { live } from "./live.js";
 import { isAmidProse } from "./shortcuts.js";
+import { setText } from "./text_field.js";
 
 /** @import { Draft } from "./draft.js" */
 /** @import { Review } from "./review.js" */
@@ -11,7 +12,7 @@ import { isAmidProse } from "./shortcuts.js";
 /** @param {Draft} draft */
 function savingStatus({ isSaved, isBackedUp, isPlanGone, problem, value }) {
   // A choice alone is not worth a word.
-  if (isSaved && !hasRemarks(value) && !value.editedPlan) return "";
+  if (isSaved && !hasRemarks(value) && value.editedPlan === undefined) return "";
   if (isPlanGone) return "Draft not saved";
   if (isSaved) return "Draft saved";
   if (!problem) return "Saving…";

@@ -16,13 +16,14 @@ import { sendInside } from "./entrance.js";
  * @typedef {{
  *   list: [object, {plans: Row[], nextCursor?: string, indexing?: boolean}],
  *   items: [object, {items: Row[], nextCursor?: string, indexing?: boolean}],
- *   ask: [Id, Ask],
+ *   ask: [Id & {picks?: Picks}, Ask],
  *   "ask.answer": [Id & {picks: Picks}, {success: boolean}],
  *   "ask.handBack": [Id, {success: boolean}],
  *   "session.seen": [{ref: string, since: string}, {success: boolean}],
  *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
  *   prompts: [{cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
- *   open: [Id & {withDraft: true}, {plan: Plan, text: PlanText, saved: SavedDraft}],
+ *   prompt: [{id: number}, Prompt],
+ *   open: [Id & {withDraft?: true}, {plan: Plan, text: PlanText, saved: SavedDraft}],
  *   plan: [Id, Plan],
  *   compare: [Id & {editedPlan?: string}, Diff],
  *   answer: [
@@ -30,7 +31,7 @@ import { sendInside } from "./entrance.js";
  *     {success: boolean},
  *   ],
  *   "draft.get": [Id, SavedDraft],
- *   "draft.save": [DraftChange, SavedDraft],
+ *   "draft.save": [DraftChange & {base: {editedPlanSha256?: string}}, SavedDraft],
  *   "draft.carry": [
  *     {from: string, fromDigest?: string, into: string, intoDigest?: string},
  *     SavedDraft,
@@ -40,6 +41,9 @@ import { sendInside } from "./entrance.js";
 
 // Browsers let 64 KiB of requests outlive their tab.
 const KEEPALIVE_CHARACTERS = 16_000;
+const HASHED_EDIT_CHARACTERS = 65_536;
+// The server hangs up on more, which a browser may report as an outage.
+const BODY_BYTES_MAX = 8 * 2 ** 20 - 1024;
 
 export class CallError extends Error {
   /** @param {string} message @param {number} status 0 if the server was not reached */
@@ -83,6 +87,8 @@ const wellFormed = (_, value) =>
  */
 export async function call(name, params) {
   const body = JSON.stringify(params, wellFormed);
+  if (3 * body.length > BODY_BYTES_MAX && new Blob([body]).size > BODY_BYTES_MAX)
+    throw new CallError("it is larger than 8 MiB", 413);
   const keepalive = name === "draft.save" && body.length < KEEPALIVE_CHARACTERS;
   const unreachable = () => Promise.reject(new CallError("planlatch web cannot be reached", 0));
   const response = await sendInside(`api/${name}`, body, keepalive).catch(unreachable);
@@ -90,6 +96,15 @@ export async function call(name, params) {
   // The other two are a proxy's own words.
   if ([502, 504].includes(response.status)) return unreachable();
   throw new CallError(await response.text(), response.status);
+}
+
+/** A request has no room for a large edit twice, so the old one goes by its hash. @param {DraftChange} change */
+export async function saveDraft(change) {
+  const { editedPlan = "", ...base } = change.base ?? {};
+  if (editedPlan.length < HASHED_EDIT_CHARACTERS) return call("draft.save", change);
+  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(editedPlan));
+  const digits = [...new Uint8Array(hash)].map((byte) => byte.toString(16).padStart(2, "0"));
+  return call("draft.save", { ...change, base: { ...base, editedPlanSha256: digits.join("") } });
 }
 
 /**

@@ -7,10 +7,9 @@ import { labelled } from "./form_fields.js";
 /**
  * @param {AskPart} part
  * @param {number} index
- * @param {Pick | undefined} earlier what it starts with, if not the preset
+ * @param {Pick | undefined} start what it starts with, if not the preset
  */
-export function partFields(part, index, earlier) {
-  const start = part.given ?? earlier;
+export function partFields(part, index, start) {
   const inputs = part.choices.map((choice, place) =>
     el("input", {
       type: part.multiple ? "checkbox" : "radio",
@@ -26,8 +25,10 @@ export function partFields(part, index, earlier) {
     placeholder: inputs.length ? "Or answer in your own words" : "Your answer",
   });
   if (!part.multiple) {
-    for (const input of inputs) input.oninput = () => (words.value = "");
-    words.oninput = () => words.value.trim() && inputs.forEach((input) => (input.checked = false));
+    // A choice is sent in place of the words, which stay for a change of mind.
+    words.oninput = words.onclick = () => {
+      if (words.value.trim()) inputs.forEach((input) => (input.checked = false));
+    };
   }
   const element = el(
     "fieldset",

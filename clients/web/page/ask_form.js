@@ -55,7 +55,7 @@ export function askForm(ask, send) {
     no.set(form.no + (feedback.value.trim() ? " with feedback" : ""), canAnswer);
     parts.forEach((part, index) => part.element.classList.toggle("current", index === current));
   }
-  element.oninput = update;
+  element.oninput = element.onclick = update;
   parts.forEach((part, index) =>
     part.element.addEventListener("focusin", () => ((current = index), update())),
   );
@@ -97,7 +97,8 @@ export function askForm(ask, send) {
     element,
     keys,
     settle,
-    typed: () => [...picked().map(({ text }) => text), feedback.value].filter(Boolean).join("\n\n"),
+    typed: () =>
+      [...picked().map(({ text = "" }) => text), feedback.value].filter((text) => text.trim()),
     /** @param {boolean} allowed */
     allow(allowed) {
       canAnswer = allowed;

@@ -10,17 +10,31 @@ import { isFreshStart, live, onLive } from "./live.js";
 import { onwardButton, openNextItem } from "./queue.js";
 import { stateBadge } from "./rows.js";
 
-/** @import { Ask, View } from "./types.js" */
+/** @import { Ask, Picks, View } from "./types.js" */
+
+/** @typedef {{cause: string, picks?: Picks}} Doubt */
 
 /** @type {Record<string, string>} */
-const LOOKS = { "+": "added", "-": "removed", "@": "quiet" };
+const LOOKS = { "+": "added", "-": "removed", "@": "quiet", file: "file" };
+/** Each costs an element. */
+const DOTTED_SPACES_MAX = 20_000;
 
 /** @param {Ask} ask */
 function detailPanel({ tool, detail }) {
+  // A command's spaces get a dot, since one where the line wraps would not show.
+  let dotsLeft = detail.some(({ mark }) => mark) ? 0 : DOTTED_SPACES_MAX;
+  const dotted = (/** @type {string} */ text) =>
+    text
+      .split(/( )/)
+      .map((piece) => (piece === " " && dotsLeft-- > 0 ? el("span", "space", piece) : piece));
   const lines = el("pre", "detail");
   fill(
     lines,
-    detail.map(({ text, mark }) => el("div", LOOKS[mark] ?? "", text || " ")),
+    detail.map(({ text, mark }) => {
+      const line = el("div", LOOKS[mark] ?? "");
+      fill(line, text && dotsLeft > 0 ? dotted(text) : [text || " "]);
+      return line;
+    }),
   );
   return el("section", "panel", el("h2", "", tool), lines);
 }
@@ -28,7 +42,7 @@ function detailPanel({ tool, detail }) {
 /** @param {Ask} ask */
 function answersPanel({ form }) {
   const parts = form.parts.map((part, index) => {
-    const { element, words } = partFields(part, index, undefined);
+    const { element, words } = partFields(part, index, part.given);
     words.hidden = !words.value;
     return Object.assign(element, { disabled: true });
   });
@@ -54,25 +68,34 @@ export async function askView(requestId, signal) {
   let ask = await call("ask", { requestId });
   let isDeleted = false;
   let isSending = false;
-  let wasSent = false;
-  /** Why a reply did not come, until the item's state has settled whether the answer did. */
-  let doubt = "";
+  /** An answer whose reply did not come, until the item's state has settled whether it arrived.
+   * @type {Doubt | undefined} */
+  let doubt;
   const isOpen = () => ask.pending && !isDeleted;
   const inTurn = latestOnly();
   const byline = el("div", "byline");
   const problem = el("p", { className: "panel problem", role: "alert", hidden: true });
   const ending = el("div", { className: "ask-ending", role: "status" });
-  const form = askForm(ask, (picks) => send(() => call("ask.answer", { ...idOf(ask), picks })));
+  const form = askForm(ask, (picks) =>
+    send(() => call("ask.answer", { ...idOf(ask), picks }), picks),
+  );
   const jump = jumpButton(ask);
   const handBack = () => send(() => call("ask.handBack", idOf(ask)));
   const notice = el("div", "");
   /** @type {string | undefined} */
   let noticeShown;
+  const detail = el("div", { hidden: ask.kind !== "permission" });
+  let detailShown = "";
 
   function draw() {
     fill(byline, [stateBadge(ask), itemFacts(ask), jump]);
     form.allow(isOpen() && !isSending && !doubt && live.connection === "online");
     form.element.hidden = !isOpen();
+    // A preview lasts only while the daemon runs and the item waits.
+    if (detailShown !== (detailShown = JSON.stringify(ask.detail))) {
+      fill(detail, [!detail.hidden && detailPanel(ask)]);
+      form.settle();
+    }
     const text = isOpen() ? (ask.notice ?? "") : undefined;
     if (text !== noticeShown) {
       fill(notice, [isOpen() && agentsNotice(ask, handBack)]);
@@ -80,26 +103,34 @@ export async function askView(requestId, signal) {
     }
     noticeShown = text;
     notice.hidden = !notice.firstChild;
+    const unsent = form.typed().filter((words) => !ask.rawWords.includes(words));
     fill(ending, [
       !isOpen() && ask.kind === "question" && answersPanel(ask),
-      !isOpen() &&
-        !isSending &&
-        endingPanel(ask, isDeleted, wasSent && ask.isAnswered ? "" : form.typed()),
+      !isOpen() && !isSending && endingPanel(ask, isDeleted, unsent.join("\n\n")),
     ]);
+  }
+
+  /** @param {string} text empty for none */
+  const showProblem = (text) => Object.assign(problem, { textContent: text, hidden: !text });
+
+  /** @param {Doubt} doubted */
+  function endDoubt({ cause, picks }) {
+    doubt = undefined;
+    if (isOpen()) showProblem(`Your answer did not arrive: ${cause}. Send it again.`);
+    else
+      showProblem(
+        picks && !ask.hasThesePicks ? "Your answer was not sent: it had already ended." : "",
+      );
   }
 
   const refresh = () =>
     inTurn(async () => {
       try {
-        const now = await call("ask", idOf(ask));
+        const doubted = doubt;
+        const now = await call("ask", { ...idOf(ask), picks: doubted?.picks });
         isDeleted = now.createdAt !== ask.createdAt;
         if (!isDeleted) ask = now;
-        if (doubt) {
-          wasSent = !ask.pending;
-          problem.textContent = `Your answer did not arrive: ${doubt}. Send it again.`;
-          doubt = "";
-        }
-        problem.hidden ||= wasSent;
+        if (doubted) endDoubt(doubted);
       } catch (error) {
         // Anything else is an outage, whose end brings another refresh.
         isDeleted ||= isGone(error);
@@ -107,20 +138,18 @@ export async function askView(requestId, signal) {
       draw();
     });
 
-  /** @param {() => Promise<{success: boolean}>} work */
-  async function send(work) {
+  /** @param {() => Promise<{success: boolean}>} work @param {Picks} [picks] that it sends */
+  async function send(work, picks) {
     if (isSending) return;
     isSending = true;
-    problem.hidden = true;
+    showProblem("");
     draw();
     try {
-      wasSent = (await work()).success;
-      problem.textContent = wasSent ? "" : "Nothing was sent: it had just ended.";
+      if (!(await work()).success) showProblem("Nothing was sent: it had just ended.");
     } catch (error) {
-      doubt = wasTurnedDown(error) ? "" : messageOf(error);
-      problem.textContent = doubt ? inDoubt(doubt) : `That was not taken: ${messageOf(error)}.`;
+      doubt = wasTurnedDown(error) ? undefined : { cause: messageOf(error), picks };
+      showProblem(doubt ? inDoubt(doubt.cause) : `That was not taken: ${messageOf(error)}.`);
     }
-    problem.hidden = wasSent;
     await refresh();
     isSending = false;
     draw();
@@ -140,7 +169,7 @@ export async function askView(requestId, signal) {
     "ask",
     el("header", "review-header", title, byline, promptLine(ask)),
     notice,
-    ask.kind === "permission" && detailPanel(ask),
+    detail,
     form.element,
     problem,
     ending,

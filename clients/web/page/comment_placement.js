@@ -26,21 +26,38 @@ export function placeComments(content, review, signal) {
   /** @type {LineComment[]} */
   let sent = [];
   let count = 0;
+  // A draft's comments are on the agent's lines, which an approved edit has replaced.
+  const shownComments = () => [...sent, ...(review.plan.answer.edited ? [] : draft.comments)];
+
+  /** Those whose lines are not drawn yet wait under the button that draws them. @type {Set<LineComment>} */
+  const waiting = new Set();
+
+  /** @param {number} line */
+  const foldOver = (line) =>
+    /** @type {HTMLElement[]} */ ([...content.getElementsByClassName("fold")]).find((fold) =>
+      overlap(linesOf(fold), { startLine: line, endLine: line }),
+    );
 
   /** @param {[LineComment, {element: HTMLElement}][]} moved */
   function place(moved) {
+    for (const [{ startLine, endLine }] of moved)
+      for (const line of [startLine, endLine])
+        if (foldOver(line)?.matches(".unchanged")) foldOver(line)?.click();
     const units = unitsIn(content).map((element) => ({ element, ...linesOf(element) }));
-    for (const [{ endLine }, { element }] of moved) {
-      const unit = units.findLast(({ startLine }) => startLine <= endLine) ?? units[0];
+    for (const [comment, { element }] of moved) {
+      const fold = foldOver(comment.endLine);
+      if (fold) waiting.add(comment);
+      else waiting.delete(comment);
+      const unit = units.findLast(({ startLine }) => startLine <= comment.endLine) ?? units[0];
       detach(element);
       /** @type {Element | undefined} */
-      let above = unit?.element;
+      let above = fold ?? unit?.element;
       while (above?.nextElementSibling?.matches(".card, .card-row"))
         above = above.nextElementSibling;
       if (!above) content.append(element);
       else above.after(above.matches("tr") ? inRow(element, above) : element);
     }
-    const comments = [...sent, ...draft.comments];
+    const comments = shownComments();
     for (const unit of units) {
       const isCommented = comments.some((comment) => overlap(comment, unit));
       unit.element.classList.toggle("commented", isCommented);
@@ -50,7 +67,7 @@ export function placeComments(content, review, signal) {
   function update() {
     // An answer never changes once it is given.
     if (!sent.length) sent = review.plan.answer.comments;
-    const wanted = new Set([...sent, ...draft.comments]);
+    const wanted = new Set(shownComments());
     const gone = [...cards].filter(([comment]) => !wanted.has(comment));
     for (const [comment, { element, canUndo }] of gone) {
       if (canUndo?.() && review.isOpen) continue;
@@ -73,7 +90,7 @@ export function placeComments(content, review, signal) {
 
   draft.comments = draft.comments.filter(({ text }) => text.trim());
   review.watch(update, signal);
-  content.addEventListener("unfold", () => place([...cards]));
+  content.addEventListener("unfold", () => place([...cards].filter(([key]) => waiting.has(key))));
 
   return (/** @type {LineRange} */ lines, opening = "") => {
     const comment = { ...lines, text: "" };

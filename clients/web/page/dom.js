@@ -27,14 +27,23 @@ export function button(label, act, look = "") {
   return el("button", { type: "button", className: look, onclick: () => act() }, label);
 }
 
-/** @param {() => string} text */
+/** A browser takes text that is still to come only if it is told during the click. @param {string | Promise<string>} text */
+async function copy(text) {
+  if (typeof text === "string") return navigator.clipboard.writeText(text);
+  const blob = text.then((whole) => new Blob([whole], { type: "text/plain" }));
+  await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
+}
+
+/** @param {() => string | Promise<string>} text */
 export function copyButton(text) {
   const element = button(
     "Copy",
     () =>
-      navigator.clipboard.writeText(text()).then(
+      copy(text()).then(
         () => (element.textContent = "Copied"),
-        () => (element.textContent = "The browser refused"),
+        (error) =>
+          (element.textContent =
+            error instanceof DOMException ? "The browser refused" : `Not copied: ${error.message}`),
       ),
     "copy",
   );
@@ -54,13 +63,4 @@ export function counted(count, noun) {
 /** @param {string} heading @param {Child[]} children */
 export function emptyState(heading, ...children) {
   return el("div", "empty-state", el("h2", "", heading), ...children);
-}
-
-/** Replaces a field's text and keeps the caret. @param {HTMLTextAreaElement} field @param {string} text */
-export function setText(field, text) {
-  if (field.value === text) return;
-  const { selectionStart, selectionEnd } = field;
-  const shift = field.value ? Math.max(text.indexOf(field.value), 0) : 0;
-  field.value = text;
-  field.setSelectionRange(selectionStart + shift, selectionEnd + shift);
 }

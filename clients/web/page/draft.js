@@ -1,6 +1,6 @@
 // A plan's unsent review. It sends its changes, and daemon/inbox/merge.h joins them with those of
 // other windows. It takes the daemon's copy only while it has nothing unsaved.
-import { call, idOf, identityOf, isGone, isRefusal, messageOf } from "./api.js";
+import { call, idOf, identityOf, isGone, isRefusal, messageOf, saveDraft } from "./api.js";
 import { keepBackup, saveLeftovers } from "./draft_backup.js";
 import { isSame, normalised, withSameObjects, without } from "./draft_value.js";
 import { isFreshStart, live, onLive } from "./live.js";
@@ -10,6 +10,9 @@ import { isFreshStart, live, onLive } from "./live.js";
 
 const SAVE_MS = 400;
 const RETRY_MS = 5000;
+
+/** An input method loses its unfinished word if the field's text is set. */
+let isComposing = false;
 
 /** Change the fields, then call `touch`. It fires "change". */
 export class Draft extends EventTarget {
@@ -22,6 +25,8 @@ export class Draft extends EventTarget {
   choice;
   /** Why the last call failed. */
   problem = "";
+  /** The daemon will not take it as it is. */
+  isRefused = false;
   isBackedUp = false;
   /** Its plan was deleted, or another has its id, so there is nowhere to save it. */
   isPlanGone = false;
@@ -53,6 +58,10 @@ export class Draft extends EventTarget {
 
   get isSaved() {
     return !this.#unconfirmed && isSame(this, this.#base);
+  }
+
+  get stored() {
+    return this.#saved.draft;
   }
 
   get displacedEdits() {
@@ -128,13 +137,14 @@ export class Draft extends EventTarget {
 
   #backUp() {
     const changes = [this.#unconfirmed ?? [], isSame(this, this.#base) ? [] : this.#nextChange()];
-    this.isBackedUp = keepBackup(this.#writer, this.isPlanGone ? [] : changes.flat());
+    this.isBackedUp =
+      keepBackup(this.#writer, this.isPlanGone ? [] : changes.flat()) && !this.isRefused;
   }
 
   /** @param {DraftChange} change */
   async #send(change) {
     try {
-      this.#saved = await call("draft.save", change);
+      this.#saved = await saveDraft(change);
       this.#unconfirmed = undefined;
     } catch (error) {
       if (isRefusal(error)) [this.#base, this.#unconfirmed] = [change.base, undefined];
@@ -168,10 +178,14 @@ export class Draft extends EventTarget {
     try {
       if (this.isSaved && !dropDisplaced) this.#saved = await call("draft.get", this.id);
       else await this.#sendChanges(dropDisplaced);
-      if (this.isSaved) this.#takeSaved();
-      Object.assign(this, { problem: "", isPlanGone: false });
+      if (this.isSaved && !isComposing) this.#takeSaved();
+      Object.assign(this, { problem: "", isPlanGone: false, isRefused: false });
     } catch (error) {
-      Object.assign(this, { problem: messageOf(error), isPlanGone: isGone(error) });
+      Object.assign(this, {
+        problem: messageOf(error),
+        isPlanGone: isGone(error),
+        isRefused: isRefusal(error),
+      });
     }
     this.#backUp();
     if (!this.isSaved && !this.isPlanGone) this.#syncIn(this.problem ? RETRY_MS : SAVE_MS);
@@ -207,6 +221,11 @@ export function keepDraftsSaved() {
     if (!isFreshStart(event)) return;
     saveNow();
     saveLeftovers();
+  });
+  addEventListener("compositionstart", () => (isComposing = true));
+  addEventListener("compositionend", () => {
+    isComposing = false;
+    for (const draft of drafts.values()) if (!isSame(draft, draft.stored)) draft.touch();
   });
   document.addEventListener("visibilitychange", saveNow);
   addEventListener("pagehide", saveNow);

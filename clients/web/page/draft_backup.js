@@ -1,6 +1,6 @@
 // Changes that the daemon has not acknowledged, kept in the browser in case their tab closes first.
 // A tab holds a lock for as long as it lives, so no other sends what it may still send itself.
-import { call, isRefusal } from "./api.js";
+import { isRefusal, saveDraft } from "./api.js";
 
 /** @import { DraftChange } from "./api.js" */
 
@@ -25,7 +25,7 @@ export function keepBackup(writer, changes) {
 /** The daemon makes a change only once, so two tabs may both send it. @param {string} key */
 async function sendBackup(key) {
   for (const change of [JSON.parse(localStorage.getItem(key) ?? "[]")].flat())
-    await call("draft.save", change).catch((error) => isRefusal(error) || Promise.reject(error));
+    await saveDraft(change).catch((error) => isRefusal(error) || Promise.reject(error));
   localStorage.removeItem(key);
 }
 

@@ -14,7 +14,7 @@ export function normalised({ feedback, comments = [], editedPlan, choice }) {
   return {
     feedback: feedback || undefined,
     comments: distinct.length ? distinct : undefined,
-    editedPlan: editedPlan || undefined,
+    editedPlan,
     choice: choice || undefined,
   };
 }

@@ -1,8 +1,9 @@
 // Editing the plan.
 import { latestOnly } from "./api.js";
-import { button, el, setText } from "./dom.js";
+import { button, el } from "./dom.js";
 import { showEditDiff } from "./edit_diff.js";
 import { live } from "./live.js";
+import { setText } from "./text_field.js";
 
 /** @import { Review } from "./review.js" */
 /** @import { View } from "./types.js" */
@@ -69,7 +70,7 @@ export function editTab(review, signal) {
     () => [review.edit, review.isOpen, live.connection],
     () => {
       const isEdited = review.edit !== undefined;
-      setText(field, review.edit?.replace(/\r\n?/g, "\n") ?? original);
+      setText(field, review.edit ?? original);
       field.readOnly = !review.isOpen;
       discard.disabled = !isEdited;
       strip.classList.toggle("notice", isEdited);

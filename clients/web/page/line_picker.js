@@ -40,8 +40,21 @@ export function linePicker(content, review, signal) {
     }
   }
 
+  /** Lines are picked from where the selection is, and then it is no longer what a comment is on. */
+  function leaveSelection() {
+    const selected = selectionIn(content);
+    const { lines } = selected ?? {};
+    if (lines)
+      pick(
+        unitsIn(content).findLast((unit) => overlap(lines, linesOf(unit))),
+        false,
+      );
+    if (selected) getSelection()?.removeAllRanges();
+  }
+
   /** @param {number} step @param {boolean} extend */
   function move(step, extend) {
+    if (step) leaveSelection();
     const units = unitsIn(content);
     const isInSight =
       cursor && cursor.getBoundingClientRect().bottom > 0 && topOf(cursor) < innerHeight;
@@ -104,6 +117,7 @@ export function linePicker(content, review, signal) {
 
   /** @param {HTMLElement} unit */
   function tap(unit) {
+    getSelection()?.removeAllRanges();
     const isAgain = isTapping && unit === cursor;
     pick(isAgain ? undefined : unit, isTapping && !isAgain);
     isTapping = !isAgain;
@@ -145,7 +159,10 @@ export function linePicker(content, review, signal) {
     "]": () => selectWord(false),
     "}": () => selectWord(true),
     c: comment,
-    Escape: () => pick(undefined, false),
+    Escape() {
+      leaveSelection();
+      pick(undefined, false);
+    },
   };
   return { element, keys };
 }

@@ -15,11 +15,12 @@ const splitLines = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
  * Draws the rows from `from` up to `to`. What is folded, or past the first ten thousand, waits
  * behind a button, which fires "unfold" once it has drawn more.
  * @param {(index: number) => Node[]} drawRow
+ * @param {(index: number) => number} lineAt the plan's last line up to a row, or 0
  * @param {number} from
  * @param {number} to
  * @param {(index: number) => boolean} isFolded
  */
-function drawRows(drawRow, from, to, isFolded = () => false) {
+function drawRows(drawRow, lineAt, from, to, isFolded = () => false) {
   const rows = new DocumentFragment();
   let stretch = rows.appendChild(el("div", "stretch"));
   for (let index = from, drawn = 0; index < to;) {
@@ -34,11 +35,13 @@ function drawRows(drawRow, from, to, isFolded = () => false) {
     }
     const unfold = () => {
       const { parentElement } = fold;
-      fold.replaceWith(drawRows(drawRow, start, end, isFull ? isFolded : undefined));
+      fold.replaceWith(drawRows(drawRow, lineAt, start, end, isFull ? isFolded : undefined));
       parentElement?.dispatchEvent(new Event("unfold", { bubbles: true }));
     };
     const label = `Show ${counted(end - start, isFull ? "more line" : "unchanged line")}`;
     const fold = stretch.appendChild(button(label, unfold, "fold"));
+    fold.classList.toggle("unchanged", !isFull);
+    Object.assign(fold.dataset, { start: lineAt(start - 1) + 1, end: lineAt(end - 1) });
     index = end;
   }
   return rows;
@@ -50,7 +53,11 @@ export function sourceLines(source) {
   const drawRow = (/** @type {number} */ index) => [
     asUnit(el("div", "line", gutter(index + 1), el("code", "", lines[index])), index + 1),
   ];
-  return el("div", "lines", drawRows(drawRow, 0, lines.length));
+  return el(
+    "div",
+    "lines",
+    drawRows(drawRow, (index) => index + 1, 0, lines.length),
+  );
 }
 
 /** A flag for each line number that a comment is on. @param {LineComment[]} comments @param {string[]} lines */
@@ -100,8 +107,10 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
 
   const isFolded = (/** @type {number} */ index) =>
     marks[index] === "." && !oldCommented[olds[index]] && !newCommented[news[index]];
+  const lineAt = (/** @type {number} */ index) =>
+    news.subarray(0, index + 1).findLast(Boolean) ?? 0;
   const notice = diff.notice && el("p", "strip", diff.notice);
-  return el("div", "lines diff", notice, drawRows(drawRow, 0, marks.length, isFolded));
+  return el("div", "lines diff", notice, drawRows(drawRow, lineAt, 0, marks.length, isFolded));
 }
 
 /** @param {Diff} diff */

@@ -83,6 +83,12 @@ function unknownEdit({ edit }) {
   return el("p", "panel notice", `Another window has ${change}.`);
 }
 
+/** @param {Review} review */
+const refusalOf = ({ draft }) =>
+  draft.isRefused &&
+  !draft.isPlanGone &&
+  `Your draft cannot be saved: ${draft.problem}. Only this tab has it.`;
+
 /** @param {() => void} show */
 const displacedEditsOffer = (show) =>
   el(
@@ -98,6 +104,7 @@ export function notices(review, showDisplacedEdits) {
   review.watchFor(
     () => [
       review.problem,
+      refusalOf(review),
       review.plan.notice,
       review.unsentOn,
       review.hasUnknownEdit && [review.edit === undefined],
@@ -116,6 +123,7 @@ export function notices(review, showDisplacedEdits) {
     () =>
       fill(element, [
         review.problem && el("p", "panel problem", review.problem),
+        refusalOf(review) && el("p", "panel problem", refusalOf(review)),
         review.isOpen && agentsNotice(review.plan, () => review.handBack()),
         review.isOpen ? carryOffer(review) : ending(review),
         review.isOpen && review.hasUnknownEdit && unknownEdit(review),

@@ -1,6 +1,6 @@
 import { age } from "./age.js";
-import { call } from "./api.js";
-import { counted, emptyState, copyButton, el } from "./dom.js";
+import { call, messageOf } from "./api.js";
+import { button, counted, emptyState, copyButton, el, fill } from "./dom.js";
 import { jumpButton } from "./jump.js";
 import { pagedList } from "./paged_list.js";
 import { originOf } from "./rows.js";
@@ -10,10 +10,10 @@ import { matcherOf } from "./search_box.js";
 
 const UNFOLDED_LINES = 6;
 
-/** @param {string} text */
-function folded(text) {
+/** @param {"pre" | "blockquote"} tag @param {string} text */
+function folded(tag, text) {
   const lines = text.split("\n");
-  if (lines.length <= 2 * UNFOLDED_LINES) return el("pre", "", text);
+  if (lines.length <= 2 * UNFOLDED_LINES) return el(tag, "", text);
   const rest = lines.splice(UNFOLDED_LINES);
   const more = el(
     "details",
@@ -21,7 +21,36 @@ function folded(text) {
     el("summary", "", counted(rest.length, "more line")),
     rest.join("\n"),
   );
-  return el("pre", "", lines.join("\n"), more);
+  return el(tag, "", lines.join("\n"), more);
+}
+
+/** A list has only the start of long texts. @param {Prompt} prompt */
+const wholeOf = async (prompt) => (prompt.cut ? call("prompt", { id: prompt.id }) : prompt);
+
+/** @param {Prompt} prompt */
+async function wholeText(prompt) {
+  const { raw } = await wholeOf(prompt);
+  if (raw === undefined) throw new Error("its text is no longer kept");
+  return raw;
+}
+
+/** @param {Prompt} prompt */
+function texts(prompt) {
+  const element = el("div");
+  const showWhole = () =>
+    wholeOf(prompt).then(
+      (whole) => element.replaceWith(texts(whole)),
+      (error) => (more.textContent = `Not loaded: ${messageOf(error)}`),
+    );
+  const more = button("… Show all of it", showWhole, "plain");
+  fill(element, [
+    prompt.reason && folded("pre", prompt.reason),
+    prompt.detail && prompt.detail !== prompt.reason && folded("pre", prompt.detail),
+    prompt.prompt && folded("blockquote", prompt.prompt),
+    prompt.cut && more,
+    el("p", "quiet", prompt.keeping),
+  ]);
+  return element;
 }
 
 /** @param {Prompt} prompt */
@@ -41,10 +70,13 @@ const promptRow = (prompt) =>
         prompt.session && el("span", "", `session ${prompt.session}`),
       ),
       prompt.hook && el("p", "quiet", `The hook: ${prompt.hook}`),
-      prompt.reason && folded(prompt.reason),
-      prompt.detail && prompt.detail !== prompt.reason && folded(prompt.detail),
-      prompt.prompt && el("blockquote", "", prompt.prompt),
-      el("div", "buttons", prompt.raw && copyButton(() => prompt.raw ?? ""), jumpButton(prompt)),
+      texts(prompt),
+      el(
+        "div",
+        "buttons",
+        prompt.raw && copyButton(() => (prompt.cut ? wholeText(prompt) : (prompt.raw ?? ""))),
+        jumpButton(prompt),
+      ),
     ),
     prompt.unseen && el("span", "badge tone-warning", "new"),
     age(prompt.createdAt),
@@ -71,9 +103,10 @@ export function promptsView(signal, place) {
         const { outcomes, nextCursor } = await call("prompts", { cursor });
         for (const prompt of outcomes) if (prompt.unseen) newIds.add(prompt.id);
         const matches = matcherOf(typed);
-        const records = outcomes
-          .filter((prompt) => matches(prompt, textOf(prompt)))
-          .map((prompt) => ({ ...prompt, unseen: newIds.has(prompt.id) }));
+        const records = [];
+        for (const prompt of outcomes)
+          if (matches(prompt, textOf(prompt)) || matches(prompt, textOf(await wholeOf(prompt))))
+            records.push({ ...prompt, unseen: newIds.has(prompt.id) });
         return { records, nextCursor };
       },
       keyOf: (prompt) => String(prompt.id),

@@ -19,6 +19,15 @@ const [TASK, BREAK, ALERT] = [128, 256, 512];
 const GRID_COLUMNS_MAX = 12;
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4", "h5", "h6"]);
 
+/** @param {string} tag such as "[!WARNING]" */
+const alertKind = (tag) => tag.slice(2, -1).toLowerCase();
+
+/** @param {Block} block */
+function alertOpenedBy(block) {
+  const [first] = block.kind === "paragraph" ? block.spans : [];
+  return first && first.style & ALERT ? alertKind(first.text) : "";
+}
+
 /** @param {Span} span */
 function spanOf({ text, style }) {
   if (style & TASK) {
@@ -32,8 +41,9 @@ function spanOf({ text, style }) {
   }
   if (style & BREAK) return el("br");
   if (style & ALERT) {
-    const kind = text.slice(2, -1).toLowerCase();
-    return el("span", `alert ${kind}`, kind);
+    const label = el("span", `alert ${alertKind(text)}`, alertKind(text));
+    label.dataset.written = text;
+    return label;
   }
   /** @type {HTMLElement | undefined} */
   let styled;
@@ -99,12 +109,13 @@ function elementOf(block) {
  * plan's own text, since a browser would number the items its own way.
  * @param {HTMLElement} parent
  * @param {Nesting} nesting
+ * @param {string} alert the kind that a quote is, if any
  */
-function openIn(parent, { marker, first }) {
+function openIn(parent, { marker, first }, alert) {
   const inside = el("div");
   const drawn = el("span", first ? "marker" : "marker repeated", marker);
   if (marker === ">") {
-    parent.append(el("blockquote", "", drawn, inside));
+    parent.append(el("blockquote", alert && `alert-box ${alert}`, drawn, inside));
   } else {
     const tag = /\d/.test(marker) ? "ol" : "ul";
     const last = parent.lastElementChild;
@@ -119,13 +130,19 @@ export function renderedPlan(blocks) {
   const root = el("article", "rendered");
   /** The stretch, and then the inside of each container. @type {HTMLElement[]} */
   let open = [];
+  /** The kind of alert that each container is, if any. @type {string[]} */
+  const alerts = [];
   for (const [index, block] of blocks.entries()) {
     if (index % UNITS_IN_STRETCH === 0) open = [root.appendChild(el("div", "stretch"))];
     /** The outermost element that this block adds. @type {HTMLElement | null} */
     let added = null;
     for (const [depth, nesting] of block.nest.entries()) {
-      if (open[depth + 1] && !nesting.first) continue;
-      open.splice(depth + 1, Infinity, openIn(open[depth], nesting));
+      if (nesting.opens)
+        alerts[depth] = depth + 1 === block.nest.length ? alertOpenedBy(block) : "";
+      // Each line of a plain quote has its own marker. An alert is one box.
+      const isNew = alerts[depth] ? nesting.opens : nesting.first;
+      if (open[depth + 1] && !isNew) continue;
+      open.splice(depth + 1, Infinity, openIn(open[depth], nesting, alerts[depth]));
       added ??= open[depth + 1].parentElement;
     }
     open.length = block.nest.length + 1;

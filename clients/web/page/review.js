@@ -1,4 +1,4 @@
-// One revision under review. Its text never changes: a newer revision is another Review.
+// One revision under review. A newer revision is another Review. Its text changes only to an edit that was approved.
 import { revisionsOf } from "./address.js";
 import { inDoubt } from "./answer_button.js";
 import {
@@ -159,9 +159,11 @@ export class Review extends EventTarget {
         revisionsOf(this.plan),
       ]);
       const unsentOn = plan.pending ? await this.#findUnsent(revisions) : undefined;
+      const isNewlyEdited = plan.answer.edited && !this.plan.answer.edited;
+      const { text } = isNewlyEdited ? await call("open", idOf(plan)) : this;
       // The same text may have been deleted and sent again.
       this.isDeleted = plan.createdAt !== this.plan.createdAt;
-      if (!this.isDeleted) Object.assign(this, { plan, revisions, unsentOn });
+      if (!this.isDeleted) Object.assign(this, { plan, text, revisions, unsentOn });
       if (doubt) this.#endDoubt(doubt);
       // The reply may have been lost, or another window may have sent this draft.
       if (!this.plan.pending && !this.isSending) this.draft.remove(this.plan.answer.raw);

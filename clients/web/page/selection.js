@@ -1,22 +1,51 @@
 // Which lines of the plan the browser's text selection is in.
 import { linesOf, spanning } from "./unit.js";
 
-/** @import { LineRange } from "./types.js" */
-
 const QUOTE_MAX = 400;
 
 /** A long phrase is named by its two ends. @param {string} words */
 function shortened(words) {
-  const letters = [...words.trim().replace(/\s+/g, " ")];
+  const letters = [...words.replace(/[\s␣]+/g, " ").trim()];
   if (letters.length > QUOTE_MAX)
     letters.splice(QUOTE_MAX / 4, letters.length - QUOTE_MAX / 2, " … ");
   return letters.join("");
 }
 
-/** @param {Node} node @returns {LineRange | undefined} */
-function linesAt({ parentElement }) {
-  const holder = parentElement?.closest(".card, .unit");
-  return holder instanceof HTMLElement && !holder.matches(".card") ? linesOf(holder) : undefined;
+/** The text nodes that a range touches, each with its part of the range. @param {HTMLElement} content @param {Range} range */
+function piecesIn(content, range) {
+  const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
+  if (content.contains(range.startContainer)) walker.currentNode = range.startContainer;
+  const pieces = [];
+  for (let node = /** @type {Node | null} */ (walker.currentNode); node; node = walker.nextNode()) {
+    if (range.comparePoint(node, 0) > 0) break;
+    if (!(node instanceof Text) || !node.parentElement || !range.intersectsNode(node)) continue;
+    // A triple click ends at the very start of the next block.
+    const from = node === range.startContainer ? range.startOffset : 0;
+    const to = node === range.endContainer ? range.endOffset : node.length;
+    if (from < to) pieces.push({ element: node.parentElement, text: node.data.slice(from, to) });
+  }
+  return pieces;
+}
+
+/** The words in the lines that `selector` matches, without the page's own.
+ * @param {ReturnType<typeof piecesIn>} pieces @param {string} selector */
+function wordsIn(pieces, selector) {
+  /** @type {HTMLElement[]} */
+  const holders = [];
+  let [words, gap] = ["", ""];
+  /** @type {Element | null} */
+  let lastCell = null;
+  for (const { element, text } of pieces) {
+    if (element.matches(".fold") && words) gap = " … ";
+    const holder = element.closest(selector);
+    if (!(holder instanceof HTMLElement)) continue;
+    const cell = element.closest("td, th") ?? holder;
+    const isApart = cell !== lastCell || element.closest("br + *");
+    words += (gap || (isApart ? " " : "")) + (element.dataset.written ?? text);
+    [lastCell, gap] = [cell, ""];
+    holders.push(holder);
+  }
+  return { holders, words };
 }
 
 /** It has no `lines` if it is only of removed text. @param {HTMLElement} content */
@@ -25,19 +54,10 @@ export function selectionIn(content) {
   if (!selection?.rangeCount || selection.isCollapsed) return undefined;
   const range = selection.getRangeAt(0);
   if (!range.intersectsNode(content)) return undefined;
-  const walker = document.createTreeWalker(content, NodeFilter.SHOW_TEXT);
-  if (content.contains(range.startContainer)) walker.currentNode = range.startContainer;
-  /** @type {LineRange | undefined} */
-  let lines;
-  for (let node = /** @type {Node | null} */ (walker.currentNode); node; node = walker.nextNode()) {
-    if (range.comparePoint(node, 0) > 0) break;
-    if (!(node instanceof Text) || !range.intersectsNode(node)) continue;
-    // A triple click ends at the very start of the next block.
-    const from = node === range.startContainer ? range.startOffset : 0;
-    const to = node === range.endContainer ? range.endOffset : node.length;
-    const here = from < to ? linesAt(node) : undefined;
-    if (here) lines = spanning(lines ?? here, here);
-  }
-  if (!lines && !range.startContainer.parentElement?.closest(".line.del")) return undefined;
-  return { lines, quote: shortened(selection.toString()), box: range.getBoundingClientRect() };
+  const pieces = piecesIn(content, range);
+  const own = wordsIn(pieces, ".unit");
+  const { holders, words } = own.holders.length ? own : wordsIn(pieces, ".line.del");
+  if (!holders.length) return undefined;
+  const lines = own.holders.length ? holders.map(linesOf).reduce(spanning) : undefined;
+  return { lines, quote: shortened(words), box: range.getBoundingClientRect() };
 }

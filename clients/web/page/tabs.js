@@ -2,7 +2,7 @@
 import { identityOf } from "./api.js";
 import { colourCode } from "./colours.js";
 import { displacedEdits } from "./displaced_edits.js";
-import { button, el } from "./dom.js";
+import { button, el, fill } from "./dom.js";
 import { approvedEditTab, editTab } from "./edit.js";
 import { linePicker } from "./line_picker.js";
 import { diffCounts, diffLines, sourceLines } from "./lines.js";
@@ -125,7 +125,6 @@ export function planTabs(review) {
 
   const isEdited = () => review.edit !== undefined || review.plan.answer.edited;
   changes.hidden = !review.text.previous;
-  if (review.text.previous) changes.append(diffCounts(review.text.previous.diff));
   review.watch(() => {
     const hasEdits = isEdited() || review.displacedEdits.length > 0;
     edit.hidden = !hasEdits && !(review.isOpen && review.plan.offer.canEdit);
@@ -134,6 +133,8 @@ export function planTabs(review) {
   review.watchFor(
     () => review.plan.answer.edited,
     () => {
+      const { previous } = review.text;
+      fill(changes, ["Changes", previous && diffCounts(previous.diff)]);
       if (!review.plan.answer.edited) return;
       edit.ariaSelected = "false";
       show(EDIT);

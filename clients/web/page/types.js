@@ -1,4 +1,4 @@
-// What the server sends. Every string is safe to show, except ids, keys, `raw` and what drafts hold.
+// What the server sends. Every string is safe to show, except ids, keys, `raw`, `rawWords` and what drafts hold.
 
 /**
  * @typedef {{
@@ -27,7 +27,7 @@
  *
  * @typedef {Origin & {
  *   id: number, unseen: boolean, outcome: string, fate: string, reason: string, hook: string,
- *   prompt: string, raw?: string, session: string, detail?: string,
+ *   prompt: string, raw?: string, session: string, keeping: string, cut: boolean, detail?: string,
  * }} Prompt
  *
  * @typedef {Origin & {
@@ -46,7 +46,8 @@
  * }} AskPart
  * @typedef {Item & {
  *   form: {parts: AskPart[], yes: string, no: string}, tool: string,
- *   detail: {text: string, mark: string}[], feedback: string, isAnswered: boolean,
+ *   detail: {text: string, mark: string}[], feedback: string, rawWords: string[],
+ *   hasThesePicks: boolean,
  * }} Ask
  */
 
@@ -67,7 +68,7 @@
 /**
  * The blocks of clients/view/document.h.
  * @typedef {{text: string, style: number}} Span
- * @typedef {{marker: string, first: boolean}} Nesting
+ * @typedef {{marker: string, first: boolean, opens: boolean}} Nesting
  * @typedef {{start: number, end: number, gap: boolean, nest: Nesting[]} & (
  *   {kind: "heading", level: number, spans: Span[]} |
  *   {kind: "paragraph", spans: Span[]} |

@@ -41,7 +41,8 @@ static const struct {
     {"1. 2. 3. 4. 5. 6. a", "1:1. 2. 3. 4. 5. 6.\n1:               a\n"},
     {"```c a\\_b &amp;\n\tx\n```\nafter", "1:▏ c a\\_b &amp;\n2:▏     x\n4:after\n"},
     {"- ```\n  a\n```\nb", "2:- ▏ a\n4:▏ b\n"},
-    {"    012345678901234567890123456789", "1:▏ 0123456789012345678901234567\n1:  89\n"},
+    {"    012345678901234567890123456789", "1:▏ 0123456789012345678901234567\n1:↪ 89\n"},
+    {"a \\ \n```\nEOF \n  \n```", "1:a \\␣\n3:▏ EOF␣\n4:▏\n"},
     {"~~~\n~~~", "1:▏ ~~~\n2:▏ ~~~\n"},
     {"text\n| a | b |\n|---|--:|\n| 漢 | 100 |", "1:text\n2:a  │   b\n3:───┼────\n4:漢 │ 100\n"},
     {"| a |\n|---|\n| b \\| c |", "1:a\n2:──────\n3:b \\| c\n"},
@@ -105,11 +106,11 @@ END_TEST
 static const struct {
     const char *markdown, *spans;
 } styled[] = {
-    {"**bold**, *two words* and (***both***).", "{b:bold}, {i:two words} and ({bi:both})."},
+    {"**bold**, *two words* and (***both***).", "{b:bold}, *{i:two words}* and ({bi:both})."},
     {"**Label:** value", "{b:Label:} value"},
     {"**注意：**不要删除**`备份`**文件", "{b:注意：}不要删除{bc:备份}文件"},
     {"**`a_b`** and **in `*.c` or *.h files**", "{bc:a_b} and {b:in }{bc:*.c}{b: or *.h files}"},
-    {"**a *b* c**", "{b:a }{bi:b}{b: c}"},
+    {"**a *b* c**", "{b:a *}{bi:b}{b:* c}"},
     {"**over two\nlines**", "{b:over two}"},
     {"~~do~~ not", "~~{s:do}~~ not"},
     {"`C:\\` x=`date` ` `", "{c:C:\\} x={c:`date`} {c:` `}"},
@@ -118,9 +119,10 @@ static const struct {
     {"f[i](a.b) [a-z](x|y)", "f{l:[i]}{t:(a.b)} {l:[a-z]}{t:(x|y)}"},
     {"Vec<T> <!-- c --> <xx:y>", "Vec{h:<T>} {h:<!-- c -->} {l:<xx:y>}"},
     {"rm `cat list`", "rm {c:`cat list`}"},
-    {"Run rm, or `rm` on *one* form *only*", "Run rm, or {c:rm} on {i:one} form {i:only}"},
+    {"Run rm, or `rm` on *one* form *only*", "Run rm, or {c:rm} on *{i:one}* form *{i:only}*"},
+    {"delete *backup*", "delete *{i:backup}*"},
     {"Skip the rm step. It is **not** safe", "Skip the rm step. It is {b:not} safe"},
-    {"*a **b** c* *d *e* f*", "{i:a }{bi:b}{i: c} *d {i:e} f*"},
+    {"*a **b** c* *d *e* f*", "*{i:a }{bi:b}{i: c}* *d *{i:e}* f*"},
     {"- [x] done", "{t:[x]} done"},
 };
 

@@ -51,10 +51,7 @@ static void write_phrase(struct writing *writing) {
         break;
     }
     case 1:
-        write_text(writing, "is ");
-        write_markup(writing, "*");
-        write_text(writing, word);
-        write_markup(writing, "*");
+        write_text(writing, FORMATTED("is *%s*", word));
         break;
     case 2:
         write_markup(writing, "`");

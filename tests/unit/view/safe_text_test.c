@@ -95,7 +95,39 @@ END_TEST
 
 START_TEST(only_a_block_keeps_tabs_and_line_breaks) {
     ck_assert_str_eq(block_of("a\tb\r\n\nc\n"), "a\tb\n\nc\n");
-    ck_assert_str_eq(line_of("a\tb\r\n\nc\n"), "a␉b␊␊c␊");
+    ck_assert_str_eq(line_of("a\tb\r\n\nc\n"), "a␉b␍␊␊c␊");
+}
+END_TEST
+
+static const struct {
+    const char *text, *prose, *source, *command;
+} white_space[] = {
+    {"a \\\nb", "a \\\nb", "a \\\nb", "a \\\nb"},
+    {"a \\\r\nb\r\n", "a \\\nb\n", "a \\\nb\n", "a \\␍\nb␍\n"},
+    {"a \\\r\nb\n", "a \\␍\nb\n", "a \\␍\nb\n", "a \\␍\nb\n"},
+    {"a \\ \t\r\n", "a \\␣␉\n", "a \\␣␉\n", "a \\␣␉␍\n"},
+    {"a\\ b", "a\\ b", "a\\ b", "a\\␣b"},
+    {"EOF  \n b ", "EOF  \n b ", "EOF␣␣\n b␣", "EOF␣␣\n b␣"},
+    {"\tcc", "\tcc", "\tcc", "⇥\tcc"},
+    {"a\u00A0b\u2009\u2800", "a␣b␣␣", "a␣b␣␣", "a<U+00A0>b<U+2009><U+2800>"},
+    {"日\u3000本 a\u3000b", "日\u3000本 a␣b", "日\u3000本 a␣b", "日<U+3000>本 a<U+3000>b"},
+    {"\uFEFFa␍␣", "a␍␣", "a␍␣", "<U+FEFF>a<U+240D><U+2423>"},
+};
+
+START_TEST(white_space_shows_where_it_counts) {
+    struct planlatch_text text = planlatch_text_of(white_space[_i].text);
+    ck_assert_str_eq(keep_string(safe_block(text)), white_space[_i].prose);
+    ck_assert_str_eq(keep_string(safe_source(text)), white_space[_i].source);
+    ck_assert_str_eq(keep_string(safe_command(text)), white_space[_i].command);
+}
+END_TEST
+
+START_TEST(cr_that_ends_a_continuation_is_a_change) {
+    AUTO_DIFF struct diff mixed = diff_of(LITERAL("a \\\nb\n"), LITERAL("a \\\r\nb\n"));
+    ck_assert_uint_eq(mixed.added, 1);
+    ck_assert_str_eq(keep_string(safe_diff_line(&mixed.lines[1])), "a \\␍");
+    AUTO_DIFF struct diff converted = diff_of(LITERAL("a \\\nb\n"), LITERAL("a \\\r\nb\r\n"));
+    ck_assert_uint_eq(converted.added, 0);
 }
 END_TEST
 
@@ -161,6 +193,8 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, unseen_character_is_spelled_out, unseen);
     ADD_TABLE(tests, writing_and_emoji_are_kept, harmless);
     tcase_add_test(tests, only_a_block_keeps_tabs_and_line_breaks);
+    ADD_TABLE(tests, white_space_shows_where_it_counts, white_space);
+    tcase_add_test(tests, cr_that_ends_a_continuation_is_a_change);
     tcase_add_test(tests, text_after_a_nul_is_shown);
     tcase_add_test(tests, any_bytes_give_utf8_with_no_control);
     ADD_TABLE(tests, width_counts_columns, widths);

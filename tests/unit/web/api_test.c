@@ -145,14 +145,15 @@ START_TEST(the_first_page_of_prompts_marks_them_seen) {
     json_t *outcomes = json_object_get(result_of(outcome), "outcomes");
     ASSERT_MEMBERS(json_array_get(outcomes, 0), "{'unseen':true}");
     ASSERT_MEMBERS(json_array_get(outcomes, 1), "{'unseen':false}");
-    ASSERT_JSON(outcome.calls, "[['prompt.list',{}],['prompt.markSeen',{'through':9}]]");
+    ASSERT_JSON(outcome.calls,
+                "[['prompt.list',{'brief':true}],['prompt.markSeen',{'through':9}]]");
 }
 
 START_TEST(a_daemon_that_keeps_no_mark_is_sent_none) {
     struct outcome outcome = RUN("prompts", "{}", prompts_with(""));
     ASSERT_MEMBERS(json_array_get(json_object_get(result_of(outcome), "outcomes"), 0),
                    "{'unseen':false}");
-    ASSERT_JSON(outcome.calls, "[['prompt.list',{}]]");
+    ASSERT_JSON(outcome.calls, "[['prompt.list',{'brief':true}]]");
 }
 
 void add_tests(TCase *tests) {

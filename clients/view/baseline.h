@@ -7,10 +7,11 @@
 
 struct baseline {
     json_t *record;             /* NULL if there is no earlier revision */
-    json_t *edit;               /* the person's edit of it, sent or not; may be NULL */
+    json_t *edit;               /* the person's edit of it, if sent or without comments; or NULL */
+    json_t *remarks;            /* holds `feedback` and `comments` */
     struct planlatch_text text; /* that edit, or else the agent's text */
     struct planlatch_text feedback;
-    const json_t *comments; /* on lines of `text`. Those on an edited plan are in `feedback` */
+    const json_t *comments; /* on lines of `text` */
     bool was_read;          /* it was answered or edited */
 };
 

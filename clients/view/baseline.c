@@ -1,8 +1,10 @@
 #include "baseline.h"
 
+#include "carry.h"
+#include "clients/base/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "record.h"
+#include "wording.h"
 
 #define REVISIONS_BACK_MAX 20
 
@@ -11,20 +13,20 @@ static struct baseline before(const json_t *later, baseline_getter *get, void *d
     json_auto_t *record = id ? record_for_reading(get(daemon, "plan.get", id)) : NULL;
     if (!record_follows(later, record))
         return (struct baseline){0};
-    json_auto_t *saved = get(daemon, "draft.get", id);
-    json_t *edit = json_object_get(record, "editedPlan");
-    edit = edit ? edit : json_object_get(json_object_get(saved, "draft"), "editedPlan");
-    const json_t *answer = json_object_get(record, "response");
-    answer = answer ? answer : json_object_get(record, "answeredElsewhere");
-    const json_t *comments = edit ? NULL : json_object_get(record, "comments");
+    json_t *remarks = carry_sent_remarks(record), *edit = json_object_get(record, "editedPlan");
+    const json_t *comments = json_object_get(remarks, "comments");
+    /* Comments are on the agent's lines, which an edit that was not sent may lack. */
+    json_auto_t *saved = edit || json_array_size(comments) ? NULL : get(daemon, "draft.get", id);
+    json_t *unsent = json_object_get(json_object_get(saved, "draft"), "editedPlan");
+    edit = planlatch_text_is_blank(planlatch_text_of_json(unsent)) ? edit : unsent;
     return (struct baseline){
         .record = json_incref(record),
         .edit = json_incref(edit),
+        .remarks = remarks,
         .text = edit ? planlatch_text_of_json(edit) : fields_peek(record, "planContent"),
-        .feedback =
-            comments ? fields_peek(record, "generalFeedback") : fields_peek(answer, "feedback"),
+        .feedback = fields_peek(remarks, "feedback"),
         .comments = comments,
-        .was_read = edit || answer,
+        .was_read = edit || word_answer_given(record),
     };
 }
 
@@ -38,7 +40,8 @@ struct baseline baseline_find(const json_t *record, baseline_getter *get, void *
             return earlier;
         }
         json_decref(later);
-        later = earlier.record;
+        later = json_incref(earlier.record);
+        baseline_deinit(&earlier);
     }
     return nearest;
 }
@@ -46,6 +49,7 @@ struct baseline baseline_find(const json_t *record, baseline_getter *get, void *
 void baseline_deinit(struct baseline *baseline) {
     json_decref(baseline->record);
     json_decref(baseline->edit);
+    json_decref(baseline->remarks);
 }
 
 char *baseline_name(const struct baseline *baseline) {
