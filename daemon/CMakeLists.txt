@@ -3,7 +3,7 @@ pkg_check_modules(sqlite REQUIRED IMPORTED_TARGET GLOBAL sqlite3)
 # Everything but start-up, so that tests and fuzzers can drive it.
 add_library(daemon_core STATIC
     lock.c log.c
-    store/database.c store/deletion.c store/drafts.c store/index.c store/item.c store/items.c
+    store/database.c store/deleted_ids.c store/deletion.c store/drafts.c store/index.c store/item.c store/items.c
     store/lists.c store/migrations.c store/page.c store/prefixes.c store/prompts.c store/remarks.c store/reserve.c
     store/schema.c store/search.c store/shard.c store/store.c store/wal.c
     inbox/answers.c inbox/comments.c inbox/drafts.c inbox/inbox.c inbox/kinds.c inbox/merge.c inbox/merge_text.c

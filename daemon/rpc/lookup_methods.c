@@ -45,8 +45,9 @@ enum call_status method_draft_get(struct call *call) {
 
 enum call_status method_resolve(struct call *call) {
     struct planlatch_text prefix = require_text(&call->params, "prefix");
+    bool to_answer = fields_flag(&call->params, "toAnswer") == PLANLATCH_TRUE;
     if (!call->params.ok)
         return CALL_FAILED;
-    json_t *id = prefix_resolve(call->database, prefix, call->among, &call->error);
+    json_t *id = prefix_resolve(call->database, prefix, call->among, to_answer, &call->error);
     return id ? call_return_new(call, json_pack("{so}", "requestId", id)) : CALL_FAILED;
 }

@@ -1,5 +1,6 @@
 #include "deletion.h"
 
+#include "deleted_ids.h"
 #include "items.h"
 #include "prompts.h"
 
@@ -26,7 +27,8 @@ static bool find_row(struct database *database, const char *sql, const struct sq
 
 static bool delete_item(struct database *database, struct deletion *deletion, const struct row *row,
                         struct planlatch_error *error) {
-    bool ok = database_begin(database, error) && items_delete(database, row->position, error);
+    bool ok = database_begin(database, error) && items_delete(database, row->position, error) &&
+              deleted_ids_add(database, planlatch_text_of_json(row->id), error);
     if (!database_end(database, ok, error))
         return false;
     json_array_append(deletion->ids, row->id);

@@ -67,6 +67,7 @@ static const char to_format_3[] =
     "ALTER TABLE item_texts ADD edited_checksum INTEGER;"
     "ALTER TABLE drafts ADD checksum INTEGER;"
     "ALTER TABLE prompts ADD checksum INTEGER;"
+    "CREATE TABLE deleted_ids (hash INTEGER PRIMARY KEY);"
     "UPDATE items SET checksum = checksum_of(record);"
     "UPDATE item_texts SET edited_checksum = checksum_of(edited) WHERE edited IS NOT NULL;"
     "UPDATE drafts SET checksum = checksum_of(body);"

@@ -1,19 +1,23 @@
 #include "prefixes.h"
 
+#include "deleted_ids.h"
 #include "proto/ids.h"
+#include "proto/text.h"
 
-/* Whether a person who types `whole`, which is one item's whole id, may well mean this other item.
- * Lists show it so, or it waits and they cut it shorter still. Letting the whole id win would let
- * an agent pick its id to catch the other's approval. */
+/* Whether a person may have typed `whole`, which is one item's whole id, as short for another's. */
+static bool is_short_for(struct planlatch_text whole, struct planlatch_text other) {
+    return whole.length >= ID_PREFIX_MIN && !id_is_shortened(whole) && id_is_shortened(other);
+}
+
+/* Whether that is likely: lists show it so, or it waits and they cut it shorter still. Letting the
+ * whole id win would let an agent pick its id to catch the other's approval. */
 static bool is_rival(struct planlatch_text whole, struct planlatch_text other, bool is_pending) {
-    if (id_is_shortened(whole) || !id_is_shortened(other))
-        return false;
-    return whole.length == ID_SHORT_LENGTH || (whole.length >= ID_PREFIX_MIN && is_pending);
+    return is_short_for(whole, other) && (whole.length == ID_SHORT_LENGTH || is_pending);
 }
 
 /* The first id that fits, and one more that makes it ambiguous. */
 static json_t *find_candidates(struct database *database, struct planlatch_text prefix,
-                               enum kind among, struct planlatch_error *error) {
+                               enum kind among, bool *is_reused, struct planlatch_error *error) {
     /* Ids are printable ASCII, so all that start with the prefix sort before prefix + DEL. */
     AUTO_QUERY struct query query =
         query_start(database,
@@ -27,18 +31,23 @@ static json_t *find_candidates(struct database *database, struct planlatch_text 
         struct planlatch_text id = query_text(&query, 0);
         if (!is_whole || is_rival(prefix, id, query_integer(&query, 1)))
             json_array_append_new(ids, planlatch_text_encode(id));
+        *is_reused |= is_whole && is_short_for(prefix, id);
         is_whole |= planlatch_text_equal(id, prefix);
     }
     return query.ok ? TAKE(ids) : NULL;
 }
 
 json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, enum kind among,
-                       struct planlatch_error *error) {
-    json_auto_t *ids = find_candidates(database, prefix, among, error);
+                       bool to_answer, struct planlatch_error *error) {
+    bool is_reused = false;
+    json_auto_t *ids = find_candidates(database, prefix, among, &is_reused, error);
     if (!ids)
         return NULL;
     json_t *first = json_array_get(ids, 0), *second = json_array_get(ids, 1);
     bool is_whole = planlatch_text_equal(planlatch_text_of_json(first), prefix);
+    bool was_deleted;
+    if (!deleted_ids_has(database, is_whole ? prefix : text_cut(prefix, ID_SHORT_LENGTH), &was_deleted, error))
+        return NULL;
     if (!first)
         planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no %s's id starts with \"%.128s\"",
                        kind_noun(among), prefix.data);
@@ -50,6 +59,14 @@ json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, 
         planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                        "\"%.128s\" fits more than one %s, such as %s and %s", prefix.data,
                        kind_noun(among), json_string_value(first), json_string_value(second));
+    else if (was_deleted && !is_whole)
+        planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                       "\"%.128s\" may mean an item that has been deleted. If you mean %s, give that whole id",
+                       prefix.data, json_string_value(first));
+    else if (to_answer && (was_deleted || is_reused))
+        planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                       "\"%s\" has also named another item, so this needs --digest. 'planlatch show' "
+                       "prints the item, and commands that answer it", prefix.data);
     else
         return json_incref(first);
     return NULL;

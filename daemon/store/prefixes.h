@@ -4,6 +4,7 @@
 #include "database.h"
 #include "proto/kind.h"
 
-/* The whole id, as a JSON string. It is an error if none fits, or several. */
+/* The whole id, as a JSON string. It is an error if none fits, or several, or if the start of an id
+ * also fitted a deleted item. With `to_answer`, so is a whole id that has named another item. */
 json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, enum kind among,
-                       struct planlatch_error *error);
+                       bool to_answer, struct planlatch_error *error);

@@ -35,14 +35,11 @@ static json_t *find_item(const struct invocation *invocation, const char *digest
         planlatch_client_connect(invocation->socket, error);
     if (!client)
         return NULL;
+    if (!digest)
+        return query_item_to_answer(client, id, error);
     /* With a digest, a whole id may win over another's short form: a wrong item is refused. */
-    if (digest) {
-        json_t *exact =
-            query_call_new(client, "item.get", json_pack("{ss}", "requestId", id), NULL);
-        if (exact)
-            return exact;
-    }
-    return query_item(client, id, error);
+    json_t *exact = query_call_new(client, "item.get", json_pack("{ss}", "requestId", id), NULL);
+    return exact ? exact : query_item(client, id, error);
 }
 
 static void print_answered(const json_t *record) {

@@ -15,29 +15,33 @@ json_t *query_call_new(struct planlatch_client *client, const char *method, json
     return call_daemon_new(client, method, params, QUERY_TIMEOUT_MS, error);
 }
 
-static json_t *resolve(struct planlatch_client *client, const char *id,
+static json_t *resolve(struct planlatch_client *client, const char *id, bool to_answer,
                        struct planlatch_error *error) {
-    json_t *params = json_pack("{ss}", "prefix", id);
+    json_t *params = json_pack("{ss sb}", "prefix", id, "toAnswer", to_answer);
     if (params)
         return query_call_new(client, "item.resolve", params, error);
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "an id is printable ASCII, and this is not");
     return NULL;
 }
 
-json_t *query_resolve(struct planlatch_client *client, const char *id,
+static json_t *resolve_as_typed(struct planlatch_client *client, const char *id, bool to_answer,
                       struct planlatch_error *error) {
-    json_t *found = resolve(client, id, error);
+    json_t *found = resolve(client, id, to_answer, error);
     if (!found && error->code == PLANLATCH_ERROR_NOT_FOUND) {
         /* As it may have been typed or pasted. The ids that planlatch makes are lower case. */
         AUTO_FREE char *tidied = alloc_string(planlatch_text_trim(planlatch_text_of(id)));
         for (char *byte = tidied; *byte; byte++)
             *byte = (char)tolower((unsigned char)*byte);
         struct planlatch_error second;
-        found = resolve(client, tidied, &second);
+        found = resolve(client, tidied, to_answer, &second);
         if (!found && second.code != PLANLATCH_ERROR_NOT_FOUND)
             *error = second;
     }
     return found;
+}
+
+json_t *query_resolve(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+    return resolve_as_typed(client, id, false, error);
 }
 
 json_t *query_sessions(struct planlatch_client *client, struct planlatch_error *error) {
@@ -49,6 +53,11 @@ json_t *query_sessions(struct planlatch_client *client, struct planlatch_error *
 
 json_t *query_item(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
     json_t *found = query_resolve(client, id, error);
+    return found ? query_call_new(client, "item.get", found, error) : NULL;
+}
+
+json_t *query_item_to_answer(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+    json_t *found = resolve_as_typed(client, id, true, error);
     return found ? query_call_new(client, "item.get", found, error) : NULL;
 }
 

@@ -163,7 +163,7 @@ START_TEST(prefix_names_one_item_or_none) {
         add_plan(ids[i], "{}", "# T");
     expire("22222222" RANDOM_TAIL);
     json_auto_t *id = prefix_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix),
-                                     KIND_ANY, &store_error);
+                                     KIND_ANY, false, &store_error);
     ck_assert_pstr_eq(json_string_value(id), prefixes[_i].id);
     ck_assert_int_eq(id ? 0 : store_error.code, prefixes[_i].code);
 }
