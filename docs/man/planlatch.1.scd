@@ -90,7 +90,8 @@ first four characters. One that could mean two items is refused.
 	*approve* asks what to do. With no terminal to ask on, it approves nothing.
 
 	With *--digest*, the daemon takes the answer only if the plan has that
-	digest. The commands that *show* prints include it.
+	digest. The commands that *show* prints include it. An _ID_ that has also
+	named a deleted item needs it.
 
 *reject* _ID_ [*--message* _feedback_] [*--digest* _digest_]
 	Reject a plan, deny a permission prompt, or decline a question. With
