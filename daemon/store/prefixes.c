@@ -46,7 +46,8 @@ json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, 
     json_t *first = json_array_get(ids, 0), *second = json_array_get(ids, 1);
     bool is_whole = planlatch_text_equal(planlatch_text_of_json(first), prefix);
     bool was_deleted;
-    if (!deleted_ids_has(database, is_whole ? prefix : text_cut(prefix, ID_SHORT_LENGTH), &was_deleted, error))
+    if (!deleted_ids_has(database, is_whole ? prefix : text_cut(prefix, ID_SHORT_LENGTH),
+                         &was_deleted, error))
         return NULL;
     if (!first)
         planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no %s's id starts with \"%.128s\"",
@@ -60,13 +61,16 @@ json_t *prefix_resolve(struct database *database, struct planlatch_text prefix, 
                        "\"%.128s\" fits more than one %s, such as %s and %s", prefix.data,
                        kind_noun(among), json_string_value(first), json_string_value(second));
     else if (was_deleted && !is_whole)
-        planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                       "\"%.128s\" may mean an item that has been deleted. If you mean %s, give that whole id",
-                       prefix.data, json_string_value(first));
+        planlatch_fail(
+            error, PLANLATCH_ERROR_CONFLICT,
+            "\"%.128s\" may mean an item that has been deleted. If you mean %s, give that whole id",
+            prefix.data, json_string_value(first));
     else if (to_answer && (was_deleted || is_reused))
-        planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                       "\"%s\" has also named another item, so this needs --digest. 'planlatch show' "
-                       "prints the item, and commands that answer it", prefix.data);
+        planlatch_fail(
+            error, PLANLATCH_ERROR_CONFLICT,
+            "\"%s\" has also named another item, so this needs --digest. 'planlatch show' "
+            "prints the item, and commands that answer it",
+            prefix.data);
     else
         return json_incref(first);
     return NULL;

@@ -32,7 +32,10 @@ scenario("a deleted item's id answers its next one only with a digest", async (w
   assert.ok(!(await onDisk(world, "hunter2")));
   await world.startDaemon();
   const agent = world.connect();
-  const { result } = await agent.request({ requestId: "deploy-hunter2", planContent: "# To production" });
+  const { result } = await agent.request({
+    requestId: "deploy-hunter2",
+    planContent: "# To production",
+  });
   await agent.ask(question({ requestId: "q" }));
   await agent.ask(permission({ requestId: "ask" }));
   for (const args of [

@@ -25,7 +25,7 @@ static json_t *resolve(struct planlatch_client *client, const char *id, bool to_
 }
 
 static json_t *resolve_as_typed(struct planlatch_client *client, const char *id, bool to_answer,
-                      struct planlatch_error *error) {
+                                struct planlatch_error *error) {
     json_t *found = resolve(client, id, to_answer, error);
     if (!found && error->code == PLANLATCH_ERROR_NOT_FOUND) {
         /* As it may have been typed or pasted. The ids that planlatch makes are lower case. */
@@ -40,7 +40,8 @@ static json_t *resolve_as_typed(struct planlatch_client *client, const char *id,
     return found;
 }
 
-json_t *query_resolve(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+json_t *query_resolve(struct planlatch_client *client, const char *id,
+                      struct planlatch_error *error) {
     return resolve_as_typed(client, id, false, error);
 }
 
@@ -56,7 +57,8 @@ json_t *query_item(struct planlatch_client *client, const char *id, struct planl
     return found ? query_call_new(client, "item.get", found, error) : NULL;
 }
 
-json_t *query_item_to_answer(struct planlatch_client *client, const char *id, struct planlatch_error *error) {
+json_t *query_item_to_answer(struct planlatch_client *client, const char *id,
+                             struct planlatch_error *error) {
     json_t *found = resolve_as_typed(client, id, true, error);
     return found ? query_call_new(client, "item.get", found, error) : NULL;
 }

@@ -15,7 +15,8 @@ json_t *query_resolve(struct planlatch_client *client, const char *id,
 json_t *query_item(struct planlatch_client *client, const char *id, struct planlatch_error *error);
 
 /* For an answer with no digest: it fails for an ID that has also named another item. */
-json_t *query_item_to_answer(struct planlatch_client *client, const char *id, struct planlatch_error *error);
+json_t *query_item_to_answer(struct planlatch_client *client, const char *id,
+                             struct planlatch_error *error);
 
 /* An array, with those that most need a person first. */
 json_t *query_sessions(struct planlatch_client *client, struct planlatch_error *error);
