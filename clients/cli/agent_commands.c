@@ -50,7 +50,7 @@ int command_proxy(const struct invocation *invocation) {
 
 int command_run(const struct invocation *invocation) {
     return claude_run(invocation->socket, invocation_option(invocation, "plan-model"),
-                      invocation->operands);
+                      invocation_option(invocation, "ask-host") != NULL, invocation->operands);
 }
 
 int command_tap(const struct invocation *invocation) {

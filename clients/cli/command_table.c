@@ -202,8 +202,10 @@ const struct command commands[] = {
      .ends_options_at_operand = true,
      .summary = "Sit in the stream-json pipe between a host and Claude Code",
      .details = "Takes plan requests to the inbox and reports prompt outcomes. Everything else passes\n"
-                "unchanged, as do signals and the exit status. With no daemon, the host is asked.",
-     .options = {{"plan-model", "MODEL", "plan on this model, which also allows --defer", 0}}},
+                "unchanged, as do signals and the exit status. A plan that the inbox cannot take is\n"
+                "refused, with the reason.",
+     .options = {{"plan-model", "MODEL", "plan on this model, which also allows --defer", 0},
+                 {"ask-host", NULL, "give such a plan to the host, which asks a person", 0}}},
     {.name = "acp", .operands = "-- COMMAND...", .least = 1, .most = -1, .program = &of_agents,
      .ends_options_at_operand = true,
      .summary = "Stand between an editor and an ACP agent",

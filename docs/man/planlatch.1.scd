@@ -122,9 +122,10 @@ first four characters. One that could mean two items is refused.
 	What an agent runs. *--print-settings* gives the JSON for
 	_claude --settings_.
 
-*run* [*--plan-model* _model_] -- _command_...
+*run* [*--plan-model* _model_] [*--ask-host*] -- _command_...
 	Sit in the stream-json pipe between a host and Claude Code. Exits as the
-	command does.
+	command does. A plan that the inbox cannot take is refused, unless
+	*--ask-host* says that the host asks a person.
 
 *acp* -- _command_...
 	Stand between an editor and the ACP agent that _command_ starts. Exits as

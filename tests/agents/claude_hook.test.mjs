@@ -115,6 +115,14 @@ scenario("two subagents that plan at once have a plan each", async (world) => {
   assert.match(two.message, /for two$/);
 });
 
+scenario("a subagent's plan whose daemon dies is left to its dialog", async (world) => {
+  const waiting = hookSession(world).start("permissionrequest", { agent_id: "one" });
+  await (await world.ui()).onePending();
+  await world.stopDaemon("SIGKILL");
+  await until(() => waiting.exitCode !== null, undefined, 25);
+  assert.deepEqual(await waiting.done, SILENT);
+});
+
 scenario("a plan that ends with no answer leaves the dialog alone", async (world) => {
   const ui = await world.ui();
   const waiting = hookSession(world).run("permissionrequest");

@@ -137,9 +137,21 @@ scenario("an interrupt from the host clears the inbox", async (world) => {
 });
 
 scenario(
-  "with no daemon, the host gets the request",
+  "with no daemon, the model is told why its plan is refused, and nothing is run",
   async (world) => {
-    const { askedAbout, reply, editAsks } = await hostClaude(world);
+    const { model, result, frames } = await hostClaude(world, BATCHED);
+    assert.match((await model.after("exit")).told, /not approved.*daemon/s);
+    await result();
+    assertHostSawNothingOfOurs(frames);
+    assert.equal(existsSync(world.path("project/ran.txt")), false);
+  },
+  { daemon: false },
+);
+
+scenario(
+  "with no daemon and --ask-host, the host gets the request",
+  async (world) => {
+    const { askedAbout, reply, editAsks } = await hostClaude(world, { runFlags: ["--ask-host"] });
     reply(await askedAbout("ExitPlanMode"), { behavior: "allow" });
     assert.equal(await editAsks(), true);
   },

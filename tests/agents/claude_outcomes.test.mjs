@@ -1,9 +1,12 @@
 // Prompts that another hook ends, on the real Claude Code.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { CLAUDE, prepareClaude, shellHook, startClaude } from "./claude.mjs";
 import { STREAM_JSON, userFrame } from "./claude_host.mjs";
+import { bash } from "./claude_script.mjs";
+import { logging, pendingItems, sessionIn } from "./waits.mjs";
 
 const printing = (output) => `echo '${JSON.stringify(output)}'`;
 const CASES = [
@@ -64,3 +67,100 @@ scenario("a prompt that goes through reports nothing and leaves no process", asy
   await world.noProcess(/ hook /);
   assert.deepEqual(await world.json("prompts"), []);
 });
+
+const QUOTING = shellHook(
+  `event=$(cat); case $event in *hunt?r2*) echo "No: $event" >&2; exit 2; esac`,
+);
+
+async function submit(terminal, text) {
+  await terminal.type(text);
+  await terminal.see(text);
+  await terminal.press("Enter");
+}
+
+async function assertNotKept(world, ui) {
+  const others = ui.notifications.filter(({ method }) => method !== "prompt.outcome");
+  assert.doesNotMatch(JSON.stringify([others, await ui.call("session.list")]), /hunter2/);
+  assert.equal((await world.run(["grep", "-rl", "hunter2", world.path("run")])).out, "");
+}
+
+async function assertNowhereButInItsReport(world, ui) {
+  const [{ prompt, ...stored }] = await until(async () =>
+    [(await ui.call("prompt.list")).outcomes].find(({ length }) => length),
+  );
+  assert.equal(prompt, "my hunter2");
+  assert.match(stored.outcome.reason, /No: /);
+  assert.doesNotMatch(JSON.stringify(stored), /hunter2/);
+  await assertNotKept(world, ui);
+}
+
+scenario(
+  "a blocked prompt is not the session's, nor that of a subagent's next item",
+  async (world) => {
+    const ui = await world.ui();
+    world.write("project/wait", "until test -e go; do sleep 0.1; done");
+    const agent = {
+      description: "Help",
+      prompt: "HELPER",
+      subagent_type: "general-purpose",
+      run_in_background: true,
+    };
+    const { terminal } = await startClaude(world, {
+      mode: "default",
+      prompt: "WORK",
+      script: { WORK: [[["Agent", agent]]], HELPER: [[bash("sh wait")], [bash(logging("x"))]] },
+      settings: { hooks: { UserPromptSubmit: QUOTING }, permissions: { allow: ["Bash(sh wait)"] } },
+    });
+    await terminal.see("TURN-ENDED");
+    await world.noProcess(/ hook /);
+    await submit(terminal, "my hunter2");
+    // While a subagent works, Claude shows a block only on its screen.
+    await terminal.see("[event=");
+    world.write("project/go", "");
+    const [{ subagentId, prompt }] = await pendingItems(ui);
+    assert.deepEqual([Boolean(subagentId), prompt], [true, "WORK"]);
+    await assertNotKept(world, ui);
+  },
+);
+
+scenario("in the terminal, a blocked prompt is nowhere but in its report", async (world) => {
+  const ui = await world.ui();
+  const settings = { hooks: { UserPromptSubmit: QUOTING } };
+  await startClaude(world, { settings, mode: "default", prompt: "my hunter2" });
+  await sessionIn(ui, "idle");
+  await assertNowhereButInItsReport(world, ui);
+});
+
+scenario("under run, a blocked prompt is nowhere but in its report", async (world) => {
+  const ui = await world.ui();
+  const { env } = await prepareClaude(world, {
+    settings: { hooks: { UserPromptSubmit: QUOTING } },
+  });
+  const child = world.start(["planlatch", "run", "--", CLAUDE, ...STREAM_JSON], { env });
+  world.defer(() => child.kill() && child.done);
+  child.stdin.write(userFrame("my hunter2"));
+  await assertNowhereButInItsReport(world, ui);
+});
+
+for (const [typed, kept] of [
+  ["my hunter2", "WORK"],
+  ["and more", "and more"],
+]) {
+  scenario(`after "${typed}" is typed during a turn, the prompt is "${kept}"`, async (world) => {
+    const ui = await world.ui();
+    world.write("project/wait", "touch waits; until test -e go; do sleep 0.1; done");
+    const hooks = { UserPromptSubmit: [...QUOTING, ...shellHook("grep -q WORK || touch go")] };
+    const { terminal } = await startClaude(world, {
+      mode: "default",
+      prompt: "WORK",
+      script: { WORK: [[bash("sh wait")]] },
+      settings: { hooks, permissions: { allow: ["Bash(sh wait)"] } },
+    });
+    await until(() => existsSync(world.path("project/waits")));
+    await submit(terminal, typed);
+    await terminal.see("TURN-ENDED");
+    await world.noProcess(/ hook /);
+    await until(async () => (await sessionIn(ui, "idle")).prompt === kept);
+    await assertNotKept(world, ui);
+  });
+}

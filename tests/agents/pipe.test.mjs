@@ -15,8 +15,32 @@ const outcomes = ["block", "stop", "timeout-block-2.1.358"]
   .join("");
 
 /** An agent that asks once, and then copies what it is sent to stderr. */
-const asker = (world) =>
-  world.start(["planlatch", "run", "--", "sh", "-c", 'printf %s "$0"; cat >&2; true', requestLine]);
+const asker = (world, flags = [], line = requestLine) => {
+  const file = world.write(`request-${randomBytes(4).toString("hex")}`, line);
+  return world.start([
+    "planlatch",
+    "run",
+    ...flags,
+    "--",
+    "sh",
+    "-c",
+    'cat "$0"; cat >&2; true',
+    file,
+  ]);
+};
+const ASK_HOST = ["--ask-host"];
+
+async function assertRefused(child, reason, seconds) {
+  const reply = await until(
+    () => child.err.match(/^\{.*\n/m)?.[0],
+    () => child.out.slice(0, 200),
+    seconds,
+  );
+  const { request_id, response } = JSON.parse(reply).response;
+  assert.deepEqual([request_id, response.behavior, child.out], [request.request_id, "deny", ""]);
+  assert.match(response.message, reason);
+  assert.match(child.err.match(/^planlatch: .*/m)[0], reason);
+}
 
 for (const argv of [["tap"], ["run", "--", "cat"]]) {
   scenario(`${argv[0]} passes every byte unchanged, a 50 MB frame included`, async (world) => {
@@ -103,22 +127,55 @@ scenario("an answer counts as applied only once the tool's result shows it", asy
 });
 
 scenario("a daemon that freezes with the plan stored does not hold the agent", async (world) => {
-  const child = asker(world);
-  await (await world.ui()).onePending();
+  const [refused, handedOver] = [asker(world), asker(world, ASK_HOST)];
+  await until(async () => (await world.json("status")).pending === 2);
   world.daemon.kill("SIGSTOP");
-  await until(() => child.out === requestLine, undefined, 60);
+  await assertRefused(refused, /went away/, 40);
+  await until(() => handedOver.out === requestLine);
 });
 
-scenario("a plan that ends with no answer goes to the host, as it came", async (world) => {
-  const [child, ui] = [asker(world), await world.ui()];
-  await ui.call("plan.cancel", { requestId: (await ui.onePending()).requestId });
-  await until(() => child.out === requestLine);
+const withPlan = (plan) =>
+  `${JSON.stringify({ ...request, request: { ...request.request, input: { plan } } })}\n`;
+
+for (const [failure, reason, line, before] of [
+  ["no daemon", /daemon/, requestLine, (world) => world.stopDaemon()],
+  ["a slow daemon", /does not answer/, requestLine, (world) => world.daemon.kill("SIGSTOP")],
+  ["no text", /no text/, withPlan(" ")],
+  ["a text over the protocol's limit", /limit is 8 MiB/, withPlan("x".repeat(9 << 20))],
+  ["a line over the pipe's limit", /too long/, withPlan("x".repeat(21 << 20))],
+  ["a request that cannot be parsed", /cannot be read/, requestLine.replace(/\}\n/, "\n")],
+]) {
+  scenario(`with ${failure}, a plan is refused, or goes to a host that asks`, async (world) => {
+    await before?.(world);
+    await assertRefused(asker(world, [], line), reason);
+    const child = asker(world, ASK_HOST, line);
+    await until(() => child.out === line);
+  });
+}
+
+scenario("a second plan is refused while the first waits", async (world) => {
+  await assertRefused(asker(world, [], requestLine.repeat(2)), /still waits/);
 });
 
 scenario(
-  "once the daemon has been away for a while the host is asked too, and the first answer wins",
+  "a plan that ends with no answer is refused, or goes to a host that asks",
   async (world) => {
-    const [hostWins, personWins] = [asker(world), asker(world)];
+    const ui = await world.ui();
+    const cancel = async () =>
+      ui.call("plan.cancel", { requestId: (await ui.onePending()).requestId });
+    const refused = asker(world);
+    await cancel();
+    await assertRefused(refused, /cancelled/);
+    const child = asker(world, ASK_HOST);
+    await cancel();
+    await until(() => child.out === requestLine);
+  },
+);
+
+scenario(
+  "once the daemon has been away for a while a host that asks is asked too, and the first answer wins",
+  async (world) => {
+    const [hostWins, personWins] = [asker(world, ASK_HOST), asker(world, ASK_HOST)];
     await until(async () => (await world.json("status")).pending === 2);
     await world.stopDaemon();
     await until(

@@ -1,9 +1,51 @@
 import assert from "node:assert/strict";
-import { readdirSync, statSync } from "node:fs";
+import { existsSync, readdirSync, renameSync, statSync } from "node:fs";
+import { itemWhen, logging } from "../agents/waits.mjs";
+import { until } from "../support/until.mjs";
 import { Qwen } from "./drivers/qwen.mjs";
+import { exactWords } from "./exact_words.mjs";
 import { conformance } from "./suite.mjs";
 
 conformance(Qwen, (trying) => {
+  exactWords(trying);
+
+  trying("feedback that a hook keeps from the model is not applied", async (trial) => {
+    await trial.agent.setPlanning(false);
+    await trial.say([trial.agent.commandStep(logging("no"))]);
+    const prompt = await trial.pending("permission");
+    await trial.answer(prompt, { allowed: false, feedback: "That is FORBIDDEN." });
+    const { applied, appliedReason } = await itemWhen(trial.ui, prompt, (now) => "applied" in now);
+    assert.equal(applied, false);
+    assert.match(appliedReason, /did not reach/);
+    await trial.sessionIs("idle");
+  });
+
+  trying("headless, it approves no plan by itself", async ({ world, agent, model }) => {
+    const file = world.path("project/headless.txt");
+    model.forget();
+    model.on(/HEADLESS/, [...agent.planSteps("# Unattended\n"), agent.writeStep(file)]);
+    await world.run([...agent.argv, "--approval-mode", "plan", "-p", "HEADLESS"], {
+      env: agent.env,
+      input: "",
+    });
+    assert.match(model.told, /HEADLESS/);
+    assert.doesNotMatch(model.told, agent.approved);
+    assert.equal(existsSync(file), false);
+  });
+
+  trying("once planlatch is uninstalled, no conversation is left", async (trial) => {
+    const { agent, world } = trial;
+    await agent.stop();
+    renameSync(agent.planlatch, `${agent.planlatch}.away`);
+    await agent.start();
+    await trial.say();
+    await agent.stop();
+    assert.deepEqual(readdirSync(world.path("home/.qwen/planlatch")), ["README"]);
+    renameSync(`${agent.planlatch}.away`, agent.planlatch);
+    await agent.start();
+    await trial.say();
+  });
+
   trying("after /clear, a plan comes from the new session", async (trial) => {
     const { sessionId } = await trial.sessionIs("idle");
     await trial.agent.prompt("/clear");
@@ -32,7 +74,10 @@ conformance(Qwen, (trying) => {
     assert.deepEqual([commands.replace(/^\d+/, ""), others], [".in", ["README"]]);
     assert.equal(statSync(`${folder}/${commands}`).mode & 0o777, 0o600);
     await trial.agent.stop();
-    await trial.until(() => readdirSync(folder).length === 1);
+    await until(
+      () => readdirSync(folder).length === 1,
+      () => readdirSync(folder).join(" "),
+    );
 
     const leftBehind = trial.world.write(`home/.qwen/planlatch/${commands}`, "old");
     await trial.agent.start();

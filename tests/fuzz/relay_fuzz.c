@@ -1,5 +1,6 @@
-/* The input in both directions of `planlatch run`. With no daemon every byte must pass as it came;
- * with one that takes plans and never answers, Claude must be sent nothing but the host's bytes. */
+/* The input in both directions of `planlatch run --ask-host`. With no daemon every byte must pass
+ * as it came; with one that takes plans and never answers, Claude must be sent nothing but the
+ * host's bytes. */
 #include "fuzz.h"
 
 #include "clients/agents/claude-code/hosted/relay.h"
@@ -27,6 +28,7 @@ static void hang_up_on_callers(void) {
 static void relay_input(struct planlatch_text input, bool has_daemon, const char *plan_model) {
     char *command[] = {"claude", "--permission-mode=plan", NULL};
     struct relay relay = {.socket = has_daemon ? MUTE_DAEMON : "absent.sock",
+                          .asks_host = true,
                           .models = models_of(plan_model, command)};
     relay_init(&relay);
     struct proxy *proxy = &relay.proxy;

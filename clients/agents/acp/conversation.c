@@ -87,6 +87,7 @@ void conversation_take_update(struct conversation *conversation, const json_t *u
     if (fields_is(update, "sessionUpdate", "agent_message_chunk") && text.data) {
         if (!conversation->has_spoken && conversation->prompt_id)
             report_if_blocked(conversation, text.data);
+        session_accept_prompt(conversation->session);
         conversation->has_spoken = true;
         if (conversation->message.length < MESSAGE_BYTES_MAX)
             buffer_add(&conversation->message, text);

@@ -16,7 +16,9 @@ static json_t *qwen_result(const json_t *request, const json_t *parts) {
     json_t *result = dialog_pick(dialog_option(request, submit)), *answers = json_object();
     for (size_t i = 0; i < json_array_size(parts); i++) {
         AUTO_FREE char *index = alloc_format("%zu", i);
-        json_object_set_new(answers, index, questions_joined(json_array_get(parts, i)));
+        json_object_set_new(
+            answers, index,
+            questions_joined(json_array_get(qwen_questions(request), i), json_array_get(parts, i)));
     }
     fields_put_new(result, "answers", answers);
     return result;

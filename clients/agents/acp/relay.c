@@ -195,8 +195,8 @@ void acp_relay_init(struct acp_relay *relay, const char *socket) {
     *relay = (struct acp_relay){
         .pipes = {.proxy = {.adapter = &adapter,
                             .context = relay,
-                            .to_agent.owner = {relay, hold_every_line, on_editors_line},
-                            .to_host.owner = {relay, hold_every_line, on_agents_line}},
+                            .to_agent.owner = {relay, hold_every_line, on_editors_line, NULL},
+                            .to_host.owner = {relay, hold_every_line, on_agents_line, NULL}},
                   .answered = json_array()},
         .socket = socket,
         .openings = json_array(),

@@ -11,7 +11,6 @@
 #include <string.h>
 
 #define SUFFIX "calls"
-#define TOLD_BYTES_MAX 200
 
 /* The bytes of the file on which processes hold shared locks. */
 enum role {
@@ -91,7 +90,7 @@ static json_t *line_of(const json_t *event) {
     size_t i;
     json_array_foreach (batch, i, call)
         json_array_append_new(told, planlatch_text_encode(text_cut(
-                                        fields_peek(call, "tool_response"), TOLD_BYTES_MAX)));
+                                        fields_peek(call, "tool_response"), CALLS_TOLD_BYTES_MAX)));
     return json_pack("{so so}", "agent", agent_of(event), "told", told);
 }
 

@@ -6,6 +6,8 @@
 
 #include <stdbool.h>
 
+#define CALLS_TOLD_BYTES_MAX 200
+
 struct calls {
     int fd; /* holds this process's locks, which a follower inherits; -1 if there is no file */
     struct line_tail lines;

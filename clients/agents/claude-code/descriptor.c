@@ -31,7 +31,7 @@ static const struct agent_usage usages[] = {
          [ABILITY_EXIT_ONLY] = "yes, unless hooks are disabled",
          [ABILITY_DEFER] = "with `--plan-model`",
          [ABILITY_KEEP_MODE] = "the same, unless hooks are disabled",
-         [ABILITY_WITHOUT_DAEMON] = "the host is asked"}},
+         [ABILITY_WITHOUT_DAEMON] = "the plan is refused. With `--ask-host`, the host is asked"}},
     {0},
 };
 // clang-format on

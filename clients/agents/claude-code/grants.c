@@ -1,5 +1,6 @@
 #include "grants.h"
 
+#include "clients/agents/kit/json_text.h"
 #include "clients/base/buffer.h"
 #include "proto/fields.h"
 
@@ -43,9 +44,21 @@ static void add_list(struct buffer *label, const char *opening, const json_t *li
     }
 }
 
+/* The suggestion goes back to Claude whole, so a member that the label leaves out would too. */
+static bool is_understood(const json_t *suggestion) {
+    bool is_known =
+        json_text_has_only(suggestion, (const char *[]){"type", "destination", "behavior", "rules",
+                                                        "directories", "mode", NULL});
+    size_t i;
+    const json_t *rule;
+    json_array_foreach (json_object_get(suggestion, "rules"), i, rule)
+        is_known &= json_text_has_only(rule, (const char *[]){"toolName", "ruleContent", NULL});
+    return is_known && scope_of(suggestion);
+}
+
 /* Empty if it is not to be offered. Of the modes, only the one that the dialog offers too. */
 static void add_label(struct buffer *label, const json_t *suggestion) {
-    if (!scope_of(suggestion))
+    if (!is_understood(suggestion))
         return;
     if (fields_is(suggestion, "type", "addRules") && fields_is(suggestion, "behavior", "allow"))
         add_list(label, "Allow ", json_object_get(suggestion, "rules"), add_rule);

@@ -1,7 +1,9 @@
 #include "outcomes.h"
 
+#include "clients/agents/kit/blocked_prompt.h"
 #include "clients/agents/kit/tell.h"
 #include "decision.h"
+#include "notes.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -69,6 +71,10 @@ bool claude_report_outcome(const char *socket, const json_t *entry, struct planl
     AUTO_FREE char *shown = alloc_string(fields_peek(entry, "content"));
     fields_put_text(params, "hook", hook_named_in(shown));
     fields_put_text(params, "prompt", prompt.data ? prompt : prompt_quoted_in(shown));
+    json_auto_t *session =
+        json_pack("{so*}", "session_id", planlatch_text_encode(report.session_id));
+    json_auto_t *submitted = notes_drop_prompt(session, prompt);
+    blocked_prompt_remove_from_report(params, planlatch_text_of_json(submitted));
     tell_report(socket, params);
     return true;
 }

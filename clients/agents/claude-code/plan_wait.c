@@ -150,7 +150,7 @@ static void finish(void *context, const char *failure) {
 /* The dialog has been seen to be up beside the hook for a session's own plan, not a subagent's. */
 static struct asking_limits limits_for(const json_t *event, size_t plan_bytes) {
     if (fields_peek(event, "agent_id").data)
-        return asking_limits_holding_agent(plan_bytes, ASKING_NO_LIMIT);
+        return asking_limits_holding_agent(plan_bytes);
     return asking_limits_beside_dialog();
 }
 

@@ -17,7 +17,7 @@ bool proposal_init(struct proposal *proposal, const char *socket, const json_t *
                    struct planlatch_error *error) {
     *proposal = (struct proposal){.socket = socket, .event = event};
     if (planlatch_text_is_blank(input_of(proposal, "plan")))
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event has no plan");
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the plan has no text");
     return planlatch_id_generate(proposal->id, error);
 }
 

@@ -1,12 +1,12 @@
 #include "tool_ask.h"
 
+#include "calls.h"
 #include "clients/agents/kit/model_words.h"
 #include "clients/agents/kit/questions.h"
 #include "clients/agents/kit/tool_detail.h"
 #include "grants.h"
 #include "proto/fields.h"
-
-#include <string.h>
+#include "proto/text.h"
 
 static bool is_question(const json_t *event) {
     return fields_is(event, "tool_name", CLAUDE_QUESTION_TOOL);
@@ -18,7 +18,7 @@ static json_t *questions_in(const json_t *event) {
 
 json_t *tool_ask_params(const json_t *event) {
     if (is_question(event))
-        return questions_params(questions_in(event));
+        return questions_params_of_call(json_object_get(event, "tool_input"));
     static const char *const tools[TOOL_VIEW_COUNT] = {NULL, "Bash", "Edit", "Write"};
     struct planlatch_text tool = fields_peek(event, "tool_name");
     json_t *params =
@@ -35,7 +35,7 @@ static json_t *input_with_answers(const json_t *event, const json_t *answers) {
     json_array_foreach (questions_in(event), i, question) {
         struct planlatch_text text = fields_peek(question, "question");
         json_object_setn_new(by_text, text.data, text.length,
-                             questions_joined(json_array_get(answers, i)));
+                             questions_joined(question, json_array_get(answers, i)));
     }
     fields_put_new(input, "answers", by_text);
     return input;
@@ -54,16 +54,14 @@ json_t *tool_ask_decision(const json_t *event, const json_t *answer) {
                                       fields_peek(answer, "feedback")));
 }
 
-/* `told` may have been cut. */
+/* It must match to its end: another call's bare denial is the start of one with feedback. */
 static bool was_told(const json_t *outcome, struct planlatch_text message) {
     size_t i;
-    const json_t *json;
-    json_array_foreach (json_object_get(outcome, "told"), i, json) {
-        struct planlatch_text told = planlatch_text_of_json(json);
-        if (told.length >= strlen(WORDS_DECLINED) && told.length <= message.length &&
-            memcmp(told.data, message.data, told.length) == 0)
+    const json_t *told;
+    json_array_foreach (json_object_get(outcome, "told"), i, told)
+        if (planlatch_text_equal(planlatch_text_trim(planlatch_text_of_json(told)),
+                                 planlatch_text_trim(text_cut(message, CALLS_TOLD_BYTES_MAX))))
             return true;
-    }
     return false;
 }
 

@@ -21,8 +21,6 @@
 #define LOOKS_FOR_OUTCOME 4 /* once the dialog has gone, to learn what it was told */
 #define LOOKS_FOR_DIALOG 50 /* it never opens if another hook has decided */
 
-#define HELD_OUTAGE_MS 30000
-
 #define HELD_NOTICE                                                                                \
     "A subagent asks this, and Claude Code shows no dialog for it while it is here. Hand it back " \
     "to answer it there."
@@ -131,9 +129,8 @@ static void await_decision(struct tool_wait *wait, const json_t *params) {
     wait->timer.data = wait;
     uv_timer_start(&wait->timer, on_time_to_look, LOOK_EVERY_MS, LOOK_EVERY_MS);
     size_t bytes = fields_peek(json_object_get(params, "ask"), "detail").length;
-    struct asking_limits limits = wait->holds_dialog
-                                      ? asking_limits_holding_agent(bytes, HELD_OUTAGE_MS)
-                                      : asking_limits_beside_dialog();
+    struct asking_limits limits =
+        wait->holds_dialog ? asking_limits_holding_agent(bytes) : asking_limits_beside_dialog();
     wait->driver = review_driver_start(
         &(struct review_setup){&wait->loop, wait->socket, limits, &adapter, wait}, params);
     uv_run(&wait->loop, UV_RUN_DEFAULT);
@@ -155,7 +152,7 @@ static bool look_for_effect(void *context, uv_loop_t *loop, enum agent_process c
 
 static bool somebody_watches_inbox(const char *socket) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, NULL);
-    int patience_ms = asking_limits_holding_agent(0, 0).first_contact_ms;
+    int patience_ms = asking_limits_holding_agent(0).first_contact_ms;
     json_auto_t *status =
         client ? planlatch_client_call(client, "daemon.status", NULL, patience_ms, NULL) : NULL;
     return json_integer_value(json_object_get(status, "uiClients")) > 0;

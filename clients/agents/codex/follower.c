@@ -48,6 +48,8 @@ static void report_outcome(const struct thread *thread, const json_t *run) {
 }
 
 static void take_item(struct thread *thread, const json_t *item) {
+    if (!fields_is(item, "type", "userMessage"))
+        session_accept_prompt(thread->session);
     if (fields_is(item, "type", "userMessage"))
         plan_take_user_message(thread);
     else if (fields_is(item, "type", "fileChange"))

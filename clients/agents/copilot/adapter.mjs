@@ -8,8 +8,6 @@ import { endsTurn, followPrompts, isExtension, waitsOf } from "./session.mjs";
 
 /** @typedef {import("./session.mjs").Session} Session */
 
-const OUTAGE_MS = 60_000;
-
 /** @type {WeakSet<Session>} */
 const attached = new WeakSet();
 
@@ -24,7 +22,7 @@ const attached = new WeakSet();
  *   ask for them, because sendAndWait does not return in that mode
  * @returns {Promise<void>}
  */
-export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot } = {}) {
+export async function attach(session, { socket, outageMs, autopilot } = {}) {
   if (attached.has(session)) return;
   attached.add(session);
   followPrompts(session);
@@ -37,7 +35,7 @@ export async function attach(session, { socket, outageMs = OUTAGE_MS, autopilot 
   const alone = !isExtension(session) && !Reflect.get(session, "exitPlanModeHandler");
   reviewProposals(session, activity, {
     socket,
-    outageMs: alone ? Math.max(1, Math.ceil(outageMs)) : undefined,
+    outageMs: alone ? outageMs === undefined || Math.max(1, Math.ceil(outageMs)) : undefined,
     autopilot: autopilot ?? isExtension(session),
   });
   reportBlockedPrompts(session, socket);

@@ -10,7 +10,7 @@ import { AGENT, readPermissions } from "./session.mjs";
  *
  * @typedef {object} Setting
  * @property {string} [socket]
- * @property {number} [outageMs] set only where no dialog or handler could answer instead
+ * @property {number | true} [outageMs] set only where no dialog or handler could answer instead
  * @property {boolean} autopilot
  */
 

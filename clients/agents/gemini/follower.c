@@ -4,6 +4,8 @@
 
 #include "clients/agents/kit/hook.h"
 #include "clients/agents/kit/line_tail.h"
+#include "clients/base/file.h"
+#include "headless.h"
 #include "held_call.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -41,8 +43,21 @@ static void take_notice(struct follower *follower, const char *notice) {
             session_report_outcome(follower->call.session, endings[i].kind, endings[i].keeps_prompt,
                                    planlatch_text_of(notice + length), planlatch_text_of(NULL));
         follower->prompt_is_open = false;
-        held_call_note_progress(&follower->call);
+        held_call_take_error(&follower->call, notice);
         end_turn(follower, NULL);
+    }
+}
+
+static void take_reply(struct follower *follower, const json_t *entry) {
+    follower->prompt_is_open = false;
+    session_accept_prompt(follower->call.session);
+    size_t i;
+    const json_t *call;
+    json_array_foreach (json_object_get(entry, "toolCalls"), i, call) {
+        const json_t *result =
+            json_object_get(json_array_get(json_object_get(call, "result"), 0), "functionResponse");
+        held_call_take_error(&follower->call,
+                             fields_peek(json_object_get(result, "response"), "error").data);
     }
 }
 
@@ -52,13 +67,11 @@ static bool look(void *context) {
          json_decref(entry)) {
         const char *notice = fields_peek(entry, "content").data;
         if (fields_is(entry, "type", "gemini"))
-            follower->prompt_is_open = false;
+            take_reply(follower, entry);
         else if (fields_is(entry, "type", "error"))
             end_turn(follower, json_object_get(entry, "content"));
         else if (notice && !fields_is(entry, "type", "user"))
             take_notice(follower, notice);
-        if (json_object_get(entry, "toolCalls"))
-            held_call_note_progress(&follower->call);
     }
     return !follower->has_ended;
 }
@@ -79,7 +92,6 @@ static void take_dialog(const struct follower *follower, const json_t *event) {
 static void take(void *context, struct hook_caller *hook, const json_t *event) {
     struct follower *follower = context;
     struct session *session = follower->call.session;
-    held_call_note_progress(&follower->call);
     follower->prompt_is_open = fields_is(event, "hook_event_name", "BeforeAgent");
     json_t *reply = NULL;
     if (follower->prompt_is_open) {
@@ -110,27 +122,12 @@ static void lose(void *context, const struct hook_caller *hook) {
     wait_fail(held_call_wait(&follower->call), TELL_TOO_LATE);
 }
 
-static bool is_true(pid_t process, const char *variable) {
-    AUTO_FREE char *value = process_variable(process, variable);
-    return value && strcmp(value, "true") == 0;
-}
-
-/* As Gemini itself decides it. */
-static bool is_headless(pid_t gemini) {
-    if (process_has_option(gemini, "-i") || process_has_option(gemini, "--prompt-interactive"))
-        return false;
-    return !process_has_terminal(gemini, STDIN_FILENO) ||
-           !process_has_terminal(gemini, STDOUT_FILENO) || process_has_option(gemini, "-p") ||
-           process_has_option(gemini, "--prompt") || is_true(gemini, "CI") ||
-           is_true(gemini, "GITHUB_ACTIONS");
-}
-
 static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
     struct follower *follower = alloc_zeroed(1, sizeof *follower);
     follower->call = (struct held_call){
         .session = session_new(loop, socket, GEMINI_AGENT, json_object_get(event, "session_id"),
                                json_object_get(event, "cwd"), &follower->call),
-        .is_headless = is_headless(agent),
+        .is_headless = gemini_is_headless(agent),
     };
     follower->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
     return follower;
@@ -138,6 +135,7 @@ static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_
 
 static void stop(void *context) {
     struct follower *follower = context;
+    look(follower); /* a headless run exits as soon as it has recorded a refusal */
     session_free(follower->call.session);
     line_tail_deinit(&follower->transcript);
     free(follower);
@@ -149,6 +147,13 @@ bool gemini_hook_run(const char *socket, struct planlatch_error *error) {
     if (!event)
         return false;
     fields_put_text(event, GEMINI_PLANS_FOLDER, planlatch_text_of(getenv("GEMINI_PLANS_DIR")));
+    /* Gemini takes a hook's stderr for its reply if stdout is empty. So this holds even if the hook
+     * is killed, and where --policy has replaced our rules. No complaint may follow it. */
+    bool stops_by_default =
+        fields_is(event, "hook_event_name", "BeforeTool") && gemini_is_headless(getppid());
+    if (stops_by_default)
+        file_write_json_new(STDERR_FILENO, held_call_stop(GEMINI_NO_ANSWER));
     return hook_server_call(&adapter, GEMINI_AGENT, fields_peek(event, "session_id").data, socket,
-                            event, error);
+                            event, error) ||
+           stops_by_default;
 }

@@ -2,7 +2,10 @@
  * hook crashes, so ours matches only plans that are named by a link in one private folder. Gemini
  * refuses a name that does not lead into the session's plans. To approve, we make such a link.
  *
- * It leads through /proc to a descriptor of this process, so it cannot outlive us. */
+ * It leads through /proc to a descriptor of this process, so it cannot outlive us.
+ *
+ * Headless, Gemini's own rule approves every plan, into YOLO mode. Ours deny it instead, unless the
+ * link's name says that the person was told of that mode. */
 #pragma once
 
 #include <stdbool.h>
@@ -14,8 +17,8 @@ struct gate {
     int plan;
 };
 
-/* The rule, for a file of policies. Free it. */
-char *gate_rule(const char *gemini_folder);
+/* The rules, for a file of policies. Free it. */
+char *gate_rules(const char *gemini_folder);
 
-bool gate_open(struct gate *gate, const char *plan_file);
+bool gate_open(struct gate *gate, const char *plan_file, bool is_headless);
 void gate_shut(struct gate *gate);

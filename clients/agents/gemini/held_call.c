@@ -9,6 +9,7 @@
 #include <string.h>
 
 #define KEY json_null()
+#define EARLIER_KEY json_false() /* of a refused call that waits for its proof */
 #define APPROVED "Plan approved"
 
 struct wait *held_call_wait(const struct held_call *call) {
@@ -19,25 +20,29 @@ static json_t *input_of(const json_t *event, const char *name) {
     return json_object_get(json_object_get(event, "tool_input"), name);
 }
 
-static json_t *denial_new(json_t *reason) {
-    return json_pack("{ss so}", "decision", "deny", "reason", reason);
+json_t *held_call_stop(const char *reason) {
+    return json_pack("{sb ss}", "continue", false, "stopReason", reason);
 }
 
-static json_t *stop(const char *reason) {
-    return json_pack("{sb ss}", "continue", false, "stopReason", reason);
+/* NULL unless the call is refused. The tool's own result cannot be set, and a denial's reason does
+ * reach the model, so a question's answer is one too. */
+static json_t *reason_of(const struct wait *wait) {
+    const struct wait_answer *answer = &wait->answer;
+    if (!answer->is_given || (answer->accepts && wait->kind == KIND_PLAN))
+        return NULL;
+    return answer->accepts ? questions_in_words(input_of(wait->request, "questions"),
+                                                json_object_get(answer->json, "answers"))
+                           : words_of_refusal(wait->kind, answer->feedback);
 }
 
 static json_t *reply_for(struct held_call *call, const struct wait *wait) {
     const struct wait_answer *answer = &wait->answer;
     if (wait->kind == KIND_PLAN && !answer->accepts && planlatch_text_is_blank(answer->feedback))
-        return stop(WORDS_REJECTED);
-    if (!answer->accepts)
-        return denial_new(words_of_refusal(wait->kind, answer->feedback));
-    /* The tool's own result cannot be set, and a denial's reason does reach the model. */
-    if (wait->kind == KIND_QUESTION)
-        return denial_new(questions_in_words(input_of(wait->request, "questions"),
-                                             json_object_get(answer->json, "answers")));
-    if (!gate_open(&call->gate, json_string_value(wait->request)))
+        return held_call_stop(WORDS_REJECTED);
+    json_t *reason = reason_of(wait);
+    if (reason)
+        return json_pack("{ss so}", "decision", "deny", "reason", reason);
+    if (!gate_open(&call->gate, json_string_value(wait->request), call->is_headless))
         return NULL;
     return json_pack("{s{ss s{ss}}}", "hookSpecificOutput", "hookEventName", "BeforeTool",
                      "tool_input", "plan_filename", call->gate.link);
@@ -55,11 +60,13 @@ static void apply(struct wait *wait) {
 static void hand_back(struct wait *wait) {
     struct held_call *call = wait->session->context;
     hook_caller_reply_new(TAKE(call->hook),
-                          call->is_headless ? stop("Nobody has approved the plan.") : NULL);
+                          call->is_headless ? held_call_stop(GEMINI_NO_ANSWER) : NULL);
 }
 
 static void release(struct wait *wait) {
     struct held_call *call = wait->session->context;
+    if (wait != held_call_wait(call))
+        return;
     hand_back(wait);
     gate_shut(&call->gate);
 }
@@ -91,7 +98,7 @@ void held_call_begin(struct held_call *call, struct hook_caller *hook, const jso
     if (fields_is(event, "tool_name", GEMINI_QUESTION_TOOL)) {
         setup.title = "Gemini asks a question";
         setup.request = event;
-        setup.params = questions_params(input_of(event, "questions"));
+        setup.params = questions_params_of_call(json_object_get(event, "tool_input"));
     } else {
         setup.title = "Gemini asks whether to implement its plan";
         setup.request = file;
@@ -103,6 +110,10 @@ void held_call_begin(struct held_call *call, struct hook_caller *hook, const jso
                                       : "Gemini implements the plan, and asks before each edit.",
                                   true);
     }
+    /* Gemini records the results of a message's calls only once all have ended. */
+    struct wait *earlier = held_call_wait(call);
+    if (earlier && earlier->answer.is_given && !call->gate.link)
+        earlier->key = EARLIER_KEY;
     bool is_asked = setup.params != NULL;
     struct wait *wait = session_wait(call->session, setup);
     call->hook = hook;
@@ -115,10 +126,9 @@ static json_t *words_after_approval(const struct wait *wait) {
     AUTO_FREE char *opening =
         alloc_format("The approved plan is the file %s. The other path was only a link to it.",
                      json_string_value(wait->request));
-    json_t *words =
-        words_beside_approval(opening, wait->answer.plan.edited_plan, wait->answer.feedback);
-    return json_pack("{s{ss so}}", "hookSpecificOutput", "hookEventName", "AfterTool",
-                     "additionalContext", words);
+    return words_from_hook_new(
+        "AfterTool",
+        words_beside_approval(opening, wait->answer.plan.edited_plan, wait->answer.feedback));
 }
 
 json_t *held_call_end(struct held_call *call, const json_t *event) {
@@ -135,8 +145,12 @@ json_t *held_call_end(struct held_call *call, const json_t *event) {
     return reply;
 }
 
-void held_call_note_progress(const struct held_call *call) {
-    struct wait *wait = held_call_wait(call);
-    if (wait && wait->answer.is_given && !call->gate.link)
-        wait_applied(wait);
+void held_call_take_error(const struct held_call *call, const char *error) {
+    for (struct wait *wait = LIST_FIRST(&call->session->waits), *next; wait && error; wait = next) {
+        next = LIST_NEXT(wait, link);
+        json_auto_t *reason = reason_of(wait);
+        struct planlatch_text words = planlatch_text_trim(planlatch_text_of_json(reason));
+        if (reason && memmem(error, strlen(error), words.data, words.length))
+            wait_applied(wait);
+    }
 }

@@ -10,6 +10,8 @@
 #define GEMINI_PLAN_TOOL "exit_plan_mode"
 #define GEMINI_QUESTION_TOOL "ask_user"
 
+#define GEMINI_NO_ANSWER "Nobody has approved the plan: planlatch got no answer from a person."
+
 /* The hook adds this member to its event, from its environment. */
 #define GEMINI_PLANS_FOLDER "plans_folder"
 
@@ -28,5 +30,8 @@ void held_call_begin(struct held_call *call, struct hook_caller *hook, const jso
 /* The tool has run. Gives what the AfterTool hook is to print, or NULL. */
 json_t *held_call_end(struct held_call *call, const json_t *event);
 
-/* Gemini has gone on, which is all that shows of a refusal. */
-void held_call_note_progress(const struct held_call *call);
+/* Gemini has recorded this error, which may be NULL. One with a refusal's words is its proof. */
+void held_call_take_error(const struct held_call *call, const char *error);
+
+/* The reply that ends the turn. */
+json_t *held_call_stop(const char *reason);

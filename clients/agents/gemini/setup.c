@@ -30,14 +30,14 @@ bool gemini_install(const struct installation *installation, struct changes *cha
     put(hooks, installation, "BeforeTool", "^(" GEMINI_PLAN_TOOL "|" GEMINI_QUESTION_TOOL ")$");
     for (size_t i = 0; i < COUNT_OF(brief); i++)
         put(hooks, installation, brief[i], NULL);
-    AUTO_FREE char *rule = gate_rule(installation->folder);
+    AUTO_FREE char *rule = gate_rules(installation->folder);
     if (!rule)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "%s is not UTF-8",
                               installation->folder);
-    AUTO_FREE char *policy =
-        alloc_format("# " CHANGE_MARK
-                     "\n# It matches only a link that planlatch makes once you have approved.\n%s",
-                     rule);
+    AUTO_FREE char *policy = alloc_format(
+        "# " CHANGE_MARK
+        "\n# These allow only a link that planlatch makes once you have approved a plan.\n%s",
+        rule);
     AUTO_SETTINGS struct settings_file file = {0};
     return settings_file_read(&file, installation->folder, &settings, error) &&
            hook_settings_install(&file, installation->agent, hooks, changes, error) &&

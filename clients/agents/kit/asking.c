@@ -13,6 +13,7 @@
 #define PATIENCE_MAX_MS 600000
 #define BYTES_PER_EXTRA_MS 4096
 #define HEARTBEAT_MS 5000
+#define HOLDING_OUTAGE_MS 20000 /* long enough for a restart of the daemon */
 
 struct asking {
     struct asking_setup setup;
@@ -31,13 +32,13 @@ struct asking_limits asking_limits_beside_dialog(void) {
     return (struct asking_limits){ASKING_NO_LIMIT, ASKING_NO_LIMIT};
 }
 
-struct asking_limits asking_limits_holding_agent(size_t text_bytes, int64_t outage_ms) {
+struct asking_limits asking_limits_holding_agent(size_t text_bytes) {
     const char *setting = getenv("PLANLATCH_PATIENCE_MS");
     long patience = setting ? strtol(setting, NULL, 10) : 0;
     if (patience < 1 || patience > PATIENCE_MAX_MS)
         patience = PATIENCE_MS;
     patience += (long)(text_bytes / BYTES_PER_EXTRA_MS);
-    return (struct asking_limits){(int)patience, outage_ms};
+    return (struct asking_limits){(int)patience, HOLDING_OUTAGE_MS};
 }
 
 /* The link may close its descriptor, which libuv must have let go of by then. */

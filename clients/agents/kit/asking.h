@@ -20,9 +20,9 @@ struct asking_limits {
 /* For an agent whose own dialog is up, so that waiting costs it nothing. */
 struct asking_limits asking_limits_beside_dialog(void);
 
-/* For an agent that is held while it waits. First contact may take 400 ms, or
- * $PLANLATCH_PATIENCE_MS, and more for a long text. `outage_ms` may be ASKING_NO_LIMIT. */
-struct asking_limits asking_limits_holding_agent(size_t text_bytes, int64_t outage_ms);
+/* The one rule for an agent that is held while it waits. First contact may take 400 ms, or
+ * $PLANLATCH_PATIENCE_MS, and more for a long text. The daemon may then be away for 20 s. */
+struct asking_limits asking_limits_holding_agent(size_t text_bytes);
 
 enum asking_event {
     ASKING_STORED, /* again after each outage */

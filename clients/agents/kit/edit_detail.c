@@ -2,6 +2,8 @@
 
 #include "clients/base/diff.h"
 
+#include <string.h>
+
 static void add_spelled_out(struct buffer *out, struct planlatch_text text, char byte,
                             const char *symbol) {
     for (size_t i = 0; i < text.length; i++) {
@@ -12,8 +14,16 @@ static void add_spelled_out(struct buffer *out, struct planlatch_text text, char
     }
 }
 
-static bool ends_line(struct planlatch_text text) {
+bool edit_detail_ends_line(struct planlatch_text text) {
     return !text.length || text.data[text.length - 1] == '\n';
+}
+
+bool edit_detail_is_exact(struct planlatch_text text) {
+    static const char *const marks[] = {"␍", "␊", "\xEF\xBB\xBF"};
+    for (size_t i = 0; text.data && i < COUNT_OF(marks); i++)
+        if (memmem(text.data, text.length, marks[i], strlen(marks[i])))
+            return false;
+    return text.data != NULL;
 }
 
 /* A diff of lines is blind to CR and to the last line break, and an edit may change just those. */
@@ -39,7 +49,8 @@ json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct p
                        struct planlatch_text new) {
     AUTO_BUFFER struct buffer before = {0};
     AUTO_BUFFER struct buffer after = {0};
-    bool last_break_changes = old.length && new.length &&ends_line(old) != ends_line(new);
+    bool last_break_changes =
+        old.length && new.length &&edit_detail_ends_line(old) != edit_detail_ends_line(new);
     add_comparable(&before, old, last_break_changes);
     add_comparable(&after, new, last_break_changes);
     AUTO_DIFF struct diff diff = diff_of(buffer_text(&before), buffer_text(&after));

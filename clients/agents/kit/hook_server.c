@@ -9,6 +9,7 @@
 
 #include <errno.h>
 #include <planlatch/framing.h>
+#include <signal.h>
 #include <stddef.h>
 #include <string.h>
 #include <sys/queue.h>
@@ -70,6 +71,10 @@ bool hook_caller_reply_new(struct hook_caller *caller, json_t *reply) {
     json_auto_t *owned = reply;
     if (!caller)
         return false;
+    /* The agent waits for its hook, which would otherwise hold it for as long as it is stopped. */
+    pid_t hook = process_at_socket(caller->fd);
+    if (hook && process_state(hook) == AGENT_SUSPENDED)
+        kill(hook, SIGCONT);
     bool is_sent = !owned || send_json(caller->fd, owned);
     LIST_REMOVE(caller, link);
     fd_watch_free(caller->watch);

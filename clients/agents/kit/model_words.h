@@ -14,3 +14,7 @@ json_t *words_of_refusal(enum kind kind, struct planlatch_text feedback);
  * are. */
 json_t *words_beside_approval(const char *opening, struct planlatch_text edit,
                               struct planlatch_text notes);
+
+/* What a hook of Gemini's or Qwen's prints to add words to a tool's result. Both would turn < and >
+ * into entities, so words that have one go as a JSON string. It takes over `words`. */
+json_t *words_from_hook_new(const char *event_name, json_t *words);

@@ -230,6 +230,10 @@ int proxy_run(struct proxy *proxy, char **command) {
     struct running running = {.proxy = proxy};
     running.signals = catch_signals(&running.original_mask);
     if (running.signals < 0 || uv_loop_init(&proxy->loop) < 0 || !start_agent(&running, command)) {
+        if (proxy->is_required) {
+            complain("cannot stand in the pipe of %s: %s", command[0], strerror(errno));
+            return EXIT_CANNOT_RUN;
+        }
         sigprocmask(SIG_SETMASK, &running.original_mask, NULL);
         become(command); /* better without planlatch than not at all */
     }

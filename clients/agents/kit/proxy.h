@@ -26,13 +26,15 @@ struct proxy_adapter {
 struct proxy {
     const struct proxy_adapter *adapter;
     void *context;
+    bool is_required; /* the agent must not run behind a host without it */
     uv_loop_t loop;
     struct stream to_agent, to_host;
 };
 
 /* Runs the command behind this process's stdin and stdout, passes signals on to it, and gives its
  * exit status. If it dies of a signal, so does this process. On a terminal, where there is no pipe
- * to stand in, or if no proxy can be set up, this process becomes the command. */
+ * to stand in, or if no proxy can be set up and none is required, this process becomes the command.
+ */
 int proxy_run(struct proxy *proxy, char **command);
 
 /* Copies stdin to stdout through `to_host` alone, and gives an exit status. */

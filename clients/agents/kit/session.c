@@ -1,13 +1,11 @@
 #include "session.h"
 
+#include "blocked_prompt.h"
 #include "clients/base/file.h"
 #include "plan_offer.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "reporter.h"
-
-/* Long enough for a restart of the daemon. */
-#define HOLDING_OUTAGE_MS 20000
 
 #define HOLDING_NOTICE "Its agent shows no dialog while this waits here."
 
@@ -46,6 +44,7 @@ void session_free(struct session *session) {
     reporter_free(session->reporter);
     json_decref(session->origin);
     json_decref(session->message);
+    json_decref(session->submitted);
     free(session);
 }
 
@@ -56,18 +55,41 @@ static void enter(struct session *session, enum session_state state, const json_
     report(session);
 }
 
+void session_drop_prompt(struct session *session) {
+    json_decref(TAKE(session->submitted));
+    session->is_blocked = false;
+}
+
 void session_work(struct session *session, const json_t *prompt) {
-    fields_put_text(session->origin, "prompt", planlatch_text_of_json(prompt));
+    if (json_is_string(prompt)) {
+        session_drop_prompt(session);
+        session->submitted = json_incref((json_t *)prompt);
+    }
     enter(session, SESSION_WORKING, NULL);
 }
 
-void session_rest(struct session *session, const json_t *message) {
-    enter(session, SESSION_IDLE, message);
+void session_accept_prompt(struct session *session) {
+    if (!session->submitted || session->is_blocked)
+        return;
+    fields_put_new(session->origin, "prompt", TAKE(session->submitted));
+    report(session);
 }
 
-void session_report_outcome(const struct session *session, const char *kind, bool prompt_kept,
+void session_rest(struct session *session, const json_t *message) {
+    if (json_string_length(message))
+        session_accept_prompt(session);
+    /* An agent may end a blocked prompt's turn with a message that quotes it. */
+    json_auto_t *words = blocked_prompt_removed(planlatch_text_of_json(message),
+                                                planlatch_text_of_json(session->submitted));
+    enter(session, SESSION_IDLE, words);
+}
+
+void session_report_outcome(struct session *session, const char *kind, bool prompt_kept,
                             struct planlatch_text reason, struct planlatch_text hook) {
     json_auto_t *params = json_copy(session->origin);
+    json_object_del(params, "prompt");
+    json_object_set(params, "prompt", session->submitted);
+    session->is_blocked = true;
     fields_put_new(params, "outcome",
                    json_pack("{ss sb so*}", "kind", kind, "prompt_kept", prompt_kept, "reason",
                              planlatch_text_encode(reason)));
@@ -126,10 +148,10 @@ static void ask(struct wait *wait, json_t *params, bool has_no_dialog) {
     struct session *session = wait->session;
     struct review_setup setup = {session->loop, session->socket, asking_limits_beside_dialog(),
                                  &adapter, wait};
+    session_accept_prompt(session);
     json_object_update_missing(params, session->origin);
     if (wait->adapter->hand_back)
-        setup.limits = asking_limits_holding_agent(fields_peek(params, "planContent").length,
-                                                   HOLDING_OUTAGE_MS);
+        setup.limits = asking_limits_holding_agent(fields_peek(params, "planContent").length);
     if (wait->adapter->hand_back && !has_no_dialog)
         json_object_update_missing_new(
             params, json_pack("{sb ss}", "canHandBack", true, "notice", HOLDING_NOTICE));

@@ -53,6 +53,8 @@ struct session {
     struct reporter *reporter;
     enum session_state state;
     json_t *message;
+    json_t *submitted; /* the last prompt, until it is known to have passed the hooks */
+    bool is_blocked;   /* it has not */
 };
 
 /* It is listed from its first state on. `socket` may be NULL, and must outlive the session. */
@@ -62,14 +64,21 @@ struct session *session_new(uv_loop_t *loop, const char *socket, const char *age
 /* Takes NULL. Its items are withdrawn. */
 void session_free(struct session *session);
 
-/* `prompt` may be NULL, to keep the last one. */
+/* A hook may yet block `prompt`, so it is only held. NULL keeps the last one. */
 void session_work(struct session *session, const json_t *prompt);
+
+/* The model has got the prompt that is held, which becomes the session's. An item, or a turn that
+ * ends with a message, shows that too. */
+void session_accept_prompt(struct session *session);
+
+/* For a prompt that may have been blocked without a sign. */
+void session_drop_prompt(struct session *session);
 
 /* The turn is over. `message` may be NULL. */
 void session_rest(struct session *session, const json_t *message);
 
 /* A hook has ended the last prompt. `kind` is that of a PromptSubmitOutcome. */
-void session_report_outcome(const struct session *session, const char *kind, bool prompt_kept,
+void session_report_outcome(struct session *session, const char *kind, bool prompt_kept,
                             struct planlatch_text reason, struct planlatch_text hook);
 
 struct wait_setup {

@@ -66,9 +66,11 @@ static void take_piece(struct stream *stream, struct planlatch_text piece, bool 
     stream->mid_line = true;
     if (stream->hold == STREAM_UNDECIDED)
         stream->hold = decide(stream, line, ends_line);
-    if (line.length > STREAM_LINE_MAX) {
+    if (line.length > STREAM_LINE_MAX && !stream->overlong) {
         stream->overlong = true;
-        stream->hold = STREAM_PASS;
+        if (stream->hold != STREAM_HOLD || !stream->owner.overlong ||
+            stream->owner.overlong(stream->owner.context, line))
+            stream->hold = STREAM_PASS;
     }
     if (stream->hold == STREAM_PASS)
         buffer_add(&stream->output, was_passing ? piece : line);

@@ -22,6 +22,8 @@ struct stream_owner {
     enum stream_hold (*decide)(void *context, struct planlatch_text head, bool whole_head);
     /* Sees every line, with its newline. Gives false to drop one that was held. */
     bool (*line)(void *context, struct planlatch_text line, bool held);
+    /* Optional: a line that is held has grown too long. Gives false to drop all of it. */
+    bool (*overlong)(void *context, struct planlatch_text start);
 };
 
 struct stream {

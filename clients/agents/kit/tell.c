@@ -1,5 +1,6 @@
 #include "tell.h"
 
+#include "blocked_prompt.h"
 #include "origin.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -60,8 +61,9 @@ void tell_confirm(const char *socket, struct tell_item item, const char *failure
 }
 
 void tell_report(const char *socket, const json_t *report) {
-    json_t *params = alloc_check(json_copy((json_t *)report));
+    json_t *params = alloc_check(json_deep_copy(report));
     origin_add(params);
+    blocked_prompt_remove_from_report(params, fields_peek(report, "prompt"));
     /* A part of a prompt is no use to copy, and the outcome must fit in a line. */
     if (fields_peek(params, "prompt").length > BLOCKED_PROMPT_BYTES_MAX)
         json_object_del(params, "prompt");

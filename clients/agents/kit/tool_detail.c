@@ -12,62 +12,71 @@
 #include <errno.h>
 #include <string.h>
 
-#define OLD_FILE_BYTES_MAX ((size_t)256 << 10)
+#define PREVIEWED_BYTES_MAX ((size_t)256 << 10)
 
-/* The members of an input that are not in a NULL-terminated list. */
-static json_t *rest_of(const json_t *input, const char *const *shown) {
-    json_t *rest = json_copy((json_t *)input);
-    for (; *shown; shown++)
-        json_object_del(rest, *shown);
-    return rest;
-}
-
-static bool has_only(const json_t *input, const char *const *shown) {
-    json_auto_t *rest = rest_of(input, shown);
-    return json_object_size(rest) == 0;
-}
+#define OPTIONS_OPENING "# with "
 
 /* Options such as dangerouslyDisableSandbox change what a command can do, so they come first. */
 static json_t *detail_of_command(const json_t *input) {
     if (!fields_peek(input, "command").data)
         return NULL;
-    json_auto_t *options =
-        rest_of(input, (const char *[]){"command", "description", "timeout", NULL});
+    json_auto_t *options = json_text_rest(input, (const char *[]){"command", "description", NULL});
     AUTO_BUFFER struct buffer detail = {0};
-    if (json_object_size(options)) {
+    /* A command's own comment must not pass for its options. */
+    if (json_object_size(options) || strncmp(fields_peek(input, "command").data, OPTIONS_OPENING,
+                                             strlen(OPTIONS_OPENING)) == 0) {
         AUTO_FREE char *text = json_text_indented(options, 0);
-        buffer_add_format(&detail, "# with %s\n", text);
+        buffer_add_format(&detail, OPTIONS_OPENING "%s\n", text);
     }
     buffer_add(&detail, fields_peek(input, "command"));
     return planlatch_text_encode(buffer_text(&detail));
 }
 
 static json_t *detail_of_edit(const json_t *input) {
-    struct planlatch_text old = fields_peek(input, "old_string");
-    struct planlatch_text new = fields_peek(input, "new_string");
-    if (!old.data || !new.data ||
-        !has_only(input,
-                  (const char *[]){"file_path", "old_string", "new_string", "replace_all", NULL}))
+    struct planlatch_text path = fields_peek(input, "file_path"),
+                          old = fields_peek(input, "old_string"),
+                          new = fields_peek(input, "new_string");
+    const json_t *replaces_all = json_object_get(input, "replace_all");
+    if (!edit_detail_is_exact(path) || !edit_detail_is_exact(old) || !edit_detail_is_exact(new) ||
+        (replaces_all && !json_is_boolean(replaces_all)) ||
+        !json_text_has_only(
+            input, (const char *[]){"file_path", "old_string", "new_string", "replace_all", NULL}))
         return NULL;
-    return edit_detail_of(
-        fields_peek(input, "file_path"),
-        fields_is_true(input, "replace_all") ? "everywhere in the file" : "in one place", old, new);
+    /* With text on both sides, the diff shows a last line break that changes. */
+    bool moves_break =
+        edit_detail_ends_line(old) && edit_detail_ends_line(new) && (!old.length || !new.length);
+    AUTO_FREE char *heading =
+        alloc_format("%s%s", json_is_true(replaces_all) ? "everywhere in the file" : "in one place",
+                     moves_break ? ", with the last line break" : "");
+    return edit_detail_of(path, heading, old, new);
+}
+
+static json_t *diff_of_write(const json_t *input, const char *heading, struct planlatch_text old) {
+    struct planlatch_text new = fields_peek(input, "content");
+    AUTO_FREE char *full = alloc_format(
+        "%s%s", heading, edit_detail_ends_line(new) ? "" : ", with no last line break");
+    return edit_detail_of(fields_peek(input, "file_path"), full, old, new);
 }
 
 static json_t *detail_of_write(const json_t *input) {
-    struct planlatch_text path = fields_peek(input, "file_path"),
-                          new = fields_peek(input, "content");
-    if (!path.data || !new.data || !has_only(input, (const char *[]){"file_path", "content", NULL}))
+    if (!edit_detail_is_exact(fields_peek(input, "file_path")) ||
+        !edit_detail_is_exact(fields_peek(input, "content")) ||
+        !json_text_has_only(input, (const char *[]){"file_path", "content", NULL}))
         return NULL;
-    if (access(path.data, F_OK) < 0 && errno == ENOENT)
-        return edit_detail_of(path, "a new file", (struct planlatch_text){0}, new);
+    return diff_of_write(input, "the whole file, in place of any old text", planlatch_text_of(""));
+}
+
+/* What is read from the disk goes here alone, since history keeps the detail. */
+static json_t *preview_of_write(const json_t *input) {
+    const char *path = fields_peek(input, "file_path").data;
+    if (*path != '/' || fields_peek(input, "content").length > PREVIEWED_BYTES_MAX)
+        return NULL;
+    if (access(path, F_OK) < 0 && errno == ENOENT)
+        return diff_of_write(input, "a new file", (struct planlatch_text){0});
     AUTO_CONTENTS struct file_contents old = {0};
-    json_t *detail = file_read_regular(path.data, OLD_FILE_BYTES_MAX, &old)
-                         ? edit_detail_of(path, "the whole file", file_text(&old), new)
-                         : NULL;
-    return detail ? detail
-                  : edit_detail_of(path, "replaces the whole file, whose old text is not shown",
-                                   planlatch_text_of(""), new);
+    return file_read_regular(path, PREVIEWED_BYTES_MAX, &old)
+               ? diff_of_write(input, "the whole file", file_text(&old))
+               : NULL;
 }
 
 static const struct {
@@ -100,9 +109,11 @@ json_t *tool_detail_params(const char *tool, enum tool_view view, const json_t *
         return NULL;
     json_t *detail = view ? views[view].detail_of(input) : NULL;
     bool is_command = detail && view == TOOL_VIEW_COMMAND;
+    json_t *preview = detail && view == TOOL_VIEW_WRITE ? preview_of_write(input) : NULL;
     AUTO_FREE char *as_json = detail ? NULL : json_text_indented(input, 2);
     json_t *params = detail ? tool_detail_params_of_new(tool, views[view].format, detail)
                             : tool_detail_params_of_new(tool, "text", json_string(as_json));
     fields_put_new(params, "summary", is_command ? NULL : summary_of_call(tool, input, cwd));
+    fields_put_new(params, "preview", preview);
     return params;
 }

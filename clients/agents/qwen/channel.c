@@ -64,7 +64,8 @@ void channel_init(struct channel *channel, pid_t qwen) {
         return;
     }
     channel->events_path = alloc_format("%s/%s" CHANNEL_EVENTS, folder, launcher);
-    channel->commands_path = alloc_format("%s/%s" CHANNEL_COMMANDS, folder, launcher);
+    if (!process_has_option(qwen, "--input-file") && !process_has_option(qwen, "--inputFile"))
+        channel->commands_path = alloc_format("%s/%s" CHANNEL_COMMANDS, folder, launcher);
     find_nameless_events(channel, qwen);
 }
 
@@ -80,7 +81,7 @@ void channel_deinit(struct channel *channel) {
 json_t *channel_next(struct channel *channel) {
     if (channel->events_file < 0 && channel->events_path)
         open_events(channel, channel->events_path);
-    return line_tail_next(&channel->events, "\"control_re");
+    return line_tail_next(&channel->events, "\"type\"");
 }
 
 bool channel_send_new(const struct channel *channel, json_t *command) {

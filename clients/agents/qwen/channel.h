@@ -11,10 +11,11 @@
 #define CHANNEL_VARIABLE "QWEN_CODE_LAUNCHER_PID"
 #define CHANNEL_EVENTS ".out"
 #define CHANNEL_COMMANDS ".in"
+#define CHANNEL_FILES "*.[oi][un]*" /* a shell's pattern for both */
 
 struct channel {
-    char *events_path, *commands_path;
-    int events_file; /* -1 until it has been found */
+    char *events_path, *commands_path; /* NULL where Qwen does not use our file */
+    int events_file;                   /* -1 until it has been found */
     struct line_tail events;
 };
 
@@ -22,7 +23,7 @@ struct channel {
 void channel_init(struct channel *channel, pid_t qwen);
 void channel_deinit(struct channel *channel);
 
-/* The next event that is about a dialog, or NULL. */
+/* The next event, or NULL. */
 json_t *channel_next(struct channel *channel);
 
 bool channel_send_new(const struct channel *channel, json_t *command);

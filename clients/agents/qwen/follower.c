@@ -40,18 +40,17 @@ static void take_prompt(struct follower *follower, const json_t *event) {
                                         json_object_get(event, "session_id"),
                                         json_object_get(event, "cwd"), requests);
     /* The hook also runs after each batch of tools, with an empty prompt. */
-    bool is_typed = fields_peek(event, "prompt").length && !requests->prompt_is_ours;
-    const json_t *typed = json_object_get(event, "submitted_prompt");
-    requests->prompt_is_ours = false;
-    json_decref(TAKE(requests->notes)); /* of a plan whose tool never ran */
-    session_work(requests->session, is_typed ? typed : NULL);
+    struct planlatch_text prompt = fields_peek(event, "prompt");
+    bool is_typed = !requests_take_prompt(requests, prompt) && prompt.length;
+    session_work(requests->session, is_typed ? json_object_get(event, "submitted_prompt") : NULL);
     wait_moved_on_new(session_find(requests->session, UNSEEN_DIALOG), NULL);
 }
 
 static void end_turn(struct requests *requests, const json_t *event) {
-    requests_settle(requests, false);
+    if (fields_is(event, "hook_event_name", "Stop"))
+        requests_take_reply(requests);
     /* The notice that it is idle follows Stop, and lacks the message. */
-    if (requests->session->state != SESSION_IDLE && !requests->prompt_is_ours)
+    if (!requests_end_turn(requests) && requests->session->state != SESSION_IDLE)
         session_rest(requests->session, json_object_get(event, "last_assistant_message"));
 }
 
@@ -71,11 +70,9 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
         take_prompt(follower, event);
     } else if (fields_is(event, "hook_event_name", "SessionEnd")) {
         session_free(TAKE(requests->session));
+        json_object_clear(requests->words);
     } else if (requests->session && fields_is(event, "hook_event_name", "PostToolUse")) {
-        requests_settle(requests, true);
-        if (requests->notes)
-            reply = json_pack("{s{ss so}}", "hookSpecificOutput", "hookEventName", "PostToolUse",
-                              "additionalContext", TAKE(requests->notes));
+        reply = requests_take_plan_result(requests, event);
     } else if (is_current && (fields_is(event, "hook_event_name", "Stop") ||
                               fields_is(event, "notification_type", "idle_prompt"))) {
         end_turn(requests, event);
@@ -86,7 +83,7 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
 static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
     (void)event;
     struct follower *follower = alloc_zeroed(1, sizeof *follower);
-    *follower = (struct follower){.loop = loop, .socket = socket};
+    *follower = (struct follower){.loop = loop, .socket = socket, .requests.words = json_object()};
     channel_init(&follower->requests.channel, agent);
     return follower;
 }
@@ -95,7 +92,7 @@ static void stop(void *context) {
     struct follower *follower = context;
     session_free(follower->requests.session);
     channel_deinit(&follower->requests.channel);
-    json_decref(follower->requests.notes);
+    json_decref(follower->requests.words);
     free(follower);
 }
 

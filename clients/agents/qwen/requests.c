@@ -1,12 +1,20 @@
 #include "requests.h"
 
+#include "clients/agents/kit/json_text.h"
 #include "clients/agents/kit/model_words.h"
 #include "clients/agents/kit/plan_offer.h"
 #include "clients/agents/kit/questions.h"
 #include "clients/agents/kit/tool_detail.h"
 #include "proto/fields.h"
+#include "proto/text.h"
+
+#include <string.h>
 
 #define UNWRITABLE "Qwen's input file could not be written"
+#define NOT_HEARD "the prompt that carried the answer did not reach Qwen's model"
+
+/* Qwen rewrites the names of files in a prompt, so our words are known by their opening. */
+#define OPENING_BYTES 24
 
 /* A yes would submit a question with no answers. */
 static bool says_yes(const struct wait *wait) {
@@ -21,27 +29,40 @@ static void apply(struct wait *wait) {
         wait_fail(wait, UNWRITABLE);
 }
 
+/* Two members are only for a team's leader, who is never asked in a dialog. */
+static json_t *plan_params(const json_t *input) {
+    json_t *params = plan_offer(fields_peek(input, "plan"),
+                                "Qwen implements the plan, and asks before each edit.", true);
+    json_text_add_rest(params, "planContent", input,
+                       (const char *[]){"plan", "originalRequest", "researchSummary", NULL});
+    return params;
+}
+
 static json_t *params_of(const struct session *session, const json_t *request) {
     static const char *const tools[TOOL_VIEW_COUNT] = {NULL, "run_shell_command", "edit",
                                                        "write_file"};
     const json_t *input = json_object_get(request, "input");
     struct planlatch_text tool = fields_peek(request, "tool_name");
     if (planlatch_text_is(tool, QWEN_PLAN_TOOL))
-        return plan_offer(fields_peek(input, "plan"),
-                          "Qwen implements the plan, and asks before each edit.", true);
+        return plan_params(input);
     if (planlatch_text_is(tool, "ask_user_question"))
-        return questions_params(json_object_get(input, "questions"));
+        return questions_params_of_call(input);
     return tool_detail_params(tool.data, fields_name_index(tool, tools, TOOL_VIEW_COUNT), input,
                               fields_peek(session->origin, "cwd"));
 }
 
-static void take_request(struct session *session, const json_t *event) {
+static void take_request(struct requests *requests, const json_t *event) {
     static const struct wait_adapter adapter = {.apply = apply};
     const json_t *request = json_object_get(event, "request");
+    struct session *session = requests->session;
+    /* The model's reply came first, if this is its call and not a slash command's. */
+    session_drop_prompt(session);
     session_wait(session, (struct wait_setup){.key = json_object_get(event, "request_id"),
                                               .request = request,
                                               .title = "Qwen waits for a confirmation",
-                                              .params = params_of(session, request),
+                                              .params = requests->channel.commands_path
+                                                            ? params_of(session, request)
+                                                            : NULL,
                                               .adapter = &adapter});
 }
 
@@ -57,33 +78,104 @@ static json_t *words_after_no(const struct wait *wait) {
                : words_of_refusal(wait->kind, answer->feedback);
 }
 
-/* `is_certain` says that Qwen has named the verdict, which is then recorded. */
-static void take_verdict(struct requests *requests, struct wait *wait, bool is_yes,
-                         bool is_certain) {
-    bool is_ours = wait->answer.is_given && is_yes == says_yes(wait);
-    json_t *words = is_ours && !is_yes ? words_after_no(wait) : NULL;
-    if (!is_ours) {
-        wait_moved_on_new(wait, is_certain ? wait_verdict(wait, is_yes) : NULL);
-        return;
-    }
-    if (is_yes && wait->kind == KIND_PLAN) {
-        json_decref(requests->notes);
-        requests->notes =
-            words_beside_approval(NULL, wait->answer.plan.edited_plan, wait->answer.feedback);
-    }
-    requests->prompt_is_ours |= words != NULL;
-    if (words && !channel_send_new(&requests->channel,
-                                   json_pack("{ss so}", "type", "submit", "text", words)))
-        wait_fail(wait, UNWRITABLE);
-    wait_applied(wait);
+static json_t *words_of(const struct requests *requests, const struct wait *wait) {
+    const char *id = json_string_value(wait->key);
+    return id ? json_object_get(requests->words, id) : NULL;
 }
 
-void requests_settle(struct requests *requests, bool is_yes) {
+/* `failure` is NULL if the model has heard them. */
+static void end_words(struct requests *requests, struct wait *wait, const char *failure) {
+    json_object_del(requests->words, json_string_value(wait->key));
+    if (failure)
+        wait_fail(wait, failure);
+    wait_applied(wait); /* after a failure, this only ends the wait */
+}
+
+/* False if there are none to send. */
+static bool send_words(struct requests *requests, struct wait *wait) {
+    json_auto_t *words = words_after_no(wait);
+    if (!words)
+        return false;
+    json_object_set(requests->words, json_string_value(wait->key), words);
+    if (!channel_send_new(&requests->channel,
+                          json_pack("{ss sO}", "type", "submit", "text", words)))
+        end_words(requests, wait, UNWRITABLE);
+    return true;
+}
+
+/* A verdict proves an answer that is no more than that. An approval's proof is its tool's result,
+ * and that of words is the model's reply. */
+static void take_verdict(struct requests *requests, struct wait *wait, bool is_yes) {
+    if (!wait->answer.is_given || is_yes != says_yes(wait))
+        wait_moved_on_new(wait, wait_verdict(wait, is_yes));
+    else if (is_yes ? wait->kind != KIND_PLAN : !send_words(requests, wait))
+        wait_applied(wait);
+}
+
+static void end_submitted_words(struct requests *requests, const char *failure) {
     for (struct wait *wait = LIST_FIRST(&requests->session->waits), *next; wait; wait = next) {
         next = LIST_NEXT(wait, link);
-        if (!is_yes || wait->kind == KIND_PLAN)
-            take_verdict(requests, wait, is_yes, false);
+        if (json_is_true(words_of(requests, wait)))
+            end_words(requests, wait, failure);
     }
+}
+
+void requests_take_reply(struct requests *requests) {
+    session_accept_prompt(requests->session);
+    end_submitted_words(requests, NULL);
+}
+
+bool requests_take_prompt(struct requests *requests, struct planlatch_text prompt) {
+    if (!prompt.length) {
+        requests_take_reply(requests);
+        return false;
+    }
+    /* The last prompt has had no reply, which is all that shows of one that a hook blocks. */
+    session_drop_prompt(requests->session);
+    end_submitted_words(requests, NOT_HEARD);
+    bool is_ours = false;
+    for (struct wait *wait = LIST_FIRST(&requests->session->waits), *next; wait; wait = next) {
+        next = LIST_NEXT(wait, link);
+        const json_t *words = words_of(requests, wait);
+        struct planlatch_text opening = text_cut(planlatch_text_of_json(words), OPENING_BYTES);
+        if (words && memmem(prompt.data, prompt.length, opening.data, opening.length)) {
+            json_object_set_new(requests->words, json_string_value(wait->key), json_true());
+            is_ours = true;
+        } else if (!words && wait->answer.is_given) {
+            wait_moved_on_new(wait, NULL);
+        }
+    }
+    return is_ours;
+}
+
+json_t *requests_take_plan_result(struct requests *requests, const json_t *event) {
+    struct wait *wait = LIST_FIRST(&requests->session->waits);
+    while (wait && (wait->kind != KIND_PLAN || words_of(requests, wait)))
+        wait = LIST_NEXT(wait, link);
+    const json_t *shown = json_object_get(json_object_get(event, "tool_response"), "returnDisplay");
+    bool is_approved = wait && wait->answer.is_given && wait->answer.accepts &&
+                       fields_is(shown, "message", "User approved.");
+    json_t *notes = is_approved ? words_beside_approval(NULL, wait->answer.plan.edited_plan,
+                                                        wait->answer.feedback)
+                                : NULL;
+    /* Any other mode was chosen in the dialog. */
+    if (is_approved && fields_is(event, "permission_mode", "default"))
+        wait_applied(wait);
+    else
+        wait_moved_on_new(wait, NULL);
+    return notes ? words_from_hook_new("PostToolUse", notes) : NULL;
+}
+
+bool requests_end_turn(struct requests *requests) {
+    end_submitted_words(requests, NOT_HEARD);
+    for (struct wait *wait = LIST_FIRST(&requests->session->waits), *next; wait; wait = next) {
+        next = LIST_NEXT(wait, link);
+        if (!wait->answer.is_given || says_yes(wait))
+            wait_moved_on_new(wait, NULL);
+        else if (!words_of(requests, wait))
+            send_words(requests, wait);
+    }
+    return json_object_size(requests->words) > 0;
 }
 
 static void take_event(struct requests *requests, const json_t *event) {
@@ -91,10 +183,14 @@ static void take_event(struct requests *requests, const json_t *event) {
     struct wait *wait = session_find(requests->session, json_object_get(response, "request_id"));
     if (fields_is(event, "type", "control_request")) {
         requests->last_asked_at = planlatch_time_now();
-        take_request(requests->session, event);
-    } else if (wait && fields_is(response, "subtype", "success")) {
+        take_request(requests, event);
+    } else if (fields_is(json_object_get(event, "event"), "type", "content_block_start")) {
+        requests_take_reply(requests);
+    } else if (!wait || words_of(requests, wait)) {
+        return;
+    } else if (fields_is(response, "subtype", "success")) {
         take_verdict(requests, wait,
-                     fields_is_true(json_object_get(response, "response"), "allowed"), true);
+                     fields_is_true(json_object_get(response, "response"), "allowed"));
     } else {
         wait_moved_on_new(wait, NULL);
     }

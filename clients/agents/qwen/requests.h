@@ -12,14 +12,24 @@
 struct requests {
     struct session *session; /* NULL until the first prompt */
     struct channel channel;
-    json_t *notes;       /* for the PostToolUse hook of the plan that was just approved */
-    bool prompt_is_ours; /* the next one carries an answer */
+    /* By request id: the words that were sent after a no, and then true once they are a prompt. */
+    json_t *words;
     int64_t last_asked_at;
 };
 
 /* Takes in the channel's new events. */
 void requests_follow(struct requests *requests);
 
-/* A hook may show how a dialog ended before the channel does: the plan's tool has run, or the turn
- * is over. */
-void requests_settle(struct requests *requests, bool is_yes);
+/* Qwen is about to call its model: with a prompt, or with tools' results if that is empty. True if
+ * the prompt is the words of an answer. */
+bool requests_take_prompt(struct requests *requests, struct planlatch_text prompt);
+
+/* The model has replied, so no hook has blocked the last prompt. */
+void requests_take_reply(struct requests *requests);
+
+/* The plan's tool has run. Gives what its PostToolUse hook is to print, or NULL. */
+json_t *requests_take_plan_result(struct requests *requests, const json_t *event);
+
+/* The turn is over, which a hook may show before the channel does. True if words will start
+ * another. */
+bool requests_end_turn(struct requests *requests);

@@ -3,6 +3,7 @@
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "clients/agents/kit/settings/layers.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 #include "requests.h"
 
 #include <string.h>
@@ -48,10 +49,13 @@ bool qwen_install(const struct installation *installation, struct changes *chang
                                             {"Notification"},
                                             {"Stop"},
                                             {"SessionEnd"}};
+    /* Qwen goes on writing its conversations once planlatch is uninstalled. */
+    AUTO_FREE char *folder = alloc_format("%s/" CHANNEL_FOLDER, installation->folder);
     json_auto_t *hooks = json_object();
     for (size_t i = 0; i < COUNT_OF(events); i++)
-        hook_settings_put_new(hooks, events[i][0], events[i][1],
-                              hook_settings_shell_hook(installation, HOOK_BRIEF_SECONDS));
+        hook_settings_put_new(
+            hooks, events[i][0], events[i][1],
+            hook_settings_tidying_hook(installation, HOOK_BRIEF_SECONDS, folder, CHANNEL_FILES));
     AUTO_SETTINGS struct settings_file file = {0};
     return settings_file_read(&file, installation->folder, &settings, error) &&
            set_dual_output(&file, installation->folder, error) &&

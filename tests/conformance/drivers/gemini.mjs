@@ -9,6 +9,8 @@ import {
   shellHook,
 } from "../terminal_agent.mjs";
 
+const STOPPING_COMMAND = `test ! -e overrule || echo '{"continue":false,"stopReason":"Overruled"}'`;
+
 export class Gemini extends TerminalAgent {
   static title = "Gemini CLI";
   static hasPlanFile = true;
@@ -32,7 +34,7 @@ export class Gemini extends TerminalAgent {
       privacy: { usageStatisticsEnabled: false },
       general: { enableAutoUpdate: false, enableAutoUpdateNotification: false },
       model: { name: "gemini-2.5-flash", disableLoopDetection: true },
-      hooks: { BeforeAgent: shellHook(BLOCKING_COMMAND) },
+      hooks: { BeforeAgent: shellHook(BLOCKING_COMMAND), BeforeTool: shellHook(STOPPING_COMMAND) },
     };
     world.write("home/.gemini/settings.json", `// mine\n${JSON.stringify(settings)}`);
     world.write("home/.gemini/trustedFolders.json", { [world.project]: "TRUST_FOLDER" });

@@ -15,6 +15,7 @@ static const struct {
 } waits[] = {
     {"", false, ASKING_NO_LIMIT},
     {", 'outageMs': 200", true, 200},
+    {", 'outageMs': true", true, 20000},
     {", 'outageMs': null", true, ASKING_NO_LIMIT},
 };
 

@@ -16,7 +16,17 @@ static const json_t *ask_of(const json_t *event) {
 static const struct {
     const char *tool, *input, *format, *detail;
 } details[] = {
-    {"Bash", "{'command':'a\\nb','description':'Harmless','timeout':5}", "command", "a\nb"},
+    {"Bash", "{'command':'a\\nb','description':'Harmless','timeout':5}", "command",
+     "# with {\"timeout\": 5}\na\nb"},
+    {"Bash", "{'command':'a','description':'Harmless'}", "command", "a"},
+    {"Bash", "{'command':'# with {}\\na'}", "command", "# with {}\n# with {}\na"},
+    {"Edit", "{'file_path':'/f','old_string':'a\\n','new_string':''}", "diff",
+     "--- /f\n+++ /f\n@@ in one place, with the last line break @@\n-a\n"},
+    {"Edit", "{'file_path':'/f','old_string':'a','new_string':'b','replace_all':1}", "text",
+     "{\n  \"file_path\": \"/f\",\n  \"old_string\": \"a\",\n  \"new_string\": \"b\",\n  "
+     "\"replace_all\": 1\n}"},
+    {"Write", "{'file_path':'/f','content':'a␍'}", "text",
+     "{\n  \"file_path\": \"/f\",\n  \"content\": \"a␍\"\n}"},
     {"Bash", "{'command':'a','dangerouslyDisableSandbox':true}", "command",
      "# with {\"dangerouslyDisableSandbox\": true}\na"},
     {"Edit", "{'file_path':'/f','old_string':'a\\nb','new_string':'a\\nc','replace_all':true}",
@@ -26,9 +36,10 @@ static const struct {
     {"Edit", "{'file_path':'/f\\n+x','old_string':'a\\n','new_string':'a\\r\\n'}", "diff",
      "--- /f␊+x\n+++ /f␊+x\n@@ in one place @@\n-a\n+a␍\n"},
     {"Write", "{'file_path':'/absent/f','content':'a\\n'}", "diff",
-     "--- /dev/null\n+++ /absent/f\n@@ a new file @@\n+a\n"},
+     "--- /absent/f\n+++ /absent/f\n@@ the whole file, in place of any old text @@\n+a\n"},
     {"Write", "{'file_path':'/dev/zero','content':'a'}", "diff",
-     "--- /dev/zero\n+++ /dev/zero\n@@ replaces the whole file, whose old text is not shown "
+     "--- /dev/zero\n+++ /dev/zero\n@@ the whole file, in place of any old text, with no last line "
+     "break "
      "@@\n+a\n"},
     {"Write", "{'file_path':'/f','content':'a','mode':'755'}", "text",
      "{\n  \"file_path\": \"/f\",\n  \"content\": \"a\",\n  \"mode\": \"755\"\n}"},
@@ -42,6 +53,51 @@ START_TEST(the_detail_has_all_that_would_run) {
 }
 END_TEST
 
+START_TEST(the_old_text_of_a_file_is_in_the_preview_alone) {
+    json_t *params = keep_json(
+        tool_ask_params(call_of("Write", "{'file_path':'/etc/passwd','content':'a\\n'}", "")));
+    ck_assert_ptr_nonnull(strstr(fields_peek(params, "preview").data, "\n-root:"));
+    ck_assert_ptr_nonnull(strstr(fields_peek(params, "preview").data, "\n+a\n"));
+    json_object_del(params, "preview");
+    AUTO_FREE char *rest = json_dumps(params, 0);
+    ck_assert_ptr_null(strstr(rest, "root"));
+}
+END_TEST
+
+START_TEST(a_question_shows_the_members_that_have_no_place) {
+    const json_t *ask = ask_of(call_of(
+        "AskUserQuestion",
+        "{'questions':[{'question':'Q','a':1,'options':[{'label':'L','b':2}]}],'c':3}", ""));
+    ASSERT_MEMBERS(
+        json_array_get(json_object_get(ask, "questions"), 0),
+        "{'text':'Q\\n\\nThe call also has:\\n\\n    {\\'a\\': 1}\\n\\nThe call also has:\\n\\n    "
+        "{\\'c\\': 3}',"
+        "'options':[{'label':'L','description':'The call also has:\\n\\n    {\\'b\\': 2}'}]}");
+}
+END_TEST
+
+static const struct {
+    const char *is_multiple, *part, *told;
+} ticks[] = {
+    {"true", "{'selected':['Lint, then build']}", "\"Lint, then build\""},
+    {"true", "{'selected':['a,b','say \\'hi\\'','c\\nd']}", "a,b, \"say \\\"hi\\\"\", \"c\\nd\""},
+    {"true", "{'text':'a, b'}", "\"a, b\""},
+    {"false", "{'selected':['Lint, then build']}", "Lint, then build"},
+    {"false", "{'selected':['a, b'],'text':'c'}", "\"a, b\", c"},
+};
+
+START_TEST(a_label_reaches_claude_as_one) {
+    const json_t *event = call_of(
+        "AskUserQuestion",
+        FORMATTED("{'questions':[{'question':'Q','multiSelect':%s}]}", ticks[_i].is_multiple), "");
+    const json_t *decision =
+        keep_json(tool_ask_decision(event, parsed("{'answers':[%s]}", ticks[_i].part)));
+    ASSERT_TEXT(
+        fields_peek(json_object_get(json_object_get(decision, "updatedInput"), "answers"), "Q"),
+        ticks[_i].told);
+}
+END_TEST
+
 #define RULE                                                                                       \
     "{'type':'addRules','behavior':'allow','destination':'localSettings',"                         \
     "'rules':[{'toolName':'Bash','ruleContent':'make *'},{'toolName':'Read'}]}"
@@ -50,6 +106,7 @@ START_TEST(only_a_grant_that_is_spelled_out_is_offered_or_sent) {
     const json_t *event =
         call_of("Bash", "{'command':'make'}",
                 "{'type':'setMode','mode':'bypassPermissions','destination':'session'}," RULE
+                ",{'type':'setMode','mode':'acceptEdits','destination':'session','more':1}"
                 ",{'type':'somethingNew','destination':'session'}");
     const json_t *options = json_object_get(ask_of(event), "options");
     ck_assert_uint_eq(json_array_size(options), 1);
@@ -69,6 +126,7 @@ static const struct {
     {"{'allowed':true}", "{'ran':true}", true},
     {"{'allowed':true}", "{'told':['No']}", false},
     {"{'allowed':false}", "{'ran':true}", false},
+    {"{'allowed':false,'feedback':'x'}", "{'told':['The user did not allow this call.']}", false},
     {"{'allowed':false}", "{'told':['', 'The user did not allow this call.']}", true},
     {"{'allowed':false}", "{'told':['', 'The user', 'The user does not want to proceed with it']}",
      false},
@@ -93,6 +151,9 @@ END_TEST
 
 void add_tests(TCase *tests) {
     ADD_TABLE(tests, the_detail_has_all_that_would_run, details);
+    tcase_add_test(tests, the_old_text_of_a_file_is_in_the_preview_alone);
+    tcase_add_test(tests, a_question_shows_the_members_that_have_no_place);
+    ADD_TABLE(tests, a_label_reaches_claude_as_one, ticks);
     tcase_add_test(tests, only_a_grant_that_is_spelled_out_is_offered_or_sent);
     ADD_TABLE(tests, an_answer_is_applied_only_if_its_own_effect_shows, effects);
     tcase_add_test(tests, a_question_that_the_dialog_answered_otherwise_is_not_applied);

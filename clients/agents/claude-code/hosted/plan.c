@@ -3,13 +3,10 @@
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/outcomes.h"
 #include "clients/agents/kit/tell.h"
+#include "clients/base/complain.h"
 #include "frames.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-
-/* A hosted Claude has no dialog to fall back on. So once the daemon has been away for longer than a
- * restart takes, the host is asked as well. */
-#define HAND_OVER_MS 30000
 
 static json_t *request_id_of(const struct hosted_plan *plan) {
     return json_object_get(plan->frame, "request_id");
@@ -60,12 +57,30 @@ static void hand_over(void *context) {
     plan->host_has_it = true;
 }
 
+static void reply_new(struct relay *relay, const json_t *request_id, json_t *decision) {
+    models_send_after_new(&relay->models, &relay->proxy.to_agent,
+                          json_pack("{ss s{ss sO? so}}", "type", "control_response", "response",
+                                    "subtype", "success", "request_id", request_id, "response",
+                                    decision));
+}
+
+bool hosted_plan_refuse(struct relay *relay, const json_t *request_id, const char *reason) {
+    if (relay->asks_host)
+        return false;
+    complain("Claude's plan is refused: %s", reason);
+    /* A model that proposed it again would meet the same failure, without end. */
+    reply_new(relay, request_id,
+              json_pack("{ss so}", "behavior", "deny", "message",
+                        json_sprintf("This plan is not approved, because planlatch got no answer "
+                                     "from a person: %s. Do not implement it or propose it again. "
+                                     "Tell the user so, and end your turn.",
+                                     reason)));
+    return true;
+}
+
 static void answer_claude_new(const struct hosted_plan *plan, json_t *decision) {
     struct relay *relay = plan->relay;
-    models_send_after_new(&relay->models, &relay->proxy.to_agent,
-                          json_pack("{ss s{ss sO so}}", "type", "control_response", "response",
-                                    "subtype", "success", "request_id", request_id_of(plan),
-                                    "response", decision));
+    reply_new(relay, request_id_of(plan), decision);
     if (plan->host_has_it)
         frame_send_new(&relay->proxy.to_host, json_pack("{ss sO}", "type", "control_cancel_request",
                                                         "request_id", request_id_of(plan)));
@@ -125,15 +140,25 @@ static void apply(void *context, const struct planlatch_result *result,
     review_driver_feed(plan->proposal.driver, (struct review_event){.kind = REVIEW_HANDED_OVER});
 }
 
+/* As after a rejection, the hooks then hold back the calls that came with the plan. */
+static void note_refusal(struct hosted_plan *plan, const char *failure) {
+    struct planlatch_result refusal = {.response.feedback = planlatch_text_of(failure)};
+    proposal_record(&plan->proposal, &refusal, (struct planlatch_text){0});
+}
+
 static void finish(void *context, const char *failure) {
     struct hosted_plan *plan = context;
     if (plan->stage == HOSTED_DEFERRED || plan->stage == HOSTED_OVER)
         return;
     /* A host may approve anything, so it never decides in the place of a person who has. */
-    if (failure && plan->stage == HOSTED_ASKING && plan->person_answered)
-        answer_claude_new(plan, claude_refusal(failure, false));
-    else if (failure && plan->stage == HOSTED_ASKING)
-        hand_over(plan);
+    if (failure && plan->stage == HOSTED_ASKING) {
+        if (plan->person_answered)
+            answer_claude_new(plan, claude_refusal(failure, false));
+        else if (hosted_plan_refuse(plan->relay, request_id_of(plan), failure))
+            note_refusal(plan, failure);
+        else
+            hand_over(plan);
+    }
     plan->stage = HOSTED_OVER;
     hosted_plan_end(plan, NULL);
 }
@@ -157,11 +182,13 @@ static void describe_models(struct planlatch_request *request, const struct mode
         .present = true, .model = planlatch_text_of(models->session_model)};
 }
 
-static bool ask(struct hosted_plan *plan) {
-    static const struct review_adapter adapter = {read_text, apply, asked_again, hand_over, finish};
+static bool ask(struct hosted_plan *plan, struct planlatch_error *error) {
+    static const struct review_adapter alone = {read_text, apply, asked_again, NULL, finish};
+    static const struct review_adapter with_host = {read_text, apply, asked_again, hand_over,
+                                                    finish};
     struct proposal *proposal = &plan->proposal;
     struct relay *relay = plan->relay;
-    if (!proposal_init(proposal, relay->socket, plan->event, NULL))
+    if (!proposal_init(proposal, relay->socket, plan->event, error))
         return false;
     struct planlatch_request request = proposal_request(proposal);
     /* A PreToolUse hook that ran for this very call shows that PostToolUse will too. */
@@ -171,13 +198,13 @@ static bool ask(struct hosted_plan *plan) {
         claude_offer_without_hooks(&request);
     }
     describe_models(&request, &relay->models);
-    struct review_setup setup = {
-        .loop = &relay->proxy.loop,
-        .limits = asking_limits_holding_agent(request.plan_content.length, HAND_OVER_MS),
-        .adapter = &adapter,
-        .context = plan};
+    struct review_setup setup = {.loop = &relay->proxy.loop,
+                                 .limits = asking_limits_holding_agent(request.plan_content.length),
+                                 .adapter = relay->asks_host ? &with_host : &alone,
+                                 .context = plan};
     proposal_ask(proposal, setup, &request);
-    return review_driver_is_asking(proposal->driver);
+    /* Otherwise the review gives the reason, from the loop. */
+    return !relay->asks_host || review_driver_is_asking(proposal->driver);
 }
 
 static struct hosted_plan *plan_of_agent(const struct relay *relay,
@@ -192,7 +219,8 @@ bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text
     const json_t *request = json_object_get(frame, "request");
     struct hosted_plan *earlier = plan_of_agent(relay, fields_peek(request, "agent_id"));
     if (earlier && earlier->stage != HOSTED_CONFIRMING)
-        return false;
+        return hosted_plan_refuse(relay, json_object_get(frame, "request_id"),
+                                  "an earlier plan still waits");
     if (earlier)
         hosted_plan_end(earlier, NULL);
 
@@ -202,9 +230,10 @@ bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text
                                  .frame = json_incref(frame),
                                  .event = event_of(relay, request)};
     LIST_INSERT_HEAD(&relay->plans, plan, siblings);
-    if (!ask(plan)) {
+    struct planlatch_error error = {0};
+    if (!ask(plan, &error)) {
         hosted_plan_end(plan, NULL);
-        return false;
+        return hosted_plan_refuse(relay, json_object_get(frame, "request_id"), error.message);
     }
     plan->stage = HOSTED_ASKING;
     buffer_add(&plan->line, line);

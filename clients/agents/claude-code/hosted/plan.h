@@ -23,7 +23,11 @@ struct hosted_plan {
     struct buffer approved; /* while CONFIRMING, what Claude should read; empty for a rejection */
 };
 
-/* True if the plan went to the inbox, so that the host is not to be asked. */
+/* Tells Claude why a request gets no answer from a person. False, and nothing is done, if the host
+ * may be asked instead. */
+bool hosted_plan_refuse(struct relay *relay, const json_t *request_id, const char *reason);
+
+/* True if the plan went to the inbox or was refused, so that the host is not to be asked. */
 bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text line);
 
 /* These give NULL if there is none. */

@@ -7,6 +7,9 @@
 #include "plan.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
+
+#include <string.h>
 
 /* Claude writes `type` first in control frames. True while the head does not rule that out. */
 static bool may_be_control_frame(struct planlatch_text head) {
@@ -29,6 +32,23 @@ static enum stream_hold decide_from_claude(void *context, struct planlatch_text 
         (!LIST_EMPTY(&relay->plans) && claude_frame_has(head, "\"control_cancel_request\"")) ||
         (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
     return wanted && claude_frame_has(head, "\"control_") ? STREAM_HOLD : STREAM_PASS;
+}
+
+/* For a line that cannot be parsed. False to keep it from the host. */
+static bool take_unread_line(struct relay *relay, struct planlatch_text line, const char *reason) {
+    static const char id_opening[] = "\"request_id\":";
+    struct planlatch_text head = text_cut(line, STREAM_HEAD_BYTES);
+    const char *id = memmem(head.data, head.length, id_opening, strlen(id_opening));
+    if (!id || !claude_frame_has(head, "\"tool_name\":\"" CLAUDE_PLAN_TOOL "\""))
+        return true;
+    id += strlen(id_opening);
+    json_auto_t *request_id = json_loadb(id, (size_t)(head.data + head.length - id),
+                                         JSON_DECODE_ANY | JSON_DISABLE_EOF_CHECK, NULL);
+    return !hosted_plan_refuse(relay, request_id, reason);
+}
+
+static bool on_overlong_line(void *context, struct planlatch_text start) {
+    return take_unread_line(context, start, "it is too long");
 }
 
 /* False to keep the frame from the host. */
@@ -74,8 +94,11 @@ static bool on_line_from_claude(void *context, struct planlatch_text line, bool 
     if (claude_frame_has(head, "\"system\"") && claude_frame_has(line, "\"permissionMode\""))
         follow_session(relay, line);
     hosted_plans_confirm(relay, line);
-    json_auto_t *frame = held ? claude_parse_frame(line) : NULL;
-    return !frame || take_held_frame(relay, frame, line);
+    if (!held)
+        return true;
+    json_auto_t *frame = claude_parse_frame(line);
+    return frame ? take_held_frame(relay, frame, line)
+                 : take_unread_line(relay, line, "its request cannot be read");
 }
 
 static bool owes_model_switch(const struct models *models) {
@@ -157,8 +180,9 @@ void relay_init(struct relay *relay) {
     relay->proxy = (struct proxy){
         .adapter = &adapter,
         .context = relay,
-        .to_agent.owner = {relay, decide_from_host, on_line_from_host},
-        .to_host.owner = {relay, decide_from_claude, on_line_from_claude},
+        .is_required = !relay->asks_host,
+        .to_agent.owner = {relay, decide_from_host, on_line_from_host, NULL},
+        .to_host.owner = {relay, decide_from_claude, on_line_from_claude, on_overlong_line},
     };
     relay->outcomes = json_array();
 }

@@ -9,6 +9,8 @@
 
 struct relay {
     const char *socket;
+    bool
+        asks_host; /* the host asks a person, and so may have a plan that the inbox cannot settle */
     struct proxy proxy;
     struct models models;
     json_t *session;                /* Claude's init frame */
@@ -16,5 +18,5 @@ struct relay {
     LIST_HEAD(, hosted_plan) plans; /* the session's own, and one for each subagent */
 };
 
-/* Fill in `socket` and `models` first. The proxy's `finish` releases them all. */
+/* Fill in `socket`, `asks_host` and `models` first. The proxy's `finish` releases them all. */
 void relay_init(struct relay *relay);

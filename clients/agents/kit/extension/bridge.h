@@ -2,10 +2,10 @@
  * the two exchange one JSON object a line. bridge.mjs is the extension's side.
  *
  * From the extension:
- *   {"ask": REQUEST, "readsText": true, "outageMs"?: N | null}
+ *   {"ask": REQUEST, "readsText": true, "outageMs"?: N | true | null}
  *                        starts a review of any kind of item. outageMs says that waiting
  *                        holds the agent: there must be a daemon, and it may then be away for
- *                        that long (null: without limit)
+ *                        that long (true: as for any held agent; null: without limit)
  *   {"text": TEXT}       the reply to "read"
  *   {"confirm": "applied" | "late" | "changed"}
  *                        the reply to "result"

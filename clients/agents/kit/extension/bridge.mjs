@@ -73,7 +73,7 @@ export class Bridge {
    * Resolves once an answer has taken effect. Otherwise it throws, with the reason.
    * @param {object} request the params of plan.request
    * @param {Adapter} adapter
-   * @param {number} [outageMs] only for an agent that nothing else can answer: the review then fails
+   * @param {number | true} [outageMs] only for an agent that nothing else can answer: the review then fails
    *   if there is no daemon, or once the daemon has been away for this long
    */
   review(request, adapter, outageMs) {

@@ -20,10 +20,11 @@ static bool decode_ask(struct bridge_command *command, const json_t *line,
         command->limits = asking_limits_beside_dialog();
         return true;
     }
+    command->limits = asking_limits_holding_agent(request.plan_content.length);
     /* JavaScript writes Infinity as null. */
     int64_t outage_ms = json_integer_value(outage);
-    command->limits = asking_limits_holding_agent(request.plan_content.length,
-                                                  outage_ms > 0 ? outage_ms : ASKING_NO_LIMIT);
+    if (!json_is_true(outage))
+        command->limits.outage_ms = outage_ms > 0 ? outage_ms : ASKING_NO_LIMIT;
     return true;
 }
 

@@ -19,11 +19,23 @@ static void add_quoted(struct buffer *line, const char *word) {
 }
 
 json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout) {
+    return hook_settings_tidying_hook(installation, timeout, NULL, NULL);
+}
+
+json_t *hook_settings_tidying_hook(const struct installation *installation, json_int_t timeout,
+                                   const char *folder, const char *pattern) {
     AUTO_BUFFER struct buffer line = {0};
     buffer_add_string(&line, "test -x ");
     add_quoted(&line, installation->program);
+    if (folder) {
+        buffer_add_string(&line, " || { rm -f ");
+        add_quoted(&line, folder);
+        buffer_add_format(&line, "/%s; exit 0; }", pattern);
+    } else {
+        buffer_add_string(&line, " || exit 0");
+    }
     /* With exec, the agent's signals reach planlatch, and planlatch's parent is the agent. */
-    buffer_add_string(&line, " || exit 0; exec ");
+    buffer_add_string(&line, "; exec ");
     add_quoted(&line, installation->program);
     buffer_add_format(&line, " hook %s", installation->agent);
     if (installation->socket) {

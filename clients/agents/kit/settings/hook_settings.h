@@ -17,6 +17,10 @@ bool hook_settings_is_ours(const json_t *hook, const char *agent);
 /* A HOOK for an agent that runs a shell line. The line does nothing once planlatch has gone. */
 json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout);
 
+/* The same, but it then deletes the files in `folder` whose names match the shell's `pattern`. */
+json_t *hook_settings_tidying_hook(const struct installation *installation, json_int_t timeout,
+                                   const char *folder, const char *pattern);
+
 /* Makes `hook` the one entry of `event` in `hooks`. `matcher` may be NULL. */
 void hook_settings_put_new(json_t *hooks, const char *event, const char *matcher, json_t *hook);
 
