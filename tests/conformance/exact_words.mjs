@@ -31,7 +31,7 @@ export function exactWords(trying) {
     await trial.sessionIs("idle");
     const seen = trial.ui.notifications.length;
     await trial.agent.prompt("a FORBIDDEN secret");
-    await trial.agent.terminal.see(/Not TODAY/);
+    await trial.agent.terminal.see(/blocked[^"]*Not TODAY/i);
     assert.equal((await trial.sessionIs("idle")).prompt, trial.prompt);
     const news = trial.ui.notifications
       .slice(seen)

@@ -33,19 +33,6 @@ conformance(Qwen, (trying) => {
     assert.equal(existsSync(file), false);
   });
 
-  trying("once planlatch is uninstalled, no conversation is left", async (trial) => {
-    const { agent, world } = trial;
-    await agent.stop();
-    renameSync(agent.planlatch, `${agent.planlatch}.away`);
-    await agent.start();
-    await trial.say();
-    await agent.stop();
-    assert.deepEqual(readdirSync(world.path("home/.qwen/planlatch")), ["README"]);
-    renameSync(`${agent.planlatch}.away`, agent.planlatch);
-    await agent.start();
-    await trial.say();
-  });
-
   trying("after /clear, a plan comes from the new session", async (trial) => {
     const { sessionId } = await trial.sessionIs("idle");
     await trial.agent.prompt("/clear");
@@ -67,20 +54,31 @@ conformance(Qwen, (trying) => {
     await trial.sessionIs("idle");
   });
 
-  trying("its files are private, the conversation has no name, and both go", async (trial) => {
-    const folder = trial.world.path("home/.qwen/planlatch");
-    assert.equal(statSync(folder).mode & 0o777, 0o700);
-    const [commands, ...others] = readdirSync(folder).sort();
-    assert.deepEqual([commands.replace(/^\d+/, ""), others], [".in", ["README"]]);
-    assert.equal(statSync(`${folder}/${commands}`).mode & 0o777, 0o600);
-    await trial.agent.stop();
-    await until(
-      () => readdirSync(folder).length === 1,
-      () => readdirSync(folder).join(" "),
-    );
+  trying(
+    "its files are private, the conversation has no name, and both go, also after an uninstall",
+    async (trial) => {
+      const folder = trial.world.path("home/.qwen/planlatch");
+      assert.equal(statSync(folder).mode & 0o777, 0o700);
+      const [commands, ...others] = readdirSync(folder).sort();
+      assert.deepEqual([commands.replace(/^\d+/, ""), others], [".in", ["README"]]);
+      assert.equal(statSync(`${folder}/${commands}`).mode & 0o777, 0o600);
+      await trial.agent.stop();
+      await until(
+        () => readdirSync(folder).length === 1,
+        () => readdirSync(folder).join(" "),
+      );
 
-    const leftBehind = trial.world.write(`home/.qwen/planlatch/${commands}`, "old");
-    await trial.agent.start();
-    await trial.until(() => !statSync(leftBehind, { throwIfNoEntry: false }));
-  });
+      const { planlatch } = trial.agent;
+      renameSync(planlatch, `${planlatch}.away`);
+      await trial.agent.start();
+      await trial.say();
+      await trial.agent.stop();
+      assert.deepEqual(readdirSync(folder), ["README"]);
+      renameSync(`${planlatch}.away`, planlatch);
+
+      const leftBehind = trial.world.write(`home/.qwen/planlatch/${commands}`, "old");
+      await trial.agent.start();
+      await trial.until(() => !statSync(leftBehind, { throwIfNoEntry: false }));
+    },
+  );
 });
