@@ -4,7 +4,15 @@ import { once } from "node:events";
 import { createServer } from "node:net";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { answer, ended, pendingItems, sessionIn } from "./waits.mjs";
+import {
+  answer,
+  assertApplied,
+  assertNotApplied,
+  ended,
+  item,
+  pendingItems,
+  sessionIn,
+} from "./waits.mjs";
 
 const line = (message) => `${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`;
 const option = (optionId, kind) => ({ optionId, kind, name: `Named ${optionId}` });
@@ -15,6 +23,11 @@ const PLAN_OPTIONS = [
   option("proceed_once", "allow_once"),
   option("cancel", "reject_once"),
 ];
+
+const OPTIONS = [option("allow", "allow_once"), option("reject", "reject_once")];
+const COMMAND = { toolCallId: "c", kind: "execute", rawInput: { command: "ls" } };
+const says = (text) => ({ sessionUpdate: "agent_message_chunk", content: { type: "text", text } });
+const ends = (status) => ({ sessionUpdate: "tool_call_update", toolCallId: "c", status });
 
 /** A session with a prompt under way. `agent.got` and `editor.out` are what each has been sent. */
 async function connect(world) {
@@ -53,7 +66,9 @@ async function connect(world) {
       .map((text) => JSON.parse(text))
       .filter((message) => message.id === id && !message.method)
       .map(({ result }) => result.outcome.optionId ?? result.outcome.outcome);
-  return { editor, agent, gets, sync, ask, repliesTo, ui: await world.ui() };
+  const update = (update) =>
+    agent.write(line({ method: "session/update", params: { sessionId: "s", update } }));
+  return { editor, agent, update, gets, sync, ask, repliesTo, ui: await world.ui() };
 }
 
 scenario("all else passes byte for byte, as does the exit status", async (world) => {
@@ -112,12 +127,11 @@ scenario(
   "a refusal's feedback goes on in the editor's turn, and ends other dialogs",
   async (world) => {
     const { editor, agent, gets, ask, repliesTo, ui } = await connect(world);
-    const options = [option("allow", "allow_once"), option("reject", "reject_once")];
     for (const id of [1, 2])
       ask(
         id,
         { toolCallId: `c${id}`, kind: "execute", rawInput: { command: `run ${id}` } },
-        options,
+        OPTIONS,
       );
     const [first] = await pendingItems(ui, 2);
     await answer(ui, first, { allowed: false, feedback: "Use MAKE" });
@@ -137,4 +151,79 @@ scenario("a request that the agent takes back leaves the inbox", async (world) =
   const plan = await ui.onePending();
   agent.write(line({ method: "$/cancel_request", params: { requestId: 4 } }));
   assert.equal((await ended(ui, plan)).state, "cancelled");
+});
+
+scenario("what a request says beside its input is in the detail", async (world) => {
+  const { agent, update, ask, ui } = await connect(world);
+  const text = (text) => ({ type: "content", content: { type: "text", text } });
+  const diff = { type: "diff", path: "/f", oldText: "a\n", newText: "NEW\n" };
+  update({ ...COMMAND, sessionUpdate: "tool_call", toolCallId: "earlier" });
+  for (const [call, shown] of [
+    [{ ...COMMAND, title: "ls", content: [text("ls")] }, /^ls$/],
+    [{ toolCallId: "earlier" }, /^ls$/],
+    [{ ...COMMAND, locations: [{ path: "/etc" }] }, /"\/etc".*\nls$/],
+    [{ ...COMMAND, content: [text("A WARNING")] }, /A WARNING/],
+    [{ ...COMMAND, _meta: { mcp: { server: "ops" } }, unknown: 1 }, /"ops".*"unknown": 1/],
+    [{ ...COMMAND, kind: "edit", rawInput: { file_path: "/f" }, content: [diff] }, /^\+NEW$/m],
+    [{ toolCallId: "c", kind: "edit", content: [{ ...diff, movePath: "/g" }] }, /"\/g"/],
+    [
+      { toolCallId: "c", kind: "move", title: "Move", content: [{ type: "new", to: "/g" }] },
+      /"\/g"/,
+    ],
+  ]) {
+    ask(1, call, OPTIONS);
+    assert.match((await pendingItems(ui))[0].ask.detail, shown);
+    agent.write(line({ method: "$/cancel_request", params: { requestId: 1 } }));
+    await pendingItems(ui, 0);
+  }
+});
+
+for (const [name, failure] of [
+  ["the model replies"],
+  ["its turn fails", /API-FAILED/],
+  ["a hook blocks it", /blocked/],
+])
+  scenario(`feedback is not applied until it is heard: ${name}`, async (world) => {
+    const { agent, update, gets, ask, ui } = await connect(world);
+    ask(1, COMMAND, OPTIONS);
+    const [prompt] = await pendingItems(ui);
+    await answer(ui, prompt, { allowed: false, feedback: "Use MAKE" });
+    await gets("session/cancel");
+    agent.write(line({ id: 0, result: { stopReason: "cancelled" } }));
+    await gets("Use MAKE");
+    if (!failure) update(says("I will."));
+    else if (name.includes("hook")) update(says("✗ **UserPromptSubmit blocked**: No"));
+    else agent.write(line({ id: 0, error: { code: -32603, message: "API-FAILED" } }));
+    await (failure ? assertNotApplied(ui, prompt, failure) : assertApplied(ui, prompt));
+  });
+
+scenario("a denial of a call that then completes is not applied", async (world) => {
+  const { update, gets, ask, ui } = await connect(world);
+  ask(1, COMMAND, OPTIONS);
+  const [prompt] = await pendingItems(ui);
+  await answer(ui, prompt, { allowed: false });
+  await gets("reject");
+  update(ends("completed"));
+  await assertNotApplied(ui, prompt, /./);
+});
+
+scenario("an approval whose notes the agent refuses is not applied", async (world) => {
+  const { agent, update, gets, ask, ui } = await connect(world);
+  agent.write(line({ id: "init", result: { _meta: { steering: { supported: true } } } }));
+  ask(1, PLAN_CALL, PLAN_OPTIONS);
+  const plan = await ui.onePending();
+  await ui.respond(plan.requestId, { approved: true, feedback: "NOTES" });
+  await gets("NOTES");
+  const { id } = JSON.parse(agent.got.trim().split("\n").at(-1));
+  update(ends("completed"));
+  agent.write(line({ id, error: { code: -32603, message: "No" } }));
+  await assertNotApplied(ui, plan, /did not take/);
+});
+
+scenario("a prompt that is blocked in silence goes with no session or item", async (world) => {
+  const { agent, ask, ui } = await connect(world);
+  agent.write(line({ id: 0, result: { stopReason: "end_turn" } }));
+  assert.equal((await sessionIn(ui, "idle")).prompt, undefined);
+  ask(1, COMMAND, OPTIONS);
+  assert.equal((await item(ui, (await pendingItems(ui))[0].requestId)).prompt, undefined);
 });

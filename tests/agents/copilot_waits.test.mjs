@@ -115,16 +115,25 @@ scenario("an answer in the dialog, and Esc, take the item away", async (world) =
 scenario(
   "a declined question tells the model why, and an MCP form gets its own values",
   async (world) => {
-    const { ui, model } = await work(world, [[QUESTION], [["ops-choose", {}]]], {
-      permissions: false,
-      flags: ["--allow-all-tools"],
-    });
+    const { ui, model } = await work(
+      world,
+      [[QUESTION], [["ops-choose", {}]], [["ops-choose", {}]]],
+      {
+        permissions: false,
+        flags: ["--allow-all-tools"],
+      },
+    );
     await answer(ui, (await pendingItems(ui))[0], { declined: true, feedback: "Ask the team" });
     assert.match((await model.after("WORK 1")).told, /declined.*Ask the team/s);
     const [form] = await pendingItems(ui);
     await assert.rejects(answer(ui, form, { answers: [{ text: "elsewhere" }] }), { code: -32602 });
     await answer(ui, form, { answers: [{ selected: ["live"] }] });
     assert.match((await model.after("WORK 2")).told, /MCP-CHOSE live/);
+    const [again] = await pendingItems(ui);
+    assert.match(again.ask.questions[0].text, /^The MCP server ops asks/);
+    await answer(ui, again, { declined: true, feedback: "Stay on STAGING" });
+    await assertApplied(ui, again);
+    assert.ok(model.calls.some(({ told }) => told.includes("Stay on STAGING")));
   },
 );
 

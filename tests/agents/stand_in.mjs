@@ -10,6 +10,9 @@ export class StandIn {
   /** One entry a model call: `model`, `told` (the text since its last reply) and `after` (its last step). */
   calls = [];
 
+  /** While this is set, a request that holds it gets an error that no agent retries. */
+  failsOn;
+
   async listen(world) {
     assert.deepEqual(
       Object.keys(networkInterfaces()),
@@ -18,7 +21,11 @@ export class StandIn {
     );
     const server = createServer(async (request, response) => {
       const body = await text(request).catch(() => "");
-      if (body) this.reply(JSON.parse(body), response, request.url);
+      if (this.failsOn && body.includes(this.failsOn))
+        response
+          .writeHead(400, { "content-type": "application/json" })
+          .end('{"error":{"type":"invalid_request_error","message":"API-FAILED"}}');
+      else if (body) this.reply(JSON.parse(body), response, request.url);
       else response.end('{"data":[]}');
     });
     await once(server.listen(0, "127.0.0.1"), "listening");

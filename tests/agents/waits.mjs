@@ -32,6 +32,12 @@ export async function assertApplied(ui, record) {
   assert.equal(applied, true, appliedReason);
 }
 
+export async function assertNotApplied(ui, record, reason) {
+  const { applied, appliedReason } = await itemWhen(ui, record, (now) => "applied" in now);
+  assert.equal(applied, false);
+  assert.match(appliedReason, reason);
+}
+
 /** Waits until exactly so many items are pending. */
 export async function pendingItems(ui, count = 1) {
   const list = async () => (await ui.call("item.list")).items;

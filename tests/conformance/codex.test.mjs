@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
-import { assertApplied } from "../agents/waits.mjs";
+import { assertApplied, assertNotApplied, logging, ran } from "../agents/waits.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { scenario } from "../support/world.mjs";
 import { CODEX, Codex } from "./drivers/codex.mjs";
-import { conformance } from "./suite.mjs";
+import { conformance, failingModel } from "./suite.mjs";
 
 const doctor = (world, env) =>
   world.run(["planlatch", "doctor"], {
@@ -38,6 +38,71 @@ conformance(Codex, (trying) => {
     process.kill(follower, "SIGSTOP");
     await trial.agent.dismiss("plan").finally(() => process.kill(follower, "SIGCONT"));
     await trial.assertNothingApproved();
+  });
+
+  failingModel(trying);
+
+  trying("notes that a hook blocks are not applied", async (trial) => {
+    await trial.propose();
+    const plan = await trial.pending();
+    trial.model.forget();
+    await trial.respond(plan, { approved: true, feedback: "FORBIDDEN notes" });
+    await assertNotApplied(trial.ui, plan, /blocked the message/);
+    assert.equal((await trial.sessionIs("idle")).prompt, trial.prompt);
+    assert.doesNotMatch(trial.model.told, /FORBIDDEN/);
+  });
+
+  async function askToRun(trial, command) {
+    trial.model.forget();
+    await trial.agent.setPlanning(false);
+    await trial.say([trial.agent.commandStep(command)]);
+    return trial.pending("permission");
+  }
+
+  trying("a denial whose feedback a hook blocks is not applied", async (trial) => {
+    const prompt = await askToRun(trial, logging("blocked"));
+    assert.match(prompt.ask.detail, /^# with {"reason": "May I\?"}\n/);
+    await trial.answer(prompt, { allowed: false, feedback: "FORBIDDEN words" });
+    await assertNotApplied(trial.ui, prompt, /blocked the message/);
+    await trial.sessionIs("idle");
+    assert.ok(!ran(trial.world).includes("blocked"));
+  });
+
+  trying("a denial that the dialog's answer beat is not applied, nor passed on", async (trial) => {
+    const prompt = await askToRun(trial, logging("dialog"));
+    const [follower] = trial.world.processes(/^planlatch session/);
+    process.kill(follower, "SIGSTOP");
+    try {
+      await trial.answer(prompt, { allowed: false, feedback: "Too LATE." });
+      await trial.agent.allow();
+    } finally {
+      process.kill(follower, "SIGCONT");
+    }
+    await assertNotApplied(trial.ui, prompt, /./);
+    await trial.sessionIs("idle");
+    await trial.say();
+    assert.ok(ran(trial.world).includes("dialog"));
+    assert.doesNotMatch(trial.model.told, /Too LATE/);
+  });
+
+  trying("an allowed command that Esc then stops is applied", async (trial) => {
+    const prompt = await askToRun(trial, "touch started; sleep 600");
+    await trial.answer(prompt, { allowed: true });
+    await trial.until(() => existsSync(trial.world.path("project/started")));
+    await trial.agent.interrupt();
+    await assertApplied(trial.ui, prompt);
+    await trial.sessionIs("idle");
+  });
+
+  trying("a subagent's prompt shows as a wait, also after its parent's turn", async (trial) => {
+    const { agent, model } = trial;
+    await agent.setPlanning(false);
+    model.on(/NEW_TASK/, [agent.commandStep(logging("subagent"))]);
+    const input = { task_name: "helper", message: "SUBTASK", fork_turns: "none" };
+    await trial.say([["spawn_agent", input, "collaboration"]]);
+    assert.match((await trial.sessionIs("waiting")).message, /subagent/);
+    await agent.allow();
+    await trial.sessionIs("idle");
   });
 
   trying("a change of a protected file shows as a diff", async (trial) => {

@@ -1,4 +1,4 @@
 import { Copilot } from "./drivers/copilot.mjs";
-import { conformance } from "./suite.mjs";
+import { conformance, failingModel } from "./suite.mjs";
 
-conformance(Copilot);
+conformance(Copilot, failingModel);

@@ -1,5 +1,5 @@
 // Stand-in models that follow cues, one for each API. A step is [tool, input], where the input may
-// be a function of the request, or a text to say.
+// be a function of the request, or a text to say. CompletionsModel also takes a list of calls.
 import * as messages from "../agents/claude_model.mjs";
 import * as completions from "../agents/copilot_model.mjs";
 import { StandIn } from "../agents/stand_in.mjs";
@@ -49,7 +49,10 @@ export class MessagesModel extends cued(messages.MessagesApi) {
 export class CompletionsModel extends cued(completions.CompletionsApi) {
   nextCalls(request) {
     const step = this.nextStep(completions.newsIn(request.messages), request);
-    return { step: process.hrtime.bigint(), tools: step ? [step] : [] };
+    return {
+      step: process.hrtime.bigint(),
+      tools: Array.isArray(step?.[0]) ? step : step ? [step] : [],
+    };
   }
 }
 
@@ -100,10 +103,10 @@ export class ResponsesModel extends cued(StandIn) {
     ]);
   }
 
-  #call([name, input], call_id) {
+  #call([name, input, namespace], call_id) {
     return typeof input === "string"
       ? { type: "custom_tool_call", name, call_id, input }
-      : { type: "function_call", name, call_id, arguments: JSON.stringify(input) };
+      : { type: "function_call", name, namespace, call_id, arguments: JSON.stringify(input) };
   }
 
   #news({ input }) {

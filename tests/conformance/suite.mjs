@@ -2,12 +2,13 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { assertApplied, itemWhen, logging, ran } from "../agents/waits.mjs";
+import { assertApplied, assertNotApplied, itemWhen, logging, ran } from "../agents/waits.mjs";
 import { bin } from "../support/world.mjs";
 import { abilitiesOf } from "./manual.mjs";
 import { trialsOf } from "./trial.mjs";
 
 const ACTIONS = ["interactive", "autopilot", "autopilot_fleet", "exit_only"];
+const LABEL = 'Lint, then "build"';
 const EDITED = "# Edited\n\n1. OTHER step\n";
 
 function plans(trying, can, Driver) {
@@ -47,6 +48,7 @@ function plans(trying, can, Driver) {
     await trial.implements();
     assert.match(trial.model.told, /Keep it SMALL\./);
     assert.equal(trial.model.told.includes("OTHER step"), Boolean(editedPlan));
+    assert.equal((await trial.sessionIs("idle")).prompt, trial.prompt);
     await assertApplied(trial.ui, plan);
   });
 
@@ -135,13 +137,15 @@ function otherWaits(trying, can, Driver) {
     trying("a question is answered, or declined with feedback", async (trial) => {
       const { agent } = trial;
       for (const [given, told] of [
-        [{ answers: [{ selected: ["In-process"] }] }, /In-process/],
+        [{ answers: [{ selected: [LABEL] }] }, /Lint, then \\?"build\\?"/],
         [{ declined: true, feedback: "Ask LATER." }, /Ask LATER\./],
       ]) {
-        await take(trial, agent.questionStep(), { planning: agent.asksOnlyWhilePlanning });
+        const step = JSON.stringify(agent.questionStep());
+        const labelled = JSON.parse(step.replaceAll('"In-process"', JSON.stringify(LABEL)));
+        await take(trial, labelled, { planning: agent.asksOnlyWhilePlanning });
         const question = await trial.pending("question");
         const labels = question.ask.questions[0].options.map(({ label }) => label);
-        assert.deepEqual(labels, ["Redis", "In-process"]);
+        assert.deepEqual(labels, ["Redis", LABEL]);
         await trial.answer(question, given);
         await trial.hears(told);
         await assertApplied(trial.ui, question);
@@ -161,11 +165,17 @@ function otherWaits(trying, can, Driver) {
           await take(trial, trial.agent.commandStep(logging(word)));
           const prompt = await trial.pending("permission");
           assert.match(prompt.ask.detail, new RegExp(`ran\\.txt.*${word}`));
+          assert.doesNotMatch(
+            prompt.ask.detail,
+            /^# with (?!{"reason": "May I\?"}\n)/,
+            "no clutter",
+          );
           await trial.answer(prompt, given);
           await assertApplied(trial.ui, prompt);
           await trial.sessionIs("idle");
         }
         await trial.hears(/Use MAKE\./);
+        assert.equal((await trial.sessionIs("idle")).prompt, trial.prompt);
         assert.deepEqual(ran(trial.world), ["allowed"]);
       },
     );
@@ -233,7 +243,7 @@ function otherWaits(trying, can, Driver) {
           ["blocked_by_hook", false, "a FORBIDDEN thing", []],
         );
         assert.match(outcome.reason, /Not TODAY/);
-        await trial.sessionIs("idle");
+        assert.doesNotMatch(JSON.stringify([outcome, await trial.sessionIs("idle")]), /FORBIDDEN/);
         assert.doesNotMatch(trial.model.told, /FORBIDDEN/);
         await trial.agent.clearBlockedPrompt?.();
       },
@@ -330,6 +340,31 @@ function endings(trying) {
     await trial.agent.dismiss("plan");
     await trial.assertNothingApproved();
     assert.deepEqual((await trial.ui.call("item.list")).items, []);
+  });
+}
+
+/** For an agent that says when its model's API fails. */
+export function failingModel(trying) {
+  async function answerInVain(trial, item, send) {
+    const feedback = (trial.model.failsOn = `UNHEARD ${item.requestId}`);
+    await send(feedback);
+    await assertNotApplied(trial.ui, item, /not seen to get your words/);
+    await trial.sessionIs("idle");
+    trial.model.failsOn = undefined;
+  }
+
+  trying("feedback whose turn fails is not applied", async (trial) => {
+    await trial.propose();
+    const plan = await trial.pending();
+    await answerInVain(trial, plan, (feedback) =>
+      trial.respond(plan, { approved: false, feedback }),
+    );
+    await trial.agent.setPlanning(false);
+    await trial.say([trial.agent.commandStep(logging("unheard"))]);
+    const prompt = await trial.pending("permission");
+    await answerInVain(trial, prompt, (feedback) =>
+      trial.answer(prompt, { allowed: false, feedback }),
+    );
   });
 }
 

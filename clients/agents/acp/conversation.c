@@ -1,7 +1,9 @@
 #include "conversation.h"
 
+#include "clients/agents/kit/unheard.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -25,15 +27,53 @@ static json_t *prompt_of_new(json_t *words) {
     return json_pack("{s[{ss so}]}", "prompt", "type", "text", "text", words);
 }
 
-void conversation_add_words_new(struct conversation *conversation, json_t *words) {
-    if (!words)
+/* Gives the wait that they were of, if it is still there. */
+static struct wait *forget_words(struct conversation *conversation) {
+    struct words words = conversation->words;
+    struct wait *wait = session_find(conversation->session, words.key);
+    conversation->words = (struct words){0};
+    json_decref(words.key);
+    json_decref(words.text);
+    return wait;
+}
+
+void conversation_drop_words(struct conversation *conversation, const char *why) {
+    wait_unheard(forget_words(conversation), why);
+}
+
+void conversation_add_words_new(const struct wait *wait, json_t *text) {
+    struct conversation *conversation = wait->session->context;
+    if (!text)
         return;
-    json_decref(TAKE(conversation->words));
-    json_auto_t *id = json_string(ACP_OWN_ID);
+    conversation_drop_words(conversation, "a later answer took their place");
+    conversation->words = (struct words){
+        .key = json_incref(wait->key), .text = text, .awaits_call = wait->answer.accepts};
+    json_auto_t *id =
+        json_sprintf(ACP_OWN_ID "%s", fields_peek(wait->session->origin, "sessionId").data);
     if (conversation->pipes->can_steer && !conversation->is_cancelled)
-        conversation_call_new(conversation, id, "_session/steering", prompt_of_new(words));
+        conversation_call_new(conversation, id, "_session/steering",
+                              prompt_of_new(TAKE(conversation->words.text)));
+}
+
+json_t *conversation_take_words(struct conversation *conversation) {
+    conversation->words.is_sent = true;
+    return TAKE(conversation->words.text);
+}
+
+void conversation_take_steered(struct conversation *conversation, const json_t *reply) {
+    const json_t *result = json_object_get(reply, "result");
+    if (fields_is(result, "outcome", "injected") || fields_is(result, "outcome", "startedNewTurn"))
+        conversation->words.is_sent = conversation->words.key != NULL;
     else
-        conversation->words = words;
+        conversation_drop_words(conversation, "the agent did not take them");
+}
+
+json_t *conversation_complete_request(const struct conversation *conversation,
+                                      const json_t *request) {
+    json_t *whole = json_deep_copy(request), *call = json_object_get(whole, "toolCall");
+    json_object_update_missing(
+        call, json_object_get(conversation->calls, fields_peek(call, "toolCallId").data));
+    return whole;
 }
 
 void conversation_begin_turn(struct conversation *conversation, const json_t *prompt_request) {
@@ -50,72 +90,110 @@ void conversation_begin_turn(struct conversation *conversation, const json_t *pr
 }
 
 /* Claude and Qwen say this in place of a model's first words. Gemini says nothing. */
-static void report_if_blocked(const struct conversation *conversation, const char *text) {
+static bool take_block(struct conversation *conversation, const char *text) {
     static const char *const openings[] = {
         "**Warning:** UserPromptSubmit operation blocked by hook:\n",
         "✗ **UserPromptSubmit blocked**: "};
     for (size_t i = 0; i < COUNT_OF(openings); i++) {
-        if (strncmp(text, openings[i], strlen(openings[i])) != 0)
+        const char *reason = string_after(text, openings[i]);
+        if (!reason)
             continue;
-        const char *reason = text + strlen(openings[i]),
-                   *end = strstr(reason, "\n\nOriginal prompt: ");
+        const char *end = strstr(reason, "\n\nOriginal prompt: ");
         session_report_outcome(
             conversation->session, "blocked_by_hook", false,
             (struct planlatch_text){reason, end ? (size_t)(end - reason) : strlen(reason)},
             planlatch_text_of(NULL));
+        conversation_drop_words(conversation, "a hook blocked the message");
+        return true;
     }
+    return false;
 }
 
-static void confirm_answers(const struct conversation *conversation, const json_t *update) {
+static void take_models_reply(struct conversation *conversation) {
+    conversation->has_spoken = true;
+    session_accept_prompt(conversation->session);
+    if (conversation->words.is_sent && !conversation->words.awaits_call)
+        wait_applied(forget_words(conversation));
+}
+
+/* A command that ran may have failed, but a plan or a question that fails has had no answer. */
+static void confirm_answers(struct conversation *conversation, const json_t *id, bool has_failed) {
     for (struct wait *wait = LIST_FIRST(&conversation->session->waits), *next; wait; wait = next) {
         next = LIST_NEXT(wait, link);
         const json_t *call = json_object_get(wait->request, "toolCall");
-        if (!wait->answer.is_given || conversation->is_cancelled ||
-            !json_equal(json_object_get(call ? call : wait->request, "toolCallId"),
-                        json_object_get(update, "toolCallId")))
+        if (!wait->answer.is_given ||
+            !json_equal(json_object_get(call ? call : wait->request, "toolCallId"), id))
             continue;
-        bool has_failed = fields_is(update, "status", "failed");
-        if (has_failed && wait->kind == KIND_PLAN)
+        bool may_fail = wait->kind == KIND_PERMISSION && !conversation->is_cancelled;
+        if (wait->answer.accepts ? has_failed && !may_fail
+                                 : !has_failed && wait->kind != KIND_QUESTION)
             wait_moved_on_new(wait, NULL);
-        else if (has_failed || fields_is(update, "status", "completed"))
+        else if (json_equal(wait->key, conversation->words.key))
+            conversation->words.awaits_call = false;
+        else
             wait_applied(wait);
     }
 }
 
-void conversation_take_update(struct conversation *conversation, const json_t *update) {
-    struct planlatch_text text = fields_peek(json_object_get(update, "content"), "text");
-    if (fields_is(update, "sessionUpdate", "agent_message_chunk") && text.data) {
-        if (!conversation->has_spoken && conversation->prompt_id)
-            report_if_blocked(conversation, text.data);
-        session_accept_prompt(conversation->session);
-        conversation->has_spoken = true;
-        if (conversation->message.length < MESSAGE_BYTES_MAX)
-            buffer_add(&conversation->message, text);
-    } else if (json_object_get(update, "toolCallId")) {
-        conversation->has_spoken = true;
-        buffer_cut(&conversation->message, 0);
-        confirm_answers(conversation, update);
+static void take_call(struct conversation *conversation, const json_t *update) {
+    const char *id = fields_peek(update, "toolCallId").data;
+    bool has_failed = fields_is(update, "status", "failed");
+    buffer_cut(&conversation->message, 0);
+    if (has_failed || fields_is(update, "status", "completed")) {
+        json_object_del(conversation->calls, id);
+        confirm_answers(conversation, json_object_get(update, "toolCallId"), has_failed);
+        return;
     }
+    json_t *call = json_copy((json_t *)update);
+    json_object_del(call, "sessionUpdate");
+    json_object_update_missing(call, json_object_get(conversation->calls, id));
+    json_object_set_new(conversation->calls, id, call);
 }
 
-bool conversation_end_turn(struct conversation *conversation) {
-    bool goes_on = conversation->words != NULL;
+void conversation_take_update(struct conversation *conversation, const json_t *update) {
+    const json_t *claudes = json_object_get(json_object_get(update, "_meta"), "claudeCode");
+    struct planlatch_text text = fields_peek(json_object_get(update, "content"), "text");
+    bool is_message = fields_is(update, "sessionUpdate", "agent_message_chunk") && text.length;
+    bool is_notice =
+        fields_is(claudes, "kind", "informational") || string_after(text.data, "[MODE_UPDATE] ");
+    if (is_message && (is_notice || !conversation->has_spoken) && conversation->prompt_id &&
+        take_block(conversation, text.data))
+        return;
+    if (is_message && !is_notice && conversation->message.length < MESSAGE_BYTES_MAX)
+        buffer_add(&conversation->message, text);
+    if (fields_peek(update, "toolCallId").data)
+        take_call(conversation, update);
+    if (!is_notice && !json_object_get(claudes, "parentToolUseId") &&
+        (is_message || fields_is(update, "sessionUpdate", "agent_thought_chunk") ||
+         fields_is(update, "sessionUpdate", "tool_call")))
+        take_models_reply(conversation);
+}
+
+bool conversation_end_turn(struct conversation *conversation, const json_t *reply) {
+    const char *error = fields_peek(json_object_get(reply, "error"), "message").data;
+    bool goes_on = conversation->words.text && !conversation->words.awaits_call;
     json_auto_t *message = planlatch_text_encode(buffer_text(&conversation->message));
-    conversation->is_cancelled = false;
+    conversation->is_cancelled = conversation->has_spoken = false;
+    json_object_clear(conversation->calls);
     if (goes_on) {
+        buffer_cut(&conversation->message, 0);
         conversation_call_new(conversation, conversation->prompt_id, "session/prompt",
-                              prompt_of_new(TAKE(conversation->words)));
+                              prompt_of_new(conversation_take_words(conversation)));
     } else {
         json_decref(TAKE(conversation->prompt_id));
+        conversation_drop_words(conversation, error ? error : "the turn ended first");
         session_rest(conversation->session, message);
+        session_drop_prompt(conversation->session);
     }
     /* A dialog that has no answer may outlive the turn: a subagent's, say. */
     for (struct wait *wait = LIST_FIRST(&conversation->session->waits), *next; wait; wait = next) {
         next = LIST_NEXT(wait, link);
-        if (wait->answer.is_given && !wait->answer.accepts)
-            wait_applied(wait);
-        else if (wait->answer.is_given)
+        if (!wait->answer.is_given || json_equal(wait->key, conversation->words.key))
+            continue;
+        if (wait->answer.accepts)
             wait_moved_on_new(wait, NULL);
+        else
+            wait_applied(wait);
     }
     return !goes_on;
 }

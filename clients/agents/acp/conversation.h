@@ -6,8 +6,8 @@
 
 #define ACP_AGENT "acp"
 
-/* The id of each request of our own to the agent. */
-#define ACP_OWN_ID "planlatch"
+/* The id of a request of our own to the agent is this, and then the session's id. */
+#define ACP_OWN_ID "planlatch "
 
 struct pipes {
     struct proxy proxy;
@@ -15,15 +15,24 @@ struct pipes {
     bool can_steer;   /* the agent takes words in the middle of a turn, as Claude does */
 };
 
+/* The feedback or notes of an answer, which is applied only once the model has replied to them. */
+struct words {
+    json_t *key;  /* of the answer's wait, or NULL if there are no words */
+    json_t *text; /* until it is sent, which is at the first chance */
+    bool is_sent;
+    bool awaits_call; /* they go with an approval whose call has not ended yet */
+};
+
 /* The session's context is this. */
 struct conversation {
     struct pipes *pipes;
     struct session *session;
-    json_t *prompt_id;     /* of the editor's request that is running, or NULL */
-    json_t *words;         /* for the model, at the first chance */
+    json_t *prompt_id; /* of the editor's request that is running, or NULL */
+    struct words words;
+    json_t *calls;         /* what the agent has said of each call that has not ended, by its id */
     bool is_cancelled;     /* by us, for a refusal */
     struct buffer message; /* the start of the agent's last message */
-    bool has_spoken;       /* in this turn */
+    bool has_spoken;       /* the model, in this turn */
     LIST_ENTRY(conversation) link;
 };
 
@@ -38,8 +47,21 @@ void conversation_take_update(struct conversation *conversation, const json_t *u
 
 /* For the agent's reply to the prompt. False if the turn goes on, with words that were waiting. The
  * editor then sees one turn, and only its last reply. */
-bool conversation_end_turn(struct conversation *conversation);
+bool conversation_end_turn(struct conversation *conversation, const json_t *reply);
 
 /* Takes NULL. They go at once where the agent can be steered. Otherwise it fetches them, as Qwen
  * does, or gets them when its turn has ended. */
-void conversation_add_words_new(struct conversation *conversation, json_t *words);
+void conversation_add_words_new(const struct wait *wait, json_t *text);
+
+/* Gives the text that waits to be sent, and counts it as sent. */
+json_t *conversation_take_words(struct conversation *conversation);
+
+/* For the agent's reply to a request that steered it. */
+void conversation_take_steered(struct conversation *conversation, const json_t *reply);
+
+/* The words will not reach the model, so their answer is not applied. */
+void conversation_drop_words(struct conversation *conversation, const char *why);
+
+/* A request may leave out what earlier updates said of its call. This gives a copy with all. */
+json_t *conversation_complete_request(const struct conversation *conversation,
+                                      const json_t *request);

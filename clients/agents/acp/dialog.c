@@ -55,6 +55,5 @@ void dialog_refuse(struct wait *wait) {
     dialog_cancel_all(conversation);
     conversation->is_cancelled = conversation->prompt_id != NULL;
     if (has_feedback)
-        conversation_add_words_new(conversation,
-                                   words_of_refusal(wait->kind, wait->answer.feedback));
+        conversation_add_words_new(wait, words_of_refusal(wait->kind, wait->answer.feedback));
 }

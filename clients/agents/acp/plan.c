@@ -49,7 +49,7 @@ static void apply(struct wait *wait) {
     bool passes_edits = answer->plan.response.auto_approve_edits == PLANLATCH_TRUE;
     dialog_reply_new(
         wait, dialog_pick(dialog_option(wait->request, passes_edits ? edits_pass : edits_ask)));
-    conversation_add_words_new(wait->session->context, TAKE(words));
+    conversation_add_words_new(wait, TAKE(words));
 }
 
 bool plan_describe(const json_t *request, struct wait_setup *setup) {

@@ -4,6 +4,7 @@
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <planlatch/framing.h>
 
@@ -34,15 +35,17 @@ static void open_conversation(struct acp_relay *relay, const json_t *id, const j
         return;
     struct conversation *conversation = alloc_zeroed(1, sizeof *conversation);
     conversation->pipes = &relay->pipes;
+    conversation->calls = json_object();
     conversation->session =
         session_new(&relay->pipes.proxy.loop, relay->socket, ACP_AGENT, id, cwd, conversation);
     LIST_INSERT_HEAD(&relay->conversations, conversation, link);
 }
 
 static void close_conversation(struct conversation *conversation) {
+    conversation_drop_words(conversation, "the session ended");
     session_free(conversation->session);
     json_decref(conversation->prompt_id);
-    json_decref(conversation->words);
+    json_decref(conversation->calls);
     buffer_deinit(&conversation->message);
     LIST_REMOVE(conversation, link);
     free(conversation);
@@ -98,7 +101,7 @@ static bool on_editors_line(void *context, struct planlatch_text line, bool held
         /* Ahead of the replies that it calls for. */
         stream_insert(&relay->pipes.proxy.to_agent, line);
         dialog_cancel_all(conversation);
-        json_decref(TAKE(conversation->words));
+        conversation_drop_words(conversation, "the turn was cancelled");
         session_end_waits(conversation->session);
         return false;
     }
@@ -116,11 +119,18 @@ static bool take_agents_reply(struct acp_relay *relay, const json_t *reply) {
     for (struct conversation *conversation = LIST_FIRST(&relay->conversations); conversation;
          conversation = LIST_NEXT(conversation, link))
         if (json_equal(conversation->prompt_id, id))
-            return conversation_end_turn(conversation);
-    return !fields_is(reply, "id", ACP_OWN_ID);
+            return conversation_end_turn(conversation, reply);
+    const char *steered = string_after(json_string_value(id), ACP_OWN_ID);
+    json_auto_t *session_id = steered ? json_string(steered) : NULL;
+    struct conversation *conversation = find(relay, session_id);
+    if (conversation)
+        conversation_take_steered(conversation, reply);
+    return !steered;
 }
 
-static void ask(struct session *session, const json_t *id, const json_t *request) {
+static void ask(const struct conversation *conversation, const json_t *id, const json_t *params) {
+    struct session *session = conversation->session;
+    json_auto_t *request = conversation_complete_request(conversation, params);
     struct wait_setup setup = {.key = id, .request = request};
     if (!question_describe(request, &setup) && !plan_describe(request, &setup))
         tool_describe(request, json_object_get(session->origin, "cwd"), &setup);
@@ -143,15 +153,15 @@ static bool on_agents_line(void *context, struct planlatch_text line, bool held)
     } else if (conversation && fields_is(message, "method", "session/update")) {
         conversation_take_update(conversation, json_object_get(params, "update"));
     } else if (conversation && id && fields_is(message, "method", QWEN_FETCHES_WORDS)) {
-        if (conversation->words && !conversation->is_cancelled) {
-            answer_fetch(relay, id, TAKE(conversation->words));
+        if (conversation->words.text && !conversation->is_cancelled) {
+            answer_fetch(relay, id, conversation_take_words(conversation));
             return false;
         }
         json_array_append(relay->fetches, id);
     } else if (conversation && id &&
                (fields_is(message, "method", "session/request_permission") ||
                 fields_is(message, "method", "elicitation/create"))) {
-        ask(conversation->session, id, params);
+        ask(conversation, id, params);
     }
     return true;
 }

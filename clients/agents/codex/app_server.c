@@ -42,7 +42,3 @@ void app_server_call_new(const struct thread *thread, const char *method, json_t
     websocket_send_new(thread->server,
                        json_pack("{ss ss so}", "id", method, "method", method, "params", params));
 }
-
-json_t *app_server_input_new(json_t *text) {
-    return json_pack("{s[{ss so}]}", "input", "type", "text", "text", text);
-}

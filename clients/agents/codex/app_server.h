@@ -14,6 +14,3 @@ struct websocket *app_server_join(struct thread *thread, pid_t process,
 
 /* Adds the thread's id to `params`, which may be NULL. The reply's id is the method's name. */
 void app_server_call_new(const struct thread *thread, const char *method, json_t *params);
-
-/* The params of a call that gives the model the person's words. */
-json_t *app_server_input_new(json_t *text);

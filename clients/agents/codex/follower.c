@@ -4,6 +4,7 @@
 
 #include "app_server.h"
 #include "clients/agents/kit/hook.h"
+#include "messages.h"
 #include "plan.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -26,6 +27,24 @@ static void unsubscribe(struct thread *thread) {
     thread->is_subscribed = false;
 }
 
+/* A subagent's dialog outlasts the turn. Its key is its thread's id. */
+static void end_own_waits(const struct thread *thread) {
+    for (struct wait *wait = LIST_FIRST(&thread->session->waits), *next; wait; wait = next) {
+        next = LIST_NEXT(wait, link);
+        if (!json_object_get(thread->subagents, json_string_value(wait->key)))
+            wait_moved_on_new(wait, NULL);
+    }
+}
+
+/* Every client hears of each thread's status. */
+static void take_subagents_status(const struct thread *thread, const json_t *params) {
+    const json_t *id = json_object_get(params, "threadId");
+    if (json_array_size(json_object_get(json_object_get(params, "status"), "activeFlags")))
+        session_wait_alone(thread->session, id, "A subagent of Codex's asks for a permission");
+    else
+        wait_moved_on_new(session_find(thread->session, id), NULL);
+}
+
 static void end_turn(struct thread *thread, bool was_interrupted) {
     json_object_clear(thread->file_changes);
     keep_json(&thread->plan_text, NULL);
@@ -33,8 +52,24 @@ static void end_turn(struct thread *thread, bool was_interrupted) {
         return;
     session_rest(thread->session, thread->last_message);
     if (!plan_wait(thread))
-        session_end_waits(thread->session);
+        end_own_waits(thread);
     unsubscribe(thread);
+}
+
+static void read_transcript(struct thread *thread);
+
+static void take_turn_end(struct thread *thread, const json_t *turn) {
+    bool is_completed = fields_is(turn, "status", "completed");
+    const char *error = fields_peek(json_object_get(turn, "error"), "message").data;
+    read_transcript(thread);
+    if (is_completed) {
+        requests_take_completed_turn(thread);
+        messages_take_models_reply(thread);
+    }
+    messages_fail(thread, error          ? error
+                          : is_completed ? "a hook of Codex's blocked the message"
+                                         : "the turn was interrupted");
+    end_turn(thread, !is_completed);
 }
 
 static void report_outcome(const struct thread *thread, const json_t *run) {
@@ -47,24 +82,39 @@ static void report_outcome(const struct thread *thread, const json_t *run) {
             fields_peek(run, "sourcePath"));
 }
 
-static void take_item(struct thread *thread, const json_t *item) {
-    if (!fields_is(item, "type", "userMessage"))
+/* A prompt becomes an item only once no hook has blocked it. */
+static void take_user_item(const struct thread *thread, const json_t *item) {
+    if (messages_take_user_item(thread, item))
+        session_drop_prompt(thread->session);
+    else
         session_accept_prompt(thread->session);
+}
+
+static void take_item(struct thread *thread, const json_t *item) {
     if (fields_is(item, "type", "userMessage"))
-        plan_take_user_message(thread);
-    else if (fields_is(item, "type", "fileChange"))
+        take_user_item(thread, item);
+    else if (!fields_is(item, "type", "hookPrompt") &&
+             !fields_is(item, "type", "contextCompaction"))
+        messages_take_models_reply(thread);
+    if (fields_is(item, "type", "fileChange"))
         json_object_set(thread->file_changes, fields_peek(item, "id").data,
                         json_object_get(item, "changes"));
 }
 
 static void take_notification(struct thread *thread, const json_t *message, const json_t *params) {
+    const json_t *item = json_object_get(params, "item");
     if (fields_is(message, "method", "thread/status/changed")) {
         if (fields_is(json_object_get(params, "status"), "type", "active"))
             subscribe(thread);
     } else if (fields_is(message, "method", "turn/completed")) {
-        end_turn(thread, !fields_is(json_object_get(params, "turn"), "status", "completed"));
+        take_turn_end(thread, json_object_get(params, "turn"));
     } else if (fields_is(message, "method", "item/started")) {
-        take_item(thread, json_object_get(params, "item"));
+        take_item(thread, item);
+    } else if (fields_is(message, "method", "item/completed")) {
+        requests_take_status(thread, json_object_get(item, "id"),
+                             fields_is(item, "status", "declined"));
+    } else if (fields_is(message, "method", "item/commandExecution/outputDelta")) {
+        requests_take_status(thread, json_object_get(params, "itemId"), false);
     } else if (fields_is(message, "method", "hook/completed")) {
         report_outcome(thread, json_object_get(params, "run"));
     } else if (fields_is(message, "method", "serverRequest/resolved")) {
@@ -76,9 +126,7 @@ static void take_reply(struct thread *thread, const char *method, const json_t *
     if (strcmp(method, "thread/resume") == 0) {
         thread->is_subscribed &= json_object_get(reply, "result") != NULL;
         hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
-    } else if (strcmp(method, "turn/steer") == 0) {
-        requests_take_steered(thread);
-    } else {
+    } else if (!requests_take_call_result(thread, reply)) {
         plan_take_reply(thread, method, reply);
     }
 }
@@ -99,11 +147,16 @@ static void on_server_message(void *context, const json_t *message) {
         requests_take(thread, message);
     else if (is_of_thread)
         take_notification(thread, message, params);
+    else if (fields_is(message, "method", "thread/status/changed") &&
+             json_object_get(thread->subagents, fields_peek(params, "threadId").data))
+        take_subagents_status(thread, params);
 }
 
 /* Where there is no server to say so, a dialog shows only as a call that has no output yet. */
 static void follow_unseen_dialogs(struct thread *thread, const json_t *payload) {
-    if (fields_is(payload, "name", "request_user_input"))
+    if (fields_is(json_object_get(payload, "item"), "type", "UserMessage"))
+        take_user_item(thread, json_object_get(payload, "item"));
+    else if (fields_is(payload, "name", "request_user_input"))
         session_wait_alone(thread->session, UNSEEN_DIALOG, "Codex asks a question");
     else if (json_object_get(payload, "call_id") && json_object_get(payload, "output"))
         wait_moved_on_new(session_find(thread->session, UNSEEN_DIALOG), NULL);
@@ -122,6 +175,9 @@ static void read_transcript(struct thread *thread) {
             keep_json(&thread->plan_text, json_object_get(item, "text"));
         else if (!thread->server && thread->session)
             follow_unseen_dialogs(thread, payload);
+        else if (thread->session && json_object_get(payload, "call_id") &&
+                 json_object_get(payload, "output"))
+            requests_take_output(thread, payload);
     }
 }
 
@@ -150,7 +206,7 @@ static void take_prompt(struct thread *thread, struct hook_caller *hook, const j
     if (!is_ours && (thread->terminal.count != 1 || !thread->session))
         open_session(thread);
     keep_json(&thread->last_message, NULL);
-    session_work(thread->session, is_ours ? NULL : json_object_get(event, "prompt"));
+    session_work(thread->session, json_object_get(event, "prompt"));
     if (!thread->stage)
         wait_moved_on_new(plan_wait(thread), NULL);
     hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
@@ -163,9 +219,24 @@ static void take_prompt(struct thread *thread, struct hook_caller *hook, const j
     subscribe(thread);
 }
 
+static void open_transcript(struct thread *thread, const json_t *event) {
+    thread->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
+    /* Started in the middle of a turn, it has to find that turn's plan. */
+    if (thread->server && !fields_is(event, "hook_event_name", "UserPromptSubmit"))
+        thread->transcript.offset = 0;
+    read_transcript(thread);
+}
+
 static void take(void *context, struct hook_caller *hook, const json_t *event) {
     struct thread *thread = context;
+    if (fields_peek(event, "agent_id").length) {
+        json_object_set(thread->subagents, fields_peek(event, "agent_id").data, json_true());
+        hook_caller_reply_new(hook, NULL);
+        return;
+    }
     keep_json(&thread->turn_id, json_object_get(event, "turn_id"));
+    if (!thread->transcript.path)
+        open_transcript(thread, event);
     keep_json(&thread->model, json_object_get(event, "model"));
     if (fields_is(event, "hook_event_name", "UserPromptSubmit")) {
         take_prompt(thread, hook, event);
@@ -195,14 +266,11 @@ static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_
         .socket = socket,
         .id = json_object_get(event, "session_id"),
         .cwd = json_object_get(event, "cwd"),
-        .transcript = line_tail_at_end(fields_peek(event, "transcript_path").data),
-        .turn_id = json_incref(json_object_get(event, "turn_id")),
         .file_changes = json_object(),
+        .messages = json_object(),
+        .subagents = json_object(),
     };
     thread->server = app_server_join(thread, agent, on_server_message);
-    /* Started in the middle of a turn, it has to find that turn's plan. */
-    if (thread->server && !fields_is(event, "hook_event_name", "UserPromptSubmit"))
-        thread->transcript.offset = 0;
     open_session(thread);
     return thread;
 }
@@ -212,8 +280,9 @@ static void stop(void *context) {
     session_free(thread->session);
     websocket_free(thread->server);
     line_tail_deinit(&thread->transcript);
-    json_t *const owned[] = {thread->turn_id, thread->model, thread->last_message,
-                             thread->file_changes, thread->plan_text};
+    json_t *const owned[] = {thread->turn_id,      thread->model,    thread->last_message,
+                             thread->file_changes, thread->messages, thread->subagents,
+                             thread->plan_text};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_decref(owned[i]);
     free(thread);
@@ -223,8 +292,10 @@ bool codex_hook_run(const char *socket, struct planlatch_error *error) {
     static const struct hook_server_adapter adapter = {start, take, lose,
                                                        look,  stop, "CODEX_THREAD_ID"};
     json_auto_t *event = hook_read_event(error);
-    /* A subagent's hooks name its parent's thread. */
-    return event && (fields_peek(event, "agent_id").length ||
+    /* A subagent's hooks name its parent's thread, and only its dialogs are followed. */
+    bool is_ignored = fields_peek(event, "agent_id").length &&
+                      !fields_is(event, "hook_event_name", "PermissionRequest");
+    return event && (is_ignored ||
                      hook_server_call(&adapter, CODEX_AGENT, fields_peek(event, "session_id").data,
                                       socket, event, error));
 }

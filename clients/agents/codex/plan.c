@@ -3,6 +3,7 @@
 #include "app_server.h"
 #include "clients/agents/kit/model_words.h"
 #include "clients/agents/kit/plan_offer.h"
+#include "messages.h"
 #include "proto/fields.h"
 
 #define IMPLEMENT "Implement the plan." /* as the dialog says it */
@@ -88,7 +89,7 @@ static bool only_exits(const struct wait *wait) {
 static void implement(struct thread *thread, const struct wait *wait, const char *opening) {
     json_t *words =
         words_beside_approval(opening, (struct planlatch_text){0}, wait->answer.feedback);
-    app_server_call_new(thread, "turn/start", app_server_input_new(words));
+    app_server_call_new(thread, "turn/start", messages_params_new(wait, words));
 }
 
 /* With no turn to carry them, an edit and notes go straight into the history. */
@@ -115,7 +116,7 @@ static void start_next_turn(struct thread *thread, struct wait *wait) {
         implement(thread, wait, IMPLEMENT);
     } else if (!planlatch_text_is_blank(answer->feedback)) {
         words = words_of_refusal(KIND_PLAN, answer->feedback);
-        app_server_call_new(thread, "turn/start", app_server_input_new(words));
+        app_server_call_new(thread, "turn/start", messages_params_new(wait, words));
     } else {
         wait_applied(wait);
     }
@@ -125,23 +126,19 @@ bool plan_take_turn_end(struct thread *thread, bool was_interrupted) {
     struct wait *wait = plan_wait(thread);
     if (!wait)
         return false;
-    if (thread->stage == PLAN_ENDING_TURN && !(was_interrupted && wait->answer.accepts)) {
+    if (thread->stage == PLAN_ENDING_TURN && was_interrupted != wait->answer.accepts) {
         bool goes_on = wait->answer.accepts ? !only_exits(wait)
                                             : !planlatch_text_is_blank(wait->answer.feedback);
         start_next_turn(thread, wait);
         return goes_on;
     }
-    if (thread->stage == PLAN_STARTING)
-        wait_fail(wait, "a hook of Codex's blocked the message");
-    else if (!was_interrupted && !wait->review)
+    /* The turn had ended before a rejection could interrupt it. */
+    if (thread->stage == PLAN_ENDING_TURN)
+        wait_fail(wait, TELL_TOO_LATE);
+    if (!was_interrupted && !wait->review)
         return false; /* its dialog is up */
     wait_moved_on_new(wait, NULL);
     return false;
-}
-
-void plan_take_user_message(struct thread *thread) {
-    if (thread->stage == PLAN_STARTING)
-        wait_applied(plan_wait(thread));
 }
 
 void plan_take_reply(struct thread *thread, const char *method, const json_t *reply) {

@@ -16,9 +16,6 @@ void plan_lose_hook(struct thread *thread);
 /* `reply` answers a call of that method. */
 void plan_take_reply(struct thread *thread, const char *method, const json_t *reply);
 
-/* The model has got a message of the user's. */
-void plan_take_user_message(struct thread *thread);
-
 /* False if no other turn follows. */
 bool plan_take_turn_end(struct thread *thread, bool was_interrupted);
 

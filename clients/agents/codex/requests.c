@@ -1,15 +1,29 @@
 #include "requests.h"
 
 #include "app_server.h"
+#include "clients/agents/kit/call_rest.h"
 #include "clients/agents/kit/edit_detail.h"
+#include "clients/agents/kit/json_text.h"
 #include "clients/agents/kit/model_words.h"
 #include "clients/agents/kit/questions.h"
 #include "clients/agents/kit/tool_detail.h"
 #include "clients/base/buffer.h"
+#include "messages.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #define FOR_SESSION "acceptForSession"
 #define WITH_RULE "acceptWithExecpolicyAmendment"
+#define CALL_ID_PREFIX "request "
+
+/* How far an answer has come. It is kept in the wait's request. */
+enum stage {
+    STAGE_ASKING,
+    STAGE_CATCHING_UP, /* until a round trip has brought any news of the dialog's answer */
+    STAGE_STEERING,    /* a reply carries no words. Sent first, they reach the model with it */
+    STAGE_REPLIED,
+};
 
 static json_t *member(const json_t *request, const char *name) {
     return json_object_get(json_object_get(request, "params"), name);
@@ -56,16 +70,24 @@ static json_t *grants_for_command(const json_t *request) {
     return grants;
 }
 
+/* Ids, and the grants that may be offered, decide nothing. `more` is taken over. */
+static json_t *rest_of_request_new(const json_t *request, json_t *more) {
+    json_auto_t *known =
+        json_pack("{sb sb sb sb sb sn}", "threadId", true, "turnId", true, "itemId", true,
+                  "startedAtMs", true, "approvalId", true, "reason");
+    json_object_update_new(known, more);
+    return call_rest_of(json_object_get(request, "params"), known);
+}
+
 static json_t *describe_command(const struct thread *thread, const json_t *request) {
     if (!json_is_string(member(request, "command")))
         return NULL;
-    json_auto_t *input = json_pack("{sO}", "command", member(request, "command"));
-    static const char *const extras[] = {"cwd", "additionalPermissions", "networkApprovalContext"};
-    for (size_t i = 0; i < COUNT_OF(extras); i++) {
-        json_t *extra = member(request, extras[i]);
-        if (!json_is_null(extra) && !json_equal(extra, thread->cwd))
-            json_object_set(input, extras[i], extra);
-    }
+    json_t *known = json_pack(
+        "{ss ss sO? sn sn sb sb sb s{sb sb sb sb sb}}", "kind", "command", "environmentId", "local",
+        "cwd", thread->cwd, "additionalPermissions", "networkApprovalContext", "availableDecisions",
+        true, "proposedExecpolicyAmendment", true, "proposedNetworkPolicyAmendments", true,
+        "commandActions", "type", true, "command", true, "name", true, "path", true, "query", true);
+    json_auto_t *input = rest_of_request_new(request, known);
     json_t *params = tool_detail_params("shell", TOOL_VIEW_COMMAND, input, planlatch_text_of(NULL));
     fields_put_new(json_object_get(params, "ask"), "options", grants_for_command(request));
     return params;
@@ -89,7 +111,7 @@ static void add_change(struct buffer *detail, const json_t *change) {
 static json_t *describe_file_change(const struct thread *thread, const json_t *request) {
     const json_t *changes =
         json_object_get(thread->file_changes, json_string_value(member(request, "itemId")));
-    if (!json_array_size(changes) || json_is_string(member(request, "grantRoot")))
+    if (!json_array_size(changes))
         return NULL;
     AUTO_BUFFER struct buffer detail = {0};
     for (size_t i = 0; i < json_array_size(changes); i++)
@@ -97,6 +119,12 @@ static json_t *describe_file_change(const struct thread *thread, const json_t *r
     json_t *params = tool_detail_params_of_new("apply_patch", "diff",
                                                planlatch_text_encode(buffer_text(&detail)));
     json_object_set(params, "summary", json_object_get(json_array_get(changes, 0), "path"));
+    json_auto_t *shown = json_pack("{sb sb s{sb sb}}", "path", true, "diff", true, "kind", "type",
+                                   true, "move_path", true);
+    json_t *rest = json_object();
+    json_object_update_new(rest, rest_of_request_new(request, json_pack("{sn}", "grantRoot")));
+    fields_put_new(rest, "changes", call_rest_of(changes, shown));
+    call_rest_show_new(params, rest);
     return params;
 }
 
@@ -116,23 +144,48 @@ static json_t *decision_for(const struct wait *wait) {
                  : json_pack("{ss}", "decision", wait->answer.accepts ? "accept" : "decline");
 }
 
-static void reply(const struct wait *wait) {
+static enum stage stage_of(const struct wait *wait) {
+    return wait && wait->answer.is_given
+               ? (enum stage)json_integer_value(json_object_get(wait->request, "stage"))
+               : STAGE_ASKING;
+}
+
+static void enter(const struct wait *wait, enum stage stage) {
+    json_object_set_new(wait->request, "stage", json_integer(stage));
+}
+
+static bool has_words(const struct wait *wait) {
+    return !wait->answer.accepts && !planlatch_text_is_blank(wait->answer.feedback);
+}
+
+/* The call's id names the wait. */
+static void call_new(const struct wait *wait, const char *method, json_t *params) {
     const struct thread *thread = wait->session->context;
-    websocket_send_new(thread->server, json_pack("{sO so}", "id", wait->key, "result",
-                                                 wait->kind == KIND_QUESTION ? answers_for(wait)
-                                                                             : decision_for(wait)));
+    AUTO_FREE char *key = json_text_indented(wait->key, 0);
+    json_object_set(params, "threadId", member(wait->request, "threadId"));
+    websocket_send_new(thread->server,
+                       json_pack("{so ss so}", "id", json_sprintf(CALL_ID_PREFIX "%s", key),
+                                 "method", method, "params", params));
 }
 
 static void apply(struct wait *wait) {
+    enter(wait, STAGE_CATCHING_UP);
+    call_new(wait, "thread/read", json_object());
+}
+
+static void steer(const struct wait *wait) {
+    json_t *params = messages_params_new(wait, words_of_refusal(wait->kind, wait->answer.feedback));
+    json_object_set(params, "expectedTurnId", member(wait->request, "turnId"));
+    enter(wait, STAGE_STEERING);
+    call_new(wait, "turn/steer", params);
+}
+
+static void send_answer(const struct wait *wait) {
     const struct thread *thread = wait->session->context;
-    /* A reply carries no words. Sent first, they reach the model together with it. */
-    if (!wait->answer.accepts && !planlatch_text_is_blank(wait->answer.feedback)) {
-        json_t *params = app_server_input_new(words_of_refusal(wait->kind, wait->answer.feedback));
-        json_object_set(params, "expectedTurnId", member(wait->request, "turnId"));
-        app_server_call_new(thread, "turn/steer", params);
-    } else {
-        reply(wait);
-    }
+    enter(wait, STAGE_REPLIED);
+    websocket_send_new(thread->server, json_pack("{sO so}", "id", wait->key, "result",
+                                                 wait->kind == KIND_QUESTION ? answers_for(wait)
+                                                                             : decision_for(wait)));
 }
 
 static const struct {
@@ -151,8 +204,8 @@ void requests_take(struct thread *thread, const json_t *request) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!fields_is(request, "method", kinds[i].method))
             continue;
+        messages_take_models_reply(thread);
         json_t *params = kinds[i].describe ? kinds[i].describe(thread, request) : NULL;
-        fields_put_text(params, "notice", planlatch_text_of_json(member(request, "reason")));
         session_wait(thread->session, (struct wait_setup){.key = json_object_get(request, "id"),
                                                           .request = request,
                                                           .title = kinds[i].title,
@@ -161,17 +214,68 @@ void requests_take(struct thread *thread, const json_t *request) {
     }
 }
 
-void requests_take_steered(const struct thread *thread) {
-    for (const struct wait *wait = LIST_FIRST(&thread->session->waits); wait;
-         wait = LIST_NEXT(wait, link))
-        if (wait->request && wait->answer.is_given)
-            reply(wait);
+bool requests_take_call_result(const struct thread *thread, const json_t *reply) {
+    const char *key_text = string_after(fields_peek(reply, "id").data, CALL_ID_PREFIX);
+    if (!key_text)
+        return false;
+    json_auto_t *key = json_loads(key_text, JSON_DECODE_ANY, NULL);
+    struct wait *wait = session_find(thread->session, key);
+    enum stage stage = stage_of(wait);
+    if (stage == STAGE_CATCHING_UP && has_words(wait))
+        steer(wait);
+    else if (stage == STAGE_CATCHING_UP || stage == STAGE_STEERING)
+        send_answer(wait);
+    if (stage == STAGE_STEERING && !json_object_get(reply, "result"))
+        wait_fail(wait, "Codex refused the message with your feedback");
+    return true;
 }
 
 void requests_take_resolved(const struct thread *thread, const json_t *id) {
     struct wait *wait = session_find(thread->session, id);
-    if (wait && wait->answer.is_given)
-        wait_applied(wait);
-    else
+    if (stage_of(wait) != STAGE_REPLIED)
         wait_moved_on_new(wait, NULL);
+}
+
+/* The first from `from` on that has had our reply, and is of that item if one is given. */
+static struct wait *next_replied(struct wait *from, const json_t *item_id) {
+    while (from && (stage_of(from) != STAGE_REPLIED ||
+                    (item_id && !json_equal(member(from->request, "itemId"), item_id))))
+        from = LIST_NEXT(from, link);
+    return from;
+}
+
+/* A wait with words goes on until the model has them. */
+static void settle(struct wait *wait, bool agrees) {
+    if (!agrees)
+        wait_moved_on_new(wait, NULL);
+    else if (!has_words(wait))
+        wait_applied(wait);
+}
+
+void requests_take_status(const struct thread *thread, const json_t *item_id, bool was_declined) {
+    struct wait *next = LIST_FIRST(&thread->session->waits);
+    for (struct wait *wait; item_id && (wait = next_replied(next, item_id));) {
+        next = LIST_NEXT(wait, link);
+        if (wait->kind == KIND_PERMISSION)
+            settle(wait, wait->answer.accepts != was_declined);
+    }
+}
+
+void requests_take_output(const struct thread *thread, const json_t *payload) {
+    struct wait *wait =
+        next_replied(LIST_FIRST(&thread->session->waits), json_object_get(payload, "call_id"));
+    if (!wait || wait->kind != KIND_QUESTION)
+        return;
+    json_auto_t *taken = json_text_parse(fields_peek(payload, "output"), NULL);
+    json_auto_t *given = answers_for(wait);
+    settle(wait, json_equal(json_object_get(taken, "answers"), json_object_get(given, "answers")));
+}
+
+void requests_take_completed_turn(const struct thread *thread) {
+    struct wait *next = LIST_FIRST(&thread->session->waits);
+    for (struct wait *wait; (wait = next_replied(next, NULL));) {
+        next = LIST_NEXT(wait, link);
+        if (wait->kind == KIND_PERMISSION && wait->answer.accepts)
+            wait_applied(wait);
+    }
 }

@@ -1,4 +1,4 @@
-/* All that is known of one Codex thread. follower.c keeps it, with plan.c and requests.c. */
+/* All that is known of one Codex thread. follower.c keeps it, with the files beside it. */
 #pragma once
 
 #include "clients/agents/kit/hook_server.h"
@@ -32,6 +32,8 @@ struct thread {
 
     json_t *turn_id, *model, *last_message;
     json_t *file_changes; /* of this turn, by item id */
+    json_t *subagents;    /* has the thread id of each that has asked for a permission */
+    json_t *messages;     /* see messages.h */
 
     json_t *plan_text; /* the last that this turn has proposed, until it is asked about */
     struct hook_caller *stop_hook;

@@ -62,10 +62,12 @@ function reviewProposals(session, activity, setting) {
     } else if (event.type === "exit_plan_mode.requested") {
       const proposal = new Proposal(session, event.data, wasInAutopilot);
       open.set(event.data.requestId, proposal);
-      reviews = reviews.then(async () => {
+      reviews.then(async () => {
         if (!(await review(proposal, setting)) && proposal.open)
           proposal.onEnd = activity.showWait("Copilot waits for its plan to be approved");
       });
+      // A review may last until the model replies, and that waits for the other plans.
+      reviews = reviews.then(() => proposal.closed);
     } else if (event.type === "exit_plan_mode.completed") {
       const { requestId, approved = false, ...rest } = event.data;
       open.get(requestId)?.end({ approved, ...rest });

@@ -1,8 +1,9 @@
 // Carries out an approval. Copilot's response alone grants no permission, restores no model and
 // drops notes, so each is a step of its own. Someone else may answer first, up to the very moment of
 // the response. So what comes before it grants nothing and can be undone, and grants come after it.
-import { messageToModel } from "../kit/extension/model_words.mjs";
+import { IMPLEMENT, messageToModel, requireHeard } from "../kit/extension/model_words.mjs";
 import { grantOf, modeAfter } from "./choices.mjs";
+import { hearing, tell } from "./hearing.mjs";
 import { nextInTurn } from "./session.mjs";
 
 /**
@@ -10,7 +11,6 @@ import { nextInTurn } from "./session.mjs";
  * @typedef {import("./session.mjs").SessionEvent} SessionEvent
  */
 
-const IMPLEMENT = "Implement the approved plan.";
 const AWAIT_FLEET = "Do not act on this yet. End your turn, and the follow-up message will come.";
 const INTERRUPTED = "Copilot took the approval, but was interrupted before it began the work";
 
@@ -22,6 +22,8 @@ export class Approval {
   #message;
   /** @type {(() => Promise<unknown>)[]} */
   #undo = [];
+  /** @type {ReturnType<typeof hearing> | undefined} of the notes and the edit */
+  #heard;
 
   /**
    * @param {import("./proposal.mjs").Proposal} proposal
@@ -76,6 +78,7 @@ export class Approval {
     if (startsTurn) await this.#startFreshTurn(await turnEnded);
     else if (defers && (await turnStarted).type !== "assistant.turn_start")
       throw new Error(INTERRUPTED);
+    await requireHeard(this.#heard);
     return "applied";
   }
 
@@ -127,6 +130,7 @@ export class Approval {
    */
   async #steer(fleetFollows) {
     const prompt = fleetFollows ? `${this.#message}\n\n${AWAIT_FLEET}` : this.#message;
+    this.#heard = hearing(this.#session, { message: prompt });
     const messageId = await this.#session.send({ prompt, mode: "immediate" });
     const { queue } = this.#session.rpc;
     this.#undo.unshift(() => queue.withdrawMessage({ messageId, expectedPrompt: prompt }));
@@ -157,6 +161,6 @@ export class Approval {
     if (ending.type !== "assistant.idle" || ending.data.aborted) throw new Error(INTERRUPTED);
     if ((await this.#session.rpc.mode.get()) !== modeAfter(this.#answer.response))
       throw new Error(INTERRUPTED);
-    await this.#session.send({ prompt: `${IMPLEMENT}\n\n${this.#message}`.trim() });
+    await tell(this.#session, { prompt: `${IMPLEMENT}\n\n${this.#message}`.trim() });
   }
 }

@@ -57,9 +57,10 @@ export const takesAnyWords = (form) => Boolean(form.toolCallId) && !form.elicita
 export function askOf(form) {
   const fields = fieldsOf(form);
   if (!fields.length) throw new Error("the form has no fields");
+  const asker = form.elicitationSource && `The MCP server ${form.elicitationSource} asks:`;
   const questions = fields.map(({ name, schema, isOpen, choices }, index) => ({
     text:
-      [index ? "" : form.message, schema.description].filter(Boolean).join("\n\n") ||
+      [...(index ? [] : [asker, form.message]), schema.description].filter(Boolean).join("\n\n") ||
       (schema.title ?? name),
     header: schema.title ?? name,
     ...(choices.length && { options: choices.map(({ label }) => ({ label })) }),

@@ -14,6 +14,9 @@ export class Proposal {
   completion;
   /** Called when Copilot stops waiting. */
   onEnd = () => {};
+  #close = () => {};
+  /** @type {Promise<void>} resolves at that moment too */
+  closed = new Promise((resolve) => (this.#close = resolve));
   #request;
   #wasInAutopilot;
 
@@ -35,6 +38,7 @@ export class Proposal {
     this.open = false;
     this.completion = completion;
     this.onEnd();
+    this.#close();
   }
 
   /** The text that Copilot would act on now. */

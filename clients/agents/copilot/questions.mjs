@@ -1,6 +1,7 @@
 // Takes ask_user to the inbox: a form in the CLI, and a single question in an SDK program.
 import { declined } from "../kit/extension/model_words.mjs";
 import { answersIn, askOf, contentOf, takesAnyWords } from "./form.mjs";
+import { respondWithWords, tell } from "./hearing.mjs";
 
 /**
  * @typedef {import("./session.mjs").Session} Session
@@ -8,25 +9,30 @@ import { answersIn, askOf, contentOf, takesAnyWords } from "./form.mjs";
  * @typedef {import("./form.mjs").Form} Form
  */
 
-const DROPS_FEEDBACK = "An MCP server asks this. If you decline, it gets no feedback.";
-
 /**
  * @param {Session} session
  * @param {Form} form
+ * @param {string} [agentId]
  * @returns {Wait}
  */
-function waitOfForm(session, form) {
-  const notice = takesAnyWords(form) ? undefined : DROPS_FEEDBACK;
+function waitOfForm(session, form, agentId) {
+  /** @param {any} content */
+  const fill = (content) =>
+    session.rpc.ui.handlePendingElicitation({
+      requestId: form.requestId,
+      result: content ? { action: "accept", content } : { action: "decline" },
+    });
   return {
-    params: { kind: "question", ask: askOf(form), notice },
-    respond({ answers, feedback }) {
-      // Copilot passes on no words with a refusal, so they go as the form's content.
-      const words = takesAnyWords(form) && feedback?.trim() && { declined: declined(feedback) };
-      const content = answers ? contentOf(form, answers) : words;
-      return session.rpc.ui.handlePendingElicitation({
-        requestId: form.requestId,
-        result: content ? { action: "accept", content } : { action: "decline" },
-      });
+    params: { kind: "question", ask: askOf(form) },
+    async respond({ answers, feedback }) {
+      if (answers || !feedback?.trim()) return fill(answers && contentOf(form, answers));
+      // Copilot passes on no words with a refusal, so they go as the form's content, or after it.
+      const words = declined(feedback);
+      if (takesAnyWords(form))
+        return respondWithWords(session, { words, agentId }, () => fill({ declined: words }));
+      const result = await fill(undefined);
+      if (result.success) await tell(session, { prompt: words, mode: "immediate" });
+      return result;
     },
   };
 }
@@ -34,9 +40,14 @@ function waitOfForm(session, form) {
 /**
  * @param {Session} session
  * @param {import("@github/copilot-sdk").SessionEventPayload<"user_input.requested">["data"]} input
+ * @param {string} [agentId]
  * @returns {Wait}
  */
-function waitOfInput(session, { requestId, question, choices = [], allowFreeform = true }) {
+function waitOfInput(
+  session,
+  { requestId, question, choices = [], allowFreeform = true },
+  agentId,
+) {
   const options = choices.map((label) => ({ label }));
   return {
     params: {
@@ -47,7 +58,9 @@ function waitOfInput(session, { requestId, question, choices = [], allowFreeform
       const { selected = [], text } = answers?.[0] ?? { text: declined(feedback) };
       const answer = [...selected, text].filter(Boolean).join(", ");
       const response = { answer, wasFreeform: Boolean(text) };
-      return session.rpc.ui.handlePendingUserInput({ requestId, response });
+      return respondWithWords(session, { words: feedback, agentId }, () =>
+        session.rpc.ui.handlePendingUserInput({ requestId, response }),
+      );
     },
   };
 }
@@ -61,7 +74,7 @@ export function askQuestions(session, waits) {
   const forms = new Map();
   session.on("elicitation.requested", ({ data, agentId }) => {
     forms.set(data.requestId, data);
-    waits.begin(data.requestId, () => waitOfForm(session, data), data.message, agentId);
+    waits.begin(data.requestId, () => waitOfForm(session, data, agentId), data.message, agentId);
   });
   session.on("elicitation.completed", ({ data: { requestId, action, content = {} } }) => {
     const form = forms.get(requestId);
@@ -70,7 +83,7 @@ export function askQuestions(session, waits) {
     waits.end(requestId, isFilled ? { answers: answersIn(form, content) } : { declined: true });
   });
   session.on("user_input.requested", ({ data, agentId }) => {
-    waits.begin(data.requestId, () => waitOfInput(session, data), data.question, agentId);
+    waits.begin(data.requestId, () => waitOfInput(session, data, agentId), data.question, agentId);
   });
   session.on("user_input.completed", ({ data: { requestId, answer, wasFreeform } }) => {
     const given = wasFreeform ? { text: answer } : { selected: [answer] };

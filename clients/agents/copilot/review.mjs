@@ -3,6 +3,7 @@ import { isDeepStrictEqual } from "node:util";
 import { Bridge, reasonOf } from "../kit/extension/bridge.mjs";
 import { Approval } from "./approval.mjs";
 import { keepingAutopilot } from "./choices.mjs";
+import { respondWithWords } from "./hearing.mjs";
 import { AGENT, readPermissions } from "./session.mjs";
 
 /**
@@ -62,8 +63,13 @@ async function ask(proposal, { socket, outageMs, autopilot }) {
  * @returns {Promise<import("../kit/extension/bridge.mjs").Effect>}
  */
 async function apply(proposal, answer, permissions) {
-  if (!answer.response.approved)
-    return (await proposal.respond(answer.response)) ? "applied" : "late";
+  if (!answer.response.approved) {
+    const respond = async () => ({ success: await proposal.respond(answer.response) });
+    const words = answer.response.feedback;
+    return (await respondWithWords(proposal.session, { words }, respond)).success
+      ? "applied"
+      : "late";
+  }
   const changed = !isDeepStrictEqual(await readPermissions(proposal.session), permissions);
   if (!proposal.open) return "late";
   if (changed) throw new PermissionsChanged();

@@ -1,4 +1,5 @@
 // What the adapter reads from a Copilot session.
+import { isOurs } from "../kit/extension/model_words.mjs";
 import { Waits } from "../kit/extension/waits.mjs";
 
 /**
@@ -19,17 +20,13 @@ export const isExtension = (session) => process.env.SESSION_ID === session.sessi
 const lastPrompts = new WeakMap();
 
 /**
- * Keeps the person's last prompt for readOrigin. The hook's event also has one that is then blocked.
+ * Keeps the person's last prompt for readOrigin. One that a hook blocks never becomes a message.
  * @param {Session} session
  */
 export function followPrompts(session) {
-  session.on((event) => {
-    if (event.agentId) return;
-    if (event.type === "hook.start" && event.data.hookType === "userPromptSubmitted")
-      lastPrompts.set(session, Object(event.data.input).prompt);
-    const isTyped = event.type === "user.message" && (event.data.source ?? "user") === "user";
-    if (isTyped && !event.data.isAutopilotContinuation)
-      lastPrompts.set(session, event.data.content);
+  session.on("user.message", ({ agentId, data }) => {
+    const isTyped = !agentId && (data.source ?? "user") === "user" && !data.isAutopilotContinuation;
+    if (isTyped && !isOurs(data.content)) lastPrompts.set(session, data.content);
   });
 }
 

@@ -35,6 +35,8 @@ function follow(session, type, facts) {
     waits.begin(facts.id, () => permissionOf(session, facts), message, session.subagentId);
   } else if (type === "permission.replied")
     waits.end(facts.requestID, { allowed: facts.reply !== "reject" });
+  else if (type === "message.updated") session.takeMessage(facts.info);
+  else if (type === "session.error") session.takeError(facts.error);
   else if (type === "message.part.updated") session.takePart(facts.part);
   else if (type === "session.status") session.setWorking(facts.status.type !== "idle");
 }
@@ -42,7 +44,7 @@ function follow(session, type, facts) {
 /**
  * @param {import("./session.mjs").Plugin} plugin what OpenCode gives a plugin
  * @param {{socket?: string}} [options]
- * @returns the plugin's hooks. A throw in one would drop a prompt or fail a call, so none throws
+ * @returns the plugin's hooks. A throw in one would fail a call, so none throws
  */
 export function attach(plugin, { socket } = {}) {
   /** @param {string} id @param {string} [parentId] @returns {Session} */
@@ -67,9 +69,6 @@ export function attach(plugin, { socket } = {}) {
         sessionOf(properties.info.id, properties.info.parentID);
       else if (type === "session.deleted") forget(properties.info.id);
       else if (properties.sessionID) follow(sessionOf(properties.sessionID), type, properties);
-    },
-    "chat.message"({ sessionID }, { message, parts }) {
-      sessionOf(sessionID).takePrompt(message, parts);
     },
     "tool.execute.before"({ sessionID, callID, tool }, { args }) {
       sessionOf(sessionID).calls.set(callID, { tool, args });

@@ -1,7 +1,7 @@
 // OpenCode asks about a plan with a question of its own, which names only the plan's file.
 import { readFileSync, writeFileSync } from "node:fs";
 import { resolve } from "node:path";
-import { messageToModel } from "../kit/extension/model_words.mjs";
+import { messageToModel, rejected, requireHeard } from "../kit/extension/model_words.mjs";
 
 /**
  * @typedef {import("./session.mjs").Session} Session
@@ -37,10 +37,7 @@ export function planOf(session, { id, questions, tool }) {
    * @param {string} [feedback] @returns {Promise<Effect>} */
   async function reject(feedback) {
     if (!(await session.post(`/question/${id}/reject`)).success) return "late";
-    if (feedback?.trim())
-      await session.promptPlanAgent(
-        `The user rejected this plan. Stay in plan mode and revise it. The user said:\n\n${feedback}`,
-      );
+    if (feedback?.trim()) await session.whenIdle().then(() => session.tell(rejected(feedback)));
     return "applied";
   }
 
@@ -52,11 +49,13 @@ export function planOf(session, { id, questions, tool }) {
     if (editedPlan) writeFileSync(file, editedPlan);
     if (await textChanged()) return "changed";
     call.notes = messageToModel({ proposed, approved: approvedText, feedback: response.feedback });
-    const ran = new Promise((resolve) => (call.onEnd = resolve));
+    const ran = session.endOfCall(tool.callID);
+    const heard = call.notes ? session.hearing() : undefined;
     let applied = false;
     try {
       const { success } = await session.post(`/question/${id}/reply`, { answers: [["Yes"]] });
-      applied = success && Boolean(await ran);
+      applied = success && (await ran);
+      if (applied) await requireHeard(heard);
       return applied ? "applied" : "late";
     } finally {
       // A later "Yes" in the dialog must get neither the notes nor the edit.

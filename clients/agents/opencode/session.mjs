@@ -1,5 +1,6 @@
 // One session of OpenCode's, or of a subagent: what it is doing, and how to call it.
 import { Activity } from "../kit/extension/activity.mjs";
+import { isOurs, requireHeard } from "../kit/extension/model_words.mjs";
 import { Waits } from "../kit/extension/waits.mjs";
 
 /**
@@ -10,9 +11,12 @@ import { Waits } from "../kit/extension/waits.mjs";
  * @property {any} args
  * @property {string} [notes] to add to its result
  * @property {(succeeded: boolean) => void} [onEnd]
+ *
+ * @typedef {{message?: string, end: (why?: string) => void}} Hearing `message` is yet to be stored
  */
 
 const AGENT = "opencode";
+const TURN_ENDED = "the turn ended first";
 
 export class Session {
   /** @type {Map<string, Call>} */
@@ -22,8 +26,14 @@ export class Session {
   /** @type {Activity} */
   #activity;
   #isWorking = false;
-  /** @type {{prompt?: string, model?: object, variant?: string, own?: string}} */
-  #last = {};
+  /** @type {string | undefined} */
+  #prompt;
+  /** @type {any} the user's newest message, which names the agent and the model that work */
+  #message;
+  /** @type {string | undefined} the id of the message that #prompt was read from */
+  #promptId;
+  /** @type {Set<Hearing>} */
+  #hearings = new Set();
   /** @type {(() => void)[]} */
   #onIdle = [];
 
@@ -58,26 +68,87 @@ export class Session {
     return { success: response.ok };
   }
 
-  /** Starts a turn once this one has ended. Without `agent` it would run as build.
-   * @param {string} text */
-  async promptPlanAgent(text) {
-    if (this.#isWorking) await new Promise((idle) => this.#onIdle.push(() => idle(undefined)));
-    const { model, variant } = this.#last;
-    this.#last.own = text;
-    const parts = [{ type: "text", text }];
-    return this.post(`/session/${this.id}/prompt_async`, { agent: "plan", model, variant, parts });
+  /**
+   * Resolves when the model next replies, or else with why it does not.
+   * @param {string} [message] that is about to be sent, and that the reply must follow
+   * @returns {Promise<string | undefined>}
+   */
+  hearing(message) {
+    return new Promise((end) => this.#hearings.add({ message, end }));
   }
 
-  /** @param {any} message @param {any[]} parts */
-  takePrompt({ model, variant }, parts) {
-    const text = parts.find(({ type, synthetic }) => type === "text" && !synthetic)?.text;
-    const prompt = text === this.#last.own ? this.#last.prompt : text;
-    this.#last = { prompt, model, variant: variant ?? model?.variant };
+  /**
+   * Posts a reply that has words for the model. If the turn ends before the model gets them, as it
+   * does when the reply turns down other prompts too, they are sent as a message.
+   * @param {string} url
+   * @param {object} body
+   * @param {string} words
+   */
+  async postWithWords(url, body, words) {
+    const heard = this.hearing();
+    const result = await this.post(url, body);
+    if (result.success && (await heard) === TURN_ENDED) await this.#root.tell(words);
+    else if (result.success) await requireHeard(heard);
+    return result;
+  }
+
+  /**
+   * Sends a message as the person's, and waits for the model's reply.
+   * @param {string} text
+   */
+  async tell(text) {
+    // A message that names no agent would run as build, even in plan mode.
+    const { agent, model } = this.#message;
+    const heard = this.hearing(text);
+    const body = { agent, model, variant: model.variant, parts: [{ type: "text", text }] };
+    if (!(await this.post(`/session/${this.id}/prompt_async`, body)).success)
+      throw new Error("the session has ended");
+    await requireHeard(heard);
+  }
+
+  /** @param {string} callId @returns {Promise<boolean>} whether it succeeded */
+  async endOfCall(callId) {
+    const call = this.calls.get(callId);
+    return call ? new Promise((resolve) => (call.onEnd = resolve)) : false;
+  }
+
+  async whenIdle() {
+    if (this.#isWorking) await new Promise((idle) => this.#onIdle.push(() => idle(undefined)));
+  }
+
+  /** Older messages are updated too. @param {any} message */
+  takeMessage(message) {
+    if (message.role === "user" && message.time.created >= (this.#message?.time.created ?? 0))
+      this.#message = message;
+  }
+
+  /** An abort and a blocked message are errors too. @param {any} error */
+  takeError(error) {
+    for (const hearing of this.#hearings) hearing.message = undefined;
+    this.#endHearings(String(error?.data?.message ?? "OpenCode failed").split("\n")[0]);
+  }
+
+  /** @param {string} [why] */
+  #endHearings(why) {
+    for (const hearing of this.#hearings)
+      if (!hearing.message && this.#hearings.delete(hearing)) hearing.end(why);
+  }
+
+  /** A prompt that another plugin blocks is never stored, so it does not come here.
+   * @param {string} text */
+  #takeUsersText(text) {
+    if (this.#promptId === this.#message.id) return;
+    this.#promptId = this.#message.id;
+    if (!isOurs(text)) this.#prompt = text;
+    for (const hearing of this.#hearings) if (hearing.message === text) hearing.message = undefined;
   }
 
   /** @param {any} part */
-  takePart({ type, text, time, callID, state }) {
-    if (type === "text" && time?.end) this.#activity.lastMessage = text;
+  takePart({ type, text, synthetic, time, messageID, callID, state }) {
+    const isUsers = messageID === this.#message?.id;
+    if (type === "step-start") this.#endHearings();
+    else if (type === "text" && isUsers && !synthetic) this.#takeUsersText(text);
+    else if (type === "text" && !isUsers && time?.end) this.#activity.lastMessage = text;
     if (state?.status === "completed" || state?.status === "error")
       this.calls.get(callID)?.onEnd?.(state.status === "completed");
   }
@@ -91,6 +162,7 @@ export class Session {
   }
 
   end() {
+    this.takeError({ data: { message: "the session has ended" } });
     this.#endTurn();
     this.#activity.end();
   }
@@ -100,11 +172,11 @@ export class Session {
     this.waits.endAll();
     for (const call of this.calls.values()) call.onEnd?.(false);
     this.calls.clear();
+    this.#endHearings(TURN_ENDED);
     for (const idle of this.#onIdle.splice(0)) idle();
   }
 
   #origin() {
-    const { prompt } = this.#last;
-    return { agent: AGENT, sessionId: this.id, cwd: this.plugin.directory, prompt };
+    return { agent: AGENT, sessionId: this.id, cwd: this.plugin.directory, prompt: this.#prompt };
   }
 }

@@ -38,9 +38,17 @@ export class OpenCode extends TerminalAgent {
     const options = { baseURL: `${this.model.url}/v1`, apiKey: "dummy" };
     world.write("home/.config/opencode/opencode.json", {
       model: "stand_in/one",
-      permission: { bash: "ask" },
+      permission: { bash: "ask", edit: { "asks.*": "ask" } },
       provider: { stand_in: { npm: "@ai-sdk/openai-compatible", models: { one: {} }, options } },
     });
+    world.write(
+      "project/.opencode/plugins/block.js",
+      `export const Block = async () => ({
+        "chat.message": async (_, { parts }) => {
+          if (parts[0].text.includes("FORBIDDEN")) throw new Error("Not TODAY");
+        },
+      });`,
+    );
     for (const folder of ["home/.config/opencode", "project/.opencode"])
       skipDownload(world, folder);
     this.env = {

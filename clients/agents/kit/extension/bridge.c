@@ -129,6 +129,8 @@ static bool carry_out(struct bridge *bridge, char *line, size_t length) {
         tell_report(bridge->socket, command.params);
     else if (command.kind == BRIDGE_SESSION)
         reporter_tell(bridge->reporter, command.params);
+    else if (command.kind == BRIDGE_PING)
+        file_write_json_new(STDOUT_FILENO, json_pack("{sb}", "pong", true));
     else
         feed(bridge, command.event);
     return true;

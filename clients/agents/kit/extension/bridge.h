@@ -16,6 +16,7 @@
  *   {"session": REPORT, "agent"?: {"pid": N, "childWith"?: ARGUMENT, "variable": NAME}}
  *                        what the session is doing now, and which process runs its commands: that
  *                        one, or its child that has this argument
+ *   {"ping": true}       gets {"pong": true}, unless this process has stalled
  *
  * To the extension:
  *   {"read": true}       which text would the agent act on?

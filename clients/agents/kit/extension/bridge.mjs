@@ -39,8 +39,12 @@ import { fileURLToPath } from "node:url";
 // This file is installed in share/planlatch/kit/extension.
 const PROGRAM = fileURLToPath(new URL("../../../../bin/planlatch", import.meta.url));
 
+const PING_MS = 1000;
+const PINGS_MISSED_MAX = 5;
+
 /** One process, for one item, one prompt outcome or one session. */
 export class Bridge {
+  #child;
   #input;
   #lines;
   #whyEnded = "the planlatch program ended";
@@ -59,6 +63,7 @@ export class Bridge {
       stdio: ["pipe", "pipe", "inherit"],
       detached: true,
     });
+    this.#child = child;
     child.on("error", (error) => (this.#whyEnded = error.message));
     child.on("exit", () => (this.isOpen = false));
     this.#input = child.stdin.on("error", () => {});
@@ -74,7 +79,7 @@ export class Bridge {
    * @param {object} request the params of plan.request
    * @param {Adapter} adapter
    * @param {number | true} [outageMs] only for an agent that nothing else can answer: the review then fails
-   *   if there is no daemon, or once the daemon has been away for this long
+   *   if there is no daemon, or once the daemon has been away for this long, or if the bridge stalls
    */
   review(request, adapter, outageMs) {
     let checkedText = "";
@@ -125,7 +130,7 @@ export class Bridge {
   }
 
   /**
-   * @param {object} opening
+   * @param {{ask: object, outageMs?: number | true}} opening
    * @param {() => Promise<string>} readText
    * @param {(message: any) => Promise<Effect>} apply
    */
@@ -133,7 +138,7 @@ export class Bridge {
     try {
       this.#send({ ...opening, readsText: true });
       for (let effect; effect !== "applied";) {
-        const message = await this.#receive();
+        const message = await this.#receive(opening.outageMs !== undefined);
         if (message.read) {
           this.#send({ text: await readText() });
           continue;
@@ -156,12 +161,26 @@ export class Bridge {
     if (this.#input.writable) this.#input.write(`${JSON.stringify(command)}\n`);
   }
 
-  async #receive() {
-    const { done, value } = await this.#lines.next();
-    if (done) throw new Error(this.#whyEnded);
-    const message = JSON.parse(value);
-    if ("error" in message) throw new Error(message.error);
-    return message;
+  /** @param {boolean} holdsAgent so that a stalled bridge would leave it waiting for ever */
+  async #receive(holdsAgent) {
+    let missed = 0;
+    const ping = () => {
+      if (missed++ < PINGS_MISSED_MAX) return this.#send({ ping: true });
+      this.#whyEnded = "the planlatch program stalled";
+      this.#child.kill("SIGKILL");
+    };
+    const timer = holdsAgent ? setInterval(ping, PING_MS).unref() : undefined;
+    try {
+      for (; ; missed = 0) {
+        const { done, value } = await this.#lines.next();
+        if (done) throw new Error(this.#whyEnded);
+        const message = JSON.parse(value);
+        if ("error" in message) throw new Error(message.error);
+        if (!message.pong) return message;
+      }
+    } finally {
+      clearInterval(timer);
+    }
   }
 }
 

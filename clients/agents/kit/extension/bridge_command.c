@@ -79,6 +79,13 @@ static bool decode_session(struct bridge_command *command, const json_t *line,
            planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "session needs a state");
 }
 
+static bool decode_ping(struct bridge_command *command, const json_t *line,
+                        struct planlatch_error *error) {
+    (void)line, (void)error;
+    command->kind = BRIDGE_PING;
+    return true;
+}
+
 static const struct {
     const char *member;
     bool (*decode)(struct bridge_command *command, const json_t *line,
@@ -86,6 +93,7 @@ static const struct {
 } decoders[] = {
     {"ask", decode_ask},       {"text", decode_text},     {"confirm", decode_confirm},
     {"cancel", decode_cancel}, {"report", decode_report}, {"session", decode_session},
+    {"ping", decode_ping},
 };
 
 bool bridge_command_decode(struct bridge_command *command, const json_t *line,

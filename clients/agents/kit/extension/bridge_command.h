@@ -9,6 +9,7 @@ enum bridge_command_kind {
     BRIDGE_EVENT,   /* with `event`, for the review that is under way */
     BRIDGE_REPORT,  /* with `params` */
     BRIDGE_SESSION, /* with `params` */
+    BRIDGE_PING,
 };
 
 /* It borrows from the line. */
