@@ -2,7 +2,7 @@
 install(TARGETS planlatchd libplanlatch)
 install(DIRECTORY include/planlatch TYPE INCLUDE)
 install(FILES proto/openrpc.json DESTINATION ${CMAKE_INSTALL_DATADIR}/planlatch)
-install(FILES README.md TYPE DOC)
+install(FILES README.md CHANGELOG.md TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 # The page has a copy of it built in. A system that leaves out documentation has no such file.
 install(FILES /usr/share/doc/libjs-highlight.js/copyright TYPE DOC RENAME copyright.highlight.js

@@ -77,3 +77,11 @@ fromRelease("the new commands work before the daemon is restarted", async (world
     await world.output(["planlatch", ...args]);
   assert.equal(decisionOf(await hook).behavior, "allow");
 });
+
+fromRelease("doctor names a daemon that is still the old one", async (world, { install }) => {
+  install();
+  const stale = /^broken +daemon: it is another version/m;
+  assert.match((await world.cli("doctor")).out, stale);
+  await replaceDaemon(world);
+  assert.doesNotMatch((await world.cli("doctor")).out, stale);
+});
