@@ -6,9 +6,6 @@
 /* What follows `opening`; NULL if the string is NULL, or starts otherwise. */
 const char *string_after(const char *string, const char *opening);
 
-/* Whether each word of `words` starts a word of the text, in any case of ASCII letters. */
-bool text_has_words(struct planlatch_text text, struct planlatch_text words);
-
 /* The start of a text: as many whole characters as fit in so many bytes. */
 struct planlatch_text text_cut(struct planlatch_text text, size_t bytes_max);
 

@@ -30,7 +30,7 @@ static void on_quiet(uv_timer_t *timer) {
         background->busy_since = 0;
         checkpointer_note_quiet(&background->checkpointer);
         indexer_start(&background->indexer);
-    } else if (background->store->index_damaged) {
+    } else if (background->store->index_damaged || background->store->index_stale) {
         indexer_start(&background->indexer);
     }
     if (is_working(background) || background->lock.held) {

@@ -1,6 +1,6 @@
 #include "indexer.h"
 
-#include "daemon/store/index.h"
+#include "daemon/search/index.h"
 
 #include <assert.h>
 
@@ -75,6 +75,7 @@ static void go_on(struct indexer *indexer) {
 }
 
 void indexer_start(struct indexer *indexer) {
+    indexer->must_mend |= atomic_exchange(&indexer->store->index_stale, false);
     indexer->must_extend = true;
     go_on(indexer);
 }

@@ -8,28 +8,23 @@ enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *
                                 struct planlatch_error *error) {
     if (!inbox_load(inbox, answer->shown.id, item, error))
         return INBOX_FAILED;
-    if (answer->is_response && item_kind(item) != KIND_PLAN)
+    if (!kind_is_among(item_kind(item), answer->among))
         item_deinit(item);
     if (!item->record)
         return INBOX_TOO_LATE;
     if (!inbox_check_shown(item, &answer->shown, error))
         return INBOX_FAILED;
-    if (!answer->is_response && item_kind(item) == KIND_PLAN) {
-        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                       "%s is a plan, which takes plan.respond", answer->shown.id.data);
-        return INBOX_FAILED;
-    }
     const struct pending *pending = pending_find(&inbox->pending, answer->shown.id);
     if (!pending)
         return INBOX_TOO_LATE;
     if (now.steady >= pending_due(pending))
         return inbox_end_overdue(inbox, pending, item, now, error) ? INBOX_TOO_LATE : INBOX_FAILED;
 
-    if (!rules_of(item_kind(item))->take_answer(inbox->database, item, answer, error))
+    if (!rules_of(item_kind(item))->take_answer(inbox->database, item, answer->answer, error))
         return INBOX_FAILED;
     item_set_new(item, "answeredBy", json_incref(answer->by));
     item_set_new(item, "delivered", json_false());
-    struct planlatch_text edit = fields_peek(answer->params, "editedPlan");
+    struct planlatch_text edit = fields_peek(answer->answer, "editedPlan");
     if (!inbox_end(inbox, item, PLANLATCH_STATE_ANSWERED, edit, now, error))
         return INBOX_FAILED;
     return INBOX_CHANGED;

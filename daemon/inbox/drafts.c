@@ -1,4 +1,4 @@
-/* Saving a review in progress: {feedback?, comments?, editedPlan?, choice?}. */
+/* Saving a review in progress: {feedback?, comments?, editedPlan?, choice?, texts?}. */
 #include "transitions.h"
 
 #include "daemon/store/drafts.h"
@@ -11,17 +11,33 @@
 
 #define WRITERS_MAX 256
 
+/* What is typed into a form's other fields, by their names. NULL if there is nothing. */
+static json_t *decode_texts(struct fields *draft) {
+    json_t *given = fields_object(draft, "texts"), *text;
+    json_auto_t *texts = json_object();
+    const char *name;
+    json_object_foreach (given, name, text) {
+        if (!json_is_string(text))
+            fields_fail(draft, "texts", "must hold only strings");
+        if (json_string_length(text))
+            json_object_set(texts, name, text);
+    }
+    return json_object_size(texts) ? TAKE(texts) : NULL;
+}
+
 /* A checked copy, without the parts that are empty. An emptied edit stays: it is not the agent's
  * text. */
 static json_t *decode_draft(const json_t *json, const char *name, struct planlatch_error *error) {
-    static const char *const known[] = {"comments", "feedback", "editedPlan", "choice", NULL};
+    static const char *const known[] = {"comments",   "texts",  "feedback",
+                                        "editedPlan", "choice", NULL};
     struct fields fields = fields_open(json, name, error);
     fields_allow_only(&fields, known);
     json_auto_t *draft = json_object();
-    for (const char *const *text = known + 1; *text; text++)
+    for (const char *const *text = known + 2; *text; text++)
         if (fields_text(&fields, *text).length ||
             (strcmp(*text, "editedPlan") == 0 && fields_text(&fields, *text).data))
             json_object_set(draft, *text, fields_get(&fields, *text));
+    fields_put_new(draft, "texts", decode_texts(&fields));
     json_t *comments = fields_array(&fields, "comments");
     if (json_array_size(comments))
         json_object_set(draft, "comments", comments);
@@ -108,7 +124,7 @@ static json_t *next_version(const json_t *saved, const struct inbox_draft *save,
 json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
                          struct planlatch_error *error) {
     AUTO_ITEM struct item item = {0};
-    if (!items_require(inbox->database, save->shown.id, KIND_PLAN, &item, error) ||
+    if (!items_require(inbox->database, save->shown.id, KIND_ANY, &item, error) ||
         !inbox_check_shown(&item, &save->shown, error))
         return NULL;
     json_auto_t *saved = drafts_load(inbox->database, save->shown.id, error);

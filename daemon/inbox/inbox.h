@@ -58,9 +58,9 @@ struct inbox_shown {
 
 struct inbox_answer {
     struct inbox_shown shown;
-    bool is_response;     /* from plan.respond, not item.answer */
-    const json_t *params; /* of that call */
-    json_t *by;           /* the record's `answeredBy` */
+    enum kind among; /* an item of another kind counts as unknown */
+    const json_t *answer;
+    json_t *by; /* the record's `answeredBy` */
 };
 
 /* An item by its id or, when that is absent, the open plan of a session. Either way, the session's
@@ -117,6 +117,9 @@ struct prompt_texts *inbox_prompt_texts(struct inbox *inbox);
 bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
                    enum planlatch_via via, struct waiter *waiter, struct moment now,
                    struct planlatch_error *error);
+
+/* The result of item.ask as plan.request gives it: flat, and with a response in every state. */
+json_t *inbox_result_of_plan_request(const json_t *result);
 
 /* An item that loses its last waiter can no longer be answered. The next tick records this, and
  * also a late delivery. */

@@ -13,8 +13,8 @@ struct kind_rules {
     json_t *(*decode_ask)(struct fields *params, const json_t **content);
 
     /* Checks an answer against what the item offers, and writes it into the record. */
-    bool (*take_answer)(struct database *database, struct item *item,
-                        const struct inbox_answer *answer, struct planlatch_error *error);
+    bool (*take_answer)(struct database *database, struct item *item, const json_t *answer,
+                        struct planlatch_error *error);
 
     /* What to record of an answer in the agent's own dialog, which may offer more than the item. */
     json_t *(*decode_elsewhere)(const json_t *answer, struct planlatch_error *error);

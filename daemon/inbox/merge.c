@@ -3,6 +3,7 @@
 #include "merge_text.h"
 #include "proto/comment.h"
 #include "proto/fields.h"
+#include "proto/support/cleanup.h"
 
 static size_t index_of(const json_t *array, const json_t *value) {
     size_t i = 0;
@@ -41,6 +42,28 @@ static json_t *merge_comments(struct member comments) {
     return merged;
 }
 
+/* NULL if it comes out empty. */
+static json_t *merge_typed(struct member typed) {
+    json_auto_t *text =
+        merge_text(planlatch_text_of_json(typed.stored), planlatch_text_of_json(typed.before),
+                   planlatch_text_of_json(typed.after));
+    return json_string_length(text) ? TAKE(text) : NULL;
+}
+
+static json_t *merge_texts(struct member texts) {
+    json_auto_t *names = json_object();
+    json_auto_t *merged = json_object();
+    json_object_update(names, texts.stored);
+    json_object_update(names, texts.after);
+    const char *name;
+    json_t *text;
+    json_object_foreach (names, name, text)
+        fields_put_new(merged, name,
+                       merge_typed(member_of(
+                           texts.stored, (struct draft_change){texts.before, texts.after}, name)));
+    return json_object_size(merged) ? TAKE(merged) : NULL;
+}
+
 static json_t *merge_edit(struct member edit, json_t *displaced) {
     if (is_same(edit.before, edit.after))
         return edit.stored;
@@ -59,12 +82,10 @@ json_t *merge_change(const json_t *stored, struct draft_change change, json_t *d
     json_auto_t *comments = merge_comments(member_of(stored, change, "comments"));
     if (!comments_check(comments, INT32_MAX, error))
         return NULL;
-    json_auto_t *feedback =
-        merge_text(fields_peek(stored, "feedback"), fields_peek(change.before, "feedback"),
-                   fields_peek(change.after, "feedback"));
     struct member choice = member_of(stored, change, "choice");
-    return json_pack("{sO* sO* sO* sO*}", "feedback",
-                     json_string_length(feedback) ? feedback : NULL, "editedPlan",
+    return json_pack("{so* so* sO* sO* sO*}", "feedback",
+                     merge_typed(member_of(stored, change, "feedback")), "texts",
+                     merge_texts(member_of(stored, change, "texts")), "editedPlan",
                      merge_edit(member_of(stored, change, "editedPlan"), displaced), "comments",
                      json_array_size(comments) ? comments : NULL, "choice",
                      is_same(choice.before, choice.after) ? choice.stored : choice.after);

@@ -62,10 +62,10 @@ static json_t *copy_answer(struct fields *answer) {
     return answer->ok ? TAKE(copy) : NULL;
 }
 
-static bool take_answer(struct database *database, struct item *item,
-                        const struct inbox_answer *given, struct planlatch_error *error) {
+static bool take_answer(struct database *database, struct item *item, const json_t *given,
+                        struct planlatch_error *error) {
     (void)database;
-    struct fields answer = fields_open(json_object_get(given->params, "answer"), "answer", error);
+    struct fields answer = fields_open(given, "answer", error);
     fields_allow_only(&answer, (const char *[]){"allowed", "optionId", "feedback", NULL});
     fields_require(&answer, "allowed");
     struct planlatch_text option_id = fields_text(&answer, "optionId");

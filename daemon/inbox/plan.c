@@ -3,8 +3,6 @@
 #include "kinds.h"
 #include "proto/summary.h"
 
-#include <assert.h>
-
 static json_t *decode_ask(struct fields *params, const json_t **content) {
     struct planlatch_request request;
     if (!planlatch_request_decode(&request, params->object, params->error))
@@ -21,7 +19,6 @@ static json_t *decode_ask(struct fields *params, const json_t **content) {
     return record;
 }
 
-/* The params of plan.respond, beside the id and the digest. */
 struct plan_answer {
     struct planlatch_response response;
     json_t *comments;
@@ -32,6 +29,10 @@ struct plan_answer {
 static bool decode_answer(struct plan_answer *answer, const json_t *params,
                           struct planlatch_error *error) {
     struct fields fields = fields_open(params, "", error);
+    /* A misspelt editedPlan, if ignored, would approve a text that the person had changed. */
+    fields_allow_only(&fields,
+                      (const char *[]){"response", "comments", "editedPlan", "keepMode", NULL});
+    fields_require(&fields, "response");
     *answer = (struct plan_answer){
         .comments = fields_array(&fields, "comments"),
         .edit = fields_text(&fields, "editedPlan"),
@@ -70,11 +71,11 @@ static json_t *compose_feedback(struct database *database, const struct item *it
                             answer->response.feedback, error);
 }
 
-static bool take_answer(struct database *database, struct item *item,
-                        const struct inbox_answer *given, struct planlatch_error *error) {
+static bool take_answer(struct database *database, struct item *item, const json_t *given,
+                        struct planlatch_error *error) {
     struct planlatch_request request;
     struct plan_answer answer;
-    if (!decode_answer(&answer, given->params, error) ||
+    if (!decode_answer(&answer, given, error) ||
         !planlatch_request_decode(&request, item->record, error) ||
         !planlatch_request_admit(&request, &answer.response, error) ||
         !check_edit(&request, &answer, error))
@@ -112,13 +113,25 @@ static json_t *decode_elsewhere(const json_t *answer, struct planlatch_error *er
 }
 
 static json_t *result_of(const struct item *item, struct planlatch_text edit) {
-    struct planlatch_result result;
-    bool decoded = planlatch_result_decode(&result, item->record, NULL);
-    assert(decoded); /* a record is checked when it is made or loaded */
-    result.edited_plan = edit;
-    json_t *json = planlatch_result_encode(&result);
-    json_object_set(json, "keepMode", json_object_get(item->record, "keepMode"));
-    return json;
+    const json_t *record = item->record;
+    json_t *result = kinds_result_with_answer(item, edit);
+    if (item_state(item) == PLANLATCH_STATE_ANSWERED)
+        fields_put_new(result, "answer",
+                       json_pack("{sO sO* so* sO*}", "response",
+                                 json_object_get(record, "response"), "comments",
+                                 json_object_get(record, "comments"), "editedPlan",
+                                 planlatch_text_encode(edit), "keepMode",
+                                 json_object_get(record, "keepMode")));
+    return result;
+}
+
+json_t *inbox_result_of_plan_request(const json_t *result) {
+    json_t *flat =
+        json_pack("{sO sO s{sb}}", "requestId", json_object_get(result, "requestId"), "state",
+                  json_object_get(result, "state"), "response", "approved", false);
+    json_object_update(flat, json_object_get(result, "answer"));
+    json_object_del(flat, "comments");
+    return flat;
 }
 
 const struct kind_rules plan_rules = {decode_ask, take_answer, decode_elsewhere, result_of, true};

@@ -96,11 +96,11 @@ static json_t *copy_answer(struct fields *answer, const json_t *ask) {
     return answer->ok ? TAKE(copy) : NULL;
 }
 
-static bool take_answer(struct database *database, struct item *item,
-                        const struct inbox_answer *given, struct planlatch_error *error) {
+static bool take_answer(struct database *database, struct item *item, const json_t *given,
+                        struct planlatch_error *error) {
     (void)database;
     const json_t *ask = json_object_get(item->record, "ask");
-    struct fields answer = fields_open(json_object_get(given->params, "answer"), "answer", error);
+    struct fields answer = fields_open(given, "answer", error);
     fields_allow_only(&answer, (const char *[]){"answers", "declined", "feedback", NULL});
     bool declines = fields_flag(&answer, "declined") == PLANLATCH_TRUE;
     const json_t *answers = fields_array(&answer, "answers");

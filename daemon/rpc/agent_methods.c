@@ -11,9 +11,8 @@ static enum kind read_kind(struct call *call) {
     if (call->among == KIND_PLAN)
         return KIND_PLAN;
     enum kind kind = kind_named(fields_text(&call->params, "kind"));
-    if (kind == KIND_ANY || kind == KIND_PLAN)
-        fields_fail(&call->params, "kind",
-                    "must be question or permission; a plan takes plan.request");
+    if (kind == KIND_ANY)
+        fields_fail(&call->params, "kind", "must be plan, question or permission");
     return kind;
 }
 
@@ -23,7 +22,7 @@ enum call_status method_ask(struct call *call) {
     enum kind kind = read_kind(call);
     bool eof_is_hangup = fields_flag(&call->params, "eofIsHangup") == PLANLATCH_TRUE;
     if (!call->params.ok ||
-        !peer_wait(call->peer, call->id, kind, call->params.object, &call->error))
+        !peer_wait(call->peer, call->id, call->among, kind, call->params.object, &call->error))
         return CALL_FAILED;
     call->peer->connection.eof_is_hangup |= eof_is_hangup;
     return CALL_SILENT;

@@ -47,15 +47,14 @@ static void finish_read(void *context) {
     call_finish(call, call->status);
 }
 
-static void submit_read(struct call *call, struct lane *lane) {
-    peer_hold_notifications(call->peer);
-    call->job = (struct job){.run = read_on_thread, .done = finish_read, .context = call};
-    lane_submit(lane, &call->job);
-}
-
 enum call_status call_continue_on_reader(struct call *call, method_handler *handle) {
+    struct background *background = &call->service->background;
     call->handle = handle;
-    submit_read(call, &call->service->background.reads);
+    call->job = (struct job){.run = read_on_thread, .done = finish_read, .context = call};
+    peer_hold_notifications(call->peer);
+    /* A search can take seconds, and must not keep other reads waiting. */
+    bool searches = fields_peek(call->params.object, "search").length;
+    lane_submit(searches ? &background->searches : &background->reads, &call->job);
     return CALL_CONTINUES;
 }
 
@@ -90,6 +89,6 @@ void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place 
         call->claim = (struct write_claim){.granted = run_with_lock, .context = call};
         write_lock_claim(&background->lock, &call->claim);
     } else {
-        submit_read(call, place == CALL_ON_READER ? &background->reads : &background->searches);
+        call_continue_on_reader(call, handle);
     }
 }

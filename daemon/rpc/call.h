@@ -14,10 +14,9 @@ enum call_status {
 
 /* Where a method runs, and what it may use there. */
 enum call_place {
-    CALL_ON_LOOP,    /* what is in memory */
-    CALL_WITH_LOCK,  /* on the loop, with the write lock: the inbox */
-    CALL_ON_READER,  /* on another thread: the call's `database`, and no peer or inbox */
-    CALL_ON_SEARCHER /* the same, in a lane of its own */
+    CALL_ON_LOOP,   /* what is in memory */
+    CALL_WITH_LOCK, /* on the loop, with the write lock: the inbox */
+    CALL_ON_READER, /* on another thread: the call's `database`, and no peer or inbox */
 };
 
 struct call;

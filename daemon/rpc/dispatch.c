@@ -126,12 +126,6 @@ static const struct method *find_method(const json_t *message, struct peer *peer
     return NULL;
 }
 
-/* A search can take seconds, and must not keep other reads waiting. */
-static enum call_place place_of(const struct method *method, const json_t *message) {
-    bool searches = fields_peek(json_object_get(message, "params"), "search").length;
-    return method->place == CALL_ON_READER && searches ? CALL_ON_SEARCHER : method->place;
-}
-
 static enum kind kinds_seen_by(const struct method *method) {
     return strncmp(method->name, "plan.", strlen("plan.")) == 0 ? KIND_PLAN : KIND_ANY;
 }
@@ -162,8 +156,8 @@ static void handle_line(struct connection *connection, char *line, size_t length
     }
     const struct method *method = find_method(message, peer_of(connection), &error);
     if (method)
-        call_start(peer_of(connection), message, id, place_of(method, message),
-                   kinds_seen_by(method), method->handle);
+        call_start(peer_of(connection), message, id, method->place, kinds_seen_by(method),
+                   method->handle);
     else if (id)
         send_error(connection, id, &error);
 }

@@ -1,13 +1,10 @@
 /* Reading lists, a page at a time. */
 #include "methods.h"
 
-#include "daemon/store/search.h"
-
 #include <inttypes.h>
 
 #define PAGE_DEFAULT 100
 #define PAGE_MAX 1000
-#define SEARCH_BYTES_MAX 1024
 
 struct page method_read_page(struct fields *params) {
     struct page page = {.limit = fields_integer(params, "limit", 1, PAGE_MAX)};
@@ -30,6 +27,15 @@ json_t *method_encode_page(const char *name, const struct page *page) {
                      page->damaged ? json_integer(page->damaged) : NULL);
 }
 
+struct search_query method_read_search(struct fields *params, struct filters *filters) {
+    struct planlatch_text typed = fields_text(params, "search");
+    if (typed.length <= SEARCH_BYTES_MAX)
+        return search_query_parse(typed, filters);
+    params->ok = planlatch_fail(params->error, PLANLATCH_ERROR_LIMIT,
+                                "search is longer than %d bytes", SEARCH_BYTES_MAX);
+    return (struct search_query){0};
+}
+
 static enum planlatch_state read_state(struct fields *params, enum planlatch_state fallback) {
     struct planlatch_text name = fields_text(params, "state");
     enum planlatch_state state = name.data ? planlatch_state_named(name) : fallback;
@@ -50,29 +56,22 @@ static enum kind read_kind(struct call *call) {
 
 enum call_status method_list(struct call *call) {
     AUTO_PAGE struct page page = method_read_page(&call->params);
+    CLEANUP(item_filter_deinit)
     struct item_filter filter = {
         .state = read_state(&call->params, PLANLATCH_STATE_PENDING),
         .session_id = fields_text(&call->params, "sessionId"),
-        .agent = fields_text(&call->params, "agent"),
         .kind = read_kind(call),
-        .host = fields_text(&call->params, "host"),
-        .repo = fields_text(&call->params, "repo"),
-        .branch = fields_text(&call->params, "branch"),
-        .project = fields_text(&call->params, "project"),
         .since = fields_time(&call->params, "since"),
         .until = fields_time(&call->params, "until"),
         .undelivered = fields_flag(&call->params, "undelivered") == PLANLATCH_TRUE,
     };
-    struct planlatch_text words = fields_text(&call->params, "search");
+    filters_add_params(&filter.filters, &call->params);
+    AUTO_SEARCH_QUERY struct search_query query =
+        method_read_search(&call->params, &filter.filters);
     if (!call->params.ok)
         return CALL_FAILED;
-    if (words.length > SEARCH_BYTES_MAX) {
-        planlatch_fail(&call->error, PLANLATCH_ERROR_LIMIT, "search is longer than %d bytes",
-                       SEARCH_BYTES_MAX);
-        return CALL_FAILED;
-    }
     bool incomplete;
-    if (!search_items(call->service->store, call->database, &filter, words, &page, &incomplete,
+    if (!search_items(call->service->store, call->database, &filter, &query, &page, &incomplete,
                       &call->error))
         return CALL_FAILED;
     json_t *result = method_encode_page(call->among == KIND_PLAN ? "plans" : "items", &page);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "call.h"
-#include "daemon/store/page.h"
+#include "daemon/search/search.h"
 
 /* Those with no prefix serve both plan.* and item.*. */
 
@@ -27,6 +27,9 @@ method_handler method_list;
 /* The `limit` and `cursor` of a list, and its result. */
 struct page method_read_page(struct fields *params);
 json_t *method_encode_page(const char *name, const struct page *page);
+
+/* The `search` of a list. Its filters are added to `filters`. */
+struct search_query method_read_search(struct fields *params, struct filters *filters);
 
 /* prompt_methods.c */
 method_handler method_prompt_list, method_prompt_get;

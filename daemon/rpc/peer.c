@@ -13,6 +13,7 @@ struct waiting_call {
     struct waiter waiter; /* first, so that the inbox's pointer is ours */
     struct peer *peer;
     json_t *id;
+    enum kind among;
     struct waiting_call *prev, *next;
 };
 
@@ -103,7 +104,7 @@ static void waiting_call_free(struct waiting_call *call) {
     connection_release(&peer->connection);
 }
 
-bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *params,
+bool peer_wait(struct peer *peer, json_t *id, enum kind among, enum kind kind, const json_t *params,
                struct planlatch_error *error) {
     struct served_socket *socket = peer->socket;
     if (socket->waiting_count >= WAITING_CALLS_MAX)
@@ -112,6 +113,7 @@ bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *para
                               WAITING_CALLS_MAX);
     struct waiting_call *call = alloc_zeroed(1, sizeof *call);
     call->peer = peer;
+    call->among = among;
     call->id = json_incref(id);
     DL_APPEND(peer->waiting, call);
     socket->waiting_count++;
@@ -123,8 +125,11 @@ bool peer_wait(struct peer *peer, json_t *id, enum kind kind, const json_t *para
     return false;
 }
 
-enum delivery peer_deliver(struct waiter *waiter, const json_t *result) {
+enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item) {
     struct waiting_call *call = (struct waiting_call *)waiter;
+    json_auto_t *result = of_item && call->among == KIND_PLAN
+                              ? inbox_result_of_plan_request(of_item)
+                              : json_incref((json_t *)of_item);
     static const struct planlatch_error damaged = {
         PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
     AUTO_OUTGOING struct outgoing *reply =

@@ -20,22 +20,36 @@ static void cut_long_texts(json_t *record) {
     cut_member(record, json_object_get(record, "outcome"), "reason");
 }
 
-static size_t attach_text(void *context, json_t *record) {
-    struct call *call = context;
-    prompt_texts_attach(inbox_prompt_texts(call->service->inbox), record);
-    if (fields_is_true(call->params.object, "brief"))
-        cut_long_texts(record);
-    return fields_peek(record, "prompt").length;
+struct reading {
+    struct call *call;
+    struct record_search search;
+};
+
+static void reading_deinit(struct reading *reading) {
+    record_search_deinit(&reading->search);
 }
 
-static struct page with_texts(struct page page, struct call *call) {
+static bool attach_text(struct page *page, json_t *record) {
+    struct reading *reading = page->context;
+    prompt_texts_attach(inbox_prompt_texts(reading->call->service->inbox), record);
+    if (!record_search_finds(&reading->search, record, "prompt"))
+        return false;
+    if (fields_is_true(reading->call->params.object, "brief"))
+        cut_long_texts(record);
+    page->bytes += fields_peek(record, "prompt").length;
+    return true;
+}
+
+static struct page with_texts(struct page page, struct reading *reading) {
     page.complete = attach_text;
-    page.context = call;
+    page.context = reading;
     return page;
 }
 
 enum call_status method_prompt_list(struct call *call) {
-    AUTO_PAGE struct page page = with_texts(method_read_page(&call->params), call);
+    CLEANUP(reading_deinit) struct reading reading = {.call = call};
+    reading.search.query = method_read_search(&call->params, &reading.search.filters);
+    AUTO_PAGE struct page page = with_texts(method_read_page(&call->params), &reading);
     struct planlatch_text session_id = fields_text(&call->params, "sessionId");
     fields_flag(&call->params, "brief");
     int64_t seen;
@@ -50,7 +64,8 @@ enum call_status method_prompt_list(struct call *call) {
 enum call_status method_prompt_get(struct call *call) {
     fields_require(&call->params, "id");
     int64_t id = fields_integer(&call->params, "id", 1, INT64_MAX);
-    AUTO_PAGE struct page page = with_texts((struct page){.limit = 1}, call);
+    struct reading reading = {.call = call};
+    AUTO_PAGE struct page page = with_texts((struct page){.limit = 1}, &reading);
     if (!call->params.ok || !prompts_load(call->database, id, &page, &call->error))
         return CALL_FAILED;
     if (!json_array_size(page.records))

@@ -22,10 +22,33 @@ enum call_status method_session_report(struct call *call) {
                                                  moment_now(), &call->error));
 }
 
+/* The params hold a copy of the sessions, as JSON text. */
+static enum call_status search_sessions(struct call *call) {
+    AUTO_RECORD_SEARCH struct record_search search = {0};
+    search.query = method_read_search(&call->params, &search.filters);
+    if (!call->params.ok)
+        return CALL_FAILED;
+    json_t *found = json_array(), *text;
+    size_t i;
+    json_array_foreach (json_object_get(call->params.object, "sessions"), i, text) {
+        json_auto_t *record = json_loads(json_string_value(text), JSON_ALLOW_NUL, NULL);
+        if (record_search_finds(&search, record, "terminal"))
+            json_array_append(found, record);
+    }
+    return call_return_new(call, json_pack("{so}", "sessions", found));
+}
+
 enum call_status method_session_list(struct call *call) {
     sessions_end_silent(sessions_of(call), moment_now());
     size_t count;
     AUTO_FREE struct planlatch_text *records = sessions_records(sessions_of(call), &count);
+    if (fields_get(&call->params, "search")) {
+        json_t *copies = json_array();
+        for (size_t i = 0; i < count; i++)
+            json_array_append_new(copies, json_stringn_nocheck(records[i].data, records[i].length));
+        fields_put_new(json_object_get(call->message, "params"), "sessions", copies);
+        return call_continue_on_reader(call, search_sessions);
+    }
     json_auto_t *head = json_object();
     call->reply = message_result_with(
         call->id, head, &(struct message_member){"sessions", records, count, true}, 1);

@@ -62,12 +62,12 @@ json_t *method_answered_by(struct call *call) {
     return by;
 }
 
-static enum call_status answer(struct call *call, const char *record_name) {
+static enum call_status answer(struct call *call, const json_t *given, const char *record_name) {
     json_auto_t *by = method_answered_by(call);
     struct inbox_answer answer = {
         .shown = read_shown(&call->params),
-        .is_response = call->among == KIND_PLAN,
-        .params = call->params.object,
+        .among = call->among,
+        .answer = given,
         .by = by,
     };
     if (!call->params.ok)
@@ -90,11 +90,10 @@ static enum call_status answer(struct call *call, const char *record_name) {
 }
 
 enum call_status method_plan_respond(struct call *call) {
-    /* A misspelt editedPlan, if ignored, would approve a text that the person had changed. */
-    static const char *const known[] = {"requestId", "digest", "response", "comments", "editedPlan",
-                                        "keepMode",  "nonce",  "by",       NULL};
+    static const char *const of_call[] = {"requestId", "digest", "nonce", "by"};
     struct fields *params = &call->params;
-    fields_allow_only(params, known);
+    fields_allow_only(params, (const char *[]){"requestId", "digest", "response", "comments",
+                                               "editedPlan", "keepMode", "nonce", "by", NULL});
     /* A bad call is an error even for a plan that has ended, which the inbox would not check. */
     fields_array(params, "comments");
     fields_text(params, "editedPlan");
@@ -103,15 +102,17 @@ enum call_status method_plan_respond(struct call *call) {
     if (!params->ok || !planlatch_response_decode(&(struct planlatch_response){0},
                                                   fields_get(params, "response"), &call->error))
         return CALL_FAILED;
-    return answer(call, "plan");
+    json_auto_t *given = json_copy((json_t *)params->object);
+    for (size_t i = 0; i < COUNT_OF(of_call); i++)
+        json_object_del(given, of_call[i]);
+    return answer(call, given, "plan");
 }
 
 enum call_status method_item_answer(struct call *call) {
     fields_allow_only(&call->params,
                       (const char *[]){"requestId", "digest", "answer", "nonce", "by", NULL});
     fields_require(&call->params, "answer");
-    fields_object(&call->params, "answer");
-    return answer(call, "item");
+    return answer(call, fields_object(&call->params, "answer"), "item");
 }
 
 enum call_status method_draft_save(struct call *call) {

@@ -12,6 +12,8 @@
 /* Only someone's sqlite3 shell holds a lock for longer than an instant. */
 #define BUSY_TIMEOUT_MS 100
 
+#define POINTER_TYPE "planlatch"
+
 struct cached_statement {
     sqlite3_stmt *statement;
     UT_hash_handle by_sql;
@@ -76,6 +78,24 @@ void database_close(struct database **closed) {
     sqlite3_close(database->handle);
 }
 
+static int bind_value(sqlite3_stmt *statement, int number, const struct sql_value *value) {
+    if (value->type == SQL_INTEGER)
+        return sqlite3_bind_int64(statement, number, value->integer);
+    if (value->type == SQL_POINTER)
+        return sqlite3_bind_pointer(statement, number, (void *)value->pointer, POINTER_TYPE, NULL);
+    return sqlite3_bind_text64(statement, number, value->text.data, value->text.length,
+                               SQLITE_STATIC, SQLITE_UTF8);
+}
+
+struct planlatch_text sql_argument_text(sqlite3_value *argument) {
+    const char *data = (const char *)sqlite3_value_text(argument);
+    return (struct planlatch_text){data, (size_t)sqlite3_value_bytes(argument)};
+}
+
+const void *sql_argument_pointer(sqlite3_value *argument) {
+    return sqlite3_value_pointer(argument, POINTER_TYPE);
+}
+
 struct query query_start(struct database *database, const char *sql, const struct sql_value *values,
                          struct planlatch_error *error) {
     sqlite3_stmt *statement = prepare(database, sql);
@@ -83,11 +103,7 @@ struct query query_start(struct database *database, const char *sql, const struc
     /* A composed statement need not use the last of the values. */
     for (int i = 1; ok && values && values->type && i <= sqlite3_bind_parameter_count(statement);
          i++, values++)
-        ok = SQLITE_OK ==
-             (values->type == SQL_INTEGER
-                  ? sqlite3_bind_int64(statement, i, values->integer)
-                  : sqlite3_bind_text64(statement, i, values->text.data, values->text.length,
-                                        SQLITE_STATIC, SQLITE_UTF8));
+        ok = bind_value(statement, i, values) == SQLITE_OK;
     return (struct query){database, statement, error, ok || database_fail(database, error)};
 }
 

@@ -31,10 +31,12 @@ struct sql_value {
     enum {
         SQL_END,
         SQL_TEXT,
-        SQL_INTEGER
+        SQL_INTEGER,
+        SQL_POINTER,
     } type;
     struct planlatch_text text; /* NULL in SQL when absent */
     int64_t integer;
+    const void *pointer; /* for a function of ours that the statement calls */
 };
 
 #define SQL_VALUES(...) ((const struct sql_value[]){__VA_ARGS__, {0}})
@@ -50,6 +52,14 @@ static inline struct sql_value sql_string(const char *string) {
 static inline struct sql_value sql_integer(int64_t integer) {
     return (struct sql_value){.type = SQL_INTEGER, .integer = integer};
 }
+
+static inline struct sql_value sql_pointer(const void *pointer) {
+    return (struct sql_value){.type = SQL_POINTER, .pointer = pointer};
+}
+
+/* An argument of such a function. */
+struct planlatch_text sql_argument_text(sqlite3_value *argument);
+const void *sql_argument_pointer(sqlite3_value *argument);
 
 /* Stored beside a text, to tell later whether that was damaged. NULL in SQL for an absent text. */
 struct sql_value sql_checksum(struct planlatch_text text);

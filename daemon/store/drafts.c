@@ -15,7 +15,7 @@ json_t *drafts_load(struct database *database, struct planlatch_text id,
                                                 SQL_VALUES(sql_text(id)), error);
     if (!query_next(&query)) {
         if (query.ok)
-            items_fail_missing(id, KIND_PLAN, error);
+            items_fail_missing(id, KIND_ANY, error);
         return NULL;
     }
     json_t *saved = query_json(&query, 0);

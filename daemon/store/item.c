@@ -3,9 +3,6 @@
 #include "proto/digest.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/text.h"
-
-#include <string.h>
 
 void item_deinit(struct item *item) {
     json_decref(item->record);
@@ -75,36 +72,6 @@ bool item_record_is_sound(const json_t *record) {
 bool item_matches_digest(const struct item *item, struct planlatch_text content) {
     json_auto_t *digest = digest_of(item->record, content);
     return json_equal(digest, json_object_get(item->record, "digest"));
-}
-
-static void write_texts(FILE *out, json_t *json) {
-    const char *name;
-    size_t i;
-    json_t *value;
-    if (json_is_string(json)) {
-        fwrite(json_string_value(json), 1, json_string_length(json), out);
-        fputc('\n', out);
-    }
-    json_array_foreach (json, i, value)
-        write_texts(out, value);
-    json_object_foreach (json, name, value)
-        if (strcmp(name, "format") != 0 && strcmp(name, "id") != 0)
-            write_texts(out, value);
-}
-
-char *item_search_text(const struct item *item, size_t *length) {
-    static const char *const members[] = {"summary", "ask", "repo", "branch", "host", "prompt"};
-    char *text;
-    FILE *out = alloc_check(open_memstream(&text, length));
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        write_texts(out, json_object_get(item->record, members[i]));
-    /* The project's own name, since the folders above it are the same for nearly every item. */
-    struct planlatch_text folder = text_folder_name(item_text(item, "cwd"));
-    if (folder.length)
-        fwrite(folder.data, 1, folder.length, out);
-    fputc('\n', out);
-    fclose(out);
-    return alloc_check(text);
 }
 
 struct planlatch_text item_encoded(struct item *item) {

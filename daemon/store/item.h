@@ -41,8 +41,5 @@ bool item_record_is_sound(const json_t *record);
 /* Whether the record and that long text are what the digest was made of. */
 bool item_matches_digest(const struct item *item, struct planlatch_text content);
 
-/* What a search looks through, beside a plan's text. Free it. */
-char *item_search_text(const struct item *item, size_t *length);
-
 /* Valid until the item changes. The store, the table and every UI share this one encoding. */
 struct planlatch_text item_encoded(struct item *item);

@@ -240,13 +240,9 @@ static bool insert(struct database *database, struct item *item, struct planlatc
             error))
         return false;
     item->seq = sqlite3_last_insert_rowid(database->handle);
-    size_t length;
-    AUTO_FREE char *searched = item_search_text(item, &length);
-    return database_run(
-        database, "INSERT INTO item_texts (seq, summary, content) VALUES (?1, ?2, ?3)",
-        SQL_VALUES(sql_integer(item->seq), sql_text((struct planlatch_text){searched, length}),
-                   sql_text(content)),
-        error);
+    return database_run(database,
+                        "INSERT INTO item_texts (seq, summary, content) VALUES (?1, '', ?2)",
+                        SQL_VALUES(sql_integer(item->seq), sql_text(content)), error);
 }
 
 bool items_add(struct database *database, struct item *item, struct planlatch_text content,

@@ -1,6 +1,7 @@
 /* Listing items. */
 #pragma once
 
+#include "filters.h"
 #include "page.h"
 #include "proto/kind.h"
 #include <planlatch/plan.h>
@@ -9,12 +10,13 @@
 struct item_filter {
     enum planlatch_state state;
     enum kind kind;
-    struct planlatch_text session_id, agent, host, repo, branch;
-    /* The name of a repository or folder, or an absolute path and all below it. */
-    struct planlatch_text project;
+    struct planlatch_text session_id;
+    struct filters filters;
     int64_t since, until; /* of createdAt; `until` is excluded */
     bool undelivered;     /* only answers that have not reached their agent */
 };
+
+void item_filter_deinit(struct item_filter *filter);
 
 /* Pending items come oldest first, and any other list newest first. */
 bool list_is_oldest_first(const struct item_filter *filter);

@@ -73,13 +73,8 @@ static const char to_format_3[] =
     "UPDATE drafts SET checksum = checksum_of(body);"
     "UPDATE prompts SET checksum = checksum_of(record);";
 
-static struct planlatch_text text_of(sqlite3_value *value) {
-    const char *data = (const char *)sqlite3_value_text(value);
-    return (struct planlatch_text){data, (size_t)sqlite3_value_bytes(value)};
-}
-
 static json_t *record_of(sqlite3_value *value) {
-    struct planlatch_text text = text_of(value);
+    struct planlatch_text text = sql_argument_text(value);
     return json_loadb(text.data, text.length, JSON_ALLOW_NUL, NULL);
 }
 
@@ -99,13 +94,13 @@ static void with_digest(sqlite3_context *context, int count, sqlite3_value **val
         return;
     }
     fields_put_new(record, "kind", json_string("plan"));
-    fields_put_new(record, "digest", digest_of(record, text_of(values[1])));
+    fields_put_new(record, "digest", digest_of(record, sql_argument_text(values[1])));
     sqlite3_result_text(context, alloc_check(json_dumps(record, JSON_COMPACT)), -1, free);
 }
 
 static void checksum_of(sqlite3_context *context, int count, sqlite3_value **values) {
     (void)count;
-    sqlite3_result_int64(context, sql_checksum(text_of(values[0])).integer);
+    sqlite3_result_int64(context, sql_checksum(sql_argument_text(values[0])).integer);
 }
 
 /* The terminal inbox kept the time of the newest prompt outcome that it had shown in a file. */

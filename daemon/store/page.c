@@ -17,7 +17,6 @@ bool page_add_rows(struct page *page, struct query *query, const struct page_row
         if (page->has_more)
             break;
         page->cursor = query_integer(query, 0);
-        page->bytes += query_text(query, 1).length;
         json_auto_t *record = query_json(query, 1);
         if (!record || !rows->is_sound(record)) {
             log_line(LOG_ERR, "the record in row %" PRId64 " of %s is damaged, and is left out",
@@ -27,8 +26,9 @@ bool page_add_rows(struct page *page, struct query *query, const struct page_row
         }
         if (rows->position_name)
             json_object_set_new(record, rows->position_name, json_integer(page->cursor));
-        if (page->complete)
-            page->bytes += page->complete(page->context, record);
+        if (page->complete && !page->complete(page, record))
+            continue;
+        page->bytes += query_text(query, 1).length;
         json_array_append(page->records, record);
     }
     return query->ok;

@@ -10,8 +10,8 @@
 struct page {
     int64_t limit;
     int64_t cursor; /* the position of the last record so far, or 0 */
-    /* May be NULL. Adds to a record what is not stored, and gives its size. */
-    size_t (*complete)(void *context, json_t *record);
+    /* May be NULL. Adds to a record what is not stored. False leaves the record out. */
+    bool (*complete)(struct page *page, json_t *record);
     void *context;
     json_t *records;
     size_t bytes;

@@ -1,6 +1,7 @@
 #include "store.h"
 
 #include "daemon/lock.h"
+#include "filters.h"
 #include "proto/support/alloc.h"
 #include "schema.h"
 #include "wal.h"
@@ -54,6 +55,7 @@ static bool open_writer(struct store *store, struct planlatch_error *error) {
     store->log_fd = open(store->log_path, O_RDONLY | O_CLOEXEC);
     if (store->log_fd < 0)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "its log: %s", strerror(errno));
+    filters_teach(writer);
     writer->reserve = &store->reserve;
     store->writer = TAKE(writer);
     return true;
@@ -118,6 +120,7 @@ struct database *store_borrow(struct store *store, struct planlatch_error *error
     database = database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
     if (!database || !database_script(database, SETTINGS_OF_ALL, error))
         return NULL;
+    filters_teach(database);
     return TAKE(database);
 }
 

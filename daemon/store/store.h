@@ -20,7 +20,7 @@ struct store {
     char *folder, *database_path, *log_path, *index_path;
     struct reserve reserve;
     int lock_fd, log_fd;
-    atomic_bool index_damaged, stopping;
+    atomic_bool index_damaged, index_stale, stopping;
 
     pthread_mutex_t idle_mutex;
     struct database *idle;

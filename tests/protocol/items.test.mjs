@@ -187,3 +187,62 @@ scenario(
   },
   { daemon: false },
 );
+
+scenario("a plan is asked and answered as any other item, and by either method", async (world) => {
+  const [ui, agent] = [await world.ui(), world.connect()];
+  const plan = { requestId: "p", planContent: "# One\ntwo", canEdit: true };
+  const asItem = await agent.ask({ kind: "plan", ...plan });
+  const asPlan = await agent.request(plan);
+  const comments = [{ startLine: 2, endLine: 2, text: "Why?" }];
+  const answer = { response: { approved: true }, comments, editedPlan: "# One\ntwo\nthree" };
+  for (const bad of [{ allowed: true }, { ...answer, editedplan: "x" }, {}])
+    await assert.rejects(ui.call("item.answer", { requestId: "p", answer: bad }), { code: -32602 });
+  const { response } = (await ui.call("item.answer", { requestId: "p", answer })).item;
+  assert.match(response.feedback, /two[^]*Why\?/);
+  const ended = { requestId: "p", state: "answered" };
+  assert.deepEqual(await asItem.result, { ...ended, answer: { ...answer, response } });
+  assert.deepEqual(await asPlan.result, { ...ended, response, editedPlan: answer.editedPlan });
+
+  const { result } = await agent.ask({ kind: "plan", requestId: "q", summary: "Gone" });
+  await agent.call("item.cancel", { requestId: "q" });
+  assert.deepEqual(await result, { requestId: "q", state: "cancelled" });
+});
+
+scenario("a question has a draft, whose fields two windows can type into", async (world) => {
+  const ui = await world.ui();
+  await ui.ask(question({ requestId: "q" }));
+  const save = async (base, texts) =>
+    (await ui.call("draft.save", { requestId: "q", baseVersion: 0, base, draft: { texts } })).draft;
+  await save({}, { 0: "Redis" });
+  assert.deepEqual(await save({}, { 1: "30 days" }), { texts: { 0: "Redis", 1: "30 days" } });
+  assert.deepEqual(await save({ texts: { 0: "Redis" } }, { 0: "" }), { texts: { 1: "30 days" } });
+  await assert.rejects(save({}, { 0: 7 }), { code: -32602 });
+});
+
+scenario("sessions and blocked prompts take the search that items do", async (world) => {
+  const peer = world.connect();
+  for (const [sessionId, text] of [
+    ["a", "Deploy the café"],
+    ["b", "Deploy 東京の設計"],
+  ]) {
+    const origin = { agent: "codex", sessionId, cwd: `/srv/shop ${sessionId}` };
+    await peer.call("session.report", { ...origin, state: "waiting", message: text });
+    await peer.call("prompt.report", { ...origin, prompt: text, outcome: { prompt_kept: false } });
+  }
+  for (const [search, expected] of [
+    ["depl CAFE", ["a"]],
+    ["設計", ["b"]],
+    ['project:"Shop B"', ["b"]],
+    ["agent:codex zebra", []],
+  ]) {
+    const found = [
+      (await peer.call("session.list", { search })).sessions,
+      (await peer.call("prompt.list", { search })).outcomes,
+    ];
+    for (const records of found)
+      assert.deepEqual(
+        records.map(({ sessionId }) => sessionId),
+        expected,
+      );
+  }
+});

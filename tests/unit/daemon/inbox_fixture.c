@@ -26,7 +26,7 @@ static enum delivery note_result(void *context, struct waiter *waiter, json_t *r
     (void)context;
     struct asker *asker = (struct asker *)waiter;
     ck_assert_msg(!asker->result, "one call got two results");
-    asker->result = keep_json(json_incref(result));
+    asker->result = keep_json(inbox_result_of_plan_request(result));
     return asker->is_slow ? DELIVERY_NOT_YET : DELIVERY_WRITTEN;
 }
 
@@ -79,11 +79,14 @@ void hang_up(struct asker *asker) {
 }
 
 json_t *respond(const json_t *params) {
+    json_t *given = keep_json(json_copy((json_t *)params));
+    for (const char *const *name = (const char *[]){"requestId", "digest", "nonce", NULL}; *name;
+         name++)
+        json_object_del(given, *name);
     struct inbox_answer answer = {
         .shown = {fields_peek(params, "requestId"), fields_peek(params, "digest"),
                   fields_peek(params, "nonce")},
-        .is_response = !json_object_get(params, "answer"),
-        .params = params,
+        .answer = given,
         .by = keep_json(json_pack("{ss si}", "name", "ui", "pid", 42)),
     };
     AUTO_ITEM struct item item = {0};

@@ -1,17 +1,19 @@
 /* Search, over an index that trails the store, is missing, or is damaged. */
 #include "store_fixture.h"
 
+#include "daemon/search/index.h"
+#include "daemon/search/search.h"
 #include "daemon/store/deletion.h"
-#include "daemon/store/index.h"
-#include "daemon/store/search.h"
 #include "daemon/store/wal.h"
 
 static bool incomplete;
 
 static const char *found_in(const char *words, enum planlatch_state state, struct page *page) {
     *page = (struct page){.limit = page->limit, .cursor = page->cursor};
-    ASSERT_OK(search_items(store, store->writer, &(struct item_filter){.state = state},
-                           planlatch_text_of(words), page, &incomplete, &store_error),
+    CLEANUP(item_filter_deinit) struct item_filter filter = {.state = state};
+    AUTO_SEARCH_QUERY struct search_query query =
+        search_query_parse(planlatch_text_of(words), &filter.filters);
+    ASSERT_OK(search_items(store, store->writer, &filter, &query, page, &incomplete, &store_error),
               store_error);
     return take_members(page, "requestId");
 }
@@ -52,6 +54,84 @@ START_TEST(words_are_prefixes_and_never_syntax_with_or_without_the_index) {
     ck_assert_str_eq(found(searches[_i].words), searches[_i].ids);
     catch_up();
     ck_assert_str_eq(found(searches[_i].words), searches[_i].ids);
+}
+
+static const char *const remembered_records[] = {
+    "{'agent':'codex','repo':'api','cwd':'/srv/Work/api/src','branch':'fix/Über','host':'box'}",
+    "{'agent':'qwen','cwd':'/srv/My Shop/','prompt':'東京のAPI設計を見直す'}",
+    "{'agent':'qwen','repo':'ÉTÉ','cwd':'/home/api','prompt':'ภาษาไทย 한국어를'}",
+};
+
+static const struct {
+    const char *typed, *ids;
+} remembered[] = {
+    {"codex", "a"},
+    {"京", "b"},
+    {"設計", "b"},
+    {"api設計", "b"},
+    {"計設", ""},
+    {"東京\u3000見直", "b"},
+    {"ไทย", "c"},
+    {"국어", "c"},
+    {"\"my shop\"", "b"},
+    {"\"shop my\"", ""},
+    {"project:api", "ca"},
+    {"project:src", "a"},
+    {"project:work", ""},
+    {"project:work/api", "a"},
+    {"project:/srv", "ba"},
+    {"project:/sr", ""},
+    {"project:/", "cba"},
+    {"PROJECT:été", "c"},
+    {"project:\"my shop\"", "b"},
+    {"project:“My Shop”", "b"},
+    {"project:", "cba"},
+    {"branch:FIX/uber", "a"},
+    {"agent:qwen 東京", "b"},
+    {"agent:qwen host:box", ""},
+    {"kind:Plan", "cba"},
+    {"kind:question", ""},
+    {"\"agent:qwen\"", ""},
+};
+
+START_TEST(words_and_filters_find_the_same_in_the_store_and_in_single_records) {
+    const char *typed = remembered[_i].typed, *singly = "";
+    AUTO_RECORD_SEARCH struct record_search search = {0};
+    search.query = search_query_parse(planlatch_text_of(typed), &search.filters);
+    for (size_t i = 0; i < COUNT_OF(remembered_records); i++) {
+        const char *id = FORMATTED("%c", (char)('a' + i));
+        add_plan(id, remembered_records[i], "");
+        if (record_search_finds(&search, record_with(id, remembered_records[i]), "plan"))
+            singly = FORMATTED("%s%s", id, singly);
+    }
+    ck_assert_str_eq(found(typed), remembered[_i].ids);
+    ck_assert_str_eq(singly, remembered[_i].ids);
+}
+
+static const struct {
+    const char *members, *edit;
+    enum planlatch_state state;
+} answers[] = {
+    {"{'response':{'approved':false,'feedback':'Très bien'}}", NULL, PLANLATCH_STATE_ANSWERED},
+    {"{'response':{'approved':true}}", "Très bien", PLANLATCH_STATE_ANSWERED},
+    {"{'answeredElsewhere':{'approved':false,'feedback':'Très bien'}}", NULL,
+     PLANLATCH_STATE_CANCELLED},
+};
+
+START_TEST(answer_is_found_with_its_plans_words_before_and_after_the_index_has_it) {
+    add_plan("a", "{}", "cache");
+    catch_up();
+    AUTO_ITEM struct item item = {0};
+    ck_assert(items_load(store->writer, LITERAL("a"), &item, NULL));
+    json_object_update(item.record, parsed("%s", answers[_i].members));
+    item_set_state(&item, answers[_i].state, NOW);
+    ck_assert(items_update(store->writer, &item, planlatch_text_of(answers[_i].edit), NULL));
+    for (int is_mended = 0; is_mended < 2; is_mended++) {
+        store->index_stale = false;
+        ck_assert_str_eq(found("tres cache"), "a");
+        ck_assert_int_eq(store->index_stale, !is_mended);
+        ck_assert_int_eq(index_mend(store), STEP_DONE);
+    }
 }
 
 START_TEST(pages_run_across_shards_and_the_unindexed_in_both_directions) {
@@ -118,6 +198,10 @@ START_TEST(damaged_index_is_made_again) {
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, store_set_up, store_tear_down);
     ADD_TABLE(tests, words_are_prefixes_and_never_syntax_with_or_without_the_index, searches);
+    ADD_TABLE(tests, words_and_filters_find_the_same_in_the_store_and_in_single_records,
+              remembered);
+    ADD_TABLE(tests, answer_is_found_with_its_plans_words_before_and_after_the_index_has_it,
+              answers);
     tcase_add_test(tests, pages_run_across_shards_and_the_unindexed_in_both_directions);
     tcase_add_test(tests, search_says_when_the_index_is_too_far_behind);
     tcase_add_test(tests, mending_wipes_deleted_words_and_keeps_their_neighbours);

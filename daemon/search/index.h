@@ -2,8 +2,8 @@
  * store and holds nothing else, so it can always be made again. */
 #pragma once
 
+#include "daemon/store/store.h"
 #include "shard.h"
-#include "store.h"
 
 /* These two wait for the disk, and only one may run at a time. Failures are logged. */
 

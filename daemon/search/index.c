@@ -1,12 +1,12 @@
 #include "index.h"
 
+#include "daemon/store/wal.h"
 #include "proto/support/alloc.h"
-#include "wal.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 
-#define INDEX_VERSION 2
+#define INDEX_VERSION 3
 #define STEPS_BETWEEN_LOOKS 100
 
 static int is_stopping(void *context) {
@@ -87,7 +87,7 @@ static bool drop_and_unlist(struct database *index, const struct shard *shard) {
 
 static enum step fill_and_list(struct database *index, struct database *items, struct shard *shard,
                                int64_t through) {
-    enum step step = shard_fill(index, items, shard, through, NULL);
+    enum step step = shard_fill(index, items, shard, through, SHARD_BYTES, NULL);
     if (step == STEP_FAILED)
         return step;
     if (shard->last < shard->first)
