@@ -15,9 +15,10 @@
 #define ROOMY_LOG_BYTES ((size_t)10 << 20)
 
 #define PAUSE_MS_MIN 8
+#define LOG_BYTES_PER_PAUSE_MS ((size_t)4 << 20)
 #define QUIET_PER_PAUSE 20
 #define LOG_BYTES_MAX ((size_t)1 << 30)
-#define WIPE_WITHIN_MS 60000
+#define WIPE_WITHIN_MS 3600000
 #define WIPE_PATIENCE_MS 2000
 #define RETRY_FIRST_MS 20
 #define RETRY_LONGEST_MS 2000
@@ -26,15 +27,22 @@ static uint64_t now_of(const struct checkpointer *checkpointer) {
     return uv_now(checkpointer->retry.loop);
 }
 
-static enum step with_room(struct checkpointer *checkpointer, struct database *database) {
-    for (bool has_room = false;; has_room = true) {
-        enum step step = checkpointer->empties
-                             ? wal_empty(database)
-                             : wal_copy(database, checkpointer->log_bytes_at_copy);
-        if (step != STEP_FAILED || has_room)
-            return step;
-        reserve_release(&checkpointer->store->reserve);
-    }
+static bool has_room(const struct store *store) {
+    return reserve_has_room_beside(store->folder, 2 * ROOMY_LOG_BYTES);
+}
+
+static enum step checkpoint(const struct checkpointer *checkpointer, struct database *database) {
+    if (!checkpointer->empties)
+        return wal_copy(database, checkpointer->log_bytes_at_copy);
+    return checkpointer->keeps_file ? wal_rewind(database) : wal_empty(database);
+}
+
+static enum step with_room(const struct checkpointer *checkpointer, struct database *database) {
+    enum step step = checkpoint(checkpointer, database);
+    if (step != STEP_FAILED)
+        return step;
+    reserve_release(&checkpointer->store->reserve);
+    return checkpoint(checkpointer, database);
 }
 
 static void unpin(struct checkpointer *checkpointer) {
@@ -102,17 +110,18 @@ static void emptied_or_appended(void *context) {
         checkpointer->log_bytes = checkpointer->log_bytes_at_copy =
             checkpointer->log_bytes_at_look = 0;
         checkpointer->retry_ms = RETRY_FIRST_MS;
-        checkpointer->wipe_due = 0;
     }
+    if (is_empty && !checkpointer->keeps_file)
+        checkpointer->wipe_due = 0;
     write_lock_release(checkpointer->lock);
     end_round(checkpointer, is_empty, go_on);
 }
 
-/* Emptying waits for the disk. A pause that could be felt needs a long log, at 1 ms for each MiB,
+/* Emptying waits for the disk. A pause that could be felt needs a long log,
  * or a quiet so long that no writer is likely to meet it. */
 static bool may_pause_writers(const struct checkpointer *checkpointer) {
     uint64_t now = now_of(checkpointer), pause = checkpointer->copy_ms;
-    return pause <= PAUSE_MS_MIN || pause <= checkpointer->log_bytes >> 20 ||
+    return pause <= PAUSE_MS_MIN || pause <= checkpointer->log_bytes / LOG_BYTES_PER_PAUSE_MS ||
            pause * QUIET_PER_PAUSE <= now - checkpointer->committed_at ||
            checkpointer->log_bytes >= LOG_BYTES_MAX ||
            (checkpointer->wipe_due && now >= checkpointer->wipe_due);
@@ -122,6 +131,9 @@ static void granted(void *context) {
     struct checkpointer *checkpointer = context;
     checkpointer->empties = !checkpointer->pin ||
                             (checkpointer->result == STEP_DONE && may_pause_writers(checkpointer));
+    checkpointer->keeps_file = !checkpointer->wipe_due &&
+                               checkpointer->log_bytes < 2 * ROOMY_LOG_BYTES &&
+                               has_room(checkpointer->store);
     checkpointer->job =
         (struct job){.run = empty_or_append, .done = emptied_or_appended, .context = checkpointer};
     job_start(checkpointer->retry.loop, &checkpointer->job);
@@ -168,8 +180,7 @@ static bool must_copy(struct checkpointer *checkpointer) {
     if (uncopied < allowed || store->log_bytes - checkpointer->log_bytes_at_look < allowed / 4)
         return false;
     checkpointer->log_bytes_at_look = store->log_bytes;
-    return uncopied >= ROOMY_LOG_BYTES || store_growth(store) >= allowed ||
-           !reserve_has_room_beside(store->folder, 2 * ROOMY_LOG_BYTES);
+    return uncopied >= ROOMY_LOG_BYTES || store_growth(store) >= allowed || !has_room(store);
 }
 
 void checkpointer_note_commit(struct checkpointer *checkpointer) {

@@ -18,9 +18,9 @@ struct checkpointer {
     struct write_claim claim;
     struct database *pin; /* between the two steps */
     bool running;
-    bool empties;          /* in this round */
-    bool is_wholly_copied; /* or may be: the commit that ends a round has failed */
-    enum step result;      /* of the job */
+    bool empties, keeps_file; /* in this round */
+    bool is_wholly_copied;    /* or may be: the commit that ends a round has failed */
+    enum step result;         /* of the job */
 
     size_t log_bytes, log_bytes_at_copy, log_bytes_at_look;
     uint64_t committed_at;

@@ -39,6 +39,10 @@ enum step wal_copy(struct database *database, size_t bytes) {
     return step;
 }
 
+enum step wal_rewind(struct database *database) {
+    return checkpoint(database, SQLITE_CHECKPOINT_RESTART, SIZE_MAX);
+}
+
 enum step wal_empty(struct database *database) {
     return checkpoint(database, SQLITE_CHECKPOINT_TRUNCATE, SIZE_MAX);
 }

@@ -18,7 +18,9 @@ void wal_unpin(struct database *reader);
  * that another reader is in the way: here, of the first `bytes`. */
 enum step wal_copy(struct database *database, size_t bytes);
 
-/* Copies the rest, and empties the log. Nobody may commit meanwhile. */
+/* These two copy the rest, so that the next commit starts the log over. Nobody may commit
+ * meanwhile. The first keeps the file with its old bytes: writing over those syncs faster. */
+enum step wal_rewind(struct database *database);
 enum step wal_empty(struct database *database);
 
 /* A commit that changes nothing. After it the log has its header, and is not wholly copied. */

@@ -12,6 +12,7 @@ import { scenario } from "../support/world.mjs";
 
 const CUTS = Number(process.env.CUTS ?? 40);
 const CUTS_PER_LOAD = 100;
+const LOG_HEADER_BYTES = 32;
 const random = seeded(process.env.SEED ?? 1);
 
 /** Asks and answers. The first worker also deletes its tenth item. */
@@ -55,7 +56,12 @@ async function record(world) {
 /** A third of the moments are anywhere. The rest closely follow what is rare, and matters most. */
 function chooseMoments(entries, count) {
   const where = (...whats) => entries.flatMap(({ what }, i) => (whats.includes(what) ? i : []));
-  const pools = [[...entries.keys()], where("acknowledge"), where("truncate", "unlink")];
+  const headers = where("write").filter((i) => entries[i].data.length === LOG_HEADER_BYTES);
+  const pools = [
+    [...entries.keys()],
+    where("acknowledge"),
+    [...where("truncate", "unlink"), ...headers],
+  ];
   assert.ok(pools[1].length === 144 && pools[2].length >= 6, "the trace is not whole");
   return Array.from({ length: count }, (_, i) => {
     const pool = pools[i % 3];
