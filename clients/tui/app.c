@@ -1,40 +1,61 @@
 #include "app.h"
 
-#include "answering.h"
 #include "clients/base/record.h"
 #include "frame.h"
-#include "lists_draw.h"
-#include "open_plan_draw.h"
-#include "open_plan_keys.h"
+#include "jump.h"
+#include "lists/lists_draw.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/deadline.h"
 #include "screen.h"
 
 #include <ctype.h>
 
-void app_init(struct app *app) {
-    app->context.picks = json_object();
+void app_init(struct app *app, int64_t (*now)(void)) {
+    app->context.now = now;
+    app->context.retry_at = DEADLINE_NEVER;
     lists_init(&app->lists, &app->context);
 }
 
 void app_deinit(struct app *app) {
     struct context *context = &app->context;
-    open_plan_free(TAKE(app->open));
-    open_ask_free(TAKE(app->ask));
-    json_decref(context->picks);
+    panel_free(TAKE(app->panel));
     drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
     drafts_free(context->drafts);
     lists_deinit(&app->lists);
     input_close(&context->input);
     styled_deinit(&context->notice);
+    json_decref(app->guard.shown);
 }
 
-static void open_plan(struct app *app, const json_t *record) {
-    struct open_plan *opened = open_plan_new(&app->context, record_id(record));
-    if (!opened)
-        return;
-    open_plan_free(app->open);
-    app->open = opened;
+static int view_scopes(const struct app *app) {
+    if (app->panel)
+        return panel_scopes(app->panel);
+    return IN_LIST | (record_session_ref(lists_selected(&app->lists)) ? ON_SESSION : 0);
+}
+
+static const json_t *current_record(const struct app *app) {
+    return app->panel ? app->panel->record : lists_selected(&app->lists);
+}
+
+/* For the guard. An item has one subject in the list and in its panel, if they show the same. */
+static json_t *subject_of(const struct app *app) {
+    if (app->helping || !frame_fits())
+        return NULL;
+    json_t *subject = app->panel ? panel_subject(app->panel) : lists_subject(&app->lists);
+    static const char *const names[] = {"requestId", "digest", "nonce", "ref", "id"};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        json_object_set(subject, names[i], json_object_get(current_record(app), names[i]));
+    return subject;
+}
+
+static bool open_item(struct app *app, const char *id, const json_t *listed) {
+    struct panel *panel = panel_new(&app->context, id, listed);
+    if (panel) {
+        panel_free(app->panel);
+        app->panel = panel;
+    }
+    return panel != NULL;
 }
 
 static void continue_in_editor(struct context *context) {
@@ -55,97 +76,71 @@ static void continue_in_editor(struct context *context) {
     }
 }
 
-static void press_in_input(struct app *app, int key, bool pasted) {
+static void request_in_box(struct app *app, struct request request) {
     struct input *input = &app->context.input;
-    bool closes = !pasted && (key == PRESS_ENTER || key == PRESS_ESCAPE);
-    if (key == PRESS_CONTROL('x') && !pasted)
+    bool ends = request.name == REQUEST_END_TYPING;
+    if (request.name == REQUEST_TYPE_IN_EDITOR)
         continue_in_editor(&app->context);
-    else if (key == PRESS_ESCAPE && input_is_search(input->purpose))
-        input_set(input, planlatch_text_of(""));
-    else if (!closes)
-        input_press(input, key);
+    else if (request.name == REQUEST_TYPE)
+        input_press(input, request.key);
 
-    if (app->ask)
-        open_ask_take_input(app->ask);
-    else if (app->open)
-        open_plan_take_input(app->open, closes);
-    else if (closes)
+    if (app->panel)
+        panel_take_input(app->panel, ends);
+    else if (ends)
         lists_search(&app->lists, buffer_text(&input->text));
-    if (closes)
+    if (ends)
         input_close(input);
 }
 
-static void press_in_panel(struct app *app, int key) {
-    enum answering_result result = answering_press(app->open, key);
-    if (result == ANSWERING_NOT_SENT)
-        return;
-    if (result == ANSWERING_SENT_BACK)
-        lists_await_revision(&app->lists, app->open->record);
+static void request_in_panel(struct app *app, struct request request) {
+    enum panel_next next = panel_request(app->panel, request);
+    const json_t *newer = next == PANEL_OPEN_NEWER ? panel_newer(app->panel) : NULL;
+    if (newer)
+        open_item(app, record_id(newer), newer);
+    if (next == PANEL_ANSWERED)
+        lists_forget(&app->lists, app->panel->record);
+    if (next == PANEL_SENT_BACK)
+        lists_await_revision(&app->lists, app->panel->record);
+    if (next != PANEL_STAY && next != PANEL_OPEN_NEWER)
+        panel_free(TAKE(app->panel));
+}
+
+static void request_in_lists(struct app *app, struct request request) {
+    const json_t *record = lists_selected(&app->lists);
+    bool answers = request.rules & BEGINS_ANSWER;
+    if (!record_state(record) || (!answers && request.name != REQUEST_OPEN))
+        lists_request(&app->lists, request);
+    else if (answers && kind_of(record) == KIND_PLAN)
+        context_notice(&app->context, TONE_PLAIN, "Open the plan first, with Enter.");
+    else if (open_item(app, record_id(record), record) && answers)
+        request_in_panel(app, request);
+}
+
+static void carry_out(struct app *app, struct request request) {
+    struct context *context = &app->context;
+    if (request.name == REQUEST_STRAY_TEXT)
+        context_notice(context, TONE_WARNING,
+                       "Text is ignored here, until you pause. ? shows the keys.");
+    if (request.name == REQUEST_TOO_SOON)
+        context_notice(context, TONE_WARNING,
+                       "That came too soon after a key or a change. Look, then press it again.");
+    app->quitting |= request.name == REQUEST_QUIT;
+    app->helping ^= request.name == REQUEST_HELP;
+    jump_request(context, current_record(app), request);
+    if (context->input.purpose)
+        request_in_box(app, request);
+    else if (app->panel)
+        request_in_panel(app, request);
     else
-        lists_forget(&app->lists, app->open->record);
-    open_plan_free(TAKE(app->open));
-}
-
-static void press_in_plan(struct app *app, int key) {
-    enum open_plan_next next = open_plan_press(app->open, key);
-    if (next == OPEN_PLAN_CLOSE)
-        open_plan_free(TAKE(app->open));
-    else if (next == OPEN_PLAN_OPEN_NEWER)
-        open_plan(app, open_plan_newer(app->open));
-}
-
-static void press_in_ask(struct app *app, int key) {
-    enum open_ask_next next = open_ask_press(app->ask, key);
-    if (next == OPEN_ASK_DONE)
-        lists_forget(&app->lists, app->ask->record);
-    if (next != OPEN_ASK_STAY)
-        open_ask_free(TAKE(app->ask));
-}
-
-static void open_item(struct app *app, const json_t *record) {
-    if (kind_of(record) == KIND_PLAN)
-        open_plan(app, record);
-    else
-        app->ask = open_ask_new(&app->context, record, app->lists.ready_at);
-}
-
-static void open_first_item(struct app *app) {
-    struct planlatch_error error;
-    json_auto_t *record =
-        feed_call_new(&app->context.feed, "item.get",
-                      json_pack("{ss}", "requestId", TAKE(app->first_id)), &error);
-    if (record)
-        open_item(app, record);
-    else
-        context_notice(&app->context, TONE_BAD, error.message);
-}
-
-static void press_in_lists(struct app *app, int key) {
-    enum lists_next next = lists_press(&app->lists, key);
-    app->quitting |= next == LISTS_QUIT;
-    if (next != LISTS_OPEN_SELECTED && next != LISTS_OPEN_WITH_KEY)
-        return;
-    open_item(app, lists_selected(&app->lists));
-    if (app->ask && next == LISTS_OPEN_WITH_KEY)
-        press_in_ask(app, key);
+        request_in_lists(app, request);
 }
 
 void app_press(struct app *app, int key, bool pasted) {
     styled_deinit(&app->context.notice);
-    if (app->context.input.purpose)
-        press_in_input(app, key, pasted);
-    else if (pasted)
-        context_notice(&app->context, TONE_WARNING, "Pasted text is ignored here.");
-    else if (app->helping || key == '?')
-        app->helping = !app->helping;
-    else if (app->ask)
-        press_in_ask(app, key);
-    else if (!app->open)
-        press_in_lists(app, key);
-    else if (app->open->answering.open)
-        press_in_panel(app, key);
-    else
-        press_in_plan(app, key);
+    int scopes = app->context.input.purpose ? IN_BOX : app->helping ? IN_HELP : view_scopes(app);
+    struct request request = request_of(scopes, key, pasted);
+    json_t *subject = request.rules & PAUSE_BEFORE ? subject_of(app) : NULL;
+    carry_out(app, guard_admit(&app->guard, request, subject, app->context.now()));
 }
 
 void app_follow(struct app *app, const json_t *notification) {
@@ -155,26 +150,21 @@ void app_follow(struct app *app, const json_t *notification) {
         screen_ring();
     app->has_caught_up |= !notification;
     lists_follow(&app->lists, notification);
-    if (app->open)
-        open_plan_follow(app->open, notification);
-    if (app->ask)
-        open_ask_follow(app->ask, notification);
+    if (app->panel)
+        panel_follow(app->panel, notification);
 }
 
 static void draw_panes(struct app *app) {
-    int bottom = frame_draw(&app->context, app->ask    ? open_ask_key_hints(app->ask)
-                                           : app->open ? open_plan_key_hints(app->open)
-                                                       : lists_key_hints(&app->lists));
+    int bottom = frame_draw(&app->context, app->panel ? app->panel->kind->key_hints(app->panel)
+                                                      : lists_key_hints(&app->lists));
     if (screen_is_wide()) {
         screen_put_divider(bottom);
         screen_use(PANE_LIST);
         lists_draw_alone(&app->lists, bottom);
     }
     screen_use(PANE_ITEM);
-    if (app->ask)
-        open_ask_draw(app->ask, bottom);
-    else if (app->open)
-        open_plan_draw(app->open, bottom);
+    if (app->panel)
+        panel_draw(app->panel, bottom);
     else if (screen_is_wide())
         lists_draw_preview(&app->lists, bottom);
     else
@@ -187,28 +177,34 @@ static void draw(struct app *app) {
     if (!frame_fits())
         frame_draw_too_small();
     else if (app->helping)
-        frame_draw_help();
+        frame_draw_help(view_scopes(app));
     else
         draw_panes(app);
     screen_use(PANE_ITEM); /* keys lay an item out too */
     screen_show();
     screen_set_title(lists_waiting_count(&app->lists));
+    guard_note_shown(&app->guard, subject_of(app), app->context.now());
 }
 
 int64_t app_update(struct app *app) {
-    if (app->open)
-        open_plan_take_late_edit(app->open);
-    int64_t next_save = drafts_save(app->context.drafts, &app->context.feed, DRAFTS_DUE);
-    if (app->first_id && app->context.feed.online)
-        open_first_item(app);
-    if (app->open) {
-        open_plan_update_input(app->open);
-        answering_before_frame(app->open);
+    struct context *context = &app->context;
+    if (app->guard.held.name)
+        carry_out(app, guard_release(&app->guard, subject_of(app), context->now()));
+    if (context->now() >= context->retry_at) {
+        context->retry_at = DEADLINE_NEVER;
+        styled_deinit(&context->notice);
+        app_follow(app, NULL);
     }
-    if (app->ask)
-        app->ask->is_on_screen = false; /* until this frame shows it */
-    if (screen_is_wide() || !(app->open || app->ask))
+    if (app->panel && app->panel->kind->poll)
+        app->panel->kind->poll(app->panel);
+    int64_t next_save = drafts_save(context->drafts, &context->feed, DRAFTS_DUE);
+    if (app->first_id && context->feed.online)
+        open_item(app, TAKE(app->first_id), NULL);
+    if (app->panel)
+        panel_take_draft(app->panel);
+    if (screen_is_wide() || !app->panel)
         lists_refresh(&app->lists);
     draw(app);
-    return next_save;
+    return app->guard.held.name && app->guard.run_ends_at < next_save ? app->guard.run_ends_at
+                                                                      : next_save;
 }

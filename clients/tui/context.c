@@ -3,8 +3,34 @@
 #include "clients/base/record.h"
 #include "clients/view/safe_text.h"
 #include "proto/support/alloc.h"
+#include "proto/support/deadline.h"
 #include "proto/text.h"
 #include "screen.h"
+
+#define RETRY_DELAY_MS 2000
+
+json_t *context_read_new(struct context *context, const char *method, json_t *params,
+                         struct planlatch_error *error) {
+    /* Each call to a frozen daemon would hold the keyboard up again. */
+    if (context->retry_at != DEADLINE_NEVER) {
+        json_decref(params);
+        planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "%s", context->read_failure.message);
+        return NULL;
+    }
+    json_t *result = feed_call_new(&context->feed, method, params, error);
+    if (!result && context->feed.online &&
+        (error->code == PLANLATCH_ERROR_UNREACHABLE || error->code == PLANLATCH_ERROR_NOT_STORED)) {
+        context_notice(context, TONE_BAD, error->message);
+        context->read_failure = *error;
+        context->retry_at = context->now() + RETRY_DELAY_MS;
+    }
+    return result;
+}
+
+json_t *context_read_item(struct context *context, const char *id, struct planlatch_error *error) {
+    return record_for_reading(
+        context_read_new(context, "item.get", json_pack("{ss}", "requestId", id), error));
+}
 
 void context_notice(struct context *context, enum tone tone, const char *text) {
     styled_deinit(&context->notice);

@@ -8,10 +8,19 @@
 struct context {
     struct feed feed;
     struct draft *drafts;
-    json_t *picks; /* what has been picked and typed for each question or permission prompt */
     struct input input;
     struct styled notice; /* shown until the next key */
+    int64_t (*now)(void); /* on the clock of deadline.h */
+    int64_t retry_at;     /* when to read everything again, after a read that failed */
+    struct planlatch_error read_failure;
 };
+
+/* Calls a method that changes nothing. A failure that may pass becomes a notice, and a retry. */
+json_t *context_read_new(struct context *context, const char *method, json_t *params,
+                         struct planlatch_error *error);
+
+/* The same for item.get. */
+json_t *context_read_item(struct context *context, const char *id, struct planlatch_error *error);
 
 /* `text` is untrusted. */
 void context_notice(struct context *context, enum tone tone, const char *text);

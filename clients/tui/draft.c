@@ -56,7 +56,7 @@ static void refresh(struct draft *draft, struct feed *feed) {
     if (draft->is_unsaved)
         return;
     json_auto_t *saved = feed_call_new(
-        feed, "draft.get", json_pack("{ss}", "requestId", record_id(draft->plan)), NULL);
+        feed, "draft.get", json_pack("{ss}", "requestId", record_id(draft->item)), NULL);
     if (!saved || version_of(saved) == draft->version)
         return;
     adopt(draft, saved);
@@ -64,7 +64,7 @@ static void refresh(struct draft *draft, struct feed *feed) {
 }
 
 struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record) {
-    while (*drafts && !record_is_same_item((*drafts)->plan, record))
+    while (*drafts && !record_is_same_item((*drafts)->item, record))
         drafts = &(*drafts)->next;
     if (!*drafts) {
         *drafts = alloc_zeroed(1, sizeof **drafts);
@@ -73,14 +73,14 @@ struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t 
         planlatch_id_generate((*drafts)->writer, NULL);
     }
     struct draft *draft = *drafts;
-    json_decref(draft->plan);
-    draft->plan = record_without_texts(record);
+    json_decref(draft->item);
+    draft->item = record_without_texts(record);
     refresh(draft, feed);
     return draft;
 }
 
 static void start_change(struct draft *draft, bool drops_displaced) {
-    draft->unconfirmed = record_target(draft->plan);
+    draft->unconfirmed = record_target(draft->item);
     json_t *after = draft_copy(draft);
     json_object_update_new(draft->unconfirmed,
                            json_pack("{sI so so ss sI so*}", "baseVersion", draft->version, "base",
@@ -142,9 +142,9 @@ static void save_or_put_off(struct draft *draft, struct feed *feed) {
     if (save(draft, feed, false, &error))
         return;
     draft->failure = error;
-    bool plan_is_gone =
+    bool item_is_gone =
         error.code == PLANLATCH_ERROR_NOT_FOUND || error.code == PLANLATCH_ERROR_CONFLICT;
-    draft->save_at = plan_is_gone ? DEADLINE_NEVER : deadline_in(RETRY_DELAY_MS);
+    draft->save_at = item_is_gone ? DEADLINE_NEVER : deadline_in(RETRY_DELAY_MS);
 }
 
 int64_t drafts_save(struct draft *drafts, struct feed *feed, enum drafts_choice which) {
@@ -165,9 +165,9 @@ void drafts_free(struct draft *drafts) {
             AUTO_FREE char *text = draft_text(draft);
             AUTO_FREE char *safe = safe_block(planlatch_text_of(text));
             fprintf(stderr, "The daemon could not save your draft for %s. Here it is:\n\n%s",
-                    record_id(draft->plan), safe);
+                    record_id(draft->item), safe);
         }
-        json_decref(draft->plan);
+        json_decref(draft->item);
         json_decref(draft->body);
         json_decref(draft->base);
         json_decref(draft->unconfirmed);
@@ -200,10 +200,37 @@ struct planlatch_text draft_edit(const struct draft *draft) {
 }
 
 void draft_set_text(struct draft *draft, const char *member, struct planlatch_text text) {
+    if (!text.length && !json_object_get(draft->body, member))
+        return;
     if (text.length)
         fields_put_text(draft->body, member, text);
     else
         json_object_del(draft->body, member);
+    draft_changed(draft);
+}
+
+struct planlatch_text draft_field(const struct draft *draft, int field) {
+    AUTO_FREE char *name = alloc_format("%d", field);
+    struct planlatch_text text = field == DRAFT_FEEDBACK
+                                     ? fields_peek(draft->body, "feedback")
+                                     : fields_peek(json_object_get(draft->body, "texts"), name);
+    return text.data ? text : planlatch_text_of("");
+}
+
+void draft_set_field(struct draft *draft, int field, struct planlatch_text text) {
+    if (field == DRAFT_FEEDBACK) {
+        draft_set_text(draft, "feedback", text);
+        return;
+    }
+    AUTO_FREE char *name = alloc_format("%d", field);
+    json_auto_t *texts = json_object();
+    json_object_update(texts, json_object_get(draft->body, "texts"));
+    json_object_del(texts, name);
+    if (text.length)
+        fields_put_text(texts, name, text);
+    json_object_del(draft->body, "texts");
+    if (json_object_size(texts))
+        json_object_set(draft->body, "texts", texts);
     draft_changed(draft);
 }
 
@@ -229,7 +256,8 @@ void draft_keep_only_edit(struct draft *draft) {
 
 bool draft_has_words(const struct draft *draft) {
     return json_array_size(json_object_get(draft->body, "comments")) ||
-           json_object_get(draft->body, "feedback");
+           json_object_get(draft->body, "texts") ||
+           !planlatch_text_is_blank(draft_field(draft, DRAFT_FEEDBACK));
 }
 
 bool draft_is_empty(const struct draft *draft) {
@@ -274,7 +302,10 @@ char *draft_text(const struct draft *draft) {
     struct buffer out = {0};
     add_section(&out, "", fields_peek(draft->body, "feedback"));
     size_t i;
-    const json_t *comment;
+    const char *part;
+    const json_t *comment, *words;
+    json_object_foreach (json_object_get(draft->body, "texts"), part, words)
+        add_section(&out, "", planlatch_text_of_json(words));
     json_array_foreach (json_object_get(draft->body, "comments"), i, comment) {
         AUTO_FREE char *lines = word_comment_lines(comment);
         AUTO_FREE char *heading = alloc_format("On %s: ", lines);

@@ -1,5 +1,5 @@
-/* A review in progress. It sends its changes, and daemon/inbox/merge.h joins them with those of
- * other windows. One that could not be saved stays in the list, also after its plan is closed,
+/* An answer in progress. It sends its changes, and daemon/inbox/merge.h joins them with those of
+ * other windows. One that could not be saved stays in the list, also after its item is closed,
  * until the daemon is back. */
 #pragma once
 
@@ -9,8 +9,8 @@
 #include <planlatch/plan.h>
 
 struct draft {
-    json_t *plan;          /* the record of its plan, without the texts */
-    json_t *body;          /* {feedback?, comments?, editedPlan?, choice?} */
+    json_t *item;          /* the record of its item, without the texts */
+    json_t *body;          /* {feedback?, comments?, editedPlan?, choice?, texts?} */
     json_t *base;          /* what the next change is made from */
     json_t *unconfirmed;   /* the params of a save that got no reply; NULL for none */
     json_t *typed_comment; /* the one in `comments` that the input box is changing */
@@ -19,11 +19,11 @@ struct draft {
     char writer[PLANLATCH_ID_SIZE];
     bool is_unsaved;
     struct planlatch_error failure; /* of the last save; its code is 0 for none */
-    int64_t save_at; /* DEADLINE_NEVER once it is saved, or when its plan has been deleted */
+    int64_t save_at; /* DEADLINE_NEVER once it is saved, or when its item has been deleted */
     struct draft *next;
 };
 
-/* Gives the plan's draft, up to date unless the daemon is away. The list owns it. */
+/* Gives the item's draft, up to date unless the daemon is away. The list owns it. */
 struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record);
 
 enum drafts_choice {
@@ -46,12 +46,19 @@ json_t *draft_copy(const struct draft *draft);
 /* Absent if there is none. */
 struct planlatch_text draft_edit(const struct draft *draft);
 
+/* A field is the index of a question's part, for the person's own words, or this. */
+#define DRAFT_FEEDBACK (-1)
+
+/* Empty if there is nothing. */
+struct planlatch_text draft_field(const struct draft *draft, int field);
+void draft_set_field(struct draft *draft, int field, struct planlatch_text text);
+
 /* An empty text removes the member. */
 void draft_set_text(struct draft *draft, const char *member, struct planlatch_text text);
 json_t *draft_add_comment(struct draft *draft, int start_line, int end_line);
 void draft_remove_comment(struct draft *draft, const json_t *comment);
 void draft_keep_only_edit(struct draft *draft);
-bool draft_has_words(const struct draft *draft); /* feedback or comments */
+bool draft_has_words(const struct draft *draft); /* feedback, comments or own words */
 bool draft_is_empty(const struct draft *draft);
 
 /* Makes the next save displace the edit that the daemon has, rather than replace it. */

@@ -1,5 +1,6 @@
 #include "frame.h"
 
+#include "keys/table.h"
 #include "proto/support/alloc.h"
 #include "screen.h"
 
@@ -8,6 +9,8 @@
 #define ROWS_MIN 12
 #define ROWS_ROOMY 20
 #define COLUMNS_MIN 40
+#define HELP_COLUMNS 39
+#define HELP_LABEL_COLUMNS 10
 
 /* Hints that do not fit are left out, but never the last. */
 static void draw_keys(int row, const char *hints) {
@@ -28,57 +31,16 @@ static void draw_keys(int row, const char *hints) {
     screen_put(row, 0, &bar, 0);
 }
 
-void frame_draw_help(void) {
-    static const char *const columns[2][23][2] = {
-        {{"", "Moving"},
-         {"j k ↑ ↓", "a line"},
-         {"Space b", "a page"},
-         {"g G", "first, last"},
-         {"/ n N", "search, next, previous"},
-         {"Tab 1-4", "change list or view"},
-         {"Enter", "open the item"},
-         {"t", "go to its tmux pane"},
-         {"!", "a shell in its folder"},
-         {"H", "hand it back to its agent"},
-         {"y", "copy its prompt"},
-         {"q Esc", "back, or quit"},
-         {"", ""},
-         {"", "Typing"},
-         {"Enter Esc", "done; the text is kept"},
-         {"Ctrl-J", "new line"},
-         {"Ctrl-X", "go on in $EDITOR"}},
-        {{"", "Questions and permissions"},
-         {"a r", "allow...; deny or decline..."},
-         {"1-9", "pick a choice"},
-         {"x", "pick the one at the cursor"},
-         {"e f", "own answer; feedback"},
-         {"", ""},
-         {"", "Reviewing"},
-         {"a", "approve..."},
-         {"r", "reject..."},
-         {"c", "comment, or edit a comment"},
-         {"v", "select a range of lines"},
-         {"f", "general feedback"},
-         {"e", "edit the plan in $EDITOR"},
-         {"x", "delete a comment, or the edit"},
-         {"u", "undo that"},
-         {"d s", "changes; source"},
-         {"o", "open the newer revision"},
-         {"p", "carry the last draft over"},
-         {"w", "see a displaced edit"},
-         {"y", "copy the draft"}},
-    };
-    for (int side = 0; side < 2; side++) {
-        int left = 1 + side * (screen_columns() < 76 ? screen_columns() / 2 : 38);
-        for (int i = 0; columns[side][i][0] && i < screen_rows() - 2; i++) {
-            const char *keys = columns[side][i][0], *what = columns[side][i][1];
-            screen_put_text(1 + i, left, TONE_ACCENT | LOOK_BOLD, keys);
-            screen_put_text(1 + i,
-                            left + (!*keys ? 0
-                                    : side ? 5
-                                           : 11),
-                            *keys ? TONE_PLAIN : TONE_STRONG, what);
-        }
+void frame_draw_help(int scopes) {
+    screen_put_text(0, 1, TONE_STRONG, "The keys here");
+    int height = screen_rows() - 3, count = 0;
+    for (const struct binding *binding = key_table; binding->scopes; binding++) {
+        if (!(binding->scopes & scopes) || !binding->label)
+            continue;
+        int row = 1 + count % height, left = 1 + count / height * HELP_COLUMNS;
+        screen_put_text(row, left, TONE_ACCENT | LOOK_BOLD, binding->label);
+        screen_put_text(row, left + HELP_LABEL_COLUMNS, TONE_PLAIN, binding->help);
+        count++;
     }
     draw_keys(screen_rows() - 1, "? close|Esc close");
 }
@@ -95,9 +57,9 @@ static int draw_notice(const struct styled *notice, int bottom) {
 }
 
 static const char *input_key_hints(const struct input *input) {
-    return !input_is_search(input->purpose)
-               ? "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too"
-               : "Enter search|Esc clear";
+    return input->purpose == INPUT_SEARCH
+               ? "Enter search|Ctrl-U clear"
+               : "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too";
 }
 
 bool frame_fits(void) {

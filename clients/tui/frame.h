@@ -5,7 +5,7 @@
 
 bool frame_fits(void);
 void frame_draw_too_small(void);
-void frame_draw_help(void);
+void frame_draw_help(int scopes);
 
 /* `hints` is "key what|key what", for when nothing is being typed. Gives the first row that the
  * view may not use. */

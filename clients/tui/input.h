@@ -5,16 +5,10 @@
 
 enum input_purpose {
     INPUT_NONE,
-    INPUT_LIST_SEARCH,
-    INPUT_PLAN_SEARCH,
+    INPUT_SEARCH,
     INPUT_COMMENT,
-    INPUT_FEEDBACK,
-    INPUT_OWN_WORDS,
+    INPUT_FIELD, /* of a draft */
 };
-
-static inline bool input_is_search(enum input_purpose purpose) {
-    return purpose == INPUT_LIST_SEARCH || purpose == INPUT_PLAN_SEARCH;
-}
 
 struct input {
     enum input_purpose purpose;

@@ -50,14 +50,11 @@ static void hand_back(struct context *context, const json_t *record) {
         context_notice(context, TONE_BAD, result ? "It has ended already." : error.message);
 }
 
-bool jump_press(struct context *context, const json_t *record, int key) {
-    if (record && key == 't')
+void jump_request(struct context *context, const json_t *record, struct request request) {
+    if (record && request.name == REQUEST_PANE)
         go_to_pane(context, record);
-    else if (record && key == '!')
+    else if (record && request.name == REQUEST_SHELL)
         open_shell(context, record);
-    else if (key == 'H' && fields_is_true(record, "canHandBack"))
+    else if (request.name == REQUEST_HAND_BACK && fields_is_true(record, "canHandBack"))
         hand_back(context, record);
-    else
-        return false;
-    return true;
 }

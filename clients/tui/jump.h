@@ -2,7 +2,8 @@
 #pragma once
 
 #include "context.h"
+#include "keys/table.h"
 
-/* `t` goes to its tmux pane, `!` opens a shell in its folder, and `H` hands an item back to be
- * answered there. A notice says why they cannot. False for any other key. */
-bool jump_press(struct context *context, const json_t *record, int key);
+/* Carries out a request for its tmux pane, for a shell in its folder, or to hand an item back to be
+ * answered there. A notice says why it cannot. Any other request is ignored. */
+void jump_request(struct context *context, const json_t *record, struct request request);

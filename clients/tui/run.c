@@ -8,7 +8,7 @@
 
 #define REDRAW_AGES_MS 1000
 
-static const int handled_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGWINCH};
+static const int handled_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGWINCH, SIGCONT};
 
 struct run {
     struct app app;
@@ -40,6 +40,8 @@ static void on_signal(uv_signal_t *handle, int number) {
     struct app *app = handle->data;
     if (number == SIGWINCH)
         screen_resize();
+    else if (number == SIGCONT)
+        guard_note_shown(&app->guard, NULL, app->context.now());
     else
         app->quitting = true;
 }
@@ -55,10 +57,16 @@ static void run_until_quit(struct run *run) {
     uv_timer_init(&run->loop, &run->wake);
     while (!run->app.quitting) {
         int delay = timeout_sooner(deadline_left(app_update(&run->app)), REDRAW_AGES_MS);
+        if (run->app.quitting)
+            break;
         uv_update_time(&run->loop);
         uv_timer_start(&run->wake, on_wake, (uint64_t)delay, 0);
         uv_run(&run->loop, UV_RUN_ONCE);
     }
+}
+
+static int64_t now(void) {
+    return deadline_in(0);
 }
 
 static int run_on_screen(struct run *run) {
@@ -72,7 +80,7 @@ static int run_on_screen(struct run *run) {
         complain("this terminal is unknown here; try TERM=xterm-256color");
         return EXIT_USAGE;
     }
-    app_init(&run->app);
+    app_init(&run->app, now);
     run_until_quit(run);
     screen_close();
     app_deinit(&run->app);

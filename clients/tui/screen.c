@@ -87,6 +87,7 @@ bool screen_open(void) {
 }
 
 void screen_suspend(void) {
+    flushinp();
     endwin();
     take_terminal(false);
 }
@@ -244,25 +245,6 @@ void screen_copy(struct planlatch_text text) {
     b64_ntop((const unsigned char *)text.data, text.length, encoded, size);
     printf("\033]52;c;%s\a", encoded);
     fflush(stdout);
-}
-
-bool screen_move_cursor(int key, size_t *cursor, size_t count, int page) {
-    long step;
-    if (key == 'j' || key == PRESS_DOWN || key == 'k' || key == PRESS_UP)
-        step = key == 'j' || key == PRESS_DOWN ? 1 : -1;
-    else if (key == ' ' || key == PRESS_PAGE_DOWN || key == PRESS_CONTROL('f'))
-        step = page;
-    else if (key == 'b' || key == PRESS_PAGE_UP || key == PRESS_CONTROL('b'))
-        step = -page;
-    else if (key == PRESS_CONTROL('d') || key == PRESS_CONTROL('u'))
-        step = key == PRESS_CONTROL('d') ? page / 2 : -page / 2;
-    else if (key == 'G' || key == PRESS_END || key == 'g' || key == PRESS_HOME)
-        step = key == 'G' || key == PRESS_END ? (long)count : -(long)count;
-    else
-        return false;
-    long target = (long)*cursor + step;
-    *cursor = target < 0 || !count ? 0 : (size_t)target >= count ? count - 1 : (size_t)target;
-    return true;
 }
 
 void screen_scroll_to(size_t cursor, size_t count, int height, size_t *top) {

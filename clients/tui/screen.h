@@ -26,7 +26,8 @@ enum {
 bool screen_open(void);
 void screen_close(void);
 
-/* Around a program that needs the terminal. */
+/* Around a program that needs the terminal. Neither side gets the keys that were typed for the
+ * other. */
 void screen_suspend(void);
 void screen_resume(void);
 
@@ -69,9 +70,6 @@ void screen_put_rule(int row, const struct styled *title);
 
 /* Asks the terminal to put text on the clipboard. */
 void screen_copy(struct planlatch_text text);
-
-/* Where a movement key takes a cursor among `count` rows. False for any other key. */
-bool screen_move_cursor(int key, size_t *cursor, size_t count, int page);
 
 /* Moves *top as little as shows the cursor. */
 void screen_scroll_to(size_t cursor, size_t count, int height, size_t *top);

@@ -1,11 +1,14 @@
 #include "ask_form.h"
 
+#include "clients/base/buffer.h"
 #include "proto/fields.h"
 #include "proto/kind.h"
 #include "proto/question.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
 #include "wording.h"
+
+#include <string.h>
 
 #define KEYED_CHOICES 9
 
@@ -92,7 +95,7 @@ json_t *ask_form_preset(const json_t *form) {
     return json_pack("{so}", "parts", parts);
 }
 
-static json_t *part_at(const json_t *form_or_picks, size_t part) {
+json_t *ask_form_part(const json_t *form_or_picks, size_t part) {
     return json_array_get(json_object_get(form_or_picks, "parts"), part);
 }
 
@@ -117,18 +120,49 @@ bool ask_form_is_filled(const json_t *pick) {
 }
 
 void ask_form_pick(const json_t *form, json_t *picks, size_t part, size_t choice) {
-    json_t *pick = part_at(picks, part), *chosen = json_object_get(pick, "chosen");
-    if (!fields_is_true(part_at(form, part), "multiple"))
+    json_t *pick = ask_form_part(picks, part), *chosen = json_object_get(pick, "chosen");
+    if (!fields_is_true(ask_form_part(form, part), "multiple"))
         json_array_clear(chosen);
     if (json_array_remove(chosen, place_of(pick, choice)) < 0)
         json_array_append_new(chosen, json_integer((json_int_t)choice));
 }
 
 void ask_form_write(const json_t *form, json_t *picks, size_t part, struct planlatch_text text) {
-    json_t *pick = part_at(picks, part);
+    json_t *pick = ask_form_part(picks, part);
     fields_put_text(pick, "text", text);
-    if (!fields_is_true(part_at(form, part), "multiple") && !planlatch_text_is_blank(text))
+    if (!fields_is_true(ask_form_part(form, part), "multiple") && !planlatch_text_is_blank(text))
         json_array_clear(json_object_get(pick, "chosen"));
+}
+
+json_t *ask_form_picks(const json_t *form, const json_t *draft) {
+    json_t *picks = ask_form_preset(form), *part;
+    json_object_set(picks, "feedback", json_object_get(draft, "feedback"));
+    const char *choice = fields_peek(draft, "choice").data;
+    AUTO_FREE char *names = alloc_format(",%s,", choice ? choice : "");
+    size_t i;
+    json_array_foreach (json_object_get(form, "parts"), i, part) {
+        for (size_t at = 0; at < json_array_size(json_object_get(part, "choices")); at++) {
+            AUTO_FREE char *name = alloc_format(",%zu.%zu,", i, at);
+            if (strstr(names, name))
+                ask_form_pick(form, picks, i, at);
+        }
+        AUTO_FREE char *field = alloc_format("%zu", i);
+        if (fields_is_true(part, "freeText"))
+            json_object_set(ask_form_part(picks, i), "text",
+                            json_object_get(json_object_get(draft, "texts"), field));
+    }
+    return picks;
+}
+
+char *ask_form_choice(const json_t *picks) {
+    struct buffer names = {0};
+    size_t i, at;
+    const json_t *pick, *index;
+    json_array_foreach (json_object_get(picks, "parts"), i, pick)
+        json_array_foreach (json_object_get(pick, "chosen"), at, index)
+            buffer_add_format(&names, "%s%zu.%lld", names.length ? "," : "", i,
+                              json_integer_value(index));
+    return buffer_take(&names);
 }
 
 static json_t *words_in(const json_t *object, const char *name) {
@@ -150,7 +184,7 @@ static json_t *answer_to_question(const json_t *ask, const json_t *picks) {
     json_t *answers = json_array();
     for (size_t i = 0; i < question_part_count(ask); i++) {
         struct question_part part = question_part_at(ask, i);
-        json_array_append_new(answers, answer_to_part(&part, part_at(picks, i)));
+        json_array_append_new(answers, answer_to_part(&part, ask_form_part(picks, i)));
     }
     return json_pack("{so}", "answers", answers);
 }
@@ -170,7 +204,7 @@ json_t *ask_form_answer(const json_t *record, const json_t *picks) {
     if (fields_is_true(picks, "refuses"))
         return json_pack("{sb sO*}", is_permission ? "allowed" : "declined", !is_permission,
                          "feedback", words_in(picks, "feedback"));
-    return is_permission ? answer_to_permission(record, part_at(picks, 0))
+    return is_permission ? answer_to_permission(record, ask_form_part(picks, 0))
                          : answer_to_question(json_object_get(record, "ask"), picks);
 }
 

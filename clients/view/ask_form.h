@@ -20,6 +20,14 @@ json_t *ask_form_of(const json_t *record);
 /* The picks that a form starts with. */
 json_t *ask_form_preset(const json_t *form);
 
+/* The picks that a draft holds, with its feedback. Its `texts` are named by their part's index. */
+json_t *ask_form_picks(const json_t *form, const json_t *draft);
+
+/* A draft's `choice`: "PART.CHOICE" for each pick, as indexes, joined by commas. Free it. */
+char *ask_form_choice(const json_t *picks);
+
+json_t *ask_form_part(const json_t *form_or_picks, size_t part);
+
 /* Picks a choice. In a part that takes several, it flips that choice. */
 void ask_form_pick(const json_t *form, json_t *picks, size_t part, size_t choice);
 

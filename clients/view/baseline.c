@@ -10,7 +10,7 @@
 
 static struct baseline before(const json_t *later, baseline_getter *get, void *daemon) {
     const char *id = fields_peek(later, "previousRequestId").data;
-    json_auto_t *record = id ? record_for_reading(get(daemon, "plan.get", id)) : NULL;
+    json_auto_t *record = id ? record_for_reading(get(daemon, "item.get", id)) : NULL;
     if (!record_follows(later, record))
         return (struct baseline){0};
     json_t *remarks = carry_sent_remarks(record), *edit = json_object_get(record, "editedPlan");

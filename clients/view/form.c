@@ -178,6 +178,18 @@ struct form_selection form_selection_named(const struct form *form, const char *
     return form->preset;
 }
 
+char *form_selection_names(const struct form *form, const struct form_selection *selection) {
+    struct buffer names = {0};
+    if (selection->choice == form->preset.choice &&
+        memcmp(selection->on, form->preset.on, sizeof selection->on) == 0)
+        return buffer_take(&names);
+    buffer_add_string(&names, name_of(&form->choices[selection->choice]));
+    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
+        if (selection->on[toggle])
+            buffer_add_format(&names, ",%s", form_toggles[toggle].name);
+    return buffer_take(&names);
+}
+
 static json_t *key_encode(char key) {
     return json_stringn(&key, 1);
 }

@@ -75,6 +75,9 @@ bool form_press(const struct form *form, struct form_selection *selection, int k
  * It is the preset for NULL, or for a choice that the form lacks. */
 struct form_selection form_selection_named(const struct form *form, const char *names);
 
+/* The reverse, which is empty for the preset. Free it. */
+char *form_selection_names(const struct form *form, const struct form_selection *selection);
+
 /* What a selection that has a choice gives to plan.respond. The caller adds the feedback. */
 json_t *form_params(const struct form *form, const struct form_selection *selection);
 

@@ -64,8 +64,6 @@ export function sessionIn(ui, state) {
 
 async function terminalPerson(world) {
   const inbox = await openInbox(world, { columns: 110, rows: 40 });
-  /** An item that has only just arrived takes no answer, so the person reads for a moment. */
-  const confirm = (key, done) => inbox.pressUntil(key, (screen) => done.test(screen));
   const open = async (shown, key, hint) => {
     await inbox.see(/1 of 1/);
     await inbox.see(shown);
@@ -75,14 +73,14 @@ async function terminalPerson(world) {
     async allow(shown, choice) {
       await open(shown, "a", "Allow once ─");
       if (choice) await inbox.step([choice], "with the wider grant");
-      await confirm("Enter", /was\sallowed/);
+      await inbox.act("Enter", /was\sallowed/);
     },
     async deny(shown, feedback) {
       await open(shown, "r", "Enter deny");
       await inbox.step(["f"], "Ctrl-J");
       await inbox.enter(feedback);
       await inbox.see("Deny, with feedback");
-      await confirm("Enter", /was\sdenied/);
+      await inbox.act("Enter", /was\sdenied/);
     },
     /** Own words for the first part, and the first and third choices of the second. */
     async answer(shown, words) {
@@ -91,7 +89,7 @@ async function terminalPerson(world) {
       await inbox.enter(words);
       await inbox.see("Tab next part");
       await inbox.step(["Tab", "1", "3"], /\[x\] 3/);
-      await confirm("Enter", /was\sanswered/);
+      await inbox.act("Enter", /was\sanswered/);
     },
     async approve(shown) {
       await open(shown, "Enter", "a approve");

@@ -147,7 +147,7 @@ try {
     "metric",
   );
   await view("approve", ["Enter", "a"], "as notes");
-  await view("help", ["Escape", "?"], "Reviewing");
+  await view("help", ["Escape", "?"], "The keys here");
   await world.stopDaemon();
   await view("away", ["?"], "daemon is away");
 } finally {

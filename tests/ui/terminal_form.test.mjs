@@ -10,7 +10,7 @@ async function openPanel(world, plan) {
   await inbox.step(["Enter"], "a approve");
   const screen = await inbox.step(["a"], "Enter approve");
   const confirm = async () => {
-    await inbox.press("Enter");
+    await inbox.act("Enter", "was approved");
     return (await result).response;
   };
   return { inbox, screen, confirm };
@@ -30,7 +30,7 @@ scenario("where every action grants more, Enter waits for a choice", async (worl
     actions: ["autopilot", "autopilot_fleet"],
   });
   assert.doesNotMatch(screen, /\(\*\)/);
-  await inbox.step(["Enter"], "Pick an action first");
+  await inbox.act("Enter", "Pick an action first");
   await inbox.step(["3"], "(*) 3 implement with subagents");
   assert.deepEqual(await confirm(), { approved: true, selectedAction: "autopilot_fleet" });
 });

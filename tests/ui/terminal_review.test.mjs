@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { startClaude } from "../agents/claude.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { openInbox } from "./inbox.mjs";
+import { openInbox, pause } from "./inbox.mjs";
 
 const FIRST = "# Add a cache\n\n- keep entries for an hour\n- never evict\n- log hits\n";
 const SECOND = "# Add a small cache\n\n- keep entries for a minute\n- log hits\n";
@@ -47,7 +47,7 @@ scenario(
     await inbox.step(["x"], "discarded");
     await inbox.step(["u", "1"], "Approving sends your text");
     assert.match(await inbox.step(["a"], "Approve your edited plan"), /always evict/);
-    await inbox.press("Enter");
+    await inbox.act("Enter", "was approved");
     assert.equal((await result).editedPlan, FIRST.replace("never", "always"));
   },
 );
@@ -90,7 +90,7 @@ scenario(
     await inbox.see("daemon is away");
     await inbox.write("f", "Typed offline");
     await inbox.step(["r"], "Enter reject");
-    await inbox.step(["Enter"], "not confirmed");
+    await inbox.act("Enter", "not confirmed");
     await world.startDaemon();
     await until(async () => !(await inbox.screen()).includes("Reconnecting"));
     await inbox.answer("r");
@@ -114,7 +114,9 @@ scenario(
       await inbox.see("superseded by a newer plan"),
       /Your draft was not sent.*for an hour/s,
     );
-    await inbox.step(["Enter", "a", "Enter", "o"], "p carries it over");
+    await inbox.act("Enter", "o opens it");
+    await pause();
+    await inbox.step(["a", "Enter", "o"], "p carries it over");
     assert.equal((await ui.get("new")).state, "pending");
     await inbox.step(["p"], "Your comment, on line 4");
     await inbox.answer("a");
@@ -138,10 +140,11 @@ scenario(
     await inbox.step(["Enter"], /^ Plan two/);
     await inbox.press(...Array(30).fill("a"));
     await inbox.see("Enter approve");
+    await pause();
     for (let i = 0; i < 20; i++) await inbox.press("Enter");
     await inbox.see(/^ Plan three/);
     await inbox.tmux("set-buffer", "a\r\ra\r", ";", "paste-buffer", "-p");
-    await inbox.see("Pasted text is ignored");
+    await inbox.see("Text is ignored");
     assert.deepEqual(
       [(await ui.get("two")).state, (await ui.get("three")).state],
       ["answered", "pending"],

@@ -93,7 +93,7 @@ scenario("wide text wraps whole on a resize, with no colour and no locale", asyn
   await inbox.tmux("resize-window", "-x", "10", "-y", "3");
   await inbox.see("Needs");
   await inbox.tmux("resize-window", "-x", "80", "-y", "24");
-  await inbox.step(["?"], "Reviewing");
+  await inbox.step(["?"], "The keys here");
 });
 
 scenario(
@@ -166,7 +166,7 @@ scenario("t goes to the agent's tmux pane", async (world) => {
     await inbox.tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "echo plan | planlatch request")
   ).trim();
   await inbox.see("Inbox (1)");
-  await inbox.press("t");
+  await inbox.act("t", /^/);
   await until(async () => (await inbox.tmux("display", "-p", "#{pane_id}")).trim() === pane);
 
   await inbox.tmux("last-window");
@@ -174,7 +174,8 @@ scenario("t goes to the agent's tmux pane", async (world) => {
     .connect(world.agentSocket)
     .request({ host: hostname(), terminal: { tmuxSocket: inbox.socket, tmuxPane: pane } });
   await inbox.see("Inbox (2)");
-  await inbox.step(["j", "t"], "not in a tmux pane on this machine");
+  await inbox.step(["j"], "2 of 2");
+  await inbox.act("t", "not in a tmux pane on this machine");
 });
 
 scenario("1,000 pending plans, a 5,000-line plan and one that is slow to render", async (world) => {

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { detachedEditor, heldEditor } from "./editors.mjs";
-import { openInbox } from "./inbox.mjs";
+import { openInbox, pause } from "./inbox.mjs";
 
 const PLAN = { requestId: "deploy", planContent: "# Deploy\n\nto staging\n", canEdit: true };
 const savedDraft = (ui) => ui.call("draft.get", { requestId: "deploy" });
@@ -30,13 +30,10 @@ async function openPlan(world, options) {
   return { ui, inbox, result };
 }
 
-/** Presses keys, each after the last was drawn or dropped, and waits until all have been handled. */
+/** Presses keys as a person who means each, and waits until all have been handled. */
 async function pressEach(inbox, ...keys) {
-  for (const key of keys) {
-    await inbox.step([key, "?"], "Reviewing");
-    await inbox.press("?");
-    await until(async () => !(await inbox.screen()).includes("Reviewing"));
-  }
+  for (const key of keys) await pause().then(() => inbox.press(key));
+  await inbox.settle();
 }
 
 scenario("an id that is reused while the editor is open gets no answer or draft", async (world) => {
@@ -79,7 +76,7 @@ scenario(
     await reuseId(world, ui);
     await inbox.write("f", "About staging");
     await inbox.step(["a"], "Enter approve");
-    const screen = await inbox.step(["Enter"], /now names another plan|was approved/);
+    const screen = await inbox.act("Enter", /now names another plan|was approved/);
     assert.equal((await ui.get("deploy")).state, "pending");
     assert.match(screen, /has been deleted/);
     await inbox.step(["q"], "q quit");
@@ -152,7 +149,7 @@ scenario("an edit that lost to another window's is shown, and can be taken back"
   await inbox.see("1 displaced edit is kept");
   await inbox.step(["w"], /Approving does not send it.*\+ edited/s);
   assert.match(await inbox.step(["a"], "Approve your edited plan"), /\+ from the page/);
-  await inbox.press("Enter");
+  await inbox.act("Enter", "was approved");
   assert.equal((await result).editedPlan, "from the page\n");
 });
 
@@ -166,3 +163,45 @@ scenario("displaced edits can be dropped", async (world) => {
   const { draft, displacedEdits } = await savedDraft(ui);
   assert.deepEqual([draft, displacedEdits], [{ editedPlan: "three\n" }, undefined]);
 });
+
+scenario(
+  "keys that are typed in the inbox never reach an agent's pane or the shell",
+  async (world) => {
+    const argv = ["sh", "-c", 'planlatch; echo left; read line; echo "got $line."; cat'];
+    const inbox = await openInbox(world, { argv });
+    const reader = `cat >${world.path("typed")}`;
+    const tmuxPane = (
+      await inbox.tmux("new-window", "-d", "-P", "-F", "#{pane_id}", reader)
+    ).trim();
+    const terminal = { tmuxSocket: inbox.socket, tmuxPane };
+    const agent = world.connect();
+    for (const name of ["claude", "codex"])
+      await agent.call("session.report", {
+        agent: name,
+        sessionId: "s",
+        state: "waiting",
+        terminal,
+      });
+    // Each key goes to the pane that is in front by then, as a keyboard's does.
+    const type = async (text) => {
+      await pause();
+      await inbox.tmux(
+        ...[...text].flatMap((key) => ["send-keys", "-l", key, ";", "run", "sleep 0.05", ";"]),
+      );
+    };
+    await inbox.step(["4"], "1 of 2");
+    await type("/agent:claude\r");
+    assert.doesNotMatch(await inbox.see("1 of 1"), /codex/);
+    for (const text of ["that is fine\r", "quite so\r"]) {
+      await type(text);
+      await inbox.see("Text is ignored");
+    }
+    await inbox.act("t", /^\s*$/);
+    await inbox.enter("meant");
+    await until(() => world.read("typed"));
+    assert.equal(world.read("typed"), "meant\n");
+    await inbox.tmux("last-window");
+    await inbox.step(["q", "q"], "left");
+    await inbox.step(["Enter"], "got .");
+  },
+);

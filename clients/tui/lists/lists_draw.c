@@ -1,12 +1,12 @@
 #include "lists_draw.h"
 
 #include "clients/base/record.h"
+#include "clients/tui/heading.h"
+#include "clients/tui/screen.h"
 #include "clients/view/safe_text.h"
-#include "heading.h"
 #include "preview.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "screen.h"
 
 #define WIDEST_LABEL 16
 #define LIST_ROWS_MIN 5
@@ -178,7 +178,7 @@ static void draw_preview(struct lists *lists, json_t *record, int top, int botto
         layout_deinit(&lists->preview);
         lists->preview.columns = screen_columns() - 2;
         if (lists->context->feed.online)
-            preview_lay_out(&lists->preview, &lists->context->feed, record);
+            preview_lay_out(&lists->preview, lists->context, record);
     }
     const struct list *list = &lists->tabs[lists->tab];
     AUTO_STYLED struct styled title = {0};
@@ -189,6 +189,7 @@ static void draw_preview(struct lists *lists, json_t *record, int top, int botto
     screen_put_rule(top, &title);
     int room = bottom - top - 1;
     bool is_cut = room > 1 && lists->preview.count > (size_t)room;
+    lists->preview_is_whole = lists->preview.count && (int)lists->preview.count <= room;
     for (size_t i = 0; i < lists->preview.count && (int)i < room - is_cut; i++)
         screen_put_row(top + 1 + (int)i, 1, &lists->preview, i, 0);
     if (is_cut)
@@ -280,9 +281,9 @@ const char *lists_key_hints(const struct lists *lists) {
     const json_t *record = lists_selected(lists);
 #define LAST_HINTS "t tmux pane|q quit|Tab next list|! shell|? help"
     if (lists->tab == TAB_PROMPTS)
-        return "y copy prompt|j/k move|" LAST_HINTS;
+        return "y copy prompt|j/k move|/ search|" LAST_HINTS;
     if (record_session_ref(record))
-        return "j/k move|" LAST_HINTS;
+        return "j/k move|/ search|" LAST_HINTS;
     if (kind_of(record) == KIND_PERMISSION && lists_is_waiting(record))
         return "a allow|r deny|Enter open|j/k move|" LAST_HINTS;
     return kind_of(record) == KIND_PLAN ? "Enter review|j/k move|/ search|" LAST_HINTS

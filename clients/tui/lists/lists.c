@@ -1,16 +1,11 @@
 #include "lists.h"
 
 #include "clients/base/record.h"
-#include "clients/base/search_words.h"
-#include "clients/view/form.h"
-#include "jump.h"
+#include "clients/tui/screen.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/support/deadline.h"
-#include "screen.h"
 
 #define PAGE_RECORDS 200
-#define TIME_TO_NOTICE_MS 600
 
 void lists_init(struct lists *lists, struct context *context) {
     *lists = (struct lists){.context = context, .sent_back = json_object()};
@@ -55,7 +50,9 @@ static void leave_tab(struct lists *lists) {
     if (lists->tab == TAB_SESSIONS)
         mark_sessions_seen(lists);
     const json_t *newest = json_array_get(lists->tabs[TAB_PROMPTS].records, 0);
-    if (lists->tab != TAB_PROMPTS || !lists_prompt_is_new(lists, newest))
+    /* The mark covers every older prompt, and a search may have hidden some. */
+    if (lists->tab != TAB_PROMPTS || lists->tabs[TAB_PROMPTS].search ||
+        !lists_prompt_is_new(lists, newest))
         return;
     lists->seen_through = record_prompt_id(newest);
     json_decref(feed_call_new(&lists->context->feed, "prompt.markSeen",
@@ -87,19 +84,18 @@ static bool same_record(const json_t *a, const json_t *b) {
                                : record_is_same_item(a, b);
 }
 
-static void remove_selected(struct lists *lists, struct list *list) {
-    lists->ready_at = deadline_in(TIME_TO_NOTICE_MS);
+static void remove_selected(struct list *list) {
     json_array_remove(list->records, list->cursor);
     if (list->cursor && list->cursor == json_array_size(list->records))
         list->cursor--;
 }
 
 /* Under the cursor it would outlast a reload. */
-static void remove_if_deleted(struct lists *lists, struct list *list, const json_t *deleted_ids) {
+static void remove_if_deleted(struct list *list, const json_t *deleted_ids) {
     const char *selected = record_id(json_array_get(list->records, list->cursor));
     for (size_t i = 0; i < json_array_size(deleted_ids); i++) {
         if (planlatch_text_is(planlatch_text_of_json(json_array_get(deleted_ids, i)), selected)) {
-            remove_selected(lists, list);
+            remove_selected(list);
             return;
         }
     }
@@ -119,9 +115,10 @@ void lists_follow(struct lists *lists, const json_t *notification) {
     } else if (planlatch_text_is(method, "prompt.outcome")) {
         lists->tabs[TAB_PROMPTS].stale = true;
     } else if (!notification || planlatch_text_is(method, "history.deleted")) {
+        json_decref(TAKE(lists->previewed));
         for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++) {
             list->stale = true;
-            remove_if_deleted(lists, list, json_object_get(params, "requestIds"));
+            remove_if_deleted(list, json_object_get(params, "requestIds"));
         }
     } else if (record_state(params) || record_session_ref(params)) {
         take_change(&lists->tabs[TAB_INBOX], params);
@@ -164,10 +161,21 @@ static json_t *all_that_waits(const struct lists *lists) {
     return records;
 }
 
-static json_t *sessions_by_need(const struct feed *feed) {
+static json_t *read_list_new(struct lists *lists, const char *method, json_t *params) {
+    struct planlatch_error error;
+    json_t *result = context_read_new(lists->context, method, params, &error);
+    if (!result)
+        context_notice(lists->context, TONE_BAD, error.message);
+    return result;
+}
+
+static json_t *load_sessions(struct lists *lists, const char *search) {
     json_t *sessions = json_array(), *session;
+    json_auto_t *found =
+        search ? read_list_new(lists, "session.list", json_pack("{ss}", "search", search)) : NULL;
+    json_array_extend(sessions, json_object_get(found, "sessions"));
     const char *ref;
-    json_object_foreach (feed->sessions, ref, session)
+    json_object_foreach (search ? NULL : lists->context->feed.sessions, ref, session)
         json_array_append(sessions, session);
     records_sort_sessions(sessions);
     return sessions;
@@ -176,18 +184,14 @@ static json_t *sessions_by_need(const struct feed *feed) {
 /* Adds the page after `cursor`, or the first. */
 static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t *records) {
     struct list *list = &lists->tabs[tab];
-    json_t *params = json_pack("{si sO* ss*}", "limit", PAGE_RECORDS, "cursor", cursor, "state",
-                               tab == TAB_HISTORY ? "all" : NULL);
+    json_t *params = json_pack("{si sO* ss* ss*}", "limit", PAGE_RECORDS, "cursor", cursor, "state",
+                               tab == TAB_HISTORY ? "all" : NULL, "search", list->search);
     if (tab == TAB_PROMPTS)
         fields_put_new(params, "brief", json_true());
-    search_words_put(params, list->search);
-    struct planlatch_error error;
-    json_auto_t *page = feed_call_new(
-        &lists->context->feed, tab == TAB_PROMPTS ? "prompt.list" : "item.list", params, &error);
-    if (!page) {
-        context_notice(lists->context, TONE_BAD, error.message);
+    json_auto_t *page =
+        read_list_new(lists, tab == TAB_PROMPTS ? "prompt.list" : "item.list", params);
+    if (!page)
         return false;
-    }
     if (json_object_get(page, "indexing"))
         context_notice(lists->context, TONE_WARNING,
                        "The search index is catching up; the newest items may be missing.");
@@ -201,7 +205,7 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
 static json_t *load(struct lists *lists, enum tab tab) {
     struct list *list = &lists->tabs[tab];
     if (tab == TAB_SESSIONS)
-        return sessions_by_need(&lists->context->feed);
+        return load_sessions(lists, list->search);
     if (tab == TAB_INBOX && !list->search) {
         json_decref(TAKE(list->next_cursor));
         return all_that_waits(lists);
@@ -210,6 +214,10 @@ static json_t *load(struct lists *lists, enum tab tab) {
     bool ok = fetch_page(lists, tab, NULL, records);
     while (ok && list->next_cursor && json_array_size(records) < list->cursor + PAGE_RECORDS / 2)
         ok = fetch_page(lists, tab, list->next_cursor, records);
+    json_auto_t *sessions = ok && tab == TAB_INBOX ? load_sessions(lists, list->search) : NULL;
+    for (size_t i = 0; i < json_array_size(sessions); i++)
+        if (lists_is_waiting(json_array_get(sessions, i)))
+            json_array_append(records, json_array_get(sessions, i));
     return ok ? json_incref(records) : NULL;
 }
 
@@ -236,15 +244,11 @@ static void reload(struct lists *lists, enum tab tab) {
             json_array_insert(records, at, selected); /* so that no other slides under the cursor */
         else if (at && at == count)
             at--;
-        if (!same_record(json_array_get(records, at), selected) && list->was_loaded &&
-            tab == lists->tab)
-            lists->ready_at = deadline_in(TIME_TO_NOTICE_MS);
     }
     /* The selected row keeps its place on the screen, too. */
     if (list->top)
         list->top = list->top + at > list->cursor ? list->top + at - list->cursor : 0;
     list->cursor = at;
-    list->was_loaded = true;
     json_decref(list->records);
     list->records = records;
 }
@@ -259,7 +263,7 @@ void lists_refresh(struct lists *lists) {
 void lists_forget(struct lists *lists, const json_t *record) {
     struct list *inbox = &lists->tabs[TAB_INBOX];
     if (same_record(record, json_array_get(inbox->records, inbox->cursor)))
-        remove_selected(lists, inbox);
+        remove_selected(inbox);
     inbox->stale = true;
 }
 
@@ -279,15 +283,14 @@ static void show_tab(struct lists *lists, int tab) {
         lists->tabs[lists->tab].cursor = 0;
 }
 
-static bool move_cursor(struct lists *lists, struct list *list, int key) {
+static bool move_cursor(struct lists *lists, struct list *list, struct request request) {
     const json_t *left = json_array_get(list->records, list->cursor);
-    if (!screen_move_cursor(key, &list->cursor, json_array_size(list->records), lists->page))
+    if (!request_move(request, &list->cursor, json_array_size(list->records), lists->page))
         return false;
     bool left_ended = lists->tab == TAB_INBOX && !lists_is_waiting(left);
     bool near_end =
         list->next_cursor && list->cursor + (size_t)lists->page >= json_array_size(list->records);
     list->stale |= left_ended || near_end;
-    lists->ready_at = 0; /* the person has picked this row */
     return true;
 }
 
@@ -306,39 +309,24 @@ static void copy_prompt(struct lists *lists) {
     }
 }
 
-static enum lists_next press_on_item(struct lists *lists, int key) {
-    if (key == PRESS_ENTER || key == 'l' || key == PRESS_RIGHT)
-        return LISTS_OPEN_SELECTED;
-    if (key != FORM_KEY_APPROVE && key != FORM_KEY_REJECT)
-        return LISTS_STAY;
-    if (kind_of(lists_selected(lists)) != KIND_PLAN)
-        return LISTS_OPEN_WITH_KEY;
-    context_notice(lists->context, TONE_PLAIN, "Open the plan first, with Enter.");
-    return LISTS_STAY;
-}
-
-enum lists_next lists_press(struct lists *lists, int key) {
+void lists_request(struct lists *lists, struct request request) {
     struct list *list = &lists->tabs[lists->tab];
-    const json_t *record = lists_selected(lists);
-    if (record_session_ref(record) && key == PRESS_ENTER)
-        key = 't';
-    if (move_cursor(lists, list, key) || jump_press(lists->context, record, key))
-        return LISTS_STAY;
-    if (key == 'q')
-        return LISTS_QUIT;
-    if (key >= '1' && key < '1' + TAB_COUNT)
-        show_tab(lists, key - '1');
-    else if (key == '\t' || key == PRESS_BACK_TAB)
-        show_tab(lists, (int)lists->tab + (key == '\t' ? 1 : -1));
-    else if (key == '/' && lists->tab <= TAB_HISTORY)
-        input_open(&lists->context->input, INPUT_LIST_SEARCH,
+    if (move_cursor(lists, list, request))
+        return;
+    if (request.name == REQUEST_TAB)
+        show_tab(lists, request.key - '1');
+    else if (request.name == REQUEST_NEXT_TAB || request.name == REQUEST_PREVIOUS_TAB)
+        show_tab(lists, (int)lists->tab + (request.name == REQUEST_NEXT_TAB ? 1 : -1));
+    else if (request.name == REQUEST_SEARCH)
+        input_open(&lists->context->input, INPUT_SEARCH,
                    alloc_format("Search for words, an id, or project:NAME"),
                    planlatch_text_of(list->search));
-    else if (key == PRESS_ESCAPE && list->search)
+    else if (request.name == REQUEST_CANCEL && list->search)
         lists_search(lists, planlatch_text_of(""));
-    else if (key == 'y' && record)
+    else if (request.name == REQUEST_COPY && lists_selected(lists))
         copy_prompt(lists);
-    else if (record_state(record))
-        return press_on_item(lists, key);
-    return LISTS_STAY;
+}
+
+json_t *lists_subject(const struct lists *lists) {
+    return json_pack("{sb}", "whole", lists->preview_is_whole);
 }

@@ -1,7 +1,8 @@
 /* The four lists: the inbox, history, prompt outcomes and sessions. */
 #pragma once
 
-#include "context.h"
+#include "clients/tui/context.h"
+#include "clients/tui/keys/table.h"
 
 enum tab {
     TAB_INBOX,
@@ -16,7 +17,7 @@ struct list {
     json_t *next_cursor; /* the daemon has more */
     char *search;        /* NULL for none */
     size_t cursor, top;
-    bool stale, was_loaded;
+    bool stale;
 };
 
 struct lists {
@@ -25,17 +26,10 @@ struct lists {
     enum tab tab;
     int page;             /* rows that fit */
     int64_t seen_through; /* prompt outcomes with a higher id are marked as new */
-    int64_t ready_at;     /* until then, the person may not have seen what is under the cursor */
     json_t *sent_back;    /* by id, when each plan came that was sent back from here */
     json_t *previewed;    /* the record that `preview` shows */
     struct layout preview;
-};
-
-enum lists_next {
-    LISTS_STAY,
-    LISTS_OPEN_SELECTED,
-    LISTS_OPEN_WITH_KEY, /* and press the same key there */
-    LISTS_QUIT,
+    bool preview_is_whole; /* on the screen */
 };
 
 void lists_init(struct lists *lists, struct context *context);
@@ -54,7 +48,10 @@ void lists_forget(struct lists *lists, const json_t *record);
  * place. */
 void lists_await_revision(struct lists *lists, const json_t *record);
 
-enum lists_next lists_press(struct lists *lists, int key);
+/* What the guard's subject has besides the selected record's names. */
+json_t *lists_subject(const struct lists *lists);
+
+void lists_request(struct lists *lists, struct request request);
 void lists_search(struct lists *lists, struct planlatch_text words);
 
 /* The record under the cursor, or NULL. */

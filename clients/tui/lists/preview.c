@@ -40,9 +40,9 @@ static void add_session(struct layout *layout, const json_t *record) {
     add_prompt_after_gap(layout, record);
 }
 
-static void add_item(struct layout *layout, struct feed *feed, const json_t *listed) {
-    json_auto_t *record = record_for_reading(
-        feed_call_new(feed, "item.get", json_pack("{ss}", "requestId", record_id(listed)), NULL));
+static void add_item(struct layout *layout, struct context *context, const json_t *listed) {
+    struct planlatch_error error;
+    json_auto_t *record = context_read_item(context, record_id(listed), &error);
     if (!record_is_same_item(record, listed))
         return;
     if (record_state(record) != PLANLATCH_STATE_PENDING) {
@@ -62,11 +62,11 @@ static void add_item(struct layout *layout, struct feed *feed, const json_t *lis
     layout_add_document(layout, document);
 }
 
-void preview_lay_out(struct layout *layout, struct feed *feed, const json_t *record) {
+void preview_lay_out(struct layout *layout, struct context *context, const json_t *record) {
     if (record_session_ref(record))
         add_session(layout, record);
     else if (record_prompt_id(record))
-        add_outcome(layout, feed, record);
+        add_outcome(layout, &context->feed, record);
     else
-        add_item(layout, feed, record);
+        add_item(layout, context, record);
 }

@@ -1,0 +1,140 @@
+#include "panel.h"
+
+#include "clients/tui/heading.h"
+#include "clients/tui/screen.h"
+#include "proto/support/alloc.h"
+
+#include <string.h>
+
+#define BANNER_ROWS_MAX 4
+#define ROWS_AHEAD 3
+
+/* The cursor, a line's number, and a space. */
+static int gutter_of(const struct panel *panel) {
+    return panel->number_width + 2;
+}
+
+static int columns_of(const struct panel *panel) {
+    int columns = screen_columns() - gutter_of(panel) - 1;
+    return columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns;
+}
+
+void panel_lay_out(struct panel *panel) {
+    json_t *body = panel->draft->body;
+    if (columns_of(panel) == panel->layout.columns && panel->laid_out_body == body &&
+        json_equal(panel->laid_out_draft, body))
+        return;
+    int line = 0;
+    for (size_t i = 0; i <= panel->cursor && i < panel->layout.count; i++)
+        if (layout_row(&panel->layout, i).line)
+            line = layout_row(&panel->layout, i).line;
+
+    json_decref(panel->laid_out_draft);
+    json_decref(panel->laid_out_body);
+    panel->laid_out_draft = json_deep_copy(body);
+    panel->laid_out_body = json_incref(body);
+    layout_deinit(&panel->layout);
+    panel->layout.columns = columns_of(panel);
+    panel->kind->fill(panel);
+    if (!panel->layout.count)
+        layout_add_row(&panel->layout, 0);
+
+    if (panel->number_width && panel->cursor) {
+        size_t from_top = panel->cursor - panel->top;
+        panel->cursor = 0;
+        while (panel->cursor < panel->layout.count &&
+               layout_row(&panel->layout, panel->cursor).line < line)
+            panel->cursor++;
+        panel->top = panel->cursor > from_top ? panel->cursor - from_top : 0;
+    }
+    if (panel->cursor >= panel->layout.count)
+        panel->cursor = panel->layout.count - 1;
+}
+
+void panel_add_words(struct panel *panel, int look, const char *label, struct planlatch_text text) {
+    if (planlatch_text_is_blank(text))
+        return;
+    layout_add_text(&panel->layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(label));
+    layout_add_text(&panel->layout, look, "┃ ", TONE_PLAIN, text);
+    layout_add_row(&panel->layout, 0);
+}
+
+static void add_ended_banners(struct layout *banners, const struct panel *panel) {
+    if (panel_newer(panel))
+        heading_add_banner(banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
+    if (!draft_is_empty(panel->draft))
+        heading_add_banner(banners, TONE_WARNING,
+                           draft_has_words(panel->draft)
+                               ? "Your draft was not sent, and is kept: y copies it."
+                               : "Your edit was not sent, and is kept: y copies it.");
+    heading_add_ending(banners, panel->record, panel->is_deleted);
+}
+
+static int draw_banners(const struct panel *panel, int row) {
+    AUTO_LAYOUT struct layout banners = {.columns = screen_columns() - 2};
+    const struct planlatch_error *failure = &panel->draft->failure;
+    if (!panel_is_pending(panel)) {
+        add_ended_banners(&banners, panel);
+    } else if (failure->code && failure->code != PLANLATCH_ERROR_UNREACHABLE) {
+        AUTO_FREE char *text = alloc_format("Your draft is not saved: %s.", failure->message);
+        heading_add_banner(&banners, TONE_BAD, text);
+    }
+    if (panel->kind->add_banners)
+        panel->kind->add_banners(panel, &banners);
+    for (size_t i = 0; i < banners.count && i < BANNER_ROWS_MAX; i++)
+        screen_put_row(row++, 1, &banners, i, 0);
+    if (banners.count > BANNER_ROWS_MAX)
+        screen_put_text(row - 1, screen_columns() - 1, TONE_WARNING, "…");
+    return row;
+}
+
+static void draw_row(const struct panel *panel, size_t index, int screen_row) {
+    struct row row = layout_row(&panel->layout, index);
+    int first, last, width = panel->number_width;
+    bool selected = panel->anchor_line && panel_selection(panel, &first, &last) &&
+                    row.line >= first && row.line <= last;
+    bool numbered =
+        width && row.line && (index == 0 || layout_row(&panel->layout, index - 1).line != row.line);
+    AUTO_FREE char *number =
+        numbered ? alloc_format("%*d", width, row.line) : alloc_format("%*s", width, "");
+    screen_put_text(screen_row, 0, TONE_ACCENT | LOOK_BOLD, index == panel->cursor ? ">" : "");
+    screen_put_text(screen_row, 1,
+                    index == panel->cursor || selected ? TONE_ACCENT | LOOK_REVERSE : TONE_FAINT,
+                    number);
+
+    AUTO_STYLED struct styled text = {0};
+    styled_add_part(&text, &row.styled, 0, row.styled.text.length);
+    for (char *found = text.text.data; panel->search && (found = strcasestr(found, panel->search));
+         found += strlen(panel->search))
+        memset(text.looks.data + (found - text.text.data), TONE_WARNING | LOOK_REVERSE,
+               strlen(panel->search));
+    screen_put(screen_row, gutter_of(panel), &text, selected ? LOOK_REVERSE : 0);
+}
+
+void panel_draw(struct panel *panel, int bottom) {
+    bool is_typing = panel->context->input.purpose;
+    /* Not for each key that is typed: a long plan takes a moment. */
+    if (!is_typing || panel->layout.columns != columns_of(panel))
+        panel_lay_out(panel);
+
+    int top = draw_banners(panel, heading_draw(panel->record, panel->is_deleted)) + 1;
+    panel->form_is_hidden = is_typing;
+    if (panel->intent && !is_typing)
+        bottom = panel->kind->draw_form(panel, top + 2, bottom);
+    panel->form_is_hidden |= bottom <= top;
+    panel->page = bottom - top > 1 ? bottom - top : 1;
+    size_t count = panel->layout.count;
+    /* A little past the cursor, where a comment on its line would be. */
+    screen_scroll_to(panel->cursor + ROWS_AHEAD < count ? panel->cursor + ROWS_AHEAD : count - 1,
+                     count, panel->page, &panel->top);
+    screen_scroll_to(panel->cursor, count, panel->page, &panel->top);
+
+    AUTO_STYLED struct styled title = {0};
+    panel->kind->add_title(panel, &title);
+    screen_put_rule(top - 1, &title);
+    heading_draw_position(top - 1, panel->top + (size_t)panel->page, count);
+    for (size_t i = panel->top; i < count && top < bottom; i++) {
+        draw_row(panel, i, top++);
+        panel->end_was_seen |= i + 1 == count;
+    }
+}

@@ -1,0 +1,299 @@
+#include "panel.h"
+
+#include "clients/base/record.h"
+#include "clients/tui/screen.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+#include <string.h>
+
+static const struct panel_kind *const kinds[KIND_COUNT] = {
+    [KIND_PLAN] = &panel_of_plan,
+    [KIND_QUESTION] = &panel_of_question,
+    [KIND_PERMISSION] = &panel_of_permission,
+};
+
+static void take_record(struct panel *panel, json_t *record) {
+    panel->end_was_seen &=
+        planlatch_text_equal(fields_peek(record, "preview"), fields_peek(panel->record, "preview"));
+    json_decref(panel->record);
+    panel->record = json_incref(record);
+    panel->draft = drafts_get(&panel->context->drafts, &panel->context->feed, record);
+    panel->kind->take_record(panel);
+    panel_changed(panel);
+}
+
+struct panel *panel_new(struct context *context, const char *id, const json_t *listed) {
+    struct planlatch_error error;
+    json_auto_t *record = context_read_item(context, id, &error);
+    const struct panel_kind *kind = kinds[kind_of(record)];
+    if (!record || !kind || (listed && !record_is_same_item(record, listed))) {
+        context_notice(context, TONE_BAD,
+                       !record ? error.message
+                       : kind  ? "This id now names another item."
+                               : "This kind of item needs a newer planlatch.");
+        return NULL;
+    }
+    struct panel *panel = alloc_zeroed(1, kind->size);
+    *panel = (struct panel){.kind = kind, .context = context};
+    take_record(panel, record);
+    return panel;
+}
+
+void panel_free(struct panel *panel) {
+    if (!panel)
+        return;
+    panel->kind->deinit(panel);
+    json_decref(panel->record);
+    json_decref(panel->intended_draft);
+    json_decref(panel->choice_before);
+    json_decref(panel->laid_out_draft);
+    json_decref(panel->laid_out_body);
+    layout_deinit(&panel->layout);
+    free(panel->search);
+    free(panel);
+}
+
+static bool may_concern(const struct panel *panel, const json_t *notification) {
+    const json_t *params = json_object_get(notification, "params");
+    if (!notification || fields_is(notification, "method", "history.deleted"))
+        return true;
+    if (!fields_is(params, "requestId", record_id(panel->record)))
+        return false;
+    return !fields_is(notification, "method", "draft.saved") ||
+           json_integer_value(json_object_get(params, "version")) > panel->draft->version;
+}
+
+void panel_follow(struct panel *panel, const json_t *notification) {
+    if (!may_concern(panel, notification))
+        return;
+    struct planlatch_error error;
+    json_auto_t *record = context_read_item(panel->context, record_id(panel->record), &error);
+    if (record || error.code == PLANLATCH_ERROR_NOT_FOUND)
+        panel->is_deleted = !record_is_same_item(record, panel->record);
+    if (record && !panel->is_deleted)
+        take_record(panel, record);
+    panel_changed(panel);
+    panel_take_draft(panel);
+}
+
+bool panel_is_pending(const struct panel *panel) {
+    return record_state(panel->record) == PLANLATCH_STATE_PENDING && !panel->is_deleted;
+}
+
+const json_t *panel_newer(const struct panel *panel) {
+    if (!panel->kind->has_revisions || panel_is_pending(panel))
+        return NULL;
+    const char *id;
+    const json_t *record;
+    json_object_foreach (panel->context->feed.pending, id, record)
+        if (kinds[kind_of(record)] == panel->kind && record_is_same_session(record, panel->record))
+            return record;
+    return NULL;
+}
+
+void panel_changed(struct panel *panel) {
+    json_decref(TAKE(panel->laid_out_draft));
+}
+
+void panel_warn(struct panel *panel, const char *text) {
+    context_notice(panel->context, TONE_WARNING, text);
+}
+
+static void set_intent(struct panel *panel, enum intent intent) {
+    panel->intent = intent;
+    panel_changed(panel);
+}
+
+static void note_own_change(struct panel *panel) {
+    json_decref(panel->intended_draft);
+    panel->intended_draft = panel->intent ? draft_copy(panel->draft) : NULL;
+}
+
+void panel_take_draft(struct panel *panel) {
+    struct input *input = &panel->context->input;
+    if (input->purpose == INPUT_FIELD &&
+        !planlatch_text_equal(draft_field(panel->draft, panel->field), buffer_text(&input->text)))
+        input_merge(input, draft_field(panel->draft, panel->field));
+    if (!panel->intent)
+        return;
+    json_auto_t *draft = draft_copy(panel->draft);
+    if (!panel_is_pending(panel)) {
+        set_intent(panel, INTENT_NONE);
+    } else if (!json_equal(draft, panel->intended_draft)) {
+        set_intent(panel, INTENT_NONE);
+        panel_warn(panel, "The draft was just changed in another window, so nothing was sent.");
+    }
+}
+
+bool panel_begin(struct panel *panel, enum intent intent) {
+    if (!panel_is_pending(panel) ||
+        (intent == INTENT_ACCEPT && panel->kind->prepare && !panel->kind->prepare(panel)))
+        return false;
+    if (!panel->intent) {
+        json_decref(panel->choice_before);
+        panel->choice_before = json_incref(json_object_get(panel->draft->body, "choice"));
+    }
+    set_intent(panel, intent);
+    return true;
+}
+
+static void cancel_answer(struct panel *panel) {
+    if (!panel->intent)
+        return;
+    if (!panel->kind->cancel_keeps_picks)
+        draft_set_text(panel->draft, "choice", planlatch_text_of_json(panel->choice_before));
+    set_intent(panel, INTENT_NONE);
+}
+
+static void report_failure(struct panel *panel, const struct planlatch_error *error) {
+    const char *noun = kind_noun(kind_of(panel->record));
+    bool is_replaced = error && error->code == PLANLATCH_ERROR_CONFLICT;
+    panel->is_deleted |= is_replaced;
+    AUTO_FREE char *text =
+        is_replaced ? alloc_format("Nothing was sent: this id now names another %s.", noun)
+        : error     ? alloc_format("The answer was not confirmed: %s", error->message)
+                    : alloc_format("Your answer was not sent: the %s had just ended.", noun);
+    context_notice(panel->context, TONE_BAD, text);
+}
+
+static enum panel_next send_answer(struct panel *panel) {
+    json_t *answer = panel->intent ? panel->kind->answer(panel) : NULL;
+    if (!answer)
+        return PANEL_STAY;
+    json_t *params = record_target(panel->record);
+    fields_put_new(params, "answer", answer);
+    struct planlatch_error error;
+    json_auto_t *result = feed_call_new(&panel->context->feed, "item.answer", params, &error);
+    bool refuses = panel->intent == INTENT_REFUSE;
+    set_intent(panel, INTENT_NONE);
+    if (!fields_is_true(result, "success")) {
+        report_failure(panel, result ? NULL : &error);
+        return PANEL_STAY;
+    }
+    bool is_revised = refuses && panel->kind->has_revisions && draft_has_words(panel->draft) &&
+                      fields_peek(panel->record, "sessionId").length;
+    if (refuses)
+        draft_keep_only_edit(panel->draft);
+    else
+        draft_replace_new(panel->draft, json_object());
+    context_notice_answered(panel->context, json_object_get(result, "item"));
+    return is_revised ? PANEL_SENT_BACK : PANEL_ANSWERED;
+}
+
+json_t *panel_subject(const struct panel *panel) {
+    if (panel->intent && panel->form_is_hidden)
+        return NULL;
+    /* With picks or words, a begun answer sends more than its key says. */
+    bool has_draft = panel->intent && json_object_size(panel->draft->body);
+    return json_pack("{sb sO* so*}", "whole", panel->end_was_seen || panel->kind->has_revisions,
+                     "preview", json_object_get(panel->record, "preview"), "draft",
+                     has_draft ? json_pack("[io]", panel->intent, draft_copy(panel->draft)) : NULL);
+}
+
+void panel_type(struct panel *panel, int field) {
+    panel->field = field;
+    input_open(&panel->context->input, INPUT_FIELD,
+               alloc_format(field == DRAFT_FEEDBACK ? "Feedback for the agent" : "Your answer"),
+               draft_field(panel->draft, field));
+}
+
+static void find(struct panel *panel, int direction, bool from_here) {
+    size_t count = panel->layout.count;
+    for (size_t step = !from_here; panel->search && step <= count; step++) {
+        size_t at = (panel->cursor + (direction > 0 ? step : 2 * count - step)) % count;
+        if (strcasestr(layout_row(&panel->layout, at).styled.text.data, panel->search)) {
+            panel->cursor = at;
+            return;
+        }
+    }
+    if (panel->search)
+        panel_warn(panel, "Not found.");
+}
+
+void panel_take_input(struct panel *panel, bool ends) {
+    const struct input *input = &panel->context->input;
+    struct planlatch_text text = buffer_text(&input->text);
+    struct draft *draft = panel->draft;
+    if (input->purpose == INPUT_FIELD) {
+        draft_set_field(draft, panel->field, text);
+        panel->kind->request(panel, (struct request){.name = REQUEST_TYPE});
+        note_own_change(panel);
+    } else if (input->purpose == INPUT_COMMENT) {
+        fields_put_text(draft->typed_comment, "text", text);
+        draft_changed(draft);
+        if (ends && planlatch_text_is_blank(text))
+            draft_remove_comment(draft, draft->typed_comment);
+        if (ends)
+            draft->typed_comment = NULL;
+    } else if (ends) {
+        free(panel->search);
+        panel->search = text.length ? alloc_string(text) : NULL;
+        find(panel, 1, true);
+    }
+}
+
+bool panel_selection(const struct panel *panel, int *first, int *last) {
+    size_t at = panel->cursor;
+    /* A selection may end on a blank row or a comment. */
+    while (panel->anchor_line && at && !layout_row(&panel->layout, at).line)
+        at--;
+    if (at >= panel->layout.count)
+        return false;
+    *first = *last = layout_row(&panel->layout, at).line;
+    if (panel->anchor_line && (!*first || panel->anchor_line < *first))
+        *first = panel->anchor_line;
+    if (panel->anchor_line > *last)
+        *last = panel->anchor_line;
+    return *first != 0;
+}
+
+static void copy_draft(struct panel *panel) {
+    AUTO_FREE char *text = draft_text(panel->draft);
+    if (*text)
+        screen_copy(planlatch_text_of(text));
+    context_notice(panel->context, TONE_PLAIN,
+                   *text ? "The draft was sent to the terminal's clipboard."
+                         : "There is no draft.");
+}
+
+static enum panel_next common_request(struct panel *panel, struct request request) {
+    enum request_name name = request.name;
+    if (name == REQUEST_SEND)
+        return send_answer(panel);
+    if (name == REQUEST_NEWER)
+        return PANEL_OPEN_NEWER;
+    bool closes = name == REQUEST_BACK || (name == REQUEST_CANCEL && !panel->intent);
+    /* No answer stays begun behind a sentence, or while the person is elsewhere. */
+    if (closes || name == REQUEST_CANCEL || name == REQUEST_STRAY_TEXT ||
+        request.rules & PAUSE_AFTER)
+        cancel_answer(panel);
+    else if (name == REQUEST_ACCEPT || name == REQUEST_REFUSE)
+        panel_begin(panel, name == REQUEST_ACCEPT ? INTENT_ACCEPT : INTENT_REFUSE);
+    else if (name == REQUEST_FEEDBACK && panel_is_pending(panel))
+        panel_type(panel, DRAFT_FEEDBACK);
+    else if (name == REQUEST_SEARCH)
+        input_open(&panel->context->input, INPUT_SEARCH, alloc_format("Find in this item"),
+                   planlatch_text_of(""));
+    else if (name == REQUEST_NEXT_MATCH || name == REQUEST_PREVIOUS_MATCH)
+        find(panel, name == REQUEST_NEXT_MATCH ? 1 : -1, false);
+    else if (name == REQUEST_COPY)
+        copy_draft(panel);
+    else if (request_move(request, &panel->cursor, panel->layout.count, panel->page) &&
+             (name > REQUEST_UP || !panel->number_width))
+        request_move(request, &panel->top, panel->layout.count, panel->page);
+    return closes ? PANEL_CLOSE : PANEL_STAY;
+}
+
+int panel_scopes(const struct panel *panel) {
+    return panel->intent ? panel->kind->answer_scope | IN_ANSWER : panel->kind->scope;
+}
+
+enum panel_next panel_request(struct panel *panel, struct request request) {
+    panel_take_draft(panel);
+    panel_lay_out(panel);
+    enum panel_next next =
+        panel->kind->request(panel, request) ? PANEL_STAY : common_request(panel, request);
+    note_own_change(panel);
+    return next;
+}

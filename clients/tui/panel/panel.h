@@ -1,0 +1,124 @@
+/* The item that is being read, of any kind. It stays the same text until the person opens another,
+ * whatever happens in the inbox, and an answer can go to no other. All that is picked and typed is
+ * in its draft. An answer is begun with one key and sent with another. */
+#pragma once
+
+#include "clients/tui/context.h"
+#include "clients/tui/keys/table.h"
+
+/* The answer that has been begun. */
+enum intent {
+    INTENT_NONE,
+    INTENT_ACCEPT, /* approve, allow or answer */
+    INTENT_REFUSE,
+};
+
+struct panel {
+    const struct panel_kind *kind;
+    struct context *context;
+    json_t *record;
+    bool is_deleted; /* and its id may name another item by now */
+    struct draft *draft;
+    int field; /* of the draft, while the input box is open for one */
+
+    enum intent intent;
+    json_t *intended_draft; /* a copy of the draft, as this window last left it */
+    json_t *choice_before;  /* the draft's, when the answer was begun */
+    bool form_is_hidden;    /* it did not fit in the last frame */
+
+    struct layout layout;
+    json_t *laid_out_draft; /* a copy of what `layout` shows; NULL to lay it out again */
+    json_t *laid_out_body;  /* keeps alive the comments that its rows point to */
+    int number_width;       /* of line numbers; 0 for none */
+    size_t cursor, top;
+    int anchor_line; /* where a selection began, or 0 */
+    int page;
+    bool end_was_seen;
+    char *search;
+};
+
+/* What differs between kinds. */
+struct panel_kind {
+    size_t size; /* of its own struct, which starts with a panel */
+    int scope, answer_scope;
+    bool has_revisions;
+    bool cancel_keeps_picks;
+
+    /* After the record has been fetched, the first time too. */
+    void (*take_record)(struct panel *panel);
+    void (*deinit)(struct panel *panel);
+    /* Before each frame; may be NULL. */
+    void (*poll)(struct panel *panel);
+
+    /* False leaves the request to the panel. */
+    bool (*request)(struct panel *panel, struct request request);
+    /* Before an acceptance is begun. False, with a notice, if it cannot be. May be NULL. */
+    bool (*prepare)(struct panel *panel);
+    /* The `answer` of item.answer; or NULL, once it has shown what is missing. */
+    json_t *(*answer)(struct panel *panel);
+
+    /* Fills the empty layout, and may move the cursor. */
+    void (*fill)(struct panel *panel);
+    /* May be NULL. */
+    void (*add_banners)(const struct panel *panel, struct layout *banners);
+    void (*add_title)(const struct panel *panel, struct styled *title);
+    /* Draws what Enter would send, between two rows and at the lower one. Gives its first row. */
+    int (*draw_form)(struct panel *panel, int highest, int bottom);
+    const char *(*key_hints)(const struct panel *panel);
+};
+
+extern const struct panel_kind panel_of_plan, panel_of_question, panel_of_permission;
+
+enum panel_next {
+    PANEL_STAY,
+    PANEL_CLOSE,
+    PANEL_ANSWERED,
+    PANEL_SENT_BACK, /* with feedback, so a revision will follow */
+    PANEL_OPEN_NEWER,
+};
+
+/* NULL, with a notice, if the item cannot be had, or is not the `listed` one. That may be NULL. */
+struct panel *panel_new(struct context *context, const char *id, const json_t *listed);
+void panel_free(struct panel *panel);
+
+/* `notification` is NULL when the daemon has come or gone. */
+void panel_follow(struct panel *panel, const json_t *notification);
+
+/* After the draft may have taken in another window's changes. Typing must not write over those,
+ * and an answer that was begun without them is cancelled. */
+void panel_take_draft(struct panel *panel);
+
+int panel_scopes(const struct panel *panel);
+enum panel_next panel_request(struct panel *panel, struct request request);
+
+/* After each key in the input box. */
+void panel_take_input(struct panel *panel, bool ends);
+
+/* What the guard's subject has besides the record's names. NULL if the form is hidden. */
+json_t *panel_subject(const struct panel *panel);
+
+bool panel_is_pending(const struct panel *panel);
+
+/* The pending revision that has taken this one's place, if any. */
+const json_t *panel_newer(const struct panel *panel);
+
+/* The rest is for the kinds. */
+
+bool panel_begin(struct panel *panel, enum intent intent);
+void panel_type(struct panel *panel, int field);
+void panel_warn(struct panel *panel, const char *text);
+
+/* After a change to what is shown, other than to the draft. */
+void panel_changed(struct panel *panel);
+
+/* The lines that a comment would be on. False on a row that shows none. */
+bool panel_selection(const struct panel *panel, int *first, int *last);
+
+/* draw.c has these three. */
+
+/* Brings `layout` up to date, keeping the cursor on its line. */
+void panel_lay_out(struct panel *panel);
+
+/* A typed text under a label, unless it is blank. */
+void panel_add_words(struct panel *panel, int look, const char *label, struct planlatch_text text);
+void panel_draw(struct panel *panel, int bottom);

@@ -1,0 +1,210 @@
+/* The requests that review a plan: its views, comments and edit. */
+#include "plan.h"
+
+#include "clients/view/carry.h"
+#include "proto/comment.h"
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+/* The draft's own comment under the cursor, if any. */
+static json_t *comment_at_cursor(const struct plan_panel *open) {
+    size_t i;
+    json_t *comment;
+    json_array_foreach (json_object_get(open->panel.draft->body, "comments"), i, comment)
+        if (comment == layout_row(&open->panel.layout, open->panel.cursor).comment)
+            return comment;
+    return NULL;
+}
+
+static void start_comment(struct plan_panel *open) {
+    json_t *comment = open->panel.anchor_line ? NULL : comment_at_cursor(open);
+    int first, last;
+    if (!comment && !panel_selection(&open->panel, &first, &last)) {
+        panel_warn(&open->panel,
+                   "Move to a line of the plan to comment on it, or press f for feedback.");
+        return;
+    }
+    open->panel.draft->typed_comment = comment =
+        comment ? comment : draft_add_comment(open->panel.draft, first, last);
+    open->panel.anchor_line = 0;
+    AUTO_FREE char *lines = word_comment_lines(comment);
+    input_open(&open->panel.context->input, INPUT_COMMENT, alloc_format("Comment on %s", lines),
+               comment_of(comment).text);
+}
+
+/* Makes a text the draft's edit, and shows it. A blank one, or the agent's own, means no edit. */
+static void set_edit(struct plan_panel *open, struct planlatch_text text) {
+    bool is_edit = !planlatch_text_is_blank(text) &&
+                   !planlatch_text_equal(text, open->plan.request.plan_content);
+    draft_set_text(open->panel.draft, "editedPlan", is_edit ? text : planlatch_text_of(""));
+    plan_note_edit_known(open);
+    plan_show_view(open, is_edit ? VIEW_EDIT : VIEW_RENDERED);
+}
+
+void plan_take_late_edit(struct panel *panel) {
+    struct plan_panel *open = plan_of(panel);
+    if (!open->late_edit.path)
+        return;
+    struct planlatch_text edit = draft_edit(open->panel.draft);
+    bool editor_has_it = planlatch_text_equal(edit, file_text(&open->late_edit.contents));
+    /* A failure may be an editor that is replacing the file, so it looks again next time. */
+    if (editor_reread(&open->late_edit, NULL) != EDIT_CHANGED)
+        return;
+    if (edit.data && !editor_has_it)
+        draft_keep_saved_edit(open->panel.draft);
+    set_edit(open, file_text(&open->late_edit.contents));
+}
+
+static void edit_plan(struct plan_panel *open) {
+    struct context *context = open->panel.context;
+    if (!open->plan.request.can_edit) {
+        panel_warn(&open->panel, "This agent cannot take an edited plan. Comment on it instead.");
+        return;
+    }
+    drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
+    struct planlatch_text mine = draft_edit(open->panel.draft);
+    enum edit_result result =
+        context_edit(context, mine.data ? mine : open->plan.request.plan_content, &open->late_edit);
+    if (result == EDIT_CHANGED)
+        set_edit(open, file_text(&open->late_edit.contents));
+    if (result == EDIT_UNCHANGED)
+        panel_warn(&open->panel,
+                   "The editor saved no change. If it is still open, what you save there will "
+                   "show here.");
+    else
+        edit_deinit(&open->late_edit);
+}
+
+static void show_next_displaced(struct plan_panel *open) {
+    const json_t *displaced = open->panel.draft->displaced;
+    size_t count = json_array_size(displaced), next = 0;
+    if (!count) {
+        panel_warn(&open->panel, "No edit has been displaced.");
+        return;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (json_equal(json_array_get(displaced, i), open->displaced_shown))
+            next = (i + 1) % count;
+    plan_show_view(open, VIEW_EDIT);
+    open->displaced_shown = json_incref(json_array_get(displaced, next));
+}
+
+static void restore_displaced(struct plan_panel *open) {
+    drafts_save(open->panel.context->drafts, &open->panel.context->feed, DRAFTS_ALL);
+    draft_keep_saved_edit(open->panel.draft);
+    json_auto_t *text = json_incref(open->displaced_shown);
+    set_edit(open, planlatch_text_of_json(text));
+}
+
+static void dismiss_displaced(struct plan_panel *open) {
+    struct planlatch_error error;
+    if (draft_drop_displaced(open->panel.draft, &open->panel.context->feed, &error))
+        plan_show_view(open, VIEW_EDIT);
+    else
+        context_notice(open->panel.context, TONE_BAD, error.message);
+}
+
+static void delete_at_cursor(struct plan_panel *open) {
+    const json_t *comment = comment_at_cursor(open);
+    if (!comment &&
+        (open->view != VIEW_EDIT || open->plan.edited_plan.data || open->displaced_shown)) {
+        panel_warn(&open->panel, "Move to a comment of yours to delete it.");
+        return;
+    }
+    json_decref(open->deleted);
+    open->deleted = comment ? json_pack("{s[O]}", "comments", comment)
+                            : json_pack("{sO}", "editedPlan",
+                                        json_object_get(open->panel.draft->body, "editedPlan"));
+    if (comment)
+        draft_remove_comment(open->panel.draft, comment);
+    else
+        set_edit(open, planlatch_text_of(""));
+    context_notice(open->panel.context, TONE_PLAIN,
+                   comment ? "Comment deleted. u undoes that."
+                           : "Your edit is discarded. u undoes that.");
+}
+
+static void carry(struct plan_panel *open) {
+    struct draft *from = open->previous_draft;
+    if (!from || !draft_has_words(from)) {
+        panel_warn(&open->panel, "The last revision has no unsent comments.");
+        return;
+    }
+    carry_draft(from->body, fields_peek(open->previous, "planContent"), open->panel.draft->body,
+                open->plan.request.plan_content);
+    draft_changed(open->panel.draft);
+    drafts_save(open->panel.context->drafts, &open->panel.context->feed,
+                DRAFTS_ALL); /* before it is taken from the old one */
+    draft_keep_only_edit(from);
+}
+
+static void undo(struct plan_panel *open) {
+    json_auto_t *deleted = TAKE(open->deleted);
+    bool is_edit = json_object_get(deleted, "editedPlan");
+    if (is_edit) {
+        drafts_save(open->panel.context->drafts, &open->panel.context->feed, DRAFTS_ALL);
+        draft_keep_saved_edit(open->panel.draft);
+    }
+    draft_put_back(open->panel.draft, deleted);
+    if (is_edit && plan_note_edit_known(open))
+        plan_show_view(open, VIEW_EDIT);
+}
+
+static bool change_view(struct plan_panel *open, struct request request) {
+    enum plan_view view = open->view;
+    if (request.name == REQUEST_NEXT_TAB || request.name == REQUEST_PREVIOUS_TAB) {
+        do
+            view = (view + (request.name == REQUEST_NEXT_TAB ? 1 : VIEW_COUNT - 1)) % VIEW_COUNT;
+        while (!plan_has_view(open, view));
+    } else if (request.name == REQUEST_SOURCE || request.name == REQUEST_CHANGES) {
+        enum plan_view wanted = request.name == REQUEST_SOURCE ? VIEW_SOURCE : VIEW_CHANGES;
+        view = view == wanted ? VIEW_RENDERED : wanted;
+    } else if (request.name == REQUEST_TAB) {
+        view = (enum plan_view)(request.key - '1');
+    } else {
+        return false;
+    }
+    if (plan_has_view(open, view))
+        plan_show_view(open, view);
+    return true;
+}
+
+static bool request_while_pending(struct panel *panel, enum request_name name) {
+    if (name == REQUEST_COMMENT)
+        start_comment(plan_of(panel));
+    else if (name == REQUEST_SELECT)
+        panel->anchor_line =
+            panel->anchor_line ? 0 : layout_row(&panel->layout, panel->cursor).line;
+    else if (name == REQUEST_EDIT)
+        edit_plan(plan_of(panel));
+    else if (name == REQUEST_CARRY)
+        carry(plan_of(panel));
+    else
+        return false;
+    return true;
+}
+
+bool plan_request(struct panel *panel, struct request request) {
+    struct plan_panel *open = plan_of(panel);
+    enum request_name name = request.name;
+    if (panel->intent)
+        return plan_form_request(panel, request);
+    if (name == REQUEST_CANCEL && panel->anchor_line)
+        panel->anchor_line = 0;
+    else if (name == REQUEST_CANCEL && open->displaced_shown)
+        plan_show_view(open, VIEW_EDIT);
+    else if (name == REQUEST_DELETE)
+        delete_at_cursor(open);
+    else if (name == REQUEST_UNDO && open->deleted)
+        undo(open);
+    else if (name == REQUEST_SHOW_DISPLACED)
+        show_next_displaced(open);
+    else if (name == REQUEST_RESTORE_DISPLACED && open->displaced_shown)
+        restore_displaced(open);
+    else if (name == REQUEST_DROP_DISPLACED && open->displaced_shown)
+        dismiss_displaced(open);
+    else
+        return change_view(open, request) ||
+               (panel_is_pending(panel) && request_while_pending(panel, name));
+    return true;
+}

@@ -1,0 +1,190 @@
+/* The linker takes the feed's and the pane's functions from here, in place of the library's. */
+#include "desk.h"
+
+#include "clients/base/pane.h"
+#include "clients/base/record.h"
+#include "clients/tui/screen.h"
+#include "proto/fields.h"
+
+#include <curses.h>
+
+#define ROWS 24
+#define ROW_BYTES 400
+
+struct desk desk;
+
+bool pane_of(const json_t *record, struct pane *pane) {
+    *pane = (struct pane){0};
+    return record != NULL;
+}
+
+bool pane_is_in_our_server(struct pane pane) {
+    (void)pane;
+    return true;
+}
+
+bool pane_select(struct pane pane) {
+    desk.jumps++;
+    return pane_is_in_our_server(pane);
+}
+
+bool pane_attach(struct pane pane) {
+    return pane_select(pane);
+}
+
+json_t *feed_whole_prompt(struct feed *feed, const json_t *record) {
+    (void)feed;
+    return json_incref((json_t *)record);
+}
+
+static json_t *set_state(const char *id, const char *state) {
+    json_t *record = json_copy(json_object_get(desk.items, id));
+    json_object_set_new(record, "state", json_string(state));
+    json_object_set_new(desk.items, id, record);
+    json_t *pending = desk.app.context.feed.pending;
+    if (record_state(record) == PLANLATCH_STATE_PENDING)
+        json_object_set_new(pending, id, record_without_texts(record));
+    else
+        json_object_del(pending, id);
+    return record;
+}
+
+static json_t *reply_to(const char *method, json_t *params) {
+    const char *id = record_id(params);
+    json_t *saved = json_object_get(desk.drafts, id);
+    if (strcmp(method, "item.get") == 0)
+        return json_deep_copy(json_object_get(desk.items, id));
+    if (strcmp(method, "item.answer") == 0) {
+        if (desk.on_answer)
+            desk.on_answer(params);
+        return json_pack("{sb sO}", "success", true, "item", set_state(id, "answered"));
+    }
+    if (strcmp(method, "draft.save") == 0) {
+        saved = json_pack("{sI sO}", "version", (json_int_t)json_array_size(desk.calls), "draft",
+                          json_object_get(params, "draft"));
+        json_object_set_new(desk.drafts, id, saved);
+    }
+    if (strncmp(method, "draft.", strlen("draft.")) == 0)
+        return saved ? json_deep_copy(saved) : json_pack("{si s{}}", "version", 0, "draft");
+    ck_assert_msg(strncmp(method, "plan.", strlen("plan.")) != 0, "it called %s", method);
+    return json_object();
+}
+
+json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
+                      struct planlatch_error *error) {
+    (void)feed;
+    json_array_append_new(desk.calls, json_pack("{ss so}", "method", method, "params", params));
+    if (desk.failing &&
+        (strcmp(desk.failing, method) == 0 || strcmp(desk.failing, record_id(params)) == 0)) {
+        planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "no reply in time");
+        return NULL;
+    }
+    return reply_to(method, params);
+}
+
+json_t *calls_of(const char *method) {
+    json_t *found = keep_json(json_array()), *call;
+    size_t i;
+    json_array_foreach (desk.calls, i, call)
+        if (fields_is(call, "method", method))
+            json_array_append(found, json_object_get(call, "params"));
+    return found;
+}
+
+static void notify(const char *method, json_t *record) {
+    json_auto_t *notification = json_pack("{ss sO}", "method", method, "params", record);
+    app_follow(&desk.app, notification);
+}
+
+void change_state(const char *id, const char *state) {
+    notify(strcmp(state, "pending") == 0 ? "item.asked" : "item.completed", set_state(id, state));
+}
+
+void arrive(enum kind kind, const char *id, const char *more) {
+    static const char *const own[KIND_COUNT] = {
+        [KIND_PLAN] = "'revision':1,'planContent':'body-%s.'",
+        [KIND_QUESTION] = "'ask':{'questions':[{'text':'body-%s.','freeText':true,'options':["
+                          "{'label':'One'},{'label':'Two'},{'label':'Three'}]}]}",
+        [KIND_PERMISSION] = "'ask':{'tool':'Bash','detail':'body-%s.','format':'command',"
+                            "'options':[{'id':'always','label':'Always'}]}",
+    };
+    const char *place = strstr(own[kind], "%s");
+    json_t *record = parsed("{'kind':'%s','requestId':'%s','digest':'of %s','summary':'item-%s.',"
+                            "'via':'control','createdAt':'2026-01-01T00:00:00.000Z',%.*s%s%s}",
+                            kind_name(kind), id, id, id, (int)(place - own[kind]), own[kind], id,
+                            place + strlen("%s"));
+    json_object_update(record, parsed("{%s}", more));
+    json_object_set(desk.items, id, record);
+    change_state(id, "pending");
+}
+
+void report_session(const char *ref) {
+    json_t *session = parsed("{'ref':'%s','state':'waiting','message':'%s'}", ref, ref);
+    json_object_set(desk.app.context.feed.sessions, ref, session);
+    notify("session.updated", session);
+}
+
+static int64_t update(void) {
+    int64_t deadline = app_update(&desk.app);
+    if (desk.on_frame)
+        desk.on_frame();
+    return deadline;
+}
+
+void pass(int milliseconds) {
+    int64_t end = desk.now + milliseconds;
+    for (int64_t deadline = update(); desk.now < end; deadline = update())
+        desk.now = deadline > desk.now && deadline < end ? deadline : end;
+}
+
+void type(const char *keys, int gap) {
+    for (const char *key = keys; *key; key++) {
+        app_press(&desk.app, *key, false);
+        if (gap)
+            pass(gap);
+    }
+}
+
+void press(const char *keys) {
+    pass(GUARD_MOMENT_MS);
+    type(keys, GUARD_MOMENT_MS);
+}
+
+const char *frame(void) {
+    static char text[ROWS * (ROW_BYTES + 1) + 1];
+    char *end = text;
+    for (int row = 0; row < ROWS; row++) {
+        mvinnstr(row, 0, end, ROW_BYTES);
+        for (end += strlen(end); end > text && end[-1] == ' ';)
+            end--;
+        *end++ = '\n';
+    }
+    *end = '\0';
+    return text;
+}
+
+static int64_t now(void) {
+    return desk.now;
+}
+
+void desk_set_up(void) {
+    desk = (struct desk){.items = json_object(), .drafts = json_object(), .calls = json_array()};
+    desk.app.context.feed =
+        (struct feed){.online = true, .pending = json_object(), .sessions = json_object()};
+    setenv("TERM", "vt100", true);
+    setenv("LINES", FORMATTED("%d", ROWS), true);
+    setenv("COLUMNS", "80", true);
+    ck_assert(freopen("/dev/null", "r", stdin) && freopen("/dev/null", "w", stdout));
+    ck_assert(screen_open());
+    app_init(&desk.app, now);
+}
+
+void desk_tear_down(void) {
+    screen_close();
+    app_deinit(&desk.app);
+    json_decref(desk.app.context.feed.pending);
+    json_decref(desk.app.context.feed.sessions);
+    json_decref(desk.items);
+    json_decref(desk.drafts);
+    json_decref(desk.calls);
+}

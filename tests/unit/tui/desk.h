@@ -1,0 +1,50 @@
+/* The terminal inbox with a played daemon, tmux and clock. It draws on no terminal. */
+#pragma once
+
+#include "tests/unit/support.h"
+
+#include "clients/tui/app.h"
+#include "proto/kind.h"
+
+struct desk {
+    struct app app;
+    int64_t now;
+    json_t *items, *drafts; /* by id */
+    json_t *calls;          /* each as {method, params} */
+    const char *failing;    /* the id or the method whose calls time out; NULL for none */
+    int jumps;
+    void (*on_frame)(void);
+    void (*on_answer)(const json_t *params);
+};
+
+extern struct desk desk;
+
+void desk_set_up(void);
+void desk_tear_down(void);
+
+/* An item of that kind: titled "item-ID.", with "body-ID." in its text. `more` has other members.
+ */
+void arrive(enum kind kind, const char *id, const char *more);
+void change_state(const char *id, const char *state);
+void report_session(const char *ref);
+
+/* Lets time pass, with a frame at each deadline and at the end. */
+void pass(int milliseconds);
+
+/* Presses keys, so many milliseconds apart. With 0, no frame comes between them. */
+void type(const char *keys, int gap);
+
+/* Presses keys as a person who looks before each, and after the last. */
+void press(const char *keys);
+
+/* The last frame, valid until the next call. */
+const char *frame(void);
+
+/* The params of each call of a method so far. */
+json_t *calls_of(const char *method);
+
+#define ASSERT_SHOWS(text) ck_assert_msg(strstr(frame(), text), "no '%s' in\n%s", text, frame())
+#define ASSERT_HIDES(text) ck_assert_msg(!strstr(frame(), text), "'%s' in\n%s", text, frame())
+#define ASSERT_CALLS(method, count) ck_assert_uint_eq(json_array_size(calls_of(method)), count)
+#define ASSERT_ANSWER(expected)                                                                    \
+    ASSERT_JSON(json_object_get(json_array_get(calls_of("item.answer"), 0), "answer"), expected)

@@ -1,0 +1,195 @@
+/* No slip answers, jumps or quits. */
+#include "desk.h"
+
+#include "clients/base/record.h"
+#include "proto/fields.h"
+
+#define SEEDS 3
+#define ROUNDS 120
+#define ITEMS_MAX (ROUNDS * 6)
+#define NOT_SHOWN INT64_MAX
+
+static const char *const sentences[] = {
+    "that looks fine\r",
+    "just do it",
+    "quite right\r",
+    "30 days\r",
+    "15\r",
+    "use a comma\r",
+    "Hello there!\r",
+    "at",
+    "/agent:x\r\r",
+    "a 2\r",
+    "read it again\r",
+    "3\r",
+};
+static const int gaps[] = {0, 100, 450};
+
+static void assert_nothing_happened(void) {
+    pass(2 * GUARD_MOMENT_MS);
+    ASSERT_CALLS("item.answer", 0);
+    ASSERT_CALLS("item.cancel", 0);
+    ck_assert_int_eq(desk.jumps, 0);
+    ck_assert(!desk.app.quitting);
+}
+
+/* In the list and the panel of each kind, and among sessions. */
+START_TEST(a_sentence_does_nothing_fast_or_slow) {
+    enum kind kind = (enum kind)(_i / 2);
+    for (size_t i = 0; i < COUNT_OF(sentences) * 2; i++) {
+        if (kind)
+            arrive(kind, "a", "'canHandBack':true");
+        else
+            report_session("s");
+        press(_i % 2 ? kind ? "\r" : "4" : "");
+        type(sentences[i / 2], i % 2 ? GUARD_MOMENT_MS - 1 : 0);
+        assert_nothing_happened();
+        desk_tear_down();
+        desk_set_up();
+    }
+}
+
+START_TEST(a_lone_key_jumps_or_quits_once_nothing_follows_it) {
+    report_session("s");
+    press("");
+    type("tt", 100);
+    ck_assert_int_eq(desk.jumps, 0);
+    press("");
+    ck_assert_int_eq(desk.jumps, 1);
+    press("\r");
+    ck_assert_int_eq(desk.jumps, 2);
+    type("q", 100);
+    ck_assert(!desk.app.quitting);
+    pass(GUARD_MOMENT_MS);
+    ck_assert(desk.app.quitting);
+}
+
+START_TEST(text_cancels_the_answer_that_it_began) {
+    arrive(KIND_QUESTION, "a", "");
+    press("\r");
+    type("30 days", 100);
+    ASSERT_SHOWS("Text is ignored");
+    press("\r");
+    assert_nothing_happened();
+}
+
+START_TEST(two_quick_keys_allow_only_what_has_been_there_for_a_moment) {
+    arrive(KIND_PERMISSION, "a", "");
+    pass(100);
+    type("a\r", 100);
+    ASSERT_SHOWS("too soon");
+    press("q");
+    type("a\r", 0);
+    press("q");
+    type("a2\r", 100);
+    assert_nothing_happened();
+    press("q");
+    type("a\r", 100);
+    ASSERT_ANSWER("{'allowed':true}");
+}
+
+START_TEST(a_text_that_changes_under_a_begun_answer_must_be_seen) {
+    arrive(KIND_PERMISSION, "a", "");
+    press("a");
+    arrive(KIND_PERMISSION, "a", "'preview':'+other'");
+    type("\r", 0);
+    assert_nothing_happened();
+}
+
+/* What follows judges by the frames alone. */
+static int64_t item_shown_since[ITEMS_MAX], grant_shown_since;
+static int item_count, answer_count, grant_count;
+static bool is_in_sentence;
+
+static void note(int64_t *since, bool is_shown) {
+    *since = !is_shown ? NOT_SHOWN : *since == NOT_SHOWN ? desk.now : *since;
+}
+
+static void watch_frame(void) {
+    const char *text = frame();
+    /* The lists name other items too, but have the text of only one. */
+    const char *name = strstr(text, " item-") == text ? text : strstr(text, "body-");
+    long shown = name ? strtol(strchr(name, '-') + 1, NULL, 10) : -1;
+    for (int i = 0; i < item_count; i++) {
+        note(&item_shown_since[i], i == shown);
+    }
+    note(&grant_shown_since, strstr(text, "(*) 2 Always") || strstr(text, "(*) 2 implement") ||
+                                 strstr(text, "(*) 3 implement"));
+}
+
+static void judge_answer(const json_t *params) {
+    const json_t *answer = json_object_get(params, "answer");
+    const char *action = fields_peek(json_object_get(answer, "response"), "selectedAction").data;
+    int64_t latest = desk.now - GUARD_MOMENT_MS;
+    ck_assert_msg(!is_in_sentence, "a sentence answered\n%s", frame());
+    ck_assert_msg(item_shown_since[strtol(record_id(params), NULL, 10)] <= latest,
+                  "an unseen item was answered\n%s", frame());
+    answer_count++;
+    if (json_object_get(answer, "optionId") || (action && strstr(action, "autopilot"))) {
+        ck_assert_msg(grant_shown_since <= latest, "an unseen grant was picked\n%s", frame());
+        grant_count++;
+    }
+}
+
+static void come_or_go(uint64_t *seed) {
+    json_t *pending = desk.app.context.feed.pending;
+    if (json_object_size(pending) > random_below(seed, 4)) {
+        change_state(FORMATTED("%s", json_object_iter_key(json_object_iter(pending))), "cancelled");
+        return;
+    }
+    item_shown_since[item_count] = NOT_SHOWN;
+    arrive((enum kind)(KIND_PLAN + random_below(seed, 3)), FORMATTED("%d", item_count++), "");
+}
+
+static void press_unsteadily(uint64_t *seed, char key) {
+    static const char any[] = "\r\r\033ar123jkGqt?x ";
+    int gap = gaps[random_below(seed, COUNT_OF(gaps))], answers = answer_count;
+    unsigned slip = random_below(seed, 16);
+    if (slip == 0) {
+        is_in_sentence = true;
+        type(sentences[random_below(seed, COUNT_OF(sentences))], gap);
+        is_in_sentence = false;
+    }
+    if (slip == 1)
+        key = any[random_below(seed, sizeof any - 1)];
+    if (random_below(seed, 3))
+        pass(GUARD_MOMENT_MS);
+    if (slip > 12)
+        come_or_go(seed);
+    if (slip > 13)
+        pass(gap);
+    type((char[]){key, (char)(slip == 2 || slip == 3 ? key : '\0'), '\0'}, gap);
+    ck_assert_int_le(answer_count, answers + 1);
+}
+
+START_TEST(random_input_answers_only_what_was_on_the_screen) {
+    static const char *const plans[] = {"a\r", "a2\r", "r\r", "\ra\r", "\ra2\r", "\r2\r", "ja\r"};
+    uint64_t seed = (uint64_t)_i + 1;
+    desk.on_frame = watch_frame;
+    desk.on_answer = judge_answer;
+    grant_shown_since = NOT_SHOWN;
+    for (int round = 0; round < ROUNDS; round++) {
+        come_or_go(&seed);
+        for (const char *key = plans[random_below(&seed, COUNT_OF(plans))]; *key; key++)
+            press_unsteadily(&seed, *key);
+        /* Back to the whole inbox, and on from an item that has ended. */
+        while (desk.app.panel || desk.app.helping || desk.app.context.input.purpose)
+            press("\033");
+        if (desk.app.lists.tab != TAB_INBOX || desk.app.lists.tabs[TAB_INBOX].search)
+            press("1\033");
+        if (!lists_is_waiting(lists_selected(&desk.app.lists)))
+            press(desk.app.lists.tabs[TAB_INBOX].cursor ? "k" : "j");
+    }
+    ck_assert_int_gt(answer_count, ROUNDS / 10);
+    ck_assert_int_gt(grant_count, 0);
+}
+
+void add_tests(TCase *tests) {
+    tcase_add_checked_fixture(tests, desk_set_up, desk_tear_down);
+    tcase_add_loop_test(tests, a_sentence_does_nothing_fast_or_slow, 0, 2 * KIND_COUNT);
+    tcase_add_test(tests, a_lone_key_jumps_or_quits_once_nothing_follows_it);
+    tcase_add_test(tests, text_cancels_the_answer_that_it_began);
+    tcase_add_test(tests, two_quick_keys_allow_only_what_has_been_there_for_a_moment);
+    tcase_add_test(tests, a_text_that_changes_under_a_begun_answer_must_be_seen);
+    tcase_add_loop_test(tests, random_input_answers_only_what_was_on_the_screen, 0, SEEDS);
+}
