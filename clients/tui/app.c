@@ -6,14 +6,12 @@
 #include "lists/lists_draw.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/support/deadline.h"
 #include "screen.h"
 
 #include <ctype.h>
 
 void app_init(struct app *app, int64_t (*now)(void)) {
     app->context.now = now;
-    app->context.retry_at = DEADLINE_NEVER;
     lists_init(&app->lists, &app->context);
 }
 
@@ -190,8 +188,8 @@ int64_t app_update(struct app *app) {
     struct context *context = &app->context;
     if (app->guard.held.name)
         carry_out(app, guard_release(&app->guard, subject_of(app), context->now()));
-    if (context->now() >= context->retry_at) {
-        context->retry_at = DEADLINE_NEVER;
+    if (context->read_failure.code && context->now() >= context->retry_at) {
+        context->read_failure.code = 0;
         styled_deinit(&context->notice);
         app_follow(app, NULL);
     }

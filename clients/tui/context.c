@@ -3,7 +3,6 @@
 #include "clients/base/record.h"
 #include "clients/view/safe_text.h"
 #include "proto/support/alloc.h"
-#include "proto/support/deadline.h"
 #include "proto/text.h"
 #include "screen.h"
 
@@ -12,7 +11,7 @@
 json_t *context_read_new(struct context *context, const char *method, json_t *params,
                          struct planlatch_error *error) {
     /* Each call to a frozen daemon would hold the keyboard up again. */
-    if (context->retry_at != DEADLINE_NEVER) {
+    if (context->read_failure.code) {
         json_decref(params);
         planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "%s", context->read_failure.message);
         return NULL;

@@ -9,10 +9,10 @@ struct context {
     struct feed feed;
     struct draft *drafts;
     struct input input;
-    struct styled notice; /* shown until the next key */
-    int64_t (*now)(void); /* on the clock of deadline.h */
-    int64_t retry_at;     /* when to read everything again, after a read that failed */
-    struct planlatch_error read_failure;
+    struct styled notice;                /* shown until the next key */
+    int64_t (*now)(void);                /* on the clock of deadline.h */
+    struct planlatch_error read_failure; /* its code is 0 for none */
+    int64_t retry_at;                    /* when to read everything again after that */
 };
 
 /* Calls a method that changes nothing. A failure that may pass becomes a notice, and a retry. */

@@ -81,20 +81,6 @@ json_t *ask_form_of(const json_t *record) {
                      "Decline");
 }
 
-json_t *ask_form_preset(const json_t *form) {
-    json_t *parts = json_array();
-    size_t i, index;
-    const json_t *part, *choice;
-    json_array_foreach (json_object_get(form, "parts"), i, part) {
-        json_t *chosen = json_array();
-        json_array_foreach (json_object_get(part, "choices"), index, choice)
-            if (fields_is_true(choice, "preset"))
-                json_array_append_new(chosen, json_integer((json_int_t)index));
-        json_array_append_new(parts, json_pack("{so}", "chosen", chosen));
-    }
-    return json_pack("{so}", "parts", parts);
-}
-
 json_t *ask_form_part(const json_t *form_or_picks, size_t part) {
     return json_array_get(json_object_get(form_or_picks, "parts"), part);
 }
@@ -135,21 +121,22 @@ void ask_form_write(const json_t *form, json_t *picks, size_t part, struct planl
 }
 
 json_t *ask_form_picks(const json_t *form, const json_t *draft) {
-    json_t *picks = ask_form_preset(form), *part;
-    json_object_set(picks, "feedback", json_object_get(draft, "feedback"));
-    const char *choice = fields_peek(draft, "choice").data;
-    AUTO_FREE char *names = alloc_format(",%s,", choice ? choice : "");
-    size_t i;
+    json_t *parts = json_array(), *part, *choice;
+    json_t *picks =
+        json_pack("{so sO*}", "parts", parts, "feedback", json_object_get(draft, "feedback"));
+    const char *chosen = fields_peek(draft, "choice").data;
+    AUTO_FREE char *names = alloc_format(",%s,", chosen ? chosen : "");
+    size_t i, at;
     json_array_foreach (json_object_get(form, "parts"), i, part) {
-        for (size_t at = 0; at < json_array_size(json_object_get(part, "choices")); at++) {
+        AUTO_FREE char *field = alloc_format("%zu", i);
+        json_t *text = json_object_get(json_object_get(draft, "texts"), field);
+        json_array_append_new(parts, json_pack("{s[] sO*}", "chosen", "text",
+                                               fields_is_true(part, "freeText") ? text : NULL));
+        json_array_foreach (json_object_get(part, "choices"), at, choice) {
             AUTO_FREE char *name = alloc_format(",%zu.%zu,", i, at);
-            if (strstr(names, name))
+            if (fields_is_true(choice, "preset") || strstr(names, name))
                 ask_form_pick(form, picks, i, at);
         }
-        AUTO_FREE char *field = alloc_format("%zu", i);
-        if (fields_is_true(part, "freeText"))
-            json_object_set(ask_form_part(picks, i), "text",
-                            json_object_get(json_object_get(draft, "texts"), field));
     }
     return picks;
 }

@@ -17,10 +17,8 @@
 
 json_t *ask_form_of(const json_t *record);
 
-/* The picks that a form starts with. */
-json_t *ask_form_preset(const json_t *form);
-
-/* The picks that a draft holds, with its feedback. Its `texts` are named by their part's index. */
+/* The picks that a draft holds, with its feedback; for NULL, the preset. Its `texts` are named by
+ * their part's index. */
 json_t *ask_form_picks(const json_t *form, const json_t *draft);
 
 /* A draft's `choice`: "PART.CHOICE" for each pick, as indexes, joined by commas. Free it. */

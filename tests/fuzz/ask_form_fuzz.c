@@ -16,7 +16,7 @@ static void check(const json_t *record, int columns) {
             REQUIRE((unsigned char)row.text.data[at] >= ' ');
     }
     json_auto_t *form = ask_form_of(record);
-    json_auto_t *picks = ask_form_preset(form);
+    json_auto_t *picks = ask_form_picks(form, NULL);
     json_auto_t *answer = ask_form_answer(record, picks);
     REQUIRE(answer && !json_object_get(answer, "optionId"));
 }

@@ -40,6 +40,7 @@ const struct binding key_table[] = {
     {IN_QUESTION, 0, "e", REQUEST_OWN_WORDS, 0, "e", "write your own answer"},
     {IN_FORM, 0, "f", REQUEST_FEEDBACK, 0, "f", "write feedback"},
     {IN_ANSWER, 0, "\r", REQUEST_SEND, PAUSE_BEFORE, "Enter", "send the answer"},
+    {IN_ITEM, 0, "\r", REQUEST_SEND_NOTHING, 0, NULL, NULL},
 
     {IN_PLAN, 0, "c", REQUEST_COMMENT, 0, "c", "comment, or edit a comment"},
     {IN_PLAN, 0, "vV", REQUEST_SELECT, 0, "v", "select a range of lines"},

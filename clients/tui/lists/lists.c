@@ -8,7 +8,8 @@
 #define PAGE_RECORDS 200
 
 void lists_init(struct lists *lists, struct context *context) {
-    *lists = (struct lists){.context = context, .sent_back = json_object()};
+    *lists =
+        (struct lists){.context = context, .sent_back = json_object(), .seen_marks = json_object()};
     for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++)
         *list = (struct list){.records = json_array(), .stale = true};
 }
@@ -35,27 +36,28 @@ size_t lists_waiting_count(const struct lists *lists) {
     return count;
 }
 
-static void mark_sessions_seen(struct lists *lists) {
-    size_t i;
-    const json_t *session;
-    json_array_foreach (lists->tabs[TAB_SESSIONS].records, i, session)
-        if (record_is_unseen(session))
-            json_decref(feed_call_new(&lists->context->feed, "session.markSeen",
-                                      record_seen_mark(session), NULL));
+void lists_note_shown(struct lists *lists, const json_t *record) {
+    if (lists->tab == TAB_SESSIONS && record_is_unseen(record))
+        json_object_set_new(lists->seen_marks, record_session_ref(record),
+                            record_seen_mark(record));
+    /* A prompt's mark covers every older one, and a search may hide some. */
+    if (record_prompt_id(record) > lists->newest_shown && !lists->tabs[TAB_PROMPTS].search)
+        lists->newest_shown = record_prompt_id(record);
 }
 
 /* The marks stay for as long as their list is on the screen. A failure only means that they come
  * back. */
 static void leave_tab(struct lists *lists) {
-    if (lists->tab == TAB_SESSIONS)
-        mark_sessions_seen(lists);
-    const json_t *newest = json_array_get(lists->tabs[TAB_PROMPTS].records, 0);
-    /* The mark covers every older prompt, and a search may have hidden some. */
-    if (lists->tab != TAB_PROMPTS || lists->tabs[TAB_PROMPTS].search ||
-        !lists_prompt_is_new(lists, newest))
+    struct feed *feed = &lists->context->feed;
+    const char *ref;
+    json_t *mark;
+    json_object_foreach (lists->seen_marks, ref, mark)
+        json_decref(feed_call_new(feed, "session.markSeen", json_incref(mark), NULL));
+    json_object_clear(lists->seen_marks);
+    if (lists->newest_shown <= lists->seen_through)
         return;
-    lists->seen_through = record_prompt_id(newest);
-    json_decref(feed_call_new(&lists->context->feed, "prompt.markSeen",
+    lists->seen_through = lists->newest_shown;
+    json_decref(feed_call_new(feed, "prompt.markSeen",
                               json_pack("{sI}", "through", (json_int_t)lists->seen_through), NULL));
 }
 
@@ -73,6 +75,7 @@ void lists_deinit(struct lists *lists) {
         free(list->search);
     }
     json_decref(lists->sent_back);
+    json_decref(lists->seen_marks);
     json_decref(lists->previewed);
     layout_deinit(&lists->preview);
 }

@@ -26,6 +26,8 @@ struct lists {
     enum tab tab;
     int page;             /* rows that fit */
     int64_t seen_through; /* prompt outcomes with a higher id are marked as new */
+    int64_t newest_shown; /* the id of the newest that has been on the screen */
+    json_t *seen_marks;   /* by ref, for the finished sessions that have */
     json_t *sent_back;    /* by id, when each plan came that was sent back from here */
     json_t *previewed;    /* the record that `preview` shows */
     struct layout preview;
@@ -60,4 +62,7 @@ json_t *lists_selected(const struct lists *lists);
 /* Whether an item or a session belongs in the inbox. */
 bool lists_is_waiting(const json_t *record);
 size_t lists_waiting_count(const struct lists *lists);
+
+/* For each row that is drawn. Only those are marked as seen. */
+void lists_note_shown(struct lists *lists, const json_t *record);
 bool lists_prompt_is_new(const struct lists *lists, const json_t *record);

@@ -150,9 +150,11 @@ static void draw_table(struct lists *lists, int top, int height) {
     AUTO_FREE struct cell *cells = alloc_zeroed(rows * COLUMNS_MAX, sizeof *cells);
     for (int column = 0; column < COLUMNS_MAX; column++)
         cells[column] = cell_of(headings[lists->tab][column], TONE_FAINT);
-    for (size_t row = 1; row < rows; row++)
-        fill_cells(lists, json_array_get(list->records, list->top + row - 1),
-                   &cells[row * COLUMNS_MAX]);
+    for (size_t row = 1; row < rows; row++) {
+        const json_t *record = json_array_get(list->records, list->top + row - 1);
+        fill_cells(lists, record, &cells[row * COLUMNS_MAX]);
+        lists_note_shown(lists, record);
+    }
 
     tell_projects_apart(cells, list, rows);
     int widths[COLUMNS_MAX];
@@ -251,7 +253,7 @@ void lists_draw_alone(struct lists *lists, int bottom) {
     const struct list *list = &lists->tabs[lists->tab];
     draw_tabs(lists);
     lists->page = bottom - 2;
-    if (!json_array_size(list->records) && !list->stale)
+    if (!json_array_size(list->records) && !list->stale && !lists->context->read_failure.code)
         draw_nothing_here(lists);
     else if (json_array_size(list->records) && lists->page > 0)
         draw_table(lists, 1, lists->page);

@@ -277,6 +277,8 @@ static enum panel_next common_request(struct panel *panel, struct request reques
                    planlatch_text_of(""));
     else if (name == REQUEST_NEXT_MATCH || name == REQUEST_PREVIOUS_MATCH)
         find(panel, name == REQUEST_NEXT_MATCH ? 1 : -1, false);
+    else if (name == REQUEST_SEND_NOTHING && panel_is_pending(panel))
+        panel_warn(panel, "Enter sends an answer once you have begun one, with a or r.");
     else if (name == REQUEST_COPY)
         copy_draft(panel);
     else if (request_move(request, &panel->cursor, panel->layout.count, panel->page) &&

@@ -63,42 +63,24 @@ bool plan_form_request(struct panel *panel, struct request request) {
     return true;
 }
 
-/* "(*) 1 label: note", with the rows after the first indented. */
-static void add_option(struct layout *rows, const char *mark, bool is_picked, char key,
-                       const struct styled *text) {
-    AUTO_STYLED struct styled markers = {0};
-    styled_add(&markers, is_picked ? TONE_GOOD | LOOK_BOLD : TONE_FAINT, mark);
-    styled_take(&markers, TONE_ACCENT | LOOK_BOLD, alloc_format(" %c ", key));
-    layout_add_hanging(rows, &markers, text, 0, true);
+static void add_option(struct layout *rows, char key, const char *label, const char *note,
+                       bool is_toggle, bool is_picked) {
+    json_auto_t *option =
+        json_pack("{ss% ss ss*}", "key", &key, (size_t)1, "label", label, "note", note);
+    layout_add_choice(rows, option, is_toggle, is_picked, true);
 }
 
-static void add_choice(struct layout *rows, const struct form_choice *choice, bool is_picked) {
-    AUTO_STYLED struct styled text = {0};
-    styled_add(&text, is_picked ? TONE_STRONG : TONE_PLAIN, choice->label);
-    styled_add(&text, TONE_FAINT, choice->recommended ? " (recommended): " : ": ");
-    styled_add(&text, is_picked ? TONE_PLAIN : TONE_FAINT, choice->note);
-    add_option(rows, is_picked ? "(*)" : "( )", is_picked, choice->key, &text);
-}
-
-static void add_toggle(struct layout *rows, const struct form_toggle *toggle, bool is_on,
-                       bool with_note) {
-    AUTO_STYLED struct styled text = {0};
-    styled_take(&text, is_on ? TONE_STRONG : TONE_PLAIN,
-                alloc_format("%c%s", tolower((unsigned char)toggle->label[0]), toggle->label + 1));
-    if (with_note) {
-        styled_add(&text, TONE_FAINT, ": ");
-        styled_add(&text, is_on ? TONE_PLAIN : TONE_FAINT, toggle->note);
-    }
-    add_option(rows, is_on ? "[x]" : "[ ]", is_on, toggle->key, &text);
-}
-
-static void lay_out_toggles(struct layout *toggles, const struct plan_panel *open,
-                            bool with_notes) {
+static void lay_out_toggles(struct layout *rows, const struct plan_panel *open, bool with_notes) {
     struct form_selection selection = selection_of(open);
-    layout_deinit(toggles);
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        if (form_allows(&open->form, &selection, toggle))
-            add_toggle(toggles, &form_toggles[toggle], selection.on[toggle], with_notes);
+    layout_deinit(rows);
+    for (int i = 0; i < FORM_TOGGLE_COUNT; i++) {
+        const struct form_toggle *toggle = &form_toggles[i];
+        AUTO_FREE char *label =
+            alloc_format("%c%s", tolower((unsigned char)toggle->label[0]), toggle->label + 1);
+        if (form_allows(&open->form, &selection, i))
+            add_option(rows, toggle->key, label, with_notes ? toggle->note : NULL, true,
+                       selection.on[i]);
+    }
 }
 
 /* The rows that have to be in sight, as far as they fit. */
@@ -107,12 +89,14 @@ struct row_range {
 };
 
 static struct row_range add_choices(struct layout *rows, const struct plan_panel *open) {
-    struct form_selection selection = selection_of(open);
     struct row_range picked = {0};
-    for (int i = 0; i < open->form.choice_count; i++) {
+    for (int i = 0, chosen = selection_of(open).choice; i < open->form.choice_count; i++) {
+        const struct form_choice *choice = &open->form.choices[i];
+        AUTO_FREE char *label =
+            alloc_format("%s%s", choice->label, choice->recommended ? " (recommended)" : "");
         size_t first = rows->count;
-        add_choice(rows, &open->form.choices[i], i == selection.choice);
-        if (i == selection.choice)
+        add_option(rows, choice->key, label, choice->note, false, i == chosen);
+        if (i == chosen)
             picked = (struct row_range){first, rows->count - 1};
     }
     return picked;

@@ -118,8 +118,8 @@ void arrive(enum kind kind, const char *id, const char *more) {
     change_state(id, "pending");
 }
 
-void report_session(const char *ref) {
-    json_t *session = parsed("{'ref':'%s','state':'waiting','message':'%s'}", ref, ref);
+void report_session(const char *ref, const char *members) {
+    json_t *session = parsed("{'ref':'%s',%s}", ref, members);
     json_object_set(desk.app.context.feed.sessions, ref, session);
     notify("session.updated", session);
 }

@@ -26,7 +26,7 @@ void desk_tear_down(void);
  */
 void arrive(enum kind kind, const char *id, const char *more);
 void change_state(const char *id, const char *state);
-void report_session(const char *ref);
+void report_session(const char *ref, const char *members);
 
 /* Lets time pass, with a frame at each deadline and at the end. */
 void pass(int milliseconds);

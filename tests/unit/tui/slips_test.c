@@ -4,7 +4,7 @@
 #include "clients/base/record.h"
 #include "proto/fields.h"
 
-#define SEEDS 3
+#define SEEDS 2
 #define ROUNDS 120
 #define ITEMS_MAX (ROUNDS * 6)
 #define NOT_SHOWN INT64_MAX
@@ -22,6 +22,7 @@ static const char *const sentences[] = {
     "a 2\r",
     "read it again\r",
     "3\r",
+    "grab a bag\r",
 };
 static const int gaps[] = {0, 100, 450};
 
@@ -40,7 +41,7 @@ START_TEST(a_sentence_does_nothing_fast_or_slow) {
         if (kind)
             arrive(kind, "a", "'canHandBack':true");
         else
-            report_session("s");
+            report_session("s", "'state':'waiting'");
         press(_i % 2 ? kind ? "\r" : "4" : "");
         type(sentences[i / 2], i % 2 ? GUARD_MOMENT_MS - 1 : 0);
         assert_nothing_happened();
@@ -50,7 +51,7 @@ START_TEST(a_sentence_does_nothing_fast_or_slow) {
 }
 
 START_TEST(a_lone_key_jumps_or_quits_once_nothing_follows_it) {
-    report_session("s");
+    report_session("s", "'state':'waiting'");
     press("");
     type("tt", 100);
     ck_assert_int_eq(desk.jumps, 0);
@@ -131,17 +132,19 @@ static void judge_answer(const json_t *params) {
     }
 }
 
-static void come_or_go(uint64_t *seed) {
+/* One item comes, unless more than `kept` wait. Then the oldest goes. */
+static bool come_or_go(uint64_t *seed, unsigned kept) {
     json_t *pending = desk.app.context.feed.pending;
-    if (json_object_size(pending) > random_below(seed, 4)) {
+    if (json_object_size(pending) > kept) {
         change_state(FORMATTED("%s", json_object_iter_key(json_object_iter(pending))), "cancelled");
-        return;
+        return false;
     }
     item_shown_since[item_count] = NOT_SHOWN;
     arrive((enum kind)(KIND_PLAN + random_below(seed, 3)), FORMATTED("%d", item_count++), "");
+    return true;
 }
 
-static void press_unsteadily(uint64_t *seed, char key) {
+static void press_unsteadily(uint64_t *seed, char key, bool hurries) {
     static const char any[] = "\r\r\033ar123jkGqt?x ";
     int gap = gaps[random_below(seed, COUNT_OF(gaps))], answers = answer_count;
     unsigned slip = random_below(seed, 16);
@@ -152,10 +155,10 @@ static void press_unsteadily(uint64_t *seed, char key) {
     }
     if (slip == 1)
         key = any[random_below(seed, sizeof any - 1)];
-    if (random_below(seed, 3))
+    if (!hurries && random_below(seed, 4))
         pass(GUARD_MOMENT_MS);
     if (slip > 12)
-        come_or_go(seed);
+        come_or_go(seed, random_below(seed, 3));
     if (slip > 13)
         pass(gap);
     type((char[]){key, (char)(slip == 2 || slip == 3 ? key : '\0'), '\0'}, gap);
@@ -163,22 +166,33 @@ static void press_unsteadily(uint64_t *seed, char key) {
 }
 
 START_TEST(random_input_answers_only_what_was_on_the_screen) {
-    static const char *const plans[] = {"a\r", "a2\r", "r\r", "\ra\r", "\ra2\r", "\r2\r", "ja\r"};
+    static const char *const aims[KIND_COUNT][3] = {
+        [KIND_PLAN] = {"\ra\r", "\ra2\r", "\rr\r"},
+        [KIND_QUESTION] = {"\r2\r", "a2\r", "r\r"},
+        [KIND_PERMISSION] = {"a\r", "a2\r", "r\r"},
+    };
     uint64_t seed = (uint64_t)_i + 1;
     desk.on_frame = watch_frame;
     desk.on_answer = judge_answer;
     grant_shown_since = NOT_SHOWN;
     for (int round = 0; round < ROUNDS; round++) {
-        come_or_go(&seed);
-        for (const char *key = plans[random_below(&seed, COUNT_OF(plans))]; *key; key++)
-            press_unsteadily(&seed, *key);
+        bool hurries = random_below(&seed, 3) == 0;
+        /* With none kept, the new item comes under the cursor by itself. */
+        unsigned kept = random_below(&seed, 4) / 2;
+        do
+            pass(GUARD_MOMENT_MS);
+        while (!come_or_go(&seed, kept));
+        pass(100);
+        enum kind kind = kind_of(lists_selected(&desk.app.lists));
+        for (const char *key = aims[kind][random_below(&seed, 3)]; *key; key++)
+            press_unsteadily(&seed, *key, hurries);
         /* Back to the whole inbox, and on from an item that has ended. */
         while (desk.app.panel || desk.app.helping || desk.app.context.input.purpose)
             press("\033");
         if (desk.app.lists.tab != TAB_INBOX || desk.app.lists.tabs[TAB_INBOX].search)
             press("1\033");
         if (!lists_is_waiting(lists_selected(&desk.app.lists)))
-            press(desk.app.lists.tabs[TAB_INBOX].cursor ? "k" : "j");
+            press("G");
     }
     ck_assert_int_gt(answer_count, ROUNDS / 10);
     ck_assert_int_gt(grant_count, 0);

@@ -71,6 +71,7 @@ START_TEST(a_question_opens_with_another_windows_draft_and_enter_alone_does_not_
     arrive(KIND_QUESTION, "a", "");
     press("\r\r\r");
     ASSERT_SHOWS("┃ theirs");
+    ASSERT_SHOWS("once you have begun one");
     ASSERT_CALLS("item.answer", 0);
     press("a\r");
     ASSERT_ANSWER("{'answers':[{'text':'theirs'}]}");
@@ -149,6 +150,18 @@ START_TEST(an_answer_that_failed_can_be_sent_again) {
     ASSERT_SHOWS("Nothing is waiting");
 }
 
+START_TEST(only_a_row_that_was_on_the_screen_is_marked_as_seen) {
+    for (int i = 0; i < 40; i++)
+        report_session(FORMATTED("s%02d", i), "'state':'idle','unseen':true");
+    press("4");
+    size_t rows = 0;
+    for (const char *at = frame(); (at = strstr(at + 1, "finished"));)
+        rows++;
+    press("1");
+    ck_assert(rows > 0 && rows < 40);
+    ASSERT_CALLS("session.markSeen", rows);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, desk_set_up, desk_tear_down);
     tcase_add_test(tests, no_row_of_the_key_table_hides_another);
@@ -162,5 +175,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_choice_outlasts_the_agents_reconnection);
     tcase_add_test(tests, the_revision_before_is_fetched_once);
     ADD_TABLE(tests, a_read_that_failed_says_so_and_heals, failures);
+    tcase_add_test(tests, only_a_row_that_was_on_the_screen_is_marked_as_seen);
     tcase_add_test(tests, an_answer_that_failed_can_be_sent_again);
 }
