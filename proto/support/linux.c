@@ -12,6 +12,7 @@
 #include <sys/signalfd.h>
 #include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/syscall.h>
 #include <time.h>
 
 int64_t linux_uptime_ms(void) {
@@ -129,6 +130,10 @@ bool linux_process_status(pid_t process, struct process_status *status) {
     status->start_time = numbers[START_TIME];
     status->ignores_suspend = numbers[IGNORED_SIGNALS] >> (SIGTSTP - 1) & 1;
     return true;
+}
+
+int linux_process_end_open(pid_t process) {
+    return (int)syscall(SYS_pidfd_open, process, 0);
 }
 
 char *linux_process_variable(pid_t process, const char *name) {

@@ -59,6 +59,10 @@ struct process_status {
 /* Leaves `status` as it was if there is no such process. */
 bool linux_process_status(pid_t process, struct process_status *status);
 
+/* A descriptor that is readable once the process has ended. It fails with ESRCH if that has
+ * happened already, and otherwise where the kernel is too old or a sandbox forbids it. */
+int linux_process_end_open(pid_t process);
+
 /* A variable of the environment that it started with, or NULL. Free it. */
 char *linux_process_variable(pid_t process, const char *name);
 

@@ -69,15 +69,13 @@ for (const [flags, isAutopilot] of [
 scenario(
   "exit_only: nothing is implemented, even if the daemon dies at that moment",
   async (world) => {
-    // The waiting hook is held still, so that the daemon is dead before Claude hears the answer.
+    // The session's process is held still, so that the daemon is dead before Claude hears the answer.
     const claude = await propose(world);
-    const [hook] = await until(
-      () => world.processes(/ hook /).length === 1 && world.processes(/ hook /),
-    );
-    process.kill(hook, "SIGSTOP");
+    const [session] = world.processes(/^planlatch session/);
+    process.kill(session, "SIGSTOP");
     await claude.answer("approve", "--action", "exit_only", "-m", "NOTED for later");
     await world.stopDaemon("SIGKILL");
-    process.kill(hook, "SIGCONT");
+    process.kill(session, "SIGCONT");
     const told = await nextPromptAfterStop(claude, "only to leave plan mode");
     assert.match(told, /Do not implement it until they ask/);
     assert.match(told, /NOTED for later/);

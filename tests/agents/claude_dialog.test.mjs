@@ -1,10 +1,12 @@
 // Claude's own dialog beside planlatch, on the real interactive CLI.
 import assert from "node:assert/strict";
-import { readdirSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
+import { isRunning } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { DIALOG, startClaude } from "./claude.mjs";
+import { BATCHED, DIALOG, startClaude } from "./claude.mjs";
+import { sessionIn } from "./waits.mjs";
 
 const dismiss = (terminal, key) => terminal.pressUntil(key, (screen) => !screen.includes(DIALOG));
 
@@ -70,7 +72,9 @@ for (const [name, act] of [
     `a Claude that is ${name} withdraws its plan and leaves nothing behind`,
     async (world) => {
       assert.equal((await endsAs(world, act)).answeredElsewhere, undefined);
-      await until(() => readdirSync(world.path("run/planlatch/claude-code")).length === 0);
+      await world.noProcess(/session| hook /);
+      const texts = ["-e", "ORIGINAL step", "-e", "MAKEPLAN"];
+      assert.equal((await world.run(["grep", "-rl", ...texts, world.path("run")])).out, "");
     },
   );
 }
@@ -89,6 +93,50 @@ for (const [name, prepare] of [
     if (world.daemon) world.daemon.kill("SIGCONT");
     else await world.startDaemon();
     await until(async () => (await world.json("list")).length === 0);
+  });
+}
+
+scenario("if the session's process is killed, the dialog's approval holds", async (world) => {
+  const { terminal, editAsks } = await startClaude(world);
+  await (await world.ui()).onePending();
+  process.kill(world.processes(/^planlatch session/)[0], "SIGKILL");
+  await choose(terminal, "Yes, manually");
+  assert.equal(await editAsks(), true);
+});
+
+/** Settings with a hook that kills the session's process at that event, before ours has it. */
+async function killingAt(world, event, matcher) {
+  const { hooks } = JSON.parse(
+    await world.output(["planlatch", "hook", "claude-code", "--print-settings"]),
+  );
+  const victim = world.path("victim");
+  const kill = `if grep -q '"tool_name":"${matcher}"' "$0"; then kill -9 $(cat ${victim}); fi`;
+  const script = `cat > "$0"; ${kill}; exec planlatch hook claude-code < "$0"`;
+  hooks[event] = [
+    { hooks: [{ type: "command", command: "sh", args: ["-c", script, world.path("event")] }] },
+  ];
+  return { hooks, ...BATCHED.settings };
+}
+
+for (const [event, tool, words] of [
+  ["PostToolUse", "ExitPlanMode", /planlatch failed before/],
+  ["PreToolUse", "Bash", /only to leave plan mode/],
+]) {
+  scenario(`exit_only holds if the session's process is killed at ${event}`, async (world) => {
+    const settings = await killingAt(world, event, tool);
+    const options = { ...BATCHED, settings, install: false };
+    const { terminal, model } = await startClaude(world, options);
+    const ui = await world.ui();
+    const { requestId } = await ui.onePending();
+    await terminal.see(DIALOG);
+    const [victim] = world.processes(/^planlatch session/);
+    world.write("victim", `${victim}`);
+    await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
+    await terminal.see(words);
+    await until(() => !isRunning(victim));
+    await sessionIn(ui, "idle");
+    assert.equal(existsSync(world.path("project/ran.txt")), false);
+    assert.equal(model.calls.at(-1).after, "plan");
   });
 }
 

@@ -1,6 +1,6 @@
 // Orders of events and faults that the real CLI cannot be made to produce on demand.
 import assert from "node:assert/strict";
-import { mkdirSync } from "node:fs";
+import { isRunning } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { SILENT, decisionOf, hookSession, sample } from "./hook_events.mjs";
@@ -75,15 +75,40 @@ scenario(
   },
 );
 
-scenario("an approval that PostToolUse could not read is not passed on", async (world) => {
-  const [hook, ui] = [hookSession(world), await world.ui()];
-  const waiting = hook.run("permissionrequest");
-  const { requestId } = await ui.onePending();
-  mkdirSync(world.path("run/planlatch/claude-code/session_.entry.new"));
-  await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
-  assert.deepEqual(await waiting, SILENT);
-  await ui.recordWhen(requestId, ({ applied }) => applied === false);
-});
+const sessionProcess = (world) => world.processes(/^planlatch session/)[0];
+
+for (const signal of ["SIGKILL", "SIGSTOP"]) {
+  scenario(
+    `after ${signal} to the session's process, an approval stops the turn`,
+    async (world) => {
+      const [hook, ui] = [hookSession(world), await world.ui()];
+      await hook.run("pretooluse");
+      const waiting = hook.run("permissionrequest");
+      const { requestId } = await ui.onePending();
+      await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
+      const tool_input = decisionOf(await waiting).updatedInput;
+      const first = sessionProcess(world);
+      process.kill(first, signal);
+
+      const { prompt_id } = sample("hook-pretooluse");
+      const stop = JSON.parse((await hook.run("posttooluse", { tool_input, prompt_id })).out);
+      assert.deepEqual([stop.continue, isRunning(first)], [false, false]);
+      assert.match((await hook.run("pretooluse", { tool_name: "Bash" })).out, /"deny"/);
+      assert.notEqual((await ui.get(requestId)).applied, true);
+    },
+  );
+
+  scenario(`after ${signal} to the session's process, a waiting hook goes`, async (world) => {
+    const hook = hookSession(world);
+    await hook.run("pretooluse");
+    const waiting = hook.run("permissionrequest");
+    await world.connect().onePending();
+    process.kill(sessionProcess(world), signal);
+    assert.deepEqual(await waiting, SILENT);
+    assert.deepEqual(await hook.run("posttooluse"), SILENT);
+    await until(async () => (await world.json("status")).pending === 0);
+  });
+}
 
 scenario(
   "an answer that lost to the dialog by a moment is marked as not applied",

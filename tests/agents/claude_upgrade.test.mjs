@@ -24,10 +24,8 @@ scenario("exit_only works as it did", async (world) => {
   assert.equal(record.applied, true);
 });
 
-scenario("exit_only that they could not enforce ends the turn in plan mode", async (world) => {
-  const { terminal, record } = await approveToExit(world, BATCHED);
-  assert.equal(record.applied, false);
-  assert.match(JSON.stringify(record), /run 'planlatch setup'/);
-  await terminal.see("plan mode on");
+scenario("a call that came with the plan still needs a person", async (world) => {
+  const { terminal } = await approveToExit(world, { batched: BATCHED.batched });
+  await terminal.see("Do you want to proceed?");
   assert.equal(existsSync(world.path("project/ran.txt")), false);
 });

@@ -1,5 +1,8 @@
 #include "bench.h"
 
+#include "clients/base/file.h"
+#include "proto/support/linux.h"
+
 #include <signal.h>
 #include <string.h>
 
@@ -44,6 +47,23 @@ static void time_review(struct subject *daemon) {
     process_wait(waiting);
     samples_add(&daemon->answer, now_us() - answered);
     wire_await(&daemon->ui, "\"success\":true");
+    process_wait(process_start(hook, "PostToolBatch"));
+}
+
+static void add_session_process(pid_t process, void *total) {
+    AUTO_FREE char *path = linux_process_file(process, "cmdline");
+    AUTO_FREE char *link = linux_process_file(process, "cwd");
+    AUTO_FREE char *its_folder = realpath(link, NULL);
+    AUTO_FREE char *folder = realpath(".", NULL);
+    AUTO_CONTENTS struct file_contents command = {0};
+    if (its_folder && strcmp(its_folder, folder) == 0 && file_read(path, 4096, &command, NULL) &&
+        strcmp(command.data, "planlatch session") == 0)
+        *(double *)total += process_figure(process, "smaps_rollup", "Pss:");
+}
+
+static void end_session(int session) {
+    write_event("SessionEnd", session);
+    process_wait(process_start(hook, "SessionEnd"));
 }
 
 static void measure_waiting_hooks(void) {
@@ -58,15 +78,22 @@ static void measure_waiting_hooks(void) {
     double total = process_figure(daemon.pid, "smaps_rollup", "Pss:");
     for (int i = 0; i < WAITING_HOOKS; i++)
         total += process_figure(waiting[i], "smaps_rollup", "Pss:");
-    report_amount("daemon and 20 waiting hooks, PSS", total / 1024, "MiB", 12);
-    for (int i = 0; i < WAITING_HOOKS; i++)
+    linux_each_process(add_session_process, &total);
+    report_amount("daemon, 20 sessions and their hooks, PSS", total / 1024, "MiB", 12);
+    for (int i = 0; i < WAITING_HOOKS; i++) {
         process_stop(waiting[i]);
+        end_session(i + 1);
+    }
     subject_stop(&daemon);
 }
 
 void bench_hooks(void) {
     write_event("PreToolUse", 0);
     write_event("PermissionRequest", 0);
+    write_file(
+        "PostToolBatch",
+        "{\"session_id\":\"0\",\"hook_event_name\":\"PostToolBatch\",\"permission_mode\":\"plan\","
+        "\"tool_calls\":[{\"tool_name\":\"ExitPlanMode\"}]}");
     write_file("idle", "{\"session_id\":\"0\",\"hook_event_name\":\"PostToolBatch\",\"permission_"
                        "mode\":\"default\",\"tool_calls\":"
                        "[{\"tool_name\":\"Bash\",\"tool_input\":{\"command\":\"make\"},\"tool_"
@@ -89,6 +116,7 @@ void bench_hooks(void) {
     time_program(hook, "PostToolUse", &frozen);
     report_amount("the slowest brief hook, with the daemon frozen",
                   samples_quantile(&frozen, 0.99) / 1e6, "s", 0.5);
+    end_session(0);
     subject_stop(&daemon);
     process_wait(process_start((const char *[]){"rm", "-r", "hooks", NULL}, "/dev/null"));
     measure_waiting_hooks();

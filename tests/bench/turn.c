@@ -71,7 +71,7 @@ static struct timespec last_commit(void) {
 
 void bench_turn(void) {
     struct subject daemon = subject_start_daemon("turn", true);
-    /* It stands for Claude, which the hooks' followers stay with. */
+    /* It stands for Claude, which the session's process stays with. */
     pid_t claude = process_start((const char *[]){"sleep", "3600", NULL}, "/dev/null");
     AUTO_FREE char *claude_pid = alloc_format("%d", claude);
     setenv("CLAUDE_PID", claude_pid, true);

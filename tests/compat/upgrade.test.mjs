@@ -56,27 +56,29 @@ fromRelease("an answer that the old daemon took is delivered by the new", async 
   assert.deepEqual(JSON.parse((await request.done).out).response, response);
 });
 
-fromRelease("a new hook ends the wait of an old one", async (world, { install }) => {
+fromRelease("an old hook that waits holds up no new one", async (world, { install }) => {
   const hook = hookSession(world);
   await hook.run("pretooluse");
-  const waiting = hook.run("permissionrequest");
+  const waiting = hook.start("permissionrequest");
   const { requestId } = await world.connect().onePending();
 
   install();
   await replaceDaemon(world);
+  await world.connect().onePending();
   assert.deepEqual(await hook.run("posttooluse"), SILENT);
-  assert.deepEqual(await waiting, SILENT);
+  waiting.kill("SIGTERM");
+  assert.deepEqual(await waiting.done, SILENT);
   await world.connect().recordWhen(requestId, ({ state }) => state === "cancelled");
 });
 
-fromRelease("the new commands work before the daemon is restarted", async (world, { install }) => {
-  install();
-  const hook = hookSession(world).run("permissionrequest");
-  const { requestId } = await world.connect().onePending();
-  for (const args of [["list"], ["show", requestId], ["prompts"], ["approve", requestId]])
-    await world.output(["planlatch", ...args]);
-  assert.equal(decisionOf(await hook).behavior, "allow");
-});
+fromRelease(
+  "before the daemon is restarted, a new hook leaves the dialog",
+  async (world, { install }) => {
+    install();
+    assert.deepEqual(await hookSession(world).run("permissionrequest"), SILENT);
+    assert.deepEqual(await world.connect().pending(), []);
+  },
+);
 
 fromRelease("doctor names a daemon that is still the old one", async (world, { install }) => {
   install();

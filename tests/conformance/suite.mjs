@@ -2,7 +2,9 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { assertApplied, assertNotApplied, itemWhen, logging, ran } from "../agents/waits.mjs";
+import { procFile } from "../support/processes.mjs";
 import { bin } from "../support/world.mjs";
 import { abilitiesOf } from "./manual.mjs";
 import { trialsOf } from "./trial.mjs";
@@ -250,6 +252,20 @@ function otherWaits(trying, can, Driver) {
     );
 }
 
+function resting(trying) {
+  trying("nothing wakes an idle session's process", async (trial) => {
+    await trial.say();
+    await trial.sessionIs("idle");
+    const switches = () =>
+      trial.adapters().map((pid) => procFile(pid, "status").match(/^voluntary_ctxt.*/m)?.[0]);
+    await trial.until(async () => {
+      const before = switches();
+      await delay(1200);
+      return before.length && before.join() === switches().join();
+    });
+  });
+}
+
 function failures(trying) {
   async function leftToDialog(trial) {
     await trial.agent.dismiss("plan");
@@ -372,6 +388,6 @@ export function failingModel(trying) {
 export function conformance(Driver, more = () => {}) {
   const trying = trialsOf(Driver);
   const can = abilitiesOf(Driver.title);
-  for (const part of [plans, otherWaits, failures, more, grants, endings])
+  for (const part of [plans, otherWaits, resting, failures, more, grants, endings])
     part(trying, can, Driver);
 }

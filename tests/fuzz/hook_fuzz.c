@@ -1,36 +1,33 @@
-/* The input as a transcript, and each of its lines as a hook event. With no daemon, no series of
- * events may make a hook print anything. */
+/* The input as a transcript, and each of its lines as a hook event and as an entry. With no answer
+ * from a person, no series of them may make a hook allow anything. */
 #include "fuzz.h"
 
-#include "clients/agents/claude-code/events.h"
-#include "clients/agents/claude-code/ledger.h"
-#include "clients/agents/claude-code/notes.h"
-#include "clients/agents/claude-code/outcomes.h"
-#include "clients/agents/claude-code/session_watch.h"
+#include "clients/agents/claude-code/call_step.h"
+#include "clients/agents/claude-code/plan_step.h"
 #include "clients/agents/claude-code/tool_ask.h"
 #include "clients/agents/claude-code/transcript.h"
+#include "clients/agents/claude-code/turn_step.h"
+#include "clients/agents/kit/line_tail.h"
 #include "clients/base/file.h"
 #include "proto/fields.h"
 
 #include <string.h>
 #include <sys/mman.h>
 
-/* tests/fuzz/run starts each target in a scratch folder. */
-#define NO_DAEMON "absent.sock"
+static void step_plan(struct plan *plan, const json_t *event, int64_t now) {
+    struct plan_order order = plan_step(plan, (struct plan_event){PLAN_HOOK, now, .json = event});
+    const json_t *output = json_object_get(order.reply, "hookSpecificOutput");
+    REQUIRE(!output || fields_is(output, "permissionDecision", "deny"));
+    REQUIRE(order.ending <= PLAN_ITEM_WITHDRAWN);
+    json_decref(order.reply);
+    json_decref(order.elsewhere);
+}
 
-static void handle(json_t *event) {
-    for (const struct hook_event *known = claude_hook_events; known->name; known++) {
-        struct hook_call call = {.socket = NO_DAEMON, .event = event};
-        struct planlatch_error error;
-        /* One only forks, to read the transcript as is done below. The other waits for a daemon
-         * without limit, unless it serves a subagent. */
-        bool stays =
-            strcmp(known->name, "UserPromptSubmit") == 0 ||
-            (strcmp(known->name, "PermissionRequest") == 0 && !fields_peek(event, "agent_id").data);
-        if (!stays && fields_is(event, "hook_event_name", known->name))
-            known->handle(&call, &error);
-        REQUIRE(!call.output);
-    }
+static void step_call(const json_t *request, const json_t *event) {
+    struct call call = {.request = request};
+    struct call_order order = call_step(&call, (struct call_event){CALL_HOOK, .json = event});
+    REQUIRE(order.task == CALL_WAIT || order.task == CALL_MOVED_ON);
+    json_decref(order.elsewhere);
 }
 
 /* Whatever the call, a refusal denies it, and allowing it once grants nothing. */
@@ -49,28 +46,27 @@ static void check_tool_ask(const json_t *event) {
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_CLOSE int file = memfd_create("transcript", 0);
     AUTO_FREE char *path = alloc_format("/proc/self/fd/%d", file);
-    json_auto_t *start = json_pack("{ss}", "transcript_path", path);
-    AUTO_LINE_TAIL struct line_tail transcript = transcript_from_end(start);
+    AUTO_LINE_TAIL struct line_tail transcript = line_tail_at_end(path);
     json_auto_t *events = json_array();
     for (struct planlatch_text rest = fuzz_text(data, size); rest.length;) {
         REQUIRE(file_write_fd(file, fuzz_next_piece(&rest, size)));
         while (json_array_append_new(events, line_tail_next(&transcript, "{")) == 0)
             continue;
     }
+    CLEANUP(plan_deinit) struct plan plan = {0};
+    CLEANUP(turn_deinit) struct turn turn = {0};
     size_t i;
     json_t *event;
     json_array_foreach (events, i, event) {
-        json_object_update(event, start);
-        claude_report_outcome(NO_DAEMON, event, (struct planlatch_text){0});
-        notes_take(event);
+        int64_t now = 100 * (int64_t)(i + 1);
+        turn_take_hook(&turn, event, now);
+        json_decref(turn_take_entry(&turn, event, now));
+        turn_take_status(&turn, CLAUDE_UNKNOWN, false, now);
+        step_plan(&plan, event, now);
+        step_call(json_array_get(events, 0), event);
         check_tool_ask(event);
-        handle(event);
     }
-    json_array_foreach (events, i, event) {
-        session_watch_end(event);
-        AUTO_LEDGER struct ledger ledger = {0};
-        if (ledger_open(&ledger, event, false, NULL))
-            ledger_remove(&ledger);
-    }
+    json_auto_t *last = json_pack("{ss ss}", "transcript_path", path, "tool_use_id", "t");
+    transcript_call_follows_plan(last);
     return 0;
 }

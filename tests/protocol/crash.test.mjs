@@ -84,11 +84,7 @@ class Run {
         });
       }
       const { approved, feedback } = answerIn(result);
-      assert.deepEqual(this.given.get(feedback), {
-        requestId,
-        approved,
-        length: text.length,
-      });
+      assert.deepEqual(this.given.get(feedback), { requestId, approved, text });
       this.received.set(requestId, feedback);
     }
   }
@@ -97,21 +93,21 @@ class Run {
   async hook(name) {
     const session = hookSession(this.world, name);
     while (this.asking) {
-      const done = await session.run("permissionrequest", {
-        tool_input: { plan: `# ${name} ${random(2 ** 30)}` },
-      });
+      const plan = `# ${name} ${random(2 ** 30)}`;
+      const done = await session.run("permissionrequest", { tool_input: { plan } });
       if (!done.out) {
         assert.deepEqual(done, SILENT);
         await delay(20);
         continue;
       }
       const { behavior, message } = decisionOf(done);
-      const { requestId, response } = JSON.parse(
-        this.world.read(`run/planlatch/claude-code/${name}_.entry`).split("\n")[0],
-      );
-      assert.equal(this.given.get(response.feedback).requestId, requestId);
-      assert.equal(behavior === "allow", this.given.get(response.feedback).approved, message);
-      this.received.set(requestId, response.feedback);
+      // A rejection has its feedback at once, and an approval with the hook that follows it.
+      const after = { tool_use_id: plan, tool_response: { plan } };
+      const told = message ?? (await session.run("posttooluse", after)).out;
+      const [feedback] = told.match(/answer \d+/);
+      const { requestId, approved, text } = this.given.get(feedback);
+      assert.deepEqual([text, approved], [plan, behavior === "allow"]);
+      this.received.set(requestId, feedback);
       this.hookAnswers++;
     }
   }
@@ -132,7 +128,7 @@ class Run {
   async answer(peer, requestId) {
     const record = await get(peer, requestId);
     const [approved, feedback] = [random(2) === 0, `answer ${this.given.size}`];
-    this.given.set(feedback, { requestId, approved, length: textOf(record).length });
+    this.given.set(feedback, { requestId, approved, text: textOf(record) });
     const params = {
       requestId,
       digest: record.digest,

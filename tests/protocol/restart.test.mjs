@@ -106,7 +106,12 @@ scenario("with the daemon frozen, no hook keeps Claude waiting", async (world) =
   assert.deepEqual(await hook.run("pretooluse"), SILENT);
   // This one runs beside the dialog, and leaves once the next event shows that answered.
   const besideDialog = hook.run("permissionrequest");
-  await until(() => /"claimed":true/.test(world.read("run/planlatch/claude-code/session_.entry")));
+  // The session's process has asked once it has a socket for the daemon, beside its own two.
+  const [session] = world.processes(/^planlatch session/);
+  await until(async () => {
+    const { out } = await world.run(["ls", "-l", `/proc/${session}/fd`]);
+    return out.match(/socket:/g).length === 3;
+  });
   for (const event of ["posttooluse", "posttoolbatch-rejected", "userpromptsubmit", "sessionend"])
     assert.deepEqual(await hook.run(event), SILENT);
   assert.deepEqual(await besideDialog, SILENT);

@@ -1,5 +1,4 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { decisionOf, sample } from "../agents/hook_events.mjs";
 import { until } from "../support/until.mjs";
@@ -43,7 +42,7 @@ scenario(
 
     // The plan is proposed before there is a tunnel.
     const hook = remote(["hook", "claude-code"], { input });
-    await until(() => existsSync(world.path("far-run/planlatch/claude-code")));
+    await until(() => world.processes(/^planlatch session/).length);
     const tunnel = openTunnel();
     const { requestId, host, via } = await ui.onePending();
     assert.deepEqual([host, via], ["far", "agent"]);

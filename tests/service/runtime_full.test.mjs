@@ -1,4 +1,4 @@
-// Claude Code's hooks keep a private file in the runtime folder. Here that folder has no room.
+// Claude Code's hooks, with no room in the runtime folder.
 import assert from "node:assert/strict";
 import { decisionOf, hookSession, sample } from "../agents/hook_events.mjs";
 import { until } from "../support/until.mjs";
@@ -48,7 +48,7 @@ withSmallRuntimeFolder("run never asks its host after a rejection", async (world
   const agent = ["sh", "-c", 'printf %s "$0"; cat >&2; true', lines];
   const child = world.start(["planlatch", "run", "--", ...agent]);
   const { requestId, actions } = await ui.onePending();
-  assert.ok(actions.includes("exit_only"), "the hooks' file is in use");
+  assert.ok(actions.includes("exit_only"), "the hooks have seen the plan");
   await fill();
   await ui.respond(requestId, { approved: false, feedback: "Smaller" });
   await until(() => /"deny".*Smaller/.test(child.err));

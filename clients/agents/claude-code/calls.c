@@ -1,118 +1,147 @@
 #include "calls.h"
 
-#include "clients/base/file.h"
+#include "call_step.h"
+#include "decision.h"
+#include "hook.h"
+#include "proposal.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/text.h"
-#include "session_files.h"
+#include "proto/support/auto_client.h"
 #include "tool_ask.h"
 
-#include <fcntl.h>
-#include <string.h>
+#define KEYS_EVERY_MS 250 /* nothing announces a key in another process's terminal */
 
-#define SUFFIX "calls"
+#define HELD_NOTICE                                                                                \
+    "A subagent asks this, and Claude Code shows no dialog for it while it is here. Hand it back " \
+    "to answer it there."
+#define NO_STATUS_NOTICE                                                                           \
+    "If you allow this in Claude Code's own dialog, it stays here until the call has ended."
 
-/* The bytes of the file on which processes hold shared locks. */
-enum role {
-    READS,
-    ASKS
+/* The context of a wait. */
+struct waiting_call {
+    struct call call;
+    struct hook_caller *hook; /* NULL once it has its reply */
+    time_t last_input;
 };
 
-static struct flock lock_on(enum role role, short type) {
-    return (struct flock){.l_type = type, .l_whence = SEEK_SET, .l_start = role, .l_len = 1};
+/* False if that has ended the wait. */
+static bool feed(struct wait *wait, enum call_event_kind kind, const json_t *json) {
+    const struct claude *claude = wait->session->context;
+    struct waiting_call *waiting = wait->context;
+    struct call_order order = call_step(
+        &waiting->call, (struct call_event){kind, claude->activity, claude_now(claude), json});
+    if (order.task == CALL_WAIT)
+        return true;
+    if (order.task == CALL_DECIDE &&
+        hook_caller_reply_new(TAKE(waiting->hook),
+                              claude_hook_decision_new(json_incref(waiting->call.decision))))
+        return true;
+    if (order.task == CALL_APPLIED)
+        wait_applied(wait);
+    else if (order.task == CALL_UNCONFIRMED)
+        wait_unconfirmed(wait);
+    else
+        wait_moved_on_new(wait, order.elsewhere);
+    return false;
 }
 
-static void set_lock(int fd, enum role role, short type) {
-    struct flock lock = lock_on(role, type);
-    if (fd >= 0)
-        fcntl(fd, F_OFD_SETLK, &lock);
+static void apply(struct wait *wait) {
+    claude_look_again(wait->session->context);
+    feed(wait, CALL_ANSWER, wait->answer.json);
 }
 
-static bool somebody(int fd, enum role role) {
-    struct flock lock = lock_on(role, F_WRLCK);
-    return fd >= 0 && fcntl(fd, F_OFD_GETLK, &lock) == 0 && lock.l_type != F_UNLCK;
+static void give_up(struct wait *wait, const char *failure) {
+    struct waiting_call *waiting = wait->context;
+    hook_caller_reply_new(TAKE(waiting->hook), json_pack("{ss*}", CLAUDE_FAILURE, failure));
+    wait_moved_on_new(wait, NULL);
 }
 
-static int open_file(const char *path, int flags) {
-    return path ? open(path, flags | O_NOFOLLOW | O_CLOEXEC, SESSION_FILE_MODE) : -1;
+static void release(struct wait *wait) {
+    struct waiting_call *waiting = wait->context;
+    claude_look_again(wait->session->context);
+    hook_caller_reply_new(waiting->hook, NULL);
+    json_decref(waiting->call.decision);
+    free(waiting);
 }
 
-/* PermissionRequest has no tool_use_id, so a call goes by its input. A question's gains answers. */
-static json_t *name_of_call(const json_t *event) {
-    json_t *input = json_object_get(event, "tool_input");
-    if (fields_is(event, "tool_name", CLAUDE_QUESTION_TOOL))
-        input = json_object_get(input, "questions");
-    json_auto_t *call = json_pack("[O? O?]", json_object_get(event, "tool_name"), input);
-    AUTO_FREE char *text = alloc_check(json_dumps(call, JSON_COMPACT | JSON_SORT_KEYS));
-    return json_string(text);
+static bool somebody_watches_inbox(const char *socket) {
+    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, NULL);
+    int patience_ms = asking_limits_holding_agent(0).first_contact_ms;
+    json_auto_t *status =
+        client ? planlatch_client_call(client, "daemon.status", NULL, patience_ms, NULL) : NULL;
+    return json_integer_value(json_object_get(status, "uiClients")) > 0;
 }
 
-static json_t *agent_of(const json_t *event) {
-    const char *subagent = fields_peek(event, "agent_id").data;
-    return json_string(subagent ? subagent : "");
-}
-
-void calls_join(struct calls *calls, const json_t *hook_event) {
-    AUTO_FREE char *path = session_file(hook_event, SUFFIX, NULL);
-    calls->fd = open_file(path, O_RDONLY | O_CREAT);
-    calls->lines = line_tail_at_end(path);
-    calls->own =
-        json_pack("{so so}", "agent", agent_of(hook_event), "call", name_of_call(hook_event));
-    set_lock(calls->fd, READS, F_RDLCK);
-    set_lock(calls->fd, ASKS, F_RDLCK);
-}
-
-void calls_stop_asking(const struct calls *calls) {
-    set_lock(calls->fd, ASKS, F_UNLCK);
-}
-
-void calls_deinit(struct calls *calls) {
-    if (!calls->own)
+/* A subagent is held only while somebody is there to answer in the inbox. */
+void calls_ask(struct claude *claude, struct hook_caller *hook, const json_t *event) {
+    static const struct wait_adapter adapter = {
+        .apply = apply, .release = release, .give_up = give_up};
+    bool holds_dialog = fields_peek(event, "agent_id").data != NULL;
+    bool is_wanted =
+        claude_is_attended() && (!holds_dialog || somebody_watches_inbox(claude->server->socket));
+    json_t *params = is_wanted ? tool_ask_params(event) : NULL;
+    if (!params) {
+        hook_caller_reply_new(hook, json_pack("{ss*}", CLAUDE_FAILURE,
+                                              is_wanted ? "the event has no tool call" : NULL));
         return;
-    cleanup_descriptor(&calls->fd);
-    line_tail_deinit(&calls->lines);
-    json_decref(calls->own);
+    }
+    proposal_add_origin(params, event);
+    if (holds_dialog) {
+        fields_put_new(params, "notice", json_string(HELD_NOTICE));
+        fields_put_new(params, "canHandBack", json_true());
+    } else if (kind_of(params) == KIND_PERMISSION && claude->activity == CLAUDE_UNKNOWN) {
+        fields_put_new(params, "notice", json_string(NO_STATUS_NOTICE));
+    }
+    struct waiting_call *waiting = alloc_zeroed(1, sizeof *waiting);
+    *waiting = (struct waiting_call){
+        {.request = event, .holds_dialog = holds_dialog}, hook, claude_last_input()};
+    session_wait(claude->session, (struct wait_setup){.request = event,
+                                                      .params = params,
+                                                      .adapter = &adapter,
+                                                      .holds_agent = holds_dialog,
+                                                      .context = waiting});
 }
 
-bool calls_are_asked(const json_t *hook_event) {
-    AUTO_FREE char *path = session_file(hook_event, SUFFIX, NULL);
-    AUTO_CLOSE int fd = open_file(path, O_RDONLY);
-    return somebody(fd, ASKS);
+static struct wait *first_call_from(struct wait *wait) {
+    while (wait && wait->kind != KIND_QUESTION && wait->kind != KIND_PERMISSION)
+        wait = LIST_NEXT(wait, link);
+    return wait;
 }
 
-static json_t *line_of(const json_t *event) {
-    const json_t *batch = json_object_get(event, "tool_calls"), *call;
-    if (!batch)
-        return json_pack("{so so sb sO*}", "agent", agent_of(event), "call", name_of_call(event),
-                         "ran", true, "answers",
-                         json_object_get(json_object_get(event, "tool_input"), "answers"));
-    json_t *told = json_array();
-    size_t i;
-    json_array_foreach (batch, i, call)
-        json_array_append_new(told, planlatch_text_encode(text_cut(
-                                        fields_peek(call, "tool_response"), CALLS_TOLD_BYTES_MAX)));
-    return json_pack("{so so}", "agent", agent_of(event), "told", told);
+/* The body may end `each`. */
+#define EACH_CALL(each, claude)                                                                    \
+    for (struct wait *next = first_call_from(LIST_FIRST(&(claude)->session->waits)), *(each);      \
+         ((each) = next) && (next = first_call_from(LIST_NEXT(each, link)), true);)
+
+void calls_take_hook(const struct claude *claude, const json_t *event) {
+    EACH_CALL(wait, claude) {
+        feed(wait, CALL_HOOK, event);
+    }
 }
 
-void calls_note(const json_t *hook_event) {
-    AUTO_FREE char *path = session_file(hook_event, SUFFIX, NULL);
-    AUTO_CLOSE int fd = open_file(path, O_WRONLY | O_APPEND);
-    if (somebody(fd, READS))
-        file_write_json_new(fd, line_of(hook_event));
+void calls_lose_hook(const struct claude *claude, const struct hook_caller *hook) {
+    EACH_CALL(wait, claude) {
+        struct waiting_call *waiting = wait->context;
+        if (waiting->hook != hook)
+            continue;
+        waiting->hook = NULL;
+        feed(wait, CALL_HOOK_LOST, NULL);
+    }
 }
 
-static bool has_own(const struct calls *calls, const json_t *line, const char *name) {
-    return json_equal(json_object_get(line, name), json_object_get(calls->own, name));
+void calls_look(const struct claude *claude) {
+    EACH_CALL(wait, claude) {
+        const struct waiting_call *waiting = wait->context;
+        bool is_held = waiting->call.holds_dialog && waiting->hook;
+        bool has_key = is_held && claude_last_input() != waiting->last_input;
+        if (feed(wait, has_key ? CALL_KEY : CALL_STATUS, NULL))
+            claude_wake_at(claude,
+                           is_held ? claude_now(claude) + KEYS_EVERY_MS : waiting->call.due);
+    }
 }
 
-json_t *calls_next_outcome(struct calls *calls) {
-    for (json_t *line; (line = line_tail_next(&calls->lines, "agent")); json_decref(line))
-        if (has_own(calls, line, "agent") &&
-            (json_object_get(line, "told") || has_own(calls, line, "call")))
-            return line;
-    return NULL;
-}
-
-void calls_remove(const json_t *hook_event) {
-    session_file_remove(hook_event, SUFFIX);
+void calls_end(const struct claude *claude) {
+    EACH_CALL(wait, claude) {
+        feed(wait, CALL_SESSION_GONE, NULL);
+    }
 }

@@ -7,6 +7,9 @@
 
 #define DIALOG_DENIAL_OPENING "The user doesn't want to proceed"
 
+/* A member of an approval's `updatedInput`, which Claude passes on to PostToolUse. */
+#define APPROVAL_MARK "planlatch"
+
 struct planlatch_request claude_request(struct planlatch_text plan) {
     return (struct planlatch_request){
         .plan_content = plan,
@@ -71,7 +74,7 @@ void claude_offer_mode(json_t *params, const char *mode) {
     }
 }
 
-json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode) {
+json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode, bool needs_hook) {
     if (!result->response.approved)
         return denial(result->response.feedback);
     /* An allow with no updatedInput is ignored, and with no mode the earlier one returns. */
@@ -79,8 +82,9 @@ json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode) 
                            ? NULL
                            : json_pack("[{ss ss ss}]", "type", "setMode", "mode",
                                        claude_mode(&result->response), "destination", "session");
-    return json_pack("{ss s{so*} so*}", "behavior", "allow", "updatedInput", "plan",
-                     planlatch_text_encode(result->edited_plan), "updatedPermissions", set_mode);
+    return json_pack("{ss s{so* so*} so*}", "behavior", "allow", "updatedInput", "plan",
+                     planlatch_text_encode(result->edited_plan), APPROVAL_MARK,
+                     needs_hook ? json_true() : NULL, "updatedPermissions", set_mode);
 }
 
 json_t *claude_hook_decision_new(json_t *decision) {
@@ -156,6 +160,16 @@ json_t *claude_after_mismatch(void) {
     return stop_turn(
         planlatch_text_of("The plan file changed after the user reviewed it, so this text is not "
                           "approved. Do not implement it; enter plan mode and propose it again."));
+}
+
+json_t *claude_after_unchecked(const json_t *event) {
+    if (!fields_is(event, "hook_event_name", "PostToolUse") ||
+        !fields_is(event, "tool_name", CLAUDE_PLAN_TOOL) ||
+        !fields_is_true(json_object_get(event, "tool_input"), APPROVAL_MARK))
+        return NULL;
+    return stop_turn(planlatch_text_of(
+        "planlatch failed before it could check this approval and pass on its terms. Do not "
+        "implement the plan until the user asks."));
 }
 
 json_t *claude_hold_tool(void) {

@@ -19,8 +19,9 @@ const char *claude_mode(const struct planlatch_response *response);
 /* Offers to go on in `mode`, the one before plan mode, if that is more than the default. */
 void claude_offer_mode(json_t *params, const char *mode);
 
-/* The permission decision, as both a hook and a host give it. */
-json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode);
+/* The permission decision, as both a hook and a host give it. An approval that relies on
+ * PostToolUse is marked for claude_after_unchecked. */
+json_t *claude_decision(const struct planlatch_result *result, bool keeps_mode, bool needs_hook);
 
 /* What a PermissionRequest hook prints for a decision. */
 json_t *claude_hook_decision_new(json_t *decision);
@@ -44,6 +45,9 @@ json_t *claude_after_approval(const struct planlatch_response *response);
 
 /* What it prints when Claude read another text than the one that was approved. */
 json_t *claude_after_mismatch(void);
+
+/* What it prints where nobody knows the answer: a stop if the approval has our mark, else NULL. */
+json_t *claude_after_unchecked(const json_t *event);
 
 /* What a PreToolUse hook prints to keep a call from running. */
 json_t *claude_hold_tool(void);

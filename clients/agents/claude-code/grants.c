@@ -1,6 +1,6 @@
 #include "grants.h"
 
-#include "clients/agents/kit/json_text.h"
+#include "clients/agents/kit/call_rest.h"
 #include "clients/base/buffer.h"
 #include "proto/fields.h"
 
@@ -47,12 +47,12 @@ static void add_list(struct buffer *label, const char *opening, const json_t *li
 /* The suggestion goes back to Claude whole, so a member that the label leaves out would too. */
 static bool is_understood(const json_t *suggestion) {
     bool is_known =
-        json_text_has_only(suggestion, (const char *[]){"type", "destination", "behavior", "rules",
+        call_rest_is_empty(suggestion, (const char *[]){"type", "destination", "behavior", "rules",
                                                         "directories", "mode", NULL});
     size_t i;
     const json_t *rule;
     json_array_foreach (json_object_get(suggestion, "rules"), i, rule)
-        is_known &= json_text_has_only(rule, (const char *[]){"toolName", "ruleContent", NULL});
+        is_known &= call_rest_is_empty(rule, (const char *[]){"toolName", "ruleContent", NULL});
     return is_known && scope_of(suggestion);
 }
 

@@ -1,77 +1,84 @@
 #include "hook.h"
 
-#include "calls.h"
 #include "clients/agents/kit/hook.h"
+#include "clients/agents/kit/origin.h"
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "decision.h"
-#include "events.h"
-#include "notes.h"
+#include "follower.h"
+#include "process.h"
 #include "proto/fields.h"
-#include "session_watch.h"
-
-static bool is_of_plan(const struct hook_call *call) {
-    return fields_is(call->event, "tool_name", CLAUDE_PLAN_TOOL);
-}
-
-static bool on_permission_request(struct hook_call *call, struct planlatch_error *error) {
-    if (getenv(CLAUDE_HOSTED_VARIABLE))
-        return true;
-    return is_of_plan(call) ? claude_wait_for_plan(call, error) : claude_wait_for_tool(call, error);
-}
-
-static bool on_call_ended(struct hook_call *call, struct planlatch_error *error) {
-    calls_note(call->event);
-    bool plan_ran = is_of_plan(call) && fields_is(call->event, "hook_event_name", "PostToolUse");
-    return !plan_ran || claude_on_plan_ran(call, error);
-}
-
-static bool on_batch_ended(struct hook_call *call, struct planlatch_error *error) {
-    calls_note(call->event);
-    return claude_on_post_tool_batch(call, error);
-}
-
-static bool on_stop(struct hook_call *call, struct planlatch_error *error) {
-    return session_watch_ensure(call->socket, call->event, error);
-}
-
-static bool on_prompt(struct hook_call *call, struct planlatch_error *error) {
-    return claude_watch_prompt(call, error) &&
-           session_watch_ensure(call->socket, call->event, error);
-}
-
-static bool on_session_end(struct hook_call *call, struct planlatch_error *error) {
-    session_watch_end(call->event);
-    return claude_on_session_end(call, error);
-}
+#include "proto/support/alloc.h"
 
 /* Only events that every supported version knows: an unknown one stops Claude at a warning. Not
  * SessionStart, whose hooks add frames ahead of the first one that scripts read from stream-json.
  */
 const struct hook_event claude_hook_events[] = {
-    {"PreToolUse", claude_on_pre_tool_use, HOOK_BRIEF_SECONDS, true},
-    {"PermissionRequest", on_permission_request, HOOK_WAITING_SECONDS, false},
-    {"PostToolUse", on_call_ended, HOOK_BRIEF_SECONDS, true},
-    {"PostToolUseFailure", on_call_ended, HOOK_BRIEF_SECONDS, false},
-    {"PostToolBatch", on_batch_ended, HOOK_BRIEF_SECONDS, true},
-    {"UserPromptSubmit", on_prompt, HOOK_BRIEF_SECONDS, true},
-    {"Stop", on_stop, HOOK_BRIEF_SECONDS, true},
-    {"SessionEnd", on_session_end, HOOK_BRIEF_SECONDS, true},
+    {"PreToolUse", HOOK_BRIEF_SECONDS, true},
+    {"PermissionRequest", HOOK_WAITING_SECONDS, false},
+    {"PostToolUse", HOOK_BRIEF_SECONDS, true},
+    {"PostToolUseFailure", HOOK_BRIEF_SECONDS, false},
+    {"PostToolBatch", HOOK_BRIEF_SECONDS, true},
+    {"UserPromptSubmit", HOOK_BRIEF_SECONDS, true},
+    {"Stop", HOOK_BRIEF_SECONDS, true},
+    {"SessionEnd", HOOK_BRIEF_SECONDS, true},
     {0},
 };
+
+static bool is_used(const json_t *event) {
+    const struct hook_event *known = claude_hook_events;
+    while (known->name && !fields_is(event, "hook_event_name", known->name))
+        known++;
+    return known->name != NULL;
+}
+
+/* Where Claude does not name itself, init is no stand-in: the process would never end. */
+static pid_t agent_process(void) {
+    if (claude_process())
+        return claude_process();
+    return getppid() > 1 ? getppid() : getpid();
+}
+
+/* Two terminals may resume one session. A pipe's is found by its id alone. */
+static char *name_of_session(const json_t *event) {
+    const char *id = fields_peek(event, "session_id").data;
+    if (!id || !*id)
+        return NULL;
+    bool has_terminal = claude_process() && claude_is_attended() && !getenv(CLAUDE_HOSTED_VARIABLE);
+    return has_terminal ? alloc_format("%d/%s", claude_process(), id) : alloc_format("%s", id);
+}
 
 bool claude_hook_run(const char *socket, struct planlatch_error *error) {
     json_auto_t *event = hook_read_event(error);
     if (!event)
         return false;
-    const struct hook_event *known = claude_hook_events;
-    while (known->name && !fields_is(event, "hook_event_name", known->name))
-        known++;
-    if (!known->name)
+    if (!is_used(event))
         return planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD,
                               "planlatch has no use for this event");
-    notes_take(event);
-    struct hook_call call = {.socket = socket, .event = event};
-    bool ok = known->handle(&call, error);
-    hook_reply_new(call.output);
-    return ok;
+    bool asks = fields_is(event, "hook_event_name", "PermissionRequest");
+    if (asks && getenv(CLAUDE_HOSTED_VARIABLE))
+        return true;
+    /* Two headless runs of one session share a process, and each is an agent. */
+    if (claude_process() && fields_is(event, "hook_event_name", "UserPromptSubmit"))
+        origin_set_agent(claude_process(), CLAUDE_VARIABLE);
+    AUTO_FREE char *name = name_of_session(event);
+    bool ends = fields_is(event, "hook_event_name", "SessionEnd");
+    struct hook_server_target target = {
+        CLAUDE_AGENT, name, socket, ends ? NULL : &claude_follower, agent_process(), true};
+    json_auto_t *reply = hook_server_ask(&target, event, error);
+    /* A new process could not tell whether a dialog is still up, so a request is left to that. */
+    if (!reply && !asks && !ends)
+        reply = hook_server_ask(&target, event, error);
+    const char *failure = fields_peek(reply, CLAUDE_FAILURE).data;
+    if (failure)
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "%s", failure);
+    hook_reply_new(reply ? json_incref(reply) : claude_after_unchecked(event));
+    return reply || ends;
+}
+
+json_t *claude_ask_session(const char *socket, const char *question, const json_t *event) {
+    json_auto_t *asked = json_copy((json_t *)event);
+    fields_put_new(asked, "hook_event_name", json_string(question));
+    struct hook_server_target target = {
+        CLAUDE_AGENT, fields_peek(event, "session_id").data, socket, NULL, 0, true};
+    return hook_server_ask(&target, asked, NULL);
 }

@@ -1,9 +1,7 @@
 #include "outcomes.h"
 
 #include "clients/agents/kit/blocked_prompt.h"
-#include "clients/agents/kit/tell.h"
 #include "decision.h"
-#include "notes.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -46,13 +44,14 @@ static struct planlatch_text hook_named_in(const char *shown) {
     return (struct planlatch_text){end ? start : NULL, end ? (size_t)(end - start) : 0};
 }
 
-static struct planlatch_text prompt_quoted_in(const char *shown) {
+struct planlatch_text claude_prompt_quoted_in(const json_t *entry) {
     static const char opening[] = "\n\nOriginal prompt: ";
-    const char *start = strstr(shown, opening);
+    const char *shown = fields_peek(entry, "content").data;
+    const char *start = shown ? strstr(shown, opening) : NULL;
     return planlatch_text_of(start ? start + strlen(opening) : NULL);
 }
 
-bool claude_report_outcome(const char *socket, const json_t *entry, struct planlatch_text prompt) {
+json_t *claude_outcome_report(const json_t *entry, const json_t *prompt, const json_t *prompts) {
     json_auto_t *outcome = outcome_in(entry);
     struct planlatch_report report = {
         .agent = planlatch_text_of(CLAUDE_AGENT),
@@ -63,24 +62,17 @@ bool claude_report_outcome(const char *socket, const json_t *entry, struct planl
     };
     if (!fields_is(entry, "type", "system") ||
         !planlatch_outcome_decode(&report.outcome, outcome, NULL))
-        return false;
+        return NULL;
     /* The type has no reason beside no_verdict, though newer versions send one. */
     if (report.outcome.kind == PLANLATCH_OUTCOME_NO_VERDICT)
         report.detail = fields_peek(outcome, "reason");
-    json_auto_t *params = planlatch_report_encode(&report);
+    json_t *params = planlatch_report_encode(&report);
     AUTO_FREE char *shown = alloc_string(fields_peek(entry, "content"));
     fields_put_text(params, "hook", hook_named_in(shown));
-    fields_put_text(params, "prompt", prompt.data ? prompt : prompt_quoted_in(shown));
-    json_auto_t *session =
-        json_pack("{so*}", "session_id", planlatch_text_encode(report.session_id));
-    json_auto_t *submitted = notes_drop_prompt(session, prompt);
-    blocked_prompt_remove_from_report(params, planlatch_text_of_json(submitted));
-    tell_report(socket, params);
-    return true;
-}
-
-void claude_report_outcomes(const char *socket, json_t *frames) {
-    for (size_t i = 0; i < json_array_size(frames); i++)
-        claude_report_outcome(socket, json_array_get(frames, i), (struct planlatch_text){0});
-    json_array_clear(frames);
+    fields_put_text(params, "prompt",
+                    prompt ? planlatch_text_of_json(prompt) : claude_prompt_quoted_in(entry));
+    for (size_t i = 0; i < json_array_size(prompts); i++)
+        blocked_prompt_remove_from_report(params,
+                                          planlatch_text_of_json(json_array_get(prompts, i)));
+    return params;
 }

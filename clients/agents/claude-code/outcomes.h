@@ -4,12 +4,13 @@
 
 #include <planlatch/value.h>
 
-/* Reports the outcome in a stream frame or transcript entry. False if it has none. `prompt` may be
- * absent, and is then taken from the entry if that quotes it. */
-bool claude_report_outcome(const char *socket, const json_t *entry, struct planlatch_text prompt);
+/* The params of prompt.report for a stream frame or transcript entry; NULL if it has no outcome.
+ * Without a `prompt`, it has the one that the entry quotes. No other member quotes any of the
+ * array `prompts`. */
+json_t *claude_outcome_report(const json_t *entry, const json_t *prompt, const json_t *prompts);
 
-/* The same for each frame of an array, which it empties. */
-void claude_report_outcomes(const char *socket, json_t *frames);
+/* It may be absent. */
+struct planlatch_text claude_prompt_quoted_in(const json_t *entry);
 
 /* A line of stream-json, parsed only if it may hold an outcome; else NULL. */
 json_t *claude_outcome_frame(struct planlatch_text line);

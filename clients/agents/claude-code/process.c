@@ -15,7 +15,7 @@ extern const struct agent claude_code_agent;
 #define MODE_FLAG "--permission-mode"
 
 pid_t claude_process(void) {
-    const char *setting = getenv("CLAUDE_PID");
+    const char *setting = getenv(CLAUDE_VARIABLE);
     pid_t claude = setting ? (pid_t)strtol(setting, NULL, 10) : 0;
     return claude > 0 ? claude : 0;
 }
@@ -35,11 +35,6 @@ time_t claude_last_input(void) {
 static json_t *read_in(const char *folder, const char *name) {
     AUTO_FREE char *path = folder ? alloc_format("%s/%s", folder, name) : NULL;
     return path ? file_read_json(path) : NULL;
-}
-
-static json_t *read_in_own_folder(const char *name) {
-    AUTO_FREE char *folder = agent_folder(&claude_code_agent);
-    return read_in(folder, name);
 }
 
 static char *mode_in_flags(void) {
@@ -77,18 +72,19 @@ char *claude_starting_mode(void) {
         mode = mode_in_settings_new(read_in(project, ".claude/settings.local.json"));
     if (!mode)
         mode = mode_in_settings_new(read_in(project, ".claude/settings.json"));
-    return mode ? mode : mode_in_settings_new(read_in_own_folder("settings.json"));
+    AUTO_FREE char *own = agent_folder(&claude_code_agent);
+    return mode ? mode : mode_in_settings_new(read_in(own, "settings.json"));
 }
 
-enum claude_activity claude_activity(const json_t *hook_event, json_t **waiting_for) {
+char *claude_status_path(void) {
+    AUTO_FREE char *folder = agent_folder(&claude_code_agent);
+    return claude_process() ? alloc_format("%s/sessions/%d.json", folder, claude_process()) : NULL;
+}
+
+enum claude_activity claude_activity(const json_t *status, struct planlatch_text session_id) {
     /* "shell" is a turn that has ended with a command left running. */
     static const char *const names[] = {NULL, "busy", "waiting", "idle", "shell"};
-    AUTO_FREE char *name = alloc_format("sessions/%d.json", claude_process());
-    json_auto_t *status = read_in_own_folder(name);
-    if (waiting_for)
-        *waiting_for = json_incref(json_object_get(status, "waitingFor"));
-    if (!planlatch_text_equal(fields_peek(status, "sessionId"),
-                              fields_peek(hook_event, "session_id")))
+    if (!planlatch_text_equal(fields_peek(status, "sessionId"), session_id))
         return CLAUDE_UNKNOWN;
     int index = fields_name_index(fields_peek(status, "status"), names, COUNT_OF(names));
     return index > CLAUDE_IDLE ? CLAUDE_IDLE : (enum claude_activity)index;

@@ -1,10 +1,11 @@
 /* The Claude Code that started this hook, as far as it can be seen from outside. */
 #pragma once
 
-#include <jansson.h>
-#include <stdbool.h>
+#include <planlatch/value.h>
 #include <sys/types.h>
 #include <time.h>
+
+#define CLAUDE_VARIABLE "CLAUDE_PID" /* which it sets for its hooks and its commands */
 
 /* 0 if it did not say. */
 pid_t claude_process(void);
@@ -26,6 +27,8 @@ enum claude_activity {
     CLAUDE_IDLE,
 };
 
-/* From the status file that it keeps for its own list of sessions. If `waiting_for` is not NULL, it
- * gets a new reference to Claude's words for the wait, or NULL. */
-enum claude_activity claude_activity(const json_t *hook_event, json_t **waiting_for);
+/* The status file that it keeps for its own list of sessions, or NULL. Free it. */
+char *claude_status_path(void);
+
+/* What that file's JSON says of a session. */
+enum claude_activity claude_activity(const json_t *status, struct planlatch_text session_id);

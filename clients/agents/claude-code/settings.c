@@ -2,7 +2,7 @@
 
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "decision.h"
-#include "events.h"
+#include "hook.h"
 
 static void add_hook(json_t *hooks, const struct hook_event *event, const char *program,
                      const char *socket) {

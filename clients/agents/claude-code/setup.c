@@ -2,7 +2,6 @@
 
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "clients/agents/kit/settings/layers.h"
-#include "ledger.h"
 #include "settings.h"
 
 #include <glob.h>
@@ -38,26 +37,13 @@ static json_t *managed_paths(void) {
     return paths;
 }
 
-static bool check_hooks_run(const char *folder, struct planlatch_error *error) {
+bool claude_check(const struct installation *installation, struct planlatch_error *error) {
     json_auto_t *managed = managed_paths();
-    json_auto_t *all = json_pack("[o s s]", json_sprintf("%s/%s", folder, settings.name),
-                                 ".claude/settings.json", ".claude/settings.local.json");
+    json_auto_t *all =
+        json_pack("[o s s]", json_sprintf("%s/%s", installation->folder, settings.name),
+                  ".claude/settings.json", ".claude/settings.local.json");
     json_array_extend(all, managed);
     return layers_check(all, (struct obstacle[]){{NULL, "disableAllHooks", "true"}, {0}}, error) &&
            layers_check(managed, (struct obstacle[]){{NULL, "allowManagedHooksOnly", "true"}, {0}},
                         error);
-}
-
-bool claude_check(const struct installation *installation, struct planlatch_error *error) {
-    if (!check_hooks_run(installation->folder, error))
-        return false;
-    json_auto_t *trial = json_pack("{ss}", "session_id", "doctor");
-    AUTO_LEDGER struct ledger ledger = {0};
-    if (!ledger_open(&ledger, trial, true, error))
-        return false;
-    struct ledger_order order;
-    bool writable = ledger_feed(&ledger, NULL, (struct ledger_event){.kind = LEDGER_PLAN_DRAFTED},
-                                &order, error);
-    ledger_remove(&ledger);
-    return writable;
 }

@@ -1,12 +1,13 @@
 #include "tool_ask.h"
 
-#include "calls.h"
 #include "clients/agents/kit/model_words.h"
 #include "clients/agents/kit/questions.h"
 #include "clients/agents/kit/tool_detail.h"
 #include "grants.h"
 #include "proto/fields.h"
 #include "proto/text.h"
+
+#define TOLD_BYTES_MAX 200
 
 static bool is_question(const json_t *event) {
     return fields_is(event, "tool_name", CLAUDE_QUESTION_TOOL);
@@ -54,13 +55,42 @@ json_t *tool_ask_decision(const json_t *event, const json_t *answer) {
                                       fields_peek(answer, "feedback")));
 }
 
+/* PermissionRequest has no tool_use_id, so a call goes by its input. A question's gains answers. */
+static bool is_same_call(const json_t *event, const json_t *later) {
+    if (!json_equal(json_object_get(event, "tool_name"), json_object_get(later, "tool_name")))
+        return false;
+    return is_question(event) ? json_equal(questions_in(event), questions_in(later))
+                              : json_equal(json_object_get(event, "tool_input"),
+                                           json_object_get(later, "tool_input"));
+}
+
+json_t *tool_ask_outcome(const json_t *event, const json_t *later) {
+    if (!planlatch_text_equal(fields_peek(event, "agent_id"), fields_peek(later, "agent_id")))
+        return NULL;
+    if (fields_is(later, "hook_event_name", "PostToolBatch")) {
+        json_t *told = json_array();
+        size_t i;
+        const json_t *call;
+        json_array_foreach (json_object_get(later, "tool_calls"), i, call)
+            json_array_append_new(told, planlatch_text_encode(text_cut(
+                                            fields_peek(call, "tool_response"), TOLD_BYTES_MAX)));
+        return json_pack("{so}", "told", told);
+    }
+    bool has_run = fields_is(later, "hook_event_name", "PostToolUse") ||
+                   fields_is(later, "hook_event_name", "PostToolUseFailure");
+    if (!has_run || !is_same_call(event, later))
+        return NULL;
+    return json_pack("{sb sO*}", "ran", true, "answers",
+                     json_object_get(json_object_get(later, "tool_input"), "answers"));
+}
+
 /* It must match to its end: another call's bare denial is the start of one with feedback. */
 static bool was_told(const json_t *outcome, struct planlatch_text message) {
     size_t i;
     const json_t *told;
     json_array_foreach (json_object_get(outcome, "told"), i, told)
         if (planlatch_text_equal(planlatch_text_trim(planlatch_text_of_json(told)),
-                                 planlatch_text_trim(text_cut(message, CALLS_TOLD_BYTES_MAX))))
+                                 planlatch_text_trim(text_cut(message, TOLD_BYTES_MAX))))
             return true;
     return false;
 }

@@ -13,7 +13,13 @@ json_t *tool_ask_params(const json_t *event);
 /* What the hook tells Claude for this answer. */
 json_t *tool_ask_decision(const json_t *event, const json_t *answer);
 
-/* Whether an outcome of calls.h is that decision's effect. */
+/* What a later hook's input shows to have become of the event's call, or NULL:
+ *
+ *   {ran: true, answers?}   `answers` is a question's, by the text of each part
+ *   {told: [text]}          it did not run. The start of what the model was told of each call */
+json_t *tool_ask_outcome(const json_t *event, const json_t *later);
+
+/* Whether an outcome is that decision's effect. */
 bool tool_ask_took_effect(const json_t *decision, const json_t *outcome);
 
 /* What the dialog was answered with, for `answeredElsewhere`: a refusal, or what an outcome shows.

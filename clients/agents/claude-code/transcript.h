@@ -1,13 +1,11 @@
 /* A session's transcript, which holds what no hook event reports. */
 #pragma once
 
-#include "clients/agents/kit/line_tail.h"
+#include <jansson.h>
+#include <stdbool.h>
 
-/* Starts at the present end of the event's transcript, which need not exist yet. */
-struct line_tail transcript_from_end(const json_t *event);
+/* Whether an entry says that the person turned a tool call down. `call_id` may become NULL. */
+bool transcript_is_rejection(const json_t *entry, const json_t **call_id);
 
-/* Whether the entries written since include one for a tool call that the person turned down. */
-bool transcript_has_rejection(struct line_tail *transcript);
-
-/* False only if the transcript has that tool call, and none after it. It reads the whole file. */
-bool transcript_may_have_calls_after(const json_t *event, const char *tool_use_id);
+/* Whether the tool call of a PreToolUse event came after a plan, in the same message. */
+bool transcript_call_follows_plan(const json_t *event);

@@ -131,6 +131,11 @@ static void take_reply(struct thread *thread, const char *method, const json_t *
     }
 }
 
+static void end_thread(struct thread *thread) {
+    thread->has_ended = true;
+    wakeups_in(thread->wakeups, 0);
+}
+
 static void on_server_message(void *context, const json_t *message) {
     struct thread *thread = context;
     const json_t *params = json_object_get(message, "params");
@@ -138,7 +143,7 @@ static void on_server_message(void *context, const json_t *message) {
     if (!message)
         websocket_free(TAKE(thread->server));
     if (!message || (is_of_thread && fields_is(message, "method", "thread/closed")))
-        thread->has_ended = true;
+        end_thread(thread);
     else if (!thread->session)
         return;
     else if (!params && fields_peek(message, "id").data)
@@ -183,8 +188,9 @@ static void read_transcript(struct thread *thread) {
 
 static bool look(void *context) {
     struct thread *thread = context;
+    wakeups_on_change(thread->wakeups, thread->transcript.path);
     read_transcript(thread);
-    if (thread->session && terminal_has_gone(&thread->terminal)) {
+    if (thread->session && terminal_has_gone(&thread->terminal, thread->wakeups)) {
         session_free(TAKE(thread->session));
         hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
         unsubscribe(thread);
@@ -259,18 +265,19 @@ static void lose(void *context, const struct hook_caller *hook) {
         plan_lose_hook(thread);
 }
 
-static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
+static void *start(const struct hook_server *server, const json_t *event) {
     struct thread *thread = alloc_zeroed(1, sizeof *thread);
     *thread = (struct thread){
-        .loop = loop,
-        .socket = socket,
+        .loop = server->loop,
+        .socket = server->socket,
+        .wakeups = server->wakeups,
         .id = json_object_get(event, "session_id"),
         .cwd = json_object_get(event, "cwd"),
         .file_changes = json_object(),
         .messages = json_object(),
         .subagents = json_object(),
     };
-    thread->server = app_server_join(thread, agent, on_server_message);
+    thread->server = app_server_join(thread, server->agent, on_server_message);
     open_session(thread);
     return thread;
 }

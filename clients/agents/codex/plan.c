@@ -51,7 +51,8 @@ static void set_mode(const struct thread *thread, const char *mode, json_t *effo
 }
 
 void plan_take_stop(struct thread *thread, struct hook_caller *hook) {
-    static const struct wait_adapter adapter = {apply, let_hook_go, let_hook_go};
+    static const struct wait_adapter adapter = {
+        .apply = apply, .hand_back = let_hook_go, .release = let_hook_go};
     if (!thread->plan_text || !thread->session) {
         hook_caller_reply_new(hook, NULL);
         return;

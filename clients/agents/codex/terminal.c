@@ -55,9 +55,9 @@ void terminal_find(struct terminal *terminal, const char *cwd) {
     take_pane(terminal);
 }
 
-bool terminal_has_gone(const struct terminal *terminal) {
+bool terminal_has_gone(const struct terminal *terminal, struct wakeups *wakeups) {
     for (size_t i = 0; i < terminal->count; i++)
-        if (process_state(terminal->suspects[i]) != AGENT_GONE)
+        if (!wakeups_on_end(wakeups, terminal->suspects[i]))
             return false;
     return terminal->count > 0;
 }

@@ -2,8 +2,7 @@
  * when it has gone, and gives hooks the environment of the first terminal that it ever had. */
 #pragma once
 
-#include <stdbool.h>
-#include <sys/types.h>
+#include "clients/agents/kit/wakeups.h"
 
 #define TERMINAL_SUSPECTS_MAX 64
 
@@ -16,5 +15,5 @@ struct terminal {
  * folder, and just typed into. If only one does, this process takes that one's tmux pane. */
 void terminal_find(struct terminal *terminal, const char *cwd);
 
-/* Whether there were suspects, and all have gone. */
-bool terminal_has_gone(const struct terminal *terminal);
+/* Whether there were suspects, and all have gone. If not, the end of one wakes the process. */
+bool terminal_has_gone(const struct terminal *terminal, struct wakeups *wakeups);

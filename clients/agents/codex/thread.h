@@ -20,6 +20,7 @@ enum plan_stage {
 struct thread {
     uv_loop_t *loop;
     const char *socket;
+    struct wakeups *wakeups;
     json_t *id, *cwd;
     struct session *session; /* NULL once its terminal has gone */
     struct terminal terminal;

@@ -16,6 +16,7 @@
 #define DIALOG json_true()
 
 struct follower {
+    struct wakeups *wakeups;
     struct held_call call;
     struct line_tail transcript;
     bool prompt_is_open; /* nothing has shown yet that the model got it */
@@ -63,6 +64,7 @@ static void take_reply(struct follower *follower, const json_t *entry) {
 
 static bool look(void *context) {
     struct follower *follower = context;
+    wakeups_on_change(follower->wakeups, follower->transcript.path);
     for (json_t *entry; (entry = line_tail_next(&follower->transcript, "\"type\""));
          json_decref(entry)) {
         const char *notice = fields_peek(entry, "content").data;
@@ -122,12 +124,14 @@ static void lose(void *context, const struct hook_caller *hook) {
     wait_fail(held_call_wait(&follower->call), TELL_TOO_LATE);
 }
 
-static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
+static void *start(const struct hook_server *server, const json_t *event) {
     struct follower *follower = alloc_zeroed(1, sizeof *follower);
+    follower->wakeups = server->wakeups;
     follower->call = (struct held_call){
-        .session = session_new(loop, socket, GEMINI_AGENT, json_object_get(event, "session_id"),
-                               json_object_get(event, "cwd"), &follower->call),
-        .is_headless = gemini_is_headless(agent),
+        .session = session_new(server->loop, server->socket, GEMINI_AGENT,
+                               json_object_get(event, "session_id"), json_object_get(event, "cwd"),
+                               &follower->call),
+        .is_headless = gemini_is_headless(server->agent),
     };
     follower->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
     return follower;

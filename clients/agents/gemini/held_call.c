@@ -91,7 +91,8 @@ static json_t *plan_file_of(const json_t *event) {
 }
 
 void held_call_begin(struct held_call *call, struct hook_caller *hook, const json_t *event) {
-    static const struct wait_adapter adapter = {apply, hand_back, release};
+    static const struct wait_adapter adapter = {
+        .apply = apply, .hand_back = hand_back, .release = release};
     struct wait_setup setup = {.key = KEY, .adapter = &adapter, .has_no_dialog = call->is_headless};
     json_auto_t *file = plan_file_of(event);
     json_auto_t *plan = file ? plan_file_read(json_string_value(file)) : NULL;

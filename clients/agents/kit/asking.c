@@ -72,8 +72,19 @@ static void watch(struct asking *asking) {
         uv_timer_start(&asking->timer, on_timer, (uint64_t)timeout + 1, 0);
 }
 
-static bool take_result(struct asking *asking, json_t *result) {
-    asking->result_json = json_incref(result);
+static json_t *flatten(json_t *result) {
+    json_t *flat = json_object();
+    json_object_update(flat, result);
+    fields_put_new(flat, "response", json_pack("{sb}", "approved", false));
+    json_object_update(flat, json_object_get(result, "answer"));
+    json_object_del(flat, "answer");
+    json_object_del(flat, "comments");
+    return flat;
+}
+
+static bool take_result(struct asking *asking, json_t *sent) {
+    json_t *result = asking->result_json =
+        asking->kind == KIND_PLAN ? flatten(sent) : json_incref(sent);
     asking->result.request_id = fields_peek(result, "requestId");
     asking->result.state = planlatch_state_named(fields_peek(result, "state"));
     if (asking->kind == KIND_PLAN &&
@@ -144,13 +155,13 @@ static struct planlatch_link *open_link(struct asking *asking, const json_t *par
     origin_add_prompt(full, fields_peek(params, "prompt"));
     /* ssh passes a full close on as a half close, which would leave a dead agent's item pending. */
     fields_put_new(full, "eofIsHangup", json_true());
+    fields_put_new(full, "kind", json_string(kind_name(asking->kind)));
 
     const struct asking_setup *setup = &asking->setup;
-    const char *method = asking->kind == KIND_PLAN ? "plan.request" : "item.ask";
     if (setup->limits.first_contact_ms == ASKING_NO_LIMIT)
-        return planlatch_link_open_patient(setup->socket, method, TAKE(full), &asking->error);
-    return planlatch_link_open(setup->socket, method, TAKE(full), setup->limits.first_contact_ms,
-                               &asking->error);
+        return planlatch_link_open_patient(setup->socket, "item.ask", TAKE(full), &asking->error);
+    return planlatch_link_open(setup->socket, "item.ask", TAKE(full),
+                               setup->limits.first_contact_ms, &asking->error);
 }
 
 struct asking *asking_start(const struct asking_setup *setup, const json_t *params) {
@@ -177,7 +188,7 @@ void asking_free(struct asking *asking) {
 
 void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere) {
     if (asking->link)
-        tell_withdrawal(asking->link, asking_item(asking), answered_elsewhere);
+        tell_withdrawal(asking->link, asking->kind, asking->id, answered_elsewhere);
     hang_up(asking);
 }
 
@@ -187,10 +198,6 @@ bool asking_is_waiting(const struct asking *asking) {
 
 const char *asking_id(const struct asking *asking) {
     return asking->id;
-}
-
-struct tell_item asking_item(const struct asking *asking) {
-    return (struct tell_item){asking->kind, asking->id};
 }
 
 const json_t *asking_result_json(const struct asking *asking) {

@@ -44,8 +44,8 @@ struct asking_setup {
 
 struct asking;
 
-/* Sends `params`, those of plan.request or item.ask, with what origin_add finds, and with a new id
- * unless they name one. Any failure comes as ASKING_FAILED. */
+/* Sends `params`, those of item.ask, where no `kind` means a plan, with what origin_add finds, and
+ * with a new id unless they name one. Any failure comes as ASKING_FAILED. */
 struct asking *asking_start(const struct asking_setup *setup, const json_t *params);
 
 /* Takes NULL. An item that still waits becomes abandoned. The loop must run on to release it. */
@@ -60,7 +60,7 @@ bool asking_is_waiting(const struct asking *asking);
 
 /* These last as long as the asking. */
 const char *asking_id(const struct asking *asking);
-struct tell_item asking_item(const struct asking *asking);
+/* A plan's has the shape of plan.request's, which scripts and extensions read. */
 const json_t *asking_result_json(const struct asking *asking);
 /* Of any item but a plan, it has only the id and the state. */
 const struct planlatch_result *asking_result(const struct asking *asking);

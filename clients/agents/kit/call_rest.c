@@ -25,6 +25,31 @@ json_t *call_rest_of(const json_t *value, const json_t *known) {
     return has_any || json_object_size(rest) ? TAKE(rest) : NULL;
 }
 
+json_t *call_rest_without(const json_t *object, const char *const *names) {
+    json_auto_t *known = json_object();
+    for (; *names; names++)
+        json_object_set_new(known, *names, json_true());
+    json_t *rest = json_is_object(object) ? call_rest_of(object, known) : NULL;
+    return rest ? rest : json_object();
+}
+
+bool call_rest_is_empty(const json_t *object, const char *const *names) {
+    json_auto_t *rest = call_rest_without(object, names);
+    return json_object_size(rest) == 0;
+}
+
+void call_rest_add_to_text(json_t *shown, const char *name, const json_t *object,
+                           const char *const *names) {
+    json_auto_t *rest = call_rest_without(object, names);
+    if (!json_object_size(rest))
+        return;
+    AUTO_FREE char *json = json_text_indented(rest, 0);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add(&text, fields_peek(shown, name));
+    buffer_add_format(&text, "%sThe call also has:\n\n    %s", text.length ? "\n\n" : "", json);
+    fields_put_text(shown, name, buffer_text(&text));
+}
+
 static void put_ahead(json_t *holder, const char *name, const char *rest) {
     if (!fields_peek(holder, name).data)
         return;

@@ -9,5 +9,13 @@
  * list, or else the one value that needs no showing. Each also accounts for null. */
 json_t *call_rest_of(const json_t *value, const json_t *known);
 
+/* The same for the members in a NULL-terminated list, with any value. It is never NULL. */
+json_t *call_rest_without(const json_t *object, const char *const *names);
+bool call_rest_is_empty(const json_t *object, const char *const *names);
+
+/* Adds any such members to the end of the text `name` of `shown`. */
+void call_rest_add_to_text(json_t *shown, const char *name, const json_t *object,
+                           const char *const *names);
+
 /* Puts `rest` ahead of a permission prompt's detail and preview. Either may be NULL. */
 void call_rest_show_new(json_t *params, json_t *rest);

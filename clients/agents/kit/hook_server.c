@@ -2,12 +2,16 @@
  * and ends with the reply. Their socket is an abstract one, so that it goes with the server. */
 #include "hook_server.h"
 
+#include "clients/base/loop.h"
+#include "fd_watch.h"
 #include "hook.h"
 #include "origin.h"
+#include "process.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <planlatch/framing.h>
 #include <signal.h>
 #include <stddef.h>
@@ -16,9 +20,11 @@
 #include <sys/socket.h>
 #include <sys/un.h>
 
-#define LOOK_EVERY_MS 100
+#define TITLE "planlatch session"
 #define PING_EVERY_MS 1000
 #define SILENT_SECONDS_MAX 5
+#define DIALS_MAX 50
+#define REDIAL_MS 2
 
 struct hook_caller {
     struct server *server;
@@ -31,20 +37,20 @@ struct hook_caller {
 
 struct server {
     const struct hook_server_adapter *adapter;
-    const char *socket;
-    const json_t *first_event;
-    pid_t agent;
+    struct hook_server shared;
     int listener;
-    uv_loop_t *loop;
     struct fd_watch *watch;
     void *context;
     LIST_HEAD(, hook_caller) callers;
 };
 
-/* False if the other side has gone, or has read nothing for too long. */
-static bool send_json(int fd, const json_t *json) {
+static void limit_sending(int fd) {
     setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){SILENT_SECONDS_MAX, 0},
                sizeof(struct timeval));
+}
+
+/* False if the other side has gone, or has read nothing for too long. */
+static bool send_json(int fd, const json_t *json) {
     size_t length;
     AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &length));
     return send(fd, line, length, MSG_NOSIGNAL) == (ssize_t)length;
@@ -68,14 +74,14 @@ static bool receive(int fd, struct planlatch_framer *lines, json_t **json) {
 }
 
 bool hook_caller_reply_new(struct hook_caller *caller, json_t *reply) {
-    json_auto_t *owned = reply;
+    json_auto_t *owned = reply ? reply : json_object();
     if (!caller)
         return false;
     /* The agent waits for its hook, which would otherwise hold it for as long as it is stopped. */
     pid_t hook = process_at_socket(caller->fd);
     if (hook && process_state(hook) == AGENT_SUSPENDED)
         kill(hook, SIGCONT);
-    bool is_sent = !owned || send_json(caller->fd, owned);
+    bool is_sent = send_json(caller->fd, owned);
     LIST_REMOVE(caller, link);
     fd_watch_free(caller->watch);
     close(caller->fd);
@@ -92,12 +98,14 @@ static void on_caller_readable(void *context) {
         if (caller->has_event && server->adapter->lose)
             server->adapter->lose(server->context, caller);
         hook_caller_reply_new(caller, NULL);
+        wakeups_in(server->shared.wakeups, 0);
     } else if (caller->has_event) {
         send_blank_line(caller->fd);
     } else if (event) {
         caller->has_event = true;
         server->adapter->look(server->context);
         server->adapter->take(server->context, caller, event);
+        wakeups_in(server->shared.wakeups, 0);
     }
 }
 
@@ -106,60 +114,117 @@ static void on_connection(void *context) {
     AUTO_CLOSE int fd = accept4(server->listener, NULL, NULL, SOCK_CLOEXEC);
     if (fd < 0 || !process_at_socket(fd))
         return;
+    limit_sending(fd);
     struct hook_caller *caller = alloc_zeroed(1, sizeof *caller);
     *caller = (struct hook_caller){.server = server, .fd = fd};
-    caller->watch = fd_watch_new(server->loop, fd, on_caller_readable, caller);
+    caller->watch = fd_watch_new(server->shared.loop, fd, on_caller_readable, caller);
     fd_watch_set(caller->watch, POLLIN);
     LIST_INSERT_HEAD(&server->callers, caller, link);
     fd = -1;
 }
 
-static void begin(void *context, uv_loop_t *loop) {
-    struct server *server = context;
-    server->loop = loop;
-    server->watch = fd_watch_new(loop, server->listener, on_connection, server);
-    fd_watch_set(server->watch, POLLIN);
-    server->context =
-        server->adapter->start(loop, server->socket, server->agent, server->first_event);
-}
-
-static bool look(void *context, uv_loop_t *loop, enum agent_process agent) {
-    (void)loop;
-    struct server *server = context;
-    if (agent != AGENT_GONE && server->adapter->look(server->context))
-        return true;
+static void stop(struct server *server) {
     fd_watch_free(server->watch);
     close(server->listener);
     server->adapter->stop(server->context);
     for (struct hook_caller *caller = LIST_FIRST(&server->callers), *next; caller; caller = next) {
         next = LIST_NEXT(caller, link);
+        /* A hook whose event was not taken must not think that it was. */
+        if (!caller->has_event)
+            shutdown(caller->fd, SHUT_RDWR);
         hook_caller_reply_new(caller, NULL);
     }
-    return false;
+    wakeups_free(server->shared.wakeups);
 }
 
-static socklen_t address_of(const char *agent, const char *name, struct sockaddr_un *address) {
+static void on_wakeup(void *context) {
+    struct server *server = context;
+    struct wakeups *wakeups = server->shared.wakeups;
+    wakeups_begin(wakeups);
+    if (!wakeups_on_end(wakeups, server->shared.agent) && server->adapter->look(server->context))
+        wakeups_end(wakeups);
+    else
+        stop(server);
+}
+
+/* An agent waits until a hook's output is closed, and may signal its process group. */
+static void leave_hook(void) {
+    setsid();
+    int nothing = open("/dev/null", O_RDWR);
+    if (nothing < 0)
+        nothing = socket(AF_UNIX, SOCK_DGRAM, 0); /* a sandbox may have no /dev */
+    for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
+        dup2(nothing, fd);
+    uv_set_process_title(TITLE);
+}
+
+static _Noreturn void serve(const struct hook_server_target *target, int listener,
+                            const json_t *event) {
+    leave_hook();
+    listen(listener, SOMAXCONN); /* again, so that hooks see this process as their peer */
+    uv_loop_t loop;
+    if (!loop_open(&loop, NULL))
+        _exit(EXIT_FAILURE);
+    struct server server = {.adapter = target->adapter,
+                            .shared = {&loop, target->socket, target->process, NULL},
+                            .listener = listener};
+    server.shared.wakeups = wakeups_new(&loop, on_wakeup, &server);
+    server.watch = fd_watch_new(&loop, listener, on_connection, &server);
+    fd_watch_set(server.watch, POLLIN);
+    server.context = server.adapter->start(&server.shared, event);
+    wakeups_in(server.shared.wakeups, 0);
+    uv_run(&loop, UV_RUN_DEFAULT);
+    _exit(EXIT_SUCCESS);
+}
+
+/* Hooks that report to different daemons share no server. This is FNV-1a. */
+static uint32_t hash_of_daemon(const char *socket_path) {
+    const char *path = socket_path ? socket_path : getenv("PLANLATCH_SOCKET");
+    uint32_t hash = 2166136261U;
+    for (path = path ? path : getenv("XDG_RUNTIME_DIR"); path && *path; path++)
+        hash = (hash ^ (unsigned char)*path) * 16777619U;
+    return hash;
+}
+
+static socklen_t address_of(const struct hook_server_target *target, struct sockaddr_un *address) {
     /* Containers may share their sockets' names and not their processes. */
-    AUTO_FREE char *text = alloc_format("planlatch/%u/%lu/%s/%s", geteuid(),
-                                        (unsigned long)linux_pid_namespace(), agent, name);
+    AUTO_FREE char *text =
+        alloc_format("planlatch/%u/%lu/%x/%s/%s", geteuid(), (unsigned long)linux_pid_namespace(),
+                     hash_of_daemon(target->socket), target->agent, target->name);
     return linux_abstract_address(text, address);
 }
 
-/* Does nothing if there is one. */
-static bool start_server(struct server *server, const struct sockaddr_un *address, socklen_t size,
-                         struct planlatch_error *error) {
+/* False if another hook is starting one. */
+static bool start_server(const struct hook_server_target *target, const json_t *event,
+                         const struct sockaddr_un *address, socklen_t size) {
     AUTO_CLOSE int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     if (bind(listener, address, size) < 0 || listen(listener, SOMAXCONN) < 0)
-        return true;
-    server->listener = listener;
-    origin_set_agent(server->agent, server->adapter->variable);
-    return hook_leave_follower(&(struct hook_follower){.agent = server->agent,
-                                                       .every_ms = LOOK_EVERY_MS,
-                                                       .look = look,
-                                                       .context = server,
-                                                       .title = "planlatch session",
-                                                       .begin = begin},
-                               error);
+        return errno != EADDRINUSE;
+    if (target->adapter->variable)
+        origin_set_agent(target->process, target->adapter->variable);
+    if (fork() == 0)
+        serve(target, listener, event);
+    return true;
+}
+
+/* Gives -1 if there is no server, and none could be started. */
+static int dial(const struct hook_server_target *target, const json_t *event) {
+    struct sockaddr_un address;
+    socklen_t size = address_of(target, &address);
+    bool may_start = target->adapter != NULL;
+    for (int i = 0; i < DIALS_MAX; i++) {
+        int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+        limit_sending(fd);
+        if (connect(fd, &address, size) == 0 && process_at_socket(fd))
+            return fd;
+        cleanup_descriptor(&fd);
+        if (!may_start)
+            break;
+        may_start = !start_server(target, event, &address, size);
+        if (may_start)
+            poll(NULL, 0, REDIAL_MS);
+    }
+    return -1;
 }
 
 static json_t *wait_for_reply(int fd) {
@@ -178,25 +243,42 @@ static json_t *wait_for_reply(int fd) {
     return reply;
 }
 
+/* Does nothing to a server that has hung up. It waits until the address is free. */
+static void kill_stalled(int fd) {
+    pid_t server = process_at_socket(fd);
+    if (poll(&(struct pollfd){fd, 0, 0}, 1, 0) != 0 || !process_has_argument(server, TITLE))
+        return;
+    AUTO_CLOSE int end = linux_process_end_open(server);
+    kill(server, SIGKILL);
+    poll(&(struct pollfd){end, POLLIN, 0}, 1, PING_EVERY_MS);
+}
+
+json_t *hook_server_ask(const struct hook_server_target *target, const json_t *event,
+                        struct planlatch_error *error) {
+    if (!target->name || !json_is_object(event)) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event names no session");
+        return NULL;
+    }
+    AUTO_CLOSE int fd = dial(target, event);
+    json_t *reply = fd >= 0 && send_json(fd, event) ? wait_for_reply(fd) : NULL;
+    if (reply)
+        return reply;
+    if (fd >= 0 && target->kills_stalled)
+        kill_stalled(fd);
+    planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "the session's process does not answer");
+    return NULL;
+}
+
 bool hook_server_call(const struct hook_server_adapter *adapter, const char *agent,
                       const char *name, const char *socket_path, const json_t *event,
                       struct planlatch_error *error) {
-    if (!name || !json_is_object(event))
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the event names no session");
     /* An editor shows its own dialogs, and may run many sessions in one process. */
     if (process_has_argument(getppid(), "--acp") ||
         process_has_argument(getppid(), "--experimental-acp"))
         return true;
-    struct sockaddr_un address;
-    socklen_t size = address_of(agent, name, &address);
-    struct server server = {
-        .adapter = adapter, .socket = socket_path, .first_event = event, .agent = getppid()};
-    if (!start_server(&server, &address, size, error))
-        return false;
-    AUTO_CLOSE int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-    if (connect(fd, &address, size) < 0 || !process_at_socket(fd) || !send_json(fd, event))
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
-                              "the process that follows this session cannot be reached");
-    hook_reply_new(wait_for_reply(fd));
-    return true;
+    struct hook_server_target target = {agent, name, socket_path, adapter, getppid(), false};
+    json_t *reply = hook_server_ask(&target, event, error);
+    bool has_reply = reply != NULL;
+    hook_reply_new(reply);
+    return has_reply;
 }

@@ -1,7 +1,5 @@
 #include "json_text.h"
 
-#include "clients/base/buffer.h"
-#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
@@ -15,30 +13,6 @@ char *json_text_indented(const json_t *json, size_t spaces) {
         if (digits == 17 || json_equal(read_back, json))
             return TAKE(text);
     }
-}
-
-json_t *json_text_rest(const json_t *object, const char *const *known) {
-    json_t *rest = json_copy((json_t *)object);
-    for (; *known; known++)
-        json_object_del(rest, *known);
-    return rest;
-}
-
-bool json_text_has_only(const json_t *object, const char *const *known) {
-    json_auto_t *rest = json_text_rest(object, known);
-    return json_object_size(rest) == 0;
-}
-
-void json_text_add_rest(json_t *shown, const char *name, const json_t *object,
-                        const char *const *known) {
-    json_auto_t *rest = json_text_rest(object, known);
-    if (!json_object_size(rest))
-        return;
-    AUTO_FREE char *json = json_text_indented(rest, 0);
-    AUTO_BUFFER struct buffer text = {0};
-    buffer_add(&text, fields_peek(shown, name));
-    buffer_add_format(&text, "%sThe call also has:\n\n    %s", text.length ? "\n\n" : "", json);
-    fields_put_text(shown, name, buffer_text(&text));
 }
 
 json_t *json_text_parse(struct planlatch_text text, struct planlatch_error *error) {

@@ -1,5 +1,6 @@
 #include "questions.h"
 
+#include "call_rest.h"
 #include "clients/base/buffer.h"
 #include "json_text.h"
 #include "proto/fields.h"
@@ -37,14 +38,14 @@ json_t *questions_params(const json_t *questions) {
 }
 
 static void complete_part(json_t *part, const json_t *question) {
-    json_text_add_rest(
+    call_rest_add_to_text(
         part, "text", question,
         (const char *[]){"question", "header", "multiSelect", "options", "type", NULL});
     json_t *options = json_object_get(part, "options");
     for (size_t i = 0; i < json_array_size(options); i++)
-        json_text_add_rest(json_array_get(options, i), "description",
-                           json_array_get(json_object_get(question, "options"), i),
-                           (const char *[]){"label", "description", "preview", NULL});
+        call_rest_add_to_text(json_array_get(options, i), "description",
+                              json_array_get(json_object_get(question, "options"), i),
+                              (const char *[]){"label", "description", "preview", NULL});
     if (fields_is(question, "type", "yesno"))
         fields_put_new(part, "options", json_pack("[{ss} {ss}]", "label", "Yes", "label", "No"));
 }
@@ -55,8 +56,8 @@ json_t *questions_params_of_call(const json_t *input) {
     json_t *parts = json_object_get(json_object_get(params, "ask"), "questions");
     for (size_t i = 0; i < json_array_size(parts); i++)
         complete_part(json_array_get(parts, i), json_array_get(questions, i));
-    json_text_add_rest(json_array_get(parts, 0), "text", input,
-                       (const char *[]){"questions", NULL});
+    call_rest_add_to_text(json_array_get(parts, 0), "text", input,
+                          (const char *[]){"questions", NULL});
     return params;
 }
 

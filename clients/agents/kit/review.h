@@ -40,7 +40,7 @@ enum review_event_kind {
     /* The reply to REVIEW_APPLY. */
     REVIEW_APPLIED,     /* the effect was seen */
     REVIEW_CHANGED,     /* the text changed meanwhile, and the agent still waits */
-    REVIEW_HANDED_OVER, /* another process will see the effect, and confirm it */
+    REVIEW_HANDED_OVER, /* this process will not see the effect; another may, and confirm it */
 
     /* At any time. */
     REVIEW_MOVED_ON, /* the agent waits no more; `elsewhere` is the answer that it took, or NULL */
@@ -58,9 +58,9 @@ struct review_event {
 /* What to tell the daemon about the plan that was last asked. */
 enum review_report {
     REVIEW_REPORT_NOTHING,
-    REVIEW_REPORT_WITHDRAWN, /* plan.cancel, with the event's `elsewhere` */
+    REVIEW_REPORT_WITHDRAWN, /* item.cancel, with the event's `elsewhere` */
     REVIEW_REPORT_APPLIED,
-    REVIEW_REPORT_NOT_APPLIED, /* plan.confirm, with the order's `failure` */
+    REVIEW_REPORT_NOT_APPLIED, /* item.confirm, with the order's `failure` */
 };
 
 /* What to do after that. */

@@ -33,7 +33,7 @@ struct review_setup {
 
 struct review_driver;
 
-/* Asks with `params`, those of plan.request or item.ask; any planContent is the text under review.
+/* Asks with `params`, as asking_start does; any planContent is the text under review.
  * The adapter is first called from the loop, also when the daemon cannot be reached. */
 struct review_driver *review_driver_start(const struct review_setup *setup, const json_t *params);
 
@@ -46,7 +46,7 @@ void review_driver_feed(struct review_driver *driver, struct review_event event)
 /* The id of the item that was last asked. */
 const char *review_driver_id(const struct review_driver *driver);
 
-/* Its result as the daemon sent it, with `answer` or `keepMode`. NULL until it has one. */
+/* Its result as asking_result_json gives it, with `answer` or `keepMode`. NULL until it has one. */
 const json_t *review_driver_result(const struct review_driver *driver);
 
 /* Whether an item waits for an answer. False from the start if the review is about to fail. */

@@ -99,6 +99,10 @@ void session_report_outcome(struct session *session, const char *kind, bool prom
 
 static void read_text(void *context, const struct planlatch_result *result) {
     struct wait *wait = context;
+    if (wait->adapter->read_text) {
+        wait->adapter->read_text(wait, result);
+        return;
+    }
     struct review_event event = {.kind = REVIEW_TEXT_IS_OURS};
     json_auto_t *text = NULL;
     if (wait->plan_file && !result->edited_plan.data) {
@@ -110,7 +114,6 @@ static void read_text(void *context, const struct planlatch_result *result) {
 
 static void apply(void *context, const struct planlatch_result *result,
                   struct planlatch_text approved) {
-    (void)approved;
     struct wait *wait = context;
     wait->result = json_incref((json_t *)review_driver_result(wait->review));
     const json_t *json = json_object_get(wait->result, "answer");
@@ -120,6 +123,7 @@ static void apply(void *context, const struct planlatch_result *result,
                    json_object_get(json, "answers"),
         .feedback = json ? fields_peek(json, "feedback") : result->response.feedback,
         .plan = *result,
+        .approved = approved,
         .json = json,
     };
     struct planlatch_error error;
@@ -131,18 +135,22 @@ static void apply(void *context, const struct planlatch_result *result,
 }
 
 static void finish(void *context, const char *failure) {
-    (void)failure;
     struct wait *wait = context;
     review_driver_free(TAKE(wait->review));
     wait->answer.is_given = false;
     if (wait->is_ending)
         return;
+    if (wait->adapter->give_up) {
+        wait->adapter->give_up(wait, failure);
+        return;
+    }
     report(wait->session);
     if (wait->adapter->hand_back)
         wait->adapter->hand_back(wait);
 }
 
-static void ask(struct wait *wait, json_t *params, bool has_no_dialog) {
+static void ask(struct wait *wait, const struct wait_setup *asked) {
+    json_t *params = asked->params;
     static const struct review_adapter adapter = {
         .read_text = read_text, .apply = apply, .finish = finish};
     struct session *session = wait->session;
@@ -150,9 +158,11 @@ static void ask(struct wait *wait, json_t *params, bool has_no_dialog) {
                                  &adapter, wait};
     session_accept_prompt(session);
     json_object_update_missing(params, session->origin);
-    if (wait->adapter->hand_back)
-        setup.limits = asking_limits_holding_agent(fields_peek(params, "planContent").length);
-    if (wait->adapter->hand_back && !has_no_dialog)
+    if (wait->adapter->hand_back || asked->holds_agent)
+        setup.limits = asking_limits_holding_agent(
+            fields_peek(params, "planContent").length +
+            fields_peek(json_object_get(params, "ask"), "detail").length);
+    if (wait->adapter->hand_back && !asked->has_no_dialog)
         json_object_update_missing_new(
             params, json_pack("{sb ss}", "canHandBack", true, "notice", HOLDING_NOTICE));
     wait->review = review_driver_start(&setup, params);
@@ -167,18 +177,23 @@ struct wait *session_wait(struct session *session, struct wait_setup setup) {
         .key = json_incref((json_t *)setup.key),
         .request = json_incref((json_t *)setup.request),
         .kind = params ? kind_of(params) : KIND_ANY,
+        .context = setup.context,
         .adapter = setup.adapter,
         .plan_file = setup.plan_file ? alloc_format("%s", setup.plan_file) : NULL,
         .title = json_string(setup.title),
     };
     LIST_INSERT_HEAD(&session->waits, wait, link);
     if (params)
-        ask(wait, params, setup.has_no_dialog);
+        ask(wait, &setup);
     report(session);
     return wait;
 }
 
 void session_wait_alone(struct session *session, const json_t *key, const char *title) {
+    const struct wait *earlier = session_find(session, key);
+    if (earlier && !earlier->adapter &&
+        planlatch_text_is(planlatch_text_of_json(earlier->title), title))
+        return;
     session_wait(session, (struct wait_setup){.key = key, .title = title});
 }
 
@@ -217,6 +232,10 @@ void session_end_waits(struct session *session) {
 
 void wait_applied(struct wait *wait) {
     end(wait, (struct review_event){.kind = REVIEW_APPLIED});
+}
+
+void wait_unconfirmed(struct wait *wait) {
+    end(wait, (struct review_event){.kind = REVIEW_HANDED_OVER});
 }
 
 void wait_moved_on_new(struct wait *wait, json_t *elsewhere) {

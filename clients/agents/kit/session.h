@@ -16,14 +16,20 @@ struct wait_adapter {
     void (*hand_back)(struct wait *wait);
     /* Optional: the wait is about to be freed. */
     void (*release)(struct wait *wait);
+    /* Optional, for an agent that itself shows when it waits in its terminal: the item has ended
+     * with no effect. End the wait. */
+    void (*give_up)(struct wait *wait, const char *failure);
+    /* Optional, in place of `plan_file`: as review_adapter's, for `wait->review`. */
+    void (*read_text)(struct wait *wait, const struct planlatch_result *result);
 };
 
 struct wait_answer {
     bool is_given;
     bool accepts; /* approved, allowed or answered */
     struct planlatch_text feedback;
-    struct planlatch_result plan; /* of a plan */
-    const json_t *json;           /* of any other item */
+    struct planlatch_result plan;   /* of a plan */
+    struct planlatch_text approved; /* the text that a plan's approval covers */
+    const json_t *json;             /* of any other item */
 };
 
 struct wait {
@@ -32,12 +38,14 @@ struct wait {
     json_t *request; /* whatever the adapter needs to answer it */
     enum kind kind;
     struct wait_answer answer;
+    void *context;                /* the adapter's */
+    struct review_driver *review; /* NULL unless it is an item */
+    json_t *result;               /* that `answer` is from */
 
     /* The rest is the kit's. */
     const struct wait_adapter *adapter;
     char *plan_file;
-    struct review_driver *review;
-    json_t *title, *result;
+    json_t *title;
     bool is_ending;
     LIST_ENTRY(wait) link;
 };
@@ -84,10 +92,12 @@ void session_report_outcome(struct session *session, const char *kind, bool prom
 struct wait_setup {
     const json_t *key, *request;
     const char *title; /* says what it waits for, if it is no item */
-    json_t *params;    /* of plan.request or item.ask, which are taken over. NULL for no item */
+    json_t *params;    /* of item.ask, which are taken over. NULL for no item */
     const struct wait_adapter *adapter;
     const char *plan_file; /* if the agent reads the plan there. An edit is written to it */
     bool has_no_dialog;    /* so that there is nothing to hand back to */
+    bool holds_agent;      /* as it does wherever the adapter has `hand_back` */
+    void *context;
 };
 
 /* It replaces any wait with that key. */
@@ -99,8 +109,9 @@ void session_wait_alone(struct session *session, const json_t *key, const char *
 struct wait *session_find(const struct session *session, const json_t *key);
 void session_end_waits(struct session *session);
 
-/* These two end a wait, and take NULL. `elsewhere` is the answer that the agent took, or NULL. */
+/* These three end a wait, and take NULL. `elsewhere` is the answer that the agent took, or NULL. */
 void wait_applied(struct wait *wait);
+void wait_unconfirmed(struct wait *wait); /* nothing will show whether its answer took effect */
 void wait_moved_on_new(struct wait *wait, json_t *elsewhere);
 
 /* The answer had no effect, or there will be none, and the agent still waits. */

@@ -29,35 +29,22 @@ static void tell(const char *socket, const char *method, json_t *params) {
     planlatch_client_free(client);
 }
 
-/* A daemon from before an upgrade may still be running, and it has only the methods for plans. */
-static const char *cancel_method(struct tell_item item) {
-    return item.kind == KIND_PLAN ? "plan.cancel" : "item.cancel";
-}
-
-static const char *confirm_method(struct tell_item item) {
-    return item.kind == KIND_PLAN ? "plan.confirm" : "item.confirm";
-}
-
 /* A response that cannot be read is left out of the record: the plan must go all the same. */
-static json_t *cancel_params(struct tell_item item, const json_t *answered_elsewhere) {
-    if (item.kind == KIND_PLAN && !planlatch_response_decode_lenient(
-                                      &(struct planlatch_response){0}, answered_elsewhere, NULL))
+static json_t *cancel_params(enum kind kind, const char *request_id,
+                             const json_t *answered_elsewhere) {
+    if (kind == KIND_PLAN && !planlatch_response_decode_lenient(&(struct planlatch_response){0},
+                                                                answered_elsewhere, NULL))
         answered_elsewhere = NULL;
-    return json_pack("{ss sO*}", "requestId", item.request_id, "answeredElsewhere",
-                     answered_elsewhere);
+    return json_pack("{ss sO*}", "requestId", request_id, "answeredElsewhere", answered_elsewhere);
 }
 
-static json_t *confirm_params(struct tell_item item, const char *failure) {
-    return json_pack("{ss sb ss*}", "requestId", item.request_id, "applied", !failure, "reason",
+static json_t *confirm_params(const char *request_id, const char *failure) {
+    return json_pack("{ss sb ss*}", "requestId", request_id, "applied", !failure, "reason",
                      failure);
 }
 
-void tell_cancel(const char *socket, struct tell_item item, const json_t *answered_elsewhere) {
-    tell(socket, cancel_method(item), cancel_params(item, answered_elsewhere));
-}
-
-void tell_confirm(const char *socket, struct tell_item item, const char *failure) {
-    tell(socket, confirm_method(item), confirm_params(item, failure));
+void tell_confirm(const char *socket, const char *request_id, const char *failure) {
+    tell(socket, "item.confirm", confirm_params(request_id, failure));
 }
 
 void tell_report(const char *socket, const json_t *report) {
@@ -70,13 +57,14 @@ void tell_report(const char *socket, const json_t *report) {
     tell(socket, "prompt.report", params);
 }
 
-void tell_withdrawal(struct planlatch_link *link, struct tell_item item,
+void tell_withdrawal(struct planlatch_link *link, enum kind kind, const char *request_id,
                      const json_t *answered_elsewhere) {
-    json_auto_t *result = planlatch_link_call(
-        link, cancel_method(item), cancel_params(item, answered_elsewhere), TELL_TIMEOUT_MS, NULL);
+    json_auto_t *result = planlatch_link_call(link, "item.cancel",
+                                              cancel_params(kind, request_id, answered_elsewhere),
+                                              TELL_TIMEOUT_MS, NULL);
     /* It may have been answered a moment ago, and that answer now goes nowhere. */
     if (json_is_false(json_object_get(result, "success")))
-        json_decref(planlatch_link_call(link, confirm_method(item),
-                                        confirm_params(item, TELL_TOO_LATE), TELL_TIMEOUT_MS,
+        json_decref(planlatch_link_call(link, "item.confirm",
+                                        confirm_params(request_id, TELL_TOO_LATE), TELL_TIMEOUT_MS,
                                         NULL));
 }

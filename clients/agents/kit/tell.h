@@ -12,21 +12,12 @@
 #define TELL_TOO_LATE "the agent's own dialog was answered or closed first"
 #define TELL_PLAN_CHANGED "the plan changed after it was shown"
 
-/* Which item a call is about. */
-struct tell_item {
-    enum kind kind;
-    const char *request_id;
-};
-
-/* `answered_elsewhere` may be NULL. */
-void tell_cancel(const char *socket, struct tell_item item, const json_t *answered_elsewhere);
-
 /* `failure` is why the answer had no effect, or NULL if it had. */
-void tell_confirm(const char *socket, struct tell_item item, const char *failure);
+void tell_confirm(const char *socket, const char *request_id, const char *failure);
 
 /* `report` is the params of prompt.report, less what origin_add finds. */
 void tell_report(const char *socket, const json_t *report);
 
 /* Cancels on the connection of the item's own request, which it therefore cannot overtake. */
-void tell_withdrawal(struct planlatch_link *link, struct tell_item item,
+void tell_withdrawal(struct planlatch_link *link, enum kind kind, const char *request_id,
                      const json_t *answered_elsewhere);

@@ -1,5 +1,6 @@
 #include "tool_detail.h"
 
+#include "call_rest.h"
 #include "clients/base/buffer.h"
 #include "clients/base/file.h"
 #include "edit_detail.h"
@@ -20,7 +21,8 @@
 static json_t *detail_of_command(const json_t *input) {
     if (!fields_peek(input, "command").data)
         return NULL;
-    json_auto_t *options = json_text_rest(input, (const char *[]){"command", "description", NULL});
+    json_auto_t *options =
+        call_rest_without(input, (const char *[]){"command", "description", NULL});
     AUTO_BUFFER struct buffer detail = {0};
     /* A command's own comment must not pass for its options. */
     if (json_object_size(options) || strncmp(fields_peek(input, "command").data, OPTIONS_OPENING,
@@ -39,7 +41,7 @@ static json_t *detail_of_edit(const json_t *input) {
     const json_t *replaces_all = json_object_get(input, "replace_all");
     if (!edit_detail_is_exact(path) || !edit_detail_is_exact(old) || !edit_detail_is_exact(new) ||
         (replaces_all && !json_is_boolean(replaces_all)) ||
-        !json_text_has_only(
+        !call_rest_is_empty(
             input, (const char *[]){"file_path", "old_string", "new_string", "replace_all", NULL}))
         return NULL;
     /* With text on both sides, the diff shows a last line break that changes. */
@@ -61,7 +63,7 @@ static json_t *diff_of_write(const json_t *input, const char *heading, struct pl
 static json_t *detail_of_write(const json_t *input) {
     if (!edit_detail_is_exact(fields_peek(input, "file_path")) ||
         !edit_detail_is_exact(fields_peek(input, "content")) ||
-        !json_text_has_only(input, (const char *[]){"file_path", "content", NULL}))
+        !call_rest_is_empty(input, (const char *[]){"file_path", "content", NULL}))
         return NULL;
     return diff_of_write(input, "the whole file, in place of any old text", planlatch_text_of(""));
 }

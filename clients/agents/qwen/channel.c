@@ -78,6 +78,10 @@ void channel_deinit(struct channel *channel) {
     line_tail_deinit(&channel->events);
 }
 
+const char *channel_events_path(const struct channel *channel) {
+    return channel->events_file < 0 ? channel->events_path : channel->events.path;
+}
+
 json_t *channel_next(struct channel *channel) {
     if (channel->events_file < 0 && channel->events_path)
         open_events(channel, channel->events_path);

@@ -23,6 +23,9 @@ struct channel {
 void channel_init(struct channel *channel, pid_t qwen);
 void channel_deinit(struct channel *channel);
 
+/* The file that changes when there is another event, or NULL. */
+const char *channel_events_path(const struct channel *channel);
+
 /* The next event, or NULL. */
 json_t *channel_next(struct channel *channel);
 

@@ -13,8 +13,7 @@
 
 struct follower {
     struct requests requests;
-    uv_loop_t *loop;
-    const char *socket;
+    const struct hook_server *server;
     int64_t prompted_at;
     int64_t dialog_opened_at; /* 0 once it is accounted for */
 };
@@ -30,14 +29,18 @@ static bool look(void *context) {
         follower->dialog_opened_at = 0;
         session_wait_alone(requests->session, UNSEEN_DIALOG, "Qwen waits for a confirmation");
     }
+    struct wakeups *wakeups = follower->server->wakeups;
+    wakeups_on_change(wakeups, channel_events_path(&requests->channel));
+    if (follower->dialog_opened_at)
+        wakeups_in(wakeups, follower->dialog_opened_at + CHANNEL_LAG_MS + 1 - planlatch_time_now());
     return true;
 }
 
 static void take_prompt(struct follower *follower, const json_t *event) {
     struct requests *requests = &follower->requests;
     if (!requests->session)
-        requests->session = session_new(follower->loop, follower->socket, QWEN_AGENT,
-                                        json_object_get(event, "session_id"),
+        requests->session = session_new(follower->server->loop, follower->server->socket,
+                                        QWEN_AGENT, json_object_get(event, "session_id"),
                                         json_object_get(event, "cwd"), requests);
     /* The hook also runs after each batch of tools, with an empty prompt. */
     struct planlatch_text prompt = fields_peek(event, "prompt");
@@ -80,11 +83,11 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
     hook_caller_reply_new(hook, reply);
 }
 
-static void *start(uv_loop_t *loop, const char *socket, pid_t agent, const json_t *event) {
+static void *start(const struct hook_server *server, const json_t *event) {
     (void)event;
     struct follower *follower = alloc_zeroed(1, sizeof *follower);
-    *follower = (struct follower){.loop = loop, .socket = socket, .requests.words = json_object()};
-    channel_init(&follower->requests.channel, agent);
+    *follower = (struct follower){.server = server, .requests.words = json_object()};
+    channel_init(&follower->requests.channel, server->agent);
     return follower;
 }
 

@@ -1,6 +1,6 @@
 #include "requests.h"
 
-#include "clients/agents/kit/json_text.h"
+#include "clients/agents/kit/call_rest.h"
 #include "clients/agents/kit/model_words.h"
 #include "clients/agents/kit/plan_offer.h"
 #include "clients/agents/kit/questions.h"
@@ -33,8 +33,8 @@ static void apply(struct wait *wait) {
 static json_t *plan_params(const json_t *input) {
     json_t *params = plan_offer(fields_peek(input, "plan"),
                                 "Qwen implements the plan, and asks before each edit.", true);
-    json_text_add_rest(params, "planContent", input,
-                       (const char *[]){"plan", "originalRequest", "researchSummary", NULL});
+    call_rest_add_to_text(params, "planContent", input,
+                          (const char *[]){"plan", "originalRequest", "researchSummary", NULL});
     return params;
 }
 

@@ -1,47 +1,37 @@
-/* Claude Code's transcript is written in batches, which may end in the middle of a message. */
 #include "tests/unit/support.h"
 
 #include "clients/agents/claude-code/transcript.h"
 
-#include <poll.h>
 #include <stdio.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
-#define CALL(id, stop)                                                                             \
-    "{\"message\":{\"stop_reason\":" stop ",\"content\":[{\"type\":\"tool_use\",\"id\":\"" id      \
-    "\"}]}}\n"
-#define ENDED "\"tool_use\""
+#define CALL(message, name, id)                                                                    \
+    "{\"message\":{\"id\":\"" message "\",\"content\":[{\"type\":\"tool_use\",\"name\":\"" name    \
+    "\",\"id\":\"" id "\"}]}}\n"
+#define PLAN(message) CALL(message, "ExitPlanMode", "plan")
 
 static const struct {
-    const char *written, *next_batch;
-    bool may_have_calls;
+    const char *written;
+    bool follows;
 } transcripts[] = {
-    {CALL("before", ENDED) CALL("plan", ENDED), "", false},
-    {CALL("plan", ENDED) CALL("after", ENDED), "", true},
-    {CALL("plan", "null"), CALL("after", ENDED), true},
-    {CALL("plan", "null"), "", false},
-    {"", CALL("plan", ENDED), false},
-    {CALL("before", ENDED), "", true},
+    {PLAN("1") CALL("1", "Bash", "other") CALL("1", "Bash", "call"), true},
+    {PLAN("1") CALL("2", "Bash", "call"), false},
+    {CALL("1", "Bash", "call") PLAN("1"), false},
+    {PLAN("1"), false},
+    {"", false},
 };
 
-START_TEST(a_call_is_the_last_only_if_the_transcript_shows_it) {
+START_TEST(a_call_follows_a_plan_only_in_the_same_message) {
     int file = memfd_create("transcript", 0);
     dprintf(file, "%s", transcripts[_i].written);
-    pid_t writer = fork();
-    if (writer == 0) {
-        poll(NULL, 0, 100);
-        dprintf(file, "%s", transcripts[_i].next_batch);
-        _exit(0);
-    }
-    const json_t *event = parsed("{'transcript_path':'/proc/self/fd/%d'}", file);
-    ck_assert(transcript_may_have_calls_after(event, "plan") == transcripts[_i].may_have_calls);
-    waitpid(writer, NULL, 0);
+    const json_t *event =
+        parsed("{'transcript_path':'/proc/self/fd/%d','tool_use_id':'call'}", file);
+    ck_assert(transcript_call_follows_plan(event) == transcripts[_i].follows);
     close(file);
 }
 END_TEST
 
 void add_tests(TCase *tests) {
-    ADD_TABLE(tests, a_call_is_the_last_only_if_the_transcript_shows_it, transcripts);
+    ADD_TABLE(tests, a_call_follows_a_plan_only_in_the_same_message, transcripts);
 }

@@ -1,6 +1,7 @@
 #include "plan.h"
 
 #include "clients/agents/claude-code/decision.h"
+#include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/outcomes.h"
 #include "clients/agents/kit/tell.h"
 #include "clients/base/complain.h"
@@ -38,11 +39,11 @@ void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision) {
     bool was_asking = plan->stage == HOSTED_ASKING;
     plan->stage = HOSTED_OVER;
     if (was_asking)
-        review_driver_feed(plan->proposal.driver,
+        review_driver_feed(plan->review,
                            (struct review_event){.kind = REVIEW_MOVED_ON,
                                                  .elsewhere = host_decision ? elsewhere : NULL});
     LIST_REMOVE(plan, siblings);
-    proposal_deinit(&plan->proposal);
+    review_driver_free(plan->review);
     buffer_deinit(&plan->line);
     buffer_deinit(&plan->approved);
     json_decref(plan->frame);
@@ -89,13 +90,26 @@ static void answer_claude_new(const struct hosted_plan *plan, json_t *decision) 
 static void read_text(void *context, const struct planlatch_result *result) {
     struct hosted_plan *plan = context;
     plan->person_answered = true;
-    proposal_read_text(&plan->proposal, result);
+    proposal_read_text(plan->review, plan->event, result);
 }
 
 static void asked_again(void *context, struct planlatch_text text) {
+    (void)text;
     struct hosted_plan *plan = context;
     plan->person_answered = false;
-    proposal_asked_again(&plan->proposal, text);
+}
+
+/* Tells the session's process of an answer, for the hooks that follow. False if it was not taken.
+ */
+static bool record(const struct hosted_plan *plan, const json_t *result,
+                   struct planlatch_text approved) {
+    if (!plan->has_hooks)
+        return false;
+    json_auto_t *event = json_copy(plan->event);
+    json_object_set(event, "result", (json_t *)result);
+    fields_put_text(event, "approved", approved);
+    json_auto_t *reply = claude_ask_session(plan->relay->socket, CLAUDE_ASK_ANSWER, event);
+    return fields_is_true(reply, "yes");
 }
 
 /* With no hook, the plan is the only text that is sure to reach the model with the approval. */
@@ -113,14 +127,16 @@ static void apply(void *context, const struct planlatch_result *result,
     struct relay *relay = plan->relay;
     const struct planlatch_response *response = &result->response;
     plan->person_answered = true;
-    const char *failure = proposal_record(&plan->proposal, result, approved);
-    if (failure) {
-        review_driver_feed(plan->proposal.driver,
-                           (struct review_event){.kind = REVIEW_FAILED, .reason = failure});
+    const json_t *sent = review_driver_result(plan->review);
+    bool hook_follows = response->approved && plan->has_hooks;
+    /* PostToolUse checks the text and carries out exit_only. A rejection needs no later hook. */
+    if (!record(plan, sent, approved) && hook_follows) {
+        review_driver_feed(plan->review,
+                           (struct review_event){.kind = REVIEW_FAILED,
+                                                 .reason = "planlatch lost track of the session"});
         return;
     }
-    json_t *decision = proposal_decision(&plan->proposal, result);
-    bool hook_follows = response->approved && proposal_has_ledger(&plan->proposal);
+    json_t *decision = claude_decision(result, fields_is_true(sent, "keepMode"), hook_follows);
     if (response->approved) {
         /* Ahead of the approval, since the very next model call implements. */
         relay->models.planning = false;
@@ -137,13 +153,14 @@ static void apply(void *context, const struct planlatch_result *result,
     }
     if (response->defer_implementation == PLANLATCH_TRUE)
         plan->stage = HOSTED_DEFERRED;
-    review_driver_feed(plan->proposal.driver, (struct review_event){.kind = REVIEW_HANDED_OVER});
+    review_driver_feed(plan->review, (struct review_event){.kind = REVIEW_HANDED_OVER});
 }
 
 /* As after a rejection, the hooks then hold back the calls that came with the plan. */
-static void note_refusal(struct hosted_plan *plan, const char *failure) {
-    struct planlatch_result refusal = {.response.feedback = planlatch_text_of(failure)};
-    proposal_record(&plan->proposal, &refusal, (struct planlatch_text){0});
+static void note_refusal(const struct hosted_plan *plan) {
+    json_auto_t *refusal =
+        json_pack("{s{sb ss}}", "response", "approved", false, "feedback", "refused");
+    record(plan, refusal, (struct planlatch_text){0});
 }
 
 static void finish(void *context, const char *failure) {
@@ -155,7 +172,7 @@ static void finish(void *context, const char *failure) {
         if (plan->person_answered)
             answer_claude_new(plan, claude_refusal(failure, false));
         else if (hosted_plan_refuse(plan->relay, request_id_of(plan), failure))
-            note_refusal(plan, failure);
+            note_refusal(plan);
         else
             hand_over(plan);
     }
@@ -165,9 +182,10 @@ static void finish(void *context, const char *failure) {
 
 static json_t *event_of(const struct relay *relay, const json_t *request) {
     return json_pack(
-        "{sO* sO* sO* sO* sO*}", "session_id", json_object_get(relay->session, "session_id"), "cwd",
-        json_object_get(relay->session, "cwd"), "model", json_object_get(relay->session, "model"),
-        "agent_id", json_object_get(request, "agent_id"), "tool_input",
+        "{sO* sO* sO* sO* sO* sO*}", "session_id", json_object_get(relay->session, "session_id"),
+        "cwd", json_object_get(relay->session, "cwd"), "model",
+        json_object_get(relay->session, "model"), "agent_id", json_object_get(request, "agent_id"),
+        "tool_use_id", json_object_get(request, "tool_use_id"), "tool_input",
         json_object_get(request, "input"));
 }
 
@@ -186,25 +204,28 @@ static bool ask(struct hosted_plan *plan, struct planlatch_error *error) {
     static const struct review_adapter alone = {read_text, apply, asked_again, NULL, finish};
     static const struct review_adapter with_host = {read_text, apply, asked_again, hand_over,
                                                     finish};
-    struct proposal *proposal = &plan->proposal;
     struct relay *relay = plan->relay;
-    if (!proposal_init(proposal, relay->socket, plan->event, error))
-        return false;
-    struct planlatch_request request = proposal_request(proposal);
+    struct planlatch_request request = proposal_request(plan->event);
+    if (planlatch_text_is_blank(request.plan_content))
+        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the plan has no text");
     /* A PreToolUse hook that ran for this very call shows that PostToolUse will too. */
-    if (!tool_use_id_of(plan).data || !ledger_open(&proposal->ledger, plan->event, false, NULL) ||
-        !proposal_claim(proposal, tool_use_id_of(plan), NULL)) {
-        ledger_deinit(&proposal->ledger);
+    json_auto_t *claim = claude_ask_session(relay->socket, CLAUDE_ASK_CLAIM, plan->event);
+    plan->has_hooks = fields_is_true(claim, "yes");
+    if (!plan->has_hooks)
         claude_offer_without_hooks(&request);
-    }
     describe_models(&request, &relay->models);
+    json_auto_t *params = planlatch_request_encode(&request);
+    proposal_add_origin(params, plan->event);
+    if (plan->has_hooks)
+        json_object_update_missing(params, json_object_get(claim, "params"));
     struct review_setup setup = {.loop = &relay->proxy.loop,
+                                 .socket = relay->socket,
                                  .limits = asking_limits_holding_agent(request.plan_content.length),
                                  .adapter = relay->asks_host ? &with_host : &alone,
                                  .context = plan};
-    proposal_ask(proposal, setup, &request);
+    plan->review = review_driver_start(&setup, params);
     /* Otherwise the review gives the reason, from the loop. */
-    return !relay->asks_host || review_driver_is_asking(proposal->driver);
+    return !relay->asks_host || review_driver_is_asking(plan->review);
 }
 
 static struct hosted_plan *plan_of_agent(const struct relay *relay,
@@ -266,7 +287,7 @@ static void confirm(struct hosted_plan *plan, struct planlatch_text line) {
         effect.kind = REVIEW_MOVED_ON;
     else if (has_run && read.data && !review_same_text(read, buffer_text(&plan->approved)))
         effect = (struct review_event){.kind = REVIEW_FAILED, .reason = TELL_PLAN_CHANGED};
-    review_driver_feed(plan->proposal.driver, effect);
+    review_driver_feed(plan->review, effect);
 }
 
 void hosted_plans_confirm(struct relay *relay, struct planlatch_text line) {
@@ -280,7 +301,8 @@ void hosted_plans_confirm(struct relay *relay, struct planlatch_text line) {
 bool hosted_plan_implement(struct hosted_plan *plan) {
     struct stream *to_claude = &plan->relay->proxy.to_agent;
     /* PostToolUse has compared what Claude read with what was approved. */
-    bool starts = proposal_was_applied(&plan->proposal) && to_claude->to >= 0;
+    json_auto_t *reply = claude_ask_session(plan->relay->socket, CLAUDE_ASK_APPLIED, plan->event);
+    bool starts = fields_is_true(reply, "yes") && to_claude->to >= 0;
     hosted_plan_end(plan, NULL);
     if (starts)
         frame_send_prompt(to_claude, planlatch_text_of("Implement the approved plan."));

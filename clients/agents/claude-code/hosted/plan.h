@@ -15,7 +15,8 @@ struct hosted_plan {
     LIST_ENTRY(hosted_plan) siblings;
     struct relay *relay;
     enum hosted_stage stage;
-    struct proposal proposal;
+    struct review_driver *review;
+    bool has_hooks;     /* the session's process has seen this call, and will see what follows */
     struct buffer line; /* as Claude sent it */
     json_t *frame, *event;
     bool host_has_it;

@@ -1,9 +1,10 @@
 #include "relay.h"
 
 #include "clients/agents/claude-code/decision.h"
-#include "clients/agents/claude-code/events.h"
+#include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/outcomes.h"
 #include "clients/base/program.h"
+#include "frames.h"
 #include "plan.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -159,7 +160,7 @@ static void end_plans(struct relay *relay, enum hosted_stage stage) {
 
 static void before_wait(void *context) {
     struct relay *relay = context;
-    claude_report_outcomes(relay->socket, relay->outcomes);
+    frames_report_outcomes(relay->socket, relay->outcomes);
     /* With its input closed, Claude gives a plan up, and could hear neither answer nor prompt. */
     if (relay->proxy.to_agent.from < 0) {
         end_plans(relay, HOSTED_ASKING);

@@ -2,6 +2,7 @@
 
 #include "clients/agents/claude-code/outcomes.h"
 #include "clients/agents/kit/proxy.h"
+#include "frames.h"
 
 struct tap {
     const char *socket;
@@ -17,7 +18,7 @@ static bool note_outcome(void *context, struct planlatch_text line, bool held) {
 
 static void report_outcomes(void *context) {
     const struct tap *tap = context;
-    claude_report_outcomes(tap->socket, tap->outcomes);
+    frames_report_outcomes(tap->socket, tap->outcomes);
 }
 
 int claude_tap(const char *socket) {
