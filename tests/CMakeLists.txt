@@ -7,7 +7,7 @@ set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|stati
 string(JOIN "|" about_one_thread "^(agents|conformance)/" "^protocol/(limits|power_cut|damage|unstored)" "^service/migration"
     "^fleet/(claude|faults|items|servers)"
     "^(unit/(agents|view)/|cli/setup)" "^ui/(terminal|notify|push|drafts_|faithful)"
-    "^ui/web_(drafts|engines|exact_text|form|lists|phone|reading|released|scale|slips|typing)")
+    "^ui/web_(drafts|engines|exact_text|form|healing|layout|lists|phone|random|reading|scale|slips|typing)")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
 function(add_test_in_tier tier name)

@@ -1,8 +1,8 @@
 #include "api.h"
 
 #include "api_devices.h"
-#include "api_plans.h"
-#include "api_waits.h"
+#include "api_items.h"
+#include "api_lists.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -17,20 +17,19 @@ struct api_call {
 
 const struct api_call *api_named(const char *name) {
     static const struct api_call calls[] = {
-        {"list", api_list},
         {"items", api_items},
-        {"ask", api_ask},
-        {"ask.answer", api_ask_answer},
-        {"ask.handBack", api_ask_hand_back},
+        {"matches", api_matches},
+        {"prompts", api_prompts},
+        {"prompt", api_prompt},
+        {"prompt.seen", api_prompt_seen},
         {"session.seen", api_session_seen},
         {"jump", api_jump},
         {"device.used", api_device_used},
-        {"prompts", api_prompts},
-        {"prompt", api_prompt},
         {"open", api_open},
-        {"plan", api_plan},
+        {"item", api_item},
         {"compare", api_compare},
         {"answer", api_answer},
+        {"handBack", api_hand_back},
         {"draft.get", api_draft_get},
         {"draft.save", api_draft_save},
         {"draft.carry", api_draft_carry},

@@ -9,8 +9,7 @@
 static const struct {
     const char *name, *type;
 } lists[EVENTS_LIST_COUNT] = {
-    [EVENTS_PLANS] = {"plans", "plan"},
-    [EVENTS_ASKS] = {"asks", "ask"},
+    [EVENTS_ITEMS] = {"items", "item"},
     [EVENTS_SESSIONS] = {"sessions", "session"},
 };
 
@@ -62,10 +61,8 @@ static void add_deletion(struct events *events, const json_t *deleted) {
     uv_mutex_lock(&events->lock);
     size_t i;
     json_t *id;
-    json_array_foreach (json_object_get(deleted, "requestIds"), i, id) {
-        json_object_del(events->rows[EVENTS_PLANS], json_string_value(id));
-        json_object_del(events->rows[EVENTS_ASKS], json_string_value(id));
-    }
+    json_array_foreach (json_object_get(deleted, "requestIds"), i, id)
+        json_object_del(events->rows[EVENTS_ITEMS], json_string_value(id));
     buffer_add_format(&events->untaken, "data: {\"type\":\"deleted\",\"deleted\":%s}\n\n", text);
     uv_mutex_unlock(&events->lock);
 }
@@ -97,8 +94,7 @@ void events_add_notification(struct events *events, const json_t *notification) 
         add_row_new(events, EVENTS_SESSIONS, record_session_ref(params), present_session(params),
                     session_state_of(params) != SESSION_ENDED);
     else
-        add_row_new(events, kind_of(params) == KIND_PLAN ? EVENTS_PLANS : EVENTS_ASKS,
-                    record_id(params), present_row(params),
+        add_row_new(events, EVENTS_ITEMS, record_id(params), present_row(params),
                     record_state(params) == PLANLATCH_STATE_PENDING);
 }
 

@@ -9,10 +9,8 @@
 
 #include <uv.h>
 
-/* Plans have a list of their own, so that a program that follows them gets no other kind. */
 enum events_list {
-    EVENTS_PLANS,
-    EVENTS_ASKS,
+    EVENTS_ITEMS,
     EVENTS_SESSIONS,
     EVENTS_LIST_COUNT,
 };

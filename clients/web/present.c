@@ -117,35 +117,6 @@ json_t *present_row(const json_t *record) {
     return row;
 }
 
-/* What the page of any item has. */
-static json_t *item_of(const json_t *record) {
-    json_t *json = present_row(record);
-    fields_put_new(json, "summary", trimmed_block(record, "summary"));
-    fields_put_new(json, "prompt", trimmed_block(record, "prompt"));
-    fields_put_new(json, "shortId", take_string(word_short_id(fields_peek(record, "requestId"))));
-    fields_put_new(json, "cwd", take_string(safe_line(fields_peek(record, "cwd"))));
-    fields_put_new(json, "model", label_of(fields_peek(record, "model")));
-    fields_put_new(json, "viaAgentSocket", json_boolean(record_is_sandboxed(record)));
-    fields_put_new(json, "notice", take_string(word_notice(record)));
-    fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
-    fields_put_new(json, "ending", take_string(word_ending(record)));
-    fields_put_new(json, "endedAt", json_integer(record_ended_at(record)));
-    return json;
-}
-
-/* The page reads only canEdit. The rest is for programs that were written for the first release. */
-static json_t *offer_of(const struct planlatch_request *request, const struct form *form) {
-    json_t *actions = json_array();
-    for (int i = 0; i < form->choice_count; i++)
-        if (!form->choices[i].keeps_mode)
-            json_array_append_new(actions, json_pack("{ss ss}", "name",
-                                                     planlatch_action_name(form->choices[i].action),
-                                                     "note", form->choices[i].note));
-    return json_pack("{so ss* sb sb}", "actions", actions, "recommended",
-                     planlatch_action_name(request->recommended_action), "canDefer",
-                     request->can_defer == PLANLATCH_TRUE, "canEdit", request->can_edit);
-}
-
 json_t *present_comments(const json_t *raw) {
     json_t *comments = json_array();
     for (size_t i = 0; i < json_array_size(raw); i++) {
@@ -157,36 +128,60 @@ json_t *present_comments(const json_t *raw) {
     return comments;
 }
 
-static json_t *answer_of(const json_t *record, const struct planlatch_plan *plan) {
+/* What was typed into the item's answer, in the shape of a draft. */
+static json_t *typed_in(const json_t *record) {
+    const json_t *given = word_answer_given(record);
+    json_t *texts = json_object(), *part;
+    size_t i;
+    json_array_foreach (json_object_get(given, "answers"), i, part) {
+        AUTO_FREE char *name = alloc_format("%zu", i);
+        json_object_set(texts, name, json_object_get(part, "text"));
+    }
+    json_t *comments = json_object_get(record, "comments");
+    return json_pack("{sO* sO* sO* so}", "feedback",
+                     json_array_size(comments) ? json_object_get(record, "generalFeedback")
+                                               : json_object_get(given, "feedback"),
+                     "comments", comments, "editedPlan", json_object_get(record, "editedPlan"),
+                     "texts", texts);
+}
+
+static json_t *answer_of(const json_t *record) {
     json_auto_t *remarks = carry_sent_remarks(record);
-    json_t *raw = json_pack("{so* sO* so*}", "feedback", planlatch_text_encode(word_feedback(plan)),
-                            "comments", plan->comments, "editedPlan",
-                            planlatch_text_encode(plan->edited_plan));
-    return json_pack("{so so sb so}", "feedback", present_block(fields_peek(remarks, "feedback")),
+    return json_pack("{so so sb so*}", "feedback", present_block(fields_peek(remarks, "feedback")),
                      "comments", present_comments(json_object_get(remarks, "comments")), "edited",
-                     plan->edited_plan.data != NULL, "raw", raw);
+                     json_object_get(record, "editedPlan") != NULL, "raw",
+                     word_answer_given(record) ? typed_in(record) : NULL);
 }
 
-json_t *present_plan(const json_t *record) {
-    struct planlatch_plan plan;
-    if (!planlatch_plan_decode(&plan, record, NULL))
-        return NULL;
-    json_t *json = item_of(record);
-    AUTO_FORM struct form form;
-    form_init(&form, record);
-    fields_put_new(json, "form", form_encode(&form));
-    fields_put_new(json, "offer", offer_of(&plan.request, &form));
-    fields_put_new(json, "answer", answer_of(record, &plan));
-    return json;
-}
-
-json_t *present_ask(const json_t *record) {
-    json_t *json = item_of(record);
+static void put_form(json_t *json, const json_t *record) {
+    if (kind_of(record) == KIND_PLAN) {
+        AUTO_FORM struct form form;
+        form_init(&form, record);
+        fields_put_new(json, "form", form_encode(&form));
+        return;
+    }
     fields_put_new(json, "form", ask_form_of(record));
     fields_put_new(json, "tool", label_of(fields_peek(json_object_get(record, "ask"), "tool")));
     fields_put_new(json, "detail", detail_lines(record));
-    fields_put_new(json, "rawWords", ask_form_words_given(record));
-    fields_put_new(json, "feedback", trimmed_block(word_answer_given(record), "feedback"));
+}
+
+json_t *present_item(const json_t *record) {
+    json_t *json = present_row(record);
+    if (!json)
+        return NULL;
+    fields_put_new(json, "summary", trimmed_block(record, "summary"));
+    fields_put_new(json, "prompt", trimmed_block(record, "prompt"));
+    fields_put_new(json, "shortId", take_string(word_short_id(fields_peek(record, "requestId"))));
+    fields_put_new(json, "cwd", take_string(safe_line(fields_peek(record, "cwd"))));
+    fields_put_new(json, "model", label_of(fields_peek(record, "model")));
+    fields_put_new(json, "viaAgentSocket", json_boolean(record_is_sandboxed(record)));
+    fields_put_new(json, "notice", take_string(word_notice(record)));
+    fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
+    fields_put_new(json, "canEdit", json_boolean(fields_is_true(record, "canEdit")));
+    fields_put_new(json, "ending", take_string(word_ending(record)));
+    fields_put_new(json, "endedAt", json_integer(record_ended_at(record)));
+    fields_put_new(json, "answer", answer_of(record));
+    put_form(json, record);
     return json;
 }
 
@@ -203,9 +198,7 @@ json_t *present_session(const json_t *record) {
 }
 
 json_int_t present_seen_through(const json_t *page) {
-    const json_t *seen = json_object_get(page, "seenThrough");
-    /* A daemon from before an upgrade keeps no such mark. */
-    return seen ? json_integer_value(seen) : INT64_MAX;
+    return json_integer_value(json_object_get(page, "seenThrough"));
 }
 
 json_t *present_prompt(const json_t *record, json_int_t seen_id) {

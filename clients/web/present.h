@@ -7,11 +7,8 @@
 /* A Row, whose size is bounded whatever the agent sent. */
 json_t *present_row(const json_t *record);
 
-/* A Plan: the row, the answer form, and the answer. */
-json_t *present_plan(const json_t *record);
-
-/* The same for a question or a permission prompt: an Ask. */
-json_t *present_ask(const json_t *record);
+/* An Item: the row, the answer form, and the answer. */
+json_t *present_item(const json_t *record);
 
 json_t *present_session(const json_t *record);
 

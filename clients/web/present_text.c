@@ -49,7 +49,7 @@ json_t *present_text(const json_t *record, const struct baseline *baseline) {
         return text;
     AUTO_FREE char *name = baseline_name(baseline);
     fields_put_new(text, "previous",
-                   json_pack("{so so ss sb so so}", "plan", present_plan(baseline->record), "diff",
+                   json_pack("{so so ss sb so so}", "item", present_item(baseline->record), "diff",
                              present_diff(baseline->text, content), "name", name, "wasRead",
                              baseline->was_read, "feedback", present_block(baseline->feedback),
                              "comments", present_comments(baseline->comments)));

@@ -58,7 +58,7 @@ static double tab_loads_page(const struct stage *stage) {
 }
 
 static double tab_lists_plans(const struct stage *stage) {
-    return time_fetch(stage, "api/list", "{\"state\":\"all\",\"limit\":1}");
+    return time_fetch(stage, "api/items", "{\"state\":\"all\",\"limit\":1}");
 }
 
 /* The jobs. */
@@ -104,7 +104,7 @@ static void render_plan(struct stage *stage) {
 
 static void call_frozen_daemon(struct stage *stage) {
     kill(stage->daemon.pid, SIGSTOP);
-    require(web_server_fetch(&stage->web, "api/list", "{}") == 503, "the call to a frozen daemon");
+    require(web_server_fetch(&stage->web, "api/items", "{}") == 503, "the call to a frozen daemon");
     kill(stage->daemon.pid, SIGCONT);
 }
 

@@ -104,6 +104,14 @@ export const onLine = (line, text) => ({ startLine: line, endLine: line, text })
 /** Waits until the button would take a press. */
 export const ready = (page, name) => buttonNamed(page, name).click({ trial: true });
 
+/** Waits until the answer panel would take a key. */
+export async function settled(page) {
+  await page.locator(".answer-form").waitFor();
+  await until(
+    async () => !(await page.locator(".side [aria-disabled=true]:not([data-off])").count()),
+  );
+}
+
 /** Holds the page's calls of one name until `release`. `params` gives those of the first. */
 export async function hold(page, name) {
   const held = {};

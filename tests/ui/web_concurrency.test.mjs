@@ -52,10 +52,10 @@ scenario("calls to a frozen daemon hold up no file, stream or other call", async
   const first = await openStream(web);
   await until(() => first.text.includes('"waiting"'));
   world.daemon.kill("SIGSTOP");
-  const stuck = await times(8, () => startCall(web, "list", {}));
+  const stuck = await times(8, () => startCall(web, "items", {}));
 
   assert.equal(await statusOf(web.url), 200);
-  assert.equal(await post(web, "list", "not JSON"), 400);
+  assert.equal(await post(web, "items", "not JSON"), 400);
   const second = await openStream(web);
   await until(() => second.text.includes('"waiting"'));
   assertUnanswered(stuck);
@@ -65,7 +65,7 @@ scenario("calls to a frozen daemon hold up no file, stream or other call", async
 
 scenario("slow searches hold up no other tab", async (world) => {
   const [ui, { web, proxy }] = [await world.ui(), await startWebBehindProxy(world)];
-  const searches = await times(8, () => startCall(web, "list", { state: "all", search: "a" }));
+  const searches = await times(8, () => startCall(web, "items", { state: "all", search: "a" }));
   await until(() => proxy.held > 0);
   await reviewAnotherPlan(ui, web);
   assertUnanswered(searches);
@@ -89,7 +89,7 @@ scenario("a plan that is slow to show holds up no other tab", async (world) => {
 
 scenario("calls past the bound wait their turn, whether or not their tab stays", async (world) => {
   const { web, proxy } = await startWebBehindProxy(world);
-  const calls = await times(60, () => startCall(web, "list", { state: "all", search: "a" }));
+  const calls = await times(60, () => startCall(web, "items", { state: "all", search: "a" }));
   await until(() => proxy.held >= 32);
   for (const call of calls.splice(0, 20)) call.destroy();
   assert.equal(await statusOf(web.url), 200);
@@ -101,7 +101,7 @@ scenario("calls past the bound wait their turn, whether or not their tab stays",
 scenario("it stops cleanly in the middle of calls, without waiting for them", async (world) => {
   const { web, proxy } = await startWebBehindProxy(world);
   await openStream(web);
-  const calls = await times(40, () => startCall(web, "list", { state: "all", search: "a" }));
+  const calls = await times(40, () => startCall(web, "items", { state: "all", search: "a" }));
   await until(() => proxy.held > 0);
   await web.stop();
   assert.deepEqual(await endings(calls), Array(40).fill("closed"));
@@ -119,7 +119,7 @@ scenario("a change that a frozen daemon never took is not made when it wakes", a
   ];
   assert.deepEqual(await endings(calls), [503, 503]);
   world.daemon.kill("SIGCONT");
-  assert.equal(await post(web, "list", "{}"), 200);
+  assert.equal(await post(web, "items", "{}"), 200);
   assert.equal((await ui.get("p")).state, "pending");
   assert.deepEqual((await ui.call("draft.get", { requestId: "p" })).draft, {});
 });

@@ -52,6 +52,8 @@ scenario("what was picked by key is undone with the answer that it began", async
   await page.keyboard.type("a2e");
   assert.equal(await page.getByRole("radio", { name: /^implement unattended/i }).isChecked(), true);
   await page.keyboard.press("Escape");
+  await page.keyboard.type("a3x");
+  await page.keyboard.press("Escape");
   await page.keyboard.type("a\n");
   assert.deepEqual(await response(), approvedAs("interactive"));
 });
@@ -86,7 +88,7 @@ scenario("the same keys give the same answer as in the terminal inbox", async (w
       [expected, expected],
       keys,
     );
-    await see(page, "This review has ended");
+    await see(page, "This plan has ended");
     await inbox.see("Nothing is waiting");
   }
 });

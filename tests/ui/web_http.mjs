@@ -1,5 +1,4 @@
 // `planlatch web` as a client without a browser sees it.
-import assert from "node:assert/strict";
 import { once } from "node:events";
 import { request } from "node:http";
 
@@ -15,16 +14,6 @@ export const statusOf = async (url, options) => (await send(url, options)).destr
 
 export function post(web, name, body, headers = { Origin: new URL(web.url).origin }) {
   return statusOf(`${web.url}api/${name}`, { method: "POST", headers, body });
-}
-
-/** The result of a call that must succeed. */
-export async function resultOf(web, name, params) {
-  const headers = { Origin: new URL(web.url).origin };
-  const body = JSON.stringify(params);
-  const response = await send(`${web.url}api/${name}`, { method: "POST", headers, body });
-  const text = Buffer.concat(await response.toArray()).toString();
-  assert.equal(response.statusCode, 200, `${name}: ${text}`);
-  return JSON.parse(text);
 }
 
 /** Sends a call, and gives it once it is written. Its `status` is set when the reply begins. */
@@ -47,6 +36,6 @@ export async function openStream(web) {
 
 /** The params of the call that approves a plan. */
 export async function approvalOf(ui, requestId) {
-  const { digest, createdAt } = await ui.get(requestId);
-  return { requestId, digest, createdAt: Date.parse(createdAt), response: { approved: true } };
+  const { digest } = await ui.get(requestId);
+  return { requestId, digest, answer: { response: { approved: true } } };
 }

@@ -17,7 +17,7 @@ async function openOn(world, params, address = "") {
   return { agent, result, web, page: await openTab(address) };
 }
 
-scenario("a permission prompt and a question each take two keys from the list", async (world) => {
+scenario("a permission prompt and a question are answered by key from the list", async (world) => {
   const { agent, page, result } = await openOn(world, permission());
   await page.locator("a.row").focus();
   await page.keyboard.press("a");
@@ -29,7 +29,7 @@ scenario("a permission prompt and a question each take two keys from the list", 
   await page.keyboard.press("i");
   await page.getByRole("link", { name: "Which backend" }).press("Enter");
   await ready(page, "Decline");
-  await page.keyboard.press("2");
+  await page.keyboard.type("2a\n");
   assert.deepEqual((await asked.result).answer, { answers: [{ selected: ["In-process"] }] });
 });
 
@@ -61,17 +61,21 @@ scenario(
     await feedbackField(page).fill("Use the Makefile");
     await agent.call("item.cancel", { requestId: "p", answeredElsewhere: { allowed: true } });
     await see(page, "in the agent's own dialog");
-    await see(page, "What you wrote was not sent");
+    await see(page, "Your draft was not sent");
+    assert.equal(await feedbackField(page).inputValue(), "Use the Makefile");
     await agent.call("history.delete", { requestId: "p" });
     await agent.ask(permission({ requestId: "p" }, { detail: "rm -rf /" }));
-    await see(page, "no longer has this item");
-    for (const named of [{ digest }, {}]) {
+    await see(page, "no longer has this permission prompt");
+    for (const [named, status] of [
+      [{ digest }, 409],
+      [{}, 400],
+    ]) {
       const body = JSON.stringify({
         requestId: "p",
         ...named,
         picks: { parts: [{ chosen: [0] }] },
       });
-      assert.equal(await post(web, "ask.answer", body), 409);
+      assert.equal(await post(web, "answer", body), status);
     }
     assert.equal(await stateOf(agent, "p"), "pending");
   },
@@ -122,5 +126,5 @@ scenario("a plan whose agent shows no dialog says so, and is handed back", async
   assert.equal(await page.getByLabel("Auto-approve edits").count(), 0);
   await buttonNamed(page, "Hand it back").click();
   assert.equal((await result).state, "cancelled");
-  await see(page, "This review has ended");
+  await see(page, "This plan has ended");
 });

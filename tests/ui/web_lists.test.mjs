@@ -19,6 +19,8 @@ const staysAt = (locator, top) =>
     async () => Math.abs((await topOf(locator)) - top) < 30,
     () => topOf(locator),
   );
+const heldSign = (page) =>
+  page.locator(".rows").evaluate((rows) => getComputedStyle(rows, "::after").content);
 const opens = (page, title) => page.getByRole("heading", { name: title }).first().waitFor();
 
 async function listOf(world, plans, address) {
@@ -43,8 +45,10 @@ scenario(
     await ui.respond("c", { approved: true });
     await see(rowNamed(page, "c"), "approved");
     assert.equal(await topOf(rowNamed(page, "a")), top);
+    assert.match(await heldSign(page), /1 new row/);
     await page.mouse.move(0, 0);
     await titlesAre(page, ["d", "c", "a"]);
+    assert.equal(await heldSign(page), "none");
 
     await rowNamed(page, "a").focus();
     await ui.respond("a", { approved: true });
@@ -144,7 +148,7 @@ scenario(
   },
 );
 
-scenario("Esc clears the inbox's filter, and rows return in their order", async (world) => {
+scenario("Esc keeps a search, and without it rows return in their order", async (world) => {
   const all = ["one", "two", "three"];
   const { page } = await listOf(
     world,
@@ -154,9 +158,10 @@ scenario("Esc clears the inbox's filter, and rows return in their order", async 
   await search(page, "three");
   await titlesAre(page, ["three"]);
   await page.keyboard.press("Escape");
+  assert.equal(await page.locator("input:not(:focus)").inputValue(), "three");
+  await search(page, "");
   await titlesAre(page, all);
   await see(page, "3 items, longest wait first");
-  assert.equal(await page.getByRole("searchbox").inputValue(), "");
 });
 
 scenario("the filter outlasts an answer, and a skipped plan comes last", async (world) => {
@@ -256,13 +261,60 @@ scenario("prompts show all that is known, can be searched, and hold still", asyn
   );
   await report("newcomer");
   await reloaded;
+  await until(async () => /1 new row/.test(await heldSign(page)));
+  const { outcomes, seenThrough } = await ui.call("prompt.list");
+  assert.equal(seenThrough, outcomes[1].id);
   assert.deepEqual(
     [await page.evaluate("getSelection().toString().trim()"), await topOf(oldest)],
     ["reason 0", top],
   );
   await page.evaluate("getSelection().removeAllRanges()");
   await rowsAre(page, 107);
+  await becomes(async () => (await ui.call("prompt.list")).seenThrough, outcomes[0].id);
   await staysAt(oldest, top);
   await search(page, "newcomer");
   await rowsAre(page, 1);
+});
+
+scenario("every list takes the daemon's words and filters", async (world) => {
+  const from = (cwd, sessionId) => ({ cwd, sessionId, agent: "a" });
+  const [mine, other] = [from("/work/My Café/api", "1"), from("/src/blog", "2")];
+  const { ui, page } = await listOf(world, [
+    titled("mine", { ...mine, planContent: "# mine\n\n基本設計を evict" }),
+    titled("other", other),
+  ]);
+  for (const [origin, text] of [
+    [mine, "基本設計を evict"],
+    [other, "nothing"],
+  ]) {
+    await ui.call("session.report", { ...origin, state: "idle", message: text });
+    await ui.call("prompt.report", { ...origin, prompt: text, outcome: { prompt_kept: false } });
+  }
+  for (const name of ["Inbox", "History", "Prompts", "Sessions"]) {
+    await page.getByRole("navigation").getByRole("link", { name }).click();
+    await opens(page, name);
+    const kind = { Prompts: [], Sessions: ["kind:Terminal api"] }[name] ?? ["kind:Plan api"];
+    for (const words of ['project:"MY CAFÉ/api"', "設計\u3000evi", ...kind]) {
+      await search(page, "absent");
+      await see(page, "Nothing matches");
+      await search(page, words);
+      await becomes(() => page.locator(".row .project").allTextContents(), ["api"]);
+    }
+  }
+});
+
+scenario("a searched inbox follows what comes, and a project's link finds it", async (world) => {
+  const { ui, page } = await listOf(world, [titled("old")], "#/?q=evict");
+  await see(page, "Nothing matches");
+  await ui.request(titled("new", { planContent: "# new\n\nEvict", cwd: "/my shop" }));
+  await titlesAre(page, ["new"]);
+  await rowNamed(page, "new").click();
+  await page.getByRole("link", { name: "my shop" }).click();
+  await opens(page, "History");
+  await titlesAre(page, ["new"]);
+});
+
+scenario("a session's address with no host opens its plan", async (world) => {
+  const plan = titled("From the laptop", { sessionId: "s", agent: "a", host: "laptop" });
+  await opens((await listOf(world, [plan], "#/session/control/a/s")).page, "From the laptop");
 });

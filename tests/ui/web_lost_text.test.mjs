@@ -1,6 +1,6 @@
 // What a person types in the page is not changed or lost.
 import assert from "node:assert/strict";
-import { question } from "../support/asks.mjs";
+import { permission, question } from "../support/asks.mjs";
 import { scenario } from "../support/world.mjs";
 import {
   becomes,
@@ -30,6 +30,42 @@ async function openQuestion(world) {
   const { result } = await ui.ask(question({ requestId: "q" }, { freeText: true }));
   return { ui, result, page: await (await openBrowser(world)).openTab("#/item/q") };
 }
+
+async function keepsUnsent(page, words) {
+  await see(page, "Your draft was not sent");
+  await ownAnswer(page).waitFor();
+  assert.equal(await ownAnswer(page).inputValue(), words);
+}
+
+scenario("what is typed and picked in a question outlasts a reload", async (world) => {
+  const ui = await world.ui();
+  const [part] = question({}, { freeText: true }).ask.questions;
+  const ask = { questions: [part, { ...part, text: "And the queue?" }] };
+  const { result } = await ui.ask({ requestId: "q", kind: "question", ask });
+  const page = await (await openBrowser(world)).openTab("#/item/q");
+  await page.getByLabel("Redis").first().check();
+  await ownAnswer(page).last().fill("Use files");
+  await draftBecomes(ui, { choice: "0.0", texts: { 1: "Use files" } }, "q");
+  await page.reload();
+  await buttonNamed(page, "Answer").click();
+  assert.deepEqual((await result).answer.answers, [{ selected: ["Redis"] }, { text: "Use files" }]);
+  await draftBecomes(ui, {}, "q");
+});
+
+scenario(
+  "a permission prompt's feedback outlasts a reload, and its wider grant does not",
+  async (world) => {
+    const ui = await world.ui();
+    const { result } = await ui.ask(permission({ requestId: "p" }));
+    const page = await (await openBrowser(world)).openTab("#/item/p");
+    await page.getByLabel("Allow Bash").check();
+    await feedbackField(page).fill("Not today");
+    await page.reload();
+    await ready(page, "Allow once");
+    await buttonNamed(page, "Deny with feedback").click();
+    assert.deepEqual((await result).answer, { allowed: false, feedback: "Not today" });
+  },
+);
 
 scenario("an emptied edit stays empty", async (world) => {
   const { page, ui, result } = await review(world);
@@ -108,22 +144,22 @@ scenario("a large edit is saved each time, and one too large is refused aloud", 
 scenario("an answer that was lost on its way does not pass for another's", async (world) => {
   const { page, ui } = await openQuestion(world);
   await ownAnswer(page).fill("Use files");
-  await page.route("**/api/ask.answer", async (route) => {
+  await page.route("**/api/answer", async (route) => {
     await ui.call("item.answer", { requestId: "q", answer: { answers: [{ text: "Theirs" }] } });
     await route.abort();
   });
   await buttonNamed(page, "Answer").click();
-  await see(page, "Your answer was not sent");
-  assert.match(await page.locator(".ending").innerText(), /was not sent:\s+Use files/);
+  await see(page, "Your answer was not taken");
+  await keepsUnsent(page, "Use files");
   await page.keyboard.press("h");
   await page.getByRole("link", { name: "Which backend" }).click();
-  assert.match(await page.locator(".ending").innerText(), /was not sent:\s+Use files\s+Back/);
+  await keepsUnsent(page, "Use files");
 });
 
 scenario("an answer whose reply was lost counts as sent, also on the way back", async (world) => {
   const { page } = await openQuestion(world);
   await ownAnswer(page).fill("Use files ");
-  await page.route("**/api/ask.answer", async (route) => {
+  await page.route("**/api/answer", async (route) => {
     await route.fetch();
     await route.abort();
   });
@@ -153,5 +189,5 @@ scenario("words typed offline are kept when the question is answered elsewhere",
   await see(page, "Your answer was not confirmed");
   await ui.call("item.answer", { requestId: "q", answer: { answers: [{ selected: ["Redis"] }] } });
   await page.context().setOffline(false);
-  await see(page, /was not sent:\s*Use files/);
+  await keepsUnsent(page, "Use files");
 });

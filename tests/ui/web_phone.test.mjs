@@ -3,7 +3,15 @@ import assert from "node:assert/strict";
 import { permission, question } from "../support/asks.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, feedbackField, see, useChromium } from "./browser.mjs";
-import { PUBLIC, pairedPhone, serveToDevices, startCaddy, viaProxy } from "./phone.mjs";
+import {
+  PUBLIC,
+  newPhone,
+  pairedPhone,
+  pairingLink,
+  serveToDevices,
+  startCaddy,
+  viaProxy,
+} from "./phone.mjs";
 
 const browser = useChromium();
 const PROSE = "This cell explains the step in a whole sentence, as the cells of real plans do.";
@@ -93,6 +101,15 @@ scenario("a question and a permission prompt are answered, and each list fits", 
   }
 });
 
+scenario("a paired phone that opens its used link again gets the inbox", async (world) => {
+  await serveToDevices(world);
+  const [link, first] = [await pairingLink(world), await newPhone(world, await browser())];
+  for (const page of [first, await first.context().newPage()]) {
+    await page.goto(link);
+    await page.getByRole("heading", { name: "Inbox" }).waitFor();
+  }
+});
+
 scenario("it can be added to the home screen", async (world) => {
   const { page } = await onPhone(world);
   const tools = await page.context().newCDPSession(page);
@@ -131,19 +148,17 @@ scenario("after sleep, and on another network, the page is true again", async (w
 const KINDS = {
   plan: {
     send: (ui) => ui.request({ requestId: "p" }),
-    call: "answer",
     button: "Approve",
     ending: "It was approved",
   },
   "permission prompt": {
     send: (ui) => ui.ask(permission()),
-    call: "ask.answer",
     button: "Allow once",
     ending: "It was allowed",
   },
 };
 
-for (const [kind, { send, call, button, ending }] of Object.entries(KINDS)) {
+for (const [kind, { send, button, ending }] of Object.entries(KINDS)) {
   scenario(
     `the answer to a ${kind} is lost, and then its reply: neither is in doubt`,
     async (world) => {
@@ -153,7 +168,7 @@ for (const [kind, { send, call, button, ending }] of Object.entries(KINDS)) {
       let [sent, isDown] = [0, false];
       await page.route("**/api/*", async (route) => {
         const request = route.request();
-        if (request.url().endsWith(`/${call}`)) {
+        if (request.url().endsWith("/answer")) {
           const [{ name, value }] = await page.context().cookies();
           const passed = { body: request.postDataJSON(), headers: { Cookie: `${name}=${value}` } };
           if (++sent > 1) await viaProxy(world, new URL(request.url()).pathname, passed);

@@ -7,7 +7,7 @@ import { procFile } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
-import { openStream, post, send, statusOf } from "./web_http.mjs";
+import { approvalOf, openStream, post, send, statusOf } from "./web_http.mjs";
 
 scenario(
   "with no daemon it exits 4, and prints no address",
@@ -57,8 +57,7 @@ scenario("no token, a wrong Host or a foreign Origin is refused", async (world) 
   }
 
   await ui.request({ requestId: "p" });
-  const createdAt = Date.parse((await ui.get("p")).createdAt);
-  const approval = JSON.stringify({ requestId: "p", createdAt, response: { approved: true } });
+  const approval = JSON.stringify(await approvalOf(ui, "p"));
   for (const Origin of ["http://evil.invalid", "http://127.0.0.1:1", "null"]) {
     assert.equal(await post(web, "answer", approval, { Origin }), 403);
   }
@@ -97,7 +96,7 @@ scenario("a bad or oversized body is refused, and the server carries on", async 
   const Origin = new URL(web.url).origin;
   for (const name of [
     "open",
-    "plan",
+    "item",
     "compare",
     "answer",
     "draft.get",
@@ -109,10 +108,10 @@ scenario("a bad or oversized body is refused, and the server carries on", async 
     }
   }
   assert.equal(await post(web, "open", '{"requestId":"none"}'), 404);
-  assert.equal(await post(web, "list", undefined, { Origin, "Content-Length": 9 << 20 }), 413);
+  assert.equal(await post(web, "items", undefined, { Origin, "Content-Length": 9 << 20 }), 413);
   const endless = `{}${" ".repeat(9 << 20)}`;
-  await assert.rejects(post(web, "list", endless, { Origin, "Transfer-Encoding": "chunked" }));
-  assert.equal(await post(web, "list", "{}"), 200);
+  await assert.rejects(post(web, "items", endless, { Origin, "Transfer-Encoding": "chunked" }));
+  assert.equal(await post(web, "items", "{}"), 200);
 });
 
 scenario("HEAD, [::1], no last slash, and other servers' cookies are all served", async (world) => {

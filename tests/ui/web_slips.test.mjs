@@ -1,7 +1,18 @@
-// No slip of the hand approves a plan, and no text of an agent's acts.
+// No slip of the hand answers an item, and no text of an agent's acts.
 import assert from "node:assert/strict";
+import { setTimeout as sleep } from "node:timers/promises";
+import { permission, question } from "../support/asks.mjs";
 import { scenario } from "../support/world.mjs";
-import { buttonNamed, ready, see, showTab, useBrowser } from "./browser.mjs";
+import {
+  buttonNamed,
+  feedbackField,
+  ready,
+  see,
+  settled,
+  showTab,
+  useBrowser,
+} from "./browser.mjs";
+import { PHONE } from "./phone.mjs";
 
 const openBrowser = useBrowser();
 const planNamed = (name, more) => ({ requestId: name, planContent: `# Plan ${name}`, ...more });
@@ -35,28 +46,91 @@ scenario("a double click answers one plan, and its second click none", async (wo
 
 scenario("a plan that has only just appeared takes no answer", async (world) => {
   const { page, rejectOnPage } = await twoPlans(world);
-  await page.locator("main").evaluate((main) => {
-    const window = main.ownerDocument.defaultView;
-    return new Promise((resolve) => {
-      new window.MutationObserver((_, observer) => {
-        const approve = main.querySelector("button.good");
-        if (!approve) return;
-        approve.click();
-        resolve(observer.disconnect());
-      }).observe(main, { childList: true });
-      window.location.hash = "#/plan/two";
-    });
-  });
+  await pressAllOnArrival(page, "#/plan/two");
   await rejectOnPage("two");
 });
 
-scenario("on a phone, a second tap on the way to the form does not approve", async (world) => {
+/** Two taps on one spot, whatever has come there by the second. */
+async function doubleTap(page, target, gap = 150) {
+  await target.tap({ trial: true });
+  const { x, y, width, height } = await target.boundingBox();
+  await page.touchscreen.tap(x + width / 2, y + height / 2);
+  await sleep(gap);
+  await page.touchscreen.tap(x + width / 2, y + height / 2);
+}
+
+scenario("on a phone, a second tap on what a button hid does not answer", async (world) => {
+  const [ui, { openTab }] = [await world.ui(), await openBrowser(world, PHONE)];
+  const { result } = await ui.request(planNamed("p", { planContent: "- step\n".repeat(6) }));
+  const page = await openTab("#/plan/p");
+  await page.locator("li").last().tap();
+  await settled(page);
+  const [popup, reject] = [page.locator(".popup"), buttonNamed(page, "Reject")];
+  const [over, under] = [await popup.boundingBox(), await reject.boundingBox()];
+  assert.ok(over.y + over.height / 2 > under.y, "the popup no longer hides the button");
+  await doubleTap(page, popup);
+  await doubleTap(page, buttonNamed(page, "Answer"));
+  await feedbackField(page).fill("last");
+  await buttonNamed(page, "Request changes").tap({ position: { x: 8, y: 8 } });
+  assert.equal((await result).response.feedback, "last");
+});
+
+/** Presses each control that can answer, as soon as the item is on the page. */
+const pressAllOnArrival = (page, address) =>
+  page.locator("main").evaluate(
+    (main, address) =>
+      new Promise((resolve) => {
+        new MutationObserver((_, observer) => {
+          const controls = main.querySelectorAll("label, .notice button, button.good");
+          for (const control of controls) control.click();
+          if (controls.length) resolve(observer.disconnect());
+        }).observe(main, { childList: true });
+        location.hash = address;
+      }),
+    address,
+  );
+
+scenario("a second tap into an item picks no grant, and hands nothing back", async (world) => {
+  const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
+  const { result } = await ui.ask(permission({ requestId: "p", canHandBack: true }));
+  const page = await openTab();
+  await see(page, "1 item");
+  await pressAllOnArrival(page, "#/item/p");
+  await page.locator("button.good").click();
+  assert.deepEqual((await result).answer, { allowed: true });
+});
+
+scenario("a button that news has moved takes no press", async (world) => {
   const { page, rejectOnPage } = await twoPlans(world);
-  await page.setViewportSize({ width: 390, height: 600 });
-  await page.locator("main").evaluate((main) => {
-    for (const button of main.querySelectorAll(".jump-bar button, button.good")) button.click();
+  await page.locator("button.good").evaluate((approve) => {
+    approve.closest(".side").style.paddingTop = "30px";
+    approve.click();
   });
   await rejectOnPage("one");
+});
+
+scenario("digits and words typed at a question send nothing", async (world) => {
+  const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
+  const options = ["7", "14", "28"].map((label) => ({ label }));
+  const { result } = await ui.ask(question({ requestId: "q" }, { options, freeText: true }));
+  const page = await openTab("#/item/q");
+  await settled(page);
+  await page.keyboard.type("30 days or a\n");
+  await see(page, "No field has the focus");
+  await buttonNamed(page, "Decline").click();
+  assert.deepEqual((await result).answer, { declined: true });
+});
+
+scenario("a pick outlasts its agent's lost connection", async (world) => {
+  const [ui, { openTab }, agent] = [await world.ui(), await openBrowser(world), world.connect()];
+  (await agent.request(planNamed("p"))).result.catch(() => {});
+  const page = await openTab("#/plan/p");
+  await page.getByLabel("don't implement yet").check();
+  agent.hangUp();
+  await see(page, "This plan has ended");
+  const { result } = await ui.request(planNamed("p"));
+  await page.locator("button.good").click();
+  assert.equal((await result).response.selectedAction, "exit_only");
 });
 
 scenario("a held key answers one plan", async (world) => {
@@ -74,7 +148,13 @@ scenario("a held key answers one plan", async (world) => {
 
 scenario("prose typed outside a field does not approve", async (world) => {
   const { page, rejectOnPage } = await twoPlans(world);
-  await page.keyboard.type("A bug\nAlso a bug\nbad data\n");
+  for (const prose of ["A bug\nAlso a bug\nbad data\n", "sad\n", "a a\n", "sea\n"]) {
+    await page.keyboard.type(prose);
+    await page.keyboard.press("Escape");
+    await settled(page);
+  }
+  await buttonNamed(page, "Approve").focus();
+  await page.keyboard.type("so be it\n");
   await rejectOnPage("one");
 });
 

@@ -21,8 +21,13 @@ export function go(address) {
 async function plansNear(address) {
   const [kind, , agent, sessionId] = partsOf(address);
   if (kind !== "session") return [];
-  const { plans } = await call("list", { state: "all", agent: agent || undefined, sessionId });
-  return plans.filter((plan) => `${plan.address}/`.startsWith(`${address}/`));
+  const { items } = await call("items", {
+    state: "all",
+    kind: "plan",
+    agent: agent || undefined,
+    sessionId,
+  });
+  return items.filter((plan) => `${plan.address}/`.startsWith(`${address}/`));
 }
 
 /** Newest first. A session's other plans count from revision 1 again. @param {import("./types.js").Row} plan */

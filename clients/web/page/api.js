@@ -1,6 +1,6 @@
 import { sendInside } from "./entrance.js";
 
-/** @import { Ask, Diff, DraftValue, LineComment, Picks, Plan, PlanText, Prompt, Row, SavedDraft } from "./types.js" */
+/** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft, Sending } from "./types.js" */
 
 /**
  * A call with a `digest` is refused, with status 409, if its id has come to name other text.
@@ -14,22 +14,18 @@ import { sendInside } from "./entrance.js";
 /**
  * Each call's params and result.
  * @typedef {{
- *   list: [object, {plans: Row[], nextCursor?: string, indexing?: boolean}],
  *   items: [object, {items: Row[], nextCursor?: string, indexing?: boolean}],
- *   ask: [Id & {picks?: Picks}, Ask],
- *   "ask.answer": [Id & {picks: Picks}, {success: boolean}],
- *   "ask.handBack": [Id, {success: boolean}],
+ *   matches: [{search: string}, {requestIds: string[], refs: string[], indexing?: boolean}],
+ *   prompts: [{search?: string, cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
+ *   prompt: [{id: number}, Prompt],
+ *   "prompt.seen": [{through: number}, {}],
  *   "session.seen": [{ref: string, since: string}, {success: boolean}],
  *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
- *   prompts: [{cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
- *   prompt: [{id: number}, Prompt],
- *   open: [Id & {withDraft?: true}, {plan: Plan, text: PlanText, saved: SavedDraft}],
- *   plan: [Id, Plan],
+ *   open: [Id & {withDraft?: true}, {item: Item, text: PlanText, saved: SavedDraft}],
+ *   item: [Id & {picks?: Picks}, Item],
  *   compare: [Id & {editedPlan?: string}, Diff],
- *   answer: [
- *     Id & {createdAt: number, response: object, comments?: LineComment[], editedPlan?: string},
- *     {success: boolean},
- *   ],
+ *   answer: [Id & Sending["params"], {success: boolean}],
+ *   handBack: [Id, {success: boolean}],
  *   "draft.get": [Id, SavedDraft],
  *   "draft.save": [DraftChange & {base: {editedPlanSha256?: string}}, SavedDraft],
  *   "draft.carry": [
@@ -41,6 +37,8 @@ import { sendInside } from "./entrance.js";
 
 // Browsers let 64 KiB of requests outlive their tab.
 const KEEPALIVE_CHARACTERS = 16_000;
+/** How soon a read that has failed is tried again. */
+export const RETRY_MS = 1500;
 const HASHED_EDIT_CHARACTERS = 65_536;
 // The server hangs up on more, which a browser may report as an outage.
 const BODY_BYTES_MAX = 8 * 2 ** 20 - 1024;
@@ -53,17 +51,17 @@ export class CallError extends Error {
   }
 }
 
-/** @param {Id} plan @returns {Id} */
+/** @param {Id} item @returns {Id} */
 export const idOf = ({ requestId, digest }) => ({ requestId, digest });
 
-/** Differs between two plans that have had the same id. @param {Row} plan */
+/** Differs between two items that have had the same id. @param {Row} item */
 export const identityOf = ({ requestId, digest, createdAt }) =>
   `${createdAt} ${digest} ${requestId}`;
 
 /** @param {unknown} error */
 export const statusOf = (error) => (error instanceof CallError ? error.status : 0);
 
-/** Whether the plan was deleted, or another has its id. @param {unknown} error */
+/** Whether the item was deleted or damaged, or another has its id. @param {unknown} error */
 export const isGone = (error) => [404, 409].includes(statusOf(error));
 
 /** Whether the call surely changed nothing. @param {unknown} error */

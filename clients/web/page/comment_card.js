@@ -84,5 +84,5 @@ export function draftCard(comment, draft) {
   }
 
   show();
-  return { element, edit, canUndo: () => isDeleted && !draft.isPlanGone };
+  return { element, edit, canUndo: () => isDeleted && !draft.isItemGone };
 }

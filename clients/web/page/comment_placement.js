@@ -27,7 +27,7 @@ export function placeComments(content, review, signal) {
   let sent = [];
   let count = 0;
   // A draft's comments are on the agent's lines, which an approved edit has replaced.
-  const shownComments = () => [...sent, ...(review.plan.answer.edited ? [] : draft.comments)];
+  const shownComments = () => [...sent, ...(review.item.answer.edited ? [] : draft.comments)];
 
   /** Those whose lines are not drawn yet wait under the button that draws them. @type {Set<LineComment>} */
   const waiting = new Set();
@@ -66,7 +66,7 @@ export function placeComments(content, review, signal) {
 
   function update() {
     // An answer never changes once it is given.
-    if (!sent.length) sent = review.plan.answer.comments;
+    if (!sent.length) sent = review.item.answer.comments;
     const wanted = new Set(shownComments());
     const gone = [...cards].filter(([comment]) => !wanted.has(comment));
     for (const [comment, { element, canUndo }] of gone) {

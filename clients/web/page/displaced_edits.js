@@ -18,7 +18,7 @@ function displacedEdit(review, text, index) {
     ),
     changes,
   );
-  element.ontoggle = () => element.open && showEditDiff(changes, review.plan, text);
+  element.ontoggle = () => element.open && showEditDiff(changes, review.item, text);
   element.open = index === 0;
   return element;
 }

@@ -50,6 +50,20 @@ export function copyButton(text) {
   return element;
 }
 
+/** @param {Element} element @param {string} text */
+export function setLabel(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
+let hintTimer = 0;
+
+/** Shows a sentence for a while, wherever the page is scrolled to. @param {string} text */
+export function showHint(text, milliseconds = 5000) {
+  setLabel(byId("hint"), text);
+  clearTimeout(hintTimer);
+  hintTimer = setTimeout(() => setLabel(byId("hint"), ""), milliseconds);
+}
+
 /** @param {string} id */
 export function byId(id) {
   return /** @type {HTMLElement} */ (document.getElementById(id));

@@ -1,4 +1,4 @@
-// A plan's unsent review. It sends its changes, and daemon/inbox/merge.h joins them with those of
+// An item's unsent answer. It sends its changes, and daemon/inbox/merge.h joins them with those of
 // other windows. It takes the daemon's copy only while it has nothing unsaved.
 import { call, idOf, identityOf, isGone, isRefusal, messageOf, saveDraft } from "./api.js";
 import { keepBackup, saveLeftovers } from "./draft_backup.js";
@@ -23,13 +23,15 @@ export class Draft extends EventTarget {
   editedPlan;
   /** @type {string | undefined} */
   choice;
+  /** A question's own words, by their part's index. @type {Record<string, string>} */
+  texts = {};
   /** Why the last call failed. */
   problem = "";
   /** The daemon will not take it as it is. */
   isRefused = false;
   isBackedUp = false;
-  /** Its plan was deleted, or another has its id, so there is nowhere to save it. */
-  isPlanGone = false;
+  /** Its item was deleted, or another has its id, so there is nowhere to save it. */
+  isItemGone = false;
   /** How often another window's changes have been taken in. */
   changesFromElsewhere = 0;
   /** @type {SavedDraft} */
@@ -44,10 +46,10 @@ export class Draft extends EventTarget {
   #calls = Promise.resolve();
   #timer = 0;
 
-  /** @param {Row} plan @param {SavedDraft} saved */
-  constructor(plan, saved) {
+  /** @param {Row} item @param {SavedDraft} saved */
+  constructor(item, saved) {
     super();
-    this.id = idOf(plan);
+    this.id = idOf(item);
     this.#saved = saved;
     this.#takeSaved();
   }
@@ -138,7 +140,7 @@ export class Draft extends EventTarget {
   #backUp() {
     const changes = [this.#unconfirmed ?? [], isSame(this, this.#base) ? [] : this.#nextChange()];
     this.isBackedUp =
-      keepBackup(this.#writer, this.isPlanGone ? [] : changes.flat()) && !this.isRefused;
+      keepBackup(this.#writer, this.isItemGone ? [] : changes.flat()) && !this.isRefused;
   }
 
   /** @param {DraftChange} change */
@@ -166,10 +168,10 @@ export class Draft extends EventTarget {
   }
 
   #takeSaved() {
-    const { feedback = "", comments = [], editedPlan, choice } = this.#saved.draft;
+    const { feedback = "", comments = [], editedPlan, choice, texts = {} } = this.#saved.draft;
     if (!isSame(this, this.#saved.draft)) this.changesFromElsewhere++;
     this.comments = withSameObjects(this.comments, comments);
-    Object.assign(this, { feedback, editedPlan, choice });
+    Object.assign(this, { feedback, editedPlan, choice, texts });
     this.#base = this.value;
   }
 
@@ -179,16 +181,16 @@ export class Draft extends EventTarget {
       if (this.isSaved && !dropDisplaced) this.#saved = await call("draft.get", this.id);
       else await this.#sendChanges(dropDisplaced);
       if (this.isSaved && !isComposing) this.#takeSaved();
-      Object.assign(this, { problem: "", isPlanGone: false, isRefused: false });
+      Object.assign(this, { problem: "", isItemGone: false, isRefused: false });
     } catch (error) {
       Object.assign(this, {
         problem: messageOf(error),
-        isPlanGone: isGone(error),
+        isItemGone: isGone(error),
         isRefused: isRefusal(error),
       });
     }
     this.#backUp();
-    if (!this.isSaved && !this.isPlanGone) this.#syncIn(this.problem ? RETRY_MS : SAVE_MS);
+    if (!this.isSaved && !this.isItemGone) this.#syncIn(this.problem ? RETRY_MS : SAVE_MS);
     this.dispatchEvent(new Event("change"));
   }
 }
@@ -196,17 +198,17 @@ export class Draft extends EventTarget {
 /** A draft outlives its view, which may close before it is saved. @type {Map<string, Draft>} */
 const drafts = new Map();
 
-/** @param {Row} plan @param {SavedDraft} saved a moment ago */
-export async function openDraft(plan, saved) {
-  const known = drafts.get(identityOf(plan));
-  const draft = known ?? new Draft(plan, saved);
-  drafts.set(identityOf(plan), draft);
+/** @param {Row} item @param {SavedDraft} saved a moment ago */
+export async function openDraft(item, saved) {
+  const known = drafts.get(identityOf(item));
+  const draft = known ?? new Draft(item, saved);
+  drafts.set(identityOf(item), draft);
   const synced = draft.sync();
   if (known) await synced;
   return draft;
 }
 
-const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && !draft.isPlanGone);
+const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && !draft.isItemGone);
 
 export const hasUnsavedDraft = () => unsaved().length > 0;
 

@@ -24,7 +24,7 @@ export function keepBackup(writer, changes) {
 
 /** The daemon makes a change only once, so two tabs may both send it. @param {string} key */
 async function sendBackup(key) {
-  for (const change of [JSON.parse(localStorage.getItem(key) ?? "[]")].flat())
+  for (const change of JSON.parse(localStorage.getItem(key) ?? "[]"))
     await saveDraft(change).catch((error) => isRefusal(error) || Promise.reject(error));
   localStorage.removeItem(key);
 }
@@ -32,8 +32,7 @@ async function sendBackup(key) {
 /** Saves what closed tabs left. What cannot be saved yet stays for the next time. */
 export async function saveLeftovers() {
   try {
-    // The first release kept one save under "draft ".
-    const keys = Object.keys(localStorage).filter((key) => /^(changes|draft) /.test(key));
+    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
     if (!keys.length) return;
     await holdsLock;
     const living = new Set((await navigator.locks.query()).held?.map(({ name }) => name));

@@ -1,4 +1,5 @@
 // Comparing drafts. Only the daemon merges them.
+import { nameOfLines } from "./unit.js";
 
 /** @import { DraftValue, LineComment } from "./types.js" */
 
@@ -6,7 +7,10 @@
 const keyOf = ({ startLine, endLine, text }) => `${startLine} ${endLine} ${text}`;
 
 /** A copy in the form that is saved, the same for equal drafts. @param {DraftValue} draft */
-export function normalised({ feedback, comments = [], editedPlan, choice }) {
+export function normalised({ feedback, comments = [], editedPlan, choice, texts = {} }) {
+  const named = Object.entries(texts)
+    .filter(([, text]) => text)
+    .sort(([a], [b]) => (a < b ? -1 : 1));
   const written = comments.filter(({ text }) => text.trim());
   const distinct = [...new Map(written.map((comment) => [keyOf(comment), comment])).values()]
     .map(({ startLine, endLine, text }) => ({ startLine, endLine, text }))
@@ -16,6 +20,7 @@ export function normalised({ feedback, comments = [], editedPlan, choice }) {
     comments: distinct.length ? distinct : undefined,
     editedPlan,
     choice: choice || undefined,
+    texts: named.length ? Object.fromEntries(named) : undefined,
   };
 }
 
@@ -25,15 +30,26 @@ export const isSame = (a, b) => JSON.stringify(normalised(a)) === JSON.stringify
 /** @param {DraftValue} draft */
 export const hasRemarks = ({ feedback, comments }) => Boolean(feedback?.trim() || comments?.length);
 
+/** All that was typed, apart from an edit. @param {DraftValue} draft */
+export const typedTexts = ({ texts = {}, feedback = "", comments = [] }) =>
+  [
+    ...Object.values(texts),
+    feedback,
+    ...comments.map((comment) => `On ${nameOfLines(comment)}: ${comment.text}`),
+  ].filter((text) => text.trim());
+
 /** What is left of a draft when a part of it is taken out. @param {DraftValue} draft @param {DraftValue} part */
 export function without(draft, part) {
-  const { feedback = "", comments = [], editedPlan } = draft;
+  const { feedback = "", comments = [], editedPlan, texts = {} } = draft;
   const taken = new Set(part.comments?.map(keyOf));
   return {
     feedback: feedback === part.feedback ? "" : feedback,
     comments: comments.filter((comment) => !taken.has(keyOf(comment))),
     editedPlan: editedPlan === part.editedPlan ? undefined : editedPlan,
     choice: undefined,
+    texts: Object.fromEntries(
+      Object.entries(texts).filter(([name, text]) => text !== part.texts?.[name]),
+    ),
   };
 }
 

@@ -10,10 +10,13 @@ import { setText } from "./text_field.js";
 
 const TYPING_MS = 200;
 
+/** Where the person was in the field, for the way back from another tab. @type {WeakMap<Review, number[]>} */
+const places = new WeakMap();
+
 /** @param {Review} review @returns {View} */
 export function approvedEditTab(review) {
   const changes = el("div");
-  showEditDiff(changes, review.plan);
+  showEditDiff(changes, review.item);
   const note = el("p", "strip notice", "The plan was approved with this edit.");
   return { element: el("div", "text-panel", note, changes) };
 }
@@ -53,7 +56,7 @@ export function editTab(review, signal) {
     const { edit } = review;
     const isWanted = () => edit === review.edit && !signal.aborted;
     if (edit === undefined) changes.replaceChildren();
-    else if (await showEditDiff(changes, review.plan, edit, isWanted)) review.editOnScreen = edit;
+    else if (await showEditDiff(changes, review.item, edit, isWanted)) review.editOnScreen = edit;
     review.changed();
   }
 
@@ -83,6 +86,12 @@ export function editTab(review, signal) {
     },
     signal,
   );
-  signal.addEventListener("abort", () => (review.editOnScreen = undefined));
+  const [start, end, top] = places.get(review) ?? [0, 0, 0];
+  field.setSelectionRange(start, end);
+  requestAnimationFrame(() => top && (field.scrollTop = top));
+  signal.addEventListener("abort", () => {
+    places.set(review, [field.selectionStart, field.selectionEnd, field.scrollTop]);
+    review.editOnScreen = undefined;
+  });
   return { element: el("div", "text-panel editor", strip, field, changes) };
 }

@@ -1,5 +1,5 @@
 // What surrounds every view: the tab's title, the counts, and word of a lost connection.
-import { byId } from "./dom.js";
+import { byId, setLabel } from "./dom.js";
 import { hasUnsavedDraft } from "./draft.js";
 import { live, waitingTerminals } from "./live.js";
 
@@ -13,7 +13,7 @@ const OUTAGES = {
 
 /** @param {HTMLElement} element @param {string} text */
 function show(element, text) {
-  if (element.textContent !== text) element.textContent = text;
+  setLabel(element, text);
   element.hidden = !text;
 }
 

@@ -16,12 +16,16 @@ const source = {
   olderLabel: "Show older items",
   drawEmpty: () => emptyState("Nothing has come yet"),
   async fetchPage(typed, cursor) {
-    const { items, ...page } = await call("items", { state: "all", typed, cursor });
+    const { items, ...page } = await call("items", {
+      state: "all",
+      search: typed || undefined,
+      cursor,
+    });
     return { ...page, records: items };
   },
   keyOf: identityOf,
   draw: (item) => itemRow(item, addressInHistory(item), true),
-  isOutdatedBy: ({ type }) => type === "plan" || type === "ask",
+  isOutdatedBy: ({ type }) => type === "item",
 };
 
 /** @param {AbortSignal} signal @param {Place} [place] */

@@ -1,6 +1,6 @@
 // What stands above an item of any kind.
 import { age } from "./age.js";
-import { button, el } from "./dom.js";
+import { el } from "./dom.js";
 import { originOf } from "./rows.js";
 import { addressOfSearch } from "./search_box.js";
 
@@ -17,7 +17,13 @@ export function itemFacts(item) {
         "",
         el(
           "a",
-          { className: "project", href: addressOfSearch("#/history", `project:${item.project}`) },
+          {
+            className: "project",
+            href: addressOfSearch(
+              "#/history",
+              `project:${/\s/.test(item.project) ? `"${item.project}"` : item.project}`,
+            ),
+          },
           item.project,
         ),
       ),
@@ -27,20 +33,6 @@ export function itemFacts(item) {
     el("span", "", age(item.createdAt)),
   );
 }
-
-/** @param {Item} item */
-export const endedAt = (item) =>
-  item.endedAt > 0 && el("p", "quiet", "Ended ", age(item.endedAt), ".");
-
-/** What a pending item's agent wants known. @param {Item} item @param {() => void} handBack */
-export const agentsNotice = ({ notice, canHandBack }, handBack) =>
-  (notice || canHandBack) &&
-  el(
-    "section",
-    "panel notice",
-    el("p", "", notice),
-    canHandBack && el("div", "buttons", button("Hand it back", handBack)),
-  );
 
 /** One line, which opens to the whole prompt. @param {{prompt: string}} record */
 export const promptLine = ({ prompt }) =>

@@ -33,7 +33,7 @@ export const waitingTerminals = () =>
 function apply(event) {
   if (event.type === "snapshot") {
     live.connection = event.online ? "online" : "daemon away";
-    live.pending = new Map([...event.plans, ...event.asks].map((row) => [row.requestId, row]));
+    live.pending = new Map(event.items.map((row) => [row.requestId, row]));
     live.sessions = new Map(event.sessions.map((session) => [session.ref, session]));
   } else if (event.type === "lost") {
     live.connection = "server away";
@@ -44,8 +44,8 @@ function apply(event) {
       sessions: new Map(),
       unseenPrompts: 0,
     });
-  } else if (event.type === "plan" || event.type === "ask") {
-    const row = event.type === "plan" ? event.plan : event.ask;
+  } else if (event.type === "item") {
+    const row = event.item;
     if (row.pending) live.pending.set(row.requestId, row);
     else live.pending.delete(row.requestId);
   } else if (event.type === "session") {

@@ -1,7 +1,7 @@
 // What a browser sees until it has been let in.
 import { go } from "./address.js";
 import { button, el, emptyState } from "./dom.js";
-import { isDevice, send } from "./entrance.js";
+import { isDevice, send, sendInside } from "./entrance.js";
 
 /** @import { View } from "./types.js" */
 
@@ -39,7 +39,11 @@ export function lockedView(problem) {
 /** @param {string} code @returns {Promise<View>} */
 export async function pairingView(code) {
   const reply = await send("/pair", JSON.stringify({ code })).catch(() => undefined);
-  if (!reply?.ok)
+  // A link works once, and a device that is paired may well open it again.
+  const isPaired =
+    reply?.ok ||
+    (isDevice && (await sendInside("api/device.used", "{}").catch(() => undefined))?.ok);
+  if (!isPaired)
     return lockedView(
       `Pairing failed: ${(await reply?.text()) || "the server cannot be reached"}.`,
     );

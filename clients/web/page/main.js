@@ -1,19 +1,18 @@
 import { go, newestAt, partsOf } from "./address.js";
 import { refreshAges } from "./age.js";
-import { messageOf } from "./api.js";
-import { askView } from "./ask_view.js";
+import { CallError, RETRY_MS, isRefusal, messageOf } from "./api.js";
 import { emptyState, byId, el } from "./dom.js";
 import { keepDraftsSaved } from "./draft.js";
 import { makeAddressLasting } from "./entrance.js";
 import { drawFrame } from "./frame.js";
 import { historyView } from "./history.js";
 import { inboxView } from "./inbox.js";
+import { itemView } from "./item_view.js";
 import { isFreshStart, live, onLive, startLive } from "./live.js";
 import { lockedView, pairingView } from "./locked.js";
 import { currentVisit, recall, remember } from "./place.js";
 import { inboxAddress } from "./queue.js";
 import { promptsView } from "./prompts.js";
-import { reviewView } from "./review_view.js";
 import { sessionsView } from "./sessions.js";
 import { arriveAt, listenForShortcuts } from "./shortcuts.js";
 
@@ -36,17 +35,18 @@ async function viewAt(address, signal, place) {
   if (section === "history") return historyView(signal, place);
   if (section === "prompts") return promptsView(signal, place);
   if (section === "sessions") return sessionsView(signal);
-  if (section === "item") return askView(id, signal);
-  if (section === "plan") return reviewView(id, signal);
+  if (section === "item" || section === "plan") return itemView(id, signal);
   if (section !== "session") return inboxView(signal);
   const newest = await newestAt(address);
   if (!newest) throw new Error("the session has no plans");
-  return reviewView(newest.requestId, signal);
+  return itemView(newest.requestId, signal);
 }
 
 /** @param {unknown} error @param {AbortSignal} signal @returns {View} */
 function failureView(error, signal) {
   onLive((event) => isFreshStart(event) && route(), signal);
+  if (error instanceof CallError && !isRefusal(error))
+    setTimeout(() => signal.aborted || route(), RETRY_MS);
   const back = el("a", { href: "#/" }, "Back to the inbox");
   const cause = el("p", "", `The cause: ${messageOf(error)}.`);
   return { element: el("div", "list", emptyState("This item cannot be opened", cause, back)) };

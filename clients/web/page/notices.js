@@ -1,21 +1,17 @@
-// The panels above the answer form: how the plan ended, and what has happened to its drafts.
+// The panels above the answer form: how the item ended, and what has happened to its drafts.
 import { go, pinnedAddress } from "./address.js";
+import { age } from "./age.js";
 import { button, copyButton, el, fill } from "./dom.js";
-import { hasRemarks } from "./draft_value.js";
-import { agentsNotice, endedAt } from "./item_header.js";
+import { hasRemarks, typedTexts } from "./draft_value.js";
 import { live } from "./live.js";
 import { onwardButton } from "./queue.js";
 import { stateBadge } from "./rows.js";
-import { nameOfLines } from "./unit.js";
 
 /** @import { Review } from "./review.js" */
 
 /** @param {Review} review */
-function draftAsText({ draft }) {
-  const { feedback, comments = [], editedPlan } = draft.value;
-  const remarks = comments.map((comment) => `On ${nameOfLines(comment)}: ${comment.text}`);
-  return [feedback, ...remarks, editedPlan].filter(Boolean).join("\n\n");
-}
+const draftAsText = ({ draft }) =>
+  [...typedTexts(draft.value), draft.editedPlan].filter(Boolean).join("\n\n");
 
 /** @param {Review} review */
 function unsentDraft(review) {
@@ -25,42 +21,58 @@ function unsentDraft(review) {
     newer?.pending &&
     hasRemarks(draft.value) &&
     button(`Carry to revision ${newer.revision}`, async () => {
-      if (await review.carry(review.plan, newer)) go(newer.address);
+      if (await review.carry(review.item, newer)) go(newer.address);
     });
   const discard = button(
     "Discard",
     () => confirm("Discard your draft?") && draft.remove(draft.value),
   );
-  const place = draft.isPlanGone ? "Copy it before you leave this page." : "It is kept here.";
+  const place = draft.isItemGone ? "Copy it before you leave this page." : "It is kept here.";
   const sentence = el(
     "p",
     "",
-    `Your ${hasRemarks(draft.value) ? "draft" : "edit"} was not sent. ${place}`,
+    `Your ${typedTexts(draft.value).length ? "draft" : "edit"} was not sent. ${place}`,
   );
   return el("div", "unsent", sentence, el("div", "buttons", carry, copy, discard));
 }
 
-/** @param {Review} review */
-function ending(review) {
-  const { plan, newer, isDeleted } = review;
+/** @param {Review} review @param {string} noun */
+function ending(review, noun) {
+  const { item, newer, gone } = review;
+  const fate = gone?.cause
+    ? `The daemon says: ${gone.cause}.`
+    : `The daemon no longer has this ${noun}.`;
   const onward = newer
     ? button(`Open revision ${newer.revision}`, () => go(newer.address), "accent")
-    : onwardButton(plan);
+    : onwardButton(item);
   return el(
     "section",
-    `panel ending tone-${plan.tone}`,
-    el("header", "", el("h2", "", "This review has ended"), !isDeleted && stateBadge(plan)),
-    el("p", "", isDeleted ? "The daemon no longer has this plan." : plan.ending),
-    endedAt(plan),
-    plan.answer.feedback && el("blockquote", "", plan.answer.feedback),
+    `panel ending tone-${item.tone}`,
+    el("header", "", el("h2", "", `This ${noun} has ended`), !gone && stateBadge(item)),
+    el("p", "", gone ? fate : item.ending),
+    item.endedAt > 0 && el("p", "quiet", "Ended ", age(item.endedAt), "."),
+    item.answer.feedback && el("blockquote", "", item.answer.feedback),
     el("div", "buttons", onward),
     !review.isSending && draftAsText(review) && unsentDraft(review),
   );
 }
 
+/** What a pending item's agent wants known. @param {Review} review */
+function agentsNotice(review) {
+  const { notice, canHandBack } = review.item;
+  const handBack =
+    canHandBack &&
+    el(
+      "div",
+      "buttons",
+      button("Hand it back", () => review.handBack()),
+    );
+  return (notice || canHandBack) && el("section", "panel notice", el("p", "", notice), handBack);
+}
+
 /** @param {Review} review */
 function carryOffer(review) {
-  const { unsentOn, plan } = review;
+  const { unsentOn, item } = review;
   if (!unsentOn) return undefined;
   const { row, hasRemarks, hasEdit } = unsentOn;
   const what = hasRemarks ? `draft${hasEdit ? ", with an edit," : ""} on` : "edit of";
@@ -71,7 +83,7 @@ function carryOffer(review) {
     el(
       "div",
       "buttons",
-      hasRemarks && button("Carry it here", () => review.carry(row, plan)),
+      hasRemarks && button("Carry it here", () => review.carry(row, item)),
       hasEdit && button("See the edit", () => go(pinnedAddress(row))),
     ),
   );
@@ -86,8 +98,11 @@ function unknownEdit({ edit }) {
 /** @param {Review} review */
 const refusalOf = ({ draft }) =>
   draft.isRefused &&
-  !draft.isPlanGone &&
+  !draft.isItemGone &&
   `Your draft cannot be saved: ${draft.problem}. Only this tab has it.`;
+
+/** While the item waits, a problem stands beside its buttons. @param {Review} review */
+const problemAtEnd = ({ isOpen, isSending, problem }) => !isOpen && !isSending && problem;
 
 /** @param {() => void} show */
 const displacedEditsOffer = (show) =>
@@ -98,34 +113,33 @@ const displacedEditsOffer = (show) =>
     el("div", "buttons", button("Show the replaced edit", show)),
   );
 
-/** @param {Review} review @param {() => void} showDisplacedEdits */
-export function notices(review, showDisplacedEdits) {
+/** @param {Review} review @param {string} noun @param {() => void} showDisplacedEdits */
+export function notices(review, noun, showDisplacedEdits) {
   const element = el("div", { className: "notices", role: "status" });
   review.watchFor(
     () => [
-      review.problem,
+      problemAtEnd(review),
       refusalOf(review),
-      review.plan.notice,
+      review.item.notice,
       review.unsentOn,
       review.hasUnknownEdit && [review.edit === undefined],
       review.displacedEdits.length > 0,
       !review.isOpen && [
+        [review.item.ending, review.gone, review.draft.isItemGone, review.newer, review.isSending],
         [
-          review.plan.ending,
-          review.isDeleted,
-          review.draft.isPlanGone,
-          review.newer,
-          review.isSending,
+          hasRemarks(review.draft.value),
+          typedTexts(review.draft.value).length > 0,
+          review.edit === undefined,
+          live.pending.size > 0,
         ],
-        [hasRemarks(review.draft.value), review.edit === undefined, live.pending.size > 0],
       ],
     ],
     () =>
       fill(element, [
-        review.problem && el("p", "panel problem", review.problem),
+        problemAtEnd(review) && el("p", "panel problem", review.problem),
         refusalOf(review) && el("p", "panel problem", refusalOf(review)),
-        review.isOpen && agentsNotice(review.plan, () => review.handBack()),
-        review.isOpen ? carryOffer(review) : ending(review),
+        review.isOpen && agentsNotice(review),
+        review.isOpen ? carryOffer(review) : ending(review, noun),
         review.isOpen && review.hasUnknownEdit && unknownEdit(review),
         review.displacedEdits.length > 0 && displacedEditsOffer(showDisplacedEdits),
       ]),

@@ -1,5 +1,5 @@
 // A list that comes from the daemon a page at a time, and stays true to it.
-import { latestOnly, messageOf } from "./api.js";
+import { RETRY_MS, isRefusal, latestOnly, messageOf } from "./api.js";
 import { button, el, emptyState, fill } from "./dom.js";
 import { isFreshStart, onLive } from "./live.js";
 import { RowList } from "./row_list.js";
@@ -11,7 +11,6 @@ import { searchBox } from "./search_box.js";
 const PAGE = 100;
 const NEWCOMERS_MAX = 1000;
 const TYPING_MS = 150;
-const INDEXING_MS = 1000;
 
 /**
  * @template T
@@ -26,6 +25,7 @@ const INDEXING_MS = 1000;
  * @property {(record: T) => string} keyOf
  * @property {(record: T) => HTMLElement} draw
  * @property {(event: LiveEvent) => boolean} isOutdatedBy
+ * @property {(records: T[]) => void} [onShown] with the rows on the page, while no search hides any
  */
 
 /**
@@ -34,7 +34,12 @@ const INDEXING_MS = 1000;
  * @returns {Promise<View>}
  */
 export async function pagedList(source, signal, place) {
-  const rows = new RowList(source.keyOf, source.draw, signal);
+  const rows = new RowList(
+    source.keyOf,
+    source.draw,
+    signal,
+    (shown) => shownFor || source.onShown?.(shown),
+  );
   const footer = el("div", "list-footer");
   const inTurn = latestOnly();
   let wanted = Math.max(place?.count ?? 0, PAGE);
@@ -65,8 +70,9 @@ export async function pagedList(source, signal, place) {
       records.push(...page.records);
     }
     if (!isWanted()) return;
-    rows.update(withParents(records), typed === shownFor);
+    const isSameSearch = typed === shownFor;
     shownFor = typed;
+    rows.update(withParents(records), isSameSearch);
     const showOlder = () => ((wanted = records.length + PAGE), load());
     fill(footer, [
       !records.length && (typed ? emptyState("Nothing matches") : source.drawEmpty()),
@@ -76,7 +82,7 @@ export async function pagedList(source, signal, place) {
     shownCount = records.length;
     lastKey = shownCount ? source.keyOf(records[shownCount - 1]) : "";
     // No event tells that the index has caught up.
-    if (page.indexing) timer ||= setTimeout(load, INDEXING_MS);
+    if (page.indexing) timer ||= setTimeout(load, RETRY_MS);
   }
 
   function load() {
@@ -89,11 +95,12 @@ export async function pagedList(source, signal, place) {
         if (!isSameSearch) rows.show([]);
         const problem = el("p", "problem", `Not loaded: ${messageOf(error)}.`);
         fill(footer, [problem, (isSameSearch && footer.querySelector("button")) ?? false]);
+        if (!isRefusal(error)) timer ||= setTimeout(load, RETRY_MS);
       });
     });
   }
 
-  // Loading may mark things as seen, which a hidden tab must not do. A stream starts afresh when it is shown.
+  // A hidden tab need not keep up: its stream starts afresh when it is shown.
   onLive((event) => {
     const isOutdated =
       isFreshStart(event) || event.type === "deleted" || source.isOutdatedBy(event);

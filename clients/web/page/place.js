@@ -28,6 +28,16 @@ export function scrollBack(element, top) {
   requestAnimationFrame(() => (scroll(), requestAnimationFrame(scroll)));
 }
 
+/** A browser's own End stops short, where what is out of sight has only a guessed height. */
+export function scrollToEnd(steadyFrames = 0) {
+  const height = document.documentElement.scrollHeight;
+  scrollTo(0, height);
+  if (steadyFrames < 3)
+    requestAnimationFrame(() =>
+      scrollToEnd(height === document.documentElement.scrollHeight ? steadyFrames + 1 : 0),
+    );
+}
+
 /** Names this entry of the browser's history, which keeps its name through a reload. */
 export function currentVisit() {
   if (!history.state?.visit) history.replaceState({ visit: crypto.randomUUID() }, "");

@@ -4,7 +4,6 @@ import { button, counted, emptyState, copyButton, el, fill } from "./dom.js";
 import { jumpButton } from "./jump.js";
 import { pagedList } from "./paged_list.js";
 import { originOf } from "./rows.js";
-import { matcherOf } from "./search_box.js";
 
 /** @import { Place, Prompt } from "./types.js" */
 
@@ -82,14 +81,11 @@ const promptRow = (prompt) =>
     age(prompt.createdAt),
   );
 
-/** @param {Prompt} prompt */
-const textOf = ({ outcome, session, hook, reason, detail, prompt }) =>
-  [outcome, session, hook, reason, detail, prompt].join(" ");
-
 /** @param {AbortSignal} signal @param {Place} [place] */
 export function promptsView(signal, place) {
-  // Loading marks prompts as seen, but they stay "new" for this visit.
+  // Showing prompts marks them as seen, but they stay "new" for this visit.
   const newIds = new Set();
+  let marked = 0;
   const hint = "When a hook blocks or drops a prompt, the reason shows here.";
   return pagedList(
     {
@@ -100,14 +96,19 @@ export function promptsView(signal, place) {
       olderLabel: "Show older prompts",
       drawEmpty: () => emptyState("No prompt has ended early", el("p", "", hint)),
       async fetchPage(typed, cursor) {
-        const { outcomes, nextCursor } = await call("prompts", { cursor });
+        const { outcomes, nextCursor } = await call("prompts", {
+          search: typed || undefined,
+          cursor,
+        });
         for (const prompt of outcomes) if (prompt.unseen) newIds.add(prompt.id);
-        const matches = matcherOf(typed);
-        const records = [];
-        for (const prompt of outcomes)
-          if (matches(prompt, textOf(prompt)) || matches(prompt, textOf(await wholeOf(prompt))))
-            records.push({ ...prompt, unseen: newIds.has(prompt.id) });
-        return { records, nextCursor };
+        return {
+          records: outcomes.map((prompt) => ({ ...prompt, unseen: newIds.has(prompt.id) })),
+          nextCursor,
+        };
+      },
+      onShown([newest]) {
+        if (newest?.unseen && newest.id > marked)
+          call("prompt.seen", { through: (marked = newest.id) }).catch(() => (marked = 0));
       },
       keyOf: (prompt) => String(prompt.id),
       draw: promptRow,

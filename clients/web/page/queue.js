@@ -3,27 +3,27 @@ import { go } from "./address.js";
 import { identityOf } from "./api.js";
 import { button } from "./dom.js";
 import { live, waitingTerminals } from "./live.js";
+import { LiveSearch } from "./live_search.js";
 import { recall, remember } from "./place.js";
-import { addressOfSearch, matcherOf } from "./search_box.js";
+import { addressOfSearch } from "./search_box.js";
 
 /** @import { Row } from "./types.js" */
 
-let filter = recall("inbox")?.filter ?? "";
+export const inboxSearch = new LiveSearch();
+inboxSearch.search(recall("inbox")?.filter ?? "");
 
-/** @param {string} typed */
-export function setInboxFilter(typed) {
-  filter = typed;
+/** @param {string} filter */
+export function setInboxFilter(filter) {
   remember("inbox", { filter });
+  return inboxSearch.search(filter);
 }
 
-export const inboxAddress = () => addressOfSearch("#/", filter);
+export const inboxAddress = () => addressOfSearch("#/", inboxSearch.typed);
 
-export function longestWaitFirst() {
-  const matches = matcherOf(filter);
-  return [...live.pending.values(), ...waitingTerminals()]
-    .filter((wait) => matches(wait, wait.title))
+export const longestWaitFirst = () =>
+  [...live.pending.values(), ...waitingTerminals()]
+    .filter((wait) => inboxSearch.finds(wait))
     .sort((a, b) => a.createdAt - b.createdAt);
-}
 
 /** It goes on from the item, and then round, so one that was skipped comes last. @param {Row} item */
 function nextAfter(item) {

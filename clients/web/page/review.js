@@ -1,8 +1,9 @@
-// One revision under review. A newer revision is another Review. Its text changes only to an edit that was approved.
+// One item under review, of any kind. A plan's newer revision is another Review. Its text changes
+// only to an edit that was approved.
 import { revisionsOf } from "./address.js";
-import { inDoubt } from "./answer_button.js";
 import {
   CallError,
+  RETRY_MS,
   call,
   idOf,
   isGone,
@@ -17,14 +18,14 @@ import { hasRemarks, isSame } from "./draft_value.js";
 import { isFreshStart, onLive } from "./live.js";
 
 /** @import { Draft } from "./draft.js" */
-/** @import { AnswerParams, DraftValue, Plan, PlanText, Row } from "./types.js" */
+/** @import { Item, PlanText, Row, Sending } from "./types.js" */
 
 const EARLIER_DRAFTS_MAX = 10;
 
 /** @param {string} what @param {unknown} error */
 function failureOf(what, error) {
   if (statusOf(error) === 409) {
-    return `${what} was not taken, and nothing was approved: another plan has taken this plan's id.`;
+    return `${what} was not taken, and nothing was approved: another item has taken this item's id.`;
   }
   return `${what} was not ${wasTurnedDown(error) ? "taken" : "confirmed"}: ${messageOf(error)}.`;
 }
@@ -38,41 +39,47 @@ export class Review extends EventTarget {
   editOnScreen;
   /** The edit that the person wrote here, or chose to look at. @type {string | undefined} */
   #knownEdit;
-  isDeleted = false;
+  /** Set once the daemon cannot give the item, with its words unless the item was deleted. @type {{cause?: string} | undefined} */
+  gone;
+  /** How often the text that is to be approved has changed under the person. */
+  textChanges = 0;
   isSending = false;
   problem = "";
-  /** An answer whose reply did not come. Nothing more is sent until the plan's state is known. @type {{sent: DraftValue, cause: string} | undefined} */
+  /** An answer whose reply did not come. Nothing more is sent until the item's state is known. @type {Sending & {cause: string} | undefined} */
   doubt;
   #inTurn = latestOnly();
+  #retry = 0;
 
   /** @param {string} requestId @param {AbortSignal} signal */
   static async open(requestId, signal) {
     await saveLeftovers();
-    const { plan, text, saved } = await call("open", { requestId, withDraft: true });
-    const review = new Review(plan, text, await openDraft(plan, saved), signal);
-    // The plan can be read meanwhile, and the buttons take longer than this to settle.
+    const { item, text, saved } = await call("open", { requestId, withDraft: true });
+    const review = new Review(item, text, await openDraft(item, saved), signal);
+    // The item can be read meanwhile, and the buttons take longer than this to settle.
     review.refresh();
     return review;
   }
 
-  /** @param {Plan} plan @param {PlanText} text @param {Draft} draft @param {AbortSignal} signal */
-  constructor(plan, text, draft, signal) {
+  /** @param {Item} item @param {PlanText} text @param {Draft} draft @param {AbortSignal} signal */
+  constructor(item, text, draft, signal) {
     super();
-    this.plan = plan;
+    this.item = item;
     this.text = text;
     this.draft = draft;
     this.signal = signal;
     this.#knownEdit = this.edit;
     draft.addEventListener("change", () => this.changed(), { signal });
     onLive((event) => {
-      const ids = [plan, ...this.revisions].map(({ requestId }) => requestId);
+      const ids = [item, ...this.revisions].map(({ requestId }) => requestId);
       const isDeletion =
         event.type === "deleted" && event.deleted.requestIds.some((id) => ids.includes(id));
+      if (event.type === "deleted" && event.deleted.requestIds.includes(item.requestId))
+        this.gone = {};
       if (isFreshStart(event) || isDeletion) draft.sync();
-      const isOurs = event.type === "plan" && event.plan.address === plan.address;
+      const isOurs = event.type === "item" && event.item.address === item.address;
       const isEarlierDraft =
         event.type === "draft" &&
-        event.saved.requestId !== plan.requestId &&
+        event.saved.requestId !== item.requestId &&
         ids.includes(event.saved.requestId);
       if (isOurs || isEarlierDraft || isDeletion || isFreshStart(event)) this.refresh();
       if (event.type !== "draft") this.changed();
@@ -80,12 +87,12 @@ export class Review extends EventTarget {
   }
 
   get isOpen() {
-    return this.plan.pending && !this.isDeleted;
+    return this.item.pending && !this.gone;
   }
 
   /** What an approval would send in place of the agent's text. */
   get edit() {
-    return this.plan.offer.canEdit ? this.draft.editedPlan : undefined;
+    return this.item.canEdit ? this.draft.editedPlan : undefined;
   }
 
   /** Another window has made, changed or discarded the edit, and the person may not have noticed. */
@@ -123,7 +130,7 @@ export class Review extends EventTarget {
 
   get newer() {
     const [newest] = this.revisions;
-    return newest && newest.revision > this.plan.revision ? newest : undefined;
+    return newest && newest.revision > this.item.revision ? newest : undefined;
   }
 
   changed() {
@@ -152,41 +159,43 @@ export class Review extends EventTarget {
   }
 
   async #load() {
+    clearTimeout(this.#retry);
     try {
       const { doubt } = this;
-      const [plan, revisions] = await Promise.all([
-        call("plan", idOf(this.plan)),
-        revisionsOf(this.plan),
+      const [item, revisions] = await Promise.all([
+        call("item", { ...idOf(this.item), picks: doubt?.params.picks }),
+        revisionsOf(this.item),
       ]);
-      const unsentOn = plan.pending ? await this.#findUnsent(revisions) : undefined;
-      const isNewlyEdited = plan.answer.edited && !this.plan.answer.edited;
-      const { text } = isNewlyEdited ? await call("open", idOf(plan)) : this;
+      const unsentOn = item.pending ? await this.#findUnsent(revisions) : undefined;
+      const isNewlyEdited = item.answer.edited && !this.item.answer.edited;
+      const { text } = isNewlyEdited ? await call("open", idOf(item)) : this;
       // The same text may have been deleted and sent again.
-      this.isDeleted = plan.createdAt !== this.plan.createdAt;
-      if (!this.isDeleted) Object.assign(this, { plan, text, revisions, unsentOn });
+      this.gone = item.createdAt === this.item.createdAt ? undefined : {};
+      if (JSON.stringify(item.detail) !== JSON.stringify(this.item.detail)) this.textChanges++;
+      if (!this.gone) Object.assign(this, { item, text, revisions, unsentOn });
       if (doubt) this.#endDoubt(doubt);
       // The reply may have been lost, or another window may have sent this draft.
-      if (!this.plan.pending && !this.isSending) this.draft.remove(this.plan.answer.raw);
+      if (this.item.answer.raw) this.draft.remove(this.item.answer.raw);
     } catch (error) {
-      // Anything else is an outage, whose end brings another refresh.
-      if (isGone(error)) this.isDeleted = true;
+      if (statusOf(error) === 409) this.gone = {};
+      else if (isGone(error)) this.gone ??= { cause: messageOf(error) };
+      else this.#retry = setTimeout(() => this.signal.aborted || this.refresh(), RETRY_MS);
     }
     this.changed();
   }
 
-  /** @param {{sent: DraftValue, cause: string}} doubt */
-  #endDoubt({ sent, cause }) {
+  /** @param {Sending & {cause: string}} doubt */
+  #endDoubt({ typed = {}, cause }) {
+    const { answer, hasThesePicks } = this.item;
     this.doubt = undefined;
-    if (this.plan.pending) this.problem = `Your answer did not arrive: ${cause}. Send it again.`;
-    else
-      this.problem = isSame(sent, this.plan.answer.raw)
-        ? ""
-        : "Your answer was not taken: the plan had already ended.";
+    if (this.isOpen) this.problem = `Your answer did not arrive: ${cause}. Send it again.`;
+    else if (answer.raw && (hasThesePicks ?? isSame(typed, answer.raw))) this.problem = "";
+    else this.problem = "Your answer was not taken: the item had already ended.";
   }
 
   /** @param {Row[]} revisions */
   async #findUnsent(revisions) {
-    const earlier = revisions.filter(({ revision }) => revision < this.plan.revision);
+    const earlier = revisions.filter(({ revision }) => revision < this.item.revision);
     for (const row of earlier.slice(0, EARLIER_DRAFTS_MAX)) {
       const saved = await call("draft.get", { requestId: row.requestId }).catch(() => undefined);
       const found = {
@@ -198,34 +207,24 @@ export class Review extends EventTarget {
     }
   }
 
-  /** Sends the draft as it is at the press, whatever arrives while it waits. @param {AnswerParams} params */
-  answer(params) {
-    const { feedback, comments } = this.draft.value;
-    const editedPlan = params.response.approved ? this.edit : undefined;
-    const answer = {
-      ...idOf(this.plan),
-      createdAt: this.plan.createdAt,
-      ...params,
-      response: { ...params.response, feedback },
-      comments,
-      editedPlan,
-    };
+  /** Sends what the form held at the press, whatever arrives while it waits. @param {Sending} sending */
+  answer(sending) {
     return this.#send(async () => {
-      const sent = { feedback, comments, editedPlan };
       const { success } = await this.draft
-        .inTurn(() => call("answer", answer))
+        .inTurn(() => call("answer", { ...idOf(this.item), ...sending.params }))
         .catch((error) => {
-          if (!wasTurnedDown(error)) this.doubt = { sent, cause: messageOf(error) };
+          if (!wasTurnedDown(error)) this.doubt = { ...sending, cause: messageOf(error) };
           throw error;
         });
-      if (!success) throw new CallError("the plan had already ended", 410);
-      await this.draft.remove(sent);
+      if (!success) throw new CallError("the item had already ended", 410);
+      await this.draft.remove(sending.typed ?? {});
     }, "Your answer");
   }
 
   handBack() {
     return this.#send(async () => {
-      await call("ask.handBack", idOf(this.plan));
+      const { success } = await call("handBack", idOf(this.item));
+      if (!success) throw new CallError("the item had already ended", 410);
     }, "Handing it back");
   }
 
@@ -248,9 +247,10 @@ export class Review extends EventTarget {
   async #send(work, what) {
     if (this.isSending) return false;
     Object.assign(this, { isSending: true, problem: "" });
-    const done = work().catch(
-      (error) => (this.problem = this.doubt ? inDoubt(this.doubt.cause) : failureOf(what, error)),
-    );
+    const done = work().catch((error) => {
+      this.problem = failureOf(what, error);
+      if (this.doubt) this.problem += " The page will say whether it arrived, once it can.";
+    });
     this.changed();
     await done;
     this.isSending = !this.problem;

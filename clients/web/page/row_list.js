@@ -1,6 +1,6 @@
 // A list whose rows follow its records. A row that has not changed stays the same element, and none
 // moves under the pointer or a selection: that is put off until they have gone.
-import { el } from "./dom.js";
+import { counted, el } from "./dom.js";
 import { firstInSight, scrollBack, topOf } from "./place.js";
 
 /** @import { Place } from "./types.js" */
@@ -14,9 +14,14 @@ export class RowList {
   #records = [];
   #keyOf;
   #draw;
+  #onShown;
 
-  /** @param {(record: T) => string} keyOf @param {(record: T) => HTMLElement} draw @param {AbortSignal} signal */
-  constructor(keyOf, draw, signal) {
+  /**
+   * @param {(record: T) => string} keyOf @param {(record: T) => HTMLElement} draw @param {AbortSignal} signal
+   * @param {(records: T[]) => void} [onShown] with those that have a row, unless the tab is hidden
+   */
+  constructor(keyOf, draw, signal, onShown) {
+    this.#onShown = onShown;
     this.#keyOf = keyOf;
     this.#draw = draw;
     let frame = 0;
@@ -92,6 +97,12 @@ export class RowList {
     if (reorders && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
     const stayed = this.#rows.get(anchorKey)?.element;
     if (stayed && topOf(stayed) !== top) scrollBy(0, topOf(stayed) - top);
+    const shown = records.filter((record) => this.#rows.has(this.#keyOf(record)));
+    const held = records.length - shown.length;
+    this.element.dataset.held = held
+      ? `${counted(held, "new row")} will show when you move away`
+      : "";
+    if (!document.hidden) this.#onShown?.(shown);
   }
 
   /** @returns {Place} */

@@ -59,8 +59,8 @@ export const terminalRow = (session) =>
   linkRow(session, "#/sessions", [el("span", "badge tone-warning", "in its terminal")]);
 
 /**
- * @param {HTMLElement} list @param {HTMLInputElement} [search]
- * @param {() => Promise<void>} [finishSearch] for a search whose rows take time to come
+ * @param {HTMLElement} list @param {HTMLInputElement} search
+ * @param {() => Promise<void>} finishSearch which ends once the rows have come
  * @returns {Keys}
  */
 export function listKeys(list, search, finishSearch) {
@@ -77,13 +77,13 @@ export function listKeys(list, search, finishSearch) {
   };
   const [down, up] = [move("nextElementSibling"), move("previousElementSibling")];
   let enters = 0;
-  search?.addEventListener("keydown", async (event) => {
+  search.addEventListener("keydown", async (event) => {
     if (event.key !== "ArrowDown" && event.key !== "Enter") return;
     event.preventDefault();
     event.stopPropagation();
     // The first Enter goes to the first match, and a second opens it, even before it has come.
     const count = event.key === "Enter" ? ++enters : 1;
-    await finishSearch?.();
+    await finishSearch();
     if (event.key === "Enter" && count !== enters) return;
     enters = 0;
     const first = list.firstElementChild;
@@ -92,5 +92,5 @@ export function listKeys(list, search, finishSearch) {
     if (count > 1) first.click();
   });
   const moving = { j: down, ArrowDown: down, k: up, ArrowUp: up };
-  return { ...moving, "/": () => search?.focus(), t: press("jump"), y: press("copy") };
+  return { ...moving, "/": () => search.focus(), t: press("jump"), y: press("copy") };
 }

@@ -3,9 +3,11 @@ import { call } from "./api.js";
 import { counted, el, emptyState, fill } from "./dom.js";
 import { promptLine } from "./item_header.js";
 import { jumpButton } from "./jump.js";
-import { drawWhenLive, live } from "./live.js";
+import { live } from "./live.js";
+import { LiveSearch } from "./live_search.js";
 import { RowList } from "./row_list.js";
 import { listKeys, originOf, stateBadge, withParents } from "./rows.js";
+import { searchBox } from "./search_box.js";
 
 /** @import { Row, Session, View } from "./types.js" */
 
@@ -30,29 +32,34 @@ function sessionRow(session) {
   );
 }
 
-/** @param {AbortSignal} signal @returns {View} */
-export function sessionsView(signal) {
-  const rows = new RowList((session) => session.ref, sessionRow, signal);
+/** @param {AbortSignal} signal @returns {Promise<View>} */
+export async function sessionsView(signal) {
+  const rows = new RowList((session) => session.ref, sessionRow, signal, markSeen);
+  const found = new LiveSearch(signal);
+  const search = searchBox("Search for words, or project:NAME", "#/sessions", () => find());
+  const find = () => found.search(search.value);
   const count = el("span", "quiet");
   const footer = el("div", "list-footer");
   // Showing a finished turn marks it as seen, but it stays "finished" for this visit.
   /** @type {Map<string, Session>} */
   const finished = new Map();
 
-  /** @param {Session} session */
-  function asShown(session) {
-    const key = `${session.ref} ${session.since}`;
-    // A hidden tab must not mark anything as seen.
-    if (session.unseen && !document.hidden && !finished.has(key)) {
-      finished.set(key, session);
-      call("session.seen", { ref: session.ref, since: session.since }).catch(() => {});
+  const turnOf = (/** @type {Session} */ { ref, since }) => `${ref} ${since}`;
+
+  /** @param {Session[]} shown */
+  function markSeen(shown) {
+    for (const { ref, since } of shown) {
+      const session = live.sessions.get(ref);
+      if (!session?.unseen || session.since !== since || finished.has(turnOf(session))) continue;
+      finished.set(turnOf(session), session);
+      call("session.seen", { ref, since }).catch(() => {});
     }
-    return finished.get(key) ?? session;
   }
 
-  function draw() {
+  function draw(isCareful = true) {
     const sessions = [...live.sessions.values()]
-      .map(asShown)
+      .filter((session) => found.finds(session))
+      .map((session) => finished.get(turnOf(session)) ?? session)
       .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt);
     /** @type {Map<string, Row[]>} */
     const itemsBySession = new Map(sessions.map((session) => [session.sessionKey, []]));
@@ -61,17 +68,19 @@ export function sessionsView(signal) {
       ...session,
       items: itemsBySession.get(session.sessionKey) ?? [],
     }));
-    rows.update(withParents(shown));
+    rows.update(withParents(shown), isCareful);
     count.textContent = sessions.length ? counted(sessions.length, "session") : "";
     const hint = el("p", "", "A connected agent is listed from its first prompt on.");
     const isEmpty = !sessions.length && live.connection === "online";
-    fill(footer, [isEmpty && emptyState("No agent session is running", hint)]);
+    fill(footer, [
+      found.remark(sessions.length) ?? (isEmpty && emptyState("No agent session is running", hint)),
+    ]);
   }
 
-  drawWhenLive(draw, signal);
-  document.addEventListener("visibilitychange", draw, { signal });
-  draw();
-  const heading = el("div", "list-heading", el("h1", "", "Sessions"), count);
+  await find();
+  found.follow(draw, signal);
+  document.addEventListener("visibilitychange", () => draw(), { signal });
+  const heading = el("div", "list-heading", el("h1", "", "Sessions"), count, search);
   const element = el("div", "list", heading, rows.element, footer);
-  return { element, title: "Sessions", keys: listKeys(rows.element) };
+  return { element, title: "Sessions", keys: listKeys(rows.element, search, find) };
 }

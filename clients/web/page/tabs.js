@@ -40,8 +40,8 @@ function planTab(review, signal) {
 /** @type {Tab} */
 function changesTab(review, signal) {
   if (!review.text.previous) return sourceTab(review, signal);
-  const { plan, diff, name, comments, feedback } = review.text.previous;
-  const unfolded = [...review.draft.comments, ...review.plan.answer.comments];
+  const { item: plan, diff, name, comments, feedback } = review.text.previous;
+  const unfolded = [...review.draft.comments, ...review.item.answer.comments];
   const lines = diffLines(diff, { comments, label: name, unfolded });
   const tab = linePicker(lines, review, signal);
   const isSame = diff.added + diff.removed === 0;
@@ -55,7 +55,7 @@ function changesTab(review, signal) {
         el("strong", "", `${isSame ? "No changes" : "Changes"} since ${name}`),
         stateBadge(plan),
       ),
-      plan.summary !== review.plan.summary && el("p", "quiet", `Its title was “${plan.summary}”.`),
+      plan.summary !== review.item.summary && el("p", "quiet", `Its title was “${plan.summary}”.`),
       feedback && el("blockquote", "", feedback),
     ),
   );
@@ -64,7 +64,7 @@ function changesTab(review, signal) {
 
 /** @type {Tab} */
 function editingTab(review, signal) {
-  const tab = review.plan.answer.edited ? approvedEditTab(review) : editTab(review, signal);
+  const tab = review.item.answer.edited ? approvedEditTab(review) : editTab(review, signal);
   return { element: el("div", "", tab.element, displacedEdits(review, signal)) };
 }
 
@@ -89,7 +89,7 @@ export function planTabs(review) {
   function place() {
     const unit = scrollY > panel.offsetTop ? firstInSight(unitsIn(panel)) : undefined;
     return {
-      focus: identityOf(review.plan),
+      focus: identityOf(review.item),
       tab: current(),
       at: unit?.dataset.start,
       top: unit && topOf(unit),
@@ -123,19 +123,19 @@ export function planTabs(review) {
     else review.changed();
   }
 
-  const isEdited = () => review.edit !== undefined || review.plan.answer.edited;
+  const isEdited = () => review.edit !== undefined || review.item.answer.edited;
   changes.hidden = !review.text.previous;
   review.watch(() => {
     const hasEdits = isEdited() || review.displacedEdits.length > 0;
-    edit.hidden = !hasEdits && !(review.isOpen && review.plan.offer.canEdit);
+    edit.hidden = !hasEdits && !(review.isOpen && review.item.canEdit);
     edit.classList.toggle("marked", hasEdits);
   });
   review.watchFor(
-    () => review.plan.answer.edited,
+    () => review.item.answer.edited,
     () => {
       const { previous } = review.text;
       fill(changes, ["Changes", previous && diffCounts(previous.diff)]);
-      if (!review.plan.answer.edited) return;
+      if (!review.item.answer.edited) return;
       edit.ariaSelected = "false";
       show(EDIT);
     },
@@ -165,13 +165,21 @@ export function planTabs(review) {
   };
   for (const key of ["j", "k", "J", "K", "]", "}", "c", "Escape"])
     keys[key] = () => tabKeys[key]?.();
+  const { previousProblem } = review.text;
+  const unread =
+    previousProblem &&
+    el(
+      "p",
+      "panel problem",
+      `An earlier revision could not be read: ${previousProblem}. Reload to see what has changed since.`,
+    );
   return {
-    element: el("div", "plan", bar, panel),
+    element: el("div", "plan", unread, bar, panel),
     keys,
     place,
     /** A session's address may lead to another revision by now. @param {Place} earlier */
     goTo(earlier) {
-      if (earlier.focus !== identityOf(review.plan)) return;
+      if (earlier.focus !== identityOf(review.item)) return;
       if (!isEdited()) show(earlier.tab ?? PLAN);
       scrollToLine(earlier);
     },

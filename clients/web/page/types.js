@@ -1,4 +1,4 @@
-// What the server sends. Every string is safe to show, except ids, keys, `raw`, `rawWords` and what drafts hold.
+// What the server sends. Every string is safe to show, except ids, keys, `raw` and what drafts hold.
 
 /**
  * @typedef {{
@@ -8,7 +8,7 @@
  *
  * @typedef {Origin & {
  *   kind: "plan" | "question" | "permission",
- *   requestId: string, digest?: string, address: string, title: string, revision: number,
+ *   requestId: string, digest: string, address: string, title: string, revision: number,
  *   pending: boolean, state: string, tone: string,
  * }} Row
  *
@@ -18,12 +18,10 @@
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
  *   prompt: string, ending: string, endedAt: number, notice: string, canHandBack: boolean,
- * }} Item
- *
- * @typedef {Item & {
- *   form: Form, offer: {canEdit: boolean},
- *   answer: {feedback: string, comments: LineComment[], edited: boolean, raw: DraftValue},
- * }} Plan
+ *   canEdit: boolean, form: Form | AskForm, tool?: string, detail?: {text: string, mark: string}[],
+ *   answer: {feedback: string, comments: LineComment[], edited: boolean, raw?: DraftValue},
+ *   hasThesePicks?: boolean,
+ * }} Item `answer.raw` is what was typed into its answer, once it has one
  *
  * @typedef {Origin & {
  *   id: number, unseen: boolean, outcome: string, fate: string, reason: string, hook: string,
@@ -37,32 +35,26 @@
  */
 
 /**
- * A question or a permission prompt, with the form of clients/view/ask_form.h.
+ * The parts of an answer panel. kinds.js makes them from the forms of clients/view/form.h and
+ * ask_form.h, which alone say what may be picked and what that sends.
+ * @typedef {{
+ *   name: string, label: string, note: string, key: string, preset: boolean, recommended?: boolean,
+ *   toggles?: string[],
+ * }} Choice
+ * @typedef {{
+ *   choices: Choice[], legend?: string, header?: string, text?: string, multiple?: boolean,
+ *   freeText?: boolean, areToggles?: boolean, given?: Pick,
+ * }} Part
  * @typedef {{chosen: number[], text?: string}} Pick
- * @typedef {{parts: Pick[]} | {refuses: true, feedback: string}} Picks
+ * @typedef {{parts: Part[], yes: string, no: string}} AskForm
  * @typedef {{
- *   header: string, text: string, multiple: boolean, freeText: boolean, given?: Pick,
- *   choices: Omit<FormField, "name">[],
- * }} AskPart
- * @typedef {Item & {
- *   form: {parts: AskPart[], yes: string, no: string}, tool: string,
- *   detail: {text: string, mark: string}[], feedback: string, rawWords: string[],
- *   hasThesePicks: boolean,
- * }} Ask
- */
-
-/**
- * The answer form, as form_encode in clients/view/form.h describes it.
- * @typedef {{response: {approved: boolean}}} AnswerParams
- * @typedef {{name: string, label: string, note: string, key: string, preset: boolean}} FormField
- * @typedef {{
- *   keys: {approve: string, reject: string},
- *   choices: (FormField & {
- *     recommended: boolean, toggles: string[], answers: Record<string, AnswerParams>,
- *   })[],
- *   toggles: FormField[],
- *   rejection: AnswerParams,
+ *   choices: (Choice & {toggles: string[], answers: Record<string, {response: object}>})[],
+ *   toggles: Choice[], rejection: {response: object},
  * }} Form
+ *
+ * The server makes an answer of `picks`. An `answer` goes as it is, and `typed` is its part of the draft.
+ * @typedef {{parts: Pick[]} | {refuses: true, feedback?: string}} Picks
+ * @typedef {{params: {answer?: object, picks?: Picks}, typed?: DraftValue}} Sending
  */
 
 /**
@@ -90,15 +82,18 @@
 /**
  * A plan that is too large to render has no `blocks`.
  * @typedef {{
- *   raw: string, source: string, blocks?: Block[],
+ *   raw: string, source: string, blocks?: Block[], previousProblem?: string,
  *   previous?: {
- *     plan: Plan, diff: Diff, name: string, wasRead: boolean, feedback: string, comments: LineComment[],
+ *     item: Item, diff: Diff, name: string, wasRead: boolean, feedback: string, comments: LineComment[],
  *   },
  * }} PlanText
  */
 
 /**
- * @typedef {{feedback?: string, comments?: LineComment[], editedPlan?: string, choice?: string}} DraftValue
+ * @typedef {{
+ *   feedback?: string, comments?: LineComment[], editedPlan?: string, choice?: string,
+ *   texts?: Record<string, string>,
+ * }} DraftValue
  * @typedef {{version: number, draft: DraftValue, displacedEdits?: string[]}} SavedDraft
  */
 
@@ -106,11 +101,10 @@
  * A stream starts with a snapshot, and has another whenever the daemon goes or comes.
  * The last two are the page's own: the stream broke, or this browser is not let in.
  * @typedef {{
- *     type: "snapshot", online: boolean, plans: Row[], asks: Row[], sessions: Session[],
+ *     type: "snapshot", online: boolean, items: Row[], sessions: Session[],
  *     unseenPrompts: number,
  *   } |
- *   {type: "plan", plan: Row} |
- *   {type: "ask", ask: Row} |
+ *   {type: "item", item: Row} |
  *   {type: "session", session: Session} |
  *   {type: "draft", saved: {requestId: string, version: number}} |
  *   {type: "deleted", deleted: {requestIds: string[], prompts: number}} |
@@ -126,6 +120,9 @@
  * @typedef {{
  *   element: HTMLElement, title?: string, keys?: Keys, place?: () => Place, goTo?: (place: Place) => void,
  * }} View
+ * @typedef {View & {
+ *   showWhatIsApproved?: () => void, showDisplacedEdits?: () => void, isEndOutOfSight?: () => boolean,
+ * }} Body what an item's page shows beside its answer panel
  */
 
 export {};

@@ -59,36 +59,22 @@ static json_t *result_of(struct outcome outcome) {
 }
 
 START_TEST(an_answer_takes_the_pages_digest_straight_to_the_daemon) {
-    struct outcome outcome =
-        RUN("answer", "{'requestId':'p','digest':'shown','createdAt':1,'response':{}}",
-            parsed("{'code':-32003,'message':'other\\u001b text'}"));
-    ASSERT_JSON(outcome.calls,
-                "[['plan.respond',{'requestId':'p','digest':'shown','response':{}}]]");
+    struct outcome outcome = RUN("answer", "{'requestId':'p','digest':'shown','answer':{}}",
+                                 parsed("{'code':-32003,'message':'other\\u001b text'}"));
+    ASSERT_JSON(outcome.calls, "[['item.answer',{'requestId':'p','digest':'shown','answer':{}}]]");
     ck_assert_uint_eq(outcome.status, 409);
     ck_assert_str_eq(outcome.text, "other␛ text");
 }
 
-START_TEST(an_answer_with_no_digest_is_given_none) {
-    struct outcome outcome = RUN("answer", "{'requestId':'p','createdAt':5000,'response':{}}",
-                                 record_with("'digest':'fresh'"), parsed("{'success':true}"));
-    ASSERT_JSON(result_of(outcome), "{'success':true}");
-    ASSERT_JSON(json_array_get(outcome.calls, 1),
-                "['plan.respond',{'requestId':'p','response':{}}]");
+static const char *const changes[] = {"answer", "handBack"};
+
+START_TEST(a_change_that_does_not_name_its_text_is_refused) {
+    struct outcome outcome = RUN(changes[_i], "{'requestId':'p','digest':null,'answer':{}}", NULL);
+    ck_assert_uint_eq(outcome.status, 400);
+    ASSERT_JSON(outcome.calls, "[]");
 }
 
-static const char *const unnamed_answers[] = {
-    "{'requestId':'p','response':{}}",
-    "{'requestId':'p','createdAt':4999,'response':{}}",
-    "{'requestId':'p','digest':null,'response':{}}",
-};
-
-START_TEST(an_answer_that_does_not_name_its_plan_is_refused) {
-    struct outcome outcome = RUN("answer", unnamed_answers[_i], record_with("'digest':'fresh'"));
-    ck_assert_uint_eq(outcome.status, 409);
-    ASSERT_JSON(outcome.calls, "[['plan.get',{'requestId':'p'}]]");
-}
-
-static const char *const reads[] = {"open", "plan", "compare"};
+static const char *const reads[] = {"open", "item", "compare", "handBack"};
 
 START_TEST(a_read_by_an_old_digest_gets_nothing_of_the_new_plan) {
     struct outcome outcome =
@@ -135,35 +121,48 @@ START_TEST(changes_are_never_shown_against_a_later_plan) {
     ck_assert_int_eq(previous != NULL, previous_revisions[_i].is_compared);
 }
 
-static json_t *prompts_with(const char *more) {
-    const char *rest = "'createdAt':'1970-01-01T00:00:05.000Z','outcome':{'prompt_kept':false}";
-    return parsed("{'outcomes':[{'id':9,%s},{'id':7,%s}]%s}", rest, rest, more);
+static const struct {
+    int code;
+    const char *problem;
+} unread_revisions[] = {{-32005, "'no luck'"}, {-32002, "null"}};
+
+START_TEST(a_revision_that_is_there_but_cannot_be_read_is_told_of) {
+    struct outcome outcome =
+        RUN("open", "{'requestId':'q'}",
+            record_with("'requestId':'q','revision':2,'previousRequestId':'p'"),
+            parsed("{'code':%d,'message':'no luck'}", unread_revisions[_i].code));
+    ASSERT_MEMBERS(json_object_get(result_of(outcome), "text"),
+                   FORMATTED("{'previousProblem':%s}", unread_revisions[_i].problem));
 }
 
-START_TEST(the_first_page_of_prompts_marks_them_seen) {
-    struct outcome outcome = RUN("prompts", "{}", prompts_with(",'seenThrough':7"), parsed("{}"));
+START_TEST(listing_prompts_marks_none_as_seen) {
+    const char *rest = "'createdAt':'1970-01-01T00:00:05.000Z','outcome':{'prompt_kept':false}";
+    struct outcome outcome =
+        RUN("prompts", "{}",
+            parsed("{'outcomes':[{'id':9,%s},{'id':7,%s}],'seenThrough':7}", rest, rest));
     json_t *outcomes = json_object_get(result_of(outcome), "outcomes");
     ASSERT_MEMBERS(json_array_get(outcomes, 0), "{'unseen':true}");
     ASSERT_MEMBERS(json_array_get(outcomes, 1), "{'unseen':false}");
-    ASSERT_JSON(outcome.calls,
-                "[['prompt.list',{'brief':true}],['prompt.markSeen',{'through':9}]]");
+    ASSERT_JSON(outcome.calls, "[['prompt.list',{'brief':true}]]");
 }
 
-START_TEST(a_daemon_that_keeps_no_mark_is_sent_none) {
-    struct outcome outcome = RUN("prompts", "{}", prompts_with(""));
-    ASSERT_MEMBERS(json_array_get(json_object_get(result_of(outcome), "outcomes"), 0),
-                   "{'unseen':false}");
-    ASSERT_JSON(outcome.calls, "[['prompt.list',{'brief':true}]]");
+START_TEST(a_search_of_what_waits_reads_every_page) {
+    struct outcome outcome = RUN("matches", "{'search':'a'}", parsed("{'sessions':[{'ref':'s'}]}"),
+                                 parsed("{'items':[{'requestId':'p'}],'nextCursor':'7'}"),
+                                 parsed("{'items':[{'requestId':'q'}],'indexing':true}"));
+    ASSERT_JSON(result_of(outcome), "{'refs':['s'],'requestIds':['p','q'],'indexing':true}");
+    ASSERT_JSON(json_array_get(outcome.calls, 2),
+                "['item.list',{'search':'a','limit':1000,'cursor':'7'}]");
 }
 
 void add_tests(TCase *tests) {
     tcase_add_test(tests, an_answer_takes_the_pages_digest_straight_to_the_daemon);
-    tcase_add_test(tests, an_answer_with_no_digest_is_given_none);
-    ADD_TABLE(tests, an_answer_that_does_not_name_its_plan_is_refused, unnamed_answers);
+    ADD_TABLE(tests, a_change_that_does_not_name_its_text_is_refused, changes);
     ADD_TABLE(tests, a_read_by_an_old_digest_gets_nothing_of_the_new_plan, reads);
     tcase_add_test(tests, nor_does_it_get_the_new_plans_draft);
     tcase_add_test(tests, a_carry_saves_each_draft_under_its_digest);
     ADD_TABLE(tests, changes_are_never_shown_against_a_later_plan, previous_revisions);
-    tcase_add_test(tests, the_first_page_of_prompts_marks_them_seen);
-    tcase_add_test(tests, a_daemon_that_keeps_no_mark_is_sent_none);
+    ADD_TABLE(tests, a_revision_that_is_there_but_cannot_be_read_is_told_of, unread_revisions);
+    tcase_add_test(tests, listing_prompts_marks_none_as_seen);
+    tcase_add_test(tests, a_search_of_what_waits_reads_every_page);
 }

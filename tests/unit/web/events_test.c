@@ -28,17 +28,16 @@ static json_t *snapshot_of(struct events *events) {
 START_TEST(a_snapshot_holds_what_is_pending) {
     AUTO_EVENTS struct events events;
     events_init(&events);
-    ASSERT_JSON(
-        snapshot_of(&events),
-        "{'type':'snapshot','online':false,'plans':[],'asks':[],'sessions':[],'unseenPrompts':0}");
+    ASSERT_JSON(snapshot_of(&events),
+                "{'type':'snapshot','online':false,'items':[],'sessions':[],'unseenPrompts':0}");
     for (const char *id = "abcd"; *id; id++)
-        notify(&events, "plan.requested", record_with(FORMATTED("'requestId':'%c'", *id)));
-    notify(&events, "plan.completed", record_with("'requestId':'b','state':'expired'"));
+        notify(&events, "item.asked", record_with(FORMATTED("'requestId':'%c'", *id)));
+    notify(&events, "item.completed", record_with("'requestId':'b','state':'expired'"));
     notify(&events, "history.deleted", parsed("{'requestIds':['c','unknown'],'prompts':0}"));
     events_add_snapshot(&events, true);
     events_set_unseen_prompts(&events, 3);
 
-    json_t *snapshot = snapshot_of(&events), *plans = json_object_get(snapshot, "plans");
+    json_t *snapshot = snapshot_of(&events), *plans = json_object_get(snapshot, "items");
     ASSERT_MEMBERS(snapshot, "{'online':true,'unseenPrompts':3}");
     ck_assert_uint_eq(json_array_size(plans), 2);
     ASSERT_MEMBERS(json_array_get(plans, 0), "{'requestId':'a'}");
@@ -63,7 +62,7 @@ START_TEST(events_are_taken_once_and_in_order) {
 
 static void request_plans(void *events) {
     json_auto_t *record = json_deep_copy(record_with(""));
-    json_auto_t *notification = json_pack("{ss sO}", "method", "plan.requested", "params", record);
+    json_auto_t *notification = json_pack("{ss sO}", "method", "item.asked", "params", record);
     for (int i = 0; i < PLANS; i++) {
         json_object_set_new(record, "requestId", json_sprintf("%d", i));
         events_add_notification(events, notification);
@@ -82,7 +81,7 @@ START_TEST(a_stream_that_begins_while_plans_arrive_gets_each_once) {
         has_begun = *earlier != '\0';
     }
     uv_thread_join(&feed);
-    json_t *plans = json_object_get(json_array_get(parse_stream(snapshot.data), 0), "plans");
+    json_t *plans = json_object_get(json_array_get(parse_stream(snapshot.data), 0), "items");
     json_t *later = parse_stream(keep_string(events_take(&events, NULL)));
     ck_assert_uint_eq(json_array_size(plans) + json_array_size(later), PLANS);
 }

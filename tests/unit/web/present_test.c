@@ -42,7 +42,7 @@ START_TEST(what_the_record_lacks_is_empty_or_absent) {
 }
 
 START_TEST(an_answer_shows_its_comments_apart_and_safe) {
-    json_t *plan = keep_json(present_plan(
+    json_t *plan = keep_json(present_item(
         record_with("'state':'answered','response':{'approved':false,'feedback':'all of it'},"
                     "'generalFeedback':'No.',"
                     "'comments':[{'startLine':1,'endLine':1,'text':'a\\u202Eb'}]")));
@@ -51,15 +51,11 @@ START_TEST(an_answer_shows_its_comments_apart_and_safe) {
                    "'comments':[{'startLine':1,'endLine':1,'text':'a<U+202E>b'}]}");
 }
 
-START_TEST(a_plan_has_its_offer_beside_the_form) {
-    json_t *plan = keep_json(
-        present_plan(record_with("'actions':['autopilot'],'recommendedAction':'autopilot',"
-                                 "'actionNotes':{'autopilot':'All.'},'canEdit':true")));
-    ASSERT_JSON(json_object_get(plan, "offer"),
-                "{'actions':[{'name':'autopilot','note':'All.'}],'recommended':'autopilot',"
-                "'canDefer':false,'canEdit':true}");
-    json_t *choices = json_object_get(json_object_get(plan, "form"), "choices");
-    ASSERT_MEMBERS(json_array_get(choices, 0), "{'recommended':true,'preset':false}");
+START_TEST(the_words_of_a_questions_answer_are_named_as_in_a_draft) {
+    json_t *item = keep_json(present_item(record_with(
+        "'kind':'question','state':'answered','ask':{'questions':[{'text':'A'},{'text':'B'}]},"
+        "'answer':{'answers':[{'selected':[]},{'text':'mine'}]}")));
+    ASSERT_MEMBERS(json_object_get(item, "answer"), "{'raw':{'texts':{'1':'mine'}}}");
 }
 
 void add_tests(TCase *tests) {
@@ -68,5 +64,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_label_is_cut_between_characters);
     tcase_add_test(tests, what_the_record_lacks_is_empty_or_absent);
     tcase_add_test(tests, an_answer_shows_its_comments_apart_and_safe);
-    tcase_add_test(tests, a_plan_has_its_offer_beside_the_form);
+    tcase_add_test(tests, the_words_of_a_questions_answer_are_named_as_in_a_draft);
 }

@@ -1,0 +1,100 @@
+#include "api_lists.h"
+
+#include "clients/base/pane.h"
+#include "clients/base/record.h"
+#include "present.h"
+#include "proto/fields.h"
+#include "proto/support/cleanup.h"
+
+#define PAGE_MAX 1000
+
+json_t *api_items(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    json_t *page = daemon_client_call_new(daemon, "item.list", json_incref(params), error);
+    json_t *records = json_object_get(page, "items");
+    for (size_t i = json_array_size(records); i-- > 0;)
+        if (json_array_set_new(records, i, present_row(json_array_get(records, i))) < 0)
+            json_array_remove(records, i);
+    return page;
+}
+
+static void add_each(json_t *keys, const json_t *records, const char *name) {
+    for (size_t i = 0; i < json_array_size(records); i++)
+        json_array_append(keys, json_object_get(json_array_get(records, i), name));
+}
+
+/* The page has the rows of all sessions and pending items, so it gets only their keys. */
+json_t *api_matches(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    json_auto_t *query = json_pack("{sO*}", "search", json_object_get(params, "search"));
+    json_auto_t *found = daemon_client_call_new(daemon, "session.list", json_copy(query), error);
+    if (!found)
+        return NULL;
+    json_auto_t *matches = json_pack("{s[] s[]}", "refs", "requestIds");
+    add_each(json_object_get(matches, "refs"), json_object_get(found, "sessions"), "ref");
+    fields_put_new(query, "limit", json_integer(PAGE_MAX));
+    for (;;) {
+        json_auto_t *page = daemon_client_call_new(daemon, "item.list", json_copy(query), error);
+        if (!page)
+            return NULL;
+        add_each(json_object_get(matches, "requestIds"), json_object_get(page, "items"),
+                 "requestId");
+        json_object_set(matches, "indexing", json_object_get(page, "indexing"));
+        if (json_object_set(query, "cursor", json_object_get(page, "nextCursor")) < 0)
+            return TAKE(matches);
+    }
+}
+
+json_t *api_prompts(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    fields_put_new(params, "brief", json_true());
+    json_t *page = daemon_client_call_new(daemon, "prompt.list", json_incref(params), error);
+    if (!page)
+        return NULL;
+    json_t *prompts = json_array(), *record;
+    size_t i;
+    json_array_foreach (json_object_get(page, "outcomes"), i, record)
+        json_array_append_new(prompts, present_prompt(record, present_seen_through(page)));
+    fields_put_new(page, "outcomes", prompts);
+    return page;
+}
+
+json_t *api_prompt(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    json_auto_t *record = daemon_client_call_new(daemon, "prompt.get", json_incref(params), error);
+    return record ? present_prompt(record, INT64_MAX) : NULL;
+}
+
+json_t *api_prompt_seen(struct daemon_client *daemon, json_t *params,
+                        struct planlatch_error *error) {
+    return daemon_client_call_new(daemon, "prompt.markSeen", json_incref(params), error);
+}
+
+json_t *api_session_seen(struct daemon_client *daemon, json_t *params,
+                         struct planlatch_error *error) {
+    return daemon_client_call_new(daemon, "session.markSeen", record_seen_mark(params), error);
+}
+
+static json_t *find_session(struct daemon_client *daemon, const json_t *ref) {
+    json_auto_t *page = daemon_client_call_new(daemon, "session.list", NULL, NULL);
+    size_t i;
+    json_t *session;
+    json_array_foreach (json_object_get(page, "sessions"), i, session)
+        if (json_equal(json_object_get(session, "ref"), ref))
+            return json_incref(session);
+    return NULL;
+}
+
+/* The page names a record and never a pane, so it can reach only those that agents reported. */
+static json_t *record_named(struct daemon_client *daemon, const json_t *params) {
+    if (json_object_get(params, "ref"))
+        return find_session(daemon, json_object_get(params, "ref"));
+    const char *key = json_object_get(params, "id") ? "id" : "requestId";
+    return daemon_client_call_new(daemon, json_object_get(params, "id") ? "prompt.get" : "item.get",
+                                  json_pack("{sO*}", key, json_object_get(params, key)), NULL);
+}
+
+json_t *api_jump(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    json_auto_t *record = record_named(daemon, params);
+    struct pane pane;
+    if (pane_of(record, &pane) && pane_select(pane))
+        return json_object();
+    planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "tmux has no such pane any more");
+    return NULL;
+}
