@@ -1,4 +1,4 @@
-file(GLOB page_files CONFIGURE_DEPENDS page/*)
+file(GLOB_RECURSE page_files CONFIGURE_DEPENDS page/*)
 add_custom_command(OUTPUT assets.c VERBATIM
     COMMAND ${CMAKE_COMMAND} -DPAGE=${CMAKE_CURRENT_SOURCE_DIR}/page -DESBUILD=${ESBUILD}
         -DHIGHLIGHT_JS=${HIGHLIGHT_JS} -DOUTPUT=assets.c -P ${CMAKE_CURRENT_SOURCE_DIR}/embed.cmake

@@ -1,4 +1,4 @@
-/* What the page may ask for. page/api.js lists the calls, with their params and results.
+/* What the page may ask for. page/server/api.js lists the calls, with params and results.
  *
  * A call blocks on the daemon and may take seconds to render, so it runs on a worker (jobs.h). */
 #pragma once

@@ -119,7 +119,7 @@ for (const seed of [1, 2, 3]) {
         await (ui = await world.ui()).request(PLAN);
         await terminal.see("a approve");
         for (const { page } of tabs)
-          await page?.getByText("Your review", { exact: true }).waitFor();
+          await page?.getByText("Your answer", { exact: true }).waitFor();
       },
       async server() {
         if (web) web = await web.stop();

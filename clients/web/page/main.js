@@ -1,20 +1,20 @@
-import { go, newestAt, partsOf } from "./address.js";
-import { refreshAges } from "./age.js";
-import { CallError, RETRY_MS, isRefusal, messageOf } from "./api.js";
-import { emptyState, byId, el } from "./dom.js";
-import { keepDraftsSaved } from "./draft.js";
-import { makeAddressLasting } from "./entrance.js";
-import { drawFrame } from "./frame.js";
-import { historyView } from "./history.js";
-import { inboxView } from "./inbox.js";
-import { itemView } from "./item_view.js";
-import { isFreshStart, live, onLive, startLive } from "./live.js";
-import { lockedView, pairingView } from "./locked.js";
-import { currentVisit, recall, remember } from "./place.js";
-import { inboxAddress } from "./queue.js";
-import { promptsView } from "./prompts.js";
-import { sessionsView } from "./sessions.js";
-import { arriveAt, listenForShortcuts } from "./shortcuts.js";
+import { go, newestAt, partsOf } from "./frame/address.js";
+import { refreshAges } from "./frame/age.js";
+import { CallError, RETRY_MS, isRefusal, messageOf } from "./server/api.js";
+import { emptyState, byId, el } from "./frame/dom.js";
+import { keepDraftsSaved } from "./drafts/draft.js";
+import { makeAddressLasting } from "./server/entrance.js";
+import { drawFrame } from "./frame/frame.js";
+import { historyView } from "./lists/history.js";
+import { inboxView } from "./lists/inbox.js";
+import { itemView } from "./item/item_view.js";
+import { isFreshStart, live, onLive, startLive } from "./server/live.js";
+import { lockedView, pairingView } from "./frame/locked.js";
+import { currentVisit, recall, remember } from "./frame/place.js";
+import { inboxAddress } from "./lists/queue.js";
+import { promptsView } from "./lists/prompts.js";
+import { sessionsView } from "./lists/sessions.js";
+import { arriveAt, listenForShortcuts } from "./frame/shortcuts.js";
 
 /** @import { Place, View } from "./types.js" */
 

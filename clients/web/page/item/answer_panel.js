@@ -1,0 +1,142 @@
+// The answer panel of any kind of item, with its keys.
+import { button, el, setLabel, showHint } from "../frame/dom.js";
+import { typedTexts } from "../drafts/draft_value.js";
+import { formFields } from "./form_fields.js";
+import { takesInput } from "../frame/guard.js";
+import { live } from "../server/live.js";
+import { beginAnswer, cancelAnswer } from "../frame/shortcuts.js";
+import { setText } from "./text_field.js";
+
+/** @import { Draft } from "../drafts/draft.js" */
+/** @import { Kind, Verdict } from "./kinds.js" */
+/** @import { Review } from "./review.js" */
+/** @import { Body, Keys } from "../types.js" */
+
+/** @param {Draft} draft */
+function savingStatus({ isSaved, isBackedUp, isItemGone, problem, value }) {
+  // A choice alone is not worth a word.
+  if (isSaved && !typedTexts(value).length && value.editedPlan === undefined) return "";
+  if (isItemGone) return "Draft not saved";
+  if (isSaved) return "Draft saved";
+  if (!problem) return "Saving…";
+  return isBackedUp ? "Draft kept in this browser" : "Draft not saved";
+}
+
+/** @param {Review} review @param {string} look @param {() => Verdict} verdict */
+function verdictButton(review, look, verdict) {
+  const press = ({ sending, instead } = verdict()) =>
+    sending ? review.answer(sending) : instead?.();
+  const element = button("", press, look);
+  review.watch(() => {
+    const { label, sending, instead } = verdict();
+    const canAnswer =
+      review.isOpen && !review.isSending && !review.doubt && live.connection === "online";
+    setLabel(element, label);
+    element.toggleAttribute("data-off", !canAnswer || !(sending || instead));
+  });
+  return element;
+}
+
+/** Gives whether the guard let it be picked. @param {HTMLInputElement} input */
+function pickByKey(input) {
+  if (!takesInput(input)) return false;
+  input.closest("label")?.scrollIntoView({ block: "nearest" });
+  input.click();
+  return true;
+}
+
+/** A digit picks in the current part. @param {ReturnType<typeof formFields>["parts"]} parts @returns {Keys} */
+function partKeys(parts) {
+  let current = 0;
+  /** @param {number} index */
+  function mark(index) {
+    current = Math.min(Math.max(index, 0), parts.length - 1);
+    parts.forEach(({ element }, at) => element.classList.toggle("current", at === current));
+    return parts[current].element;
+  }
+  const moveBy = (/** @type {number} */ step) =>
+    mark(current + step).scrollIntoView({ block: "nearest" });
+  parts.forEach(({ element }, index) => element.addEventListener("focusin", () => mark(index)));
+  mark(0);
+  /** @type {Keys} */
+  const keys = { e: () => parts[current].words.focus(), j: () => moveBy(1), k: () => moveBy(-1) };
+  for (const digit of "123456789")
+    keys[digit] = () => {
+      const { choices, multiple } = parts[current];
+      const choice = choices.find(({ key }) => key === digit);
+      if (choice && pickByKey(choice.input) && !multiple) moveBy(1);
+    };
+  return keys;
+}
+
+/** @param {Review} review @param {Kind} kind @param {Body} body */
+export function answerPanel(review, kind, body) {
+  const { draft } = review;
+  const feedback = el("textarea", {
+    rows: 1,
+    ariaLabel: "Feedback",
+    placeholder: kind.feedbackHint,
+  });
+  feedback.oninput = () => {
+    draft.feedback = feedback.value;
+    draft.touch();
+  };
+  /** @type {{choice?: string}} */
+  const picked = kind.draftsChoice ? draft : {};
+  const fields = formFields(kind.parts(review.item), (choice, texts) => {
+    picked.choice = choice;
+    draft.texts = { ...draft.texts, ...texts };
+    draft.touch();
+  });
+  review.watch(() => fields.show(picked.choice, draft.texts, review.isOpen));
+  const verdict = () => kind.yes(review, fields.picks(), body);
+  const yes = verdictButton(review, "good", verdict);
+  const no = verdictButton(review, "bad", () => kind.no(review));
+  const [heading, status, note] = [el("h2"), el("span", "quiet"), el("p", "quiet")];
+  const problem = el("p", { className: "problem", role: "status" });
+  const buttons = el("div", "answer-buttons", problem, no, yes, note);
+  const inputs = kind.panel === "beside" ? [feedback, fields.element] : [fields.element, feedback];
+  const element = el(
+    "section",
+    "panel answer-form",
+    el("header", "", heading, status),
+    ...inputs,
+    buttons,
+  );
+
+  review.watch(() => {
+    const { isOpen } = review;
+    setText(feedback, draft.feedback);
+    setLabel(heading, isOpen ? "Your answer" : "Not sent");
+    setLabel(status, review.isSending ? "Sending…" : savingStatus(draft));
+    status.title = draft.problem;
+    setLabel(note, verdict().note ?? "");
+    setLabel(problem, isOpen ? review.problem : "");
+    element.classList.toggle("closed", !isOpen);
+    buttons.hidden = !isOpen;
+    feedback.hidden = !isOpen && !draft.feedback.trim() && document.activeElement !== feedback;
+    fields.element.hidden = fields.parts.every((part) => part.element.hidden);
+    element.hidden = feedback.hidden && fields.element.hidden;
+  });
+
+  const f = () => feedback.focus();
+  /** @param {HTMLElement} control @param {boolean} withChoices */
+  function begin(control, withChoices) {
+    /** @type {Keys} */
+    const keys = { f };
+    // An answer must not go on without a pick that the guard has dropped.
+    for (const { key, input } of withChoices ? fields.parts.flatMap((part) => part.choices) : [])
+      keys[key] = () => pickByKey(input) || cancelAnswer();
+    if (!beginAnswer(control, keys, fields.undoer())) return;
+    element.classList.toggle("picking", withChoices);
+    showHint(`Enter sends. ${withChoices ? "The key beside a choice picks it. " : ""}Esc cancels.`);
+    const end = () => (element.classList.remove("picking"), showHint(""));
+    control.addEventListener("blur", end, { once: true });
+  }
+  const a = () =>
+    body.isEndOutOfSight?.()
+      ? showHint("Read to the end before you allow it.")
+      : begin(yes, !kind.picksFirst);
+  const r = () => begin(no, false);
+  return { element, keys: { ...(kind.picksFirst && partKeys(fields.parts)), f, a, A: a, r, R: r } };
+}

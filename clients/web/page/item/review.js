@@ -1,0 +1,263 @@
+// One item under review, of any kind. A plan's newer revision is another Review. Its text changes
+// only to an edit that was approved.
+import { revisionsOf } from "../frame/address.js";
+import {
+  CallError,
+  RETRY_MS,
+  call,
+  idOf,
+  isGone,
+  latestOnly,
+  messageOf,
+  statusOf,
+  wasTurnedDown,
+} from "../server/api.js";
+import { openDraft } from "../drafts/draft.js";
+import { saveLeftovers } from "../drafts/draft_backup.js";
+import { hasRemarks, isSame } from "../drafts/draft_value.js";
+import { isFreshStart, onLive } from "../server/live.js";
+
+/** @import { Draft } from "../drafts/draft.js" */
+/** @import { Item, PlanText, Row, Sending } from "../types.js" */
+
+const EARLIER_DRAFTS_MAX = 10;
+
+/** @param {string} what @param {unknown} error */
+function failureOf(what, error) {
+  if (statusOf(error) === 409) {
+    return `${what} was not taken, and nothing was approved: another item has taken this item's id.`;
+  }
+  return `${what} was not ${wasTurnedDown(error) ? "taken" : "confirmed"}: ${messageOf(error)}.`;
+}
+
+export class Review extends EventTarget {
+  /** Newest first. @type {Row[]} */
+  revisions = [];
+  /** The nearest earlier revision with a draft that was never sent. @type {{row: Row, hasRemarks: boolean, hasEdit: boolean} | undefined} */
+  unsentOn;
+  /** The edit whose differences from the plan are on the screen. @type {string | undefined} */
+  editOnScreen;
+  /** The edit that the person wrote here, or chose to look at. @type {string | undefined} */
+  #knownEdit;
+  /** Set once the daemon cannot give the item, with its words unless the item was deleted. @type {{cause?: string} | undefined} */
+  gone;
+  /** How often the text that is to be approved has changed under the person. */
+  textChanges = 0;
+  isSending = false;
+  problem = "";
+  /** An answer whose reply did not come. Nothing more is sent until the item's state is known. @type {Sending & {cause: string} | undefined} */
+  doubt;
+  #inTurn = latestOnly();
+  #retry = 0;
+
+  /** @param {string} requestId @param {AbortSignal} signal */
+  static async open(requestId, signal) {
+    await saveLeftovers();
+    const { item, text, saved } = await call("open", { requestId, withDraft: true });
+    const review = new Review(item, text, await openDraft(item, saved), signal);
+    // The item can be read meanwhile, and the buttons take longer than this to settle.
+    review.refresh();
+    return review;
+  }
+
+  /** @param {Item} item @param {PlanText} text @param {Draft} draft @param {AbortSignal} signal */
+  constructor(item, text, draft, signal) {
+    super();
+    this.item = item;
+    this.text = text;
+    this.draft = draft;
+    this.signal = signal;
+    this.#knownEdit = this.edit;
+    draft.addEventListener("change", () => this.changed(), { signal });
+    onLive((event) => {
+      const ids = [item, ...this.revisions].map(({ requestId }) => requestId);
+      const isDeletion =
+        event.type === "deleted" && event.deleted.requestIds.some((id) => ids.includes(id));
+      if (event.type === "deleted" && event.deleted.requestIds.includes(item.requestId))
+        this.gone = {};
+      if (isFreshStart(event) || isDeletion) draft.sync();
+      const isOurs = event.type === "item" && event.item.address === item.address;
+      const isEarlierDraft =
+        event.type === "draft" &&
+        event.saved.requestId !== item.requestId &&
+        ids.includes(event.saved.requestId);
+      if (isOurs || isEarlierDraft || isDeletion || isFreshStart(event)) this.refresh();
+      if (event.type !== "draft") this.changed();
+    }, signal);
+  }
+
+  get isOpen() {
+    return this.item.pending && !this.gone;
+  }
+
+  /** What an approval would send in place of the agent's text. */
+  get edit() {
+    return this.item.canEdit ? this.draft.editedPlan : undefined;
+  }
+
+  /** Another window has made, changed or discarded the edit, and the person may not have noticed. */
+  get hasUnknownEdit() {
+    return this.edit !== this.#knownEdit;
+  }
+
+  /** Whether the text that an approval would send is the one that the person has before them. */
+  get showsWhatIsApproved() {
+    return !this.hasUnknownEdit && this.edit === this.editOnScreen;
+  }
+
+  get displacedEdits() {
+    return this.draft.displacedEdits.filter((text) => text !== this.edit);
+  }
+
+  acknowledgeEdit() {
+    this.#knownEdit = this.edit;
+    this.changed();
+  }
+
+  /** Typing into another window's edit does not acknowledge it. @param {string | undefined} text */
+  setEdit(text) {
+    if (!this.hasUnknownEdit) this.#knownEdit = text;
+    this.draft.editedPlan = text;
+    this.draft.touch();
+  }
+
+  /** @param {string} text one of the displaced edits */
+  async restoreEdit(text) {
+    await this.draft.sync();
+    this.#knownEdit = text;
+    await this.draft.replaceEdit(text);
+  }
+
+  get newer() {
+    const [newest] = this.revisions;
+    return newest && newest.revision > this.item.revision ? newest : undefined;
+  }
+
+  changed() {
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /** Calls `update` now, and after every change. @param {() => void} update */
+  watch(update, signal = this.signal) {
+    this.addEventListener("change", update, { signal });
+    update();
+  }
+
+  /** Calls `draw` now, and when what `read` gives has changed. @param {() => unknown} read @param {() => void} draw */
+  watchFor(read, draw, signal = this.signal) {
+    let drawn = "";
+    this.watch(() => {
+      const state = JSON.stringify([read()]);
+      if (state === drawn) return;
+      drawn = state;
+      draw();
+    }, signal);
+  }
+
+  refresh() {
+    return this.#inTurn(() => this.#load());
+  }
+
+  async #load() {
+    clearTimeout(this.#retry);
+    try {
+      const { doubt } = this;
+      const [item, revisions] = await Promise.all([
+        call("item", { ...idOf(this.item), picks: doubt?.params.picks }),
+        revisionsOf(this.item),
+      ]);
+      const unsentOn = item.pending ? await this.#findUnsent(revisions) : undefined;
+      const isNewlyEdited = item.answer.edited && !this.item.answer.edited;
+      const { text } = isNewlyEdited ? await call("open", idOf(item)) : this;
+      // The same text may have been deleted and sent again.
+      this.gone = item.createdAt === this.item.createdAt ? undefined : {};
+      if (JSON.stringify(item.detail) !== JSON.stringify(this.item.detail)) this.textChanges++;
+      if (!this.gone) Object.assign(this, { item, text, revisions, unsentOn });
+      if (doubt) this.#endDoubt(doubt);
+      // The reply may have been lost, or another window may have sent this draft.
+      if (this.item.answer.raw) this.draft.remove(this.item.answer.raw);
+    } catch (error) {
+      if (statusOf(error) === 409) this.gone = {};
+      else if (isGone(error)) this.gone ??= { cause: messageOf(error) };
+      else this.#retry = setTimeout(() => this.signal.aborted || this.refresh(), RETRY_MS);
+    }
+    this.changed();
+  }
+
+  /** @param {Sending & {cause: string}} doubt */
+  #endDoubt({ typed = {}, cause }) {
+    const { answer, hasThesePicks } = this.item;
+    this.doubt = undefined;
+    if (this.isOpen) this.problem = `Your answer did not arrive: ${cause}. Send it again.`;
+    else if (answer.raw && (hasThesePicks ?? isSame(typed, answer.raw))) this.problem = "";
+    else this.problem = "Your answer was not taken: the item had already ended.";
+  }
+
+  /** @param {Row[]} revisions */
+  async #findUnsent(revisions) {
+    const earlier = revisions.filter(({ revision }) => revision < this.item.revision);
+    for (const row of earlier.slice(0, EARLIER_DRAFTS_MAX)) {
+      const saved = await call("draft.get", { requestId: row.requestId }).catch(() => undefined);
+      const found = {
+        row,
+        hasRemarks: hasRemarks(saved?.draft ?? {}),
+        hasEdit: Boolean(saved?.draft.editedPlan),
+      };
+      if (found.hasRemarks || found.hasEdit) return found;
+    }
+  }
+
+  /** Sends what the form held at the press, whatever arrives while it waits. @param {Sending} sending */
+  answer(sending) {
+    return this.#send(async () => {
+      const { success } = await this.draft
+        .inTurn(() => call("answer", { ...idOf(this.item), ...sending.params }))
+        .catch((error) => {
+          if (!wasTurnedDown(error)) this.doubt = { ...sending, cause: messageOf(error) };
+          throw error;
+        });
+      if (!success) throw new CallError("the item had already ended", 410);
+      await this.draft.remove(sending.typed ?? {});
+    }, "Your answer");
+  }
+
+  handBack() {
+    return this.#send(async () => {
+      const { success } = await call("handBack", idOf(this.item));
+      if (!success) throw new CallError("the item had already ended", 410);
+    }, "Handing it back");
+  }
+
+  /** Moves one revision's remarks to another. @param {Row} from @param {Row} into */
+  carry(from, into) {
+    return this.#send(async () => {
+      await this.draft.sync();
+      const params = {
+        from: from.requestId,
+        fromDigest: from.digest,
+        into: into.requestId,
+        intoDigest: into.digest,
+      };
+      await this.draft.inTurn(() => call("draft.carry", params));
+      await this.draft.sync();
+    }, "Carrying the draft");
+  }
+
+  /** Gives whether it worked. @param {() => Promise<void>} work @param {string} what */
+  async #send(work, what) {
+    if (this.isSending) return false;
+    Object.assign(this, { isSending: true, problem: "" });
+    const done = work().catch((error) => {
+      this.problem = failureOf(what, error);
+      if (this.doubt) this.problem += " The page will say whether it arrived, once it can.";
+    });
+    this.changed();
+    await done;
+    this.isSending = !this.problem;
+    this.changed();
+    await this.refresh();
+    this.isSending = false;
+    this.changed();
+    return !this.problem;
+  }
+}

@@ -1,0 +1,168 @@
+// Lets a person pick lines of the plan, by pointer, key or text selection, and comment on them.
+import { placeComments } from "./comment_placement.js";
+import { button, el } from "../frame/dom.js";
+import { firstInSight, topOf } from "../frame/place.js";
+import { selectionIn } from "./selection.js";
+import { linesOf, nameOfLines, overlap, spanning, unitsIn } from "./unit.js";
+
+/** @import { Review } from "../item/review.js" */
+/** @import { View } from "../types.js" */
+
+/** @param {Event} event */
+function unitAt({ target }) {
+  const unit = target instanceof Element && target.closest(".unit");
+  return unit instanceof HTMLElement ? unit : undefined;
+}
+
+/** @param {HTMLElement} content @param {Review} review @param {AbortSignal} signal @returns {View} */
+export function linePicker(content, review, signal) {
+  const startComment = placeComments(content, review, signal);
+  const popup = button("Comment", comment, "accent popup");
+  const element = el("div", "text-panel", content, popup);
+  /** The ends of the picked range. @type {HTMLElement | undefined} */
+  let anchor;
+  /** @type {HTMLElement | undefined} */
+  let cursor;
+  let isDragging = false;
+  /** Whether the range was picked by touch, where a second tap extends it. */
+  let isTapping = false;
+
+  const picked = () => anchor && cursor && spanning(linesOf(anchor), linesOf(cursor));
+
+  /** @param {HTMLElement | undefined} unit @param {boolean} extend */
+  function pick(unit, extend) {
+    cursor = unit;
+    if (!extend || !anchor) anchor = unit;
+    const lines = picked();
+    for (const other of content.querySelectorAll(".picked")) other.classList.remove("picked");
+    for (const other of anchor === cursor ? [cursor] : unitsIn(content)) {
+      if (other && lines && overlap(lines, linesOf(other))) other.classList.add("picked");
+    }
+  }
+
+  /** Lines are picked from where the selection is, and then it is no longer what a comment is on. */
+  function leaveSelection() {
+    const selected = selectionIn(content);
+    const { lines } = selected ?? {};
+    if (lines)
+      pick(
+        unitsIn(content).findLast((unit) => overlap(lines, linesOf(unit))),
+        false,
+      );
+    if (selected) getSelection()?.removeAllRanges();
+  }
+
+  /** @param {number} step @param {boolean} extend */
+  function move(step, extend) {
+    if (step) leaveSelection();
+    const units = unitsIn(content);
+    const isInSight =
+      cursor && cursor.getBoundingClientRect().bottom > 0 && topOf(cursor) < innerHeight;
+    pick(
+      cursor && isInSight ? (units[units.indexOf(cursor) + step] ?? cursor) : firstInSight(units),
+      extend,
+    );
+    cursor?.scrollIntoView({ block: "nearest" });
+  }
+
+  /** Starts from the line that is picked. @param {boolean} extend */
+  function selectWord(extend) {
+    const selection = getSelection();
+    if (!selectionIn(content)) {
+      move(0, false);
+      selection?.collapse(cursor ?? null);
+    } else if (!extend) {
+      selection?.collapseToEnd();
+    }
+    selection?.modify("extend", "forward", "word");
+    pick(undefined, false);
+  }
+
+  /** Removed text is on no line of this plan, so what is said of it joins the feedback. @param {string} quote */
+  function remarkOnRemoved(quote) {
+    const { draft } = review;
+    draft.feedback += `${draft.feedback && "\n\n"}On the removed “${quote}”: `;
+    draft.touch();
+    const field = document.querySelector(".answer-form textarea");
+    if (!(field instanceof HTMLTextAreaElement)) return;
+    field.focus();
+    field.setSelectionRange(field.value.length, field.value.length);
+  }
+
+  function comment() {
+    const selected = selectionIn(content);
+    if (!selected && !cursor) move(0, false);
+    const lines = selected ? selected.lines : picked();
+    if (!review.isOpen) return;
+    getSelection()?.removeAllRanges();
+    isTapping = false;
+    popup.hidden = true;
+    if (!lines) return selected && remarkOnRemoved(selected.quote);
+    pick(cursor, false);
+    cursor?.classList.remove("picked");
+    startComment(lines, selected?.quote ? `“${selected.quote}”: ` : "");
+  }
+
+  function placePopup() {
+    const selected = selectionIn(content);
+    popup.hidden = !review.isOpen || !(selected || isTapping);
+    const lines = selected ? undefined : picked();
+    popup.textContent = lines ? `Comment on ${nameOfLines(lines)}` : "Comment";
+    if (!selected) return;
+    const frame = element.getBoundingClientRect();
+    const left = Math.min(selected.box.right - frame.left - 40, frame.width - 110);
+    popup.style.left = `${Math.max(left, 8)}px`;
+    popup.style.top = `${Math.min(selected.box.bottom, innerHeight - 100) - frame.top + 6}px`;
+  }
+
+  /** @param {HTMLElement} unit */
+  function tap(unit) {
+    getSelection()?.removeAllRanges();
+    const isAgain = isTapping && unit === cursor;
+    pick(isAgain ? undefined : unit, isTapping && !isAgain);
+    isTapping = !isAgain;
+    placePopup();
+  }
+
+  let isTouch = false;
+  content.addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"));
+  content.onmousedown = (event) => {
+    const unit = unitAt(event);
+    if (!unit || !review.isOpen) return;
+    if (isTouch) return tap(unit);
+    const isOnGutter = event.target instanceof Element && event.target.matches(".gutter");
+    if (!isOnGutter || event.button !== 0) return;
+    event.preventDefault();
+    getSelection()?.removeAllRanges();
+    isDragging = true;
+    // Shift extends the comment that the first click began.
+    if (event.shiftKey) review.draft.comments = review.draft.comments.filter(({ text }) => text);
+    pick(unit, event.shiftKey);
+  };
+  content.onmouseover = (event) => isDragging && pick(unitAt(event) ?? cursor, true);
+  const endDrag = () => {
+    if (isDragging) comment();
+    isDragging = false;
+  };
+  addEventListener("mouseup", endDrag, { signal });
+  popup.hidden = true;
+  popup.onmousedown = (event) => event.preventDefault(); // keeps the selection
+  document.addEventListener("selectionchange", placePopup, { signal });
+  addEventListener("resize", placePopup, { signal });
+  review.watch(() => element.classList.toggle("open", review.isOpen), signal);
+
+  const keys = {
+    j: () => move(1, false),
+    k: () => move(-1, false),
+    J: () => move(1, true),
+    K: () => move(-1, true),
+    "]": () => selectWord(false),
+    "}": () => selectWord(true),
+    c: comment,
+    Escape() {
+      leaveSelection();
+      pick(undefined, false);
+    },
+  };
+  return { element, keys };
+}

@@ -1,0 +1,119 @@
+import { sendInside } from "./entrance.js";
+
+/** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft, Sending } from "../types.js" */
+
+/**
+ * A call with a `digest` is refused, with status 409, if its id has come to name other text.
+ * @typedef {{requestId: string, digest?: string}} Id
+ * @typedef {Id & {
+ *   baseVersion: number, base: DraftValue, draft: DraftValue, writer: string, serial: number,
+ *   dropDisplaced?: true,
+ * }} DraftChange
+ */
+
+/**
+ * Each call's params and result.
+ * @typedef {{
+ *   items: [object, {items: Row[], nextCursor?: string, indexing?: boolean}],
+ *   matches: [{search: string}, {requestIds: string[], refs: string[], indexing?: boolean}],
+ *   prompts: [{search?: string, cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
+ *   prompt: [{id: number}, Prompt],
+ *   "prompt.seen": [{through: number}, {}],
+ *   "session.seen": [{ref: string, since: string}, {success: boolean}],
+ *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
+ *   open: [Id & {withDraft?: true}, {item: Item, text: PlanText, saved: SavedDraft}],
+ *   item: [Id & {picks?: Picks}, Item],
+ *   compare: [Id & {editedPlan?: string}, Diff],
+ *   answer: [Id & Sending["params"], {success: boolean}],
+ *   handBack: [Id, {success: boolean}],
+ *   "draft.get": [Id, SavedDraft],
+ *   "draft.save": [DraftChange & {base: {editedPlanSha256?: string}}, SavedDraft],
+ *   "draft.carry": [
+ *     {from: string, fromDigest?: string, into: string, intoDigest?: string},
+ *     SavedDraft,
+ *   ],
+ * }} Calls
+ */
+
+// Browsers let 64 KiB of requests outlive their tab.
+const KEEPALIVE_CHARACTERS = 16_000;
+/** How soon a read that has failed is tried again. */
+export const RETRY_MS = 1500;
+const HASHED_EDIT_CHARACTERS = 65_536;
+// The server hangs up on more, which a browser may report as an outage.
+const BODY_BYTES_MAX = 8 * 2 ** 20 - 1024;
+
+export class CallError extends Error {
+  /** @param {string} message @param {number} status 0 if the server was not reached */
+  constructor(message, status) {
+    super(message);
+    this.status = status;
+  }
+}
+
+/** @param {Id} item @returns {Id} */
+export const idOf = ({ requestId, digest }) => ({ requestId, digest });
+
+/** Differs between two items that have had the same id. @param {Row} item */
+export const identityOf = ({ requestId, digest, createdAt }) =>
+  `${createdAt} ${digest} ${requestId}`;
+
+/** @param {unknown} error */
+export const statusOf = (error) => (error instanceof CallError ? error.status : 0);
+
+/** Whether the item was deleted or damaged, or another has its id. @param {unknown} error */
+export const isGone = (error) => [404, 409].includes(statusOf(error));
+
+/** Whether the call surely changed nothing. @param {unknown} error */
+export const wasTurnedDown = (error) => statusOf(error) >= 400 && statusOf(error) < 500;
+
+/** Whether the call surely changed nothing, and never would. @param {unknown} error */
+export const isRefusal = (error) => [400, 404, 409, 413].includes(statusOf(error));
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** The server's parser refuses half a surrogate pair. @param {string} _ @param {unknown} value */
+const wellFormed = (_, value) =>
+  typeof value === "string" ? value.replace(/\p{Surrogate}/gu, "\uFFFD") : value;
+
+/**
+ * @template {keyof Calls} Name
+ * @param {Name} name
+ * @param {Calls[Name][0]} params
+ * @returns {Promise<Calls[Name][1]>}
+ */
+export async function call(name, params) {
+  const body = JSON.stringify(params, wellFormed);
+  if (3 * body.length > BODY_BYTES_MAX && new Blob([body]).size > BODY_BYTES_MAX)
+    throw new CallError("it is larger than 8 MiB", 413);
+  const keepalive = name === "draft.save" && body.length < KEEPALIVE_CHARACTERS;
+  const unreachable = () => Promise.reject(new CallError("planlatch web cannot be reached", 0));
+  const response = await sendInside(`api/${name}`, body, keepalive).catch(unreachable);
+  if (response.ok) return response.json().catch(unreachable);
+  // The other two are a proxy's own words.
+  if ([502, 504].includes(response.status)) return unreachable();
+  throw new CallError(await response.text(), response.status);
+}
+
+/** A request has no room for a large edit twice, so the old one goes by its hash. @param {DraftChange} change */
+export async function saveDraft(change) {
+  const { editedPlan = "", ...base } = change.base ?? {};
+  if (editedPlan.length < HASHED_EDIT_CHARACTERS) return call("draft.save", change);
+  const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(editedPlan));
+  const digits = [...new Uint8Array(hash)].map((byte) => byte.toString(16).padStart(2, "0"));
+  return call("draft.save", { ...change, base: { ...base, editedPlanSha256: digits.join("") } });
+}
+
+/**
+ * Gives a function that runs work one piece at a time, and skips a piece if a later one has come
+ * before its turn. All tabs share six connections, which slow calls would otherwise use up.
+ */
+export function latestOnly() {
+  let latest = 0;
+  let queue = Promise.resolve();
+  return (/** @type {() => Promise<void>} */ work) => {
+    const turn = ++latest;
+    return (queue = queue.then(() => (turn === latest ? work() : undefined)).catch(reportError));
+  };
+}
