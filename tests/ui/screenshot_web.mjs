@@ -10,6 +10,7 @@ import {
   ready,
   see,
   selectWords,
+  settled,
   showTab,
 } from "./browser.mjs";
 import { PHONE, PUBLIC, newPhone, pairingLink, serveToDevices } from "./phone.mjs";
@@ -99,6 +100,7 @@ async function tour(world, browser) {
   await feedbackField(page).fill("Much better. Put the worker behind a flag for the first week.");
   await feedbackField(page).blur();
   await see(page, "Draft saved");
+  await settled(page);
   await page.screenshot({ path: join(root, "docs/images/web.png") });
 
   await showTab(page, "Source");

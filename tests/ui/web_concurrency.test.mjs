@@ -81,7 +81,10 @@ scenario("a plan that is slow to show holds up no other tab", async (world) => {
   await ui.request({ sessionId: "s", requestId: "big", planContent: text("new") });
   const { web, proxy } = await startWebBehindProxy(world);
   const opening = await startCall(web, "open", { requestId: "big" });
-  await until(() => proxy.replyBytes > 2 * text("old").length);
+  await until(
+    () => proxy.replyBytes > 2 * text("old").length,
+    () => `${proxy.replyBytes} bytes came, and the call's status is ${opening.status}`,
+  );
   await reviewAnotherPlan(ui, web);
   assertUnanswered([opening]);
   assert.equal(await opening.done, 200);

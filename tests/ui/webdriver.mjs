@@ -58,7 +58,8 @@ export async function startEngine(world, name) {
   /** The first element that is in view, can be used, and holds the text. */
   async function find(selector, text = "") {
     const script = `[...document.querySelectorAll(arguments[0])].find((one) =>
-      one.offsetParent && !one.closest("[inert], [aria-disabled=true]") && one.textContent.includes(arguments[1]))`;
+      one.offsetParent && !one.closest("[inert], [aria-disabled=true], label:has([aria-disabled=true])") &&
+      one.textContent.includes(arguments[1]))`;
     const found = await until(
       () => run(script, selector, text),
       async () => `no ${selector} ${text} in:\n${await shown()}`,
