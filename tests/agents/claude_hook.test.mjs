@@ -4,6 +4,7 @@ import { isRunning } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { SILENT, decisionOf, hookSession, sample } from "./hook_events.mjs";
+import { pendingItems } from "./waits.mjs";
 
 scenario("input that it cannot use gives exit 0 and no output", async (world) => {
   const events = [
@@ -139,6 +140,28 @@ scenario("two subagents that plan at once have a plan each", async (world) => {
   assert.match(one.message, /for one$/);
   assert.match(two.message, /for two$/);
 });
+
+for (const ending of ["ends", "is killed"]) {
+  scenario(`a session that ${ending} leaves no text and no process`, async (world) => {
+    const claude = world.start(["sleep", "600"]);
+    const [session, ui] = [hookSession(world), await world.ui()];
+    const hook = (name, changes) => session.run(name, changes, { env: { CLAUDE_PID: claude.pid } });
+    await hook("userpromptsubmit", { prompt: "PRIVATE prompt" });
+    const plan = hook("permissionrequest", { agent_id: "one", tool_input: { plan: "# PRIVATE" } });
+    await ui.respond((await ui.onePending()).requestId, { approved: true });
+    await plan;
+    const waiting = hook("permissionrequest", { tool_name: "Bash", tool_input: { command: "ls" } });
+    await pendingItems(ui);
+    await hook("posttooluse", { tool_name: "Write", tool_input: { content: "PRIVATE file" } });
+
+    if (ending === "ends") await hook("sessionend");
+    else claude.kill("SIGKILL");
+    await world.noProcess(/^planlatch session/);
+    assert.equal((await world.run(["grep", "-rl", "PRIVATE", world.path("run")])).out, "");
+    assert.deepEqual(await waiting, SILENT);
+    await pendingItems(ui, 0);
+  });
+}
 
 scenario("a subagent's plan whose daemon dies is left to its dialog", async (world) => {
   const waiting = hookSession(world).start("permissionrequest", { agent_id: "one" });
