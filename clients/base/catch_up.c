@@ -67,9 +67,7 @@ static bool ask_about_those_that_left(struct catch_up *catch_up, struct planlatc
     const char *id;
     json_object_foreach (left, id, record) {
         json_array_append(catch_up->left, record);
-        /* An older daemon has only the first. */
-        const char *method = kind_of(record) == KIND_PLAN ? "plan.get" : "item.get";
-        if (!planlatch_client_send(catch_up->client, method, json_pack("{ss}", "requestId", id),
+        if (!planlatch_client_send(catch_up->client, "item.get", json_pack("{ss}", "requestId", id),
                                    error))
             return false;
     }
@@ -88,11 +86,6 @@ static void note_ending(struct catch_up *catch_up, const json_t *record) {
     }
 }
 
-static json_t *list_in(const json_t *result, const char *member) {
-    json_t *list = json_object_get(result, member);
-    return list ? json_incref(list) : json_array();
-}
-
 static bool take_reply(struct catch_up *catch_up, const json_t *reply,
                        struct planlatch_error *error) {
     json_auto_t *result = planlatch_reply_result(reply, error);
@@ -105,11 +98,11 @@ static bool take_reply(struct catch_up *catch_up, const json_t *reply,
     if (!result)
         return false;
     if (catch_up->pending) {
-        catch_up->prompts = list_in(result, "outcomes");
+        catch_up->prompts = json_incref(json_object_get(result, "outcomes"));
         return true;
     }
-    catch_up->pending = list_in(result, json_object_get(result, "plans") ? "plans" : "items");
-    catch_up->sessions = list_in(result, "sessions");
+    catch_up->pending = json_incref(json_object_get(result, "items"));
+    catch_up->sessions = json_incref(json_object_get(result, "sessions"));
     return ask_about_those_that_left(catch_up, error);
 }
 

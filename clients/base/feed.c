@@ -1,6 +1,5 @@
 #include "feed.h"
 
-#include "call.h"
 #include "catch_up.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -116,8 +115,6 @@ static void go_online(struct feed *feed) {
 
 static bool take_message(struct feed *feed, json_t *message) {
     feed->silent_spells = 0;
-    /* From a daemon older than items. */
-    fields_put_new(message, "method", json_string(notification_for_items(message)));
     if (!feed->catch_up) {
         if (!json_object_get(message, "id"))
             hand_out(feed, message);
@@ -233,7 +230,7 @@ json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
                       struct planlatch_error *error) {
     if (!prepare_call(feed, params, error))
         return NULL;
-    json_t *result = call_daemon_new(feed->client, method, params, PATIENCE_MS, error);
+    json_t *result = planlatch_client_call(feed->client, method, params, PATIENCE_MS, error);
     if (result)
         feed->silent_spells = 0;
     return result;

@@ -60,8 +60,7 @@ bool record_is_same_session(const json_t *a, const json_t *b);
 /* Whether `earlier` is the revision before this plan, and not a later plan that took its id. */
 bool record_follows(const json_t *record, const json_t *earlier);
 
-/* {requestId, digest}: the params that tie an answer or a draft to this record's text. A daemon
- * older than digests gives none, and gets none. */
+/* {requestId, digest}: the params that tie an answer or a draft to this record's text. */
 json_t *record_target(const json_t *record);
 
 /* The params of item.cancel that make its agent ask in its own dialog. */

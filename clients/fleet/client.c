@@ -59,20 +59,10 @@ static void stop_with(struct fleet_client *client, int exit_status) {
     uv_stop(&client->loop);
 }
 
-/* One from before an upgrade would not mark what is imported, or check an answer's nonce. */
-static bool daemon_is_too_old(struct fleet_client *client) {
-    struct planlatch_error error;
-    json_auto_t *result = feed_call_new(&client->feed, "item.mark", NULL, &error);
-    return !result && error.code == PLANLATCH_ERROR_UNKNOWN_METHOD;
-}
-
 static void on_feed(void *context, enum feed_event event, const json_t *notification) {
     struct fleet_client *client = context;
     if (event == FEED_FAILED) {
         stop_with(client, complain_of(&client->feed.error));
-    } else if (event == FEED_ONLINE && daemon_is_too_old(client)) {
-        complain("the running daemon is too old for the fleet; restart it");
-        stop_with(client, EXIT_NO_DAEMON);
     } else {
         if (event == FEED_OFFLINE)
             complain("the daemon went away; waiting for it");

@@ -17,7 +17,7 @@
 #define SESSION ORIGIN, "prompt", "state", "message", "since", "unseen"
 /* A blocked prompt's own text stays on its machine. */
 #define PROMPT ORIGIN, "outcome", "hook", "detail"
-#define ANSWER "response", "comments", "editedPlan", "keepMode", "answer"
+#define PLAN_ANSWER "response", "comments", "editedPlan", "keepMode"
 
 static json_t *pick(const json_t *from, const char *const *names) {
     json_t *picked = json_object();
@@ -150,7 +150,7 @@ json_t *prompt_import(const json_t *prompt, const char *machine) {
 }
 
 json_t *statement_of(const json_t *record, const char *reviewer) {
-    json_t *statement = pick(record, NAMES(ANSWER, "handedBack", "completedAt"));
+    json_t *statement = pick(record, NAMES(PLAN_ANSWER, "answer", "handedBack", "completedAt"));
     json_object_update_new(statement, pick(json_object_get(record, "imported"),
                                            NAMES("machine", "key", "attempt", "requestId")));
     fields_put_new(statement, "reviewer", json_string(reviewer));
@@ -169,9 +169,10 @@ json_t *statement_import(const json_t *statement, const json_t *offer, const cha
         *method = "item.cancel";
         return record_hand_back(offer);
     }
-    *method = kind_of(offer) == KIND_PLAN ? "plan.respond" : "item.answer";
-    json_t *params = pick(statement, NAMES(ANSWER));
-    fields_put_new(params, "nonce", json_string(""));
+    *method = "item.answer";
+    /* As in a record, a plan's answer stands beside the statement's other members. */
+    json_t *answer = kind_of(offer) == KIND_PLAN ? pick(statement, NAMES(PLAN_ANSWER)) : json_incref(json_object_get(statement, "answer"));
+    json_t *params = json_pack("{so* ss}", "answer", answer, "nonce", "");
     json_object_update_new(params, pick(offer, NAMES("requestId", "digest", "nonce")));
     return params;
 }

@@ -133,7 +133,7 @@ static void ask(struct mirror *mirror) {
                               : NULL);
     struct planlatch_error error;
     int64_t call = feed_send_new(&reviewer->client.feed,
-                                 kind_of(params) == KIND_PLAN ? "plan.request" : "item.ask",
+                                 "item.ask",
                                  json_incref(params), &error);
     put_off(mirror);
     if (!call) {

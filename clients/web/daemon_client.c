@@ -1,6 +1,5 @@
 #include "daemon_client.h"
 
-#include "clients/base/call.h"
 #include "proto/support/cleanup.h"
 
 #include <sys/socket.h>
@@ -41,7 +40,7 @@ json_t *daemon_client_call_new(struct daemon_client *daemon, const char *method,
     json_auto_t *owned = params;
     if (!register_once(daemon, error))
         return NULL;
-    return call_daemon_new(daemon->client, method, TAKE(owned), CALL_TIMEOUT_MS, error);
+    return planlatch_client_call(daemon->client, method, TAKE(owned), CALL_TIMEOUT_MS, error);
 }
 
 void daemon_client_interrupt(const struct daemon_client *daemon) {

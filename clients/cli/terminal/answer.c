@@ -65,15 +65,21 @@ static int report_ended(const json_t *record) {
     return EXIT_ENDED;
 }
 
+/* Scripts find a plan under the name that plan.respond gives it. */
+static void print_result(bool success, const json_t *record) {
+    json_auto_t *result = json_pack("{sb sO}", "success", success, kind_of(record) == KIND_PLAN ? "plan" : "item", record);
+    print_json(result);
+}
+
 static int report(const struct invocation *invocation, enum kind kind, const json_t *result) {
-    const json_t *record = json_object_get(result, kind == KIND_PLAN ? "plan" : "item");
+    const json_t *record = json_object_get(result, "item");
     if (!record) {
         complain("the %s has been deleted", kind_noun(kind));
         return EXIT_USAGE;
     }
     bool success = fields_is_true(result, "success");
     if (invocation_option(invocation, "json"))
-        print_json(result);
+        print_result(success, record);
     else if (success)
         print_answered(record);
     return success ? EXIT_SUCCESS : report_ended(record);
@@ -88,7 +94,7 @@ static int report_other_text(enum answer_verb verb, enum kind kind) {
 }
 
 /* On a connection of its own, since the daemon may have restarted while the editor was open. */
-static json_t *respond(const char *socket, const char *method, json_t *params,
+static json_t *respond(const char *socket, json_t *params,
                        struct planlatch_error *error) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, error);
     if (!client)
@@ -96,14 +102,13 @@ static json_t *respond(const char *socket, const char *method, json_t *params,
     json_auto_t *registered =
         query_call_new(client, "ui.register",
                        json_pack("{ss sb}", "name", "planlatch-cli", "watch", false), error);
-    return registered ? query_call_new(client, method, json_incref(params), error) : NULL;
+    return registered ? query_call_new(client, "item.answer", json_incref(params), error) : NULL;
 }
 
 static int send_answer(const struct invocation *invocation, enum answer_verb verb, enum kind kind,
                        json_t *params) {
     struct planlatch_error error;
-    json_auto_t *result = respond(
-        invocation->socket, kind == KIND_PLAN ? "plan.respond" : "item.answer", params, &error);
+    json_auto_t *result = respond(invocation->socket, params, &error);
     if (result)
         return report(invocation, kind, result);
     return error.code == PLANLATCH_ERROR_CONFLICT ? report_other_text(verb, kind)
@@ -118,17 +123,15 @@ static int answer(const struct invocation *invocation, enum answer_verb verb) {
     json_auto_t *record = find_item(invocation, digest, &error);
     if (!record)
         return complain_of(&error);
-    if (digest && !json_object_get(record, "digest")) {
-        complain("the running daemon is too old to check --digest; restart it");
-        return EXIT_USAGE;
-    }
 
     json_auto_t *params = record_target(record);
     fields_put_text(params, "digest", planlatch_text_of(digest));
+    json_t *given = json_object();
+    fields_put_new(params, "answer", given);
     AUTO_EDIT struct edit edit = {0};
     if (kind_of(record) == KIND_PLAN
-            ? !plan_answer_put(params, invocation, verb, record, &edit, &error)
-            : !ask_answer_put(params, invocation, verb, record, &error))
+            ? !plan_answer_put(given, invocation, verb, record, &edit, &error)
+            : !ask_answer_put(given, invocation, verb, record, &error))
         return complain_of(&error);
     int status = send_answer(invocation, verb, kind_of(record), params);
     if (status != EXIT_SUCCESS && edit.contents.data)

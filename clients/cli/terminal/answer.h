@@ -1,4 +1,4 @@
-/* How approve, reject and answer turn their arguments into the params that answer one record. */
+/* How approve, reject and answer turn their arguments into the `answer` of item.answer. */
 #pragma once
 
 #include "clients/base/editor.h"
@@ -11,11 +11,11 @@ enum answer_verb {
 };
 
 /* plan_answer.c. `edit` keeps what the person wrote, in case the answer is not taken. */
-bool plan_answer_put(json_t *params, const struct invocation *invocation, enum answer_verb verb,
+bool plan_answer_put(json_t *answer, const struct invocation *invocation, enum answer_verb verb,
                      const json_t *record, struct edit *edit, struct planlatch_error *error);
 
 /* ask_answer.c, for a question or a permission prompt. */
-bool ask_answer_put(json_t *params, const struct invocation *invocation, enum answer_verb verb,
+bool ask_answer_put(json_t *answer, const struct invocation *invocation, enum answer_verb verb,
                     const json_t *record, struct planlatch_error *error);
 
 /* Prints the ways to answer a pending one, with commands that can answer it and no other. */

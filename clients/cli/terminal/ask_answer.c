@@ -100,11 +100,9 @@ static bool refuse_options_of_plans(const struct invocation *invocation,
     return true;
 }
 
-bool ask_answer_put(json_t *params, const struct invocation *invocation, enum answer_verb verb,
+bool ask_answer_put(json_t *answer, const struct invocation *invocation, enum answer_verb verb,
                     const json_t *record, struct planlatch_error *error) {
     bool is_question = kind_of(record) == KIND_QUESTION;
-    json_t *answer = json_object();
-    fields_put_new(params, "answer", answer);
     if (verb == VERB_REJECT) {
         fields_put_new(answer, is_question ? "declined" : "allowed", json_boolean(is_question));
         return invocation_put_option(answer, "feedback", invocation, "message", error);

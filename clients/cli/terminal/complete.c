@@ -1,7 +1,6 @@
 /* For the shells' completion scripts. It takes the words before the cursor, and prints the
  * candidates for the next one as "word<TAB>description". The shell narrows them down. */
 #include "clients/agents/registry.h"
-#include "clients/base/call.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "handlers.h"
@@ -44,7 +43,7 @@ static void offer_ids(const char *state) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
     if (!client)
         return;
-    json_auto_t *page = call_daemon_new(client, "item.list", json_pack("{ss}", "state", state),
+    json_auto_t *page = planlatch_client_call(client, "item.list", json_pack("{ss}", "state", state),
                                         COMPLETION_TIMEOUT_MS, NULL);
     size_t i;
     json_t *record;

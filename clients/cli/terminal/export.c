@@ -11,7 +11,7 @@ static bool export_item(struct planlatch_client *client, const json_t *brief,
         return true;
     }
     json_auto_t *whole =
-        query_call_new(client, "plan.get",
+        query_call_new(client, "item.get",
                        json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
     if (whole)
         print_json(whole);
@@ -44,14 +44,12 @@ int command_export(const struct invocation *invocation) {
     if (!client)
         return complain_of(&error);
     AUTO_PAGES struct pages pages = {.client = client,
-                                     .method = "plan.list",
-                                     .member = "plans",
+                                     .method = prompts ? "prompt.list" : "item.list",
+ .member = prompts ? "outcomes" : "items",
                                      .params = params,
                                      .wanted = INT64_MAX};
-    if (prompts || invocation_option(invocation, "kind")) {
-        pages.method = prompts ? "prompt.list" : "item.list";
-        pages.member = prompts ? "outcomes" : "items";
-    }
+    if (!prompts)
+        filter_default_to_plans(params, invocation);
     for (json_t *record; (record = pages_next(&pages, &error));) {
         if (prompts)
             export_outcome(record);

@@ -50,3 +50,8 @@ json_t *filter_params(const struct invocation *invocation, const char *state,
     resolve_project(params);
     return json_incref(params);
 }
+
+void filter_default_to_plans(json_t *params, const struct invocation *invocation) {
+    if (!invocation_option(invocation, "kind"))
+        json_object_set_new(params, "kind", json_string(kind_name(KIND_PLAN)));
+}

@@ -11,3 +11,7 @@ bool filter_kind(const struct invocation *invocation, enum kind *kind,
  */
 json_t *filter_params(const struct invocation *invocation, const char *state,
                       struct planlatch_error *error);
+
+/* A script that approves plans must not start to approve commands, so it gets only plans unless it
+ * gives --kind. */
+void filter_default_to_plans(json_t *params, const struct invocation *invocation);

@@ -70,7 +70,7 @@ static void add_row(struct table *table, const json_t *record, const json_t *sho
     table_add(table, TONE_PLAIN, safe_line(word_title(record)));
 }
 
-/* So that an empty list means that nobody waits. An older daemon knows no sessions. */
+/* So that an empty list means that nobody waits. */
 static void add_waiting_sessions(json_t *records, struct planlatch_client *client) {
     json_auto_t *sessions = query_sessions(client, NULL);
     size_t i;
@@ -128,11 +128,11 @@ int command_list(const struct invocation *invocation) {
 
     AUTO_CLIENT struct planlatch_client *client =
         planlatch_client_connect(invocation->socket, &error);
-    bool plans_alone =
-        invocation_option(invocation, "json") && !invocation_option(invocation, "kind");
+    if (invocation_option(invocation, "json"))
+        filter_default_to_plans(params, invocation);
     AUTO_PAGES struct pages pages = {.client = client,
-                                     .method = plans_alone ? "plan.list" : "item.list",
-                                     .member = plans_alone ? "plans" : "items",
+                                     .method = "item.list",
+                                     .member = "items",
                                      .params = params,
                                      .wanted = (int64_t)limit};
     if (!client || !(invocation_option(invocation, "json") ? pages_print_json(&pages, &error)

@@ -62,7 +62,7 @@ static bool edit_plan(const struct planlatch_plan *plan, const json_t *response,
     return true;
 }
 
-bool plan_answer_put(json_t *params, const struct invocation *invocation, enum answer_verb verb,
+bool plan_answer_put(json_t *answer, const struct invocation *invocation, enum answer_verb verb,
                      const json_t *record, struct edit *edit, struct planlatch_error *error) {
     if (verb == VERB_ANSWER)
         return planlatch_fail(
@@ -75,12 +75,12 @@ bool plan_answer_put(json_t *params, const struct invocation *invocation, enum a
     json_auto_t *response = plan_options_response(invocation, verb == VERB_APPROVE, error);
     if (!response || !planlatch_plan_decode(&plan, record, error))
         return false;
-    json_object_set(params, "response", response);
-    fields_put_new(params, "keepMode",
+    json_object_set(answer, "response", response);
+    fields_put_new(answer, "keepMode",
                    invocation_option(invocation, "keep-mode") ? json_true() : NULL);
     bool edits = invocation_option(invocation, "edit") && plan.state == PLANLATCH_STATE_PENDING;
     if (edits && !edit_plan(&plan, response, edit, error))
         return false;
-    fields_put_text(params, "editedPlan", file_text(&edit->contents));
+    fields_put_text(answer, "editedPlan", file_text(&edit->contents));
     return true;
 }

@@ -1,6 +1,5 @@
 #include "query.h"
 
-#include "clients/base/call.h"
 #include "clients/base/complain.h"
 #include "clients/base/print_json.h"
 #include "clients/base/record.h"
@@ -12,7 +11,7 @@
 
 json_t *query_call_new(struct planlatch_client *client, const char *method, json_t *params,
                        struct planlatch_error *error) {
-    return call_daemon_new(client, method, params, QUERY_TIMEOUT_MS, error);
+    return planlatch_client_call(client, method, params, QUERY_TIMEOUT_MS, error);
 }
 
 static json_t *resolve(struct planlatch_client *client, const char *id, bool to_answer,

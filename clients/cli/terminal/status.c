@@ -26,8 +26,7 @@ int command_status(const struct invocation *invocation) {
     if (!status)
         return complain_of(&error);
     json_int_t pending = json_integer_value(json_object_get(status, "pending"));
-    const json_t *all = json_object_get(status, "waiting"); /* an older daemon has only plans */
-    json_int_t waiting = all ? json_integer_value(all) : pending;
+    json_int_t waiting = json_integer_value(json_object_get(status, "waiting"));
     if (invocation_option(invocation, "count")) {
         printf("%lld\n", waiting);
         return EXIT_SUCCESS;

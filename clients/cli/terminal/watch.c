@@ -1,4 +1,3 @@
-#include "clients/base/call.h"
 #include "clients/base/complain.h"
 #include "clients/base/feed.h"
 #include "clients/base/loop.h"
@@ -90,7 +89,7 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     bool lacks_text = *record_id(record) && kind_of(record) == KIND_PLAN &&
                       !json_object_get(record, "planContent");
     json_auto_t *whole =
-        lacks_text ? feed_call_new(feed, "plan.get",
+        lacks_text ? feed_call_new(feed, "item.get",
                                    json_pack("{ss}", "requestId", record_id(record)), NULL)
                    : NULL;
     setenv("PLANLATCH_EVENT", fields_peek(notification, "method").data, 1);
@@ -110,6 +109,15 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     signal(SIGPIPE, SIG_DFL);
 }
 
+/* What a notification of an item is called for scripts that take plans alone. NULL for any other. */
+static const char *name_for_plans(const json_t *notification) {
+    static const char *const names[][2] = {{"item.asked", "plan.requested"}, {"item.completed", "plan.completed"}, {"item.updated", "plan.updated"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (fields_is(notification, "method", names[i][0]))
+            return names[i][1];
+    return NULL;
+}
+
 static bool needs_person(const struct watch *watch, const json_t *session) {
     return record_is_unseen(session) || (record_waits_alone(session) && watch->kind == KIND_ANY);
 }
@@ -121,7 +129,7 @@ static bool is_news(struct watch *watch, const json_t *notification) {
     if (fields_is(notification, "method", "item.updated") &&
         record_state(record) == PLANLATCH_STATE_PENDING)
         return false; /* it has been told of */
-    if (notification_for_plans(notification))
+    if (name_for_plans(notification))
         return kind_is_among(kind_of(record), watch->kind);
     if (!ref)
         return fields_is(notification, "method", "prompt.outcome");
@@ -142,7 +150,7 @@ static json_t *for_scripts(const struct watch *watch, const json_t *notification
     json_auto_t *copy = json_copy((json_t *)notification);
     if (invocation_option(watch->invocation, "kind"))
         return TAKE(copy);
-    fields_put_new(copy, "method", json_string(notification_for_plans(notification)));
+    fields_put_new(copy, "method", json_string(name_for_plans(notification)));
     return kind_of(record) == KIND_PLAN && !record_waits_alone(record) ? TAKE(copy) : NULL;
 }
 

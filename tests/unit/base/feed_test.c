@@ -49,7 +49,7 @@ static void run_feed(void) {
 
 static void welcome(const char *plans, const char *outcomes) {
     played_accept();
-    played_reply(played_expect_call("ui.register"), FORMATTED("{'plans':[%s]}", plans));
+    played_reply(played_expect_call("ui.register"), FORMATTED("{'items':[%s],'sessions':[]}", plans));
     played_reply(played_expect_call("prompt.list"), FORMATTED("{'outcomes':[%s]}", outcomes));
 }
 
@@ -76,8 +76,8 @@ static void begin_outage(void) {
 START_TEST(it_starts_with_the_pending_plans_and_keeps_their_list) {
     welcome(PENDING("a"), "{'id':7}");
     expect_heard("pending a;online;");
-    played_announce("plan.requested", "{'requestId':'b','state':'pending','planContent':'text'}");
-    played_announce("plan.completed", RECORD("a", "d", "expired"));
+    played_announce("item.asked", "{'requestId':'b','state':'pending','planContent':'text'}");
+    played_announce("item.completed", RECORD("a", "d", "expired"));
     expect_heard("pending b;expired a;");
     ASSERT_JSON(feed.pending, "{'b':{'requestId':'b','state':'pending'}}");
 }
@@ -86,7 +86,7 @@ END_TEST
 START_TEST(after_an_outage_it_hands_out_only_what_changed) {
     begin_outage();
     welcome(PENDING("b") "," PENDING("c"), "{'id':9},{'id':8},{'id':7}");
-    json_t *call = played_expect_call("plan.get");
+    json_t *call = played_expect_call("item.get");
     ASSERT_MEMBERS(call, "{'params':{'requestId':'a'}}");
     played_reply(call, RECORD("a", "d", "answered"));
     expect_heard("answered a;pending c;prompt 8;prompt 9;online;");
@@ -96,12 +96,12 @@ END_TEST
 START_TEST(a_second_outage_while_it_catches_up_invents_no_ending) {
     begin_outage();
     welcome("", "");
-    played_reply(played_expect_call("plan.get"), RECORD("a", "d", "answered"));
-    played_expect_call("plan.get");
+    played_reply(played_expect_call("item.get"), RECORD("a", "d", "answered"));
+    played_expect_call("item.get");
     played_hang_up();
     welcome("", "");
-    played_reply(played_expect_call("plan.get"), RECORD("a", "d", "answered"));
-    played_reply(played_expect_call("plan.get"), RECORD("b", "d", "answered"));
+    played_reply(played_expect_call("item.get"), RECORD("a", "d", "answered"));
+    played_reply(played_expect_call("item.get"), RECORD("b", "d", "answered"));
     expect_heard("answered a;answered b;online;");
 }
 END_TEST
@@ -109,9 +109,9 @@ END_TEST
 START_TEST(a_lookup_that_fails_is_no_ending) {
     begin_outage();
     welcome(PENDING("b"), "");
-    played_refuse(played_expect_call("plan.get"), PLANLATCH_ERROR_INTERNAL);
+    played_refuse(played_expect_call("item.get"), PLANLATCH_ERROR_INTERNAL);
     welcome(PENDING("b"), "");
-    played_reply(played_expect_call("plan.get"), RECORD("a", "d", "cancelled"));
+    played_reply(played_expect_call("item.get"), RECORD("a", "d", "cancelled"));
     expect_heard("cancelled a;online;");
 }
 END_TEST
@@ -119,8 +119,8 @@ END_TEST
 START_TEST(a_plan_that_is_gone_or_whose_id_was_reused_is_reported_as_deleted) {
     begin_outage();
     welcome(RECORD("b", "other", "pending"), "");
-    played_refuse(played_expect_call("plan.get"), PLANLATCH_ERROR_NOT_FOUND);
-    played_reply(played_expect_call("plan.get"), RECORD("b", "other", "pending"));
+    played_refuse(played_expect_call("item.get"), PLANLATCH_ERROR_NOT_FOUND);
+    played_reply(played_expect_call("item.get"), RECORD("b", "other", "pending"));
     expect_heard("deleted a;deleted b;pending b;online;");
     ASSERT_JSON(feed.pending, "{'b':" RECORD("b", "other", "pending") "}");
 }
@@ -130,9 +130,9 @@ START_TEST(what_comes_while_it_catches_up_is_handed_out_last_and_once) {
     begin_outage();
     played_accept();
     played_reply(played_expect_call("ui.register"),
-                 "{'plans':[" PENDING("a") "," PENDING("b") "]}");
+                 "{'sessions':[],'items':[" PENDING("a") "," PENDING("b") "]}");
     played_announce("prompt.outcome", "{'id':9}");
-    played_announce("plan.completed", RECORD("a", "d", "answered"));
+    played_announce("item.completed", RECORD("a", "d", "answered"));
     played_reply(played_expect_call("prompt.list"), "{'outcomes':[{'id':9},{'id':8}]}");
     expect_heard("prompt 8;prompt 9;answered a;online;");
 }
@@ -141,7 +141,7 @@ END_TEST
 START_TEST(a_call_fails_at_once_while_the_daemon_is_away) {
     begin_outage();
     struct planlatch_error error;
-    ck_assert_ptr_null(feed_call_new(&feed, "plan.get", json_object(), &error));
+    ck_assert_ptr_null(feed_call_new(&feed, "item.get", json_object(), &error));
     ASSERT_ERROR(error, PLANLATCH_ERROR_UNREACHABLE, "away");
 }
 END_TEST
