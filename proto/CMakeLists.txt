@@ -1,6 +1,6 @@
 add_library(library_objects OBJECT
     client.c comment.c error.c fields.c framer.c ids.c kind.c link.c message.c outcome.c paths.c plan.c
-    question.c request.c response.c summary.c text.c value.c)
+    plan_result.c question.c request.c response.c summary.c text.c value.c)
 set_target_properties(library_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(library_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(library_objects PUBLIC PkgConfig::jansson)

@@ -171,7 +171,9 @@ json_t *statement_import(const json_t *statement, const json_t *offer, const cha
     }
     *method = "item.answer";
     /* As in a record, a plan's answer stands beside the statement's other members. */
-    json_t *answer = kind_of(offer) == KIND_PLAN ? pick(statement, NAMES(PLAN_ANSWER)) : json_incref(json_object_get(statement, "answer"));
+    json_t *answer = kind_of(offer) == KIND_PLAN
+                         ? pick(statement, NAMES(PLAN_ANSWER))
+                         : json_incref(json_object_get(statement, "answer"));
     json_t *params = json_pack("{so* ss}", "answer", answer, "nonce", "");
     json_object_update_new(params, pick(offer, NAMES("requestId", "digest", "nonce")));
     return params;

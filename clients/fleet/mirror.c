@@ -132,9 +132,7 @@ static void ask(struct mirror *mirror) {
         machine->distrusts_us ? "That machine does not trust your key, and will refuse your answer."
                               : NULL);
     struct planlatch_error error;
-    int64_t call = feed_send_new(&reviewer->client.feed,
-                                 "item.ask",
-                                 json_incref(params), &error);
+    int64_t call = feed_send_new(&reviewer->client.feed, "item.ask", json_incref(params), &error);
     put_off(mirror);
     if (!call) {
         mirror_fail_to_ask(mirror, &error);

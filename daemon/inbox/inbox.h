@@ -118,9 +118,6 @@ bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
                    enum planlatch_via via, struct waiter *waiter, struct moment now,
                    struct planlatch_error *error);
 
-/* The result of item.ask as plan.request gives it: flat, and with a response in every state. */
-json_t *inbox_result_of_plan_request(const json_t *result);
-
 /* An item that loses its last waiter can no longer be answered. The next tick records this, and
  * also a late delivery. */
 void inbox_leave(struct inbox *inbox, struct waiter *waiter, struct moment now);

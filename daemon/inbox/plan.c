@@ -125,13 +125,4 @@ static json_t *result_of(const struct item *item, struct planlatch_text edit) {
     return result;
 }
 
-json_t *inbox_result_of_plan_request(const json_t *result) {
-    json_t *flat =
-        json_pack("{sO sO s{sb}}", "requestId", json_object_get(result, "requestId"), "state",
-                  json_object_get(result, "state"), "response", "approved", false);
-    json_object_update(flat, json_object_get(result, "answer"));
-    json_object_del(flat, "comments");
-    return flat;
-}
-
 const struct kind_rules plan_rules = {decode_ask, take_answer, decode_elsewhere, result_of, true};

@@ -2,6 +2,7 @@
 
 #include "message.h"
 #include "proto/fields.h"
+#include "proto/plan_result.h"
 #include "proto/support/alloc.h"
 
 #include <utlist.h>
@@ -127,9 +128,8 @@ bool peer_wait(struct peer *peer, json_t *id, enum kind among, enum kind kind, c
 
 enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item) {
     struct waiting_call *call = (struct waiting_call *)waiter;
-    json_auto_t *result = of_item && call->among == KIND_PLAN
-                              ? inbox_result_of_plan_request(of_item)
-                              : json_incref((json_t *)of_item);
+    json_auto_t *result = of_item && call->among == KIND_PLAN ? plan_result_flatten(of_item)
+                                                              : json_incref((json_t *)of_item);
     static const struct planlatch_error damaged = {
         PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
     AUTO_OUTGOING struct outgoing *reply =

@@ -4,6 +4,7 @@
 #include "fd_watch.h"
 #include "origin.h"
 #include "proto/fields.h"
+#include "proto/plan_result.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 
@@ -72,19 +73,9 @@ static void watch(struct asking *asking) {
         uv_timer_start(&asking->timer, on_timer, (uint64_t)timeout + 1, 0);
 }
 
-static json_t *flatten(json_t *result) {
-    json_t *flat = json_object();
-    json_object_update(flat, result);
-    fields_put_new(flat, "response", json_pack("{sb}", "approved", false));
-    json_object_update(flat, json_object_get(result, "answer"));
-    json_object_del(flat, "answer");
-    json_object_del(flat, "comments");
-    return flat;
-}
-
 static bool take_result(struct asking *asking, json_t *sent) {
     json_t *result = asking->result_json =
-        asking->kind == KIND_PLAN ? flatten(sent) : json_incref(sent);
+        asking->kind == KIND_PLAN ? plan_result_flatten(sent) : json_incref(sent);
     asking->result.request_id = fields_peek(result, "requestId");
     asking->result.state = planlatch_state_named(fields_peek(result, "state"));
     if (asking->kind == KIND_PLAN &&

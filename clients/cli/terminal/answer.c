@@ -67,7 +67,8 @@ static int report_ended(const json_t *record) {
 
 /* Scripts find a plan under the name that plan.respond gives it. */
 static void print_result(bool success, const json_t *record) {
-    json_auto_t *result = json_pack("{sb sO}", "success", success, kind_of(record) == KIND_PLAN ? "plan" : "item", record);
+    json_auto_t *result = json_pack("{sb sO}", "success", success,
+                                    kind_of(record) == KIND_PLAN ? "plan" : "item", record);
     print_json(result);
 }
 
@@ -94,8 +95,7 @@ static int report_other_text(enum answer_verb verb, enum kind kind) {
 }
 
 /* On a connection of its own, since the daemon may have restarted while the editor was open. */
-static json_t *respond(const char *socket, json_t *params,
-                       struct planlatch_error *error) {
+static json_t *respond(const char *socket, json_t *params, struct planlatch_error *error) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, error);
     if (!client)
         return NULL;

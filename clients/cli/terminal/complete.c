@@ -43,8 +43,8 @@ static void offer_ids(const char *state) {
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
     if (!client)
         return;
-    json_auto_t *page = planlatch_client_call(client, "item.list", json_pack("{ss}", "state", state),
-                                        COMPLETION_TIMEOUT_MS, NULL);
+    json_auto_t *page = planlatch_client_call(
+        client, "item.list", json_pack("{ss}", "state", state), COMPLETION_TIMEOUT_MS, NULL);
     size_t i;
     json_t *record;
     json_array_foreach (json_object_get(page, "items"), i, record) {

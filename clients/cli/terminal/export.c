@@ -45,7 +45,7 @@ int command_export(const struct invocation *invocation) {
         return complain_of(&error);
     AUTO_PAGES struct pages pages = {.client = client,
                                      .method = prompts ? "prompt.list" : "item.list",
- .member = prompts ? "outcomes" : "items",
+                                     .member = prompts ? "outcomes" : "items",
                                      .params = params,
                                      .wanted = INT64_MAX};
     if (!prompts)

@@ -109,9 +109,12 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     signal(SIGPIPE, SIG_DFL);
 }
 
-/* What a notification of an item is called for scripts that take plans alone. NULL for any other. */
+/* What a notification of an item is called for scripts that take plans alone. NULL for any other.
+ */
 static const char *name_for_plans(const json_t *notification) {
-    static const char *const names[][2] = {{"item.asked", "plan.requested"}, {"item.completed", "plan.completed"}, {"item.updated", "plan.updated"}};
+    static const char *const names[][2] = {{"item.asked", "plan.requested"},
+                                           {"item.completed", "plan.completed"},
+                                           {"item.updated", "plan.updated"}};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         if (fields_is(notification, "method", names[i][0]))
             return names[i][1];

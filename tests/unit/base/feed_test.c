@@ -49,7 +49,8 @@ static void run_feed(void) {
 
 static void welcome(const char *plans, const char *outcomes) {
     played_accept();
-    played_reply(played_expect_call("ui.register"), FORMATTED("{'items':[%s],'sessions':[]}", plans));
+    played_reply(played_expect_call("ui.register"),
+                 FORMATTED("{'items':[%s],'sessions':[]}", plans));
     played_reply(played_expect_call("prompt.list"), FORMATTED("{'outcomes':[%s]}", outcomes));
 }
 

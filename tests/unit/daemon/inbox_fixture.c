@@ -2,6 +2,7 @@
 
 #include "daemon/store/schema.h"
 #include "proto/fields.h"
+#include "proto/plan_result.h"
 
 #include <utlist.h>
 
@@ -26,7 +27,7 @@ static enum delivery note_result(void *context, struct waiter *waiter, json_t *r
     (void)context;
     struct asker *asker = (struct asker *)waiter;
     ck_assert_msg(!asker->result, "one call got two results");
-    asker->result = keep_json(inbox_result_of_plan_request(result));
+    asker->result = keep_json(plan_result_flatten(result));
     return asker->is_slow ? DELIVERY_NOT_YET : DELIVERY_WRITTEN;
 }
 
