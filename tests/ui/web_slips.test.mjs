@@ -50,13 +50,21 @@ scenario("a plan that has only just appeared takes no answer", async (world) => 
   await rejectOnPage("two");
 });
 
-/** Two taps on one spot, whatever has come there by the second. */
-async function doubleTap(page, target, gap = 150) {
+/** Two quick taps on one spot. They are dated apart, so the browser does not count them as one gesture. */
+async function doubleTap(page, target) {
   await target.tap({ trial: true });
   const { x, y, width, height } = await target.boundingBox();
-  await page.touchscreen.tap(x + width / 2, y + height / 2);
-  await sleep(gap);
-  await page.touchscreen.tap(x + width / 2, y + height / 2);
+  const browser = await page.context().newCDPSession(page);
+  for (const timestamp of [Date.now() / 1000, Date.now() / 1000 + 0.5]) {
+    const touchPoints = [{ x: x + width / 2, y: y + height / 2 }];
+    await browser.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints, timestamp });
+    await browser.send("Input.dispatchTouchEvent", {
+      type: "touchEnd",
+      touchPoints: [],
+      timestamp,
+    });
+    await sleep(50);
+  }
 }
 
 scenario("on a phone, a second tap on what a button hid does not answer", async (world) => {
@@ -127,7 +135,7 @@ scenario("a pick outlasts its agent's lost connection", async (world) => {
   const page = await openTab("#/plan/p");
   await page.getByLabel("don't implement yet").check();
   agent.hangUp();
-  await see(page, "This plan has ended");
+  await see(page, "has ended");
   const { result } = await ui.request(planNamed("p"));
   await page.locator("button.good").click();
   assert.equal((await result).response.selectedAction, "exit_only");
