@@ -4,10 +4,12 @@ set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
 # These run no program of the build that they are in, so a second build would only repeat them.
 set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|static|systemd|web))$")
 # These are slow, and are about something other than the threads of the daemon or the web server.
-string(JOIN "|" about_one_thread "^(agents|conformance)/" "^protocol/(limits|power_cut|damage|unstored)" "^service/migration"
+string(JOIN "|" about_one_thread "^(agents|conformance)/" "^service/migration"
+    "^protocol/(limits|power_cut|damage)"
     "^fleet/(claude|faults|items|servers)"
     "^(unit/(agents|view)/|cli/setup)" "^ui/(terminal|notify|push|drafts_|faithful)"
-    "^ui/web_(drafts|engines|exact_text|form|healing|layout|lists|phone|random|reading|scale|slips|typing)")
+    "^ui/web_(drafts|engines|exact_text|form|healing|layout|lists|phone|random|reading|scale|slips|typing)"
+    "^ui/web_(lost|wrong)_text")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
 function(add_test_in_tier tier name)

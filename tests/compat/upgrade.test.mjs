@@ -63,8 +63,10 @@ fromRelease("an old hook that waits holds up no new one", async (world, { instal
   const { requestId } = await world.connect().onePending();
 
   install();
-  await replaceDaemon(world);
-  await world.connect().onePending();
+  await world.stopDaemon();
+  // With no grace, the plan is pending again only once its hook has reconnected.
+  await world.startDaemon(["--grace", "0"], [], bin);
+  await world.connect().recordWhen(requestId, ({ state, nonce }) => state === "pending" && nonce);
   assert.deepEqual(await hook.run("posttooluse"), SILENT);
   waiting.kill("SIGTERM");
   assert.deepEqual(await waiting.done, SILENT);

@@ -7,6 +7,7 @@
 #include "clients/view/safe_text.h"
 #include "tests/unit/view/fidelity.h"
 
+#include <string.h>
 #include <utf8proc.h>
 
 static void check_rows(const struct layout *layout) {
@@ -29,14 +30,16 @@ static void require_faithful(char *wrong) {
         fuzz_fail(wrong, __FILE__, __LINE__);
 }
 
-/* The numbered rows, past a margin of so many bytes, must hold all of the input. */
-static void check_whole(const struct layout *layout, size_t margin, struct planlatch_text input) {
+/* The numbered rows, past any mark and its space, must hold all of the input. */
+static void check_whole(const struct layout *layout, bool has_marks, struct planlatch_text input) {
     AUTO_BUFFER struct buffer shown = {0};
     AUTO_BUFFER struct buffer wanted = {0};
-    for (size_t i = 0; i < layout->count; i++)
+    for (size_t i = 0; i < layout->count; i++) {
+        const char *row = layout_row(layout, i).styled.text.data;
         if (layout_row(layout, i).line)
-            add_ink(&shown, layout_row(layout, i).styled.text.data + margin);
-    AUTO_FREE char *safe = safe_block(input);
+            add_ink(&shown, has_marks ? strchr(row, ' ') : row);
+    }
+    AUTO_FREE char *safe = safe_source(input);
     for (char *line, *rest = safe; (line = strsep(&rest, "\n"));)
         add_ink(&wanted, line);
     REQUIRE(planlatch_text_equal(buffer_text(&shown), buffer_text(&wanted)));
@@ -54,7 +57,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     layout_add_source(&layout, input);
     check_rows(&layout);
-    check_whole(&layout, 0, input);
+    check_whole(&layout, false, input);
     layout_deinit(&layout);
 
     json_auto_t *comments = json_pack("[{si si so*}]", "startLine", 1, "endLine", 2, "text",
@@ -63,6 +66,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     layout_add_diff(&layout, &diff, false, NULL, NULL);
     layout_insert_comments(&layout, comments, size % 2, "Comment");
     check_rows(&layout);
-    check_whole(&layout, strlen("+ "), input);
+    check_whole(&layout, true, input);
     return 0;
 }

@@ -19,7 +19,7 @@ static bool is_kind(const json_t *block, const char *kind) {
 }
 
 void add_ink(struct buffer *ink, const char *text) {
-    static const char *const skipped[] = {" ", "\t", "▏", "↪",      "␣",
+    static const char *const skipped[] = {" ", "\t", "▏", "↪",      "␣",     "␉",
                                           "│", "─",  "┼", "\uFE0F", "\u200D"};
     buffer_add_string(ink, "");
     while (text && *text) {
