@@ -1,10 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
 import { assertApplied, itemWhen } from "../agents/waits.mjs";
-import { isRunning } from "../support/processes.mjs";
+import { isRunning, procFile } from "../support/processes.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
-import { procFile } from "../support/processes.mjs";
 import { Gemini } from "./drivers/gemini.mjs";
 import { exactWords } from "./exact_words.mjs";
 import { conformance } from "./suite.mjs";
@@ -41,7 +40,9 @@ conformance(Gemini, (trying) => {
   trying("a hook that is stopped does not hold Gemini once there is an answer", async (trial) => {
     await trial.propose();
     const plan = await trial.pending();
-    process.kill(trial.world.processes(/ hook gemini/)[0], "SIGSTOP");
+    const [hook] = trial.world.processes(/ hook gemini/);
+    process.kill(hook, "SIGSTOP");
+    await until(() => /^State:\s+T/m.test(procFile(hook, "status")));
     await trial.respond(plan, { approved: false });
     await assertApplied(trial.ui, plan);
     await trial.sessionIs("idle");

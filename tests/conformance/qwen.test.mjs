@@ -57,6 +57,7 @@ conformance(Qwen, (trying) => {
   trying(
     "its files are private, the conversation has no name, and both go, also after an uninstall",
     async (trial) => {
+      await trial.say();
       const folder = trial.world.path("home/.qwen/planlatch");
       assert.equal(statSync(folder).mode & 0o777, 0o700);
       const [commands, ...others] = readdirSync(folder).sort();

@@ -1,4 +1,6 @@
 import { join } from "node:path";
+import { allProcesses, procFile } from "../../support/processes.mjs";
+import { until } from "../../support/until.mjs";
 import { root } from "../../support/world.mjs";
 import { CompletionsModel } from "../models.mjs";
 import {
@@ -22,6 +24,15 @@ export class Qwen extends TerminalAgent {
   };
   approveKey = "3";
   approved = /User approved\./;
+
+  start() {
+    // Qwen outlives its launcher for a moment, and writes to its home meanwhile.
+    const isOurs = (pid) =>
+      /^\S*node\0.*qwen/.test(procFile(pid, "cmdline")) &&
+      procFile(pid, "environ").includes(this.world.dir);
+    this.world.defer(() => until(() => !allProcesses().some(isOurs)));
+    return super.start();
+  }
 
   async prepare() {
     const { world } = this;
