@@ -72,7 +72,7 @@ scenario(
       rmSync(world.path("copy"), { recursive: true });
       await assertOpensWhole(world, stored);
     }
-    assert.deepEqual([...formats], ["1\n", "2\n"]);
+    assert.deepEqual([...formats], ["1\n", "3\n"]);
   },
   { daemon: false },
 );
