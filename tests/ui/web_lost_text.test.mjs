@@ -163,7 +163,13 @@ scenario("an answer whose reply was lost counts as sent, also on the way back", 
     await route.fetch();
     await route.abort();
   });
+  const checked = page.waitForResponse(
+    (reply) =>
+      reply.url().endsWith("/api/item") && reply.request().postDataJSON().picks !== undefined,
+  );
   await buttonNamed(page, "Answer").click();
+  await checked;
+  await page.getByText("not confirmed").waitFor({ state: "hidden" });
   await page.locator(".ending").waitFor();
   assert.doesNotMatch(await page.locator("main").innerText(), /not sent|not confirmed/);
   await page.keyboard.press("h");
