@@ -1,8 +1,8 @@
 #include "registry.h"
 
-#include "clients/base/buffer.h"
-#include "clients/base/program.h"
-#include "clients/base/typed.h"
+#include "clients/base/system/program.h"
+#include "clients/base/text/buffer.h"
+#include "clients/base/text/typed.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>

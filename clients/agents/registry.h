@@ -1,7 +1,7 @@
 /* The agents that planlatch knows: one for each folder here that has a descriptor.c. */
 #pragma once
 
-#include "kit/folder.h"
+#include "clients/agents/kit/session/folder.h"
 
 /* In the order of their names. Ends with NULL. */
 extern const struct agent *const agents[];

@@ -1,7 +1,7 @@
 #include "command.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/program.h"
+#include "clients/base/system/program.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>

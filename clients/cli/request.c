@@ -1,5 +1,5 @@
-#include "clients/base/file.h"
 #include "clients/base/print_json.h"
+#include "clients/base/system/file.h"
 #include "handlers.h"
 #include "proto/fields.h"
 #include "script_asking.h"

@@ -1,7 +1,7 @@
 #include "script_asking.h"
 
-#include "clients/agents/kit/asking.h"
-#include "clients/base/record.h"
+#include "clients/agents/kit/daemon/asking.h"
+#include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -1,10 +1,10 @@
 /* planlatch pair and planlatch devices. Both work whether or not the page is being served. */
 #include "web_devices.h"
 
-#include "clients/base/page_address.h"
 #include "clients/base/print_json.h"
-#include "clients/view/output.h"
-#include "clients/view/table.h"
+#include "clients/base/services/page_address.h"
+#include "clients/view/terminal/output.h"
+#include "clients/view/terminal/table.h"
 #include "clients/web/devices.h"
 #include "clients/web/qr.h"
 #include "proto/fields.h"

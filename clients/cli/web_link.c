@@ -1,8 +1,8 @@
 #include "web_link.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/file.h"
-#include "clients/base/program.h"
+#include "clients/base/system/file.h"
+#include "clients/base/system/program.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

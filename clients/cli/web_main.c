@@ -1,5 +1,5 @@
 #include "clients/base/complain.h"
-#include "clients/base/page_address.h"
+#include "clients/base/services/page_address.h"
 #include "clients/web/feed_thread.h"
 #include "clients/web/server.h"
 #include "command.h"

@@ -1,7 +1,7 @@
 #include "client.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/loop.h"
+#include "clients/base/system/loop.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/paths.h>

@@ -1,8 +1,8 @@
 /* What `fleet share` and `fleet review` both are: a loop between the daemon and the server. */
 #pragma once
 
-#include "clients/base/feed.h"
-#include "clients/base/fleet_status.h"
+#include "clients/base/daemon/feed.h"
+#include "clients/base/services/fleet_status.h"
 #include "keys.h"
 #include "server_link.h"
 

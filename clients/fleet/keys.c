@@ -1,6 +1,6 @@
 #include "keys.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -3,7 +3,7 @@
 #include "reviewer.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

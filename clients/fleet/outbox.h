@@ -4,7 +4,7 @@
  * as many acknowledgements as messages. */
 #pragma once
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 
 struct outbox {
     struct outgoing *queue;

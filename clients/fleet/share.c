@@ -4,7 +4,7 @@
 
 #include "client.h"
 #include "clients/base/complain.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "documents.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

@@ -1,6 +1,6 @@
 #include "slots.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "streams.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "credentials.h"
 #include "proto/ids.h"
 #include "proto/support/alloc.h"

@@ -2,7 +2,7 @@
  * docs/internals/fleet-protocol.md has the format. */
 #pragma once
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 #include <planlatch/error.h>
 
 #define WIRE_PART_BYTES ((size_t)128 << 10)

@@ -1,6 +1,6 @@
 #include "news.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "proto/fields.h"

@@ -1,9 +1,9 @@
 #include "push.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/file.h"
-#include "clients/base/page_address.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
+#include "clients/base/services/page_address.h"
+#include "clients/base/system/file.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "news.h"

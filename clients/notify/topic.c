@@ -1,6 +1,6 @@
 #include "topic.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "proto/support/alloc.h"
 
 #include <curl/curl.h>

@@ -1,7 +1,7 @@
 /* Takes a phone's way to the page: through the proxy, to this machine's `planlatch web`. */
 #pragma once
 
-#include "clients/base/page_address.h"
+#include "clients/base/services/page_address.h"
 
 struct proxy_finding {
     const char *state, *fix; /* `fix` is NULL if all is well */

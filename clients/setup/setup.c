@@ -2,7 +2,7 @@
 
 #include "clients/agents/registry.h"
 #include "clients/base/complain.h"
-#include "clients/view/output.h"
+#include "clients/view/terminal/output.h"
 #include "service.h"
 
 static bool is_wanted(const struct agent *agent, char **names) {

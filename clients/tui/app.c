@@ -1,6 +1,6 @@
 #include "app.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "frame.h"
 #include "jump.h"
 #include "lists/lists_draw.h"

@@ -1,6 +1,6 @@
 #include "context.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"

@@ -1,7 +1,7 @@
 /* What every part of the terminal inbox shares. */
 #pragma once
 
-#include "clients/base/editor.h"
+#include "clients/base/system/editor.h"
 #include "draft.h"
 #include "input.h"
 

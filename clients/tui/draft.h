@@ -3,8 +3,8 @@
  * until the daemon is back. */
 #pragma once
 
-#include "clients/base/buffer.h"
-#include "clients/base/feed.h"
+#include "clients/base/daemon/feed.h"
+#include "clients/base/text/buffer.h"
 
 #include <planlatch/plan.h>
 

@@ -1,7 +1,7 @@
 /* What stands above an open item of any kind. */
 #pragma once
 
-#include "clients/view/layout.h"
+#include "clients/view/terminal/layout.h"
 
 /* Draws its title, its state, where it comes from and its prompt. Gives the next free row. */
 int heading_draw(const json_t *record, bool is_deleted);

@@ -1,7 +1,7 @@
 /* The box in which text is typed. */
 #pragma once
 
-#include "clients/view/layout.h"
+#include "clients/view/terminal/layout.h"
 
 enum input_purpose {
     INPUT_NONE,

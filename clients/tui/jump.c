@@ -1,8 +1,8 @@
 #include "jump.h"
 
-#include "clients/base/pane.h"
-#include "clients/base/program.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/pane.h"
+#include "clients/base/daemon/record.h"
+#include "clients/base/system/program.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "screen.h"

@@ -2,7 +2,7 @@
 
 #include "app.h"
 #include "clients/base/complain.h"
-#include "clients/base/loop.h"
+#include "clients/base/system/loop.h"
 #include "proto/support/deadline.h"
 #include "screen.h"
 

@@ -1,7 +1,7 @@
 /* The terminal. Only this file knows curses. */
 #pragma once
 
-#include "clients/view/layout.h"
+#include "clients/view/terminal/layout.h"
 
 /* A key is a Unicode character, or one of these. */
 enum {

@@ -1,7 +1,7 @@
 #include "baseline.h"
 
-#include "carry.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
+#include "clients/view/form/moved_comments.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "wording.h"

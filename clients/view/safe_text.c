@@ -1,6 +1,6 @@
 #include "safe_text.h"
 
-#include "clients/base/source_lines.h"
+#include "clients/base/text/source_lines.h"
 
 #include <limits.h>
 #include <locale.h>

@@ -3,8 +3,8 @@
  * could pass for other white space or for none, such as ␣ for a no-break space. */
 #pragma once
 
-#include "clients/base/buffer.h"
-#include "clients/base/diff.h"
+#include "clients/base/text/buffer.h"
+#include "clients/base/text/diff.h"
 
 #define SAFE_SPACE "␣"
 

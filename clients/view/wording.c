@@ -1,6 +1,6 @@
 #include "wording.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "proto/comment.h"
 #include "proto/fields.h"
 #include "proto/ids.h"

@@ -1,7 +1,7 @@
 /* How an item was answered, or otherwise ended. */
 #include "wording.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"

@@ -1,8 +1,8 @@
 #include "api_items.h"
 
-#include "clients/base/record.h"
-#include "clients/view/ask_form.h"
-#include "clients/view/carry.h"
+#include "clients/base/daemon/record.h"
+#include "clients/view/form/ask_form.h"
+#include "clients/view/form/moved_comments.h"
 #include "present.h"
 #include "present_text.h"
 #include "proto/fields.h"

@@ -1,7 +1,7 @@
 #include "api_lists.h"
 
-#include "clients/base/pane.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/pane.h"
+#include "clients/base/daemon/record.h"
 #include "present.h"
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"

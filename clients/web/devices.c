@@ -1,7 +1,7 @@
 #include "devices.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/ids.h"

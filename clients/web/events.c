@@ -1,6 +1,6 @@
 #include "events.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "present.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

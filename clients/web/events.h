@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 
 #include <uv.h>
 

@@ -2,7 +2,7 @@
  * because one message can hold a plan of 8 MiB, or every pending record. */
 #pragma once
 
-#include "clients/base/feed.h"
+#include "clients/base/daemon/feed.h"
 #include "events.h"
 #include "prompt_counter.h"
 

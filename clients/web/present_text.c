@@ -1,8 +1,8 @@
 #include "present_text.h"
 
-#include "clients/base/record.h"
-#include "clients/base/word_diff.h"
-#include "clients/view/document.h"
+#include "clients/base/daemon/record.h"
+#include "clients/base/text/word_diff.h"
+#include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
 #include "present.h"
 #include "proto/fields.h"

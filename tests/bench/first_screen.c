@@ -1,7 +1,7 @@
 /* From starting the terminal inbox until it has drawn its list. */
 #include "bench.h"
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 
 #include <pty.h>
 #include <string.h>

@@ -1,6 +1,6 @@
 #include "bench.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "proto/support/linux.h"
 
 #include <signal.h>

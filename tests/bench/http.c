@@ -1,6 +1,6 @@
 #include "bench.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 
 #include <arpa/inet.h>
 #include <string.h>

@@ -1,7 +1,7 @@
 #include "bench.h"
 
-#include "clients/base/buffer.h"
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
+#include "clients/base/text/buffer.h"
 
 #include <planlatch/paths.h>
 #include <poll.h>

@@ -1,6 +1,6 @@
 #include "bench.h"
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 
 #define ROUNDS 5
 #define FILE_BYTES 100000000

@@ -1,6 +1,6 @@
 #include "bench.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -1,6 +1,6 @@
 #include "bench.h"
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 
 #include <math.h>
 

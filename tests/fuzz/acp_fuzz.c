@@ -3,7 +3,7 @@
 #include "fuzz.h"
 
 #include "clients/agents/acp/relay.h"
-#include "clients/base/loop.h"
+#include "clients/base/system/loop.h"
 
 #include <string.h>
 

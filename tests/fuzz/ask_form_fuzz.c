@@ -2,8 +2,8 @@
  * control character. */
 #include "fuzz.h"
 
-#include "clients/view/ask_form.h"
-#include "clients/view/layout.h"
+#include "clients/view/form/ask_form.h"
+#include "clients/view/terminal/layout.h"
 
 static void check(const json_t *record, int columns) {
     AUTO_LAYOUT struct layout layout = {.columns = columns};

@@ -2,8 +2,8 @@
  * line, and a carried comment must keep its words. */
 #include "fuzz.h"
 
-#include "clients/base/diff.h"
-#include "clients/view/carry.h"
+#include "clients/base/text/diff.h"
+#include "clients/view/form/moved_comments.h"
 
 static void check_side(const struct diff *diff, struct planlatch_text rest, char other_mark) {
     struct planlatch_text line;

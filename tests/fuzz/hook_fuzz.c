@@ -7,8 +7,8 @@
 #include "clients/agents/claude-code/tool_ask.h"
 #include "clients/agents/claude-code/transcript.h"
 #include "clients/agents/claude-code/turn_step.h"
-#include "clients/agents/kit/line_tail.h"
-#include "clients/base/file.h"
+#include "clients/agents/kit/session/line_tail.h"
+#include "clients/base/system/file.h"
 #include "proto/fields.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* Whatever line the daemon takes a short cut through, jansson must read in the same way. */
 #include "fuzz.h"
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 #include "daemon/rpc/plan_text.h"
 
 #include <planlatch/framing.h>

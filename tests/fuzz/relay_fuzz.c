@@ -4,7 +4,7 @@
 #include "fuzz.h"
 
 #include "clients/agents/claude-code/hosted/relay.h"
-#include "clients/base/loop.h"
+#include "clients/base/system/loop.h"
 
 #include <planlatch/paths.h>
 #include <sys/socket.h>

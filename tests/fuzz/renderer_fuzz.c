@@ -3,7 +3,7 @@
  * input says. */
 #include "fuzz.h"
 
-#include "clients/view/document.h"
+#include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
 #include "tests/unit/view/fidelity.h"
 

@@ -1,6 +1,6 @@
 #include "conversation.h"
 
-#include "clients/agents/kit/unheard.h"
+#include "clients/agents/kit/session/unheard.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"

@@ -1,8 +1,8 @@
 /* One ACP session, and the pipes that it shares with the others. */
 #pragma once
 
-#include "clients/agents/kit/proxy.h"
-#include "clients/agents/kit/session.h"
+#include "clients/agents/kit/proxy/proxy.h"
+#include "clients/agents/kit/session/session.h"
 
 #define ACP_AGENT "acp"
 

@@ -1,6 +1,6 @@
 #include "dialog.h"
 
-#include "clients/agents/kit/model_words.h"
+#include "clients/agents/kit/items/model_words.h"
 #include "proto/fields.h"
 
 const json_t *dialog_option(const json_t *request, const char *const *ids) {

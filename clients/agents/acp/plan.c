@@ -1,7 +1,7 @@
 /* ACP has no request for plans, so each agent's own is known by its tool's name. */
-#include "clients/agents/kit/model_words.h"
-#include "clients/agents/kit/plan_offer.h"
-#include "clients/base/file.h"
+#include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/plan_offer.h"
+#include "clients/base/system/file.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/text.h"

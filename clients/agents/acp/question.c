@@ -1,6 +1,6 @@
 /* Claude asks in a form, with a field question_N and a free one for each part. Qwen asks for a
  * permission, and takes the answers beside it. */
-#include "clients/agents/kit/questions.h"
+#include "clients/agents/kit/items/questions.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

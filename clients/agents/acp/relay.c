@@ -1,6 +1,6 @@
 #include "relay.h"
 
-#include "clients/agents/kit/json_text.h"
+#include "clients/agents/kit/items/json_text.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

@@ -1,7 +1,7 @@
 /* Permission prompts. */
-#include "clients/agents/kit/call_rest.h"
-#include "clients/agents/kit/edit_detail.h"
-#include "clients/agents/kit/tool_detail.h"
+#include "clients/agents/kit/items/call_rest.h"
+#include "clients/agents/kit/items/edit_detail.h"
+#include "clients/agents/kit/items/tool_detail.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/summary.h"

@@ -1,6 +1,6 @@
 #include "decision.h"
 
-#include "clients/agents/kit/model_words.h"
+#include "clients/agents/kit/items/model_words.h"
 #include "proto/fields.h"
 
 #include <string.h>

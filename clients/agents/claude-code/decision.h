@@ -1,7 +1,7 @@
 /* What planlatch offers for Claude Code, and how each answer is put to it. */
 #pragma once
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 #include <planlatch/plan.h>
 
 #define CLAUDE_AGENT "claude-code"

@@ -1,8 +1,8 @@
 #include "follower.h"
 
 #include "calls.h"
-#include "clients/agents/kit/origin.h"
-#include "clients/base/file.h"
+#include "clients/agents/kit/daemon/origin.h"
+#include "clients/base/system/file.h"
 #include "decision.h"
 #include "hook.h"
 #include "plans.h"

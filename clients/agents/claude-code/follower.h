@@ -2,6 +2,6 @@
  * transcript, which alone show Esc, most dialogs and a prompt that another hook has ended. */
 #pragma once
 
-#include "clients/agents/kit/hook_server.h"
+#include "clients/agents/kit/session/hook_server.h"
 
 extern const struct hook_server_adapter claude_follower;

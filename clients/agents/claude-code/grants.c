@@ -1,7 +1,7 @@
 #include "grants.h"
 
-#include "clients/agents/kit/call_rest.h"
-#include "clients/base/buffer.h"
+#include "clients/agents/kit/items/call_rest.h"
+#include "clients/base/text/buffer.h"
 #include "proto/fields.h"
 
 #define GRANTS_MAX 8

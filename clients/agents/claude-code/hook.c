@@ -1,7 +1,7 @@
 #include "hook.h"
 
-#include "clients/agents/kit/hook.h"
-#include "clients/agents/kit/origin.h"
+#include "clients/agents/kit/daemon/origin.h"
+#include "clients/agents/kit/session/hook.h"
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "decision.h"
 #include "follower.h"

@@ -1,6 +1,6 @@
 #include "outcomes.h"
 
-#include "clients/agents/kit/blocked_prompt.h"
+#include "clients/agents/kit/items/blocked_prompt.h"
 #include "decision.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

@@ -1,7 +1,7 @@
 #include "plan_step.h"
 
-#include "clients/agents/kit/review.h"
-#include "clients/agents/kit/tell.h"
+#include "clients/agents/kit/daemon/reports.h"
+#include "clients/agents/kit/daemon/review.h"
 #include "decision.h"
 #include "proto/fields.h"
 

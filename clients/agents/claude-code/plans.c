@@ -1,6 +1,6 @@
 #include "plans.h"
 
-#include "clients/agents/kit/process.h"
+#include "clients/agents/kit/session/process.h"
 #include "decision.h"
 #include "hook.h"
 #include "plan_step.h"

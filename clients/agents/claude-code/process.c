@@ -1,8 +1,8 @@
 #include "process.h"
 
-#include "clients/agents/kit/folder.h"
-#include "clients/agents/kit/process.h"
-#include "clients/base/file.h"
+#include "clients/agents/kit/session/folder.h"
+#include "clients/agents/kit/session/process.h"
+#include "clients/base/system/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"

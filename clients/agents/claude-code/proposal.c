@@ -1,6 +1,6 @@
 #include "proposal.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "decision.h"
 #include "proto/fields.h"
 

@@ -2,7 +2,7 @@
  * shaped like a PermissionRequest hook's input. */
 #pragma once
 
-#include "clients/agents/kit/review_driver.h"
+#include "clients/agents/kit/daemon/review_driver.h"
 
 /* The event's plan, and all that hooks can do with it. */
 struct planlatch_request proposal_request(const json_t *event);

@@ -2,9 +2,9 @@
  */
 #pragma once
 
-#include "clients/agents/kit/hook_server.h"
-#include "clients/agents/kit/line_tail.h"
-#include "clients/agents/kit/session.h"
+#include "clients/agents/kit/session/hook_server.h"
+#include "clients/agents/kit/session/line_tail.h"
+#include "clients/agents/kit/session/session.h"
 #include "turn_step.h"
 
 struct claude {

@@ -1,8 +1,8 @@
 #include "tool_ask.h"
 
-#include "clients/agents/kit/model_words.h"
-#include "clients/agents/kit/questions.h"
-#include "clients/agents/kit/tool_detail.h"
+#include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/questions.h"
+#include "clients/agents/kit/items/tool_detail.h"
 #include "grants.h"
 #include "proto/fields.h"
 #include "proto/text.h"

@@ -1,6 +1,6 @@
 #include "transcript.h"
 
-#include "clients/agents/kit/line_tail.h"
+#include "clients/agents/kit/session/line_tail.h"
 #include "decision.h"
 #include "proto/fields.h"
 

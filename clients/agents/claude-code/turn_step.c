@@ -1,6 +1,6 @@
 #include "turn_step.h"
 
-#include "clients/agents/kit/review.h"
+#include "clients/agents/kit/daemon/review.h"
 #include "outcomes.h"
 #include "proto/fields.h"
 #include "proto/text.h"

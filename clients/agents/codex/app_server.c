@@ -1,7 +1,7 @@
 #include "app_server.h"
 
-#include "clients/agents/kit/folder.h"
-#include "clients/agents/kit/process.h"
+#include "clients/agents/kit/session/folder.h"
+#include "clients/agents/kit/session/process.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/paths.h>

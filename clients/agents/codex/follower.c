@@ -3,7 +3,7 @@
 #include "follower.h"
 
 #include "app_server.h"
-#include "clients/agents/kit/hook.h"
+#include "clients/agents/kit/session/hook.h"
 #include "messages.h"
 #include "plan.h"
 #include "proto/fields.h"

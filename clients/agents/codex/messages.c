@@ -1,6 +1,6 @@
 #include "messages.h"
 
-#include "clients/agents/kit/unheard.h"
+#include "clients/agents/kit/session/unheard.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"

@@ -1,8 +1,8 @@
 #include "plan.h"
 
 #include "app_server.h"
-#include "clients/agents/kit/model_words.h"
-#include "clients/agents/kit/plan_offer.h"
+#include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/plan_offer.h"
 #include "messages.h"
 #include "proto/fields.h"
 

@@ -2,7 +2,7 @@
 
 #include "app_server.h"
 #include "clients/agents/kit/settings/hook_settings.h"
-#include "clients/base/program.h"
+#include "clients/base/system/program.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

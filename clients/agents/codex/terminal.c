@@ -1,6 +1,6 @@
 #include "terminal.h"
 
-#include "clients/agents/kit/process.h"
+#include "clients/agents/kit/session/process.h"
 #include "proto/support/cleanup.h"
 #include "proto/support/linux.h"
 

@@ -1,9 +1,9 @@
 /* All that is known of one Codex thread. follower.c keeps it, with the files beside it. */
 #pragma once
 
-#include "clients/agents/kit/hook_server.h"
-#include "clients/agents/kit/line_tail.h"
-#include "clients/agents/kit/session.h"
+#include "clients/agents/kit/session/hook_server.h"
+#include "clients/agents/kit/session/line_tail.h"
+#include "clients/agents/kit/session/session.h"
 #include "terminal.h"
 #include "websocket.h"
 

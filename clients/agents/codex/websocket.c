@@ -1,7 +1,7 @@
 #include "websocket.h"
 
-#include "clients/agents/kit/fd_watch.h"
-#include "clients/agents/kit/json_text.h"
+#include "clients/agents/kit/items/json_text.h"
+#include "clients/base/system/fd_watch.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>

@@ -2,9 +2,9 @@
  * prompt that another hook has ended. */
 #include "follower.h"
 
-#include "clients/agents/kit/hook.h"
-#include "clients/agents/kit/line_tail.h"
-#include "clients/base/file.h"
+#include "clients/agents/kit/session/hook.h"
+#include "clients/agents/kit/session/line_tail.h"
+#include "clients/base/system/file.h"
 #include "headless.h"
 #include "held_call.h"
 #include "proto/fields.h"

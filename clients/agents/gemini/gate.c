@@ -1,8 +1,8 @@
 #include "gate.h"
 
-#include "clients/agents/kit/folder.h"
-#include "clients/agents/kit/process.h"
-#include "clients/base/buffer.h"
+#include "clients/agents/kit/session/folder.h"
+#include "clients/agents/kit/session/process.h"
+#include "clients/base/text/buffer.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 

@@ -1,7 +1,7 @@
 #include "headless.h"
 
-#include "clients/agents/kit/process.h"
-#include "clients/base/file.h"
+#include "clients/agents/kit/session/process.h"
+#include "clients/base/system/file.h"
 #include "proto/support/linux.h"
 
 #include <ctype.h>

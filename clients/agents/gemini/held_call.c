@@ -1,8 +1,8 @@
 #include "held_call.h"
 
-#include "clients/agents/kit/model_words.h"
-#include "clients/agents/kit/plan_offer.h"
-#include "clients/agents/kit/questions.h"
+#include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/plan_offer.h"
+#include "clients/agents/kit/items/questions.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

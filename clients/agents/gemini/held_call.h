@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "clients/agents/kit/hook_server.h"
-#include "clients/agents/kit/session.h"
+#include "clients/agents/kit/session/hook_server.h"
+#include "clients/agents/kit/session/session.h"
 #include "gate.h"
 
 #define GEMINI_AGENT "gemini"

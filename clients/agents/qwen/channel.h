@@ -3,7 +3,7 @@
  * events' file loses its name as soon as we have it open, and so goes with Qwen. */
 #pragma once
 
-#include "clients/agents/kit/line_tail.h"
+#include "clients/agents/kit/session/line_tail.h"
 
 #define CHANNEL_FOLDER "planlatch" /* in Qwen's folder */
 

@@ -1,8 +1,8 @@
 /* Follows one terminal, which may have several sessions in turn. Its hooks say what it is doing. */
 #include "follower.h"
 
-#include "clients/agents/kit/hook.h"
-#include "clients/agents/kit/hook_server.h"
+#include "clients/agents/kit/session/hook.h"
+#include "clients/agents/kit/session/hook_server.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "requests.h"

@@ -1,10 +1,10 @@
 #include "requests.h"
 
-#include "clients/agents/kit/call_rest.h"
-#include "clients/agents/kit/model_words.h"
-#include "clients/agents/kit/plan_offer.h"
-#include "clients/agents/kit/questions.h"
-#include "clients/agents/kit/tool_detail.h"
+#include "clients/agents/kit/items/call_rest.h"
+#include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/plan_offer.h"
+#include "clients/agents/kit/items/questions.h"
+#include "clients/agents/kit/items/tool_detail.h"
 #include "proto/fields.h"
 #include "proto/text.h"
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "channel.h"
-#include "clients/agents/kit/session.h"
+#include "clients/agents/kit/session/session.h"
 
 #define QWEN_AGENT "qwen"
 #define QWEN_PLAN_TOOL "exit_plan_mode"

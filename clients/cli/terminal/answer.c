@@ -1,10 +1,10 @@
 #include "answer.h"
 
+#include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
-#include "clients/base/record.h"
-#include "clients/base/typed.h"
-#include "clients/view/output.h"
+#include "clients/base/text/typed.h"
 #include "clients/view/safe_text.h"
+#include "clients/view/terminal/output.h"
 #include "handlers.h"
 #include "plan_options.h"
 #include "proto/fields.h"

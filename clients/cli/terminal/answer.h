@@ -1,7 +1,7 @@
 /* How approve, reject and answer turn their arguments into the `answer` of item.answer. */
 #pragma once
 
-#include "clients/base/editor.h"
+#include "clients/base/system/editor.h"
 #include "clients/cli/command.h"
 
 enum answer_verb {

@@ -1,7 +1,7 @@
 #include "answer.h"
 
-#include "clients/view/output.h"
 #include "clients/view/safe_text.h"
+#include "clients/view/terminal/output.h"
 #include "next_command.h"
 #include "proto/fields.h"
 #include "proto/kind.h"

@@ -1,6 +1,6 @@
 #include "filter.h"
 
-#include "clients/base/typed.h"
+#include "clients/base/text/typed.h"
 #include "date.h"
 #include "proto/support/alloc.h"
 #include "query.h"

@@ -1,6 +1,6 @@
 /* The commands that take the person somewhere: to the inbox, or to an agent's pane. */
-#include "clients/base/pane.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/pane.h"
+#include "clients/base/daemon/record.h"
 #include "clients/tui/run.h"
 #include "handlers.h"
 #include "query.h"

@@ -1,6 +1,6 @@
 #include "next_command.h"
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 #include "clients/view/wording.h"
 #include "proto/fields.h"
 

@@ -1,6 +1,6 @@
 #include "answer.h"
 
-#include "clients/base/typed.h"
+#include "clients/base/text/typed.h"
 #include "plan_options.h"
 #include "proto/fields.h"
 

@@ -1,9 +1,9 @@
 #include "plan_options.h"
 
-#include "clients/base/typed.h"
-#include "clients/view/form.h"
-#include "clients/view/output.h"
+#include "clients/base/text/typed.h"
+#include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
+#include "clients/view/terminal/output.h"
 #include "next_command.h"
 #include "proto/fields.h"
 #include "proto/kind.h"

@@ -1,9 +1,9 @@
 #include "prompts.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/record.h"
-#include "clients/view/output.h"
+#include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
+#include "clients/view/terminal/output.h"
 #include "handlers.h"
 #include "proto/fields.h"
 #include "query.h"

@@ -1,8 +1,8 @@
 #include "query.h"
 
 #include "clients/base/complain.h"
+#include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
-#include "clients/base/record.h"
 #include "proto/support/alloc.h"
 
 #include <ctype.h>

@@ -1,6 +1,6 @@
 #include "stray_hook.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "proto/support/linux.h"
 
 #include <planlatch/framing.h>

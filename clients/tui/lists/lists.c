@@ -1,6 +1,6 @@
 #include "lists.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "clients/tui/screen.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

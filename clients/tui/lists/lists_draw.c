@@ -1,6 +1,6 @@
 #include "lists_draw.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "clients/tui/heading.h"
 #include "clients/tui/screen.h"
 #include "clients/view/safe_text.h"

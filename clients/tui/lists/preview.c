@@ -1,7 +1,7 @@
 #include "preview.h"
 
-#include "clients/base/record.h"
-#include "clients/view/document.h"
+#include "clients/base/daemon/record.h"
+#include "clients/view/markdown/document.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"

@@ -3,7 +3,7 @@
 
 #include "clients/tui/heading.h"
 #include "clients/tui/screen.h"
-#include "clients/view/ask_form.h"
+#include "clients/view/form/ask_form.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

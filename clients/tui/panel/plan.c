@@ -1,6 +1,6 @@
 #include "plan.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "clients/view/baseline.h"
-#include "clients/view/form.h"
+#include "clients/view/form/form.h"
 #include "panel.h"
 
 enum plan_view {

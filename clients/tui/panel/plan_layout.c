@@ -1,9 +1,9 @@
 #include "plan.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "clients/tui/heading.h"
-#include "clients/view/carry.h"
-#include "clients/view/document.h"
+#include "clients/view/form/moved_comments.h"
+#include "clients/view/markdown/document.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

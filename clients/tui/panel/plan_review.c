@@ -1,7 +1,7 @@
 /* The requests that review a plan: its views, comments and edit. */
 #include "plan.h"
 
-#include "clients/view/carry.h"
+#include "clients/view/form/moved_comments.h"
 #include "proto/comment.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

@@ -35,7 +35,7 @@
  */
 
 /**
- * The parts of an answer panel. kinds.js makes them from the forms of clients/view/form.h and
+ * The parts of an answer panel. kinds.js makes them from the forms of clients/view/form/form.h and
  * ask_form.h, which alone say what may be picked and what that sends.
  * @typedef {{
  *   name: string, label: string, note: string, key: string, preset: boolean, recommended?: boolean,
@@ -58,7 +58,7 @@
  */
 
 /**
- * The blocks of clients/view/document.h.
+ * The blocks of clients/view/markdown/document.h.
  * @typedef {{text: string, style: number}} Span
  * @typedef {{marker: string, first: boolean, opens: boolean}} Nesting
  * @typedef {{start: number, end: number, gap: boolean, nest: Nesting[]} & (

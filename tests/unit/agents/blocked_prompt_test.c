@@ -1,7 +1,7 @@
 /* What is left of a reason that quotes its blocked prompt. */
 #include "tests/unit/support.h"
 
-#include "clients/agents/kit/blocked_prompt.h"
+#include "clients/agents/kit/items/blocked_prompt.h"
 
 static const struct {
     const char *prompt, *reason, *left;

@@ -1,7 +1,7 @@
 /* The line diff. */
 #include "tests/unit/support.h"
 
-#include "clients/base/diff.h"
+#include "clients/base/text/diff.h"
 
 #define RANDOM_LINES_MAX 12
 

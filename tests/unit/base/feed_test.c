@@ -2,10 +2,10 @@
 #include "tests/unit/played_daemon.h"
 #include "tests/unit/support.h"
 
-#include "clients/base/buffer.h"
-#include "clients/base/feed.h"
-#include "clients/base/loop.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/feed.h"
+#include "clients/base/daemon/record.h"
+#include "clients/base/system/loop.h"
+#include "clients/base/text/buffer.h"
 #include "proto/fields.h"
 
 #include <inttypes.h>

@@ -1,4 +1,4 @@
-#include "clients/base/program.h"
+#include "clients/base/system/program.h"
 #include "tests/unit/support.h"
 
 static const struct {

@@ -1,8 +1,8 @@
 /* The linker takes the feed's and the pane's functions from here, in place of the library's. */
 #include "desk.h"
 
-#include "clients/base/pane.h"
-#include "clients/base/record.h"
+#include "clients/base/daemon/pane.h"
+#include "clients/base/daemon/record.h"
 #include "clients/tui/screen.h"
 #include "proto/fields.h"
 

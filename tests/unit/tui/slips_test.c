@@ -1,7 +1,7 @@
 /* No slip answers, jumps or quits. */
 #include "desk.h"
 
-#include "clients/base/record.h"
+#include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 
 #define SEEDS 2

@@ -1,7 +1,7 @@
 /* Carrying a draft from one revision to the next. */
 #include "tests/unit/support.h"
 
-#include "clients/view/carry.h"
+#include "clients/view/form/moved_comments.h"
 
 START_TEST(carried_comments_follow_their_lines_or_join_the_feedback) {
     const json_t *from = parsed(

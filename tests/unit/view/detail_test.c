@@ -2,7 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "clients/view/detail.h"
-#include "clients/view/layout.h"
+#include "clients/view/terminal/layout.h"
 #include "proto/fields.h"
 
 static json_t *record_of(const char *format, const char *detail) {

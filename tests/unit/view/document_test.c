@@ -1,8 +1,8 @@
 /* Markdown as the terminal shows it, and the limits on rendering. */
 #include "tests/unit/support.h"
 
-#include "clients/view/document.h"
-#include "clients/view/layout.h"
+#include "clients/view/markdown/document.h"
+#include "clients/view/terminal/layout.h"
 
 #include <pthread.h>
 

@@ -1,7 +1,7 @@
 /* Generated plans, whose every sign and digit must reach the document and the terminal. */
 #include "tests/unit/support.h"
 
-#include "clients/view/document.h"
+#include "clients/view/markdown/document.h"
 #include "fidelity.h"
 
 #define PICK(seed, table) (table)[random_below(seed, COUNT_OF(table))]

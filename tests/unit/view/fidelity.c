@@ -1,6 +1,6 @@
 #include "fidelity.h"
 
-#include "clients/view/document.h"
+#include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

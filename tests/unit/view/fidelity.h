@@ -2,7 +2,7 @@
  * renderer's fuzzer uses it too. Each function gives what is wrong, to be freed, or NULL. */
 #pragma once
 
-#include "clients/view/layout.h"
+#include "clients/view/terminal/layout.h"
 
 /* Spaces aside, each line of the document must be its line of the plan, less only characters that
  * stand where markup can. */

@@ -1,7 +1,7 @@
 /* The answer form, over every offer that an agent can make. */
 #include "tests/unit/support.h"
 
-#include "clients/view/form.h"
+#include "clients/view/form/form.h"
 
 /* Each non-empty set of actions, with each recommendation or none, with and without canDefer. */
 #define ACTION_SETS ((1 << (PLANLATCH_ACTION_COUNT - 1)) - 1)

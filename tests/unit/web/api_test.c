@@ -1,5 +1,5 @@
 /* The daemon here is a socket that already holds its replies, and keeps the calls for the test. */
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 #include "clients/web/api.h"
 #include "records.h"
 

@@ -2,7 +2,7 @@
 
 #include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/outcomes.h"
-#include "clients/agents/kit/tell.h"
+#include "clients/agents/kit/daemon/reports.h"
 
 void frame_send_new(struct stream *stream, json_t *frame) {
     stream_insert_json(stream, frame);

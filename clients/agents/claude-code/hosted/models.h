@@ -1,7 +1,7 @@
 /* Which model a hosted Claude runs on: the planning model in plan mode, else the session's own. */
 #pragma once
 
-#include "clients/agents/kit/stream.h"
+#include "clients/agents/kit/proxy/stream.h"
 
 struct models {
     const char *plan_model; /* NULL when there is none, and then nothing is ever switched */

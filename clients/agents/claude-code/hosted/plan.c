@@ -3,7 +3,7 @@
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/outcomes.h"
-#include "clients/agents/kit/tell.h"
+#include "clients/agents/kit/daemon/reports.h"
 #include "clients/base/complain.h"
 #include "frames.h"
 #include "proto/fields.h"

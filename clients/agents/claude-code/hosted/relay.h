@@ -2,7 +2,7 @@
  * proxy. It never reads or writes the pipes itself, so that it can be driven from a buffer. */
 #pragma once
 
-#include "clients/agents/kit/proxy.h"
+#include "clients/agents/kit/proxy/proxy.h"
 #include "models.h"
 
 #include <sys/queue.h>

@@ -1,7 +1,7 @@
 #include "hosted.h"
 
 #include "clients/agents/claude-code/outcomes.h"
-#include "clients/agents/kit/proxy.h"
+#include "clients/agents/kit/proxy/proxy.h"
 #include "frames.h"
 
 struct tap {

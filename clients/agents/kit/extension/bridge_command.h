@@ -1,8 +1,8 @@
 /* What a line from an extension means. bridge.h lists the lines. */
 #pragma once
 
-#include "clients/agents/kit/asking.h"
-#include "clients/agents/kit/review.h"
+#include "clients/agents/kit/daemon/asking.h"
+#include "clients/agents/kit/daemon/review.h"
 
 enum bridge_command_kind {
     BRIDGE_ASK,     /* with `params`, `limits` and `reads_text` */

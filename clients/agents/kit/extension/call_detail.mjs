@@ -1,4 +1,4 @@
-// How a permission prompt shows a call, as kit/tool_detail.c does. An adapter lists the members that
+// How a permission prompt shows a call, as kit/items/tool_detail.c does. An adapter lists the members that
 // it shows in a better way, or knows to decide nothing. All others are shown as JSON.
 
 /** @typedef {{tool: string, detail: string, format: "command" | "diff" | "text"}} Shown */

@@ -1,6 +1,6 @@
 #include "loader.h"
 
-#include "clients/base/program.h"
+#include "clients/base/system/program.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* Changes to files, worked out in full before any is made. */
 #pragma once
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 
 #define CHANGES_MAX 4
 

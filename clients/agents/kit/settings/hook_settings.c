@@ -1,6 +1,6 @@
 #include "hook_settings.h"
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

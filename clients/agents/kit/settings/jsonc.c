@@ -1,6 +1,6 @@
 #include "jsonc.h"
 
-#include "clients/base/file.h"
+#include "clients/base/system/file.h"
 #include "proto/support/alloc.h"
 
 #include <ctype.h>

@@ -1,7 +1,7 @@
 /* JSON as people write it in settings: with comments and trailing commas. */
 #pragma once
 
-#include "clients/base/buffer.h"
+#include "clients/base/text/buffer.h"
 
 #include <planlatch/error.h>
 

@@ -1,7 +1,7 @@
 /* Finds the first difference, mends it, and reads the text again. Setup has only a few. */
 #include "jsonc_edit.h"
 
-#include "clients/agents/kit/json_text.h"
+#include "clients/agents/kit/items/json_text.h"
 #include "jsonc.h"
 #include "proto/support/alloc.h"
 

@@ -1,6 +1,0 @@
-#pragma once
-
-#include "descriptor.h"
-
-/* An agent's configuration folder, which may not exist. Free it. */
-char *agent_folder(const struct agent *agent);

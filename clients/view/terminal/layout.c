@@ -1,0 +1,277 @@
+#include "layout.h"
+
+#include "clients/base/text/word_diff.h"
+#include "clients/view/safe_text.h"
+#include "proto/comment.h"
+#include "proto/support/alloc.h"
+
+#include <assert.h>
+#include <string.h>
+
+struct layout_entry {
+    size_t start; /* in the layout's text, where a NUL ends each row */
+    int line, old_line;
+    const json_t *comment;
+};
+
+void layout_deinit(struct layout *layout) {
+    free(layout->entries);
+    styled_deinit(&layout->text);
+    *layout = (struct layout){.columns = layout->columns};
+}
+
+struct row layout_row(const struct layout *layout, size_t index) {
+    assert(index < layout->count);
+    const struct layout_entry *entry = &layout->entries[index];
+    char *text = layout->text.text.data + entry->start;
+    size_t length = strlen(text);
+    return (struct row){
+        .styled = {.text = {.data = text, .length = length},
+                   .looks = {.data = layout->text.looks.data + entry->start, .length = length}},
+        .line = entry->line,
+        .comment = entry->comment,
+    };
+}
+
+static void add_row_of(struct layout *layout, const struct styled *margin,
+                       const struct styled *text, size_t start, size_t end, int line) {
+    if (layout->count == layout->capacity) {
+        layout->capacity += layout->capacity / 2 + 64;
+        layout->entries =
+            alloc_check(reallocarray(layout->entries, layout->capacity, sizeof *layout->entries));
+    }
+    layout->entries[layout->count++] =
+        (struct layout_entry){.start = layout->text.text.length, .line = line};
+    styled_add_part(&layout->text, margin, 0, margin->text.length);
+    styled_add_part(&layout->text, text, start, end);
+    buffer_add(&layout->text.text, (struct planlatch_text){"", 1});
+    buffer_add(&layout->text.looks, (struct planlatch_text){"", 1});
+}
+
+void layout_add_row(struct layout *layout, int line) {
+    add_row_of(layout, &(struct styled){0}, &(struct styled){0}, 0, 0, line);
+}
+
+static void add_wrapped(struct layout *layout, const struct styled *first_margin,
+                        const struct styled *margin, const struct styled *text, int line,
+                        bool by_words) {
+    int columns = layout->columns - styled_width(margin);
+    size_t next = 0;
+    do {
+        size_t start = next, end = styled_wrap(text, &next, columns, by_words);
+        add_row_of(layout, start ? margin : first_margin, text, start, end, line);
+    } while (next < text->text.length);
+}
+
+void layout_add_styled(struct layout *layout, const struct styled *margin,
+                       const struct styled *text, int line, bool by_words) {
+    add_wrapped(layout, margin, margin, text, line, by_words);
+}
+
+void layout_add_hanging(struct layout *layout, struct styled *markers, const struct styled *text,
+                        int line, bool by_words) {
+    struct styled spaces = {0};
+    styled_repeat(&spaces, TONE_PLAIN, " ", styled_width(markers));
+    add_wrapped(layout, markers, &spaces, text, line, by_words);
+    styled_deinit(markers);
+    *markers = spaces;
+}
+
+void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
+                     const struct styled *text, int line) {
+    AUTO_STYLED struct styled first = {0};
+    AUTO_STYLED struct styled later = {0};
+    styled_add_part(&first, margin, 0, margin->text.length);
+    styled_add(&first, look, lead);
+    styled_repeat(&later, TONE_PLAIN, " ", styled_width(&first) - 2);
+    styled_add(&later, TONE_FAINT, "↪ ");
+    int columns = layout->columns - styled_width(&first);
+    size_t next = 0;
+    do {
+        size_t start = next, end = styled_wrap(text, &next, columns, false);
+        AUTO_STYLED struct styled row = {0};
+        bool leads = start && text->text.data[start] == ' ';
+        bool trails =
+            end < text->text.length && end > start + leads && text->text.data[end - 1] == ' ';
+        styled_add(&row, TONE_FAINT, leads ? SAFE_SPACE : "");
+        styled_add_part(&row, text, start + leads, end - trails);
+        styled_add(&row, TONE_FAINT, trails ? SAFE_SPACE : "");
+        add_row_of(layout, start ? &later : &first, &row, 0, row.text.length, line);
+    } while (next < text->text.length);
+}
+
+/* Frees the safe text. */
+static struct styled styled_of(int look, char *text) {
+    AUTO_FREE char *safe = text;
+    struct buffer untabbed = {0};
+    text_add_untabbed(&untabbed, planlatch_text_of(safe));
+    struct styled styled = {0};
+    styled_take(&styled, look, buffer_take(&untabbed));
+    return styled;
+}
+
+void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
+                     struct planlatch_text text) {
+    AUTO_STYLED struct styled body = styled_of(look, safe_block(text));
+    AUTO_STYLED struct styled front = {0};
+    styled_add(&front, margin_look, margin);
+    layout_add_styled(layout, &front, &body, 0, true);
+}
+
+void layout_add_source(struct layout *layout, struct planlatch_text text) {
+    AUTO_STYLED struct styled source = styled_of(TONE_PLAIN, safe_source(text));
+    size_t next = 0;
+    for (int line = 1; next < source.text.length; line += source.text.data[next - 1] == '\n') {
+        size_t start = next, end = styled_wrap(&source, &next, layout->columns, true);
+        add_row_of(layout, &(struct styled){0}, &source, start, end, line);
+    }
+}
+
+static void mark_words(struct styled *line, const struct diff_line *other_line) {
+    AUTO_STYLED struct styled other = styled_of(TONE_PLAIN, safe_diff_line(other_line));
+    json_auto_t *pieces = word_diff_pieces(line->text.data, other.text.data);
+    for (size_t i = 0, at = 0; i < json_array_size(pieces); i++)
+        for (size_t end = at + json_string_length(json_array_get(pieces, i)); at < end; at++)
+            line->looks.data[at] |= i % 2 ? LOOK_REVERSE : 0;
+}
+
+static void add_diff_line(struct layout *layout, const struct diff_line *line,
+                          const struct diff_line *partner, int number) {
+    enum tone tone = line->mark == '+' ? TONE_GOOD : line->mark == '-' ? TONE_BAD : TONE_PLAIN;
+    size_t first = layout->count;
+    AUTO_STYLED struct styled body = styled_of((int)tone, safe_diff_line(line));
+    AUTO_STYLED struct styled mark = {0};
+    AUTO_STYLED struct styled wrap_mark = {0};
+    styled_add(&mark, (int)tone, (const char[]){line->mark, ' ', '\0'});
+    styled_add(&wrap_mark, (int)tone, "↪ ");
+    if (partner != line)
+        mark_words(&body, partner);
+    add_wrapped(layout, &mark, &wrap_mark, &body, 0, true);
+    for (size_t i = first; i < layout->count; i++) {
+        layout->entries[i].line = number;
+        layout->entries[i].old_line = line->old_number;
+    }
+}
+
+static void add_fold(struct layout *layout, size_t *folded) {
+    if (!*folded)
+        return;
+    AUTO_FREE char *text = alloc_format("%zu unchanged line%s", *folded, *folded == 1 ? "" : "s");
+    layout_add_text(layout, TONE_FAINT, "⋯ ", TONE_FAINT, planlatch_text_of(text));
+    *folded = 0;
+}
+
+static void add_notice_if_rough(struct layout *layout, const struct diff *diff) {
+    if (diff->is_rough)
+        layout_add_text(layout, TONE_PLAIN, "", TONE_FAINT, planlatch_text_of(DIFF_ROUGH_NOTICE));
+}
+
+/* A flag for each line from 0 to `last`. Free it. */
+static bool *commented_lines(const json_t *comments, size_t last) {
+    bool *commented = alloc_zeroed(last + 1, sizeof *commented);
+    for (size_t i = 0; i < json_array_size(comments); i++) {
+        struct comment comment = comment_of(json_array_get(comments, i));
+        size_t start = (size_t)comment.start_line, end = (size_t)comment.end_line;
+        if (start <= end && end <= last)
+            memset(commented + start, true, end - start + 1);
+    }
+    return commented;
+}
+
+void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
+                     const json_t *old_comments, const json_t *new_comments) {
+    AUTO_FREE bool *old_commented = commented_lines(old_comments, diff->count);
+    AUTO_FREE bool *new_commented = commented_lines(new_comments, diff->count);
+    AUTO_FREE size_t *partners = word_diff_partners(diff);
+    size_t folded = 0;
+    add_notice_if_rough(layout, diff);
+    for (size_t i = 0; i < diff->count; i++) {
+        const struct diff_line *line = &diff->lines[i];
+        if (fold && !diff_is_near_change(diff, i) && !old_commented[line->old_number] &&
+            !new_commented[line->new_number]) {
+            folded++;
+            continue;
+        }
+        add_fold(layout, &folded);
+        add_diff_line(layout, line, &diff->lines[partners[i]], line->new_number);
+    }
+    add_fold(layout, &folded);
+}
+
+void layout_add_edit(struct layout *layout, const struct diff *diff) {
+    add_notice_if_rough(layout, diff);
+    AUTO_FREE size_t *partners = word_diff_partners(diff);
+    for (size_t i = 0; i < diff->count; i++)
+        add_diff_line(layout, &diff->lines[i], &diff->lines[partners[i]],
+                      diff->lines[i].old_number);
+}
+
+static void add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {
+    AUTO_FREE char *lines = word_comment_lines(comment);
+    AUTO_FREE char *heading = alloc_format("%s, on %s", label, lines);
+    size_t first = layout->count;
+    layout_add_text(layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(heading));
+    layout_add_text(layout, look, "┃ ", TONE_PLAIN, comment_of(comment).text);
+    for (; first < layout->count; first++)
+        layout->entries[first].comment = comment;
+}
+
+struct placement {
+    const json_t *comment;
+    int end_line;
+    size_t before_row, row_count;
+};
+
+static int by_end_line(const void *a, const void *b) {
+    return ((const struct placement *)a)->end_line - ((const struct placement *)b)->end_line;
+}
+
+/* A comment goes before the first row that is past it, or that follows its last line. */
+static void place(const struct layout *layout, struct placement *placements, size_t count,
+                  bool of_old) {
+    size_t row = 0;
+    int reached = 0;
+    for (size_t i = 0; i < count; i++) {
+        for (; row < layout->count; row++) {
+            int line = of_old ? layout->entries[row].old_line : layout->entries[row].line;
+            if (line ? line > placements[i].end_line : reached >= placements[i].end_line)
+                break;
+            if (line)
+                reached = line;
+        }
+        placements[i].before_row = row;
+    }
+}
+
+void layout_insert_comments(struct layout *layout, const json_t *comments, bool of_old,
+                            const char *label) {
+    size_t count = json_array_size(comments);
+    if (!count)
+        return;
+    AUTO_FREE struct placement *placements = alloc_zeroed(count, sizeof *placements);
+    for (size_t i = 0; i < count; i++) {
+        placements[i].comment = json_array_get(comments, i);
+        placements[i].end_line = comment_of(placements[i].comment).end_line;
+    }
+    qsort(placements, count, sizeof *placements, by_end_line);
+    place(layout, placements, count, of_old);
+
+    /* Their rows are added at the end, and then moved up to their places, the last first. */
+    size_t unmoved = layout->count;
+    for (size_t i = 0; i < count; i++) {
+        size_t first = layout->count;
+        add_comment(layout, placements[i].comment, of_old ? TONE_ACCENT : TONE_WARNING, label);
+        placements[i].row_count = layout->count - first;
+    }
+    struct layout_entry *entries = layout->entries;
+    size_t waiting = layout->count - unmoved;
+    AUTO_FREE struct layout_entry *added = alloc_zeroed(waiting, sizeof *added);
+    memcpy(added, entries + unmoved, waiting * sizeof *added);
+    for (size_t i = count; i-- > 0;) {
+        size_t row = placements[i].before_row;
+        memmove(entries + row + waiting, entries + row, (unmoved - row) * sizeof *entries);
+        unmoved = row;
+        waiting -= placements[i].row_count;
+        memcpy(entries + row + waiting, added + waiting, placements[i].row_count * sizeof *added);
+    }
+}

@@ -1,0 +1,83 @@
+/* Plans, diffs and comments as rows of a terminal. No row is wider than the layout. */
+#pragma once
+
+#include "clients/base/text/diff.h"
+#include "styled.h"
+
+#define LAYOUT_COLUMNS_MIN 20
+
+/* A plan can have millions of rows, so all of their text is kept in one piece. */
+struct layout {
+    int columns; /* set it first; at least LAYOUT_COLUMNS_MIN */
+    size_t count, capacity;
+    struct layout_entry *entries;
+    struct styled text;
+};
+
+struct row {
+    struct styled styled;  /* borrowed from the layout, until that changes */
+    int line;              /* of the plan; 0 for a row that shows none of it */
+    const json_t *comment; /* that this row is part of */
+};
+
+#define AUTO_LAYOUT CLEANUP(layout_deinit)
+
+/* Keeps `columns`, so that the layout can be filled again. */
+void layout_deinit(struct layout *layout);
+struct row layout_row(const struct layout *layout, size_t index);
+
+/* An empty row. */
+void layout_add_row(struct layout *layout, int line);
+
+/* Wraps text, with `margin` in front of each row. */
+void layout_add_styled(struct layout *layout, const struct styled *margin,
+                       const struct styled *text, int line, bool by_words);
+
+/* The same with `markers` in front of the first row only. They are then turned into spaces, which
+ * indent the other rows and whatever is added with them next. */
+void layout_add_hanging(struct layout *layout, struct styled *markers, const struct styled *text,
+                        int line, bool by_words);
+
+/* A line in which both a space and a line break count. It starts with `margin` and then `lead`,
+ * which has two columns or more. Its further rows start with ↪, and a space at a wrap is a symbol.
+ */
+void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
+                     const struct styled *text, int line);
+
+/* Wraps untrusted text, which may have several lines. */
+void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
+                     struct planlatch_text text);
+
+/* The same, with each row numbered by its line. */
+void layout_add_source(struct layout *layout, struct planlatch_text text);
+
+/* layout_ask.c: all that a permission prompt would run or write. */
+void layout_add_detail(struct layout *layout, const json_t *record);
+
+/* That, or a question's parts with their options and any answers. */
+void layout_add_ask(struct layout *layout, const json_t *record);
+
+/* A part's header and text, and a choice, of ask_form.h. */
+void layout_add_part_text(struct layout *layout, const json_t *part);
+void layout_add_choice(struct layout *layout, const json_t *choice, bool is_multiple,
+                       bool is_chosen, bool with_key);
+
+/* The prompt that led to an item or ended early, under a label. Nothing if it has none. */
+void layout_add_prompt(struct layout *layout, const json_t *record);
+
+/* layout_document.c */
+void layout_add_document(struct layout *layout, const json_t *document);
+
+/* layout_table.c */
+void layout_add_table(struct layout *layout, struct styled *markers, const json_t *table);
+
+/* With `fold`, lines are left out unless they are near a change or carry one of the comments. */
+void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
+                     const json_t *old_comments, const json_t *new_comments);
+
+/* A whole diff whose rows are numbered by the older text. */
+void layout_add_edit(struct layout *layout, const struct diff *diff);
+
+/* Puts each comment under its lines: those of the older text if `of_old`. `label` heads it. */
+void layout_insert_comments(struct layout *layout, const json_t *comments, bool of_old,
+                            const char *label);
