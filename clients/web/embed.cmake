@@ -22,7 +22,7 @@ function(text_of file result)
 endfunction()
 
 file(GLOB files bundles/* ${PAGE}/*.html ${PAGE}/*.png ${PAGE}/*.svg ${PAGE}/*.webmanifest)
-set(source "#include \"clients/web/assets.h\"\n\nconst struct asset assets[] = {\n")
+set(source "#include \"clients/web/http/assets.h\"\n\nconst struct asset assets[] = {\n")
 foreach(file ${files})
     get_filename_component(name ${file} NAME)
     get_filename_component(extension ${file} LAST_EXT)

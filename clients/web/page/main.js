@@ -3,7 +3,7 @@ import { refreshAges } from "./frame/age.js";
 import { CallError, RETRY_MS, isRefusal, messageOf } from "./server/api.js";
 import { emptyState, byId, el } from "./frame/dom.js";
 import { keepDraftsSaved } from "./drafts/draft.js";
-import { makeAddressLasting } from "./server/entrance.js";
+import { makeAddressLasting } from "./server/sign_in.js";
 import { drawFrame } from "./frame/frame.js";
 import { historyView } from "./lists/history.js";
 import { inboxView } from "./lists/inbox.js";

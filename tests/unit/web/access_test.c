@@ -1,4 +1,4 @@
-#include "clients/web/access.h"
+#include "clients/web/access/access.h"
 #include "tests/unit/support.h"
 
 #define TOKEN "0123456789abcdef0123456789abcdef01234567"

@@ -1,6 +1,6 @@
 /* The daemon here is a socket that already holds its replies, and keeps the calls for the test. */
 #include "clients/base/text/buffer.h"
-#include "clients/web/api.h"
+#include "clients/web/api/api.h"
 #include "records.h"
 
 #include <sys/socket.h>

@@ -1,4 +1,4 @@
-#include "clients/web/events.h"
+#include "clients/web/events/events.h"
 #include "records.h"
 
 static void notify(struct events *events, const char *method, json_t *params) {

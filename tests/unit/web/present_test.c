@@ -1,4 +1,4 @@
-#include "clients/web/present.h"
+#include "clients/web/json/records.h"
 #include "records.h"
 
 static const char *member_of_row(const char *members, const char *name) {

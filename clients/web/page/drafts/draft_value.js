@@ -1,5 +1,5 @@
 // Comparing drafts. Only the daemon merges them.
-import { nameOfLines } from "../plan/unit.js";
+import { nameOfLines } from "../plan/commentable.js";
 
 /** @import { DraftValue, LineComment } from "../types.js" */
 

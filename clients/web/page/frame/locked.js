@@ -1,7 +1,7 @@
 // What a browser sees until it has been let in.
 import { go } from "./address.js";
 import { button, el, emptyState } from "./dom.js";
-import { isDevice, send, sendInside } from "../server/entrance.js";
+import { isDevice, send, sendInside } from "../server/sign_in.js";
 
 /** @import { View } from "../types.js" */
 

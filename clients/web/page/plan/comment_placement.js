@@ -1,7 +1,7 @@
 // Keeps each comment's card under its lines.
 import { draftCard, sentCard } from "./comment_card.js";
 import { el } from "../frame/dom.js";
-import { linesOf, overlap, unitsIn } from "./unit.js";
+import { linesOf, overlap, unitsIn } from "./commentable.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { LineComment, LineRange } from "../types.js" */

@@ -3,7 +3,7 @@ import { placeComments } from "./comment_placement.js";
 import { button, el } from "../frame/dom.js";
 import { firstInSight, topOf } from "../frame/place.js";
 import { selectionIn } from "./selection.js";
-import { linesOf, nameOfLines, overlap, spanning, unitsIn } from "./unit.js";
+import { linesOf, nameOfLines, overlap, spanning, unitsIn } from "./commentable.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { View } from "../types.js" */

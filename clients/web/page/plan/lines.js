@@ -1,7 +1,7 @@
 // A plan's source, and diffs.
 import { sentCard } from "./comment_card.js";
 import { button, counted, el } from "../frame/dom.js";
-import { UNITS_IN_STRETCH, asUnit, gutter } from "./unit.js";
+import { UNITS_IN_STRETCH, asUnit, gutter } from "./commentable.js";
 
 /** @import { Diff, LineComment } from "../types.js" */
 

@@ -1,6 +1,6 @@
 // Draws the server's flat blocks as nested, semantic elements.
 import { el } from "../frame/dom.js";
-import { UNITS_IN_STRETCH, asUnit, gutter } from "./unit.js";
+import { UNITS_IN_STRETCH, asUnit, gutter } from "./commentable.js";
 
 /** @import { Block, Nesting, Span } from "../types.js" */
 

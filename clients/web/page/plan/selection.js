@@ -1,5 +1,5 @@
 // Which lines of the plan the browser's text selection is in.
-import { linesOf, spanning } from "./unit.js";
+import { linesOf, spanning } from "./commentable.js";
 
 const QUOTE_MAX = 400;
 

@@ -9,7 +9,7 @@ import { diffCounts, diffLines, sourceLines } from "./lines.js";
 import { firstInSight, scrollBack, topOf } from "../frame/place.js";
 import { renderedPlan } from "./rendered.js";
 import { stateBadge } from "../lists/rows.js";
-import { linesOf, unitsIn } from "./unit.js";
+import { linesOf, unitsIn } from "./commentable.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { Keys, Place, View } from "../types.js" */

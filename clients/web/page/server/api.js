@@ -1,4 +1,4 @@
-import { sendInside } from "./entrance.js";
+import { sendInside } from "./sign_in.js";
 
 /** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft, Sending } from "../types.js" */
 

@@ -1,4 +1,4 @@
-// This browser's key, of clients/web/browser_key.h. Scripts can sign with it, but none can read it.
+// This browser's key, of clients/web/access/browser_key.h. Scripts can sign with it, but none can read it.
 const [DATABASE, STORE, NAME] = ["planlatch", "keys", "browser"];
 
 /** @template T @param {IDBRequest<T>} request @returns {Promise<T>} */

@@ -1,6 +1,6 @@
 // A browser allows six connections to a server, so the tabs share one event stream. The tab that
 // was last shown reads it, since a hidden one may be frozen, and passes the events to the others.
-import { pathInside, sendInside } from "./entrance.js";
+import { pathInside, sendInside } from "./sign_in.js";
 
 /** @import { LiveEvent } from "../types.js" */
 

@@ -1,12 +1,12 @@
-#include "present_text.h"
+#include "plan_text.h"
 
 #include "clients/base/daemon/record.h"
 #include "clients/base/text/word_diff.h"
 #include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
-#include "present.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "records.h"
 
 static json_t *source_of(struct planlatch_text text) {
     AUTO_FREE char *safe = safe_source(text);

@@ -1,6 +1,6 @@
 #include "request.h"
 
-#include "devices.h"
+#include "clients/web/access/devices.h"
 #include "proto/support/alloc.h"
 #include "reply.h"
 

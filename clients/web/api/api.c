@@ -1,9 +1,9 @@
 #include "api.h"
 
 #include "api_devices.h"
-#include "api_items.h"
-#include "api_lists.h"
 #include "clients/view/safe_text.h"
+#include "items.h"
+#include "lists.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

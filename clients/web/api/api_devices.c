@@ -1,6 +1,6 @@
 #include "api_devices.h"
 
-#include "devices.h"
+#include "clients/web/access/devices.h"
 #include "proto/fields.h"
 
 json_t *api_pair(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {

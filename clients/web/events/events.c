@@ -1,7 +1,7 @@
 #include "events.h"
 
 #include "clients/base/daemon/record.h"
-#include "present.h"
+#include "clients/web/json/records.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -1,4 +1,4 @@
-#include "present.h"
+#include "records.h"
 
 #include "clients/base/daemon/pane.h"
 #include "clients/base/daemon/record.h"

@@ -2,7 +2,7 @@
  * worker thread, so that no other event waits for the reply. */
 #pragma once
 
-#include "daemon_client.h"
+#include "clients/web/api/daemon_client.h"
 
 #include <uv.h>
 

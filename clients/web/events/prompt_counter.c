@@ -1,6 +1,6 @@
 #include "prompt_counter.h"
 
-#include "present.h"
+#include "clients/web/json/records.h"
 
 static json_t *list_prompts(struct daemon_client *daemon, json_int_t limit) {
     return daemon_client_call_new(daemon, "prompt.list",

@@ -1,10 +1,10 @@
-#include "api_items.h"
+#include "items.h"
 
 #include "clients/base/daemon/record.h"
 #include "clients/view/form/ask_form.h"
 #include "clients/view/form/moved_comments.h"
-#include "present.h"
-#include "present_text.h"
+#include "clients/web/json/plan_text.h"
+#include "clients/web/json/records.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -1,8 +1,8 @@
-#include "api_lists.h"
+#include "lists.h"
 
 #include "clients/base/daemon/pane.h"
 #include "clients/base/daemon/record.h"
-#include "present.h"
+#include "clients/web/json/records.h"
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"
 

@@ -2,10 +2,10 @@
  * get in. "events" and "api/NAME" are under "/TOKEN/", or for a paired device under "/paired/". */
 #pragma once
 
-#include "entrance.h"
-#include "jobs.h"
-#include "strangers.h"
-#include "streams.h"
+#include "anonymous_connections.h"
+#include "clients/web/access/sign_in.h"
+#include "clients/web/api/jobs.h"
+#include "clients/web/events/streams.h"
 
 /* What all requests are served from. */
 struct services {

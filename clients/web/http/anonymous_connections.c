@@ -1,4 +1,4 @@
-#include "strangers.h"
+#include "anonymous_connections.h"
 
 #include "proto/support/alloc.h"
 

@@ -1,8 +1,8 @@
 #include "streams.h"
 
-#include "devices.h"
+#include "clients/web/access/devices.h"
+#include "clients/web/http/reply.h"
 #include "proto/support/alloc.h"
-#include "reply.h"
 
 #include <string.h>
 #include <utlist.h>

@@ -1,7 +1,7 @@
 #include "server.h"
 
 #include "clients/base/complain.h"
-#include "devices.h"
+#include "clients/web/access/devices.h"
 #include "proto/ids.h"
 
 #define CONNECTIONS_MAX 512U

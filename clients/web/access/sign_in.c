@@ -1,4 +1,4 @@
-#include "entrance.h"
+#include "sign_in.h"
 
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
