@@ -2,6 +2,7 @@
 
 #include "clients/base/complain.h"
 #include "clients/base/system/program.h"
+#include "help.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>
@@ -11,17 +12,6 @@
 /* getopt_long gives this plus an option's index, clear of every letter. */
 #define FIRST_INDEX 256
 #define OPTIONS_MAX (COMMAND_OPTIONS_MAX + 4)
-
-const struct command *command_named(const char *name) {
-    for (const struct command *command = commands; command->name; command++)
-        if (strcasecmp(command->name, name) == 0)
-            return command;
-    return NULL;
-}
-
-bool command_takes(const struct command *command, const char *operand) {
-    return command->operands && strstr(command->operands, operand);
-}
 
 const char *invocation_option(const struct invocation *invocation, const char *name) {
     const struct command_option *options = invocation->command->options;

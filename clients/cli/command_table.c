@@ -1,4 +1,6 @@
-#include "command.h"
+#include "command_table.h"
+
+#include <string.h>
 
 static const struct command_program of_agents = {"planlatch", NULL};
 static const struct command_program of_setup = {"planlatch-setup", NULL};
@@ -229,3 +231,14 @@ const struct command commands[] = {
     {0},
 };
 // clang-format on
+
+const struct command *command_named(const char *name) {
+    for (const struct command *command = commands; command->name; command++)
+        if (strcasecmp(command->name, name) == 0)
+            return command;
+    return NULL;
+}
+
+bool command_takes(const struct command *command, const char *operand) {
+    return command->operands && strstr(command->operands, operand);
+}

@@ -1,5 +1,6 @@
+#include "help.h"
+
 #include "clients/agents/registry.h"
-#include "command.h"
 
 #include <planlatch/response.h>
 #include <string.h>

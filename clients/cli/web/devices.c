@@ -1,5 +1,5 @@
 /* planlatch pair and planlatch devices. Both work whether or not the page is being served. */
-#include "web_devices.h"
+#include "devices.h"
 
 #include "clients/base/print_json.h"
 #include "clients/base/services/page_address.h"
@@ -7,9 +7,9 @@
 #include "clients/view/terminal/table.h"
 #include "clients/web/access/devices.h"
 #include "clients/web/access/qr.h"
+#include "person.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "web_person.h"
 
 int command_pair(const struct invocation *invocation) {
     if (!web_check_person(invocation, "pair a device"))

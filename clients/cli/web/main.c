@@ -1,13 +1,13 @@
 #include "clients/base/complain.h"
 #include "clients/base/services/page_address.h"
+#include "clients/cli/command.h"
 #include "clients/web/events/feed_thread.h"
 #include "clients/web/http/server.h"
-#include "command.h"
+#include "devices.h"
+#include "link.h"
+#include "person.h"
 #include "proto/support/alloc.h"
 #include "proto/support/service_manager.h"
-#include "web_devices.h"
-#include "web_link.h"
-#include "web_person.h"
 
 #include <sodium.h>
 

@@ -1,5 +1,5 @@
+#include "clients/cli/planlatch/handlers.h"
 #include "clients/setup/setup.h"
-#include "handlers.h"
 
 int command_setup(const struct invocation *invocation) {
     return setup_run(&(struct setup_options){

@@ -1,5 +1,5 @@
 #pragma once
 
-#include "command.h"
+#include "clients/cli/command.h"
 
 command_handler command_pair, command_devices;

@@ -1,7 +1,7 @@
 /* What `request` and `ask` share: putting an item in the inbox for a script, and waiting. */
 #pragma once
 
-#include "command.h"
+#include "clients/cli/command.h"
 #include <planlatch/value.h>
 
 bool script_check_utf8(struct planlatch_text text, const char *name, struct planlatch_error *error);

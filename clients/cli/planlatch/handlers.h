@@ -1,7 +1,7 @@
 /* The commands of planlatch itself, which starts on an agent's critical path and links little. */
 #pragma once
 
-#include "command.h"
+#include "clients/cli/command.h"
 
 command_handler command_request, command_ask, command_hook, command_proxy, command_run, command_tap;
 

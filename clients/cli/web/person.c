@@ -1,4 +1,4 @@
-#include "web_person.h"
+#include "person.h"
 
 #include "clients/base/complain.h"
 #include "proto/support/auto_client.h"

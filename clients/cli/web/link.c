@@ -1,4 +1,4 @@
-#include "web_link.h"
+#include "link.h"
 
 #include "clients/base/complain.h"
 #include "clients/base/system/file.h"

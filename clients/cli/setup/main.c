@@ -1,4 +1,4 @@
-#include "handlers.h"
+#include "clients/cli/planlatch/handlers.h"
 
 int main(int argc, char **argv) {
     static const struct command_binding bindings[] = {

@@ -1,5 +1,5 @@
+#include "clients/cli/command.h"
 #include "clients/fleet/fleet.h"
-#include "command.h"
 #include "proto/support/alloc.h"
 
 #include <limits.h>
