@@ -2,7 +2,7 @@
 # Builds planlatch, starts a daemon of its own, and fills its inbox with one wait of each kind.
 set -euo pipefail
 cd "$(dirname "$0")"
-source ./packages.sh
+source .ci/packages.sh
 install_packages "${build_packages[@]}" socat
 build_into build
 

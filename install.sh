@@ -15,7 +15,7 @@ while (($#)); do
 done
 
 cd "$(dirname "$0")"
-source ./packages.sh
+source .ci/packages.sh
 need_build_tools
 build_into build
 

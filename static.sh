@@ -3,7 +3,7 @@
 # kind of processor.
 set -euo pipefail
 cd "$(dirname "$0")"
-source ./packages.sh
+source .ci/packages.sh
 install_packages "${core_packages[@]}"
 need_static_wslay
 build_into build-static -DPLANLATCH_STATIC=ON -DCMAKE_PREFIX_PATH="$PWD/build-static/wslay" 2> >(

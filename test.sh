@@ -6,7 +6,7 @@
 # Other arguments go to ctest: ./test.sh -R socat
 set -euo pipefail
 cd "$(dirname "$0")"
-source ./packages.sh
+source .ci/packages.sh
 
 tier=quick
 ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)

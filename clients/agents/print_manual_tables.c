@@ -1,4 +1,4 @@
-/* Prints the tables of docs/agents.md from the descriptors. A test holds the page to this. */
+/* Prints the tables of docs/agents/overview.md from the descriptors. A test compares them. */
 #include "registry.h"
 
 static const char *const ability_labels[ABILITY_COUNT] = {

@@ -28,7 +28,7 @@ scenario(
 scenario(
   "the manual's tables of agents are those of the descriptors",
   async (world) => {
-    const page = readFileSync(join(root, "docs/agents.md"), "utf8");
+    const page = readFileSync(join(root, "docs/agents/overview.md"), "utf8");
     const printed = await world.output([join(build, "tools/print_manual_tables")]);
     const tables = (text) => text.match(/(^\|.*\n)+/gm);
     assert.deepEqual(tables(page), tables(printed));
@@ -99,7 +99,7 @@ test("every link in the manual leads to a file, and to a heading in it", () => {
           .replaceAll(" ", "-"),
       );
   const reached = new Set();
-  for (const page of [join(root, "README.md"), ...pages]) {
+  for (const page of [join(root, "README.md"), join(root, "CHANGELOG.md"), ...pages]) {
     const prose = readFileSync(page, "utf8").replace(/```[^]*?```|`[^`\n]*`/g, "");
     for (const [link, file, anchor] of prose.matchAll(/\]\((?!http)([^)#]*)#?([^)]*)\)/g)) {
       const target = file ? join(dirname(page), file) : page;
@@ -115,7 +115,7 @@ test("every link in the manual leads to a file, and to a heading in it", () => {
 });
 
 scenario("the commands of the first session work as written", async (world) => {
-  const page = readFileSync(join(root, "docs/first-session.md"), "utf8");
+  const page = readFileSync(join(root, "docs/guides/first-session.md"), "utf8");
   const [check, agent, person] = page.match(/(?<=```sh\n)[^`]*/g);
   assert.match(await world.output(["sh", "-ec", check]), /^ok +daemon/);
   const asked = world.output(["sh", "-ec", agent]);

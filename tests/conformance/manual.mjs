@@ -10,7 +10,7 @@ const cellsOf = (row) =>
 
 /** What the manual's tables say that an agent can do: a function from a row's label to a boolean. */
 export function abilitiesOf(title) {
-  const tables = readFileSync(join(root, "docs/agents.md"), "utf8").match(/(^\|.*\n)+/gm);
+  const tables = readFileSync(join(root, "docs/agents/overview.md"), "utf8").match(/(^\|.*\n)+/gm);
   const rows = tables
     .find((table) => table.includes(`[${title}]`))
     .trim()

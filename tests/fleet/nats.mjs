@@ -62,7 +62,7 @@ export class Server {
 /** A certificate for localhost, made as the manual says. Gives its path. */
 export async function makeCertificate(world, folder = "tls") {
   mkdirSync(world.path(folder));
-  const page = readFileSync(join(root, "docs/fleet.md"), "utf8");
+  const page = readFileSync(join(root, "docs/guides/fleet.md"), "utf8");
   const command = page.match(/^openssl req(.*\\\n)*.*/m)[0];
   await world.output(["sh", "-c", command.replaceAll("nats.example.org", "localhost")], {
     cwd: world.path(folder),
@@ -73,7 +73,9 @@ export async function makeCertificate(world, folder = "tls") {
 /** Servers with the shipped configuration; with more than one, the manual's cluster. */
 export async function startShipped(world, count, moreUsers = "") {
   const ca = await makeCertificate(world);
-  const [cluster] = readFileSync(join(root, "docs/fleet.md"), "utf8").match(/^server_name:[^`]*/m);
+  const [cluster] = readFileSync(join(root, "docs/guides/fleet.md"), "utf8").match(
+    /^server_name:[^`]*/m,
+  );
   const routes = ++lastPort;
   lastPort += count;
   const servers = Array.from({ length: count }, (_, i) => {

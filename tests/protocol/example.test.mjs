@@ -4,7 +4,7 @@ import { join } from "node:path";
 import { root, scenario } from "../support/world.mjs";
 
 scenario("the socat example in the protocol page works as written", async (world) => {
-  const page = readFileSync(join(root, "docs/protocol.md"), "utf8");
+  const page = readFileSync(join(root, "docs/reference/protocol.md"), "utf8");
   const [agentScript, uiScript, printed] = page
     .match(/```sh\n(# the agent.*?)```/s)[1]
     .split(/^# .*\n/m)

@@ -17,7 +17,7 @@ alone("the units share and review, and setup --remove stops them", async (outsid
   const key = (await world.output(["planlatch", "fleet", "key"])).trim();
   const other = await addMachine(outside, server, "box2", [{ key }]);
 
-  const page = readFileSync(join(root, "docs/fleet.md"), "utf8");
+  const page = readFileSync(join(root, "docs/guides/fleet.md"), "utf8");
   const share = page.match(/^install .*\n.*/m)[0].replace("nats://SERVER", server.url);
   const review = share.replaceAll("fleet-share", "fleet-review").replace(/ --name.*KEY/, "");
   await world.output(["bash", "-ec", `${share.replace("KEY", laptop.key)}\n${review}`]);

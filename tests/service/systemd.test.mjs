@@ -109,7 +109,9 @@ withUnits(
   "the file system protection in the service page works",
   async (world, { systemctl, property }) => {
     await world.output(["planlatch", "status"]);
-    const [, dropIn] = readFileSync(`${root}/docs/service.md`, "utf8").match(/```ini\n(.*?)```/s);
+    const [, dropIn] = readFileSync(`${root}/docs/guides/service.md`, "utf8").match(
+      /```ini\n(.*?)```/s,
+    );
     world.write("home/.config/systemd/user/planlatch.service.d/protect.conf", dropIn);
     await systemctl("daemon-reload");
     await systemctl("restart", "planlatch.service");

@@ -1,4 +1,4 @@
-// Takes a GitHub Copilot session's plans and questions to the planlatch inbox. See docs/copilot.md.
+// Takes a GitHub Copilot session's plans and questions to the planlatch inbox. See docs/agents/copilot.md.
 import { CopilotActivity } from "./activity.mjs";
 import { reportBlockedPrompts } from "./outcomes.mjs";
 import { Proposal } from "./proposal.mjs";

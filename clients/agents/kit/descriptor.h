@@ -34,7 +34,7 @@ enum agent_ability {
 /* One way to run an agent, and a column of that table. The texts are Markdown. */
 struct agent_usage {
     const char *title;
-    const char *page;                     /* under docs/ */
+    const char *page;                     /* under docs/agents/ */
     const char *versions_tested;          /* the first usage's starts with that of `program` */
     const char *abilities[ABILITY_COUNT]; /* "yes", or how far; NULL for what it cannot do */
 };

@@ -1,4 +1,4 @@
-// An OpenCode plugin that takes its waits to the planlatch inbox. See docs/opencode.md.
+// An OpenCode plugin that takes its waits to the planlatch inbox. See docs/agents/opencode.md.
 import { permissionOf, questionOf } from "./asks.mjs";
 import { PLAN_TOOL, planOf } from "./plan.mjs";
 import { Session } from "./session.mjs";

@@ -2,7 +2,8 @@
  *
  * Every string in it is cut from the plan, once that is made safe (safe_text.h). cmark-gfm says
  * only where blocks and styles lie. So a character reaches the screen, in its order and on its own
- * line, unless it is markup by the rule in docs/markdown.md. Any thread may call document_of.
+ * line, unless it is markup by the rule in docs/reference/markdown.md. Any thread may call
+ * document_of.
  *
  *   document  {blocks}, or {source: the safe text} for a plan that is past a limit
  *   block     {kind, start, end, gap, nest, ...}

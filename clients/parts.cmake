@@ -1,0 +1,56 @@
+# The parts that a build may leave out. By default each is built if its libraries are there.
+file(READ .ci/packages.sh package_lists)
+
+# optional_part(NAME MODULES variable=pkg-config-module... [FOUND variable...])
+# Sets WITH_<name>, and PACKAGES_OF_<name> from .ci/packages.sh.
+function(optional_part name)
+    cmake_parse_arguments(PARSE_ARGV 1 needs "" "" "MODULES;FOUND")
+    string(TOUPPER PLANLATCH_${name} option)
+    set(${option} AUTO CACHE STRING "Whether to build this part: AUTO, ON or OFF")
+    string(REGEX MATCH "\n${name}_packages=\\(([^)]*)\\)" packages "${package_lists}")
+    string(REGEX MATCHALL "[^ \n]+" packages "${CMAKE_MATCH_1}")
+    list(JOIN packages " " packages)
+    set(PACKAGES_OF_${name} "${packages}" PARENT_SCOPE)
+    set(WITH_${name} OFF PARENT_SCOPE)
+    if(NOT ${option} OR PLANLATCH_STATIC)
+        return()
+    endif()
+
+    foreach(need ${needs_MODULES})
+        string(REGEX MATCH "^([a-z]+)=(.*)" need ${need})
+        set(module ${CMAKE_MATCH_1})
+        pkg_check_modules(${module} QUIET IMPORTED_TARGET GLOBAL ${CMAKE_MATCH_2})
+        if(NOT ${module}_FOUND)
+            list(APPEND missing ${module})
+        endif()
+    endforeach()
+    foreach(variable ${needs_FOUND})
+        if(NOT ${variable})
+            list(APPEND missing ${variable})
+        endif()
+    endforeach()
+
+    list(JOIN missing ", " missing)
+    set(advice "The ${name} part lacks ${missing}. On Debian it needs these packages: ${packages}")
+    if(NOT missing)
+        set(WITH_${name} ON PARENT_SCOPE)
+    elseif(${option} STREQUAL AUTO AND NOT PLANLATCH_TESTS)
+        message(NOTICE "Left out: ${advice}")
+    else()
+        message(FATAL_ERROR "${advice}")
+    endif()
+endfunction()
+
+find_program(ESBUILD esbuild)
+find_program(SCDOC scdoc)
+find_file(HIGHLIGHT_JS highlight.js PATH_SUFFIXES share/javascript/highlight.js
+    PATHS ${CMAKE_SYSTEM_PREFIX_PATH} NO_DEFAULT_PATH)
+find_library(CMARK_EXTENSIONS cmark-gfm-extensions)
+
+optional_part(terminal MODULES cmark=libcmark-gfm curses=ncursesw FOUND CMARK_EXTENSIONS)
+optional_part(notify MODULES systemd=libsystemd curl=libcurl FOUND WITH_terminal)
+optional_part(web
+    MODULES cmark=libcmark-gfm microhttpd=libmicrohttpd>=0.9.75 qrencode=libqrencode zlib=zlib curl=libcurl
+    FOUND CMARK_EXTENSIONS ESBUILD HIGHLIGHT_JS)
+optional_part(fleet MODULES nats=libnats>=3.4)
+optional_part(man FOUND SCDOC)

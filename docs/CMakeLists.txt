@@ -1,0 +1,11 @@
+install(DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR} TYPE DOC PATTERN man EXCLUDE PATTERN CMakeLists.txt EXCLUDE)
+
+if(WITH_man)
+    set(pages planlatch.1 planlatchd.1)
+endif()
+foreach(page ${pages})
+    set(source ${CMAKE_CURRENT_SOURCE_DIR}/man/${page}.scd)
+    add_custom_command(OUTPUT ${page} COMMAND ${SCDOC} < ${source} > ${page} DEPENDS ${source})
+    add_custom_target(man-${page} ALL DEPENDS ${page})
+    install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${page} DESTINATION ${CMAKE_INSTALL_MANDIR}/man1)
+endforeach()
