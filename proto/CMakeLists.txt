@@ -1,6 +1,6 @@
-add_library(library_objects OBJECT
-    client.c comment.c error.c fields.c framer.c ids.c kind.c link.c message.c outcome.c paths.c plan.c
-    plan_result.c question.c request.c response.c summary.c text.c value.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c items/*.c types/*.c)
+list(FILTER sources EXCLUDE REGEX "/digest\\.c$")
+add_library(library_objects OBJECT ${sources})
 set_target_properties(library_objects PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_compile_options(library_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(library_objects PUBLIC PkgConfig::jansson)
@@ -22,5 +22,5 @@ set_target_properties(libplanlatch PROPERTIES
 
 # Apart, so that only the programs that compute digests link libsodium.
 pkg_check_modules(sodium REQUIRED IMPORTED_TARGET GLOBAL libsodium)
-add_library(digest STATIC digest.c)
+add_library(digest STATIC items/digest.c)
 target_link_libraries(digest PUBLIC proto PkgConfig::sodium)

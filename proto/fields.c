@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 #include <planlatch/request.h>
+#include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,17 +13,51 @@
 #define EXACT_INTEGER_MAX 9007199254740992.0
 
 struct fields fields_open(const json_t *json, const char *path, struct planlatch_error *error) {
-    struct fields fields = {json, path, error, json_is_object(json)};
+    struct fields fields = {
+        .object = json, .path = path, .error = error, .ok = json_is_object(json)};
     if (!fields.ok)
         planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "%s must be an object",
                        *path ? path : "params");
     return fields;
 }
 
+static struct fields open_below(struct fields *parent, const json_t *json, const char *name,
+                                size_t position) {
+    struct fields fields = {json, name, parent->error, true, parent, position};
+    if (!json_is_object(json))
+        fields_fail(&fields, "", "must be an object");
+    return fields;
+}
+
+struct fields fields_open_member(struct fields *parent, const char *name) {
+    return open_below(parent, fields_get(parent, name), name, 0);
+}
+
+struct fields fields_open_element(struct fields *parent, const char *name, size_t index) {
+    return open_below(parent, json_array_get(fields_get(parent, name), index), name, index + 1);
+}
+
+void fields_refuse(struct fields *fields, int code, const char *format, ...) {
+    for (; fields->parent; fields = fields->parent)
+        fields->ok = false;
+    char message[sizeof fields->error->message];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(message, sizeof message, format, arguments);
+    va_end(arguments);
+    fields->ok = fields->ok && planlatch_fail(fields->error, code, "%s", message);
+}
+
 void fields_fail(struct fields *fields, const char *name, const char *problem) {
-    if (fields->ok)
-        planlatch_fail(fields->error, PLANLATCH_ERROR_INVALID_PARAMS, "%s%s%.100s %s", fields->path,
-                       *fields->path ? "." : "", name, problem);
+    char index[24] = "", path[256];
+    if (fields->position)
+        snprintf(index, sizeof index, "[%zu]", fields->position - 1);
+    snprintf(path, sizeof path, "%s%s%s%.100s", fields->path, index,
+             *fields->path && *name ? "." : "", name);
+    if (fields->parent)
+        fields_fail(fields->parent, path, problem);
+    else
+        fields_refuse(fields, PLANLATCH_ERROR_INVALID_PARAMS, "%s %s", path, problem);
     fields->ok = false;
 }
 
@@ -89,6 +124,10 @@ enum planlatch_flag fields_flag(struct fields *fields, const char *name) {
     return PLANLATCH_ABSENT;
 }
 
+bool fields_boolean(struct fields *fields, const char *name) {
+    return fields_flag(fields, name) == PLANLATCH_TRUE;
+}
+
 int64_t fields_integer(struct fields *fields, const char *name, int64_t least, int64_t most) {
     const json_t *value = fields_get(fields, name);
     if (!value)
@@ -111,6 +150,22 @@ int64_t fields_time(struct fields *fields, const char *name) {
     if (text.data && !planlatch_time_parse(text.data, &time))
         fields_fail(fields, name, "must be an RFC 3339 time, such as 2026-01-31T09:00:00Z");
     return time;
+}
+
+int fields_choice(struct fields *fields, const char *name, const char *const *names, int count) {
+    struct planlatch_text text = fields_text(fields, name);
+    int index = fields_name_index(text, names, count);
+    if (index || !text.data || planlatch_text_is(text, names[0]))
+        return index;
+    char problem[160] = "must be";
+    for (int i = 1, last = names[0] ? count : count - 1; i <= last; i++)
+        snprintf(strchr(problem, '\0'), sizeof problem - strlen(problem), "%s %s",
+                 i == 1      ? ""
+                 : i == last ? " or"
+                             : ",",
+                 names[i % count]);
+    fields_fail(fields, name, problem);
+    return 0;
 }
 
 struct planlatch_text fields_request_id(struct fields *fields) {
@@ -140,6 +195,20 @@ void fields_copy_texts(struct fields *fields, const char *const *names, json_t *
             json_object_set_nocheck(into, *names, fields_get(fields, *names));
 }
 
+void fields_read_texts(struct fields *fields, const struct text_member *members, void *into) {
+    for (; members->name; members++)
+        *(struct planlatch_text *)((char *)into + members->offset) =
+            fields_text(fields, members->name);
+}
+
+json_t *fields_encode_texts(const struct text_member *members, const void *from) {
+    json_t *json = json_object();
+    for (; members->name; members++)
+        fields_put_text(json, members->name,
+                        *(const struct planlatch_text *)((const char *)from + members->offset));
+    return json;
+}
+
 int fields_name_index(struct planlatch_text name, const char *const *names, int count) {
     for (int i = 1; i < count; i++)
         if (planlatch_text_is(name, names[i]))
@@ -163,6 +232,11 @@ void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag)
 
 struct planlatch_text fields_peek(const json_t *object, const char *name) {
     return planlatch_text_of_json(json_object_get(object, name));
+}
+
+int64_t fields_peek_time(const json_t *object, const char *name) {
+    int64_t time;
+    return planlatch_time_parse(fields_peek(object, name).data, &time) ? time : 0;
 }
 
 bool fields_is(const json_t *object, const char *name, const char *value) {

@@ -2,7 +2,7 @@
 #include "fleet.h"
 
 #include "clients/base/complain.h"
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
 int fleet_print_account(const char *name, bool is_reviewer) {

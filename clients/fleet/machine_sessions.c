@@ -2,7 +2,7 @@
 #include "reviewer.h"
 
 #include "proto/fields.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include "proto/support/alloc.h"
 
 /* The rest of the daemon's 2,000 are for this computer's own agents. */

@@ -2,7 +2,7 @@
 
 #include "clients/base/system/file.h"
 #include "credentials.h"
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>

@@ -3,9 +3,9 @@
 #include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
-#include "proto/comment.h"
-#include "proto/digest.h"
 #include "proto/fields.h"
+#include "proto/items/comment.h"
+#include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 

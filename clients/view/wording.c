@@ -1,10 +1,10 @@
 #include "wording.h"
 
 #include "clients/base/daemon/record.h"
-#include "proto/comment.h"
 #include "proto/fields.h"
-#include "proto/ids.h"
-#include "proto/summary.h"
+#include "proto/items/comment.h"
+#include "proto/items/ids.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
 #include "safe_text.h"

@@ -1,6 +1,6 @@
 #include "comments.h"
 
-#include "proto/comment.h"
+#include "proto/items/comment.h"
 #include "proto/support/alloc.h"
 
 #include <inttypes.h>

@@ -1,7 +1,7 @@
 /* The feedback that line comments become. */
 #pragma once
 
-#include "proto/comment.h"
+#include "proto/items/comment.h"
 
 /* Checks the comments against the plan, and gives a JSON string: the general feedback, then each
  * comment under the lines that it quotes. With an `edit`, their numbers are those of that text. */

@@ -3,9 +3,9 @@
 
 #include "daemon/store/drafts.h"
 #include "merge.h"
-#include "proto/comment.h"
-#include "proto/digest.h"
 #include "proto/fields.h"
+#include "proto/items/comment.h"
+#include "proto/items/digest.h"
 
 #include <string.h>
 

@@ -1,8 +1,8 @@
 #include "merge.h"
 
 #include "merge_text.h"
-#include "proto/comment.h"
 #include "proto/fields.h"
+#include "proto/items/comment.h"
 #include "proto/support/cleanup.h"
 
 static size_t index_of(const json_t *array, const json_t *value) {

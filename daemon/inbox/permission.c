@@ -1,6 +1,6 @@
 /* The rules for permission prompts. */
 #include "kinds.h"
-#include "proto/summary.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>

@@ -1,7 +1,7 @@
 /* The rules for plans. */
 #include "comments.h"
 #include "kinds.h"
-#include "proto/summary.h"
+#include "proto/items/summary.h"
 
 static json_t *decode_ask(struct fields *params, const json_t **content) {
     struct planlatch_request request;

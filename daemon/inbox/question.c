@@ -1,7 +1,7 @@
 /* The rules for questions. */
-#include "proto/question.h"
+#include "proto/items/question.h"
 #include "kinds.h"
-#include "proto/summary.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 
 static json_t *copy_part(struct fields *ask, const json_t *given, size_t index) {

@@ -2,9 +2,9 @@
 #include "transitions.h"
 
 #include "kinds.h"
-#include "proto/digest.h"
-#include "proto/ids.h"
-#include "proto/summary.h"
+#include "proto/items/digest.h"
+#include "proto/items/ids.h"
+#include "proto/items/summary.h"
 
 #define NONCE_LENGTH 32
 

@@ -1,7 +1,7 @@
 #include "sessions.h"
 
 #include "kinds.h"
-#include "proto/digest.h"
+#include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
 

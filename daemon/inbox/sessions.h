@@ -3,7 +3,7 @@
 
 #include "daemon/moment.h"
 #include "daemon/store/item.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 /* For each socket. Sessions that are known only by their pending items do not count. */
 #define SESSIONS_MAX 2000

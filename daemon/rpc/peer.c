@@ -2,7 +2,7 @@
 
 #include "message.h"
 #include "proto/fields.h"
-#include "proto/plan_result.h"
+#include "proto/items/plan_result.h"
 #include "proto/support/alloc.h"
 
 #include <utlist.h>

@@ -1,6 +1,6 @@
 #include "query.h"
 
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 #include "words.h"
 

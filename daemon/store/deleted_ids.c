@@ -1,6 +1,6 @@
 #include "deleted_ids.h"
 
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/text.h"
 
 #include <sodium.h>

@@ -1,7 +1,7 @@
 #include "item.h"
 
-#include "proto/digest.h"
 #include "proto/fields.h"
+#include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 
 void item_deinit(struct item *item) {

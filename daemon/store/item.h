@@ -2,7 +2,7 @@
  * no list of its members exists outside the protocol. */
 #pragma once
 
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include "proto/support/cleanup.h"
 #include <planlatch/plan.h>
 

@@ -3,7 +3,7 @@
 
 #include "filters.h"
 #include "page.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include <planlatch/plan.h>
 
 /* A member that is absent or 0 does not narrow the list. */

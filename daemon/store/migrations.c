@@ -1,8 +1,8 @@
 /* A released step is never edited. */
 #include "migrations.h"
 
-#include "proto/digest.h"
 #include "proto/fields.h"
+#include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 
 static const char to_format_1[] =

@@ -1,7 +1,7 @@
 #include "prefixes.h"
 
 #include "deleted_ids.h"
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/text.h"
 
 /* Whether a person may have typed `whole`, which is one item's whole id, as short for another's. */

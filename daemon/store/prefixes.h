@@ -2,7 +2,7 @@
 #pragma once
 
 #include "database.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 /* The whole id, as a JSON string. It is an error if none fits, or several, or if the start of an id
  * also fitted a deleted item. With `to_answer`, so is a whole id that has named another item. */

@@ -32,6 +32,10 @@ char *alloc_format(const char *format, ...) {
     return alloc_check(length < 0 ? NULL : text);
 }
 
+char *alloc_json(const json_t *json) {
+    return alloc_check(json_dumps(json ? json : json_null(), JSON_COMPACT | JSON_ENCODE_ANY));
+}
+
 char *alloc_string(struct planlatch_text text) {
     char *copy = allocate(text.length + 1);
     if (text.length)

@@ -14,5 +14,8 @@ void alloc_guard_json(void);
 void *alloc_zeroed(size_t count, size_t size) __attribute__((returns_nonnull));
 char *alloc_format(const char *format, ...) __attribute__((format(printf, 1, 2), returns_nonnull));
 
+/* Any value as compact JSON. NULL stands for null. */
+char *alloc_json(const json_t *json) __attribute__((returns_nonnull));
+
 /* A NUL-terminated copy; empty for an absent text. */
 char *alloc_string(struct planlatch_text text) __attribute__((returns_nonnull));

@@ -4,7 +4,7 @@
 #include "clients/agents/kit/items/tool_detail.h"
 #include "dialog.h"
 #include "proto/fields.h"
-#include "proto/summary.h"
+#include "proto/items/summary.h"
 
 static const char *const once[] = {"allow-once", "allow", "proceed_once", NULL};
 static const char *const deny[] = {"reject", "cancel", NULL};

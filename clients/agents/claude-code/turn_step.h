@@ -6,7 +6,7 @@
 #pragma once
 
 #include "process.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 #define TURN_OPEN_PROMPTS_MAX 8
 

@@ -1,7 +1,7 @@
 #include "record.h"
 
 #include "proto/fields.h"
-#include "proto/summary.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>

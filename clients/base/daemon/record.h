@@ -1,7 +1,7 @@
 /* What UIs read straight from a JSON record, without decoding all of it. */
 #pragma once
 
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include <planlatch/plan.h>
 
 /* An item's id; empty for any other record. */

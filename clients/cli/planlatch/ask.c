@@ -1,7 +1,7 @@
 #include "clients/base/print_json.h"
 #include "handlers.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include "script_asking.h"
 
 static void print_line(FILE *out, struct planlatch_text text) {

@@ -4,8 +4,8 @@
 #include "clients/view/terminal/output.h"
 #include "next_command.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
-#include "proto/question.h"
+#include "proto/items/kind.h"
+#include "proto/items/question.h"
 #include "proto/support/alloc.h"
 #include "query.h"
 

@@ -5,7 +5,7 @@
 #include "clients/view/wording.h"
 #include "handlers.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include "proto/text.h"
 #include "query.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "clients/cli/command.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 /* KIND_ANY unless --kind names one. */
 bool filter_kind(const struct invocation *invocation, enum kind *kind,

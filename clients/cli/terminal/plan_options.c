@@ -6,7 +6,7 @@
 #include "clients/view/terminal/output.h"
 #include "next_command.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include "proto/support/alloc.h"
 #include "query.h"
 

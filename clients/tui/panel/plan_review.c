@@ -2,8 +2,8 @@
 #include "plan.h"
 
 #include "clients/view/form/moved_comments.h"
-#include "proto/comment.h"
 #include "proto/fields.h"
+#include "proto/items/comment.h"
 #include "proto/support/alloc.h"
 
 /* The draft's own comment under the cursor, if any. */

@@ -3,8 +3,8 @@
 #include "clients/base/text/buffer.h"
 #include "clients/base/text/diff.h"
 #include "clients/view/wording.h"
-#include "proto/comment.h"
 #include "proto/fields.h"
+#include "proto/items/comment.h"
 
 static void add_paragraph(struct buffer *feedback, struct planlatch_text text) {
     if (feedback->length && text.length)

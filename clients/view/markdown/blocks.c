@@ -7,7 +7,7 @@
 #include "markdown.h"
 #include "nest.h"
 #include "outline.h"
-#include "proto/summary.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 #include "spans.h"
 

@@ -2,7 +2,7 @@
 
 #include "clients/base/text/word_diff.h"
 #include "clients/view/safe_text.h"
-#include "proto/comment.h"
+#include "proto/items/comment.h"
 #include "proto/support/alloc.h"
 
 #include <assert.h>

@@ -4,7 +4,7 @@
 #include "clients/view/safe_text.h"
 #include "layout.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 #include "proto/support/alloc.h"
 
 static int look_of_line(const json_t *line) {

@@ -1,7 +1,7 @@
 #include "browser_key.h"
 
 #include "clients/base/system/file.h"
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
 #include <sodium.h>

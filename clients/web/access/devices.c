@@ -4,7 +4,7 @@
 #include "clients/base/system/file.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>

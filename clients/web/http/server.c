@@ -2,7 +2,7 @@
 
 #include "clients/base/complain.h"
 #include "clients/web/access/devices.h"
-#include "proto/ids.h"
+#include "proto/items/ids.h"
 
 #define CONNECTIONS_MAX 512U
 /* A browser sends the cookies of every other server on 127.0.0.1. */

@@ -2,7 +2,7 @@
 
 #include "daemon/store/schema.h"
 #include "proto/fields.h"
-#include "proto/plan_result.h"
+#include "proto/items/plan_result.h"
 
 #include <utlist.h>
 

@@ -1,7 +1,7 @@
 #include "store_fixture.h"
 
-#include "proto/digest.h"
 #include "proto/fields.h"
+#include "proto/items/digest.h"
 
 #include <ftw.h>
 #include <glob.h>

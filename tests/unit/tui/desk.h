@@ -4,7 +4,7 @@
 #include "tests/unit/support.h"
 
 #include "clients/tui/app.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 struct desk {
     struct app app;

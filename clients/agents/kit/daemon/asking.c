@@ -4,7 +4,7 @@
 #include "clients/base/system/loop.h"
 #include "origin.h"
 #include "proto/fields.h"
-#include "proto/plan_result.h"
+#include "proto/items/plan_result.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 

@@ -2,7 +2,7 @@
  * failure: a frozen daemon still carries the call out when it wakes. */
 #pragma once
 
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 #include <planlatch/link.h>
 

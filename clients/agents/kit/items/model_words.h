@@ -1,7 +1,7 @@
 /* What a model is told of an answer that its agent has no words for. */
 #pragma once
 
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 #define WORDS_REJECTED "The user rejected this plan."
 #define WORDS_DENIED "The user did not allow this call."

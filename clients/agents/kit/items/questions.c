@@ -4,7 +4,7 @@
 #include "clients/base/text/buffer.h"
 #include "json_text.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
+#include "proto/items/kind.h"
 
 #include <string.h>
 

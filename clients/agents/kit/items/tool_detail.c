@@ -6,8 +6,8 @@
 #include "edit_detail.h"
 #include "json_text.h"
 #include "proto/fields.h"
-#include "proto/kind.h"
-#include "proto/summary.h"
+#include "proto/items/kind.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 
 #include <errno.h>

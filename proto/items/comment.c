@@ -1,34 +1,30 @@
 #include "comment.h"
 
-#include "fields.h"
+#include "proto/fields.h"
 
-#include <stdio.h>
-
-static bool check_comment(const json_t *comment, size_t index, int64_t line_count,
-                          struct planlatch_error *error) {
+static void check_comment(struct fields *comment, int64_t line_count) {
     static const char *const names[] = {"startLine", "endLine", "text", NULL};
-    char path[32];
-    snprintf(path, sizeof path, "comments[%zu]", index);
-    struct fields fields = fields_open(comment, path, error);
-    fields_allow_only(&fields, names);
+    fields_allow_only(comment, names);
     for (const char *const *name = names; *name; name++)
-        fields_require(&fields, *name);
+        fields_require(comment, *name);
     if (!line_count)
-        fields_fail(&fields, "startLine", "is outside the plan, which has no lines");
-    int64_t first = fields_integer(&fields, "startLine", 1, line_count);
-    fields_integer(&fields, "endLine", first, line_count);
-    fields_text(&fields, "text");
-    return fields.ok;
+        fields_fail(comment, "startLine", "is outside the plan, which has no lines");
+    int64_t first = fields_integer(comment, "startLine", 1, line_count);
+    fields_integer(comment, "endLine", first, line_count);
+    fields_text(comment, "text");
 }
 
 bool comments_check(const json_t *comments, int64_t line_count, struct planlatch_error *error) {
     if (json_array_size(comments) > COMMENTS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT, "a review may have at most %d comments",
                               COMMENTS_MAX);
-    for (size_t i = 0; i < json_array_size(comments); i++)
-        if (!check_comment(json_array_get(comments, i), i, line_count, error))
-            return false;
-    return true;
+    json_auto_t *holder = json_pack("{sO*}", "comments", comments);
+    struct fields fields = fields_open(holder, "", error);
+    for (size_t i = 0; fields.ok && i < json_array_size(comments); i++) {
+        struct fields comment = fields_open_element(&fields, "comments", i);
+        check_comment(&comment, line_count);
+    }
+    return fields.ok;
 }
 
 struct comment comment_of(const json_t *json) {

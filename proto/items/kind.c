@@ -1,16 +1,25 @@
 #include "kind.h"
 
-#include "fields.h"
+#include "proto/fields.h"
 
-static const char *const kind_names[KIND_COUNT] = {
-    [KIND_PLAN] = "plan", [KIND_QUESTION] = "question", [KIND_PERMISSION] = "permission"};
+static const struct {
+    const char *name, *noun;
+} kinds[KIND_COUNT] = {
+    [KIND_ANY] = {NULL, "item"},
+    [KIND_PLAN] = {"plan", "plan"},
+    [KIND_QUESTION] = {"question", "question"},
+    [KIND_PERMISSION] = {"permission", "permission prompt"},
+};
 
 const char *kind_name(enum kind kind) {
-    return kind_names[kind];
+    return kinds[kind].name;
 }
 
 enum kind kind_named(struct planlatch_text name) {
-    return fields_name_index(name, kind_names, KIND_COUNT);
+    enum kind kind = KIND_COUNT - 1;
+    while (kind && !planlatch_text_is(name, kinds[kind].name))
+        kind--;
+    return kind;
 }
 
 enum kind kind_of(const json_t *record) {
@@ -23,8 +32,7 @@ bool kind_is_among(enum kind kind, enum kind filter) {
 }
 
 const char *kind_noun(enum kind kind) {
-    static const char *const nouns[KIND_COUNT] = {"item", "plan", "question", "permission prompt"};
-    return nouns[kind];
+    return kinds[kind].noun;
 }
 
 static const char *const state_names[SESSION_STATE_COUNT] = {[SESSION_WORKING] = "working",

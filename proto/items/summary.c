@@ -1,10 +1,10 @@
 /* A scan for headings, not a Markdown parser: the daemon must stay linear on any input. */
 #include "summary.h"
 
-#include "fields.h"
+#include "proto/fields.h"
+#include "proto/support/cleanup.h"
 
 #include <ctype.h>
-#include <stdlib.h>
 #include <string.h>
 
 #define SUMMARY_CHARACTERS 200
@@ -62,19 +62,15 @@ static bool starts_with_key(struct planlatch_text line) {
     return end && end < line.length && line.data[end] == ':';
 }
 
-/* CR ends lines only in a text that has no LF. */
-static bool has_cr_lines(struct planlatch_text text) {
-    return text.length && !memchr(text.data, '\n', text.length) &&
-           memchr(text.data, '\r', text.length);
-}
-
 struct lines {
     struct planlatch_text rest;
     bool end_in_cr;
 };
 
+/* CR ends lines only in a text that has no LF. */
 static struct lines lines_of(struct planlatch_text text) {
-    return (struct lines){text, has_cr_lines(text)};
+    return (struct lines){text, text.length && !memchr(text.data, '\n', text.length) &&
+                                    memchr(text.data, '\r', text.length)};
 }
 
 static bool next_line(struct lines *lines, struct planlatch_text *line) {
@@ -150,17 +146,14 @@ struct planlatch_text summary_title(const json_t *record) {
 }
 
 json_t *text_with_line_feeds(const json_t *json) {
-    struct planlatch_text text = planlatch_text_of_json(json);
-    if (!has_cr_lines(text))
+    struct planlatch_text line, text = planlatch_text_of_json(json);
+    struct lines lines = lines_of(text);
+    if (!lines.end_in_cr)
         return json_incref((json_t *)json);
-    char *copy = malloc(text.length);
-    if (!copy)
-        return NULL;
-    for (size_t at = 0; at < text.length; at++)
-        copy[at] = (char)(text.data[at] == '\r' ? '\n' : text.data[at]);
-    json_t *lines = json_stringn_nocheck(copy, text.length);
-    free(copy);
-    return lines;
+    AUTO_FREE char *copy = malloc(text.length + 1);
+    for (char *end = copy; end && next_line(&lines, &line); *end++ = '\n')
+        end = mempcpy(end, line.data, line.length);
+    return json_stringn_nocheck(copy, text.length);
 }
 
 struct planlatch_text summary_of_plain(struct planlatch_text text) {

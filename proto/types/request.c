@@ -1,10 +1,29 @@
 #include <planlatch/request.h>
 
-#include "fields.h"
-#include "summary.h"
+#include "proto/fields.h"
+#include "proto/items/summary.h"
 
 #include <stdio.h>
 #include <string.h>
+
+#define IN_REQUEST(member) offsetof(struct planlatch_request, member)
+#define IN_CONFIG(member) offsetof(struct planlatch_model_config, member)
+
+static const struct text_member request_texts[] = {{"requestId", IN_REQUEST(request_id)},
+                                                   {"summary", IN_REQUEST(summary)},
+                                                   {"planContent", IN_REQUEST(plan_content)},
+                                                   {"agent", IN_REQUEST(agent)},
+                                                   {"sessionId", IN_REQUEST(session_id)},
+                                                   {"cwd", IN_REQUEST(cwd)},
+                                                   {"host", IN_REQUEST(host)},
+                                                   {"model", IN_REQUEST(model)},
+                                                   {0}};
+static const struct text_member terminal_texts[] = {
+    {"tmuxSocket", IN_REQUEST(tmux_socket)}, {"tmuxPane", IN_REQUEST(tmux_pane)}, {0}};
+static const struct text_member config_texts[] = {{"model", IN_CONFIG(model)},
+                                                  {"reasoningEffort", IN_CONFIG(reasoning_effort)},
+                                                  {"contextTier", IN_CONFIG(context_tier)},
+                                                  {0}};
 
 bool planlatch_request_offers(const struct planlatch_request *request,
                               enum planlatch_action action) {
@@ -38,20 +57,13 @@ static void read_actions(struct planlatch_request *request, struct fields *field
         request->recommended_action = recommended;
 }
 
-struct text_member {
-    const char *name;
-    struct planlatch_text *text;
-};
-
 /* Reads an optional object of strings, and tells whether it was there. */
-static bool read_texts(struct fields *fields, const char *name, const struct text_member *members) {
-    const json_t *object = fields_object(fields, name);
-    if (!object || !fields->ok)
+static bool read_texts(struct fields *fields, const char *name, const struct text_member *members,
+                       void *into) {
+    if (!fields_get(fields, name))
         return false;
-    struct fields inner = fields_open(object, name, fields->error);
-    for (; members->name; members++)
-        *members->text = fields_text(&inner, members->name);
-    fields->ok = inner.ok;
+    struct fields inner = fields_open_member(fields, name);
+    fields_read_texts(&inner, members, into);
     return true;
 }
 
@@ -59,17 +71,8 @@ static void read_action_notes(struct planlatch_request *request, struct fields *
     struct text_member notes[PLANLATCH_ACTION_COUNT] = {0};
     for (size_t i = 0; request->actions[i]; i++)
         notes[i] = (struct text_member){planlatch_action_name(request->actions[i]),
-                                        &request->action_notes[request->actions[i]]};
-    read_texts(fields, "actionNotes", notes);
-}
-
-static void read_config(struct planlatch_model_config *config, struct fields *fields,
-                        const char *name) {
-    const struct text_member members[] = {{"model", &config->model},
-                                          {"reasoningEffort", &config->reasoning_effort},
-                                          {"contextTier", &config->context_tier},
-                                          {0}};
-    config->present = read_texts(fields, name, members);
+                                        request->actions[i] * sizeof *request->action_notes};
+    read_texts(fields, "actionNotes", notes, request->action_notes);
 }
 
 static bool configs_differ(const struct planlatch_model_config *a,
@@ -85,28 +88,21 @@ bool planlatch_request_decode(struct planlatch_request *request, const json_t *j
     struct fields fields = fields_open(json, "", error);
     *request = (struct planlatch_request){
         .request_id = fields_request_id(&fields),
-        .plan_content = fields_text(&fields, "planContent"),
-        .summary = fields_text(&fields, "summary"),
-        .agent = fields_text(&fields, "agent"),
-        .session_id = fields_text(&fields, "sessionId"),
-        .cwd = fields_text(&fields, "cwd"),
-        .host = fields_text(&fields, "host"),
-        .model = fields_text(&fields, "model"),
         .can_defer = fields_flag(&fields, "canDefer"),
-        .can_edit = fields_flag(&fields, "canEdit") == PLANLATCH_TRUE,
+        .can_edit = fields_boolean(&fields, "canEdit"),
         .timeout_ms = fields_timeout(&fields),
     };
-    const struct text_member terminal[] = {
-        {"tmuxSocket", &request->tmux_socket}, {"tmuxPane", &request->tmux_pane}, {0}};
-    read_texts(&fields, "terminal", terminal);
+    fields_read_texts(&fields, request_texts, request);
+    read_texts(&fields, "terminal", terminal_texts, request);
     read_actions(request, &fields);
     read_action_notes(request, &fields);
-    read_config(&request->plan_config, &fields, "planConfig");
-    read_config(&request->session_config, &fields, "sessionConfig");
+    struct planlatch_model_config *plan = &request->plan_config,
+                                  *session = &request->session_config;
+    plan->present = read_texts(&fields, "planConfig", config_texts, plan);
+    session->present = read_texts(&fields, "sessionConfig", config_texts, session);
 
     if (request->can_defer == PLANLATCH_ABSENT)
-        request->can_defer =
-            planlatch_flag_of(configs_differ(&request->plan_config, &request->session_config));
+        request->can_defer = planlatch_flag_of(configs_differ(plan, session));
     if (planlatch_text_is_blank(request->summary))
         request->summary = summary_of(request->plan_content);
     if (planlatch_text_is_blank(request->summary))
@@ -122,31 +118,12 @@ static void put_unless_empty(json_t *object, const char *name, json_t *members) 
 }
 
 static json_t *config_encode(const struct planlatch_model_config *config) {
-    if (!config->present)
-        return NULL;
-    json_t *json = json_object();
-    fields_put_text(json, "model", config->model);
-    fields_put_text(json, "reasoningEffort", config->reasoning_effort);
-    fields_put_text(json, "contextTier", config->context_tier);
-    return json;
+    return config->present ? fields_encode_texts(config_texts, config) : NULL;
 }
 
 json_t *planlatch_request_encode(const struct planlatch_request *request) {
-    json_t *json = json_object();
-    fields_put_text(json, "requestId", request->request_id);
-    fields_put_text(json, "summary", request->summary);
-    fields_put_text(json, "planContent", request->plan_content);
-    fields_put_text(json, "agent", request->agent);
-    fields_put_text(json, "sessionId", request->session_id);
-    fields_put_text(json, "cwd", request->cwd);
-    fields_put_text(json, "host", request->host);
-    fields_put_text(json, "model", request->model);
-
-    json_t *terminal = json_object();
-    fields_put_text(terminal, "tmuxSocket", request->tmux_socket);
-    fields_put_text(terminal, "tmuxPane", request->tmux_pane);
-    put_unless_empty(json, "terminal", terminal);
-
+    json_t *json = fields_encode_texts(request_texts, request);
+    put_unless_empty(json, "terminal", fields_encode_texts(terminal_texts, request));
     json_t *actions = json_array();
     for (const enum planlatch_action *action = request->actions; *action; action++)
         json_array_append_new(actions, json_string(planlatch_action_name(*action)));

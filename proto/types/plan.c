@@ -1,6 +1,6 @@
 #include <planlatch/plan.h>
 
-#include "fields.h"
+#include "proto/fields.h"
 
 static const char *const state_names[PLANLATCH_STATE_COUNT] = {
     [PLANLATCH_STATE_PENDING] = "pending",     [PLANLATCH_STATE_ANSWERED] = "answered",
@@ -34,7 +34,7 @@ static bool read_answer(struct planlatch_plan *plan, struct fields *fields) {
     plan->comments = fields_array(fields, "comments");
     plan->general_feedback = fields_text(fields, "generalFeedback");
     plan->edited_plan = fields_text(fields, "editedPlan");
-    plan->delivered = fields_flag(fields, "delivered") == PLANLATCH_TRUE;
+    plan->delivered = fields_boolean(fields, "delivered");
     plan->applied = fields_flag(fields, "applied");
     plan->applied_reason = fields_text(fields, "appliedReason");
     return fields->ok && planlatch_response_decode(&plan->response, fields_get(fields, "response"),

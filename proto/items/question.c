@@ -1,6 +1,6 @@
 #include "question.h"
 
-#include "fields.h"
+#include "proto/fields.h"
 
 size_t question_part_count(const json_t *ask) {
     return json_array_size(json_object_get(ask, "questions"));

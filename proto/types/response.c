@@ -1,8 +1,6 @@
 #include <planlatch/response.h>
 
-#include "fields.h"
-
-#include <stdio.h>
+#include "proto/fields.h"
 
 static const char *const action_names[PLANLATCH_ACTION_COUNT] = {
     [PLANLATCH_ACTION_EXIT_ONLY] = "exit_only",
@@ -19,23 +17,12 @@ enum planlatch_action planlatch_action_named(struct planlatch_text name) {
     return fields_name_index(name, action_names, PLANLATCH_ACTION_COUNT);
 }
 
-static enum planlatch_action read_action(struct fields *fields) {
-    const char *field = fields_spelling(fields, "selectedAction", "selected_action");
-    struct planlatch_text name = fields_text(fields, field);
-    enum planlatch_action action = planlatch_action_named(name);
-    if (name.data && !action) {
-        char problem[96];
-        snprintf(problem, sizeof problem, "must be %s, %s, %s or %s", action_names[1],
-                 action_names[2], action_names[3], action_names[4]);
-        fields_fail(fields, field, problem);
-    }
-    return action;
-}
-
 static bool read_response(struct planlatch_response *response, struct fields *fields) {
     fields_require(fields, "approved");
-    response->approved = fields_flag(fields, "approved") == PLANLATCH_TRUE;
-    response->selected_action = read_action(fields);
+    response->approved = fields_boolean(fields, "approved");
+    response->selected_action =
+        fields_choice(fields, fields_spelling(fields, "selectedAction", "selected_action"),
+                      action_names, PLANLATCH_ACTION_COUNT);
     response->auto_approve_edits =
         fields_flag(fields, fields_spelling(fields, "autoApproveEdits", "auto_approve_edits"));
     response->defer_implementation =

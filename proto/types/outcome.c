@@ -1,6 +1,6 @@
 #include <planlatch/outcome.h>
 
-#include "fields.h"
+#include "proto/fields.h"
 
 static const char *const kind_names[PLANLATCH_OUTCOME_COUNT] = {
     [PLANLATCH_OUTCOME_BLOCKED_BY_HOOK] = "blocked_by_hook",
@@ -25,6 +25,16 @@ static const char *const no_verdict_names[PLANLATCH_NO_VERDICT_COUNT] = {
     [PLANLATCH_NO_VERDICT_REWRITE_UNPLACEABLE] = "rewrite_unplaceable",
 };
 
+#define IN_REPORT(member) offsetof(struct planlatch_report, member)
+
+static const struct text_member report_texts[] = {{"agent", IN_REPORT(agent)},
+                                                  {"sessionId", IN_REPORT(session_id)},
+                                                  {"cwd", IN_REPORT(cwd)},
+                                                  {"host", IN_REPORT(host)},
+                                                  {"eventId", IN_REPORT(event_id)},
+                                                  {"detail", IN_REPORT(detail)},
+                                                  {0}};
+
 const char *planlatch_outcome_kind_name(enum planlatch_outcome_kind kind) {
     return kind_names[kind];
 }
@@ -39,7 +49,7 @@ bool planlatch_outcome_decode(struct planlatch_outcome *outcome, const json_t *j
     const char *kept = fields_spelling(&fields, "prompt_kept", "promptKept");
     fields_require(&fields, kept);
     *outcome = (struct planlatch_outcome){
-        .prompt_kept = fields_flag(&fields, kept) == PLANLATCH_TRUE,
+        .prompt_kept = fields_boolean(&fields, kept),
         .kind =
             fields_name_index(fields_text(&fields, "kind"), kind_names, PLANLATCH_OUTCOME_COUNT),
     };
@@ -67,24 +77,13 @@ bool planlatch_report_decode(struct planlatch_report *report, const json_t *json
                              struct planlatch_error *error) {
     struct fields fields = fields_open(json, "", error);
     fields_require(&fields, "outcome");
-    report->agent = fields_text(&fields, "agent");
-    report->session_id = fields_text(&fields, "sessionId");
-    report->cwd = fields_text(&fields, "cwd");
-    report->host = fields_text(&fields, "host");
-    report->event_id = fields_text(&fields, "eventId");
-    report->detail = fields_text(&fields, "detail");
+    fields_read_texts(&fields, report_texts, report);
     return fields.ok &&
            planlatch_outcome_decode(&report->outcome, fields_get(&fields, "outcome"), error);
 }
 
 json_t *planlatch_report_encode(const struct planlatch_report *report) {
-    json_t *json = json_object();
+    json_t *json = fields_encode_texts(report_texts, report);
     fields_put_new(json, "outcome", planlatch_outcome_encode(&report->outcome));
-    fields_put_text(json, "agent", report->agent);
-    fields_put_text(json, "sessionId", report->session_id);
-    fields_put_text(json, "cwd", report->cwd);
-    fields_put_text(json, "host", report->host);
-    fields_put_text(json, "eventId", report->event_id);
-    fields_put_text(json, "detail", report->detail);
     return json;
 }

@@ -1,3 +1,4 @@
+/* What a plan is called in lists, and where its lines end. Not part of the public API. */
 #pragma once
 
 #include <planlatch/value.h>
