@@ -6,7 +6,8 @@ target_compile_options(library_objects PRIVATE -fno-semantic-interposition)
 target_link_libraries(library_objects PUBLIC PkgConfig::jansson)
 
 # planlatch's own programs carry the library inside them, and so start faster.
-add_library(proto STATIC support/alloc.c support/known_agents.c support/linux.c support/service_manager.c)
+add_library(proto STATIC support/alloc.c support/known_agents.c support/linux.c
+    support/linux_process.c support/service_manager.c)
 target_link_libraries(proto PUBLIC library_objects)
 
 if(PLANLATCH_STATIC)

@@ -39,10 +39,6 @@ static void admit(struct acceptor *acceptor, int fd) {
     }
 }
 
-static int accept_one(const struct acceptor *acceptor) {
-    return accept4(acceptor->fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-}
-
 static void reserve_spare(struct acceptor *acceptor) {
     acceptor->spare_fd = linux_open_handle("/");
 }
@@ -53,7 +49,7 @@ static bool refuse_with_spare(struct acceptor *acceptor) {
     planlatch_fail(&error, PLANLATCH_ERROR_LIMIT, "the daemon cannot take another connection: %s",
                    strerror(errno));
     cleanup_descriptor(&acceptor->spare_fd);
-    int fd = accept_one(acceptor);
+    int fd = linux_accept(acceptor->fd, false);
     if (fd >= 0)
         refuse(fd, &error);
     reserve_spare(acceptor);
@@ -66,7 +62,7 @@ static void on_readable(uv_poll_t *handle, int status, int events) {
     (void)status, (void)events;
     struct acceptor *acceptor = handle->data;
     for (int i = 0; i < ACCEPTS_PER_WAKE; i++) {
-        int fd = accept_one(acceptor);
+        int fd = linux_accept(acceptor->fd, false);
         if (fd >= 0) {
             admit(acceptor, fd);
         } else if (errno == EAGAIN) {

@@ -1,13 +1,14 @@
 #include "known_agents.h"
 
 #include "alloc.h"
-#include "linux.h"
+#include "linux_process.h"
 
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
 #include <planlatch/paths.h>
+#include <signal.h>
 #include <string.h>
 #include <sys/stat.h>
 
@@ -25,7 +26,7 @@ static void agent_list_deinit(struct agent_list *list) {
 
 struct known_agent known_agent_of(pid_t pid, const char *variable) {
     struct process_status status;
-    if (!linux_process_status(pid, &status))
+    if (!process_read_status(pid, &status))
         return (struct known_agent){0};
     struct known_agent agent = {.pid = pid, .start_time = status.start_time};
     snprintf(agent.variable, sizeof agent.variable, "%s", variable ? variable : "");
@@ -66,8 +67,8 @@ static char *agents_folder(void) {
 
 /* A container may share the folder, and has pids of its own. */
 static char *path_of(const char *folder, const struct known_agent *agent) {
-    return alloc_format("%s/%" PRIu64 "-%d-%" PRId64 "-%s", folder, linux_pid_namespace(),
-                        agent->pid, agent->start_time, agent->variable);
+    return alloc_format("%s/%" PRIu64 "-%d-%" PRId64 "-%s", folder, process_namespace(), agent->pid,
+                        agent->start_time, agent->variable);
 }
 
 /* Some may have ended. */
@@ -76,7 +77,7 @@ static struct agent_list read_agents(const char *folder) {
     DIR *entries = folder ? opendir(folder) : NULL;
     if (!entries)
         return list;
-    uint64_t own_namespace = linux_pid_namespace();
+    uint64_t own_namespace = process_namespace();
     for (struct dirent *entry; (entry = readdir(entries));) {
         char *at = entry->d_name;
         if (strtoull(at, &at, 10) != own_namespace || *at != '-')
@@ -98,7 +99,7 @@ static bool is_agent(const struct process_status *process, const struct known_ag
 }
 
 static bool is_running(const struct known_agent *agent, struct process_status *status) {
-    return linux_process_status(agent->pid, status) && is_agent(status, agent);
+    return process_read_status(agent->pid, status) && is_agent(status, agent);
 }
 
 static bool is_named(const struct process_status *process, const char *const *names) {
@@ -147,14 +148,14 @@ void known_agents_add(const struct known_agent *agent) {
 static bool is_at_or_above(pid_t ancestor, pid_t pid) {
     struct process_status status;
     for (int depth = 0; pid != ancestor; pid = status.parent)
-        if (++depth > ANCESTORS_MAX || !linux_process_status(pid, &status))
+        if (++depth > ANCESTORS_MAX || !process_read_status(pid, &status))
             return false;
     return true;
 }
 
 static bool have_same_variable(pid_t one, pid_t other, const char *name) {
-    AUTO_FREE char *first = linux_process_variable(one, name);
-    AUTO_FREE char *second = linux_process_variable(other, name);
+    AUTO_FREE char *first = process_variable(one, name);
+    AUTO_FREE char *second = process_variable(other, name);
     return first && second ? strcmp(first, second) == 0 : first == second;
 }
 
@@ -162,7 +163,7 @@ static bool have_same_variable(pid_t one, pid_t other, const char *name) {
  * started. But the person then has another terminal than the agent's. */
 static bool was_left_by(const struct process_status *orphan, const struct known_agent *agent) {
     AUTO_FREE char *value =
-        *agent->variable ? linux_process_variable(orphan->pid, agent->variable) : NULL;
+        *agent->variable ? process_variable(orphan->pid, agent->variable) : NULL;
     struct process_status status;
     if (!value || !is_running(agent, &status) || orphan->start_time < agent->start_time ||
         (orphan->terminal && orphan->terminal != status.terminal))
@@ -188,17 +189,17 @@ static pid_t match(const struct agent_list *list, const struct process_status *p
 
 static pid_t agent_above(const struct agent_list *list, pid_t caller, pid_t daemon) {
     struct process_status process, parent;
-    if (!linux_process_status(caller, &process))
+    if (!process_read_status(caller, &process))
         return 0;
     for (int depth = 0; depth < ANCESTORS_MAX && !serves_people(&process); depth++) {
-        bool has_parent = linux_process_status(process.parent, &parent);
+        bool has_parent = process_read_status(process.parent, &parent);
         /* A process starts in its parent's session, and leaves that only to lead its own. */
         bool is_orphan =
             process.session != process.pid && (!has_parent || parent.session != process.session);
         pid_t agent = match(list, &process, is_orphan, daemon);
         if (agent)
             return agent;
-        if (!(is_orphan && linux_process_status(process.session, &parent)) && !has_parent)
+        if (!(is_orphan && process_read_status(process.session, &parent)) && !has_parent)
             break;
         process = parent;
     }

@@ -1,18 +1,19 @@
 #include "linux.h"
 
 #include "alloc.h"
+#include "linux_process.h"
 
-#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <inttypes.h>
 #include <malloc.h>
+#include <planlatch/paths.h>
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
-#include <sys/syscall.h>
+#include <sys/un.h>
 #include <time.h>
 
 int64_t linux_uptime_ms(void) {
@@ -27,10 +28,74 @@ struct socket_peer linux_socket_peer(int fd) {
     return (struct socket_peer){peer.pid, peer.uid};
 }
 
-socklen_t linux_abstract_address(const char *name, struct sockaddr_un *address) {
+pid_t linux_own_peer(int fd) {
+    struct socket_peer peer = linux_socket_peer(fd);
+    return peer.uid == geteuid() ? peer.pid : 0;
+}
+
+int linux_accept(int listener, bool blocks) {
+    return accept4(listener, NULL, NULL, SOCK_CLOEXEC | (blocks ? 0 : SOCK_NONBLOCK));
+}
+
+/* Gives the address's length. */
+static socklen_t abstract_address(const char *name, struct sockaddr_un *address) {
     *address = (struct sockaddr_un){.sun_family = AF_UNIX};
     snprintf(address->sun_path + 1, sizeof address->sun_path - 1, "%s", name);
     return (socklen_t)(offsetof(struct sockaddr_un, sun_path) + 1 + strlen(address->sun_path + 1));
+}
+
+/* Containers may share abstract addresses and not their processes. */
+static socklen_t private_address(const char *name, struct sockaddr_un *address) {
+    AUTO_FREE char *whole =
+        alloc_format("planlatch/%u/%" PRIu64 "/%s", geteuid(), process_namespace(), name);
+    return abstract_address(whole, address);
+}
+
+static int keep_if(bool is_wanted, int fd) {
+    if (!is_wanted)
+        cleanup_descriptor(&fd);
+    return is_wanted ? fd : -1;
+}
+
+static int limit_sending(int fd, int seconds) {
+    if (fd >= 0)
+        setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){seconds, 0},
+                   sizeof(struct timeval));
+    return fd;
+}
+
+int linux_private_listen(const char *name) {
+    struct sockaddr_un address;
+    socklen_t size = private_address(name, &address);
+    int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+    return keep_if(bind(fd, &address, size) == 0 && listen(fd, SOMAXCONN) == 0, fd);
+}
+
+void linux_private_take_over(int listener) {
+    listen(listener, SOMAXCONN);
+}
+
+int linux_private_connect(const char *name, int seconds) {
+    struct sockaddr_un address;
+    socklen_t size = private_address(name, &address);
+    int fd = limit_sending(socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0), seconds);
+    return keep_if(connect(fd, &address, size) == 0 && linux_own_peer(fd), fd);
+}
+
+int linux_private_accept(int listener, int seconds) {
+    int fd = limit_sending(linux_accept(listener, true), seconds);
+    return keep_if(fd >= 0 && linux_own_peer(fd), fd);
+}
+
+bool linux_send_datagram(const char *socket_name, const char *text) {
+    struct sockaddr_un address;
+    socklen_t size = sizeof address;
+    if (socket_name[0] == '@')
+        size = abstract_address(socket_name + 1, &address);
+    else if (socket_name[0] != '/' || !planlatch_socket_address(&address, socket_name, NULL))
+        return false;
+    AUTO_CLOSE int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+    return sendto(fd, text, strlen(text), MSG_NOSIGNAL, (struct sockaddr *)&address, size) >= 0;
 }
 
 int linux_hangups_open(void) {
@@ -83,77 +148,8 @@ int linux_open_handle(const char *path) {
     return open(path, O_PATH | O_CLOEXEC);
 }
 
-char *linux_process_file(pid_t process, const char *name) {
-    return alloc_format("/proc/%d/%s", process, name);
-}
-
-void linux_each_process(void (*visit)(pid_t process, void *context), void *context) {
-    DIR *processes = opendir("/proc");
-    if (!processes)
-        return;
-    for (const struct dirent *entry; (entry = readdir(processes));) {
-        pid_t process = (pid_t)strtol(entry->d_name, NULL, 10);
-        if (process)
-            visit(process, context);
-    }
-    closedir(processes);
-}
-
-bool linux_process_status(pid_t process, struct process_status *status) {
-    AUTO_FREE char *path = linux_process_file(process, "stat");
-    AUTO_CLOSE int fd = open(path, O_RDONLY | O_CLOEXEC);
-    char line[1024] = "";
-    if (fd < 0 || read(fd, line, sizeof line - 1) <= 0)
-        return false;
-    /* "pid (name) state numbers...", and the name may hold anything. */
-    char *name = strchr(line, '('), *at = strrchr(line, ')');
-    if (!name || !at || strlen(at) < strlen(") S"))
-        return false;
-    *status = (struct process_status){
-        .pid = process, .has_ended = at[2] == 'Z', .is_suspended = at[2] == 'T'};
-    snprintf(status->name, sizeof status->name, "%.*s", (int)(at - name - 1), name + 1);
-    at += strlen(") S");
-    /* As proc(5) numbers them. */
-    enum {
-        PARENT = 4,
-        SESSION = 6,
-        TERMINAL = 7,
-        START_TIME = 22,
-        IGNORED_SIGNALS = 33
-    };
-    long long numbers[IGNORED_SIGNALS + 1];
-    for (int i = PARENT; i <= IGNORED_SIGNALS; i++)
-        numbers[i] = strtoll(at, &at, 10);
-    status->parent = (pid_t)numbers[PARENT];
-    status->session = (pid_t)numbers[SESSION];
-    status->terminal = (int)numbers[TERMINAL];
-    status->start_time = numbers[START_TIME];
-    status->ignores_suspend = numbers[IGNORED_SIGNALS] >> (SIGTSTP - 1) & 1;
-    return true;
-}
-
-int linux_process_end_open(pid_t process) {
-    return (int)syscall(SYS_pidfd_open, process, 0);
-}
-
-char *linux_process_variable(pid_t process, const char *name) {
-    AUTO_FREE char *path = linux_process_file(process, "environ");
-    FILE *entries = fopen(path, "re");
-    if (!entries)
-        return NULL;
-    AUTO_FREE char *entry = NULL;
-    char *value = NULL;
-    for (size_t size = 0; !value && getdelim(&entry, &size, '\0', entries) > 0;)
-        if (strncmp(entry, name, strlen(name)) == 0 && entry[strlen(name)] == '=')
-            value = alloc_format("%s", entry + strlen(name) + 1);
-    fclose(entries);
-    return value;
-}
-
-uint64_t linux_pid_namespace(void) {
-    struct stat status = {0};
-    stat("/proc/self/ns/pid", &status);
-    return status.st_ino;
+const char *linux_program_name(void) {
+    return program_invocation_name;
 }
 
 /* musl has one heap, and gives memory back by itself. */

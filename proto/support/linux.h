@@ -1,4 +1,6 @@
-/* Every call that only Linux or its C library has. Another system needs another linux.c.
+/* The jobs that need calls which only Linux or its C library has. Another system needs another
+ * linux.c and linux_process.c, and another mode than epoll for the page's libmicrohttpd.
+ * tests/layers/linux.cmake keeps such calls out of the other files.
  *
  * These fail as the calls behind them do: with -1 or false, and errno. */
 #pragma once
@@ -6,8 +8,7 @@
 #include <signal.h>
 #include <stdbool.h>
 #include <stdint.h>
-#include <sys/socket.h>
-#include <sys/un.h>
+#include <sys/types.h>
 
 /* Milliseconds on a clock that cannot be set, and runs on while the machine sleeps. */
 int64_t linux_uptime_ms(void);
@@ -19,8 +20,26 @@ struct socket_peer {
 };
 struct socket_peer linux_socket_peer(int fd);
 
-/* An address that is no file, and so goes with its socket. Gives its length. */
-socklen_t linux_abstract_address(const char *name, struct sockaddr_un *address);
+/* The peer's pid, or 0 unless that is a process of this user's. */
+pid_t linux_own_peer(int fd);
+
+/* The next connection, which no program that this one starts will inherit. */
+int linux_accept(int listener, bool blocks);
+
+/* A private address joins this user's processes in one container, and goes with its listener.
+ * Listening fails with EADDRINUSE while another process has the name. The listener never blocks. */
+int linux_private_listen(const char *name);
+
+/* After a fork: those who connect will see this process as their peer. */
+void linux_private_take_over(int listener);
+
+/* -1 if the listener is another user's. On these sockets, a connect or a send fails after waiting
+ * for `seconds`. */
+int linux_private_connect(const char *name, int seconds);
+int linux_private_accept(int listener, int seconds);
+
+/* Sends to a Unix socket that is named as systemd does it: by a path, or by "@" and a name. */
+bool linux_send_datagram(const char *socket_name, const char *text);
 
 /* A descriptor that is readable when a socket in it has been closed fully, not just half. */
 int linux_hangups_open(void);
@@ -44,31 +63,9 @@ ssize_t linux_peek_pipe(int fd, char *bytes, size_t size);
 /* A descriptor that only holds on to a file, and needs no right to read it. */
 int linux_open_handle(const char *path);
 
-/* The path of what the kernel tells of a process, such as "cwd" or "fd/0". Free it. */
-char *linux_process_file(pid_t process, const char *name);
-void linux_each_process(void (*visit)(pid_t process, void *context), void *context);
+/* The argv[0] of this process. */
+const char *linux_program_name(void);
 
-struct process_status {
-    pid_t pid, parent, session;
-    int terminal;       /* its controlling one; 0 for none */
-    int64_t start_time; /* with the pid, this names one process */
-    bool has_ended, is_suspended, ignores_suspend;
-    char name[16];
-};
-
-/* Leaves `status` as it was if there is no such process. */
-bool linux_process_status(pid_t process, struct process_status *status);
-
-/* A descriptor that is readable once the process has ended. It fails with ESRCH if that has
- * happened already, and otherwise where the kernel is too old or a sandbox forbids it. */
-int linux_process_end_open(pid_t process);
-
-/* A variable of the environment that it started with, or NULL. Free it. */
-char *linux_process_variable(pid_t process, const char *name);
-
-/* Differs between containers whose pids mean different processes. */
-uint64_t linux_pid_namespace(void);
-
-/* Otherwise each thread gets a heap of its own, which keeps what it has ever needed. */
+/* Without this, each thread gets a heap of its own, which keeps what it has ever needed. */
 void linux_share_heaps(void);
 void linux_give_back_memory(void);

@@ -4,10 +4,8 @@
 #include "linux.h"
 
 #include <fcntl.h>
-#include <planlatch/paths.h>
 #include <stdarg.h>
 #include <string.h>
-#include <sys/socket.h>
 
 static uint64_t number_in(const char *variable) {
     const char *text = getenv(variable);
@@ -27,11 +25,7 @@ int service_take_sockets(void) {
 
 bool service_notify(const char *format, ...) {
     const char *path = getenv("NOTIFY_SOCKET");
-    struct sockaddr_un address;
-    socklen_t length = sizeof address;
-    if (path && path[0] == '@')
-        length = linux_abstract_address(path + 1, &address);
-    else if (!path || path[0] != '/' || !planlatch_socket_address(&address, path, NULL))
+    if (!path)
         return false;
     char line[1024];
     va_list arguments;
@@ -40,8 +34,7 @@ bool service_notify(const char *format, ...) {
     va_end(arguments);
     /* A further line would be a further command. */
     line[strcspn(line, "\n")] = '\0';
-    AUTO_CLOSE int fd = socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
-    return sendto(fd, line, strlen(line), MSG_NOSIGNAL, (struct sockaddr *)&address, length) >= 0;
+    return linux_send_datagram(path, line);
 }
 
 uint64_t service_watchdog_us(void) {

@@ -1,7 +1,7 @@
 #include "bench.h"
 
 #include "clients/base/system/file.h"
-#include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <signal.h>
 #include <string.h>
@@ -51,13 +51,10 @@ static void time_review(struct subject *daemon) {
 }
 
 static void add_session_process(pid_t process, void *total) {
-    AUTO_FREE char *path = linux_process_file(process, "cmdline");
-    AUTO_FREE char *link = linux_process_file(process, "cwd");
-    AUTO_FREE char *its_folder = realpath(link, NULL);
+    AUTO_FREE char *its_folder = process_folder(process);
     AUTO_FREE char *folder = realpath(".", NULL);
-    AUTO_CONTENTS struct file_contents command = {0};
-    if (its_folder && strcmp(its_folder, folder) == 0 && file_read(path, 4096, &command, NULL) &&
-        strcmp(command.data, "planlatch session") == 0)
+    if (its_folder && strcmp(its_folder, folder) == 0 &&
+        process_has_argument(process, "planlatch session"))
         *(double *)total += process_figure(process, "smaps_rollup", "Pss:");
 }
 
@@ -78,7 +75,7 @@ static void measure_waiting_hooks(void) {
     double total = process_figure(daemon.pid, "smaps_rollup", "Pss:");
     for (int i = 0; i < WAITING_HOOKS; i++)
         total += process_figure(waiting[i], "smaps_rollup", "Pss:");
-    linux_each_process(add_session_process, &total);
+    process_each(add_session_process, &total);
     report_amount("daemon, 20 sessions and their hooks, PSS", total / 1024, "MiB", 12);
     for (int i = 0; i < WAITING_HOOKS; i++) {
         process_stop(waiting[i]);

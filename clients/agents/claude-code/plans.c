@@ -1,12 +1,12 @@
 #include "plans.h"
 
-#include "clients/agents/kit/session/process.h"
 #include "decision.h"
 #include "hook.h"
 #include "plan_step.h"
 #include "proposal.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux_process.h"
 #include "transcript.h"
 
 #include <string.h>
@@ -222,7 +222,7 @@ void plans_look(const struct claude *claude) {
     LIST_FOREACH(own, &claude->plans, link) {
         /* A Claude that is suspended has not ignored its approval yet. */
         if (own->plan.due && own->plan.stage == PLAN_ANSWERED &&
-            process_state(claude->server->agent) == AGENT_SUSPENDED)
+            process_is_suspended(claude->server->agent))
             own->plan.due = claude_now(claude) + SUSPENDED_EVERY_MS;
         /* With no process to watch, a reminder could outlive Claude. */
         if (feed(own, (struct plan_event){.kind = PLAN_TIME}).reminds && own->item &&

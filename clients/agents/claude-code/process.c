@@ -1,13 +1,11 @@
 #include "process.h"
 
 #include "clients/agents/kit/session/folder.h"
-#include "clients/agents/kit/session/process.h"
 #include "clients/base/system/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
-#include <planlatch/framing.h>
 #include <string.h>
 
 extern const struct agent claude_code_agent;
@@ -38,19 +36,15 @@ static json_t *read_in(const char *folder, const char *name) {
 }
 
 static char *mode_in_flags(void) {
-    AUTO_FREE char *path = linux_process_file(claude_process(), "cmdline");
-    AUTO_CONTENTS struct file_contents flags = {0};
-    if (!file_read(path, PLANLATCH_LINE_MAX, &flags, NULL))
-        return NULL;
-    const char *mode = NULL, *end = flags.data + flags.length;
-    for (const char *flag = flags.data; flag < end && strcmp(flag, "--") != 0;
-         flag += strlen(flag) + 1) {
-        if (strcmp(flag, "--dangerously-skip-permissions") == 0)
+    AUTO_FREE char **flags = process_arguments(claude_process());
+    const char *mode = NULL;
+    for (char **flag = flags; flag && *flag && strcmp(*flag, "--") != 0; flag++) {
+        if (strcmp(*flag, "--dangerously-skip-permissions") == 0)
             return alloc_format("bypassPermissions");
-        bool has_value = flag + sizeof MODE_FLAG < end;
-        if (has_value &&
-            (strcmp(flag, MODE_FLAG) == 0 || strncmp(flag, MODE_FLAG "=", sizeof MODE_FLAG) == 0))
-            mode = flag + sizeof MODE_FLAG;
+        if (strcmp(*flag, MODE_FLAG) == 0 && flag[1])
+            mode = flag[1];
+        else if (strncmp(*flag, MODE_FLAG "=", sizeof MODE_FLAG) == 0)
+            mode = *flag + sizeof MODE_FLAG;
     }
     return mode ? alloc_format("%s", mode) : NULL;
 }

@@ -1,8 +1,8 @@
 #include "app_server.h"
 
 #include "clients/agents/kit/session/folder.h"
-#include "clients/agents/kit/session/process.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <planlatch/paths.h>
 #include <sys/socket.h>
@@ -25,7 +25,7 @@ static int connect_to_server(void) {
 struct websocket *app_server_join(struct thread *thread, pid_t process,
                                   websocket_listener *listener) {
     int fd = connect_to_server();
-    if (process_at_socket(fd) != process) {
+    if (linux_own_peer(fd) != process) {
         cleanup_descriptor(&fd);
         return NULL;
     }

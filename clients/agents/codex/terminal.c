@@ -1,8 +1,7 @@
 #include "terminal.h"
 
-#include "clients/agents/kit/session/process.h"
 #include "proto/support/cleanup.h"
-#include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <string.h>
 
@@ -11,11 +10,11 @@
 
 /* 0 for a process that cannot be the one. */
 static int fit_of(pid_t process, const char *cwd) {
-    AUTO_FREE char *program = process_link(process, "exe");
+    AUTO_FREE char *program = process_program(process);
     if (!program || strncmp(basename(program), "codex", strlen("codex")) != 0)
         return 0;
     time_t last_input = process_last_input(process);
-    AUTO_FREE char *folder = process_link(process, "cwd");
+    AUTO_FREE char *folder = process_folder(process);
     bool is_there = last_input && folder && cwd && strcmp(folder, cwd) == 0;
     return 2 * is_there + (last_input > time(NULL) - JUST_TYPED_SECONDS);
 }
@@ -51,7 +50,7 @@ static void consider(pid_t process, void *context) {
 
 void terminal_find(struct terminal *terminal, const char *cwd) {
     terminal->count = 0;
-    linux_each_process(consider, &(struct search){terminal, cwd, 1});
+    process_each(consider, &(struct search){terminal, cwd, 1});
     take_pane(terminal);
 }
 

@@ -1,10 +1,10 @@
 #include "gate.h"
 
 #include "clients/agents/kit/session/folder.h"
-#include "clients/agents/kit/session/process.h"
 #include "clients/base/text/buffer.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -53,7 +53,7 @@ bool gate_open(struct gate *gate, const char *plan_file, bool is_headless) {
     *gate =
         (struct gate){alloc_format("%s/%s%s.md", folder, name, is_headless ? HEADLESS_ENDING : ""),
                       linux_open_handle(plan_file)};
-    AUTO_FREE char *target = process_own_descriptor(gate->plan);
+    AUTO_FREE char *target = process_descriptor_path(getpid(), gate->plan);
     return gate->plan >= 0 && symlink(target, gate->link) == 0;
 }
 

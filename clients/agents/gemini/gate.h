@@ -2,7 +2,7 @@
  * hook crashes, so ours matches only plans that are named by a link in one private folder. Gemini
  * refuses a name that does not lead into the session's plans. To approve, we make such a link.
  *
- * It leads through /proc to a descriptor of this process, so it cannot outlive us.
+ * It leads to a descriptor of this process, so it cannot outlive us.
  *
  * Headless, Gemini's own rule approves every plan, into YOLO mode. Ours deny it instead, unless the
  * link's name says that the person was told of that mode. */

@@ -1,11 +1,9 @@
 #include "headless.h"
 
-#include "clients/agents/kit/session/process.h"
-#include "clients/base/system/file.h"
-#include "proto/support/linux.h"
+#include "proto/support/cleanup.h"
+#include "proto/support/linux_process.h"
 
 #include <ctype.h>
-#include <planlatch/framing.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -33,16 +31,15 @@ static bool is_option(const char *argument, const char *const *names) {
 bool gemini_is_headless(pid_t gemini) {
     static const char *const prompt[] = {"p", "prompt", NULL};
     static const char *const interactive[] = {"i", "prompt-interactive", "promptInteractive", NULL};
-    AUTO_FREE char *path = linux_process_file(gemini, "cmdline");
-    AUTO_CONTENTS struct file_contents line = {0};
-    if (!file_read(path, PLANLATCH_LINE_MAX, &line, NULL))
+    AUTO_FREE char **arguments = process_arguments(gemini);
+    if (!arguments)
         return true;
     bool is_interactive = false, has_options = true;
-    for (const char *at = line.data; at < line.data + line.length; at += strlen(at) + 1) {
-        if (is_option(at, prompt))
+    for (char **argument = arguments; *argument; argument++) {
+        if (is_option(*argument, prompt))
             return true;
-        has_options &= strcmp(at, "--") != 0;
-        is_interactive |= has_options && is_option(at, interactive);
+        has_options &= strcmp(*argument, "--") != 0;
+        is_interactive |= has_options && is_option(*argument, interactive);
     }
     return !is_interactive && (!process_has_terminal(gemini, STDIN_FILENO) ||
                                !process_has_terminal(gemini, STDOUT_FILENO) ||

@@ -1,10 +1,9 @@
 #include "channel.h"
 
 #include "clients/agents/kit/session/folder.h"
-#include "clients/agents/kit/session/process.h"
 #include "clients/base/system/file.h"
 #include "proto/support/alloc.h"
-#include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <dirent.h>
 #include <fcntl.h>
@@ -20,7 +19,7 @@ static void sweep(const char *folder) {
     fchmod(dirfd(files), S_IRWXU);
     for (const struct dirent *file; (file = readdir(files));) {
         pid_t launcher = (pid_t)strtol(file->d_name, NULL, 10);
-        if (launcher > 0 && process_state(launcher) == AGENT_GONE)
+        if (launcher > 0 && process_has_ended(launcher))
             unlinkat(dirfd(files), file->d_name, 0);
     }
     closedir(files);
@@ -30,25 +29,16 @@ static void open_events(struct channel *channel, const char *path) {
     channel->events_file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
     if (channel->events_file < 0)
         return;
-    AUTO_FREE char *open_file = process_own_descriptor(channel->events_file);
+    AUTO_FREE char *open_file = process_descriptor_path(getpid(), channel->events_file);
     channel->events = line_tail_at_end(open_file);
     unlink(channel->events_path);
 }
 
 /* After a follower that has died, only Qwen's own descriptor leads there. */
 static void find_nameless_events(struct channel *channel, pid_t qwen) {
-    AUTO_FREE char *folder = linux_process_file(qwen, "fd");
-    AUTO_FREE char *ending = alloc_format("/%s (deleted)", basename(channel->events_path));
-    DIR *files = opendir(folder);
-    for (const struct dirent *file; files && channel->events_file < 0 && (file = readdir(files));) {
-        AUTO_FREE char *name = alloc_format("fd/%s", file->d_name);
-        AUTO_FREE char *target = process_link(qwen, name);
-        AUTO_FREE char *path = alloc_format("%s/%s", folder, file->d_name);
-        if (target && strstr(target, ending))
-            open_events(channel, path);
-    }
-    if (files)
-        closedir(files);
+    AUTO_FREE char *path = process_deleted_file_path(qwen, basename(channel->events_path));
+    if (path)
+        open_events(channel, path);
 }
 
 void channel_init(struct channel *channel, pid_t qwen) {

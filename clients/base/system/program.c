@@ -1,6 +1,7 @@
 #include "program.h"
 
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -50,8 +51,8 @@ static char *absolute_if_same(char *path, const char *real) {
 
 char *program_route(int route) {
     AUTO_FREE char *real = program_path("planlatch");
-    if (route == 0 && strchr(program_invocation_name, '/'))
-        return absolute_if_same(alloc_format("%s", program_invocation_name), real);
+    if (route == 0 && strchr(linux_program_name(), '/'))
+        return absolute_if_same(alloc_format("%s", linux_program_name()), real);
     if (route == 1)
         return absolute_if_same(program_on_path("planlatch"), real);
     return route ? TAKE(real) : NULL;

@@ -6,12 +6,11 @@
 #include "clients/agents/kit/daemon/reports.h"
 #include "clients/agents/kit/daemon/review_driver.h"
 #include "clients/agents/kit/proxy/proxy.h"
-#include "clients/agents/kit/session/process.h"
 #include "clients/base/system/file.h"
 #include "clients/base/system/loop.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <errno.h>
 #include <planlatch/framing.h>
@@ -98,7 +97,7 @@ static bool ask(struct bridge *bridge, const struct bridge_command *command) {
 
 static void consider_child(pid_t process, void *agent) {
     struct process_status status;
-    if (linux_process_status(process, &status) &&
+    if (process_read_status(process, &status) &&
         status.parent == json_integer_value(json_object_get(agent, "pid")) &&
         process_has_argument(process, fields_peek(agent, "childWith").data))
         origin_set_agent(process, fields_peek(agent, "variable").data);
@@ -109,7 +108,7 @@ static void take_agent(struct bridge *bridge, json_t *agent) {
         return;
     bridge->knows_agent = true;
     if (fields_peek(agent, "childWith").data)
-        linux_each_process(consider_child, agent);
+        process_each(consider_child, agent);
     else
         origin_set_agent((pid_t)json_integer_value(json_object_get(agent, "pid")),
                          fields_peek(agent, "variable").data);

@@ -1,24 +1,22 @@
 /* A hook sends its event as one line, and then a blank line each second. The server echoes those,
- * and ends with the reply. Their socket is an abstract one, so that it goes with the server. */
+ * and ends with the reply. Their socket has a private address, which goes with the server. */
 #include "hook_server.h"
 
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
 #include "hook.h"
-#include "process.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <planlatch/framing.h>
 #include <signal.h>
-#include <stddef.h>
 #include <string.h>
 #include <sys/queue.h>
 #include <sys/socket.h>
-#include <sys/un.h>
 
 #define TITLE "planlatch session"
 #define PING_EVERY_MS 1000
@@ -43,11 +41,6 @@ struct server {
     void *context;
     LIST_HEAD(, hook_caller) callers;
 };
-
-static void limit_sending(int fd) {
-    setsockopt(fd, SOL_SOCKET, SO_SNDTIMEO, &(struct timeval){SILENT_SECONDS_MAX, 0},
-               sizeof(struct timeval));
-}
 
 /* False if the other side has gone, or has read nothing for too long. */
 static bool send_json(int fd, const json_t *json) {
@@ -78,8 +71,8 @@ bool hook_caller_reply_new(struct hook_caller *caller, json_t *reply) {
     if (!caller)
         return false;
     /* The agent waits for its hook, which would otherwise hold it for as long as it is stopped. */
-    pid_t hook = process_at_socket(caller->fd);
-    if (hook && process_state(hook) == AGENT_SUSPENDED)
+    pid_t hook = linux_own_peer(caller->fd);
+    if (hook && process_is_suspended(hook))
         kill(hook, SIGCONT);
     bool is_sent = send_json(caller->fd, owned);
     LIST_REMOVE(caller, link);
@@ -111,16 +104,14 @@ static void on_caller_readable(void *context) {
 
 static void on_connection(void *context) {
     struct server *server = context;
-    AUTO_CLOSE int fd = accept4(server->listener, NULL, NULL, SOCK_CLOEXEC);
-    if (fd < 0 || !process_at_socket(fd))
+    int fd = linux_private_accept(server->listener, SILENT_SECONDS_MAX);
+    if (fd < 0)
         return;
-    limit_sending(fd);
     struct hook_caller *caller = alloc_zeroed(1, sizeof *caller);
     *caller = (struct hook_caller){.server = server, .fd = fd};
     caller->watch = fd_watch_new(server->shared.loop, fd, on_caller_readable, caller);
     fd_watch_set(caller->watch, POLLIN);
     LIST_INSERT_HEAD(&server->callers, caller, link);
-    fd = -1;
 }
 
 static void stop(struct server *server) {
@@ -161,7 +152,7 @@ static void leave_hook(void) {
 static _Noreturn void serve(const struct hook_server_target *target, int listener,
                             const json_t *event) {
     leave_hook();
-    listen(listener, SOMAXCONN); /* again, so that hooks see this process as their peer */
+    linux_private_take_over(listener);
     uv_loop_t loop;
     if (!loop_open(&loop, NULL))
         _exit(EXIT_FAILURE);
@@ -186,19 +177,11 @@ static uint32_t hash_of_daemon(const char *socket_path) {
     return hash;
 }
 
-static socklen_t address_of(const struct hook_server_target *target, struct sockaddr_un *address) {
-    /* Containers may share their sockets' names and not their processes. */
-    AUTO_FREE char *text =
-        alloc_format("planlatch/%u/%lu/%x/%s/%s", geteuid(), (unsigned long)linux_pid_namespace(),
-                     hash_of_daemon(target->socket), target->agent, target->name);
-    return linux_abstract_address(text, address);
-}
-
 /* False if another hook is starting one. */
 static bool start_server(const struct hook_server_target *target, const json_t *event,
-                         const struct sockaddr_un *address, socklen_t size) {
-    AUTO_CLOSE int listener = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-    if (bind(listener, address, size) < 0 || listen(listener, SOMAXCONN) < 0)
+                         const char *address) {
+    AUTO_CLOSE int listener = linux_private_listen(address);
+    if (listener < 0)
         return errno != EADDRINUSE;
     if (target->adapter->variable)
         origin_set_agent(target->process, target->adapter->variable);
@@ -209,18 +192,14 @@ static bool start_server(const struct hook_server_target *target, const json_t *
 
 /* Gives -1 if there is no server, and none could be started. */
 static int dial(const struct hook_server_target *target, const json_t *event) {
-    struct sockaddr_un address;
-    socklen_t size = address_of(target, &address);
+    AUTO_FREE char *address =
+        alloc_format("%x/%s/%s", hash_of_daemon(target->socket), target->agent, target->name);
     bool may_start = target->adapter != NULL;
     for (int i = 0; i < DIALS_MAX; i++) {
-        int fd = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
-        limit_sending(fd);
-        if (connect(fd, &address, size) == 0 && process_at_socket(fd))
+        int fd = linux_private_connect(address, SILENT_SECONDS_MAX);
+        if (fd >= 0 || !may_start)
             return fd;
-        cleanup_descriptor(&fd);
-        if (!may_start)
-            break;
-        may_start = !start_server(target, event, &address, size);
+        may_start = !start_server(target, event, address);
         if (may_start)
             poll(NULL, 0, REDIAL_MS);
     }
@@ -245,10 +224,10 @@ static json_t *wait_for_reply(int fd) {
 
 /* Does nothing to a server that has hung up. It waits until the address is free. */
 static void kill_stalled(int fd) {
-    pid_t server = process_at_socket(fd);
+    pid_t server = linux_own_peer(fd);
     if (poll(&(struct pollfd){fd, 0, 0}, 1, 0) != 0 || !process_has_argument(server, TITLE))
         return;
-    AUTO_CLOSE int end = linux_process_end_open(server);
+    AUTO_CLOSE int end = process_end_open(server);
     kill(server, SIGKILL);
     poll(&(struct pollfd){end, POLLIN, 0}, 1, PING_EVERY_MS);
 }

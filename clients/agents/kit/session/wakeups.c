@@ -2,9 +2,8 @@
 
 #include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
-#include "process.h"
 #include "proto/support/alloc.h"
-#include "proto/support/linux.h"
+#include "proto/support/linux_process.h"
 
 #include <libgen.h>
 #include <string.h>
@@ -153,7 +152,7 @@ bool wakeups_on_end(struct wakeups *wakeups, pid_t process) {
     if (!source) {
         source = source_new(wakeups);
         source->process = process;
-        source->end = linux_process_end_open(process);
+        source->end = process_end_open(process);
         if (source->end >= 0) {
             source->end_watch = fd_watch_new(wakeups->timer.loop, source->end, on_end, source);
             fd_watch_set(source->end_watch, POLLIN);
@@ -161,7 +160,7 @@ bool wakeups_on_end(struct wakeups *wakeups, pid_t process) {
     }
     source->is_named = true;
     if (source->end < 0 && !source->has_ended) {
-        source->has_ended = process_state(process) == AGENT_GONE;
+        source->has_ended = process_has_ended(process);
         if (!source->has_ended)
             wakeups_in(wakeups, UNWATCHED_EVERY_MS);
     }
