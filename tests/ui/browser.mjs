@@ -7,7 +7,17 @@ import { isDeepStrictEqual } from "node:util";
 import { chromium } from "playwright-core";
 import { until } from "../support/until.mjs";
 
+// Playwright turns these off too, but Chromium reads only the last such list.
+const UNSTEADY_FEATURES =
+  "AvoidUnnecessaryBeforeUnloadCheckSync,HttpsUpgrades,PaintHolding,RenderDocument,Translate";
+// The address bar's popups and the spare renderer cost more than the page, in each new window.
+const COSTLY_FEATURES =
+  "WebUIOmniboxPopup,WebUIOmniboxAimPopup,PreloadTopChromeWebUI,SpareRendererForSitePerProcess";
+
 const FLAGS = [
+  `--disable-features=${UNSTEADY_FEATURES},${COSTLY_FEATURES}`,
+  "--renderer-process-limit=1",
+  "--disable-site-isolation-trials",
   "--disable-gpu",
   "--disable-quic",
   "--no-first-run",
@@ -48,22 +58,43 @@ export function useChromium() {
   return () => (launched ??= launchChromium());
 }
 
-/** Gives a function that opens the page in a fresh profile of that browser. */
+/** A blank tab keeps a profile's window and renderer, which are slow to start, between tests. */
+async function newProfile(browser, options) {
+  const context = await browser.newContext(options);
+  const blank = await context.newPage();
+  const tools = await context.newCDPSession(blank);
+  return {
+    context,
+    forget: (origin) => tools.send("Storage.clearDataForOrigin", { origin, storageTypes: "all" }),
+    async reset() {
+      for (const page of context.pages()) if (page !== blank) await page.close();
+      await Promise.all([context.setOffline(false), context.clearPermissions()]);
+    },
+  };
+}
+
+/** Gives a function that starts `planlatch web`, and gives a profile that knows nothing of it. */
 export function useBrowser() {
   const browser = useChromium();
-  return async (world, options) => {
-    const context = await (await browser()).newContext(options);
-    const web = await startWeb(world);
-    const [requests, errors] = [[], []];
-    context.on("request", (request) => requests.push(request.url()));
-    context.on("weberror", (error) => errors.push(error.error().stack));
+  const idleProfiles = {};
+  return async (world, options = {}) => {
+    const idle = (idleProfiles[JSON.stringify(options)] ??= []);
+    const [profile, web] = await Promise.all([
+      idle.pop() ?? newProfile(await browser(), options),
+      startWeb(world),
+    ]);
+    const { context } = profile;
+    await profile.forget(web.origin);
+    const problems = [];
+    const onRequest = (request) =>
+      request.url().startsWith(`${web.origin}/`) || problems.push(request.url());
+    const onError = (error) => problems.push(error.error().stack);
+    context.on("request", onRequest).on("weberror", onError);
     world.defer(async () => {
-      await context.close();
-      assert.deepEqual(errors, []);
-      assert.deepEqual(
-        requests.filter((url) => !url.startsWith(`${web.origin}/`)),
-        [],
-      );
+      await profile.reset();
+      context.off("request", onRequest).off("weberror", onError);
+      idle.push(profile);
+      assert.deepEqual(problems, []);
     });
     const openTab = async (address = "") => {
       const page = await context.newPage();
