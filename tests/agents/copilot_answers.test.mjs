@@ -23,7 +23,6 @@ scenario("interactive: the model gets the notes, and its edit asks", async (worl
   assert.equal(await editAsks(), true);
   assert.equal((await confirmed()).applied, true);
   assert.equal((await ui.get(plan.requestId)).answeredElsewhere, undefined);
-  await world.noProcess(/planlatch hook /);
 });
 
 scenario("autoApproveEdits: a write outside the project and a command still ask", async (world) => {

@@ -28,7 +28,7 @@ const SLOW_RESPONSE = extensionWith(`
     return respond(params);
   };`);
 
-const bridgeStarted = (world) => until(() => world.processes(/planlatch hook /).length);
+const processStarted = (world) => until(() => world.processes(/planlatch session/).length);
 
 scenario("an approval in the dialog clears the inbox", async (world) => {
   const { terminal, ended, editAsks } = await propose(world);
@@ -39,7 +39,6 @@ scenario("an approval in the dialog clears the inbox", async (world) => {
     ["cancelled", true, "interactive"],
   );
   assert.equal(await editAsks(), true);
-  await world.noProcess(/planlatch hook /);
 });
 
 scenario("Esc in the dialog is recorded as a rejection", async (world) => {
@@ -55,7 +54,6 @@ scenario("an abort clears the inbox", async (world) => {
   world.write("home/abort", "");
   const { state, answeredElsewhere } = await ended();
   assert.deepEqual([state, answeredElsewhere], ["cancelled", undefined]);
-  await world.noProcess(/planlatch hook /);
 });
 
 scenario("killing Copilot clears the inbox and leaves no process", async (world) => {
@@ -116,12 +114,11 @@ scenario(
   async (world) => {
     const { terminal, model, editAsks } = await startCopilot(world);
     await terminal.see(DIALOG);
-    await bridgeStarted(world);
+    await processStarted(world);
     await terminal.press("Enter");
     assert.match((await model.after("exit")).told, /Plan approved/);
     assert.equal(await editAsks(), true);
     assert.doesNotMatch(await terminal.screen(), /planlatch(?!-test)/);
-    await world.noProcess(/planlatch hook /);
   },
   { daemon: false },
 );
@@ -131,7 +128,7 @@ scenario(
   async (world) => {
     const { terminal, model, editAsks } = await startCopilot(world);
     await terminal.see(DIALOG);
-    await bridgeStarted(world);
+    await processStarted(world);
     await world.startDaemon();
     const { answer, confirmed } = await pendingPlan(world);
     await answer({ approved: true });
@@ -147,7 +144,6 @@ scenario("with a frozen daemon the dialog answers, and nothing is left waiting",
   world.daemon.kill("SIGSTOP");
   await terminal.press("Enter");
   assert.match((await model.after("exit")).told, /Plan approved/);
-  await world.noProcess(/planlatch hook /);
   world.daemon.kill("SIGCONT");
   assert.equal((await ended()).answeredElsewhere.approved, true);
 });
@@ -165,7 +161,6 @@ scenario("a plan waits through a restart of the daemon", async (world) => {
 scenario("a plan that ends in the inbox with no answer stays in the dialog", async (world) => {
   const { ui, plan, terminal, model } = await propose(world);
   await ui.call("plan.cancel", { requestId: plan.requestId });
-  await world.noProcess(/planlatch hook /);
   await terminal.press("Enter");
   assert.match((await model.after("exit")).told, /Plan approved/);
 });
@@ -186,7 +181,6 @@ scenario("a blocked prompt is reported once, and the model never sees it", async
   await terminal.see("Not TODAY");
   await terminal.enter("JUSTTALK");
   assert.doesNotMatch((await model.after("prompt")).told, /FORBIDDEN/);
-  await world.noProcess(/planlatch hook /);
   assert.equal((await ui.call("prompt.list")).outcomes.length, 1);
 });
 

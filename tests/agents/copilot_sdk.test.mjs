@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { allProcesses, isRunning, procFile } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
-import { bin, root, scenario } from "../support/world.mjs";
+import { root, scenario } from "../support/world.mjs";
 import { ADAPTER, COPILOT, PLAN } from "./copilot.mjs";
 import { addBlockingHook, pendingPlan, prepareCopilot } from "./copilot.mjs";
 
@@ -251,18 +251,21 @@ for (const [signal, reason] of [
   ["SIGKILL", /ended/],
   ["SIGSTOP", /stalled/],
 ])
-  scenario(`a bridge that gets ${signal} has the plan rejected, with the reason`, async (world) => {
-    const program = await propose(world, AUTOPILOT);
-    const bridge = allProcesses().find((pid) =>
-      procFile(pid, "cmdline").startsWith(
-        `${bin}/planlatch\0hook\0copilot\0--socket\0${world.socket}`,
-      ),
-    );
-    process.kill(bridge, signal);
-    world.defer(() => isRunning(bridge) && process.kill(bridge, "SIGKILL"));
-    await assertNotApproved(program, reason);
-    assert.equal((await program.ended()).state, "abandoned");
-  });
+  scenario(
+    `a session process that gets ${signal} has the plan rejected, with the reason`,
+    async (world) => {
+      const program = await propose(world, AUTOPILOT);
+      const own = allProcesses().find((pid) =>
+        procFile(pid, "cmdline").startsWith(
+          `planlatch session\0hook\0copilot\0--socket\0${world.socket}`,
+        ),
+      );
+      process.kill(own, signal);
+      world.defer(() => isRunning(own) && process.kill(own, "SIGKILL"));
+      await assertNotApproved(program, reason);
+      assert.equal((await program.ended()).state, "abandoned");
+    },
+  );
 
 scenario("a plan that ends in the inbox with no answer is rejected", async (world) => {
   const program = await propose(world);

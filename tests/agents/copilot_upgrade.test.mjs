@@ -1,9 +1,9 @@
 // The released version is installed and set up, and this one is then installed over it.
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, writeFileSync } from "node:fs";
+import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { build, releasedBuild, requireReleasedBuild, scenario } from "../support/world.mjs";
-import { pendingPlan, propose, startCopilot } from "./copilot.mjs";
+import { DIALOG, propose, startCopilot } from "./copilot.mjs";
 
 requireReleasedBuild();
 
@@ -36,21 +36,14 @@ scenario("the extension that the released setup wrote loads the new adapter", as
   assert.equal((await confirmed()).applied, true);
 });
 
-scenario("a Copilot that still has the released modules loaded goes on working", async (world) => {
+scenario("a Copilot that still has the released modules loaded asks by itself", async (world) => {
   await install(world, releasedBuild);
-  const { terminal, model, editAsks } = await startCopilot(world, { prompt: "JUSTTALK" });
+  const { terminal, model } = await startCopilot(world, { prompt: "JUSTTALK" });
   await terminal.see("TURN-ENDED");
   await install(world, build);
   await terminal.enter("MAKEPLAN");
-  const { ui, plan, answer, confirmed } = await pendingPlan(world);
-  assert.match(plan.actionNotes.interactive, /commands and other paths still ask/);
-
-  writeFileSync(model.planFile, "# CHANGED\n");
-  await answer({ approved: true });
-  assert.match((await confirmed()).appliedReason, /plan changed/);
-  const again = await ui.onePending(plan.requestId);
-  await ui.respond(again.requestId, { approved: true });
-  assert.match((await model.after("exit")).told, /Plan approved.*CHANGED/s);
-  assert.equal(await editAsks(), true);
-  await ui.recordWhen(again.requestId, ({ applied }) => applied);
+  await terminal.see(DIALOG);
+  assert.deepEqual([await world.json("list"), model.calls.at(-1).after], [[], "plan"]);
+  await terminal.press("Enter");
+  assert.match((await model.after("exit")).told, /Plan approved/);
 });

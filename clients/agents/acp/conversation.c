@@ -1,6 +1,5 @@
 #include "conversation.h"
 
-#include "clients/agents/kit/session/unheard.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
@@ -99,10 +98,9 @@ static bool take_block(struct conversation *conversation, const char *text) {
         if (!reason)
             continue;
         const char *end = strstr(reason, "\n\nOriginal prompt: ");
-        session_report_outcome(
+        session_report_outcome_new(
             conversation->session, "blocked_by_hook", false,
-            (struct planlatch_text){reason, end ? (size_t)(end - reason) : strlen(reason)},
-            planlatch_text_of(NULL));
+            (struct planlatch_text){reason, end ? (size_t)(end - reason) : strlen(reason)}, NULL);
         conversation_drop_words(conversation, "a hook blocked the message");
         return true;
     }

@@ -53,7 +53,6 @@ static void apply(struct wait *wait) {
 static void give_up(struct wait *wait, const char *failure) {
     struct waiting_call *waiting = wait->context;
     hook_caller_reply_new(TAKE(waiting->hook), json_pack("{ss*}", CLAUDE_FAILURE, failure));
-    wait_moved_on_new(wait, NULL);
 }
 
 static void release(struct wait *wait) {
@@ -88,39 +87,32 @@ void calls_ask(struct claude *claude, struct hook_caller *hook, const json_t *ev
     proposal_add_origin(params, event);
     if (holds_dialog) {
         fields_put_new(params, "notice", json_string(HELD_NOTICE));
-        fields_put_new(params, "canHandBack", json_true());
     } else if (kind_of(params) == KIND_PERMISSION && claude->activity == CLAUDE_UNKNOWN) {
         fields_put_new(params, "notice", json_string(NO_STATUS_NOTICE));
     }
     struct waiting_call *waiting = alloc_zeroed(1, sizeof *waiting);
     *waiting = (struct waiting_call){
         {.request = event, .holds_dialog = holds_dialog}, hook, claude_last_input()};
-    session_wait(claude->session, (struct wait_setup){.request = event,
-                                                      .params = params,
-                                                      .adapter = &adapter,
-                                                      .holds_agent = holds_dialog,
-                                                      .context = waiting});
+    session_wait(claude->session,
+                 (struct wait_setup){.request = event,
+                                     .params = params,
+                                     .adapter = &adapter,
+                                     .hold = holds_dialog ? HOLD_DIALOG : HOLD_NOTHING,
+                                     .context = waiting});
 }
 
-static struct wait *first_call_from(struct wait *wait) {
-    while (wait && wait->kind != KIND_QUESTION && wait->kind != KIND_PERMISSION)
-        wait = LIST_NEXT(wait, link);
-    return wait;
-}
-
-/* The body may end `each`. */
 #define EACH_CALL(each, claude)                                                                    \
-    for (struct wait *next = first_call_from(LIST_FIRST(&(claude)->session->waits)), *(each);      \
-         ((each) = next) && (next = first_call_from(LIST_NEXT(each, link)), true);)
+    SESSION_EACH_WAIT (each, (claude)->session)                                                    \
+        if ((each)->kind == KIND_QUESTION || (each)->kind == KIND_PERMISSION)
 
 void calls_take_hook(const struct claude *claude, const json_t *event) {
-    EACH_CALL(wait, claude) {
+    EACH_CALL (wait, claude) {
         feed(wait, CALL_HOOK, event);
     }
 }
 
 void calls_lose_hook(const struct claude *claude, const struct hook_caller *hook) {
-    EACH_CALL(wait, claude) {
+    EACH_CALL (wait, claude) {
         struct waiting_call *waiting = wait->context;
         if (waiting->hook != hook)
             continue;
@@ -130,7 +122,7 @@ void calls_lose_hook(const struct claude *claude, const struct hook_caller *hook
 }
 
 void calls_look(const struct claude *claude) {
-    EACH_CALL(wait, claude) {
+    EACH_CALL (wait, claude) {
         const struct waiting_call *waiting = wait->context;
         bool is_held = waiting->call.holds_dialog && waiting->hook;
         bool has_key = is_held && claude_last_input() != waiting->last_input;
@@ -141,7 +133,7 @@ void calls_look(const struct claude *claude) {
 }
 
 void calls_end(const struct claude *claude) {
-    EACH_CALL(wait, claude) {
+    EACH_CALL (wait, claude) {
         feed(wait, CALL_SESSION_GONE, NULL);
     }
 }

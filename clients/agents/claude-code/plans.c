@@ -89,7 +89,6 @@ static void give_up(struct wait *wait, const char *failure) {
         plan_step(&own->plan, (struct plan_event){.kind = PLAN_GIVEN_UP});
         hook_caller_reply_new(TAKE(own->hook), json_pack("{ss*}", CLAUDE_FAILURE, failure));
     }
-    wait_moved_on_new(wait, NULL);
 }
 
 static void release(struct wait *wait) {
@@ -100,15 +99,14 @@ static void release(struct wait *wait) {
 }
 
 static struct wait *ask_new(struct agent_plan *own, const json_t *event, json_t *params,
-                            bool holds_agent) {
+                            enum wait_hold hold) {
     static const struct wait_adapter adapter = {
         .apply = apply, .release = release, .give_up = give_up, .read_text = read_text};
     proposal_add_origin(params, event);
-    return session_wait(own->claude->session, (struct wait_setup){.request = event,
-                                                                  .params = params,
-                                                                  .adapter = &adapter,
-                                                                  .holds_agent = holds_agent,
-                                                                  .context = own});
+    return session_wait(
+        own->claude->session,
+        (struct wait_setup){
+            .request = event, .params = params, .adapter = &adapter, .hold = hold, .context = own});
 }
 
 /* Claude ignores a hook's approval where a permission rule says to ask about plans, and tells no
@@ -123,7 +121,7 @@ static void remind(struct agent_plan *own) {
     request.action_notes[request.actions[0]] = planlatch_text_of(
         "An answer here only dismisses this reminder. Claude takes none but from its own dialog.");
     request.can_edit = false;
-    own->reminder = ask_new(own, event, planlatch_request_encode(&request), false);
+    own->reminder = ask_new(own, event, planlatch_request_encode(&request), HOLD_NOTHING);
 }
 
 /* Only hooks see the mode. A guess that is wrong grants nothing: Claude restores the mode itself.
@@ -162,7 +160,7 @@ void plans_take_hook(struct claude *claude, struct hook_caller *hook, const json
     json_t *params = planlatch_request_encode(&request);
     offer_prior_mode(own, params);
     /* The dialog has been seen to be up beside the hook for a session's own plan alone. */
-    own->item = ask_new(own, event, params, own->subagent != NULL);
+    own->item = ask_new(own, event, params, own->subagent ? HOLD_AGENT : HOLD_NOTHING);
     own->hook = hook;
 }
 
@@ -203,8 +201,8 @@ bool plans_need_transcript(const struct claude *claude) {
 
 void plans_take_rejection(const struct claude *claude, const json_t *call_id) {
     struct agent_plan *own;
-    LIST_FOREACH(own, &claude->plans, link)
-    feed(own, (struct plan_event){PLAN_REJECTION, .json = call_id});
+    LIST_FOREACH (own, &claude->plans, link)
+        feed(own, (struct plan_event){PLAN_REJECTION, .json = call_id});
 }
 
 void plans_lose_hook(const struct claude *claude, const struct hook_caller *hook) {
@@ -219,7 +217,7 @@ void plans_lose_hook(const struct claude *claude, const struct hook_caller *hook
 
 void plans_look(const struct claude *claude) {
     struct agent_plan *own;
-    LIST_FOREACH(own, &claude->plans, link) {
+    LIST_FOREACH (own, &claude->plans, link) {
         /* A Claude that is suspended has not ignored its approval yet. */
         if (own->plan.due && own->plan.stage == PLAN_ANSWERED &&
             process_is_suspended(claude->server->agent))

@@ -1,6 +1,7 @@
 #include "app_server.h"
 
 #include "clients/agents/kit/session/folder.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 
@@ -41,4 +42,11 @@ void app_server_call_new(const struct thread *thread, const char *method, json_t
     json_object_set(params, "threadId", thread->id);
     websocket_send_new(thread->server,
                        json_pack("{ss ss so}", "id", method, "method", method, "params", params));
+}
+
+json_t *app_server_message_new(struct wait *wait, json_t *text) {
+    json_t *id = json_sprintf(CODEX_OWN_MESSAGE "%s", fields_peek(wait->result, "requestId").data);
+    wait_expect_reply_new(wait, (struct wait_words){.message = id});
+    return json_pack("{sO s[{ss so}]}", "clientUserMessageId", id, "input", "type", "text", "text",
+                     text);
 }

@@ -4,10 +4,10 @@
 
 #include "app_server.h"
 #include "clients/agents/kit/session/hook.h"
-#include "messages.h"
 #include "plan.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "requests.h"
 
 #include <string.h>
@@ -29,11 +29,9 @@ static void unsubscribe(struct thread *thread) {
 
 /* A subagent's dialog outlasts the turn. Its key is its thread's id. */
 static void end_own_waits(const struct thread *thread) {
-    for (struct wait *wait = LIST_FIRST(&thread->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
+    SESSION_EACH_WAIT (wait, thread->session)
         if (!json_object_get(thread->subagents, json_string_value(wait->key)))
             wait_moved_on_new(wait, NULL);
-    }
 }
 
 /* Every client hears of each thread's status. */
@@ -47,7 +45,7 @@ static void take_subagents_status(const struct thread *thread, const json_t *par
 
 static void end_turn(struct thread *thread, bool was_interrupted) {
     json_object_clear(thread->file_changes);
-    keep_json(&thread->plan_text, NULL);
+    json_keep(&thread->plan_text, NULL);
     if (plan_take_turn_end(thread, was_interrupted))
         return;
     session_rest(thread->session, thread->last_message);
@@ -64,11 +62,12 @@ static void take_turn_end(struct thread *thread, const json_t *turn) {
     read_transcript(thread);
     if (is_completed) {
         requests_take_completed_turn(thread);
-        messages_take_models_reply(thread);
+        session_take_reply(thread->session, NULL);
     }
-    messages_fail(thread, error          ? error
-                          : is_completed ? "a hook of Codex's blocked the message"
-                                         : "the turn was interrupted");
+    session_lose_words(thread->session, NULL, WORDS_ANY,
+                       error          ? error
+                       : is_completed ? "a hook of Codex's blocked the message"
+                                      : "the turn was interrupted");
     end_turn(thread, !is_completed);
 }
 
@@ -76,15 +75,16 @@ static void report_outcome(const struct thread *thread, const json_t *run) {
     bool is_blocked = fields_is(run, "status", "blocked");
     if (fields_is(run, "eventName", "userPromptSubmit") &&
         (is_blocked || fields_is(run, "status", "stopped")))
-        session_report_outcome(
+        session_report_outcome_new(
             thread->session, is_blocked ? "blocked_by_hook" : "stopped_by_hook", false,
             fields_peek(json_array_get(json_object_get(run, "entries"), 0), "text"),
-            fields_peek(run, "sourcePath"));
+            json_pack("{ss*}", "hook", fields_peek(run, "sourcePath").data));
 }
 
 /* A prompt becomes an item only once no hook has blocked it. */
 static void take_user_item(const struct thread *thread, const json_t *item) {
-    if (messages_take_user_item(thread, item))
+    session_take_message(thread->session, json_object_get(item, "clientId"));
+    if (string_after(fields_peek(item, "clientId").data, CODEX_OWN_MESSAGE))
         session_drop_prompt(thread->session);
     else
         session_accept_prompt(thread->session);
@@ -95,7 +95,7 @@ static void take_item(struct thread *thread, const json_t *item) {
         take_user_item(thread, item);
     else if (!fields_is(item, "type", "hookPrompt") &&
              !fields_is(item, "type", "contextCompaction"))
-        messages_take_models_reply(thread);
+        session_take_reply(thread->session, NULL);
     if (fields_is(item, "type", "fileChange"))
         json_object_set(thread->file_changes, fields_peek(item, "id").data,
                         json_object_get(item, "changes"));
@@ -177,7 +177,7 @@ static void read_transcript(struct thread *thread) {
         const json_t *item = json_object_get(payload, "item");
         if (fields_is(item, "type", "Plan") &&
             json_equal(json_object_get(payload, "turn_id"), thread->turn_id))
-            keep_json(&thread->plan_text, json_object_get(item, "text"));
+            json_keep(&thread->plan_text, json_object_get(item, "text"));
         else if (!thread->server && thread->session)
             follow_unseen_dialogs(thread, payload);
         else if (thread->session && json_object_get(payload, "call_id") &&
@@ -211,7 +211,7 @@ static void take_prompt(struct thread *thread, struct hook_caller *hook, const j
     bool is_ours = thread->stage == PLAN_STARTING;
     if (!is_ours && (thread->terminal.count != 1 || !thread->session))
         open_session(thread);
-    keep_json(&thread->last_message, NULL);
+    json_keep(&thread->last_message, NULL);
     session_work(thread->session, json_object_get(event, "prompt"));
     if (!thread->stage)
         wait_moved_on_new(plan_wait(thread), NULL);
@@ -240,14 +240,14 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
         hook_caller_reply_new(hook, NULL);
         return;
     }
-    keep_json(&thread->turn_id, json_object_get(event, "turn_id"));
+    json_keep(&thread->turn_id, json_object_get(event, "turn_id"));
     if (!thread->transcript.path)
         open_transcript(thread, event);
-    keep_json(&thread->model, json_object_get(event, "model"));
+    json_keep(&thread->model, json_object_get(event, "model"));
     if (fields_is(event, "hook_event_name", "UserPromptSubmit")) {
         take_prompt(thread, hook, event);
     } else if (fields_is(event, "hook_event_name", "Stop")) {
-        keep_json(&thread->last_message, json_object_get(event, "last_assistant_message"));
+        json_keep(&thread->last_message, json_object_get(event, "last_assistant_message"));
         subscribe(thread);
         plan_take_stop(thread, hook);
     } else {
@@ -274,7 +274,6 @@ static void *start(const struct hook_server *server, const json_t *event) {
         .id = json_object_get(event, "session_id"),
         .cwd = json_object_get(event, "cwd"),
         .file_changes = json_object(),
-        .messages = json_object(),
         .subagents = json_object(),
     };
     thread->server = app_server_join(thread, server->agent, on_server_message);
@@ -287,9 +286,8 @@ static void stop(void *context) {
     session_free(thread->session);
     websocket_free(thread->server);
     line_tail_deinit(&thread->transcript);
-    json_t *const owned[] = {thread->turn_id,      thread->model,    thread->last_message,
-                             thread->file_changes, thread->messages, thread->subagents,
-                             thread->plan_text};
+    json_t *const owned[] = {thread->turn_id,      thread->model,     thread->last_message,
+                             thread->file_changes, thread->subagents, thread->plan_text};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_decref(owned[i]);
     free(thread);

@@ -3,7 +3,6 @@
 #include "app_server.h"
 #include "clients/agents/kit/items/model_words.h"
 #include "clients/agents/kit/items/plan_offer.h"
-#include "messages.h"
 #include "proto/fields.h"
 
 #define IMPLEMENT "Implement the plan." /* as the dialog says it */
@@ -31,6 +30,11 @@ static void let_hook_go(struct wait *wait) {
     hook_caller_reply_new(TAKE(thread->stop_hook), NULL);
 }
 
+static void give_up(struct wait *wait, const char *failure) {
+    (void)failure;
+    let_hook_go(wait);
+}
+
 static json_t *offer(const struct thread *thread) {
     json_t *params = plan_offer(planlatch_text_of_json(thread->plan_text),
                                 "Codex implements the plan, with the sandbox and the approval "
@@ -52,7 +56,7 @@ static void set_mode(const struct thread *thread, const char *mode, json_t *effo
 
 void plan_take_stop(struct thread *thread, struct hook_caller *hook) {
     static const struct wait_adapter adapter = {
-        .apply = apply, .hand_back = let_hook_go, .release = let_hook_go};
+        .apply = apply, .give_up = give_up, .release = let_hook_go};
     if (!thread->plan_text || !thread->session) {
         hook_caller_reply_new(hook, NULL);
         return;
@@ -67,8 +71,9 @@ void plan_take_stop(struct thread *thread, struct hook_caller *hook) {
                  (struct wait_setup){.key = KEY,
                                      .title = "Codex asks whether to implement its plan",
                                      .params = params,
+                                     .hold = HOLD_DIALOG,
                                      .adapter = &adapter});
-    keep_json(&thread->plan_text, NULL);
+    json_keep(&thread->plan_text, NULL);
     if (params)
         thread->stop_hook = hook;
     else
@@ -87,10 +92,10 @@ static bool only_exits(const struct wait *wait) {
     return wait->answer.plan.response.selected_action == PLANLATCH_ACTION_EXIT_ONLY;
 }
 
-static void implement(struct thread *thread, const struct wait *wait, const char *opening) {
+static void implement(struct thread *thread, struct wait *wait, const char *opening) {
     json_t *words =
         words_beside_approval(opening, (struct planlatch_text){0}, wait->answer.feedback);
-    app_server_call_new(thread, "turn/start", messages_params_new(wait, words));
+    app_server_call_new(thread, "turn/start", app_server_message_new(wait, words));
 }
 
 /* With no turn to carry them, an edit and notes go straight into the history. */
@@ -117,7 +122,7 @@ static void start_next_turn(struct thread *thread, struct wait *wait) {
         implement(thread, wait, IMPLEMENT);
     } else if (!planlatch_text_is_blank(answer->feedback)) {
         words = words_of_refusal(KIND_PLAN, answer->feedback);
-        app_server_call_new(thread, "turn/start", messages_params_new(wait, words));
+        app_server_call_new(thread, "turn/start", app_server_message_new(wait, words));
     } else {
         wait_applied(wait);
     }

@@ -8,7 +8,6 @@
 #include "clients/agents/kit/items/questions.h"
 #include "clients/agents/kit/items/tool_detail.h"
 #include "clients/base/text/buffer.h"
-#include "messages.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
@@ -173,8 +172,9 @@ static void apply(struct wait *wait) {
     call_new(wait, "thread/read", json_object());
 }
 
-static void steer(const struct wait *wait) {
-    json_t *params = messages_params_new(wait, words_of_refusal(wait->kind, wait->answer.feedback));
+static void steer(struct wait *wait) {
+    json_t *params =
+        app_server_message_new(wait, words_of_refusal(wait->kind, wait->answer.feedback));
     json_object_set(params, "expectedTurnId", member(wait->request, "turnId"));
     enter(wait, STAGE_STEERING);
     call_new(wait, "turn/steer", params);
@@ -204,7 +204,7 @@ void requests_take(struct thread *thread, const json_t *request) {
     for (size_t i = 0; i < COUNT_OF(kinds); i++) {
         if (!fields_is(request, "method", kinds[i].method))
             continue;
-        messages_take_models_reply(thread);
+        session_take_reply(thread->session, NULL);
         json_t *params = kinds[i].describe ? kinds[i].describe(thread, request) : NULL;
         session_wait(thread->session, (struct wait_setup){.key = json_object_get(request, "id"),
                                                           .request = request,
@@ -236,46 +236,38 @@ void requests_take_resolved(const struct thread *thread, const json_t *id) {
         wait_moved_on_new(wait, NULL);
 }
 
-/* The first from `from` on that has had our reply, and is of that item if one is given. */
-static struct wait *next_replied(struct wait *from, const json_t *item_id) {
-    while (from && (stage_of(from) != STAGE_REPLIED ||
-                    (item_id && !json_equal(member(from->request, "itemId"), item_id))))
-        from = LIST_NEXT(from, link);
-    return from;
+static bool has_reply_for(const struct wait *wait, const json_t *item_id) {
+    return stage_of(wait) == STAGE_REPLIED && json_equal(member(wait->request, "itemId"), item_id);
 }
 
-/* A wait with words goes on until the model has them. */
 static void settle(struct wait *wait, bool agrees) {
-    if (!agrees)
-        wait_moved_on_new(wait, NULL);
-    else if (!has_words(wait))
+    if (agrees)
         wait_applied(wait);
+    else
+        wait_moved_on_new(wait, NULL);
 }
 
 void requests_take_status(const struct thread *thread, const json_t *item_id, bool was_declined) {
-    struct wait *next = LIST_FIRST(&thread->session->waits);
-    for (struct wait *wait; item_id && (wait = next_replied(next, item_id));) {
-        next = LIST_NEXT(wait, link);
-        if (wait->kind == KIND_PERMISSION)
+    SESSION_EACH_WAIT (wait, thread->session)
+        if (wait->kind == KIND_PERMISSION && has_reply_for(wait, item_id))
             settle(wait, wait->answer.accepts != was_declined);
-    }
 }
 
 void requests_take_output(const struct thread *thread, const json_t *payload) {
-    struct wait *wait =
-        next_replied(LIST_FIRST(&thread->session->waits), json_object_get(payload, "call_id"));
-    if (!wait || wait->kind != KIND_QUESTION)
-        return;
-    json_auto_t *taken = json_text_parse(fields_peek(payload, "output"), NULL);
-    json_auto_t *given = answers_for(wait);
-    settle(wait, json_equal(json_object_get(taken, "answers"), json_object_get(given, "answers")));
+    SESSION_EACH_WAIT (wait, thread->session) {
+        if (wait->kind != KIND_QUESTION ||
+            !has_reply_for(wait, json_object_get(payload, "call_id")))
+            continue;
+        json_auto_t *taken = json_text_parse(fields_peek(payload, "output"), NULL);
+        json_auto_t *given = answers_for(wait);
+        settle(wait,
+               json_equal(json_object_get(taken, "answers"), json_object_get(given, "answers")));
+    }
 }
 
 void requests_take_completed_turn(const struct thread *thread) {
-    struct wait *next = LIST_FIRST(&thread->session->waits);
-    for (struct wait *wait; (wait = next_replied(next, NULL));) {
-        next = LIST_NEXT(wait, link);
-        if (wait->kind == KIND_PERMISSION && wait->answer.accepts)
+    SESSION_EACH_WAIT (wait, thread->session)
+        if (wait->kind == KIND_PERMISSION && stage_of(wait) == STAGE_REPLIED &&
+            wait->answer.accepts)
             wait_applied(wait);
-    }
 }

@@ -1,6 +1,7 @@
 /* All that is known of one Codex thread. follower.c keeps it, with the files beside it. */
 #pragma once
 
+#include "clients/agents/kit/items/json_text.h"
 #include "clients/agents/kit/session/hook_server.h"
 #include "clients/agents/kit/session/line_tail.h"
 #include "clients/agents/kit/session/session.h"
@@ -34,15 +35,8 @@ struct thread {
     json_t *turn_id, *model, *last_message;
     json_t *file_changes; /* of this turn, by item id */
     json_t *subagents;    /* has the thread id of each that has asked for a permission */
-    json_t *messages;     /* see messages.h */
 
     json_t *plan_text; /* the last that this turn has proposed, until it is asked about */
     struct hook_caller *stop_hook;
     enum plan_stage stage;
 };
-
-static inline void keep_json(json_t **slot, const json_t *value) {
-    json_t *earlier = *slot;
-    *slot = json_incref((json_t *)value);
-    json_decref(earlier);
-}

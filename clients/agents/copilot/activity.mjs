@@ -1,9 +1,15 @@
-// Reads what a Copilot session is doing from its events.
-import { Activity } from "../kit/extension/activity.mjs";
-import { AGENT, isExtension, readOrigin } from "./session.mjs";
+// What a Copilot session is doing, apart from its items: its turns, its other dialogs, and the
+// prompts that a hook blocks.
+import { blocksPrompt, isExtension } from "./session.mjs";
+
+/**
+ * @typedef {import("./session.mjs").Session} Session
+ * @typedef {import("../kit/extension/session.mjs").SessionProcess} SessionProcess
+ */
 
 const LOOK_EVERY_MS = 400;
 const PERMISSIONS_EXTENSION = "planlatch-permissions";
+const PLAN_MODE_MARK = /^\[\[PLAN\]\] /;
 
 /** Dialogs that the inbox has no item for, by the start of their events' names. */
 const OTHER_DIALOGS = new Map([
@@ -12,80 +18,73 @@ const OTHER_DIALOGS = new Map([
   ["sampling", "An MCP server asks to use the model"],
 ]);
 
-/**
- * An SDK program may answer for its person, so there the agent is the CLI that it has started.
- * @param {import("./session.mjs").Session} session
- */
-function agentProcessOf(session) {
-  const variable = "COPILOT_AGENT_SESSION_ID";
-  return isExtension(session)
-    ? { pid: Number(process.env.COPILOT_EXTENSION_PARENT_PID ?? process.ppid), variable }
-    : { pid: process.pid, childWith: "--headless", variable };
+/** @param {Session} session @param {SessionProcess} own */
+export function followTurns(session, own) {
+  session.on((event) => {
+    const [dialog, step] = event.type.split(".");
+    const { requestId } = Object(event.data);
+    if (OTHER_DIALOGS.has(dialog) && step === "requested")
+      own.wait(requestId, OTHER_DIALOGS.get(dialog));
+    else if (OTHER_DIALOGS.has(dialog)) own.endWait(requestId);
+    else if (event.agentId) return;
+    else if (event.type === "assistant.turn_start") own.send("work");
+    else if (event.type === "assistant.message" && event.data.content.trim())
+      own.send("said", { text: event.data.content });
+    else if (event.type === "session.task_complete" && event.data.summary)
+      own.send("said", { text: event.data.summary });
+    else if (event.type === "assistant.idle" || event.type === "session.idle") own.send("rest");
+  });
 }
 
-export class CopilotActivity extends Activity {
-  #session;
+/**
+ * No event tells an extension of a permission prompt, unless the person has consented to that. So
+ * this asks, for as long as anything runs.
+ * @param {Session} session
+ * @param {SessionProcess} own
+ */
+export function followPermissionDialogs(session, own) {
   /** @type {NodeJS.Timeout | undefined} */
-  #timer;
+  let timer;
+  const stop = () => (clearInterval(timer), (timer = undefined));
 
-  /**
-   * @param {import("./session.mjs").Session} session
-   * @param {string} [socket]
-   */
-  constructor(session, socket) {
-    super({ agent: AGENT, socket }, () => readOrigin(session), agentProcessOf(session));
-    this.#session = session;
-    session.on((event) => this.#follow(event));
-  }
-
-  /** @param {import("./session.mjs").SessionEvent} event */
-  #follow(event) {
-    const [dialog, step] = event.type.split(".");
-    if (OTHER_DIALOGS.has(dialog))
-      this.setWait(
-        Object(event.data).requestId,
-        step === "requested" ? OTHER_DIALOGS.get(dialog) : undefined,
-      );
-    if (event.agentId) return;
-    if (event.type === "assistant.turn_start") this.#startWorking();
-    else if (event.type === "assistant.message" && event.data.content.trim())
-      this.lastMessage = event.data.content;
-    else if (event.type === "session.task_complete")
-      this.lastMessage = event.data.summary ?? this.lastMessage;
-    else if (event.type === "assistant.idle" || event.type === "session.idle")
-      this.setWorking(false);
-    else if (event.type === "session.shutdown") this.end();
-  }
-
-  #startWorking() {
-    // No event tells an extension of a permission prompt, unless the person has consented to that.
-    this.#timer ??= setInterval(() => this.#lookForPermission(), LOOK_EVERY_MS).unref();
-    this.setWorking(true);
-  }
-
-  async #lookForPermission() {
-    try {
-      const { items } = await this.#session.rpc.permissions.pendingRequests();
-      const request = items.length && !(await this.#inboxHasPermissions()) && items[0].request;
-      const { fullCommandText, fileName, toolName, url, kind } = Object(request);
-      const subject = fullCommandText ?? fileName ?? toolName ?? url ?? kind;
-      this.setWait("permission", request ? `Copilot asks for permission: ${subject}` : undefined);
-    } catch {
-      this.end(); // an SDK program has let go of the session
-    }
-  }
-
-  async #inboxHasPermissions() {
-    if (!isExtension(this.#session)) return false;
-    const { extensions } = await this.#session.rpc.extensions.list();
+  async function inboxHasThem() {
+    const { extensions = [] } = isExtension(session) ? await session.rpc.extensions.list() : {};
     return extensions.some(
       ({ name, status }) => name === PERMISSIONS_EXTENSION && status === "running",
     );
   }
 
-  end() {
-    clearInterval(this.#timer);
-    this.#timer = undefined;
-    super.end();
+  async function look() {
+    const { items } = await session.rpc.permissions.pendingRequests();
+    if (!items.length || (await inboxHasThem()) || !timer) return own.endWait("permission");
+    const { fullCommandText, fileName, toolName, url, kind } = Object(items[0].request);
+    const subject = fullCommandText ?? fileName ?? toolName ?? url ?? kind;
+    own.wait("permission", `Copilot asks for permission: ${subject}`);
   }
+
+  session.on(({ type, agentId }) => {
+    if (type === "assistant.turn_start")
+      timer ??= setInterval(() => look().catch(stop), LOOK_EVERY_MS).unref();
+    else if (!agentId && (type === "session.idle" || type === "session.shutdown")) stop();
+  });
+}
+
+/** @param {Session} session @param {SessionProcess} own */
+export function followBlockedPrompts(session, own) {
+  /** @type {string | undefined} */
+  let text;
+  // The warning's type does not name a cause, so it counts only after a hook has said "block".
+  let isBlocked = false;
+  session.on("hook.start", ({ data }) => {
+    if (data.hookType === "userPromptSubmitted")
+      text = Object(data.input).prompt?.replace(PLAN_MODE_MARK, "");
+  });
+  session.on("hook.end", (event) => {
+    if (event.data.hookType === "userPromptSubmitted") isBlocked = blocksPrompt(event);
+  });
+  session.on("session.warning", ({ id, data }) => {
+    if (!isBlocked || data.warningType !== "policy_blocked") return;
+    isBlocked = false;
+    own.send("blocked", { text, reason: data.message, eventId: id });
+  });
 }

@@ -1,10 +1,8 @@
 // Takes a GitHub Copilot session's plans and questions to the planlatch inbox. See docs/agents/copilot.md.
-import { CopilotActivity } from "./activity.mjs";
-import { reportBlockedPrompts } from "./outcomes.mjs";
-import { Proposal } from "./proposal.mjs";
+import { followBlockedPrompts, followPermissionDialogs, followTurns } from "./activity.mjs";
 import { askQuestions } from "./questions.mjs";
-import { review } from "./review.mjs";
-import { endsTurn, followPrompts, isExtension, waitsOf } from "./session.mjs";
+import { reviewPlans } from "./review.mjs";
+import { follow, isExtension, readStart } from "./session.mjs";
 
 /** @typedef {import("./session.mjs").Session} Session */
 
@@ -25,56 +23,25 @@ const attached = new WeakSet();
 export async function attach(session, { socket, outageMs, autopilot } = {}) {
   if (attached.has(session)) return;
   attached.add(session);
-  followPrompts(session);
-  const activity = new CopilotActivity(session, socket);
-  askQuestions(
-    session,
-    waitsOf(session, socket, (message) => activity.showWait(message)),
-  );
+  // An SDK program may answer for its person, so there the agent is the CLI that it has started.
+  const variable = "COPILOT_AGENT_SESSION_ID";
+  const agent = isExtension(session)
+    ? { pid: Number(process.env.COPILOT_EXTENSION_PARENT_PID ?? process.ppid), variable }
+    : { pid: process.pid, childWith: "--headless", variable };
+  const own = follow(session, { ...(await readStart(session)), process: agent }, socket);
+  followTurns(session, own);
+  followPermissionDialogs(session, own);
+  followBlockedPrompts(session, own);
+  askQuestions(session, own);
   // The member is private. If it is renamed, a plan may be rejected that the handler could decide.
-  const alone = !isExtension(session) && !Reflect.get(session, "exitPlanModeHandler");
-  reviewProposals(session, activity, {
-    socket,
-    outageMs: alone ? outageMs === undefined || Math.max(1, Math.ceil(outageMs)) : undefined,
+  const holds = !isExtension(session) && !Reflect.get(session, "exitPlanModeHandler");
+  const limit = outageMs === Infinity ? -1 : Math.max(1, Math.ceil(outageMs ?? 0));
+  reviewPlans(session, own, {
+    holds,
+    outageMs: holds && outageMs !== undefined ? limit : undefined,
     autopilot: autopilot ?? isExtension(session),
   });
-  reportBlockedPrompts(session, socket);
 
   // Copilot offers exit_plan_mode to the model only if someone has said that they will answer it.
-  if (alone) await session.rpc.eventLog.registerInterest({ eventType: "exit_plan_mode.requested" });
-}
-
-/**
- * @param {Session} session
- * @param {CopilotActivity} activity
- * @param {import("./review.mjs").Setting} setting
- */
-function reviewProposals(session, activity, setting) {
-  /** @type {Map<string, Proposal>} */
-  const open = new Map();
-  // One message of the model's may hold several. Asked at once, they would supersede one another.
-  let reviews = Promise.resolve();
-  let wasInAutopilot = false;
-
-  session.on((event) => {
-    if (event.type === "session.mode_changed" && event.data.newMode === "plan") {
-      wasInAutopilot = event.data.previousMode === "autopilot";
-    } else if (event.type === "exit_plan_mode.requested") {
-      const proposal = new Proposal(session, event.data, wasInAutopilot);
-      open.set(event.data.requestId, proposal);
-      reviews.then(async () => {
-        if (!(await review(proposal, setting)) && proposal.open)
-          proposal.onEnd = activity.showWait("Copilot waits for its plan to be approved");
-      });
-      // A review may last until the model replies, and that waits for the other plans.
-      reviews = reviews.then(() => proposal.closed);
-    } else if (event.type === "exit_plan_mode.completed") {
-      const { requestId, approved = false, ...rest } = event.data;
-      open.get(requestId)?.end({ approved, ...rest });
-      open.delete(requestId);
-    } else if (endsTurn(event)) {
-      for (const proposal of open.values()) proposal.end();
-      open.clear();
-    }
-  });
+  if (holds) await session.rpc.eventLog.registerInterest({ eventType: "exit_plan_mode.requested" });
 }

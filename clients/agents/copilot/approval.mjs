@@ -1,13 +1,11 @@
 // Carries out an approval. Copilot's response alone grants no permission, restores no model and
 // drops notes, so each is a step of its own. Someone else may answer first, up to the very moment of
 // the response. So what comes before it grants nothing and can be undone, and grants come after it.
-import { IMPLEMENT, messageToModel, requireHeard } from "../kit/extension/model_words.mjs";
 import { grantOf, modeAfter } from "./choices.mjs";
-import { hearing, tell } from "./hearing.mjs";
 import { nextInTurn } from "./session.mjs";
 
 /**
- * @typedef {import("../kit/extension/bridge.mjs").Effect} Effect
+ * @typedef {import("../kit/extension/session.mjs").Effect} Effect
  * @typedef {import("./session.mjs").SessionEvent} SessionEvent
  */
 
@@ -19,28 +17,22 @@ export class Approval {
   #session;
   #answer;
   #grant;
-  #message;
+  #delivery;
   /** @type {(() => Promise<unknown>)[]} */
   #undo = [];
-  /** @type {ReturnType<typeof hearing> | undefined} of the notes and the edit */
-  #heard;
 
   /**
    * @param {import("./proposal.mjs").Proposal} proposal
-   * @param {import("../kit/extension/bridge.mjs").Answer} answer
+   * @param {import("../kit/extension/session.mjs").PlanAnswer} answer
+   * @param {import("../kit/extension/session.mjs").Delivery} delivery
    * @param {import("./choices.mjs").Permissions} permissions
    */
-  constructor(proposal, answer, permissions) {
-    const { response, approvedText: approved } = answer;
+  constructor(proposal, answer, delivery, permissions) {
     this.#proposal = proposal;
     this.#session = proposal.session;
     this.#answer = answer;
-    this.#grant = grantOf(response, permissions);
-    this.#message = messageToModel({
-      proposed: proposal.text,
-      approved,
-      feedback: response.feedback,
-    });
+    this.#grant = grantOf(answer.response, permissions);
+    this.#delivery = delivery;
   }
 
   /** @returns {Promise<Effect>} */
@@ -55,14 +47,16 @@ export class Approval {
   /** @returns {Promise<Effect>} */
   async #attempt() {
     const proposal = this.#proposal;
-    const { response, editedPlan, textChanged } = this.#answer;
+    const { response, editedPlan } = this.#answer;
+    const { words, textChanged } = this.#delivery;
     const { selectedAction, autoApproveEdits } = response;
     const modeBefore = await this.#session.rpc.mode.get();
     if (proposal.open && editedPlan !== undefined) await this.#writePlan(editedPlan);
     const defers = proposal.open && (await this.#restoreModel(modeBefore));
     // Copilot starts a deferred fleet by itself. Any other fresh turn is ours to start.
     const startsTurn = defers && selectedAction !== "autopilot_fleet";
-    if (proposal.open && !startsTurn && this.#message) await this.#steer(defers);
+    if (proposal.open && !startsTurn && words)
+      await this.#steer(defers ? `${words}\n\n${AWAIT_FLEET}` : words);
     if (await textChanged()) return "changed";
 
     const modeChanged = nextInTurn(this.#session, "session.mode_changed");
@@ -70,7 +64,8 @@ export class Approval {
     const turnEnded = nextInTurn(this.#session, "assistant.idle");
     const turnStarted = nextInTurn(this.#session, "assistant.turn_start");
     const approval = { approved: true, selectedAction, autoApproveEdits };
-    if (!(await proposal.respond({ ...approval, deferImplementation: defers }))) return "late";
+    const { success } = await proposal.respond({ ...approval, deferImplementation: defers });
+    if (!success) return "late";
     this.#undo = [];
 
     await this.#grantPermissions();
@@ -78,7 +73,6 @@ export class Approval {
     if (startsTurn) await this.#startFreshTurn(await turnEnded);
     else if (defers && (await turnStarted).type !== "assistant.turn_start")
       throw new Error(INTERRUPTED);
-    await requireHeard(this.#heard);
     return "applied";
   }
 
@@ -88,7 +82,7 @@ export class Approval {
     const { content } = await plan.read();
     await plan.update({ content: edited });
     this.#undo.unshift(async () => {
-      if (await this.#answer.textChanged()) return;
+      if (await this.#delivery.textChanged()) return;
       await (content === null ? plan.delete() : plan.update({ content }));
     });
   }
@@ -126,11 +120,10 @@ export class Approval {
 
   /**
    * An immediate message reaches the model in the same call as the approval.
-   * @param {boolean} fleetFollows in a later call, with the instructions for it
+   * @param {string} prompt
    */
-  async #steer(fleetFollows) {
-    const prompt = fleetFollows ? `${this.#message}\n\n${AWAIT_FLEET}` : this.#message;
-    this.#heard = hearing(this.#session, { message: prompt });
+  async #steer(prompt) {
+    this.#delivery.expectReply({ message: prompt });
     const messageId = await this.#session.send({ prompt, mode: "immediate" });
     const { queue } = this.#session.rpc;
     this.#undo.unshift(() => queue.withdrawMessage({ messageId, expectedPrompt: prompt }));
@@ -161,6 +154,8 @@ export class Approval {
     if (ending.type !== "assistant.idle" || ending.data.aborted) throw new Error(INTERRUPTED);
     if ((await this.#session.rpc.mode.get()) !== modeAfter(this.#answer.response))
       throw new Error(INTERRUPTED);
-    await tell(this.#session, { prompt: `${IMPLEMENT}\n\n${this.#message}`.trim() });
+    const { wordsToImplement: prompt, expectReply } = this.#delivery;
+    expectReply({ message: prompt });
+    await this.#session.send({ prompt });
   }
 }

@@ -1,7 +1,7 @@
 // What each answer means for Copilot, in the session as it is. Nothing here calls Copilot.
 
 /**
- * @typedef {import("../kit/extension/bridge.mjs").Response} Response
+ * @typedef {import("../kit/extension/session.mjs").Response} Response
  *
  * @typedef {object} Permissions
  * @property {string} mode Copilot's permission mode: "manual", "assisted" or "allow-all"

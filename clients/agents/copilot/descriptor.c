@@ -1,5 +1,5 @@
 #include "clients/agents/kit/descriptor.h"
-#include "clients/agents/kit/extension/bridge.h"
+#include "clients/agents/kit/extension/run.h"
 #include "setup.h"
 
 // clang-format off
@@ -31,7 +31,7 @@ const struct agent copilot_agent = {
     .program = "copilot",
     .folder_variable = "COPILOT_HOME",
     .folder_in_home = ".copilot",
-    .run_hook = bridge_run,
+    .run_hook = extension_run,
     .install = copilot_install,
     .permissions_need_consent = true,
     .remove = copilot_remove,

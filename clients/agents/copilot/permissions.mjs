@@ -1,26 +1,23 @@
 // Takes Copilot's permission prompts to the inbox. This is an extension of its own, because Copilot
 // loads one that may answer them only if the person consents, and plans must not depend on that.
-import { Bridge } from "../kit/extension/bridge.mjs";
-import { respondWithWords } from "./hearing.mjs";
+import { SessionProcess, effectOf } from "../kit/extension/session.mjs";
 import { decisionOf, paramsOf } from "./permission_ask.mjs";
-import { AGENT, followPrompts, readOrigin, waitsOf } from "./session.mjs";
+import { endsTurn, follow, readStart } from "./session.mjs";
 
 /**
  * @param {import("./session.mjs").Session} session that was joined with an onPermissionRequest
  * @param {{socket?: string}} [options]
  */
 export async function attach(session, { socket } = {}) {
-  followPrompts(session);
-  const waits = waitsOf(session, socket, (message) => {
-    // The other extension reports this session, so such a wait is listed beside it.
-    const bridge = new Bridge({ agent: AGENT, socket });
-    const wait = { sessionId: `${session.sessionId}/permission`, state: "waiting", message };
-    readOrigin(session).then(
-      (origin) => bridge.reportSession({ ...origin, ...wait }),
-      () => {},
-    );
-    return () => bridge.end();
-  });
+  const start = await readStart(session);
+  // The other extension lists the session. So this one's process only asks, and a wait that is no
+  // item is listed beside the session, for as long as there is one.
+  const own = follow(session, start, socket);
+  /** @type {Map<string, SessionProcess>} */
+  const listed = new Map();
+  /** @param {string} key */
+  const unlist = (key) => (listed.get(key)?.end(), listed.delete(key));
+  session.on((event) => endsTurn(event) && [...listed.keys()].forEach(unlist));
 
   /** @type {Map<string | undefined, unknown>} */
   const argsOfCalls = new Map();
@@ -29,22 +26,26 @@ export async function attach(session, { socket } = {}) {
   );
   session.on("tool.execution_complete", ({ data }) => argsOfCalls.delete(data.toolCallId));
 
-  session.on("permission.requested", ({ data, agentId }) => {
+  session.on("permission.requested", async ({ data, agentId: subagent }) => {
     const { requestId, resolvedByHook, permissionRequest } = data;
-    /** @param {any} answer */
-    const respond = (answer) =>
-      respondWithWords(session, { words: answer.feedback, agentId }, () =>
-        session.rpc.permissions.handlePendingPermissionRequest({
-          requestId,
-          result: decisionOf(data, answer),
-        }),
-      );
     const args = argsOfCalls.get(permissionRequest.toolCallId);
-    const describe = () => ({ params: paramsOf(data, args), respond });
-    if (!resolvedByHook) waits.begin(requestId, describe, "Copilot asks for a permission", agentId);
+    if (resolvedByHook) return;
+    const failure = await own.wait(requestId, undefined, () => ({
+      params: { ...paramsOf(data, args), subagentId: subagent },
+      async apply(answer, { expectReply }) {
+        if (answer.feedback?.trim()) expectReply({ subagent });
+        const decision = { requestId, result: decisionOf(data, answer) };
+        return effectOf(await session.rpc.permissions.handlePendingPermissionRequest(decision));
+      },
+    }));
+    if (!failure) return;
+    const beside = { ...start, sessionId: `${session.sessionId}/permission` };
+    listed.set(requestId, new SessionProcess(beside, socket));
+    listed.get(requestId)?.wait(requestId, "Copilot asks for a permission");
   });
   session.on("permission.completed", ({ data: { requestId, result } }) => {
     const { feedback } = Object(result);
-    waits.end(requestId, { allowed: result.kind.startsWith("approved"), feedback });
+    own.endWait(requestId, { allowed: result.kind.startsWith("approved"), feedback });
+    unlist(requestId);
   });
 }

@@ -1,9 +1,8 @@
 // One request of Copilot's to leave plan mode, which the inbox, the dialog or a handler may answer.
 import { PRIOR_AUTOPILOT, actionNotes, isAutopilot, planText } from "./choices.mjs";
-import { readOrigin } from "./session.mjs";
 
 /**
- * @typedef {import("../kit/extension/bridge.mjs").Response} Response
+ * @typedef {import("../kit/extension/session.mjs").Response} Response
  * @typedef {import("@github/copilot-sdk").SessionEventPayload<"exit_plan_mode.requested">["data"]} Request
  */
 
@@ -12,10 +11,8 @@ export class Proposal {
   open = true;
   /** @type {Response | undefined} the answer that Copilot took, from whichever side */
   completion;
-  /** Called when Copilot stops waiting. */
-  onEnd = () => {};
   #close = () => {};
-  /** @type {Promise<void>} resolves at that moment too */
+  /** @type {Promise<void>} resolves when Copilot stops waiting */
   closed = new Promise((resolve) => (this.#close = resolve));
   #request;
   #wasInAutopilot;
@@ -29,15 +26,13 @@ export class Proposal {
     this.#wasInAutopilot = wasInAutopilot;
     this.session = session;
     this.#request = request;
-    /** The text that the model proposed. */
-    this.text = planText(request.planContent, request.summary);
+    this.id = request.requestId;
   }
 
   /** @param {Response} [completion] */
   end(completion) {
     this.open = false;
     this.completion = completion;
-    this.onEnd();
     this.#close();
   }
 
@@ -47,13 +42,11 @@ export class Proposal {
   }
 
   /**
-   * False if Copilot had stopped waiting.
+   * No success if Copilot had stopped waiting.
    * @param {Response} response
    */
-  async respond(response) {
-    const { requestId } = this.#request;
-    const { ui } = this.session.rpc;
-    return (await ui.handlePendingExitPlanMode({ requestId, response })).success;
+  respond(response) {
+    return this.session.rpc.ui.handlePendingExitPlanMode({ requestId: this.id, response });
   }
 
   /**
@@ -69,8 +62,7 @@ export class Proposal {
     const base = "planBaseModelId" in current ? current.planBaseModelId : undefined;
     const notes = actionNotes(permissions);
     return {
-      ...(await readOrigin(this.session)),
-      planContent: this.text,
+      planContent: planText(request.planContent, request.summary),
       summary: request.summary,
       model: request.model,
       actions: request.actions.filter(

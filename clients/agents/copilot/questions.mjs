@@ -1,38 +1,32 @@
 // Takes ask_user to the inbox: a form in the CLI, and a single question in an SDK program.
-import { declined } from "../kit/extension/model_words.mjs";
+import { effectOf } from "../kit/extension/session.mjs";
 import { answersIn, askOf, contentOf, takesAnyWords } from "./form.mjs";
-import { respondWithWords, tell } from "./hearing.mjs";
 
 /**
  * @typedef {import("./session.mjs").Session} Session
- * @typedef {import("../kit/extension/waits.mjs").Ask} Wait
+ * @typedef {import("../kit/extension/session.mjs").Item} Item
  * @typedef {import("./form.mjs").Form} Form
  */
 
-/**
- * @param {Session} session
- * @param {Form} form
- * @param {string} [agentId]
- * @returns {Wait}
- */
-function waitOfForm(session, form, agentId) {
-  /** @param {any} content */
-  const fill = (content) =>
-    session.rpc.ui.handlePendingElicitation({
-      requestId: form.requestId,
-      result: content ? { action: "accept", content } : { action: "decline" },
-    });
+/** @param {Session} session @param {Form} form @param {string} [subagent] @returns {Item} */
+function itemOfForm(session, form, subagent) {
+  /** @param {any} [content] */
+  async function fill(content) {
+    const { requestId } = form;
+    /** @type {any} */
+    const result = content ? { action: "accept", content } : { action: "decline" };
+    return effectOf(await session.rpc.ui.handlePendingElicitation({ requestId, result }));
+  }
   return {
-    params: { kind: "question", ask: askOf(form) },
-    async respond({ answers, feedback }) {
+    params: { kind: "question", ask: askOf(form), subagentId: subagent },
+    async apply({ answers, feedback }, { words = "", expectReply }) {
       if (answers || !feedback?.trim()) return fill(answers && contentOf(form, answers));
       // Copilot passes on no words with a refusal, so they go as the form's content, or after it.
-      const words = declined(feedback);
-      if (takesAnyWords(form))
-        return respondWithWords(session, { words, agentId }, () => fill({ declined: words }));
-      const result = await fill(undefined);
-      if (result.success) await tell(session, { prompt: words, mode: "immediate" });
-      return result;
+      if (takesAnyWords(form)) return (expectReply({ subagent }), fill({ declined: words }));
+      if ((await fill()) === "late") return "late";
+      expectReply({ message: words });
+      await session.send({ prompt: words, mode: "immediate" });
+      return "applied";
     },
   };
 }
@@ -40,53 +34,43 @@ function waitOfForm(session, form, agentId) {
 /**
  * @param {Session} session
  * @param {import("@github/copilot-sdk").SessionEventPayload<"user_input.requested">["data"]} input
- * @param {string} [agentId]
- * @returns {Wait}
+ * @param {string} [subagent]
+ * @returns {Item}
  */
-function waitOfInput(
-  session,
-  { requestId, question, choices = [], allowFreeform = true },
-  agentId,
-) {
-  const options = choices.map((label) => ({ label }));
+function itemOfInput(session, input, subagent) {
+  const { requestId, question, choices = [], allowFreeform: freeText = true } = input;
+  const questions = [{ text: question, options: choices.map((label) => ({ label })), freeText }];
   return {
-    params: {
-      kind: "question",
-      ask: { questions: [{ text: question, options, freeText: allowFreeform }] },
-    },
-    respond({ answers, feedback }) {
-      const { selected = [], text } = answers?.[0] ?? { text: declined(feedback) };
+    params: { kind: "question", ask: { questions }, subagentId: subagent },
+    async apply({ answers, feedback }, { words, expectReply }) {
+      const { selected = [], text } = answers?.[0] ?? { text: words };
       const answer = [...selected, text].filter(Boolean).join(", ");
       const response = { answer, wasFreeform: Boolean(text) };
-      return respondWithWords(session, { words: feedback, agentId }, () =>
-        session.rpc.ui.handlePendingUserInput({ requestId, response }),
-      );
+      if (feedback?.trim()) expectReply({ subagent });
+      return effectOf(await session.rpc.ui.handlePendingUserInput({ requestId, response }));
     },
   };
 }
 
-/**
- * @param {Session} session
- * @param {import("../kit/extension/waits.mjs").Waits} waits
- */
-export function askQuestions(session, waits) {
+/** @param {Session} session @param {import("../kit/extension/session.mjs").SessionProcess} own */
+export function askQuestions(session, own) {
   /** @type {Map<string, Form>} */
   const forms = new Map();
   session.on("elicitation.requested", ({ data, agentId }) => {
     forms.set(data.requestId, data);
-    waits.begin(data.requestId, () => waitOfForm(session, data, agentId), data.message, agentId);
+    own.wait(data.requestId, data.message, () => itemOfForm(session, data, agentId));
   });
   session.on("elicitation.completed", ({ data: { requestId, action, content = {} } }) => {
     const form = forms.get(requestId);
     forms.delete(requestId);
     const isFilled = form && action === "accept";
-    waits.end(requestId, isFilled ? { answers: answersIn(form, content) } : { declined: true });
+    own.endWait(requestId, isFilled ? { answers: answersIn(form, content) } : { declined: true });
   });
   session.on("user_input.requested", ({ data, agentId }) => {
-    waits.begin(data.requestId, () => waitOfInput(session, data, agentId), data.question, agentId);
+    own.wait(data.requestId, data.question, () => itemOfInput(session, data, agentId));
   });
   session.on("user_input.completed", ({ data: { requestId, answer, wasFreeform } }) => {
     const given = wasFreeform ? { text: answer } : { selected: [answer] };
-    waits.end(requestId, answer === undefined ? { declined: true } : { answers: [given] });
+    own.endWait(requestId, answer === undefined ? { declined: true } : { answers: [given] });
   });
 }

@@ -1,89 +1,95 @@
-// Takes one proposal to the inbox, and its answer to Copilot.
+// Takes each plan to the inbox, and its answer to Copilot.
 import { isDeepStrictEqual } from "node:util";
-import { Bridge, reasonOf } from "../kit/extension/bridge.mjs";
+import { effectOf } from "../kit/extension/session.mjs";
 import { Approval } from "./approval.mjs";
 import { keepingAutopilot } from "./choices.mjs";
-import { respondWithWords } from "./hearing.mjs";
-import { AGENT, readPermissions } from "./session.mjs";
+import { Proposal } from "./proposal.mjs";
+import { endsTurn, isExtension } from "./session.mjs";
 
 /**
- * @typedef {import("./proposal.mjs").Proposal} Proposal
- *
- * @typedef {object} Setting
- * @property {string} [socket]
- * @property {number | true} [outageMs] set only where no dialog or handler could answer instead
- * @property {boolean} autopilot
+ * @typedef {import("./session.mjs").Session} Session
+ * @typedef {import("../kit/extension/session.mjs").SessionProcess} SessionProcess
+ * @typedef {import("../kit/extension/session.mjs").Item} Item
+ * @typedef {Pick<Item, "holds" | "outageMs"> & {autopilot: boolean}} Setting
  */
 
 /** The notes that the person read no longer say what each choice grants. */
-class PermissionsChanged extends Error {
-  message = "Copilot's permissions changed after the plan was shown";
+const PERMISSIONS_CHANGED = "Copilot's permissions changed after the plan was shown";
+
+/** @param {Session} session @param {SessionProcess} own @param {Setting} setting */
+export function reviewPlans(session, own, setting) {
+  /** @type {Map<string, Proposal>} */
+  const open = new Map();
+  // One message of the model's may hold several. Asked at once, they would supersede one another.
+  let earlierClosed = Promise.resolve();
+  let wasInAutopilot = false;
+
+  session.on((event) => {
+    if (event.type === "session.mode_changed" && event.data.newMode === "plan") {
+      wasInAutopilot = event.data.previousMode === "autopilot";
+    } else if (event.type === "exit_plan_mode.requested") {
+      const proposal = new Proposal(session, event.data, wasInAutopilot);
+      open.set(proposal.id, proposal);
+      earlierClosed.then(() => review(proposal, own, setting));
+      earlierClosed = earlierClosed.then(() => proposal.closed);
+    } else if (event.type === "exit_plan_mode.completed") {
+      const { requestId, approved = false, ...rest } = event.data;
+      open.get(requestId)?.end({ approved, ...rest });
+      open.delete(requestId);
+      own.endWait(requestId, { approved, ...rest });
+    } else if (endsTurn(event)) {
+      for (const proposal of open.values()) proposal.end();
+      open.clear();
+    }
+  });
 }
 
 /**
  * Never throws.
  * @param {Proposal} proposal
- * @param {Setting} setting
- * @returns {Promise<boolean>} false if the plan is left to the dialog or the handler
- */
-export async function review(proposal, setting) {
-  try {
-    await ask(proposal, setting);
-  } catch (error) {
-    if (!proposal.open) return true;
-    if (error instanceof PermissionsChanged) return review(proposal, setting);
-    if (!setting.outageMs) return false;
-    await giveUp(proposal, reasonOf(error));
-  }
-  return true;
-}
-
-/**
- * @param {Proposal} proposal
+ * @param {SessionProcess} own
  * @param {Setting} setting
  */
-async function ask(proposal, { socket, outageMs, autopilot }) {
-  const permissions = await readPermissions(proposal.session);
-  const request = await proposal.offer(permissions, autopilot);
-  if (!proposal.open) return;
-  const bridge = new Bridge({ agent: AGENT, socket });
-  proposal.onEnd = () => bridge.movedOn(proposal.completion);
-  const adapter = {
-    readText: () => proposal.readText(),
-    /** @param {import("../kit/extension/bridge.mjs").Answer} answer */
-    apply: (answer) => apply(proposal, answer, permissions),
-  };
-  await bridge.review(request, adapter, outageMs);
-}
-
-/**
- * @param {Proposal} proposal
- * @param {import("../kit/extension/bridge.mjs").Answer} answer
- * @param {import("./choices.mjs").Permissions} permissions as they were when the plan was offered
- * @returns {Promise<import("../kit/extension/bridge.mjs").Effect>}
- */
-async function apply(proposal, answer, permissions) {
-  if (!answer.response.approved) {
-    const respond = async () => ({ success: await proposal.respond(answer.response) });
-    const words = answer.response.feedback;
-    return (await respondWithWords(proposal.session, { words }, respond)).success
-      ? "applied"
-      : "late";
-  }
-  const changed = !isDeepStrictEqual(await readPermissions(proposal.session), permissions);
-  if (!proposal.open) return "late";
-  if (changed) throw new PermissionsChanged();
-  const response = answer.keepMode ? keepingAutopilot(answer.response) : answer.response;
-  return new Approval(proposal, { ...answer, response }, permissions).apply();
-}
-
-/**
- * Ends the turn in plan mode. With feedback, the model would only propose again.
- * @param {Proposal} proposal
- * @param {string} reason
- */
-async function giveUp(proposal, reason) {
-  const warning = `planlatch got no answer to apply, so the plan is not approved: ${reason}`;
+async function review(proposal, own, setting) {
+  let failure;
+  do {
+    failure = await itemOf(proposal, setting).then(
+      (item) => (proposal.open ? own.wait(proposal.id, undefined, () => item) : undefined),
+      String,
+    );
+  } while (failure === PERMISSIONS_CHANGED);
+  if (!failure || !proposal.open) return;
+  if (!setting.holds) return own.wait(proposal.id, "Copilot waits for its plan to be approved");
+  // This ends the turn in plan mode. With feedback, the model would only propose again.
+  const warning = `planlatch got no answer to apply, so the plan is not approved: ${failure}`;
   await proposal.session.log(warning, { level: "warning" }).catch(() => {});
   await proposal.respond({ approved: false }).catch(() => {});
+}
+
+/** @param {Session} session @returns {Promise<import("./choices.mjs").Permissions>} */
+async function readPermissions(session) {
+  const { mode } = await session.rpc.permissions.getMode();
+  const { bypassPermissionsDisabled } = await session.rpc.managedSettings.get();
+  return { mode, allowAllForbidden: bypassPermissionsDisabled, hasDialog: isExtension(session) };
+}
+
+/** @param {Proposal} proposal @param {Setting} setting @returns {Promise<Item>} */
+async function itemOf(proposal, { autopilot, ...holding }) {
+  const permissions = await readPermissions(proposal.session);
+  return {
+    ...holding,
+    params: await proposal.offer(permissions, autopilot),
+    readText: () => proposal.readText(),
+    async apply({ response, keepMode, editedPlan }, delivery) {
+      if (!response.approved) {
+        if (response.feedback?.trim()) delivery.expectReply();
+        return effectOf(await proposal.respond(response));
+      }
+      const changed = !isDeepStrictEqual(await readPermissions(proposal.session), permissions);
+      if (!proposal.open) return "late";
+      if (changed) throw new Error(PERMISSIONS_CHANGED);
+      const answer = { response: keepMode ? keepingAutopilot(response) : response, editedPlan };
+      return new Approval(proposal, answer, delivery, permissions).apply();
+    },
+  };
 }

@@ -1,14 +1,16 @@
-// What the adapter reads from a Copilot session.
-import { isOurs } from "../kit/extension/model_words.mjs";
-import { Waits } from "../kit/extension/waits.mjs";
+// What both of Copilot's extensions read from a session.
+import { SessionProcess } from "../kit/extension/session.mjs";
 
 /**
  * @typedef {import("@github/copilot-sdk").CopilotSession} Session
  * @typedef {import("@github/copilot-sdk").SessionEvent} SessionEvent
  * @typedef {Awaited<ReturnType<Session["rpc"]["mode"]["get"]>>} Mode
+ * @typedef {import("../kit/extension/session.mjs").Start} Start
  */
 
-export const AGENT = "copilot";
+const REPLIES = ["message", "message_delta", "reasoning_delta", "tool_call_delta"].map(
+  (name) => `assistant.${name}`,
+);
 
 /**
  * Whether this process is an extension of the CLI, rather than an SDK program.
@@ -16,46 +18,58 @@ export const AGENT = "copilot";
  */
 export const isExtension = (session) => process.env.SESSION_ID === session.sessionId;
 
-/** @type {WeakMap<Session, string>} */
-const lastPrompts = new WeakMap();
-
-/**
- * Keeps the person's last prompt for readOrigin. One that a hook blocks never becomes a message.
- * @param {Session} session
- */
-export function followPrompts(session) {
-  session.on("user.message", ({ agentId, data }) => {
-    const isTyped = !agentId && (data.source ?? "user") === "user" && !data.isAutopilotContinuation;
-    if (isTyped && !isOurs(data.content)) lastPrompts.set(session, data.content);
-  });
-}
-
-/**
- * Where an item or a prompt comes from.
- * @param {Session} session
- */
-export async function readOrigin(session) {
-  const prompt = lastPrompts.get(session);
-  const { workingDirectory } = await session.rpc.metadata.snapshot();
-  return { agent: AGENT, sessionId: session.sessionId, cwd: workingDirectory, prompt };
-}
-
-/**
- * @param {Session} session
- * @returns {Promise<import("./choices.mjs").Permissions>}
- */
-export async function readPermissions(session) {
-  const { mode } = await session.rpc.permissions.getMode();
-  const { bypassPermissionsDisabled } = await session.rpc.managedSettings.get();
-  return { mode, allowAllForbidden: bypassPermissionsDisabled, hasDialog: isExtension(session) };
-}
-
 /**
  * An abort leaves a request with no completion, so this is the only sign of its end.
  * @param {SessionEvent} event
  */
-export function endsTurn({ type, agentId }) {
-  return !agentId && ["abort", "session.idle", "session.shutdown"].includes(type);
+export const endsTurn = ({ type, agentId }) =>
+  !agentId && ["abort", "session.idle", "session.shutdown"].includes(type);
+
+/** @param {SessionEvent} event */
+export const blocksPrompt = (event) =>
+  event.type === "hook.end" &&
+  event.data.hookType === "userPromptSubmitted" &&
+  Object(event.data.output).decision === "block";
+
+/** @param {Session} session @returns {Promise<Start>} */
+export async function readStart(session) {
+  const { workingDirectory: cwd } = await session.rpc.metadata.snapshot();
+  return { agent: "copilot", sessionId: session.sessionId, cwd };
+}
+
+/**
+ * Gives the session's process, which gets the events that every item depends on.
+ * @param {Session} session
+ * @param {Start} start
+ * @param {string} [socket]
+ */
+export function follow(session, start, socket) {
+  const own = new SessionProcess(start, socket);
+  // No event says that an SDK program has let go of the session. The member is private: if it is
+  // renamed, the session stays listed until the program ends.
+  const disconnect = Reflect.get(session, "_markDisconnected");
+  Reflect.set(session, "_markDisconnected", () => (own.end(), disconnect.call(session)));
+  session.on((event) => {
+    const subagent = event.agentId;
+    if (endsTurn(event)) {
+      own.endWaits();
+      // A message that is still queued starts a turn of its own.
+      const only = event.type === "session.idle" ? "taken" : undefined;
+      own.send("silence", { why: "the turn ended first", only });
+      if (event.type === "session.shutdown") own.end();
+    } else if (REPLIES.includes(event.type)) own.takeReply(subagent);
+    else if (event.type === "session.error")
+      own.send("silence", { why: event.data.message, subagent });
+    else if (subagent) return;
+    else if (event.type === "session.context_changed") own.setFolder(event.data.cwd);
+    else if (blocksPrompt(event))
+      own.send("silence", { why: "a hook of Copilot's blocked the message", only: "sent" });
+    else if (event.type === "user.message") {
+      const { source = "user", isAutopilotContinuation, content: text } = event.data;
+      if (source === "user" && !isAutopilotContinuation) own.send("prompt", { text });
+    }
+  });
+  return own;
 }
 
 /**
@@ -72,15 +86,4 @@ export function nextInTurn(session, type) {
       resolve(event);
     });
   });
-}
-
-/**
- * @param {Session} session
- * @param {string | undefined} socket
- * @param {(message: string) => () => void} showAlone
- */
-export function waitsOf(session, socket, showAlone) {
-  const waits = new Waits({ agent: AGENT, socket }, () => readOrigin(session), showAlone);
-  session.on((event) => endsTurn(event) && waits.endAll());
-  return waits;
 }

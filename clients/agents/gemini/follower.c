@@ -41,8 +41,9 @@ static void take_notice(struct follower *follower, const char *notice) {
         if (strncmp(notice, endings[i].opening, length) != 0)
             continue;
         if (follower->prompt_is_open)
-            session_report_outcome(follower->call.session, endings[i].kind, endings[i].keeps_prompt,
-                                   planlatch_text_of(notice + length), planlatch_text_of(NULL));
+            session_report_outcome_new(follower->call.session, endings[i].kind,
+                                       endings[i].keeps_prompt, planlatch_text_of(notice + length),
+                                       NULL);
         follower->prompt_is_open = false;
         held_call_take_error(&follower->call, notice);
         end_turn(follower, NULL);

@@ -57,7 +57,8 @@ static void apply(struct wait *wait) {
         wait_fail(wait, TELL_TOO_LATE);
 }
 
-static void hand_back(struct wait *wait) {
+static void give_up(struct wait *wait, const char *failure) {
+    (void)failure;
     struct held_call *call = wait->session->context;
     hook_caller_reply_new(TAKE(call->hook),
                           call->is_headless ? held_call_stop(GEMINI_NO_ANSWER) : NULL);
@@ -67,7 +68,7 @@ static void release(struct wait *wait) {
     struct held_call *call = wait->session->context;
     if (wait != held_call_wait(call))
         return;
-    hand_back(wait);
+    give_up(wait, NULL);
     gate_shut(&call->gate);
 }
 
@@ -92,8 +93,9 @@ static json_t *plan_file_of(const json_t *event) {
 
 void held_call_begin(struct held_call *call, struct hook_caller *hook, const json_t *event) {
     static const struct wait_adapter adapter = {
-        .apply = apply, .hand_back = hand_back, .release = release};
-    struct wait_setup setup = {.key = KEY, .adapter = &adapter, .has_no_dialog = call->is_headless};
+        .apply = apply, .give_up = give_up, .release = release};
+    struct wait_setup setup = {
+        .key = KEY, .adapter = &adapter, .hold = call->is_headless ? HOLD_AGENT : HOLD_DIALOG};
     json_auto_t *file = plan_file_of(event);
     json_auto_t *plan = file ? plan_file_read(json_string_value(file)) : NULL;
     if (fields_is(event, "tool_name", GEMINI_QUESTION_TOOL)) {
@@ -119,7 +121,7 @@ void held_call_begin(struct held_call *call, struct hook_caller *hook, const jso
     struct wait *wait = session_wait(call->session, setup);
     call->hook = hook;
     if (!is_asked)
-        hand_back(wait);
+        give_up(wait, NULL);
 }
 
 /* The model was told the link's path, which it may not read, and nothing of an edit. */
@@ -147,11 +149,10 @@ json_t *held_call_end(struct held_call *call, const json_t *event) {
 }
 
 void held_call_take_error(const struct held_call *call, const char *error) {
-    for (struct wait *wait = LIST_FIRST(&call->session->waits), *next; wait && error; wait = next) {
-        next = LIST_NEXT(wait, link);
+    SESSION_EACH_WAIT (wait, call->session) {
         json_auto_t *reason = reason_of(wait);
         struct planlatch_text words = planlatch_text_trim(planlatch_text_of_json(reason));
-        if (reason && memmem(error, strlen(error), words.data, words.length))
+        if (error && reason && memmem(error, strlen(error), words.data, words.length))
             wait_applied(wait);
     }
 }

@@ -18,7 +18,7 @@ function askQuestion(session, request) {
     return tool === PLAN_TOOL ? planOf(session, request) : questionOf(session, request);
   };
   const message = `OpenCode asks: ${request.questions[0]?.question}`;
-  session.waits.begin(request.id, describe, message, session.subagentId);
+  session.wait(request.id, message, describe);
 }
 
 /**
@@ -27,14 +27,14 @@ function askQuestion(session, request) {
  * @param {any} facts
  */
 function follow(session, type, facts) {
-  const { waits } = session;
   if (type === "question.asked") askQuestion(session, facts);
-  else if (type === "question.replied" || type === "question.rejected") waits.end(facts.requestID);
+  else if (type === "question.replied" || type === "question.rejected")
+    session.endWait(facts.requestID);
   else if (type === "permission.asked") {
     const message = `OpenCode asks for permission: ${facts.permission}`;
-    waits.begin(facts.id, () => permissionOf(session, facts), message, session.subagentId);
+    session.wait(facts.id, message, () => permissionOf(session, facts));
   } else if (type === "permission.replied")
-    waits.end(facts.requestID, { allowed: facts.reply !== "reject" });
+    session.endWait(facts.requestID, { allowed: facts.reply !== "reject" });
   else if (type === "message.updated") session.takeMessage(facts.info);
   else if (type === "session.error") session.takeError(facts.error);
   else if (type === "message.part.updated") session.takePart(facts.part);

@@ -1,16 +1,16 @@
 // OpenCode's questions and permission prompts as items.
 import { asJson, hasCr, restOf, withRest } from "../kit/extension/call_detail.mjs";
-import { declined, denied } from "../kit/extension/model_words.mjs";
+import { effectOf } from "../kit/extension/session.mjs";
 
 /**
  * @typedef {import("./session.mjs").Session} Session
- * @typedef {import("../kit/extension/waits.mjs").Ask} Ask
+ * @typedef {import("../kit/extension/session.mjs").Item} Item
  */
 
 /**
  * @param {Session} session
  * @param {{id: string, questions: any[], tool: {callID: string}}} request
- * @returns {Ask}
+ * @returns {Item}
  */
 export function questionOf(session, { id, questions, tool }) {
   const parts = questions.map(({ question, header, options, multiple, custom = true }) => ({
@@ -25,16 +25,20 @@ export function questionOf(session, { id, questions, tool }) {
   const pieces = ({ selected = [], text }) => (text ? [...selected, text] : selected);
   return {
     params: { kind: "question", ask: { questions: parts } },
-    async respond({ answers, feedback }) {
-      if (!answers && !feedback?.trim()) return session.post(`/question/${id}/reject`);
+    async apply({ answers, feedback }, delivery) {
+      if (!answers && !feedback?.trim())
+        return effectOf(await session.post(`/question/${id}/reject`));
       // A rejection carries no words, so feedback goes as the answer.
-      const words = declined(feedback);
       if (!answers)
-        return session.postWithWords(url, { answers: questions.map(() => [words]) }, words);
+        return session.postWithWords(
+          url,
+          { answers: questions.map(() => [delivery.words]) },
+          delivery,
+        );
       // After an abort, OpenCode still takes a reply, though its call has ended.
       const ran = session.endOfCall(tool.callID);
       const { success } = await session.post(url, { answers: answers.map(pieces) });
-      return { success: success && (await ran) };
+      return effectOf({ success: success && (await ran) });
     },
   };
 }
@@ -139,15 +143,15 @@ export function paramsOf(request, call) {
 /**
  * @param {Session} session
  * @param {any} request
- * @returns {Ask}
+ * @returns {Item}
  */
 export function permissionOf(session, request) {
   const url = `/permission/${request.id}/reply`;
   return {
     params: paramsOf(request, session.calls.get(request.tool?.callID)),
-    respond: ({ allowed, optionId = "once", feedback }) =>
+    apply: async ({ allowed, optionId = "once", feedback }, delivery) =>
       !allowed && feedback?.trim()
-        ? session.postWithWords(url, { reply: "reject", message: feedback }, denied(feedback))
-        : session.post(url, { reply: allowed ? optionId : "reject" }),
+        ? session.postWithWords(url, { reply: "reject", message: feedback }, delivery)
+        : effectOf(await session.post(url, { reply: allowed ? optionId : "reject" })),
   };
 }

@@ -1,5 +1,5 @@
-#include "clients/agents/kit/extension/bridge.h"
 #include "clients/agents/kit/extension/loader.h"
+#include "clients/agents/kit/extension/run.h"
 
 #include <string.h>
 
@@ -67,7 +67,7 @@ const struct agent opencode_agent = {
     .folder_variable = "XDG_CONFIG_HOME",
     .folder_in_variable = "opencode",
     .folder_in_home = ".config/opencode",
-    .run_hook = bridge_run,
+    .run_hook = extension_run,
     .install = install,
     .remove = uninstall,
     .install_summary = "writes `plugins/planlatch.js`",

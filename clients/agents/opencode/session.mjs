@@ -1,41 +1,34 @@
-// One session of OpenCode's, or of a subagent: what it is doing, and how to call it.
-import { Activity } from "../kit/extension/activity.mjs";
-import { isOurs, requireHeard } from "../kit/extension/model_words.mjs";
-import { Waits } from "../kit/extension/waits.mjs";
+// One session of OpenCode's, or of a subagent: what its events mean, and how to call it.
+import { EventEmitter, once } from "node:events";
+import { SessionProcess } from "../kit/extension/session.mjs";
 
 /**
  * @typedef {{client: any, directory: string, worktree: string}} Plugin
+ * @typedef {import("../kit/extension/session.mjs").Delivery} Delivery
  *
  * @typedef {object} Call of a tool, in this turn
  * @property {string} tool
  * @property {any} args
  * @property {string} [notes] to add to its result
  * @property {(succeeded: boolean) => void} [onEnd]
- *
- * @typedef {{message?: string, end: (why?: string) => void}} Hearing `message` is yet to be stored
  */
-
-const AGENT = "opencode";
-const TURN_ENDED = "the turn ended first";
 
 export class Session {
   /** @type {Map<string, Call>} */
   calls = new Map();
   /** @type {Session} itself, unless it is a subagent's */
   #root;
-  /** @type {Activity} */
-  #activity;
+  /** @type {SessionProcess} the root's */
+  #process;
+  /** @type {Set<string>} */
+  #waits = new Set();
   #isWorking = false;
-  /** @type {string | undefined} */
-  #prompt;
   /** @type {any} the user's newest message, which names the agent and the model that work */
   #message;
-  /** @type {string | undefined} the id of the message that #prompt was read from */
+  /** @type {string | undefined} the id of the last message whose text was taken for a prompt */
   #promptId;
-  /** @type {Set<Hearing>} */
-  #hearings = new Set();
-  /** @type {(() => void)[]} */
-  #onIdle = [];
+  /** It has "idle", and "step" with what came next: "reply", "idle" or "failure". */
+  #events = new EventEmitter().setMaxListeners(0);
 
   /**
    * @param {Plugin} plugin
@@ -47,12 +40,29 @@ export class Session {
     this.plugin = plugin;
     this.id = id;
     this.subagentId = parent && id;
-    /** @type {Session} */
-    const root = (this.#root = parent ? parent.#root : this);
-    const address = { agent: AGENT, socket };
-    const origin = () => root.#origin();
-    this.#activity = new Activity(address, origin, { pid: process.pid, variable: "OPENCODE_PID" });
-    this.waits = new Waits(address, origin, (message) => root.#activity.showWait(message));
+    this.#root = parent ? parent.#root : this;
+    const agent = { pid: process.pid, variable: "OPENCODE_PID" };
+    const start = { agent: "opencode", sessionId: id, cwd: plugin.directory, process: agent };
+    this.#process = parent ? parent.#process : new SessionProcess(start, socket);
+  }
+
+  /**
+   * @param {string} key
+   * @param {string} title
+   * @param {() => import("../kit/extension/session.mjs").Item} describe
+   */
+  wait(key, title, describe) {
+    this.#waits.add(key);
+    this.#process.wait(key, title, () => {
+      const item = describe();
+      return { ...item, params: { subagentId: this.subagentId, ...item.params } };
+    });
+  }
+
+  /** @param {string} key @param {object} [elsewhere] */
+  endWait(key, elsewhere) {
+    this.#waits.delete(key);
+    this.#process.endWait(key, elsewhere);
   }
 
   /**
@@ -69,41 +79,29 @@ export class Session {
   }
 
   /**
-   * Resolves when the model next replies, or else with why it does not.
-   * @param {string} [message] that is about to be sent, and that the reply must follow
-   * @returns {Promise<string | undefined>}
-   */
-  hearing(message) {
-    return new Promise((end) => this.#hearings.add({ message, end }));
-  }
-
-  /**
    * Posts a reply that has words for the model. If the turn ends before the model gets them, as it
    * does when the reply turns down other prompts too, they are sent as a message.
    * @param {string} url
    * @param {object} body
-   * @param {string} words
+   * @param {Delivery} delivery
+   * @returns {Promise<import("../kit/extension/session.mjs").Effect>}
    */
-  async postWithWords(url, body, words) {
-    const heard = this.hearing();
-    const result = await this.post(url, body);
-    if (result.success && (await heard) === TURN_ENDED) await this.#root.tell(words);
-    else if (result.success) await requireHeard(heard);
-    return result;
+  async postWithWords(url, body, delivery) {
+    const step = once(this.#events, "step");
+    delivery.expectReply({ subagent: this.subagentId });
+    if (!(await this.post(url, body)).success) return "late";
+    if ((await step)[0] === "idle") await this.#root.sendWords(delivery);
+    return "applied";
   }
 
-  /**
-   * Sends a message as the person's, and waits for the model's reply.
-   * @param {string} text
-   */
-  async tell(text) {
+  /** Sends an answer's words as the person's message. @param {Delivery} delivery */
+  async sendWords({ words, expectReply }) {
     // A message that names no agent would run as build, even in plan mode.
     const { agent, model } = this.#message;
-    const heard = this.hearing(text);
-    const body = { agent, model, variant: model.variant, parts: [{ type: "text", text }] };
+    expectReply({ message: words, subagent: this.subagentId });
+    const body = { agent, model, variant: model.variant, parts: [{ type: "text", text: words }] };
     if (!(await this.post(`/session/${this.id}/prompt_async`, body)).success)
       throw new Error("the session has ended");
-    await requireHeard(heard);
   }
 
   /** @param {string} callId @returns {Promise<boolean>} whether it succeeded */
@@ -113,7 +111,7 @@ export class Session {
   }
 
   async whenIdle() {
-    if (this.#isWorking) await new Promise((idle) => this.#onIdle.push(() => idle(undefined)));
+    if (this.#isWorking) await once(this.#events, "idle");
   }
 
   /** Older messages are updated too. @param {any} message */
@@ -124,31 +122,25 @@ export class Session {
 
   /** An abort and a blocked message are errors too. @param {any} error */
   takeError(error) {
-    for (const hearing of this.#hearings) hearing.message = undefined;
-    this.#endHearings(String(error?.data?.message ?? "OpenCode failed").split("\n")[0]);
-  }
-
-  /** @param {string} [why] */
-  #endHearings(why) {
-    for (const hearing of this.#hearings)
-      if (!hearing.message && this.#hearings.delete(hearing)) hearing.end(why);
-  }
-
-  /** A prompt that another plugin blocks is never stored, so it does not come here.
-   * @param {string} text */
-  #takeUsersText(text) {
-    if (this.#promptId === this.#message.id) return;
-    this.#promptId = this.#message.id;
-    if (!isOurs(text)) this.#prompt = text;
-    for (const hearing of this.#hearings) if (hearing.message === text) hearing.message = undefined;
+    const [why] = String(error?.data?.message ?? "OpenCode failed").split("\n");
+    this.#process.send("silence", { why, subagent: this.subagentId });
+    this.#events.emit("step", "failure");
   }
 
   /** @param {any} part */
   takePart({ type, text, synthetic, time, messageID, callID, state }) {
+    const subagent = this.subagentId;
     const isUsers = messageID === this.#message?.id;
-    if (type === "step-start") this.#endHearings();
-    else if (type === "text" && isUsers && !synthetic) this.#takeUsersText(text);
-    else if (type === "text" && !isUsers && time?.end) this.#activity.lastMessage = text;
+    if (type === "step-start") {
+      this.#process.takeReply(subagent);
+      this.#events.emit("step", "reply");
+    } else if (type === "text" && isUsers && !synthetic && this.#promptId !== messageID) {
+      // A prompt that another plugin blocks is never stored, so it does not come here.
+      this.#promptId = messageID;
+      this.#process.send("prompt", { text, subagent });
+    } else if (type === "text" && !isUsers && time?.end && !subagent) {
+      this.#process.send("said", { text });
+    }
     if (state?.status === "completed" || state?.status === "error")
       this.calls.get(callID)?.onEnd?.(state.status === "completed");
   }
@@ -157,26 +149,24 @@ export class Session {
   setWorking(isWorking) {
     if (isWorking === this.#isWorking) return;
     this.#isWorking = isWorking;
-    if (!this.subagentId) this.#activity.setWorking(isWorking);
+    if (!this.subagentId) this.#process.send(isWorking ? "work" : "rest");
     if (!isWorking) this.#endTurn();
   }
 
   end() {
     this.takeError({ data: { message: "the session has ended" } });
     this.#endTurn();
-    this.#activity.end();
+    if (!this.subagentId) this.#process.end();
   }
 
   /** A turn that is aborted leaves its question open, but an answer would start nothing. */
   #endTurn() {
-    this.waits.endAll();
+    for (const key of this.#waits) this.endWait(key);
     for (const call of this.calls.values()) call.onEnd?.(false);
     this.calls.clear();
-    this.#endHearings(TURN_ENDED);
-    for (const idle of this.#onIdle.splice(0)) idle();
-  }
-
-  #origin() {
-    return { agent: AGENT, sessionId: this.id, cwd: this.plugin.directory, prompt: this.#prompt };
+    const why = "the turn ended first";
+    this.#process.send("silence", { why, subagent: this.subagentId, only: "taken" });
+    this.#events.emit("step", "idle");
+    this.#events.emit("idle");
   }
 }

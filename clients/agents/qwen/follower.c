@@ -73,7 +73,6 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
         take_prompt(follower, event);
     } else if (fields_is(event, "hook_event_name", "SessionEnd")) {
         session_free(TAKE(requests->session));
-        json_object_clear(requests->words);
     } else if (requests->session && fields_is(event, "hook_event_name", "PostToolUse")) {
         reply = requests_take_plan_result(requests, event);
     } else if (is_current && (fields_is(event, "hook_event_name", "Stop") ||
@@ -86,7 +85,7 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
 static void *start(const struct hook_server *server, const json_t *event) {
     (void)event;
     struct follower *follower = alloc_zeroed(1, sizeof *follower);
-    *follower = (struct follower){.server = server, .requests.words = json_object()};
+    follower->server = server;
     channel_init(&follower->requests.channel, server->agent);
     return follower;
 }
@@ -95,7 +94,6 @@ static void stop(void *context) {
     struct follower *follower = context;
     session_free(follower->requests.session);
     channel_deinit(&follower->requests.channel);
-    json_decref(follower->requests.words);
     free(follower);
 }
 

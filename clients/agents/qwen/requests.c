@@ -11,7 +11,7 @@
 #include <string.h>
 
 #define UNWRITABLE "Qwen's input file could not be written"
-#define NOT_HEARD "the prompt that carried the answer did not reach Qwen's model"
+#define NOT_HEARD "the prompt that carried them did not reach Qwen's model"
 
 /* Qwen rewrites the names of files in a prompt, so our words are known by their opening. */
 #define OPENING_BYTES 24
@@ -78,28 +78,15 @@ static json_t *words_after_no(const struct wait *wait) {
                : words_of_refusal(wait->kind, answer->feedback);
 }
 
-static json_t *words_of(const struct requests *requests, const struct wait *wait) {
-    const char *id = json_string_value(wait->key);
-    return id ? json_object_get(requests->words, id) : NULL;
-}
-
-/* `failure` is NULL if the model has heard them. */
-static void end_words(struct requests *requests, struct wait *wait, const char *failure) {
-    json_object_del(requests->words, json_string_value(wait->key));
-    if (failure)
-        wait_fail(wait, failure);
-    wait_applied(wait); /* after a failure, this only ends the wait */
-}
-
 /* False if there are none to send. */
 static bool send_words(struct requests *requests, struct wait *wait) {
-    json_auto_t *words = words_after_no(wait);
+    json_t *words = words_after_no(wait);
     if (!words)
         return false;
-    json_object_set(requests->words, json_string_value(wait->key), words);
+    wait_expect_reply_new(wait, (struct wait_words){.message = words});
     if (!channel_send_new(&requests->channel,
                           json_pack("{ss sO}", "type", "submit", "text", words)))
-        end_words(requests, wait, UNWRITABLE);
+        wait_unheard(wait, UNWRITABLE);
     return true;
 }
 
@@ -112,17 +99,9 @@ static void take_verdict(struct requests *requests, struct wait *wait, bool is_y
         wait_applied(wait);
 }
 
-static void end_submitted_words(struct requests *requests, const char *failure) {
-    for (struct wait *wait = LIST_FIRST(&requests->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
-        if (json_is_true(words_of(requests, wait)))
-            end_words(requests, wait, failure);
-    }
-}
-
 void requests_take_reply(struct requests *requests) {
     session_accept_prompt(requests->session);
-    end_submitted_words(requests, NULL);
+    session_take_reply(requests->session, NULL);
 }
 
 bool requests_take_prompt(struct requests *requests, struct planlatch_text prompt) {
@@ -132,25 +111,22 @@ bool requests_take_prompt(struct requests *requests, struct planlatch_text promp
     }
     /* The last prompt has had no reply, which is all that shows of one that a hook blocks. */
     session_drop_prompt(requests->session);
-    end_submitted_words(requests, NOT_HEARD);
+    session_lose_words(requests->session, NULL, WORDS_TAKEN, NOT_HEARD);
     bool is_ours = false;
-    for (struct wait *wait = LIST_FIRST(&requests->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
-        const json_t *words = words_of(requests, wait);
+    SESSION_EACH_WAIT (wait, requests->session) {
+        const json_t *words = wait->words.message;
         struct planlatch_text opening = text_cut(planlatch_text_of_json(words), OPENING_BYTES);
-        if (words && memmem(prompt.data, prompt.length, opening.data, opening.length)) {
-            json_object_set_new(requests->words, json_string_value(wait->key), json_true());
-            is_ours = true;
-        } else if (!words && wait->answer.is_given) {
+        if (words && memmem(prompt.data, prompt.length, opening.data, opening.length))
+            is_ours = session_take_message(requests->session, words);
+        else if (!words && wait->answer.is_given)
             wait_moved_on_new(wait, NULL);
-        }
     }
     return is_ours;
 }
 
 json_t *requests_take_plan_result(struct requests *requests, const json_t *event) {
     struct wait *wait = LIST_FIRST(&requests->session->waits);
-    while (wait && (wait->kind != KIND_PLAN || words_of(requests, wait)))
+    while (wait && (wait->kind != KIND_PLAN || wait->words.stage))
         wait = LIST_NEXT(wait, link);
     const json_t *shown = json_object_get(json_object_get(event, "tool_response"), "returnDisplay");
     bool is_approved = wait && wait->answer.is_given && wait->answer.accepts &&
@@ -167,15 +143,15 @@ json_t *requests_take_plan_result(struct requests *requests, const json_t *event
 }
 
 bool requests_end_turn(struct requests *requests) {
-    end_submitted_words(requests, NOT_HEARD);
-    for (struct wait *wait = LIST_FIRST(&requests->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
+    session_lose_words(requests->session, NULL, WORDS_TAKEN, NOT_HEARD);
+    bool goes_on = false;
+    SESSION_EACH_WAIT (wait, requests->session) {
         if (!wait->answer.is_given || says_yes(wait))
             wait_moved_on_new(wait, NULL);
-        else if (!words_of(requests, wait))
-            send_words(requests, wait);
+        else
+            goes_on |= wait->words.stage || send_words(requests, wait);
     }
-    return json_object_size(requests->words) > 0;
+    return goes_on;
 }
 
 static void take_event(struct requests *requests, const json_t *event) {
@@ -186,7 +162,7 @@ static void take_event(struct requests *requests, const json_t *event) {
         take_request(requests, event);
     } else if (fields_is(json_object_get(event, "event"), "type", "content_block_start")) {
         requests_take_reply(requests);
-    } else if (!wait || words_of(requests, wait)) {
+    } else if (!wait || wait->words.stage) {
         return;
     } else if (fields_is(response, "subtype", "success")) {
         take_verdict(requests, wait,

@@ -12,8 +12,6 @@
 struct requests {
     struct session *session; /* NULL until the first prompt */
     struct channel channel;
-    /* By request id: the words that were sent after a no, and then true once they are a prompt. */
-    json_t *words;
     int64_t last_asked_at;
 };
 

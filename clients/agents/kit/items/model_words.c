@@ -2,8 +2,13 @@
 
 #include "clients/base/text/buffer.h"
 #include "json_text.h"
+#include "proto/text.h"
 
 #include <string.h>
+
+/* These claim no approval, because the model may read them after someone else's rejection. */
+#define WORDS_CHANGED "The plan changed during review. This text replaces the one you proposed:"
+#define WORDS_NOTES "The user's notes on the plan:"
 
 json_t *words_of_refusal(enum kind kind, struct planlatch_text feedback) {
     AUTO_BUFFER struct buffer words = {0};
@@ -30,10 +35,18 @@ json_t *words_beside_approval(const char *opening, struct planlatch_text edit,
                               struct planlatch_text notes) {
     AUTO_BUFFER struct buffer words = {0};
     add_part(&words, "", planlatch_text_of(opening));
-    add_part(&words, "The user edited the plan. This text replaces the one you proposed:\n\n",
-             edit);
-    add_part(&words, "The user approved the plan with these notes:\n\n", notes);
+    add_part(&words, WORDS_CHANGED "\n\n", edit);
+    add_part(&words, WORDS_NOTES "\n\n", notes);
     return words.length ? planlatch_text_encode(buffer_text(&words)) : NULL;
+}
+
+bool words_are_ours(const char *message) {
+    static const char *const openings[] = {WORDS_REJECTED, WORDS_DENIED, WORDS_DECLINED,
+                                           WORDS_CHANGED,  WORDS_NOTES,  WORDS_IMPLEMENT};
+    for (size_t i = 0; i < COUNT_OF(openings); i++)
+        if (string_after(message, openings[i]))
+            return true;
+    return false;
 }
 
 static json_t *without_angles(json_t *words) {

@@ -60,11 +60,15 @@ void session_drop_prompt(struct session *session) {
     session->is_blocked = false;
 }
 
+void session_hold_prompt(struct session *session, const json_t *prompt) {
+    if (!json_is_string(prompt))
+        return;
+    session_drop_prompt(session);
+    session->submitted = json_incref((json_t *)prompt);
+}
+
 void session_work(struct session *session, const json_t *prompt) {
-    if (json_is_string(prompt)) {
-        session_drop_prompt(session);
-        session->submitted = json_incref((json_t *)prompt);
-    }
+    session_hold_prompt(session, prompt);
     enter(session, SESSION_WORKING, NULL);
 }
 
@@ -84,8 +88,8 @@ void session_rest(struct session *session, const json_t *message) {
     enter(session, SESSION_IDLE, words);
 }
 
-void session_report_outcome(struct session *session, const char *kind, bool prompt_kept,
-                            struct planlatch_text reason, struct planlatch_text hook) {
+void session_report_outcome_new(struct session *session, const char *kind, bool prompt_kept,
+                                struct planlatch_text reason, json_t *more) {
     json_auto_t *params = json_copy(session->origin);
     json_object_del(params, "prompt");
     json_object_set(params, "prompt", session->submitted);
@@ -93,12 +97,26 @@ void session_report_outcome(struct session *session, const char *kind, bool prom
     fields_put_new(params, "outcome",
                    json_pack("{ss sb so*}", "kind", kind, "prompt_kept", prompt_kept, "reason",
                              planlatch_text_encode(reason)));
-    fields_put_text(params, "hook", hook);
+    json_object_update_new(params, more);
     tell_report(session->socket, params);
+}
+
+static void forget_words(struct wait *wait) {
+    json_decref(wait->words.message);
+    json_decref(wait->words.subagent);
+    free(wait->words.failure);
+    wait->words = (struct wait_words){0};
+}
+
+static void forget_answer(struct wait *wait) {
+    forget_words(wait);
+    wait->answer = (struct wait_answer){0};
+    json_decref(TAKE(wait->result));
 }
 
 static void read_text(void *context, const struct planlatch_result *result) {
     struct wait *wait = context;
+    forget_answer(wait);
     if (wait->adapter->read_text) {
         wait->adapter->read_text(wait, result);
         return;
@@ -134,19 +152,33 @@ static void apply(void *context, const struct planlatch_result *result,
         wait->adapter->apply(wait);
 }
 
+static void wait_free(struct wait *wait) {
+    review_driver_free(wait->review);
+    if (wait->adapter && wait->adapter->release)
+        wait->adapter->release(wait);
+    LIST_REMOVE(wait, link);
+    report(wait->session);
+    forget_answer(wait);
+    json_decref(wait->key);
+    json_decref(wait->request);
+    json_decref(wait->title);
+    free(wait->plan_file);
+    free(wait);
+}
+
 static void finish(void *context, const char *failure) {
     struct wait *wait = context;
-    review_driver_free(TAKE(wait->review));
-    wait->answer.is_given = false;
     if (wait->is_ending)
         return;
-    if (wait->adapter->give_up) {
-        wait->adapter->give_up(wait, failure);
-        return;
-    }
-    report(wait->session);
-    if (wait->adapter->hand_back)
-        wait->adapter->hand_back(wait);
+    wait->is_ending = !wait->title;
+    if (wait->adapter->give_up)
+        wait->adapter->give_up(wait, failure); /* first, since the review holds `failure` */
+    review_driver_free(TAKE(wait->review));
+    forget_answer(wait);
+    if (wait->is_ending)
+        wait_free(wait);
+    else
+        report(wait->session);
 }
 
 static void ask(struct wait *wait, const struct wait_setup *asked) {
@@ -158,11 +190,13 @@ static void ask(struct wait *wait, const struct wait_setup *asked) {
                                  &adapter, wait};
     session_accept_prompt(session);
     json_object_update_missing(params, session->origin);
-    if (wait->adapter->hand_back || asked->holds_agent)
+    if (asked->hold)
         setup.limits = asking_limits_holding_agent(
             fields_peek(params, "planContent").length +
             fields_peek(json_object_get(params, "ask"), "detail").length);
-    if (wait->adapter->hand_back && !asked->has_no_dialog)
+    if (asked->outage_ms)
+        setup.limits.outage_ms = asked->outage_ms;
+    if (asked->hold == HOLD_DIALOG)
         json_object_update_missing_new(
             params, json_pack("{sb ss}", "canHandBack", true, "notice", HOLDING_NOTICE));
     wait->review = review_driver_start(&setup, params);
@@ -205,33 +239,31 @@ struct wait *session_find(const struct session *session, const json_t *key) {
 }
 
 static void end(struct wait *wait, struct review_event event) {
-    if (!wait)
+    if (!wait || wait->is_ending)
         return;
     wait->is_ending = true;
     if (wait->review)
         review_driver_feed(wait->review, event);
-    review_driver_free(wait->review);
-    if (wait->adapter && wait->adapter->release)
-        wait->adapter->release(wait);
-    LIST_REMOVE(wait, link);
-    report(wait->session);
-    json_decref(wait->key);
-    json_decref(wait->request);
-    json_decref(wait->title);
-    json_decref(wait->result);
-    free(wait->plan_file);
-    free(wait);
+    wait_free(wait);
 }
 
 void session_end_waits(struct session *session) {
-    for (struct wait *wait = LIST_FIRST(&session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
+    SESSION_EACH_WAIT (wait, session)
         wait_moved_on_new(wait, NULL);
-    }
 }
 
 void wait_applied(struct wait *wait) {
-    end(wait, (struct review_event){.kind = REVIEW_APPLIED});
+    if (wait && wait->words.stage)
+        wait->words.awaits_effect = false;
+    else if (wait && wait->words.failure)
+        wait_unheard(wait, wait->words.failure);
+    else
+        end(wait, (struct review_event){.kind = REVIEW_APPLIED});
+}
+
+void wait_unheard(struct wait *wait, const char *why) {
+    AUTO_FREE char *reason = alloc_format("the model was not seen to get your words: %s", why);
+    end(wait, (struct review_event){.kind = REVIEW_FAILED, .reason = reason});
 }
 
 void wait_unconfirmed(struct wait *wait) {
@@ -253,4 +285,43 @@ json_t *wait_verdict(const struct wait *wait, bool accepts) {
     if (wait->kind == KIND_QUESTION)
         return accepts ? json_object() : json_pack("{sb}", "declined", true);
     return json_pack("{sb}", wait->kind == KIND_PLAN ? "approved" : "allowed", accepts);
+}
+
+void wait_expect_reply_new(struct wait *wait, struct wait_words words) {
+    forget_words(wait);
+    wait->words = words;
+    wait->words.stage = words.message ? WORDS_SENT : WORDS_TAKEN;
+}
+
+bool session_take_message(struct session *session, const json_t *message) {
+    bool is_ours = false;
+    SESSION_EACH_WAIT (wait, session) {
+        if (wait->words.stage && json_equal(wait->words.message, message)) {
+            wait->words.stage = WORDS_TAKEN;
+            is_ours = true;
+        }
+    }
+    return is_ours;
+}
+
+/* `failure` is NULL if the model has replied. */
+static void end_words(struct wait *wait, const char *failure) {
+    wait->words.stage = WORDS_NONE;
+    wait->words.failure = failure ? alloc_format("%s", failure) : NULL;
+    if (!wait->words.awaits_effect)
+        wait_applied(wait);
+}
+
+void session_take_reply(struct session *session, const json_t *subagent) {
+    SESSION_EACH_WAIT (wait, session)
+        if (wait->words.stage == WORDS_TAKEN &&
+            (subagent ? json_equal(wait->words.subagent, subagent) : !wait->words.subagent))
+            end_words(wait, NULL);
+}
+
+void session_lose_words(struct session *session, const json_t *subagent, enum words_stage stages,
+                        const char *why) {
+    SESSION_EACH_WAIT (wait, session)
+        if (wait->words.stage & stages && (!subagent || json_equal(wait->words.subagent, subagent)))
+            end_words(wait, why);
 }

@@ -1,6 +1,8 @@
-/* One session of an agent, for an adapter that stays with it: what it is doing, and its waits. A
- * wait is an item in the inbox for as long as that can answer it. Otherwise the session is listed
- * as waiting in its terminal. */
+/* One session of an agent: what it is doing, and its waits. A wait is an item in the inbox for as
+ * long as that can answer it. Otherwise the session is listed as waiting in its terminal.
+ *
+ * It is the state machine that every agent's events are translated for. It has no socket or clock:
+ * its asks and reports leave through ../daemon/, and its answers through a wait_adapter. */
 #pragma once
 
 #include "clients/agents/kit/daemon/review_driver.h"
@@ -12,13 +14,10 @@ struct wait;
 struct wait_adapter {
     /* Puts `wait->answer` to the agent. Once its effect is seen, call wait_applied. */
     void (*apply)(struct wait *wait);
-    /* Only for an agent that shows no dialog while we wait: lets its dialog ask. */
-    void (*hand_back)(struct wait *wait);
+    /* Optional: the item has ended with no effect, so let the agent's dialog ask. */
+    void (*give_up)(struct wait *wait, const char *failure);
     /* Optional: the wait is about to be freed. */
     void (*release)(struct wait *wait);
-    /* Optional, for an agent that itself shows when it waits in its terminal: the item has ended
-     * with no effect. End the wait. */
-    void (*give_up)(struct wait *wait, const char *failure);
     /* Optional, in place of `plan_file`: as review_adapter's, for `wait->review`. */
     void (*read_text)(struct wait *wait, const struct planlatch_result *result);
 };
@@ -32,12 +31,29 @@ struct wait_answer {
     const json_t *json;             /* of any other item */
 };
 
+/* How far an answer's feedback, notes or edit have come on their way to the model. */
+enum words_stage {
+    WORDS_NONE = 0,
+    WORDS_SENT = 1,  /* as a message, which a hook may yet block */
+    WORDS_TAKEN = 2, /* the model's next reply is to them */
+    WORDS_ANY = WORDS_SENT | WORDS_TAKEN,
+};
+
+struct wait_words {
+    enum words_stage stage;
+    json_t *message;    /* names the message that carries them */
+    json_t *subagent;   /* whose model gets them; NULL for the session's own */
+    bool awaits_effect; /* the answer also needs wait_applied */
+    char *failure;      /* why they were lost, until then */
+};
+
 struct wait {
     struct session *session;
     json_t *key;     /* the agent's name for it */
     json_t *request; /* whatever the adapter needs to answer it */
     enum kind kind;
     struct wait_answer answer;
+    struct wait_words words;
     void *context;                /* the adapter's */
     struct review_driver *review; /* NULL unless it is an item */
     json_t *result;               /* that `answer` is from */
@@ -65,6 +81,11 @@ struct session {
     bool is_blocked;   /* it has not */
 };
 
+/* The body may end `each`, and no other wait. */
+#define SESSION_EACH_WAIT(each, session)                                                           \
+    for (struct wait *next = LIST_FIRST(&(session)->waits), *(each);                               \
+         ((each) = next) && (next = LIST_NEXT(each, link), true);)
+
 /* It is listed from its first state on. `socket` may be NULL, and must outlive the session. */
 struct session *session_new(uv_loop_t *loop, const char *socket, const char *agent,
                             const json_t *id, const json_t *cwd, void *context);
@@ -73,6 +94,9 @@ struct session *session_new(uv_loop_t *loop, const char *socket, const char *age
 void session_free(struct session *session);
 
 /* A hook may yet block `prompt`, so it is only held. NULL keeps the last one. */
+void session_hold_prompt(struct session *session, const json_t *prompt);
+
+/* A turn is under way. It holds `prompt`. */
 void session_work(struct session *session, const json_t *prompt);
 
 /* The model has got the prompt that is held, which becomes the session's. An item, or a turn that
@@ -85,18 +109,26 @@ void session_drop_prompt(struct session *session);
 /* The turn is over. `message` may be NULL. */
 void session_rest(struct session *session, const json_t *message);
 
-/* A hook has ended the last prompt. `kind` is that of a PromptSubmitOutcome. */
-void session_report_outcome(struct session *session, const char *kind, bool prompt_kept,
-                            struct planlatch_text reason, struct planlatch_text hook);
+/* A hook has ended the last prompt. `kind` is that of a PromptSubmitOutcome, and `more` has any
+ * other params of prompt.report. */
+void session_report_outcome_new(struct session *session, const char *kind, bool prompt_kept,
+                                struct planlatch_text reason, json_t *more);
+
+/* What the agent does while an item waits. */
+enum wait_hold {
+    HOLD_NOTHING, /* its own dialog is up too */
+    HOLD_DIALOG,  /* it opens that once the item has ended, so a person can hand the item back */
+    HOLD_AGENT,   /* it only waits */
+};
 
 struct wait_setup {
     const json_t *key, *request;
-    const char *title; /* says what it waits for, if it is no item */
+    const char *title; /* says what it waits for, if it is no item. With none, it ends with that */
     json_t *params;    /* of item.ask, which are taken over. NULL for no item */
     const struct wait_adapter *adapter;
     const char *plan_file; /* if the agent reads the plan there. An edit is written to it */
-    bool has_no_dialog;    /* so that there is nothing to hand back to */
-    bool holds_agent;      /* as it does wherever the adapter has `hand_back` */
+    enum wait_hold hold;
+    int64_t outage_ms; /* for a held agent, in place of the usual limit; or 0 */
     void *context;
 };
 
@@ -109,13 +141,30 @@ void session_wait_alone(struct session *session, const json_t *key, const char *
 struct wait *session_find(const struct session *session, const json_t *key);
 void session_end_waits(struct session *session);
 
-/* These three end a wait, and take NULL. `elsewhere` is the answer that the agent took, or NULL. */
+/* The answer's effect was seen. That ends the wait, once the model has replied to any words. */
 void wait_applied(struct wait *wait);
+
+/* These end a wait. They and wait_applied take NULL. */
 void wait_unconfirmed(struct wait *wait); /* nothing will show whether its answer took effect */
-void wait_moved_on_new(struct wait *wait, json_t *elsewhere);
+void wait_moved_on_new(struct wait *wait, json_t *elsewhere); /* with the answer that it took */
+void wait_unheard(struct wait *wait, const char *why); /* its words have not reached the model */
 
 /* The answer had no effect, or there will be none, and the agent still waits. */
 void wait_fail(struct wait *wait, const char *reason);
 
 /* A yes or a no of the wait's kind, for `elsewhere`. */
 json_t *wait_verdict(const struct wait *wait, bool accepts);
+
+/* Words of the answer are about to go to the model. With no `message` they go with the answer
+ * itself. It takes over the JSON. */
+void wait_expect_reply_new(struct wait *wait, struct wait_words words);
+
+/* The agent has put a user's message into its conversation. True if that carries such words. */
+bool session_take_message(struct session *session, const json_t *message);
+
+/* That subagent's model has replied, or with NULL the session's own. */
+void session_take_reply(struct session *session, const json_t *subagent);
+
+/* Words in those stages will get no reply: a subagent's, or with NULL anyone's. */
+void session_lose_words(struct session *session, const json_t *subagent, enum words_stage stages,
+                        const char *why);
