@@ -18,13 +18,15 @@ struct planlatch_link {
     json_t *params;
     struct planlatch_client *client; /* NULL while disconnected */
     struct stat dialled;             /* the socket file that `client` was connected through */
-    int64_t opening_id;
-    int64_t probe_id;   /* 0 unless a probe waits for its reply */
-    int64_t give_up_at; /* DEADLINE_NEVER for a link that keeps trying */
+    int64_t opening_id;              /* 0 once the opening call has its reply */
+    int64_t probe_id;                /* 0 unless a probe waits for its reply */
+    int64_t give_up_at;              /* DEADLINE_NEVER for a link that keeps trying */
     int64_t retry_at, eager_until, heartbeat_at;
     int retry_ms;
     int heartbeat_ms; /* negative for none */
     bool up;
+    bool is_first_probe; /* of its connection */
+    bool gives_replies;
 };
 
 /* Calls are carried out in order, so the reply to a probe shows that the opening call was taken. */
@@ -42,15 +44,20 @@ static bool dial(struct planlatch_link *link, struct planlatch_error *error) {
         return false;
     link->opening_id =
         planlatch_client_send(link->client, link->method, json_incref(link->params), error);
+    link->is_first_probe = true;
     return link->opening_id && probe(link, error);
+}
+
+static void retry_eagerly(struct planlatch_link *link) {
+    link->retry_ms = RETRY_FIRST_MS;
+    link->eager_until = deadline_in(EAGER_PERIOD_MS);
 }
 
 static enum planlatch_link_event mark_lost(struct planlatch_link *link) {
     if (!link->up)
         return PLANLATCH_LINK_IDLE;
     link->up = false;
-    link->retry_ms = RETRY_FIRST_MS;
-    link->eager_until = deadline_in(EAGER_PERIOD_MS);
+    retry_eagerly(link);
     return PLANLATCH_LINK_LOST;
 }
 
@@ -91,9 +98,9 @@ static struct planlatch_link *link_new(const char *path, const char *method, jso
         .method = method_copy,
         .params = params,
         .give_up_at = DEADLINE_NEVER,
-        .retry_ms = RETRY_FIRST_MS,
         .heartbeat_ms = -1,
     };
+    retry_eagerly(link);
     if (!link->path)
         planlatch_link_free(TAKE(link));
     return link;
@@ -113,10 +120,7 @@ struct planlatch_link *planlatch_link_open(const char *path, const char *method,
 struct planlatch_link *planlatch_link_open_patient(const char *path, const char *method,
                                                    json_t *params, struct planlatch_error *error) {
     struct planlatch_link *link = link_new(path, method, params, error);
-    if (!link)
-        return NULL;
-    link->eager_until = deadline_in(EAGER_PERIOD_MS);
-    if (!dial_or_retry_later(link, error))
+    if (link && !dial_or_retry_later(link, error))
         planlatch_link_free(TAKE(link));
     return link;
 }
@@ -144,6 +148,7 @@ static void mark_taken(struct planlatch_link *link) {
 static enum planlatch_link_event opening_replied(struct planlatch_link *link, const json_t *reply,
                                                  json_t **message, struct planlatch_error *error) {
     struct planlatch_error cause;
+    link->opening_id = 0;
     *message = planlatch_reply_result(reply, &cause);
     if (*message) {
         mark_taken(link);
@@ -188,20 +193,21 @@ static enum planlatch_link_event receive(struct planlatch_link *link, json_t **m
         link->heartbeat_at = deadline_in(link->heartbeat_ms);
 
         const json_t *id = json_object_get(received, "id");
-        if (!id) {
-            *message = json_incref(received);
-            return PLANLATCH_LINK_NOTIFICATION;
-        }
-        if (json_is_null(id) || json_integer_value(id) == link->opening_id)
+        /* A null id is the daemon refusing a line, or the connection itself. */
+        if (link->opening_id && (json_is_null(id) || json_integer_value(id) == link->opening_id))
             return opening_replied(link, received, message, error);
-        if (json_integer_value(id) != link->probe_id)
-            continue;
-        /* The probe after the opening call always counts, and a heartbeat only after LOST. */
-        bool is_news = !link->up || link->probe_id == link->opening_id + 1;
-        link->probe_id = 0;
-        mark_taken(link);
-        if (is_news)
-            return PLANLATCH_LINK_TAKEN;
+        if (link->probe_id && json_integer_value(id) == link->probe_id) {
+            /* The probe after the opening call always counts, and a heartbeat only after LOST. */
+            bool is_news = link->is_first_probe || !link->up;
+            link->is_first_probe = false;
+            link->probe_id = 0;
+            mark_taken(link);
+            if (is_news)
+                return PLANLATCH_LINK_TAKEN;
+        } else if (!id || link->gives_replies) {
+            *message = TAKE(received);
+            return id ? PLANLATCH_LINK_REPLY : PLANLATCH_LINK_NOTIFICATION;
+        }
     }
 }
 
@@ -229,6 +235,21 @@ int planlatch_link_timeout(const struct planlatch_link *link) {
                           deadline_left(link->client ? link->heartbeat_at : link->retry_at));
 }
 
+const char *planlatch_link_path(const struct planlatch_link *link) {
+    return link->path;
+}
+
+void planlatch_link_retry_now(struct planlatch_link *link) {
+    retry_eagerly(link);
+    link->retry_at = 0;
+}
+
+void planlatch_link_hang_up(struct planlatch_link *link) {
+    link->up = false; /* so that the pauses grow if the caller hangs up each time */
+    if (link->client)
+        retry_later(link);
+}
+
 enum planlatch_link_event planlatch_link_wait(struct planlatch_link *link, json_t **message,
                                               struct planlatch_error *error) {
     enum planlatch_link_event event;
@@ -239,11 +260,35 @@ enum planlatch_link_event planlatch_link_wait(struct planlatch_link *link, json_
     return event;
 }
 
+static bool fail_away(const struct planlatch_link *link, json_t *params,
+                      struct planlatch_error *error) {
+    json_decref(params);
+    return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon at %s is away",
+                          link->path);
+}
+
 json_t *planlatch_link_call(struct planlatch_link *link, const char *method, json_t *params,
                             int timeout_ms, struct planlatch_error *error) {
     if (link->client)
         return planlatch_client_call(link->client, method, params, timeout_ms, error);
-    json_decref(params);
-    planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the daemon at %s is away", link->path);
+    fail_away(link, params, error);
     return NULL;
+}
+
+int64_t planlatch_link_send(struct planlatch_link *link, const char *method, json_t *params,
+                            struct planlatch_error *error) {
+    link->gives_replies = true;
+    return link->client ? planlatch_client_send(link->client, method, params, error)
+                        : fail_away(link, params, error);
+}
+
+void planlatch_link_update(struct planlatch_link *link, json_t *params) {
+    json_decref(link->params);
+    link->params = params;
+    int64_t id = link->client
+                     ? planlatch_client_send(link->client, link->method, json_incref(params), NULL)
+                     : 0;
+    /* The daemon may yet refuse the params that these replace, and that must not end the link. */
+    if (id && link->opening_id)
+        link->opening_id = id;
 }

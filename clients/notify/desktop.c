@@ -133,27 +133,18 @@ static int on_clicked(sd_bus_message *signal, void *context, sd_bus_error *error
     return 0;
 }
 
-static void free_handle(uv_handle_t *handle) {
-    free(handle);
-}
-
 static void disconnect(struct desktop *desktop) {
-    if (desktop->poll)
-        uv_close((uv_handle_t *)TAKE(desktop->poll), free_handle);
+    fd_watch_free(TAKE(desktop->watch));
     sd_bus_flush_close_unref(TAKE(desktop->bus));
 }
 
 /* Also after each call, which may have read signals ahead. */
-static void take_signals(struct desktop *desktop) {
+static void take_signals(void *context) {
+    struct desktop *desktop = context;
     while (desktop->bus && sd_bus_process(desktop->bus, NULL) > 0)
         continue;
     if (desktop->bus && sd_bus_is_open(desktop->bus) <= 0)
         disconnect(desktop);
-}
-
-static void on_readable(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    take_signals(poll->data);
 }
 
 static bool connect_to_bus(struct desktop *desktop, struct planlatch_error *error) {
@@ -170,12 +161,9 @@ static bool connect_to_bus(struct desktop *desktop, struct planlatch_error *erro
         on_server_changed, desktop);
     sd_bus_match_signal(desktop->bus, NULL, NULL, OBJECT, SERVICE, "ActionInvoked", on_clicked,
                         desktop);
-    AUTO_FREE uv_poll_t *poll = alloc_zeroed(1, sizeof *poll);
-    if (uv_poll_init(desktop->loop, poll, sd_bus_get_fd(desktop->bus)) == 0) {
-        poll->data = desktop;
-        desktop->poll = TAKE(poll);
-        uv_poll_start(desktop->poll, UV_READABLE, on_readable);
-    }
+    desktop->watch =
+        fd_watch_new(desktop->loop, sd_bus_get_fd(desktop->bus), take_signals, desktop);
+    fd_watch_set(desktop->watch, POLLIN);
     return true;
 }
 

@@ -2,15 +2,16 @@
  * there is a server to show it. */
 #pragma once
 
+#include "clients/base/system/fd_watch.h"
+
 #include <planlatch/error.h>
-#include <uv.h>
 
 struct sd_bus;
 
 struct desktop {
     uv_loop_t *loop;
     struct sd_bus *bus; /* NULL once it has gone */
-    uv_poll_t *poll;
+    struct fd_watch *watch;
     json_t *notices; /* {record, number?, server?}, by the keys of news.h */
 };
 

@@ -2,6 +2,7 @@
 
 #include "app.h"
 #include "clients/base/complain.h"
+#include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
 #include "proto/support/deadline.h"
 #include "screen.h"
@@ -13,7 +14,6 @@ static const int handled_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGWINCH, SIGCONT
 struct run {
     struct app app;
     uv_loop_t loop;
-    uv_poll_t keyboard;
     uv_timer_t wake;
     uv_signal_t signals[COUNT_OF(handled_signals)];
     bool feed_failed;
@@ -28,9 +28,9 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
         app_follow(&run->app, notification);
 }
 
-static void on_keyboard(uv_poll_t *keyboard, int status, int events) {
-    struct app *app = keyboard->data;
-    app->quitting |= status < 0 || events & UV_DISCONNECT;
+static void on_keyboard(void *context) {
+    struct app *app = context;
+    app->quitting |= poll(&(struct pollfd){.fd = STDIN_FILENO}, 1, 0) > 0; /* it has hung up */
     bool pasted;
     for (int key; !app->quitting && (key = screen_next_key(&pasted)) != PRESS_NONE;)
         app_press(app, key, pasted);
@@ -51,9 +51,8 @@ static void on_wake(uv_timer_t *wake) {
 }
 
 static void run_until_quit(struct run *run) {
-    run->keyboard.data = &run->app;
-    loop_poll_stream(&run->loop, &run->keyboard, STDIN_FILENO, UV_READABLE | UV_DISCONNECT,
-                     on_keyboard);
+    struct fd_watch *keyboard = fd_watch_new(&run->loop, STDIN_FILENO, on_keyboard, &run->app);
+    fd_watch_set(keyboard, POLLIN);
     uv_timer_init(&run->loop, &run->wake);
     while (!run->app.quitting) {
         int delay = timeout_sooner(deadline_left(app_update(&run->app)), REDRAW_AGES_MS);
@@ -63,6 +62,7 @@ static void run_until_quit(struct run *run) {
         uv_timer_start(&run->wake, on_wake, (uint64_t)delay, 0);
         uv_run(&run->loop, UV_RUN_ONCE);
     }
+    fd_watch_free(keyboard);
 }
 
 static int64_t now(void) {

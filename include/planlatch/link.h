@@ -17,6 +17,7 @@ enum planlatch_link_event {
     PLANLATCH_LINK_NOTIFICATION, /* *message is a whole notification */
     PLANLATCH_LINK_LOST,         /* the daemon is gone or silent; TAKEN follows on its return */
     PLANLATCH_LINK_FAILED,       /* final: the error says why */
+    PLANLATCH_LINK_REPLY,        /* *message is a whole reply; only after planlatch_link_send */
 };
 
 /* Takes over `params`. `path` may be NULL for the default socket. Fails at once if nothing
@@ -43,6 +44,14 @@ enum planlatch_link_event planlatch_link_step(struct planlatch_link *link, json_
 struct pollfd planlatch_link_pollfd(const struct planlatch_link *link);
 int planlatch_link_timeout(const struct planlatch_link *link);
 
+/* The socket's path. A caller that sees a new socket there can cut the pause short with
+ * planlatch_link_retry_now. */
+const char *planlatch_link_path(const struct planlatch_link *link);
+void planlatch_link_retry_now(struct planlatch_link *link);
+
+/* Drops the connection, with no LOST event. The link connects again after a pause. */
+void planlatch_link_hang_up(struct planlatch_link *link);
+
 /* Blocks until there is an event. */
 enum planlatch_link_event planlatch_link_wait(struct planlatch_link *link, json_t **message,
                                               struct planlatch_error *error);
@@ -50,3 +59,12 @@ enum planlatch_link_event planlatch_link_wait(struct planlatch_link *link, json_
 /* Makes another call on the present connection, as planlatch_client_call does. */
 json_t *planlatch_link_call(struct planlatch_link *link, const char *method, json_t *params,
                             int timeout_ms, struct planlatch_error *error);
+
+/* The same without waiting. Gives the call's id, or 0. Its reply is a REPLY event, unless the
+ * connection is lost first. */
+int64_t planlatch_link_send(struct planlatch_link *link, const char *method, json_t *params,
+                            struct planlatch_error *error);
+
+/* Takes over `params` as those of the opening call, and makes that call with them at once if there
+ * is a connection. Each connection gives only one RESULT. */
+void planlatch_link_update(struct planlatch_link *link, json_t *params);

@@ -24,7 +24,7 @@ static void read_transcript(struct claude *claude) {
     for (json_t *entry; (entry = line_tail_next(&claude->transcript, needle)); json_decref(entry)) {
         json_auto_t *report = turn_take_entry(&claude->turn, entry, claude_now(claude));
         if (report)
-            tell_report(claude->server->socket, report);
+            reports_prompt_outcome(claude->server->socket, report);
         const json_t *call_id;
         if (transcript_is_rejection(entry, &call_id))
             plans_take_rejection(claude, call_id);

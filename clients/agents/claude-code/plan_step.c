@@ -49,7 +49,7 @@ static struct plan_order end(struct plan *plan, const struct planlatch_response 
     if (!is_open(plan))
         return (struct plan_order){0};
     struct plan_order order = {.ending = PLAN_ITEM_WITHDRAWN,
-                               .failure = TELL_TOO_LATE,
+                               .failure = REASON_TOO_LATE,
                                .elsewhere =
                                    in_dialog ? planlatch_response_encode(in_dialog) : NULL};
     /* An approval that held would have been followed by PostToolUse. A rejection that ends the turn
@@ -153,7 +153,7 @@ static struct plan_order check_approval(struct plan *plan, const json_t *hook,
     if (!review_same_text(fields_peek(json_object_get(hook, "tool_response"), "plan"),
                           planlatch_text_of_json(plan->approved))) {
         struct plan_order order = end(plan, seen);
-        order.failure = TELL_PLAN_CHANGED;
+        order.failure = REASON_PLAN_CHANGED;
         order.reply = claude_after_mismatch();
         plan->stopped_turn = true;
         return order;

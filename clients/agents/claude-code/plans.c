@@ -39,7 +39,7 @@ static struct agent_plan *find(const struct claude *claude, const json_t *event)
 static void end_item(struct agent_plan *own, struct plan_order order) {
     json_auto_t *hosted_id = TAKE(own->hosted_id);
     if (hosted_id && order.ending != PLAN_ITEM_UNCONFIRMED)
-        tell_confirm(own->claude->server->socket, json_string_value(hosted_id), order.failure);
+        reports_confirm(own->claude->server->socket, json_string_value(hosted_id), order.failure);
     wait_moved_on_new(own->reminder, json_incref(order.elsewhere));
     if (order.ending == PLAN_ITEM_APPLIED)
         wait_applied(own->item);
@@ -80,7 +80,7 @@ static void apply(struct wait *wait) {
     json_t *decision =
         claude_decision(&wait->answer.plan, fields_is_true(wait->result, "keepMode"), true);
     if (!hook_caller_reply_new(TAKE(own->hook), claude_hook_decision_new(decision)))
-        wait_fail(wait, TELL_TOO_LATE);
+        wait_fail(wait, REASON_TOO_LATE);
 }
 
 static void give_up(struct wait *wait, const char *failure) {

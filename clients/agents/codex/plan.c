@@ -64,7 +64,7 @@ void plan_take_stop(struct thread *thread, struct hook_caller *hook) {
     /* Another Stop hook has made the model go on, and the approval was not of this plan. */
     if (thread->stage == PLAN_ENDING_TURN) {
         set_mode(thread, "plan", NULL);
-        wait_fail(plan_wait(thread), TELL_PLAN_CHANGED);
+        wait_fail(plan_wait(thread), REASON_PLAN_CHANGED);
     }
     json_t *params = thread->server ? offer(thread) : NULL;
     session_wait(thread->session,
@@ -85,7 +85,7 @@ void plan_lose_hook(struct thread *thread) {
     /* Our own interrupt kills it. After any other end, the turn's end tells whether a dialog is up.
      */
     if (thread->stage != PLAN_ENDING_TURN && plan_wait(thread))
-        wait_fail(plan_wait(thread), TELL_TOO_LATE);
+        wait_fail(plan_wait(thread), REASON_TOO_LATE);
 }
 
 static bool only_exits(const struct wait *wait) {
@@ -140,7 +140,7 @@ bool plan_take_turn_end(struct thread *thread, bool was_interrupted) {
     }
     /* The turn had ended before a rejection could interrupt it. */
     if (thread->stage == PLAN_ENDING_TURN)
-        wait_fail(wait, TELL_TOO_LATE);
+        wait_fail(wait, REASON_TOO_LATE);
     if (!was_interrupted && !wait->review)
         return false; /* its dialog is up */
     wait_moved_on_new(wait, NULL);

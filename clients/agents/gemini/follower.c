@@ -122,7 +122,7 @@ static void lose(void *context, const struct hook_caller *hook) {
     (void)hook;
     struct follower *follower = context;
     follower->call.hook = NULL;
-    wait_fail(held_call_wait(&follower->call), TELL_TOO_LATE);
+    wait_fail(held_call_wait(&follower->call), REASON_TOO_LATE);
 }
 
 static void *start(const struct hook_server *server, const json_t *event) {

@@ -54,7 +54,7 @@ static void apply(struct wait *wait) {
     if (!reply)
         wait_fail(wait, "the link that approves a plan could not be made");
     else if (!hook_caller_reply_new(TAKE(call->hook), reply))
-        wait_fail(wait, TELL_TOO_LATE);
+        wait_fail(wait, REASON_TOO_LATE);
 }
 
 static void give_up(struct wait *wait, const char *failure) {

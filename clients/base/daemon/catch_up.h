@@ -1,34 +1,27 @@
 /* Works out, on a new connection, what a UI has missed since its last one. */
 #pragma once
 
-#include <planlatch/client.h>
+#include <jansson.h>
+#include <stdint.h>
 
 /* As `known_prompt`: none counts as missed. */
 #define CATCH_UP_NO_PROMPTS INT64_MAX
 
-struct catch_up;
+struct catch_up {
+    json_t *known, *known_sessions; /* what the UI takes for current, by id and by `ref` */
+    int64_t known_prompt;           /* prompt outcomes with a higher id were missed */
 
-enum catch_up_status {
-    CATCH_UP_WAITING,
-    CATCH_UP_DONE,
-    CATCH_UP_FAILED,
+    json_t *registered; /* the result of ui.register */
+    json_t *left;       /* the known items that it does not list */
+    json_t *results;    /* of prompt.list, then of an item.get for each of those, or null */
+    json_t *live;       /* notifications that came meanwhile */
 };
 
-/* Registers as a UI on `client`. `known` has, by id, the items that the UI takes for pending, and
- * `known_sessions` the sessions by their `ref`. All three are borrowed until catch_up_free. Prompt
- * outcomes with an id above `known_prompt` were missed. */
-struct catch_up *catch_up_start(struct planlatch_client *client, const char *name, json_t *known,
-                                json_t *known_sessions, int64_t known_prompt,
-                                struct planlatch_error *error);
-void catch_up_free(struct catch_up *catch_up);
+/* Fills in the rest of a struct that has its first three members, which it only borrows. */
+void catch_up_start(struct catch_up *catch_up, json_t *registered);
+void catch_up_deinit(struct catch_up *catch_up);
 
-/* Takes each message of the connection in turn, and sends whatever more has to be asked. */
-enum catch_up_status catch_up_receive(struct catch_up *catch_up, json_t *message,
-                                      struct planlatch_error *error);
-
-/* The rest is for when it is DONE. */
-
-/* The notifications that were missed, then those that came meanwhile. */
+/* Once all results are there: the notifications that were missed, then the live ones. */
 json_t *catch_up_notifications(const struct catch_up *catch_up);
 
 int64_t catch_up_newest_prompt(const struct catch_up *catch_up);

@@ -9,8 +9,8 @@
  * A daemon that has been silent for a while is asked for a sign of life. A frozen one is away. */
 #pragma once
 
-#include <planlatch/client.h>
-#include <uv.h>
+#include "catch_up.h"
+#include "loop_link.h"
 
 enum feed_event {
     FEED_NOTIFICATION,
@@ -32,22 +32,15 @@ struct feed {
     void (*take_reply)(void *context, const json_t *reply); /* set it to use feed_send_new */
 
     /* The rest is private. */
-    const char *socket, *name;
     feed_handler *handle;
     void *context;
-    struct planlatch_client *client; /* NULL while disconnected */
-    uv_poll_t *poll;
-    uv_idle_t resume;
-    uv_timer_t
-        timer; /* the patience at first contact, the next attempt, or the next sign of life */
-    int silent_spells;
-    uint64_t retry_ms;
-    struct catch_up *catch_up; /* from connecting until it is online */
+    struct loop_link *link;   /* NULL once it has failed */
+    struct catch_up catch_up; /* from registering until it is online */
 };
 
-/* `socket` may be NULL for the default; it and `name` must outlive the feed. Fails at once if
+/* `socket` may be NULL for the default. Fails at once if
  * nothing listens, and with FEED_FAILED if the daemon does not answer soon. Call feed_stop either
- * way, and keep the struct until the loop has closed its handles. */
+ * way. */
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
                 feed_handler *handle, void *context);
 void feed_stop(struct feed *feed);

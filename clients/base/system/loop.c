@@ -28,14 +28,6 @@ void loop_close(uv_loop_t *loop) {
         uv_run(loop, UV_RUN_NOWAIT);
 }
 
-void loop_poll_stream(uv_loop_t *loop, uv_poll_t *poll, int fd, int events, uv_poll_cb on_ready) {
-    int flags = fcntl(fd, F_GETFL);
-    if (uv_poll_init(loop, poll, fd) < 0)
-        return;
-    fcntl(fd, F_SETFL, flags);
-    uv_poll_start(poll, events, on_ready);
-}
-
 static void free_owner(uv_handle_t *handle) {
     free(handle->data);
 }

@@ -9,9 +9,5 @@ bool loop_open(uv_loop_t *loop, struct planlatch_error *error);
 /* Closes the handles that are still open, whose memory must still be there, and then the loop. */
 void loop_close(uv_loop_t *loop);
 
-/* Polls a standard stream, and leaves it blocking, as the shell and an editor expect. Does nothing
- * for one that cannot be polled, such as a regular file. */
-void loop_poll_stream(uv_loop_t *loop, uv_poll_t *poll, int fd, int events, uv_poll_cb on_ready);
-
 /* Closes a handle, and then frees its `data`, which is the struct that holds it. */
 void loop_close_and_free(uv_handle_t *handle);

@@ -3,6 +3,7 @@
 #include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
 #include "clients/base/services/page_address.h"
+#include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
 #include "clients/cli/terminal/filter.h"
 #include "clients/cli/terminal/prompts.h"
@@ -24,7 +25,6 @@ static const int stop_signals[] = {SIGINT, SIGTERM, SIGHUP};
 struct watch {
     const struct invocation *invocation;
     uv_loop_t loop;
-    uv_poll_t output;
     struct feed feed;
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct desktop desktop;
@@ -207,9 +207,8 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
 }
 
 /* As in `planlatch watch | head -1`. */
-static void on_reader_gone(uv_poll_t *output, int status, int events) {
-    (void)status, (void)events;
-    uv_stop(output->loop);
+static void on_reader_gone(void *loop) {
+    uv_stop(loop);
 }
 
 static void on_stop_signal(uv_signal_t *handle, int number) {
@@ -235,9 +234,9 @@ static bool read_push_settings(const struct invocation *invocation,
 
 static void run(struct watch *watch) {
     output_start(false);
-    /* An event that never comes, which leaves errors and hang-ups. UV_DISCONNECT would fire at once
-     * on the journal's socket. */
-    loop_poll_stream(&watch->loop, &watch->output, STDOUT_FILENO, UV_PRIORITIZED, on_reader_gone);
+    struct fd_watch *output =
+        fd_watch_new(&watch->loop, STDOUT_FILENO, on_reader_gone, &watch->loop);
+    fd_watch_set(output, POLLHUP);
     /* Only where there is something to finish: notifications to withdraw, or a push to note. */
     for (size_t i = 0; (watch->push || watch->desktop.bus) && i < COUNT_OF(stop_signals); i++) {
         watch->signals[i].data = watch;
@@ -250,6 +249,7 @@ static void run(struct watch *watch) {
     else
         watch->status = complain_of(&watch->feed.error);
     feed_stop(&watch->feed);
+    fd_watch_free(output);
 }
 
 static int command_watch(const struct invocation *invocation) {

@@ -47,10 +47,15 @@ static void run_feed(void) {
     uv_run(&loop, UV_RUN_NOWAIT);
 }
 
-static void welcome(const char *plans, const char *outcomes) {
+static void accept_ui(const char *plans) {
     played_accept();
     played_reply(played_expect_call("ui.register"),
                  FORMATTED("{'items':[%s],'sessions':[]}", plans));
+    played_reply(played_expect_call("daemon.status"), "{}");
+}
+
+static void welcome(const char *plans, const char *outcomes) {
+    accept_ui(plans);
     played_reply(played_expect_call("prompt.list"), FORMATTED("{'outcomes':[%s]}", outcomes));
 }
 
@@ -129,9 +134,7 @@ END_TEST
 
 START_TEST(what_comes_while_it_catches_up_is_handed_out_last_and_once) {
     begin_outage();
-    played_accept();
-    played_reply(played_expect_call("ui.register"),
-                 "{'sessions':[],'items':[" PENDING("a") "," PENDING("b") "]}");
+    accept_ui(PENDING("a") "," PENDING("b"));
     played_announce("prompt.outcome", "{'id':9}");
     played_announce("item.completed", RECORD("a", "d", "answered"));
     played_reply(played_expect_call("prompt.list"), "{'outcomes':[{'id':9},{'id':8}]}");

@@ -156,6 +156,27 @@ START_TEST(a_silent_tunnel_is_left_for_its_successor) {
 }
 END_TEST
 
+START_TEST(only_a_caller_that_sends_calls_gets_replies) {
+    open_link(LONG_MS);
+    json_t *ask = take_ask();
+    ck_assert_ptr_null(planlatch_link_call(subject, "plan.get", NULL, 0, &error));
+    played_reply(played_expect_call("plan.get"), "{'late':true}");
+    run_link();
+    ASSERT_OK(planlatch_link_send(subject, "plan.list", NULL, &error), error);
+    played_reply(played_expect_call("plan.list"), "{'plans':[]}");
+    ASSERT_MEMBERS(expect_event(PLANLATCH_LINK_REPLY), "{'result':{'plans':[]}}");
+    expect_answer_to(ask);
+}
+END_TEST
+
+START_TEST(a_line_that_is_refused_after_the_result_does_not_end_it) {
+    open_link(LONG_MS);
+    expect_answer_to(take_ask());
+    played_refuse(parsed("{'id':null}"), PLANLATCH_ERROR_PARSE);
+    run_link();
+}
+END_TEST
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, it_tells_of_notifications_and_then_of_the_result);
@@ -168,4 +189,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_refusal_that_would_repeat_ends_a_patient_link);
     tcase_add_test(tests, a_frozen_daemon_is_noticed_and_keeps_its_connection);
     tcase_add_test(tests, a_silent_tunnel_is_left_for_its_successor);
+    tcase_add_test(tests, only_a_caller_that_sends_calls_gets_replies);
+    tcase_add_test(tests, a_line_that_is_refused_after_the_result_does_not_end_it);
 }

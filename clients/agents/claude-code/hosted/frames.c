@@ -25,7 +25,7 @@ void frames_report_outcomes(const char *socket, json_t *frames) {
         json_auto_t *known = claude_ask_session(socket, CLAUDE_ASK_PROMPTS, question);
         json_auto_t *report = claude_outcome_report(frame, NULL, json_object_get(known, "prompts"));
         if (report)
-            tell_report(socket, report);
+            reports_prompt_outcome(socket, report);
     }
     json_array_clear(frames);
 }

@@ -286,7 +286,7 @@ static void confirm(struct hosted_plan *plan, struct planlatch_text line) {
     if (has_run != is_approved)
         effect.kind = REVIEW_MOVED_ON;
     else if (has_run && read.data && !review_same_text(read, buffer_text(&plan->approved)))
-        effect = (struct review_event){.kind = REVIEW_FAILED, .reason = TELL_PLAN_CHANGED};
+        effect = (struct review_event){.kind = REVIEW_FAILED, .reason = REASON_PLAN_CHANGED};
     review_driver_feed(plan->review, effect);
 }
 

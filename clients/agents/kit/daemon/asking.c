@@ -1,14 +1,13 @@
 #include "asking.h"
 
-#include "clients/base/system/fd_watch.h"
+#include "clients/base/daemon/loop_link.h"
 #include "clients/base/system/loop.h"
 #include "origin.h"
 #include "proto/fields.h"
 #include "proto/items/plan_result.h"
 #include "proto/support/alloc.h"
-#include "proto/support/deadline.h"
 
-#include <planlatch/link.h>
+#include <planlatch/response.h>
 
 #define PATIENCE_MS 400
 #define PATIENCE_MAX_MS 600000
@@ -20,10 +19,8 @@ struct asking {
     struct asking_setup setup;
     char id[PLANLATCH_ID_SIZE];
     enum kind kind;
-    struct planlatch_link *link; /* NULL unless the item waits */
-    uv_timer_t timer;
-    struct fd_watch *watch; /* NULL unless the link's descriptor is being watched */
-    int64_t outage_at;
+    struct loop_link *link; /* NULL unless the item waits */
+    uv_timer_t timer;       /* the end of an outage's limit, or the news that no link opened */
     json_t *result_json;
     struct planlatch_result result;
     struct planlatch_error error;
@@ -42,35 +39,14 @@ struct asking_limits asking_limits_holding_agent(size_t text_bytes) {
     return (struct asking_limits){(int)patience, HOLDING_OUTAGE_MS};
 }
 
-/* The link may close its descriptor, which libuv must have let go of by then. */
-static void stop_watching(struct asking *asking) {
-    uv_timer_stop(&asking->timer);
-    fd_watch_free(TAKE(asking->watch));
-}
-
 static void hang_up(struct asking *asking) {
-    stop_watching(asking);
-    planlatch_link_free(TAKE(asking->link));
+    uv_timer_stop(&asking->timer);
+    loop_link_free(TAKE(asking->link));
 }
-
-static void advance(void *context);
 
 static void on_timer(uv_timer_t *timer) {
-    advance(timer->data);
-}
-
-static void watch(struct asking *asking) {
-    struct pollfd wanted = planlatch_link_pollfd(asking->link);
-    if (wanted.fd >= 0) {
-        asking->watch = fd_watch_new(asking->setup.loop, wanted.fd, advance, asking);
-        fd_watch_set(asking->watch, wanted.events);
-    }
-    int timeout =
-        timeout_sooner(planlatch_link_timeout(asking->link), deadline_left(asking->outage_at));
-    uv_update_time(asking->setup.loop);
-    /* The loop's clock may lag by a millisecond, and a timer that is early would spin. */
-    if (timeout >= 0)
-        uv_timer_start(&asking->timer, on_timer, (uint64_t)timeout + 1, 0);
+    const struct asking *asking = timer->data;
+    asking->setup.listener(asking->setup.context, asking->link ? ASKING_OUTAGE : ASKING_FAILED);
 }
 
 static bool take_result(struct asking *asking, json_t *sent) {
@@ -87,50 +63,26 @@ static bool take_result(struct asking *asking, json_t *sent) {
     return true;
 }
 
-/* Steps the link until there is something to tell. False if there is nothing. */
-static bool next_event(struct asking *asking, enum asking_event *event) {
-    for (;;) {
-        json_auto_t *message = NULL;
-        switch (planlatch_link_step(asking->link, &message, &asking->error)) {
-        case PLANLATCH_LINK_NOTIFICATION:
-            break;
-        case PLANLATCH_LINK_LOST:
-            asking->outage_at = deadline_in(asking->setup.limits.outage_ms);
-            break;
-        case PLANLATCH_LINK_TAKEN:
-            asking->outage_at = DEADLINE_NEVER;
-            *event = ASKING_STORED;
-            return true;
-        case PLANLATCH_LINK_RESULT:
-            *event = take_result(asking, message) ? ASKING_ENDED : ASKING_FAILED;
-            return true;
-        case PLANLATCH_LINK_FAILED:
-            *event = ASKING_FAILED;
-            return true;
-        case PLANLATCH_LINK_IDLE:
-            if (deadline_left(asking->outage_at) != 0)
-                return false;
-            asking->outage_at = DEADLINE_NEVER;
-            *event = ASKING_OUTAGE;
-            return true;
-        }
-    }
-}
-
-static void advance(void *context) {
+/* The listener comes last, since it may free the asking. */
+static void on_link(void *context, enum planlatch_link_event event, json_t *message,
+                    const struct planlatch_error *error) {
     struct asking *asking = context;
-    stop_watching(asking);
-    enum asking_event event = ASKING_FAILED; /* with no link, it could not be opened */
-    if (asking->link && !next_event(asking, &event)) {
-        watch(asking);
-        return;
-    }
-    /* The listener comes last, since it may free the asking. */
-    if (event == ASKING_ENDED || event == ASKING_FAILED)
+    const struct asking_setup *setup = &asking->setup;
+    if (event == PLANLATCH_LINK_LOST && setup->limits.outage_ms != ASKING_NO_LIMIT) {
+        uv_update_time(setup->loop);
+        uv_timer_start(&asking->timer, on_timer, (uint64_t)setup->limits.outage_ms, 0);
+    } else if (event == PLANLATCH_LINK_TAKEN) {
+        uv_timer_stop(&asking->timer);
+        setup->listener(setup->context, ASKING_STORED);
+    } else if (event == PLANLATCH_LINK_RESULT) {
         hang_up(asking);
-    else
-        uv_timer_start(&asking->timer, on_timer, 0, 0);
-    asking->setup.listener(asking->setup.context, event);
+        setup->listener(setup->context,
+                        take_result(asking, message) ? ASKING_ENDED : ASKING_FAILED);
+    } else if (event == PLANLATCH_LINK_FAILED) {
+        hang_up(asking);
+        asking->error = *error;
+        setup->listener(setup->context, ASKING_FAILED);
+    }
 }
 
 static struct planlatch_link *open_link(struct asking *asking, const json_t *params) {
@@ -157,15 +109,13 @@ static struct planlatch_link *open_link(struct asking *asking, const json_t *par
 
 struct asking *asking_start(const struct asking_setup *setup, const json_t *params) {
     struct asking *asking = alloc_zeroed(1, sizeof *asking);
-    asking->setup = *setup;
-    asking->kind = kind_of(params);
-    asking->outage_at = DEADLINE_NEVER;
-    asking->link = open_link(asking, params);
-    if (asking->link)
-        planlatch_link_set_heartbeat(asking->link, HEARTBEAT_MS);
+    *asking = (struct asking){.setup = *setup, .kind = kind_of(params), .timer.data = asking};
     uv_timer_init(setup->loop, &asking->timer);
-    asking->timer.data = asking;
-    uv_timer_start(&asking->timer, on_timer, 0, 0);
+    asking->link = loop_link_new(
+        open_link(asking, params),
+        (struct loop_link_setup){setup->loop, on_link, asking, .heartbeat_ms = HEARTBEAT_MS});
+    if (!asking->link)
+        uv_timer_start(&asking->timer, on_timer, 0, 0);
     return asking;
 }
 
@@ -177,9 +127,25 @@ void asking_free(struct asking *asking) {
     loop_close_and_free((uv_handle_t *)&asking->timer);
 }
 
+/* On the connection of the item's own request, which the call therefore cannot overtake. */
+static void cancel(const struct asking *asking, const json_t *answered_elsewhere) {
+    /* A response that cannot be read is left out of the record: the plan must go all the same. */
+    if (asking->kind == KIND_PLAN && !planlatch_response_decode_lenient(
+                                         &(struct planlatch_response){0}, answered_elsewhere, NULL))
+        answered_elsewhere = NULL;
+    struct planlatch_link *link = loop_link_use(asking->link);
+    json_auto_t *result = planlatch_link_call(
+        link, "item.cancel",
+        json_pack("{ss sO*}", "requestId", asking->id, "answeredElsewhere", answered_elsewhere),
+        REPORTS_TIMEOUT_MS, NULL);
+    /* It may have been answered a moment ago, and that answer now goes nowhere. */
+    if (json_is_false(json_object_get(result, "success")))
+        reports_confirm(planlatch_link_path(link), asking->id, REASON_TOO_LATE);
+}
+
 void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere) {
     if (asking->link)
-        tell_withdrawal(asking->link, asking->kind, asking->id, answered_elsewhere);
+        cancel(asking, answered_elsewhere);
     hang_up(asking);
 }
 

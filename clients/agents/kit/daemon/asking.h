@@ -2,6 +2,7 @@
  * review_driver.h. */
 #pragma once
 
+#include "proto/items/kind.h"
 #include "reports.h"
 
 #include <planlatch/plan.h>
@@ -52,7 +53,7 @@ struct asking *asking_start(const struct asking_setup *setup, const json_t *para
 void asking_free(struct asking *asking);
 
 /* Takes an item that still waits out of the inbox; no event follows. `answered_elsewhere` may be
- * NULL. It blocks for two TELL_TIMEOUT_MS at most. */
+ * NULL. It blocks for two REPORTS_TIMEOUT_MS at most. */
 void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere);
 
 /* False once it has ended, and from the start if it is about to fail with no wait. */

@@ -1,89 +1,63 @@
 #include "reporter.h"
 
-#include "clients/base/system/fd_watch.h"
-#include "clients/base/system/loop.h"
+#include "clients/base/daemon/loop_link.h"
 #include "origin.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
 
-#include <planlatch/client.h>
-
-#define RETRY_MS 500
 #define MESSAGE_BYTES_MAX 8192
 
 struct reporter {
-    uv_timer_t retry;
+    uv_loop_t *loop;
     const char *socket;
-    json_t *told;                    /* as the adapter gave it */
-    json_t *params;                  /* as the daemon gets it */
-    struct planlatch_client *client; /* NULL while the daemon is away */
-    struct fd_watch *watch;
+    json_t *told;           /* as the adapter gave it */
+    json_t *params;         /* as the daemon gets it */
+    struct loop_link *link; /* NULL until the first report, and after one that was refused */
+    reporter_listener *listener;
+    void *context;
 };
 
 struct reporter *reporter_new(uv_loop_t *loop, const char *socket) {
     struct reporter *reporter = alloc_zeroed(1, sizeof *reporter);
-    reporter->socket = socket;
-    uv_timer_init(loop, &reporter->retry);
-    reporter->retry.data = reporter;
+    *reporter = (struct reporter){.loop = loop, .socket = socket};
     return reporter;
-}
-
-static void hang_up(struct reporter *reporter) {
-    fd_watch_free(TAKE(reporter->watch));
-    planlatch_client_free(TAKE(reporter->client));
 }
 
 void reporter_free(struct reporter *reporter) {
     if (!reporter)
         return;
-    hang_up(reporter);
+    loop_link_free(reporter->link);
     json_decref(reporter->told);
     json_decref(reporter->params);
-    loop_close_and_free((uv_handle_t *)&reporter->retry);
+    free(reporter);
 }
 
-static void send_report(struct reporter *reporter);
-
-static void on_retry(uv_timer_t *timer) {
-    send_report(timer->data);
+void reporter_listen(struct reporter *reporter, reporter_listener *listener, void *context) {
+    reporter->listener = listener;
+    reporter->context = context;
 }
 
-static void try_later(struct reporter *reporter) {
-    hang_up(reporter);
-    uv_timer_start(&reporter->retry, on_retry, RETRY_MS, 0);
-}
-
-/* Writes what is queued, and drops the replies: nothing could be done about a refusal. */
-static void exchange(void *context) {
+static void on_link(void *context, enum planlatch_link_event event, json_t *message,
+                    const struct planlatch_error *error) {
+    (void)error; /* nobody could act on it, and the next report may fare better */
     struct reporter *reporter = context;
-    json_t *reply = NULL;
-    while (planlatch_client_receive(reporter->client, &reply, 0, NULL)) {
-        if (!reply) {
-            fd_watch_set(reporter->watch, planlatch_client_pollfd(reporter->client).events);
-            return;
-        }
-        json_decref(TAKE(reply));
-    }
-    try_later(reporter);
+    if (event == PLANLATCH_LINK_FAILED)
+        loop_link_free(TAKE(reporter->link));
+    else if (event == PLANLATCH_LINK_NOTIFICATION && reporter->listener)
+        reporter->listener(reporter->context, message);
 }
 
-static bool dial(struct reporter *reporter) {
-    reporter->client = planlatch_client_connect(reporter->socket, NULL);
-    if (reporter->client)
-        reporter->watch = fd_watch_new(
-            reporter->retry.loop, planlatch_client_pollfd(reporter->client).fd, exchange, reporter);
-    return reporter->client != NULL;
-}
-
+/* With no heartbeat, so that an idle session never wakes. */
 static void send_report(struct reporter *reporter) {
-    uv_timer_stop(&reporter->retry);
-    if ((reporter->client || dial(reporter)) &&
-        planlatch_client_send(reporter->client, "session.report", json_incref(reporter->params),
-                              NULL))
-        exchange(reporter);
+    json_t *params = json_incref(reporter->params);
+    if (reporter->link)
+        planlatch_link_update(loop_link_use(reporter->link), params);
     else
-        try_later(reporter);
+        reporter->link = loop_link_new(
+            planlatch_link_open_patient(reporter->socket, "session.report", params, NULL),
+            (struct loop_link_setup){reporter->loop, on_link, reporter,
+                                     .sleeps_without_socket = true});
 }
 
 void reporter_tell(struct reporter *reporter, const json_t *report) {

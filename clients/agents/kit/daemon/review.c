@@ -58,9 +58,9 @@ static struct review_order ask_again(struct review *review, struct planlatch_tex
                                      enum review_report report) {
     json_auto_t *as_utf8 = planlatch_text_encode(text);
     if (!as_utf8 || planlatch_text_is_blank(text))
-        return finish(review, report, TELL_PLAN_CHANGED);
+        return finish(review, report, REASON_PLAN_CHANGED);
     *review = (struct review){.state = REVIEW_ASKING, .shown = text};
-    return (struct review_order){report, REVIEW_ASK_AGAIN, TELL_PLAN_CHANGED};
+    return (struct review_order){report, REVIEW_ASK_AGAIN, REASON_PLAN_CHANGED};
 }
 
 static struct review_order check_text(struct review *review, struct review_event event) {
@@ -97,12 +97,12 @@ struct review_order review_step(struct review *review, struct review_event event
         if (state == REVIEW_APPLYING)
             return enter(review, REVIEW_REREADING,
                          (struct review_order){REVIEW_REPORT_NOT_APPLIED, REVIEW_READ_TEXT,
-                                               TELL_PLAN_CHANGED});
+                                               REASON_PLAN_CHANGED});
         break;
     case REVIEW_MOVED_ON:
     case REVIEW_FAILED:
         if (state != REVIEW_OVER)
-            return give_up(review, event.kind == REVIEW_FAILED ? event.reason : TELL_TOO_LATE);
+            return give_up(review, event.kind == REVIEW_FAILED ? event.reason : REASON_TOO_LATE);
         break;
     }
     return (struct review_order){.task = REVIEW_WAIT};

@@ -67,7 +67,7 @@ static void report(struct review_driver *driver, struct review_order order,
     if (order.report == REVIEW_REPORT_WITHDRAWN)
         asking_withdraw(driver->asking, elsewhere);
     else if (order.report != REVIEW_REPORT_NOTHING)
-        tell_confirm(driver->setup.socket, asking_id(driver->asking), order.failure);
+        reports_confirm(driver->setup.socket, asking_id(driver->asking), order.failure);
 }
 
 void review_driver_feed(struct review_driver *driver, struct review_event event) {

@@ -98,7 +98,7 @@ void session_report_outcome_new(struct session *session, const char *kind, bool 
                    json_pack("{ss sb so*}", "kind", kind, "prompt_kept", prompt_kept, "reason",
                              planlatch_text_encode(reason)));
     json_object_update_new(params, more);
-    tell_report(session->socket, params);
+    reports_prompt_outcome(session->socket, params);
 }
 
 static void forget_words(struct wait *wait) {
