@@ -3,6 +3,6 @@ add_library(tui STATIC
     app.c context.c draft.c frame.c heading.c input.c jump.c run.c screen.c
     keys/guard.c keys/table.c
     lists/lists.c lists/lists_draw.c lists/preview.c
-    panel/ask.c panel/draw.c panel/panel.c panel/plan.c panel/plan_form.c panel/plan_layout.c
+    panel/ask.c panel/draw.c panel/form.c panel/panel.c panel/plan.c panel/plan_layout.c
     panel/plan_review.c)
 target_link_libraries(tui PUBLIC digest markdown PkgConfig::curses resolv)

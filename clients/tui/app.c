@@ -108,7 +108,7 @@ static void request_in_lists(struct app *app, struct request request) {
     bool answers = request.rules & BEGINS_ANSWER;
     if (!record_state(record) || (!answers && request.name != REQUEST_OPEN))
         lists_request(&app->lists, request);
-    else if (answers && kind_of(record) == KIND_PLAN)
+    else if (answers && form_kind_of(record)->is_document)
         context_notice(&app->context, TONE_PLAIN, "Open the plan first, with Enter.");
     else if (open_item(app, record_id(record), record) && answers)
         request_in_panel(app, request);

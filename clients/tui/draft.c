@@ -279,15 +279,15 @@ void draft_put_back(struct draft *draft, const json_t *part) {
     draft_changed(draft);
 }
 
-void draft_drop_sent(struct draft *draft, const struct planlatch_plan *plan) {
-    struct planlatch_text feedback = fields_peek(draft->body, "feedback");
-    if (feedback.length && planlatch_text_equal(feedback, word_feedback(plan)))
-        draft_set_text(draft, "feedback", planlatch_text_of(""));
-    if (plan->edited_plan.length && planlatch_text_equal(draft_edit(draft), plan->edited_plan))
-        draft_set_text(draft, "editedPlan", planlatch_text_of(""));
-    if (json_equal(json_object_get(draft->body, "comments"), plan->comments) &&
-        !draft->typed_comment)
-        draft_set_text(draft, "comments", planlatch_text_of(""));
+void draft_drop_sent(struct draft *draft, const json_t *sent) {
+    const char *name;
+    const json_t *value;
+    json_object_foreach ((json_t *)sent, name, value)
+        if (json_equal(json_object_get(draft->body, name), value) && !draft->typed_comment)
+            draft_set_text(draft, name, planlatch_text_of(""));
+    json_object_foreach (json_object_get(sent, "texts"), name, value)
+        if (json_equal(json_object_get(json_object_get(draft->body, "texts"), name), value))
+            draft_set_field(draft, (int)strtol(name, NULL, 10), planlatch_text_of(""));
 }
 
 static void add_section(struct buffer *out, const char *heading, struct planlatch_text text) {

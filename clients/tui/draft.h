@@ -67,9 +67,9 @@ void draft_keep_saved_edit(struct draft *draft);
 /* Adds the comments and the edit of another draft, such as what has just been deleted. */
 void draft_put_back(struct draft *draft, const json_t *part);
 
-/* Takes out what the plan's answer holds. Its reply may have been lost, or gone to another window.
+/* Takes out what the item's answer holds. Its reply may have been lost, or gone to another window.
  */
-void draft_drop_sent(struct draft *draft, const struct planlatch_plan *plan);
+void draft_drop_sent(struct draft *draft, const json_t *sent);
 
 /* Deletes the displaced edits for good. */
 bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error);

@@ -1,10 +1,10 @@
 #include "baseline.h"
 
 #include "clients/base/daemon/record.h"
+#include "clients/view/form/form.h"
 #include "clients/view/form/moved_comments.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "wording.h"
 
 #define REVISIONS_BACK_MAX 20
 
@@ -26,7 +26,7 @@ static struct baseline before(const json_t *later, baseline_getter *get, void *d
         .text = edit ? planlatch_text_of_json(edit) : fields_peek(record, "planContent"),
         .feedback = fields_peek(remarks, "feedback"),
         .comments = comments,
-        .was_read = edit || word_answer_given(record),
+        .was_read = edit || form_answer_given(record),
     };
 }
 

@@ -1,6 +1,7 @@
 #include "safe_text.h"
 
 #include "clients/base/text/source_lines.h"
+#include "proto/text.h"
 
 #include <limits.h>
 #include <locale.h>
@@ -9,6 +10,7 @@
 #include <utf8proc.h>
 #include <wchar.h>
 
+#define LABEL_BYTES_MAX 1024
 #define REPLACEMENT 0xFFFD
 #define BYTE_ORDER_MARK "\xEF\xBB\xBF"
 #define CONTROL_PICTURES 0x2400
@@ -179,6 +181,13 @@ void safe_add_line(struct buffer *out, struct planlatch_text text) {
 
 char *safe_line(struct planlatch_text text) {
     return made_safe(without_mark(text), AS_LINE);
+}
+
+char *safe_label(struct planlatch_text text) {
+    struct buffer out = {0};
+    safe_add_line(&out, text_cut(text, LABEL_BYTES_MAX));
+    buffer_add_string(&out, text.length > LABEL_BYTES_MAX ? "…" : "");
+    return buffer_take(&out);
 }
 
 char *safe_block(struct planlatch_text text) {

@@ -12,6 +12,9 @@
 void safe_add_line(struct buffer *out, struct planlatch_text text);
 char *safe_line(struct planlatch_text text);
 
+/* The same, cut where it is longer than any screen. */
+char *safe_label(struct planlatch_text text);
+
 /* Keeps tabs and line breaks, with CRLF as LF, so that lines keep their numbers. */
 char *safe_block(struct planlatch_text text);
 

@@ -14,8 +14,6 @@
 #include <string.h>
 #include <time.h>
 
-#define LABEL_BYTES_MAX 1024
-
 char *word_short_id(struct planlatch_text request_id) {
     if (id_is_shortened(request_id))
         request_id.length = ID_SHORT_LENGTH;
@@ -47,10 +45,7 @@ char *word_for_shell(struct planlatch_text text) {
 }
 
 char *word_or_dash(struct planlatch_text text) {
-    if (text.length <= LABEL_BYTES_MAX)
-        return safe_line(text.length ? text : planlatch_text_of("-"));
-    AUTO_FREE char *start = safe_line(text_cut(text, LABEL_BYTES_MAX));
-    return alloc_format("%s…", start);
+    return safe_label(text.length ? text : planlatch_text_of("-"));
 }
 
 char *word_project(const json_t *record) {
@@ -133,13 +128,6 @@ char *word_comment_lines(const json_t *json) {
     return comment.start_line == comment.end_line
                ? alloc_format("line %d", comment.start_line)
                : alloc_format("lines %d-%d", comment.start_line, comment.end_line);
-}
-
-struct planlatch_text word_feedback(const struct planlatch_plan *plan) {
-    if (json_array_size(plan->comments))
-        return plan->general_feedback;
-    return plan->was_answered_elsewhere ? plan->answered_elsewhere.feedback
-                                        : plan->response.feedback;
 }
 
 const char *word_outcome(const struct planlatch_outcome *outcome) {

@@ -53,7 +53,7 @@ char *word_or_dash(struct planlatch_text text);
 char *word_age(int64_t since, int64_t now);
 char *word_local_time(int64_t time);
 
-/* wording_answer.c has these six, which take an item's record. */
+/* wording_answer.c has these five, which take an item's record. */
 
 /* A word or two: "pending", "approved", "denied", "not applied". */
 const char *word_state(const json_t *record);
@@ -68,14 +68,8 @@ char *word_ending(const json_t *record);
 /* "approved as autopilot, with edits auto-approved", "allowed once", or "declined". */
 char *word_answer(const json_t *record);
 
-/* Borrows the answer that it got, in the inbox or in the agent's own dialog; NULL for none. */
-const json_t *word_answer_given(const json_t *record);
-
 /* Of a comment: "line 3" or "lines 3-5". */
 char *word_comment_lines(const json_t *json);
-
-/* What the person wrote beside their comments, untrusted and not yet safe; may be absent. */
-struct planlatch_text word_feedback(const struct planlatch_plan *plan);
 
 /* What ended a prompt, and whether the model will still see it. */
 const char *word_outcome(const struct planlatch_outcome *outcome);

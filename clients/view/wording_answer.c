@@ -2,43 +2,16 @@
 #include "wording.h"
 
 #include "clients/base/daemon/record.h"
+#include "clients/view/form/form.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "safe_text.h"
 
-enum verdict {
-    VERDICT_UNKNOWN, /* the agent's dialog was answered, and nothing shows how */
-    VERDICT_YES,
-    VERDICT_NO,
-    VERDICT_COUNT,
-};
-
-static const struct {
-    const char *here, *in_agent, *elsewhere;
-} verdicts[KIND_COUNT][VERDICT_COUNT] = {
-#define VERDICT(word)                                                                              \
-    { word, word " in agent", word " by other" }
-    [KIND_ANY] = {VERDICT("answered"), VERDICT("answered"), VERDICT("answered")},
-    [KIND_PLAN] = {VERDICT("answered"), VERDICT("approved"), VERDICT("rejected")},
-    [KIND_QUESTION] = {VERDICT("answered"), VERDICT("answered"), VERDICT("declined")},
-    [KIND_PERMISSION] = {VERDICT("answered"), VERDICT("allowed"), VERDICT("denied")},
-};
-
-const json_t *word_answer_given(const json_t *record) {
-    if (record_state(record) != PLANLATCH_STATE_ANSWERED)
-        return json_object_get(record, "answeredElsewhere");
-    return json_object_get(record, kind_of(record) == KIND_PLAN ? "response" : "answer");
-}
-
-static enum verdict verdict_of(const json_t *record) {
-    const json_t *answer = word_answer_given(record);
-    if (kind_of(record) == KIND_QUESTION)
-        return fields_is_true(answer, "declined") ? VERDICT_NO : VERDICT_YES;
-    const json_t *yes =
-        json_object_get(answer, kind_of(record) == KIND_PLAN ? "approved" : "allowed");
-    if (!yes)
-        return VERDICT_UNKNOWN;
-    return json_is_true(yes) ? VERDICT_YES : VERDICT_NO;
+static struct verdict_words verdict_words_of(const json_t *record) {
+    if (form_verdict(record) == VERDICT_UNKNOWN)
+        return (struct verdict_words)VERDICT_WORDS("answered");
+    const struct form_kind *kind = form_kind_of(record);
+    return form_verdict(record) == VERDICT_YES ? kind->accepted : kind->refused;
 }
 
 static bool was_not_applied(const json_t *record) {
@@ -57,15 +30,13 @@ const char *word_state(const json_t *record) {
     if (is_on_its_way(record))
         return "on its way";
     if (json_object_get(record, "answeredElsewhere"))
-        return json_object_get(record, "answeredBy")
-                   ? verdicts[kind_of(record)][verdict_of(record)].elsewhere
-                   : verdicts[kind_of(record)][verdict_of(record)].in_agent;
+        return json_object_get(record, "answeredBy") ? verdict_words_of(record).by_other
+                                                     : verdict_words_of(record).in_agent;
     if (fields_is_true(record, "handedBack"))
         return "handed back";
     if (state != PLANLATCH_STATE_ANSWERED)
         return state ? planlatch_state_name(state) : "unknown";
-    return was_not_applied(record) ? "not applied"
-                                   : verdicts[kind_of(record)][verdict_of(record)].here;
+    return was_not_applied(record) ? "not applied" : verdict_words_of(record).here;
 }
 
 enum tone word_state_tone(const json_t *record) {
@@ -77,46 +48,14 @@ enum tone word_state_tone(const json_t *record) {
         return TONE_FAINT;
     if (was_not_applied(record))
         return TONE_WARNING;
-    return verdict_of(record) == VERDICT_YES ? TONE_GOOD : TONE_BAD;
-}
-
-static void add_approval(struct buffer *out, const json_t *record) {
-    const json_t *response = word_answer_given(record);
-    if (fields_peek(response, "selectedAction").data) {
-        buffer_add_string(out, " as ");
-        safe_add_line(out, fields_peek(response, "selectedAction"));
-    }
-    if (fields_is_true(record, "keepMode")) {
-        AUTO_FREE char *mode = word_or_dash(fields_peek(record, "priorMode"));
-        buffer_add_format(out, ", keeping %s mode", mode);
-    } else if (fields_is_true(response, "autoApproveEdits")) {
-        buffer_add_string(out, ", with edits auto-approved");
-    }
-    if (fields_is_true(response, "deferImplementation"))
-        buffer_add_string(out, ", deferred");
-}
-
-static void add_grant(struct buffer *out, const json_t *record) {
-    struct planlatch_text id = fields_peek(word_answer_given(record), "optionId");
-    if (!id.data && record_state(record) == PLANLATCH_STATE_ANSWERED)
-        buffer_add_string(out, " once");
-    size_t i;
-    const json_t *option;
-    json_array_foreach (json_object_get(json_object_get(record, "ask"), "options"), i, option) {
-        if (planlatch_text_equal(fields_peek(option, "id"), id)) {
-            AUTO_FREE char *label = word_or_dash(fields_peek(option, "label"));
-            buffer_add_format(out, " with a wider grant (%s)", label);
-        }
-    }
+    return form_verdict(record) == VERDICT_YES ? TONE_GOOD : TONE_BAD;
 }
 
 char *word_answer(const json_t *record) {
     struct buffer out = {0};
-    buffer_add_string(&out, verdicts[kind_of(record)][verdict_of(record)].here);
-    if (verdict_of(record) == VERDICT_YES && kind_of(record) == KIND_PLAN)
-        add_approval(&out, record);
-    if (verdict_of(record) == VERDICT_YES && kind_of(record) == KIND_PERMISSION)
-        add_grant(&out, record);
+    buffer_add_string(&out, verdict_words_of(record).here);
+    if (form_verdict(record) == VERDICT_YES && form_kind_of(record)->describe_grant)
+        form_kind_of(record)->describe_grant(&out, record, form_answer_given(record));
     return buffer_take(&out);
 }
 
@@ -164,7 +103,7 @@ char *word_ending(const json_t *record) {
         buffer_add_string(&out, ".");
         if (is_answered)
             add_fate_of_answer(&out, record);
-    } else if (word_answer_given(record)) {
+    } else if (form_answer_given(record)) {
         buffer_add_format(&out, "It was %s, in the agent's own dialog.", answer);
     } else if (fields_is_true(record, "handedBack")) {
         buffer_add_string(&out, "It was handed back to the agent's own dialog.");

@@ -11,7 +11,7 @@ scenario("ask prints the answer, and exits as request does", async (world) => {
   const choices = ["--option", "Staging", "--option", "Live"];
   for (const [id, options, command, status, out] of [
     ["one", choices, ["answer", "one", " live"], 0, "Live\n"],
-    ["many", [...choices, "--multiple"], ["answer", "many", "live, Staging"], 0, "Live\nStaging\n"],
+    ["many", [...choices, "--multiple"], ["answer", "many", "live, Staging"], 0, "Staging\nLive\n"],
     ["text", [], ["answer", "text", "$(id) *"], 0, "$(id) *\n"],
     ["no", choices, ["reject", "no", "-m", "Not now"], 1, ""],
   ]) {

@@ -2,7 +2,7 @@
  * control character. */
 #include "fuzz.h"
 
-#include "clients/view/form/ask_form.h"
+#include "clients/view/form/form.h"
 #include "clients/view/terminal/layout.h"
 
 static void check(const json_t *record, int columns) {
@@ -15,9 +15,7 @@ static void check(const json_t *record, int columns) {
         for (size_t at = 0; at < row.text.length; at++)
             REQUIRE((unsigned char)row.text.data[at] >= ' ');
     }
-    json_auto_t *form = ask_form_of(record);
-    json_auto_t *picks = ask_form_picks(form, NULL);
-    json_auto_t *answer = ask_form_answer(record, picks);
+    json_auto_t *answer = form_answer(record, NULL, true);
     REQUIRE(answer && !json_object_get(answer, "optionId"));
 }
 

@@ -30,7 +30,7 @@ scenario("where every action grants more, Enter waits for a choice", async (worl
     actions: ["autopilot", "autopilot_fleet"],
   });
   assert.doesNotMatch(screen, /\(\*\)/);
-  await inbox.act("Enter", "Pick an action first");
+  await inbox.act("Enter", "first pick what the agent may do");
   await inbox.step(["3"], "(*) 3 implement with subagents");
   assert.deepEqual(await confirm(), { approved: true, selectedAction: "autopilot_fleet" });
 });

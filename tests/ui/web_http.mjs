@@ -37,5 +37,5 @@ export async function openStream(web) {
 /** The params of the call that approves a plan. */
 export async function approvalOf(ui, requestId) {
   const { digest } = await ui.get(requestId);
-  return { requestId, digest, answer: { response: { approved: true } } };
+  return { requestId, digest, picks: { accepts: true } };
 }

@@ -73,7 +73,7 @@ scenario(
       const body = JSON.stringify({
         requestId: "p",
         ...named,
-        picks: { parts: [{ chosen: [0] }] },
+        picks: { accepts: true },
       });
       assert.equal(await post(web, "answer", body), status);
     }

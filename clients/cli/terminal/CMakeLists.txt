@@ -1,6 +1,6 @@
 add_library(terminal_commands STATIC
-    answer.c ask_answer.c complete.c date.c delete.c export.c filter.c inbox.c list.c next_command.c
-    plan_answer.c plan_options.c prompts.c query.c sessions.c show.c status.c stray_hook.c)
+    answer.c arguments.c complete.c date.c delete.c export.c filter.c form_text.c inbox.c list.c
+    plan_edit.c prompts.c query.c sessions.c show.c status.c stray_hook.c)
 target_link_libraries(terminal_commands PUBLIC command_table tui)
 
 add_program(planlatch-terminal main.c LIBRARIES terminal_commands)

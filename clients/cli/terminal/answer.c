@@ -1,12 +1,12 @@
-#include "answer.h"
-
+#include "arguments.h"
 #include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
 #include "clients/base/text/typed.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
+#include "form_text.h"
 #include "handlers.h"
-#include "plan_options.h"
+#include "plan_edit.h"
 #include "proto/fields.h"
 #include "query.h"
 
@@ -50,7 +50,7 @@ static void print_answered(const json_t *record) {
     printf("%s \"%s\": ", id, title);
     output_toned(word_state_tone(record), answer);
     putchar('\n');
-    plan_options_print_effect(record);
+    form_text_print_effect(record);
     if (record_machine(record).data)
         printf("The answer is on its way. 'planlatch show %s' says when it has been applied.\n",
                id);
@@ -86,10 +86,10 @@ static int report(const struct invocation *invocation, enum kind kind, const jso
     return success ? EXIT_SUCCESS : report_ended(record);
 }
 
-static int report_other_text(enum answer_verb verb, enum kind kind) {
-    static const char *const done[] = {"approved", "rejected", "answered"};
-    complain("nothing was %s: this id now names another %s than the one that you read", done[verb],
-             kind_noun(kind));
+static int report_other_text(const struct invocation *invocation, enum kind kind) {
+    const char *verb = invocation->command->name;
+    complain("nothing was %s%s: this id now names another %s than the one that you read", verb,
+             verb[strlen(verb) - 1] == 'e' ? "d" : "ed", kind_noun(kind));
     fputs("Read it with 'planlatch show' before you answer.\n", stderr);
     return EXIT_USAGE;
 }
@@ -105,50 +105,37 @@ static json_t *respond(const char *socket, json_t *params, struct planlatch_erro
     return registered ? query_call_new(client, "item.answer", json_incref(params), error) : NULL;
 }
 
-static int send_answer(const struct invocation *invocation, enum answer_verb verb, enum kind kind,
-                       json_t *params) {
+static int send_answer(const struct invocation *invocation, enum kind kind, json_t *params) {
     struct planlatch_error error;
     json_auto_t *result = respond(invocation->socket, params, &error);
     if (result)
         return report(invocation, kind, result);
-    return error.code == PLANLATCH_ERROR_CONFLICT ? report_other_text(verb, kind)
+    return error.code == PLANLATCH_ERROR_CONFLICT ? report_other_text(invocation, kind)
                                                   : complain_of(&error);
 }
 
-static int answer(const struct invocation *invocation, enum answer_verb verb) {
+int command_answer(const struct invocation *invocation) {
     struct planlatch_error error;
     AUTO_FREE char *digest = NULL;
     if (!read_digest(invocation, &digest, &error))
         return complain_of(&error);
     json_auto_t *record = find_item(invocation, digest, &error);
-    if (!record)
+    json_auto_t *answer = record ? arguments_answer(invocation, record, &error) : NULL;
+    AUTO_EDIT struct edit edit = {0};
+    bool edits =
+        invocation_option(invocation, "edit") && record_state(record) == PLANLATCH_STATE_PENDING;
+    if (!answer ||
+        (edits && !plan_edit(record, json_object_get(answer, "response"), &edit, &error)))
         return complain_of(&error);
+    fields_put_text(answer, "editedPlan", file_text(&edit.contents));
 
     json_auto_t *params = record_target(record);
     fields_put_text(params, "digest", planlatch_text_of(digest));
-    json_t *given = json_object();
-    fields_put_new(params, "answer", given);
-    AUTO_EDIT struct edit edit = {0};
-    if (kind_of(record) == KIND_PLAN
-            ? !plan_answer_put(given, invocation, verb, record, &edit, &error)
-            : !ask_answer_put(given, invocation, verb, record, &error))
-        return complain_of(&error);
-    int status = send_answer(invocation, verb, kind_of(record), params);
+    json_object_set(params, "answer", answer);
+    int status = send_answer(invocation, kind_of(record), params);
     if (status != EXIT_SUCCESS && edit.contents.data)
         editor_rescue(file_text(&edit.contents));
     return status;
-}
-
-int command_approve(const struct invocation *invocation) {
-    return answer(invocation, VERB_APPROVE);
-}
-
-int command_reject(const struct invocation *invocation) {
-    return answer(invocation, VERB_REJECT);
-}
-
-int command_answer(const struct invocation *invocation) {
-    return answer(invocation, VERB_ANSWER);
 }
 
 int command_hand_back(const struct invocation *invocation) {

@@ -1,13 +1,13 @@
-#include "answer.h"
 #include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
 #include "clients/view/baseline.h"
+#include "clients/view/form/form.h"
 #include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
+#include "form_text.h"
 #include "handlers.h"
-#include "plan_options.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "query.h"
@@ -40,7 +40,7 @@ static void print_header(const json_t *record) {
     print_field("Id", fields_peek(record, "requestId"));
     print_label("State");
     output_toned(word_state_tone(record), word_state(record));
-    if (kind_of(record) == KIND_PLAN)
+    if (form_kind_of(record)->is_document)
         printf(", revision %lld\n", json_integer_value(json_object_get(record, "revision")));
     else
         printf(", a %s\n", kind_noun(kind_of(record)));
@@ -67,7 +67,7 @@ static void print_header(const json_t *record) {
 static void print_ending(const json_t *record) {
     AUTO_FREE char *ending = word_ending(record);
     output_heading(ending);
-    output_block("  │ ", fields_peek(word_answer_given(record), "feedback"));
+    output_block("  │ ", fields_peek(form_answer_given(record), "feedback"));
     if (fields_peek(record, "editedPlan").data) {
         output_heading("The plan was edited and approved, with these changes to the agent's text");
         output_diff(fields_peek(record, "planContent"), fields_peek(record, "editedPlan"), NULL);
@@ -117,14 +117,12 @@ static json_t *get_by_id(void *client, const char *method, const char *id) {
 
 int command_show(const struct invocation *invocation) {
     struct planlatch_error error;
-    struct planlatch_plan plan;
     AUTO_CLIENT struct planlatch_client *client =
         planlatch_client_connect(invocation->socket, &error);
     json_auto_t *record = client ? query_item(client, invocation->operands[0], &error) : NULL;
-    bool is_plan = kind_of(record) == KIND_PLAN;
     if (!invocation_option(invocation, "json"))
         record_for_reading(record);
-    if (!record || (is_plan && !planlatch_plan_decode(&plan, record, &error)))
+    if (!record)
         return complain_of(&error);
     if (invocation_option(invocation, "json")) {
         print_json(record);
@@ -134,7 +132,7 @@ int command_show(const struct invocation *invocation) {
     AUTO_BASELINE struct baseline baseline = baseline_find(diff ? record : NULL, get_by_id, client);
     output_start(true);
     print_header(record);
-    if (!is_plan)
+    if (!form_kind_of(record)->is_document)
         print_ask(record);
     else if (diff)
         print_changes(record, &baseline);
@@ -142,10 +140,8 @@ int command_show(const struct invocation *invocation) {
         print_plan(record_plan_text(record), invocation_option(invocation, "source"));
     if (record_state(record) != PLANLATCH_STATE_PENDING)
         print_ending(record);
-    else if (is_plan)
-        plan_options_print(invocation, record, &plan);
     else
-        ask_answer_print_ways(invocation, record);
+        form_text_print(invocation, record);
     output_finish();
     return EXIT_SUCCESS;
 }

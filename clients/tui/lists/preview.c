@@ -1,6 +1,7 @@
 #include "preview.h"
 
 #include "clients/base/daemon/record.h"
+#include "clients/view/form/form.h"
 #include "clients/view/markdown/document.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -51,7 +52,7 @@ static void add_item(struct layout *layout, struct context *context, const json_
                         planlatch_text_of(ending));
         layout_add_row(layout, 0);
     }
-    if (kind_of(record) != KIND_PLAN) {
+    if (!form_kind_of(record)->is_document) {
         layout_add_ask(layout, record);
         add_prompt_after_gap(layout, record);
         return;

@@ -120,7 +120,7 @@ void panel_draw(struct panel *panel, int bottom) {
     int top = draw_banners(panel, heading_draw(panel->record, panel->is_deleted)) + 1;
     panel->form_is_hidden = is_typing;
     if (panel->intent && !is_typing)
-        bottom = panel->kind->draw_form(panel, top + 2, bottom);
+        bottom = panel_form_draw(panel, top + 2, bottom);
     panel->form_is_hidden |= bottom <= top;
     panel->page = bottom - top > 1 ? bottom - top : 1;
     size_t count = panel->layout.count;

@@ -19,7 +19,10 @@ static void take_record(struct panel *panel, json_t *record) {
     json_decref(panel->record);
     panel->record = json_incref(record);
     panel->draft = drafts_get(&panel->context->drafts, &panel->context->feed, record);
-    panel->kind->take_record(panel);
+    json_auto_t *sent = form_draft_sent(record);
+    draft_drop_sent(panel->draft, sent);
+    if (panel->kind->take_record)
+        panel->kind->take_record(panel);
     panel_changed(panel);
 }
 
@@ -35,7 +38,8 @@ struct panel *panel_new(struct context *context, const char *id, const json_t *l
         return NULL;
     }
     struct panel *panel = alloc_zeroed(1, kind->size);
-    *panel = (struct panel){.kind = kind, .context = context};
+    *panel = (struct panel){
+        .kind = kind, .form = form_kind_of(record), .context = context, .focus.choice = NO_CHOICE};
     take_record(panel, record);
     return panel;
 }
@@ -43,7 +47,8 @@ struct panel *panel_new(struct context *context, const char *id, const json_t *l
 void panel_free(struct panel *panel) {
     if (!panel)
         return;
-    panel->kind->deinit(panel);
+    if (panel->kind->deinit)
+        panel->kind->deinit(panel);
     json_decref(panel->record);
     json_decref(panel->intended_draft);
     json_decref(panel->choice_before);
@@ -82,7 +87,7 @@ bool panel_is_pending(const struct panel *panel) {
 }
 
 const json_t *panel_newer(const struct panel *panel) {
-    if (!panel->kind->has_revisions || panel_is_pending(panel))
+    if (!panel->form->is_document || panel_is_pending(panel))
         return NULL;
     const char *id;
     const json_t *record;
@@ -130,6 +135,8 @@ bool panel_begin(struct panel *panel, enum intent intent) {
     if (!panel_is_pending(panel) ||
         (intent == INTENT_ACCEPT && panel->kind->prepare && !panel->kind->prepare(panel)))
         return false;
+    if (intent == INTENT_ACCEPT && !panel->form->keeps_choice)
+        draft_set_text(panel->draft, "choice", planlatch_text_of(""));
     if (!panel->intent) {
         json_decref(panel->choice_before);
         panel->choice_before = json_incref(json_object_get(panel->draft->body, "choice"));
@@ -141,7 +148,7 @@ bool panel_begin(struct panel *panel, enum intent intent) {
 static void cancel_answer(struct panel *panel) {
     if (!panel->intent)
         return;
-    if (!panel->kind->cancel_keeps_picks)
+    if (!panel->form->picks_first)
         draft_set_text(panel->draft, "choice", planlatch_text_of_json(panel->choice_before));
     set_intent(panel, INTENT_NONE);
 }
@@ -158,7 +165,7 @@ static void report_failure(struct panel *panel, const struct planlatch_error *er
 }
 
 static enum panel_next send_answer(struct panel *panel) {
-    json_t *answer = panel->intent ? panel->kind->answer(panel) : NULL;
+    json_t *answer = panel->intent ? panel_form_answer(panel) : NULL;
     if (!answer)
         return PANEL_STAY;
     json_t *params = record_target(panel->record);
@@ -171,7 +178,7 @@ static enum panel_next send_answer(struct panel *panel) {
         report_failure(panel, result ? NULL : &error);
         return PANEL_STAY;
     }
-    bool is_revised = refuses && panel->kind->has_revisions && draft_has_words(panel->draft) &&
+    bool is_revised = refuses && panel->form->is_document && draft_has_words(panel->draft) &&
                       fields_peek(panel->record, "sessionId").length;
     if (refuses)
         draft_keep_only_edit(panel->draft);
@@ -186,7 +193,7 @@ json_t *panel_subject(const struct panel *panel) {
         return NULL;
     /* With picks or words, a begun answer sends more than its key says. */
     bool has_draft = panel->intent && json_object_size(panel->draft->body);
-    return json_pack("{sb sO* so*}", "whole", panel->end_was_seen || panel->kind->has_revisions,
+    return json_pack("{sb sO* so*}", "whole", panel->end_was_seen || panel->form->is_document,
                      "preview", json_object_get(panel->record, "preview"), "draft",
                      has_draft ? json_pack("[io]", panel->intent, draft_copy(panel->draft)) : NULL);
 }
@@ -217,7 +224,7 @@ void panel_take_input(struct panel *panel, bool ends) {
     struct draft *draft = panel->draft;
     if (input->purpose == INPUT_FIELD) {
         draft_set_field(draft, panel->field, text);
-        panel->kind->request(panel, (struct request){.name = REQUEST_TYPE});
+        panel_form_request(panel, (struct request){.name = REQUEST_TYPE});
         note_own_change(panel);
     } else if (input->purpose == INPUT_COMMENT) {
         fields_put_text(draft->typed_comment, "text", text);
@@ -294,8 +301,9 @@ int panel_scopes(const struct panel *panel) {
 enum panel_next panel_request(struct panel *panel, struct request request) {
     panel_take_draft(panel);
     panel_lay_out(panel);
-    enum panel_next next =
-        panel->kind->request(panel, request) ? PANEL_STAY : common_request(panel, request);
+    bool is_taken = panel_form_request(panel, request) || (!panel->intent && panel->kind->request &&
+                                                           panel->kind->request(panel, request));
+    enum panel_next next = is_taken ? PANEL_STAY : common_request(panel, request);
     note_own_change(panel);
     return next;
 }

@@ -5,6 +5,7 @@
 
 #include "clients/tui/context.h"
 #include "clients/tui/keys/table.h"
+#include "clients/view/form/form.h"
 
 /* The answer that has been begun. */
 enum intent {
@@ -13,8 +14,17 @@ enum intent {
     INTENT_REFUSE,
 };
 
+#define NO_CHOICE SIZE_MAX
+
+/* The part and the choice of the form that the keys are for. */
+struct focus {
+    size_t part, choice;
+    bool must_show;
+};
+
 struct panel {
     const struct panel_kind *kind;
+    const struct form_kind *form;
     struct context *context;
     json_t *record;
     bool is_deleted; /* and its id may name another item by now */
@@ -22,6 +32,7 @@ struct panel {
     int field; /* of the draft, while the input box is open for one */
 
     enum intent intent;
+    struct focus focus;
     json_t *intended_draft; /* a copy of the draft, as this window last left it */
     json_t *choice_before;  /* the draft's, when the answer was begun */
     bool form_is_hidden;    /* it did not fit in the last frame */
@@ -37,34 +48,27 @@ struct panel {
     char *search;
 };
 
-/* What differs between kinds. */
+/* How a kind's own text is shown. Its form is the same code for all. */
 struct panel_kind {
     size_t size; /* of its own struct, which starts with a panel */
     int scope, answer_scope;
-    bool has_revisions;
-    bool cancel_keeps_picks;
+    /* Fills the empty layout, and may move the cursor. */
+    void (*fill)(struct panel *panel);
+    void (*add_title)(const struct panel *panel, struct styled *title);
+    const char *(*key_hints)(const struct panel *panel);
+
+    /* The rest may be NULL. */
 
     /* After the record has been fetched, the first time too. */
     void (*take_record)(struct panel *panel);
     void (*deinit)(struct panel *panel);
-    /* Before each frame; may be NULL. */
+    /* Before each frame. */
     void (*poll)(struct panel *panel);
-
-    /* False leaves the request to the panel. */
+    /* While no answer is begun. False leaves the request to the panel. */
     bool (*request)(struct panel *panel, struct request request);
-    /* Before an acceptance is begun. False, with a notice, if it cannot be. May be NULL. */
+    /* Before an acceptance is begun. False, with a notice, if it cannot be. */
     bool (*prepare)(struct panel *panel);
-    /* The `answer` of item.answer; or NULL, once it has shown what is missing. */
-    json_t *(*answer)(struct panel *panel);
-
-    /* Fills the empty layout, and may move the cursor. */
-    void (*fill)(struct panel *panel);
-    /* May be NULL. */
     void (*add_banners)(const struct panel *panel, struct layout *banners);
-    void (*add_title)(const struct panel *panel, struct styled *title);
-    /* Draws what Enter would send, between two rows and at the lower one. Gives its first row. */
-    int (*draw_form)(struct panel *panel, int highest, int bottom);
-    const char *(*key_hints)(const struct panel *panel);
 };
 
 extern const struct panel_kind panel_of_plan, panel_of_question, panel_of_permission;
@@ -113,6 +117,20 @@ void panel_changed(struct panel *panel);
 
 /* The lines that a comment would be on. False on a row that shows none. */
 bool panel_selection(const struct panel *panel, int *first, int *last);
+
+/* form.c has these four. */
+
+/* False leaves the request to the rest of the panel. */
+bool panel_form_request(struct panel *panel, struct request request);
+
+/* The `answer` of item.answer; or NULL, once it has shown what is missing. */
+json_t *panel_form_answer(struct panel *panel);
+
+/* Adds the form to `layout`. */
+void panel_form_add_parts(struct panel *panel);
+
+/* Draws what Enter would send, between two rows and at the lower one. Gives its first row. */
+int panel_form_draw(struct panel *panel, int highest, int bottom);
 
 /* draw.c has these three. */
 

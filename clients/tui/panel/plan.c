@@ -36,7 +36,6 @@ static void start_reading(struct plan_panel *open) {
     for (struct planlatch_text line; planlatch_text_next_line(&text, &line);)
         lines++;
     open->panel.number_width = snprintf(NULL, 0, "%3d", lines);
-    form_init(&open->form, open->panel.record);
     if (open->baseline.was_read && panel_is_pending(&open->panel))
         open->view = VIEW_CHANGES;
     if (plan_has_view(open, VIEW_EDIT))
@@ -55,14 +54,12 @@ static void take_record(struct panel *panel) {
         json_decref(TAKE(open->document));
     if (!open->has_read_previous)
         read_previous(open);
-    draft_drop_sent(panel->draft, &open->plan);
     if (!panel->number_width)
         start_reading(open);
 }
 
 static void deinit(struct panel *panel) {
     struct plan_panel *open = plan_of(panel);
-    form_deinit(&open->form);
     json_decref(open->document);
     json_decref(open->sent_remarks);
     baseline_deinit(&open->baseline);
@@ -117,16 +114,13 @@ const struct panel_kind panel_of_plan = {
     .size = sizeof(struct plan_panel),
     .scope = IN_PLAN,
     .answer_scope = IN_PLAN_FORM,
-    .has_revisions = true,
     .take_record = take_record,
     .deinit = deinit,
     .poll = plan_take_late_edit,
     .request = plan_request,
     .prepare = plan_show_text_to_approve,
-    .answer = plan_answer,
     .fill = plan_fill,
     .add_banners = plan_add_banners,
     .add_title = plan_add_views,
-    .draw_form = plan_draw_form,
     .key_hints = key_hints,
 };

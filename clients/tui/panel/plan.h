@@ -1,8 +1,7 @@
-/* What a plan adds to the panel: views, comments, an edit, earlier revisions and its form. */
+/* What a plan adds to the panel: views, comments, an edit and earlier revisions. */
 #pragma once
 
 #include "clients/view/baseline.h"
-#include "clients/view/form/form.h"
 #include "panel.h"
 
 enum plan_view {
@@ -16,7 +15,6 @@ enum plan_view {
 struct plan_panel {
     struct panel panel;
     struct planlatch_plan plan;
-    struct form form;
     enum plan_view view;
     json_t *document;
     json_t *sent_remarks; /* keeps alive the comments that rows point to */
@@ -52,14 +50,9 @@ bool plan_note_edit_known(struct plan_panel *open);
 /* plan_review.c */
 bool plan_request(struct panel *panel, struct request request);
 void plan_take_late_edit(struct panel *panel);
+bool plan_show_text_to_approve(struct panel *panel);
 
 /* plan_layout.c */
 void plan_fill(struct panel *panel);
 void plan_add_banners(const struct panel *panel, struct layout *banners);
 void plan_add_views(const struct panel *panel, struct styled *bar);
-
-/* plan_form.c */
-bool plan_form_request(struct panel *panel, struct request request);
-bool plan_show_text_to_approve(struct panel *panel);
-json_t *plan_answer(struct panel *panel);
-int plan_draw_form(struct panel *panel, int highest, int bottom);

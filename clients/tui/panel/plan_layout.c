@@ -55,17 +55,16 @@ void plan_fill(struct panel *panel) {
     bool has_agents_lines = open->view == VIEW_EDIT || !open->plan.edited_plan.data;
     json_t *comments = has_agents_lines ? json_object_get(panel->draft->body, "comments") : NULL;
     json_decref(open->sent_remarks);
-    open->sent_remarks = carry_sent_remarks(panel->record);
-    const json_t *sent =
-        has_agents_lines ? open->plan.comments : json_object_get(open->sent_remarks, "comments");
+    open->sent_remarks =
+        has_agents_lines ? form_draft_sent(panel->record) : carry_sent_remarks(panel->record);
+    const json_t *sent = json_object_get(open->sent_remarks, "comments");
     json_auto_t *unfolded = json_array();
     json_array_extend(unfolded, comments);
     json_array_extend(unfolded, (json_t *)sent);
     panel_add_words(panel, TONE_WARNING, "Your feedback",
                     fields_peek(panel->draft->body, "feedback"));
     panel_add_words(panel, TONE_ACCENT, "Feedback that was sent",
-                    has_agents_lines ? word_feedback(&open->plan)
-                                     : fields_peek(open->sent_remarks, "feedback"));
+                    fields_peek(open->sent_remarks, "feedback"));
     if (open->view == VIEW_CHANGES)
         add_changes(open, unfolded);
     else if (open->view == VIEW_EDIT)

@@ -55,6 +55,21 @@ void plan_take_late_edit(struct panel *panel) {
     set_edit(open, file_text(&open->late_edit.contents));
 }
 
+bool plan_show_text_to_approve(struct panel *panel) {
+    struct plan_panel *open = plan_of(panel);
+    struct planlatch_text edit = draft_edit(panel->draft);
+    if (edit.data || open->view == VIEW_EDIT)
+        plan_show_view(open, edit.data ? VIEW_EDIT : VIEW_RENDERED);
+    if (edit.data && planlatch_text_is_blank(edit))
+        panel_warn(panel, "The edit is empty. e changes it, and x discards it.");
+    else if (plan_note_edit_known(open))
+        panel_warn(panel,
+                   "Another window has changed the text to approve. Read it, then press a again.");
+    else
+        return true;
+    return false;
+}
+
 static void edit_plan(struct plan_panel *open) {
     struct context *context = open->panel.context;
     if (!open->plan.request.can_edit) {
@@ -187,8 +202,6 @@ static bool request_while_pending(struct panel *panel, enum request_name name) {
 bool plan_request(struct panel *panel, struct request request) {
     struct plan_panel *open = plan_of(panel);
     enum request_name name = request.name;
-    if (panel->intent)
-        return plan_form_request(panel, request);
     if (name == REQUEST_CANCEL && panel->anchor_line)
         panel->anchor_line = 0;
     else if (name == REQUEST_CANCEL && open->displaced_shown)

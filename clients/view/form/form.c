@@ -1,241 +1,191 @@
-#include "form.h"
+#include "kinds.h"
 
-#include "clients/base/text/buffer.h"
+#include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
-#include "clients/view/wording.h"
-#include "proto/fields.h"
-#include "proto/support/alloc.h"
 
-#include <assert.h>
 #include <string.h>
 
-const struct form_toggle form_toggles[FORM_TOGGLE_COUNT] = {
-    [FORM_AUTO_APPROVE_EDITS] = {"autoApproveEdits", "Auto-approve edits",
-                                 "Later edits need no confirmation.", 'e'},
-    [FORM_DEFER] = {"deferImplementation", "Defer implementation",
-                    "Start a fresh turn, on the session's own model.", 'd'},
-};
+#define KEYED_CHOICES 9
 
-static const struct {
-    const char *label, *general_note;
-    char key;
-} actions[PLANLATCH_ACTION_COUNT] = {
-    [PLANLATCH_ACTION_EXIT_ONLY] = {"don't implement yet", "Leave plan mode and implement nothing.",
-                                    '0'},
-    [PLANLATCH_ACTION_INTERACTIVE] = {"implement", "Implement the plan, asking as usual.", '1'},
-    [PLANLATCH_ACTION_AUTOPILOT] = {"implement unattended",
-                                    "Implement the plan without stopping to ask.", '2'},
-    [PLANLATCH_ACTION_AUTOPILOT_FLEET] = {"implement with subagents",
-                                          "Unattended, with several at work at once.", '3'},
-};
-
-/* The actions that grant nothing new, in the order in which they are preferred. */
-static const enum planlatch_action presettable[] = {PLANLATCH_ACTION_INTERACTIVE,
-                                                    PLANLATCH_ACTION_EXIT_ONLY};
-
-static void set_toggle(struct planlatch_response *response, enum form_toggle_id toggle, bool on) {
-    /* Off is left out for edits, because false takes away what autopilot's note promises. It is
-     * spelled out for deferring, because Copilot defers unless it is told not to. */
-    if (toggle == FORM_DEFER)
-        response->defer_implementation = planlatch_flag_of(on);
-    else if (on)
-        response->auto_approve_edits = PLANLATCH_TRUE;
-}
-
-static bool action_allows(const struct planlatch_request *request, enum planlatch_action action,
-                          enum form_toggle_id toggle) {
-    /* Every toggle is about implementing. The daemon takes auto-approved edits with exit_only too,
-     * but they would contradict that choice's note. */
-    if (action == PLANLATCH_ACTION_EXIT_ONLY)
-        return false;
-    struct planlatch_response trial = {.approved = true, .selected_action = action};
-    set_toggle(&trial, toggle, true);
-    return planlatch_request_admit(request, &trial, NULL);
-}
-
-static struct form_choice choice_of(const struct planlatch_request *request,
-                                    enum planlatch_action action) {
-    struct planlatch_text note = request->action_notes[action];
-    struct form_choice choice = {
-        .action = action,
-        .label = alloc_format("%s", actions[action].label),
-        .note = safe_line(note.length ? note : planlatch_text_of(actions[action].general_note)),
-        .key = actions[action].key,
-        .recommended = action == request->recommended_action,
+const struct form_kind *form_kind_of(const json_t *record) {
+    static const struct form_kind *const kinds[KIND_COUNT] = {
+        [KIND_ANY] =
+            &question_form, /* a kind that is unknown here has no parts, and grants nothing */
+        [KIND_PLAN] = &plan_form,
+        [KIND_QUESTION] = &question_form,
+        [KIND_PERMISSION] = &permission_form,
     };
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        choice.allows[toggle] = action_allows(request, action, toggle);
+    return kinds[kind_of(record)];
+}
+
+json_t *form_safe_text(struct planlatch_text text) {
+    AUTO_FREE char *safe = safe_block(planlatch_text_trim(text));
+    return json_string(safe);
+}
+
+json_t *form_add_choice(json_t *choices, const char *name, char key, struct planlatch_text label,
+                        struct planlatch_text note) {
+    /* On one line, so that a label cannot pass for several choices. */
+    AUTO_FREE char *safe_label = safe_line(label);
+    json_t *choice = json_pack("{ss ss ss so sb}", "name", name, "key", (char[]){key, '\0'},
+                               "label", safe_label, "note", form_safe_text(note), "preset", false);
+    json_array_append_new(choices, choice);
     return choice;
 }
 
-static struct form_choice choice_to_keep_mode(const struct planlatch_request *request,
-                                              const json_t *record) {
-    AUTO_FREE char *mode = word_or_dash(fields_peek(record, "priorMode"));
-    struct planlatch_text note = fields_peek(record, "priorModeNote");
-    if (!note.length)
-        note = planlatch_text_of("Implement the plan in the mode that the session had before.");
-    return (struct form_choice){
-        .action = PLANLATCH_ACTION_INTERACTIVE,
-        .keeps_mode = true,
-        .label = alloc_format("keep %s mode", mode),
-        .note = safe_line(note),
-        .key = 'm',
-        /* The mode settles whether edits ask. */
-        .allows[FORM_DEFER] = action_allows(request, PLANLATCH_ACTION_INTERACTIVE, FORM_DEFER),
-    };
+json_t *form_add_numbered(json_t *choices, size_t part, struct planlatch_text label,
+                          struct planlatch_text note) {
+    size_t index = json_array_size(choices);
+    AUTO_FREE char *name = alloc_format("%zu.%zu", part, index);
+    return form_add_choice(choices, name, (char)(index < KEYED_CHOICES ? '1' + index : 0), label,
+                           note);
 }
 
-int form_find(const struct form *form, enum planlatch_action action) {
-    for (int i = 0; i < form->choice_count; i++)
-        if (form->choices[i].action == action && !form->choices[i].keeps_mode)
-            return i;
-    return FORM_NO_CHOICE;
+json_t *form_words(const json_t *object, const char *name) {
+    return planlatch_text_is_blank(fields_peek(object, name)) ? NULL
+                                                              : json_object_get(object, name);
 }
 
-void form_init(struct form *form, const json_t *record) {
-    *form = (struct form){.preset.choice = FORM_NO_CHOICE};
-    struct planlatch_request request;
-    if (!planlatch_request_decode(&request, record, NULL))
-        return;
-    if (fields_peek(record, "priorMode").length &&
-        planlatch_request_offers(&request, PLANLATCH_ACTION_INTERACTIVE)) {
-        form->preset.choice = 0;
-        form->choices[form->choice_count++] = choice_to_keep_mode(&request, record);
+json_t *form_own_words(const json_t *draft, size_t part) {
+    AUTO_FREE char *name = alloc_format("%zu", part);
+    return form_words(json_object_get(draft, "texts"), name);
+}
+
+size_t form_part_count(const json_t *form) {
+    return json_array_size(json_object_get(form, "parts"));
+}
+
+json_t *form_part(const json_t *form, size_t part) {
+    return json_array_get(json_object_get(form, "parts"), part);
+}
+
+json_t *form_choices(const json_t *part) {
+    return json_object_get(part, "choices");
+}
+
+json_t *form_chosen(const json_t *part) {
+    size_t i;
+    json_t *choice;
+    json_array_foreach (form_choices(part), i, choice)
+        if (fields_is_true(choice, "chosen"))
+            return choice;
+    return NULL;
+}
+
+json_t *form_choice_named(const json_t *form, const char *name) {
+    size_t i;
+    json_t *choice;
+    for (size_t part = 0; part < form_part_count(form); part++)
+        json_array_foreach (form_choices(form_part(form, part)), i, choice)
+            if (fields_is(choice, "name", name))
+                return choice;
+    return NULL;
+}
+
+void form_pick(json_t *part, json_t *choice) {
+    if (!fields_is_true(part, "multiple"))
+        json_object_set(form_chosen(part), "chosen", json_false());
+    json_object_set(choice, "chosen", json_boolean(!fields_is_true(choice, "chosen")));
+}
+
+static void fill_in(json_t *part, const char *picked, const json_t *words) {
+    AUTO_FREE char *names = alloc_format(",%s,", picked);
+    size_t i;
+    json_t *choice;
+    json_array_foreach (form_choices(part), i, choice) {
+        AUTO_FREE char *name = alloc_format(",%s,", fields_peek(choice, "name").data);
+        json_object_set(choice, "chosen", json_false());
+        json_object_set(choice, "off", fields_is_true(part, "areToggles") ? json_true() : NULL);
+        if (*picked ? strstr(names, name) != NULL : fields_is_true(choice, "preset"))
+            form_pick(part, choice);
     }
-    for (const enum planlatch_action *action = request.actions; *action; action++) {
-        struct form_choice *choice = &form->choices[form->choice_count++];
-        *choice = choice_of(&request, *action);
-        choice->allows[FORM_AUTO_APPROVE_EDITS] &=
-            !json_is_false(json_object_get(record, "canAutoApproveEdits"));
-    }
-    for (size_t i = 0; i < COUNT_OF(presettable) && form->preset.choice == FORM_NO_CHOICE; i++)
-        form->preset.choice = form_find(form, presettable[i]);
-    form->preset.on[FORM_DEFER] = form_offers(form, FORM_DEFER);
+    if (words)
+        fields_put_new(part, "words", form_safe_text(planlatch_text_of_json(words)));
 }
 
-void form_deinit(struct form *form) {
-    for (int i = 0; i < form->choice_count; i++) {
-        free(form->choices[i].label);
-        free(form->choices[i].note);
-    }
-    form->choice_count = 0;
+json_t *form_of(const json_t *record, const json_t *draft) {
+    const struct form_kind *kind = form_kind_of(record);
+    json_t *form =
+        json_pack("{so ss ss ss sb sb sb}", "parts", kind->parts(record), "yes", kind->yes, "no",
+                  kind->no, "noWithWords", kind->no_with_words, "picksFirst", kind->picks_first,
+                  "keepsChoice", kind->keeps_choice, "takesNotes", kind->takes_notes);
+    const char *picked = fields_peek(draft, "choice").data;
+    for (size_t i = 0; i < form_part_count(form); i++)
+        fill_in(form_part(form, i), picked ? picked : "", form_own_words(draft, i));
+    size_t i;
+    const json_t *toggle;
+    json_array_foreach (json_object_get(form_chosen(form_part(form, 0)), "allows"), i, toggle)
+        json_object_del(form_choice_named(form, json_string_value(toggle)), "off");
+    return form;
 }
 
-bool form_offers(const struct form *form, enum form_toggle_id toggle) {
-    for (int i = 0; i < form->choice_count; i++)
-        if (form->choices[i].allows[toggle])
-            return true;
-    return false;
-}
-
-bool form_allows(const struct form *form, const struct form_selection *selection,
-                 enum form_toggle_id toggle) {
-    return selection->choice != FORM_NO_CHOICE && form->choices[selection->choice].allows[toggle];
-}
-
-bool form_press(const struct form *form, struct form_selection *selection, int key) {
-    for (int i = 0; i < form->choice_count; i++) {
-        if (form->choices[i].key == key) {
-            selection->choice = i;
-            return true;
-        }
-    }
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++) {
-        if (form_toggles[toggle].key == key && form_allows(form, selection, toggle)) {
-            selection->on[toggle] = !selection->on[toggle];
-            return true;
-        }
-    }
-    return false;
-}
-
-json_t *form_params(const struct form *form, const struct form_selection *selection) {
-    assert(selection->choice >= 0 && selection->choice < form->choice_count);
-    struct planlatch_response response = {
-        .approved = true, .selected_action = form->choices[selection->choice].action};
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        if (form_allows(form, selection, toggle))
-            set_toggle(&response, toggle, selection->on[toggle]);
-    return json_pack("{so so*}", "response", planlatch_response_encode(&response), "keepMode",
-                     form->choices[selection->choice].keeps_mode ? json_true() : NULL);
-}
-
-static const char *name_of(const struct form_choice *choice) {
-    return choice->keeps_mode ? "keep_mode" : planlatch_action_name(choice->action);
-}
-
-struct form_selection form_selection_named(const struct form *form, const char *names) {
-    AUTO_FREE char *list = alloc_format(",%s,", names ? names : "");
-    for (int i = 0; i < form->choice_count; i++) {
-        AUTO_FREE char *start = alloc_format(",%s,", name_of(&form->choices[i]));
-        if (strncmp(list, start, strlen(start)) != 0)
-            continue;
-        struct form_selection selection = {.choice = i};
-        for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-            selection.on[toggle] = strstr(list, form_toggles[toggle].name);
-        return selection;
-    }
-    return form->preset;
-}
-
-char *form_selection_names(const struct form *form, const struct form_selection *selection) {
+char *form_picked_names(const json_t *form) {
     struct buffer names = {0};
-    if (selection->choice == form->preset.choice &&
-        memcmp(selection->on, form->preset.on, sizeof selection->on) == 0)
-        return buffer_take(&names);
-    buffer_add_string(&names, name_of(&form->choices[selection->choice]));
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        if (selection->on[toggle])
-            buffer_add_format(&names, ",%s", form_toggles[toggle].name);
+    bool is_preset = true;
+    size_t i;
+    const json_t *choice;
+    for (size_t part = 0; part < form_part_count(form); part++) {
+        json_array_foreach (form_choices(form_part(form, part)), i, choice) {
+            is_preset &= fields_is_true(choice, "chosen") == fields_is_true(choice, "preset");
+            if (fields_is_true(choice, "chosen"))
+                buffer_add_format(&names, "%s%s", names.length ? "," : "",
+                                  fields_peek(choice, "name").data);
+        }
+    }
+    if (is_preset)
+        buffer_deinit(&names);
     return buffer_take(&names);
 }
 
-static json_t *key_encode(char key) {
-    return json_stringn(&key, 1);
+static bool is_filled(const json_t *part) {
+    return fields_is_true(part, "areToggles") || form_chosen(part) ||
+           (fields_is_true(part, "freeText") && json_object_get(part, "words"));
 }
 
-static json_t *answers_encode(const struct form *form, int choice) {
-    json_t *answers = json_object();
-    for (unsigned subset = 0; subset < 1U << FORM_TOGGLE_COUNT; subset++) {
-        struct form_selection selection = {.choice = choice};
-        AUTO_BUFFER struct buffer names = {0};
-        for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++) {
-            selection.on[toggle] = (subset >> toggle & 1) && form->choices[choice].allows[toggle];
-            if (selection.on[toggle])
-                buffer_add_format(&names, "%s%s", names.length ? "," : "",
-                                  form_toggles[toggle].name);
-        }
-        json_object_set_new(answers, buffer_text(&names).data, form_params(form, &selection));
-    }
-    return answers;
+size_t form_first_empty(const json_t *form) {
+    size_t part = 0;
+    while (part < form_part_count(form) && is_filled(form_part(form, part)))
+        part++;
+    return part;
 }
 
-static json_t *choice_encode(const struct form *form, int index) {
-    const struct form_choice *choice = &form->choices[index];
-    json_t *toggles = json_array();
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        if (choice->allows[toggle])
-            json_array_append_new(toggles, json_string(form_toggles[toggle].name));
-    return json_pack("{ss ss ss so sb sb so so}", "name", name_of(choice), "label", choice->label,
-                     "note", choice->note, "key", key_encode(choice->key), "recommended",
-                     choice->recommended, "preset", index == form->preset.choice, "toggles",
-                     toggles, "answers", answers_encode(form, index));
+json_t *form_answer(const json_t *record, const json_t *draft, bool accepts) {
+    json_auto_t *form = form_of(record, draft);
+    return form_kind_of(record)->answer(record, form, draft, accepts);
 }
 
-static json_t *toggle_encode(const struct form_toggle *toggle, bool preset) {
-    return json_pack("{ss ss ss so sb}", "name", toggle->name, "label", toggle->label, "note",
-                     toggle->note, "key", key_encode(toggle->key), "preset", preset);
+const json_t *form_answer_given(const json_t *record) {
+    return json_object_get(record, record_state(record) == PLANLATCH_STATE_ANSWERED
+                                       ? form_kind_of(record)->answer_member
+                                       : "answeredElsewhere");
 }
 
-json_t *form_encode(const struct form *form) {
-    json_t *choices = json_array(), *toggles = json_array();
-    for (int i = 0; i < form->choice_count; i++)
-        json_array_append_new(choices, choice_encode(form, i));
-    for (int toggle = 0; toggle < FORM_TOGGLE_COUNT; toggle++)
-        if (form_offers(form, toggle))
-            json_array_append_new(toggles,
-                                  toggle_encode(&form_toggles[toggle], form->preset.on[toggle]));
-    return json_pack("{s{so so} so so s{s{sb}}}", "keys", "approve", key_encode(FORM_KEY_APPROVE),
-                     "reject", key_encode(FORM_KEY_REJECT), "toggles", toggles, "choices", choices,
-                     "rejection", "response", "approved", false);
+enum verdict form_verdict(const json_t *record) {
+    const struct form_kind *kind = form_kind_of(record);
+    const json_t *flag = json_object_get(form_answer_given(record), kind->verdict_member);
+    if (!flag && !kind->verdict_is_negated)
+        return VERDICT_UNKNOWN;
+    return json_is_true(flag) == kind->verdict_is_negated ? VERDICT_NO : VERDICT_YES;
+}
+
+json_t *form_draft_sent(const json_t *record) {
+    const json_t *given = form_answer_given(record);
+    if (!given)
+        return NULL;
+    AUTO_BUFFER struct buffer names = {0};
+    json_t *texts = json_object(), *comments = json_object_get(record, "comments");
+    form_kind_of(record)->read_answer(record, given, &names, texts);
+    /* With comments, the answer's own feedback has them worked in. */
+    json_t *feedback = json_array_size(comments) ? json_object_get(record, "generalFeedback")
+                                                 : json_object_get(given, "feedback");
+    return json_pack("{ss* so sO* sO* sO*}", "choice", names.length ? names.data + 1 : NULL,
+                     "texts", texts, "feedback", feedback, "comments", comments, "editedPlan",
+                     json_object_get(record, "editedPlan"));
+}
+
+bool form_was_sent(const json_t *record, const json_t *draft, bool accepts) {
+    json_auto_t *sent = form_draft_sent(record);
+    json_auto_t *theirs = form_answer(record, sent, form_verdict(record) == VERDICT_YES);
+    json_auto_t *ours = form_answer(record, draft, accepts);
+    return record_state(record) == PLANLATCH_STATE_ANSWERED && json_equal(ours, theirs);
 }

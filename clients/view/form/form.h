@@ -1,95 +1,103 @@
-/* The answer form: what a person may pick when approving, what is picked at first, and what each
- * pick sends. Every UI draws this, and keeps no rule of its own. */
+/* The answer form of any item: what a person may pick, what is picked at first, and what that
+ * sends. Every UI draws it, and keeps no rule of its own. Its texts are safe to show.
+ *
+ *   form    {parts, yes, no, noWithWords, picksFirst, keepsChoice, takesNotes}, as in form_kind
+ *   part    {choices, legend?, header?, text?, multiple?, freeText?, areToggles?, ifEmpty?, words?}
+ *             Toggles need not be picked. For any other part, `ifEmpty` may say what is missing.
+ *             `words` is the person's own answer.
+ *   choice  {name, label, note, key, preset, chosen, recommended?, afterYes?, allows?, off?}
+ *             `key` may be empty. No preset grants the session anything new, whatever the agent
+ *             recommends. `afterYes` follows the form's `yes` while the choice is picked.
+ *             `allows` names toggles. One that no picked choice allows is `off`: it keeps its
+ *             state, and has no effect.
+ *
+ * What the person has picked and typed is a draft: {choice?, texts?, feedback?, comments?,
+ * editedPlan?}. `choice` has the picked names, joined by commas, and is absent for the preset.
+ * `texts` has the person's own words, under the index of their part. */
 #pragma once
 
-#include "proto/support/cleanup.h"
-#include <planlatch/request.h>
+#include "clients/base/text/buffer.h"
 
-/* Each action, and keeping the session's mode. */
-#define FORM_CHOICES_MAX PLANLATCH_ACTION_COUNT
-#define FORM_NO_CHOICE (-1)
+/* The names of a plan's choices, besides those of its actions. */
+#define FORM_KEEP_MODE "keep_mode"
+#define FORM_AUTO_APPROVE_EDITS "autoApproveEdits"
+#define FORM_DEFER "deferImplementation"
 
-/* These start an answer, and Enter sends it. Between the two, the keys of the choices and toggles
- * apply. */
-#define FORM_KEY_APPROVE 'a'
-#define FORM_KEY_REJECT 'r'
-
-enum form_toggle_id {
-    FORM_AUTO_APPROVE_EDITS,
-    FORM_DEFER,
-    FORM_TOGGLE_COUNT,
+/* How an answer is worded, by where it was given. */
+struct verdict_words {
+    const char *here, *in_agent, *by_other;
 };
 
-/* Something that is on or off beside the choice. */
-struct form_toggle {
-    const char *name, *label, *note;
-    char key;
+#define VERDICT_WORDS(word)                                                                        \
+    { word, word " in agent", word " by other" }
+
+/* All that UIs and commands need to know of a kind of item. */
+struct form_kind {
+    const char *yes, *no;      /* the verbs that accept and refuse it, such as "Allow" */
+    const char *no_with_words; /* in place of `no`, once the person has written something */
+    const char *command;       /* of planlatch, that accepts it */
+    struct verdict_words accepted, refused;
+
+    bool is_document;  /* its text is Markdown, with revisions, line comments and edits */
+    bool has_detail;   /* it has the lines of detail.h, whose end must be seen before a yes */
+    bool picks_first;  /* a pick begins the answer. Otherwise the yes does, and picks follow it */
+    bool keeps_choice; /* a pick may be left over from before, or come from another window */
+    bool takes_notes;  /* feedback goes with a yes too */
+
+    const char *answer_member;  /* of a record */
+    const char *verdict_member; /* of that answer: true for a yes */
+    bool verdict_is_negated;    /* that member is true for a no, and may be left out for a yes */
+
+    json_t *(*parts)(const json_t *record);
+    /* The `answer` of item.answer, from the form and the draft that filled it in. */
+    json_t *(*answer)(const json_t *record, const json_t *form, const json_t *draft, bool accepts);
+    /* The reverse: adds the names that a given answer picked, each after a comma, and its texts. */
+    void (*read_answer)(const json_t *record, const json_t *given, struct buffer *names,
+                        json_t *texts);
+    /* Adds what a given yes granted, to follow `accepted`. May be NULL. */
+    void (*describe_grant)(struct buffer *out, const json_t *record, const json_t *given);
 };
 
-extern const struct form_toggle form_toggles[FORM_TOGGLE_COUNT];
+const struct form_kind *form_kind_of(const json_t *record);
 
-/* One way to approve. Its texts are safe to show. */
-struct form_choice {
-    enum planlatch_action action;
-    bool keeps_mode; /* it sends keepMode too */
-    char *label, *note;
-    char key;         /* the same for an action in every plan, whatever their order */
-    bool recommended; /* by the agent. That is shown, and never decides what is picked */
-    bool allows[FORM_TOGGLE_COUNT];
+/* The form as a draft fills it in. For NULL, with the preset. */
+json_t *form_of(const json_t *record, const json_t *draft);
+
+size_t form_part_count(const json_t *form);
+json_t *form_part(const json_t *form, size_t part);
+json_t *form_choices(const json_t *part);
+
+/* These borrow, and give NULL for none. */
+json_t *form_chosen(const json_t *part);
+json_t *form_choice_named(const json_t *form, const char *name);
+
+/* In a part that takes several, this flips the choice. In any other it is the only one, and NULL
+ * leaves none. Where a part that takes one has words too, the choice is what is sent. */
+void form_pick(json_t *part, json_t *choice);
+
+/* The `choice` of a draft, for what is picked now. Free it. */
+char *form_picked_names(const json_t *form);
+
+/* The first part that a yes still needs, or the count of parts. */
+size_t form_first_empty(const json_t *form);
+
+/* The `answer` for item.answer. The daemon checks it. */
+json_t *form_answer(const json_t *record, const json_t *draft, bool accepts);
+
+/* The rest read the answer that an item got, in the inbox or in its agent's own dialog. */
+
+enum verdict {
+    VERDICT_UNKNOWN, /* the agent's dialog was answered, and nothing shows how */
+    VERDICT_YES,
+    VERDICT_NO,
 };
 
-/* What is picked. A toggle keeps its state under a choice that does not allow it, but has no effect
- * there. */
-struct form_selection {
-    int choice; /* an index, or FORM_NO_CHOICE */
-    bool on[FORM_TOGGLE_COUNT];
-};
+/* Borrows it; NULL for none. */
+const json_t *form_answer_given(const json_t *record);
+enum verdict form_verdict(const json_t *record);
 
-struct form {
-    struct form_choice choices[FORM_CHOICES_MAX]; /* keeping the mode, then the agent's order */
-    int choice_count;
-    /* Grants the session nothing new. Where every choice would, it has none. */
-    struct form_selection preset;
-};
+/* The draft that it stands for, untrusted and not yet safe; NULL for none. */
+json_t *form_draft_sent(const json_t *record);
 
-#define AUTO_FORM CLEANUP(form_deinit)
-
-/* For a plan's record, from which it borrows nothing. */
-void form_init(struct form *form, const json_t *record);
-void form_deinit(struct form *form);
-
-/* The index of the choice that is just this action, or FORM_NO_CHOICE. */
-int form_find(const struct form *form, enum planlatch_action action);
-
-/* Whether any choice allows the toggle. */
-bool form_offers(const struct form *form, enum form_toggle_id toggle);
-
-/* Whether the selection's choice allows the toggle. */
-bool form_allows(const struct form *form, const struct form_selection *selection,
-                 enum form_toggle_id toggle);
-
-/* Picks the choice or flips the allowed toggle that has this key. False if there is none. */
-bool form_press(const struct form *form, struct form_selection *selection, int key);
-
-/* A draft's `choice`: the name of a choice and those of the toggles that are on, joined by commas.
- * It is the preset for NULL, or for a choice that the form lacks. */
-struct form_selection form_selection_named(const struct form *form, const char *names);
-
-/* The reverse, which is empty for the preset. Free it. */
-char *form_selection_names(const struct form *form, const struct form_selection *selection);
-
-/* What a selection that has a choice gives to plan.respond. The caller adds the feedback. */
-json_t *form_params(const struct form *form, const struct form_selection *selection);
-
-/* The form, for a UI that cannot call these functions:
- *
- *   {keys: {approve, reject},
- *    toggles: [{name, label, note, key, preset}],     those that some choice allows
- *    choices: [{name, label, note, key, recommended, preset,
- *               toggles: [name],                      those that this choice allows
- *               answers: {NAMES: params}}],
- *    rejection: params}
- *
- * NAMES is those of the choice's toggles that are on, in its order, joined by commas. `params` are
- * the members that the pick gives to plan.respond. At most one choice is `preset`. */
-json_t *form_encode(const struct form *form);
+/* Whether it is what this draft would have sent. */
+bool form_was_sent(const json_t *record, const json_t *draft, bool accepts);

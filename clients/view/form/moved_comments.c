@@ -2,7 +2,7 @@
 
 #include "clients/base/text/buffer.h"
 #include "clients/base/text/diff.h"
-#include "clients/view/wording.h"
+#include "form.h"
 #include "proto/fields.h"
 #include "proto/items/comment.h"
 
@@ -64,13 +64,8 @@ void carry_draft(const json_t *from, struct planlatch_text from_plan, json_t *in
 }
 
 json_t *carry_sent_remarks(const json_t *record) {
-    json_t *comments = json_object_get(record, "comments");
-    bool has_comments = json_array_size(comments) > 0;
-    json_auto_t *sent =
-        json_pack("{sO* sO*}", "comments", comments, "feedback",
-                  has_comments ? json_object_get(record, "generalFeedback")
-                               : json_object_get(word_answer_given(record), "feedback"));
-    if (!has_comments || !json_object_get(record, "editedPlan"))
+    json_auto_t *sent = form_draft_sent(record);
+    if (!json_array_size(json_object_get(sent, "comments")) || !json_object_get(sent, "editedPlan"))
         return TAKE(sent);
     json_t *moved = json_object();
     carry(sent, fields_peek(record, "planContent"), "the plan before the edit", moved,

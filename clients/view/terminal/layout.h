@@ -57,10 +57,20 @@ void layout_add_detail(struct layout *layout, const json_t *record);
 /* That, or a question's parts with their options and any answers. */
 void layout_add_ask(struct layout *layout, const json_t *record);
 
-/* A part's header and text, and a choice, of ask_form.h. */
-void layout_add_part_text(struct layout *layout, const json_t *part);
-void layout_add_choice(struct layout *layout, const json_t *choice, bool is_multiple,
-                       bool is_chosen, bool with_key);
+enum {
+    SHOW_PICKS = 1,
+    SHOW_KEYS = 2,
+    SHOW_NOTES = 4,
+};
+
+struct row_range {
+    size_t first, end;
+};
+
+/* A part of form.h, with as much as `shown` says. Gives the rows of the `wanted` choice. If it has
+ * no such choice, `first` is where the part starts and `end` is 0. */
+struct row_range layout_add_part(struct layout *layout, const json_t *part, int shown,
+                                 const json_t *wanted);
 
 /* The prompt that led to an item or ended early, under a label. Nothing if it has none. */
 void layout_add_prompt(struct layout *layout, const json_t *record);

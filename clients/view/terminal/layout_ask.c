@@ -1,10 +1,9 @@
 /* Questions and permission prompts as rows. */
 #include "clients/view/detail.h"
-#include "clients/view/form/ask_form.h"
+#include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
 #include "layout.h"
 #include "proto/fields.h"
-#include "proto/items/kind.h"
 #include "proto/support/alloc.h"
 
 static int look_of_line(const json_t *line) {
@@ -30,41 +29,20 @@ void layout_add_detail(struct layout *layout, const json_t *record) {
     }
 }
 
-void layout_add_part_text(struct layout *layout, const json_t *part) {
-    if (fields_peek(part, "header").length)
-        layout_add_text(layout, TONE_PLAIN, "", TONE_ACCENT, fields_peek(part, "header"));
-    if (fields_peek(part, "text").length)
-        layout_add_text(layout, TONE_PLAIN, "", TONE_STRONG, fields_peek(part, "text"));
-}
-
-static void add_part(struct layout *layout, const json_t *part) {
-    const json_t *given = json_object_get(part, "given"), *choice;
-    layout_add_part_text(layout, part);
-    bool is_multiple = fields_is_true(part, "multiple");
-    size_t i;
-    json_array_foreach (json_object_get(part, "choices"), i, choice) {
-        bool is_chosen = ask_form_is_chosen(given, i);
-        layout_add_choice(layout, choice, is_multiple, is_chosen, false);
-    }
-    if (fields_peek(given, "text").length)
-        layout_add_text(layout, TONE_GOOD, "┃ ", TONE_PLAIN, fields_peek(given, "text"));
-    else if (!given && fields_is_true(part, "freeText") && i)
-        layout_add_text(layout, TONE_PLAIN, "    ", TONE_FAINT,
-                        planlatch_text_of("or an answer in your own words"));
-}
-
-void layout_add_choice(struct layout *layout, const json_t *choice, bool is_multiple,
-                       bool is_chosen, bool with_key) {
+static void add_choice(struct layout *layout, const json_t *choice, bool is_multiple, int shown) {
     static const char *const marks[2][2] = {{"( ) ", "(*) "}, {"[ ] ", "[x] "}};
+    bool is_chosen = shown & SHOW_PICKS && fields_is_true(choice, "chosen");
     AUTO_STYLED struct styled markers = {0};
     AUTO_STYLED struct styled text = {0};
     styled_add(&markers, is_chosen ? TONE_GOOD | LOOK_BOLD : TONE_FAINT,
                marks[is_multiple][is_chosen]);
-    if (with_key)
+    if (shown & SHOW_KEYS)
         styled_take(&markers, TONE_ACCENT | LOOK_BOLD,
                     alloc_format("%1s ", fields_peek(choice, "key").data));
-    styled_add(&text, is_chosen ? TONE_STRONG : TONE_PLAIN, fields_peek(choice, "label").data);
-    if (fields_peek(choice, "note").length) {
+    styled_take(&text, is_chosen ? TONE_STRONG : TONE_PLAIN,
+                alloc_format("%s%s", fields_peek(choice, "label").data,
+                             fields_is_true(choice, "recommended") ? " (recommended)" : ""));
+    if (shown & SHOW_NOTES && fields_peek(choice, "note").length) {
         struct buffer note = {0};
         buffer_add_string(&note, ": ");
         text_add_untabbed(&note, fields_peek(choice, "note"));
@@ -73,18 +51,46 @@ void layout_add_choice(struct layout *layout, const json_t *choice, bool is_mult
     layout_add_hanging(layout, &markers, &text, 0, true);
 }
 
+struct row_range layout_add_part(struct layout *layout, const json_t *part, int shown,
+                                 const json_t *wanted) {
+    struct row_range range = {layout->count, 0};
+    if (fields_peek(part, "header").length)
+        layout_add_text(layout, TONE_PLAIN, "", TONE_ACCENT, fields_peek(part, "header"));
+    if (fields_peek(part, "text").length)
+        layout_add_text(layout, TONE_PLAIN, "", TONE_STRONG, fields_peek(part, "text"));
+    size_t i;
+    const json_t *choice;
+    json_array_foreach (form_choices(part), i, choice) {
+        size_t first = layout->count;
+        if (!fields_is_true(choice, "off"))
+            add_choice(layout, choice, fields_is_true(part, "multiple"), shown);
+        if (choice == wanted)
+            range = (struct row_range){first, layout->count};
+    }
+    if (shown & SHOW_KEYS && fields_is_true(part, "freeText") && !json_object_get(part, "words")) {
+        json_auto_t *own = json_pack("{ss ss}", "key", "e", "label", "Write your own answer");
+        add_choice(layout, own, fields_is_true(part, "multiple"), shown);
+    }
+    return range;
+}
+
 void layout_add_ask(struct layout *layout, const json_t *record) {
-    if (kind_of(record) == KIND_PERMISSION) {
+    if (form_kind_of(record)->has_detail) {
         layout_add_detail(layout, record);
         return;
     }
-    json_auto_t *form = ask_form_of(record);
-    size_t i;
-    const json_t *part;
-    json_array_foreach (json_object_get(form, "parts"), i, part) {
+    json_auto_t *sent = form_draft_sent(record);
+    json_auto_t *form = form_of(record, sent);
+    for (size_t i = 0; i < form_part_count(form); i++) {
+        const json_t *part = form_part(form, i);
         if (i)
             layout_add_row(layout, 0);
-        add_part(layout, part);
+        layout_add_part(layout, part, SHOW_PICKS | SHOW_NOTES, NULL);
+        if (json_object_get(part, "words"))
+            layout_add_text(layout, TONE_GOOD, "┃ ", TONE_PLAIN, fields_peek(part, "words"));
+        else if (!sent && fields_is_true(part, "freeText") && json_array_size(form_choices(part)))
+            layout_add_text(layout, TONE_PLAIN, "    ", TONE_FAINT,
+                            planlatch_text_of("or an answer in your own words"));
     }
 }
 

@@ -1,7 +1,7 @@
 #include "items.h"
 
 #include "clients/base/daemon/record.h"
-#include "clients/view/form/ask_form.h"
+#include "clients/view/form/form.h"
 #include "clients/view/form/moved_comments.h"
 #include "clients/web/json/plan_text.h"
 #include "clients/web/json/records.h"
@@ -39,10 +39,10 @@ json_t *api_item(struct daemon_client *daemon, json_t *params, struct planlatch_
         return NULL;
     json_t *item = present_item(record);
     const json_t *picks = json_object_get(params, "picks");
-    json_auto_t *answer = picks ? ask_form_answer(record, picks) : NULL;
-    if (answer)
-        fields_put_new(item, "hasThesePicks",
-                       json_boolean(json_equal(answer, json_object_get(record, "answer"))));
+    if (picks)
+        fields_put_new(
+            item, "hasThesePicks",
+            json_boolean(form_was_sent(record, picks, fields_is_true(picks, "accepts"))));
     return item;
 }
 
@@ -117,16 +117,20 @@ static json_t *success_of_new(json_t *result) {
 json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
     if (!names_its_text(params, error))
         return NULL;
+    json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
+    if (!record)
+        return NULL;
     const json_t *picks = json_object_get(params, "picks");
-    if (picks) {
-        json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
-        if (!record)
-            return NULL;
-        fields_put_new(params, "answer", ask_form_answer(record, picks));
-        json_object_del(params, "picks");
+    const json_t *accepts = json_object_get(picks, "accepts");
+    json_auto_t *form = form_of(record, picks);
+    if (!json_is_false(accepts) &&
+        (!json_is_true(accepts) || form_first_empty(form) < form_part_count(form))) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the form is not filled in");
+        return NULL;
     }
-    return success_of_new(
-        daemon_client_call_new(daemon, "item.answer", json_incref(params), error));
+    json_t *answer = record_target(record);
+    fields_put_new(answer, "answer", form_answer(record, picks, json_is_true(accepts)));
+    return success_of_new(daemon_client_call_new(daemon, "item.answer", answer, error));
 }
 
 json_t *api_hand_back(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {

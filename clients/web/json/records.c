@@ -4,7 +4,6 @@
 #include "clients/base/daemon/record.h"
 #include "clients/base/services/page_address.h"
 #include "clients/view/detail.h"
-#include "clients/view/form/ask_form.h"
 #include "clients/view/form/form.h"
 #include "clients/view/form/moved_comments.h"
 #include "clients/view/safe_text.h"
@@ -128,39 +127,18 @@ json_t *present_comments(const json_t *raw) {
     return comments;
 }
 
-/* What was typed into the item's answer, in the shape of a draft. */
-static json_t *typed_in(const json_t *record) {
-    const json_t *given = word_answer_given(record);
-    json_t *texts = json_object(), *part;
-    size_t i;
-    json_array_foreach (json_object_get(given, "answers"), i, part) {
-        AUTO_FREE char *name = alloc_format("%zu", i);
-        json_object_set(texts, name, json_object_get(part, "text"));
-    }
-    json_t *comments = json_object_get(record, "comments");
-    return json_pack("{sO* sO* sO* so}", "feedback",
-                     json_array_size(comments) ? json_object_get(record, "generalFeedback")
-                                               : json_object_get(given, "feedback"),
-                     "comments", comments, "editedPlan", json_object_get(record, "editedPlan"),
-                     "texts", texts);
-}
-
 static json_t *answer_of(const json_t *record) {
     json_auto_t *remarks = carry_sent_remarks(record);
     return json_pack("{so so sb so*}", "feedback", present_block(fields_peek(remarks, "feedback")),
                      "comments", present_comments(json_object_get(remarks, "comments")), "edited",
-                     json_object_get(record, "editedPlan") != NULL, "raw",
-                     word_answer_given(record) ? typed_in(record) : NULL);
+                     json_object_get(record, "editedPlan") != NULL, "raw", form_draft_sent(record));
 }
 
 static void put_form(json_t *json, const json_t *record) {
-    if (kind_of(record) == KIND_PLAN) {
-        AUTO_FORM struct form form;
-        form_init(&form, record);
-        fields_put_new(json, "form", form_encode(&form));
+    json_auto_t *sent = form_draft_sent(record);
+    fields_put_new(json, "form", form_of(record, sent));
+    if (!form_kind_of(record)->has_detail)
         return;
-    }
-    fields_put_new(json, "form", ask_form_of(record));
     fields_put_new(json, "tool", label_of(fields_peek(json_object_get(record, "ask"), "tool")));
     fields_put_new(json, "detail", detail_lines(record));
 }

@@ -18,7 +18,7 @@
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
  *   prompt: string, ending: string, endedAt: number, notice: string, canHandBack: boolean,
- *   canEdit: boolean, form: Form | AskForm, tool?: string, detail?: {text: string, mark: string}[],
+ *   canEdit: boolean, form: Form, tool?: string, detail?: {text: string, mark: string}[],
  *   answer: {feedback: string, comments: LineComment[], edited: boolean, raw?: DraftValue},
  *   hasThesePicks?: boolean,
  * }} Item `answer.raw` is what was typed into its answer, once it has one
@@ -35,26 +35,20 @@
  */
 
 /**
- * The parts of an answer panel. kinds.js makes them from the forms of clients/view/form/form.h and
- * ask_form.h, which alone say what may be picked and what that sends.
+ * The form of clients/view/form/form.h, which alone says what may be picked and what that sends.
  * @typedef {{
- *   name: string, label: string, note: string, key: string, preset: boolean, recommended?: boolean,
- *   toggles?: string[],
- * }} Choice
+ *   name: string, label: string, note: string, key: string, preset: boolean, chosen: boolean,
+ *   recommended?: boolean, afterYes?: string, allows?: string[],
+ * }} Choice `chosen` is of the answer that was given
  * @typedef {{
  *   choices: Choice[], legend?: string, header?: string, text?: string, multiple?: boolean,
- *   freeText?: boolean, areToggles?: boolean, given?: Pick,
+ *   freeText?: boolean, areToggles?: boolean, ifEmpty?: string, words?: string,
  * }} Part
- * @typedef {{chosen: number[], text?: string}} Pick
- * @typedef {{parts: Part[], yes: string, no: string}} AskForm
  * @typedef {{
- *   choices: (Choice & {toggles: string[], answers: Record<string, {response: object}>})[],
- *   toggles: Choice[], rejection: {response: object},
+ *   parts: Part[], yes: string, no: string, noWithWords: string, picksFirst: boolean,
+ *   keepsChoice: boolean, takesNotes: boolean,
  * }} Form
- *
- * The server makes an answer of `picks`. An `answer` goes as it is, and `typed` is its part of the draft.
- * @typedef {{parts: Pick[]} | {refuses: true, feedback?: string}} Picks
- * @typedef {{params: {answer?: object, picks?: Picks}, typed?: DraftValue}} Sending
+ * @typedef {DraftValue & {accepts: boolean}} Picks of which the server makes an answer
  */
 
 /**

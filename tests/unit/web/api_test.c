@@ -58,12 +58,25 @@ static json_t *result_of(struct outcome outcome) {
     return keep_json(json_loads(outcome.text, 0, NULL));
 }
 
-START_TEST(an_answer_takes_the_pages_digest_straight_to_the_daemon) {
-    struct outcome outcome = RUN("answer", "{'requestId':'p','digest':'shown','answer':{}}",
-                                 parsed("{'code':-32003,'message':'other\\u001b text'}"));
-    ASSERT_JSON(outcome.calls, "[['item.answer',{'requestId':'p','digest':'shown','answer':{}}]]");
+START_TEST(an_answer_takes_the_pages_digest_to_the_daemon) {
+    struct outcome outcome = RUN(
+        "answer", "{'requestId':'p','digest':'shown','picks':{'accepts':false}}",
+        record_with("'digest':'shown'"), parsed("{'code':-32003,'message':'other\\u001b text'}"));
+    ASSERT_JSON(json_array_get(outcome.calls, 1),
+                "['item.answer',{'requestId':'p','digest':'shown',"
+                "'answer':{'response':{'approved':false}}}]");
     ck_assert_uint_eq(outcome.status, 409);
     ck_assert_str_eq(outcome.text, "other␛ text");
+}
+
+static const char *const unfilled[] = {"{}", "{'accepts':1}", "{'accepts':true,'choice':'other'}"};
+
+START_TEST(picks_that_leave_the_form_unfilled_answer_nothing) {
+    struct outcome outcome =
+        RUN("answer", FORMATTED("{'requestId':'p','digest':'shown','picks':%s}", unfilled[_i]),
+            record_with("'digest':'shown'"));
+    ck_assert_uint_eq(outcome.status, 400);
+    ck_assert_uint_eq(json_array_size(outcome.calls), 1);
 }
 
 static const char *const changes[] = {"answer", "handBack"};
@@ -156,7 +169,8 @@ START_TEST(a_search_of_what_waits_reads_every_page) {
 }
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, an_answer_takes_the_pages_digest_straight_to_the_daemon);
+    ADD_TABLE(tests, picks_that_leave_the_form_unfilled_answer_nothing, unfilled);
+    tcase_add_test(tests, an_answer_takes_the_pages_digest_to_the_daemon);
     ADD_TABLE(tests, a_change_that_does_not_name_its_text_is_refused, changes);
     ADD_TABLE(tests, a_read_by_an_old_digest_gets_nothing_of_the_new_plan, reads);
     tcase_add_test(tests, nor_does_it_get_the_new_plans_draft);

@@ -1,6 +1,6 @@
 // The answer panel of any kind of item, with its keys.
-import { button, el, setLabel, showHint } from "../frame/dom.js";
-import { typedTexts } from "../drafts/draft_value.js";
+import { button, counted, el, setLabel, showHint } from "../frame/dom.js";
+import { hasRemarks, typedTexts } from "../drafts/draft_value.js";
 import { formFields } from "./form_fields.js";
 import { takesInput } from "../frame/guard.js";
 import { live } from "../server/live.js";
@@ -8,9 +8,51 @@ import { beginAnswer, cancelAnswer } from "../frame/shortcuts.js";
 import { setText } from "./text_field.js";
 
 /** @import { Draft } from "../drafts/draft.js" */
-/** @import { Kind, Verdict } from "./kinds.js" */
+/** @import { Kind } from "./kinds.js" */
 /** @import { Review } from "./review.js" */
-/** @import { Body, Keys } from "../types.js" */
+/** @import { Body, Keys, Picks } from "../types.js" */
+
+/**
+ * A button's label, and what it sends now. It is off while it has neither that nor an `instead`.
+ * @typedef {{label: string, sending?: Picks, instead?: () => void, note?: string}} Verdict
+ */
+
+/** @param {Review} review @param {ReturnType<typeof formFields>} fields @param {Body} body @returns {Verdict} */
+function acceptance(review, fields, body) {
+  const { draft, edit, item } = review;
+  const { yes, takesNotes } = item.form;
+  const { feedback, comments } = takesNotes ? draft.value : {};
+  if (edit?.trim() === "")
+    return {
+      label: `${yes} edited plan`,
+      note: "The edited plan is empty, so it cannot be approved.",
+    };
+  const empty = fields.firstEmpty();
+  const note = [
+    empty?.ifEmpty,
+    comments && `${counted(comments.length, "comment")} will be sent with your answer.`,
+    edit !== undefined && "Your edit is sent only if you approve.",
+  ]
+    .filter(Boolean)
+    .join(" ");
+  if (!review.showsWhatIsApproved)
+    return {
+      label: `See ${edit === undefined ? "plan" : "edit"} to approve`,
+      note,
+      instead: body.showWhatIsApproved,
+    };
+  const what =
+    edit !== undefined ? " edited plan" : hasRemarks({ feedback, comments }) ? " with notes" : "";
+  const picks = { accepts: true, ...fields.picks(), feedback, comments, editedPlan: edit };
+  return { label: yes + what + fields.afterYes(), note, sending: empty ? undefined : picks };
+}
+
+/** @param {Review} review @returns {Verdict} */
+function refusal({ draft, item: { form } }) {
+  const { feedback, comments } = draft.value;
+  const label = hasRemarks(draft.value) ? form.noWithWords : form.no;
+  return { label, sending: { accepts: false, feedback, comments } };
+}
 
 /** @param {Draft} draft */
 function savingStatus({ isSaved, isBackedUp, isItemGone, problem, value }) {
@@ -72,26 +114,29 @@ function partKeys(parts) {
 /** @param {Review} review @param {Kind} kind @param {Body} body */
 export function answerPanel(review, kind, body) {
   const { draft } = review;
+  const { form } = review.item;
   const feedback = el("textarea", {
     rows: 1,
     ariaLabel: "Feedback",
-    placeholder: kind.feedbackHint,
+    placeholder: form.takesNotes
+      ? "What should change, or notes to go with your approval"
+      : `Feedback, which is sent if you ${form.no.toLowerCase()}`,
   });
   feedback.oninput = () => {
     draft.feedback = feedback.value;
     draft.touch();
   };
   /** @type {{choice?: string}} */
-  const picked = kind.draftsChoice ? draft : {};
-  const fields = formFields(kind.parts(review.item), (choice, texts) => {
+  const picked = form.keepsChoice ? draft : {};
+  const fields = formFields(form.parts, (choice, texts) => {
     picked.choice = choice;
     draft.texts = { ...draft.texts, ...texts };
     draft.touch();
   });
   review.watch(() => fields.show(picked.choice, draft.texts, review.isOpen));
-  const verdict = () => kind.yes(review, fields.picks(), body);
+  const verdict = () => acceptance(review, fields, body);
   const yes = verdictButton(review, "good", verdict);
-  const no = verdictButton(review, "bad", () => kind.no(review));
+  const no = verdictButton(review, "bad", () => refusal(review));
   const [heading, status, note] = [el("h2"), el("span", "quiet"), el("p", "quiet")];
   const problem = el("p", { className: "problem", role: "status" });
   const buttons = el("div", "answer-buttons", problem, no, yes, note);
@@ -136,7 +181,7 @@ export function answerPanel(review, kind, body) {
   const a = () =>
     body.isEndOutOfSight?.()
       ? showHint("Read to the end before you allow it.")
-      : begin(yes, !kind.picksFirst);
+      : begin(yes, !form.picksFirst);
   const r = () => begin(no, false);
-  return { element, keys: { ...(kind.picksFirst && partKeys(fields.parts)), f, a, A: a, r, R: r } };
+  return { element, keys: { ...(form.picksFirst && partKeys(fields.parts)), f, a, A: a, r, R: r } };
 }

@@ -42,22 +42,21 @@ export function detailBody(review) {
 }
 
 /** A question's parts are in its form while it waits, and here afterwards.
- * @param {Review} review @param {(item: Item) => Part[]} partsOf @returns {Body} */
-export function givenAnswersBody(review, partsOf) {
+ * @param {Review} review @returns {Body} */
+export function givenAnswersBody(review) {
   const element = el("section", "panel parts");
   /** @param {Part} part @param {number} index */
   function given(part, index) {
     const { element, choices, words } = partFields({ ...part, freeText: false }, `given-${index}`);
-    for (const place of part.given?.chosen ?? [])
-      if (choices[place]) choices[place].input.checked = true;
-    Object.assign(words, { value: part.given?.text ?? "", ariaLabel: "The answer that was given" });
+    for (const { input, chosen } of choices) input.checked = chosen;
+    Object.assign(words, { value: part.words ?? "", ariaLabel: "The answer that was given" });
     return Object.assign(element, { disabled: true });
   }
   review.watchFor(
     () => [review.isOpen, review.item.state],
     () => {
       element.hidden = review.isOpen;
-      fill(element, review.isOpen ? [] : partsOf(review.item).map(given));
+      fill(element, review.isOpen ? [] : review.item.form.parts.map(given));
     },
   );
   return { element };

@@ -44,7 +44,7 @@ export function partFields(part, group) {
     part.text && el("p", "part-text", part.text),
     part.text && part.multiple && el("p", "quiet", "Pick any number."),
     ...choices.map((choice) => labelled(choice.input, choice)),
-    (part.freeText || Boolean(part.given?.text)) && words,
+    (part.freeText || Boolean(part.words)) && words,
   );
   return { ...part, element, choices, words };
 }
@@ -58,6 +58,16 @@ export function formFields(form, onChange) {
   const parts = form.map((part, index) => partFields(part, `part-${index}`));
   const choices = parts.flatMap((part) => part.choices);
   const picked = () => choices.filter(({ input }) => input.checked);
+  const pickedNames = () =>
+    choices.every(({ input, preset }) => input.checked === preset)
+      ? undefined
+      : picked()
+          .map(({ name }) => name)
+          .join();
+  const ownWords = () =>
+    Object.fromEntries(
+      parts.flatMap(({ freeText, words }, index) => (freeText ? [[index, words.value]] : [])),
+    );
   const element = el("div", "parts", ...parts.map((part) => part.element));
   const announce = () => element.dispatchEvent(new Event("input", { bubbles: true }));
 
@@ -66,18 +76,7 @@ export function formFields(form, onChange) {
     const written = parts.find(({ words }) => words === target && words.value.trim());
     if (written && !written.multiple)
       for (const { input } of written.choices) input.checked = false;
-    const isPreset = choices.every(({ input, preset }) => input.checked === preset);
-    const texts = parts.flatMap(({ freeText, words }, index) =>
-      freeText ? [[index, words.value]] : [],
-    );
-    onChange(
-      isPreset
-        ? undefined
-        : picked()
-            .map(({ name }) => name)
-            .join(),
-      Object.fromEntries(texts),
-    );
+    onChange(pickedNames(), ownWords());
   };
   for (const { words } of parts)
     words.onclick = () => words.dispatchEvent(new Event("input", { bubbles: true }));
@@ -92,16 +91,19 @@ export function formFields(form, onChange) {
         input.checked = names?.includes(name) ?? preset;
       parts.forEach(({ element, words, choices, areToggles }, index) => {
         for (const { input, name } of areToggles ? choices : [])
-          input.disabled = !picked().some(({ toggles }) => toggles?.includes(name));
+          input.disabled = !picked().some(({ allows }) => allows?.includes(name));
         setText(words, texts[index] ?? "");
         element.hidden = !isOpen && !words.value && document.activeElement !== words;
       });
     },
-    picks: () =>
-      parts.map(({ choices, words }) => ({
-        chosen: choices.flatMap(({ input }, place) => (input.checked ? [place] : [])),
-        text: words.value,
-      })),
+    /** What a yes would send of the form, as it is on the screen. */
+    picks: () => ({ choice: pickedNames(), texts: ownWords() }),
+    afterYes: () => picked()[0]?.afterYes ?? "",
+    firstEmpty: () =>
+      parts.find(
+        ({ areToggles, choices, words }) =>
+          !areToggles && !choices.some(({ input }) => input.checked) && !words.value.trim(),
+      ),
     /** Gives the function that puts back what is picked now. */
     undoer() {
       const before = picked();

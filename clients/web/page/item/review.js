@@ -14,11 +14,11 @@ import {
 } from "../server/api.js";
 import { openDraft } from "../drafts/draft.js";
 import { saveLeftovers } from "../drafts/draft_backup.js";
-import { hasRemarks, isSame } from "../drafts/draft_value.js";
+import { hasRemarks } from "../drafts/draft_value.js";
 import { isFreshStart, onLive } from "../server/live.js";
 
 /** @import { Draft } from "../drafts/draft.js" */
-/** @import { Item, PlanText, Row, Sending } from "../types.js" */
+/** @import { Item, Picks, PlanText, Row } from "../types.js" */
 
 const EARLIER_DRAFTS_MAX = 10;
 
@@ -45,7 +45,7 @@ export class Review extends EventTarget {
   textChanges = 0;
   isSending = false;
   problem = "";
-  /** An answer whose reply did not come. Nothing more is sent until the item's state is known. @type {Sending & {cause: string} | undefined} */
+  /** An answer whose reply did not come. Nothing more is sent until the item's state is known. @type {{picks: Picks, cause: string} | undefined} */
   doubt;
   #inTurn = latestOnly();
   #retry = 0;
@@ -163,7 +163,7 @@ export class Review extends EventTarget {
     try {
       const { doubt } = this;
       const [item, revisions] = await Promise.all([
-        call("item", { ...idOf(this.item), picks: doubt?.params.picks }),
+        call("item", { ...idOf(this.item), picks: doubt?.picks }),
         revisionsOf(this.item),
       ]);
       const unsentOn = item.pending ? await this.#findUnsent(revisions) : undefined;
@@ -173,7 +173,7 @@ export class Review extends EventTarget {
       this.gone = item.createdAt === this.item.createdAt ? undefined : {};
       if (JSON.stringify(item.detail) !== JSON.stringify(this.item.detail)) this.textChanges++;
       if (!this.gone) Object.assign(this, { item, text, revisions, unsentOn });
-      if (doubt) this.#endDoubt(doubt);
+      if (doubt) this.#endDoubt(doubt.cause);
       // The reply may have been lost, or another window may have sent this draft.
       if (this.item.answer.raw) this.draft.remove(this.item.answer.raw);
     } catch (error) {
@@ -184,12 +184,11 @@ export class Review extends EventTarget {
     this.changed();
   }
 
-  /** @param {Sending & {cause: string}} doubt */
-  #endDoubt({ typed = {}, cause }) {
-    const { answer, hasThesePicks } = this.item;
+  /** @param {string} cause */
+  #endDoubt(cause) {
     this.doubt = undefined;
     if (this.isOpen) this.problem = `Your answer did not arrive: ${cause}. Send it again.`;
-    else if (answer.raw && (hasThesePicks ?? isSame(typed, answer.raw))) this.problem = "";
+    else if (this.item.hasThesePicks) this.problem = "";
     else this.problem = "Your answer was not taken: the item had already ended.";
   }
 
@@ -207,17 +206,18 @@ export class Review extends EventTarget {
     }
   }
 
-  /** Sends what the form held at the press, whatever arrives while it waits. @param {Sending} sending */
-  answer(sending) {
+  /** Sends what the form held at the press, whatever arrives while it waits. @param {Picks} picks */
+  answer(picks) {
     return this.#send(async () => {
       const { success } = await this.draft
-        .inTurn(() => call("answer", { ...idOf(this.item), ...sending.params }))
+        .inTurn(() => call("answer", { ...idOf(this.item), picks }))
         .catch((error) => {
-          if (!wasTurnedDown(error)) this.doubt = { ...sending, cause: messageOf(error) };
+          if (!wasTurnedDown(error)) this.doubt = { picks, cause: messageOf(error) };
           throw error;
         });
       if (!success) throw new CallError("the item had already ended", 410);
-      await this.draft.remove(sending.typed ?? {});
+      // Own words that a choice replaced were not sent. The refresh takes out the others.
+      await this.draft.remove({ ...picks, texts: {} });
     }, "Your answer");
   }
 

@@ -1,6 +1,6 @@
 import { sendInside } from "./sign_in.js";
 
-/** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft, Sending } from "../types.js" */
+/** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft } from "../types.js" */
 
 /**
  * A call with a `digest` is refused, with status 409, if its id has come to name other text.
@@ -24,7 +24,7 @@ import { sendInside } from "./sign_in.js";
  *   open: [Id & {withDraft?: true}, {item: Item, text: PlanText, saved: SavedDraft}],
  *   item: [Id & {picks?: Picks}, Item],
  *   compare: [Id & {editedPlan?: string}, Diff],
- *   answer: [Id & Sending["params"], {success: boolean}],
+ *   answer: [Id & {picks: Picks}, {success: boolean}],
  *   handBack: [Id, {success: boolean}],
  *   "draft.get": [Id, SavedDraft],
  *   "draft.save": [DraftChange & {base: {editedPlanSha256?: string}}, SavedDraft],

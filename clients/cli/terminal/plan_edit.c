@@ -1,10 +1,9 @@
-#include "answer.h"
+#include "plan_edit.h"
 
 #include "clients/base/text/typed.h"
-#include "plan_options.h"
-#include "proto/fields.h"
 
-#include <planlatch/plan.h>
+#include <planlatch/request.h>
+#include <stdio.h>
 #include <string.h>
 
 /* On a terminal, the person says whether the editor is done. False if nothing is to be approved. */
@@ -38,19 +37,20 @@ static bool ask_after_unchanged(struct edit *edit, struct planlatch_error *error
                           edit->path);
 }
 
-/* Leaves edit->contents empty if the plan is to be approved as it is. */
-static bool edit_plan(const struct planlatch_plan *plan, const json_t *response, struct edit *edit,
-                      struct planlatch_error *error) {
+bool plan_edit(const json_t *record, const json_t *response, struct edit *edit,
+               struct planlatch_error *error) {
     /* First, so that nobody edits a plan only to have the answer refused. */
+    struct planlatch_request request;
     struct planlatch_response decoded;
-    if (!planlatch_response_decode(&decoded, response, error) ||
-        !planlatch_request_admit(&plan->request, &decoded, error))
+    if (!planlatch_request_decode(&request, record, error) ||
+        !planlatch_response_decode(&decoded, response, error) ||
+        !planlatch_request_admit(&request, &decoded, error))
         return false;
-    if (!plan->request.can_edit)
+    if (!request.can_edit)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "this plan's agent cannot take an edited plan (no canEdit); send "
                               "notes with -m instead");
-    struct planlatch_text original = plan->request.plan_content;
+    struct planlatch_text original = request.plan_content;
     enum edit_result result = editor_run(original, edit, error);
     if (result == EDIT_FAILED || (result == EDIT_UNCHANGED && !ask_after_unchanged(edit, error)))
         return false;
@@ -59,28 +59,5 @@ static bool edit_plan(const struct planlatch_plan *plan, const json_t *response,
                               "the edited plan is empty, so nothing was approved");
     if (planlatch_text_equal(file_text(&edit->contents), original))
         file_contents_deinit(&edit->contents);
-    return true;
-}
-
-bool plan_answer_put(json_t *answer, const struct invocation *invocation, enum answer_verb verb,
-                     const json_t *record, struct edit *edit, struct planlatch_error *error) {
-    if (verb == VERB_ANSWER)
-        return planlatch_fail(
-            error, PLANLATCH_ERROR_INVALID_PARAMS,
-            "this is a plan, which takes 'planlatch approve' or 'planlatch reject'");
-    if (invocation_option(invocation, "option"))
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                              "--option is for a permission prompt, and this is a plan");
-    struct planlatch_plan plan;
-    json_auto_t *response = plan_options_response(invocation, verb == VERB_APPROVE, error);
-    if (!response || !planlatch_plan_decode(&plan, record, error))
-        return false;
-    json_object_set(answer, "response", response);
-    fields_put_new(answer, "keepMode",
-                   invocation_option(invocation, "keep-mode") ? json_true() : NULL);
-    bool edits = invocation_option(invocation, "edit") && plan.state == PLANLATCH_STATE_PENDING;
-    if (edits && !edit_plan(&plan, response, edit, error))
-        return false;
-    fields_put_text(answer, "editedPlan", file_text(&edit->contents));
     return true;
 }
