@@ -34,9 +34,9 @@ conformance(Codex, (trying) => {
   trying("a frozen adapter lets the dialog ask", async (trial) => {
     await trial.propose();
     await trial.pending();
-    const [follower] = trial.world.processes(/^planlatch session/);
-    process.kill(follower, "SIGSTOP");
-    await trial.agent.dismiss("plan").finally(() => process.kill(follower, "SIGCONT"));
+    const [session] = trial.world.processes(/^planlatch session/);
+    process.kill(session, "SIGSTOP");
+    await trial.agent.dismiss("plan").finally(() => process.kill(session, "SIGCONT"));
     await trial.assertNothingApproved();
   });
 
@@ -70,13 +70,13 @@ conformance(Codex, (trying) => {
 
   trying("a denial that the dialog's answer beat is not applied, nor passed on", async (trial) => {
     const prompt = await askToRun(trial, logging("dialog"));
-    const [follower] = trial.world.processes(/^planlatch session/);
-    process.kill(follower, "SIGSTOP");
+    const [session] = trial.world.processes(/^planlatch session/);
+    process.kill(session, "SIGSTOP");
     try {
       await trial.answer(prompt, { allowed: false, feedback: "Too LATE." });
       await trial.agent.allow();
     } finally {
-      process.kill(follower, "SIGCONT");
+      process.kill(session, "SIGCONT");
     }
     await assertNotApplied(trial.ui, prompt, /./);
     await trial.sessionIs("idle");

@@ -2,12 +2,12 @@
  * from a person, no series of them may make a hook allow anything. */
 #include "fuzz.h"
 
-#include "clients/agents/claude-code/call_step.h"
-#include "clients/agents/claude-code/plan_step.h"
-#include "clients/agents/claude-code/tool_ask.h"
-#include "clients/agents/claude-code/transcript.h"
-#include "clients/agents/claude-code/turn_step.h"
-#include "clients/agents/kit/session/line_tail.h"
+#include "clients/agents/claude-code/calls/call_step.h"
+#include "clients/agents/claude-code/calls/tool_ask.h"
+#include "clients/agents/claude-code/plans/plan_step.h"
+#include "clients/agents/claude-code/turns/transcript.h"
+#include "clients/agents/claude-code/turns/turn_step.h"
+#include "clients/agents/kit/hooks/line_tail.h"
 #include "clients/base/system/file.h"
 #include "proto/fields.h"
 

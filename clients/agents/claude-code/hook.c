@@ -1,10 +1,10 @@
 #include "hook.h"
 
 #include "clients/agents/kit/daemon/origin.h"
-#include "clients/agents/kit/session/hook.h"
+#include "clients/agents/kit/hooks/hook.h"
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "decision.h"
-#include "follower.h"
+#include "events.h"
 #include "process.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -62,12 +62,12 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
         origin_set_agent(claude_process(), CLAUDE_VARIABLE);
     AUTO_FREE char *name = name_of_session(event);
     bool ends = fields_is(event, "hook_event_name", "SessionEnd");
-    struct hook_server_target target = {
-        CLAUDE_AGENT, name, socket, ends ? NULL : &claude_follower, agent_process(), true};
-    json_auto_t *reply = hook_server_ask(&target, event, error);
+    struct hook_target target = {CLAUDE_AGENT,    name, socket, ends ? NULL : &claude_machine,
+                                 agent_process(), true};
+    json_auto_t *reply = hook_ask(&target, event, error);
     /* A new process could not tell whether a dialog is still up, so a request is left to that. */
     if (!reply && !asks && !ends)
-        reply = hook_server_ask(&target, event, error);
+        reply = hook_ask(&target, event, error);
     const char *failure = fields_peek(reply, CLAUDE_FAILURE).data;
     if (failure)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "%s", failure);
@@ -78,7 +78,7 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
 json_t *claude_ask_session(const char *socket, const char *question, const json_t *event) {
     json_auto_t *asked = json_copy((json_t *)event);
     fields_put_new(asked, "hook_event_name", json_string(question));
-    struct hook_server_target target = {
+    struct hook_target target = {
         CLAUDE_AGENT, fields_peek(event, "session_id").data, socket, NULL, 0, true};
-    return hook_server_ask(&target, asked, NULL);
+    return hook_ask(&target, asked, NULL);
 }

@@ -2,13 +2,12 @@
  */
 #pragma once
 
-#include "clients/agents/kit/session/hook_server.h"
-#include "clients/agents/kit/session/line_tail.h"
-#include "clients/agents/kit/session/session.h"
-#include "turn_step.h"
+#include "clients/agents/claude-code/turns/turn_step.h"
+#include "clients/agents/kit/hooks/line_tail.h"
+#include "clients/agents/kit/hooks/machine.h"
 
 struct claude {
-    const struct hook_server *server;
+    const struct session_process *process;
     struct session *session; /* NULL once it has ended */
     struct turn turn;
     LIST_HEAD(, agent_plan) plans;
@@ -23,16 +22,16 @@ struct claude {
 };
 
 static inline int64_t claude_now(const struct claude *claude) {
-    return (int64_t)uv_now(claude->server->loop);
+    return wakeups_now(claude->process->wakeups);
 }
 
 /* A `due` of 0 is never. */
 static inline void claude_wake_at(const struct claude *claude, int64_t due) {
     if (due)
-        wakeups_in(claude->server->wakeups, due - claude_now(claude));
+        wakeups_in(claude->process->wakeups, due - claude_now(claude));
 }
 
 /* For a change that came from the inbox, and so with no look after it. */
 static inline void claude_look_again(const struct claude *claude) {
-    wakeups_in(claude->server->wakeups, 0);
+    wakeups_in(claude->process->wakeups, 0);
 }

@@ -1,4 +1,4 @@
-#include "follower.h"
+#include "events.h"
 #include "setup.h"
 #include "thread.h"
 

@@ -2,7 +2,7 @@
  * when it has gone, and gives hooks the environment of the first terminal that it ever had. */
 #pragma once
 
-#include "clients/agents/kit/session/wakeups.h"
+#include "clients/agents/kit/hooks/wakeups.h"
 
 #define TERMINAL_SUSPECTS_MAX 64
 

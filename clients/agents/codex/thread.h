@@ -1,10 +1,9 @@
-/* All that is known of one Codex thread. follower.c keeps it, with the files beside it. */
+/* All that is known of one Codex thread. events.c keeps it, with the files beside it. */
 #pragma once
 
+#include "clients/agents/kit/hooks/line_tail.h"
+#include "clients/agents/kit/hooks/machine.h"
 #include "clients/agents/kit/items/json_text.h"
-#include "clients/agents/kit/session/hook_server.h"
-#include "clients/agents/kit/session/line_tail.h"
-#include "clients/agents/kit/session/session.h"
 #include "terminal.h"
 #include "websocket.h"
 

@@ -1,2 +1,2 @@
-add_library(gemini STATIC descriptor.c follower.c gate.c headless.c held_call.c setup.c)
+add_library(gemini STATIC descriptor.c events.c approval_link.c headless.c held_call.c setup.c)
 target_link_libraries(gemini PUBLIC agent_kit)

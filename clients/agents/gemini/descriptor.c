@@ -1,4 +1,4 @@
-#include "follower.h"
+#include "events.h"
 #include "held_call.h"
 #include "setup.h"
 

@@ -42,10 +42,10 @@ static json_t *reply_for(struct held_call *call, const struct wait *wait) {
     json_t *reason = reason_of(wait);
     if (reason)
         return json_pack("{ss so}", "decision", "deny", "reason", reason);
-    if (!gate_open(&call->gate, json_string_value(wait->request), call->is_headless))
+    if (!approval_link_make(&call->link, json_string_value(wait->request), call->is_headless))
         return NULL;
     return json_pack("{s{ss s{ss}}}", "hookSpecificOutput", "hookEventName", "BeforeTool",
-                     "tool_input", "plan_filename", call->gate.link);
+                     "tool_input", "plan_filename", call->link.path);
 }
 
 static void apply(struct wait *wait) {
@@ -69,7 +69,7 @@ static void release(struct wait *wait) {
     if (wait != held_call_wait(call))
         return;
     give_up(wait, NULL);
-    gate_shut(&call->gate);
+    approval_link_remove(&call->link);
 }
 
 /* The name may be absolute, or relative to the plans or to the project. */
@@ -115,7 +115,7 @@ void held_call_begin(struct held_call *call, struct hook_caller *hook, const jso
     }
     /* Gemini records the results of a message's calls only once all have ended. */
     struct wait *earlier = held_call_wait(call);
-    if (earlier && earlier->answer.is_given && !call->gate.link)
+    if (earlier && earlier->answer.is_given && !call->link.path)
         earlier->key = EARLIER_KEY;
     bool is_asked = setup.params != NULL;
     struct wait *wait = session_wait(call->session, setup);
@@ -140,7 +140,7 @@ json_t *held_call_end(struct held_call *call, const json_t *event) {
     bool is_approved = shown && strncmp(shown, APPROVED, strlen(APPROVED)) == 0;
     if (!wait || call->hook)
         return NULL;
-    json_t *reply = is_approved && call->gate.link ? words_after_approval(wait) : NULL;
+    json_t *reply = is_approved && call->link.path ? words_after_approval(wait) : NULL;
     if (reply)
         wait_applied(wait);
     else

@@ -2,9 +2,8 @@
  */
 #pragma once
 
-#include "clients/agents/kit/session/hook_server.h"
-#include "clients/agents/kit/session/session.h"
-#include "gate.h"
+#include "approval_link.h"
+#include "clients/agents/kit/hooks/machine.h"
 
 #define GEMINI_AGENT "gemini"
 #define GEMINI_PLAN_TOOL "exit_plan_mode"
@@ -19,7 +18,7 @@
 struct held_call {
     struct session *session;
     struct hook_caller *hook; /* NULL once it has its reply */
-    struct gate gate;
+    struct approval_link link;
     bool is_headless; /* `gemini -p`, which has no dialog and approves by itself */
 };
 

@@ -30,7 +30,7 @@ bool gemini_install(const struct installation *installation, struct changes *cha
     put(hooks, installation, "BeforeTool", "^(" GEMINI_PLAN_TOOL "|" GEMINI_QUESTION_TOOL ")$");
     for (size_t i = 0; i < COUNT_OF(brief); i++)
         put(hooks, installation, brief[i], NULL);
-    AUTO_FREE char *rule = gate_rules(installation->folder);
+    AUTO_FREE char *rule = approval_link_rules(installation->folder);
     if (!rule)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "%s is not UTF-8",
                               installation->folder);

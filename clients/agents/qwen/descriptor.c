@@ -1,4 +1,4 @@
-#include "follower.h"
+#include "events.h"
 #include "requests.h"
 #include "setup.h"
 

@@ -23,9 +23,9 @@ static bool says_yes(const struct wait *wait) {
 
 static void apply(struct wait *wait) {
     const struct requests *requests = wait->session->context;
-    if (!channel_send_new(&requests->channel,
-                          json_pack("{ss sO sb}", "type", "confirmation_response", "request_id",
-                                    wait->key, "allowed", says_yes(wait))))
+    if (!dual_output_send_new(&requests->output,
+                              json_pack("{ss sO sb}", "type", "confirmation_response", "request_id",
+                                        wait->key, "allowed", says_yes(wait))))
         wait_fail(wait, UNWRITABLE);
 }
 
@@ -60,7 +60,7 @@ static void take_request(struct requests *requests, const json_t *event) {
     session_wait(session, (struct wait_setup){.key = json_object_get(event, "request_id"),
                                               .request = request,
                                               .title = "Qwen waits for a confirmation",
-                                              .params = requests->channel.commands_path
+                                              .params = requests->output.commands_path
                                                             ? params_of(session, request)
                                                             : NULL,
                                               .adapter = &adapter});
@@ -84,8 +84,8 @@ static bool send_words(struct requests *requests, struct wait *wait) {
     if (!words)
         return false;
     wait_expect_reply_new(wait, (struct wait_words){.message = words});
-    if (!channel_send_new(&requests->channel,
-                          json_pack("{ss sO}", "type", "submit", "text", words)))
+    if (!dual_output_send_new(&requests->output,
+                              json_pack("{ss sO}", "type", "submit", "text", words)))
         wait_unheard(wait, UNWRITABLE);
     return true;
 }
@@ -173,7 +173,7 @@ static void take_event(struct requests *requests, const json_t *event) {
 }
 
 void requests_follow(struct requests *requests) {
-    for (json_t *event; (event = channel_next(&requests->channel)); json_decref(event))
+    for (json_t *event; (event = dual_output_next(&requests->output)); json_decref(event))
         if (requests->session)
             take_event(requests, event);
 }

@@ -1,9 +1,9 @@
-/* Qwen's dialogs. Each is a request in the channel, and the first answer wins. An answer there is a
- * bare yes or no, so any words go after it: as a prompt, or from a hook beside an approval. */
+/* Qwen's dialogs. Each is a request in the dual output, and the first answer wins. An answer there
+ * is a bare yes or no, so any words go after it: as a prompt, or from a hook beside an approval. */
 #pragma once
 
-#include "channel.h"
 #include "clients/agents/kit/session/session.h"
+#include "dual_output.h"
 
 #define QWEN_AGENT "qwen"
 #define QWEN_PLAN_TOOL "exit_plan_mode"
@@ -11,11 +11,11 @@
 /* The session's context is this. */
 struct requests {
     struct session *session; /* NULL until the first prompt */
-    struct channel channel;
+    struct dual_output output;
     int64_t last_asked_at;
 };
 
-/* Takes in the channel's new events. */
+/* Takes in the dual output's new events. */
 void requests_follow(struct requests *requests);
 
 /* Qwen is about to call its model: with a prompt, or with tools' results if that is empty. True if
@@ -28,6 +28,6 @@ void requests_take_reply(struct requests *requests);
 /* The plan's tool has run. Gives what its PostToolUse hook is to print, or NULL. */
 json_t *requests_take_plan_result(struct requests *requests, const json_t *event);
 
-/* The turn is over, which a hook may show before the channel does. True if words will start
+/* The turn is over, which a hook may show before the dual output does. True if words will start
  * another. */
 bool requests_end_turn(struct requests *requests);

@@ -9,16 +9,16 @@
 #include <string.h>
 
 #define DUAL_OUTPUT "dualOutput"
-#define FILES "/" CHANNEL_FOLDER "/${" CHANNEL_VARIABLE "}"
+#define FILES "/" DUAL_OUTPUT_FOLDER "/${" DUAL_OUTPUT_VARIABLE "}"
 
 /* It makes the folder, without which Qwen silently writes no events. */
-#define README CHANNEL_FOLDER "/README"
+#define README DUAL_OUTPUT_FOLDER "/README"
 
 static const struct settings_place settings = {"settings.json", JSONC_COMMENTS | JSONC_BOM};
 
 static const struct {
     const char *setting, *ending;
-} files[] = {{"jsonFile", FILES CHANNEL_EVENTS}, {"inputFile", FILES CHANNEL_COMMANDS}};
+} files[] = {{"jsonFile", FILES DUAL_OUTPUT_EVENTS}, {"inputFile", FILES DUAL_OUTPUT_COMMANDS}};
 
 static bool is_ours(const json_t *dual_output, size_t file) {
     const char *path = fields_peek(dual_output, files[file].setting).data;
@@ -42,7 +42,8 @@ static bool set_dual_output(struct settings_file *file, const char *folder,
 
 bool qwen_install(const struct installation *installation, struct changes *changes,
                   struct planlatch_error *error) {
-    /* SessionStart only starts the follower, which opens the files before the first prompt. */
+    /* SessionStart only starts the session's process, which opens the files before the first
+     * prompt. */
     static const char *const events[][2] = {{"SessionStart"},
                                             {"UserPromptSubmit"},
                                             {"PostToolUse", "^" QWEN_PLAN_TOOL "$"},
@@ -50,12 +51,12 @@ bool qwen_install(const struct installation *installation, struct changes *chang
                                             {"Stop"},
                                             {"SessionEnd"}};
     /* Qwen goes on writing its conversations once planlatch is uninstalled. */
-    AUTO_FREE char *folder = alloc_format("%s/" CHANNEL_FOLDER, installation->folder);
+    AUTO_FREE char *folder = alloc_format("%s/" DUAL_OUTPUT_FOLDER, installation->folder);
     json_auto_t *hooks = json_object();
     for (size_t i = 0; i < COUNT_OF(events); i++)
-        hook_settings_put_new(
-            hooks, events[i][0], events[i][1],
-            hook_settings_tidying_hook(installation, HOOK_BRIEF_SECONDS, folder, CHANNEL_FILES));
+        hook_settings_put_new(hooks, events[i][0], events[i][1],
+                              hook_settings_tidying_hook(installation, HOOK_BRIEF_SECONDS, folder,
+                                                         DUAL_OUTPUT_FILES));
     AUTO_SETTINGS struct settings_file file = {0};
     return settings_file_read(&file, installation->folder, &settings, error) &&
            set_dual_output(&file, installation->folder, error) &&

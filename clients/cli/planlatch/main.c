@@ -16,6 +16,6 @@ int main(int argc, char **argv) {
 #endif
         {0},
     };
-    /* So that a hook's follower can take a name of its own. */
+    /* So that a session's process can take a name of its own. */
     return command_main(argc, uv_setup_args(argc, argv), bindings);
 }

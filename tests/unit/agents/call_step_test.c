@@ -1,4 +1,4 @@
-#include "clients/agents/claude-code/call_step.h"
+#include "clients/agents/claude-code/calls/call_step.h"
 #include "proto/fields.h"
 #include "tests/unit/support.h"
 

@@ -1,4 +1,4 @@
-#include "clients/agents/claude-code/plan_step.h"
+#include "clients/agents/claude-code/plans/plan_step.h"
 #include "proto/fields.h"
 #include "tests/unit/support.h"
 

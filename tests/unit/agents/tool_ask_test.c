@@ -1,7 +1,7 @@
 /* Claude Code's tool calls as items: all that would run is shown, and no answer grants more. */
 #include "tests/unit/support.h"
 
-#include "clients/agents/claude-code/tool_ask.h"
+#include "clients/agents/claude-code/calls/tool_ask.h"
 #include "proto/fields.h"
 
 static const json_t *call_of(const char *tool, const char *input, const char *suggestions) {

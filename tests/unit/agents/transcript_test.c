@@ -1,6 +1,6 @@
 #include "tests/unit/support.h"
 
-#include "clients/agents/claude-code/transcript.h"
+#include "clients/agents/claude-code/turns/transcript.h"
 
 #include <stdio.h>
 #include <sys/mman.h>

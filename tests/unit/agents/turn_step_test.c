@@ -1,4 +1,4 @@
-#include "clients/agents/claude-code/turn_step.h"
+#include "clients/agents/claude-code/turns/turn_step.h"
 #include "proto/fields.h"
 #include "tests/unit/support.h"
 

@@ -1,4 +1,4 @@
-#include "clients/agents/kit/session/wakeups.h"
+#include "clients/agents/kit/hooks/wakeups.h"
 #include "tests/unit/support.h"
 
 #include <signal.h>

@@ -1,7 +1,7 @@
 #include "frames.h"
 
 #include "clients/agents/claude-code/hook.h"
-#include "clients/agents/claude-code/outcomes.h"
+#include "clients/agents/claude-code/turns/outcomes.h"
 #include "clients/agents/kit/daemon/reports.h"
 
 void frame_send_new(struct stream *stream, json_t *frame) {

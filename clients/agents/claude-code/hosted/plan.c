@@ -2,7 +2,7 @@
 
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
-#include "clients/agents/claude-code/outcomes.h"
+#include "clients/agents/claude-code/turns/outcomes.h"
 #include "clients/agents/kit/daemon/reports.h"
 #include "clients/base/complain.h"
 #include "frames.h"

@@ -1,7 +1,7 @@
 /* A hosted Claude's plan request, from the frame that asks to the effect of the answer. */
 #pragma once
 
-#include "clients/agents/claude-code/proposal.h"
+#include "clients/agents/claude-code/plans/proposal.h"
 #include "relay.h"
 
 enum hosted_stage {

@@ -2,7 +2,7 @@
 
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
-#include "clients/agents/claude-code/outcomes.h"
+#include "clients/agents/claude-code/turns/outcomes.h"
 #include "clients/base/system/program.h"
 #include "frames.h"
 #include "plan.h"

@@ -1,6 +1,6 @@
 #include "hosted.h"
 
-#include "clients/agents/claude-code/outcomes.h"
+#include "clients/agents/claude-code/turns/outcomes.h"
 #include "clients/agents/kit/proxy/proxy.h"
 #include "frames.h"
 

@@ -1,7 +1,0 @@
-/* Follows one session, in its own process: through its hooks, and through Claude's status file and
- * transcript, which alone show Esc, most dialogs and a prompt that another hook has ended. */
-#pragma once
-
-#include "clients/agents/kit/session/hook_server.h"
-
-extern const struct hook_server_adapter claude_follower;
