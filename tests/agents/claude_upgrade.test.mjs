@@ -24,8 +24,8 @@ scenario("exit_only works as it did", async (world) => {
   assert.equal(record.applied, true);
 });
 
-scenario("a call that came with the plan still needs a person", async (world) => {
+scenario("a call that came with the plan does not run", async (world) => {
   const { terminal } = await approveToExit(world, { batched: BATCHED.batched });
-  await terminal.see("Do you want to proceed?");
+  await terminal.see("This call came with a plan");
   assert.equal(existsSync(world.path("project/ran.txt")), false);
 });

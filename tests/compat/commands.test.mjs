@@ -1,6 +1,8 @@
 // The released commands, against today's daemon.
 import assert from "node:assert/strict";
 import { SILENT, decisionOf, hookSession } from "../agents/hook_events.mjs";
+import { pendingItems } from "../agents/waits.mjs";
+import { permission } from "../support/asks.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { releasedBin, requireReleasedBuild, scenario } from "../support/world.mjs";
@@ -41,6 +43,22 @@ withReleasedCommands("request, status, list, show, approve and reject", async (w
   assert.equal((await world.cli("request", "--summary", "s", "--timeout", "0.05")).status, 3);
 });
 
+withReleasedCommands("ask, answer, a permission prompt and sessions", async (world) => {
+  const planlatch = (...args) => world.output(["planlatch", ...args]);
+  const ui = await world.ui();
+  const asked = planlatch("ask", "Where?", "--option", "staging", "--id", "where");
+  await pendingItems(ui);
+  await planlatch("answer", "where", "staging");
+  assert.equal(await asked, "staging\n");
+
+  const { result } = await ui.ask(permission({ requestId: "make", agent: "a", sessionId: "s" }));
+  assert.match(await planlatch("show", "make"), /make deploy/);
+  await ui.call("session.report", { agent: "a", sessionId: "s", state: "working" });
+  assert.match(await planlatch("sessions"), /waiting/);
+  await planlatch("approve", "make", "--option", "always");
+  assert.deepEqual((await result).answer, { allowed: true, optionId: "always" });
+});
+
 withReleasedCommands("approve --edit", async (world) => {
   const plan = { requestId: "abcd", planContent: "one\n", canEdit: true };
   const { result } = await world.connect().request(plan);
@@ -76,7 +94,7 @@ withReleasedCommands("search, export, prompts and delete", async (world) => {
   assert.deepEqual([await exported(), await exported("--prompts")], [[], []]);
 });
 
-withReleasedCommands("watch goes on past notifications that it does not know", async (world) => {
+withReleasedCommands("watch, as text and as JSON", async (world) => {
   const watchers = [[], ["--json"]].map((flags) => world.start(["planlatch", "watch", ...flags]));
   const ui = world.connect();
   await until(async () => (await ui.sync()).uiClients === watchers.length);
@@ -95,14 +113,7 @@ withReleasedCommands("watch goes on past notifications that it does not know", a
     jsonLines(json.out)
       .map(({ method }) => method)
       .filter((method) => method !== "plan.updated"),
-    [
-      "plan.requested",
-      "plan.completed",
-      "history.deleted",
-      "prompt.outcome",
-      "prompt.seen",
-      "plan.requested",
-    ],
+    ["plan.requested", "plan.completed", "prompt.outcome", "plan.requested"],
   );
   assert.deepEqual([plain.err, json.err], ["", ""]);
 });
@@ -170,7 +181,7 @@ withReleasedCommands("the review page's server", async (world) => {
 
 withReleasedCommands("the terminal inbox", async (world) => {
   const inbox = await Terminal.open(world, ["planlatch"]);
-  await inbox.see("No plans are waiting");
+  await inbox.see("Nothing is waiting");
   const { result } = await world
     .connect()
     .request({ planContent: "# Add a cache\n\nNever evict." });

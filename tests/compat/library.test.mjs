@@ -1,20 +1,23 @@
 // Programs that were compiled against the released libplanlatch, with today's.
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { procFile } from "../support/processes.mjs";
 import { releaseBuild, releasedBuild, requireReleasedBuild } from "../support/world.mjs";
-import { root, scenario } from "../support/world.mjs";
+import { releasedSource, root, scenario } from "../support/world.mjs";
 
 requireReleasedBuild();
 
-const cache = readFileSync(join(releasedBuild, "CMakeCache.txt"), "utf8");
-const [, releasedSource] = cache.match(/^CMAKE_HOME_DIRECTORY:INTERNAL=(.*)/m);
-
 scenario("the released C example runs with today's library and daemon", async (world) => {
-  const example = join(releasedSource, "docs/examples/reject_untested.c");
+  const example = join(releasedSource(), "docs/examples/reject_untested.c");
   const libraries = [`-L${releasedBuild}/lib`, "-lplanlatch", "-ljansson"];
-  await world.output(["cc", example, `-I${releasedSource}/include`, ...libraries, "-o", "example"]);
+  await world.output([
+    "cc",
+    example,
+    `-I${releasedSource()}/include`,
+    ...libraries,
+    "-o",
+    "example",
+  ]);
   const env = { LD_LIBRARY_PATH: join(releaseBuild, "lib") };
   const { pid } = world.start(["./example"], { env });
 
@@ -63,7 +66,7 @@ async function describeInterface(world, source, build) {
 scenario(
   "every released struct, function, constant and symbol is unchanged",
   async (world) => {
-    const released = await describeInterface(world, releasedSource, releasedBuild);
+    const released = await describeInterface(world, releasedSource(), releasedBuild);
     const today = await describeInterface(world, root, releaseBuild);
     assert.deepEqual(
       released.filter((part) => !today.includes(part)),

@@ -1,5 +1,6 @@
 // The released daemon writes a store with a record of every kind, and today's daemon opens it.
 import assert from "node:assert/strict";
+import { permission, question } from "../support/asks.mjs";
 import { until } from "../support/until.mjs";
 import { releasedBin, requireReleasedBuild, scenario } from "../support/world.mjs";
 
@@ -17,6 +18,7 @@ const edited = {
   canDefer: true,
 };
 const waiting = { requestId: "waiting", planContent: "# Add a cache\nEvict.", canEdit: true };
+const asking = permission({ ...session, requestId: "permission" });
 const blocked = {
   eventId: "e1",
   agent: "a",
@@ -50,6 +52,11 @@ async function fill(world) {
   sandbox.hangUp();
   await ui.recordWhen("abandoned", ({ state }) => state === "abandoned");
 
+  await agent.ask(question({ ...session, requestId: "question" }));
+  const answer = { answers: [{ selected: ["Redis"] }] };
+  await ui.call("item.answer", { requestId: "question", answer });
+  await agent.ask(asking);
+
   await agent.request(waiting);
   const draft = { feedback: "Hm", comments, editedPlan: "# Add no cache" };
   await ui.call("draft.save", { requestId: "waiting", baseVersion: 0, draft });
@@ -57,7 +64,7 @@ async function fill(world) {
   await agent.call("prompt.report", { outcome: { prompt_kept: true } });
 }
 
-/** All that a client can read, without what the released daemon did not send. */
+/** All that a client can read. */
 async function readStore(world) {
   const ui = await world.ui();
   const list = async (filter) => {
@@ -68,9 +75,11 @@ async function readStore(world) {
     return plans.map(({ requestId }) => requestId);
   };
   const plans = await Promise.all((await list()).map((requestId) => ui.get(requestId)));
-  for (const plan of plans) for (const added of ["digest", "kind"]) delete plan[added];
   return {
     plans,
+    others: await Promise.all(
+      ["question", "permission"].map((requestId) => ui.call("item.get", { requestId })),
+    ),
     found: await Promise.all(["cafe", "evi", "forgotten"].map((search) => list({ search }))),
     inProject: await list({ project: "shop" }),
     draft: await ui.call("draft.get", { requestId: "waiting" }),
@@ -99,8 +108,13 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
       assert.equal((await agent.call("prompt.report", blocked)).id, stored.outcomes[1].id);
 
       const { result } = await agent.request(waiting);
-      await ui.respond("waiting", { approved: true }, { digest: (await ui.get("waiting")).digest });
+      await ui.respond("waiting", { approved: true }, { digest: stored.plans[0].digest });
       assert.equal((await result).response.approved, true);
+
+      const allowed = await agent.ask(asking);
+      const { digest } = stored.others[1];
+      await ui.call("item.answer", { requestId: "permission", digest, answer: { allowed: true } });
+      assert.deepEqual((await allowed.result).answer, { allowed: true });
 
       await agent.request({ ...edited, requestId: "next" });
       const { revision, previousRequestId } = await ui.get("next");

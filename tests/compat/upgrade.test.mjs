@@ -1,6 +1,7 @@
 // An upgrade from the released version, while agents wait.
 import assert from "node:assert/strict";
 import { SILENT, decisionOf, hookSession } from "../agents/hook_events.mjs";
+import { pendingItems } from "../agents/waits.mjs";
 import { bin, releasedBin, requireReleasedBuild, scenario } from "../support/world.mjs";
 
 requireReleasedBuild();
@@ -31,9 +32,13 @@ for (const signal of ["SIGTERM", "SIGKILL"]) {
     const env = { PLANLATCH_SOCKET: world.agentSocket };
     const hook = hookSession(world).run("permissionrequest", {}, { env });
     const { requestId } = await before.onePending("script");
+    const asked = world.output(["planlatch", "ask", "Where?", "--id", "where"]);
+    await pendingItems(before, 3);
 
     install();
     await replaceDaemon(world, signal);
+    await world.output(["planlatch", "answer", "where", "staging"]);
+    assert.equal(await asked, "staging\n");
     await world.output(["planlatch", "approve", "script"]);
     await world.output(["planlatch", "reject", requestId, "-m", "Smaller"]);
     const { status, err } = await request;

@@ -30,6 +30,12 @@ export const releasedBuild = resolve(
 );
 export const releasedBin = join(releasedBuild, "bin");
 
+/** The source and the manual of that version. */
+export const releasedSource = () =>
+  readFileSync(join(releasedBuild, "CMakeCache.txt"), "utf8").match(
+    /(?<=^CMAKE_HOME_DIRECTORY:INTERNAL=).*/m,
+  )[0];
+
 /** Call it at the top of a file that uses the released version. Without one, the file is skipped. */
 export function requireReleasedBuild() {
   if (existsSync(join(releasedBin, "planlatchd"))) return;
