@@ -1,7 +1,6 @@
 #include "server.h"
 
 #include "log.h"
-#include "net/acceptor.h"
 #include "net/listener.h"
 #include "proto/support/alloc.h"
 #include "rpc/dispatch.h"
@@ -17,7 +16,6 @@
 
 struct endpoint {
     struct listener listener;
-    struct acceptor acceptor;
     struct pool pool;
     struct served_socket served;
 };
@@ -80,11 +78,10 @@ static bool start_endpoint(struct server *server, enum planlatch_via via,
     endpoint->served = (struct served_socket){.service = &server->service, .via = via};
     if (!pool_init(&endpoint->pool, &server->loop, &dispatch_handler, &endpoint->served, error))
         return false;
-    endpoint->acceptor = (struct acceptor){.fd = endpoint->listener.fd,
-                                           .pool = &endpoint->pool,
-                                           .connections_max = connections_per_socket(),
-                                           .owner_only = via == PLANLATCH_VIA_CONTROL};
-    acceptor_start(&endpoint->acceptor, &server->loop);
+    endpoint->listener.pool = &endpoint->pool;
+    endpoint->listener.connections_max = connections_per_socket();
+    endpoint->listener.owner_only = via == PLANLATCH_VIA_CONTROL;
+    listener_start(&endpoint->listener, &server->loop);
     return true;
 }
 
@@ -124,9 +121,8 @@ static void close_handle(uv_handle_t *handle, void *unused) {
 /* The inbox is not ticked from here on, so the waiters that leave abandon nothing. */
 static void stop(struct server *server) {
     for (size_t i = 0; i < COUNT_OF(server->endpoints); i++) {
-        acceptor_close(&server->endpoints[i].acceptor);
         pool_close(&server->endpoints[i].pool);
-        listener_deinit(&server->endpoints[i].listener);
+        listener_close(&server->endpoints[i].listener);
     }
     service_stop(&server->service);
     uv_walk(&server->loop, close_handle, NULL);

@@ -13,28 +13,28 @@ static void tick(void *context) {
     /* The waiters that a stop drops have abandoned nothing. */
     if (!upkeep->service->store->stopping)
         inbox_tick(upkeep->service->inbox, moment_now());
-    write_lock_release(&upkeep->service->background.lock);
 }
 
 static void before_sleep(uv_prepare_t *handle) {
     struct upkeep *upkeep = handle->data;
     struct inbox *inbox = upkeep->service->inbox;
     int64_t now = moment_now().steady;
-    if (!upkeep->tick_waits && inbox_next_tick(inbox) <= now) {
+    if (!upkeep->tick_waits && inbox->next_tick <= now) {
         upkeep->tick_waits = true;
-        write_lock_claim(&upkeep->service->background.lock, &upkeep->tick);
+        job_submit(&upkeep->service->background.writes, &upkeep->tick);
     }
-    int64_t next = inbox_next_tick(inbox);
+    int64_t next = inbox->next_tick;
     if (upkeep->tick_waits || next == TIME_NEVER)
         uv_timer_stop(&upkeep->inbox_timer);
     else
         uv_timer_start(&upkeep->inbox_timer, wake, next > now ? (uint64_t)(next - now) : 0, 0);
-    supervisor_update(&upkeep->supervisor, inbox_pending_count(inbox, KIND_ANY));
+    supervisor_update(&upkeep->supervisor, inbox->pending.counts[KIND_ANY]);
 }
 
 static void apply_retention(uv_timer_t *timer) {
     struct upkeep *upkeep = timer->data;
-    upkeep->retention.target.before = planlatch_time_now() - upkeep->retention_ms;
+    upkeep->retention.deletion =
+        (struct deletion){.before = planlatch_time_now() - upkeep->retention_ms};
     deleter_submit(&upkeep->service->background.deleter, &upkeep->retention);
 }
 
@@ -47,7 +47,7 @@ static void retention_applied(struct delete_order *order) {
 }
 
 void upkeep_start(struct upkeep *upkeep, uv_loop_t *loop) {
-    upkeep->tick = (struct write_claim){.granted = tick, .context = upkeep};
+    upkeep->tick = (struct job){.begin = tick, .context = upkeep};
     upkeep->retention = (struct delete_order){.done = retention_applied, .context = upkeep};
     uv_timer_init(loop, &upkeep->inbox_timer);
     uv_timer_init(loop, &upkeep->retention_timer);
@@ -56,6 +56,5 @@ void upkeep_start(struct upkeep *upkeep, uv_loop_t *loop) {
     uv_prepare_start(&upkeep->before_sleep, before_sleep);
     if (upkeep->retention_ms)
         uv_timer_start(&upkeep->retention_timer, apply_retention, 0, 0);
-    supervisor_start(&upkeep->supervisor, loop,
-                     inbox_pending_count(upkeep->service->inbox, KIND_ANY));
+    supervisor_start(&upkeep->supervisor, loop, upkeep->service->inbox->pending.counts[KIND_ANY]);
 }

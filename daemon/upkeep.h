@@ -10,7 +10,7 @@ struct upkeep {
     struct supervisor supervisor;
     uv_prepare_t before_sleep;
     uv_timer_t inbox_timer, retention_timer;
-    struct write_claim tick;
+    struct job tick;
     bool tick_waits;
     struct delete_order retention;
 };

@@ -19,8 +19,9 @@ void background_prepare_process(void) {
 }
 
 static bool is_working(const struct background *background) {
-    return background->checkpointer.running || background->indexer.running ||
-           background->deleter.orders || background->reads.running || background->searches.running;
+    return background->checkpointer.task.running || background->indexer.task.running ||
+           background->deleter.orders || background->reads.running ||
+           background->searches.running || background->writes.running;
 }
 
 /* Catches up on what was put off and, once that is done too, gives memory back. */
@@ -33,7 +34,7 @@ static void on_quiet(uv_timer_t *timer) {
     } else if (background->store->index_damaged || background->store->index_stale) {
         indexer_start(&background->indexer);
     }
-    if (is_working(background) || background->lock.held) {
+    if (is_working(background)) {
         uv_timer_start(timer, on_quiet, QUIET_MS, 0);
         return;
     }
@@ -50,7 +51,7 @@ static void note_activity(struct background *background) {
         uv_timer_start(&background->quiet, on_quiet, QUIET_MS, 0);
 }
 
-static void on_lock_released(void *context) {
+static void note_commits(void *context) {
     struct background *background = context;
     if (background->commits_seen == background->store->commits)
         return;
@@ -70,18 +71,17 @@ void background_init(struct background *background, uv_loop_t *loop, struct stor
     *background = (struct background){
         .store = store,
         .commits_seen = store->commits,
-        .lock = {.released = on_lock_released, .context = background},
+        .writes = {.loop = loop, .width = 1, .before_done = note_commits, .context = background},
         .reads = {.loop = loop, .width = READ_THREADS},
         .searches = {.loop = loop, .width = SEARCH_THREADS},
-        .deleter = {.loop = loop,
-                    .store = store,
+        .deleter = {.store = store,
                     .inbox = inbox,
-                    .lock = &background->lock,
+                    .writes = &background->writes,
                     .checkpointer = &background->checkpointer,
                     .indexer = &background->indexer},
     };
     syncer_init(&background->syncer, loop, store);
-    checkpointer_init(&background->checkpointer, loop, store, &background->lock);
+    checkpointer_init(&background->checkpointer, store, &background->writes);
     indexer_init(&background->indexer, loop, store);
     uv_timer_init(loop, &background->quiet);
     background->quiet.data = background;
@@ -93,8 +93,6 @@ void background_stop(struct background *background) {
     background->store->stopping = true;
     uv_close((uv_handle_t *)&background->quiet, NULL);
     uv_close((uv_handle_t *)&background->syncer.delay, NULL);
-    uv_close((uv_handle_t *)&background->checkpointer.retry, NULL);
-    uv_close((uv_handle_t *)&background->indexer.retry, NULL);
-    checkpointer_start(
-        &background->checkpointer); /* lets go of a deletion that waits for a retry */
+    task_stop(&background->checkpointer.task);
+    task_stop(&background->indexer.task);
 }

@@ -1,4 +1,5 @@
-/* All the store's work that the loop must not wait for, and the lock that keeps it in order. */
+/* All the store's work that the loop must not wait for. There is a thread for every place in
+ * every queue and for every task, so no kind of work waits for another. */
 #pragma once
 
 #include "deleter.h"
@@ -6,8 +7,8 @@
 
 struct background {
     struct store *store;
-    struct write_lock lock;
-    struct lane reads, searches;
+    struct job_queue writes; /* one at a time, and only its jobs may use the store's writer */
+    struct job_queue reads, searches;
     struct syncer syncer;
     struct checkpointer checkpointer;
     struct indexer indexer;

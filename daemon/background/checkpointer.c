@@ -2,8 +2,6 @@
 
 #include "daemon/store/wal.h"
 
-#include <assert.h>
-
 /* On a full disk, the reserve must cover what the log holds and the database does not. */
 #define COPIES_PER_RESERVE 3
 
@@ -19,12 +17,12 @@
 #define QUIET_PER_PAUSE 20
 #define LOG_BYTES_MAX ((size_t)1 << 30)
 #define WIPE_WITHIN_MS 3600000
-#define WIPE_PATIENCE_MS 2000
+#define FOLLOW_UP_WITHIN_MS 2000
 #define RETRY_FIRST_MS 20
 #define RETRY_LONGEST_MS 2000
 
 static uint64_t now_of(const struct checkpointer *checkpointer) {
-    return uv_now(checkpointer->retry.loop);
+    return uv_now(checkpointer->writes->loop);
 }
 
 static bool has_room(const struct store *store) {
@@ -39,10 +37,8 @@ static enum step checkpoint(const struct checkpointer *checkpointer, struct data
 
 static enum step with_room(const struct checkpointer *checkpointer, struct database *database) {
     enum step step = checkpoint(checkpointer, database);
-    if (step != STEP_FAILED)
-        return step;
-    reserve_release(&checkpointer->store->reserve);
-    return checkpoint(checkpointer, database);
+    return step == STEP_FAILED && database_make_room(database) ? checkpoint(checkpointer, database)
+                                                               : step;
 }
 
 static void unpin(struct checkpointer *checkpointer) {
@@ -75,29 +71,14 @@ static void empty_or_append(void *context) {
     reserve_fill(&store->reserve);
 }
 
-static void retry(uv_timer_t *timer) {
-    checkpointer_start(timer->data);
-}
-
 static void end_round(struct checkpointer *checkpointer, bool is_empty, bool go_on) {
-    checkpointer->running = false;
-    bool unserved = checkpointer->tried && !checkpointer->served;
+    int64_t next_in_ms = go_on ? 0 : is_empty ? TASK_IS_DONE : checkpointer->retry_ms;
+    if (next_in_ms > 0 && checkpointer->retry_ms < RETRY_LONGEST_MS)
+        checkpointer->retry_ms *= 2;
     /* The daemon's own reads are short, so they are worth waiting for. A backup is not. */
-    bool patient = !is_empty && checkpointer->result != STEP_FAILED &&
-                   !checkpointer->store->stopping &&
-                   now_of(checkpointer) < checkpointer->patient_until;
-    void (*tried)(void *) = unserved || patient ? NULL : TAKE(checkpointer->tried);
-    checkpointer->served = false;
-
-    if (go_on || unserved) {
-        checkpointer_start(checkpointer);
-    } else if (!is_empty) {
-        uv_timer_start(&checkpointer->retry, retry, checkpointer->retry_ms, 0);
-        if (checkpointer->retry_ms < RETRY_LONGEST_MS)
-            checkpointer->retry_ms *= 2;
-    }
-    if (tried)
-        tried(checkpointer->context);
+    task_end_round(&checkpointer->task, next_in_ms,
+                   !is_empty && checkpointer->result != STEP_FAILED &&
+                       now_of(checkpointer) < checkpointer->follow_up_due);
 }
 
 static void emptied_or_appended(void *context) {
@@ -113,7 +94,6 @@ static void emptied_or_appended(void *context) {
     }
     if (is_empty && !checkpointer->keeps_file)
         checkpointer->wipe_due = 0;
-    write_lock_release(checkpointer->lock);
     end_round(checkpointer, is_empty, go_on);
 }
 
@@ -127,49 +107,35 @@ static bool may_pause_writers(const struct checkpointer *checkpointer) {
            (checkpointer->wipe_due && now >= checkpointer->wipe_due);
 }
 
-static void granted(void *context) {
+static void plan_emptying(void *context) {
     struct checkpointer *checkpointer = context;
     checkpointer->empties = !checkpointer->pin ||
                             (checkpointer->result == STEP_DONE && may_pause_writers(checkpointer));
     checkpointer->keeps_file = !checkpointer->wipe_due &&
                                checkpointer->log_bytes < 2 * ROOMY_LOG_BYTES &&
                                has_room(checkpointer->store);
-    checkpointer->job =
-        (struct job){.run = empty_or_append, .done = emptied_or_appended, .context = checkpointer};
-    job_start(checkpointer->retry.loop, &checkpointer->job);
 }
 
 static void copied(void *context) {
     struct checkpointer *checkpointer = context;
     checkpointer->copy_ms = now_of(checkpointer) - checkpointer->copy_started;
     if (checkpointer->result != STEP_MORE) {
-        write_lock_claim(checkpointer->lock, &checkpointer->claim);
+        job_submit(checkpointer->writes, &checkpointer->emptying);
         return;
     }
     unpin(checkpointer);
     end_round(checkpointer, false, false);
 }
 
-void checkpointer_start(struct checkpointer *checkpointer) {
-    if (checkpointer->running)
-        return;
-    if (checkpointer->store->stopping) { /* closing the store does the rest */
-        if (checkpointer->tried)
-            TAKE(checkpointer->tried)(checkpointer->context);
-        return;
-    }
-    uv_timer_stop(&checkpointer->retry);
-    checkpointer->running = true;
+static void start_round(void *context) {
+    struct checkpointer *checkpointer = context;
     checkpointer->empties = false;
-    checkpointer->served = checkpointer->tried != NULL;
     checkpointer->copy_started = now_of(checkpointer);
     checkpointer->log_bytes_at_copy = checkpointer->log_bytes;
-    if (checkpointer->is_wholly_copied) {
-        write_lock_claim(checkpointer->lock, &checkpointer->claim);
-        return;
-    }
-    checkpointer->job = (struct job){.run = copy, .done = copied, .context = checkpointer};
-    job_start(checkpointer->retry.loop, &checkpointer->job);
+    if (checkpointer->is_wholly_copied)
+        job_submit(checkpointer->writes, &checkpointer->emptying);
+    else
+        job_start(checkpointer->writes->loop, &checkpointer->copying);
 }
 
 /* Each copy costs some commit a pause, so it is put off while the disk has room. */
@@ -191,38 +157,37 @@ void checkpointer_note_commit(struct checkpointer *checkpointer) {
     checkpointer->is_wholly_copied = false;
     checkpointer->log_bytes = store->log_bytes;
     if (must_copy(checkpointer))
-        checkpointer_start(checkpointer);
+        task_start(&checkpointer->task);
 }
 
 void checkpointer_note_quiet(struct checkpointer *checkpointer) {
     const struct store *store = checkpointer->store;
     if (checkpointer->log_bytes >= store->reserve.size / QUIET_LOGS_PER_RESERVE ||
         !reserve_is_filled(&store->reserve))
-        checkpointer_start(checkpointer);
+        task_start(&checkpointer->task);
 }
 
-void checkpointer_wipe(struct checkpointer *checkpointer, void (*tried)(void *context),
-                       void *context) {
-    assert(!checkpointer->tried);
-    checkpointer->tried = tried;
-    checkpointer->context = context;
-    checkpointer->patient_until = now_of(checkpointer) + WIPE_PATIENCE_MS;
+void checkpointer_wipe(struct checkpointer *checkpointer, struct job *follow_up) {
+    checkpointer->follow_up_due = now_of(checkpointer) + FOLLOW_UP_WITHIN_MS;
     checkpointer->retry_ms = RETRY_FIRST_MS;
     if (!checkpointer->wipe_due)
         checkpointer->wipe_due = now_of(checkpointer) + WIPE_WITHIN_MS;
-    checkpointer_start(checkpointer);
+    task_start_then(&checkpointer->task, follow_up);
 }
 
-void checkpointer_init(struct checkpointer *checkpointer, uv_loop_t *loop, struct store *store,
-                       struct write_lock *lock) {
+void checkpointer_init(struct checkpointer *checkpointer, struct store *store,
+                       struct job_queue *writes) {
     *checkpointer = (struct checkpointer){
         .store = store,
-        .lock = lock,
+        .writes = writes,
         .retry_ms = RETRY_FIRST_MS,
-        .claim = {.granted = granted, .context = checkpointer},
+        .copying = {.run = copy, .done = copied, .context = checkpointer},
+        .emptying = {.begin = plan_emptying,
+                     .run = empty_or_append,
+                     .done = emptied_or_appended,
+                     .context = checkpointer},
         .log_bytes = store->log_bytes,
         .is_wholly_copied = !store->commits,
     };
-    uv_timer_init(loop, &checkpointer->retry);
-    checkpointer->retry.data = checkpointer;
+    task_init(&checkpointer->task, writes->loop, start_round, checkpointer);
 }

@@ -2,96 +2,50 @@
 
 #include "daemon/search/index.h"
 
-#include <assert.h>
-
 #define RETRY_WHEN_BLOCKED_MS 200
 #define RETRY_AFTER_FAILURE_MS 30000
 
-static void go_on(struct indexer *indexer);
-
-static void retry(uv_timer_t *timer) {
-    go_on(timer->data);
-}
-
-static void retry_later(struct indexer *indexer) {
-    uv_timer_start(&indexer->retry, retry,
-                   indexer->result == STEP_MORE ? RETRY_WHEN_BLOCKED_MS : RETRY_AFTER_FAILURE_MS,
-                   0);
-}
-
-static void mend(void *context) {
+static void start_round(void *context) {
     struct indexer *indexer = context;
-    indexer->result = index_mend(indexer->store);
+    indexer->refreshes = indexer->must_refresh;
+    indexer->must_refresh = false;
+    indexer->must_extend = indexer->refreshes; /* a refresh may have to start afresh */
+    job_start(indexer->task.retry.loop, &indexer->job);
 }
 
-static void mended(void *context) {
+static void run_round(void *context) {
     struct indexer *indexer = context;
-    void (*tried)(void *) = indexer->served ? TAKE(indexer->tried) : NULL;
-    indexer->running = false;
-    indexer->must_mend |= indexer->result != STEP_DONE;
-    if (indexer->result == STEP_DONE || indexer->tried)
-        go_on(indexer);
-    else
-        retry_later(indexer);
-    if (tried)
-        tried(indexer->context);
+    indexer->result = (indexer->refreshes ? index_refresh : index_extend)(indexer->store);
 }
 
-static void extend(void *context) {
+static void end_round(void *context) {
     struct indexer *indexer = context;
-    indexer->result = index_extend(indexer->store);
-}
-
-static void extended(void *context) {
-    struct indexer *indexer = context;
-    indexer->running = false;
-    indexer->must_extend |= indexer->result != STEP_DONE;
-    if (indexer->result != STEP_FAILED || indexer->must_mend)
-        go_on(indexer);
-    else
-        retry_later(indexer);
-}
-
-static void go_on(struct indexer *indexer) {
-    if (indexer->running || !(indexer->must_mend || indexer->must_extend))
-        return;
-    if (indexer->store->stopping) { /* the next start does the rest */
-        if (indexer->tried)
-            TAKE(indexer->tried)(indexer->context);
-        return;
-    }
-    if (indexer->must_mend) {
-        indexer->must_mend = false;
-        indexer->must_extend = true; /* it may have had to start afresh */
-        indexer->served = indexer->tried != NULL;
-        indexer->job = (struct job){.run = mend, .done = mended, .context = indexer};
-    } else {
-        indexer->must_extend = false;
-        indexer->job = (struct job){.run = extend, .done = extended, .context = indexer};
-    }
-    indexer->running = true;
-    uv_timer_stop(&indexer->retry);
-    job_start(indexer->retry.loop, &indexer->job);
+    bool is_unfinished = indexer->result != STEP_DONE;
+    indexer->must_refresh |= is_unfinished && indexer->refreshes;
+    indexer->must_extend |= is_unfinished;
+    int64_t next_in_ms = indexer->must_refresh || indexer->must_extend ? 0 : TASK_IS_DONE;
+    if (indexer->result == STEP_FAILED)
+        next_in_ms = RETRY_AFTER_FAILURE_MS;
+    else if (is_unfinished && indexer->refreshes)
+        next_in_ms = RETRY_WHEN_BLOCKED_MS;
+    task_end_round(&indexer->task, next_in_ms, false);
 }
 
 void indexer_start(struct indexer *indexer) {
-    indexer->must_mend |= atomic_exchange(&indexer->store->index_stale, false);
+    indexer->must_refresh |= atomic_exchange(&indexer->store->index_stale, false);
     indexer->must_extend = true;
-    go_on(indexer);
+    task_start(&indexer->task);
 }
 
-void indexer_wipe(struct indexer *indexer, void (*tried)(void *context), void *context) {
-    assert(!indexer->tried);
-    indexer->tried = tried;
-    indexer->context = context;
-    indexer->served = false;
-    indexer->must_mend = true;
-    go_on(indexer);
+void indexer_wipe(struct indexer *indexer, struct job *follow_up) {
+    indexer->must_refresh = true;
+    task_start_then(&indexer->task, follow_up);
 }
 
 void indexer_init(struct indexer *indexer, uv_loop_t *loop, struct store *store) {
     /* The last run may have died between deleting and wiping. */
-    *indexer = (struct indexer){.store = store, .must_mend = true};
-    uv_timer_init(loop, &indexer->retry);
-    indexer->retry.data = indexer;
+    *indexer = (struct indexer){.store = store,
+                                .must_refresh = true,
+                                .job = {.run = run_round, .done = end_round, .context = indexer}};
+    task_init(&indexer->task, loop, start_round, indexer);
 }

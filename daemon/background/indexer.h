@@ -1,21 +1,16 @@
 /* Keeps the search index up with the store. */
 #pragma once
 
-#include "daemon/store/step.h"
 #include "daemon/store/store.h"
-#include "lane.h"
+#include "task.h"
 
 struct indexer {
     struct store *store;
-    uv_timer_t retry;
+    struct task task;
     struct job job;
-    enum step result; /* of the job */
-    bool running, must_mend, must_extend;
-
-    /* Who has asked for a wipe. `served` once mending has started since. */
-    void (*tried)(void *context);
-    void *context;
-    bool served;
+    bool must_refresh, must_extend;
+    bool refreshes; /* in this round; otherwise it extends */
+    enum step result;
 };
 
 void indexer_init(struct indexer *indexer, uv_loop_t *loop, struct store *store);
@@ -23,5 +18,5 @@ void indexer_init(struct indexer *indexer, uv_loop_t *loop, struct store *store)
 /* Keeps at it until all that is stored now has been indexed. */
 void indexer_start(struct indexer *indexer);
 
-/* Takes deleted text out of the index. Calls back after the first try, one caller at a time. */
-void indexer_wipe(struct indexer *indexer, void (*tried)(void *context), void *context);
+/* Takes deleted text out of the index. Starts `follow_up` after the first try. */
+void indexer_wipe(struct indexer *indexer, struct job *follow_up);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/store/store.h"
-#include "lane.h"
+#include "job.h"
 
 struct syncer {
     struct store *store;
@@ -16,7 +16,7 @@ struct syncer {
 
 void syncer_init(struct syncer *syncer, uv_loop_t *loop, struct store *store);
 
-/* Call these two with the write lock held. */
+/* Call these two from a job in the queue of writes. */
 void syncer_note_commit(struct syncer *syncer);
 
 /* Gives the latest commit if it is not on the disk yet, and hurries it there. Otherwise 0. */

@@ -1,7 +1,7 @@
 /* What a person or an agent then says of an item. */
 #include "transitions.h"
 
-#include "kinds.h"
+#include "daemon/inbox/kinds/kinds.h"
 
 enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *answer,
                                 struct moment now, struct item *item,
@@ -17,14 +17,19 @@ enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *
     const struct pending *pending = pending_find(&inbox->pending, answer->shown.id);
     if (!pending)
         return INBOX_TOO_LATE;
-    if (now.steady >= pending_due(pending))
-        return inbox_end_overdue(inbox, pending, item, now, error) ? INBOX_TOO_LATE : INBOX_FAILED;
+    if (now.steady >= pending_due(pending)) {
+        item_deinit(item);
+        *item = pending_overdue_item(pending, now);
+        return inbox_end(inbox, item, item_state(item), NULL, now, error) ? INBOX_TOO_LATE
+                                                                          : INBOX_FAILED;
+    }
 
-    if (!rules_of(item_kind(item))->take_answer(inbox->database, item, answer->answer, error))
+    if (!kinds_take_answer(inbox->database, item, answer->answer, error))
         return INBOX_FAILED;
     item_set_new(item, "answeredBy", json_incref(answer->by));
     item_set_new(item, "delivered", json_false());
-    struct planlatch_text edit = fields_peek(answer->answer, "editedPlan");
+    const json_t *edit = json_object_get(answer->answer, "editedPlan");
+    edit = json_is_string(edit) ? edit : NULL;
     if (!inbox_end(inbox, item, PLANLATCH_STATE_ANSWERED, edit, now, error))
         return INBOX_FAILED;
     return INBOX_CHANGED;
@@ -34,11 +39,10 @@ enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *
 static bool load_target(struct inbox *inbox, const struct inbox_target *target, struct item *item,
                         struct planlatch_error *error) {
     if (!target->id.data)
-        return items_load_open_plan(inbox->database, &target->session, item, error);
+        return items_load_open_plan(inbox->database, target->origin, target->via, item, error);
     if (!inbox_load(inbox, target->id, item, error))
         return false;
-    if (!inbox_may_touch(target->session.via, item) ||
-        !kind_is_among(item_kind(item), target->among))
+    if (!inbox_may_touch(target->via, item) || !kind_is_among(item_kind(item), target->among))
         item_deinit(item);
     return true;
 }
@@ -53,20 +57,16 @@ enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *t
     if (state != PLANLATCH_STATE_PENDING && state != PLANLATCH_STATE_ABANDONED)
         return INBOX_TOO_LATE;
 
-    /* Session ids are no secret, so on the agent socket they cannot write an approval into history.
-     */
-    bool speaks_for_it = target->id.data || target->session.via == PLANLATCH_VIA_CONTROL;
+    /* Session ids are no secret, so on the agent socket one cannot put an approval in history. */
+    bool speaks_for_it = target->id.data || target->via == PLANLATCH_VIA_CONTROL;
     if (withdrawal->answered_elsewhere && speaks_for_it) {
-        json_t *answer =
-            rules_of(item_kind(&item))->decode_elsewhere(withdrawal->answered_elsewhere, error);
-        if (!answer)
+        if (!kinds_take_answer_elsewhere(&item, withdrawal->answered_elsewhere, error))
             return INBOX_FAILED;
-        item_set_new(&item, "answeredElsewhere", answer);
         item_set_new(&item, "answeredBy", json_incref(withdrawal->by));
     }
-    if (withdrawal->is_handed_back && target->session.via == PLANLATCH_VIA_CONTROL)
+    if (withdrawal->is_handed_back && target->via == PLANLATCH_VIA_CONTROL)
         item_set_new(&item, "handedBack", json_true());
-    if (inbox_end(inbox, &item, PLANLATCH_STATE_CANCELLED, (struct planlatch_text){0}, now, error))
+    if (inbox_end(inbox, &item, PLANLATCH_STATE_CANCELLED, NULL, now, error))
         return INBOX_CHANGED;
 
     /* A hand-back must free its agent, and a withdrawn item must take no answer. */
@@ -96,9 +96,9 @@ enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *
         item_set_new(&item, "delivered", applied ? json_true() : NULL);
     item_set_new(&item, "applied", json_boolean(applied));
     item_set_new(&item, "appliedReason", planlatch_text_encode(reason));
-    if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
+    if (!items_update(inbox->database, &item, NULL, error))
         return INBOX_FAILED;
-    inbox_announce_item(inbox, INBOX_UPDATED, &item);
+    inbox_announce_item(inbox, INBOX_UPDATED, &item, NULL);
     return INBOX_CHANGED;
 }
 
@@ -111,9 +111,9 @@ enum inbox_status inbox_set_unreachable(struct inbox *inbox, struct planlatch_te
     if (fields_is_true(item.record, "unreachable") == unreachable)
         return INBOX_CHANGED;
     item_set_new(&item, "unreachable", unreachable ? json_true() : NULL);
-    if (!items_update(inbox->database, &item, (struct planlatch_text){0}, error))
+    if (!items_update(inbox->database, &item, NULL, error))
         return INBOX_FAILED;
     pending_set_record(&inbox->pending, pending, &item);
-    inbox_announce_pending(inbox, INBOX_PENDING_CHANGED, pending, NULL);
+    inbox_announce_item(inbox, INBOX_PENDING_CHANGED, &item, NULL);
     return INBOX_CHANGED;
 }

@@ -7,13 +7,16 @@
 #define ENDINGS_PER_TICK 64
 #define RETRY_AFTER_FAILURE_MS 1000
 
+static void abandon_at(struct inbox *inbox, struct pending *pending, int64_t time) {
+    pending->abandoned_at = time;
+    inbox_schedule(inbox, pending_due(pending));
+}
+
 void inbox_leave(struct inbox *inbox, struct waiter *waiter, struct moment now) {
     struct pending *pending = waiter->item;
     pending_leave(waiter);
-    if (!pending->waiters) {
-        pending->abandoned_at = now.steady;
-        inbox_schedule(inbox, now.steady);
-    }
+    if (!pending->waiters)
+        abandon_at(inbox, pending, now.steady);
 }
 
 void inbox_recall_damaged(struct inbox *inbox, struct planlatch_text id, struct moment now) {
@@ -21,8 +24,7 @@ void inbox_recall_damaged(struct inbox *inbox, struct planlatch_text id, struct 
     if (!pending)
         return;
     inbox_release_waiters(inbox, pending, NULL);
-    pending->abandoned_at = now.steady;
-    inbox_schedule(inbox, now.steady);
+    abandon_at(inbox, pending, now.steady);
 }
 
 void inbox_mark_delivered(struct inbox *inbox, const char *id) {
@@ -33,10 +35,11 @@ void inbox_mark_delivered(struct inbox *inbox, const char *id) {
 void inbox_note_deleted(struct inbox *inbox, json_t *ids, const json_t *prompt_ids) {
     size_t prompts = json_array_size(prompt_ids);
     for (size_t i = 0; i < prompts; i++)
-        prompt_texts_remove(&inbox->prompt_texts,
-                            json_integer_value(json_array_get(prompt_ids, i)));
+        blocked_texts_remove(&inbox->blocked_texts,
+                             json_integer_value(json_array_get(prompt_ids, i)));
     json_auto_t *params = json_pack("{sO sI}", "requestIds", ids, "prompts", (json_int_t)prompts);
-    inbox_announce_json(inbox, INBOX_DELETED, params);
+    if (prompts || json_array_size(ids))
+        inbox_announce_json(inbox, INBOX_DELETED, params);
 }
 
 static void record_late_delivery(struct inbox *inbox) {
@@ -46,12 +49,12 @@ static void record_late_delivery(struct inbox *inbox) {
                planlatch_text_of_json(json_array_get(inbox->late_deliveries, last)), &item, NULL);
     json_array_remove(inbox->late_deliveries, last);
     if (inbox_record_delivery(inbox, &item))
-        inbox_announce_item(inbox, INBOX_UPDATED, &item);
+        inbox_announce_item(inbox, INBOX_UPDATED, &item, NULL);
 }
 
 static bool end_overdue(struct inbox *inbox, const struct pending *pending, struct moment now) {
-    AUTO_ITEM struct item item = pending_item(pending);
-    return inbox_end_overdue(inbox, pending, &item, now, NULL);
+    AUTO_ITEM struct item item = pending_overdue_item(pending, now);
+    return inbox_end(inbox, &item, item_state(&item), NULL, now, NULL);
 }
 
 void inbox_tick(struct inbox *inbox, struct moment now) {
@@ -61,7 +64,7 @@ void inbox_tick(struct inbox *inbox, struct moment now) {
     for (; budget && json_array_size(inbox->late_deliveries); budget--)
         record_late_delivery(inbox);
     inbox->next_tick = budget ? TIME_NEVER : now.steady;
-    inbox_schedule(inbox, prompt_texts_expire(&inbox->prompt_texts, now));
+    inbox_schedule(inbox, blocked_texts_expire(&inbox->blocked_texts, now));
 
     bool store_works = true;
     struct pending *pending, *next;
@@ -81,57 +84,25 @@ void inbox_tick(struct inbox *inbox, struct moment now) {
     }
 }
 
-int64_t inbox_next_tick(const struct inbox *inbox) {
-    return inbox->next_tick;
-}
-
-size_t inbox_pending_count(const struct inbox *inbox, enum kind among) {
-    return inbox->pending.counts[among];
-}
-
-size_t inbox_waiting_count(const struct inbox *inbox) {
-    return inbox->pending.counts[KIND_ANY] + inbox->sessions.waiting_alone;
-}
-
-struct planlatch_text inbox_pending_record(struct inbox *inbox, struct planlatch_text id,
-                                           enum kind *kind) {
-    const struct pending *pending = pending_find(&inbox->pending, id);
-    if (!pending)
-        return (struct planlatch_text){0};
-    *kind = pending->kind;
-    return pending_record(pending);
-}
-
-struct planlatch_text *inbox_pending_records(struct inbox *inbox, enum kind among) {
-    return pending_records(&inbox->pending, among);
-}
-
-struct sessions *inbox_sessions(struct inbox *inbox) {
-    return &inbox->sessions;
-}
-
-struct prompt_texts *inbox_prompt_texts(struct inbox *inbox) {
-    return &inbox->prompt_texts;
-}
-
-static void announce_session(void *context, struct planlatch_text record) {
-    inbox_announce(context, (struct inbox_news){.event = INBOX_SESSION_UPDATED, .params = record});
+static void announce_session(void *context, const char *record) {
+    const struct inbox_listener *listener = context;
+    listener->announce(listener->context,
+                       &(struct inbox_news){.event = INBOX_SESSION_UPDATED, .params = record});
 }
 
 /* A damaged item is abandoned at once. If its agent still waits, it sends its own copy. */
 static bool restore(struct inbox *inbox, struct item *item, int64_t grace_ms, struct moment now,
                     struct planlatch_error *error) {
     if (!item->record) {
-        items_abandon_damaged(inbox->database, item->seq, now.wall, NULL);
+        items_abandon_damaged(inbox->database, item->seq, now.wall);
         return true;
     }
-    json_auto_t *content = items_load_content(inbox->database, item, error);
+    json_auto_t *content = items_load_text(inbox->database, item, LONG_TEXT_CONTENT, error);
     if (!content && error->code != PLANLATCH_ERROR_NOT_FOUND)
         return false;
     struct pending *pending = pending_add(&inbox->pending, item, now);
     pending->session = sessions_add_item(&inbox->sessions, item, now);
-    pending->abandoned_at = now.steady + (content ? grace_ms : 0);
-    inbox_schedule(inbox, pending_due(pending));
+    abandon_at(inbox, pending, now.steady + (content ? grace_ms : 0));
     return true;
 }
 
@@ -140,8 +111,8 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
     struct inbox *inbox = alloc_zeroed(1, sizeof *inbox);
     *inbox = (struct inbox){.database = database,
                             .listener = listener,
-                            .sessions = {.announce = announce_session, .context = inbox},
-                            .prompt_texts = {.mutex = PTHREAD_MUTEX_INITIALIZER},
+                            .sessions = {.announce = announce_session, .context = &inbox->listener},
+                            .blocked_texts = {.mutex = PTHREAD_MUTEX_INITIALIZER},
                             .late_deliveries = json_array(),
                             .next_tick = TIME_NEVER};
     AUTO_ITEM struct item item = {0};
@@ -161,7 +132,7 @@ void inbox_free(struct inbox *inbox) {
     while (inbox->pending.items)
         pending_remove(&inbox->pending, inbox->pending.items);
     sessions_deinit(&inbox->sessions);
-    prompt_texts_deinit(&inbox->prompt_texts);
+    blocked_texts_deinit(&inbox->blocked_texts);
     json_decref(inbox->late_deliveries);
     free(inbox);
 }

@@ -6,9 +6,9 @@
  * inbox_tick, uses the database; the others may run while another thread has it. */
 #pragma once
 
-#include "daemon/store/items.h"
+#include "blocked_texts.h"
+#include "daemon/store/records/items.h"
 #include "pending.h"
-#include "prompt_texts.h"
 #include "sessions.h"
 
 #define INBOX_GRACE_MS 30000
@@ -28,9 +28,9 @@ enum inbox_event {
 
 struct inbox_news {
     enum inbox_event event;
-    enum kind kind;               /* of the item that it is about; KIND_ANY if there is none */
-    struct planlatch_text params; /* a JSON object as text */
-    const json_t *content;        /* the long text of a requested item, or NULL */
+    enum kind kind;        /* of the item that it is about; KIND_ANY if there is none */
+    const char *params;    /* a JSON object as text */
+    const json_t *content; /* the long text of a requested item, or NULL */
 };
 
 enum delivery {
@@ -42,7 +42,7 @@ struct inbox_listener {
     void *context;
     void (*announce)(void *context, const struct inbox_news *news);
     /* Hands a waiter back with its result, or with NULL if it must send its item again. */
-    enum delivery (*deliver)(void *context, struct waiter *waiter, json_t *result);
+    enum delivery (*deliver)(struct waiter *waiter, const json_t *result);
 };
 
 enum inbox_status {
@@ -63,12 +63,12 @@ struct inbox_answer {
     json_t *by; /* the record's `answeredBy` */
 };
 
-/* An item by its id or, when that is absent, the open plan of a session. Either way, the session's
- * `via` is the caller's socket. */
+/* An item by its id or, when that is absent, the open plan of a session. */
 struct inbox_target {
     struct planlatch_text id;
-    struct session_key session;
-    enum kind among; /* an item of another kind counts as unknown */
+    const json_t *origin;   /* names that session, as a record would */
+    enum planlatch_via via; /* the caller's socket */
+    enum kind among;        /* an item of another kind counts as unknown */
 };
 
 /* Why an item is withdrawn, for its record. */
@@ -87,7 +87,16 @@ struct inbox_draft {
     bool drop_displaced;
 };
 
-struct inbox;
+/* Others may read this. The sessions and the blocked texts are also theirs to use. */
+struct inbox {
+    struct database *database;
+    struct inbox_listener listener;
+    struct pending_table pending;
+    struct sessions sessions;
+    struct blocked_texts blocked_texts;
+    json_t *late_deliveries; /* ids, for the next tick */
+    int64_t next_tick;       /* on the steady clock, or TIME_NEVER. Nothing is due before it */
+};
 
 /* Items that the store has as pending stay so for the grace period, with no waiter. */
 struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
@@ -95,22 +104,6 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
 
 /* Changes no item's state. Every waiter must have left. */
 void inbox_free(struct inbox *inbox);
-
-size_t inbox_pending_count(const struct inbox *inbox, enum kind among);
-
-/* The pending items, and the sessions that wait on something else. */
-size_t inbox_waiting_count(const struct inbox *inbox);
-
-/* The record of a pending item, as text that lasts until the inbox changes. Absent for any other.
- */
-struct planlatch_text inbox_pending_record(struct inbox *inbox, struct planlatch_text id,
-                                           enum kind *kind);
-
-/* As pending_records. */
-struct planlatch_text *inbox_pending_records(struct inbox *inbox, enum kind among);
-
-struct sessions *inbox_sessions(struct inbox *inbox);
-struct prompt_texts *inbox_prompt_texts(struct inbox *inbox);
 
 /* Takes the params of plan.request or item.ask. On success the waiter is the inbox's until it is
  * delivered, which may be at once, or leaves. */
@@ -152,7 +145,5 @@ json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
 /* Deleting takes long, and so is done elsewhere. It never touches a pending item. */
 void inbox_note_deleted(struct inbox *inbox, json_t *ids, const json_t *prompt_ids);
 
-/* Does some of what is due. Call it again at inbox_next_tick, a time on the steady clock that may
- * have passed, or TIME_NEVER. */
+/* Does some of what is due. Call it again at `next_tick`, which may have passed. */
 void inbox_tick(struct inbox *inbox, struct moment now);
-int64_t inbox_next_tick(const struct inbox *inbox);

@@ -1,5 +1,6 @@
 #include "pending.h"
 
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <assert.h>
@@ -12,49 +13,38 @@ struct pending *pending_find(const struct pending_table *table, struct planlatch
     return pending;
 }
 
-struct planlatch_text pending_record(const struct pending *pending) {
-    return (struct planlatch_text){pending->record, pending->record_length};
-}
-
-static char *encode_with_preview(struct item *item) {
-    if (!item->preview)
-        return alloc_string(item_encoded(item));
-    json_auto_t *record = alloc_check(json_copy(item->record));
-    json_object_set(record, "preview", item->preview);
-    return alloc_check(json_dumps(record, JSON_COMPACT));
-}
-
 static int by_arrival(const struct pending *a, const struct pending *b) {
     return (a->seq > b->seq) - (a->seq < b->seq);
 }
 
-struct planlatch_text *pending_records(struct pending_table *table, enum kind among) {
+const char **pending_records(struct pending_table *table, enum kind among) {
     HASH_SRT(by_id, table->items, by_arrival); /* a revived item is out of place */
-    struct planlatch_text *records = alloc_zeroed(table->counts[among], sizeof *records);
+    const char **records = alloc_zeroed(table->counts[among] + 1, sizeof *records);
     size_t count = 0;
     for (const struct pending *pending = table->items; pending; pending = pending->by_id.next)
         if (kind_is_among(pending->kind, among))
-            records[count++] = pending_record(pending);
+            records[count++] = pending->record;
     return records;
+}
+
+/* `sign` is 1 or -1. */
+static void add_to_share(struct pending_share *share, const struct pending *pending, int sign) {
+    share->count += (size_t)sign;
+    share->content_bytes += (size_t)sign * pending->content_length;
+    share->record_bytes += (size_t)sign * pending->record_length;
 }
 
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error) {
-    AUTO_FREE char *record = encode_with_preview(item);
-    const struct pending_share *share = &table->shares[item_via(item)];
-    size_t count = share->count + 1;
-    size_t record_bytes = share->record_bytes + strlen(record);
-    size_t content_bytes = share->content_bytes + item->content_length;
-    if (leaving) {
-        count--;
-        record_bytes -= leaving->record_length;
-        content_bytes -= leaving->content_length;
-    }
-    if (count > PENDING_ITEMS_MAX)
+    struct pending_share share = table->shares[item->via];
+    if (leaving)
+        add_to_share(&share, leaving, -1);
+    size_t record_bytes = share.record_bytes + strlen(item_encoded(item));
+    if (share.count >= PENDING_ITEMS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "%d items are pending on this socket already, which is the limit",
                               PENDING_ITEMS_MAX);
-    if (content_bytes + record_bytes > PENDING_BYTES_MAX)
+    if (share.content_bytes + item->content_length + record_bytes > PENDING_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "this %s would take the pending text past its limit of %zu MiB",
                               kind_noun(item_kind(item)), PENDING_BYTES_MAX >> 20);
@@ -73,7 +63,7 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     *pending = (struct pending){
         .id = alloc_string(id),
         .kind = item_kind(item),
-        .via = item_via(item),
+        .via = item->via,
         .seq = item->seq,
         .content_length = item->content_length,
         .expires_at = pending_expiry_of(item, now),
@@ -82,8 +72,7 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     HASH_ADD_KEYPTR(by_id, table->items, pending->id, id.length, pending);
     table->counts[KIND_ANY]++;
     table->counts[pending->kind]++;
-    table->shares[pending->via].count++;
-    table->shares[pending->via].content_bytes += pending->content_length;
+    add_to_share(&table->shares[pending->via], pending, 1);
     pending_set_record(table, pending, item);
     return pending;
 }
@@ -91,7 +80,7 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
 void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item) {
     table->shares[pending->via].record_bytes -= pending->record_length;
     free(pending->record);
-    pending->record = encode_with_preview(item);
+    pending->record = alloc_check(strdup(item_encoded(item)));
     pending->record_length = strlen(pending->record);
     table->shares[pending->via].record_bytes += pending->record_length;
 }
@@ -100,9 +89,7 @@ void pending_remove(struct pending_table *table, struct pending *pending) {
     assert(!pending->waiters);
     table->counts[KIND_ANY]--;
     table->counts[pending->kind]--;
-    table->shares[pending->via].count--;
-    table->shares[pending->via].content_bytes -= pending->content_length;
-    table->shares[pending->via].record_bytes -= pending->record_length;
+    add_to_share(&table->shares[pending->via], pending, -1);
     HASH_DELETE(by_id, table->items, pending);
     json_decref(pending->unstored_ending);
     free(pending->id);
@@ -111,13 +98,20 @@ void pending_remove(struct pending_table *table, struct pending *pending) {
 }
 
 struct item pending_item(const struct pending *pending) {
-    json_t *record = json_loadb(pending->record, pending->record_length, JSON_ALLOW_NUL, NULL);
-    json_t *preview = json_incref(json_object_get(alloc_check(record), "preview"));
-    json_object_del(record, "preview");
-    return (struct item){.record = record,
-                         .preview = preview,
+    return (struct item){.record = alloc_check(json_loads(pending->record, JSON_ALLOW_NUL, NULL)),
                          .seq = pending->seq,
-                         .content_length = pending->content_length};
+                         .content_length = pending->content_length,
+                         .via = pending->via};
+}
+
+struct item pending_overdue_item(const struct pending *pending, struct moment now) {
+    if (pending->unstored_ending)
+        return (struct item){.record = json_copy(pending->unstored_ending), .seq = pending->seq};
+    struct item item = pending_item(pending);
+    bool has_expired = now.steady >= pending->expires_at;
+    item_set_state(&item, has_expired ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED,
+                   now.wall);
+    return item;
 }
 
 void pending_join(struct pending *pending, struct waiter *waiter) {
@@ -133,11 +127,11 @@ void pending_leave(struct waiter *waiter) {
 }
 
 int64_t pending_expiry_of(const struct item *item, struct moment now) {
-    int64_t timeout = item_integer(item, "timeoutMs");
+    int64_t timeout = json_integer_value(json_object_get(item->record, "timeoutMs"));
     if (!timeout)
         return TIME_NEVER;
     /* Only the wall clock spans a restart, and it may have been set back. */
-    int64_t age = now.wall - item_time(item, "createdAt");
+    int64_t age = now.wall - fields_peek_time(item->record, "createdAt");
     return now.steady + timeout - (age > 0 ? age : 0);
 }
 

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "daemon/moment.h"
-#include "daemon/store/item.h"
+#include "daemon/store/records/item.h"
 #include <uthash.h>
 
 /* Each socket has these limits to itself, so that a flood on one keeps nothing out of the other. */
@@ -42,11 +42,9 @@ struct pending_table {
 
 struct pending *pending_find(const struct pending_table *table, struct planlatch_text id);
 
-/* With its `preview`, if it has one. */
-struct planlatch_text pending_record(const struct pending *pending);
-
-/* The records, oldest first, in an array to free. They last until the table changes. */
-struct planlatch_text *pending_records(struct pending_table *table, enum kind among);
+/* The records, oldest first, in an array to free that ends with NULL. They last until the table
+ * changes. */
+const char **pending_records(struct pending_table *table, enum kind among);
 
 /* Whether the item fits, once `leaving` (which may be NULL) has gone. */
 bool pending_has_room(const struct pending_table *table, struct item *item,
@@ -57,6 +55,9 @@ void pending_remove(struct pending_table *table, struct pending *pending);
 
 /* A copy to read or change. */
 struct item pending_item(const struct pending *pending);
+
+/* The same for one whose time has come: it is expired, abandoned, or its `unstored_ending`. */
+struct item pending_overdue_item(const struct pending *pending, struct moment now);
 
 void pending_join(struct pending *pending, struct waiter *waiter);
 void pending_leave(struct waiter *waiter);

@@ -1,7 +1,8 @@
 /* How an item becomes pending: new, sent again, or revived. */
 #include "transitions.h"
 
-#include "kinds.h"
+#include "daemon/inbox/kinds/kinds.h"
+#include "origin.h"
 #include "proto/items/digest.h"
 #include "proto/items/ids.h"
 #include "proto/items/summary.h"
@@ -12,7 +13,6 @@
 struct request {
     struct item *sent;
     const json_t *content;
-    enum planlatch_via via;
     struct waiter *waiter;
     struct moment now;
 };
@@ -21,22 +21,15 @@ static void start_waiting(struct inbox *inbox, struct item *item, const struct r
     struct pending *pending = pending_add(&inbox->pending, item, request->now);
     pending_join(pending, request->waiter);
     inbox_schedule(inbox, pending_due(pending));
-    inbox_announce_pending(inbox, INBOX_REQUESTED, pending, request->content);
+    inbox_announce_item(inbox, INBOX_REQUESTED, item, request->content);
     pending->session = sessions_add_item(&inbox->sessions, item, request->now);
 }
 
 static bool load_latest_revision(struct inbox *inbox, const struct item *item, struct item *latest,
                                  struct planlatch_error *error) {
-    struct session_key session = {
-        .agent = item_text(item, "agent"),
-        .host = item_text(item, "host"),
-        .session_id = item_text(item, "sessionId"),
-        .subagent_id = item_text(item, "subagentId"),
-        .via = item_via(item),
-    };
-    if (!session.session_id.length || !rules_of(item_kind(item))->supersedes)
+    if (!item_text(item, "sessionId").length || !rules_of(item_kind(item))->supersedes)
         return true;
-    return items_load_latest_plan(inbox->database, &session, latest, error);
+    return items_load_latest(inbox->database, item, latest, error);
 }
 
 /* An approved plan is done with. What follows it under another title is the session's next task. */
@@ -64,8 +57,8 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
     item->content_length = content.length;
     if (!make_pending(item, error))
         return false;
-    item_set_new(item, "via", json_string(planlatch_via_name(request->via)));
-    item_set_new(item, "createdAt", kinds_created_at(item->record, request->now));
+    item_set_new(item, "via", json_string(planlatch_via_name(item->via)));
+    item_set_new(item, "createdAt", origin_created_at(item->record, request->now));
     item_set_new(item, "digest", digest_of(item->record, content));
 
     AUTO_ITEM struct item previous = {0};
@@ -73,8 +66,11 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
         return false;
     bool is_revision = previous.record && !starts_afresh(item, &previous);
     if (rules_of(item_kind(item))->supersedes)
-        item_set_new(item, "revision",
-                     json_integer(is_revision ? item_integer(&previous, "revision") + 1 : 1));
+        item_set_new(
+            item, "revision",
+            json_integer(is_revision
+                             ? json_integer_value(json_object_get(previous.record, "revision")) + 1
+                             : 1));
     if (is_revision)
         item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
 
@@ -86,7 +82,7 @@ static bool add(struct inbox *inbox, const struct request *request, struct planl
     if (!items_add(inbox->database, item, content, superseded ? &previous : NULL, error))
         return false;
     if (superseded)
-        inbox_publish_ending(inbox, &previous, (struct planlatch_text){0}, request->now);
+        inbox_publish_ending(inbox, &previous, NULL, request->now);
     start_waiting(inbox, item, request);
     return true;
 }
@@ -99,80 +95,56 @@ static const char *changed_member(const struct item *known, const struct request
     return digest_changed_member(known->record, request->sent->record);
 }
 
-static bool refuse_other_socket(struct planlatch_error *error) {
-    return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                          "this requestId names an item that came by the control socket");
-}
-
-static bool check_same_request(const struct item *known, const struct request *request,
-                               struct planlatch_error *error) {
-    /* First, so that the agent socket cannot test guesses at another plan's fields. */
-    if (!inbox_may_touch(request->via, known))
-        return refuse_other_socket(error);
-    const char *member = changed_member(known, request);
-    if (member)
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "this requestId was used with another %s; a new %s needs a new id",
-                              member, kind_noun(item_kind(request->sent)));
-    return true;
-}
-
 /* Leaves the item pending with its new waiter, or ended for good. */
 static bool revive(struct inbox *inbox, struct item *item, const struct request *request,
                    struct planlatch_error *error) {
-    static const struct planlatch_text no_edit = {0};
     AUTO_ITEM struct item latest = {0};
     if (!load_latest_revision(inbox, item, &latest, error))
         return false;
     if (latest.record && latest.seq > item->seq)
-        return inbox_end(inbox, item, PLANLATCH_STATE_SUPERSEDED, no_edit, request->now, error);
+        return inbox_end(inbox, item, PLANLATCH_STATE_SUPERSEDED, NULL, request->now, error);
     if (request->now.steady >= pending_expiry_of(item, request->now))
-        return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, no_edit, request->now, error);
+        return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, NULL, request->now, error);
 
     if (!make_pending(item, error) || !pending_has_room(&inbox->pending, item, NULL, error) ||
-        !items_update(inbox->database, item, no_edit, error))
+        !items_update(inbox->database, item, NULL, error))
         return false;
     start_waiting(inbox, item, request);
     return true;
 }
 
-/* An item whose record or edit is damaged has no answer that can be trusted, so it is asked anew.
- */
+/* An item whose record or edit is damaged has no answer to trust, so it is asked anew. */
 static bool replace_damaged(struct inbox *inbox, int64_t seq, const struct request *request,
                             struct planlatch_error *error) {
-    bool is_control;
-    if (!items_came_by_control(inbox->database, seq, &is_control, error))
-        return false;
-    if (is_control && request->via != PLANLATCH_VIA_CONTROL)
-        return refuse_other_socket(error);
-    bool ok = database_begin(inbox->database, error) && items_delete(inbox->database, seq, error);
-    return database_end(inbox->database, ok, error) && add(inbox, request, error);
+    return items_delete(inbox->database, seq, error) && add(inbox, request, error);
 }
 
 static bool deliver_stored(struct inbox *inbox, struct item *item, const struct request *request,
                            struct planlatch_error *error) {
-    json_auto_t *edit = items_load_edit(inbox->database, item, error);
+    json_auto_t *edit = items_load_text(inbox->database, item, LONG_TEXT_EDIT, error);
     if (!edit)
         return error->code == PLANLATCH_ERROR_NOT_FOUND &&
                replace_damaged(inbox, item->seq, request, error);
-    json_auto_t *result = rules_of(item_kind(item))->result(item, planlatch_text_of_json(edit));
-    if (inbox->listener.deliver(inbox->listener.context, request->waiter, result) ==
-            DELIVERY_WRITTEN &&
+    json_auto_t *result = kinds_result(item, json_is_string(edit) ? edit : NULL);
+    if (inbox->listener.deliver(request->waiter, result) == DELIVERY_WRITTEN &&
         inbox_record_delivery(inbox, item))
-        inbox_announce_item(inbox, INBOX_UPDATED, item);
+        inbox_announce_item(inbox, INBOX_UPDATED, item, NULL);
     return true;
 }
 
 static bool rejoin(struct inbox *inbox, struct item *item, const struct request *request,
                    struct planlatch_error *error) {
     struct pending *pending = pending_find(&inbox->pending, item_id(item));
-    bool gains_preview = !item->preview && request->sent->preview;
+    /* No preview is stored, so after a restart only the agent's new copy has it. */
+    json_t *preview = json_object_get(request->sent->record, "preview");
+    bool gains_preview = preview && !json_object_get(item->record, "preview") &&
+                         (pending || item_state(item) == PLANLATCH_STATE_ABANDONED);
     if (gains_preview)
-        item->preview = json_incref(request->sent->preview);
+        item_set_new(item, "preview", json_incref(preview));
     if (pending) {
         if (gains_preview && pending_has_room(&inbox->pending, item, pending, NULL)) {
             pending_set_record(&inbox->pending, pending, item);
-            inbox_announce_pending(inbox, INBOX_PENDING_CHANGED, pending, NULL);
+            inbox_announce_item(inbox, INBOX_PENDING_CHANGED, item, NULL);
         }
         pending_join(pending, request->waiter);
         return true;
@@ -187,20 +159,25 @@ static bool rejoin(struct inbox *inbox, struct item *item, const struct request 
 bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
                    enum planlatch_via via, struct waiter *waiter, struct moment now,
                    struct planlatch_error *error) {
-    AUTO_ITEM struct item sent = {0};
+    AUTO_ITEM struct item sent = {.via = via};
     AUTO_ITEM struct item known = {0};
-    struct request request = {.sent = &sent, .via = via, .waiter = waiter, .now = now};
+    struct request request = {.sent = &sent, .waiter = waiter, .now = now};
     sent.record = kinds_decode_ask(kind, params, &request.content, error);
     if (!sent.record || !inbox_load(inbox, item_id(&sent), &known, error))
         return false;
-    sent.preview = json_incref(json_object_get(sent.record, "preview"));
-    json_object_del(sent.record, "preview");
     if (!known.seq)
         return add(inbox, &request, error);
+    /* First, so that the agent socket cannot test guesses at another plan's fields. */
+    if (!inbox_may_touch(via, &known))
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                              "this requestId names an item that came by the control socket");
     if (!known.record)
         return replace_damaged(inbox, known.seq, &request, error);
-    if (!check_same_request(&known, &request, error))
-        return false;
-    items_mend_content(inbox->database, &known, planlatch_text_of_json(request.content), NULL);
+    const char *member = changed_member(&known, &request);
+    if (member)
+        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+                              "this requestId was used with another %s; a new %s needs a new id",
+                              member, kind_noun(kind));
+    items_repair_content(inbox->database, known.seq, planlatch_text_of_json(request.content));
     return rejoin(inbox, &known, &request, error);
 }

@@ -1,7 +1,8 @@
 #include "sessions.h"
 
-#include "kinds.h"
+#include "origin.h"
 #include "proto/items/digest.h"
+#include "proto/items/members.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
 
@@ -24,13 +25,18 @@ struct session {
     UT_hash_handle hh;
 };
 
-static void make_ref(char ref[REF_LENGTH + 1], const json_t *origin, enum planlatch_via via) {
-    json_auto_t *key =
-        json_pack("{sO* sO* sO* ss}", "agent", json_object_get(origin, "agent"), "host",
-                  json_object_get(origin, "host"), "sessionId",
-                  json_object_get(origin, "sessionId"), "via", planlatch_via_name(via));
+/* A session's name in the protocol. */
+struct ref {
+    char text[REF_LENGTH + 1];
+};
+
+static struct ref ref_of(const json_t *origin, enum planlatch_via via) {
+    json_auto_t *key = members_pick(origin, MEMBER_NAMES_SESSION);
+    fields_put_new(key, "via", json_string(planlatch_via_name(via)));
     json_auto_t *digest = digest_of(key, (struct planlatch_text){0});
-    snprintf(ref, REF_LENGTH + 1, "%s", json_string_value(digest));
+    struct ref ref = {0};
+    memcpy(ref.text, json_string_value(digest), REF_LENGTH);
+    return ref;
 }
 
 static struct session *find(const struct sessions *sessions, struct planlatch_text ref) {
@@ -40,14 +46,15 @@ static struct session *find(const struct sessions *sessions, struct planlatch_te
     return session;
 }
 
-static struct session *find_or_add(struct sessions *sessions, const char *ref,
+static struct session *find_or_add(struct sessions *sessions, const json_t *origin,
                                    enum planlatch_via via) {
-    struct session *session = find(sessions, planlatch_text_of(ref));
+    struct ref ref = ref_of(origin, via);
+    struct session *session = find(sessions, planlatch_text_of(ref.text));
     if (session)
         return session;
     session = alloc_zeroed(1, sizeof *session);
     session->via = via;
-    memcpy(session->ref, ref, sizeof session->ref);
+    memcpy(session->ref, ref.text, sizeof session->ref);
     HASH_ADD(hh, sessions->table, ref, REF_LENGTH, session);
     return session;
 }
@@ -87,12 +94,6 @@ static json_t *cut_member(const json_t *from, const char *name, size_t bytes_max
     return json_pack("s%+", text.data, text.length, CUT_MARK);
 }
 
-static void put_cut(json_t *record, const json_t *from, const char *const *names,
-                    size_t bytes_max) {
-    for (; *names; names++)
-        fields_put_new(record, *names, cut_member(from, *names, bytes_max));
-}
-
 /* Of the prompt as a session would keep it. NULL if there is none. */
 static json_t *prompt_digest(const json_t *from) {
     json_auto_t *prompt = cut_member(from, "prompt", SESSION_TEXT_BYTES_MAX);
@@ -107,20 +108,20 @@ static void drop_blocked_prompt(const struct session *session, json_t *record) {
 }
 
 static void put_origin(json_t *record, const json_t *origin, size_t bytes_max) {
-    put_cut(record, origin,
-            (const char *[]){"agent", "sessionId", "host", "cwd", "repo", "branch", "model", NULL},
-            bytes_max);
-    const json_t *given = json_object_get(origin, "terminal");
-    json_t *terminal = given ? json_object() : NULL;
-    if (terminal)
-        put_cut(terminal, given, (const char *[]){"tmuxSocket", "tmuxPane", NULL}, bytes_max);
+    const char *name;
+    for (size_t i = 0; (name = member_next(MEMBER_OF_SESSION, &i));)
+        fields_put_new(record, name, cut_member(origin, name, bytes_max));
+    json_t *given = json_object_get(origin, "terminal"), *terminal = json_copy(given), *value;
+    json_object_foreach (given, name, value)
+        fields_put_new(terminal, name, cut_member(given, name, bytes_max));
     fields_put_new(record, "terminal", terminal);
     fields_put_new(record, "imported", json_incref(json_object_get(origin, "imported")));
 }
 
 static void put_report(json_t *record, const json_t *report, size_t bytes_max) {
     put_origin(record, report, bytes_max);
-    put_cut(record, report, (const char *[]){"message", "prompt", NULL}, bytes_max);
+    fields_put_new(record, "message", cut_member(report, "message", bytes_max));
+    fields_put_new(record, "prompt", cut_member(report, "prompt", bytes_max));
 }
 
 static enum session_state state_of(const struct session *session) {
@@ -137,11 +138,10 @@ static void store_and_announce(struct sessions *sessions, struct session *sessio
     session->bytes = strlen(session->record);
     sessions->bytes[session->via] += session->bytes;
     if (!earlier || strcmp(earlier, session->record) != 0)
-        sessions->announce(sessions->context, planlatch_text_of(session->record));
+        sessions->announce(sessions->context, session->record);
 }
 
-/* Brings the record up to date. `since` counts if its state changes. A session that ends is freed.
- */
+/* Brings the record up to date. `since` counts if its state changes. An ended session is freed. */
 static void publish(struct sessions *sessions, struct session *session, json_t *record,
                     int64_t since) {
     enum session_state state = state_of(session);
@@ -198,7 +198,7 @@ static json_t *decode_report(struct fields *params) {
     if (!session_state_of(params->object))
         fields_fail(params, "state", "must be working, waiting, idle or ended");
     fields_copy_texts(params, (const char *[]){"state", "message", NULL}, report);
-    kinds_copy_origin(params, report);
+    origin_copy(params, report);
     return params->ok ? TAKE(report) : NULL;
 }
 
@@ -217,19 +217,17 @@ json_t *sessions_report(struct sessions *sessions, const json_t *params, enum pl
     if (!report)
         return NULL;
     sessions_end_silent(sessions, now);
-    char ref[REF_LENGTH + 1];
-    make_ref(ref, report, via);
-    const struct session *known = find(sessions, planlatch_text_of(ref));
+    struct session *session = find_or_add(sessions, report, via);
     enum session_state state = session_state_of(report);
-    bool is_new = state != SESSION_ENDED && !(known && known->reported);
-    if (is_new && sessions->reported[via] >= SESSIONS_MAX) {
+    if (state != SESSION_ENDED && !session->reported && sessions->reported[via] >= SESSIONS_MAX) {
+        if (!session->record)
+            discard(sessions, session);
         planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                        "%d sessions are known on this socket already, which is the limit",
                        SESSIONS_MAX);
         return NULL;
     }
 
-    struct session *session = find_or_add(sessions, ref, via);
     json_auto_t *record = record_of(session);
     if (state != session->reported)
         json_object_del(record, "message");
@@ -250,9 +248,9 @@ json_t *sessions_report(struct sessions *sessions, const json_t *params, enum pl
 
     /* The agent socket reads nothing, so it gets only its own words back. */
     json_t *echo =
-        json_pack("{ss ss sO sO sO}", "ref", ref, "via", planlatch_via_name(via), "state",
-                  json_object_get(record, "state"), "since", json_object_get(record, "since"),
-                  "items", json_object_get(record, "items"));
+        json_pack("{sO ss sO sO sO}", "ref", json_object_get(record, "ref"), "via",
+                  planlatch_via_name(via), "state", json_object_get(record, "state"), "since",
+                  json_object_get(record, "since"), "items", json_object_get(record, "items"));
     put_report(echo, report, SESSION_TEXT_BYTES_MAX);
     return echo;
 }
@@ -262,18 +260,16 @@ bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, in
     if (!session)
         return false;
     json_auto_t *record = record_of(session);
-    struct fields fields = fields_open(record, "", NULL);
-    if (fields_time(&fields, "since") != since || json_object_del(record, "unseen") < 0)
+    if (fields_peek_time(record, "since") != since || json_object_del(record, "unseen") < 0)
         return false;
     store_and_announce(sessions, session, record);
     return true;
 }
 
-void sessions_drop_prompt(struct sessions *sessions, const json_t *outcome,
-                          enum planlatch_via via) {
-    char ref[REF_LENGTH + 1];
-    make_ref(ref, outcome, via);
-    struct session *session = find(sessions, planlatch_text_of(ref));
+void sessions_drop_blocked_prompt(struct sessions *sessions, const json_t *outcome,
+                                  enum planlatch_via via) {
+    struct ref ref = ref_of(outcome, via);
+    struct session *session = find(sessions, planlatch_text_of(ref.text));
     if (!session || !fields_peek(outcome, "prompt").data)
         return;
     json_decref(session->blocked_digest);
@@ -287,9 +283,7 @@ struct session *sessions_add_item(struct sessions *sessions, const struct item *
                                   struct moment now) {
     if (!item_text(item, "sessionId").length)
         return NULL;
-    char ref[REF_LENGTH + 1];
-    make_ref(ref, item->record, item_via(item));
-    struct session *session = find_or_add(sessions, ref, item_via(item));
+    struct session *session = find_or_add(sessions, item->record, item->via);
     json_auto_t *record = record_of(session);
     if (!session->record)
         put_origin(record, item->record, SESSION_TEXT_BYTES_MAX);
@@ -298,7 +292,7 @@ struct session *sessions_add_item(struct sessions *sessions, const struct item *
         return NULL;
     }
     session->items++;
-    int64_t created_at = item_time(item, "createdAt");
+    int64_t created_at = fields_peek_time(item->record, "createdAt");
     publish(sessions, session, record, created_at < now.wall ? created_at : now.wall);
     return session;
 }
@@ -311,10 +305,10 @@ void sessions_remove_item(struct sessions *sessions, struct session *session, st
     publish(sessions, session, record, now.wall);
 }
 
-struct planlatch_text *sessions_records(const struct sessions *sessions, size_t *count) {
-    struct planlatch_text *records = alloc_zeroed(HASH_COUNT(sessions->table), sizeof *records);
-    *count = 0;
+const char **sessions_records(const struct sessions *sessions) {
+    const char **records = alloc_zeroed(HASH_COUNT(sessions->table) + 1, sizeof *records);
+    size_t count = 0;
     for (const struct session *session = sessions->table; session; session = session->hh.next)
-        records[(*count)++] = planlatch_text_of(session->record);
+        records[count++] = session->record;
     return records;
 }

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "daemon/moment.h"
-#include "daemon/store/item.h"
-#include "proto/items/kind.h"
+#include "daemon/store/records/item.h"
 
 /* For each socket. Sessions that are known only by their pending items do not count. */
 #define SESSIONS_MAX 2000
@@ -18,7 +17,7 @@ struct session;
 
 /* Start from the first two members. */
 struct sessions {
-    void (*announce)(void *context, struct planlatch_text record);
+    void (*announce)(void *context, const char *record);
     void *context;
     struct session *table;
     size_t reported[2];   /* by enum planlatch_via */
@@ -40,9 +39,10 @@ void sessions_end_silent(struct sessions *sessions, struct moment now);
 /* False unless the session has an unseen turn that ended at that time. */
 bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, int64_t since);
 
-/* Takes the record of a prompt outcome. Its session stops showing that prompt, and does not take it
+/* Takes the record of a blocked prompt. Its session stops showing that prompt, and does not take it
  * from a later report. */
-void sessions_drop_prompt(struct sessions *sessions, const json_t *outcome, enum planlatch_via via);
+void sessions_drop_blocked_prompt(struct sessions *sessions, const json_t *outcome,
+                                  enum planlatch_via via);
 
 /* For an item that becomes pending, and then for its end. NULL stands for no session: the item has
  * none, or there is no room for it. */
@@ -50,5 +50,5 @@ struct session *sessions_add_item(struct sessions *sessions, const struct item *
                                   struct moment now);
 void sessions_remove_item(struct sessions *sessions, struct session *session, struct moment now);
 
-/* The records, in an array to free. They last until a session changes. */
-struct planlatch_text *sessions_records(const struct sessions *sessions, size_t *count);
+/* The records, in an array to free that ends with NULL. They last until a session changes. */
+const char **sessions_records(const struct sessions *sessions);

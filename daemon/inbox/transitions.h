@@ -3,20 +3,9 @@
 
 #include "inbox.h"
 
-struct inbox {
-    struct database *database;
-    struct inbox_listener listener;
-    struct pending_table pending;
-    struct sessions sessions;
-    struct prompt_texts prompt_texts;
-    json_t *late_deliveries; /* ids, for the next tick */
-    int64_t next_tick;       /* nothing is due before this */
-};
-
-void inbox_announce(struct inbox *inbox, struct inbox_news news);
-void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item);
-void inbox_announce_pending(struct inbox *inbox, enum inbox_event event,
-                            const struct pending *pending, const json_t *content);
+/* `content` may be NULL. */
+void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item,
+                         const json_t *content);
 void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params);
 
 /* From the table if it is pending, else from the store. */
@@ -34,17 +23,13 @@ enum delivery inbox_release_waiters(struct inbox *inbox, struct pending *pending
 /* True if the record changed. A failure is only logged: the agent has its answer. */
 bool inbox_record_delivery(struct inbox *inbox, struct item *item);
 
-/* Every ending passes through here, once it is committed. `edit` may be absent. */
-void inbox_publish_ending(struct inbox *inbox, struct item *item, struct planlatch_text edit,
+/* Every ending passes through here, once it is committed. `edit` may be NULL. */
+void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *edit,
                           struct moment now);
 
 /* Commits an ending, and publishes it. */
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
-               struct planlatch_text edit, struct moment now, struct planlatch_error *error);
-
-/* Ends a pending item whose time has come, as expired or abandoned, or as `unstored_ending`. */
-bool inbox_end_overdue(struct inbox *inbox, const struct pending *pending, struct item *item,
-                       struct moment now, struct planlatch_error *error);
+               const json_t *edit, struct moment now, struct planlatch_error *error);
 
 /* An agent gets its timeout, or its cancel, even when the store fails. The item stays in the table,
  * where nobody can answer it, until its ending is stored. */

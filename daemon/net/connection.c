@@ -1,11 +1,17 @@
 #include "connection.h"
 
 #include "daemon/log.h"
-#include "pool.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
 #include <assert.h>
+#include <errno.h>
+#include <string.h>
 #include <utlist.h>
+
+#define POOL_INPUT_MAX ((size_t)128 << 20)
+#define POOL_OUTPUT_MAX ((size_t)128 << 20)
+#define POOL_SHARE_NS 2000000
 
 /* A peer that pipelines calls faster than it reads is paused here, short of being disconnected. */
 #define PAUSE_BYTES (CONNECTION_UNREAD_MAX / 2)
@@ -60,6 +66,24 @@ static void count_half_sent(struct connection *connection, size_t bytes) {
     connection->half_sent_bytes = bytes;
 }
 
+static void run_backlog(uv_idle_t *handle);
+
+static void enter_backlog(struct connection *connection) {
+    if (connection->backlog_prev)
+        return;
+    DL_APPEND2(connection->pool->backlog, connection, backlog_prev, backlog_next);
+    uv_idle_start(&connection->pool->backlog_runner, run_backlog);
+}
+
+static void leave_backlog(struct pool *pool, struct connection *connection) {
+    if (!connection->backlog_prev)
+        return;
+    DL_DELETE2(pool->backlog, connection, backlog_prev, backlog_next);
+    connection->backlog_prev = NULL;
+    if (!pool->backlog)
+        uv_idle_stop(&pool->backlog_runner);
+}
+
 static void on_closed(uv_handle_t *handle) {
     struct connection *connection = handle->data;
     planlatch_framer_deinit(&connection->input);
@@ -77,7 +101,7 @@ void connection_close(struct connection *connection) {
     while (connection->queue)
         dequeue(connection, connection->queue); /* libuv hands each back to on_written */
     count_half_sent(connection, 0);
-    pool_leave_backlog(pool, connection);
+    leave_backlog(pool, connection);
     DL_DELETE(pool->connections, connection);
     pool->count--;
     uv_close((uv_handle_t *)&connection->pipe, on_closed);
@@ -85,7 +109,7 @@ void connection_close(struct connection *connection) {
 
 static void close_if_finished(struct connection *connection) {
     bool awaited = connection->holds && !connection->eof_is_hangup;
-    if (connection->drained && (connection->deaf || (!awaited && !connection->queue)))
+    if (connection->drained && (connection->write_failed || (!awaited && !connection->queue)))
         connection_close(connection);
 }
 
@@ -99,13 +123,14 @@ void connection_release(struct connection *connection) {
 }
 
 static bool is_paused(const struct connection *connection) {
-    return connection->suspended || (!connection->deaf && bytes_behind(connection) >= PAUSE_BYTES);
+    return connection->suspended ||
+           (!connection->write_failed && bytes_behind(connection) >= PAUSE_BYTES);
 }
 
 static void go_on_if_unpaused(struct connection *connection) {
     if (!connection->closing && !connection->reading && !connection->drained &&
         !is_paused(connection))
-        pool_enter_backlog(connection->pool, connection);
+        enter_backlog(connection);
 }
 
 void connection_suspend(struct connection *connection) {
@@ -130,7 +155,7 @@ static void on_written(uv_write_t *request, int status) {
         return;
     dequeue(connection, write);
     if (status < 0)
-        connection->deaf = true;
+        connection->write_failed = true;
     else if (outgoing->receipt)
         connection->pool->handler->written(connection, outgoing->receipt);
     go_on_if_unpaused(connection);
@@ -141,6 +166,22 @@ static bool start_write(struct connection *connection, struct queued_write *writ
     uv_buf_t rest = {write->outgoing->line + sent, write->outgoing->length - sent};
     write->request.data = write;
     return uv_write(&write->request, stream_of(connection), &rest, 1, on_written) == 0;
+}
+
+/* Past the total, whoever has the most unread goes, so that the others carry on. */
+static void limit_output(struct pool *pool, const struct connection *spared) {
+    while (pool->output_bytes > POOL_OUTPUT_MAX) {
+        struct connection *connection, *largest = NULL;
+        DL_FOREACH (pool->connections, connection)
+            if (connection != spared &&
+                connection->queued_bytes > (largest ? largest->queued_bytes : 0))
+                largest = connection;
+        if (!largest)
+            return;
+        log_line(LOG_WARNING, "disconnected process %d: too much unread output in total",
+                 largest->pid);
+        connection_close(largest);
+    }
 }
 
 static bool queue_rest(struct connection *connection, struct outgoing *outgoing, size_t sent) {
@@ -154,7 +195,7 @@ static bool queue_rest(struct connection *connection, struct outgoing *outgoing,
         connection->deferred = write;
     outgoing_share(outgoing);
     enqueue(connection, write);
-    pool_limit_output(connection->pool, connection);
+    limit_output(connection->pool, connection);
     return true;
 }
 
@@ -171,14 +212,14 @@ void connection_reach_mark(struct connection *connection, uint64_t mark) {
             continue;
         }
         drop_deferred(connection);
-        connection->deaf = true;
+        connection->write_failed = true;
         go_on_if_unpaused(connection);
         close_if_finished(connection);
     }
 }
 
 enum sending connection_send(struct connection *connection, struct outgoing *outgoing) {
-    if (connection->closing || connection->deaf)
+    if (connection->closing || connection->write_failed)
         return SENDING_DROPPED;
     if (bytes_behind(connection) >= CONNECTION_UNREAD_MAX) {
         log_line(LOG_WARNING, "disconnected process %d: it has stopped reading", connection->pid);
@@ -196,7 +237,7 @@ enum sending connection_send(struct connection *connection, struct outgoing *out
     if (sent >= 0 && queue_rest(connection, outgoing, (size_t)sent))
         return SENDING_QUEUED;
     /* A peer that is gone may have left calls behind, and those are still carried out. */
-    connection->deaf = true;
+    connection->write_failed = true;
     close_if_finished(connection);
     return SENDING_DROPPED;
 }
@@ -208,11 +249,20 @@ static void refuse_line(struct connection *connection, const char *what, size_t 
     connection->pool->handler->line_refused(connection, &error);
 }
 
-void connection_drop_half_sent(struct connection *connection) {
-    planlatch_framer_discard(&connection->input);
-    count_half_sent(connection, 0);
-    refuse_line(connection, "the line is the longest of the half-sent lines that together passed",
-                POOL_INPUT_MAX);
+/* Past the total, the longest half-sent line goes. */
+static void limit_input(struct pool *pool) {
+    while (pool->input_bytes > POOL_INPUT_MAX) {
+        struct connection *connection, *largest = pool->connections;
+        DL_FOREACH (pool->connections, connection)
+            if (connection->half_sent_bytes > largest->half_sent_bytes)
+                largest = connection;
+        log_line(LOG_WARNING, "dropped a half-sent line from process %d: too much unfinished input",
+                 largest->pid);
+        planlatch_framer_discard(&largest->input);
+        count_half_sent(largest, 0);
+        refuse_line(largest, "the line is the longest of the half-sent lines that together passed",
+                    POOL_INPUT_MAX);
+    }
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer);
@@ -237,13 +287,15 @@ static void await_input(struct connection *connection) {
     if (connection->input_ended) {
         connection->drained = true;
         close_if_finished(connection);
-        if (!connection->closing)
-            pool_watch_hangup(connection->pool, connection);
+        uv_os_fd_t fd;
+        if (uv_fileno((uv_handle_t *)&connection->pipe, &fd) == 0 &&
+            !linux_hangups_add(connection->pool->hangups_fd, fd, connection))
+            connection_close(connection);
         return;
     }
     set_reading(connection, true);
     count_half_sent(connection, planlatch_framer_held(&connection->input));
-    pool_limit_input(connection->pool);
+    limit_input(connection->pool);
 }
 
 /* Handles one line. True if there may be another. */
@@ -269,9 +321,14 @@ static bool handle_line(struct connection *connection) {
     return !connection->closing;
 }
 
-void connection_take_turn(struct connection *connection) {
-    if (handle_line(connection))
-        pool_enter_backlog(connection->pool, connection);
+static void run_backlog(uv_idle_t *handle) {
+    struct pool *pool = handle->data;
+    while (pool->backlog && pool->spent_ns < POOL_SHARE_NS) {
+        struct connection *connection = pool->backlog;
+        leave_backlog(pool, connection);
+        if (handle_line(connection))
+            enter_backlog(connection);
+    }
 }
 
 static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) {
@@ -286,11 +343,11 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
     /* It may hold whole lines now, and those must not be dropped as half-sent. */
     count_half_sent(connection, 0);
 
-    while (pool_has_time(connection->pool))
+    while (connection->pool->spent_ns < POOL_SHARE_NS)
         if (!handle_line(connection))
             return;
     set_reading(connection, false);
-    pool_enter_backlog(connection->pool, connection);
+    enter_backlog(connection);
 }
 
 void connection_open(struct pool *pool, int fd, pid_t pid) {
@@ -307,4 +364,46 @@ void connection_open(struct pool *pool, int fd, pid_t pid) {
         connection_close(connection);
     }
     set_reading(connection, true);
+}
+
+static void renew_share(uv_check_t *handle) {
+    struct pool *pool = handle->data;
+    pool->spent_ns = 0;
+}
+
+static void close_one(void *connection) {
+    connection_close(connection);
+}
+
+static void close_hung_up(uv_poll_t *handle, int status, int events) {
+    (void)status, (void)events;
+    struct pool *pool = handle->data;
+    linux_hangups_take(pool->hangups_fd, close_one);
+}
+
+bool pool_init(struct pool *pool, uv_loop_t *loop, const struct connection_handler *handler,
+               void *context, struct planlatch_error *error) {
+    int hangups_fd = linux_hangups_open();
+    if (hangups_fd < 0)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot watch for hang-ups: %s",
+                              strerror(errno));
+    *pool = (struct pool){.handler = handler, .context = context, .hangups_fd = hangups_fd};
+    uv_idle_init(loop, &pool->backlog_runner);
+    uv_check_init(loop, &pool->share_renewer);
+    uv_poll_init(loop, &pool->hangups, hangups_fd);
+    pool->backlog_runner.data = pool->share_renewer.data = pool->hangups.data = pool;
+    uv_check_start(&pool->share_renewer, renew_share);
+    uv_poll_start(&pool->hangups, UV_READABLE, close_hung_up);
+    return true;
+}
+
+void pool_close(struct pool *pool) {
+    if (!pool->handler)
+        return;
+    while (pool->connections)
+        connection_close(pool->connections);
+    uv_close((uv_handle_t *)&pool->backlog_runner, NULL);
+    uv_close((uv_handle_t *)&pool->share_renewer, NULL);
+    uv_close((uv_handle_t *)&pool->hangups, NULL);
+    close(pool->hangups_fd);
 }

@@ -1,4 +1,4 @@
-/* One peer's byte stream: lines in, messages out. It knows nothing of what they mean.
+/* The connections of one socket: lines in, messages out. They know nothing of what those mean.
  *
  * A connection dies in one place, the handler's `closed`, which runs from the loop or from
  * connection_resume. Sending is therefore safe at any time. */
@@ -9,9 +9,6 @@
 #include <uv.h>
 
 #define CONNECTION_UNREAD_MAX ((size_t)32 << 20)
-
-struct pool;
-struct queued_write;
 
 struct connection {
     uv_pipe_t pipe;
@@ -24,9 +21,28 @@ struct connection {
     uint64_t awaited_mark;         /* 0 unless output is deferred */
     size_t queued_bytes;
     size_t holds;
-    bool reading, input_ended, drained, deaf, suspended, closing, closed;
+    bool reading, input_ended, drained, write_failed, suspended, closing, closed;
     bool eof_is_hangup; /* set by the handler, for a peer that says it never half-closes */
     struct connection *prev, *next, *backlog_prev, *backlog_next;
+};
+
+/* The memory and time that a socket's connections share. The two sockets share none, which is why a
+ * flood on one cannot starve the other. */
+struct pool {
+    const struct connection_handler *handler;
+    void *context; /* for the handler */
+    struct connection *connections;
+    size_t count, input_bytes, output_bytes;
+
+    /* Once the pool has had its share of a loop iteration, connections take turns here. */
+    uint64_t spent_ns;
+    struct connection *backlog;
+    uv_idle_t backlog_runner;
+    uv_check_t share_renewer;
+
+    /* After EOF, only this tells "stopped writing" from "gone". */
+    int hangups_fd;
+    uv_poll_t hangups;
 };
 
 struct connection_handler {
@@ -37,6 +53,12 @@ struct connection_handler {
     void (*written)(struct connection *connection, const char *receipt);
     void (*closed)(struct connection *connection); /* frees the owner */
 };
+
+bool pool_init(struct pool *pool, uv_loop_t *loop, const struct connection_handler *handler,
+               void *context, struct planlatch_error *error);
+
+/* Closes every connection. The loop must run once more before the pool is freed. */
+void pool_close(struct pool *pool);
 
 /* Takes over the descriptor. */
 void connection_open(struct pool *pool, int fd, pid_t pid);
@@ -62,7 +84,3 @@ void connection_resume(struct connection *connection);
 /* While it is held, a connection whose peer has only stopped writing stays open. */
 void connection_hold(struct connection *connection);
 void connection_release(struct connection *connection);
-
-/* For the pool. */
-void connection_take_turn(struct connection *connection);
-void connection_drop_half_sent(struct connection *connection);

@@ -4,16 +4,18 @@
 
 #include <string.h>
 
-struct outgoing *outgoing_join(const struct planlatch_text *pieces, size_t count) {
-    struct outgoing *outgoing = alloc_zeroed(1, sizeof *outgoing);
-    outgoing->length = 1;
-    for (size_t i = 0; i < count; i++)
-        outgoing->length += pieces[i].length;
-    char *end = outgoing->line = alloc_check(malloc(outgoing->length));
-    for (size_t i = 0; i < count; i++)
-        end = mempcpy(end, pieces[i].data, pieces[i].length);
-    *end = '\n';
-    return outgoing_share(outgoing);
+struct outgoing *outgoing_new(void) {
+    return outgoing_share(alloc_zeroed(1, sizeof(struct outgoing)));
+}
+
+void outgoing_add(struct outgoing *outgoing, struct planlatch_text text) {
+    size_t length = outgoing->length + text.length;
+    if (length >= outgoing->capacity) {
+        outgoing->capacity = length + length / 8 + 128;
+        outgoing->line = alloc_check(realloc(outgoing->line, outgoing->capacity));
+    }
+    memcpy(outgoing->line + outgoing->length, text.data, text.length);
+    outgoing->length = length;
 }
 
 struct outgoing *outgoing_share(struct outgoing *outgoing) {

@@ -6,7 +6,7 @@
 
 struct outgoing {
     char *line;
-    size_t length;
+    size_t length, capacity;
     char *receipt; /* if set, the handler is told when a queued copy has been written */
     size_t references;
     size_t queues; /* how many connections have it queued */
@@ -14,8 +14,10 @@ struct outgoing {
 
 #define AUTO_OUTGOING CLEANUP(outgoing_release)
 
-/* One line made of these pieces, and a newline. */
-struct outgoing *outgoing_join(const struct planlatch_text *pieces, size_t count);
+struct outgoing *outgoing_new(void);
+
+/* Appends to its line, which must end with a newline before it is sent. */
+void outgoing_add(struct outgoing *outgoing, struct planlatch_text text);
 
 /* Another reference. Only one thread at a time may hold any. */
 struct outgoing *outgoing_share(struct outgoing *outgoing);

@@ -3,39 +3,50 @@
 #include "message.h"
 #include "proto/support/alloc.h"
 
-enum call_status call_return_new(struct call *call, json_t *result) {
-    if (!result)
-        return CALL_FAILED;
-    call->reply = message_result(call->id, result);
+struct outgoing *call_set_reply(struct call *call, json_t *result) {
+    AUTO_FREE char *text = alloc_json(result);
     json_decref(result);
-    return CALL_SUCCEEDED;
+    call->reply = message_result(call->id, text);
+    return call->reply;
 }
 
-void call_finish(struct call *call, enum call_status status) {
-    if (status == CALL_CONTINUES)
-        return;
+void call_finish(struct call *call) {
     struct peer *peer = call->peer;
-    AUTO_OUTGOING struct outgoing *reply =
-        status == CALL_FAILED ? message_error(call->id, &call->error) : call->reply;
-    if (reply && call->id)
+    AUTO_OUTGOING struct outgoing *reply = call->reply;
+    if (call->id) {
+        reply = reply ? reply : message_error(call->id, &call->error);
         connection_send(&peer->connection, reply);
+    }
     json_decref(call->message);
+    free(call->id);
     free(call);
     peer_release_notifications(peer);
     connection_resume(&peer->connection);
 }
 
-static void run_with_lock(void *context) {
+static void run_handler(struct call *call) {
+    json_t *result = call->handle(call);
+    if (result)
+        call_set_reply(call, result);
+}
+
+static void run_on_loop(void *context) {
     struct call *call = context;
-    struct write_lock *lock = &call->service->background.lock;
-    call_finish(call, call->handle(call));
-    write_lock_release(lock);
+    if (call->params.ok)
+        run_handler(call);
+}
+
+static void finish_on_loop(void *context) {
+    struct call *call = context;
+    if (!call->continues)
+        call_finish(call);
 }
 
 static void read_on_thread(void *context) {
     struct call *call = context;
     call->database = store_borrow(call->service->store, &call->error);
-    call->status = call->database ? call->handle(call) : CALL_FAILED;
+    if (call->database && call->params.ok)
+        run_handler(call);
     store_give_back(call->service->store, TAKE(call->database));
 }
 
@@ -44,51 +55,51 @@ static void finish_read(void *context) {
     background_note_read(&call->service->background);
     if (call->after_read)
         call->after_read(call);
-    call_finish(call, call->status);
+    call_finish(call);
 }
 
-enum call_status call_continue_on_reader(struct call *call, method_handler *handle) {
+json_t *call_continue_on_reader(struct call *call, method_handler *handle) {
     struct background *background = &call->service->background;
     call->handle = handle;
+    call->continues = true;
     call->job = (struct job){.run = read_on_thread, .done = finish_read, .context = call};
     peer_hold_notifications(call->peer);
     /* A search can take seconds, and must not keep other reads waiting. */
     bool searches = fields_peek(call->params.object, "search").length;
-    lane_submit(searches ? &background->searches : &background->reads, &call->job);
-    return CALL_CONTINUES;
+    job_submit(searches ? &background->searches : &background->reads, &call->job);
+    return NULL;
 }
 
-void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place place,
-                enum kind among, method_handler *handle) {
+void call_start(struct peer *peer, struct parsed_line *line, enum call_place place, enum kind among,
+                method_handler *handle) {
     struct call *call = alloc_zeroed(1, sizeof *call);
-    call->service = peer->socket->service;
-    call->peer = peer;
-    call->message = json_incref(message);
-    call->id = id;
-    call->among = among;
-    call->handle = handle;
+    *call = (struct call){.service = peer->socket->service,
+                          .peer = peer,
+                          .message = json_incref(line->message),
+                          .id = TAKE(line->id),
+                          .among = among,
+                          .handle = handle,
+                          .job = {.begin = run_on_loop, .done = finish_on_loop, .context = call}};
     connection_suspend(&peer->connection);
 
-    const json_t *params = json_object_get(message, "params");
+    json_t *params = json_object_get(call->message, "params");
     if (!params || json_is_null(params))
-        fields_put_new(message, "params", json_object());
+        fields_put_new(call->message, "params", params = json_object());
     if (call->service->drops_prompts)
-        json_object_del(json_object_get(message, "params"), "prompt");
+        json_object_del(params, "prompt");
     /* A sandbox cannot pass as a machine of the fleet, or name who answered. */
-    for (const char *const *name = (const char *[]){"imported", "by", NULL};
-         peer->socket->via == PLANLATCH_VIA_AGENT && *name; name++)
-        json_object_del(json_object_get(message, "params"), *name);
-    call->params = fields_open(json_object_get(message, "params"), "", &call->error);
+    if (peer->socket->via == PLANLATCH_VIA_AGENT) {
+        json_object_del(params, "imported");
+        json_object_del(params, "by");
+    }
+    call->params = fields_open(params, "", &call->error);
 
-    struct background *background = &call->service->background;
-    if (!call->params.ok) {
-        call_finish(call, CALL_FAILED);
-    } else if (place == CALL_ON_LOOP) {
-        call_finish(call, handle(call));
-    } else if (place == CALL_WITH_LOCK) {
-        call->claim = (struct write_claim){.granted = run_with_lock, .context = call};
-        write_lock_claim(&background->lock, &call->claim);
-    } else {
+    if (place == CALL_ON_READER) {
         call_continue_on_reader(call, handle);
+    } else if (place == CALL_AS_WRITER) {
+        job_submit(&call->service->background.writes, &call->job);
+    } else {
+        run_on_loop(call);
+        finish_on_loop(call);
     }
 }

@@ -5,50 +5,44 @@
 #include "peer.h"
 #include "proto/fields.h"
 
-enum call_status {
-    CALL_SUCCEEDED, /* `reply` is set */
-    CALL_FAILED,    /* `error` is set */
-    CALL_SILENT,    /* it is over, with no reply now */
-    CALL_CONTINUES, /* the method will call call_finish */
-};
-
 /* Where a method runs, and what it may use there. */
 enum call_place {
     CALL_ON_LOOP,   /* what is in memory */
-    CALL_WITH_LOCK, /* on the loop, with the write lock: the inbox */
+    CALL_AS_WRITER, /* on the loop, in the queue of writes: the inbox */
     CALL_ON_READER, /* on another thread: the call's `database`, and no peer or inbox */
 };
 
 struct call;
-typedef enum call_status method_handler(struct call *call);
+
+/* Gives the result. Otherwise it gives NULL, and has set `error`, `reply` or `continues`. */
+typedef json_t *method_handler(struct call *call);
 
 struct call {
     struct service *service;
     struct peer *peer;
     json_t *message;
-    json_t *id; /* NULL for a notification */
+    char *id; /* as JSON text; NULL if no reply is due, as for a notification */
     struct fields params;
     enum kind among; /* what the method can see: plans for plan.*, and any kind for item.* */
     struct database *database;
     struct outgoing *reply;
     struct planlatch_error error;
+    bool continues; /* the method will call call_finish */
 
     method_handler *handle;
     void (*after_read)(struct call *call); /* may be NULL; runs on the loop, before the reply */
-    enum call_status status;
-    struct write_claim claim;
     struct job job;
 };
 
-/* Runs the method, and finishes the call. Both JSON values are borrowed. */
-void call_start(struct peer *peer, json_t *message, json_t *id, enum call_place place,
-                enum kind among, method_handler *handle);
+/* Runs the method, and finishes the call. It takes over the line's id. */
+void call_start(struct peer *peer, struct parsed_line *line, enum call_place place, enum kind among,
+                method_handler *handle);
 
-/* For a method on the loop that has found that it must read the store. */
-enum call_status call_continue_on_reader(struct call *call, method_handler *handle);
+/* For a method on the loop that has found that it must read the store. Gives NULL. */
+json_t *call_continue_on_reader(struct call *call, method_handler *handle);
 
-/* NULL stands for a failure that has set the call's error. */
-enum call_status call_return_new(struct call *call, json_t *result);
+/* Makes `reply` of a result, which it takes over, for a method that has members to add to it. */
+struct outgoing *call_set_reply(struct call *call, json_t *result);
 
-/* Sends the reply, and frees the call. */
-void call_finish(struct call *call, enum call_status status);
+/* Sends `reply`, or else the error, and frees the call. */
+void call_finish(struct call *call);

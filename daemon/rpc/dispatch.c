@@ -1,8 +1,7 @@
 #include "dispatch.h"
 
-#include "call_id.h"
+#include "daemon/rpc/methods/methods.h"
 #include "message.h"
-#include "methods.h"
 #include "proto/support/known_agents.h"
 
 #include <string.h>
@@ -20,22 +19,22 @@ static const struct method {
     method_handler *handle;
     const char *agent_cannot; /* what it does, if that is only for a person */
 } methods[] = {
-    {"plan.request", FOR_AGENTS, CALL_WITH_LOCK, method_ask, NULL},
-    {"item.ask", FOR_AGENTS, CALL_WITH_LOCK, method_ask, NULL},
-    {"plan.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel, NULL},
-    {"item.cancel", FOR_AGENTS, CALL_WITH_LOCK, method_cancel, NULL},
-    {"plan.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm, NULL},
-    {"item.confirm", FOR_AGENTS, CALL_WITH_LOCK, method_confirm, NULL},
-    {"prompt.report", FOR_AGENTS, CALL_WITH_LOCK, method_prompt_report, NULL},
+    {"plan.request", FOR_AGENTS, CALL_AS_WRITER, method_ask, NULL},
+    {"item.ask", FOR_AGENTS, CALL_AS_WRITER, method_ask, NULL},
+    {"plan.cancel", FOR_AGENTS, CALL_AS_WRITER, method_cancel, NULL},
+    {"item.cancel", FOR_AGENTS, CALL_AS_WRITER, method_cancel, NULL},
+    {"plan.confirm", FOR_AGENTS, CALL_AS_WRITER, method_confirm, NULL},
+    {"item.confirm", FOR_AGENTS, CALL_AS_WRITER, method_confirm, NULL},
+    {"prompt.report", FOR_AGENTS, CALL_AS_WRITER, method_prompt_report, NULL},
     {"session.report", FOR_AGENTS, CALL_ON_LOOP, method_session_report, NULL},
     {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status, NULL},
     {"ui.check", FOR_CONTROL, CALL_ON_LOOP, method_ui_check, "act for the person"},
-    {"item.mark", FOR_CONTROL, CALL_WITH_LOCK, method_item_mark, "mark an item"},
+    {"item.mark", FOR_CONTROL, CALL_AS_WRITER, method_item_mark, "mark an item"},
     {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register, NULL},
-    {"plan.respond", FOR_REGISTERED, CALL_WITH_LOCK, method_plan_respond, "answer"},
-    {"item.answer", FOR_REGISTERED, CALL_WITH_LOCK, method_item_answer, "answer"},
-    {"draft.save", FOR_CONTROL, CALL_WITH_LOCK, method_draft_save, "save a draft"},
-    {"prompt.markSeen", FOR_CONTROL, CALL_WITH_LOCK, method_prompt_mark_seen,
+    {"plan.respond", FOR_REGISTERED, CALL_AS_WRITER, method_plan_respond, "answer"},
+    {"item.answer", FOR_REGISTERED, CALL_AS_WRITER, method_item_answer, "answer"},
+    {"draft.save", FOR_CONTROL, CALL_AS_WRITER, method_draft_save, "save a draft"},
+    {"prompt.markSeen", FOR_CONTROL, CALL_AS_WRITER, method_prompt_mark_seen,
      "mark prompts as seen"},
     {"session.list", FOR_CONTROL, CALL_ON_LOOP, method_session_list, NULL},
     {"session.markSeen", FOR_CONTROL, CALL_ON_LOOP, method_session_mark_seen,
@@ -56,24 +55,17 @@ static bool refuse_envelope(const char *problem, struct planlatch_error *error) 
     return planlatch_fail(error, PLANLATCH_ERROR_INVALID_REQUEST, "%s", problem);
 }
 
-/* Leaves *id NULL where the message has none that a reply could carry. */
-static bool check_envelope(json_t *message, json_t *kept_id, json_t **id,
-                           struct planlatch_error *error) {
+static bool check_envelope(const struct parsed_line *line, struct planlatch_error *error) {
+    const json_t *message = line->message, *id = json_object_get(message, "id");
     if (json_is_array(message))
         return refuse_envelope("batches are not supported; send one call a line", error);
     if (!json_is_object(message))
         return refuse_envelope("a call must be a JSON object", error);
-
-    json_t *given = json_object_get(message, "id");
-    if (json_string_length(given) > CALL_ID_BYTES_MAX)
+    if (json_is_string(id) && !line->id)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT, "id is longer than %d bytes",
-                              CALL_ID_BYTES_MAX);
-    if (given && !json_is_string(given) && !json_is_number(given) && !json_is_null(given))
+                              ID_BYTES_MAX);
+    if (id && !line->id)
         return refuse_envelope("id must be a string, a number or null", error);
-    if (kept_id)
-        json_object_set(message, "id", kept_id);
-    *id = json_object_get(message, "id");
-
     if (!fields_is(message, "jsonrpc", "2.0"))
         return refuse_envelope("jsonrpc must be \"2.0\"", error);
     if (!fields_peek(message, "method").data)
@@ -134,38 +126,26 @@ static struct peer *peer_of(struct connection *connection) {
     return (struct peer *)connection;
 }
 
-static void send_error(struct connection *connection, const json_t *id,
+static void send_error(struct connection *connection, const char *id,
                        const struct planlatch_error *error) {
     AUTO_OUTGOING struct outgoing *reply = message_error(id, error);
     connection_send(connection, reply);
 }
 
-static void handle_line(struct connection *connection, char *line, size_t length,
-                        struct plan_text *plan) {
+static void on_line(struct connection *connection, char *text, size_t length) {
+    struct peer *peer = peer_of(connection);
+    struct service *service = peer->socket->service;
     struct planlatch_error error;
-    json_t *id = NULL;
-    json_auto_t *kept_id = NULL;
-    json_auto_t *message = plan_text_parse_message(line, length, plan);
-    if (!message || json_is_real(json_object_get(message, "id"))) {
-        json_decref(message);
-        message = call_id_parse_message(line, length, &kept_id, &error);
+    AUTO_PARSED_LINE struct parsed_line line = line_parse(text, length, &error);
+    bool is_call = line.message && check_envelope(&line, &error);
+    const struct method *method = is_call ? find_method(line.message, peer, &error) : NULL;
+    if (method) {
+        service->arriving = &line;
+        call_start(peer, &line, method->place, kinds_seen_by(method), method->handle);
+        service->arriving = NULL;
+    } else if (line.id || !is_call) {
+        send_error(connection, line.id, &error);
     }
-    if (!message || !check_envelope(message, kept_id, &id, &error)) {
-        send_error(connection, id, &error);
-        return;
-    }
-    const struct method *method = find_method(message, peer_of(connection), &error);
-    if (method)
-        call_start(peer_of(connection), message, id, method->place, kinds_seen_by(method),
-                   method->handle);
-    else if (id)
-        send_error(connection, id, &error);
-}
-
-static void on_line(struct connection *connection, char *line, size_t length) {
-    struct plan_text *plan = &peer_of(connection)->socket->service->arriving;
-    handle_line(connection, line, length, plan);
-    plan_text_deinit(plan);
 }
 
 static void on_line_refused(struct connection *connection, const struct planlatch_error *error) {

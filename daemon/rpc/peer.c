@@ -5,6 +5,7 @@
 #include "proto/items/plan_result.h"
 #include "proto/support/alloc.h"
 
+#include <string.h>
 #include <utlist.h>
 
 /* Past this, the order of one reply matters less than the memory. */
@@ -13,7 +14,7 @@
 struct waiting_call {
     struct waiter waiter; /* first, so that the inbox's pointer is ours */
     struct peer *peer;
-    json_t *id;
+    char *id;
     enum kind among;
     struct waiting_call *prev, *next;
 };
@@ -100,13 +101,13 @@ static void waiting_call_free(struct waiting_call *call) {
     struct peer *peer = call->peer;
     DL_DELETE(peer->waiting, call);
     peer->socket->waiting_count--;
-    json_decref(call->id);
+    free(call->id);
     free(call);
     connection_release(&peer->connection);
 }
 
-bool peer_wait(struct peer *peer, json_t *id, enum kind among, enum kind kind, const json_t *params,
-               struct planlatch_error *error) {
+bool peer_wait(struct peer *peer, const char *id, enum kind among, enum kind kind,
+               const json_t *params, struct planlatch_error *error) {
     struct served_socket *socket = peer->socket;
     if (socket->waiting_count >= WAITING_CALLS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
@@ -115,7 +116,7 @@ bool peer_wait(struct peer *peer, json_t *id, enum kind among, enum kind kind, c
     struct waiting_call *call = alloc_zeroed(1, sizeof *call);
     call->peer = peer;
     call->among = among;
-    call->id = json_incref(id);
+    call->id = alloc_check(strdup(id));
     DL_APPEND(peer->waiting, call);
     socket->waiting_count++;
     connection_hold(&peer->connection);
@@ -132,8 +133,9 @@ enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item) {
                                                               : json_incref((json_t *)of_item);
     static const struct planlatch_error damaged = {
         PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
+    AUTO_FREE char *text = alloc_json(result);
     AUTO_OUTGOING struct outgoing *reply =
-        result ? message_result(call->id, result) : message_error(call->id, &damaged);
+        result ? message_result(call->id, text) : message_error(call->id, &damaged);
     if (result)
         reply->receipt = alloc_string(fields_peek(result, "requestId"));
     enum sending sending = connection_send(&call->peer->connection, reply);
@@ -158,7 +160,7 @@ void peer_free(struct peer *peer) {
     if (peer->connection.awaited_mark)
         DL_DELETE2(service->unsynced, peer, unsynced_prev, unsynced_next);
     if (peer->holds_sessions)
-        sessions_release(inbox_sessions(service->inbox), peer, moment_now());
+        sessions_release(&service->inbox->sessions, peer, moment_now());
     if (peer->client_id)
         service->ui_count--;
     json_decref(peer->name);

@@ -1,7 +1,7 @@
 /* What the protocol knows about one connection: who it is, and which of its calls are waiting. */
 #pragma once
 
-#include "daemon/net/pool.h"
+#include "daemon/net/connection.h"
 #include "service.h"
 
 /* Every item twice over: a client that reconnects may overlap with its old self. */
@@ -13,9 +13,6 @@ struct served_socket {
     enum planlatch_via via;
     size_t waiting_count;
 };
-
-struct waiting_call;
-struct held_notification;
 
 struct peer {
     struct connection connection; /* first, so that its pointer is ours */
@@ -39,17 +36,17 @@ void peer_free(struct peer *peer);
 void peer_register(struct peer *peer, struct planlatch_text name, bool watch, enum kind watched);
 void peer_notify(struct peer *peer, struct outgoing *notification);
 
-/* While another thread reads for it. Otherwise the peer could hear that a plan has ended, and then
- * get a reply that says it is pending. */
+/* Notifications wait while another thread reads for the peer. Otherwise the peer could hear that a
+ * plan has ended, and then get a reply that says it is pending. */
 void peer_hold_notifications(struct peer *peer);
 void peer_release_notifications(struct peer *peer);
 
 /* All that is sent to it from now on waits until the latest commit is on the disk. Its calls go on,
- * so that several answers share one sync. Call the first with the write lock held. */
+ * so that several answers share one sync. Call the first from the queue of writes. */
 void peer_await_sync(struct peer *peer);
 void peers_note_synced(void *service, uint64_t commit);
 
 /* Puts the item in the inbox; the call is replied to when the item ends. `among` is the call's. */
-bool peer_wait(struct peer *peer, json_t *id, enum kind among, enum kind kind, const json_t *params,
-               struct planlatch_error *error);
+bool peer_wait(struct peer *peer, const char *id, enum kind among, enum kind kind,
+               const json_t *params, struct planlatch_error *error);
 enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item);

@@ -1,5 +1,6 @@
 #include "service.h"
 
+#include "daemon/inbox/kinds/kinds.h"
 #include "message.h"
 #include "peer.h"
 #include "proto/support/alloc.h"
@@ -8,12 +9,14 @@
 
 static struct outgoing *notification_of(const struct service *service, const char *method,
                                         const struct inbox_news *news) {
-    if (news->content && news->content == service->arriving.text)
-        return message_notification(method, news->params,
-                                    planlatch_text_of_json(service->arriving.literal));
-    AUTO_FREE char *content =
-        news->content ? alloc_check(json_dumps(news->content, JSON_ENCODE_ANY)) : NULL;
-    return message_notification(method, news->params, planlatch_text_of(content));
+    struct outgoing *message = message_notification(method, news->params);
+    if (!news->content)
+        return message;
+    bool is_at_hand = service->arriving && news->content == service->arriving->plan;
+    AUTO_FREE char *encoded = is_at_hand ? NULL : alloc_json(news->content);
+    message_add(message, rules_of(news->kind)->long_text,
+                encoded ? planlatch_text_of(encoded) : service->arriving->written_plan);
+    return message;
 }
 
 /* One buffer serves every such UI. */
@@ -50,17 +53,12 @@ static void announce(void *context, const struct inbox_news *news) {
         notify(context, KIND_PLAN, methods[news->event].of_plans, news);
 }
 
-static enum delivery deliver(void *context, struct waiter *waiter, json_t *result) {
-    (void)context;
-    return peer_deliver(waiter, result);
-}
-
 bool service_open(struct service *service, uv_loop_t *loop, const char *folder, int64_t grace_ms,
                   struct planlatch_error *error) {
     service->store = store_open(folder, error);
     if (!service->store)
         return false;
-    struct inbox_listener listener = {service, announce, deliver};
+    struct inbox_listener listener = {service, announce, peer_deliver};
     service->inbox = inbox_new(service->store->writer, listener, grace_ms, moment_now(), error);
     if (!service->inbox) {
         store_free(TAKE(service->store));

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/background/background.h"
-#include "plan_text.h"
+#include "line.h"
 
 struct peer;
 
@@ -11,7 +11,7 @@ struct service {
     struct inbox *inbox;
     struct background background;
     bool drops_prompts; /* what people typed to their agents is neither stored nor passed on */
-    struct plan_text arriving; /* of the line that is being handled */
+    const struct parsed_line *arriving; /* the line that is being handled, or NULL */
     struct peer *watchers, *unsynced;
     size_t ui_count;
     uint64_t last_client_id;

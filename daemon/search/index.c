@@ -126,7 +126,7 @@ static enum step extend(struct database *index, struct database *items) {
     return step == STEP_MORE ? add_shards(index, items, shard.last + 1, newest, false) : step;
 }
 
-static enum step mend(struct database *index, struct database *items) {
+static enum step refresh(struct database *index, struct database *items) {
     struct shard shard = {0};
     enum step step;
     /* Each check starts where the last ended, since a seq between two shards may be used again. */
@@ -167,11 +167,11 @@ enum step index_extend(struct store *store) {
     return step;
 }
 
-enum step index_mend(struct store *store) {
+enum step index_refresh(struct store *store) {
     AUTO_DATABASE struct database *index = open_for_writing(store);
     if (!index)
         return STEP_FAILED;
-    if (in_transaction(store, index, mend) == STEP_FAILED) {
+    if (in_transaction(store, index, refresh) == STEP_FAILED) {
         /* Most likely the disk is full. Deleted words must go, even if all others go with them. */
         reserve_release(&store->reserve);
         if (!start_afresh(index))

@@ -12,7 +12,7 @@ enum step index_extend(struct store *store);
 
 /* Makes each shard anew whose items have changed, and wipes the old one from the files. MORE if a
  * search is in the way. */
-enum step index_mend(struct store *store);
+enum step index_refresh(struct store *store);
 
 /* A connection that sees the index as of one moment. NULL if there is no usable index. */
 struct database *index_open_for_search(struct store *store);

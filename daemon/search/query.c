@@ -39,7 +39,7 @@ static char *take_term(struct planlatch_text *rest, size_t *name_length) {
     return term;
 }
 
-struct search_query search_query_parse(struct planlatch_text typed, struct filters *filters) {
+struct search_query search_query_parse(struct planlatch_text typed) {
     struct search_query query = {0};
     size_t length, words = 0;
     FILE *out = alloc_check(open_memstream(&query.match, &length));
@@ -48,7 +48,7 @@ struct search_query search_query_parse(struct planlatch_text typed, struct filte
         AUTO_FREE char *term = take_term(&typed, &name_length);
         enum filter_name name = filter_named((struct planlatch_text){term, name_length});
         if (name && term[name_length + 1])
-            filters_add(filters, name, planlatch_text_of(term + name_length + 1));
+            filters_add(&query.filters, name, planlatch_text_of(term + name_length + 1));
         if (name || !*term)
             continue;
         /* In quotes, nothing that was typed is query syntax. */
@@ -65,6 +65,8 @@ struct search_query search_query_parse(struct planlatch_text typed, struct filte
 }
 
 void search_query_deinit(struct search_query *query) {
+    filters_deinit(&query->filters);
+    database_close(&query->scratch);
     free(query->match);
     free(query->id);
 }

@@ -9,7 +9,6 @@ struct search {
     const struct item_filter *filter;
     const struct search_query *query;
     struct page *page;
-    bool *incomplete;
     struct planlatch_error *error;
 };
 
@@ -44,7 +43,7 @@ static bool search_shard(const struct search *search, struct database *index,
     json_auto_t *seqs = shard_match(index, shard, search->query->match, search->error);
     if (!seqs || !add_named(search, shard, seqs))
         return false;
-    AUTO_FREE char *among = alloc_check(json_dumps(seqs, JSON_COMPACT));
+    AUTO_FREE char *among = alloc_json(seqs);
     return list_items(search->items, search->filter, among, search->page, search->error);
 }
 
@@ -57,7 +56,7 @@ static bool search_unindexed(const struct search *search, int64_t first, int64_t
         return false;
     shard.bytes = 1; /* as if not empty, to leave a huge item to the index */
     enum step step = shard_fill(scratch, search->items, &shard, last, bytes_max, search->error);
-    *search->incomplete |= step == STEP_MORE;
+    search->page->is_incomplete |= step == STEP_MORE;
     return step != STEP_FAILED && search_shard(search, scratch, &shard);
 }
 
@@ -96,15 +95,15 @@ static bool search_indexed(const struct search *search, bool rising) {
     return true;
 }
 
-bool search_items(struct store *store, struct database *items, const struct item_filter *filter,
-                  const struct search_query *query, struct page *page, bool *incomplete,
+bool search_items(struct store *store, struct database *items, struct item_filter filter,
+                  const struct search_query *query, struct page *page,
                   struct planlatch_error *error) {
-    *incomplete = false;
+    filter.filters = &query->filters;
     if (!query->match)
-        return list_items(items, filter, NULL, page, error);
+        return list_items(items, &filter, NULL, page, error);
     AUTO_DATABASE struct database *index = index_open_for_search(store);
-    struct search search = {store, items, index, filter, query, page, incomplete, error};
-    bool ok = list_is_oldest_first(filter)
+    struct search search = {store, items, index, &filter, query, page, error};
+    bool ok = list_is_oldest_first(&filter)
                   ? search_indexed(&search, true) && search_newest(&search)
                   : search_newest(&search) && search_indexed(&search, false);
     if (index && index->damaged)
@@ -112,23 +111,17 @@ bool search_items(struct store *store, struct database *items, const struct item
     return ok;
 }
 
-bool record_search_finds(struct record_search *search, const json_t *record, const char *kind) {
-    if (!filters_pass(&search->filters, record, kind))
+bool search_finds(struct search_query *query, const json_t *record, const char *kind) {
+    if (!filters_pass(&query->filters, record, kind))
         return false;
-    if (!search->query.match)
+    if (!query->match)
         return true;
     struct shard shard = {.first = 1};
-    if (!search->scratch) /* in memory, so nothing else can fail */
-        search->scratch = alloc_check(open_scratch(shard.first, &shard, NULL));
-    database_run(search->scratch, "SAVEPOINT empty", NULL, NULL);
-    shard_add_record(search->scratch, &shard, record, NULL);
-    json_auto_t *found = shard_match(search->scratch, &shard, search->query.match, NULL);
-    database_script(search->scratch, "ROLLBACK TO empty; RELEASE empty", NULL);
+    if (!query->scratch) /* in memory, so nothing else can fail */
+        query->scratch = alloc_check(open_scratch(shard.first, &shard, NULL));
+    database_run(query->scratch, "SAVEPOINT empty", NULL, NULL);
+    shard_add_record(query->scratch, &shard, record, NULL);
+    json_auto_t *found = shard_match(query->scratch, &shard, query->match, NULL);
+    database_script(query->scratch, "ROLLBACK TO empty; RELEASE empty", NULL);
     return json_array_size(found) > 0;
-}
-
-void record_search_deinit(struct record_search *search) {
-    filters_deinit(&search->filters);
-    search_query_deinit(&search->query);
-    database_close(&search->scratch);
 }

@@ -5,7 +5,6 @@
 #pragma once
 
 #include "daemon/store/database.h"
-#include "daemon/store/step.h"
 
 #define SHARD_BYTES ((int64_t)1536 << 10)
 

@@ -1,6 +1,7 @@
 #include "words.h"
 
 #include "proto/fields.h"
+#include "proto/items/members.h"
 #include "proto/support/cleanup.h"
 #include "proto/text.h"
 
@@ -52,12 +53,9 @@ static void write_texts(FILE *out, json_t *json) {
 }
 
 void words_write_record(FILE *out, const json_t *record) {
-    static const char *const searched[] = {
-        "summary",       "ask",     "prompt",   "agent",  "repo",
-        "branch",        "host",    "response", "answer", "answeredElsewhere",
-        "appliedReason", "message", "outcome",  "hook",   "detail"};
-    for (size_t i = 0; i < COUNT_OF(searched); i++)
-        write_texts(out, json_object_get(record, searched[i]));
+    const char *name;
+    for (size_t i = 0; (name = member_next(MEMBER_SEARCHED, &i));)
+        write_texts(out, json_object_get(record, name));
     /* The project's own name, since the folders above it are the same for nearly every record. */
     words_write(out, text_folder_name(fields_peek(record, "cwd")));
 }

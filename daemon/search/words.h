@@ -8,5 +8,5 @@
  * that has no spaces each character becomes a word, so that a phrase can match anywhere. */
 void words_write(FILE *out, struct planlatch_text text);
 
-/* Writes all that a person might remember of an item, a session or a prompt outcome. */
+/* Writes all that a person might remember of an item, a session or a blocked prompt. */
 void words_write_record(FILE *out, const json_t *record);

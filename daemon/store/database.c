@@ -2,6 +2,7 @@
 
 #include "daemon/log.h"
 #include "proto/support/alloc.h"
+#include "reserve.h"
 
 #include <endian.h>
 #include <errno.h>
@@ -31,6 +32,13 @@ bool database_fail(struct database *database, struct planlatch_error *error) {
                      cause ? ": " : "", cause ? strerror(cause) : "");
     log_line(LOG_ERR, "%s", message);
     return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "%s", message);
+}
+
+bool database_make_room(struct database *database) {
+    if (!database->is_full || !database->reserve)
+        return false;
+    reserve_release(database->reserve);
+    return true;
 }
 
 void database_wait_for_locks(struct database *database, bool wait) {
@@ -98,6 +106,7 @@ const void *sql_argument_pointer(sqlite3_value *argument) {
 
 struct query query_start(struct database *database, const char *sql, const struct sql_value *values,
                          struct planlatch_error *error) {
+    database->is_full = false;
     sqlite3_stmt *statement = prepare(database, sql);
     bool ok = statement != NULL;
     /* A composed statement need not use the last of the values. */
@@ -160,9 +169,8 @@ bool database_run(struct database *database, const char *sql, const struct sql_v
 }
 
 bool database_script(struct database *database, const char *sql, struct planlatch_error *error) {
-    if (sqlite3_exec(database->handle, sql, NULL, NULL, NULL) != SQLITE_OK)
-        return database_fail(database, error);
-    return true;
+    return sqlite3_exec(database->handle, sql, NULL, NULL, NULL) == SQLITE_OK ||
+           database_fail(database, error);
 }
 
 bool database_integer(struct database *database, const char *sql, const struct sql_value *values,

@@ -1,19 +1,25 @@
 /* One SQLite connection, with its statements and transactions. One thread uses it at a time. */
 #pragma once
 
+#include "proto/fields.h"
 #include "proto/support/cleanup.h"
-#include <planlatch/error.h>
-#include <planlatch/value.h>
 #include <sqlite3.h>
 
 struct cached_statement;
 struct reserve;
 
+/* How a piece of long work has gone. */
+enum step {
+    STEP_MORE,
+    STEP_DONE,
+    STEP_FAILED,
+};
+
 struct database {
     sqlite3 *handle;
     struct cached_statement *statements;
     const struct reserve *reserve; /* may be NULL; for what must be stored even on a full disk */
-    bool is_full;                  /* the last failure was for lack of room */
+    bool is_full;                  /* the last statement failed for lack of room */
     bool damaged;                  /* a failure has shown that the file is corrupt */
     struct database *next;         /* for whoever keeps it in a list */
 };
@@ -23,6 +29,10 @@ struct database {
 /* `flags` are SQLite's. Closing leaves the write-ahead log as it is. */
 struct database *database_open(const char *path, int flags, struct planlatch_error *error);
 void database_close(struct database **closed);
+
+/* If the last statement failed for lack of room, lets go of the reserve. True if it did, and then
+ * the work is worth another try. */
+bool database_make_room(struct database *database);
 
 /* Whether it waits a moment for a lock, as it does at first, or fails at once. */
 void database_wait_for_locks(struct database *database, bool wait);
@@ -47,6 +57,10 @@ static inline struct sql_value sql_text(struct planlatch_text text) {
 
 static inline struct sql_value sql_string(const char *string) {
     return sql_text(planlatch_text_of(string));
+}
+
+static inline struct sql_value sql_member(const json_t *record, const char *name) {
+    return sql_text(fields_peek(record, name));
 }
 
 static inline struct sql_value sql_integer(int64_t integer) {

@@ -1,9 +1,15 @@
 /* A released step is never edited. */
 #include "migrations.h"
 
-#include "proto/fields.h"
+#include "daemon/log.h"
 #include "proto/items/digest.h"
 #include "proto/support/alloc.h"
+#include "reserve.h"
+#include "wal.h"
+
+#include <inttypes.h>
+
+#define APPLICATION_ID 0x504C414E /* "PLAN" */
 
 static const char to_format_1[] =
     "CREATE TABLE plans ("
@@ -60,7 +66,9 @@ static const char to_format_2[] =
     "UPDATE prompts"
     "  SET event_key = json_extract(record, '$.eventId', '$.agent', '$.host', '$.sessionId')"
     "  WHERE via = 'agent' AND event_key IS NOT NULL AND json_valid(record);"
-    "CREATE TABLE prompts_seen (through INTEGER NOT NULL);";
+    "CREATE TABLE prompts_seen (through INTEGER NOT NULL);"
+    "INSERT INTO prompts_seen"
+    "  SELECT coalesce(max(id), 0) FROM prompts WHERE created_at <= (SELECT seen_time());";
 
 static const char to_format_3[] =
     "ALTER TABLE items ADD checksum INTEGER;"
@@ -68,10 +76,15 @@ static const char to_format_3[] =
     "ALTER TABLE drafts ADD checksum INTEGER;"
     "ALTER TABLE prompts ADD checksum INTEGER;"
     "CREATE TABLE deleted_ids (hash INTEGER PRIMARY KEY);"
+    "CREATE TRIGGER delete_parts AFTER DELETE ON items BEGIN"
+    "  DELETE FROM item_texts WHERE seq = old.seq; DELETE FROM drafts WHERE seq = old.seq; END;"
     "UPDATE items SET checksum = checksum_of(record);"
     "UPDATE item_texts SET edited_checksum = checksum_of(edited) WHERE edited IS NOT NULL;"
     "UPDATE drafts SET checksum = checksum_of(body);"
     "UPDATE prompts SET checksum = checksum_of(record);";
+
+static const char *const steps[] = {to_format_1, to_format_2, to_format_3};
+#define FORMAT_VERSION ((int)COUNT_OF(steps))
 
 static json_t *record_of(sqlite3_value *value) {
     struct planlatch_text text = sql_argument_text(value);
@@ -95,7 +108,7 @@ static void with_digest(sqlite3_context *context, int count, sqlite3_value **val
     }
     fields_put_new(record, "kind", json_string("plan"));
     fields_put_new(record, "digest", digest_of(record, sql_argument_text(values[1])));
-    sqlite3_result_text(context, alloc_check(json_dumps(record, JSON_COMPACT)), -1, free);
+    sqlite3_result_text(context, alloc_json(record), -1, free);
 }
 
 static void checksum_of(sqlite3_context *context, int count, sqlite3_value **values) {
@@ -104,32 +117,98 @@ static void checksum_of(sqlite3_context *context, int count, sqlite3_value **val
 }
 
 /* The terminal inbox kept the time of the newest prompt outcome that it had shown in a file. */
-static int64_t read_seen_time(const char *folder) {
-    AUTO_FREE char *path = alloc_format("%s/prompts-seen", folder);
+static void seen_time(sqlite3_context *context, int count, sqlite3_value **values) {
+    (void)count, (void)values;
+    AUTO_FREE char *path =
+        alloc_format("%s/prompts-seen", (const char *)sqlite3_user_data(context));
     char line[32] = "";
     FILE *file = fopen(path, "re");
-    if (!file)
-        return 0;
-    int64_t time = fgets(line, sizeof line, file) ? strtoll(line, NULL, 10) : 0;
-    fclose(file);
-    return time;
+    sqlite3_result_int64(context,
+                         file && fgets(line, sizeof line, file) ? strtoll(line, NULL, 10) : 0);
+    if (file)
+        fclose(file);
 }
 
-bool migration_run(struct database *database, int64_t version, const char *folder,
-                   struct planlatch_error *error) {
-    if (version == 0)
-        return database_script(database, to_format_1, error);
-    sqlite3 *handle = database->handle;
-    if (version == 2) {
-        sqlite3_create_function(handle, "checksum_of", 1, SQLITE_UTF8, NULL, checksum_of, NULL,
-                                NULL);
-        return database_script(database, to_format_3, error);
-    }
-    sqlite3_create_function(handle, "host_of", 1, SQLITE_UTF8, NULL, host_of, NULL, NULL);
-    sqlite3_create_function(handle, "with_digest", 2, SQLITE_UTF8, NULL, with_digest, NULL, NULL);
-    return database_script(database, to_format_2, error) &&
-           database_run(database,
-                        "INSERT INTO prompts_seen "
-                        "SELECT coalesce(max(id), 0) FROM prompts WHERE created_at <= ?1",
-                        SQL_VALUES(sql_integer(read_seen_time(folder))), error);
+static void add_function(struct database *database, const char *name, const char *folder,
+                         void (*function)(sqlite3_context *, int, sqlite3_value **)) {
+    sqlite3_create_function(database->handle, name, -1, SQLITE_UTF8, (void *)folder, function, NULL,
+                            NULL);
+}
+
+static bool read_version(struct database *database, int64_t *version,
+                         struct planlatch_error *error) {
+    int64_t application, tables;
+    if (!database_integer(database, "PRAGMA user_version", NULL, version, error) ||
+        !database_integer(database, "PRAGMA application_id", NULL, &application, error) ||
+        !database_integer(database, "SELECT count(*) FROM sqlite_schema", NULL, &tables, error))
+        return false;
+    if (*version > FORMAT_VERSION)
+        return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED,
+                              "a newer planlatch wrote it (format version %" PRId64
+                              ", and this one reads up to %d); upgrade planlatch",
+                              *version, FORMAT_VERSION);
+    bool is_new = *version == 0 && tables == 0;
+    if (!is_new && (*version <= 0 || application != APPLICATION_ID))
+        return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "it is not a planlatch database");
+    return true;
+}
+
+static bool migrate(struct database *database, int64_t version, const char *folder,
+                    struct planlatch_error *error) {
+    AUTO_FREE char *stamp = alloc_format("PRAGMA application_id = %d; PRAGMA user_version = %d",
+                                         APPLICATION_ID, FORMAT_VERSION);
+    add_function(database, "host_of", NULL, host_of);
+    add_function(database, "with_digest", NULL, with_digest);
+    add_function(database, "checksum_of", NULL, checksum_of);
+    add_function(database, "seen_time", folder, seen_time);
+    bool ok = database_begin(database, error);
+    for (int64_t from = version; ok && from < FORMAT_VERSION; from++)
+        ok = database_script(database, steps[from], error);
+    if (database_end(database, ok && database_script(database, stamp, error), error))
+        return true;
+    wal_empty(database); /* gives back the room that the attempt took */
+    if (version)
+        planlatch_fail(error, error->code,
+                       "it is still whole in format %" PRId64 ", but could not be converted: %s",
+                       version, error->message);
+    return false;
+}
+
+/* Format 1 could not shrink, and its search index leaves words in the pages that it gave up. The
+ * daemon works without this, so a tight disk only puts it off until the next start. */
+static void rewrite_if_unshrinkable(struct database *database, const char *folder) {
+    int64_t bytes = 0;
+    database_integer(database,
+                     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
+                     "pragma_freelist_count, pragma_page_size, pragma_auto_vacuum "
+                     "WHERE NOT auto_vacuum",
+                     NULL, &bytes, NULL);
+    if (!bytes)
+        return;
+    /* One copy in a scratch file, one in the log, and some to spare. */
+    uint64_t needed = (uint64_t)bytes * 5 / 2;
+    if (!reserve_has_room_beside(folder, needed) ||
+        !database_script(database, "PRAGMA auto_vacuum = INCREMENTAL; VACUUM", NULL))
+        log_line(LOG_WARNING,
+                 "restart with %" PRIu64 " MiB free in %s; until then, deleting frees no room, and "
+                 "may leave single words of the text in the file",
+                 (needed >> 20) + 1, folder);
+    wal_empty(database);
+}
+
+bool migrations_run(struct database *database, const char *folder, struct planlatch_error *error) {
+    int64_t version;
+    if (!read_version(database, &version, error))
+        return false;
+    /* Scratch files hold plans too, so they stay in the private folder. Overwriting what a
+     * migration drops would need as much room again. */
+    char *settings = sqlite3_mprintf("%s PRAGMA journal_mode = WAL; PRAGMA secure_delete = OFF;"
+                                     "PRAGMA temp_store_directory = %Q",
+                                     version ? "" : "PRAGMA auto_vacuum = INCREMENTAL;", folder);
+    bool ok = database_script(database, alloc_check(settings), error);
+    sqlite3_free(settings);
+    if (!ok || (version < FORMAT_VERSION && !migrate(database, version, folder, error)))
+        return false;
+    rewrite_if_unshrinkable(database, folder);
+    return true;
 }

@@ -1,10 +1,8 @@
-/* The steps from one storage format to the next. */
+/* The storage formats, and the steps from each to the next. */
 #pragma once
 
 #include "database.h"
 
-#define FORMAT_VERSION 3
-
-/* Takes the database from `version` to the next, inside the caller's transaction. */
-bool migration_run(struct database *database, int64_t version, const char *folder,
-                   struct planlatch_error *error);
+/* Refuses, without writing, a database that this release must not touch. Brings any other to the
+ * present format, in one transaction. `folder` is the state folder. */
+bool migrations_run(struct database *database, const char *folder, struct planlatch_error *error);

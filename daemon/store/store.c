@@ -1,9 +1,9 @@
 #include "store.h"
 
 #include "daemon/lock.h"
-#include "filters.h"
+#include "daemon/store/records/filters.h"
+#include "migrations.h"
 #include "proto/support/alloc.h"
-#include "schema.h"
 #include "wal.h"
 
 #include <errno.h>
@@ -45,7 +45,7 @@ static bool open_writer(struct store *store, struct planlatch_error *error) {
         return false;
     AUTO_DATABASE struct database *writer =
         database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
-    if (!writer || !schema_bring_up_to_date(writer, store->folder, error) ||
+    if (!writer || !migrations_run(writer, store->folder, error) ||
         !database_script(writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON", error))
         return false;
     sqlite3_wal_hook(writer->handle, count_commit, store);
@@ -55,7 +55,7 @@ static bool open_writer(struct store *store, struct planlatch_error *error) {
     store->log_fd = open(store->log_path, O_RDONLY | O_CLOEXEC);
     if (store->log_fd < 0)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "its log: %s", strerror(errno));
-    filters_teach(writer);
+    filters_register(writer);
     writer->reserve = &store->reserve;
     store->writer = TAKE(writer);
     return true;
@@ -120,7 +120,8 @@ struct database *store_borrow(struct store *store, struct planlatch_error *error
     database = database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
     if (!database || !database_script(database, SETTINGS_OF_ALL, error))
         return NULL;
-    filters_teach(database);
+    filters_register(database);
+    database->reserve = &store->reserve;
     return TAKE(database);
 }
 

@@ -6,7 +6,6 @@
 #pragma once
 
 #include "database.h"
-#include "step.h"
 
 #define WAL_PAGE_BYTES 4096
 

@@ -77,9 +77,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     service_stop(&service);
     uv_run(loop, UV_RUN_DEFAULT);
 
-    while (inbox_next_tick(service.inbox) != TIME_NEVER)
+    while (service.inbox->next_tick != TIME_NEVER)
         inbox_tick(service.inbox, moment_now());
-    REQUIRE(inbox_pending_count(service.inbox, KIND_ANY) == 0 && served.waiting_count == 0 &&
+    REQUIRE(service.inbox->pending.counts[KIND_ANY] == 0 && served.waiting_count == 0 &&
             service.ui_count == 0);
     service_close(&service);
     REQUIRE(nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS) == 0);

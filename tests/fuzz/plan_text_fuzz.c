@@ -2,7 +2,8 @@
 #include "fuzz.h"
 
 #include "clients/base/text/buffer.h"
-#include "daemon/rpc/plan_text.h"
+#include "daemon/rpc/line.h"
+#include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
 
@@ -12,14 +13,15 @@ static void compare(const char *start, struct planlatch_text middle, const char 
     buffer_add_string(&padded, start);
     buffer_add(&padded, middle);
     buffer_add_format(&padded, "%s%512s", end, "");
-    AUTO_PLAN_TEXT struct plan_text plan = {0};
-    json_auto_t *quick = plan_text_parse_message(padded.data, padded.length, &plan);
-    if (!quick)
+    AUTO_FREE char *copy = alloc_string((struct planlatch_text){padded.data, padded.length});
+    struct planlatch_error error;
+    AUTO_PARSED_LINE struct parsed_line quick = line_parse(copy, padded.length, &error);
+    if (!quick.plan)
         return;
     json_auto_t *whole = planlatch_message_parse(padded.data, padded.length, NULL);
-    json_auto_t *passed_on = json_loadb(json_string_value(plan.literal),
-                                        json_string_length(plan.literal), JSON_DECODE_ANY, NULL);
-    REQUIRE(json_equal(quick, whole));
+    json_auto_t *passed_on =
+        json_loadb(quick.written_plan.data, quick.written_plan.length, JSON_DECODE_ANY, NULL);
+    REQUIRE(json_equal(quick.message, whole));
     REQUIRE(
         json_equal(passed_on, json_object_get(json_object_get(whole, "params"), "planContent")));
 }

@@ -60,8 +60,9 @@ static void tear_down(void) {
 }
 
 static enum sending send_line(const char *line, const char *receipt) {
-    struct planlatch_text text = planlatch_text_of(line);
-    AUTO_OUTGOING struct outgoing *outgoing = outgoing_join(&text, 1);
+    AUTO_OUTGOING struct outgoing *outgoing = outgoing_new();
+    outgoing_add(outgoing, planlatch_text_of(line));
+    outgoing_add(outgoing, LITERAL("\n"));
     outgoing->receipt = receipt ? alloc_format("%s", receipt) : NULL;
     return connection_send(connection, outgoing);
 }

@@ -1,6 +1,6 @@
 #include "inbox_fixture.h"
 
-#include "daemon/store/schema.h"
+#include "daemon/store/migrations.h"
 #include "proto/fields.h"
 #include "proto/items/plan_result.h"
 
@@ -16,15 +16,14 @@ static void note_announcement(void *context, const struct inbox_news *news) {
         [INBOX_UPDATED] = "updated",          [INBOX_DRAFT_SAVED] = "draft",
         [INBOX_PROMPT_REPORTED] = "reported", [INBOX_PROMPTS_SEEN] = "seen",
         [INBOX_DELETED] = "deleted"};
-    json_t *params = json_loadb(news->params.data, news->params.length, JSON_ALLOW_NUL, NULL);
+    json_t *params = json_loads(news->params, JSON_ALLOW_NUL, NULL);
     ck_assert_ptr_nonnull(params);
     fields_put_new(params, "planContent", json_deep_copy(news->content));
     json_array_append_new(context,
                           json_pack("{ss so}", "event", names[news->event], "params", params));
 }
 
-static enum delivery note_result(void *context, struct waiter *waiter, json_t *result) {
-    (void)context;
+static enum delivery note_result(struct waiter *waiter, const json_t *result) {
     struct asker *asker = (struct asker *)waiter;
     ck_assert_msg(!asker->result, "one call got two results");
     asker->result = keep_json(plan_result_flatten(result));
@@ -51,7 +50,7 @@ void fixture_set_up(void) {
                                      .announcements = json_array()};
     fixture.database = database_open(":memory:", SQLITE_OPEN_READWRITE, &fixture.error);
     ASSERT_OK(fixture.database, fixture.error);
-    ASSERT_OK(schema_bring_up_to_date(fixture.database, P_tmpdir, &fixture.error), fixture.error);
+    ASSERT_OK(migrations_run(fixture.database, P_tmpdir, &fixture.error), fixture.error);
     start();
 }
 
@@ -101,13 +100,7 @@ json_t *respond(const json_t *params) {
 
 bool cancel(enum planlatch_via via, const json_t *params) {
     struct inbox_target target = {
-        .id = fields_peek(params, "requestId"),
-        .session = {.agent = fields_peek(params, "agent"),
-                    .host = fields_peek(params, "host"),
-                    .session_id = fields_peek(params, "sessionId"),
-                    .subagent_id = fields_peek(params, "subagentId"),
-                    .via = via},
-    };
+        .id = fields_peek(params, "requestId"), .origin = params, .via = via};
     struct inbox_withdrawal withdrawal = {.answered_elsewhere =
                                               json_object_get(params, "answeredElsewhere")};
     enum inbox_status status =
@@ -123,7 +116,7 @@ void skip_time(int64_t milliseconds) {
 
 void pass_time(int64_t milliseconds) {
     int64_t end = fixture.now.steady + milliseconds;
-    for (int64_t next; (next = inbox_next_tick(fixture.inbox)) <= end;) {
+    for (int64_t next; (next = fixture.inbox->next_tick) <= end;) {
         skip_time(next > fixture.now.steady ? next - fixture.now.steady : 0);
         inbox_tick(fixture.inbox, fixture.now);
     }

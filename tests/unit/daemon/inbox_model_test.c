@@ -276,7 +276,7 @@ static void compare(bool with_records) {
             compare_record(plan);
         pending += is(plan, "pending");
     }
-    ASSERT_AGREES(inbox_pending_count(fixture.inbox, KIND_ANY) == pending);
+    ASSERT_AGREES(fixture.inbox->pending.counts[KIND_ANY] == pending);
     for (unsigned i = 0; i < model.call_count; i++)
         if (!got_the_expected_result(&model.calls[i]))
             ck_abort_msg("step %d: call %u did not get the model's result", model.step, i);

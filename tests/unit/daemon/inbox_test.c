@@ -1,7 +1,7 @@
 /* The life of a plan, one rule at a time. */
 #include "inbox_fixture.h"
 
-#include "daemon/inbox/comments.h"
+#include "daemon/inbox/kinds/comments.h"
 #include "proto/fields.h"
 
 #define GRACE_MS 30000
@@ -45,7 +45,7 @@ static bool cancel_id(enum planlatch_via via, const char *id) {
 }
 
 static bool confirm(enum planlatch_via via, const char *id, bool applied, const char *reason) {
-    struct inbox_target target = {.id = planlatch_text_of(id), .session.via = via};
+    struct inbox_target target = {.id = planlatch_text_of(id), .via = via};
     enum inbox_status status =
         inbox_confirm(fixture.inbox, &target, applied, planlatch_text_of(reason), &fixture.error);
     ASSERT_OK(status != INBOX_FAILED, fixture.error);
@@ -85,8 +85,8 @@ START_TEST(request_is_stored_announced_and_left_waiting) {
                                    "'summary':'One','createdAt':'2001-09-09T01:46:40.000Z'}");
     ck_assert(json_equal(last_announced(), record_of("a")));
     ASSERT_ANNOUNCED("requested a");
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 1);
-    ck_assert_int_eq(inbox_next_tick(fixture.inbox), TIME_NEVER);
+    ck_assert_uint_eq(fixture.inbox->pending.counts[KIND_ANY], 1);
+    ck_assert_int_eq(fixture.inbox->next_tick, TIME_NEVER);
     assert_still_waiting(asker, "a");
 }
 END_TEST
@@ -105,7 +105,7 @@ START_TEST(answer_reaches_every_waiter_and_the_record) {
                                    "'answeredBy':{'name':'ui','pid':42},'applied':null,"
                                    "'completedAt':'2001-09-09T01:46:41.500Z'}");
     ASSERT_ANNOUNCED("requested a, requested b, completed a");
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 1);
+    ck_assert_uint_eq(fixture.inbox->pending.counts[KIND_ANY], 1);
     assert_still_waiting(other, "b");
 }
 END_TEST
@@ -287,7 +287,7 @@ START_TEST(plan_expires_at_its_deadline_and_not_before) {
     pass_time(1);
     ASSERT_UNANSWERED(asker, "a", "expired");
     ASSERT_ANNOUNCED("requested a, completed a");
-    ck_assert_int_eq(inbox_next_tick(fixture.inbox), TIME_NEVER);
+    ck_assert_int_eq(fixture.inbox->next_tick, TIME_NEVER);
 }
 END_TEST
 
@@ -545,7 +545,7 @@ START_TEST(after_a_restart_plans_not_resent_in_30_s_are_abandoned) {
     take_announcements();
     restart(10 * GRACE_MS);
     pass_time(GRACE_MS - 1);
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 2);
+    ck_assert_uint_eq(fixture.inbox->pending.counts[KIND_ANY], 2);
     const struct asker *resent = ask("b", "{}");
     ASSERT_ANNOUNCED("");
 
@@ -628,7 +628,7 @@ START_TEST(failed_commit_changes_nothing) {
     ASSERT_STATE("abandoned", "abandoned");
     ASSERT_MEMBERS(record_of("answered"), "{'applied':null}");
     ck_assert_ptr_null(record_of("new"));
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 1);
+    ck_assert_uint_eq(fixture.inbox->pending.counts[KIND_ANY], 1);
     ASSERT_ANNOUNCED("");
 
     sqlite3_commit_hook(fixture.database->handle, NULL, NULL);
@@ -656,10 +656,10 @@ START_TEST(blocked_prompts_text_goes_after_a_day) {
     keep_json(inbox_report_prompt(fixture.inbox, params, CONTROL, fixture.now, &fixture.error));
     ask("other", "{}");
     approve("other");
-    for (int64_t left = PROMPT_TEXT_LIFE_MS - 1, step = 0; step < 2; step++, left = 1) {
+    for (int64_t left = BLOCKED_TEXT_LIFE_MS - 1, step = 0; step < 2; step++, left = 1) {
         pass_time(left);
         json_t *record = parsed("{'id':1}");
-        prompt_texts_attach(inbox_prompt_texts(fixture.inbox), record);
+        blocked_texts_attach(&fixture.inbox->blocked_texts, record);
         ASSERT_MEMBERS(record, step ? "{'prompt':null}" : "{'prompt':'a key'}");
     }
 }
@@ -703,14 +703,14 @@ START_TEST(ten_thousand_plans_may_be_pending_and_no_more) {
     assert_still_waiting(ask("second", SESSION), "second");
     approve("1");
     assert_still_waiting(ask("extra", "{}"), "extra");
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 10000);
+    ck_assert_uint_eq(fixture.inbox->pending.counts[KIND_ANY], 10000);
 }
 END_TEST
 
 START_TEST(pending_text_is_limited_in_total) {
     struct pending_table table = {0};
     AUTO_ITEM struct item item = {.record = json_incref(parsed("{'requestId':'a'}"))};
-    size_t record = item_encoded(&item).length;
+    size_t record = strlen(item_encoded(&item));
     item.content_length = PENDING_BYTES_MAX - 2 * record - 10;
     struct pending *large = pending_add(&table, &item, fixture.now);
     item.content_length = 10;
@@ -730,9 +730,9 @@ START_TEST(many_endings_are_spread_over_ticks) {
         ask(FORMATTED("%d", i), "{'timeoutMs':1}");
     skip_time(1);
     inbox_tick(fixture.inbox, fixture.now);
-    ck_assert_uint_gt(inbox_pending_count(fixture.inbox, KIND_ANY), 0);
+    ck_assert_uint_gt(fixture.inbox->pending.counts[KIND_ANY], 0);
     pass_time(0);
-    ck_assert_uint_eq(inbox_pending_count(fixture.inbox, KIND_ANY), 0);
+    ck_assert_uint_eq(fixture.inbox->pending.counts[KIND_ANY], 0);
     ck_assert_uint_eq(json_array_size(fixture.announcements), 600);
 }
 END_TEST

@@ -1,7 +1,7 @@
 /* A libuv loop that tests turn by hand, and the far ends of connections on it. */
 #pragma once
 
-#include "daemon/net/pool.h"
+#include "daemon/net/connection.h"
 #include "tests/unit/support.h"
 
 extern uv_loop_t loop;

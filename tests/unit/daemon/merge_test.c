@@ -1,6 +1,6 @@
 /* Making one window's change to a draft that others write too. */
-#include "daemon/inbox/merge.h"
-#include "daemon/inbox/merge_text.h"
+#include "daemon/inbox/drafts/merge.h"
+#include "daemon/inbox/drafts/merge_text.h"
 #include "tests/unit/support.h"
 
 static const struct {

@@ -50,29 +50,31 @@ START_TEST(calls_are_answered_in_order_wherever_they_run) {
     ck_assert_ptr_null(far_end_next_line(&control));
 }
 
-static void keep_lock(void *context) {
-    (void)context;
+static void wait_for(void *semaphore) {
+    uv_sem_wait(semaphore);
 }
 
-START_TEST(reads_go_on_while_the_write_lock_is_held_and_writes_queue) {
+START_TEST(reads_go_on_while_a_write_is_under_way_and_other_writes_queue) {
     request_plan("p");
-    struct write_claim claim = {.granted = keep_lock};
-    write_lock_claim(&service.background.lock, &claim);
+    static uv_sem_t may_end;
+    ck_assert_int_eq(uv_sem_init(&may_end, 0), 0);
+    static struct job long_write = {.run = wait_for, .context = &may_end};
+    job_submit(&service.background.writes, &long_write);
     send_call(&agent, "prompt.report", "{'outcome':{'prompt_kept':true}}");
-    TURN_UNTIL(service.background.lock.claims);
+    TURN_UNTIL(service.background.writes.waiting);
 
     ASSERT_MEMBERS(call(&control, "plan.get", "{'requestId':'p'}"), "{'planContent':'text of p'}");
     ASSERT_MEMBERS(call(&control, "prompt.list", "{}"), "{'outcomes':[]}");
-    write_lock_release(&service.background.lock);
+    uv_sem_post(&may_end);
     ASSERT_MEMBERS(json_object_get(next_message(&agent), "result"), "{'id':1}");
 }
 
 START_TEST(reply_to_a_read_comes_before_the_news_that_outdates_it) {
     request_plan("p");
-    struct lane *reads = &service.background.reads;
+    struct job_queue *reads = &service.background.reads;
     reads->width = 0;
     send_call(&watcher, "plan.list", "{}");
-    TURN_UNTIL(reads->queue);
+    TURN_UNTIL(reads->waiting);
     call(&agent, "prompt.report", "{'outcome':{'prompt_kept':true}}");
 
     reads->width = 1;
@@ -107,7 +109,7 @@ START_TEST(daemon_may_stop_in_the_middle_of_a_deletion) {
     ck_assert(database_begin_reading(reader, NULL));
     ck_assert(database_run(reader, "SELECT * FROM prompts", NULL, NULL));
     send_call(&control, "history.delete", "{'before':'2999-01-01T00:00:00Z'}");
-    TURN_UNTIL(service.background.checkpointer.tried);
+    TURN_UNTIL(service.background.checkpointer.task.follow_up);
     database_close(&reader);
     ck_assert_ptr_nonnull(service.background.deleter.orders); /* the tear-down finds any leak */
 }
@@ -128,7 +130,7 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, bad_line_gets_its_error_and_the_connection_goes_on, bad_lines);
     ADD_TABLE(tests, agent_socket_neither_reads_nor_answers, methods_for_people);
     tcase_add_test(tests, calls_are_answered_in_order_wherever_they_run);
-    tcase_add_test(tests, reads_go_on_while_the_write_lock_is_held_and_writes_queue);
+    tcase_add_test(tests, reads_go_on_while_a_write_is_under_way_and_other_writes_queue);
     tcase_add_test(tests, reply_to_a_read_comes_before_the_news_that_outdates_it);
     tcase_add_test(tests, caller_may_leave_while_its_call_is_on_a_thread);
     tcase_add_test(tests, deletion_is_announced_and_has_wiped_the_files_when_it_replies);

@@ -3,18 +3,18 @@
 
 #include "daemon/search/index.h"
 #include "daemon/search/search.h"
-#include "daemon/store/deletion.h"
+#include "daemon/store/records/deletion.h"
 #include "daemon/store/wal.h"
 
 static bool incomplete;
 
 static const char *found_in(const char *words, enum planlatch_state state, struct page *page) {
     *page = (struct page){.limit = page->limit, .cursor = page->cursor};
-    CLEANUP(item_filter_deinit) struct item_filter filter = {.state = state};
-    AUTO_SEARCH_QUERY struct search_query query =
-        search_query_parse(planlatch_text_of(words), &filter.filters);
-    ASSERT_OK(search_items(store, store->writer, &filter, &query, page, &incomplete, &store_error),
+    AUTO_SEARCH_QUERY struct search_query query = search_query_parse(planlatch_text_of(words));
+    ASSERT_OK(search_items(store, store->writer, (struct item_filter){.state = state}, &query, page,
+                           &store_error),
               store_error);
+    incomplete = page->is_incomplete;
     return take_members(page, "requestId");
 }
 
@@ -37,7 +37,7 @@ static void add_long_plan(const char *id, const char *word) {
 
 static void delete_plan(const char *id) {
     expire(id);
-    struct deletion deletion = {.target.id = planlatch_text_of(id), .ids = keep_json(json_array())};
+    struct deletion deletion = {.id = planlatch_text_of(id), .ids = keep_json(json_array())};
     ck_assert_int_eq(deletion_step(store->writer, &deletion, &store_error), STEP_DONE);
 }
 
@@ -96,12 +96,11 @@ static const struct {
 
 START_TEST(words_and_filters_find_the_same_in_the_store_and_in_single_records) {
     const char *typed = remembered[_i].typed, *singly = "";
-    AUTO_RECORD_SEARCH struct record_search search = {0};
-    search.query = search_query_parse(planlatch_text_of(typed), &search.filters);
+    AUTO_SEARCH_QUERY struct search_query query = search_query_parse(planlatch_text_of(typed));
     for (size_t i = 0; i < COUNT_OF(remembered_records); i++) {
         const char *id = FORMATTED("%c", (char)('a' + i));
         add_plan(id, remembered_records[i], "");
-        if (record_search_finds(&search, record_with(id, remembered_records[i]), "plan"))
+        if (search_finds(&query, record_with(id, remembered_records[i]), "plan"))
             singly = FORMATTED("%s%s", id, singly);
     }
     ck_assert_str_eq(found(typed), remembered[_i].ids);
@@ -125,12 +124,12 @@ START_TEST(answer_is_found_with_its_plans_words_before_and_after_the_index_has_i
     ck_assert(items_load(store->writer, LITERAL("a"), &item, NULL));
     json_object_update(item.record, parsed("%s", answers[_i].members));
     item_set_state(&item, answers[_i].state, NOW);
-    ck_assert(items_update(store->writer, &item, planlatch_text_of(answers[_i].edit), NULL));
-    for (int is_mended = 0; is_mended < 2; is_mended++) {
+    ck_assert(items_update(store->writer, &item, keep_json(json_string(answers[_i].edit)), NULL));
+    for (int is_refreshed = 0; is_refreshed < 2; is_refreshed++) {
         store->index_stale = false;
         ck_assert_str_eq(found("tres cache"), "a");
-        ck_assert_int_eq(store->index_stale, !is_mended);
-        ck_assert_int_eq(index_mend(store), STEP_DONE);
+        ck_assert_int_eq(store->index_stale, !is_refreshed);
+        ck_assert_int_eq(index_refresh(store), STEP_DONE);
     }
 }
 
@@ -167,7 +166,7 @@ START_TEST(mending_wipes_deleted_words_and_keeps_their_neighbours) {
     catch_up();
     ck_assert(file_has(store->index_path, "qsecret"));
     delete_plan("a");
-    ck_assert_int_eq(index_mend(store), STEP_DONE);
+    ck_assert_int_eq(index_refresh(store), STEP_DONE);
     ck_assert_int_eq(wal_empty(store->writer), STEP_DONE);
     ck_assert(!any_file_has("qsecret"));
     ck_assert_str_eq(found("shared"), "b");
@@ -178,7 +177,7 @@ START_TEST(new_item_in_a_deleted_ones_place_has_only_its_own_words) {
     catch_up();
     delete_plan("old");
     add_plan("new", "{}", "after");
-    ck_assert_int_eq(index_mend(store), STEP_DONE);
+    ck_assert_int_eq(index_refresh(store), STEP_DONE);
     ck_assert_str_eq(found("before"), "");
     ck_assert_str_eq(found("after"), "new");
 }

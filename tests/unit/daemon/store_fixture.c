@@ -76,8 +76,7 @@ void expire(const char *id) {
     ASSERT_OK(items_require(store->writer, planlatch_text_of(id), KIND_ANY, &item, &store_error),
               store_error);
     item_set_state(&item, PLANLATCH_STATE_EXPIRED, NOW);
-    ASSERT_OK(items_update(store->writer, &item, (struct planlatch_text){0}, &store_error),
-              store_error);
+    ASSERT_OK(items_update(store->writer, &item, NULL, &store_error), store_error);
 }
 
 const char *take_members(struct page *page, const char *member) {

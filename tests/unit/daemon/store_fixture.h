@@ -1,8 +1,8 @@
 /* A store on real files, in a folder that goes when the test ends. */
 #pragma once
 
-#include "daemon/store/items.h"
-#include "daemon/store/lists.h"
+#include "daemon/store/records/items.h"
+#include "daemon/store/records/lists.h"
 #include "daemon/store/store.h"
 #include "tests/unit/support.h"
 

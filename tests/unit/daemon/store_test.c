@@ -1,8 +1,8 @@
 /* The SQLite store, on real files in a folder of its own. */
 #include "store_fixture.h"
 
-#include "daemon/store/prefixes.h"
-#include "daemon/store/prompts.h"
+#include "daemon/store/records/blocked_prompts.h"
+#include "daemon/store/records/ids.h"
 #include "daemon/store/wal.h"
 
 #include <ftw.h>
@@ -37,7 +37,9 @@ START_TEST(answer_survives_reopening) {
     ASSERT_OK(items_load(store->writer, LITERAL("p"), &item, &store_error), store_error);
     item_set_state(&item, PLANLATCH_STATE_ANSWERED, NOW);
     item_set_new(&item, "response", json_pack("{sb}", "approved", true));
-    ASSERT_OK(items_update(store->writer, &item, LITERAL("new\0text"), &store_error), store_error);
+    ASSERT_OK(items_update(store->writer, &item,
+                           keep_json(planlatch_text_encode(LITERAL("new\0text"))), &store_error),
+              store_error);
     reopen_store();
     ASSERT_MEMBERS(whole_record("p"), "{'state':'answered','response':{'approved':true},"
                                       "'planContent':'# T','editedPlan':'new\\u0000text'}");
@@ -162,8 +164,8 @@ START_TEST(prefix_names_one_item_or_none) {
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         add_plan(ids[i], "{}", "# T");
     expire("22222222" RANDOM_TAIL);
-    json_auto_t *id = prefix_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix),
-                                     KIND_ANY, false, &store_error);
+    json_auto_t *id = ids_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix), KIND_ANY,
+                                  false, &store_error);
     ck_assert_pstr_eq(json_string_value(id), prefixes[_i].id);
     ck_assert_int_eq(id ? 0 : store_error.code, prefixes[_i].code);
 }
@@ -171,19 +173,19 @@ END_TEST
 
 static const char *listed_prompts(const char *session, struct page *page) {
     *page = (struct page){.limit = page->limit, .cursor = page->cursor};
-    ASSERT_OK(prompts_list(store->writer, planlatch_text_of(session), page, &store_error),
+    ASSERT_OK(blocked_prompts_list(store->writer, planlatch_text_of(session), page, &store_error),
               store_error);
     return take_members(page, "detail");
 }
 
 START_TEST(prompts_page_newest_first) {
     for (int i = 0; i < 5; i++)
-        ck_assert(prompts_add(
+        ck_assert(blocked_prompts_add(
             store->writer,
             parsed(
                 "{'via':'control','outcome':{'prompt_kept':true},'detail':'%d','sessionId':'%s'}",
                 i, i % 2 ? "odd" : "even"),
-            (struct planlatch_text){0}, NOW, NULL));
+            (struct planlatch_text){0}, NULL));
     struct page page = {.limit = 3};
     ck_assert_str_eq(listed_prompts(NULL, &page), "432");
     ck_assert_str_eq(listed_prompts(NULL, &page), "10");

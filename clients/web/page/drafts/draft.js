@@ -1,4 +1,4 @@
-// An item's unsent answer. It sends its changes, and daemon/inbox/merge.h joins them with those of
+// An item's unsent answer. It sends its changes, and the daemon joins them with those of
 // other windows. It takes the daemon's copy only while it has nothing unsaved.
 import { call, idOf, identityOf, isGone, isRefusal, messageOf, saveDraft } from "../server/api.js";
 import { keepBackup, saveLeftovers } from "./draft_backup.js";

@@ -1,8 +1,0 @@
-#pragma once
-
-#include "database.h"
-
-/* Refuses, without writing, a database that this release must not touch. Brings any other to the
- * present format, in one transaction. `folder` is the state folder. */
-bool schema_bring_up_to_date(struct database *database, const char *folder,
-                             struct planlatch_error *error);
