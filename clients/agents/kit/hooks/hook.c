@@ -10,6 +10,7 @@
 #include "server.h"
 
 #include <errno.h>
+#include <poll.h>
 #include <signal.h>
 
 #define EVENT_BYTES_MAX ((size_t)64 << 20)
