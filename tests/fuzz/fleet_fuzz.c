@@ -2,8 +2,21 @@
  * machine takes in. None is signed, so none may pass for an answer. */
 #include "fuzz.h"
 
-#include "clients/fleet/reviewer.h"
+#include "clients/fleet/review/review.h"
+#include "clients/fleet/wire/documents.h"
 #include "clients/view/wording.h"
+
+static json_t *call_absent_daemon(struct fleet_io *io, const char *method, json_t *params,
+                                  struct planlatch_error *error) {
+    (void)io;
+    json_decref(params);
+    planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "no daemon takes %s", method);
+    return NULL;
+}
+
+static bool is_caught_up(struct fleet_io *io) {
+    return io != NULL;
+}
 
 static void take_as_machine(json_t *body) {
     const char *method;
@@ -12,21 +25,22 @@ static void take_as_machine(json_t *body) {
     json_decref(statement_import(json_object_get(body, "statement"), body, &method));
 }
 
-static void take_as_reviewer(struct machine *machine, const struct wire_document *document) {
+static void take_as_reviewer(struct reviewer *reviewer, const struct wire_document *document) {
     const json_t *ending = json_object_get(document->body, "ending");
-    struct hash key = offer_key(machine->name, document->body);
-    machine_take(machine, document, 0);
+    struct hash key = offer_key(document->machine, document->body);
+    review_role.on_document(reviewer, document);
     json_auto_t *params =
         offer_import(json_object_get(document->body, "offer"), "box", &key, 0, "!");
     REQUIRE(!json_object_get(params, "terminal") && !json_object_get(params, "timeoutMs"));
-    json_decref(ending_import(ending, machine->name));
+    json_decref(ending_import(ending, document->machine));
     free(word_ending(ending));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    struct reviewer reviewer = {.client.link.is_caught_up = true};
+    struct reviewer reviewer = {.io = {.call_new = call_absent_daemon,
+                                       .is_caught_up = is_caught_up,
+                                       .now = planlatch_time_now}};
     struct wire_unfinished *unfinished = NULL;
-    struct machine *machine = machine_named(&reviewer, "box");
     for (struct planlatch_text line, rest = fuzz_text(data, size);
          planlatch_text_next_line(&rest, &line);) {
         /* A line's first tab stands for the end of its own header. */
@@ -44,10 +58,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         if (!document.body)
             continue;
         take_as_machine(document.body);
-        take_as_reviewer(machine, &document);
+        take_as_reviewer(&reviewer, &document);
         json_decref(document.body);
     }
     wire_forget(&unfinished);
-    machine_free(machine);
+    review_role.stop(&reviewer);
     return 0;
 }

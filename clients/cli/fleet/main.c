@@ -1,5 +1,8 @@
 #include "clients/cli/command.h"
-#include "clients/fleet/fleet.h"
+#include "clients/fleet/client.h"
+#include "clients/fleet/review/review.h"
+#include "clients/fleet/server/account.h"
+#include "clients/fleet/share/share.h"
 #include "proto/support/alloc.h"
 
 #include <limits.h>
@@ -62,8 +65,10 @@ static int share(const struct invocation *invocation) {
     }
     const char *name = invocation_option(invocation, "name");
     server.machine = name ? name : short_host_name();
-    return check_name(server.machine) ? fleet_share(invocation->socket, &server, trusted)
-                                      : EXIT_USAGE;
+    struct share role = {.name = server.machine, .trusted = trusted};
+    return check_name(role.name)
+               ? fleet_client_run(invocation->socket, &server, &share_role, &role.io)
+               : EXIT_USAGE;
 }
 
 static int review(const struct invocation *invocation) {
@@ -79,7 +84,11 @@ static int review(const struct invocation *invocation) {
         complain("a reviewer's --name is UTF-8 text of 1 to 200 bytes");
         return EXIT_USAGE;
     }
-    return fleet_review(invocation->socket, &server, json_string_value(as_text));
+    struct planlatch_error error;
+    struct reviewer role = {.name = json_string_value(as_text)};
+    return keys_load_signer(&role.signer, &error)
+               ? fleet_client_run(invocation->socket, &server, &review_role, &role.io)
+               : complain_of(&error);
 }
 
 static int print_key(const struct invocation *invocation) {
@@ -96,9 +105,8 @@ static int print_account(const struct invocation *invocation) {
     const char *name = invocation_option(invocation, "name");
     if (!name)
         complain("fleet account needs --name NAME");
-    return name && check_name(name)
-               ? fleet_print_account(name, invocation_option(invocation, "reviewer"))
-               : EXIT_USAGE;
+    return name && check_name(name) ? account_print(name, invocation_option(invocation, "reviewer"))
+                                    : EXIT_USAGE;
 }
 
 static int command_fleet(const struct invocation *invocation) {

@@ -1,6 +1,6 @@
 #include "../support.h"
-#include "clients/fleet/outbox.h"
-#include "clients/fleet/wire.h"
+#include "clients/fleet/server/outbox.h"
+#include "clients/fleet/wire/wire.h"
 
 static struct wire_unfinished *unfinished;
 

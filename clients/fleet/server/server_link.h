@@ -1,36 +1,56 @@
 /* Documents to and from the fleet's server, on a libuv loop. The server keeps the latest of each
- * topic, and every connection starts with all of those, in the order in which they were sent. */
+ * topic, and every connection starts with all of those, in the order in which they were sent. It
+ * makes a new connection whenever it may have missed a message. */
 #pragma once
 
+#include "clients/fleet/wire/wire.h"
 #include "outbox.h"
-#include "receiver.h"
+#include "subscription.h"
+
+#include <uv.h>
 
 struct server_link_listener {
     void *context;
-    void (*take)(void *context, const struct wire_document *document, int64_t age_ms);
+    void (*take)(void *context, const struct wire_document *document);
     void (*changed)(void *context); /* is_caught_up or problem has */
+};
+
+/* One attempt to connect, and the connection that comes of it. */
+struct server_attempt {
+    struct subscription subscription;
+    bool is_open, was_caught_up;
+    int64_t started_at, acknowledge_by;
+    uint64_t delivered;
+    struct wire_unfinished *unfinished;
+
+    /* What the latest call that blocked gave. It may have run on the worker. */
+    bool succeeded, found_no_stream;
+    natsMsg *message;
+    struct planlatch_error error;
 };
 
 struct server_link {
     bool is_caught_up;
-    char *problem; /* why there is no connection; NULL at first, and while there is one */
+    struct planlatch_error problem; /* why there is no connection; its message may be empty */
 
     /* The rest is private. */
     const struct fleet_server *server;
     struct server_link_listener listener;
     natsOptions *options;
-    struct receiver *receiver;
-    struct subscription subscription;
     struct outbox outbox;
-    char *cause_of_closing; /* empty if there was no fault */
-    uv_async_t wake;
-    uv_timer_t patience;
+    struct server_attempt attempt;
+    uv_work_t work;
+    uv_timer_t timer;
+    int64_t retry_ms;
+    bool is_working, is_closing, doubts_streams;
 };
 
-/* Fails only for bad settings. Call server_link_close either way, and keep the struct until the
- * loop has closed its handles. */
+/* Fails only for bad settings. Keep the struct until the loop has closed its handles. */
 bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fleet_server *server,
                       struct server_link_listener listener, struct planlatch_error *error);
+
+/* Runs the loop, and gives the server a second to store what was sent. The listener hears no more.
+ */
 void server_link_close(struct server_link *link);
 
 /* From the machine that shares, or from a reviewer to it. NULL erases the topic. */

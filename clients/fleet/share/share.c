@@ -1,14 +1,11 @@
-/* `planlatch fleet share`: a UI that offers this daemon's items to reviewers, and carries out what
- * those whom it trusts have signed. */
-#include "fleet.h"
+#include "share.h"
 
-#include "client.h"
 #include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
-#include "documents.h"
+#include "clients/base/services/fleet_status.h"
+#include "clients/fleet/wire/documents.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "slots.h"
 
 #include <string.h>
 
@@ -16,80 +13,73 @@
 #define PROMPTS_KEPT 64
 #define SIGNER_SHOWN 8
 
-struct share {
-    struct fleet_client client;
-    const char *name;
-    json_t *trusted;
-    struct slots slots;
-    uv_timer_t manifest_timer;
-    bool has_left, has_said_away;
-    bool may_have_missed; /* an item, because the daemon could not be asked for its text */
-};
-
-static void send_new(struct share *share, const char *topic, json_t *document) {
+static void publish_new(struct share *share, const char *topic, json_t *document) {
     fields_put_new(document, "machine", json_string(share->name));
-    fields_put_new(document, "home", json_string(share->client.home.hex));
-    server_link_send_new(&share->client.link, share->name, topic, document);
+    fields_put_new(document, "home", json_string(share->io.home.hex));
+    share->io.publish_new(&share->io, share->name, topic, document);
 }
 
-static void send_manifest(struct share *share) {
-    const struct feed *feed = &share->client.feed;
-    bool is_away = share->has_left || !feed->online;
-    /* An incomplete list would withdraw items, and "away" over and over would keep them for ever.
-     */
+static void publish_manifest(struct share *share) {
+    const struct feed *feed = share->io.feed;
+    bool is_away = !feed->online;
+    /* An incomplete list would withdraw items, and saying "away" over and over would keep them in
+     * the reviewers' inboxes for ever. */
     if (!feed->was_online || (is_away ? share->has_said_away : share->may_have_missed))
         return;
     share->has_said_away = is_away;
     json_t *keys = json_array();
-    for (const struct slot *slot = share->slots.waiting; slot; slot = slot->next)
-        json_array_append_new(keys, json_string(slot->key.hex));
-    send_new(share, "manifest",
-             json_pack("{so so sO sb}", "keys", keys, "sessions", sessions_export(feed->sessions),
-                       "trusted", share->trusted, "away", is_away));
+    for (const struct item_topic *topic = share->topics.list; topic; topic = topic->next)
+        if (!topic->has_ended)
+            json_array_append_new(keys, json_string(topic->key.hex));
+    publish_new(share, "manifest",
+                json_pack("{so so sO sb}", "keys", keys, "sessions",
+                          sessions_export(feed->sessions), "trusted", share->trusted, "away",
+                          is_away));
 }
 
-static void on_manifest_due(uv_timer_t *timer) {
-    struct share *share = timer->data;
-    /* A newer one would go to the back of the queue, and on a slow link might never leave it. */
-    if (server_link_is_sending(&share->client.link, share->name, "manifest"))
-        uv_timer_start(timer, on_manifest_due, MANIFEST_DELAY_MS, MANIFEST_INTERVAL_MS);
-    else if (share->client.link.is_caught_up)
-        send_manifest(share);
+static void publish_manifest_within(struct share *share, int64_t ms) {
+    if (share->manifest_due_at > share->io.now() + ms)
+        share->manifest_due_at = share->io.now() + ms;
+    share->io.tick_within(&share->io, ms);
 }
 
-static void send_manifest_within(struct share *share, uint64_t ms) {
-    uv_timer_t *timer = &share->manifest_timer;
-    if (!timer->data)
-        uv_timer_init(&share->client.loop, timer);
-    if (!timer->data || uv_timer_get_due_in(timer) > ms)
-        uv_timer_start(timer, on_manifest_due, ms, MANIFEST_INTERVAL_MS);
-    timer->data = share;
+static void publish_manifest_if_due(struct share *share) {
+    int64_t now = share->io.now();
+    if (now >= share->manifest_due_at) {
+        /* A newer one would go to the back of the queue, and on a slow link might never leave it.
+         */
+        bool is_queued = share->io.is_publishing(&share->io, share->name, "manifest");
+        share->manifest_due_at = now + (is_queued ? MANIFEST_DELAY_MS : MANIFEST_INTERVAL_MS);
+        if (!is_queued && share->io.is_caught_up(&share->io))
+            publish_manifest(share);
+    }
+    share->io.tick_within(&share->io, share->manifest_due_at - now);
 }
 
 static json_t *load_item(struct share *share, const char *id, struct planlatch_error *error) {
     json_auto_t *record =
-        feed_call_new(&share->client.feed, "item.get", json_pack("{ss}", "requestId", id), error);
+        share->io.call_new(&share->io, "item.get", json_pack("{ss}", "requestId", id), error);
     if (!record_machine(record).data)
         return TAKE(record);
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "it is another machine's");
     return NULL;
 }
 
-static void withdraw(struct share *share, struct slot *slot, const json_t *record) {
-    slots_spend(&share->slots, slot);
-    send_new(share, slot->topic,
-             json_pack("{ss so}", "key", slot->key.hex, "ending", ending_of(record)));
+static void publish_ending(struct share *share, struct item_topic *topic, const json_t *record) {
+    item_topics_end(&share->topics, topic);
+    publish_new(share, topic->name,
+                json_pack("{ss so}", "key", topic->key.hex, "ending", ending_of(record)));
 }
 
 static void offer_whole(struct share *share, const json_t *record) {
     json_auto_t *offer = offer_of(record);
     struct hash key = offer_key(share->name, offer);
-    struct slot *slot = slots_find(&share->slots, record_id(record));
-    if (slot && (slot->is_spent || strcmp(slot->key.hex, key.hex) != 0))
-        slots_spend(&share->slots, TAKE(slot));
-    if (!slot)
-        slot = slots_take_new(&share->slots, &key, record_without_texts(offer));
-    send_new(share, slot->topic, json_pack("{sO}", "offer", offer));
+    struct item_topic *topic = item_topics_find(&share->topics, record_id(record));
+    if (topic && (topic->has_ended || strcmp(topic->key.hex, key.hex) != 0))
+        item_topics_end(&share->topics, TAKE(topic));
+    if (!topic)
+        topic = item_topics_take_new(&share->topics, &key, record_without_texts(offer));
+    publish_new(share, topic->name, json_pack("{sO}", "offer", offer));
 }
 
 static void load_and_offer(struct share *share, const char *id) {
@@ -100,15 +90,15 @@ static void load_and_offer(struct share *share, const char *id) {
     share->may_have_missed |= !record && fleet_error_may_pass(&error);
 }
 
-static void reply_new(struct share *share, const struct hash *key, const char *member,
-                      json_t *reply) {
-    struct slot *slot = slots_take_new(&share->slots, key, NULL);
-    slots_spend(&share->slots, slot);
-    send_new(share, slot->topic, json_pack("{ss so}", "key", key->hex, member, reply));
+static void publish_reply_new(struct share *share, const struct hash *key, const char *member,
+                              json_t *reply) {
+    struct item_topic *topic = item_topics_take_new(&share->topics, key, NULL);
+    item_topics_end(&share->topics, topic);
+    publish_new(share, topic->name, json_pack("{ss so}", "key", key->hex, member, reply));
 }
 
-/* An agent may say that it could not use a reviewer's answer after the item has lost its slot. */
-static void tell_late_failure(struct share *share, const json_t *brief) {
+/* An agent may say that it could not use a reviewer's answer after the item has lost its topic. */
+static void publish_late_failure(struct share *share, const json_t *brief) {
     if (!json_is_false(json_object_get(brief, "applied")) ||
         !json_object_get(json_object_get(brief, "answeredBy"), "receipt"))
         return;
@@ -116,24 +106,24 @@ static void tell_late_failure(struct share *share, const json_t *brief) {
     json_auto_t *offer = offer_of(record);
     struct hash key = offer_key(share->name, offer);
     if (record)
-        reply_new(share, &key, "ending", ending_of(record));
+        publish_reply_new(share, &key, "ending", ending_of(record));
 }
 
-static bool is_same_asking(const struct slot *slot, const json_t *record) {
-    return slot &&
-           planlatch_text_equal(fields_peek(slot->offer, "nonce"), fields_peek(record, "nonce"));
+static bool is_same_asking(const struct item_topic *topic, const json_t *record) {
+    return topic &&
+           planlatch_text_equal(fields_peek(topic->offer, "nonce"), fields_peek(record, "nonce"));
 }
 
 static void follow_item(struct share *share, const json_t *record) {
-    struct slot *slot = slots_find(&share->slots, record_id(record));
+    struct item_topic *topic = item_topics_find(&share->topics, record_id(record));
     if (record_state(record) != PLANLATCH_STATE_PENDING) {
-        if (is_same_asking(slot, record))
-            withdraw(share, slot, record);
-        else if (slot)
-            slots_spend(&share->slots, slot);
+        if (is_same_asking(topic, record))
+            publish_ending(share, topic, record);
+        else if (topic)
+            item_topics_end(&share->topics, topic);
         else
-            tell_late_failure(share, record);
-    } else if (is_same_asking(slot, record) && !slot->is_spent) {
+            publish_late_failure(share, record);
+    } else if (is_same_asking(topic, record) && !topic->has_ended) {
         return;
     } else if (kind_of(record) != KIND_PLAN || json_object_get(record, "planContent")) {
         offer_whole(share, record);
@@ -146,12 +136,12 @@ static void offer_prompt(struct share *share, const json_t *record) {
     AUTO_FREE char *topic =
         alloc_format("prompt-%d", (int)(record_prompt_id(record) % PROMPTS_KEPT));
     if (!record_machine(record).data)
-        send_new(share, topic, json_pack("{so}", "prompt", prompt_export(record)));
+        publish_new(share, topic, json_pack("{so}", "prompt", prompt_export(record)));
 }
 
 static void offer_unseen_prompts(struct share *share) {
-    json_auto_t *page = feed_call_new(&share->client.feed, "prompt.list",
-                                      json_pack("{si}", "limit", PROMPTS_KEPT), NULL);
+    json_auto_t *page = share->io.call_new(&share->io, "prompt.list",
+                                           json_pack("{si}", "limit", PROMPTS_KEPT), NULL);
     const json_t *records = json_object_get(page, "outcomes");
     int64_t seen = json_integer_value(json_object_get(page, "seenThrough"));
     int64_t oldest = planlatch_time_now() - WIRE_KEPT_MS;
@@ -166,7 +156,7 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     struct share *share = context;
     const json_t *params = json_object_get(notification, "params"), *id;
     size_t i;
-    if (record_machine(params).data || share->has_left)
+    if (record_machine(params).data)
         return;
     if (event == FEED_ONLINE)
         offer_unseen_prompts(share);
@@ -175,16 +165,15 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     else if (fields_is(notification, "method", "prompt.outcome"))
         offer_prompt(share, params);
     json_array_foreach (json_object_get(params, "requestIds"), i, id) {
-        struct slot *deleted = slots_find(&share->slots, json_string_value(id));
+        struct item_topic *deleted = item_topics_find(&share->topics, json_string_value(id));
         if (deleted)
-            withdraw(share, deleted, NULL);
+            publish_ending(share, deleted, NULL);
     }
-    send_manifest_within(share, MANIFEST_DELAY_MS);
+    publish_manifest_within(share, MANIFEST_DELAY_MS);
 }
 
-/* Says how an asking that no longer waits ended. Gives false if this daemon knows of no such one.
- */
-static bool tell_ending(struct share *share, const struct hash *key, const char *id) {
+/* For an asking that no longer waits. Gives false if this daemon knows of no such one. */
+static bool publish_old_ending(struct share *share, const struct hash *key, const char *id) {
     struct planlatch_error error = {0};
     json_auto_t *record = id ? load_item(share, id, &error) : NULL;
     if (!record)
@@ -193,7 +182,7 @@ static bool tell_ending(struct share *share, const struct hash *key, const char 
     if (strcmp(offer_key(share->name, offer).hex, key->hex) != 0)
         return false;
     if (record_state(record) != PLANLATCH_STATE_PENDING)
-        reply_new(share, key, "ending", ending_of(record));
+        publish_reply_new(share, key, "ending", ending_of(record));
     return true;
 }
 
@@ -220,19 +209,19 @@ static bool check_signed(const struct share *share, const json_t *document,
 
 /* The daemon has the last word: it compares the offer's digest and nonce as it stores the answer.
  * The reviewers hear of the result as of any other ending. */
-static bool carry_out(struct share *share, json_t *document, const struct slot *slot,
-                      struct planlatch_error *error) {
+static bool apply_answer(struct share *share, json_t *document, const struct item_topic *topic,
+                         struct planlatch_error *error) {
     if (!check_signed(share, document, error))
         return false;
     const json_t *statement = json_object_get(document, "statement");
     const char *method, *reviewer = fields_peek(statement, "reviewer").data;
-    json_t *params = statement_import(statement, slot->offer, &method);
+    json_t *params = statement_import(statement, topic->offer, &method);
     fields_put_new(params, "by",
                    json_pack("{so* ss}", "name",
                              json_sprintf("%s (key %.*s)", reviewer ? reviewer : "a reviewer",
                                           SIGNER_SHOWN, fields_peek(document, "signer").data),
                              "receipt", receipt_of(document).text));
-    json_auto_t *result = feed_call_new(&share->client.feed, method, params, error);
+    json_auto_t *result = share->io.call_new(&share->io, method, params, error);
     return result || fleet_error_may_pass(error);
 }
 
@@ -244,16 +233,16 @@ static void take_answer(struct share *share, json_t *document) {
         complain("skipped an answer that names no item");
         return;
     }
-    const struct slot *slot = slots_find_waiting(&share->slots, &key);
+    const struct item_topic *topic = item_topics_find_waiting(&share->topics, &key);
     planlatch_fail(&error, PLANLATCH_ERROR_NOT_FOUND, "%s no longer knows of this asking",
                    share->name);
-    if (slot ? carry_out(share, document, slot, &error)
-             : tell_ending(share, &key, fields_peek(statement, "requestId").data))
+    if (topic ? apply_answer(share, document, topic, &error)
+              : publish_old_ending(share, &key, fields_peek(statement, "requestId").data))
         return;
     complain("refused an answer: %s", error.message);
-    reply_new(share, &key, "refusal",
-              json_pack("{ss so*}", "receipt", receipt_of(document).text, "reason",
-                        json_string(error.message)));
+    publish_reply_new(share, &key, "refusal",
+                      json_pack("{ss so*}", "receipt", receipt_of(document).text, "reason",
+                                json_string(error.message)));
 }
 
 /* A reviewer lacks an offer, or an ending, that the server no longer has. */
@@ -264,60 +253,55 @@ static void take_wants(struct share *share, json_t *wants) {
         struct hash key;
         if (!hash_parse(planlatch_text_of(hex), &key))
             continue;
-        const struct slot *slot = slots_find_waiting(&share->slots, &key);
-        if (!slot)
-            tell_ending(share, &key, json_string_value(id));
-        else if (!server_link_is_sending(&share->client.link, share->name, slot->topic))
-            load_and_offer(share, record_id(slot->offer));
+        const struct item_topic *topic = item_topics_find_waiting(&share->topics, &key);
+        if (!topic)
+            publish_old_ending(share, &key, json_string_value(id));
+        else if (!share->io.is_publishing(&share->io, share->name, topic->name))
+            load_and_offer(share, record_id(topic->offer));
     }
 }
 
-static void on_document(void *context, const struct wire_document *document, int64_t age_ms) {
+static void on_document(void *context, const struct wire_document *document) {
     json_t *wants = json_object_get(document->body, "wants");
     if (!wants)
         take_answer(context, document->body);
-    else if (age_ms < MANIFEST_INTERVAL_MS)
+    else if (document->age_ms < MANIFEST_INTERVAL_MS)
         take_wants(context, wants);
 }
 
 static void on_caught_up(void *context) {
-    send_manifest_within(context, 0);
+    publish_manifest_within(context, 0);
+}
+
+static void offer_what_was_missed(struct share *share) {
+    share->may_have_missed = false;
+    const char *id;
+    json_t *record;
+    json_object_foreach (share->io.feed->pending, id, record)
+        if (!record_machine(record).data && !share->may_have_missed)
+            follow_item(share, record);
 }
 
 static void on_tick(void *context) {
     struct share *share = context;
-    if (!share->may_have_missed || !share->client.feed.online)
-        return;
-    share->may_have_missed = false;
-    const char *id;
-    json_t *record;
-    json_object_foreach (share->client.feed.pending, id, record)
-        if (!record_machine(record).data && !share->may_have_missed)
-            follow_item(share, record);
+    if (share->may_have_missed && share->io.feed->online)
+        offer_what_was_missed(share);
+    publish_manifest_if_due(share);
 }
 
 static void add_findings(void *context, json_t *findings) {
     const struct share *share = context;
     fleet_status_add(findings, NULL, "as %s; items on offer: %zu; trusted keys: %zu", share->name,
-                     share->slots.count - share->slots.spent_count,
+                     share->topics.count - share->topics.ended_count,
                      json_array_size(share->trusted));
 }
 
-static bool take_leave(void *context) {
+/* The feed has stopped, so this manifest says "away". */
+static void stop(void *context) {
     struct share *share = context;
-    if (!share->has_left) {
-        share->has_left = true;
-        send_manifest(share);
-    }
-    return !share->client.link.is_caught_up ||
-           !server_link_is_sending(&share->client.link, share->name, "manifest");
+    publish_manifest(share);
+    item_topics_deinit(&share->topics);
 }
 
-int fleet_share(const char *socket, const struct fleet_server *server, json_t *trusted) {
-    static const struct fleet_role role = {"share", on_feed,      on_document, on_caught_up,
-                                           on_tick, add_findings, take_leave};
-    struct share share = {.name = server->machine, .trusted = trusted};
-    int status = fleet_client_run(&share.client, socket, server, &role, &share);
-    slots_deinit(&share.slots);
-    return status;
-}
+const struct fleet_role share_role = {"share",      on_feed, NULL,         on_document,
+                                      on_caught_up, on_tick, add_findings, stop};

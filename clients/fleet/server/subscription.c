@@ -1,19 +1,15 @@
-#include "streams.h"
+#include "subscription.h"
 
-#include "clients/base/system/file.h"
-#include "credentials.h"
+#include "clients/fleet/wire/wire.h"
 #include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
 
-#define PATIENCE_MS 3000
-#define WRITE_PATIENCE_MS 10000
-#define URLS_MAX 16
-#define NS_PER_MS INT64_C(1000000)
+#define UNREAD_BYTES_MAX (64 << 20) /* twice what the server's flow control lets through */
 
-bool streams_fail(natsConnection *connection, const char *what, natsStatus status,
-                  struct planlatch_error *error) {
+bool subscription_fail(natsConnection *connection, const char *what, natsStatus status,
+                       struct planlatch_error *error) {
     /* A missing permission is reported out of band, and the call itself only times out. */
     const char *refusal = NULL;
     bool was_refused =
@@ -26,71 +22,6 @@ bool streams_fail(natsConnection *connection, const char *what, natsStatus statu
                           was_refused ? refusal
                           : detail    ? detail + 3
                                       : natsStatus_GetText(status));
-}
-
-char *streams_public_urls(const char *urls) {
-    AUTO_FREE char *copy = alloc_format("%s", urls);
-    struct buffer out = {0};
-    for (char *rest = copy, *url; (url = strtok_r(NULL, ", ", &rest));) {
-        const char *scheme_end = strstr(url, "://"), *at = strrchr(url, '@');
-        int kept = at && scheme_end && scheme_end < at ? (int)(scheme_end + 3 - url) : 0;
-        buffer_add_format(&out, "%s%.*s%s", out.length ? "," : "", kept, url, at ? at + 1 : url);
-    }
-    return buffer_take(&out);
-}
-
-static bool refuse(struct planlatch_error *error, const char *problem) {
-    return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--server %s", problem);
-}
-
-static bool set_servers(natsOptions *options, const char *urls, struct planlatch_error *error) {
-    AUTO_FREE char *copy = alloc_format("%s", urls);
-    const char *list[URLS_MAX];
-    int count = 0;
-    for (char *rest = copy, *url; (url = strtok_r(NULL, ", ", &rest));) {
-        bool is_secure = strncasecmp(url, "tls://", 6) == 0;
-        if (strstr(url, "://") && !is_secure && strncasecmp(url, "nats://", 7) != 0)
-            return refuse(error, "takes addresses that start with nats:// or tls://");
-        if (count == URLS_MAX)
-            return refuse(error, "takes at most 16 addresses");
-        /* The library reads tls:// as a wish, and would go on without. */
-        if (is_secure)
-            natsOptions_SetSecure(options, true);
-        list[count++] = url;
-    }
-    return count ? natsOptions_SetServers(options, list, count) == NATS_OK
-                 : refuse(error, "names no address");
-}
-
-static bool set_files(natsOptions *options, const struct fleet_server *server,
-                      struct planlatch_error *error) {
-    if (server->credentials && !credentials_use(options, server->credentials, error))
-        return false;
-    AUTO_CONTENTS struct file_contents certificates = {0};
-    if (server->authority && !file_read(server->authority, 8 << 20, &certificates, error))
-        return false;
-    if (server->authority &&
-        (natsOptions_SetSecure(options, true) != NATS_OK ||
-         natsOptions_LoadCATrustedCertificates(options, server->authority) != NATS_OK))
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                              "%s holds no certificate in PEM form", server->authority);
-    return true;
-}
-
-natsOptions *streams_options(const struct fleet_server *server, struct planlatch_error *error) {
-    natsOptions *options = NULL;
-    natsOptions_Create(&options);
-    AUTO_FREE char *inbox = wire_inbox(server->machine);
-    natsOptions_SetCustomInboxPrefix(alloc_check(options), inbox);
-    natsOptions_SetName(options, server->machine ? server->machine : "reviewer");
-    natsOptions_SetAllowReconnect(options, false); /* each connection starts from a full replay */
-    natsOptions_SetSendAsap(options, true);
-    natsOptions_SetTimeout(options, PATIENCE_MS);
-    natsOptions_SetWriteDeadline(options, WRITE_PATIENCE_MS);
-    if (set_servers(options, server->urls, error) && set_files(options, server, error))
-        return options;
-    natsOptions_Destroy(options);
-    return NULL;
 }
 
 static natsStatus add_stream(jsCtx *jetstream, enum wire_direction direction) {
@@ -120,8 +51,9 @@ static bool add_streams(natsConnection *connection, jsCtx *jetstream,
     if (status == NATS_OK)
         status = add_stream(jetstream, WIRE_TO);
     return status == NATS_OK ||
-           streams_fail(connection, "cannot make the streams; a reviewer makes them as it starts",
-                        status, error);
+           subscription_fail(connection,
+                             "cannot make the streams; a reviewer makes them as it starts", status,
+                             error);
 }
 
 static natsStatus add_consumer(struct subscription *subscription, jsCtx *jetstream,
@@ -135,7 +67,7 @@ static natsStatus add_consumer(struct subscription *subscription, jsCtx *jetstre
     config.FilterSubject = filter;
     config.DeliverSubject = subscription->inbox;
     config.AckPolicy = js_AckNone;
-    config.Heartbeat = NS_PER_MS * STREAMS_HEARTBEAT_MS;
+    config.Heartbeat = NS_PER_MS * SUBSCRIPTION_HEARTBEAT_MS;
     config.FlowControl = true;
     config.MemoryStorage = true;
     config.Replicas = 1;
@@ -165,10 +97,10 @@ static bool start_consumer(struct subscription *subscription, jsCtx *jetstream, 
         return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE,
                               "the server has no JetStream for this account; start it with -js");
     return status == NATS_OK ||
-           streams_fail(subscription->connection, "cannot read the stream", status, error);
+           subscription_fail(subscription->connection, "cannot read the stream", status, error);
 }
 
-bool streams_subscribe(struct subscription *subscription, const struct fleet_server *server,
+bool subscription_open(struct subscription *subscription, const struct fleet_server *server,
                        natsOptions *options, bool doubts_streams, struct planlatch_error *error) {
     char name[25];
     if (!id_fill_random(name, sizeof name, error))
@@ -180,13 +112,14 @@ bool streams_subscribe(struct subscription *subscription, const struct fleet_ser
         status = natsConnection_SubscribeSync(&subscription->messages, subscription->connection,
                                               subscription->inbox);
     if (status != NATS_OK)
-        return streams_fail(NULL, "cannot connect", status, error);
+        return subscription_fail(NULL, "cannot connect", status, error);
+    natsSubscription_SetPendingLimits(subscription->messages, -1, UNREAD_BYTES_MAX);
     if (natsConnection_GetMaxPayload(subscription->connection) < (int64_t)WIRE_MESSAGE_BYTES)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "the server's max_payload must be 256KB or more");
     jsOptions patience;
     jsOptions_Init(&patience);
-    patience.Wait = PATIENCE_MS;
+    patience.Wait = SERVER_PATIENCE_MS;
     jsCtx *jetstream = NULL;
     natsConnection_JetStream(&jetstream, subscription->connection, &patience);
     bool ok = start_consumer(subscription, alloc_check(jetstream), server->machine, doubts_streams,

@@ -1,7 +1,5 @@
-/* Keeps the item here in step with the one at home, and sees its answer through. */
-#include "reviewer.h"
+#include "mirror.h"
 
-#include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
 #include "clients/view/wording.h"
 #include "proto/fields.h"
@@ -14,6 +12,20 @@
 
 #define PAUSE_FIRST_MS 2000
 #define PAUSE_LONGEST_MS 300000
+
+enum progress {
+    RESTING,
+    MOVED,
+    DAEMON_FAILED,
+};
+
+static struct fleet_io *io_of(const struct mirror *mirror) {
+    return &mirror->machine->reviewer->io;
+}
+
+static bool is_caught_up(const struct mirror *mirror) {
+    return io_of(mirror)->is_caught_up(io_of(mirror));
+}
 
 struct mirror *mirror_find(const struct machine *machine, const struct hash *key) {
     struct mirror *mirror;
@@ -31,19 +43,11 @@ struct mirror *mirror_for(struct machine *machine, const struct hash *key) {
     return mirror;
 }
 
-void mirror_set_obstacle(struct mirror *mirror, const char *obstacle) {
-    if (obstacle && !mirror->obstacle)
-        complain("an item of %s cannot be shown: %s", mirror->machine->name, obstacle);
-    mirror->machine->sessions_changed |= obstacle || mirror->obstacle;
-    free(mirror->obstacle);
-    mirror->obstacle = obstacle ? alloc_format("%s", obstacle) : NULL;
-}
-
 static void drop_offer(struct mirror *mirror) {
     mirror->machine->offers -= mirror->offer != NULL;
     mirror->machine->offer_bytes -= mirror->offer ? mirror->offer_bytes : 0;
     json_decref(TAKE(mirror->offer));
-    mirror_set_obstacle(mirror, NULL);
+    machine_set_obstacle(mirror->machine, &mirror->key, NULL);
 }
 
 void mirror_free(struct mirror *mirror) {
@@ -64,14 +68,19 @@ static void put_off(struct mirror *mirror) {
     mirror->pause_ms = mirror->pause_ms ? 2 * mirror->pause_ms : PAUSE_FIRST_MS;
     if (mirror->pause_ms > PAUSE_LONGEST_MS)
         mirror->pause_ms = PAUSE_LONGEST_MS;
-    mirror->due_at = fleet_now() + mirror->pause_ms;
+    mirror->due_at = io_of(mirror)->now() + mirror->pause_ms;
+}
+
+/* Nothing is asked, wanted or published on old news. */
+static bool is_due(const struct mirror *mirror) {
+    return is_caught_up(mirror) && io_of(mirror)->now() >= mirror->due_at;
 }
 
 void mirror_set_at_home(struct mirror *mirror, enum at_home at_home) {
     if (at_home == mirror->at_home)
         return;
     mirror->at_home = at_home;
-    mirror->at_home_since = fleet_now();
+    mirror->at_home_since = io_of(mirror)->now();
     if (at_home == AT_HOME_WAITS)
         json_decref(TAKE(mirror->ending));
     else
@@ -90,7 +99,7 @@ void mirror_set_offer(struct mirror *mirror, json_t *offer) {
                           RECORD_WEIGHT * json_dumpb(rest, NULL, 0, JSON_COMPACT);
     if (machine->offers >= OFFERS_PER_MACHINE ||
         machine->offer_bytes + mirror->offer_bytes > OFFER_BYTES_PER_MACHINE) {
-        mirror_set_obstacle(mirror, "too much waits on that machine");
+        machine_set_obstacle(mirror->machine, &mirror->key, "too much waits on that machine");
         return;
     }
     machine->offers++;
@@ -103,11 +112,33 @@ void mirror_set_offer(struct mirror *mirror, json_t *offer) {
         make_due(mirror);
 }
 
+void mirror_set_ending(struct mirror *mirror, json_t *ending) {
+    json_decref(mirror->ending);
+    mirror->ending = json_incref(ending);
+    mirror_set_at_home(mirror, record_state(ending) == PLANLATCH_STATE_SUPERSEDED
+                                   ? AT_HOME_SUPERSEDED
+                                   : AT_HOME_ENDED);
+    /* The agent may have failed to use an answer from here that is shown as applied. */
+    const char *receipt = fields_peek(json_object_get(ending, "answeredBy"), "receipt").data;
+    if (receipt && mirror->here == HERE_ABSENT &&
+        json_is_false(json_object_get(ending, "applied"))) {
+        mirror->attempt = (int)(strtoul(receipt, NULL, 10) & INT16_MAX);
+        mirror->here = HERE_CHANGED;
+    }
+}
+
+void mirror_set_refusal(struct mirror *mirror, json_t *refusal) {
+    if (!mirror->answer || !fields_is(refusal, "receipt", mirror->receipt.text))
+        return;
+    json_decref(mirror->refusal);
+    mirror->refusal = json_incref(refusal);
+}
+
 static json_t *call_new(struct mirror *mirror, const char *method, json_t *params,
                         struct planlatch_error *error) {
     AUTO_FREE char *id = offer_local_id(&mirror->key, mirror->attempt);
     fields_put_new(params, "requestId", json_string(id));
-    return feed_call_new(&mirror->machine->reviewer->client.feed, method, params, error);
+    return io_of(mirror)->call_new(io_of(mirror), method, params, error);
 }
 
 static void leave_attempt(struct mirror *mirror) {
@@ -121,27 +152,41 @@ void mirror_fail_to_ask(struct mirror *mirror, const struct planlatch_error *err
     if (error->code == PLANLATCH_ERROR_CONFLICT)
         leave_attempt(mirror); /* something else has that id */
     else
-        mirror_set_obstacle(mirror, error->message);
+        machine_set_obstacle(mirror->machine, &mirror->key, error->message);
 }
 
-static void ask(struct mirror *mirror) {
+static enum progress ask(struct mirror *mirror) {
     struct machine *machine = mirror->machine;
-    struct reviewer *reviewer = machine->reviewer;
     json_auto_t *params = offer_import(
         mirror->offer, machine->name, &mirror->key, mirror->attempt,
         machine->distrusts_us ? "That machine does not trust your key, and will refuse your answer."
                               : NULL);
     struct planlatch_error error;
-    int64_t call = feed_send_new(&reviewer->client.feed, "item.ask", json_incref(params), &error);
+    int64_t call = io_of(mirror)->send_new(io_of(mirror), "item.ask", json_incref(params), &error);
     put_off(mirror);
     if (!call) {
         mirror_fail_to_ask(mirror, &error);
-        return;
+        return RESTING;
     }
     AUTO_FREE char *call_id = alloc_format("%lld", (long long)call);
-    json_object_set(reviewer->asks, call_id, json_object_get(params, "imported"));
+    json_object_set(machine->reviewer->asks, call_id, json_object_get(params, "imported"));
     mirror->here = HERE_PENDING;
-    mirror_set_obstacle(mirror, NULL);
+    machine_set_obstacle(machine, &mirror->key, NULL);
+    return MOVED;
+}
+
+/* Asks the machine for the offer, or the ending, that the server no longer has. */
+static enum progress want(struct mirror *mirror) {
+    json_object_set_new(mirror->machine->wants, mirror->key.hex,
+                        mirror->home_id ? json_string(mirror->home_id) : json_null());
+    put_off(mirror);
+    return RESTING;
+}
+
+static enum progress show(struct mirror *mirror) {
+    if (!is_due(mirror) || machine_is_unreachable(mirror->machine))
+        return RESTING;
+    return mirror->offer ? ask(mirror) : want(mirror);
 }
 
 /* An answer that was handed over can still turn out not to have been applied. */
@@ -153,12 +198,12 @@ static bool awaits_fate(const struct mirror *mirror, const json_t *record) {
            (json_is_true(applied) && json_is_false(json_object_get(mirror->ending, "applied")));
 }
 
-static bool read_record(struct mirror *mirror) {
+static enum progress read_record(struct mirror *mirror) {
     struct reviewer *reviewer = mirror->machine->reviewer;
     struct planlatch_error error;
     json_auto_t *record = call_new(mirror, "item.get", json_object(), &error);
     if (!record && fleet_error_may_pass(&error))
-        return false;
+        return DAEMON_FAILED;
     bool is_ours = fields_is(json_object_get(record, "imported"), "key", mirror->key.hex);
     enum planlatch_state state = record_state(record);
     if (!record || (is_ours && state == PLANLATCH_STATE_ABANDONED)) {
@@ -175,156 +220,131 @@ static bool read_record(struct mirror *mirror) {
         make_due(mirror);
     } else {
         leave_attempt(mirror);
-        if (state !=
-            PLANLATCH_STATE_SUPERSEDED) /* or two could push each other out without pause */
+        /* Two plans of one session could otherwise supersede each other without pause. */
+        if (state != PLANLATCH_STATE_SUPERSEDED)
             make_due(mirror);
     }
-    return true;
+    return MOVED;
 }
 
-static bool mark(struct mirror *mirror) {
+static enum progress mark(struct mirror *mirror) {
     json_auto_t *result =
         call_new(mirror, "item.mark", json_pack("{sb}", "unreachable", !mirror->is_marked), NULL);
     mirror->is_marked ^= result != NULL;
-    return result != NULL;
+    return result ? MOVED : DAEMON_FAILED;
 }
 
-static bool cancel(struct mirror *mirror) {
+static enum progress cancel(struct mirror *mirror) {
     struct planlatch_error error;
     json_auto_t *result = call_new(mirror, "item.cancel",
                                    ending_import(mirror->ending, mirror->machine->name), &error);
-    if (!result && !fleet_error_may_pass(&error)) /* over what the ending says */
+    if (!result && !fleet_error_may_pass(&error)) /* it refused what the ending says */
         result = call_new(mirror, "item.cancel", json_object(), &error);
     if (fields_is_true(result, "success"))
         leave_attempt(mirror);
     else if (result)
         mirror->here = HERE_CHANGED; /* a person was quicker */
-    return result != NULL;
+    return result ? MOVED : DAEMON_FAILED;
 }
 
-static char *answer_topic(const struct mirror *mirror) {
-    return alloc_format("answer-%s", mirror->receipt.text);
+static enum progress follow_pending(struct mirror *mirror) {
+    bool has_left = mirror->at_home == AT_HOME_GONE || mirror->at_home == AT_HOME_SUPERSEDED;
+    bool is_over = mirror->at_home == AT_HOME_ENDED || machine_is_forgotten(mirror->machine) ||
+                   (has_left && io_of(mirror)->now() - mirror->at_home_since >= MIRROR_GRACE_MS);
+    if (is_over && is_caught_up(mirror))
+        return cancel(mirror);
+    if (mirror->is_marked != machine_is_unreachable(mirror->machine))
+        return mark(mirror);
+    if (mirror->at_home == AT_HOME_GONE && is_due(mirror))
+        return want(mirror);
+    return mirror->here == HERE_ORPHANED && mirror->at_home == AT_HOME_WAITS ? show(mirror)
+                                                                             : RESTING;
 }
 
-static bool is_sending_answer(const struct mirror *mirror) {
-    AUTO_FREE char *topic = answer_topic(mirror);
-    return server_link_is_sending(&mirror->machine->reviewer->client.link, mirror->machine->name,
-                                  topic);
+static json_t *not_applied_new(json_t *reason) {
+    return json_pack("{sb so*}", "applied", false, "reason", reason);
 }
 
-/* NULL erases it. */
-static void send_answer(struct mirror *mirror, json_t *answer) {
-    AUTO_FREE char *topic = answer_topic(mirror);
-    server_link_send_new(&mirror->machine->reviewer->client.link, mirror->machine->name, topic,
-                         json_incref(answer));
-    mirror->has_sent_erasure = !answer;
-}
-
-static enum fate failure(char **reason, char *text) {
-    *reason = text;
-    return FATE_FAILED;
-}
-
-/* Free the reason. */
-static enum fate fate_of_answer(const struct mirror *mirror, char **reason) {
+/* The params of item.confirm, or NULL while it is not known what came of the answer. */
+static json_t *fate_of_answer(const struct mirror *mirror) {
     const json_t *ending = mirror->ending, *applied = json_object_get(ending, "applied");
     bool has_won =
         fields_is(json_object_get(ending, "answeredBy"), "receipt", mirror->receipt.text);
     if (has_won && json_is_false(applied))
-        return failure(reason, alloc_string(fields_peek(ending, "appliedReason")));
+        return not_applied_new(json_incref(json_object_get(ending, "appliedReason")));
     if (has_won && (applied || fields_is_true(ending, "delivered")))
-        return FATE_APPLIED;
+        return json_pack("{sb}", "applied", true);
     if (!has_won && record_state(ending)) {
         AUTO_FREE char *how = word_ending(ending);
-        return failure(reason, alloc_format("it came too late. %.*s", (int)strlen(how) - 1, how));
+        return not_applied_new(json_sprintf("it came too late. %.*s", (int)strlen(how) - 1, how));
     }
-    if (!mirror->machine->reviewer->client.link.is_caught_up)
-        return FATE_OPEN; /* an ending may yet follow */
+    if (!is_caught_up(mirror))
+        return NULL; /* an ending may yet follow */
     if (!has_won && fields_is(mirror->refusal, "receipt", mirror->receipt.text))
-        return failure(reason, alloc_string(fields_peek(mirror->refusal, "reason")));
+        return not_applied_new(json_incref(json_object_get(mirror->refusal, "reason")));
     /* A machine that can be asked says what happened, however long ago. */
     int64_t age =
         planlatch_time_now() - record_ended_at(json_object_get(mirror->answer, "statement"));
     if (age > WIRE_KEPT_MS && (has_won || machine_is_unreachable(mirror->machine)))
-        return failure(reason,
-                       alloc_format("%s did not confirm it within a day", mirror->machine->name));
-    return FATE_OPEN;
+        return not_applied_new(
+            json_sprintf("%s did not confirm it within a day", mirror->machine->name));
+    return NULL;
 }
 
-static bool settle(struct mirror *mirror, enum fate fate, const char *reason) {
+static enum progress settle(struct mirror *mirror, json_t *fate) {
     struct planlatch_error error;
-    json_auto_t *result = call_new(
-        mirror, "item.confirm",
-        json_pack("{sb so*}", "applied", fate == FATE_APPLIED, "reason", json_string(reason)),
-        &error);
+    json_auto_t *result = call_new(mirror, "item.confirm", json_incref(fate), &error);
     if (!result && fleet_error_may_pass(&error))
-        return false;
-    if (!result && fate == FATE_FAILED) /* over the reason */
-        result = call_new(mirror, "item.confirm", json_pack("{sb}", "applied", false), NULL);
+        return DAEMON_FAILED;
+    if (!result && json_object_get(fate, "reason")) /* it refused the machine's reason */
+        result = call_new(mirror, "item.confirm", not_applied_new(NULL), NULL);
     json_decref(TAKE(mirror->answer));
     mirror->has_sent_erasure = false;
     leave_attempt(mirror);
     make_due(mirror);
-    return true;
+    return MOVED;
 }
 
-static struct mirror_facts facts_of(const struct mirror *mirror, char **reason) {
-    int64_t now = fleet_now();
-    return (struct mirror_facts){
-        .at_home = mirror->at_home,
-        .at_home_for_ms = now - mirror->at_home_since,
-        .has_offer = mirror->offer,
-        .here = mirror->here,
-        .is_marked = mirror->is_marked,
-        .fate = mirror->here == HERE_ANSWERED ? fate_of_answer(mirror, reason) : FATE_OPEN,
-        .has_sent_erasure = mirror->has_sent_erasure,
-        .is_sending = mirror->here == HERE_ANSWERED && is_sending_answer(mirror),
-        .is_due = now >= mirror->due_at,
-        .is_unreachable = machine_is_unreachable(mirror->machine),
-        .is_forgotten = machine_is_forgotten(mirror->machine),
-        .is_up_to_date = mirror->machine->reviewer->client.link.is_caught_up,
-    };
+/* An answer is published until its fate is known, then erased, and then settled here. */
+static enum progress follow_answer(struct mirror *mirror) {
+    struct fleet_io *io = io_of(mirror);
+    const char *machine = mirror->machine->name;
+    AUTO_FREE char *topic = alloc_format("answer-%s", mirror->receipt.text);
+    json_auto_t *fate = fate_of_answer(mirror);
+    if (!fate && is_due(mirror)) {
+        if (!io->is_publishing(io, machine, topic)) {
+            io->publish_new(io, machine, topic, json_incref(mirror->answer));
+            mirror->has_sent_erasure = false;
+        }
+        put_off(mirror);
+    }
+    if (!fate)
+        return RESTING;
+    if (!mirror->has_sent_erasure)
+        io->publish_new(io, machine, topic, NULL);
+    mirror->has_sent_erasure = true;
+    /* While the server has it, a refused answer could yet be applied, by a restarted machine. */
+    bool may_be_applied = mirror->at_home != AT_HOME_ENDED && io->is_publishing(io, machine, topic);
+    return may_be_applied ? RESTING : settle(mirror, fate);
+}
+
+static enum progress step(struct mirror *mirror) {
+    if (mirror->here == HERE_CHANGED)
+        return read_record(mirror);
+    if (mirror->here == HERE_ANSWERED)
+        return follow_answer(mirror);
+    if (mirror->here != HERE_ABSENT)
+        return follow_pending(mirror);
+    if (mirror->at_home == AT_HOME_WAITS && !machine_is_forgotten(mirror->machine))
+        return show(mirror);
+    if (is_caught_up(mirror))
+        mirror_free(mirror);
+    return RESTING;
 }
 
 bool mirror_advance(struct mirror *mirror) {
-    for (bool ok = mirror->machine->reviewer->has_adopted; ok;) {
-        AUTO_FREE char *reason = NULL;
-        struct mirror_facts facts = facts_of(mirror, &reason);
-        switch (mirror_step(&facts)) {
-        case MIRROR_REST:
-            return true;
-        case MIRROR_FORGET:
-            mirror_free(mirror);
-            return true;
-        case MIRROR_READ:
-            ok = read_record(mirror);
-            break;
-        case MIRROR_ASK:
-            ask(mirror);
-            break;
-        case MIRROR_WANT:
-            json_object_set_new(mirror->machine->wants, mirror->key.hex,
-                                mirror->home_id ? json_string(mirror->home_id) : json_null());
-            put_off(mirror);
-            break;
-        case MIRROR_MARK:
-            ok = mark(mirror);
-            break;
-        case MIRROR_CANCEL:
-            ok = cancel(mirror);
-            break;
-        case MIRROR_SEND:
-            if (!facts.is_sending)
-                send_answer(mirror, mirror->answer);
-            put_off(mirror);
-            break;
-        case MIRROR_ERASE:
-            send_answer(mirror, NULL);
-            break;
-        case MIRROR_SETTLE:
-            ok = settle(mirror, facts.fate, reason);
-            break;
-        }
-    }
-    return false;
+    enum progress progress = mirror->machine->reviewer->has_adopted ? MOVED : DAEMON_FAILED;
+    while (progress == MOVED)
+        progress = step(mirror);
+    return progress == RESTING;
 }

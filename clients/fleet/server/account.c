@@ -1,11 +1,12 @@
 /* The least that a machine or a reviewer must be allowed on the server. */
-#include "fleet.h"
+#include "account.h"
 
 #include "clients/base/complain.h"
+#include "clients/fleet/wire/wire.h"
 #include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
-int fleet_print_account(const char *name, bool is_reviewer) {
+int account_print(const char *name, bool is_reviewer) {
     struct planlatch_error error;
     char password[33];
     if (!id_fill_random(password, sizeof password, &error))

@@ -36,7 +36,7 @@ void wire_add_part(struct buffer *message, struct planlatch_text text, uint32_t 
 struct wire_document {
     char machine[WIRE_NAME_SIZE], topic[WIRE_NAME_SIZE];
     json_t *body;
-    size_t bytes; /* as text */
+    int64_t age_ms; /* how long it had been on the server; for the reader to fill in */
 };
 
 /* Documents that have come in part. Start from NULL. */

@@ -139,6 +139,5 @@ bool wire_take(struct wire_unfinished **unfinished, const char *subject,
     if (!json_is_object(body))
         return body && refuse("it is not a JSON object", error);
     document->body = TAKE(body);
-    document->bytes = length;
     return true;
 }

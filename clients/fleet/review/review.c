@@ -1,12 +1,11 @@
-/* `planlatch fleet review`: an agent that asks this daemon whatever waits on the fleet's machines,
- * and signs the answers. */
-#include "fleet.h"
+#include "review.h"
 
-#include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
+#include "clients/base/services/fleet_status.h"
+#include "intake.h"
+#include "mirror.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "reviewer.h"
 
 /* The mirror of an item here, from its `imported`. NULL if that has moved on to another attempt. */
 static struct mirror *mirror_of(struct reviewer *reviewer, const json_t *imported, bool adopts) {
@@ -33,8 +32,8 @@ static void note_ended_here(struct mirror *mirror) {
     mirror_advance(mirror);
 }
 
-static void take_reply(void *context, const json_t *reply) {
-    struct reviewer *reviewer = ((struct fleet_client *)context)->context;
+static void on_reply(void *context, const json_t *reply) {
+    struct reviewer *reviewer = context;
     AUTO_FREE char *call = alloc_format("%lld", json_integer_value(json_object_get(reply, "id")));
     struct mirror *mirror = mirror_of(reviewer, json_object_get(reviewer->asks, call), false);
     json_object_del(reviewer->asks, call);
@@ -53,10 +52,11 @@ static bool adopt(struct reviewer *reviewer) {
     json_t *record;
     size_t i;
     do {
-        json_auto_t *page = feed_call_new(&reviewer->client.feed, "item.list",
-                                          json_pack("{ss sb so*}", "state", "answered",
-                                                    "undelivered", true, "cursor", TAKE(cursor)),
-                                          NULL);
+        json_auto_t *page =
+            reviewer->io.call_new(&reviewer->io, "item.list",
+                                  json_pack("{ss sb so*}", "state", "answered", "undelivered", true,
+                                            "cursor", TAKE(cursor)),
+                                  NULL);
         if (!page)
             return false;
         json_array_foreach (json_object_get(page, "items"), i, record)
@@ -64,15 +64,19 @@ static bool adopt(struct reviewer *reviewer) {
                 mirror_of(reviewer, json_object_get(record, "imported"), true);
         cursor = json_incref(json_object_get(page, "nextCursor"));
     } while (cursor);
-    json_object_foreach (reviewer->client.feed.pending, id, record)
+    json_object_foreach (reviewer->io.feed->pending, id, record)
         mirror_of(reviewer, json_object_get(record, "imported"), true);
     return true;
 }
 
-static void forget_all(struct reviewer *reviewer) {
-    while (reviewer->machines)
+static void forget_all(void *context) {
+    struct reviewer *reviewer = context;
+    while (reviewer->machines) {
+        while (reviewer->machines->mirrors)
+            mirror_free(reviewer->machines->mirrors);
         machine_free(reviewer->machines);
-    json_object_clear(reviewer->asks);
+    }
+    json_decref(TAKE(reviewer->asks));
     reviewer->has_adopted = false;
 }
 
@@ -82,7 +86,7 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     if (event == FEED_OFFLINE) {
         forget_all(reviewer);
     } else if (event == FEED_ONLINE) {
-        reviewer->client.feed.take_reply = take_reply;
+        reviewer->asks = json_object();
         reviewer->has_adopted = adopt(reviewer);
     } else if (reviewer->has_adopted && fields_is(notification, "method", "item.completed")) {
         note_ended_here(mirror_of(reviewer, json_object_get(record, "imported"),
@@ -90,11 +94,11 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     }
 }
 
-static void on_document(void *context, const struct wire_document *document, int64_t age_ms) {
+static void on_document(void *context, const struct wire_document *document) {
     struct reviewer *reviewer = context;
     /* This daemon's own items are in its inbox already. */
-    if (!fields_is(document->body, "home", reviewer->client.home.hex))
-        machine_take(machine_named(reviewer, document->machine), document, age_ms);
+    if (!fields_is(document->body, "home", reviewer->io.home.hex))
+        intake_document(machine_named(reviewer, document->machine), document);
 }
 
 static int by_age(const void *left, const void *right) {
@@ -142,7 +146,8 @@ static void add_findings(void *context, json_t *findings) {
         if (is_there && machine->distrusts_us)
             fleet_status_add(findings, "give its --trust the output of 'planlatch fleet key'",
                              "%s does not trust this reviewer's key", machine->name);
-        if (machine->twin_heard_at && fleet_now() - machine->twin_heard_at < MACHINE_UNREACHABLE_MS)
+        if (machine->twin_heard_at &&
+            reviewer->io.now() - machine->twin_heard_at < MACHINE_UNREACHABLE_MS)
             fleet_status_add(findings, "give each its own --name",
                              "two machines share under the name %s", machine->name);
     }
@@ -150,15 +155,5 @@ static void add_findings(void *context, json_t *findings) {
                      reachable, unreachable);
 }
 
-int fleet_review(const char *socket, const struct fleet_server *server, const char *name) {
-    static const struct fleet_role role = {"review", on_feed,      on_document, sweep,
-                                           sweep,    add_findings, NULL};
-    struct planlatch_error error;
-    json_auto_t *asks = json_object();
-    struct reviewer reviewer = {.name = name, .asks = asks};
-    if (!keys_load_signer(&reviewer.signer, &error))
-        return complain_of(&error);
-    int status = fleet_client_run(&reviewer.client, socket, server, &role, &reviewer);
-    forget_all(&reviewer);
-    return status;
-}
+const struct fleet_role review_role = {"review", on_feed, on_reply,     on_document,
+                                       sweep,    sweep,   add_findings, forget_all};

@@ -1,7 +1,7 @@
 #include "outbox.h"
 
+#include "clients/fleet/wire/wire.h"
 #include "proto/support/alloc.h"
-#include "wire.h"
 
 #include <sodium.h>
 #include <uthash.h>

@@ -1,0 +1,26 @@
+/* A connection to JetStream, on which the server sends all that it holds for this client to one
+ * inbox, and then whatever comes. */
+#pragma once
+
+#include "options.h"
+
+#define SUBSCRIPTION_HEARTBEAT_MS 2000
+#define NS_PER_MS INT64_C(1000000)
+
+struct subscription {
+    natsConnection *connection;
+    natsSubscription *messages;
+    char *inbox;
+    int64_t started_ns; /* by the server's clock */
+    bool has_backlog;
+};
+
+/* Blocks. Makes the streams if its own is missing, or with `doubts_streams`. Call
+ * subscription_deinit either way. */
+bool subscription_open(struct subscription *subscription, const struct fleet_server *server,
+                       natsOptions *options, bool doubts_streams, struct planlatch_error *error);
+void subscription_deinit(struct subscription *subscription);
+
+/* Fills in the error with the likeliest cause of a failure. Gives false. */
+bool subscription_fail(natsConnection *connection, const char *what, natsStatus status,
+                       struct planlatch_error *error);
