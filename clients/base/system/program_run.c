@@ -3,6 +3,7 @@
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <planlatch/framing.h>
 #include <poll.h>
@@ -14,21 +15,37 @@
 
 #define TIMEOUT_MS 30000
 
-/* In a process group of its own, since a launcher's child must end with it. 0 on failure. */
-static pid_t start(const char *const *argv, int stdio) {
+/* `streams` become its standard ones; NULL leaves it ours. Gives 0 on failure. */
+static pid_t start(const char *const *argv, const int streams[3], short flags) {
     posix_spawn_file_actions_t files;
     posix_spawn_file_actions_init(&files);
-    posix_spawn_file_actions_adddup2(&files, stdio, STDIN_FILENO);
-    posix_spawn_file_actions_adddup2(&files, stdio, STDOUT_FILENO);
-    posix_spawn_file_actions_addopen(&files, STDERR_FILENO, "/dev/null", O_WRONLY, 0);
+    for (int fd = STDIN_FILENO; streams && fd <= STDERR_FILENO; fd++)
+        posix_spawn_file_actions_adddup2(&files, streams[fd], fd);
+    sigset_t all;
+    sigfillset(&all);
     posix_spawnattr_t attributes;
     posix_spawnattr_init(&attributes);
-    posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
+    posix_spawnattr_setsigdefault(&attributes, &all);
+    posix_spawnattr_setflags(&attributes, (short)(flags | POSIX_SPAWN_SETSIGDEF));
+    signal(SIGCHLD, SIG_DFL); /* if our parent left it ignored, the exit status would be lost */
     pid_t child;
     int failure = posix_spawnp(&child, argv[0], &files, &attributes, (char **)argv, environ);
     posix_spawnattr_destroy(&attributes);
     posix_spawn_file_actions_destroy(&files);
     return failure ? 0 : child;
+}
+
+static bool has_succeeded(pid_t child) {
+    int status = -1;
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
+    return status == 0;
+}
+
+bool program_run(const char *const *argv, bool quiet) {
+    AUTO_CLOSE int nowhere = open("/dev/null", O_RDWR | O_CLOEXEC);
+    pid_t child = start(argv, quiet ? (int[]){nowhere, nowhere, nowhere} : NULL, 0);
+    return child && has_succeeded(child);
 }
 
 static char *read_line_with(int fd, const char *wanted) {
@@ -52,13 +69,15 @@ char *program_ask(const char *const *argv, const char *input, const char *wanted
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0)
         return NULL;
     AUTO_CLOSE int ours = ends[0];
-    pid_t child = start(argv, ends[1]);
+    /* In a process group of its own, since a launcher's child must end with it. */
+    AUTO_CLOSE int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+    pid_t child = start(argv, (int[]){ends[1], ends[1], nowhere}, POSIX_SPAWN_SETPGROUP);
     close(ends[1]);
     if (!child)
         return NULL;
     send(ours, input, strlen(input), MSG_NOSIGNAL | MSG_DONTWAIT);
     char *line = read_line_with(ours, wanted);
     kill(-child, SIGKILL);
-    waitpid(child, NULL, 0);
+    has_succeeded(child);
     return line;
 }
