@@ -27,7 +27,7 @@ static void print_setup_table(void) {
     for (const struct agent *const *entry = agents; *entry; entry++) {
         const struct agent *agent = *entry;
         const char *inner = agent->folder_in_variable;
-        if (agent->install)
+        if (agent->setup)
             printf("| `%s` | `$%s%s%s`, or `~/%s` | %s |\n", agent->name, agent->folder_variable,
                    inner ? "/" : "", inner ? inner : "", agent->folder_in_home,
                    agent->install_summary);

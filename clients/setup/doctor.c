@@ -9,12 +9,15 @@
 #include "proxy_check.h"
 #include "service.h"
 #include "setup.h"
-#include "trial.h"
+#include "obstacles.h"
 
+#include <planlatch/link.h>
 #include <planlatch/paths.h>
+#include <planlatch/request.h>
 #include <string.h>
 
 #define DOCTOR_TIMEOUT_MS 3000
+#define STORE_TIMEOUT_MS 10000
 
 /* With a fix, the link is broken. Gives whether it is sound. */
 static bool finding(const char *link, const char *state, const char *fix) {
@@ -39,6 +42,32 @@ static bool check_agent_socket(const char *control_path) {
                    status ? NULL : "restart the daemon; ignore this if you gave it --agent-socket");
 }
 
+/* Sends a real item through the daemon, takes it back, and deletes it where the socket allows. It is
+ * no plan, which would start the scripts that review plans. */
+static bool try_store(const char *socket, struct planlatch_error *error) {
+    char id[PLANLATCH_ID_SIZE];
+    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, error);
+    if (!client || !planlatch_id_generate(id, error))
+        return false;
+    json_t *question = json_pack("{ss ss ss s{s[{ss}]}}", "requestId", id, "kind", "question",
+                                 "agent", "planlatch doctor", "ask", "questions", "text",
+                                 "A trial by planlatch doctor. It needs no answer.");
+    if (!planlatch_client_send(client, "item.ask", question, error))
+        return false;
+    json_auto_t *target = json_pack("{ss}", "requestId", id);
+    json_auto_t *cancelled =
+        planlatch_client_call(client, "item.cancel", json_incref(target), STORE_TIMEOUT_MS, error);
+    /* If the question was refused, its reply says why. */
+    json_auto_t *reply = NULL;
+    if (!cancelled || !planlatch_client_receive(client, &reply, STORE_TIMEOUT_MS, error))
+        return false;
+    if (!reply)
+        return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "a trial question got no reply");
+    json_auto_t *result = planlatch_reply_result(reply, error);
+    json_auto_t *deleted = result ? planlatch_client_call(client, "history.delete", json_incref(target), STORE_TIMEOUT_MS, error) : NULL;
+    return deleted || (result && error->code == PLANLATCH_ERROR_NOT_ALLOWED);
+}
+
 static bool check_daemon(const char *socket) {
     struct planlatch_error error;
     AUTO_FREE char *path = planlatch_socket_path(socket, &error);
@@ -55,7 +84,7 @@ static bool check_daemon(const char *socket) {
                        "restart it; 'planlatch setup' does");
     finding("daemon", path, NULL);
 
-    bool ok = trial_run(path, &error)
+    bool ok = try_store(path, &error)
                   ? finding("store", "it took a trial question, which was then withdrawn", NULL)
                   : finding("store", error.message,
                             "check the disk of the state folder, and the daemon's log");
@@ -82,7 +111,7 @@ static void note(const char *link, const char *text) {
 static bool check_installed(const struct agent *agent, const struct installation *installation,
                             struct planlatch_error *error) {
     AUTO_CHANGES struct changes missing = {0};
-    if (!agent->install(installation, &missing, error))
+    if (!agent_setup_install(agent->setup, installation, &missing, error))
         return false;
     if (missing.obstacle.code)
         return planlatch_fail(error, missing.obstacle.code, "%s", missing.obstacle.message);
@@ -98,9 +127,9 @@ static bool check_connection(const struct agent *agent, const char *socket) {
         if (!installation_init(&installation, agent, socket, route, &error) ||
             !check_installed(agent, &installation, &error))
             continue;
-        if (!agent->check(&installation, &error))
+        if (!obstacles_check(agent->setup, &installation, &error))
             return finding(agent->name, error.message, "mend that, and start the agent afresh");
-        const char *shortfall = agent->shortfall ? agent->shortfall() : NULL;
+        const char *shortfall = agent->setup->shortfall ? agent->setup->shortfall() : NULL;
         if (shortfall)
             note(agent->name, shortfall);
         return shortfall || finding(agent->name, "connected", NULL);

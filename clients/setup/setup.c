@@ -44,20 +44,21 @@ static bool find_changes(const struct agent *agent, const struct setup_options *
     if (!installation_init(&installation, agent, options->socket, 0, error))
         return false;
     installation.permissions = options->permissions;
-    return (options->remove ? agent->remove : agent->install)(&installation, changes, error);
+    return (options->remove ? agent_setup_remove : agent_setup_install)(agent->setup, &installation, changes, error);
 }
 
 static void print_notes(const struct agent *agent, const struct setup_options *options) {
     if (agent->setup_note)
         printf("%s: %s\n", agent->name, agent->setup_note);
-    if (agent->permissions_need_consent && !options->permissions)
+    for (const struct own_file *own = agent->setup ? agent->setup->files : NULL; own && own->path; own++)
+    if (own->is_for_permissions && !options->permissions)
         printf("%s: to answer its permission prompts too, run 'planlatch setup %s --permissions'\n",
                agent->name, agent->name);
 }
 
 static bool set_up_agent(const struct agent *agent, const struct setup_options *options,
                          struct planlatch_error *error) {
-    if (!agent->install) {
+    if (!agent->setup) {
         if (options->remove)
             printf("%s: setup changes nothing for it, so there is nothing to remove\n",
                    agent->name);
@@ -92,7 +93,7 @@ static bool set_up_agent(const struct agent *agent, const struct setup_options *
 static void print_none_found(void) {
     puts("No agent was found. Install one of these, and run 'planlatch setup' again:");
     for (const struct agent *const *agent = agents; *agent; agent++)
-        if ((*agent)->install)
+        if ((*agent)->setup)
             printf("  %s\n", (*agent)->title);
 }
 

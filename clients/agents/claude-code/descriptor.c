@@ -2,7 +2,8 @@
 #include "decision.h"
 #include "hook.h"
 #include "settings.h"
-#include "setup.h"
+
+extern const struct agent_setup claude_setup;
 
 // clang-format off
 #define SHARED_ABILITIES \
@@ -44,9 +45,7 @@ const struct agent claude_code_agent = {
     .folder_in_home = ".claude",
     .run_hook = claude_hook_run,
     .settings = claude_settings,
-    .install = claude_install,
-    .remove = claude_remove,
+    .setup = &claude_setup,
     .install_summary = "adds hooks to `settings.json`",
-    .check = claude_check,
     .usages = usages,
 };

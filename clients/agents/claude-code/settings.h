@@ -1,9 +1,7 @@
 /* The settings that make Claude Code run planlatch's hooks, from the table in hook.c. */
 #pragma once
 
-#include "clients/agents/kit/settings/installation.h"
-
-#include <jansson.h>
+#include "clients/agents/kit/settings/agent_setup.h"
 
 /* {"hooks": ...} */
 json_t *claude_settings(const struct installation *installation);

@@ -1,6 +1,8 @@
 #include "events.h"
-#include "setup.h"
+#include "clients/agents/kit/descriptor.h"
 #include "thread.h"
+
+extern const struct agent_setup codex_setup;
 
 // clang-format off
 static const struct agent_usage usages[] = {
@@ -30,8 +32,6 @@ const struct agent codex_agent = {
     .folder_variable = "CODEX_HOME",
     .folder_in_home = ".codex",
     .run_hook = codex_hook_run,
-    .install = codex_install,
-    .remove = codex_remove,
+    .setup = &codex_setup,
     .install_summary = "adds hooks to `hooks.json`",
-    .check = codex_check,
 };

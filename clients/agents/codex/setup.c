@@ -1,40 +1,19 @@
-#include "setup.h"
-
 #include "app_server.h"
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "clients/base/system/program.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#include <string.h>
-
-static const struct settings_place settings = {"hooks.json", 0};
-
 static json_t *hooks_for(const struct installation *installation) {
     json_t *hooks = json_object();
     for (const char *const *event = (const char *[]){"UserPromptSubmit", "PermissionRequest", NULL};
          *event; event++)
         hook_settings_put_new(hooks, *event, NULL,
-                              hook_settings_shell_hook(installation, HOOK_BRIEF_SECONDS));
-    json_t *stop = hook_settings_shell_hook(installation, HOOK_WAITING_SECONDS);
+                              hook_settings_shell_hook(installation, HOOK_BRIEF_SECONDS, NULL, NULL));
+    json_t *stop = hook_settings_shell_hook(installation, HOOK_WAITING_SECONDS, NULL, NULL);
     fields_put_new(stop, "statusMessage", json_string(HOOK_WAITING_WORDS));
     hook_settings_put_new(hooks, "Stop", NULL, stop);
-    return hooks;
-}
-
-bool codex_install(const struct installation *installation, struct changes *changes,
-                   struct planlatch_error *error) {
-    AUTO_SETTINGS struct settings_file file = {0};
-    json_auto_t *hooks = hooks_for(installation);
-    return settings_file_read(&file, installation->folder, &settings, error) &&
-           hook_settings_install(&file, installation->agent, hooks, changes, error);
-}
-
-bool codex_remove(const struct installation *installation, struct changes *changes,
-                  struct planlatch_error *error) {
-    AUTO_SETTINGS struct settings_file file = {0};
-    return settings_file_read(&file, installation->folder, &settings, error) &&
-           hook_settings_remove(&file, installation->agent, changes, error);
+    return json_pack("{so}", "hooks", hooks);
 }
 
 /* Only Codex knows how its layers of settings add up, and whether its hash of a hook is trusted. */
@@ -50,7 +29,7 @@ static json_t *hooks_as_codex_sees_them(void) {
     return json_incref(json_object_get(json_array_get(folders, 0), "hooks"));
 }
 
-bool codex_check(const struct installation *installation, struct planlatch_error *error) {
+static bool check(const struct installation *installation, struct planlatch_error *error) {
     json_auto_t *seen = hooks_as_codex_sees_them();
     if (!seen)
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
@@ -61,8 +40,10 @@ bool codex_check(const struct installation *installation, struct planlatch_error
         running += hook_settings_is_ours(hook, installation->agent) &&
                    fields_is_true(hook, "enabled") && fields_is(hook, "trustStatus", "trusted");
     json_auto_t *wanted = hooks_for(installation);
-    return running >= json_object_size(wanted) ||
+    return running >= json_object_size(json_object_get(wanted, "hooks")) ||
            planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                           "Codex does not run planlatch's hooks: they are turned off, or not "
                           "trusted yet. Its /hooks command shows which");
 }
+
+const struct agent_setup codex_setup = {.settings_name = "hooks.json", .hooks = hooks_for, .check = check};

@@ -1,6 +1,7 @@
 #include "clients/agents/kit/descriptor.h"
 #include "clients/agents/kit/extension/run.h"
-#include "setup.h"
+
+extern const struct agent_setup copilot_setup;
 
 // clang-format off
 static const struct agent_usage usages[] = {
@@ -32,11 +33,8 @@ const struct agent copilot_agent = {
     .folder_variable = "COPILOT_HOME",
     .folder_in_home = ".copilot",
     .run_hook = extension_run,
-    .install = copilot_install,
-    .permissions_need_consent = true,
-    .remove = copilot_remove,
+    .setup = &copilot_setup,
     .install_summary =
         "turns on extensions in `settings.json`, and writes `extensions/planlatch/extension.mjs`",
-    .check = copilot_check,
     .usages = usages,
 };

@@ -1,6 +1,8 @@
 #include "events.h"
 #include "held_call.h"
-#include "setup.h"
+#include "clients/agents/kit/descriptor.h"
+
+extern const struct agent_setup gemini_setup;
 
 // clang-format off
 static const struct agent_usage usages[] = {
@@ -29,8 +31,6 @@ const struct agent gemini_agent = {
     .folder_in_variable = ".gemini",
     .folder_in_home = ".gemini",
     .run_hook = gemini_hook_run,
-    .install = gemini_install,
-    .remove = gemini_remove,
+    .setup = &gemini_setup,
     .install_summary = "adds hooks to `settings.json`, and writes `policies/planlatch.toml`",
-    .check = gemini_check,
 };

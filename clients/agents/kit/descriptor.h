@@ -3,8 +3,7 @@
  * the folder, and registry.h then lists the agent. */
 #pragma once
 
-#include "settings/change.h"
-#include "settings/installation.h"
+#include "settings/agent_setup.h"
 
 /* The rows of the manual's table of what each agent can do. */
 enum agent_ability {
@@ -39,13 +38,6 @@ struct agent_usage {
     const char *abilities[ABILITY_COUNT]; /* "yes", or how far; NULL for what it cannot do */
 };
 
-/* These work out the changes to the configuration folder, and make none. */
-typedef bool agent_changer(const struct installation *installation, struct changes *changes,
-                           struct planlatch_error *error);
-
-/* For doctor: false if something would keep what is installed from working. */
-typedef bool agent_checker(const struct installation *installation, struct planlatch_error *error);
-
 struct agent {
     const char *name;                 /* in commands and records; also its folder's name */
     const char *title;                /* as its maker writes it */
@@ -69,11 +61,6 @@ struct agent {
     /* Optional, for --print-settings. */
     json_t *(*settings)(const struct installation *installation);
 
-    agent_changer *install, *remove;
-    const char *install_summary;   /* for the manual */
-    bool permissions_need_consent; /* so `install` leaves them out unless it is asked */
-
-    agent_checker *check;
-    /* Optional, for doctor: what would not arrive though all else would, or NULL. */
-    const char *(*shortfall)(void);
+    const struct agent_setup *setup;
+    const char *install_summary; /* for the manual */
 };

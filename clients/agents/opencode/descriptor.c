@@ -1,28 +1,13 @@
-#include "clients/agents/kit/extension/loader.h"
+#include "clients/agents/kit/descriptor.h"
 #include "clients/agents/kit/extension/run.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FLAG "OPENCODE_EXPERIMENTAL_PLAN_MODE"
 #define PLANS_NEED_FLAG                                                                            \
     "plans arrive only if OpenCode starts with " FLAG "=1. Questions, permission prompts and "     \
     "sessions need nothing"
-
-static const struct loader loader = {
-    .path = "plugins/planlatch.js",
-    .adapter = "opencode/adapter.mjs",
-    .code = "export const Planlatch = attach;\n",
-};
-
-static bool install(const struct installation *installation, struct changes *changes,
-                    struct planlatch_error *error) {
-    return loader_install(&loader, installation, changes, error);
-}
-
-static bool uninstall(const struct installation *installation, struct changes *changes,
-                      struct planlatch_error *error) {
-    return loader_remove(&loader, installation->folder, changes, error);
-}
 
 static bool is_on(const char *variable) {
     const char *value = getenv(variable);
@@ -34,12 +19,21 @@ static bool check(const struct installation *installation, struct planlatch_erro
     if (is_on("OPENCODE_PURE"))
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                               "OPENCODE_PURE is set, so OpenCode loads no plugin");
-    return loader_check(&loader, error);
+    return true;
 }
 
 static const char *shortfall(void) {
     return is_on(getenv(FLAG) ? FLAG : "OPENCODE_EXPERIMENTAL") ? NULL : PLANS_NEED_FLAG;
 }
+
+static const struct agent_setup setup = {
+    .files = {{.path = "plugins/planlatch.js",
+               .comment_sign = "// ",
+               .adapter = "opencode/adapter.mjs",
+               .text = "export const Planlatch = attach;\n"}},
+    .check = check,
+    .shortfall = shortfall,
+};
 
 // clang-format off
 static const struct agent_usage usages[] = {
@@ -68,9 +62,6 @@ const struct agent opencode_agent = {
     .folder_in_variable = "opencode",
     .folder_in_home = ".config/opencode",
     .run_hook = extension_run,
-    .install = install,
-    .remove = uninstall,
+    .setup = &setup,
     .install_summary = "writes `plugins/planlatch.js`",
-    .check = check,
-    .shortfall = shortfall,
 };

@@ -1,6 +1,8 @@
 #include "events.h"
 #include "requests.h"
-#include "setup.h"
+#include "clients/agents/kit/descriptor.h"
+
+extern const struct agent_setup qwen_setup;
 
 // clang-format off
 static const struct agent_usage usages[] = {
@@ -26,8 +28,6 @@ const struct agent qwen_agent = {
     .folder_variable = "QWEN_HOME",
     .folder_in_home = ".qwen",
     .run_hook = qwen_hook_run,
-    .install = qwen_install,
-    .remove = qwen_remove,
+    .setup = &qwen_setup,
     .install_summary = "adds hooks and `dualOutput` to `settings.json`, and makes `planlatch/`",
-    .check = qwen_check,
 };

@@ -10,6 +10,6 @@ function(install_extension_modules)
     install(FILES ${modules} DESTINATION share/planlatch/${folder})
 endfunction()
 
-add_library(extension_transport STATIC events.c loader.c run.c)
+add_library(extension_transport STATIC events.c run.c)
 target_link_libraries(extension_transport PUBLIC agent_kit)
 install_extension_modules()

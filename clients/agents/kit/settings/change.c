@@ -5,8 +5,6 @@
 #include <assert.h>
 #include <errno.h>
 #include <planlatch/framing.h>
-#include <planlatch/paths.h>
-#include <string.h>
 #include <sys/stat.h>
 
 void changes_deinit(struct changes *changes) {
@@ -47,25 +45,6 @@ bool changes_add(struct changes *changes, const char *path, struct planlatch_tex
     return true;
 }
 
-bool changes_add_own_file(struct changes *changes, const char *folder, const char *name,
-                          const char *text, struct planlatch_error *error) {
-    AUTO_FREE char *path = alloc_format("%s/%s", folder, name);
-    AUTO_CONTENTS struct file_contents present = {0};
-    if (!change_read(path, &present, error))
-        return false;
-    if (present.data &&
-        !memmem(present.data, strcspn(present.data, "\n"), CHANGE_MARK, strlen(CHANGE_MARK)))
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "%s was not written by setup; move it aside", path);
-    return changes_add(changes, path, planlatch_text_of(text), CHANGE_OF_AGENT_FILE, error);
-}
-
-static bool delete_file(const char *path, struct planlatch_error *error) {
-    if (unlink(path) < 0)
-        return file_fail_to_change(path, error);
-    return true;
-}
-
 bool change_apply(const struct change *change, struct planlatch_error *error) {
     AUTO_CONTENTS struct file_contents now = {0};
     if (!change_read(change->path, &now, error))
@@ -74,7 +53,7 @@ bool change_apply(const struct change *change, struct planlatch_error *error) {
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "something else has just changed %s; run setup again", change->path);
     if (!change->after.data)
-        return delete_file(change->path, error);
+        return unlink(change->path) == 0 || file_fail_to_change(change->path, error);
     AUTO_FREE char *target = realpath(change->path, NULL);
     return file_replace(target ? target : change->path, file_text(&change->after), error);
 }

@@ -34,12 +34,5 @@ bool change_read(const char *path, struct file_contents *contents, struct planla
 bool changes_add(struct changes *changes, const char *path, struct planlatch_text after,
                  enum change_role role, struct planlatch_error *error);
 
-/* The first line of each file that is all planlatch's, after the sign of a comment. */
-#define CHANGE_MARK "Written by `planlatch setup`; `planlatch setup --remove` deletes it."
-
-/* Writes such a file, or deletes it if `text` is NULL. It refuses one that setup did not write. */
-bool changes_add_own_file(struct changes *changes, const char *folder, const char *name,
-                          const char *text, struct planlatch_error *error);
-
 /* Replaces the file atomically, keeping its mode and any symlink that leads to it. */
 bool change_apply(const struct change *change, struct planlatch_error *error);

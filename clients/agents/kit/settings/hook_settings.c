@@ -18,11 +18,7 @@ static void add_quoted(struct buffer *line, const char *word) {
     buffer_add_string(line, "'");
 }
 
-json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout) {
-    return hook_settings_tidying_hook(installation, timeout, NULL, NULL);
-}
-
-json_t *hook_settings_tidying_hook(const struct installation *installation, json_int_t timeout,
+json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout,
                                    const char *folder, const char *pattern) {
     AUTO_BUFFER struct buffer line = {0};
     buffer_add_string(&line, "test -x ");
@@ -87,27 +83,24 @@ static size_t remove_ours(json_t *groups, const char *agent, const json_t **kept
     return found;
 }
 
-bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks,
-                           struct changes *changes, struct planlatch_error *error) {
+bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks, struct planlatch_error *error) {
     json_t *events = settings_file_member(file, file->json, "hooks", JSON_OBJECT, error), *ours;
     if (!events)
         return false;
-    bool had_ours = false;
     const char *event;
     json_object_foreach (hooks, event, ours) {
         json_t *groups = settings_file_member(file, events, event, JSON_ARRAY, error);
         if (!groups)
             return false;
         const json_t *missing = json_array_get(ours, 0);
-        had_ours |= remove_ours(groups, agent, &missing) > 0;
+        file->has_our_hooks |= remove_ours(groups, agent, &missing) > 0;
         if (missing)
             json_array_extend(groups, ours);
     }
-    return settings_file_install(file, !had_ours, changes, error);
+    return true;
 }
 
-bool hook_settings_remove(struct settings_file *file, const char *agent, struct changes *changes,
-                          struct planlatch_error *error) {
+void hook_settings_remove(struct settings_file *file, const char *agent) {
     json_auto_t *events = json_copy(json_object_get(file->json, "hooks"));
     const json_t *earlier = json_object_get(file->backup, "hooks");
     const char *event;
@@ -118,5 +111,4 @@ bool hook_settings_remove(struct settings_file *file, const char *agent, struct 
             !json_is_array(json_object_get(earlier, event)))
             settings_file_put_back(file, "hooks", event);
     }
-    return settings_file_remove(file, changes, error);
 }

@@ -2,7 +2,7 @@
  *   {"hooks": {EVENT: [{"hooks": [HOOK, ...]}, ...]}} */
 #pragma once
 
-#include "installation.h"
+#include "agent_setup.h"
 #include "settings_file.h"
 
 #define HOOK_BRIEF_SECONDS 10
@@ -14,19 +14,15 @@
 /* Whether any copy of planlatch has written that HOOK, so that one that has moved is replaced. */
 bool hook_settings_is_ours(const json_t *hook, const char *agent);
 
-/* A HOOK for an agent that runs a shell line. The line does nothing once planlatch has gone. */
-json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout);
-
-/* The same, but it then deletes the files in `folder` whose names match the shell's `pattern`. */
-json_t *hook_settings_tidying_hook(const struct installation *installation, json_int_t timeout,
-                                   const char *folder, const char *pattern);
+/* A HOOK for an agent that runs a shell line. Once planlatch has gone, the line only deletes the
+ * files in `folder` that match the shell's `pattern`. Both may be NULL. */
+json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout,
+                                 const char *folder, const char *pattern);
 
 /* Makes `hook` the one entry of `event` in `hooks`. `matcher` may be NULL. */
 void hook_settings_put_new(json_t *hooks, const char *event, const char *matcher, json_t *hook);
 
-/* Puts `hooks` into the file in place of the entries of any planlatch, and adds that change. */
+/* Puts `hooks` into the file in place of the entries of any planlatch. */
 bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks,
-                           struct changes *changes, struct planlatch_error *error);
-
-bool hook_settings_remove(struct settings_file *file, const char *agent, struct changes *changes,
-                          struct planlatch_error *error);
+                           struct planlatch_error *error);
+void hook_settings_remove(struct settings_file *file, const char *agent);

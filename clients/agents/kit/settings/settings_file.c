@@ -8,9 +8,8 @@
 #define BACKUP_OF_EMPTY_FILE "// The file was empty before planlatch.\n"
 
 bool settings_file_read(struct settings_file *file, const char *folder,
-                        const struct settings_place *place, struct planlatch_error *error) {
-    file->place = place;
-    file->path = alloc_format("%s/%s", folder, place->name);
+                        const char *name, struct planlatch_error *error) {
+    file->path = alloc_format("%s/%s", folder, name);
     file->backup_path = alloc_format("%s.before-planlatch", file->path);
     if (!change_read(file->path, &file->text, error) ||
         !change_read(file->backup_path, &file->backup_text, error))
@@ -72,13 +71,13 @@ static bool add_edited(const struct settings_file *file, struct changes *changes
 }
 
 /* Where plain JSON is wanted, anything more is refused. Lesser slips are connected, and named. */
-static bool check_agent_can_read(const struct settings_file *file, struct changes *changes,
+static bool check_agent_can_read(const struct settings_file *file, int extras, struct changes *changes,
                                  struct planlatch_error *error) {
     AUTO_JSONC struct jsonc jsonc = jsonc_scan(file_text(&file->text));
-    int unread = jsonc.extras & ~file->place->extras;
+    int unread = jsonc.extras & ~extras;
     if (!unread)
         return true;
-    bool refuses = unread != JSONC_BOM && !(file->place->extras & JSONC_COMMENTS);
+    bool refuses = unread != JSONC_BOM && !(extras & JSONC_COMMENTS);
     planlatch_fail(refuses ? error : &changes->obstacle, PLANLATCH_ERROR_PARSE,
                    "%s has %s, so its agent cannot read it%s", file->path,
                    unread & JSONC_COMMENTS          ? "comments"
@@ -88,16 +87,16 @@ static bool check_agent_can_read(const struct settings_file *file, struct change
     return !refuses;
 }
 
-bool settings_file_install(const struct settings_file *file, bool back_up, struct changes *changes,
+bool settings_file_install(const struct settings_file *file, int extras, struct changes *changes,
                            struct planlatch_error *error) {
-    if (!check_agent_can_read(file, changes, error))
+    if (!check_agent_can_read(file, extras, changes, error))
         return false;
     if (json_equal(file->json, file->original))
         return true;
     struct planlatch_text backup = file_text(&file->text);
     if (!backup.length)
         backup = planlatch_text_of(backup.data ? BACKUP_OF_EMPTY_FILE : "");
-    if (back_up && !changes_add(changes, file->backup_path, backup, CHANGE_OF_BACKUP, error))
+    if (!file->has_our_hooks && !changes_add(changes, file->backup_path, backup, CHANGE_OF_BACKUP, error))
         return false;
     return add_edited(file, changes, error);
 }

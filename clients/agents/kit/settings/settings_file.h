@@ -2,28 +2,21 @@
 #pragma once
 
 #include "change.h"
-#include "jsonc.h"
-
-/* Where an agent keeps a file of settings, and how it reads them. */
-struct settings_place {
-    const char *name; /* in its configuration folder */
-    int extras;       /* those of jsonc.h that it reads */
-};
 
 struct settings_file {
-    const struct settings_place *place;
     char *path, *backup_path;
     struct file_contents text, backup_text;
     json_t *original;
     json_t *backup; /* as it was before planlatch; NULL if there is no backup */
     json_t *json;   /* change this */
+    bool has_our_hooks; /* already, so that it needs no backup */
 };
 
 #define AUTO_SETTINGS CLEANUP(settings_file_deinit)
 
 /* A missing or blank file counts as {}. Anything else but a JSON object is refused. */
 bool settings_file_read(struct settings_file *file, const char *folder,
-                        const struct settings_place *place, struct planlatch_error *error);
+                        const char *name, struct planlatch_error *error);
 void settings_file_deinit(struct settings_file *file);
 
 /* Gives the member of that type, making it if it is missing. Refuses one of another type. */
@@ -33,8 +26,8 @@ json_t *settings_file_member(const struct settings_file *file, json_t *parent, c
 /* Gives `member` of the top-level object `group` the value that it had before planlatch. */
 void settings_file_put_back(struct settings_file *file, const char *group, const char *member);
 
-/* `back_up` is for a file that holds nothing of planlatch's yet. */
-bool settings_file_install(const struct settings_file *file, bool back_up, struct changes *changes,
+/* `extras` are those of jsonc.h that its agent reads. */
+bool settings_file_install(const struct settings_file *file, int extras, struct changes *changes,
                            struct planlatch_error *error);
 
 /* If no other setting or comment has changed since the backup, this puts its very bytes back. */
