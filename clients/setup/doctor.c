@@ -3,13 +3,14 @@
 #include "clients/base/system/program.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
+#include "installer.h"
+#include "obstacles.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/auto_client.h"
 #include "proxy_check.h"
 #include "service.h"
 #include "setup.h"
-#include "obstacles.h"
 
 #include <planlatch/link.h>
 #include <planlatch/paths.h>
@@ -42,8 +43,8 @@ static bool check_agent_socket(const char *control_path) {
                    status ? NULL : "restart the daemon; ignore this if you gave it --agent-socket");
 }
 
-/* Sends a real item through the daemon, takes it back, and deletes it where the socket allows. It is
- * no plan, which would start the scripts that review plans. */
+/* Sends a real item through the daemon, takes it back, and deletes it where the socket allows. It
+ * is no plan, which would start the scripts that review plans. */
 static bool try_store(const char *socket, struct planlatch_error *error) {
     char id[PLANLATCH_ID_SIZE];
     AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, error);
@@ -64,7 +65,10 @@ static bool try_store(const char *socket, struct planlatch_error *error) {
     if (!reply)
         return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "a trial question got no reply");
     json_auto_t *result = planlatch_reply_result(reply, error);
-    json_auto_t *deleted = result ? planlatch_client_call(client, "history.delete", json_incref(target), STORE_TIMEOUT_MS, error) : NULL;
+    json_auto_t *deleted = result
+                               ? planlatch_client_call(client, "history.delete",
+                                                       json_incref(target), STORE_TIMEOUT_MS, error)
+                               : NULL;
     return deleted || (result && error->code == PLANLATCH_ERROR_NOT_ALLOWED);
 }
 
@@ -111,7 +115,7 @@ static void note(const char *link, const char *text) {
 static bool check_installed(const struct agent *agent, const struct installation *installation,
                             struct planlatch_error *error) {
     AUTO_CHANGES struct changes missing = {0};
-    if (!agent_setup_install(agent->setup, installation, &missing, error))
+    if (!installer_add(agent->setup, installation, &missing, error))
         return false;
     if (missing.obstacle.code)
         return planlatch_fail(error, missing.obstacle.code, "%s", missing.obstacle.message);

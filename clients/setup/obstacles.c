@@ -17,7 +17,8 @@ static bool add_layer(const struct obstacle *obstacle, const char *path, bool is
     const char *group = obstacle->group;
     json_auto_t *value = json_loads(obstacle->value, JSON_DECODE_ANY, NULL);
     json_auto_t *all = jsonc_read(path);
-    const json_t *setting = json_object_get(group ? json_object_get(all, group) : all, obstacle->name);
+    const json_t *setting =
+        json_object_get(group ? json_object_get(all, group) : all, obstacle->name);
     if (!is_or_holds(setting, value))
         return is_clear || (setting && !json_is_array(setting));
     return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s%s%s %s %s in %s", group ? group : "",

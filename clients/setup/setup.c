@@ -3,6 +3,7 @@
 #include "clients/agents/registry.h"
 #include "clients/base/complain.h"
 #include "clients/view/terminal/output.h"
+#include "installer.h"
 #include "service.h"
 
 static bool is_wanted(const struct agent *agent, char **names) {
@@ -44,16 +45,19 @@ static bool find_changes(const struct agent *agent, const struct setup_options *
     if (!installation_init(&installation, agent, options->socket, 0, error))
         return false;
     installation.permissions = options->permissions;
-    return (options->remove ? agent_setup_remove : agent_setup_install)(agent->setup, &installation, changes, error);
+    return (options->remove ? installer_remove : installer_add)(agent->setup, &installation,
+                                                                changes, error);
 }
 
 static void print_notes(const struct agent *agent, const struct setup_options *options) {
     if (agent->setup_note)
         printf("%s: %s\n", agent->name, agent->setup_note);
-    for (const struct own_file *own = agent->setup ? agent->setup->files : NULL; own && own->path; own++)
-    if (own->is_for_permissions && !options->permissions)
-        printf("%s: to answer its permission prompts too, run 'planlatch setup %s --permissions'\n",
-               agent->name, agent->name);
+    for (const struct own_file *own = agent->setup ? agent->setup->files : NULL; own && own->path;
+         own++)
+        if (own->is_for_permissions && !options->permissions)
+            printf("%s: to answer its permission prompts too, run 'planlatch setup %s "
+                   "--permissions'\n",
+                   agent->name, agent->name);
 }
 
 static bool set_up_agent(const struct agent *agent, const struct setup_options *options,

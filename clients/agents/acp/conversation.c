@@ -7,11 +7,12 @@
 #include <string.h>
 
 #define MESSAGE_BYTES_MAX 8192
+#define STEERING json_true()
 
 void acp_send_new(struct stream *stream, json_t *message) {
-    json_auto_t *whole = json_pack("{ss}", "jsonrpc", "2.0");
+    json_t *whole = json_pack("{ss}", "jsonrpc", "2.0");
     json_object_update_new(whole, message);
-    stream_insert_json(stream, whole);
+    stream_insert_new(stream, whole);
 }
 
 void conversation_call_new(const struct conversation *conversation, const json_t *id,
@@ -26,45 +27,52 @@ static json_t *prompt_of_new(json_t *words) {
     return json_pack("{s[{ss so}]}", "prompt", "type", "text", "text", words);
 }
 
-/* Gives the wait that they were of, if it is still there. */
-static struct wait *forget_words(struct conversation *conversation) {
-    struct words words = conversation->words;
-    struct wait *wait = session_find(conversation->session, words.key);
-    conversation->words = (struct words){0};
-    json_decref(words.key);
-    json_decref(words.text);
-    return wait;
+/* At most one has words. Their `message` is their text, or STEERING if a request has taken that. */
+static struct wait *wait_with_words(const struct conversation *conversation) {
+    SESSION_EACH_WAIT (wait, conversation->session)
+        if (wait->words.stage)
+            return wait;
+    return NULL;
 }
 
 void conversation_drop_words(struct conversation *conversation, const char *why) {
-    wait_unheard(forget_words(conversation), why);
+    wait_unheard(wait_with_words(conversation), why);
 }
 
-void conversation_add_words_new(const struct wait *wait, json_t *text) {
+void conversation_add_words_new(struct wait *wait, json_t *text) {
     struct conversation *conversation = wait->session->context;
     if (!text)
         return;
     conversation_drop_words(conversation, "a later answer took their place");
-    conversation->words = (struct words){
-        .key = json_incref(wait->key), .text = text, .awaits_call = wait->answer.accepts};
+    bool steers = conversation->pipes->can_steer && !conversation->is_cancelled;
+    wait_expect_reply_new(wait, (struct wait_words){.message = steers ? STEERING : text,
+                                                    .awaits_effect = wait->answer.accepts});
     json_auto_t *id =
         json_sprintf(ACP_OWN_ID "%s", fields_peek(wait->session->origin, "sessionId").data);
-    if (conversation->pipes->can_steer && !conversation->is_cancelled)
-        conversation_call_new(conversation, id, "_session/steering",
-                              prompt_of_new(TAKE(conversation->words.text)));
+    if (steers)
+        conversation_call_new(conversation, id, "_session/steering", prompt_of_new(text));
 }
 
 json_t *conversation_take_words(struct conversation *conversation) {
-    conversation->words.is_sent = true;
-    return TAKE(conversation->words.text);
+    const struct wait *wait = wait_with_words(conversation);
+    if (!wait || wait->words.stage != WORDS_SENT || wait->words.message == STEERING)
+        return NULL;
+    session_take_message(conversation->session, wait->words.message);
+    return json_incref(wait->words.message);
 }
 
 void conversation_take_steered(struct conversation *conversation, const json_t *reply) {
     const json_t *result = json_object_get(reply, "result");
     if (fields_is(result, "outcome", "injected") || fields_is(result, "outcome", "startedNewTurn"))
-        conversation->words.is_sent = conversation->words.key != NULL;
+        session_take_message(conversation->session, STEERING);
     else
         conversation_drop_words(conversation, "the agent did not take them");
+}
+
+/* The model gets an approval's words only once the approved call has ended. */
+static bool words_await_call(const struct conversation *conversation) {
+    const struct wait *wait = wait_with_words(conversation);
+    return wait && wait->words.awaits_effect;
 }
 
 json_t *conversation_complete_request(const struct conversation *conversation,
@@ -110,14 +118,13 @@ static bool take_block(struct conversation *conversation, const char *text) {
 static void take_models_reply(struct conversation *conversation) {
     conversation->has_spoken = true;
     session_accept_prompt(conversation->session);
-    if (conversation->words.is_sent && !conversation->words.awaits_call)
-        wait_applied(forget_words(conversation));
+    if (!words_await_call(conversation))
+        session_take_reply(conversation->session, NULL);
 }
 
 /* A command that ran may have failed, but a plan or a question that fails has had no answer. */
 static void confirm_answers(struct conversation *conversation, const json_t *id, bool has_failed) {
-    for (struct wait *wait = LIST_FIRST(&conversation->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
+    SESSION_EACH_WAIT (wait, conversation->session) {
         const json_t *call = json_object_get(wait->request, "toolCall");
         if (!wait->answer.is_given ||
             !json_equal(json_object_get(call ? call : wait->request, "toolCallId"), id))
@@ -126,8 +133,6 @@ static void confirm_answers(struct conversation *conversation, const json_t *id,
         if (wait->answer.accepts ? has_failed && !may_fail
                                  : !has_failed && wait->kind != KIND_QUESTION)
             wait_moved_on_new(wait, NULL);
-        else if (json_equal(wait->key, conversation->words.key))
-            conversation->words.awaits_call = false;
         else
             wait_applied(wait);
     }
@@ -169,14 +174,15 @@ void conversation_take_update(struct conversation *conversation, const json_t *u
 
 bool conversation_end_turn(struct conversation *conversation, const json_t *reply) {
     const char *error = fields_peek(json_object_get(reply, "error"), "message").data;
-    bool goes_on = conversation->words.text && !conversation->words.awaits_call;
+    json_t *words = words_await_call(conversation) ? NULL : conversation_take_words(conversation);
+    bool goes_on = words != NULL;
     json_auto_t *message = planlatch_text_encode(buffer_text(&conversation->message));
     conversation->is_cancelled = conversation->has_spoken = false;
     json_object_clear(conversation->calls);
     if (goes_on) {
         buffer_cut(&conversation->message, 0);
         conversation_call_new(conversation, conversation->prompt_id, "session/prompt",
-                              prompt_of_new(conversation_take_words(conversation)));
+                              prompt_of_new(words));
     } else {
         json_decref(TAKE(conversation->prompt_id));
         conversation_drop_words(conversation, error ? error : "the turn ended first");
@@ -184,9 +190,8 @@ bool conversation_end_turn(struct conversation *conversation, const json_t *repl
         session_drop_prompt(conversation->session);
     }
     /* A dialog that has no answer may outlive the turn: a subagent's, say. */
-    for (struct wait *wait = LIST_FIRST(&conversation->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
-        if (!wait->answer.is_given || json_equal(wait->key, conversation->words.key))
+    SESSION_EACH_WAIT (wait, conversation->session) {
+        if (!wait->answer.is_given || wait->words.stage)
             continue;
         if (wait->answer.accepts)
             wait_moved_on_new(wait, NULL);

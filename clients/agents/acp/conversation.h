@@ -15,20 +15,11 @@ struct pipes {
     bool can_steer;   /* the agent takes words in the middle of a turn, as Claude does */
 };
 
-/* The feedback or notes of an answer, which is applied only once the model has replied to them. */
-struct words {
-    json_t *key;  /* of the answer's wait, or NULL if there are no words */
-    json_t *text; /* until it is sent, which is at the first chance */
-    bool is_sent;
-    bool awaits_call; /* they go with an approval whose call has not ended yet */
-};
-
 /* The session's context is this. */
 struct conversation {
     struct pipes *pipes;
     struct session *session;
-    json_t *prompt_id; /* of the editor's request that is running, or NULL */
-    struct words words;
+    json_t *prompt_id;     /* of the editor's request that is running, or NULL */
     json_t *calls;         /* what the agent has said of each call that has not ended, by its id */
     bool is_cancelled;     /* by us, for a refusal */
     struct buffer message; /* the start of the agent's last message */
@@ -49,11 +40,11 @@ void conversation_take_update(struct conversation *conversation, const json_t *u
  * editor then sees one turn, and only its last reply. */
 bool conversation_end_turn(struct conversation *conversation, const json_t *reply);
 
-/* Takes NULL. They go at once where the agent can be steered. Otherwise it fetches them, as Qwen
- * does, or gets them when its turn has ended. */
-void conversation_add_words_new(const struct wait *wait, json_t *text);
+/* For an answer's feedback or notes, or NULL. They go at once where the agent can be steered.
+ * Otherwise it fetches them, as Qwen does, or gets them when its turn has ended. */
+void conversation_add_words_new(struct wait *wait, json_t *text);
 
-/* Gives the text that waits to be sent, and counts it as sent. */
+/* Gives the text that waits to be sent, or NULL, and counts it as sent. */
 json_t *conversation_take_words(struct conversation *conversation);
 
 /* For the agent's reply to a request that steered it. */

@@ -34,8 +34,7 @@ static json_t *cancellation(const struct wait *wait) {
 }
 
 void dialog_cancel_all(struct conversation *conversation) {
-    for (struct wait *wait = LIST_FIRST(&conversation->session->waits), *next; wait; wait = next) {
-        next = LIST_NEXT(wait, link);
+    SESSION_EACH_WAIT (wait, conversation->session) {
         if (wait->answer.is_given)
             continue;
         dialog_reply_new(wait, cancellation(wait));

@@ -153,8 +153,9 @@ static bool on_agents_line(void *context, struct planlatch_text line, bool held)
     } else if (conversation && fields_is(message, "method", "session/update")) {
         conversation_take_update(conversation, json_object_get(params, "update"));
     } else if (conversation && id && fields_is(message, "method", QWEN_FETCHES_WORDS)) {
-        if (conversation->words.text && !conversation->is_cancelled) {
-            answer_fetch(relay, id, conversation_take_words(conversation));
+        json_t *words = conversation->is_cancelled ? NULL : conversation_take_words(conversation);
+        if (words) {
+            answer_fetch(relay, id, words);
             return false;
         }
         json_array_append(relay->fetches, id);

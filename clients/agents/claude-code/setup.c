@@ -1,7 +1,8 @@
 #include "clients/agents/kit/settings/agent_setup.h"
 #include "settings.h"
 
-#define MANAGED "/etc/claude-code/managed-settings.json", "/etc/claude-code/managed-settings.d/*.json"
+#define MANAGED                                                                                    \
+    "/etc/claude-code/managed-settings.json", "/etc/claude-code/managed-settings.d/*.json"
 
 static const char *const managed[] = {MANAGED, NULL};
 static const char *const layers[] = {OWN_SETTINGS, ".claude/settings.json",

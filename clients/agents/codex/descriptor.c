@@ -1,5 +1,5 @@
-#include "events.h"
 #include "clients/agents/kit/descriptor.h"
+#include "events.h"
 #include "thread.h"
 
 extern const struct agent_setup codex_setup;

@@ -8,8 +8,9 @@ static json_t *hooks_for(const struct installation *installation) {
     json_t *hooks = json_object();
     for (const char *const *event = (const char *[]){"UserPromptSubmit", "PermissionRequest", NULL};
          *event; event++)
-        hook_settings_put_new(hooks, *event, NULL,
-                              hook_settings_shell_hook(installation, HOOK_BRIEF_SECONDS, NULL, NULL));
+        hook_settings_put_new(
+            hooks, *event, NULL,
+            hook_settings_shell_hook(installation, HOOK_BRIEF_SECONDS, NULL, NULL));
     json_t *stop = hook_settings_shell_hook(installation, HOOK_WAITING_SECONDS, NULL, NULL);
     fields_put_new(stop, "statusMessage", json_string(HOOK_WAITING_WORDS));
     hook_settings_put_new(hooks, "Stop", NULL, stop);
@@ -46,4 +47,5 @@ static bool check(const struct installation *installation, struct planlatch_erro
                           "trusted yet. Its /hooks command shows which");
 }
 
-const struct agent_setup codex_setup = {.settings_name = "hooks.json", .hooks = hooks_for, .check = check};
+const struct agent_setup codex_setup = {
+    .settings_name = "hooks.json", .hooks = hooks_for, .check = check};

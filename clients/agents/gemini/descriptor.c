@@ -1,6 +1,6 @@
+#include "clients/agents/kit/descriptor.h"
 #include "events.h"
 #include "held_call.h"
-#include "clients/agents/kit/descriptor.h"
 
 extern const struct agent_setup gemini_setup;
 

@@ -28,13 +28,15 @@ static char *policy_for(const char *folder, struct planlatch_error *error) {
     AUTO_FREE char *rules = approval_link_rules(folder);
     if (rules)
         return alloc_format(
-            "# These allow only a link that planlatch makes once you have approved a plan.\n%s", rules);
+            "# These allow only a link that planlatch makes once you have approved a plan.\n%s",
+            rules);
     planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "%s is not UTF-8", folder);
     return NULL;
 }
 
 /* The longest rule that covers this folder decides. A folder with none is asked about at start. */
-static bool check_folder_is_trusted(const struct installation *installation, struct planlatch_error *error) {
+static bool check_folder_is_trusted(const struct installation *installation,
+                                    struct planlatch_error *error) {
     AUTO_FREE char *path = alloc_format("%s/trustedFolders.json", installation->folder);
     AUTO_FREE char *here = getcwd(NULL, 0);
     json_auto_t *rules = jsonc_read(path);
@@ -52,13 +54,17 @@ static bool check_folder_is_trusted(const struct installation *installation, str
 }
 
 static const char *const layers[] = {"/etc/gemini-cli/system-defaults.json", OWN_SETTINGS,
-                                     ".gemini/settings.json", "/etc/gemini-cli/settings.json", NULL};
+                                     ".gemini/settings.json", "/etc/gemini-cli/settings.json",
+                                     NULL};
 
 const struct agent_setup gemini_setup = {
     .settings_name = "settings.json",
     .jsonc_extras = JSONC_COMMENTS,
     .hooks = hooks_for,
-    .files = {{.path = "policies/planlatch.toml", .comment_sign = "# ", .text = "", .text_for = policy_for}},
+    .files = {{.path = "policies/planlatch.toml",
+               .comment_sign = "# ",
+               .text = "",
+               .text_for = policy_for}},
     .obstacles = {{layers, "hooksConfig", "enabled", "false"},
                   {layers, "hooksConfig", "disabled", "\"planlatch\""},
                   {layers, "hooksConfig", "disabled", "\"" HOOK_WAITING_WORDS "\""}},

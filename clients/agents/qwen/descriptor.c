@@ -1,6 +1,6 @@
+#include "clients/agents/kit/descriptor.h"
 #include "events.h"
 #include "requests.h"
-#include "clients/agents/kit/descriptor.h"
 
 extern const struct agent_setup qwen_setup;
 

@@ -5,7 +5,8 @@
 #define FILES "/" DUAL_OUTPUT_FOLDER "/${" DUAL_OUTPUT_VARIABLE "}"
 
 static json_t *hooks_for(const struct installation *installation) {
-    /* SessionStart only starts the session's process, which opens the files before the first prompt. */
+    /* SessionStart only starts the session's process, which opens the files before the first
+     * prompt. */
     static const char *const events[][2] = {{"SessionStart"},
                                             {"UserPromptSubmit"},
                                             {"PostToolUse", "^" QWEN_PLAN_TOOL "$"},
@@ -32,8 +33,10 @@ const struct agent_setup qwen_setup = {
     .settings = {{"dualOutput", "jsonFile", FILES DUAL_OUTPUT_EVENTS},
                  {"dualOutput", "inputFile", FILES DUAL_OUTPUT_COMMANDS}},
     /* The README makes the folder, without which Qwen silently writes no events. */
-    .files = {{.path = DUAL_OUTPUT_FOLDER "/README",
-               .comment_sign = "",
-               .text = "Qwen Code talks with planlatch through files here. Keep this folder private.\n"}},
+    .files =
+        {{.path = DUAL_OUTPUT_FOLDER "/README",
+          .comment_sign = "",
+          .text =
+              "Qwen Code talks with planlatch through files here. Keep this folder private.\n"}},
     .obstacles = {{layers, NULL, "disableAllHooks", "true"}},
 };

@@ -1,4 +1,4 @@
-#include "clients/agents/claude-code/hosted/hosted.h"
+#include "clients/agents/claude-code/hosted/relay.h"
 #include "clients/agents/registry.h"
 #include "clients/base/complain.h"
 #include "handlers.h"

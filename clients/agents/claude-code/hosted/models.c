@@ -1,23 +1,17 @@
 #include "models.h"
 
 #include "clients/base/complain.h"
-#include "frames.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-
-#include <string.h>
+#include "proto/text.h"
 
 /* The value of the last "--name value" or "--name=value". */
 static const char *option_value(char **command, const char *name) {
     const char *value = NULL;
-    size_t length = strlen(name);
     for (; *command; command++) {
-        if (strncmp(*command, name, length) != 0)
-            continue;
-        if ((*command)[length] == '=')
-            value = *command + length + 1;
-        else if (!(*command)[length])
-            value = command[1];
+        const char *rest = string_after(*command, name);
+        if (rest && (!*rest || *rest == '='))
+            value = *rest ? rest + 1 : command[1];
     }
     return value;
 }
@@ -43,10 +37,10 @@ void models_set_session(struct models *models, struct planlatch_text model) {
 }
 
 static void send_request(struct models *models, struct stream *to_claude, json_t *request) {
-    frame_send_new(to_claude,
-                   json_pack("{ss so so}", "type", "control_request", "request_id",
-                             json_sprintf(MODELS_REQUEST_PREFIX "%u", ++models->requests),
-                             "request", request));
+    stream_insert_new(to_claude,
+                      json_pack("{ss so so}", "type", "control_request", "request_id",
+                                json_sprintf(MODELS_REQUEST_PREFIX "%u", ++models->requests),
+                                "request", request));
 }
 
 void models_apply(struct models *models, struct stream *to_claude) {
@@ -63,15 +57,14 @@ void models_apply(struct models *models, struct stream *to_claude) {
 
 void models_send_after_new(struct models *models, struct stream *to_claude, json_t *frame) {
     if (models->replies >= models->requests || models->held_back)
-        frame_send_new(to_claude, frame);
+        stream_insert_new(to_claude, frame);
     else
         models->held_back = frame;
 }
 
 bool models_take_reply(struct models *models, struct stream *to_claude, const json_t *reply) {
-    const char *id = fields_peek(reply, "request_id").data;
-    if (!models->requests || !id ||
-        strncmp(id, MODELS_REQUEST_PREFIX, strlen(MODELS_REQUEST_PREFIX)) != 0)
+    if (!models->requests ||
+        !string_after(fields_peek(reply, "request_id").data, MODELS_REQUEST_PREFIX))
         return false;
     const json_t *applied = json_object_get(json_object_get(reply, "response"), "applied");
     if (!models->session_model)
@@ -80,6 +73,6 @@ bool models_take_reply(struct models *models, struct stream *to_claude, const js
     if (failure)
         complain("Claude Code did not change model: %s", failure);
     if (++models->replies >= models->requests && models->held_back)
-        frame_send_new(to_claude, TAKE(models->held_back));
+        stream_insert_new(to_claude, TAKE(models->held_back));
     return true;
 }

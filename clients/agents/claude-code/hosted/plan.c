@@ -2,59 +2,30 @@
 
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
+#include "clients/agents/claude-code/plans/proposal.h"
 #include "clients/agents/claude-code/turns/outcomes.h"
-#include "clients/agents/kit/daemon/reports.h"
 #include "clients/base/complain.h"
-#include "frames.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-static json_t *request_id_of(const struct hosted_plan *plan) {
-    return json_object_get(plan->frame, "request_id");
+/* The context of a wait. Its `request` is the call as a hook's event has it, with `request_id`. */
+struct hosted_plan {
+    struct buffer line; /* as Claude sent it */
+    bool has_hooks;     /* the session's process has seen this call, and will see what follows */
+    bool host_has_it;
+    bool claude_has_answer; /* and the tool's result will show the effect */
+    struct buffer approved; /* what Claude should then read */
+};
+
+static json_t *request_id_of(const struct wait *wait) {
+    return json_object_get(wait->request, "request_id");
 }
 
-static struct planlatch_text tool_use_id_of(const struct hosted_plan *plan) {
-    return fields_peek(json_object_get(plan->frame, "request"), "tool_use_id");
-}
-
-struct hosted_plan *hosted_plan_in_stage(const struct relay *relay, enum hosted_stage stage) {
-    struct hosted_plan *plan = LIST_FIRST(&relay->plans);
-    while (plan && plan->stage != stage)
-        plan = LIST_NEXT(plan, siblings);
-    return plan;
-}
-
-struct hosted_plan *hosted_plan_asked_as(const struct relay *relay, const json_t *request_id) {
-    struct hosted_plan *plan = LIST_FIRST(&relay->plans);
-    while (plan && (plan->stage != HOSTED_ASKING || !json_equal(request_id_of(plan), request_id)))
-        plan = LIST_NEXT(plan, siblings);
-    return plan;
-}
-
-void hosted_plan_end(struct hosted_plan *plan, const json_t *host_decision) {
-    json_auto_t *elsewhere = planlatch_response_encode(&(struct planlatch_response){
-        .approved = fields_is(host_decision, "behavior", "allow"),
-        .feedback = fields_peek(host_decision, "message"),
-    });
-    bool was_asking = plan->stage == HOSTED_ASKING;
-    plan->stage = HOSTED_OVER;
-    if (was_asking)
-        review_driver_feed(plan->review,
-                           (struct review_event){.kind = REVIEW_MOVED_ON,
-                                                 .elsewhere = host_decision ? elsewhere : NULL});
-    LIST_REMOVE(plan, siblings);
-    review_driver_free(plan->review);
-    buffer_deinit(&plan->line);
-    buffer_deinit(&plan->approved);
-    json_decref(plan->frame);
-    json_decref(plan->event);
-    free(plan);
-}
-
-static void hand_over(void *context) {
-    struct hosted_plan *plan = context;
+static void hand_over(struct wait *wait) {
+    struct relay *relay = wait->session->context;
+    struct hosted_plan *plan = wait->context;
     if (!plan->host_has_it)
-        stream_insert(&plan->relay->proxy.to_host, buffer_text(&plan->line));
+        stream_insert(&relay->proxy.to_host, buffer_text(&plan->line));
     plan->host_has_it = true;
 }
 
@@ -79,36 +50,30 @@ bool hosted_plan_refuse(struct relay *relay, const json_t *request_id, const cha
     return true;
 }
 
-static void answer_claude_new(const struct hosted_plan *plan, json_t *decision) {
-    struct relay *relay = plan->relay;
-    reply_new(relay, request_id_of(plan), decision);
+static void answer_claude_new(const struct wait *wait, json_t *decision) {
+    struct relay *relay = wait->session->context;
+    struct hosted_plan *plan = wait->context;
+    plan->claude_has_answer = true;
+    reply_new(relay, request_id_of(wait), decision);
     if (plan->host_has_it)
-        frame_send_new(&relay->proxy.to_host, json_pack("{ss sO}", "type", "control_cancel_request",
-                                                        "request_id", request_id_of(plan)));
+        stream_insert_new(&relay->proxy.to_host,
+                          json_pack("{ss sO}", "type", "control_cancel_request", "request_id",
+                                    request_id_of(wait)));
 }
 
-static void read_text(void *context, const struct planlatch_result *result) {
-    struct hosted_plan *plan = context;
-    plan->person_answered = true;
-    proposal_read_text(plan->review, plan->event, result);
+static void read_text(struct wait *wait, const struct planlatch_result *result) {
+    proposal_read_text(wait->review, wait->request, result);
 }
 
-static void asked_again(void *context, struct planlatch_text text) {
-    (void)text;
-    struct hosted_plan *plan = context;
-    plan->person_answered = false;
-}
-
-/* Tells the session's process of an answer, for the hooks that follow. False if it was not taken.
- */
-static bool record(const struct hosted_plan *plan, const json_t *result,
-                   struct planlatch_text approved) {
+/* Tells the session's process of an answer, for the hooks that follow. False if it is not taken. */
+static bool record(const struct wait *wait, json_t *result) {
+    const struct hosted_plan *plan = wait->context;
     if (!plan->has_hooks)
         return false;
-    json_auto_t *event = json_copy(plan->event);
-    json_object_set(event, "result", (json_t *)result);
-    fields_put_text(event, "approved", approved);
-    json_auto_t *reply = claude_ask_session(plan->relay->socket, CLAUDE_ASK_ANSWER, event);
+    json_auto_t *event = json_copy(wait->request);
+    json_object_set(event, "result", result);
+    fields_put_text(event, "approved", wait->answer.approved);
+    json_auto_t *reply = claude_ask_session(wait->session->socket, CLAUDE_ASK_ANSWER, event);
     return fields_is_true(reply, "yes");
 }
 
@@ -121,72 +86,66 @@ static void put_notes_in_plan(struct buffer *text, const struct planlatch_respon
         fields_put_text(json_object_get(decision, "updatedInput"), "plan", buffer_text(text));
 }
 
-static void apply(void *context, const struct planlatch_result *result,
-                  struct planlatch_text approved) {
-    struct hosted_plan *plan = context;
-    struct relay *relay = plan->relay;
-    const struct planlatch_response *response = &result->response;
-    plan->person_answered = true;
-    const json_t *sent = review_driver_result(plan->review);
+static void apply(struct wait *wait) {
+    struct relay *relay = wait->session->context;
+    struct hosted_plan *plan = wait->context;
+    const struct planlatch_response *response = &wait->answer.plan.response;
     bool hook_follows = response->approved && plan->has_hooks;
     /* PostToolUse checks the text and carries out exit_only. A rejection needs no later hook. */
-    if (!record(plan, sent, approved) && hook_follows) {
-        review_driver_feed(plan->review,
-                           (struct review_event){.kind = REVIEW_FAILED,
-                                                 .reason = "planlatch lost track of the session"});
+    if (!record(wait, wait->result) && hook_follows) {
+        wait_fail(wait, "planlatch lost track of the session");
         return;
     }
-    json_t *decision = claude_decision(result, fields_is_true(sent, "keepMode"), hook_follows);
+    json_t *decision =
+        claude_decision(&wait->answer.plan, fields_is_true(wait->result, "keepMode"), hook_follows);
     if (response->approved) {
         /* Ahead of the approval, since the very next model call implements. */
         relay->models.planning = false;
         models_apply(&relay->models, &relay->proxy.to_agent);
     }
     if (response->approved && !hook_follows) {
-        buffer_add(&plan->approved, approved);
+        buffer_add(&plan->approved, wait->answer.approved);
         put_notes_in_plan(&plan->approved, response, decision);
     }
-    answer_claude_new(plan, decision);
-    if (!hook_follows) {
-        plan->stage = HOSTED_CONFIRMING;
+    answer_claude_new(wait, decision);
+    if (!hook_follows)
         return;
-    }
-    if (response->defer_implementation == PLANLATCH_TRUE)
-        plan->stage = HOSTED_DEFERRED;
-    review_driver_feed(plan->review, (struct review_event){.kind = REVIEW_HANDED_OVER});
+    if (response->defer_implementation == PLANLATCH_TRUE && !relay->deferred)
+        relay->deferred = json_incref(wait->request);
+    wait_unconfirmed(wait);
 }
 
-/* As after a rejection, the hooks then hold back the calls that came with the plan. */
-static void note_refusal(const struct hosted_plan *plan) {
+static void give_up(struct wait *wait, const char *failure) {
+    const struct hosted_plan *plan = wait->context;
+    if (!failure || plan->claude_has_answer)
+        return;
+    const json_t *result = review_driver_result(wait->review);
     json_auto_t *refusal =
         json_pack("{s{sb ss}}", "response", "approved", false, "feedback", "refused");
-    record(plan, refusal, (struct planlatch_text){0});
-}
-
-static void finish(void *context, const char *failure) {
-    struct hosted_plan *plan = context;
-    if (plan->stage == HOSTED_DEFERRED || plan->stage == HOSTED_OVER)
-        return;
     /* A host may approve anything, so it never decides in the place of a person who has. */
-    if (failure && plan->stage == HOSTED_ASKING) {
-        if (plan->person_answered)
-            answer_claude_new(plan, claude_refusal(failure, false));
-        else if (hosted_plan_refuse(plan->relay, request_id_of(plan), failure))
-            note_refusal(plan);
-        else
-            hand_over(plan);
-    }
-    plan->stage = HOSTED_OVER;
-    hosted_plan_end(plan, NULL);
+    if (planlatch_state_named(fields_peek(result, "state")) == PLANLATCH_STATE_ANSWERED)
+        answer_claude_new(wait, claude_refusal(failure, false));
+    else if (hosted_plan_refuse(wait->session->context, request_id_of(wait), failure))
+        record(wait, refusal); /* so that the hooks hold back the calls that came with the plan */
+    else
+        hand_over(wait);
 }
 
-static json_t *event_of(const struct relay *relay, const json_t *request) {
+static void release(struct wait *wait) {
+    struct hosted_plan *plan = wait->context;
+    buffer_deinit(&plan->line);
+    buffer_deinit(&plan->approved);
+    free(plan);
+}
+
+static json_t *event_of(const struct relay *relay, const json_t *frame) {
+    const json_t *request = json_object_get(frame, "request"), *init = relay->init_frame;
     return json_pack(
-        "{sO* sO* sO* sO* sO* sO*}", "session_id", json_object_get(relay->session, "session_id"),
-        "cwd", json_object_get(relay->session, "cwd"), "model",
-        json_object_get(relay->session, "model"), "agent_id", json_object_get(request, "agent_id"),
-        "tool_use_id", json_object_get(request, "tool_use_id"), "tool_input",
-        json_object_get(request, "input"));
+        "{sO* sO* sO* sO* sO* sO* sO*}", "session_id", json_object_get(init, "session_id"), "cwd",
+        json_object_get(init, "cwd"), "model", json_object_get(init, "model"), "agent_id",
+        json_object_get(request, "agent_id"), "tool_use_id",
+        json_object_get(request, "tool_use_id"), "tool_input", json_object_get(request, "input"),
+        "request_id", json_object_get(frame, "request_id"));
 }
 
 /* canDefer then follows from the two configurations. */
@@ -200,65 +159,76 @@ static void describe_models(struct planlatch_request *request, const struct mode
         .present = true, .model = planlatch_text_of(models->session_model)};
 }
 
-static bool ask(struct hosted_plan *plan, struct planlatch_error *error) {
-    static const struct review_adapter alone = {read_text, apply, asked_again, NULL, finish};
-    static const struct review_adapter with_host = {read_text, apply, asked_again, hand_over,
-                                                    finish};
-    struct relay *relay = plan->relay;
-    struct planlatch_request request = proposal_request(plan->event);
-    if (planlatch_text_is_blank(request.plan_content))
-        return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the plan has no text");
+static json_t *params_of(const struct relay *relay, const json_t *event, struct hosted_plan *plan) {
+    struct planlatch_request request = proposal_request(event);
     /* A PreToolUse hook that ran for this very call shows that PostToolUse will too. */
-    json_auto_t *claim = claude_ask_session(relay->socket, CLAUDE_ASK_CLAIM, plan->event);
+    json_auto_t *claim = claude_ask_session(relay->socket, CLAUDE_ASK_CLAIM, event);
     plan->has_hooks = fields_is_true(claim, "yes");
     if (!plan->has_hooks)
         claude_offer_without_hooks(&request);
     describe_models(&request, &relay->models);
-    json_auto_t *params = planlatch_request_encode(&request);
-    proposal_add_origin(params, plan->event);
+    json_t *params = planlatch_request_encode(&request);
+    proposal_add_origin(params, event);
     if (plan->has_hooks)
         json_object_update_missing(params, json_object_get(claim, "params"));
-    struct review_setup setup = {.loop = &relay->proxy.loop,
-                                 .socket = relay->socket,
-                                 .limits = asking_limits_holding_agent(request.plan_content.length),
-                                 .adapter = relay->asks_host ? &with_host : &alone,
-                                 .context = plan};
-    plan->review = review_driver_start(&setup, params);
-    /* Otherwise the review gives the reason, from the loop. */
-    return !relay->asks_host || review_driver_is_asking(plan->review);
+    return params;
 }
 
-static struct hosted_plan *plan_of_agent(const struct relay *relay,
-                                         struct planlatch_text agent_id) {
-    struct hosted_plan *plan = LIST_FIRST(&relay->plans);
-    while (plan && !planlatch_text_equal(fields_peek(plan->event, "agent_id"), agent_id))
-        plan = LIST_NEXT(plan, siblings);
-    return plan;
+static bool is_asking(const struct wait *wait) {
+    return wait && !((const struct hosted_plan *)wait->context)->claude_has_answer;
 }
 
-bool hosted_plan_begin(struct relay *relay, json_t *frame, struct planlatch_text line) {
-    const json_t *request = json_object_get(frame, "request");
-    struct hosted_plan *earlier = plan_of_agent(relay, fields_peek(request, "agent_id"));
-    if (earlier && earlier->stage != HOSTED_CONFIRMING)
-        return hosted_plan_refuse(relay, json_object_get(frame, "request_id"),
-                                  "an earlier plan still waits");
-    if (earlier)
-        hosted_plan_end(earlier, NULL);
+bool hosted_plan_begin(struct relay *relay, const json_t *frame, struct planlatch_text line) {
+    static const struct wait_adapter alone = {apply, give_up, release, read_text, NULL};
+    static const struct wait_adapter with_host = {apply, give_up, release, read_text, hand_over};
+    json_auto_t *event = event_of(relay, frame);
+    const json_t *request_id = json_object_get(frame, "request_id");
+    struct planlatch_text subagent = fields_peek(event, "agent_id");
+    json_auto_t *key = json_string(subagent.data ? subagent.data : "");
+    struct wait *earlier = session_find(relay->plans, key);
+    if (is_asking(earlier) ||
+        (relay->deferred &&
+         planlatch_text_equal(fields_peek(relay->deferred, "agent_id"), subagent)))
+        return hosted_plan_refuse(relay, request_id, "an earlier plan still waits");
+    wait_unconfirmed(earlier);
+    if (planlatch_text_is_blank(proposal_request(event).plan_content))
+        return hosted_plan_refuse(relay, request_id, "the plan has no text");
 
     struct hosted_plan *plan = alloc_zeroed(1, sizeof *plan);
-    *plan = (struct hosted_plan){.relay = relay,
-                                 .stage = HOSTED_OVER,
-                                 .frame = json_incref(frame),
-                                 .event = event_of(relay, request)};
-    LIST_INSERT_HEAD(&relay->plans, plan, siblings);
-    struct planlatch_error error = {0};
-    if (!ask(plan, &error)) {
-        hosted_plan_end(plan, NULL);
-        return hosted_plan_refuse(relay, json_object_get(frame, "request_id"), error.message);
-    }
-    plan->stage = HOSTED_ASKING;
     buffer_add(&plan->line, line);
+    struct wait *wait = session_wait(
+        relay->plans, (struct wait_setup){.key = key,
+                                          .request = event,
+                                          .params = params_of(relay, event, plan),
+                                          .adapter = relay->asks_host ? &with_host : &alone,
+                                          .hold = HOLD_AGENT,
+                                          .context = plan});
+    /* With no daemon the host gets the line now, in its place among the others. */
+    if (!relay->asks_host || review_driver_is_asking(wait->review))
+        return true;
+    wait_moved_on_new(wait, NULL);
+    return false;
+}
+
+bool hosted_plan_withdraw(struct relay *relay, const json_t *request_id,
+                          const json_t *host_decision) {
+    struct planlatch_response response = {.approved = fields_is(host_decision, "behavior", "allow"),
+                                          .feedback = fields_peek(host_decision, "message")};
+    SESSION_EACH_WAIT (wait, relay->plans) {
+        if (!is_asking(wait) || !json_equal(request_id_of(wait), request_id))
+            continue;
+        bool host_has_it = ((const struct hosted_plan *)wait->context)->host_has_it;
+        wait_moved_on_new(wait, host_decision ? planlatch_response_encode(&response) : NULL);
+        return host_has_it;
+    }
     return true;
+}
+
+void hosted_plans_withdraw(struct relay *relay) {
+    SESSION_EACH_WAIT (wait, relay->plans)
+        if (is_asking(wait))
+            wait_moved_on_new(wait, NULL);
+    json_decref(TAKE(relay->deferred));
 }
 
 static const json_t *result_in(const json_t *frame, struct planlatch_text tool_use_id) {
@@ -271,8 +241,9 @@ static const json_t *result_in(const json_t *frame, struct planlatch_text tool_u
     return NULL;
 }
 
-static void confirm(struct hosted_plan *plan, struct planlatch_text line) {
-    struct planlatch_text tool_use_id = tool_use_id_of(plan);
+static void confirm(struct wait *wait, struct planlatch_text line) {
+    const struct hosted_plan *plan = wait->context;
+    struct planlatch_text tool_use_id = fields_peek(wait->request, "tool_use_id");
     if (!tool_use_id.length || !claude_frame_has(line, tool_use_id.data))
         return;
     json_auto_t *frame = claude_parse_frame(line);
@@ -280,31 +251,30 @@ static void confirm(struct hosted_plan *plan, struct planlatch_text line) {
     if (!result)
         return;
     bool has_run = !fields_is_true(result, "is_error");
-    bool is_approved = plan->approved.length > 0;
     struct planlatch_text read = fields_peek(json_object_get(frame, "tool_use_result"), "plan");
-    struct review_event effect = {.kind = REVIEW_APPLIED};
-    if (has_run != is_approved)
-        effect.kind = REVIEW_MOVED_ON;
+    if (has_run != wait->answer.accepts)
+        wait_moved_on_new(wait, NULL);
     else if (has_run && read.data && !review_same_text(read, buffer_text(&plan->approved)))
-        effect = (struct review_event){.kind = REVIEW_FAILED, .reason = REASON_PLAN_CHANGED};
-    review_driver_feed(plan->review, effect);
+        wait_fail(wait, REASON_PLAN_CHANGED);
+    else
+        wait_applied(wait);
 }
 
 void hosted_plans_confirm(struct relay *relay, struct planlatch_text line) {
-    for (struct hosted_plan *plan = LIST_FIRST(&relay->plans), *next; plan; plan = next) {
-        next = LIST_NEXT(plan, siblings);
-        if (plan->stage == HOSTED_CONFIRMING)
-            confirm(plan, line);
-    }
+    SESSION_EACH_WAIT (wait, relay->plans)
+        if (!is_asking(wait))
+            confirm(wait, line);
 }
 
-bool hosted_plan_implement(struct hosted_plan *plan) {
-    struct stream *to_claude = &plan->relay->proxy.to_agent;
+bool hosted_plan_implement(struct relay *relay) {
+    json_auto_t *event = TAKE(relay->deferred);
     /* PostToolUse has compared what Claude read with what was approved. */
-    json_auto_t *reply = claude_ask_session(plan->relay->socket, CLAUDE_ASK_APPLIED, plan->event);
-    bool starts = fields_is_true(reply, "yes") && to_claude->to >= 0;
-    hosted_plan_end(plan, NULL);
+    json_auto_t *reply = claude_ask_session(relay->socket, CLAUDE_ASK_APPLIED, event);
+    bool starts = fields_is_true(reply, "yes") && relay->proxy.to_agent.to >= 0;
     if (starts)
-        frame_send_prompt(to_claude, planlatch_text_of("Implement the approved plan."));
+        stream_insert_new(&relay->proxy.to_agent,
+                          json_pack("{ss s{ss ss} sn}", "type", "user", "message", "role", "user",
+                                    "content", "Implement the approved plan.",
+                                    "parent_tool_use_id"));
     return starts;
 }

@@ -4,7 +4,6 @@
 #include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/turns/outcomes.h"
 #include "clients/base/system/program.h"
-#include "frames.h"
 #include "plan.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -24,14 +23,14 @@ static bool may_be_control_frame(struct planlatch_text head) {
 static enum stream_hold decide_from_claude(void *context, struct planlatch_text head,
                                            bool whole_head) {
     const struct relay *relay = context;
-    if (hosted_plan_in_stage(relay, HOSTED_DEFERRED))
+    if (relay->deferred)
         return STREAM_HOLD; /* a result frame has its type near its end */
     if (!whole_head)
         return may_be_control_frame(head) ? STREAM_UNDECIDED : STREAM_PASS;
-    bool wanted =
-        claude_frame_has(head, "\"" CLAUDE_PLAN_TOOL "\"") ||
-        (!LIST_EMPTY(&relay->plans) && claude_frame_has(head, "\"control_cancel_request\"")) ||
-        (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
+    bool wanted = claude_frame_has(head, "\"" CLAUDE_PLAN_TOOL "\"") ||
+                  (!LIST_EMPTY(&relay->plans->waits) &&
+                   claude_frame_has(head, "\"control_cancel_request\"")) ||
+                  (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
     return wanted && claude_frame_has(head, "\"control_") ? STREAM_HOLD : STREAM_PASS;
 }
 
@@ -61,18 +60,13 @@ static bool take_held_frame(struct relay *relay, json_t *frame, struct planlatch
         return relay->proxy.to_agent.from < 0 || !json_object_get(frame, "request_id") ||
                !hosted_plan_begin(relay, frame, line);
 
-    struct hosted_plan *asked = hosted_plan_asked_as(relay, json_object_get(frame, "request_id"));
-    if (asked && fields_is(frame, "type", "control_cancel_request")) {
-        bool host_has_it = asked->host_has_it;
-        hosted_plan_end(asked, NULL);
-        return host_has_it;
-    }
+    if (fields_is(frame, "type", "control_cancel_request"))
+        return hosted_plan_withdraw(relay, json_object_get(frame, "request_id"), NULL);
     if (fields_is(frame, "type", "control_response"))
         return !models_take_reply(&relay->models, &relay->proxy.to_agent,
                                   json_object_get(frame, "response"));
     /* A host takes the first result for the end of its prompt, so it gets only the second. */
-    struct hosted_plan *deferred = hosted_plan_in_stage(relay, HOSTED_DEFERRED);
-    return !(deferred && fields_is(frame, "type", "result") && hosted_plan_implement(deferred));
+    return !(relay->deferred && fields_is(frame, "type", "result") && hosted_plan_implement(relay));
 }
 
 /* Init frames, and the status frames of a change of mode. */
@@ -81,16 +75,23 @@ static void follow_session(struct relay *relay, struct planlatch_text line) {
     if (!fields_is(frame, "type", "system") || !fields_peek(frame, "permissionMode").data)
         return;
     if (fields_is(frame, "subtype", "init")) {
-        json_decref(relay->session);
-        relay->session = json_incref(frame);
+        json_decref(relay->init_frame);
+        relay->init_frame = json_incref(frame);
     }
     relay->models.planning = fields_is(frame, "permissionMode", "plan");
     models_apply(&relay->models, &relay->proxy.to_agent);
 }
 
+static bool note_outcome(void *context, struct planlatch_text line, bool held) {
+    (void)held;
+    const struct relay *relay = context;
+    json_array_append_new(relay->outcomes, claude_outcome_frame(line));
+    return true;
+}
+
 static bool on_line_from_claude(void *context, struct planlatch_text line, bool held) {
     struct relay *relay = context;
-    json_array_append_new(relay->outcomes, claude_outcome_frame(line));
+    note_outcome(relay, line, held);
     struct planlatch_text head = {line.data, line.length < 64 ? line.length : 64};
     if (claude_frame_has(head, "\"system\"") && claude_frame_has(line, "\"permissionMode\""))
         follow_session(relay, line);
@@ -115,10 +116,10 @@ static enum stream_hold decide_from_host(void *context, struct planlatch_text he
 
 static bool on_line_from_host(void *context, struct planlatch_text line, bool held) {
     struct relay *relay = context;
-    bool wanted = held ||
-                  (hosted_plan_in_stage(relay, HOSTED_ASKING) &&
-                   claude_frame_has(line, "\"control_response\"")) ||
-                  (relay->models.plan_model && claude_frame_has(line, "\"set_model\""));
+    bool wanted =
+        held ||
+        (!LIST_EMPTY(&relay->plans->waits) && claude_frame_has(line, "\"control_response\"")) ||
+        (relay->models.plan_model && claude_frame_has(line, "\"set_model\""));
     json_auto_t *frame = wanted ? claude_parse_frame(line) : NULL;
     const json_t *request = json_object_get(frame, "request");
     const json_t *response = json_object_get(frame, "response");
@@ -130,10 +131,8 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
         models_set_session(&relay->models, fields_peek(request, "model"));
         relay->models.switched = false;
     }
-    struct hosted_plan *asked =
-        hosted_plan_asked_as(relay, json_object_get(response, "request_id"));
-    if (asked)
-        hosted_plan_end(asked, json_object_get(response, "response"));
+    hosted_plan_withdraw(relay, json_object_get(response, "request_id"),
+                         json_object_get(response, "response"));
     return true;
 }
 
@@ -153,26 +152,36 @@ static void prepare_environment(void *context) {
         setenv(variable, folders, 1);
 }
 
-static void end_plans(struct relay *relay, enum hosted_stage stage) {
-    for (struct hosted_plan *plan; (plan = hosted_plan_in_stage(relay, stage));)
-        hosted_plan_end(plan, NULL);
+static void report_outcomes(const struct relay *relay) {
+    size_t i;
+    const json_t *frame;
+    json_array_foreach (relay->outcomes, i, frame) {
+        /* A reason may quote the prompt, which only the hooks have seen. */
+        json_auto_t *question =
+            json_pack("{sO*}", "session_id", json_object_get(frame, "session_id"));
+        json_auto_t *known = claude_ask_session(relay->socket, CLAUDE_ASK_PROMPTS, question);
+        json_auto_t *report = claude_outcome_report(frame, NULL, json_object_get(known, "prompts"));
+        if (report)
+            reports_prompt_outcome(relay->socket, report);
+    }
+    json_array_clear(relay->outcomes);
 }
 
 static void before_wait(void *context) {
     struct relay *relay = context;
-    frames_report_outcomes(relay->socket, relay->outcomes);
+    report_outcomes(relay);
     /* With its input closed, Claude gives a plan up, and could hear neither answer nor prompt. */
-    if (relay->proxy.to_agent.from < 0) {
-        end_plans(relay, HOSTED_ASKING);
-        end_plans(relay, HOSTED_DEFERRED);
-    }
+    if (relay->proxy.to_agent.from < 0)
+        hosted_plans_withdraw(relay);
 }
 
 static void finish(void *context) {
     struct relay *relay = context;
-    end_plans(relay, HOSTED_CONFIRMING);
+    SESSION_EACH_WAIT (wait, relay->plans)
+        wait_unconfirmed(wait);
+    session_free(relay->plans);
     models_deinit(&relay->models);
-    json_decref(relay->session);
+    json_decref(relay->init_frame);
     json_decref(relay->outcomes);
 }
 
@@ -186,4 +195,19 @@ void relay_init(struct relay *relay) {
         .to_host.owner = {relay, decide_from_claude, on_line_from_claude, on_overlong_line},
     };
     relay->outcomes = json_array();
+    relay->plans = session_new(&relay->proxy.loop, relay->socket, CLAUDE_AGENT, NULL, NULL, relay);
+}
+
+int claude_run(const char *socket, const char *plan_model, bool asks_host, char **command) {
+    struct relay relay = {
+        .socket = socket, .asks_host = asks_host, .models = models_of(plan_model, command)};
+    relay_init(&relay);
+    return proxy_run(&relay.proxy, command);
+}
+
+int claude_tap(const char *socket) {
+    struct relay relay = {.socket = socket};
+    relay_init(&relay);
+    relay.proxy.to_host.owner = (struct stream_owner){.context = &relay, .line = note_outcome};
+    return proxy_tap(&relay.proxy);
 }

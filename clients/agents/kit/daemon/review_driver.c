@@ -27,12 +27,7 @@ static void on_asking_event(void *context, enum asking_event event) {
                                                  .reason = asking_error(driver->asking)->message});
         break;
     case ASKING_OUTAGE:
-        if (adapter->outage)
-            adapter->outage(driver->setup.context);
-        else
-            review_driver_feed(driver, (struct review_event){
-                                           .kind = REVIEW_FAILED,
-                                           .reason = "the daemon went away and did not come back"});
+        adapter->outage(driver->setup.context);
         break;
     }
 }
@@ -90,8 +85,6 @@ void review_driver_feed(struct review_driver *driver, struct review_event event)
         json_object_del(driver->params, "requestId");
         fields_put_text(driver->params, "planContent", driver->review.shown);
         ask(driver);
-        if (adapter->asked_again)
-            adapter->asked_again(context, driver->review.shown);
         break;
     case REVIEW_FINISH:
         adapter->finish(context, order.failure);

@@ -14,10 +14,7 @@ struct review_adapter {
      * approval covers. */
     void (*apply)(void *context, const struct planlatch_result *result,
                   struct planlatch_text approved);
-    /* Optional: the text has changed, and is now being asked about under a new id. */
-    void (*asked_again)(void *context, struct planlatch_text text);
-    /* Optional: the daemon has been away for `outage_ms`, and the review goes on. Without this, the
-     * review fails then. */
+    /* The daemon has been away for `outage_ms`. The review goes on unless it is fed a failure. */
     void (*outage)(void *context);
     /* Called once, and last. `failure` is NULL if the agent got its answer through planlatch. */
     void (*finish)(void *context, const char *failure);

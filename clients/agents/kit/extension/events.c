@@ -53,7 +53,7 @@ static void release(struct wait *wait) {
 }
 
 static void begin_wait(struct session *session, const json_t *line) {
-    static const struct wait_adapter adapter = {apply, give_up, release, read_text};
+    static const struct wait_adapter adapter = {apply, give_up, release, read_text, NULL};
     const json_t *key = json_object_get(line, "key");
     const char *title = fields_peek(line, "title").data;
     json_t *params = json_incref(json_object_get(line, "params"));

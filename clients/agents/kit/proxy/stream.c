@@ -26,11 +26,12 @@ void stream_insert(struct stream *stream, struct planlatch_text lines) {
         buffer_add(passing ? &stream->inserted : &stream->output, lines);
 }
 
-void stream_insert_json(struct stream *stream, const json_t *message) {
+void stream_insert_new(struct stream *stream, json_t *message) {
     size_t length;
     AUTO_FREE char *line = planlatch_message_dump(message, &length);
     if (line)
         stream_insert(stream, (struct planlatch_text){line, length});
+    json_decref(message);
 }
 
 static enum stream_hold decide(struct stream *stream, struct planlatch_text line, bool ended) {

@@ -50,7 +50,7 @@ void stream_end_input(struct stream *stream);
 
 /* Adds whole lines between those that pass. */
 void stream_insert(struct stream *stream, struct planlatch_text lines);
-void stream_insert_json(struct stream *stream, const json_t *message);
+void stream_insert_new(struct stream *stream, json_t *message);
 
 /* It reads only when it has nothing left to write, so that a slow reader slows the writer. */
 bool stream_has_output(const struct stream *stream);

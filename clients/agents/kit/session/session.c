@@ -181,10 +181,18 @@ static void finish(void *context, const char *failure) {
         report(wait->session);
 }
 
+static void outage(void *context) {
+    struct wait *wait = context;
+    if (wait->adapter->outage)
+        wait->adapter->outage(wait);
+    else
+        wait_fail(wait, "the daemon went away and did not come back");
+}
+
 static void ask(struct wait *wait, const struct wait_setup *asked) {
     json_t *params = asked->params;
     static const struct review_adapter adapter = {
-        .read_text = read_text, .apply = apply, .finish = finish};
+        .read_text = read_text, .apply = apply, .outage = outage, .finish = finish};
     struct session *session = wait->session;
     struct review_setup setup = {session->loop, session->socket, asking_limits_beside_dialog(),
                                  &adapter, wait};

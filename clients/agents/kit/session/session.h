@@ -20,6 +20,8 @@ struct wait_adapter {
     void (*release)(struct wait *wait);
     /* Optional, in place of `plan_file`: as review_adapter's, for `wait->review`. */
     void (*read_text)(struct wait *wait, const struct planlatch_result *result);
+    /* Optional: the daemon has been away too long, and the item stays. Otherwise it ends then. */
+    void (*outage)(struct wait *wait);
 };
 
 struct wait_answer {

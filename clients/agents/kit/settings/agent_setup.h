@@ -2,7 +2,6 @@
  * all work from this description. */
 #pragma once
 
-#include "change.h"
 #include "jsonc.h"
 
 /* One agent on this machine, and the planlatch that it is to use. */
@@ -63,9 +62,3 @@ struct agent_setup {
     bool (*check)(const struct installation *installation, struct planlatch_error *error);
     const char *(*shortfall)(void);
 };
-
-/* These work out the changes to the configuration folder, and make none. */
-bool agent_setup_install(const struct agent_setup *setup, const struct installation *installation,
-                         struct changes *changes, struct planlatch_error *error);
-bool agent_setup_remove(const struct agent_setup *setup, const struct installation *installation,
-                        struct changes *changes, struct planlatch_error *error);

@@ -19,7 +19,7 @@ static void add_quoted(struct buffer *line, const char *word) {
 }
 
 json_t *hook_settings_shell_hook(const struct installation *installation, json_int_t timeout,
-                                   const char *folder, const char *pattern) {
+                                 const char *folder, const char *pattern) {
     AUTO_BUFFER struct buffer line = {0};
     buffer_add_string(&line, "test -x ");
     add_quoted(&line, installation->program);
@@ -83,7 +83,8 @@ static size_t remove_ours(json_t *groups, const char *agent, const json_t **kept
     return found;
 }
 
-bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks, struct planlatch_error *error) {
+bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks,
+                           struct planlatch_error *error) {
     json_t *events = settings_file_member(file, file->json, "hooks", JSON_OBJECT, error), *ours;
     if (!events)
         return false;

@@ -7,8 +7,8 @@
 /* An empty backup stands for a file that was not there, so an empty file needs another. */
 #define BACKUP_OF_EMPTY_FILE "// The file was empty before planlatch.\n"
 
-bool settings_file_read(struct settings_file *file, const char *folder,
-                        const char *name, struct planlatch_error *error) {
+bool settings_file_read(struct settings_file *file, const char *folder, const char *name,
+                        struct planlatch_error *error) {
     file->path = alloc_format("%s/%s", folder, name);
     file->backup_path = alloc_format("%s.before-planlatch", file->path);
     if (!change_read(file->path, &file->text, error) ||
@@ -71,8 +71,8 @@ static bool add_edited(const struct settings_file *file, struct changes *changes
 }
 
 /* Where plain JSON is wanted, anything more is refused. Lesser slips are connected, and named. */
-static bool check_agent_can_read(const struct settings_file *file, int extras, struct changes *changes,
-                                 struct planlatch_error *error) {
+static bool check_agent_can_read(const struct settings_file *file, int extras,
+                                 struct changes *changes, struct planlatch_error *error) {
     AUTO_JSONC struct jsonc jsonc = jsonc_scan(file_text(&file->text));
     int unread = jsonc.extras & ~extras;
     if (!unread)
@@ -96,7 +96,8 @@ bool settings_file_install(const struct settings_file *file, int extras, struct 
     struct planlatch_text backup = file_text(&file->text);
     if (!backup.length)
         backup = planlatch_text_of(backup.data ? BACKUP_OF_EMPTY_FILE : "");
-    if (!file->has_our_hooks && !changes_add(changes, file->backup_path, backup, CHANGE_OF_BACKUP, error))
+    if (!file->has_our_hooks &&
+        !changes_add(changes, file->backup_path, backup, CHANGE_OF_BACKUP, error))
         return false;
     return add_edited(file, changes, error);
 }

@@ -7,16 +7,16 @@ struct settings_file {
     char *path, *backup_path;
     struct file_contents text, backup_text;
     json_t *original;
-    json_t *backup; /* as it was before planlatch; NULL if there is no backup */
-    json_t *json;   /* change this */
+    json_t *backup;     /* as it was before planlatch; NULL if there is no backup */
+    json_t *json;       /* change this */
     bool has_our_hooks; /* already, so that it needs no backup */
 };
 
 #define AUTO_SETTINGS CLEANUP(settings_file_deinit)
 
 /* A missing or blank file counts as {}. Anything else but a JSON object is refused. */
-bool settings_file_read(struct settings_file *file, const char *folder,
-                        const char *name, struct planlatch_error *error);
+bool settings_file_read(struct settings_file *file, const char *folder, const char *name,
+                        struct planlatch_error *error);
 void settings_file_deinit(struct settings_file *file);
 
 /* Gives the member of that type, making it if it is missing. Refuses one of another type. */

@@ -1,7 +1,7 @@
-#include "agent_setup.h"
+#include "installer.h"
 
+#include "clients/agents/kit/settings/hook_settings.h"
 #include "clients/base/system/program.h"
-#include "hook_settings.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -11,7 +11,8 @@
 /* The first line of an own file. */
 #define MARK "Written by `planlatch setup`; `planlatch setup --remove` deletes it."
 
-/* The program may be a link that an upgrade moves, so the adapter is found from it at each start. */
+/* The program may be a link that an upgrade moves, so the adapter is found from it at each start.
+ */
 static char *adapter_loader(const char *adapter, const struct installation *installation,
                             struct planlatch_error *error) {
     AUTO_FREE char *path = program_data_path(adapter);
@@ -38,7 +39,7 @@ static char *adapter_loader(const char *adapter, const struct installation *inst
 
 static char *text_of(const struct own_file *own, const struct installation *installation,
                      struct planlatch_error *error) {
-    AUTO_FREE char *start = own->adapter ? adapter_loader(own->adapter, installation, error)
+    AUTO_FREE char *start = own->adapter    ? adapter_loader(own->adapter, installation, error)
                             : own->text_for ? own->text_for(installation->folder, error)
                                             : alloc_format("%s", "");
     return start ? alloc_format("%s" MARK "\n%s%s", own->comment_sign, start, own->text) : NULL;
@@ -95,16 +96,16 @@ static bool install_settings(const struct agent_setup *setup,
            settings_file_install(&file, setup->jsonc_extras, changes, error);
 }
 
-bool agent_setup_install(const struct agent_setup *setup, const struct installation *installation,
-                         struct changes *changes, struct planlatch_error *error) {
+bool installer_add(const struct agent_setup *setup, const struct installation *installation,
+                   struct changes *changes, struct planlatch_error *error) {
     bool ok = !setup->settings_name || install_settings(setup, installation, changes, error);
     for (const struct own_file *own = setup->files; ok && own->path; own++)
         ok = change_own_file(own, installation, true, changes, error);
     return ok;
 }
 
-bool agent_setup_remove(const struct agent_setup *setup, const struct installation *installation,
-                        struct changes *changes, struct planlatch_error *error) {
+bool installer_remove(const struct agent_setup *setup, const struct installation *installation,
+                      struct changes *changes, struct planlatch_error *error) {
     for (const struct own_file *own = setup->files; own->path; own++)
         if (!change_own_file(own, installation, false, changes, error))
             return false;
