@@ -29,7 +29,7 @@ static bool check_names(char **names) {
 static void print_change(const struct change *change) {
     printf("--- %s\n+++ %s\n", change->before.data ? change->path : "/dev/null",
            change->after.data ? change->path : "/dev/null");
-    output_diff(file_text(&change->before), file_text(&change->after), NULL);
+    output_diff(file_text(&change->before), file_text(&change->after));
 }
 
 static void print_made(const struct agent *agent, const struct change *change) {

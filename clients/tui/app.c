@@ -3,7 +3,6 @@
 #include "clients/base/daemon/record.h"
 #include "frame.h"
 #include "jump.h"
-#include "lists/lists_draw.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "screen.h"
@@ -18,7 +17,7 @@ void app_init(struct app *app, int64_t (*now)(void)) {
 void app_deinit(struct app *app) {
     struct context *context = &app->context;
     panel_free(TAKE(app->panel));
-    drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
+    context_save_drafts(context);
     drafts_free(context->drafts);
     lists_deinit(&app->lists);
     input_close(&context->input);
@@ -58,7 +57,6 @@ static bool open_item(struct app *app, const char *id, const json_t *listed) {
 
 static void continue_in_editor(struct context *context) {
     AUTO_EDIT struct edit edit = {0};
-    drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
     enum edit_result result = context_edit(context, buffer_text(&context->input.text), &edit);
     if (result == EDIT_CHANGED) {
         /* The first line keeps its indentation. */
@@ -143,7 +141,7 @@ void app_press(struct app *app, int key, bool pasted) {
 
 void app_follow(struct app *app, const json_t *notification) {
     if (!notification)
-        drafts_save(app->context.drafts, &app->context.feed, DRAFTS_ALL);
+        context_save_drafts(&app->context);
     if (fields_is(notification, "method", "item.asked") && app->has_caught_up)
         screen_ring();
     app->has_caught_up |= !notification;

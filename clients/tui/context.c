@@ -31,6 +31,10 @@ json_t *context_read_item(struct context *context, const char *id, struct planla
         context_read_new(context, "item.get", json_pack("{ss}", "requestId", id), error));
 }
 
+void context_save_drafts(struct context *context) {
+    drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
+}
+
 void context_notice(struct context *context, enum tone tone, const char *text) {
     styled_deinit(&context->notice);
     styled_take(&context->notice, (int)tone | LOOK_BOLD, safe_line(planlatch_text_of(text)));
@@ -48,6 +52,7 @@ void context_notice_answered(struct context *context, const json_t *record) {
 enum edit_result context_edit(struct context *context, struct planlatch_text text,
                               struct edit *edit) {
     struct planlatch_error error;
+    context_save_drafts(context);
     screen_suspend();
     enum edit_result result = editor_run(text, edit, &error);
     screen_resume();

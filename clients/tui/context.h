@@ -22,12 +22,15 @@ json_t *context_read_new(struct context *context, const char *method, json_t *pa
 /* The same for item.get. */
 json_t *context_read_item(struct context *context, const char *id, struct planlatch_error *error);
 
-/* `text` is untrusted. */
+/* Saves every draft now, rather than when it is due. */
+void context_save_drafts(struct context *context);
+
+/* The text is untrusted. */
 void context_notice(struct context *context, enum tone tone, const char *text);
 
 /* For an item that has just been answered from here. */
 void context_notice_answered(struct context *context, const json_t *record);
 
-/* Gives the terminal to $EDITOR. A failure becomes a notice. */
+/* Saves the drafts, and gives the terminal to $EDITOR. A failure becomes a notice. */
 enum edit_result context_edit(struct context *context, struct planlatch_text text,
                               struct edit *edit);

@@ -39,7 +39,7 @@ static void draw_origin(const json_t *record) {
     AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
     AUTO_STYLED struct styled line = {0};
     heading_add_origin(&line, record);
-    if (kind_of(record) == KIND_PLAN)
+    if (json_object_get(record, "revision"))
         add_fact(
             &line, TONE_FAINT,
             alloc_format("revision %lld", json_integer_value(json_object_get(record, "revision"))));

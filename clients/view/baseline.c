@@ -13,8 +13,8 @@ static struct baseline before(const json_t *later, baseline_getter *get, void *d
     json_auto_t *record = id ? record_for_reading(get(daemon, "item.get", id)) : NULL;
     if (!record_follows(later, record))
         return (struct baseline){0};
-    json_t *remarks = carry_sent_remarks(record), *edit = json_object_get(record, "editedPlan");
-    const json_t *comments = json_object_get(remarks, "comments");
+    json_t *sent = draft_sent_on_final_text(record), *edit = json_object_get(record, "editedPlan");
+    const json_t *comments = json_object_get(sent, "comments");
     /* Comments are on the agent's lines, which an edit that was not sent may lack. */
     json_auto_t *saved = edit || json_array_size(comments) ? NULL : get(daemon, "draft.get", id);
     json_t *unsent = json_object_get(json_object_get(saved, "draft"), "editedPlan");
@@ -22,9 +22,9 @@ static struct baseline before(const json_t *later, baseline_getter *get, void *d
     return (struct baseline){
         .record = json_incref(record),
         .edit = json_incref(edit),
-        .remarks = remarks,
+        .sent = sent,
         .text = edit ? planlatch_text_of_json(edit) : fields_peek(record, "planContent"),
-        .feedback = fields_peek(remarks, "feedback"),
+        .feedback = fields_peek(sent, "feedback"),
         .comments = comments,
         .was_read = edit || form_answer_given(record),
     };
@@ -49,7 +49,7 @@ struct baseline baseline_find(const json_t *record, baseline_getter *get, void *
 void baseline_deinit(struct baseline *baseline) {
     json_decref(baseline->record);
     json_decref(baseline->edit);
-    json_decref(baseline->remarks);
+    json_decref(baseline->sent);
 }
 
 char *baseline_name(const struct baseline *baseline) {

@@ -8,7 +8,7 @@
 struct baseline {
     json_t *record;             /* NULL if there is no earlier revision */
     json_t *edit;               /* the person's edit of it, if sent or without comments; or NULL */
-    json_t *remarks;            /* holds `feedback` and `comments` */
+    json_t *sent;               /* holds `feedback` and `comments` */
     struct planlatch_text text; /* that edit, or else the agent's text */
     struct planlatch_text feedback;
     const json_t *comments; /* on lines of `text` */

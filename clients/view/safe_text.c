@@ -276,16 +276,18 @@ int text_add_clipped(struct buffer *out, const char *text, int columns) {
     return width + clipped;
 }
 
-void text_add_untabbed(struct buffer *out, struct planlatch_text text) {
+char *text_untabbed(struct planlatch_text text) {
+    struct buffer out = {0};
     for (const char *tab; text.length && (tab = memchr(text.data, '\t', text.length));) {
         size_t length = (size_t)(tab - text.data);
         const char *newline = memrchr(text.data, '\n', length);
         const char *from = newline ? newline + 1 : text.data;
         int width;
         text_fit(from, (size_t)(tab - from), INT_MAX - 2, &width);
-        buffer_add(out, (struct planlatch_text){text.data, length});
-        buffer_add_format(out, "%*s", TAB_STOP - width % TAB_STOP, "");
+        buffer_add(&out, (struct planlatch_text){text.data, length});
+        buffer_add_format(&out, "%*s", TAB_STOP - width % TAB_STOP, "");
         text = (struct planlatch_text){tab + 1, text.length - length - 1};
     }
-    buffer_add(out, text);
+    buffer_add(&out, text);
+    return buffer_take(&out);
 }

@@ -38,5 +38,5 @@ size_t text_fit(const char *text, size_t length, int columns, int *used);
 /* Adds the text, cut with an ellipsis if it is wider than `columns`. Gives its width. */
 int text_add_clipped(struct buffer *out, const char *text, int columns);
 
-/* Adds the text with its tabs as spaces, to the next multiple of four columns as in Markdown. */
-void text_add_untabbed(struct buffer *out, struct planlatch_text text);
+/* A copy with its tabs as spaces, to the next multiple of four columns as in Markdown. */
+char *text_untabbed(struct planlatch_text text);

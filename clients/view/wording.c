@@ -89,20 +89,6 @@ struct planlatch_text word_title(const json_t *record) {
     return summary_of_plain(message.length ? message : fields_peek(record, "prompt"));
 }
 
-const char *word_session_state(const json_t *session) {
-    if (record_is_unseen(session))
-        return "finished";
-    return session_state_of(session) ? session_state_name(session_state_of(session)) : "unknown";
-}
-
-enum tone word_session_tone(const json_t *session) {
-    if (record_is_unseen(session))
-        return TONE_GOOD;
-    if (session_state_of(session) == SESSION_WAITING)
-        return TONE_WARNING;
-    return session_state_of(session) == SESSION_WORKING ? TONE_ACCENT : TONE_FAINT;
-}
-
 char *word_age(int64_t since, int64_t now) {
     static const struct {
         int64_t seconds;

@@ -42,10 +42,6 @@ const char *word_kind(const json_t *record);
 /* An item's title, or what a session last said. Untrusted, and not yet safe. */
 struct planlatch_text word_title(const json_t *record);
 
-/* "waiting", "working", "idle", or "finished" until that has been seen. */
-const char *word_session_state(const json_t *session);
-enum tone word_session_tone(const json_t *session);
-
 /* A label: "-" when the text is absent or empty, and cut when it is longer than any screen. */
 char *word_or_dash(struct planlatch_text text);
 
@@ -53,9 +49,10 @@ char *word_or_dash(struct planlatch_text text);
 char *word_age(int64_t since, int64_t now);
 char *word_local_time(int64_t time);
 
-/* wording_answer.c has these five, which take an item's record. */
+/* wording_answer.c has these five. */
 
-/* A word or two: "pending", "approved", "denied", "not applied". */
+/* Of an item, a word or two: "pending", "approved", "denied", "not applied". Of a session,
+ * "waiting", "working", "idle", or "finished" until that has been seen. */
 const char *word_state(const json_t *record);
 enum tone word_state_tone(const json_t *record);
 

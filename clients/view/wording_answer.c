@@ -1,4 +1,4 @@
-/* How an item was answered, or otherwise ended. */
+/* A record's state, and how an item was answered or otherwise ended. */
 #include "wording.h"
 
 #include "clients/base/daemon/record.h"
@@ -25,6 +25,10 @@ static bool is_on_its_way(const json_t *record) {
 
 const char *word_state(const json_t *record) {
     enum planlatch_state state = record_state(record);
+    if (record_is_unseen(record))
+        return "finished";
+    if (record_session_ref(record) && session_state_of(record))
+        return session_state_name(session_state_of(record));
     if (record_is_unreachable(record))
         return "unreachable";
     if (is_on_its_way(record))
@@ -40,9 +44,14 @@ const char *word_state(const json_t *record) {
 }
 
 enum tone word_state_tone(const json_t *record) {
-    if (record_is_unreachable(record))
+    enum session_state session =
+        record_session_ref(record) ? session_state_of(record) : SESSION_NONE;
+    if (record_is_unseen(record))
+        return TONE_GOOD;
+    if (session == SESSION_WAITING || (!session && record_is_unreachable(record)))
         return TONE_WARNING;
-    if (record_state(record) == PLANLATCH_STATE_PENDING || is_on_its_way(record))
+    if (session == SESSION_WORKING || record_state(record) == PLANLATCH_STATE_PENDING ||
+        is_on_its_way(record))
         return TONE_ACCENT;
     if (record_state(record) != PLANLATCH_STATE_ANSWERED)
         return TONE_FAINT;

@@ -30,7 +30,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     json_auto_t *from = json_pack("{s[{si si ss}]}", "comments", "startLine", 1 + (int)(size % 3),
                                   "endLine", 3, "text", "KEEP");
     json_auto_t *into = json_object();
-    carry_draft(from, old, into, new);
+    draft_move_to_revision(from, old, into, new);
     AUTO_FREE char *carried = json_dumps(into, 0);
     REQUIRE(!as_utf8 || strstr(carried, "KEEP"));
     return 0;

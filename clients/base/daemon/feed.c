@@ -33,6 +33,13 @@ static void note_session(struct feed *feed, const json_t *session) {
         json_object_set(feed->sessions, record_session_ref(session), (json_t *)session);
 }
 
+/* The many records that a feed starts with have no texts, and so need no copy. */
+static void note_pending(struct feed *feed, const json_t *item) {
+    bool has_texts = json_object_get(item, "planContent") || json_object_get(item, "preview");
+    json_object_set_new(feed->pending, record_id(item),
+                        has_texts ? record_without_texts(item) : json_incref((json_t *)item));
+}
+
 static void hand_out(struct feed *feed, const json_t *notification) {
     struct planlatch_text method = fields_peek(notification, "method");
     const json_t *params = json_object_get(notification, "params"), *id;
@@ -40,7 +47,7 @@ static void hand_out(struct feed *feed, const json_t *notification) {
     if (planlatch_text_is(method, "session.updated"))
         note_session(feed, params);
     else if (record_state(params) == PLANLATCH_STATE_PENDING)
-        json_object_set_new(feed->pending, record_id(params), record_without_texts(params));
+        note_pending(feed, params);
     else if (planlatch_text_is(method, "item.completed"))
         json_object_del(feed->pending, record_id(params));
     else if (planlatch_text_is(method, "prompt.outcome"))

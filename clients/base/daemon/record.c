@@ -1,10 +1,13 @@
 #include "record.h"
 
 #include "proto/fields.h"
+#include "proto/items/members.h"
 #include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
+
+#define LONGER_THAN_ANY_WAIT_MS ((int64_t)1 << 50)
 
 const char *record_id(const json_t *record) {
     const char *id = fields_peek(record, "requestId").data;
@@ -20,13 +23,11 @@ int64_t record_prompt_id(const json_t *record) {
 }
 
 int64_t record_created_at(const json_t *record) {
-    struct fields fields = fields_open(record, "", NULL);
-    return fields_time(&fields, record_session_ref(record) ? "since" : "createdAt");
+    return fields_peek_time(record, record_session_ref(record) ? "since" : "createdAt");
 }
 
 int64_t record_ended_at(const json_t *record) {
-    struct fields fields = fields_open(record, "", NULL);
-    return fields_time(&fields, "completedAt");
+    return fields_peek_time(record, "completedAt");
 }
 
 enum planlatch_state record_state(const json_t *record) {
@@ -65,6 +66,12 @@ bool record_waits_alone(const json_t *session) {
            !json_integer_value(json_object_get(session, "items"));
 }
 
+void records_add_waiting_alone(json_t *records, const json_t *sessions) {
+    for (size_t i = 0; i < json_array_size(sessions); i++)
+        if (record_waits_alone(json_array_get(sessions, i)))
+            json_array_append(records, json_array_get(sessions, i));
+}
+
 bool record_is_unseen(const json_t *session) {
     return fields_is_true(session, "unseen");
 }
@@ -82,32 +89,39 @@ int record_session_need(const json_t *session) {
     return session_state_of(session) == SESSION_WORKING;
 }
 
-struct ranked_session {
+struct ranked {
     json_t *record;
-    int need;
-    int64_t since;
+    int64_t rank;
+    size_t index;
 };
 
-static int by_need(const void *first, const void *second) {
-    const struct ranked_session *a = first, *b = second;
-    if (a->need != b->need)
-        return b->need - a->need;
-    if (a->since != b->since)
-        return a->since < b->since ? -1 : 1;
-    return strcmp(record_session_ref(a->record), record_session_ref(b->record));
+static int by_rank(const void *first, const void *second) {
+    const struct ranked *a = first, *b = second;
+    if (a->rank != b->rank)
+        return a->rank < b->rank ? -1 : 1;
+    const char *a_ref = record_session_ref(a->record), *b_ref = record_session_ref(b->record);
+    return a_ref && b_ref ? strcmp(a_ref, b_ref) : a->index < b->index ? -1 : 1;
+}
+
+void records_sort(json_t *records, record_ranker *rank, const void *context) {
+    size_t count = json_array_size(records);
+    AUTO_FREE struct ranked *ranked = alloc_zeroed(count, sizeof *ranked);
+    for (size_t i = 0; i < count; i++) {
+        json_t *record = json_incref(json_array_get(records, i));
+        ranked[i] = (struct ranked){record, rank(record, context), i};
+    }
+    qsort(ranked, count, sizeof *ranked, by_rank);
+    for (size_t i = 0; i < count; i++)
+        json_array_set_new(records, i, ranked[i].record);
+}
+
+static int64_t rank_by_need(const json_t *session, const void *context) {
+    (void)context;
+    return record_created_at(session) - record_session_need(session) * LONGER_THAN_ANY_WAIT_MS;
 }
 
 void records_sort_sessions(json_t *sessions) {
-    size_t count = json_array_size(sessions);
-    AUTO_FREE struct ranked_session *ranked = alloc_zeroed(count, sizeof *ranked);
-    for (size_t i = 0; i < count; i++) {
-        json_t *record = json_incref(json_array_get(sessions, i));
-        ranked[i] =
-            (struct ranked_session){record, record_session_need(record), record_created_at(record)};
-    }
-    qsort(ranked, count, sizeof *ranked, by_need);
-    for (size_t i = 0; i < count; i++)
-        json_array_set_new(sessions, i, ranked[i].record);
+    records_sort(sessions, rank_by_need, NULL);
 }
 
 static bool have_same(const json_t *a, const json_t *b, const char *member) {
@@ -122,11 +136,10 @@ bool record_is_same_item(const json_t *a, const json_t *b) {
 }
 
 bool record_is_same_session(const json_t *a, const json_t *b) {
-    static const char *const key[] = {"via", "agent", "host", "sessionId", "subagentId"};
-    for (size_t i = 0; i < COUNT_OF(key); i++)
-        if (!planlatch_text_equal(fields_peek(a, key[i]), fields_peek(b, key[i])))
-            return false;
-    return json_object_get(a, "sessionId") != NULL;
+    json_auto_t *first = members_pick(a, MEMBER_NAMES_SESSION);
+    json_auto_t *second = members_pick(b, MEMBER_NAMES_SESSION);
+    return json_object_get(first, "sessionId") && json_equal(first, second) &&
+           have_same(a, b, "via");
 }
 
 bool record_follows(const json_t *record, const json_t *earlier) {

@@ -38,6 +38,9 @@ bool record_is_local(const json_t *record);
 /* Whether a session waits on something that only its own terminal can answer. */
 bool record_waits_alone(const json_t *session);
 
+/* Appends the sessions that do to an array. */
+void records_add_waiting_alone(json_t *records, const json_t *sessions);
+
 /* Whether it is of a session whose turn has ended, and nobody has seen that. */
 bool record_is_unseen(const json_t *session);
 
@@ -47,7 +50,11 @@ json_t *record_seen_mark(const json_t *session);
 /* How much a session needs a person: higher for more. */
 int record_session_need(const json_t *session);
 
-/* Sorts sessions by that, and then by how long they have needed one. */
+/* Sorts an array, the lowest rank first. Items of one rank keep their order. */
+typedef int64_t record_ranker(const json_t *record, const void *context);
+void records_sort(json_t *records, record_ranker *rank, const void *context);
+
+/* Sorts sessions by their need, and then by how long they have needed one. */
 void records_sort_sessions(json_t *sessions);
 
 /* Whether two records are of one item. The id is not enough: it can be used again once its item has

@@ -30,16 +30,12 @@ static bool read_digest(const struct invocation *invocation, char **digest,
 
 static json_t *find_item(const struct invocation *invocation, const char *digest,
                          struct planlatch_error *error) {
-    const char *id = invocation->operands[0];
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, error);
-    if (!client)
-        return NULL;
     if (!digest)
-        return query_item_to_answer(client, id, error);
+        return query_item(invocation, true, error);
     /* With a digest, a whole id may win over another's short form: a wrong item is refused. */
-    json_t *exact = query_call_new(client, "item.get", json_pack("{ss}", "requestId", id), NULL);
-    return exact ? exact : query_item(client, id, error);
+    json_t *exact = query_call_new(invocation, "item.get",
+                                   json_pack("{ss}", "requestId", invocation->operands[0]), NULL);
+    return exact ? exact : query_item(invocation, false, error);
 }
 
 static void print_answered(const json_t *record) {
@@ -94,20 +90,13 @@ static int report_other_text(const struct invocation *invocation, enum kind kind
     return EXIT_USAGE;
 }
 
-/* On a connection of its own, since the daemon may have restarted while the editor was open. */
-static json_t *respond(const char *socket, json_t *params, struct planlatch_error *error) {
-    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, error);
-    if (!client)
-        return NULL;
-    json_auto_t *registered =
-        query_call_new(client, "ui.register",
-                       json_pack("{ss sb}", "name", "planlatch-cli", "watch", false), error);
-    return registered ? query_call_new(client, "item.answer", json_incref(params), error) : NULL;
-}
-
 static int send_answer(const struct invocation *invocation, enum kind kind, json_t *params) {
     struct planlatch_error error;
-    json_auto_t *result = respond(invocation->socket, params, &error);
+    json_auto_t *registered =
+        query_call_new(invocation, "ui.register",
+                       json_pack("{ss sb}", "name", "planlatch-cli", "watch", false), &error);
+    json_auto_t *result =
+        registered ? query_call_new(invocation, "item.answer", json_incref(params), &error) : NULL;
     if (result)
         return report(invocation, kind, result);
     return error.code == PLANLATCH_ERROR_CONFLICT ? report_other_text(invocation, kind)
@@ -121,6 +110,7 @@ int command_answer(const struct invocation *invocation) {
         return complain_of(&error);
     json_auto_t *record = find_item(invocation, digest, &error);
     json_auto_t *answer = record ? arguments_answer(invocation, record, &error) : NULL;
+    query_hang_up();
     AUTO_EDIT struct edit edit = {0};
     bool edits =
         invocation_option(invocation, "edit") && record_state(record) == PLANLATCH_STATE_PENDING;
@@ -140,9 +130,7 @@ int command_answer(const struct invocation *invocation) {
 
 int command_hand_back(const struct invocation *invocation) {
     struct planlatch_error error;
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, &error);
-    json_auto_t *record = client ? query_item(client, invocation->operands[0], &error) : NULL;
+    json_auto_t *record = query_item(invocation, false, &error);
     if (!record)
         return complain_of(&error);
     if (record_state(record) != PLANLATCH_STATE_PENDING)
@@ -152,7 +140,8 @@ int command_hand_back(const struct invocation *invocation) {
                  kind_noun(kind_of(record)));
         return EXIT_USAGE;
     }
-    json_auto_t *result = query_call_new(client, "item.cancel", record_hand_back(record), &error);
+    json_auto_t *result =
+        query_call_new(invocation, "item.cancel", record_hand_back(record), &error);
     if (!result)
         return complain_of(&error);
     if (!fields_is_true(result, "success")) {

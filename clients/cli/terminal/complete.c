@@ -6,8 +6,8 @@
 #include "handlers.h"
 #include "proto/fields.h"
 #include "proto/items/kind.h"
+#include "proto/support/auto_client.h"
 #include "proto/text.h"
-#include "query.h"
 
 #include <planlatch/plan.h>
 #include <string.h>

@@ -1,4 +1,4 @@
-#include "date.h"
+#include "filter.h"
 
 #include "proto/support/alloc.h"
 

@@ -1,6 +1,5 @@
-#include "clients/base/complain.h"
 #include "clients/base/print_json.h"
-#include "date.h"
+#include "filter.h"
 #include "handlers.h"
 #include "query.h"
 
@@ -8,10 +7,11 @@ struct tally {
     json_int_t plans, other_items, prompts;
 };
 
-static bool delete_all(struct planlatch_client *client, json_t *params, struct tally *tally,
+static bool delete_all(const struct invocation *invocation, json_t *params, struct tally *tally,
                        struct planlatch_error *error) {
     for (bool more = true; more;) {
-        json_auto_t *result = query_call_new(client, "history.delete", json_incref(params), error);
+        json_auto_t *result =
+            query_call_new(invocation, "history.delete", json_incref(params), error);
         if (!result)
             return false;
         tally->plans += json_integer_value(json_object_get(result, "plans"));
@@ -23,10 +23,10 @@ static bool delete_all(struct planlatch_client *client, json_t *params, struct t
 }
 
 /* Every id is checked before anything is deleted. */
-static bool add_targets(json_t *targets, struct planlatch_client *client, char **ids,
+static bool add_targets(json_t *targets, const struct invocation *invocation,
                         struct planlatch_error *error) {
-    for (; *ids; ids++)
-        if (json_array_append_new(targets, query_resolve(client, *ids, error)) < 0)
+    for (char **ids = invocation->operands; *ids; ids++)
+        if (json_array_append_new(targets, query_resolve(invocation, *ids, false, error)) < 0)
             return false;
     return true;
 }
@@ -58,15 +58,13 @@ int command_delete(const struct invocation *invocation) {
         return EXIT_USAGE;
     }
     json_auto_t *targets = invocation->operand_count ? json_array() : json_pack("[O]", by_option);
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, &error);
-    if (!client || !add_targets(targets, client, invocation->operands, &error))
+    if (!add_targets(targets, invocation, &error))
         return complain_of(&error);
 
     struct tally tally = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < json_array_size(targets); i++)
-        ok = delete_all(client, json_array_get(targets, i), &tally, &error);
+        ok = delete_all(invocation, json_array_get(targets, i), &tally, &error);
     json_auto_t *json =
         json_pack("{sI sI so*}", "plans", tally.plans, "prompts", tally.prompts, "otherItems",
                   tally.other_items ? json_integer(tally.other_items) : NULL);

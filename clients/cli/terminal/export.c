@@ -1,17 +1,18 @@
-#include "clients/base/complain.h"
 #include "clients/base/print_json.h"
+#include "clients/view/form/form.h"
 #include "filter.h"
 #include "handlers.h"
+#include "proto/support/cleanup.h"
 #include "query.h"
 
-static bool export_item(struct planlatch_client *client, const json_t *brief,
+static bool export_item(const struct invocation *invocation, const json_t *brief,
                         struct planlatch_error *error) {
-    if (kind_of(brief) != KIND_PLAN) { /* it is whole already */
+    if (!form_kind_of(brief)->is_document) { /* it is whole already */
         print_json(brief);
         return true;
     }
     json_auto_t *whole =
-        query_call_new(client, "item.get",
+        query_call_new(invocation, "item.get",
                        json_pack("{sO}", "requestId", json_object_get(brief, "requestId")), error);
     if (whole)
         print_json(whole);
@@ -39,22 +40,19 @@ int command_export(const struct invocation *invocation) {
         complain("--prompts goes with no filter but --session");
         return EXIT_USAGE;
     }
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, &error);
-    if (!client)
-        return complain_of(&error);
-    AUTO_PAGES struct pages pages = {.client = client,
-                                     .method = prompts ? "prompt.list" : "item.list",
-                                     .member = prompts ? "outcomes" : "items",
-                                     .params = params,
-                                     .wanted = INT64_MAX};
     if (!prompts)
         filter_default_to_plans(params, invocation);
-    for (json_t *record; (record = pages_next(&pages, &error));) {
-        if (prompts)
-            export_outcome(record);
-        else if (!export_item(client, record, &error))
+    do {
+        json_auto_t *records = query_list(invocation, prompts ? "prompt.list" : "item.list", params,
+                                          QUERY_PAGE_MAX, &error);
+        if (!records)
             return complain_of(&error);
-    }
-    return pages.failed ? complain_of(&error) : EXIT_SUCCESS;
+        for (size_t i = 0; i < json_array_size(records); i++) {
+            if (prompts)
+                export_outcome(json_array_get(records, i));
+            else if (!export_item(invocation, json_array_get(records, i), &error))
+                return complain_of(&error);
+        }
+    } while (json_object_get(params, "cursor"));
+    return EXIT_SUCCESS;
 }

@@ -1,9 +1,7 @@
 #include "filter.h"
 
 #include "clients/base/text/typed.h"
-#include "date.h"
 #include "proto/support/alloc.h"
-#include "query.h"
 
 #include <string.h>
 

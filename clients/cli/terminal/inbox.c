@@ -8,12 +8,6 @@
 
 #include <unistd.h>
 
-static json_t *named_item(const struct invocation *invocation, struct planlatch_error *error) {
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, error);
-    return client ? query_item(client, invocation->operands[0], error) : NULL;
-}
-
 int command_inbox(const struct invocation *invocation) {
     if (!invocation->operand_count && stray_hook_takes_input())
         return EXIT_SUCCESS;
@@ -22,13 +16,15 @@ int command_inbox(const struct invocation *invocation) {
     if (!invocation->operand_count)
         return tui_run(invocation->socket, NULL);
     struct planlatch_error error;
-    json_auto_t *record = named_item(invocation, &error);
+    json_auto_t *record = query_item(invocation, false, &error);
+    query_hang_up();
     return record ? tui_run(invocation->socket, record_id(record)) : complain_of(&error);
 }
 
 int command_jump(const struct invocation *invocation) {
     struct planlatch_error error;
-    json_auto_t *record = named_item(invocation, &error);
+    json_auto_t *record = query_item(invocation, false, &error);
+    query_hang_up();
     if (!record)
         return complain_of(&error);
     struct pane pane;

@@ -1,8 +1,5 @@
-#include "prompts.h"
-
-#include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
-#include "clients/view/safe_text.h"
+#include "clients/base/print_json.h"
 #include "clients/view/terminal/output.h"
 #include "handlers.h"
 #include "proto/fields.h"
@@ -10,45 +7,15 @@
 
 #define PROMPTS_DEFAULT 100
 
-void prompts_print_outcome(const json_t *record, const struct planlatch_report *report) {
-    printf("%s ", word_outcome(&report->outcome));
-    output_toned(report->outcome.prompt_kept ? TONE_GOOD : TONE_BAD,
-                 word_prompt_fate(&report->outcome));
-    putchar('\n');
-    output_block("    │ ", word_outcome_reason(report));
-    if (fields_peek(record, "hook").length) {
-        AUTO_FREE char *hook = safe_line(fields_peek(record, "hook"));
-        printf("    The hook: %s\n", hook);
-    }
-    AUTO_FREE char *keeping = word_prompt_keeping(record);
-    printf("    %s\n", keeping);
-    output_block("    ❯ ", fields_peek(record, "prompt"));
-}
-
-static bool print_record(const json_t *record, struct planlatch_error *error) {
-    struct planlatch_report report;
-    if (!planlatch_report_decode(&report, record, error))
-        return false;
+static void print_record(const json_t *record) {
     AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
     AUTO_FREE char *project = word_place(record);
-    AUTO_FREE char *agent = word_or_dash(report.agent);
-    AUTO_FREE char *host = word_or_dash(report.host);
+    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
+    AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
+    bool has_host = fields_peek(record, "host").length;
     output_toned(TONE_ACCENT, project);
-    printf("  %s%s%s  %s ago\n    ", agent, report.host.length ? " on " : "",
-           report.host.length ? host : "", age);
-    prompts_print_outcome(record, &report);
-    return true;
-}
-
-static bool print_records(struct pages *pages, struct planlatch_error *error) {
-    json_t *record = pages_next(pages, error);
-    if (!record && !pages->failed)
-        fputs("No prompt has ended early.\n", stderr);
-    output_start(record != NULL);
-    while (record && print_record(record, error) && (record = pages_next(pages, error)))
-        putchar('\n');
-    output_finish();
-    return !record && !pages->failed;
+    printf("  %s%s%s  %s ago\n", agent, has_host ? " on " : "", has_host ? host : "", age);
+    output_outcome(record);
 }
 
 int command_prompts(const struct invocation *invocation) {
@@ -59,16 +26,20 @@ int command_prompts(const struct invocation *invocation) {
     json_auto_t *params = json_object();
     if (!invocation_put_option(params, "sessionId", invocation, "session", &error))
         return complain_of(&error);
-
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, &error);
-    AUTO_PAGES struct pages pages = {.client = client,
-                                     .method = "prompt.list",
-                                     .member = "outcomes",
-                                     .params = params,
-                                     .wanted = (int64_t)limit};
-    bool json = invocation_option(invocation, "json");
-    if (!client || !(json ? pages_print_json(&pages, &error) : print_records(&pages, &error)))
+    json_auto_t *records = query_list(invocation, "prompt.list", params, (size_t)limit, &error);
+    if (!records)
         return complain_of(&error);
+    if (invocation_option(invocation, "json")) {
+        print_json(records);
+        return EXIT_SUCCESS;
+    }
+    if (!json_array_size(records))
+        fputs("No prompt has ended early.\n", stderr);
+    output_start(json_array_size(records) > 0);
+    for (size_t i = 0; i < json_array_size(records); i++) {
+        fputs(i ? "\n" : "", stdout);
+        print_record(json_array_get(records, i));
+    }
+    output_finish();
     return EXIT_SUCCESS;
 }

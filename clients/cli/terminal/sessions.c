@@ -3,38 +3,32 @@
 #include "clients/view/terminal/output.h"
 #include "clients/view/terminal/table.h"
 #include "handlers.h"
-#include "proto/fields.h"
-#include "proto/support/alloc.h"
 #include "query.h"
 
 static void print_table(const json_t *sessions) {
-    static const char *const headings[] = {"STATE", "FOR",  "PROJECT",     "BRANCH",
-                                           "AGENT", "HOST", "LAST MESSAGE"};
+    static const struct {
+        const char *heading;
+        enum column column;
+    } columns[] = {{"STATE", COLUMN_STATE},       {"FOR", COLUMN_AGE},
+                   {"PROJECT", COLUMN_PROJECT},   {"BRANCH", COLUMN_BRANCH},
+                   {"AGENT", COLUMN_AGENT},       {"HOST", COLUMN_HOST},
+                   {"LAST MESSAGE", COLUMN_TITLE}};
     if (!json_array_size(sessions)) {
         fputs("No agent session is running. 'planlatch setup' connects your agents.\n", stderr);
         return;
     }
     AUTO_TABLE struct table table = {0};
-    for (size_t i = 0; i < COUNT_OF(headings); i++)
-        table_add_heading(&table, headings[i]);
-    size_t i;
-    const json_t *session;
-    json_array_foreach (sessions, i, session) {
-        table_add(&table, word_session_tone(session),
-                  alloc_format("%s", word_session_state(session)));
-        table_add(&table, TONE_FAINT, word_age(record_created_at(session), planlatch_time_now()));
-        table_add(&table, TONE_ACCENT, word_project(session));
-        table_add(&table, TONE_PLAIN, word_or_dash(fields_peek(session, "branch")));
-        table_add(&table, TONE_PLAIN, word_or_dash(fields_peek(session, "agent")));
-        table_add(&table, TONE_FAINT, word_or_dash(fields_peek(session, "host")));
-        table_add(&table, TONE_PLAIN, word_or_dash(word_title(session)));
-    }
+    for (size_t i = 0; i < COUNT_OF(columns); i++)
+        table_add_heading(&table, columns[i].heading);
+    for (size_t row = 0; row < json_array_size(sessions); row++)
+        for (size_t i = 0; i < COUNT_OF(columns); i++)
+            table_add_of(&table, json_array_get(sessions, row), columns[i].column);
     output_start(true);
     table_print(&table);
     output_finish();
 }
 
-static bool mark_seen(struct planlatch_client *client, const json_t *sessions,
+static bool mark_seen(const struct invocation *invocation, const json_t *sessions,
                       struct planlatch_error *error) {
     size_t i;
     const json_t *session;
@@ -42,7 +36,7 @@ static bool mark_seen(struct planlatch_client *client, const json_t *sessions,
         if (!record_is_unseen(session))
             continue;
         json_auto_t *result =
-            query_call_new(client, "session.markSeen", record_seen_mark(session), error);
+            query_call_new(invocation, "session.markSeen", record_seen_mark(session), error);
         if (!result)
             return false;
     }
@@ -51,16 +45,14 @@ static bool mark_seen(struct planlatch_client *client, const json_t *sessions,
 
 int command_sessions(const struct invocation *invocation) {
     struct planlatch_error error;
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, &error);
-    json_auto_t *sessions = client ? query_sessions(client, &error) : NULL;
+    json_auto_t *sessions = query_sessions(invocation, &error);
     if (!sessions)
         return complain_of(&error);
     if (invocation_option(invocation, "json"))
         print_json(sessions);
     else
         print_table(sessions);
-    if (invocation_option(invocation, "seen") && !mark_seen(client, sessions, &error))
+    if (invocation_option(invocation, "seen") && !mark_seen(invocation, sessions, &error))
         return complain_of(&error);
     return EXIT_SUCCESS;
 }

@@ -1,4 +1,3 @@
-#include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
 #include "clients/view/baseline.h"
@@ -70,7 +69,7 @@ static void print_ending(const json_t *record) {
     output_block("  │ ", fields_peek(form_answer_given(record), "feedback"));
     if (fields_peek(record, "editedPlan").data) {
         output_heading("The plan was edited and approved, with these changes to the agent's text");
-        output_diff(fields_peek(record, "planContent"), fields_peek(record, "editedPlan"), NULL);
+        output_diff(fields_peek(record, "planContent"), fields_peek(record, "editedPlan"));
     }
 }
 
@@ -103,23 +102,18 @@ static void print_changes(const json_t *record, const struct baseline *baseline)
     struct planlatch_text summary = fields_peek(baseline->record, "summary");
     if (!planlatch_text_equal(summary, fields_peek(record, "summary")))
         print_field("Was", summary);
-    if (baseline->feedback.length) {
-        output_toned(TONE_ACCENT, "Feedback on the last revision\n");
-        output_block("┃ ", baseline->feedback);
-        putchar('\n');
-    }
-    output_diff(baseline->text, record_plan_text(record), baseline->comments);
+    AUTO_LAYOUT struct layout layout = output_new_layout(0);
+    layout_add_changes(&layout, baseline, record_plan_text(record), NULL);
+    output_layout("", &layout);
 }
 
-static json_t *get_by_id(void *client, const char *method, const char *id) {
-    return query_call_new(client, method, json_pack("{ss}", "requestId", id), NULL);
+static json_t *get_by_id(void *invocation, const char *method, const char *id) {
+    return query_call_new(invocation, method, json_pack("{ss}", "requestId", id), NULL);
 }
 
 int command_show(const struct invocation *invocation) {
     struct planlatch_error error;
-    AUTO_CLIENT struct planlatch_client *client =
-        planlatch_client_connect(invocation->socket, &error);
-    json_auto_t *record = client ? query_item(client, invocation->operands[0], &error) : NULL;
+    json_auto_t *record = query_item(invocation, false, &error);
     if (!invocation_option(invocation, "json"))
         record_for_reading(record);
     if (!record)
@@ -129,7 +123,8 @@ int command_show(const struct invocation *invocation) {
         return EXIT_SUCCESS;
     }
     bool diff = invocation_option(invocation, "diff");
-    AUTO_BASELINE struct baseline baseline = baseline_find(diff ? record : NULL, get_by_id, client);
+    AUTO_BASELINE struct baseline baseline =
+        baseline_find(diff ? record : NULL, get_by_id, (void *)invocation);
     output_start(true);
     print_header(record);
     if (!form_kind_of(record)->is_document)

@@ -3,7 +3,7 @@
 #include "clients/view/safe_text.h"
 #include "handlers.h"
 #include "proto/fields.h"
-#include "query.h"
+#include "proto/support/auto_client.h"
 
 #include <planlatch/paths.h>
 

@@ -6,9 +6,9 @@
 #include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
 #include "clients/cli/terminal/filter.h"
-#include "clients/cli/terminal/prompts.h"
 #include "clients/notify/desktop.h"
 #include "clients/notify/push.h"
+#include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
 #include "proto/fields.h"
@@ -30,7 +30,7 @@ struct watch {
     struct desktop desktop;
     struct push *push; /* NULL without --ntfy */
     enum kind kind;
-    json_t *told; /* by `ref`, the `since` of each session that has been told of */
+    json_t *announced; /* by `ref`, the `since` of each session that has been announced */
     bool was_away;
     int status, stopped_by;
 };
@@ -62,14 +62,14 @@ static void print_item(const json_t *record) {
 
 static void print_notification(const json_t *notification) {
     const json_t *record = json_object_get(notification, "params");
-    struct planlatch_report report;
     if (record_session_ref(record)) {
         AUTO_FREE char *message = safe_line(word_title(record));
-        print_start(word_session_tone(record), word_session_state(record), record);
+        print_start(word_state_tone(record), word_state(record), record);
         puts(message);
-    } else if (planlatch_report_decode(&report, record, NULL)) {
+    } else if (record_prompt_id(record)) {
         print_start(TONE_WARNING, "prompt", record);
-        prompts_print_outcome(record, &report);
+        putchar('\n');
+        output_outcome(record);
     } else if (record_state(record)) {
         /* That an answer arrived and worked is no news. */
         bool routine = fields_is(notification, "method", "item.updated") &&
@@ -86,7 +86,7 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     json_t *record = json_object_get(notification, "params");
     if (*record_id(record) && record_state(record) != PLANLATCH_STATE_PENDING)
         return;
-    bool lacks_text = *record_id(record) && kind_of(record) == KIND_PLAN &&
+    bool lacks_text = *record_id(record) && form_kind_of(record)->is_document &&
                       !json_object_get(record, "planContent");
     json_auto_t *whole =
         lacks_text ? feed_call_new(feed, "item.get",
@@ -131,19 +131,19 @@ static bool is_news(struct watch *watch, const json_t *notification) {
     const char *ref = record_session_ref(record);
     if (fields_is(notification, "method", "item.updated") &&
         record_state(record) == PLANLATCH_STATE_PENDING)
-        return false; /* it has been told of */
+        return false; /* it was announced when it came */
     if (name_for_plans(notification))
         return kind_is_among(kind_of(record), watch->kind);
     if (!ref)
         return fields_is(notification, "method", "prompt.outcome");
     if (!needs_person(watch, record)) {
-        json_object_del(watch->told, ref);
+        json_object_del(watch->announced, ref);
         return false;
     }
     json_t *since = json_object_get(record, "since");
-    bool was_told = json_equal(json_object_get(watch->told, ref), since);
-    json_object_set(watch->told, ref, since);
-    return !was_told;
+    bool was_announced = json_equal(json_object_get(watch->announced, ref), since);
+    json_object_set(watch->announced, ref, since);
+    return !was_announced;
 }
 
 /* A script that approves plans must not start to approve commands. So until it asks for more, it
@@ -162,12 +162,12 @@ static void follow(struct watch *watch, const json_t *notification) {
     /* Without --finished, a turn's end is just a session that no longer waits. */
     if (!invocation_option(invocation, "finished"))
         json_object_del(json_object_get(notification, "params"), "unseen");
-    bool tells = is_news(watch, notification);
+    bool announces = is_news(watch, notification);
     if (invocation_option(invocation, "notify"))
-        desktop_follow(&watch->desktop, notification, tells);
+        desktop_follow(&watch->desktop, notification, announces);
     if (watch->push)
-        push_follow(watch->push, notification, tells);
-    if (!tells)
+        push_follow(watch->push, notification, announces);
+    if (!announces)
         return;
     json_auto_t *whole = json_copy((json_t *)notification);
     fields_put_new(whole, "params",
@@ -255,8 +255,8 @@ static void run(struct watch *watch) {
 static int command_watch(const struct invocation *invocation) {
     struct planlatch_error error;
     struct push_settings settings;
-    json_auto_t *told = json_object();
-    struct watch watch = {.invocation = invocation, .told = told};
+    json_auto_t *announced = json_object();
+    struct watch watch = {.invocation = invocation, .announced = announced};
     if (!read_push_settings(invocation, &settings))
         return EXIT_USAGE;
     if (!filter_kind(invocation, &watch.kind, &error) || !loop_open(&watch.loop, &error))

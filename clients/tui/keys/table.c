@@ -50,7 +50,7 @@ const struct binding key_table[] = {
     {IN_PLAN, 0, "s", REQUEST_SOURCE, 0, "s", "show the source"},
     {IN_PLAN, 0, "d", REQUEST_CHANGES, 0, "d", "show the changes"},
     {IN_PLAN, 0, "o", REQUEST_NEWER, 0, "o", "open the newer revision"},
-    {IN_PLAN, 0, "p", REQUEST_CARRY, 0, "p", "carry the last draft over"},
+    {IN_PLAN, 0, "p", REQUEST_MOVE_DRAFT, 0, "p", "carry the last draft over"},
     {IN_PLAN, 0, "w", REQUEST_SHOW_DISPLACED, 0, "w", "show a displaced edit"},
     {IN_PLAN, 0, "W", REQUEST_RESTORE_DISPLACED, 0, "W", "make it your edit"},
     {IN_PLAN, 0, "X", REQUEST_DROP_DISPLACED, PAUSE_AFTER, "X", "delete the displaced edits"},

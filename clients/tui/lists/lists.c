@@ -133,34 +133,29 @@ static const json_t *place_of_sent_back(const struct lists *lists, const json_t 
     return json_object_get(lists->sent_back, fields_peek(revision, "previousRequestId").data);
 }
 
-static int64_t place_of(const struct lists *lists, const json_t *record) {
+static int64_t place_of(const json_t *record, const void *lists) {
     const json_t *place = place_of_sent_back(lists, record);
     return place ? json_integer_value(place) : record_created_at(record);
 }
 
 void lists_await_revision(struct lists *lists, const json_t *record) {
-    json_object_set_new(lists->sent_back, record_id(record), json_integer(place_of(lists, record)));
+    json_object_set_new(lists->sent_back, record_id(record), json_integer(place_of(record, lists)));
 }
 
-/* An item that was revived comes last in the feed, but has waited longer. */
-static void add_waiting_by_age(const struct lists *lists, json_t *records, json_t *by_name) {
-    json_t *record;
+static json_t *values_of(json_t *object) {
+    json_t *values = json_array(), *value;
     const char *name;
-    json_object_foreach (by_name, name, record) {
-        if (!lists_is_waiting(record))
-            continue;
-        size_t at = json_array_size(records);
-        int64_t place = place_of(lists, record);
-        while (at && place_of(lists, json_array_get(records, at - 1)) > place)
-            at--;
-        json_array_insert(records, at, record);
-    }
+    json_object_foreach (object, name, value)
+        json_array_append(values, value);
+    return values;
 }
 
 static json_t *all_that_waits(const struct lists *lists) {
-    json_t *records = json_array();
-    add_waiting_by_age(lists, records, lists->context->feed.pending);
-    add_waiting_by_age(lists, records, lists->context->feed.sessions);
+    json_t *records = values_of(lists->context->feed.pending);
+    json_auto_t *sessions = values_of(lists->context->feed.sessions);
+    records_add_waiting_alone(records, sessions);
+    /* An item that was revived comes last in the feed, but has waited longer. */
+    records_sort(records, place_of, lists);
     return records;
 }
 
@@ -173,13 +168,10 @@ static json_t *read_list_new(struct lists *lists, const char *method, json_t *pa
 }
 
 static json_t *load_sessions(struct lists *lists, const char *search) {
-    json_t *sessions = json_array(), *session;
+    json_t *sessions = values_of(search ? NULL : lists->context->feed.sessions);
     json_auto_t *found =
         search ? read_list_new(lists, "session.list", json_pack("{ss}", "search", search)) : NULL;
     json_array_extend(sessions, json_object_get(found, "sessions"));
-    const char *ref;
-    json_object_foreach (search ? NULL : lists->context->feed.sessions, ref, session)
-        json_array_append(sessions, session);
     records_sort_sessions(sessions);
     return sessions;
 }
@@ -218,9 +210,7 @@ static json_t *load(struct lists *lists, enum tab tab) {
     while (ok && list->next_cursor && json_array_size(records) < list->cursor + PAGE_RECORDS / 2)
         ok = fetch_page(lists, tab, list->next_cursor, records);
     json_auto_t *sessions = ok && tab == TAB_INBOX ? load_sessions(lists, list->search) : NULL;
-    for (size_t i = 0; i < json_array_size(sessions); i++)
-        if (lists_is_waiting(json_array_get(sessions, i)))
-            json_array_append(records, json_array_get(sessions, i));
+    records_add_waiting_alone(records, sessions);
     return ok ? json_incref(records) : NULL;
 }
 

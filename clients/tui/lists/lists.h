@@ -66,3 +66,10 @@ size_t lists_waiting_count(const struct lists *lists);
 /* For each row that is drawn. Only those are marked as seen. */
 void lists_note_shown(struct lists *lists, const json_t *record);
 bool lists_prompt_is_new(const struct lists *lists, const json_t *record);
+
+/* lists_draw.c has the rest. A narrow screen has the list above the preview, and a wide one has
+ * each in a pane of its own. */
+void lists_draw(struct lists *lists, int bottom);
+void lists_draw_alone(struct lists *lists, int bottom);
+void lists_draw_preview(struct lists *lists, int bottom);
+const char *lists_key_hints(const struct lists *lists);

@@ -1,9 +1,11 @@
-#include "lists_draw.h"
+#include "lists.h"
 
 #include "clients/base/daemon/record.h"
 #include "clients/tui/heading.h"
 #include "clients/tui/screen.h"
+#include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
+#include "clients/view/terminal/table.h"
 #include "preview.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -11,35 +13,17 @@
 #define WIDEST_LABEL 16
 #define LIST_ROWS_MIN 5
 
-struct cell {
-    char *text;
-    int look;
-};
-
-enum column {
-    MARK,
-    KIND,
-    PROJECT,
-    BRANCH,
-    AGENT,
-    HOST,
-    TITLE,
-    EXTRA,
-    AGE,
-    COLUMNS_MAX
-};
-
 /* The title takes the room that is left. A column with nothing in it takes none. */
-static const int widest_of[COLUMNS_MAX] = {
+static const int widest_of[COLUMN_COUNT] = {
     17, 10, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, 0, 4, 5};
 
 /* These are left out, in this order, if the title would be narrower. The preview has them too. */
 static const struct {
     enum column column;
     int title_width;
-} giving_way[] = {{BRANCH, 36}, {AGENT, 20}};
+} giving_way[] = {{COLUMN_BRANCH, 36}, {COLUMN_AGENT, 20}};
 
-static const char *const headings[TAB_COUNT][COLUMNS_MAX] = {
+static const char *const headings[TAB_COUNT][COLUMN_COUNT] = {
 #define ORIGIN "PROJECT", "BRANCH", "AGENT", "HOST"
     [TAB_INBOX] = {"", "KIND", ORIGIN, "TITLE", "REV", "AGE"},
     [TAB_HISTORY] = {"", "KIND", ORIGIN, "TITLE", "REV", "AGE"},
@@ -47,56 +31,48 @@ static const char *const headings[TAB_COUNT][COLUMNS_MAX] = {
     [TAB_SESSIONS] = {"STATE", "", ORIGIN, "LAST MESSAGE", "", "FOR"},
 };
 
-static struct cell cell_of(const char *text, int look) {
-    return (struct cell){alloc_format("%s", text), look};
+/* A cell is left empty where it would say what goes for nearly every row. */
+static bool is_worth_showing(const struct lists *lists, const json_t *record, enum column column) {
+    switch (column) {
+    case COLUMN_STATE:
+        return lists->tab != TAB_INBOX || !lists_is_waiting(record) ||
+               record_is_unreachable(record);
+    case COLUMN_KIND:
+        return lists->tab == TAB_INBOX || lists->tab == TAB_HISTORY;
+    case COLUMN_BRANCH:
+        return fields_peek(record, "branch").length;
+    case COLUMN_HOST:
+        return !record_is_local(record);
+    case COLUMN_REVISION:
+        return json_integer_value(json_object_get(record, "revision")) > 1;
+    default:
+        return true;
+    }
 }
 
-static void fill_outcome(const struct lists *lists, const json_t *record, struct cell *cells) {
-    struct planlatch_report report = {0};
-    planlatch_report_decode(&report, record, NULL);
-    cells[MARK] =
-        cell_of(lists_prompt_is_new(lists, record) ? "new" : "", TONE_WARNING | LOOK_BOLD);
-    cells[TITLE] = cell_of(word_outcome(&report.outcome), TONE_PLAIN);
-    cells[EXTRA] = report.outcome.prompt_kept ? cell_of("yes", TONE_GOOD) : cell_of("no", TONE_BAD);
-}
-
-/* Of an item or a session. */
-static void fill_wait(const struct lists *lists, const json_t *record, struct cell *cells) {
-    if (lists->tab != TAB_INBOX || !lists_is_waiting(record) || record_is_unreachable(record))
-        cells[MARK] = record_session_ref(record)
-                          ? cell_of(word_session_state(record), (int)word_session_tone(record))
-                          : cell_of(word_state(record), (int)word_state_tone(record));
-    if (lists->tab != TAB_SESSIONS)
-        cells[KIND] = cell_of(word_kind(record), TONE_PLAIN);
-    cells[TITLE] = (struct cell){word_or_dash(word_title(record)), TONE_PLAIN};
-    json_int_t revision = json_integer_value(json_object_get(record, "revision"));
-    if (revision > 1)
-        cells[EXTRA] = (struct cell){alloc_format("%lld", revision), TONE_WARNING};
-}
-
-static void fill_cells(const struct lists *lists, const json_t *record, struct cell *cells) {
-    cells[PROJECT] = (struct cell){word_project(record), TONE_ACCENT};
-    if (fields_peek(record, "branch").length)
-        cells[BRANCH] = (struct cell){word_or_dash(fields_peek(record, "branch")), TONE_FAINT};
-    cells[AGENT] = (struct cell){word_or_dash(fields_peek(record, "agent")), TONE_PLAIN};
-    if (!record_is_local(record))
-        cells[HOST] = (struct cell){word_or_dash(fields_peek(record, "host")), TONE_FAINT};
-    cells[AGE] =
-        (struct cell){word_age(record_created_at(record), planlatch_time_now()), TONE_PLAIN};
-    if (record_prompt_id(record))
-        fill_outcome(lists, record, cells);
+static void add_cell(struct table *table, const struct lists *lists, const json_t *record,
+                     enum column column) {
+    struct planlatch_report report;
+    bool is_outcome = record_prompt_id(record) && planlatch_report_decode(&report, record, NULL);
+    if (is_outcome && column == COLUMN_STATE)
+        table_add(table, TONE_WARNING,
+                  alloc_format("%s", lists_prompt_is_new(lists, record) ? "new" : ""));
+    else if (is_outcome && column == COLUMN_TITLE)
+        table_add(table, TONE_PLAIN, alloc_format("%s", word_outcome(&report.outcome)));
+    else if (is_outcome && column == COLUMN_REVISION)
+        table_add(table, report.outcome.prompt_kept ? TONE_GOOD : TONE_BAD,
+                  alloc_format("%s", report.outcome.prompt_kept ? "yes" : "no"));
+    else if (is_worth_showing(lists, record, column))
+        table_add_of(table, record, column);
     else
-        fill_wait(lists, record, cells);
-    for (enum column column = 0; column < COLUMNS_MAX; column++)
-        if (!cells[column].text)
-            cells[column] = cell_of("", TONE_PLAIN);
+        table_add(table, TONE_PLAIN, alloc_string(planlatch_text_of("")));
 }
 
 /* The first row of `cells` has the headings. */
-static int width_of(enum column column, const struct cell *cells, size_t rows) {
+static int width_of(enum column column, const struct table_cell *cells, size_t rows) {
     int width = 0, widest = widest_of[column];
     for (size_t row = rows; row-- > (width ? 0 : 1);) {
-        int own = text_width(cells[row * COLUMNS_MAX + column].text);
+        int own = text_width(cells[row * COLUMN_COUNT + column].text);
         width = own > width ? own : width;
     }
     if (widest == WIDEST_LABEL && screen_columns() / 7 < widest)
@@ -104,9 +80,9 @@ static int width_of(enum column column, const struct cell *cells, size_t rows) {
     return width < widest ? width : widest;
 }
 
-static void measure(const struct cell *cells, size_t rows, int widths[COLUMNS_MAX]) {
+static void measure(const struct table_cell *cells, size_t rows, int widths[COLUMN_COUNT]) {
     int left = screen_columns() - 2;
-    for (enum column column = 0; column < COLUMNS_MAX; column++) {
+    for (enum column column = 0; column < COLUMN_COUNT; column++) {
         widths[column] = width_of(column, cells, rows);
         left -= widths[column] ? widths[column] + 2 : 0;
     }
@@ -117,15 +93,15 @@ static void measure(const struct cell *cells, size_t rows, int widths[COLUMNS_MA
             *width = 0;
         }
     }
-    widths[TITLE] = left > 8 ? left : 8;
+    widths[COLUMN_TITLE] = left > 8 ? left : 8;
 }
 
 /* Two projects of one name get the folder that they are in. */
-static void tell_projects_apart(struct cell *cells, const struct list *list, size_t rows) {
+static void tell_projects_apart(struct table_cell *cells, const struct list *list, size_t rows) {
     json_auto_t *parents = json_object(); /* by project, the set of them */
     for (int pass = 0; pass < 2; pass++) {
         for (size_t row = 1; row < rows; row++) {
-            char **project = &cells[row * COLUMNS_MAX + PROJECT].text;
+            char **project = &cells[row * COLUMN_COUNT + COLUMN_PROJECT].text;
             AUTO_FREE char *parent =
                 word_project_parent(json_array_get(list->records, list->top + row - 1));
             if (!parent)
@@ -147,26 +123,27 @@ static void draw_table(struct lists *lists, int top, int height) {
     size_t count = json_array_size(list->records);
     screen_scroll_to(list->cursor, count, height, &list->top);
     size_t rows = 1 + (count - list->top < (size_t)height ? count - list->top : (size_t)height);
-    AUTO_FREE struct cell *cells = alloc_zeroed(rows * COLUMNS_MAX, sizeof *cells);
-    for (int column = 0; column < COLUMNS_MAX; column++)
-        cells[column] = cell_of(headings[lists->tab][column], TONE_FAINT);
+    AUTO_TABLE struct table table = {0};
+    for (enum column column = 0; column < COLUMN_COUNT; column++)
+        table_add(&table, TONE_FAINT, alloc_format("%s", headings[lists->tab][column]));
     for (size_t row = 1; row < rows; row++) {
         const json_t *record = json_array_get(list->records, list->top + row - 1);
-        fill_cells(lists, record, &cells[row * COLUMNS_MAX]);
+        for (enum column column = 0; column < COLUMN_COUNT; column++)
+            add_cell(&table, lists, record, column);
         lists_note_shown(lists, record);
     }
 
+    struct table_cell *cells = table.cells;
     tell_projects_apart(cells, list, rows);
-    int widths[COLUMNS_MAX];
+    int widths[COLUMN_COUNT];
     measure(cells, rows, widths);
     for (size_t row = 0; row < rows; row++) {
         AUTO_STYLED struct styled line = {0};
         styled_add(&line, TONE_PLAIN, " ");
-        for (int column = 0; column < COLUMNS_MAX; column++) {
-            struct cell *cell = &cells[row * COLUMNS_MAX + (size_t)column];
-            styled_add_column(&line, cell->look, cell->text, widths[column]);
+        for (int column = 0; column < COLUMN_COUNT; column++) {
+            struct table_cell *cell = &cells[row * COLUMN_COUNT + (size_t)column];
+            styled_add_column(&line, (int)cell->tone, cell->text, widths[column]);
             styled_add(&line, TONE_PLAIN, widths[column] ? "  " : "");
-            free(cell->text);
         }
         screen_put(top + (int)row, 0, &line,
                    row && list->top + row - 1 == list->cursor ? LOOK_REVERSE : 0);
@@ -241,10 +218,9 @@ static void draw_nothing_here(const struct lists *lists) {
         "No agent session is running.\n\nA connected agent is listed from its first prompt on.",
     };
     AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 4};
-    layout_add_text(&layout, TONE_PLAIN, "", TONE_PLAIN,
-                    planlatch_text_of(lists->tabs[lists->tab].search
-                                          ? "Nothing matches. Esc clears the search."
-                                          : texts[lists->tab]));
+    layout_add_line(&layout, TONE_PLAIN,
+                    lists->tabs[lists->tab].search ? "Nothing matches. Esc clears the search."
+                                                   : texts[lists->tab]);
     for (size_t i = 0; i < layout.count; i++)
         screen_put_row(2 + (int)i, 3, &layout, i, i ? 0 : LOOK_BOLD);
 }
@@ -286,8 +262,8 @@ const char *lists_key_hints(const struct lists *lists) {
         return "y copy prompt|j/k move|/ search|" LAST_HINTS;
     if (record_session_ref(record))
         return "j/k move|/ search|" LAST_HINTS;
-    if (kind_of(record) == KIND_PERMISSION && lists_is_waiting(record))
+    if (form_kind_of(record)->has_detail && lists_is_waiting(record))
         return "a allow|r deny|Enter open|j/k move|" LAST_HINTS;
-    return kind_of(record) == KIND_PLAN ? "Enter review|j/k move|/ search|" LAST_HINTS
-                                        : "Enter open|j/k move|/ search|" LAST_HINTS;
+    return form_kind_of(record)->is_document ? "Enter review|j/k move|/ search|" LAST_HINTS
+                                             : "Enter open|j/k move|/ search|" LAST_HINTS;
 }

@@ -54,8 +54,7 @@ void panel_lay_out(struct panel *panel) {
 void panel_add_words(struct panel *panel, int look, const char *label, struct planlatch_text text) {
     if (planlatch_text_is_blank(text))
         return;
-    layout_add_text(&panel->layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(label));
-    layout_add_text(&panel->layout, look, "┃ ", TONE_PLAIN, text);
+    layout_add_words(&panel->layout, look, label, text);
     layout_add_row(&panel->layout, 0);
 }
 

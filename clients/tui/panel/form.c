@@ -190,10 +190,9 @@ static void add_rejection(struct layout *rows, const struct draft *draft) {
     const char *effect = draft_has_words(draft)
                              ? "The agent gets what you wrote, and revises its plan."
                              : "With no feedback the agent stops and waits for you. f adds some.";
-    layout_add_text(rows, TONE_PLAIN, "", TONE_PLAIN, planlatch_text_of(effect));
+    layout_add_line(rows, TONE_PLAIN, effect);
     if (draft_edit(draft).data)
-        layout_add_text(rows, TONE_PLAIN, "", TONE_WARNING,
-                        planlatch_text_of("Your edit is not sent with a rejection."));
+        layout_add_line(rows, TONE_WARNING, "Your edit is not sent with a rejection.");
 }
 
 /* An agent's notes can be of any length, so the choices scroll. The toggles stay in sight. */

@@ -22,7 +22,7 @@ static json_t *get_for_baseline(void *plan_panel, const char *method, const char
 
 static void read_previous(struct plan_panel *open) {
     struct context *context = open->panel.context;
-    drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
+    context_save_drafts(context);
     open->has_read_previous = true;
     baseline_deinit(&open->baseline);
     open->baseline = baseline_find(open->panel.record, get_for_baseline, open);
@@ -31,7 +31,7 @@ static void read_previous(struct plan_panel *open) {
 }
 
 static void start_reading(struct plan_panel *open) {
-    struct planlatch_text text = open->plan.request.plan_content;
+    struct planlatch_text text = open->text;
     int lines = 0;
     for (struct planlatch_text line; planlatch_text_next_line(&text, &line);)
         lines++;
@@ -45,12 +45,9 @@ static void start_reading(struct plan_panel *open) {
 
 static void take_record(struct panel *panel) {
     struct plan_panel *open = plan_of(panel);
-    struct planlatch_error error;
-    if (!planlatch_plan_decode(&open->plan, panel->record, &error)) {
-        open->plan = (struct planlatch_plan){0};
-        context_notice(panel->context, TONE_BAD, error.message);
-    }
-    if (open->plan.edited_plan.data)
+    open->text = fields_peek(panel->record, "planContent");
+    open->approved_edit = fields_peek(panel->record, "editedPlan");
+    if (open->approved_edit.data)
         json_decref(TAKE(open->document));
     if (!open->has_read_previous)
         read_previous(open);
@@ -61,7 +58,7 @@ static void take_record(struct panel *panel) {
 static void deinit(struct panel *panel) {
     struct plan_panel *open = plan_of(panel);
     json_decref(open->document);
-    json_decref(open->sent_remarks);
+    json_decref(open->sent);
     baseline_deinit(&open->baseline);
     json_decref(open->previous);
     json_decref(open->deleted);
@@ -73,7 +70,7 @@ static void deinit(struct panel *panel) {
 struct planlatch_text plan_edited_text(const struct plan_panel *open) {
     if (open->displaced_shown)
         return planlatch_text_of_json(open->displaced_shown);
-    return open->plan.edited_plan.data ? open->plan.edited_plan : draft_edit(open->panel.draft);
+    return open->approved_edit.data ? open->approved_edit : draft_edit(open->panel.draft);
 }
 
 bool plan_has_view(const struct plan_panel *open, enum plan_view view) {
@@ -105,7 +102,7 @@ static const char *key_hints(const struct panel *panel) {
     if (!panel_is_pending(panel))
         return "j/k move|Tab view|/ find|y copy draft|t tmux pane|q back|? help";
 #define LAST_HINTS "t pane|q back|v select|Tab view|/ find|? help"
-    return plan_of(panel)->plan.request.can_edit
+    return fields_is_true(panel->record, "canEdit")
                ? "a approve|r reject|c comment|f feedback|e edit|" LAST_HINTS
                : "a approve|r reject|c comment|f feedback|" LAST_HINTS;
 }

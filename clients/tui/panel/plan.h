@@ -14,10 +14,10 @@ enum plan_view {
 
 struct plan_panel {
     struct panel panel;
-    struct planlatch_plan plan;
+    struct planlatch_text text, approved_edit; /* of the record; the edit may be absent */
     enum plan_view view;
     json_t *document;
-    json_t *sent_remarks; /* keeps alive the comments that rows point to */
+    json_t *sent; /* keeps alive the comments that rows point to */
 
     bool has_read_previous;
     struct baseline baseline;

@@ -10,28 +10,21 @@
 #include <string.h>
 
 static void add_changes(struct plan_panel *open, const json_t *comments) {
-    const struct baseline *previous = &open->baseline;
-    AUTO_DIFF struct diff diff = diff_of(previous->text, record_plan_text(open->panel.record));
-    AUTO_FREE char *name = baseline_name(previous);
+    AUTO_FREE char *name = baseline_name(&open->baseline);
     layout_add_text(&open->panel.layout, TONE_FAINT, "Since ", TONE_FAINT, planlatch_text_of(name));
-    panel_add_words(&open->panel, TONE_ACCENT, "Feedback on the last revision", previous->feedback);
-    if (!diff.added && !diff.removed)
-        layout_add_text(&open->panel.layout, TONE_PLAIN, "", TONE_STRONG,
-                        planlatch_text_of("The text has not changed."));
-    layout_add_diff(&open->panel.layout, &diff, true, previous->comments, comments);
-    layout_insert_comments(&open->panel.layout, previous->comments, true,
-                           "Said of the last revision");
+    layout_add_changes(&open->panel.layout, &open->baseline, record_plan_text(open->panel.record),
+                       comments);
 }
 
 /* Numbered by the agent's text, since that is what comments are on. */
 static void add_edit(struct plan_panel *open) {
-    AUTO_DIFF struct diff diff = diff_of(open->plan.request.plan_content, plan_edited_text(open));
-    layout_add_edit(&open->panel.layout, &diff);
+    AUTO_DIFF struct diff diff = diff_of(open->text, plan_edited_text(open));
+    layout_add_diff(&open->panel.layout, &diff, DIFF_WHOLE, NULL, NULL);
 }
 
 static void add_plan(struct plan_panel *open) {
     struct planlatch_text text = record_plan_text(open->panel.record);
-    struct planlatch_text title = open->plan.request.summary;
+    struct planlatch_text title = fields_peek(open->panel.record, "summary");
     /* An agent's own summary can say more than its plan, and the header has room for one line. */
     if (!text.length || !memmem(text.data, text.length, title.data, title.length)) {
         layout_add_text(&open->panel.layout, TONE_PLAIN, "", LOOK_ITALIC, title);
@@ -52,19 +45,19 @@ void plan_fill(struct panel *panel) {
         open->view = VIEW_RENDERED;
     /* Comments are made on the agent's lines, which only the edit's view has once an edit is
      * approved. */
-    bool has_agents_lines = open->view == VIEW_EDIT || !open->plan.edited_plan.data;
+    bool has_agents_lines = open->view == VIEW_EDIT || !open->approved_edit.data;
     json_t *comments = has_agents_lines ? json_object_get(panel->draft->body, "comments") : NULL;
-    json_decref(open->sent_remarks);
-    open->sent_remarks =
-        has_agents_lines ? form_draft_sent(panel->record) : carry_sent_remarks(panel->record);
-    const json_t *sent = json_object_get(open->sent_remarks, "comments");
+    json_decref(open->sent);
+    open->sent =
+        has_agents_lines ? form_draft_sent(panel->record) : draft_sent_on_final_text(panel->record);
+    const json_t *sent = json_object_get(open->sent, "comments");
     json_auto_t *unfolded = json_array();
     json_array_extend(unfolded, comments);
     json_array_extend(unfolded, (json_t *)sent);
     panel_add_words(panel, TONE_WARNING, "Your feedback",
                     fields_peek(panel->draft->body, "feedback"));
     panel_add_words(panel, TONE_ACCENT, "Feedback that was sent",
-                    fields_peek(open->sent_remarks, "feedback"));
+                    fields_peek(open->sent, "feedback"));
     if (open->view == VIEW_CHANGES)
         add_changes(open, unfolded);
     else if (open->view == VIEW_EDIT)

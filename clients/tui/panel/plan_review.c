@@ -34,8 +34,7 @@ static void start_comment(struct plan_panel *open) {
 
 /* Makes a text the draft's edit, and shows it. A blank one, or the agent's own, means no edit. */
 static void set_edit(struct plan_panel *open, struct planlatch_text text) {
-    bool is_edit = !planlatch_text_is_blank(text) &&
-                   !planlatch_text_equal(text, open->plan.request.plan_content);
+    bool is_edit = !planlatch_text_is_blank(text) && !planlatch_text_equal(text, open->text);
     draft_set_text(open->panel.draft, "editedPlan", is_edit ? text : planlatch_text_of(""));
     plan_note_edit_known(open);
     plan_show_view(open, is_edit ? VIEW_EDIT : VIEW_RENDERED);
@@ -72,14 +71,13 @@ bool plan_show_text_to_approve(struct panel *panel) {
 
 static void edit_plan(struct plan_panel *open) {
     struct context *context = open->panel.context;
-    if (!open->plan.request.can_edit) {
+    if (!fields_is_true(open->panel.record, "canEdit")) {
         panel_warn(&open->panel, "This agent cannot take an edited plan. Comment on it instead.");
         return;
     }
-    drafts_save(context->drafts, &context->feed, DRAFTS_ALL);
     struct planlatch_text mine = draft_edit(open->panel.draft);
     enum edit_result result =
-        context_edit(context, mine.data ? mine : open->plan.request.plan_content, &open->late_edit);
+        context_edit(context, mine.data ? mine : open->text, &open->late_edit);
     if (result == EDIT_CHANGED)
         set_edit(open, file_text(&open->late_edit.contents));
     if (result == EDIT_UNCHANGED)
@@ -105,7 +103,7 @@ static void show_next_displaced(struct plan_panel *open) {
 }
 
 static void restore_displaced(struct plan_panel *open) {
-    drafts_save(open->panel.context->drafts, &open->panel.context->feed, DRAFTS_ALL);
+    context_save_drafts(open->panel.context);
     draft_keep_saved_edit(open->panel.draft);
     json_auto_t *text = json_incref(open->displaced_shown);
     set_edit(open, planlatch_text_of_json(text));
@@ -122,7 +120,7 @@ static void dismiss_displaced(struct plan_panel *open) {
 static void delete_at_cursor(struct plan_panel *open) {
     const json_t *comment = comment_at_cursor(open);
     if (!comment &&
-        (open->view != VIEW_EDIT || open->plan.edited_plan.data || open->displaced_shown)) {
+        (open->view != VIEW_EDIT || open->approved_edit.data || open->displaced_shown)) {
         panel_warn(&open->panel, "Move to a comment of yours to delete it.");
         return;
     }
@@ -139,17 +137,16 @@ static void delete_at_cursor(struct plan_panel *open) {
                            : "Your edit is discarded. u undoes that.");
 }
 
-static void carry(struct plan_panel *open) {
+static void move_last_draft(struct plan_panel *open) {
     struct draft *from = open->previous_draft;
     if (!from || !draft_has_words(from)) {
         panel_warn(&open->panel, "The last revision has no unsent comments.");
         return;
     }
-    carry_draft(from->body, fields_peek(open->previous, "planContent"), open->panel.draft->body,
-                open->plan.request.plan_content);
+    draft_move_to_revision(from->body, fields_peek(open->previous, "planContent"),
+                           open->panel.draft->body, open->text);
     draft_changed(open->panel.draft);
-    drafts_save(open->panel.context->drafts, &open->panel.context->feed,
-                DRAFTS_ALL); /* before it is taken from the old one */
+    context_save_drafts(open->panel.context); /* before it is taken from the old one */
     draft_keep_only_edit(from);
 }
 
@@ -157,7 +154,7 @@ static void undo(struct plan_panel *open) {
     json_auto_t *deleted = TAKE(open->deleted);
     bool is_edit = json_object_get(deleted, "editedPlan");
     if (is_edit) {
-        drafts_save(open->panel.context->drafts, &open->panel.context->feed, DRAFTS_ALL);
+        context_save_drafts(open->panel.context);
         draft_keep_saved_edit(open->panel.draft);
     }
     draft_put_back(open->panel.draft, deleted);
@@ -192,8 +189,8 @@ static bool request_while_pending(struct panel *panel, enum request_name name) {
             panel->anchor_line ? 0 : layout_row(&panel->layout, panel->cursor).line;
     else if (name == REQUEST_EDIT)
         edit_plan(plan_of(panel));
-    else if (name == REQUEST_CARRY)
-        carry(plan_of(panel));
+    else if (name == REQUEST_MOVE_DRAFT)
+        move_last_draft(plan_of(panel));
     else
         return false;
     return true;

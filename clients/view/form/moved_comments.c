@@ -12,8 +12,8 @@ static void add_paragraph(struct buffer *feedback, struct planlatch_text text) {
     buffer_add(feedback, text);
 }
 
-static void carry_comment(struct comment comment, const struct diff *diff, const char *old_name,
-                          json_t *comments, struct buffer *feedback) {
+static void move_comment(struct comment comment, const struct diff *diff, const char *old_name,
+                         json_t *comments, struct buffer *feedback) {
     AUTO_BUFFER struct buffer quote = {0};
     int new_first = 0, new_last = 0;
     bool intact = true;
@@ -39,8 +39,8 @@ static void carry_comment(struct comment comment, const struct diff *diff, const
     buffer_add(feedback, comment.text);
 }
 
-static void carry(const json_t *from, struct planlatch_text from_plan, const char *old_name,
-                  json_t *into, struct planlatch_text into_plan) {
+static void move_words(const json_t *from, struct planlatch_text from_plan, const char *old_name,
+                       json_t *into, struct planlatch_text into_plan) {
     AUTO_BUFFER struct buffer feedback = {0};
     add_paragraph(&feedback, fields_peek(into, "feedback"));
     add_paragraph(&feedback, fields_peek(from, "feedback"));
@@ -51,24 +51,24 @@ static void carry(const json_t *from, struct planlatch_text from_plan, const cha
     size_t i;
     json_t *comment;
     json_array_foreach (json_object_get(from, "comments"), i, comment)
-        carry_comment(comment_of(comment), &diff, old_name, comments, &feedback);
+        move_comment(comment_of(comment), &diff, old_name, comments, &feedback);
     if (feedback.length)
         fields_put_text(into, "feedback", buffer_text(&feedback));
     if (json_array_size(comments))
         json_object_set(into, "comments", comments);
 }
 
-void carry_draft(const json_t *from, struct planlatch_text from_plan, json_t *into,
-                 struct planlatch_text into_plan) {
-    carry(from, from_plan, "an earlier revision", into, into_plan);
+void draft_move_to_revision(const json_t *from, struct planlatch_text from_plan, json_t *into,
+                            struct planlatch_text into_plan) {
+    move_words(from, from_plan, "an earlier revision", into, into_plan);
 }
 
-json_t *carry_sent_remarks(const json_t *record) {
+json_t *draft_sent_on_final_text(const json_t *record) {
     json_auto_t *sent = form_draft_sent(record);
     if (!json_array_size(json_object_get(sent, "comments")) || !json_object_get(sent, "editedPlan"))
         return TAKE(sent);
     json_t *moved = json_object();
-    carry(sent, fields_peek(record, "planContent"), "the plan before the edit", moved,
-          fields_peek(record, "editedPlan"));
+    move_words(sent, fields_peek(record, "planContent"), "the plan before the edit", moved,
+               fields_peek(record, "editedPlan"));
     return moved;
 }

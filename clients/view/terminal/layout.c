@@ -33,15 +33,18 @@ struct row layout_row(const struct layout *layout, size_t index) {
     };
 }
 
-static void add_row_of(struct layout *layout, const struct styled *margin,
-                       const struct styled *text, size_t start, size_t end, int line) {
+static void add_entry(struct layout *layout, struct layout_entry entry) {
     if (layout->count == layout->capacity) {
         layout->capacity += layout->capacity / 2 + 64;
         layout->entries =
             alloc_check(reallocarray(layout->entries, layout->capacity, sizeof *layout->entries));
     }
-    layout->entries[layout->count++] =
-        (struct layout_entry){.start = layout->text.text.length, .line = line};
+    layout->entries[layout->count++] = entry;
+}
+
+static void add_row_of(struct layout *layout, const struct styled *margin,
+                       const struct styled *text, size_t start, size_t end, int line) {
+    add_entry(layout, (struct layout_entry){.start = layout->text.text.length, .line = line});
     styled_add_part(&layout->text, margin, 0, margin->text.length);
     styled_add_part(&layout->text, text, start, end);
     buffer_add(&layout->text.text, (struct planlatch_text){"", 1});
@@ -77,12 +80,22 @@ void layout_add_hanging(struct layout *layout, struct styled *markers, const str
     *markers = spaces;
 }
 
+/* Frees the safe text. */
+static struct styled styled_of(int look, char *text) {
+    AUTO_FREE char *safe = text;
+    struct styled styled = {0};
+    styled_take(&styled, look, text_untabbed(planlatch_text_of(safe)));
+    return styled;
+}
+
 void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
-                     const struct styled *text, int line) {
+                     struct planlatch_text code, int line) {
+    AUTO_STYLED struct styled body = styled_of(look, alloc_string(code));
+    const struct styled *text = &body;
     AUTO_STYLED struct styled first = {0};
     AUTO_STYLED struct styled later = {0};
     styled_add_part(&first, margin, 0, margin->text.length);
-    styled_add(&first, look, lead);
+    styled_add(&first, TONE_FAINT, lead);
     styled_repeat(&later, TONE_PLAIN, " ", styled_width(&first) - 2);
     styled_add(&later, TONE_FAINT, "↪ ");
     int columns = layout->columns - styled_width(&first);
@@ -100,22 +113,22 @@ void layout_add_code(struct layout *layout, const struct styled *margin, const c
     } while (next < text->text.length);
 }
 
-/* Frees the safe text. */
-static struct styled styled_of(int look, char *text) {
-    AUTO_FREE char *safe = text;
-    struct buffer untabbed = {0};
-    text_add_untabbed(&untabbed, planlatch_text_of(safe));
-    struct styled styled = {0};
-    styled_take(&styled, look, buffer_take(&untabbed));
-    return styled;
-}
-
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
                      struct planlatch_text text) {
     AUTO_STYLED struct styled body = styled_of(look, safe_block(text));
     AUTO_STYLED struct styled front = {0};
     styled_add(&front, margin_look, margin);
     layout_add_styled(layout, &front, &body, 0, true);
+}
+
+void layout_add_line(struct layout *layout, int look, const char *text) {
+    layout_add_text(layout, TONE_PLAIN, "", look, planlatch_text_of(text));
+}
+
+void layout_add_words(struct layout *layout, int look, const char *label,
+                      struct planlatch_text text) {
+    layout_add_text(layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(label));
+    layout_add_text(layout, look, "┃ ", TONE_PLAIN, text);
 }
 
 void layout_add_source(struct layout *layout, struct planlatch_text text) {
@@ -161,11 +174,6 @@ static void add_fold(struct layout *layout, size_t *folded) {
     *folded = 0;
 }
 
-static void add_notice_if_rough(struct layout *layout, const struct diff *diff) {
-    if (diff->is_rough)
-        layout_add_text(layout, TONE_PLAIN, "", TONE_FAINT, planlatch_text_of(DIFF_ROUGH_NOTICE));
-}
-
 /* A flag for each line from 0 to `last`. Free it. */
 static bool *commented_lines(const json_t *comments, size_t last) {
     bool *commented = alloc_zeroed(last + 1, sizeof *commented);
@@ -178,100 +186,66 @@ static bool *commented_lines(const json_t *comments, size_t last) {
     return commented;
 }
 
-void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
+void layout_add_diff(struct layout *layout, const struct diff *diff, enum diff_style style,
                      const json_t *old_comments, const json_t *new_comments) {
     AUTO_FREE bool *old_commented = commented_lines(old_comments, diff->count);
     AUTO_FREE bool *new_commented = commented_lines(new_comments, diff->count);
     AUTO_FREE size_t *partners = word_diff_partners(diff);
     size_t folded = 0;
-    add_notice_if_rough(layout, diff);
+    if (diff->is_rough)
+        layout_add_line(layout, TONE_FAINT, DIFF_ROUGH_NOTICE);
     for (size_t i = 0; i < diff->count; i++) {
         const struct diff_line *line = &diff->lines[i];
-        if (fold && !diff_is_near_change(diff, i) && !old_commented[line->old_number] &&
-            !new_commented[line->new_number]) {
+        if (style == DIFF_FOLDED && !diff_is_near_change(diff, i) &&
+            !old_commented[line->old_number] && !new_commented[line->new_number]) {
             folded++;
             continue;
         }
         add_fold(layout, &folded);
-        add_diff_line(layout, line, &diff->lines[partners[i]], line->new_number);
+        add_diff_line(layout, line, &diff->lines[partners[i]],
+                      style == DIFF_FOLDED ? line->new_number : line->old_number);
     }
     add_fold(layout, &folded);
-}
-
-void layout_add_edit(struct layout *layout, const struct diff *diff) {
-    add_notice_if_rough(layout, diff);
-    AUTO_FREE size_t *partners = word_diff_partners(diff);
-    for (size_t i = 0; i < diff->count; i++)
-        add_diff_line(layout, &diff->lines[i], &diff->lines[partners[i]],
-                      diff->lines[i].old_number);
 }
 
 static void add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {
     AUTO_FREE char *lines = word_comment_lines(comment);
     AUTO_FREE char *heading = alloc_format("%s, on %s", label, lines);
     size_t first = layout->count;
-    layout_add_text(layout, look, "┃ ", look | LOOK_BOLD, planlatch_text_of(heading));
-    layout_add_text(layout, look, "┃ ", TONE_PLAIN, comment_of(comment).text);
+    layout_add_words(layout, look, heading, comment_of(comment).text);
     for (; first < layout->count; first++)
         layout->entries[first].comment = comment;
 }
 
-struct placement {
-    const json_t *comment;
-    int end_line;
-    size_t before_row, row_count;
-};
-
 static int by_end_line(const void *a, const void *b) {
-    return ((const struct placement *)a)->end_line - ((const struct placement *)b)->end_line;
+    return comment_of(*(const json_t *const *)a).end_line -
+           comment_of(*(const json_t *const *)b).end_line;
 }
 
-/* A comment goes before the first row that is past it, or that follows its last line. */
-static void place(const struct layout *layout, struct placement *placements, size_t count,
-                  bool of_old) {
-    size_t row = 0;
-    int reached = 0;
-    for (size_t i = 0; i < count; i++) {
-        for (; row < layout->count; row++) {
-            int line = of_old ? layout->entries[row].old_line : layout->entries[row].line;
-            if (line ? line > placements[i].end_line : reached >= placements[i].end_line)
-                break;
-            if (line)
-                reached = line;
-        }
-        placements[i].before_row = row;
-    }
-}
-
+/* The rows are listed anew, with each comment before the first row that is past it, or that follows
+ * its last line. Their text stays where it is. */
 void layout_insert_comments(struct layout *layout, const json_t *comments, bool of_old,
                             const char *label) {
-    size_t count = json_array_size(comments);
+    size_t count = json_array_size(comments), rows = layout->count, row = 0;
     if (!count)
         return;
-    AUTO_FREE struct placement *placements = alloc_zeroed(count, sizeof *placements);
+    AUTO_FREE const json_t **sorted = alloc_zeroed(count, sizeof(const json_t *));
+    for (size_t i = 0; i < count; i++)
+        sorted[i] = json_array_get(comments, i);
+    qsort(sorted, count, sizeof(const json_t *), by_end_line);
+    AUTO_FREE struct layout_entry *entries = TAKE(layout->entries);
+    layout->count = layout->capacity = 0;
+    int reached = 0;
     for (size_t i = 0; i < count; i++) {
-        placements[i].comment = json_array_get(comments, i);
-        placements[i].end_line = comment_of(placements[i].comment).end_line;
+        for (int end = comment_of(sorted[i]).end_line; row < rows; row++) {
+            int line = of_old ? entries[row].old_line : entries[row].line;
+            if (line ? line > end : reached >= end)
+                break;
+            reached = line ? line : reached;
+            add_entry(layout, entries[row]);
+        }
+        add_comment(layout, sorted[i], of_old ? TONE_ACCENT : TONE_WARNING, label);
     }
-    qsort(placements, count, sizeof *placements, by_end_line);
-    place(layout, placements, count, of_old);
-
-    /* Their rows are added at the end, and then moved up to their places, the last first. */
-    size_t unmoved = layout->count;
-    for (size_t i = 0; i < count; i++) {
-        size_t first = layout->count;
-        add_comment(layout, placements[i].comment, of_old ? TONE_ACCENT : TONE_WARNING, label);
-        placements[i].row_count = layout->count - first;
-    }
-    struct layout_entry *entries = layout->entries;
-    size_t waiting = layout->count - unmoved;
-    AUTO_FREE struct layout_entry *added = alloc_zeroed(waiting, sizeof *added);
-    memcpy(added, entries + unmoved, waiting * sizeof *added);
-    for (size_t i = count; i-- > 0;) {
-        size_t row = placements[i].before_row;
-        memmove(entries + row + waiting, entries + row, (unmoved - row) * sizeof *entries);
-        unmoved = row;
-        waiting -= placements[i].row_count;
-        memcpy(entries + row + waiting, added + waiting, placements[i].row_count * sizeof *added);
-    }
+    while (row < rows)
+        add_entry(layout, entries[row++]);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "clients/base/text/diff.h"
+#include "clients/view/baseline.h"
 #include "styled.h"
 
 #define LAYOUT_COLUMNS_MIN 20
@@ -38,20 +39,28 @@ void layout_add_styled(struct layout *layout, const struct styled *margin,
 void layout_add_hanging(struct layout *layout, struct styled *markers, const struct styled *text,
                         int line, bool by_words);
 
-/* A line in which both a space and a line break count. It starts with `margin` and then `lead`,
- * which has two columns or more. Its further rows start with ↪, and a space at a wrap is a symbol.
+/* A safe line in which both a space and a line break count. It starts with `margin` and then
+ * `lead`, which has two columns or more. Its further rows start with ↪, and a space at a wrap is a
+ * symbol.
  */
 void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
-                     const struct styled *text, int line);
+                     struct planlatch_text code, int line);
 
 /* Wraps untrusted text, which may have several lines. */
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
                      struct planlatch_text text);
 
-/* The same, with each row numbered by its line. */
+/* The same with no margin. */
+void layout_add_line(struct layout *layout, int look, const char *text);
+
+/* What a person typed, under a label. */
+void layout_add_words(struct layout *layout, int look, const char *label,
+                      struct planlatch_text text);
+
+/* Untrusted text, with each row numbered by its line. */
 void layout_add_source(struct layout *layout, struct planlatch_text text);
 
-/* layout_ask.c: all that a permission prompt would run or write. */
+/* layout_record.c: all that a permission prompt would run or write. */
 void layout_add_detail(struct layout *layout, const json_t *record);
 
 /* That, or a question's parts with their options and any answers. */
@@ -75,18 +84,27 @@ struct row_range layout_add_part(struct layout *layout, const json_t *part, int 
 /* The prompt that led to an item or ended early, under a label. Nothing if it has none. */
 void layout_add_prompt(struct layout *layout, const json_t *record);
 
+/* A plan's changes since an earlier revision, with what was said of that. */
+void layout_add_changes(struct layout *layout, const struct baseline *baseline,
+                        struct planlatch_text text, const json_t *comments);
+
+/* What ended a prompt, with the hook's words and the prompt itself. */
+void layout_add_outcome(struct layout *layout, const json_t *record);
+
 /* layout_document.c */
 void layout_add_document(struct layout *layout, const json_t *document);
 
 /* layout_table.c */
 void layout_add_table(struct layout *layout, struct styled *markers, const json_t *table);
 
-/* With `fold`, lines are left out unless they are near a change or carry one of the comments. */
-void layout_add_diff(struct layout *layout, const struct diff *diff, bool fold,
-                     const json_t *old_comments, const json_t *new_comments);
+enum diff_style {
+    DIFF_FOLDED, /* only lines that are near a change or have a comment, numbered by the newer text
+                  */
+    DIFF_WHOLE,  /* numbered by the older text */
+};
 
-/* A whole diff whose rows are numbered by the older text. */
-void layout_add_edit(struct layout *layout, const struct diff *diff);
+void layout_add_diff(struct layout *layout, const struct diff *diff, enum diff_style style,
+                     const json_t *old_comments, const json_t *new_comments);
 
 /* Puts each comment under its lines: those of the older text if `of_old`. `label` heads it. */
 void layout_insert_comments(struct layout *layout, const json_t *comments, bool of_old,

@@ -43,10 +43,8 @@ static void make_room(struct layout *layout, struct styled *markers, int line) {
 
 static void add_code_line(struct layout *layout, struct styled *markers, int look, const char *text,
                           int line) {
-    AUTO_STYLED struct styled styled = {0};
-    styled_add(&styled, look, text);
     int indent = styled_width(markers);
-    layout_add_code(layout, markers, "▏ ", TONE_FAINT, &styled, line);
+    layout_add_code(layout, markers, "▏ ", look, planlatch_text_of(text), line);
     styled_deinit(markers);
     styled_repeat(markers, TONE_PLAIN, " ", indent);
 }
@@ -97,8 +95,7 @@ static void add_block(struct layout *layout, const json_t *block) {
 void layout_add_document(struct layout *layout, const json_t *document) {
     struct planlatch_text source = fields_peek(document, "source");
     if (source.data) {
-        layout_add_text(layout, TONE_PLAIN, "", TONE_FAINT,
-                        planlatch_text_of("Too large or slow to render, so this is its source."));
+        layout_add_line(layout, TONE_FAINT, "Too large or slow to render, so this is its source.");
         layout_add_source(layout, source);
     }
     size_t i;

@@ -82,15 +82,17 @@ void output_source(const char *margin, struct planlatch_text text) {
         return;
     }
     struct planlatch_text line, rest = planlatch_text_of(safe);
-    while (planlatch_text_next_line(&rest, &line)) {
-        struct buffer untabbed = {0};
-        text_add_untabbed(&untabbed, line);
-        AUTO_STYLED struct styled styled = {0};
-        styled_take(&styled, TONE_PLAIN, buffer_take(&untabbed));
-        AUTO_LAYOUT struct layout layout = output_new_layout(1);
-        layout_add_code(&layout, &(struct styled){0}, margin, TONE_PLAIN, &styled, 0);
-        output_layout("", &layout);
-    }
+    AUTO_LAYOUT struct layout layout = output_new_layout(1);
+    while (planlatch_text_next_line(&rest, &line))
+        layout_add_code(&layout, &(struct styled){0}, margin, TONE_PLAIN, line, 0);
+    output_layout("", &layout);
+}
+
+void output_outcome(const json_t *record) {
+    static const char margin[] = "    ";
+    AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
+    layout_add_outcome(&layout, record);
+    output_layout(margin, &layout);
 }
 
 struct layout output_new_layout(int margin) {
@@ -98,10 +100,9 @@ struct layout output_new_layout(int margin) {
     return (struct layout){.columns = columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns};
 }
 
-void output_diff(struct planlatch_text old, struct planlatch_text new, const json_t *old_comments) {
+void output_diff(struct planlatch_text old, struct planlatch_text new) {
     AUTO_DIFF struct diff diff = diff_of(old, new);
     AUTO_LAYOUT struct layout layout = output_new_layout(0);
-    layout_add_diff(&layout, &diff, true, old_comments, NULL);
-    layout_insert_comments(&layout, old_comments, true, "Said of the last revision");
+    layout_add_diff(&layout, &diff, DIFF_FOLDED, NULL, NULL);
     output_layout("", &layout);
 }

@@ -24,8 +24,11 @@ void output_block(const char *margin, struct planlatch_text text);
 /* The same for a plan as it is written. On a terminal, a line that wraps is marked. */
 void output_source(const char *margin, struct planlatch_text text);
 
-/* The changed lines of two untrusted texts, with a little context. `old_comments` may be NULL. */
-void output_diff(struct planlatch_text old, struct planlatch_text new, const json_t *old_comments);
+/* The changed lines of two untrusted texts, with a little context. */
+void output_diff(struct planlatch_text old, struct planlatch_text new);
+
+/* A prompt outcome, indented. */
+void output_outcome(const json_t *record);
 
 /* An empty layout as wide as the terminal less a margin; anywhere else, nothing wraps. */
 struct layout output_new_layout(int margin);

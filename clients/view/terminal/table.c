@@ -1,7 +1,9 @@
 #include "table.h"
 
+#include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
 #include "output.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <limits.h>
@@ -25,6 +27,37 @@ void table_add(struct table *table, enum tone tone, char *text) {
     }
     table->cells[table->count].text = text;
     table->cells[table->count++].tone = tone;
+}
+
+struct table_cell table_cell_of(const json_t *record, enum column column) {
+    json_int_t revision = json_integer_value(json_object_get(record, "revision"));
+    switch (column) {
+    case COLUMN_STATE:
+        return (struct table_cell){alloc_format("%s", word_state(record)), word_state_tone(record)};
+    case COLUMN_KIND:
+        return (struct table_cell){alloc_format("%s", word_kind(record)), TONE_PLAIN};
+    case COLUMN_PROJECT:
+        return (struct table_cell){word_project(record), TONE_ACCENT};
+    case COLUMN_BRANCH:
+        return (struct table_cell){word_or_dash(fields_peek(record, "branch")), TONE_FAINT};
+    case COLUMN_AGENT:
+        return (struct table_cell){word_or_dash(fields_peek(record, "agent")), TONE_PLAIN};
+    case COLUMN_HOST:
+        return (struct table_cell){word_or_dash(fields_peek(record, "host")), TONE_FAINT};
+    case COLUMN_TITLE:
+        return (struct table_cell){word_or_dash(word_title(record)), TONE_PLAIN};
+    case COLUMN_REVISION:
+        return (struct table_cell){revision ? alloc_format("%lld", revision) : alloc_format("-"),
+                                   revision > 1 ? TONE_WARNING : TONE_FAINT};
+    default:
+        return (struct table_cell){word_age(record_created_at(record), planlatch_time_now()),
+                                   TONE_FAINT};
+    }
+}
+
+void table_add_of(struct table *table, const json_t *record, enum column column) {
+    struct table_cell cell = table_cell_of(record, column);
+    table_add(table, cell.tone, cell.text);
 }
 
 void table_add_heading(struct table *table, const char *heading) {

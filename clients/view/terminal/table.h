@@ -5,9 +5,26 @@
 #include "proto/support/cleanup.h"
 
 struct table_cell {
-    char *text;
+    char *text; /* safe, and owned */
     enum tone tone;
 };
+
+/* What the commands and the terminal inbox list of an item, a session or a prompt outcome. */
+enum column {
+    COLUMN_STATE,
+    COLUMN_KIND,
+    COLUMN_PROJECT,
+    COLUMN_BRANCH,
+    COLUMN_AGENT,
+    COLUMN_HOST,
+    COLUMN_TITLE,
+    COLUMN_REVISION,
+    COLUMN_AGE,
+    COLUMN_COUNT,
+};
+
+/* "-" where the record has nothing to say. */
+struct table_cell table_cell_of(const json_t *record, enum column column);
 
 struct table {
     size_t columns;
@@ -21,6 +38,7 @@ void table_deinit(struct table *table);
 
 /* Adds the next cell, row by row. Takes over `text`, which must be safe. */
 void table_add(struct table *table, enum tone tone, char *text);
+void table_add_of(struct table *table, const json_t *record, enum column column);
 
 /* Adds a column, before any row. */
 void table_add_heading(struct table *table, const char *heading);

@@ -189,8 +189,9 @@ json_t *api_draft_carry(struct daemon_client *daemon, json_t *params,
     if (!revision_load(&from, daemon, error) || !revision_load(&into, daemon, error))
         return NULL;
     json_t *left_behind = json_object_get(from.saved, "draft");
-    carry_draft(left_behind, fields_peek(from.record, "planContent"),
-                json_object_get(into.saved, "draft"), fields_peek(into.record, "planContent"));
+    draft_move_to_revision(left_behind, fields_peek(from.record, "planContent"),
+                           json_object_get(into.saved, "draft"),
+                           fields_peek(into.record, "planContent"));
     json_object_del(left_behind, "feedback");
     json_object_del(left_behind, "comments");
     json_auto_t *carried = revision_save(&into, daemon, error);

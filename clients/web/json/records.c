@@ -128,7 +128,7 @@ json_t *present_comments(const json_t *raw) {
 }
 
 static json_t *answer_of(const json_t *record) {
-    json_auto_t *remarks = carry_sent_remarks(record);
+    json_auto_t *remarks = draft_sent_on_final_text(record);
     return json_pack("{so so sb so*}", "feedback", present_block(fields_peek(remarks, "feedback")),
                      "comments", present_comments(json_object_get(remarks, "comments")), "edited",
                      json_object_get(record, "editedPlan") != NULL, "raw", form_draft_sent(record));
@@ -166,11 +166,11 @@ json_t *present_item(const json_t *record) {
 json_t *present_session(const json_t *record) {
     json_t *json = json_pack(
         "{ss sO so ss ss si sb sb sb so so}", "ref", record_session_ref(record), "since",
-        json_object_get(record, "since"), "title", title_of(record), "state",
-        word_session_state(record), "tone", tone_names[word_session_tone(record)], "need",
-        record_session_need(record), "ended", session_state_of(record) == SESSION_ENDED,
-        "waitsAlone", record_waits_alone(record), "unseen", record_is_unseen(record), "message",
-        trimmed_block(record, "message"), "prompt", trimmed_block(record, "prompt"));
+        json_object_get(record, "since"), "title", title_of(record), "state", word_state(record),
+        "tone", tone_names[word_state_tone(record)], "need", record_session_need(record), "ended",
+        session_state_of(record) == SESSION_ENDED, "waitsAlone", record_waits_alone(record),
+        "unseen", record_is_unseen(record), "message", trimmed_block(record, "message"), "prompt",
+        trimmed_block(record, "prompt"));
     put_origin(json, record);
     return json;
 }

@@ -212,7 +212,7 @@ END_TEST
 START_TEST(a_diff_hides_a_byte_order_mark_only_at_the_very_start) {
     AUTO_LAYOUT struct layout layout = {.columns = 40};
     AUTO_DIFF struct diff diff = diff_of(LITERAL(""), LITERAL("\xEF\xBB\xBFx\n\xEF\xBB\xBFy\n"));
-    layout_add_diff(&layout, &diff, false, NULL, NULL);
+    layout_add_diff(&layout, &diff, DIFF_FOLDED, NULL, NULL);
     ck_assert_str_eq(rows_of(&layout), "1:+ x\n2:+ <U+FEFF>y\n");
 }
 END_TEST

@@ -1,4 +1,4 @@
-/* Questions and permission prompts as rows. */
+/* The parts of records as rows: details, forms, changes and prompts. */
 #include "clients/view/detail.h"
 #include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
@@ -20,13 +20,9 @@ void layout_add_detail(struct layout *layout, const json_t *record) {
     json_auto_t *lines = detail_lines(record);
     size_t i;
     const json_t *line;
-    json_array_foreach (lines, i, line) {
-        struct buffer untabbed = {0};
-        text_add_untabbed(&untabbed, fields_peek(line, "text"));
-        AUTO_STYLED struct styled text = {0};
-        styled_take(&text, look_of_line(line), buffer_take(&untabbed));
-        layout_add_code(layout, &(struct styled){0}, "│ ", TONE_FAINT, &text, (int)i + 1);
-    }
+    json_array_foreach (lines, i, line)
+        layout_add_code(layout, &(struct styled){0}, "│ ", look_of_line(line),
+                        fields_peek(line, "text"), (int)i + 1);
 }
 
 static void add_choice(struct layout *layout, const json_t *choice, bool is_multiple, int shown) {
@@ -43,10 +39,9 @@ static void add_choice(struct layout *layout, const json_t *choice, bool is_mult
                 alloc_format("%s%s", fields_peek(choice, "label").data,
                              fields_is_true(choice, "recommended") ? " (recommended)" : ""));
     if (shown & SHOW_NOTES && fields_peek(choice, "note").length) {
-        struct buffer note = {0};
-        buffer_add_string(&note, ": ");
-        text_add_untabbed(&note, fields_peek(choice, "note"));
-        styled_take(&text, is_chosen ? TONE_PLAIN : TONE_FAINT, buffer_take(&note));
+        styled_add(&text, is_chosen ? TONE_PLAIN : TONE_FAINT, ": ");
+        styled_take(&text, is_chosen ? TONE_PLAIN : TONE_FAINT,
+                    text_untabbed(fields_peek(choice, "note")));
     }
     layout_add_hanging(layout, &markers, &text, 0, true);
 }
@@ -98,6 +93,40 @@ void layout_add_prompt(struct layout *layout, const json_t *record) {
     struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
     if (!prompt.length)
         return;
-    layout_add_text(layout, TONE_PLAIN, "", TONE_FAINT, planlatch_text_of("Your prompt"));
+    if (layout->count)
+        layout_add_row(layout, 0);
+    layout_add_line(layout, TONE_FAINT, "Your prompt");
     layout_add_text(layout, TONE_FAINT, "❯ ", TONE_PLAIN, prompt);
+}
+
+void layout_add_changes(struct layout *layout, const struct baseline *baseline,
+                        struct planlatch_text text, const json_t *comments) {
+    AUTO_DIFF struct diff diff = diff_of(baseline->text, text);
+    if (!planlatch_text_is_blank(baseline->feedback)) {
+        layout_add_words(layout, TONE_ACCENT, "Feedback on the last revision", baseline->feedback);
+        layout_add_row(layout, 0);
+    }
+    if (!diff.added && !diff.removed)
+        layout_add_line(layout, TONE_STRONG, "The text has not changed.");
+    layout_add_diff(layout, &diff, DIFF_FOLDED, baseline->comments, comments);
+    layout_insert_comments(layout, baseline->comments, true, "Said of the last revision");
+}
+
+void layout_add_outcome(struct layout *layout, const json_t *record) {
+    struct planlatch_report report;
+    if (!planlatch_report_decode(&report, record, NULL))
+        return;
+    AUTO_STYLED struct styled what = {0};
+    styled_take(&what, TONE_STRONG, alloc_format("%s ", word_outcome(&report.outcome)));
+    styled_add(&what, report.outcome.prompt_kept ? TONE_GOOD : TONE_BAD,
+               word_prompt_fate(&report.outcome));
+    layout_add_styled(layout, &(struct styled){0}, &what, 0, true);
+    if (word_outcome_reason(&report).length)
+        layout_add_text(layout, TONE_FAINT, "│ ", TONE_PLAIN, word_outcome_reason(&report));
+    if (fields_peek(record, "hook").length)
+        layout_add_text(layout, TONE_FAINT, "The hook: ", TONE_PLAIN, fields_peek(record, "hook"));
+    AUTO_FREE char *keeping = word_prompt_keeping(record);
+    layout_add_line(layout, TONE_FAINT, keeping);
+    if (fields_peek(record, "prompt").length)
+        layout_add_text(layout, TONE_FAINT, "❯ ", TONE_PLAIN, fields_peek(record, "prompt"));
 }

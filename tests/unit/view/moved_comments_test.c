@@ -8,7 +8,7 @@ START_TEST(carried_comments_follow_their_lines_or_join_the_feedback) {
         "{'feedback':'F','editedPlan':'E','comments':["
         "{'startLine':1,'endLine':1,'text':'gone'},{'startLine':2,'endLine':3,'text':'moved'}]}");
     json_t *into = parsed("{'feedback':'mine'}");
-    carry_draft(from, LITERAL("a\nb\nc\n"), into, LITERAL("x\ny\nb\nc\n"));
+    draft_move_to_revision(from, LITERAL("a\nb\nc\n"), into, LITERAL("x\ny\nb\nc\n"));
     ASSERT_JSON(
         into,
         "{'feedback':'mine\\n\\nF\\n\\nOn these lines of an earlier revision:\\n> a\\n\\ngone',"
