@@ -1,10 +1,11 @@
-// Seeded faults under load. FLEET_FAULTS and FLEET_SEED choose a longer run, or another.
+// A cluster under seeded faults and load. FLEET_FAULTS and FLEET_SEED choose a longer run, or another.
 import assert from "node:assert/strict";
+import { describe } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { permission } from "../support/asks.mjs";
 import { seeded } from "../support/random.mjs";
 import { until } from "../support/until.mjs";
-import { Member, alone } from "./fleet.mjs";
+import { Member, alone, joinShipped, roundTrip } from "./fleet.mjs";
 import { startLink, startShipped } from "./nats.mjs";
 
 const FAULTS = Number(process.env.FLEET_FAULTS ?? 40);
@@ -147,78 +148,92 @@ async function inflict(parts) {
   await Promise.all(busy.values());
 }
 
-alone(
-  `${FAULTS} faults from seed ${SEED} break no promise`,
-  async (world) => {
-    const entry = await world.output(["planlatch", "fleet", "account", "--name", "box2"]);
-    const logins = [
-      "laptop:of-laptop",
-      "laptop:of-laptop",
-      "box1:of-box1",
-      entry.match(/box2:\w+/)[0],
-    ];
-    const { servers, urls, ca } = await startShipped(world, 3, entry);
-    const members = await Promise.all(logins.map(() => Member.join(world)));
-    const [reviewers, machines] = [members.slice(0, 2), members.slice(2)];
-    const parts = [
-      servers.map(
-        (server) => (during) =>
-          server
-            .kill()
-            .then(during)
-            .then(() => server.start()),
+async function runTrial(world) {
+  const entry = await world.output(["planlatch", "fleet", "account", "--name", "box2"]);
+  const logins = [
+    "laptop:of-laptop",
+    "laptop:of-laptop",
+    "box1:of-box1",
+    entry.match(/box2:\w+/)[0],
+  ];
+  const { servers, urls, ca } = await startShipped(world, 3, entry);
+  const members = await Promise.all(logins.map(() => Member.join(world)));
+  const [reviewers, machines] = [members.slice(0, 2), members.slice(2)];
+  const parts = [
+    servers.map(
+      (server) => (during) =>
+        server
+          .kill()
+          .then(during)
+          .then(() => server.start()),
+    ),
+  ];
+  for (const [i, member] of members.entries()) {
+    const links = await Promise.all(servers.map((server) => startLink(world, server)));
+    const role = reviewers.includes(member) ? "review" : "share";
+    const args = [
+      "--ca",
+      ca,
+      "--server",
+      urls(
+        logins[i],
+        links.map(({ port }) => port),
       ),
     ];
-    for (const [i, member] of members.entries()) {
-      const links = await Promise.all(servers.map((server) => startLink(world, server)));
-      const role = reviewers.includes(member) ? "review" : "share";
-      const args = [
-        "--ca",
-        ca,
-        "--server",
-        urls(
-          logins[i],
-          links.map(({ port }) => port),
-        ),
-      ];
-      if (role === "share")
-        args.push("--name", `box${i - 1}`, "--trust", ...reviewers.map(({ key }) => key));
-      await member.connected(role, args);
-      parts.push(...faultsOf(member, role, links));
-    }
+    if (role === "share")
+      args.push("--name", `box${i - 1}`, "--trust", ...reviewers.map(({ key }) => key));
+    await member.connected(role, args);
+    parts.push(...faultsOf(member, role, links));
+  }
 
-    const trial = new Trial();
-    const people = reviewers.map((member, i) => trial.person(member, `person${i}`, 200));
-    let waiting = machines.length * AGENTS_PER_MACHINE;
-    for (let i = 0; i < waiting; i++)
-      trial.agent(machines[i % 2], `agent${i}`).then(() => waiting--);
-    people.push(trial.person(machines[0], "at home", 4000));
-    world.defer(() => Object.assign(trial, { isBusy: false, isOver: true }));
-    await inflict(parts);
+  const trial = new Trial();
+  const people = reviewers.map((member, i) => trial.person(member, `person${i}`, 200));
+  let waiting = machines.length * AGENTS_PER_MACHINE;
+  for (let i = 0; i < waiting; i++) trial.agent(machines[i % 2], `agent${i}`).then(() => waiting--);
+  people.push(trial.person(machines[0], "at home", 4000));
+  world.defer(() => Object.assign(trial, { isBusy: false, isOver: true }));
+  await inflict(parts);
 
-    trial.isBusy = false;
-    const logs = () => members.map((it) => (it.share ?? it.review).err.slice(-1500)).join("\n");
-    await until(() => !waiting, logs, SETTLING_SECONDS);
-    trial.isOver = true;
-    await Promise.all(people);
-    for (const member of members) member.peer = await member.ui();
-    for (const member of reviewers) {
-      await member.inbox(0, SETTLING_SECONDS);
-      const open = async () =>
-        (
-          await member.json("list", "--kind", "all", "--state", "answered", "--limit", "100000")
-        ).filter((record) => !("applied" in record));
-      await until(
-        async () => !(await open()).length,
-        async () => JSON.stringify(await open()) + logs(),
-        SETTLING_SECONDS,
-      );
-      await until(async () => !(await member.sessions()).length);
+  trial.isBusy = false;
+  const logs = () => members.map((it) => (it.share ?? it.review).err.slice(-1500)).join("\n");
+  await until(() => !waiting, logs, SETTLING_SECONDS);
+  trial.isOver = true;
+  await Promise.all(people);
+  for (const member of members) member.peer = await member.ui();
+  for (const member of reviewers) {
+    await member.inbox(0, SETTLING_SECONDS);
+    const open = async () =>
+      (
+        await member.json("list", "--kind", "all", "--state", "answered", "--limit", "100000")
+      ).filter((record) => !("applied" in record));
+    await until(
+      async () => !(await open()).length,
+      async () => JSON.stringify(await open()) + logs(),
+      SETTLING_SECONDS,
+    );
+    await until(async () => !(await member.sessions()).length);
+  }
+  trial.checkNothingFalse();
+  const counts = await trial.checkNothingLost(reviewers);
+  console.log(`${FAULTS} faults, ${trial.results.size} items, answers:`, counts);
+  assert.ok(counts.applied > FAULTS / 2, "there was too little load to show anything");
+}
+
+// Both mostly wait for the servers to hold elections, so they do that at the same time.
+describe("a cluster", { concurrency: true }, () => {
+  alone(`${FAULTS} faults from seed ${SEED} break no promise`, runTrial, {
+    timeout: 400_000 + FAULTS * 1500,
+  });
+
+  alone("a cluster of three goes on without any one of them", async (world) => {
+    const shipped = await startShipped(world, 3);
+    const { laptop, box } = await joinShipped(world, shipped);
+    await roundTrip(laptop, box, `# Large\n${"x".repeat(1 << 20)}`);
+    for (const server of shipped.servers) {
+      await Promise.all(shipped.servers.map((each) => each.isHealthy()));
+      await server.kill();
+      await roundTrip(laptop, box);
+      await server.start();
     }
-    trial.checkNothingFalse();
-    const counts = await trial.checkNothingLost(reviewers);
-    console.log(`${FAULTS} faults, ${trial.results.size} items, answers:`, counts);
-    assert.ok(counts.applied > FAULTS / 2, "there was too little load to show anything");
-  },
-  { timeout: 400_000 + FAULTS * 1500 },
-);
+  });
+});

@@ -118,9 +118,27 @@ export const alone = (name, body, options) => scenario(name, body, { daemon: fal
 /** A test with a bare server, a reviewer called "ana", and a machine called "box1". */
 export function withFleet(name, body) {
   alone(name, async (world) => {
-    const server = await new Server(world).start();
-    const laptop = await addReviewer(world, server, "--name", "ana");
-    const box = await addMachine(world, server, "box1", [laptop]);
+    const [server, laptop, box] = await Promise.all([
+      new Server(world).start(),
+      Member.join(world),
+      Member.join(world),
+    ]);
+    await laptop.connected("review", ["--server", server.url, "--name", "ana"]);
+    await box.connected("share", ["--server", server.url, "--name", "box1", "--trust", laptop.key]);
     await body({ world, server, laptop, box, agent: box.connect() });
   });
+}
+
+export async function roundTrip(laptop, box, planContent = "# Plan") {
+  const { result } = await box.connect().request({ planContent, canEdit: true });
+  const [item] = await laptop.inbox(1);
+  await laptop.approve(item, {}, { editedPlan: `${planContent}!` });
+  assert.ok((await result).editedPlan === `${planContent}!`);
+  assert.equal((await laptop.fate(item)).applied, true);
+}
+
+export async function joinShipped(world, { urls, ca }) {
+  const laptop = await addReviewer(world, { url: urls("laptop:of-laptop") }, "--ca", ca);
+  const box = await addMachine(world, { url: urls("box1:of-box1") }, "box1", [laptop], "--ca", ca);
+  return { laptop, box };
 }

@@ -1,9 +1,10 @@
 // Servers, links, clients and daemons that go away, one at a time.
 import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
+import { wrongClock } from "../support/preload.mjs";
 import { until } from "../support/until.mjs";
 import { see, useBrowser } from "../ui/browser.mjs";
-import { addMachine, addReviewer, alone, withFleet } from "./fleet.mjs";
+import { Member, addMachine, addReviewer, alone, withFleet } from "./fleet.mjs";
 import { Server, bareClient, startLink } from "./nats.mjs";
 
 const openBrowser = useBrowser();
@@ -138,7 +139,8 @@ withFleet("a late reviewer gets what waits now, oldest first, and nothing else",
 alone("a silent machine is marked within a minute, and its items return with it", async (world) => {
   const server = await new Server(world).start();
   const link = await startLink(world, server);
-  const laptop = await addReviewer(world, server);
+  const [laptop, clock] = [await Member.join(world), wrongClock(world)];
+  await laptop.connected("review", ["--server", server.url], clock.wrapper);
   const box = await addMachine(world, link, "box1", [laptop]);
   const agent = box.connect();
   const { result } = await agent.request({ agent: "a", sessionId: "s" });
@@ -147,7 +149,10 @@ alone("a silent machine is marked within a minute, and its items return with it"
   const [item] = await laptop.inbox(1);
   const page = await (await openBrowser(laptop)).openTab(`#/plan/${item.requestId}`);
   link.freeze();
-  await laptop.inbox(([{ unreachable }]) => unreachable, 60);
+  await box.logs("share", "lost the connection");
+  assert.ok(!(await laptop.item(item)).unreachable);
+  clock.skipHalfAMinute();
+  await laptop.inbox(([{ unreachable }]) => unreachable, 20);
   await see(page, "box1 cannot be reached");
   assert.match((await laptop.cli("list")).out, /unreachable/);
   assert.match((await box.cli("doctor")).out, /broken +fleet share: nats:.*\n +fix:/);

@@ -1,106 +1,93 @@
-// The shipped configuration, alone and as a cluster, and other kinds of server.
+// The shipped configuration, and other kinds of server.
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { describe } from "node:test";
 import { root } from "../support/world.mjs";
 import { operatorSetup } from "./credentials.mjs";
-import { Member, addMachine, addReviewer, alone } from "./fleet.mjs";
+import { Member, addMachine, addReviewer, alone, joinShipped, roundTrip } from "./fleet.mjs";
 import { Server, bareClient, makeCertificate, startShipped, wrap } from "./nats.mjs";
-
-async function roundTrip(laptop, box, planContent = "# Plan") {
-  const { result } = await box.connect().request({ planContent, canEdit: true });
-  const [item] = await laptop.inbox(1);
-  await laptop.approve(item, {}, { editedPlan: `${planContent}!` });
-  assert.ok((await result).editedPlan === `${planContent}!`);
-  assert.equal((await laptop.fate(item)).applied, true);
-}
-
-async function joinShipped(world, { urls, ca }) {
-  const laptop = await addReviewer(world, { url: urls("laptop:of-laptop") }, "--ca", ca);
-  const box = await addMachine(world, { url: urls("box1:of-box1") }, "box1", [laptop], "--ca", ca);
-  return { laptop, box };
-}
 
 const account = (world, ...args) =>
   world.output(["planlatch", "fleet", "account", "--name", ...args]);
 
-alone("the shipped users are those that `fleet account` prints", async (world) => {
-  const bare = (text) => text.replace(/^ *#.*|password: \S+/gm, "").replace(/\s+/g, "");
-  const shipped = bare(readFileSync(join(root, "docs/examples/nats-server.conf"), "utf8"));
-  for (const args of [["box1"], ["laptop", "--reviewer"]])
-    assert.ok(shipped.includes(bare(await account(world, ...args))), args);
-});
+describe("servers", { concurrency: 2 }, () => {
+  alone("the shipped users are those that `fleet account` prints", async (world) => {
+    const bare = (text) => text.replace(/^ *#.*|password: \S+/gm, "").replace(/\s+/g, "");
+    const shipped = bare(readFileSync(join(root, "docs/examples/nats-server.conf"), "utf8"));
+    for (const args of [["box1"], ["laptop", "--reviewer"]])
+      assert.ok(shipped.includes(bare(await account(world, ...args))), args);
+  });
 
-alone("the shipped permissions are enough, and keep machines apart", async (world) => {
-  const entry = await account(world, "box2");
-  const pass = entry.match(/password: "(\w+)"/)[1];
-  const shipped = await startShipped(world, 1, entry);
-  const { laptop, box } = await joinShipped(world, shipped);
-  await roundTrip(laptop, box, `# Large enough for flow control\n${"x".repeat(3 << 20)}`);
-  assert.doesNotMatch(box.share.err + (await box.cli("doctor")).out, /of-box1/);
+  alone("the shipped permissions are enough, and keep machines apart", async (world) => {
+    const entry = await account(world, "box2");
+    const pass = entry.match(/password: "(\w+)"/)[1];
+    const shipped = await startShipped(world, 1, entry);
+    const { laptop, box } = await joinShipped(world, shipped);
+    await roundTrip(laptop, box, `# Large enough for flow control\n${"x".repeat(3 << 20)}`);
+    assert.doesNotMatch(box.share.err + (await box.cli("doctor")).out, /of-box1/);
 
-  const other = await bareClient(world, shipped.servers[0], { user: "box2", pass, ca: shipped.ca });
-  const offer = { kind: "plan", planContent: "# Not from box1" };
-  const forbidden = [
-    "planlatch.from.box1.item-9.0",
-    "planlatch.to.box1.answer-0.0",
-    "$JS.API.CONSUMER.CREATE.PLANLATCH_TO.x.planlatch.to.box1.>",
-    "$JS.API.CONSUMER.CREATE.PLANLATCH_FROM.x.planlatch.from.box1.>",
-    "$JS.API.STREAM.PURGE.PLANLATCH_FROM",
-  ];
-  for (const subject of forbidden)
-    await other.publish(subject, wrap({ machine: "box1", home: "a".repeat(64), offer }));
-  for (const subject of ["planlatch.from.>", "planlatch.inbox.>"]) await other.subscribe(subject);
-  assert.equal(other.errors.length, forbidden.length + 2, other.errors.join("\n"));
+    const other = await bareClient(world, shipped.servers[0], {
+      user: "box2",
+      pass,
+      ca: shipped.ca,
+    });
+    const offer = { kind: "plan", planContent: "# Not from box1" };
+    const forbidden = [
+      "planlatch.from.box1.item-9.0",
+      "planlatch.to.box1.answer-0.0",
+      "$JS.API.CONSUMER.CREATE.PLANLATCH_TO.x.planlatch.to.box1.>",
+      "$JS.API.CONSUMER.CREATE.PLANLATCH_FROM.x.planlatch.from.box1.>",
+      "$JS.API.STREAM.PURGE.PLANLATCH_FROM",
+    ];
+    for (const subject of forbidden)
+      await other.publish(subject, wrap({ machine: "box1", home: "a".repeat(64), offer }));
+    for (const subject of ["planlatch.from.>", "planlatch.inbox.>"]) await other.subscribe(subject);
+    assert.equal(other.errors.length, forbidden.length + 2, other.errors.join("\n"));
 
-  const impostor = await Member.join(world);
-  const login = ["--server", shipped.urls(`box2:${pass}`), "--ca", shipped.ca];
-  impostor.launch("share", [...login, "--name", "box1", "--trust", laptop.key]);
-  await impostor.connect().request({});
-  await impostor.logs("share", "Permissions Violation");
-  await roundTrip(laptop, box);
-});
-
-alone("a cluster of three goes on without any one of them", async (world) => {
-  const shipped = await startShipped(world, 3);
-  const { laptop, box } = await joinShipped(world, shipped);
-  await roundTrip(laptop, box, `# Large\n${"x".repeat(1 << 20)}`);
-  for (const server of shipped.servers) {
-    await Promise.all(shipped.servers.map((each) => each.isHealthy()));
-    await server.kill();
+    const impostor = await Member.join(world);
+    const login = ["--server", shipped.urls(`box2:${pass}`), "--ca", shipped.ca];
+    impostor.launch("share", [...login, "--name", "box1", "--trust", laptop.key]);
+    await impostor.connect().request({});
+    await impostor.logs("share", "Permissions Violation");
     await roundTrip(laptop, box);
+  });
+
+  alone(
+    "a server that is not what it should be is not used, and the log says why",
+    async (world) => {
+      const { servers, urls, ca } = await startShipped(world, 1);
+      const plain = await new Server(world).start();
+      const noJetStream = await new Server(world, []).start();
+      const member = await Member.join(world);
+      const good = urls("laptop:of-laptop");
+      for (const [args, cause] of [
+        [[good], "SSL"],
+        [[good, "--ca", await makeCertificate(world, "other")], "SSL"],
+        [[`tls://laptop:of-laptop@127.0.0.1:${servers[0].port}`, "--ca", ca], "SSL"],
+        [[urls("laptop:wrong"), "--ca", ca], "Authorization Violation"],
+        [[plain.url.replace("nats:", "tls:")], "Secure Connection"],
+        [[noJetStream.url], "start it with -js"],
+      ]) {
+        member.launch("review", ["--server", ...args]);
+        await member.logs("review", cause);
+        assert.match(
+          (await member.cli("doctor")).out,
+          new RegExp(`broken +fleet review: .*${cause}`),
+        );
+        await member.stop("review");
+      }
+    },
+  );
+
+  alone("credentials files work, also as saved on Windows", async (world) => {
+    const { config, credentials } = operatorSetup();
+    const server = new Server(world, ["-js", "-sd", "store", "-c", "nats.conf"]);
+    server.write("nats.conf", config);
     await server.start();
-  }
-});
-
-alone("a server that is not what it should be is not used, and the log says why", async (world) => {
-  const { servers, urls, ca } = await startShipped(world, 1);
-  const plain = await new Server(world).start();
-  const noJetStream = await new Server(world, []).start();
-  const member = await Member.join(world);
-  const good = urls("laptop:of-laptop");
-  for (const [args, cause] of [
-    [[good], "SSL"],
-    [[good, "--ca", await makeCertificate(world, "other")], "SSL"],
-    [[`tls://laptop:of-laptop@127.0.0.1:${servers[0].port}`, "--ca", ca], "SSL"],
-    [[urls("laptop:wrong"), "--ca", ca], "Authorization Violation"],
-    [[plain.url.replace("nats:", "tls:")], "Secure Connection"],
-    [[noJetStream.url], "start it with -js"],
-  ]) {
-    member.launch("review", ["--server", ...args]);
-    await member.logs("review", cause);
-    assert.match((await member.cli("doctor")).out, new RegExp(`broken +fleet review: .*${cause}`));
-    await member.stop("review");
-  }
-});
-
-alone("credentials files work, also as saved on Windows", async (world) => {
-  const { config, credentials } = operatorSetup();
-  const server = new Server(world, ["-js", "-sd", "store", "-c", "nats.conf"]);
-  server.write("nats.conf", config);
-  await server.start();
-  const unix = world.write("unix.creds", credentials());
-  const windows = world.write("windows.creds", `\ufeff${credentials().replaceAll("\n", "\r\n")}`);
-  const laptop = await addReviewer(world, server, "--creds", unix);
-  await roundTrip(laptop, await addMachine(world, server, "box1", [laptop], "--creds", windows));
+    const unix = world.write("unix.creds", credentials());
+    const windows = world.write("windows.creds", `\ufeff${credentials().replaceAll("\n", "\r\n")}`);
+    const laptop = await addReviewer(world, server, "--creds", unix);
+    await roundTrip(laptop, await addMachine(world, server, "box1", [laptop], "--creds", windows));
+  });
 });

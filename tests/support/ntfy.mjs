@@ -5,13 +5,17 @@ import { until } from "./until.mjs";
 import { releaseBuild } from "./world.mjs";
 
 const NTFY = join(releaseBuild, "conda/bin/ntfy");
-const ADDRESS = "127.0.0.1:8480";
-export const TOPIC = `http://${ADDRESS}/hidden-topic`;
+let nextPort = 8480;
+
+/** A topic on a port of its own, for tests that run at the same time. */
+export const newTopic = () => `http://127.0.0.1:${nextPort++}/hidden-topic`;
+export const TOPIC = newTopic();
 
 /** With `isPrivate`, only its `token` can publish or read. */
-export async function startNtfy(world, { isPrivate = false } = {}) {
+export async function startNtfy(world, { isPrivate = false, topic = TOPIC } = {}) {
+  const address = new URL(topic).host;
   const settings = [
-    `listen-http: "${ADDRESS}"`,
+    `listen-http: "${address}"`,
     `cache-file: ${world.path("ntfy.db")}`,
     "visitor-request-limit-exempt-hosts: 127.0.0.1",
   ];
@@ -26,7 +30,7 @@ export async function startNtfy(world, { isPrivate = false } = {}) {
   world.defer(stop);
   await until(
     () =>
-      fetch(`http://${ADDRESS}/v1/health`).then(
+      fetch(`http://${address}/v1/health`).then(
         ({ ok }) => ok,
         () => false,
       ),
@@ -40,7 +44,7 @@ export async function startNtfy(world, { isPrivate = false } = {}) {
   }
   const messages = async () => {
     const headers = token ? { Authorization: `Bearer ${token}` } : {};
-    const lines = (await (await fetch(`${TOPIC}/json?poll=1`, { headers })).text()).split("\n");
+    const lines = (await (await fetch(`${topic}/json?poll=1`, { headers })).text()).split("\n");
     return lines.filter(Boolean).map((line) => JSON.parse(line));
   };
   /** Waits until the topic has so many messages, and gives them. */

@@ -27,7 +27,12 @@ export function slowDisk(world) {
 
 export function wrongClock(world) {
   return {
-    wrapper: preloading("clock_back", `CLOCK_BACK_FILE=${world.path("clock-back")}`),
+    wrapper: preloading(
+      "wrong_clock",
+      `CLOCK_BACK_FILE=${world.path("clock-back")}`,
+      `CLOCK_AHEAD_FILE=${world.path("clock-ahead")}`,
+    ),
     setBackAnHour: () => world.write("clock-back", ""),
+    skipHalfAMinute: () => world.write("clock-ahead", ""),
   };
 }
