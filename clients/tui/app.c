@@ -35,7 +35,7 @@ static const json_t *current_record(const struct app *app) {
     return app->panel ? app->panel->record : lists_selected(&app->lists);
 }
 
-/* For the guard. An item has one subject in the list and in its panel, if they show the same. */
+/* The guard's subject. An item has the same in the list and in its panel, if they show the same. */
 static json_t *subject_of(const struct app *app) {
     if (app->helping || !frame_fits())
         return NULL;

@@ -23,7 +23,7 @@ static json_int_t version_of(const json_t *saved) {
     return json_integer_value(json_object_get(saved, "version"));
 }
 
-/* Only while nothing is unsaved, since the daemon alone merges. */
+/* Takes the daemon's copy. Nothing may be unsaved, since the daemon alone merges. */
 static void adopt(struct draft *draft, const json_t *saved) {
     json_t *stored = json_object_get(saved, "draft");
     json_decref(draft->base);
@@ -90,7 +90,7 @@ static void start_change(struct draft *draft, bool drops_displaced) {
     draft->base = json_deep_copy(after);
 }
 
-/* A line has no room for a large edit twice. */
+/* A large edit would not fit twice in one line of the protocol, so the base's goes as a hash. */
 static json_t *with_base_edit_hashed(json_t *change) {
     struct planlatch_text edit = fields_peek(json_object_get(change, "base"), "editedPlan");
     if (edit.length < HASHED_EDIT_BYTES)

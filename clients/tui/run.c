@@ -70,7 +70,7 @@ static int64_t now(void) {
 }
 
 static int run_on_screen(struct run *run) {
-    /* First, because curses takes the signals that have no handler yet. */
+    /* The handlers come first, because curses takes the signals that have none yet. */
     for (size_t i = 0; i < COUNT_OF(handled_signals); i++) {
         run->signals[i].data = &run->app;
         uv_signal_init(&run->loop, &run->signals[i]);

@@ -63,9 +63,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     json_auto_t *comments = json_pack("[{si si so*}]", "startLine", 1, "endLine", 2, "text",
                                       planlatch_text_encode(input));
     AUTO_DIFF struct diff diff = diff_of(planlatch_text_of("old\n"), input);
-    layout_add_diff(&layout, &diff, DIFF_WHOLE, NULL, NULL);
+    layout_add_diff(&layout, &diff, DIFF_FOLDED, NULL, NULL);
     layout_insert_comments(&layout, comments, size % 2, "Comment");
     check_rows(&layout);
-    check_whole(&layout, true, input);
+    if (diff.added) /* or the one unchanged line is folded */
+        check_whole(&layout, true, input);
     return 0;
 }

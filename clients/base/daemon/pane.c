@@ -27,7 +27,7 @@ bool pane_select(struct pane pane) {
     bool ok = program_run((const char *[]){"tmux", "-S", pane.socket, "select-window", "-t",
                                            pane.id, ";", "select-pane", "-t", pane.id, NULL},
                           true);
-    /* For a pane in another session. With no client attached there is nobody to move. */
+    /* This is for a pane in another tmux session. It fails, harmlessly, with no client attached. */
     program_run((const char *[]){"tmux", "-S", pane.socket, "switch-client", "-t", pane.id, NULL},
                 true);
     return ok;

@@ -11,7 +11,7 @@ static void print_line(FILE *out, struct planlatch_text text) {
     fputc('\n', out);
 }
 
-/* As it is, since a script compares it: it is the script's own label, or its user's words. */
+/* The answer is not made safe, since a script compares it with its own labels. */
 static int report(const struct invocation *invocation, const json_t *result) {
     const json_t *answer = json_object_get(result, "answer");
     bool is_declined = fields_is_true(answer, "declined");

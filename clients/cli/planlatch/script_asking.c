@@ -8,7 +8,7 @@
 #define PATIENCE_MS 5000
 #define TIMEOUT_MAX_SECONDS 3e9
 
-/* The daemon keeps the deadline. This is for when it is not there to say so. */
+/* The daemon keeps the deadline. This much later, the command gives up on an absent one. */
 #define DEADLINE_SLACK_MS 2000
 
 bool script_check_utf8(struct planlatch_text text, const char *name,

@@ -1,6 +1,7 @@
 add_library(terminal_commands STATIC
-    answer.c arguments.c complete.c date.c delete.c export.c filter.c form_text.c inbox.c list.c
-    plan_edit.c prompts.c query.c sessions.c show.c status.c stray_hook.c)
+    answer/arguments.c answer/commands.c answer/form_text.c answer/plan_edit.c
+    complete.c date.c delete.c export.c filter.c inbox.c list.c prompts.c query.c sessions.c show.c
+    status.c stray_hook.c)
 target_link_libraries(terminal_commands PUBLIC command_table tui)
 
 add_program(planlatch-terminal main.c LIBRARIES terminal_commands)

@@ -7,7 +7,7 @@
 
 static bool export_item(const struct invocation *invocation, const json_t *brief,
                         struct planlatch_error *error) {
-    if (!form_kind_of(brief)->is_document) { /* it is whole already */
+    if (!form_kind_of(brief)->is_document) { /* a list has all of it */
         print_json(brief);
         return true;
     }

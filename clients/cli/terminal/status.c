@@ -7,7 +7,7 @@
 
 #include <planlatch/paths.h>
 
-/* Short, because status bars run this. */
+/* The wait is short, because status bars run this command. */
 #define STATUS_TIMEOUT_MS 2000
 
 int command_status(const struct invocation *invocation) {

@@ -10,7 +10,8 @@
 /* An agent writes the event once it has started the hook. A script's stdin may stay silent. */
 #define EVENT_DELAY_MAX_MS 500
 
-/* From a file, a socket or a pipe, since the input may be that of a script's own loop. */
+/* Looks into a file, a socket or a pipe and takes nothing, since a script's loop may be reading it.
+ */
 static ssize_t peek(char *bytes, size_t size) {
     ssize_t count = pread(STDIN_FILENO, bytes, size, lseek(STDIN_FILENO, 0, SEEK_CUR));
     if (count < 0)
@@ -28,7 +29,7 @@ bool stray_hook_takes_input(void) {
         planlatch_text_trim((struct planlatch_text){head, count > 0 ? (size_t)count : 0});
     if (!start.length || start.data[0] != '{')
         return false;
-    /* Or the agent would see a broken pipe. */
+    /* The event is read to its end, or the agent would see a broken pipe. */
     AUTO_CONTENTS struct file_contents event = {0};
     file_read_fd(STDIN_FILENO, "the event", PLANLATCH_LINE_MAX, &event, NULL);
     return true;

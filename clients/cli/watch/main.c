@@ -97,7 +97,8 @@ static void run_command(const char *command, struct feed *feed, const json_t *no
     link = link ? link : page_link(PAGE_ON_THIS_MACHINE, record);
     setenv("PLANLATCH_LINK", link ? link : "", 1);
     FILE *input = popen(command, "we"); // NOLINT(cert-env33-c): the user's own command line
-    /* The command need not read it. Only now, so that the command does not inherit this. */
+    /* The command need not read the record. SIGPIPE is ignored only now, or it would inherit that.
+     */
     signal(SIGPIPE, SIG_IGN);
     if (input) {
         json_dumpf(record_is_same_item(whole, record) ? whole : record, input,
@@ -206,7 +207,7 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     }
 }
 
-/* As in `planlatch watch | head -1`. */
+/* The reader of the output has gone, as in `planlatch watch | head -1`. */
 static void on_reader_gone(void *loop) {
     uv_stop(loop);
 }
@@ -237,7 +238,7 @@ static void run(struct watch *watch) {
     struct fd_watch *output =
         fd_watch_new(&watch->loop, STDOUT_FILENO, on_reader_gone, &watch->loop);
     fd_watch_set(output, POLLHUP);
-    /* Only where there is something to finish: notifications to withdraw, or a push to note. */
+    /* Signals are caught only if there are notifications to withdraw, or a push to note. */
     for (size_t i = 0; (watch->push || watch->desktop.bus) && i < COUNT_OF(stop_signals); i++) {
         watch->signals[i].data = watch;
         uv_signal_init(&watch->loop, &watch->signals[i]);

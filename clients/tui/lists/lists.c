@@ -40,13 +40,13 @@ void lists_note_shown(struct lists *lists, const json_t *record) {
     if (lists->tab == TAB_SESSIONS && record_is_unseen(record))
         json_object_set_new(lists->seen_marks, record_session_ref(record),
                             record_seen_mark(record));
-    /* A prompt's mark covers every older one, and a search may hide some. */
+    /* Marking a blocked prompt as seen covers every older one, and a search may hide some. */
     if (record_prompt_id(record) > lists->newest_shown && !lists->tabs[TAB_PROMPTS].search)
         lists->newest_shown = record_prompt_id(record);
 }
 
-/* The marks stay for as long as their list is on the screen. A failure only means that they come
- * back. */
+/* Rows stay marked as new for as long as their list is on the screen. If a call fails here, its
+ * rows are just new again. */
 static void leave_tab(struct lists *lists) {
     struct feed *feed = &lists->context->feed;
     const char *ref;
@@ -93,7 +93,7 @@ static void remove_selected(struct list *list) {
         list->cursor--;
 }
 
-/* Under the cursor it would outlast a reload. */
+/* A reload keeps the record under the cursor, so a deleted one has to be taken out here. */
 static void remove_if_deleted(struct list *list, const json_t *deleted_ids) {
     const char *selected = record_id(json_array_get(list->records, list->cursor));
     for (size_t i = 0; i < json_array_size(deleted_ids); i++) {
@@ -247,7 +247,7 @@ static void reload(struct lists *lists, enum tab tab) {
 }
 
 void lists_refresh(struct lists *lists) {
-    /* Prompts always, for the count of new ones. */
+    /* Blocked prompts are loaded on every tab, since the tab bar counts the new ones. */
     for (enum tab tab = 0; tab < TAB_COUNT && lists->context->feed.online; tab++)
         if (lists->tabs[tab].stale && (tab == lists->tab || tab == TAB_PROMPTS))
             reload(lists, tab);

@@ -23,7 +23,7 @@ static void fill(struct panel *panel) {
         fill_ended(panel);
         return;
     }
-    /* Among the rows, since a banner would cut it short. */
+    /* The agent's notice goes among the rows, since a banner would cut it short. */
     heading_add_notice(layout, panel->record);
     if (layout->count)
         layout_add_row(layout, 0);

@@ -112,7 +112,7 @@ static void draw_row(const struct panel *panel, size_t index, int screen_row) {
 
 void panel_draw(struct panel *panel, int bottom) {
     bool is_typing = panel->context->input.purpose;
-    /* Not for each key that is typed: a long plan takes a moment. */
+    /* Laying out a long plan takes a moment, so it is not done for each key that is typed. */
     if (!is_typing || panel->layout.columns != columns_of(panel))
         panel_lay_out(panel);
 
@@ -123,7 +123,7 @@ void panel_draw(struct panel *panel, int bottom) {
     panel->form_is_hidden |= bottom <= top;
     panel->page = bottom - top > 1 ? bottom - top : 1;
     size_t count = panel->layout.count;
-    /* A little past the cursor, where a comment on its line would be. */
+    /* It scrolls a little past the cursor, where a comment on that line would be. */
     screen_scroll_to(panel->cursor + ROWS_AHEAD < count ? panel->cursor + ROWS_AHEAD : count - 1,
                      count, panel->page, &panel->top);
     screen_scroll_to(panel->cursor, count, panel->page, &panel->top);

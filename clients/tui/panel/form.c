@@ -35,7 +35,7 @@ static struct focus find_key(const struct panel *panel, const json_t *form, int 
 static void pick(struct panel *panel, json_t *form, struct focus at) {
     json_t *part = form_part(form, at.part),
            *choice = json_array_get(form_choices(part), at.choice);
-    /* So that 1 and 5, typed for 15, do not leave the first choice ready to send. */
+    /* A key that has no choice ends the answer, so that 1 and 5, typed for 15, send nothing. */
     if (panel->form->picks_first)
         panel_begin(panel, choice ? INTENT_ACCEPT : INTENT_NONE);
     else if (panel->intent != INTENT_ACCEPT)

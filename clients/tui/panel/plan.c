@@ -4,7 +4,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-/* Keeps the revision before as it passes. */
+/* Also keeps the record of the revision before, which the search for a baseline reads. */
 static json_t *get_for_baseline(void *plan_panel, const char *method, const char *id) {
     struct plan_panel *open = plan_panel;
     struct planlatch_error error;

@@ -46,7 +46,7 @@ void plan_take_late_edit(struct panel *panel) {
         return;
     struct planlatch_text edit = draft_edit(open->panel.draft);
     bool editor_has_it = planlatch_text_equal(edit, file_text(&open->late_edit.contents));
-    /* A failure may be an editor that is replacing the file, so it looks again next time. */
+    /* Reading fails while an editor replaces the file. The next frame tries again. */
     if (editor_reread(&open->late_edit, NULL) != EDIT_CHANGED)
         return;
     if (edit.data && !editor_has_it)
@@ -146,7 +146,7 @@ static void move_last_draft(struct plan_panel *open) {
     draft_move_to_revision(from->body, fields_peek(open->previous, "planContent"),
                            open->panel.draft->body, open->text);
     draft_changed(open->panel.draft);
-    context_save_drafts(open->panel.context); /* before it is taken from the old one */
+    context_save_drafts(open->panel.context); /* before the old draft is emptied */
     draft_keep_only_edit(from);
 }
 

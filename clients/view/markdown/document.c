@@ -28,21 +28,6 @@ static bool is_full(const struct reader *reader) {
     return reader->pieces > DOCUMENT_PIECES_MAX;
 }
 
-static size_t count_leading(struct planlatch_text text, const char *set) {
-    size_t count = 0;
-    while (count < text.length && strchr(set, text.data[count]))
-        count++;
-    return count;
-}
-
-static struct planlatch_text after(struct planlatch_text text, size_t count) {
-    return (struct planlatch_text){text.data + count, text.length - count};
-}
-
-static struct planlatch_text after_leading(struct planlatch_text text, const char *set) {
-    return after(text, count_leading(text, set));
-}
-
 static struct planlatch_text without_trailing_spaces(struct planlatch_text text) {
     while (text.length && text.data[text.length - 1] == ' ')
         text.length--;

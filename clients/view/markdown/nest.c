@@ -1,43 +1,30 @@
 #include "nest.h"
 
-#include <string.h>
-
 /* Markdown reads more than this after a list marker as one space, and then indented code. */
 #define MARKER_SPACES_MAX 4
 
-static size_t count_spaces(struct planlatch_text text) {
-    size_t count = 0;
-    while (count < text.length && text.data[count] == ' ')
-        count++;
-    return count;
-}
-
-static void skip(struct planlatch_text *text, size_t count) {
-    *text = (struct planlatch_text){text->data + count, text->length - count};
-}
-
 static void skip_spaces(struct planlatch_text *text, size_t most) {
-    size_t count = count_spaces(*text);
-    skip(text, count < most ? count : most);
+    size_t count = count_leading(*text, " ");
+    *text = after(*text, count < most ? count : most);
 }
 
 static bool read_quote(struct planlatch_text *rest) {
-    size_t spaces = count_spaces(*rest);
+    size_t spaces = count_leading(*rest, " ");
     if (spaces == rest->length || rest->data[spaces] != '>')
         return false;
-    skip(rest, spaces + 1);
+    *rest = after(*rest, spaces + 1);
     skip_spaces(rest, 1);
     return true;
 }
 
 static void read_item(struct container *item, struct planlatch_text *rest) {
     const char *start = rest->data;
-    skip(rest, count_spaces(*rest));
+    *rest = after_leading(*rest, " ");
     const char *space = memchr(rest->data, ' ', rest->length);
     item->marker =
         (struct planlatch_text){rest->data, space ? (size_t)(space - rest->data) : rest->length};
-    skip(rest, item->marker.length);
-    size_t spaces = count_spaces(*rest);
+    *rest = after(*rest, item->marker.length);
+    size_t spaces = count_leading(*rest, " ");
     if (!spaces || spaces > MARKER_SPACES_MAX)
         spaces = 1;
     item->width = (size_t)(rest->data - start) + spaces;

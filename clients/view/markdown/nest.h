@@ -2,6 +2,7 @@
 #pragma once
 
 #include <planlatch/value.h>
+#include <string.h>
 
 #define NEST_MAX 12
 
@@ -24,6 +25,22 @@ struct nested_line {
     int depth;                     /* less than the nest's if it leaves out a quote's `>` */
     bool has_marker;
 };
+
+/* For taking markers off the start of a line. */
+static inline size_t count_leading(struct planlatch_text text, const char *set) {
+    size_t count = 0;
+    while (count < text.length && strchr(set, text.data[count]))
+        count++;
+    return count;
+}
+
+static inline struct planlatch_text after(struct planlatch_text text, size_t count) {
+    return (struct planlatch_text){text.data + count, text.length - count};
+}
+
+static inline struct planlatch_text after_leading(struct planlatch_text text, const char *set) {
+    return after(text, count_leading(text, set));
+}
 
 /* An item's first line must be read before its others. */
 struct nested_line nest_read_line(struct nest *nest, struct planlatch_text line, int number);

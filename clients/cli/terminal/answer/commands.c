@@ -2,13 +2,13 @@
 #include "clients/base/daemon/record.h"
 #include "clients/base/print_json.h"
 #include "clients/base/text/typed.h"
+#include "clients/cli/terminal/handlers.h"
+#include "clients/cli/terminal/query.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
 #include "form_text.h"
-#include "handlers.h"
 #include "plan_edit.h"
 #include "proto/fields.h"
-#include "query.h"
 
 #include <string.h>
 

@@ -34,7 +34,7 @@ static const struct answer_option {
 
 static bool put_option(json_t *answer, const struct answer_option *option, const char *given,
                        enum kind kind, struct planlatch_error *error) {
-    /* To ignore one would allow something in another way than the person meant. */
+    /* Ignoring an option would allow something in another way than the person meant. */
     if (option->kind != kind)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "--%s is for approving a %s, and this is a %s", option->name,

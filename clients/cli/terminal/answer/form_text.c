@@ -7,8 +7,8 @@
 #include "proto/items/question.h"
 #include "proto/support/alloc.h"
 
-/* The whole id, because a short one can become another item's, and the digest, because so can a
- * whole one once its item is deleted. */
+/* A command gets the whole id, because a short one can become another item's. It gets the digest
+ * too, because so can a whole id once its item is deleted. */
 static void print_command(const struct invocation *invocation, const char *verb,
                           const json_t *record, const char *options, const char *operands) {
     AUTO_BUFFER struct buffer all = {0};

@@ -39,7 +39,8 @@ static bool ask_after_unchanged(struct edit *edit, struct planlatch_error *error
 
 bool plan_edit(const json_t *record, const json_t *response, struct edit *edit,
                struct planlatch_error *error) {
-    /* First, so that nobody edits a plan only to have the answer refused. */
+    /* The response is checked first, so that nobody edits a plan only to have the answer refused.
+     */
     struct planlatch_request request;
     struct planlatch_response decoded;
     if (!planlatch_request_decode(&request, record, error) ||
