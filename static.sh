@@ -6,8 +6,5 @@ cd "$(dirname "$0")"
 source .ci/packages.sh
 install_packages "${core_packages[@]}"
 need_static_wslay
-build_into build-static -DPLANLATCH_STATIC=ON -DCMAKE_PREFIX_PATH="$PWD/build-static/wslay" 2> >(
-    # glibc warns of each call that looks up users or hosts, although a hook makes none.
-    grep -vE 'in function|statically linked applications' >&2
-)
+build_into build-static -DPLANLATCH_STATIC=ON -DCMAKE_PREFIX_PATH="$PWD/build-static/wslay"
 echo "$PWD/build-static/bin/planlatch"

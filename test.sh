@@ -9,7 +9,8 @@ cd "$(dirname "$0")"
 source .ci/packages.sh
 
 tier=quick
-ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)
+# Most tests wait for a good part of their time, so three run on two cores.
+ctest=(ctest --parallel $(($(nproc) * 3 / 2)) --output-on-failure --no-tests=error)
 for argument; do
     case $argument in
     --all | --threads) tier=${argument#--} ;;
@@ -17,11 +18,6 @@ for argument; do
     *) ctest+=("$argument") ;;
     esac
 done
-
-# build_tests FOLDER SANITIZER [TARGET...]
-build_tests() {
-    build_into "$1" -DPLANLATCH_SANITIZE="$2" -DPLANLATCH_TESTS=ON -DCMAKE_BUILD_TYPE=Debug -- "${@:3}"
-}
 
 if [[ $tier == quick ]]; then
     need_quick_test_tools
@@ -31,18 +27,15 @@ fi
 
 # Everything is built first, so that no compiler runs beside a test.
 need_all_test_tools
-build_tests build-thread thread
-build_into build -DPLANLATCH_WERROR=ON # for the tests that install it
-tests/support/build-released
-./static.sh >/dev/null
 if [[ $tier == all ]]; then
-    build_tests build-sanitize ON all bench
-    build_fuzzers
+    build_for_all_tests
     # One run over both builds, so that one summary counts everything.
     mkdir -p build-all
     echo 'subdirs(../build-sanitize ../build-thread)' >build-all/CTestTestfile.cmake
     ctest+=(--test-dir build-all --label-regex 'quick|full')
 else
+    build_tests build-thread thread
+    build_unsanitized
     ctest+=(--test-dir build-thread)
 fi
 

@@ -18,7 +18,7 @@ build_packages=(
     "${core_packages[@]}" "${terminal_packages[@]}" "${notify_packages[@]}" "${web_packages[@]}"
     "${fleet_packages[@]}" "${man_packages[@]}"
 )
-quick_test_packages=(check socat jq)
+quick_test_packages=(check socat jq ninja-build)
 fuzz_packages=(clang libclang-rt-dev)
 other_test_packages=(
     tmux iproute2 util-linux perl git sqlite3 systemd libwrap0 openssh-client
@@ -47,24 +47,46 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}" >/dev/null
 }
 
-# configure_into FOLDER [CMAKE_OPTION...]
-configure_into() {
+# configure_into FOLDER [CMAKE_OPTION...]: a new folder uses Ninja, where that is installed.
+configure_into() (
+    ! command -v ninja >/dev/null || export CMAKE_GENERATOR=Ninja
     cmake -B "$@" --log-level=WARNING >/dev/null
-}
+)
 
-# build_into FOLDER [CMAKE_OPTION...] [-- TARGET...]
+# build_into FOLDER [CMAKE_OPTION...] [-- TARGET...]: shows the build's output only if it fails.
 build_into() {
-    local folder=$1 options=()
+    local folder=$1 options=() output
     echo "Building in $folder/" >&2
     while shift && (($#)) && [[ $1 != -- ]]; do options+=("$1"); done
     shift || true
     configure_into "$folder" "${options[@]}"
-    cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" >/dev/null
+    output=$(cmake --build "$folder" --parallel "$(nproc)" --target "${@:-all}" 2>&1) && return
+    grep -v '^\[' <<<"$output" >&2
+    return 1
+}
+
+# build_tests FOLDER SANITIZER [TARGET...]
+build_tests() {
+    build_into "$1" -DPLANLATCH_SANITIZE="$2" -DPLANLATCH_TESTS=ON -DCMAKE_BUILD_TYPE=None -- "${@:3}"
 }
 
 build_fuzzers() {
-    build_into build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=Debug -DPLANLATCH_FUZZ=ON \
+    build_into build-fuzz -DCMAKE_C_COMPILER=clang -DCMAKE_BUILD_TYPE=None -DPLANLATCH_FUZZ=ON \
         -DPLANLATCH_SANITIZE=ON -- fuzzers
+}
+
+# The builds that the tests install, or run beside the sanitized one.
+build_unsanitized() {
+    build_into build -DPLANLATCH_WERROR=ON
+    tests/support/build-released
+    ./static.sh >/dev/null
+}
+
+build_for_all_tests() {
+    build_tests build-sanitize ON all bench
+    build_tests build-thread thread threaded
+    build_fuzzers
+    build_unsanitized
 }
 
 need_build_tools() {

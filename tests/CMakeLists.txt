@@ -3,27 +3,36 @@ set(PLANLATCH_RELEASED_BUILD ${PROJECT_SOURCE_DIR}/build-released CACHE PATH
 
 # These run no program of the build that they are in, so a second build would only repeat them.
 set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|static|systemd|web))$")
-# These are slow, and are about something other than the threads of the daemon or the web server.
-string(JOIN "|" about_one_thread "^(agents|conformance)/" "^service/migration"
-    "^protocol/(limits|power_cut|damage)"
-    "^fleet/(claude|faults|items|servers)"
-    "^(unit/(agents|view)/|cli/setup)" "^ui/(terminal|notify|push|drafts_|faithful)"
-    "^ui/web_(drafts|engines|exact_text|form|healing|layout|lists|phone|random|reading|scale|slips|typing)"
-    "^ui/web_(lost|wrong)_text")
+# The daemon, the page's server and the fleet have threads. These tests make them work side by side.
+string(JOIN "|" about_threads "^unit/(daemon|web)/" "^cli/history$" "^service/disk$"
+    "^protocol/(crash|log_reset|loop|plans|restart)$" "^fleet/(outages|trust)$"
+    "^ui/(blocked_prompts|web_concurrency|web_server)$")
+# ctest starts the costliest tests first, so that short ones fill the end of a run.
+set(longest_first "^conformance/" "^agents/" "^(thread/)?(fleet/|protocol/loop)|^service/install"
+    "^ui/(web|drafts)_" "^(thread|ui|service|protocol|compat)/|^fuzz|^cli/parts")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
 function(add_test_in_tier tier name)
     if(PLANLATCH_SANITIZE STREQUAL thread)
         if(name MATCHES "${same_in_every_build}")
             return()
-        elseif(name MATCHES "${about_one_thread}")
+        elseif(NOT name MATCHES "${about_threads}")
             set(tier threads)
+        elseif(ARGV2 MATCHES "TARGET_FILE:(.*)>")
+            add_dependencies(threaded ${CMAKE_MATCH_1})
         endif()
         set(name thread/${name})
     endif()
+    set(cost 1000)
+    foreach(pattern ${longest_first})
+        if(name MATCHES "${pattern}")
+            break()
+        endif()
+        math(EXPR cost "${cost} - 1")
+    endforeach()
     add_test(NAME ${name} COMMAND ${ARGN})
-    set_tests_properties(${name} PROPERTIES LABELS ${tier} TIMEOUT 900 SKIP_RETURN_CODE 77 ENVIRONMENT
-        "PLANLATCH_BUILD=${PROJECT_BINARY_DIR};PLANLATCH_RELEASED_BUILD=${PLANLATCH_RELEASED_BUILD}")
+    set_tests_properties(${name} PROPERTIES LABELS ${tier} COST ${cost} TIMEOUT 900 SKIP_RETURN_CODE 77
+        ENVIRONMENT "PLANLATCH_BUILD=${PROJECT_BINARY_DIR};PLANLATCH_RELEASED_BUILD=${PLANLATCH_RELEASED_BUILD}")
 endfunction()
 
 # One test for each file that matches. The other arguments are the command that runs a file.
@@ -34,6 +43,11 @@ function(add_test_files tier folder pattern)
         add_test_in_tier(${tier} ${folder}/${name} ${ARGN} ${file})
     endforeach()
 endfunction()
+
+# All that the tests about threads run.
+add_custom_target(threaded)
+add_dependencies(threaded planlatchd planlatch planlatch-fleet planlatch-setup planlatch-terminal
+    planlatch-watch planlatch-web)
 
 add_subdirectory(unit)
 add_subdirectory(layers)
@@ -51,11 +65,6 @@ add_test_files(full ui *.test.mjs ${support}/offline node)
 add_test_files(full service *.test.mjs ${support}/as-root ${support}/scratch-system node)
 add_test_in_tier(full fuzz ${CMAKE_CURRENT_SOURCE_DIR}/fuzz/run --built)
 
-# It compiles a clone, which would starve any test beside it.
-if(TEST service/install)
-    set_tests_properties(service/install PROPERTIES RUN_SERIAL ON)
-endif()
-
 add_executable(notification_server ui/notification_server.c)
 target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::systemd)
 set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
@@ -65,6 +74,7 @@ foreach(module slow_disk wrong_clock disk_trace held_checkpoint)
     add_library(${module} MODULE support/${module}.c)
     target_compile_options(${module} PRIVATE -fno-sanitize=all)
     target_link_options(${module} PRIVATE -fno-sanitize=all)
+    add_dependencies(threaded ${module})
 endforeach()
 
 # A test builds it against the installed library. This lists it for the linters.

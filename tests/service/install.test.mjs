@@ -82,7 +82,8 @@ scenario(
     const asRoot = await becomeUser(world);
     await hideCheckout(world, asRoot);
     const { systemctl } = await startManager(world, asRoot);
-    await world.output(["clone/install.sh"]);
+    // Unoptimised and at a low priority, so that the compiler starves no test beside this one.
+    await world.output(["nice", "clone/install.sh"], { env: { CMAKE_BUILD_TYPE: "None" } });
     const installed = readFileSync(
       world.path("project/clone/build/install_manifest.txt"),
       "utf8",
