@@ -120,8 +120,8 @@ char *distinct_words_literal(size_t bytes, const char *last_word);
 /* Two words that few plans have, not as JSON. */
 char *prose_rare_words(void);
 
-/* history.c: stores answered plans, and gives how many. */
-long history_fill(struct subject *daemon, char middle_id[PLANLATCH_ID_SIZE]);
+/* history.c: makes a state folder of that name with many answered plans, and gives how many. */
+long history_copy(const char *name);
 
 /* http.c */
 struct web_server {

@@ -9,13 +9,24 @@
 #define REPEATS 9
 #define MIB (1024.0 * 1024.0)
 
-long history_fill(struct subject *daemon, char middle_id[PLANLATCH_ID_SIZE]) {
-    const char *setting = getenv("BENCH_HISTORY");
-    long count = setting ? strtol(setting, NULL, 10) : HISTORY_PLANS;
-    for (long i = 0; i < count; i++) {
-        char id[PLANLATCH_ID_SIZE];
-        subject_add_answered(daemon, PLAN_BYTES, i == count / 2 ? middle_id : id);
+static char middle_id[PLANLATCH_ID_SIZE];
+
+/* Filling and indexing take minutes, so that is done once in a run. */
+long history_copy(const char *name) {
+    static long count;
+    if (!count) {
+        const char *setting = getenv("BENCH_HISTORY");
+        count = setting ? strtol(setting, NULL, 10) : HISTORY_PLANS;
+        struct subject daemon = subject_start_daemon("filled", false);
+        for (long i = 0; i < count; i++) {
+            char id[PLANLATCH_ID_SIZE];
+            subject_add_answered(&daemon, PLAN_BYTES, i == count / 2 ? middle_id : id);
+        }
+        process_settle(daemon.pid);
+        subject_stop(&daemon);
     }
+    const char *copy[] = {"sh", "-c", "cp -a filled $0 && sync -f $0", name, NULL};
+    process_wait(process_start(copy, "/dev/null"));
     return count;
 }
 
@@ -53,9 +64,8 @@ static double store_mib(void) {
 }
 
 void bench_history(void) {
+    printf("A history of %ld plans\n", history_copy("history"));
     struct subject daemon = subject_start_daemon("history", false);
-    char id[PLANLATCH_ID_SIZE];
-    printf("A history of %ld plans\n", history_fill(&daemon, id));
     process_settle(daemon.pid);
     measure_typing(&daemon, "common", "cache handler");
     AUTO_FREE char *rare = prose_rare_words();
@@ -63,7 +73,7 @@ void bench_history(void) {
 
     process_settle(daemon.pid);
     double written = process_figure(daemon.pid, "io", "wchar:");
-    wire_call(&daemon.ui, "history.delete", "{\"requestId\":\"%s\"}", id);
+    wire_call(&daemon.ui, "history.delete", "{\"requestId\":\"%s\"}", middle_id);
     process_settle(daemon.pid);
     report_amount("written to delete one plan",
                   (process_figure(daemon.pid, "io", "wchar:") - written) / MIB, "MiB", 5);

@@ -195,7 +195,7 @@ static void measure_huge_plan(struct stage *stage) {
 
 /* Here the bystander's own call is the job. */
 static void measure_first_write(struct stage *stage) {
-    static const int spells_ms[] = {0, 50, 100, 250, 500, 750, 1000, 1500, 2000, 3000, 5000};
+    static const int spells_ms[] = {0, 50, 250, 500, 1000, 2000, 5000};
     double longest = 0;
     settle(stage);
     for (size_t i = 0; i < COUNT_OF(spells_ms); i++) {
@@ -232,32 +232,32 @@ static void start_daemon(struct stage *stage) {
     unsetenv("LD_PRELOAD");
 }
 
-static void measure_all(struct stage *stage) {
+/* The jobs that a slow disk could make worse. */
+static void measure_writes(struct stage *stage) {
     measure_baseline(stage, "a hook stores a plan: no job", hook_stores_plan);
-    measure_searches(stage);
     measure_huge_plan(stage);
     subject_add_answered(&stage->daemon, PLAN_BYTES, stage->id);
     measure(stage, "  deleting one plan", delete_plan, hook_stores_plan);
     measure_first_write(stage);
     measure(stage, "  answering 20 plans", answer_plans, hook_stores_plan);
-    measure_register(stage);
-    measure_web(stage);
-    settle(stage);
 }
 
 void bench_longest_wait(void) {
     AUTO_FREE char *plan = prose_literal(PLAN_BYTES);
     struct stage stage = {.plan = plan};
 
+    printf("Longest wait on %ld plans, with the disk as it is\n", history_copy("year"));
     start_daemon(&stage);
-    printf("Longest wait on %ld plans, with the disk as it is\n",
-           history_fill(&stage.daemon, stage.id));
-    measure_all(&stage);
+    measure_writes(&stage);
+    measure_searches(&stage);
+    measure_register(&stage);
+    measure_web(&stage);
+    settle(&stage);
     subject_stop(&stage.daemon);
 
     stage.is_disk_slow = true;
     start_daemon(&stage);
-    printf("The same, with each sync delayed by " SLOW_SYNC_MS " ms\n");
-    measure_all(&stage);
+    printf("The writes again, with each sync delayed by " SLOW_SYNC_MS " ms\n");
+    measure_writes(&stage);
     subject_stop(&stage.daemon);
 }

@@ -21,7 +21,10 @@ int main(int argc, char **argv) {
     for (size_t i = 0; i < COUNT_OF(sections); i++) {
         if (argc > 1 && strcmp(argv[1], sections[i].name) != 0)
             continue;
+        double started = now_us();
+        printf("## %s\n", sections[i].name);
         sections[i].run();
+        printf("(took %.0f s)\n\n", (now_us() - started) / 1e6);
         ran = true;
     }
     if (!ran)

@@ -94,11 +94,16 @@ void bench_turn(void) {
             "the session's report");
 
     report_baseline("an empty C program, start to exit", &times.empty);
+    struct samples *slowest = &times.hooks[0];
     for (enum event event = 0; event < EVENT_COUNT; event++) {
         AUTO_FREE char *name = alloc_format("  the %s hook", names[event]);
-        report_ratio(name, &times.hooks[event], &times.empty, 2);
-        free(times.hooks[event].values);
+        report_ratio(name, &times.hooks[event], &times.empty, 0);
+        if (samples_quantile(&times.hooks[event], 0.5) > samples_quantile(slowest, 0.5))
+            slowest = &times.hooks[event];
     }
+    report_ratio("  the slowest hook that asks nothing", slowest, &times.empty, 1.7);
+    for (enum event event = 0; event < EVENT_COUNT; event++)
+        free(times.hooks[event].values);
     report_baseline("152 empty programs", &empty_turns);
     report_ratio("  the hooks of a turn with 50 tool calls", &turns, &empty_turns, 2);
     struct timespec after = last_commit();
