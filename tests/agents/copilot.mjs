@@ -3,7 +3,7 @@ import { existsSync, mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
-import { build, root } from "../support/world.mjs";
+import { build, root, sharedScenarios } from "../support/world.mjs";
 import { CopilotModel, ScriptedCopilotModel } from "./copilot_model.mjs";
 
 export const COPILOT = join(root, `node_modules/@github/copilot-linux-${process.arch}/copilot`);
@@ -31,6 +31,8 @@ export async function prepareCopilot(world, options = {}) {
     TMPDIR: world.path("tmp"),
     // It unpacks itself on its first run.
     XDG_CACHE_HOME: join(build, "copilot-cache"),
+    // Otherwise it keeps its compiled code in the temporary folder, which is new each time.
+    NODE_COMPILE_CACHE: join(build, "node-cache"),
     COPILOT_OFFLINE: "true",
     COPILOT_PROVIDER_BASE_URL: `${model.url}/v1`,
     COPILOT_PROVIDER_API_KEY: "dummy",
@@ -77,6 +79,58 @@ export async function propose(world, options) {
   const copilot = await startCopilot(world, options);
   await copilot.terminal.see(DIALOG);
   return { ...copilot, ...(await pendingPlan(world)) };
+}
+
+/** Any dialog that holds up a turn. */
+const ASKING = /Plan Ready for Review|Do you want to|Allow path access/;
+
+/** Lets the turn run to its end, with a yes to each dialog. After Esc, Copilot may drop the next key. */
+async function endTurn(terminal) {
+  await terminal.pressUntil(
+    "Enter",
+    (screen) => /open sidebar/.test(screen) && !ASKING.test(screen),
+  );
+}
+
+/** Copilot ignores Enter for a moment after a dialog. */
+export async function sendPrompt(terminal, text) {
+  const inBox = (screen) => screen.includes(`─\n❯ ${text}`);
+  await terminal.type(text);
+  await terminal.see({ test: inBox });
+  await terminal.pressUntil("Enter", (screen) => !inBox(screen));
+}
+
+/**
+ * Gives a function like `scenario`, for tests that share one Copilot: a start takes 4 s of CPU.
+ * A body also gets `plan(script)`, which has the model plan anew, and `propose(script)`, which
+ * waits for the inbox as well. The session keeps what an approval grants, so such tests come last.
+ */
+export function copilotScenarios(options = {}) {
+  const start = async (world) => {
+    options.prepare?.(world);
+    const copilot = await startCopilot(world, { ...options, prompt: "JUSTTALK" });
+    await copilot.terminal.see("TURN-ENDED");
+    return copilot;
+  };
+  const scenario = sharedScenarios(start, options);
+  return (name, body) =>
+    scenario(name, async (world, copilot) => {
+      const { model, terminal } = copilot;
+      const plan = async (script) => {
+        await endTurn(terminal);
+        model.follow(world, { plans: [PLAN], ...script });
+        await sendPrompt(terminal, "/plan MAKEPLAN");
+        await model.after("plan");
+        await terminal.see(DIALOG);
+        return copilot;
+      };
+      const propose = async (script) => ({
+        ...(await plan(script)),
+        ...(await pendingPlan(world)),
+      });
+      await endTurn(terminal);
+      await body(world, { ...copilot, plan, propose });
+    });
 }
 
 /** Blocks the prompts that hold FORBIDDEN. */

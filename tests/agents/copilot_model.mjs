@@ -1,3 +1,4 @@
+import { mkdirSync, rmSync } from "node:fs";
 import { StandIn } from "./stand_in.mjs";
 
 const TOLD_TO_WAIT = /Wait for the user to prompt you|(on the session model|message will come)\.$/;
@@ -39,11 +40,13 @@ export function newsIn(messages) {
 
 /** A stand-in for the Chat Completions API. `nextCalls` gives the tool calls of its next message. */
 export class CompletionsApi extends StandIn {
+  #toolCalls = 0;
+
   reply(request, response) {
     const { step, tools = [] } = request.tools?.length ? this.nextCalls(request) : {};
     const calls = tools.map(([name, input], index) => ({
       index,
-      id: `call_${step}_${this.calls.length}_${index}`,
+      id: `call_${step}_${++this.#toolCalls}`,
       type: "function",
       function: { name, arguments: JSON.stringify(input) },
     }));
@@ -78,14 +81,26 @@ export class CompletionsApi extends StandIn {
 export class CopilotModel extends CompletionsApi {
   #written;
   #work;
+  #scripts = 0;
 
-  constructor(world, { plans, then = [], fleet = false, batch }) {
+  constructor(world, script) {
     super();
-    Object.assign(this, { plans: [...plans], fleet, batch });
+    this.follow(world, script);
+  }
+
+  /** Starts over, with no plan file and no edit made, and with a new folder for "outside". */
+  follow(world, { plans, then = [], fleet = false, batch }) {
+    Object.assign(this, { plans: [...plans], fleet, batch, calls: [] });
+    this.#written = undefined;
+    for (const path of [this.planFile, world.path("project/copilot.txt")])
+      if (path) rmSync(path, { force: true });
+    const folder = `outside-${++this.#scripts}`;
+    mkdirSync(world.path(folder));
+    this.outside = world.path(`${folder}/outside.txt`);
     const create = (name) => ["create", { path: world.path(name), file_text: "implemented\n" }];
     const steps = {
       edit: create("project/copilot.txt"),
-      outside: create("home/outside.txt"),
+      outside: create(`${folder}/outside.txt`),
       command: bash("perl -e 'print 6*7'"),
     };
     this.#work = ["edit", ...then].map((step) => [step, ...steps[step]]);
@@ -110,8 +125,9 @@ export class CopilotModel extends CompletionsApi {
 
   #nextStep(request) {
     const last = request.messages.findLastIndex(({ role }) => role === "assistant");
-    const after = request.messages[last]?.tool_calls?.[0].id.split("_")[1] ?? "prompt";
     const told = newsIn(request.messages);
+    const [call] = (!told.includes("MAKEPLAN") && request.messages[last]?.tool_calls) || [];
+    const after = call?.id.split("_")[1] ?? "prompt";
     const tools = request.tools.map((tool) => tool.function?.name);
     this.calls.push({ model: request.model, after, told, tools });
 

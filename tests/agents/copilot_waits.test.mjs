@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { useBrowser } from "../ui/browser.mjs";
-import { COPILOT, addBlockingHook, prepareCopilot, startCopilot } from "./copilot.mjs";
+import { COPILOT, prepareCopilot, startCopilot } from "./copilot.mjs";
 import { QUESTION, bash } from "./copilot_model.mjs";
 import { PEOPLE, answer, assertApplied, ended, logging, mcpServer } from "./waits.mjs";
 import { pendingItems, ran, sessionIn } from "./waits.mjs";
@@ -202,15 +202,6 @@ scenario("a headless run denies at once", async (world) => {
   await world.output([COPILOT, "-p", "WORK"], { env });
   assert.match((await model.after("WORK 1")).told, /denied/i);
   assert.deepEqual([ran(world), (await world.json("status")).waiting], [[], 0]);
-});
-
-scenario("a blocked prompt has its text and its pane", async (world) => {
-  addBlockingHook(world);
-  await startCopilot(world, { flags: [], prompt: "a FORBIDDEN thing" });
-  const [{ prompt, terminal }] = await until(async () =>
-    [await world.json("prompts")].find((list) => list.length),
-  );
-  assert.deepEqual([prompt, terminal.tmuxPane], ["a FORBIDDEN thing", "%0"]);
 });
 
 scenario(

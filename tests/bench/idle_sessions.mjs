@@ -18,7 +18,9 @@ const IDLE_SECONDS = 10;
 /** Each time that a thread has gone to sleep, it had woken. */
 const sleepsOf = (pids) =>
   pids
-    .flatMap((pid) => readdirSync(`/proc/${pid}/task`).map((id) => procFile(pid, `task/${id}/status`)))
+    .flatMap((pid) =>
+      readdirSync(`/proc/${pid}/task`).map((id) => procFile(pid, `task/${id}/status`)),
+    )
     .reduce((sum, status) => sum + Number(status.match(/^voluntary_ctxt\D*(\d+)/m)[1]), 0);
 
 async function wakeUpsPerSecond(trial) {

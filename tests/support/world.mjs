@@ -239,3 +239,28 @@ export function scenario(name, body, { daemon = true, timeout = 120_000 } = {}) 
     await body(world);
   });
 }
+
+/**
+ * Gives a function like `scenario`, for tests that take turns in one world, since `start` is slow.
+ * A body gets the world and what `start` gave. After a failure the next test starts afresh.
+ */
+export function sharedScenarios(start, { daemon = true } = {}) {
+  let world, started;
+  let left = 0;
+  const close = () => [world?.close(), (world = undefined)][0];
+  test.after(close);
+  return (name, body) => {
+    left++;
+    test(name, { timeout: 120_000 }, async (context) => {
+      let passed = false;
+      context.after(() => (--left && passed) || close());
+      if (!world) {
+        world = new World();
+        if (daemon) await world.startDaemon();
+        started = await start(world);
+      }
+      await body(world, started);
+      passed = true;
+    });
+  };
+}
