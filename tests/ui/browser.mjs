@@ -58,10 +58,35 @@ export function useChromium() {
   return () => (launched ??= launchChromium());
 }
 
+/** Runs in the page. Whenever the guard holds a control and no call is under way, its moment passes. */
+function passGuardedMoments() {
+  const [now, send] = [performance.now.bind(performance), globalThis.fetch];
+  let [passed, calls] = [0, 0];
+  performance.now = () => now() + passed;
+  globalThis.fetch = (...args) => {
+    calls++;
+    return send(...args).then(
+      (reply) => (reply.clone().blob().then(end, end), reply),
+      (error) => (end(), Promise.reject(error)),
+    );
+  };
+  let wasQuiet = false;
+  const end = () => (calls--, (wasQuiet = false));
+  setInterval(() => {
+    const isHeld = globalThis.document.querySelector("[aria-disabled=true]:not([data-off])");
+    if (isHeld && wasQuiet && !calls) {
+      passed += 600;
+      globalThis.dispatchEvent(new Event("scroll"));
+    }
+    wasQuiet = isHeld && !calls;
+  }, 25);
+}
+
 /** A blank tab keeps a profile's window and renderer, which are slow to start, between tests. */
-async function newProfile(browser, options) {
+async function newProfile(browser, options, skipsGuard) {
   const context = await browser.newContext(options);
   const blank = await context.newPage();
+  if (skipsGuard) await context.addInitScript(passGuardedMoments);
   const tools = await context.newCDPSession(blank);
   return {
     context,
@@ -73,14 +98,17 @@ async function newProfile(browser, options) {
   };
 }
 
-/** Gives a function that starts `planlatch web`, and gives a profile that knows nothing of it. */
-export function useBrowser() {
+/**
+ * Gives a function that starts `planlatch web`, and gives a profile that knows nothing of it.
+ * Tests that are not about slips use `skipsGuard`, which drives the guard's clock.
+ */
+export function useBrowser({ skipsGuard = false } = {}) {
   const browser = useChromium();
   const idleProfiles = {};
   return async (world, options = {}) => {
     const idle = (idleProfiles[JSON.stringify(options)] ??= []);
     const [profile, web] = await Promise.all([
-      idle.pop() ?? newProfile(await browser(), options),
+      idle.pop() ?? newProfile(await browser(), options, skipsGuard),
       startWeb(world),
     ]);
     const { context } = profile;
@@ -141,6 +169,21 @@ export async function settled(page) {
   await until(
     async () => !(await page.locator(".side [aria-disabled=true]:not([data-off])").count()),
   );
+}
+
+/** Gives a function that runs the page's pending timers of ten seconds or more. It reloads the page. */
+export async function driveLongTimers(page) {
+  await page.addInitScript(() => {
+    const [set, clear, long] = [setTimeout, clearTimeout, (globalThis.longTimers = new Map())];
+    globalThis.clearTimeout = (id) => (long.delete(id), clear(id));
+    globalThis.setTimeout = (run, delay) => {
+      const id = set(run, delay);
+      if (delay >= 10_000) long.set(id, run);
+      return id;
+    };
+  });
+  await page.reload();
+  return () => page.evaluate("[...longTimers].forEach(([id, run]) => (clearTimeout(id), run()))");
 }
 
 /** Holds the page's calls of one name until `release`. `params` gives those of the first. */

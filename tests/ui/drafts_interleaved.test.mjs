@@ -115,8 +115,12 @@ for (const seed of [1, 2, 3]) {
       },
       async daemon() {
         if (world.daemon) return world.stopDaemon(random(2) ? "SIGTERM" : "SIGKILL");
+        // Until it is sent again, the plan is abandoned. A tab that hears so takes no comment for a
+        // moment, and that moment could fall on a later step.
+        web?.kill("SIGSTOP");
         await world.startDaemon();
         await (ui = await world.ui()).request(PLAN);
+        web?.kill("SIGCONT");
         await terminal.see("a approve");
         for (const { page } of tabs)
           await page?.getByText("Your answer", { exact: true }).waitFor();

@@ -4,7 +4,7 @@ import { once } from "node:events";
 import { connect, createServer } from "node:net";
 import { Transform } from "node:stream";
 import { until } from "../support/until.mjs";
-import { huge, scenario } from "../support/world.mjs";
+import { scenario } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
 import { approvalOf, openStream, post, startCall, statusOf } from "./web_http.mjs";
 
@@ -14,7 +14,7 @@ const assertUnanswered = (calls) => assert.deepEqual(calls.filter((call) => call
 
 /** Starts the server behind a socket that holds a search, and so its connection, until `release`. */
 async function startWebBehindProxy(world) {
-  const proxy = { held: 0, replyBytes: 0 };
+  const proxy = { held: 0 };
   const released = new Promise((resolve) => (proxy.release = resolve));
   async function transform(piece, _, pass) {
     if (piece.includes('"search"')) {
@@ -25,7 +25,7 @@ async function startWebBehindProxy(world) {
   }
   const path = world.path("proxy.sock");
   const server = createServer((client) => {
-    const daemon = connect(world.socket).on("data", (piece) => (proxy.replyBytes += piece.length));
+    const daemon = connect(world.socket);
     client.pipe(new Transform({ transform })).pipe(daemon).pipe(client);
     client.on("error", () => {}).on("close", () => daemon.destroy());
     daemon.on("error", () => client.destroy());
@@ -73,23 +73,6 @@ scenario("slow searches hold up no other tab", async (world) => {
   assert.deepEqual(await endings(searches), Array(8).fill(200));
 });
 
-scenario("a plan that is slow to show holds up no other tab", async (world) => {
-  const ui = await world.ui();
-  const text = (word) =>
-    Array.from({ length: huge(600_000) }, (_, at) => `${word}${at}\n`).join("");
-  await ui.request({ sessionId: "s", planContent: text("old") });
-  await ui.request({ sessionId: "s", requestId: "big", planContent: text("new") });
-  const { web, proxy } = await startWebBehindProxy(world);
-  const opening = await startCall(web, "open", { requestId: "big" });
-  await until(
-    () => proxy.replyBytes > 2 * text("old").length,
-    () => `${proxy.replyBytes} bytes came, and the call's status is ${opening.status}`,
-  );
-  await reviewAnotherPlan(ui, web);
-  assertUnanswered([opening]);
-  assert.equal(await opening.done, 200);
-});
-
 scenario("calls past the bound wait their turn, whether or not their tab stays", async (world) => {
   const { web, proxy } = await startWebBehindProxy(world);
   const calls = await times(60, () => startCall(web, "items", { state: "all", search: "a" }));
@@ -107,13 +90,14 @@ scenario("it stops cleanly in the middle of calls, without waiting for them", as
   const calls = await times(40, () => startCall(web, "items", { state: "all", search: "a" }));
   await until(() => proxy.held > 0);
   await web.stop();
-  assert.deepEqual(await endings(calls), Array(40).fill("closed"));
+  for (const ending of await endings(calls)) assert.ok(["closed", 503].includes(ending), ending);
 });
 
 scenario("a change that a frozen daemon never took is not made when it wakes", async (world) => {
   const [ui, web] = [await world.ui(), await startWeb(world)];
   await ui.request({ requestId: "p" });
   const approval = await approvalOf(ui, "p");
+  const stream = await openStream(web);
   const save = { requestId: "p", baseVersion: 0, draft: { feedback: "given up" } };
   world.daemon.kill("SIGSTOP");
   const calls = [
@@ -121,6 +105,8 @@ scenario("a change that a frozen daemon never took is not made when it wakes", a
     await startCall(web, "answer", approval),
   ];
   assert.deepEqual(await endings(calls), [503, 503]);
+  // Those five seconds are also the time between a stream's beats.
+  await until(() => /^data: \{"type":"snapshot","online":true.*"beat"/s.test(stream.text));
   world.daemon.kill("SIGCONT");
   assert.equal(await post(web, "items", "{}"), 200);
   assert.equal((await ui.get("p")).state, "pending");

@@ -10,12 +10,13 @@ import {
   hold,
   onLine,
   openPlan,
+  ready,
   see,
   showTab,
   useBrowser,
 } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const PLAN = {
   requestId: "p",
   sessionId: "s",
@@ -78,6 +79,18 @@ scenario("a tab that is closed while the daemon is away", async (world) => {
   await world.startDaemon();
   await openTab();
   await draftBecomes(await world.ui(), { feedback: "offline" });
+});
+
+scenario("a tab that stays open saves what another leaves when it closes", async (world) => {
+  const { ui, page, openTab } = await review(world);
+  const save = await hold(page, "draft.save");
+  await feedbackField(page).fill("never arrived");
+  await save.params;
+  const other = await openTab("#/plan/p");
+  await ready(other, "Reject");
+  await page.route("**/api/*", (route) => route.abort());
+  await page.close();
+  await draftBecomes(ui, { feedback: "never arrived" });
 });
 
 scenario("another UI's draft is merged with what is being typed", async (world) => {

@@ -4,7 +4,7 @@ import { scenario } from "../support/world.mjs";
 import { buttonNamed, openPlan, ready, see, useBrowser } from "./browser.mjs";
 import { openInbox } from "./inbox.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const approvedAs = (selectedAction, more) => ({ approved: true, selectedAction, ...more });
 
 async function review(world, offer) {

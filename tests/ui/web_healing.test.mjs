@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, openPlan, see, useBrowser } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const PLAN = { requestId: "p", planContent: "# Add a cache" };
 
 /** The stream stays up meanwhile, so no event tells the page to try again. */

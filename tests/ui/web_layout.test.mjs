@@ -15,7 +15,7 @@ import {
 } from "./browser.mjs";
 import { PHONE } from "./phone.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const steps = (count) =>
   Array.from({ length: count }, (_, at) => `Step ${at}. ${"word ".repeat(60)}`).join("\n\n");
 const LONG = { requestId: "p", planContent: steps(30), canEdit: true };
@@ -72,7 +72,7 @@ scenario("End goes to the end, and the Edit box is large and keeps its place", a
     planContent: steps(900),
   });
   await page.keyboard.press("End");
-  await isInSight(page.locator(".unit", { hasText: "Step 899." }));
+  await isInSight(page.locator(".passage", { hasText: "Step 899." }));
   await showTab(page, "Edit");
   const field = page.getByLabel("Plan text");
   assert.ok((await field.boundingBox()).height > page.viewportSize().height / 2);
@@ -89,6 +89,9 @@ scenario("a choice's key shows only while it works, and f keeps the pick", async
   const hints = () => page.locator(".choice kbd:visible").allTextContents();
   await settled(page);
   assert.deepEqual(await hints(), []);
+  // Its one meaning is the choice that shows it.
+  for (const key of ["e", "Escape"]) await page.keyboard.press(key);
+  assert.equal(await page.getByRole("tab", { selected: true }).innerText(), "Plan");
   await page.keyboard.press("a");
   assert.ok((await hints()).includes("e"));
   await page.keyboard.type("2fGo on");

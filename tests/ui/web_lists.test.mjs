@@ -3,9 +3,18 @@ import assert from "node:assert/strict";
 import { addHistory } from "../support/history.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { becomes, buttonNamed, see, showTab, startWeb, useBrowser } from "./browser.mjs";
+import {
+  becomes,
+  buttonNamed,
+  driveLongTimers,
+  ready,
+  see,
+  showTab,
+  startWeb,
+  useBrowser,
+} from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const titled = (title, more) => ({ requestId: title, planContent: `# ${title}`, ...more });
 const titlesAre = (page, titles) =>
   becomes(() => page.locator(".row-title").allTextContents(), titles);
@@ -184,8 +193,10 @@ scenario(
   "a frozen server or daemon brings a banner, and an answer is never left in doubt",
   async (world) => {
     const { ui, page, web } = await listOf(world, [titled("p")], "#/plan/p");
-    await buttonNamed(page, "Approve").waitFor();
+    const passSilence = await driveLongTimers(page);
+    await ready(page, "Approve");
     web.kill("SIGSTOP");
+    await passSilence();
     await see(page, "planlatch web cannot be reached").finally(() => web.kill("SIGCONT"));
     await buttonNamed(page, "Approve").click({ trial: true });
     world.daemon.kill("SIGSTOP");

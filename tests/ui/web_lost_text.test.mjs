@@ -14,7 +14,7 @@ import {
   useBrowser,
 } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const editField = (page) => page.getByLabel("Plan text");
 const ownAnswer = (page) => page.getByLabel("Your own answer");
 
@@ -179,7 +179,8 @@ scenario("an answer whose reply was lost counts as sent, also on the way back", 
 
 scenario("picking an option keeps the words that it replaces", async (world) => {
   const { page, result } = await openQuestion(world);
-  await ownAnswer(page).fill("A long thought");
+  await ownAnswer(page).waitFor();
+  await page.keyboard.type("oA long thought");
   await page.getByLabel("Redis").check();
   assert.equal(await ownAnswer(page).inputValue(), "A long thought");
   await buttonNamed(page, "Answer").click();

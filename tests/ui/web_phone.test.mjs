@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { permission, question } from "../support/asks.mjs";
 import { scenario } from "../support/world.mjs";
-import { buttonNamed, feedbackField, see, useChromium } from "./browser.mjs";
+import { buttonNamed, driveLongTimers, feedbackField, see, useChromium } from "./browser.mjs";
 import {
   PUBLIC,
   newPhone,
@@ -101,29 +101,29 @@ scenario("a question and a permission prompt are answered, and each list fits", 
   }
 });
 
-scenario("a paired phone that opens its used link again gets the inbox", async (world) => {
-  await serveToDevices(world);
-  const [link, first] = [await pairingLink(world), await newPhone(world, await browser())];
-  for (const page of [first, await first.context().newPage()]) {
-    await page.goto(link);
-    await page.getByRole("heading", { name: "Inbox" }).waitFor();
-  }
-});
-
-scenario("it can be added to the home screen", async (world) => {
-  const { page } = await onPhone(world);
-  const tools = await page.context().newCDPSession(page);
-  const { errors, data } = await tools.send("Page.getAppManifest");
-  assert.deepEqual(errors, []);
-  const { display, start_url, icons } = JSON.parse(data);
-  assert.deepEqual([display, new URL(start_url, PUBLIC).pathname], ["standalone", "/"]);
-  // A launcher fetches them with no cookie.
-  for (const { src } of icons)
-    assert.equal((await viaProxy(world, new URL(src, PUBLIC).pathname)).statusCode, 200);
-});
+scenario(
+  "its used link leads to the inbox, and it can be added to the home screen",
+  async (world) => {
+    await serveToDevices(world);
+    const [link, page] = [await pairingLink(world), await newPhone(world, await browser())];
+    for (const tab of [page, await page.context().newPage()]) {
+      await tab.goto(link);
+      await tab.getByRole("heading", { name: "Inbox" }).waitFor();
+    }
+    const tools = await page.context().newCDPSession(page);
+    const { errors, data } = await tools.send("Page.getAppManifest");
+    assert.deepEqual(errors, []);
+    const { display, start_url, icons } = JSON.parse(data);
+    assert.deepEqual([display, new URL(start_url, PUBLIC).pathname], ["standalone", "/"]);
+    // A launcher fetches them with no cookie.
+    for (const { src } of icons)
+      assert.equal((await viaProxy(world, new URL(src, PUBLIC).pathname)).statusCode, 200);
+  },
+);
 
 scenario("after sleep, and on another network, the page is true again", async (world) => {
   const { ui, page, caddy } = await onPhone(world);
+  const passSilence = await driveLongTimers(page);
   await ui.request({ requestId: "old", planContent: "# Before sleep" });
   await see(page, "Before sleep");
   const tools = await page.context().newCDPSession(page);
@@ -139,6 +139,7 @@ scenario("after sleep, and on another network, the page is true again", async (w
   // A network that has gone gives no error, only silence.
   next.kill("SIGSTOP");
   await ui.request({ planContent: "# During the silence" });
+  await passSilence();
   await see(page, "planlatch web cannot be reached");
   next.kill("SIGCONT");
   await see(page, "During the silence");

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { scenario } from "../support/world.mjs";
 import { becomes, buttonNamed, draftBecomes, see, showTab, useBrowser } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const revision = (requestId, planContent) => ({
   requestId,
   planContent,

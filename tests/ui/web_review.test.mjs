@@ -16,7 +16,7 @@ import {
 } from "./browser.mjs";
 import { firstRevision, otherPlans, promptReports, secondRevision } from "./sample_plans.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 
 scenario("plan, comments, rejection, revision, diff, approval", async (world) => {
   const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];

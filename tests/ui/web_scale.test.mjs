@@ -4,7 +4,7 @@ import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, commentOnLines, see, useBrowser } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const steps = (count) =>
   Array.from({ length: count }, (_, at) => `- step **${at + 1}**\n`).join("");
 

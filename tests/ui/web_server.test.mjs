@@ -101,7 +101,7 @@ scenario("a bad or oversized body is refused, and the server carries on", async 
     "answer",
     "draft.get",
     "draft.save",
-    "draft.carry",
+    "draft.move",
   ]) {
     for (const body of ["", "[]", "{", "{}", '{"requestId":7,"from":[]}']) {
       assert.equal(await post(web, name, body), 400, `${name} ${body}`);
@@ -126,27 +126,20 @@ scenario("HEAD, [::1], no last slash, and other servers' cookies are all served"
   assert.equal(await statusOf(web.url.slice(0, -1)), 200);
 });
 
-scenario("slow strangers and closed streams lock nobody out", async (world) => {
+scenario("slow anonymous connections and closed streams lock nobody out", async (world) => {
   const web = await startWeb(world);
   const stream = await openStream(web);
-  const strangers = [];
-  world.defer(() => strangers.forEach((socket) => socket.destroy()));
-  while (strangers.length < 600) {
+  const slow = [];
+  world.defer(() => slow.forEach((socket) => socket.destroy()));
+  while (slow.length < 600) {
     const socket = connect(new URL(web.url).port, "127.0.0.1").on("error", () => {});
-    strangers.push(socket);
+    slow.push(socket);
     await once(socket, "connect");
     socket.write("GET / HTTP/1.1\r\nX-Slow: ");
   }
   for (let count = 0; count < 600; count++) assert.equal(await statusOf(`${web.url}events`), 200);
   await (await world.ui()).request({ requestId: "still-live" });
   await until(() => stream.text.includes("still-live"));
-});
-
-scenario("an idle stream has heartbeats", async (world) => {
-  const web = await startWeb(world);
-  const stream = await openStream(web);
-  await until(() => stream.text.endsWith("\n\n:\n\n"));
-  assert.match(stream.text, /^retry: \d+\ndata: \{"type":"snapshot","online":true/);
 });
 
 scenario("a stream that is not read is ended, while another gets every event", async (world) => {

@@ -16,7 +16,7 @@ import {
   useBrowser,
 } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const PLAN = {
   requestId: "p",
   agent: "a",
@@ -135,7 +135,7 @@ scenario("an edit keeps line ends, and comments are numbered by the edited text"
   const { page, result } = await review(world, { planContent: "# Plan\r\n\r\n- one\n- two\r\n" });
   await commentOnLines(page, 4, 4, "careful");
   await page.keyboard.press("Escape");
-  await page.keyboard.press("e");
+  await page.keyboard.press("E");
   await page.keyboard.press("Control+Home");
   await page.keyboard.type("hi\n");
   await buttonNamed(page, "Approve edited plan").click();

@@ -14,7 +14,7 @@ import {
   useBrowser,
 } from "./browser.mjs";
 
-const openBrowser = useBrowser();
+const openBrowser = useBrowser({ skipsGuard: true });
 const FROM = { agent: "a", sessionId: "s", canEdit: true };
 const PLAN = "# Plan\n\n- one\n- two\n- three\n";
 

@@ -1,35 +1,78 @@
 #include "clients/base/complain.h"
+#include "clients/base/daemon/feed.h"
 #include "clients/base/services/page_address.h"
 #include "clients/cli/command.h"
-#include "clients/web/events/feed_thread.h"
+#include "clients/web/access/devices.h"
+#include "clients/web/api/daemon_client.h"
+#include "clients/web/http/listener.h"
 #include "clients/web/http/server.h"
 #include "devices.h"
 #include "link.h"
 #include "person.h"
+#include "proto/items/ids.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 #include "proto/support/service_manager.h"
 
 #include <sodium.h>
+
+#define BEAT_MS 5000
+
+/* The main thread follows the daemon, and writes the events. The server's threads do the rest. */
+struct web {
+    struct site site;
+    struct feed feed;
+    bool feed_failed;
+    uv_signal_t interrupt, terminate;
+    uv_timer_t beat;
+    uv_fs_event_t devices;
+};
+
+static void on_feed(void *context, enum feed_event event, const json_t *notification) {
+    struct web *web = context;
+    if (event == FEED_NOTIFICATION) {
+        events_add_notification(web->site.events, notification);
+    } else if (event == FEED_FAILED) {
+        web->feed_failed = true;
+        uv_stop(uv_default_loop());
+    } else {
+        events_add_snapshot(web->site.events, event == FEED_ONLINE);
+    }
+}
 
 static void on_signal(uv_signal_t *handle, int number) {
     (void)number;
     uv_stop(handle->loop);
 }
 
-/* Announces the address, and serves until a signal comes or the feed fails. */
-static int serve(uv_loop_t *loop, const struct listener *listener, struct server *server,
-                 struct feed_thread *feed) {
-    feed_thread_start(feed, &server->services.run_server);
-    static const int stops[] = {SIGINT, SIGTERM};
-    static uv_signal_t signals[COUNT_OF(stops)];
-    for (size_t i = 0; i < COUNT_OF(stops); i++) {
-        uv_signal_init(loop, &signals[i]);
-        uv_signal_start(&signals[i], on_signal, stops[i]);
-    }
-    const struct access *access = &server->services.entrance.access;
+static void on_beat(uv_timer_t *timer) {
+    events_add_beat(timer->data);
+}
+
+/* The beat ends a revoked device's stream at once. */
+static void on_devices_changed(uv_fs_event_t *watch, const char *name, int events, int status) {
+    (void)name, (void)events, (void)status;
+    events_add_beat(watch->data);
+}
+
+static void start_handles(struct web *web, uv_loop_t *loop) {
+    uv_signal_init(loop, &web->interrupt);
+    uv_signal_start(&web->interrupt, on_signal, SIGINT);
+    uv_signal_init(loop, &web->terminate);
+    uv_signal_start(&web->terminate, on_signal, SIGTERM);
+    web->beat.data = web->devices.data = web->site.events;
+    uv_timer_init(loop, &web->beat);
+    uv_timer_start(&web->beat, on_beat, BEAT_MS, BEAT_MS);
+    AUTO_FREE char *folder = devices_folder(NULL);
+    uv_fs_event_init(loop, &web->devices);
+    if (web->site.access.url && folder)
+        uv_fs_event_start(&web->devices, on_devices_changed, folder, 0);
+}
+
+static void announce(const struct listener *listener, const struct access *access) {
     AUTO_FREE char *link = alloc_format("http://127.0.0.1:%d/%s/", listener->port, access->token);
     struct planlatch_error error;
-    if (!listener->is_passing || access->url) {
+    if (!listener->is_temporary || access->url) {
         web_link_publish(link);
         if (!page_address_save(listener->port, access->url, &error))
             complain("%s, so notifications and pairing will not know this address", error.message);
@@ -37,11 +80,32 @@ static int serve(uv_loop_t *loop, const struct listener *listener, struct server
     puts(link);
     fflush(stdout);
     service_notify("READY=1");
+}
+
+/* Serves until a signal comes or the feed fails. Gives the exit status. */
+static int serve(struct web *web, uv_loop_t *loop, const struct listener *listener) {
+    struct site *site = &web->site;
+    web->feed_failed = !feed_start(&web->feed, loop, site->socket, WEB_UI_NAME, on_feed, web);
+    while (!web->feed_failed && !web->feed.was_online)
+        uv_run(loop, UV_RUN_ONCE);
+    if (web->feed_failed)
+        return complain_of(&web->feed.error);
+    struct planlatch_error error;
+    if (!id_fill_random(site->access.token, sizeof site->access.token, &error))
+        return complain_of(&error);
+    if (!browser_key_load(&site->key, listener->port, &error))
+        complain("%s, so a bookmark will not outlast this run", error.message);
+    struct MHD_Daemon *server = server_start(site, listener->fd);
+    if (!server) {
+        complain("cannot start the HTTP server");
+        return EXIT_FAILURE;
+    }
+    start_handles(web, loop);
+    announce(listener, &site->access);
     uv_run(loop, UV_RUN_DEFAULT);
     web_link_withdraw();
-    for (size_t i = 0; i < COUNT_OF(stops); i++)
-        uv_close((uv_handle_t *)&signals[i], NULL);
-    return feed_thread_stop(feed) ? EXIT_SUCCESS : complain_of(&feed->feed.error);
+    server_stop(server, site);
+    return web->feed_failed ? complain_of(&web->feed.error) : EXIT_SUCCESS;
 }
 
 /* The port stays the same from run to run, so that a bookmark and a proxy keep working. */
@@ -57,7 +121,7 @@ static bool listen_as_before(struct listener *listener, bool needs_same_port,
                  "--link' prints its address",
                  error->message);
     bool ok = listener_open(listener, 0, error);
-    listener->is_passing = last.port;
+    listener->is_temporary = last.port;
     return ok;
 }
 
@@ -83,23 +147,14 @@ static int command_web(const struct invocation *invocation) {
         return EXIT_FAILURE;
     }
     signal(SIGPIPE, SIG_IGN);
-    jobs_configure_threads();
+    linux_share_heaps();
     AUTO_EVENTS struct events events;
     events_init(&events);
-    AUTO_FEED_THREAD struct feed_thread feed;
-    if (!feed_thread_init(&feed, invocation->socket, &events))
-        return complain_of(&feed.feed.error);
-
-    uv_loop_t *loop = uv_default_loop();
-    struct server server;
-    if (!server_start(&server, loop, &listener, url, invocation->socket, &events, &error)) {
-        complain("%s", error.message);
-        return EXIT_FAILURE;
-    }
-    int status = serve(loop, &listener, &server, &feed);
-    server_stop(&server);
-    while (uv_loop_close(loop) == UV_EBUSY)
-        uv_run(loop, UV_RUN_NOWAIT);
+    /* Its handles stay on the default loop until the process ends. */
+    static struct web web;
+    web.site = (struct site){.access.url = url, .events = &events, .socket = invocation->socket};
+    int status = serve(&web, uv_default_loop(), &listener);
+    feed_stop(&web.feed);
     return status;
 }
 

@@ -29,15 +29,16 @@ static bool is_from(const struct access_request *request, const char *scheme) {
     return strcasecmp(request->origin, own_origin) == 0;
 }
 
-/* A forwarding header can only close the local way, so forging one gains nothing. */
-enum way access_way(const struct access *access, const struct access_request *request) {
+/* A forwarding header can only get a request refused, so forging one gains nothing. */
+enum caller access_caller(const struct access *access, const struct access_request *request) {
     if (!request->host)
-        return WAY_REFUSED;
+        return CALLER_REFUSED;
     if (access->url && strcasecmp(request->host, access->url + strlen(HTTPS)) == 0)
-        return is_from(request, HTTPS) ? WAY_PROXY : WAY_REFUSED;
+        return is_from(request, HTTPS) ? CALLER_PROXY : CALLER_REFUSED;
     if (access->url && request->is_forwarded)
-        return WAY_REFUSED;
-    return is_loopback(request->host) && is_from(request, "http://") ? WAY_LOCAL : WAY_REFUSED;
+        return CALLER_REFUSED;
+    return is_loopback(request->host) && is_from(request, "http://") ? CALLER_LOCAL
+                                                                     : CALLER_REFUSED;
 }
 
 static const char *past_any_token(const char *path) {

@@ -1,8 +1,8 @@
-/* Which way a request has come, and what lets it in by that way.
+/* Whether a request comes from this machine or through the proxy, and what lets it in from there.
  *
  * On this machine that is the token, as the first part of the path. It is never a cookie, because a
  * browser would send that to every port of 127.0.0.1. Through the proxy it is a paired device's
- * cookie. Neither counts on the other way. */
+ * cookie. Neither counts in the other's place. */
 #pragma once
 
 #include <planlatch/error.h>
@@ -14,10 +14,10 @@ struct access {
     const char *url; /* the proxy's, as access_read_url gives it; NULL for none */
 };
 
-enum way {
-    WAY_REFUSED,
-    WAY_LOCAL,
-    WAY_PROXY,
+enum caller {
+    CALLER_REFUSED,
+    CALLER_LOCAL,
+    CALLER_PROXY,
 };
 
 /* `host` and `origin` are those headers, or NULL. */
@@ -26,7 +26,7 @@ struct access_request {
     bool is_forwarded; /* it has a header that only proxies add */
 };
 
-enum way access_way(const struct access *access, const struct access_request *request);
+enum caller access_caller(const struct access *access, const struct access_request *request);
 
 /* The path after "/TOKEN/", or NULL if the token is not there. */
 const char *access_past_token(const struct access *access, const char *path);

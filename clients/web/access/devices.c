@@ -146,7 +146,7 @@ json_t *devices_invite(const char *typed_name, struct planlatch_error *error) {
     return save(&registry, error) ? json_pack("{ss ss}", "name", name, "code", code) : NULL;
 }
 
-json_t *devices_pair(const char *code, struct planlatch_error *error) {
+char *devices_pair(const char *code, struct planlatch_error *error) {
     AUTO_REGISTRY struct registry registry;
     char secret[SECRET_LENGTH + 1];
     if (!load(&registry, true, error) || !id_fill_random(secret, sizeof secret, error))
@@ -163,7 +163,7 @@ json_t *devices_pair(const char *code, struct planlatch_error *error) {
     json_array_append_new(registry.devices,
                           json_pack("{sO so so so}", "name", name, "hash", hash_of(secret),
                                     "pairedAt", now(), "usedAt", now()));
-    return save(&registry, error) ? json_pack("{sO ss}", "name", name, "secret", secret) : NULL;
+    return save(&registry, error) ? alloc_format("%s", secret) : NULL;
 }
 
 char *devices_identify(const char *secret) {
@@ -183,8 +183,7 @@ bool devices_note_use(const char *name, struct planlatch_error *error) {
     return save(&registry, error);
 }
 
-/* Spoils one digit of an entry's hash where it stands in the file, which takes no room on the disk.
- */
+/* Spoils one digit of an entry's hash in place, which takes no room on the disk. */
 static bool strike_out(const char *path, const json_t *entry) {
     if (!entry)
         return true;

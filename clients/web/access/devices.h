@@ -14,8 +14,8 @@ char *devices_folder(struct planlatch_error *error);
 /* Gives {name, code}. With no name, one is made up. */
 json_t *devices_invite(const char *name, struct planlatch_error *error);
 
-/* Uses the invitation up, and gives {name, secret}. NOT_ALLOWED for a code that is no good. */
-json_t *devices_pair(const char *code, struct planlatch_error *error);
+/* Uses the invitation up, and gives the device's secret. Free it. NOT_ALLOWED for a wrong code. */
+char *devices_pair(const char *code, struct planlatch_error *error);
 
 /* The name of the device that has this secret, or NULL. It only reads the file. Free it. */
 char *devices_identify(const char *secret);

@@ -1,82 +1,56 @@
 #include "api.h"
 
-#include "api_devices.h"
-#include "clients/view/safe_text.h"
+#include "clients/web/access/devices.h"
 #include "items.h"
 #include "lists.h"
-#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#include <microhttpd.h>
 #include <string.h>
 
-struct api_call {
+static json_t *device_used(struct daemon_client *daemon, json_t *params,
+                           struct planlatch_error *error) {
+    (void)params;
+    return !daemon->device || devices_note_use(daemon->device, error) ? json_object() : NULL;
+}
+
+/* One without a handler is the daemon's method of that name. */
+static const struct {
     const char *name;
     api_handler *handle;
+} calls[] = {
+    {"items", api_items},
+    {"matches", api_matches},
+    {"prompts", api_prompts},
+    {"prompt", api_prompt},
+    {"prompt.countUnseen", api_count_unseen_prompts},
+    {"prompt.markSeen", NULL},
+    {"session.markSeen", NULL},
+    {"jump", api_jump},
+    {"device.used", device_used},
+    {"open", api_open},
+    {"item", api_item},
+    {"compare", api_compare},
+    {"answer", api_answer},
+    {"handBack", api_hand_back},
+    {"draft.get", api_draft_get},
+    {"draft.save", NULL},
+    {"draft.move", api_draft_move},
 };
 
-const struct api_call *api_named(const char *name) {
-    static const struct api_call calls[] = {
-        {"items", api_items},
-        {"matches", api_matches},
-        {"prompts", api_prompts},
-        {"prompt", api_prompt},
-        {"prompt.seen", api_prompt_seen},
-        {"session.seen", api_session_seen},
-        {"jump", api_jump},
-        {"device.used", api_device_used},
-        {"open", api_open},
-        {"item", api_item},
-        {"compare", api_compare},
-        {"answer", api_answer},
-        {"handBack", api_hand_back},
-        {"draft.get", api_draft_get},
-        {"draft.save", api_draft_save},
-        {"draft.carry", api_draft_carry},
-    };
-    for (size_t i = 0; i < COUNT_OF(calls); i++)
-        if (strcmp(calls[i].name, name) == 0)
-            return &calls[i];
-    return NULL;
-}
-
-const struct api_call *api_pairing(void) {
-    static const struct api_call pairing = {"", api_pair};
-    return &pairing;
-}
-
-static unsigned status_of(const struct planlatch_error *error) {
-    switch (error->code) {
-    case PLANLATCH_ERROR_NOT_ALLOWED:
-        return MHD_HTTP_FORBIDDEN;
-    case PLANLATCH_ERROR_NOT_FOUND:
-        return MHD_HTTP_NOT_FOUND;
-    case PLANLATCH_ERROR_CONFLICT:
-        return MHD_HTTP_CONFLICT;
-    case PLANLATCH_ERROR_UNREACHABLE:
-    case PLANLATCH_ERROR_NOT_STORED:
-        return MHD_HTTP_SERVICE_UNAVAILABLE;
-    default:
-        return MHD_HTTP_BAD_REQUEST;
-    }
-}
-
-static struct api_reply refusal(unsigned status, const char *sentence) {
-    return (struct api_reply){.status = status, .text = safe_line(planlatch_text_of(sentence))};
-}
-
-struct api_reply api_run(const struct api_call *call, struct daemon_client *daemon,
-                         struct planlatch_text body) {
+json_t *api_run(const char *name, struct daemon_client *daemon, struct planlatch_text body,
+                struct planlatch_error *error) {
+    size_t i = 0;
+    while (i < COUNT_OF(calls) && strcmp(calls[i].name, name) != 0)
+        i++;
     json_auto_t *params =
         json_loadb(body.data, body.length, JSON_ALLOW_NUL | JSON_REJECT_DUPLICATES, NULL);
-    if (!json_is_object(params))
-        return refusal(MHD_HTTP_BAD_REQUEST, "the body must be a JSON object");
-    struct planlatch_error error = {0};
-    json_auto_t *result = call->handle(daemon, params, &error);
-    if (!result)
-        return refusal(status_of(&error),
-                       error.code ? error.message : "the daemon's reply cannot be read");
-    char *secret = call == api_pairing() ? alloc_string(fields_peek(result, "secret")) : NULL;
-    json_object_del(result, "secret");
-    return (struct api_reply){MHD_HTTP_OK, alloc_check(json_dumps(result, JSON_COMPACT)), secret};
+    if (i == COUNT_OF(calls))
+        planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "there is no such call");
+    else if (!json_is_object(params))
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the body must be a JSON object");
+    else if (calls[i].handle)
+        return calls[i].handle(daemon, params, error);
+    else
+        return daemon_client_call_new(daemon, name, TAKE(params), error);
+    return NULL;
 }

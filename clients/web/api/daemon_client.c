@@ -2,19 +2,49 @@
 
 #include "proto/support/cleanup.h"
 
+#include <pthread.h>
 #include <sys/socket.h>
+#include <utlist.h>
 
 #define CALL_TIMEOUT_MS 5000
+#define OPEN_MAX 32
 
-void daemon_client_init(struct daemon_client *daemon, const char *socket) {
-    *daemon = (struct daemon_client){.fd = -1};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t one_closed = PTHREAD_COND_INITIALIZER;
+static struct daemon_client *open_clients;
+static int open_count;
+static bool stopped;
+
+void daemon_client_init(struct daemon_client *daemon, const char *socket, const char *device) {
+    *daemon = (struct daemon_client){.device = device};
+    pthread_mutex_lock(&lock);
+    while (open_count == OPEN_MAX)
+        pthread_cond_wait(&one_closed, &lock);
+    open_count++;
+    DL_APPEND(open_clients, daemon);
+    /* Connecting never blocks. */
     daemon->client = planlatch_client_connect(socket, &daemon->connect_error);
-    if (daemon->client)
-        daemon->fd = planlatch_client_pollfd(daemon->client).fd;
+    daemon->fd = daemon->client ? planlatch_client_pollfd(daemon->client).fd : -1;
+    if (stopped)
+        shutdown(daemon->fd, SHUT_RDWR);
+    pthread_mutex_unlock(&lock);
 }
 
 void daemon_client_deinit(struct daemon_client *daemon) {
+    pthread_mutex_lock(&lock);
+    open_count--;
+    DL_DELETE(open_clients, daemon);
+    pthread_cond_signal(&one_closed);
+    pthread_mutex_unlock(&lock);
     planlatch_client_free(TAKE(daemon->client));
+}
+
+void daemon_clients_stop(void) {
+    pthread_mutex_lock(&lock);
+    stopped = true;
+    for (const struct daemon_client *daemon = open_clients; daemon; daemon = daemon->next)
+        shutdown(daemon->fd, SHUT_RDWR);
+    pthread_mutex_unlock(&lock);
 }
 
 /* Waiting for this reply keeps a change from being sent to a frozen daemon. It would carry the
@@ -41,9 +71,4 @@ json_t *daemon_client_call_new(struct daemon_client *daemon, const char *method,
     if (!register_once(daemon, error))
         return NULL;
     return planlatch_client_call(daemon->client, method, TAKE(owned), CALL_TIMEOUT_MS, error);
-}
-
-void daemon_client_interrupt(const struct daemon_client *daemon) {
-    if (daemon->fd >= 0)
-        shutdown(daemon->fd, SHUT_RDWR);
 }

@@ -1,5 +1,6 @@
 /* The daemon, for the length of one API call. Each has a connection of its own, since the daemon
- * serves a connection in order and a slow call would hold up those behind it. */
+ * serves a connection in order and a slow call would hold up those behind it. Calls have no order
+ * among themselves, so the page sends a change only once it has the reply to the one before. */
 #pragma once
 
 #include <planlatch/client.h>
@@ -10,19 +11,19 @@
 struct daemon_client {
     struct planlatch_client *client; /* NULL if it could not connect */
     struct planlatch_error connect_error;
-    const char
-        *device; /* that the call is from, which joins the UI's name; NULL for this machine */
-    int fd;
+    const char *device; /* that the call is from, or NULL. It joins the UI's name */
     bool registered;
+    int fd;
+    struct daemon_client *prev, *next;
 };
 
-/* Never blocks. A failure is reported by the first call. */
-void daemon_client_init(struct daemon_client *daemon, const char *socket);
+/* Waits while 32 others are open. A failure to connect is reported by the first call. */
+void daemon_client_init(struct daemon_client *daemon, const char *socket, const char *device);
 void daemon_client_deinit(struct daemon_client *daemon);
 
 /* Blocks until the reply comes or its time is up. */
 json_t *daemon_client_call_new(struct daemon_client *daemon, const char *method, json_t *params,
                                struct planlatch_error *error);
 
-/* Makes the call under way, and every later one, fail at once. Another thread may do this. */
-void daemon_client_interrupt(const struct daemon_client *daemon);
+/* Makes every call of every thread fail at once, now and later. */
+void daemon_clients_stop(void);

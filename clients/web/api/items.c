@@ -8,36 +8,29 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-/* An item as the page names it. Once an item is deleted, or in another store, its id can come back
- * with other text. `digest` is NULL until the page has read the item. */
-struct target {
-    json_t *id, *digest;
-};
-
-static struct target target_of(const json_t *params, const char *id, const char *digest) {
-    return (struct target){json_object_get(params, id), json_object_get(params, digest)};
-}
-
-static json_t *get_by_id(struct daemon_client *daemon, const char *method, json_t *id,
+/* A `target` is {requestId, digest}, as the page names an item. Once an item is deleted, its id can
+ * come back with other text. The digest is absent until the page has read the item. */
+static json_t *get_by_id(struct daemon_client *daemon, const char *method, const json_t *target,
                          struct planlatch_error *error) {
-    return daemon_client_call_new(daemon, method, json_pack("{sO*}", "requestId", id), error);
+    json_t *params = json_pack("{sO*}", "requestId", json_object_get(target, "requestId"));
+    return daemon_client_call_new(daemon, method, params, error);
 }
 
-/* For reading. A change carries the digest to the daemon, which checks it as it commits. */
-static json_t *get_item(struct daemon_client *daemon, struct target target,
+static json_t *get_item(struct daemon_client *daemon, const json_t *target,
                         struct planlatch_error *error) {
-    json_auto_t *record = record_for_reading(get_by_id(daemon, "item.get", target.id, error));
-    if (!record || !target.digest || json_equal(target.digest, json_object_get(record, "digest")))
+    json_auto_t *record = record_for_reading(get_by_id(daemon, "item.get", target, error));
+    const json_t *digest = json_object_get(target, "digest");
+    if (!record || !digest || json_equal(digest, json_object_get(record, "digest")))
         return TAKE(record);
     planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "another item has taken this item's id");
     return NULL;
 }
 
 json_t *api_item(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
+    json_auto_t *record = get_item(daemon, params, error);
     if (!record)
         return NULL;
-    json_t *item = present_item(record);
+    json_t *item = item_json(record);
     const json_t *picks = json_object_get(params, "picks");
     if (picks)
         fields_put_new(
@@ -64,25 +57,24 @@ static json_t *get_for_baseline(void *context, const char *method, const char *i
 static json_t *text_of(struct daemon_client *daemon, const json_t *record) {
     struct baseline_reader reader = {.daemon = daemon};
     AUTO_BASELINE struct baseline baseline = baseline_find(record, get_for_baseline, &reader);
-    json_t *text = present_text(record, &baseline);
+    json_t *text = plan_text_json(record, &baseline);
     if (reader.failure.code)
         fields_put_new(text, "previousProblem",
-                       present_block(planlatch_text_of(reader.failure.message)));
+                       safe_block_json(planlatch_text_of(reader.failure.message)));
     return text;
 }
 
 json_t *api_draft_get(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    struct target target = target_of(params, "requestId", "digest");
-    json_auto_t *saved = get_by_id(daemon, "draft.get", target.id, error);
-    if (!saved || !target.digest)
+    json_auto_t *saved = get_by_id(daemon, "draft.get", params, error);
+    if (!saved || !json_object_get(params, "digest"))
         return TAKE(saved);
     /* In this order: if the item is still the page's, the draft was that item's. */
-    json_auto_t *record = get_item(daemon, target, error);
+    json_auto_t *record = get_item(daemon, params, error);
     return record ? TAKE(saved) : NULL;
 }
 
 json_t *api_open(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
+    json_auto_t *record = get_item(daemon, params, error);
     if (!record)
         return NULL;
     /* It spares a phone a round trip. */
@@ -91,22 +83,25 @@ json_t *api_open(struct daemon_client *daemon, json_t *params, struct planlatch_
     json_auto_t *saved = with_draft ? api_draft_get(daemon, target, error) : NULL;
     if (with_draft && !saved)
         return NULL;
-    return json_pack("{so so sO*}", "item", present_item(record), "text", text_of(daemon, record),
+    return json_pack("{so so sO*}", "item", item_json(record), "text", text_of(daemon, record),
                      "saved", saved);
 }
 
 json_t *api_compare(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
+    json_auto_t *record = get_item(daemon, params, error);
     if (!record)
         return NULL;
     const json_t *edit = json_object_get(params, "editedPlan") ? params : record;
-    return present_diff(fields_peek(record, "planContent"), fields_peek(edit, "editedPlan"));
+    return diff_json(fields_peek(record, "planContent"), fields_peek(edit, "editedPlan"));
 }
 
-/* Without a digest, the daemon would act on whatever has the id now. */
-static bool names_its_text(const json_t *params, struct planlatch_error *error) {
-    return json_is_string(json_object_get(params, "digest")) ||
-           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "digest is required");
+/* The change then takes the record's digest to the daemon, which checks it as it commits. */
+static json_t *get_item_to_change(struct daemon_client *daemon, const json_t *target,
+                                  struct planlatch_error *error) {
+    if (json_is_string(json_object_get(target, "digest")))
+        return get_item(daemon, target, error);
+    planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "digest is required");
+    return NULL;
 }
 
 static json_t *success_of_new(json_t *result) {
@@ -115,9 +110,7 @@ static json_t *success_of_new(json_t *result) {
 }
 
 json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    if (!names_its_text(params, error))
-        return NULL;
-    json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
+    json_auto_t *record = get_item_to_change(daemon, params, error);
     if (!record)
         return NULL;
     const json_t *picks = json_object_get(params, "picks");
@@ -134,68 +127,38 @@ json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatc
 }
 
 json_t *api_hand_back(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    if (!names_its_text(params, error))
-        return NULL;
-    json_auto_t *record = get_item(daemon, target_of(params, "requestId", "digest"), error);
+    json_auto_t *record = get_item_to_change(daemon, params, error);
     if (!record)
         return NULL;
     return success_of_new(
         daemon_client_call_new(daemon, "item.cancel", record_hand_back(record), error));
 }
 
-json_t *api_draft_save(struct daemon_client *daemon, json_t *params,
-                       struct planlatch_error *error) {
-    return daemon_client_call_new(daemon, "draft.save", json_incref(params), error);
-}
-
-/* One end of a carry. */
-struct revision {
-    struct target target;
-    json_t *saved, *record; /* the results of draft.get and item.get */
-    json_t *base;           /* its draft as it was loaded */
-};
-
-static void revision_deinit(struct revision *revision) {
-    json_decref(revision->saved);
-    json_decref(revision->base);
-    json_decref(revision->record);
-}
-
-static bool revision_load(struct revision *revision, struct daemon_client *daemon,
-                          struct planlatch_error *error) {
-    revision->saved = get_by_id(daemon, "draft.get", revision->target.id, error);
-    if (!revision->saved)
-        return false;
-    revision->base = json_deep_copy(json_object_get(revision->saved, "draft"));
-    revision->record = get_item(daemon, revision->target, error);
-    return revision->record != NULL;
-}
-
-static json_t *revision_save(const struct revision *revision, struct daemon_client *daemon,
-                             struct planlatch_error *error) {
-    json_t *params = json_pack("{sO sO sO* sO sO}", "base", revision->base, "requestId",
-                               revision->target.id, "digest", revision->target.digest,
-                               "baseVersion", json_object_get(revision->saved, "version"), "draft",
-                               json_object_get(revision->saved, "draft"));
+/* `saved` is a result of draft.get, and `draft` takes the place of its draft. */
+static json_t *save_draft(struct daemon_client *daemon, const json_t *record, const json_t *saved,
+                          const json_t *draft, struct planlatch_error *error) {
+    json_t *params = record_target(record);
+    json_object_update_new(params, json_pack("{sO sO sO}", "base", json_object_get(saved, "draft"),
+                                             "baseVersion", json_object_get(saved, "version"),
+                                             "draft", draft));
     return daemon_client_call_new(daemon, "draft.save", params, error);
 }
 
-json_t *api_draft_carry(struct daemon_client *daemon, json_t *params,
-                        struct planlatch_error *error) {
-    CLEANUP(revision_deinit)
-    struct revision from = {.target = target_of(params, "from", "fromDigest")};
-    CLEANUP(revision_deinit)
-    struct revision into = {.target = target_of(params, "into", "intoDigest")};
-    if (!revision_load(&from, daemon, error) || !revision_load(&into, daemon, error))
+json_t *api_draft_move(struct daemon_client *daemon, json_t *params,
+                       struct planlatch_error *error) {
+    const json_t *from = json_object_get(params, "from"), *into = json_object_get(params, "into");
+    json_auto_t *old_saved = get_by_id(daemon, "draft.get", from, error);
+    json_auto_t *old_plan = old_saved ? get_item(daemon, from, error) : NULL;
+    json_auto_t *new_saved = old_plan ? get_by_id(daemon, "draft.get", into, error) : NULL;
+    json_auto_t *new_plan = new_saved ? get_item(daemon, into, error) : NULL;
+    if (!new_plan)
         return NULL;
-    json_t *left_behind = json_object_get(from.saved, "draft");
-    draft_move_to_revision(left_behind, fields_peek(from.record, "planContent"),
-                           json_object_get(into.saved, "draft"),
-                           fields_peek(into.record, "planContent"));
-    json_object_del(left_behind, "feedback");
-    json_object_del(left_behind, "comments");
-    json_auto_t *carried = revision_save(&into, daemon, error);
-    if (!carried)
-        return NULL;
-    return revision_save(&from, daemon, error);
+    json_auto_t *left = json_deep_copy(json_object_get(old_saved, "draft"));
+    json_auto_t *joined = json_deep_copy(json_object_get(new_saved, "draft"));
+    draft_move_to_revision(left, fields_peek(old_plan, "planContent"), joined,
+                           fields_peek(new_plan, "planContent"));
+    json_object_del(left, "feedback");
+    json_object_del(left, "comments");
+    json_auto_t *moved = save_draft(daemon, new_plan, new_saved, joined, error);
+    return moved ? save_draft(daemon, old_plan, old_saved, left, error) : NULL;
 }

@@ -4,4 +4,4 @@
 #include "api.h"
 
 api_handler api_item, api_open, api_compare, api_answer, api_hand_back, api_draft_get,
-    api_draft_save, api_draft_carry;
+    api_draft_move;

@@ -12,7 +12,7 @@ json_t *api_items(struct daemon_client *daemon, json_t *params, struct planlatch
     json_t *page = daemon_client_call_new(daemon, "item.list", json_incref(params), error);
     json_t *records = json_object_get(page, "items");
     for (size_t i = json_array_size(records); i-- > 0;)
-        if (json_array_set_new(records, i, present_row(json_array_get(records, i))) < 0)
+        if (json_array_set_new(records, i, row_json(json_array_get(records, i))) < 0)
             json_array_remove(records, i);
     return page;
 }
@@ -43,6 +43,11 @@ json_t *api_matches(struct daemon_client *daemon, json_t *params, struct planlat
     }
 }
 
+/* The newest id that is not shown as new, from a result of prompt.list. */
+static json_int_t seen_through(const json_t *page) {
+    return json_integer_value(json_object_get(page, "seenThrough"));
+}
+
 json_t *api_prompts(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
     fields_put_new(params, "brief", json_true());
     json_t *page = daemon_client_call_new(daemon, "prompt.list", json_incref(params), error);
@@ -51,24 +56,38 @@ json_t *api_prompts(struct daemon_client *daemon, json_t *params, struct planlat
     json_t *prompts = json_array(), *record;
     size_t i;
     json_array_foreach (json_object_get(page, "outcomes"), i, record)
-        json_array_append_new(prompts, present_prompt(record, present_seen_through(page)));
+        json_array_append_new(prompts, blocked_prompt_json(record, seen_through(page)));
     fields_put_new(page, "outcomes", prompts);
     return page;
 }
 
 json_t *api_prompt(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
     json_auto_t *record = daemon_client_call_new(daemon, "prompt.get", json_incref(params), error);
-    return record ? present_prompt(record, INT64_MAX) : NULL;
+    return record ? blocked_prompt_json(record, INT64_MAX) : NULL;
 }
 
-json_t *api_prompt_seen(struct daemon_client *daemon, json_t *params,
-                        struct planlatch_error *error) {
-    return daemon_client_call_new(daemon, "prompt.markSeen", json_incref(params), error);
+static json_t *newest_prompts(struct daemon_client *daemon, json_int_t limit,
+                              struct planlatch_error *error) {
+    return daemon_client_call_new(daemon, "prompt.list",
+                                  json_pack("{sI sb}", "limit", limit, "brief", true), error);
 }
 
-json_t *api_session_seen(struct daemon_client *daemon, json_t *params,
-                         struct planlatch_error *error) {
-    return daemon_client_call_new(daemon, "session.markSeen", record_seen_mark(params), error);
+static json_int_t prompt_id_at(const json_t *page, size_t index) {
+    return record_prompt_id(json_array_get(json_object_get(page, "outcomes"), index));
+}
+
+json_t *api_count_unseen_prompts(struct daemon_client *daemon, json_t *params,
+                                 struct planlatch_error *error) {
+    (void)params;
+    json_auto_t *newest = newest_prompts(daemon, 1, error);
+    /* Deleted ones leave gaps among the ids, so this is only a bound. */
+    json_int_t most = prompt_id_at(newest, 0) - seen_through(newest);
+    json_auto_t *page =
+        most > 1 ? newest_prompts(daemon, most < PAGE_MAX ? most : PAGE_MAX, error) : TAKE(newest);
+    size_t count = 0;
+    while (prompt_id_at(page, count) > seen_through(page))
+        count++;
+    return page ? json_pack("{sI}", "count", (json_int_t)count) : NULL;
 }
 
 static json_t *find_session(struct daemon_client *daemon, const json_t *ref) {

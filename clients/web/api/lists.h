@@ -3,5 +3,4 @@
 
 #include "api.h"
 
-api_handler api_items, api_matches, api_prompts, api_prompt, api_prompt_seen, api_session_seen,
-    api_jump;
+api_handler api_items, api_matches, api_prompts, api_prompt, api_count_unseen_prompts, api_jump;

@@ -1,45 +1,43 @@
 #include "anonymous_connections.h"
 
-#include "proto/support/alloc.h"
-
+#include <pthread.h>
+#include <string.h>
 #include <sys/socket.h>
-#include <utlist.h>
 
-#define STRANGERS_MAX 128
+#define ANONYMOUS_MAX 128
 
-struct stranger {
-    int fd;
-    struct stranger *prev, *next; /* `prev` is NULL once it is off the list */
-};
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static int sockets[ANONYMOUS_MAX]; /* oldest first */
+static size_t count;
 
-static void unlist(struct strangers *strangers, struct stranger *stranger) {
-    if (!stranger->prev)
-        return;
-    DL_DELETE(strangers->all, stranger);
-    stranger->prev = NULL;
-    strangers->count--;
+static int socket_of(struct MHD_Connection *connection) {
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
 }
 
-void strangers_on_connection(void *context, struct MHD_Connection *connection, void **own,
+static void remove_at(size_t index) {
+    memmove(&sockets[index], &sockets[index + 1], (--count - index) * sizeof *sockets);
+}
+
+void anonymous_remove(struct MHD_Connection *connection) {
+    pthread_mutex_lock(&lock);
+    for (size_t i = 0; i < count; i++)
+        if (sockets[i] == socket_of(connection))
+            remove_at(i);
+    pthread_mutex_unlock(&lock);
+}
+
+void anonymous_on_connection(void *unused, struct MHD_Connection *connection, void **own,
                              enum MHD_ConnectionNotificationCode event) {
-    struct strangers *strangers = context;
+    (void)unused, (void)own;
     if (event == MHD_CONNECTION_NOTIFY_CLOSED) {
-        unlist(strangers, *own);
-        free(*own);
+        anonymous_remove(connection);
         return;
     }
-    if (strangers->count == STRANGERS_MAX) {
-        shutdown(strangers->all->fd, SHUT_RDWR);
-        unlist(strangers, strangers->all);
+    pthread_mutex_lock(&lock);
+    if (count == ANONYMOUS_MAX) {
+        shutdown(sockets[0], SHUT_RDWR);
+        remove_at(0);
     }
-    struct stranger *stranger = *own = alloc_zeroed(1, sizeof *stranger);
-    stranger->fd =
-        MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    DL_APPEND(strangers->all, stranger);
-    strangers->count++;
-}
-
-void strangers_admit(struct strangers *strangers, struct MHD_Connection *connection) {
-    unlist(strangers,
-           MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context);
+    sockets[count++] = socket_of(connection);
+    pthread_mutex_unlock(&lock);
 }

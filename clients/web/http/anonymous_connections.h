@@ -1,15 +1,12 @@
 /* Connections that have shown no secret yet. Only so many are kept, and a new one pushes the oldest
- * out, so that slow strangers cannot use up the connections. */
+ * out, so that slow ones cannot use up all that the server takes. */
 #pragma once
 
 #include <microhttpd.h>
 
-struct strangers {
-    struct stranger *all;
-    int count;
-};
-
-/* For MHD_OPTION_NOTIFY_CONNECTION, with the strangers as its context. */
-void strangers_on_connection(void *strangers, struct MHD_Connection *connection, void **stranger,
+/* For MHD_OPTION_NOTIFY_CONNECTION. */
+void anonymous_on_connection(void *unused, struct MHD_Connection *connection, void **own,
                              enum MHD_ConnectionNotificationCode event);
-void strangers_admit(struct strangers *strangers, struct MHD_Connection *connection);
+
+/* The connection has shown a secret. */
+void anonymous_remove(struct MHD_Connection *connection);

@@ -31,7 +31,7 @@ static bool hold_ipv6(struct listener *listener) {
 }
 
 bool listener_open(struct listener *listener, int port, struct planlatch_error *error) {
-    *listener = (struct listener){.fd = -1, .placeholder_fd = -1, .is_passing = !port};
+    *listener = (struct listener){.fd = -1, .placeholder_fd = -1, .is_temporary = !port};
     for (int tries = port ? 1 : FREE_PORT_TRIES; tries > 0; tries--) {
         if (listen_ipv4(listener, port) && hold_ipv6(listener))
             return true;

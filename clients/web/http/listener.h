@@ -9,7 +9,7 @@ struct listener {
     /* Holds the same port of ::1, where a browser looks for "localhost" first. Another user who
      * listened there would be sent the token. */
     int placeholder_fd;
-    bool is_passing; /* its port is just one that was free, and is not to be remembered */
+    bool is_temporary; /* its port is just one that was free, and is not to be remembered */
 };
 
 #define AUTO_LISTENER CLEANUP(listener_deinit)

@@ -1,105 +1,92 @@
 #include "server.h"
 
-#include "clients/base/complain.h"
-#include "clients/web/access/devices.h"
-#include "proto/items/ids.h"
+#include "anonymous_connections.h"
+#include "clients/web/api/daemon_client.h"
+#include "proto/support/alloc.h"
+#include "reply.h"
+
+#include <planlatch/framing.h>
 
 #define CONNECTIONS_MAX 512U
 /* A browser sends the cookies of every other server on 127.0.0.1. */
 #define HEADER_BYTES_MAX ((size_t)512 << 10)
 #define IDLE_SECONDS 30U
-#define HEARTBEAT_MS 5000
+/* With its envelope, a body must fit in one line to the daemon. */
+#define BODY_MAX (PLANLATCH_LINE_MAX - 1024)
+#define ANONYMOUS_BODY_MAX 1024
 
-static void on_timer(uv_timer_t *timer);
+static size_t body_max(const struct request *request) {
+    return request->inside ? BODY_MAX : ANONYMOUS_BODY_MAX;
+}
 
-static void run(struct server *server) {
-    if (server->stopping)
+static enum MHD_Result on_headers(struct request *request) {
+    routes_admit(request);
+    if (request->inside)
+        anonymous_remove(request->connection);
+    const char *length =
+        MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, "Content-Length");
+    bool is_too_long = length && strtoull(length, NULL, 10) > body_max(request);
+    if (request->caller == CALLER_REFUSED || (is_too_long && !request->inside))
+        return routes_refuse(request);
+    if (is_too_long)
+        return reply_refusal(request->connection, MHD_HTTP_CONTENT_TOO_LARGE,
+                             "it is larger than 8 MiB");
+    return MHD_YES;
+}
+
+/* The time that a call takes must not count as the connection's idleness. */
+static enum MHD_Result on_whole_body(struct request *request) {
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, 0U);
+    enum MHD_Result result = routes_serve(request);
+    MHD_set_connection_option(request->connection, MHD_CONNECTION_OPTION_TIMEOUT, IDLE_SECONDS);
+    return result;
+}
+
+/* It is called for the headers, for each piece of the body, and at the body's end. */
+static enum MHD_Result on_request(void *site, struct MHD_Connection *connection, const char *path,
+                                  const char *method, const char *version, const char *piece,
+                                  size_t *piece_size, void **own) {
+    (void)version;
+    struct request *request = *own;
+    if (!request) {
+        request = *own = alloc_zeroed(1, sizeof *request);
+        *request = (struct request){
+            .site = site, .connection = connection, .method = method, .path = path};
+        return on_headers(request);
+    }
+    if (request->caller == CALLER_REFUSED || request->body.length + *piece_size > body_max(request))
+        return MHD_NO;
+    if (!*piece_size)
+        return on_whole_body(request);
+    buffer_add(&request->body, (struct planlatch_text){piece, *piece_size});
+    *piece_size = 0;
+    return MHD_YES;
+}
+
+static void on_request_end(void *context, struct MHD_Connection *connection, void **own,
+                           enum MHD_RequestTerminationCode cause) {
+    (void)context, (void)connection, (void)cause;
+    AUTO_FREE struct request *request = TAKE(*own);
+    if (!request)
         return;
-    streams_send_events(&server->services.streams);
-    MHD_run(server->http);
-    MHD_UNSIGNED_LONG_LONG timeout;
-    /* Never 0: libuv would run the timer again without polling in between. */
-    if (MHD_get_timeout(server->http, &timeout))
-        uv_timer_start(&server->timer, on_timer, timeout ? timeout : 1, 0);
+    buffer_deinit(&request->body);
+    free(request->device);
 }
 
-static void on_timer(uv_timer_t *timer) {
-    run(timer->data);
+struct MHD_Daemon *server_start(const struct site *site, int listening_fd) {
+    return MHD_start_daemon(
+        MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_THREAD_PER_CONNECTION | MHD_USE_ITC, 0, NULL, NULL,
+        on_request, (void *)site, MHD_OPTION_LISTEN_SOCKET, listening_fd,
+        MHD_OPTION_NOTIFY_COMPLETED, on_request_end, NULL, MHD_OPTION_NOTIFY_CONNECTION,
+        anonymous_on_connection, NULL, MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_BYTES_MAX,
+        MHD_OPTION_CONNECTION_LIMIT, CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS,
+        MHD_OPTION_END);
 }
 
-static void on_heartbeat(uv_timer_t *timer) {
-    struct server *server = timer->data;
-    streams_end_unpaired(&server->services.streams);
-    streams_send_heartbeat(&server->services.streams);
-    run(server);
-}
-
-static void on_wake(uv_async_t *wake) {
-    run(wake->data);
-}
-
-static void on_ready(uv_poll_t *poll, int status, int events) {
-    (void)status, (void)events;
-    run(poll->data);
-}
-
-static void on_devices_changed(uv_fs_event_t *watch, const char *name, int events, int status) {
-    (void)name, (void)events, (void)status;
-    struct server *server = watch->data;
-    streams_end_unpaired(&server->services.streams);
-    run(server);
-}
-
-bool server_start(struct server *server, uv_loop_t *loop, const struct listener *listener,
-                  const char *url, const char *socket, struct events *events,
-                  struct planlatch_error *error) {
-    *server = (struct server){.services = {.jobs = {.loop = loop, .socket = socket},
-                                           .streams = {.loop = loop,
-                                                       .events = events,
-                                                       .run_server = &server->services.run_server},
-                                           .entrance.access.url = url,
-                                           .run_server.data = server},
-                              .poll.data = server,
-                              .devices.data = server,
-                              .timer.data = server,
-                              .heartbeat.data = server};
-    struct entrance *entrance = &server->services.entrance;
-    if (!id_fill_random(entrance->access.token, sizeof entrance->access.token, error))
-        return false;
-    if (!browser_key_load(&entrance->key, listener->port, error))
-        complain("%s, so a bookmark will not outlast this run", error->message);
-    server->http = MHD_start_daemon(
-        MHD_USE_EPOLL | MHD_ALLOW_SUSPEND_RESUME, 0, NULL, NULL, request_handle, &server->services,
-        MHD_OPTION_LISTEN_SOCKET, listener->fd, MHD_OPTION_NOTIFY_COMPLETED, request_on_end, NULL,
-        MHD_OPTION_NOTIFY_CONNECTION, strangers_on_connection, &server->services.strangers,
-        MHD_OPTION_CONNECTION_MEMORY_LIMIT, HEADER_BYTES_MAX, MHD_OPTION_CONNECTION_LIMIT,
-        CONNECTIONS_MAX, MHD_OPTION_CONNECTION_TIMEOUT, IDLE_SECONDS, MHD_OPTION_END);
-    if (!server->http)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot start the HTTP server");
-    uv_async_init(loop, &server->services.run_server, on_wake);
-    uv_timer_init(loop, &server->timer);
-    uv_timer_init(loop, &server->heartbeat);
-    uv_timer_start(&server->heartbeat, on_heartbeat, HEARTBEAT_MS, HEARTBEAT_MS);
-    AUTO_FREE char *folder = devices_folder(NULL);
-    uv_fs_event_init(loop, &server->devices);
-    if (url && folder)
-        uv_fs_event_start(&server->devices, on_devices_changed, folder, 0);
-    uv_poll_init(loop, &server->poll,
-                 MHD_get_daemon_info(server->http, MHD_DAEMON_INFO_EPOLL_FD)->epoll_fd);
-    uv_poll_start(&server->poll, UV_READABLE, on_ready);
-    return true;
-}
-
-void server_stop(struct server *server) {
-    /* libmicrohttpd is not run again, so no request starts while the last ones finish. */
-    server->stopping = true;
-    uv_close((uv_handle_t *)&server->poll, NULL);
-    uv_close((uv_handle_t *)&server->timer, NULL);
-    uv_close((uv_handle_t *)&server->devices, NULL);
-    uv_close((uv_handle_t *)&server->heartbeat, NULL);
-    jobs_finish(&server->services.jobs);
-    streams_end(&server->services.streams);
-    uv_close((uv_handle_t *)&server->services.run_server, NULL);
-    MHD_quiesce_daemon(server->http);
-    MHD_stop_daemon(TAKE(server->http));
+void server_stop(struct MHD_Daemon *server, const struct site *site) {
+    /* Otherwise libmicrohttpd would close the listening socket, or shut systemd's down. */
+    MHD_quiesce_daemon(server);
+    events_end(site->events);
+    daemon_clients_stop();
+    MHD_stop_daemon(server);
 }

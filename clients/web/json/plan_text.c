@@ -28,7 +28,7 @@ static json_t *words_of(const struct diff *diff) {
     return words;
 }
 
-json_t *present_diff(struct planlatch_text before, struct planlatch_text after) {
+json_t *diff_json(struct planlatch_text before, struct planlatch_text after) {
     AUTO_DIFF struct diff diff = diff_of(before, after);
     AUTO_FREE char *marks = alloc_zeroed(diff.count + 1, 1);
     for (size_t i = 0; i < diff.count; i++)
@@ -39,7 +39,7 @@ json_t *present_diff(struct planlatch_text before, struct planlatch_text after) 
                      diff.is_rough ? DIFF_ROUGH_NOTICE : NULL);
 }
 
-json_t *present_text(const json_t *record, const struct baseline *baseline) {
+json_t *plan_text_json(const json_t *record, const struct baseline *baseline) {
     struct planlatch_text content = record_plan_text(record);
     content = content.data ? content : planlatch_text_of("");
     json_auto_t *document = document_of(content);
@@ -49,9 +49,9 @@ json_t *present_text(const json_t *record, const struct baseline *baseline) {
         return text;
     AUTO_FREE char *name = baseline_name(baseline);
     fields_put_new(text, "previous",
-                   json_pack("{so so ss sb so so}", "item", present_item(baseline->record), "diff",
-                             present_diff(baseline->text, content), "name", name, "wasRead",
-                             baseline->was_read, "feedback", present_block(baseline->feedback),
-                             "comments", present_comments(baseline->comments)));
+                   json_pack("{so so ss sb so so}", "item", item_json(baseline->record), "diff",
+                             diff_json(baseline->text, content), "name", name, "wasRead",
+                             baseline->was_read, "feedback", safe_block_json(baseline->feedback),
+                             "comments", comments_json(baseline->comments)));
     return text;
 }

@@ -4,7 +4,7 @@
 #include "clients/view/baseline.h"
 
 /* A PlanText. It has `previous` if the baseline has a record. */
-json_t *present_text(const json_t *record, const struct baseline *baseline);
+json_t *plan_text_json(const json_t *record, const struct baseline *baseline);
 
 /* A Diff. */
-json_t *present_diff(struct planlatch_text before, struct planlatch_text after);
+json_t *diff_json(struct planlatch_text before, struct planlatch_text after);

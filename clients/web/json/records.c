@@ -30,7 +30,7 @@ static json_t *take_string(char *string) {
     return json;
 }
 
-json_t *present_block(struct planlatch_text text) {
+json_t *safe_block_json(struct planlatch_text text) {
     return take_string(safe_block(text));
 }
 
@@ -75,7 +75,7 @@ static json_t *title_of(const json_t *record) {
 }
 
 static json_t *trimmed_block(const json_t *record, const char *name) {
-    return present_block(planlatch_text_trim(fields_peek(record, name)));
+    return safe_block_json(planlatch_text_trim(fields_peek(record, name)));
 }
 
 /* All revisions of a session share one address, which has every part of the session's key. */
@@ -102,7 +102,7 @@ static json_t *address_of(const json_t *record) {
     return take_string(buffer_take(&address));
 }
 
-json_t *present_row(const json_t *record) {
+json_t *row_json(const json_t *record) {
     if (!record_state(record) || !*record_id(record))
         return NULL;
     json_t *row =
@@ -116,7 +116,7 @@ json_t *present_row(const json_t *record) {
     return row;
 }
 
-json_t *present_comments(const json_t *raw) {
+json_t *comments_json(const json_t *raw) {
     json_t *comments = json_array();
     for (size_t i = 0; i < json_array_size(raw); i++) {
         struct comment comment = comment_of(json_array_get(raw, i));
@@ -128,9 +128,9 @@ json_t *present_comments(const json_t *raw) {
 }
 
 static json_t *answer_of(const json_t *record) {
-    json_auto_t *remarks = draft_sent_on_final_text(record);
-    return json_pack("{so so sb so*}", "feedback", present_block(fields_peek(remarks, "feedback")),
-                     "comments", present_comments(json_object_get(remarks, "comments")), "edited",
+    json_auto_t *sent = draft_sent_on_final_text(record);
+    return json_pack("{so so sb so*}", "feedback", safe_block_json(fields_peek(sent, "feedback")),
+                     "comments", comments_json(json_object_get(sent, "comments")), "edited",
                      json_object_get(record, "editedPlan") != NULL, "raw", form_draft_sent(record));
 }
 
@@ -143,8 +143,8 @@ static void put_form(json_t *json, const json_t *record) {
     fields_put_new(json, "detail", detail_lines(record));
 }
 
-json_t *present_item(const json_t *record) {
-    json_t *json = present_row(record);
+json_t *item_json(const json_t *record) {
+    json_t *json = row_json(record);
     if (!json)
         return NULL;
     fields_put_new(json, "summary", trimmed_block(record, "summary"));
@@ -163,7 +163,7 @@ json_t *present_item(const json_t *record) {
     return json;
 }
 
-json_t *present_session(const json_t *record) {
+json_t *session_json(const json_t *record) {
     json_t *json = json_pack(
         "{ss sO so ss ss si sb sb sb so so}", "ref", record_session_ref(record), "since",
         json_object_get(record, "since"), "title", title_of(record), "state", word_state(record),
@@ -175,20 +175,17 @@ json_t *present_session(const json_t *record) {
     return json;
 }
 
-json_int_t present_seen_through(const json_t *page) {
-    return json_integer_value(json_object_get(page, "seenThrough"));
-}
-
-json_t *present_prompt(const json_t *record, json_int_t seen_id) {
+json_t *blocked_prompt_json(const json_t *record, json_int_t seen_id) {
     struct planlatch_report report;
     if (!planlatch_report_decode(&report, record, NULL))
         return NULL;
     json_int_t id = record_prompt_id(record);
-    json_t *json = json_pack(
-        "{sI sb ss ss so so so sO*}", "id", id, "unseen", id > seen_id, "outcome",
-        word_outcome(&report.outcome), "fate", word_prompt_fate(&report.outcome), "reason",
-        present_block(word_outcome_reason(&report)), "hook", label_of(fields_peek(record, "hook")),
-        "prompt", trimmed_block(record, "prompt"), "raw", json_object_get(record, "prompt"));
+    json_t *json =
+        json_pack("{sI sb ss ss so so so sO*}", "id", id, "unseen", id > seen_id, "outcome",
+                  word_outcome(&report.outcome), "fate", word_prompt_fate(&report.outcome),
+                  "reason", safe_block_json(word_outcome_reason(&report)), "hook",
+                  label_of(fields_peek(record, "hook")), "prompt", trimmed_block(record, "prompt"),
+                  "raw", json_object_get(record, "prompt"));
     fields_put_new(json, "keeping", take_string(word_prompt_keeping(record)));
     fields_put_new(json, "cut", json_boolean(fields_is_true(record, "cut")));
     fields_put_new(json, "session", label_of(fields_peek(record, "sessionId")));

@@ -5,18 +5,17 @@
 #include <planlatch/value.h>
 
 /* A Row, whose size is bounded whatever the agent sent. */
-json_t *present_row(const json_t *record);
+json_t *row_json(const json_t *record);
 
 /* An Item: the row, the answer form, and the answer. */
-json_t *present_item(const json_t *record);
+json_t *item_json(const json_t *record);
 
-json_t *present_session(const json_t *record);
+json_t *session_json(const json_t *record);
 
-/* The newest id that is not shown as new, from a result of prompt.list. */
-json_int_t present_seen_through(const json_t *page);
-json_t *present_prompt(const json_t *record, json_int_t seen_id);
+/* A blocked prompt. It is shown as new if its id is above `seen_id`. */
+json_t *blocked_prompt_json(const json_t *record, json_int_t seen_id);
 
-json_t *present_comments(const json_t *comments);
+json_t *comments_json(const json_t *comments);
 
 /* Safe text, with its line breaks. */
-json_t *present_block(struct planlatch_text text);
+json_t *safe_block_json(struct planlatch_text text);

@@ -1,10 +1,11 @@
 import { go, newestAt, partsOf } from "./frame/address.js";
 import { refreshAges } from "./frame/age.js";
-import { CallError, RETRY_MS, isRefusal, messageOf } from "./server/api.js";
+import { CallError, isRefusal, messageOf } from "./server/api.js";
+import { RETRY_MS } from "./server/loader.js";
 import { emptyState, byId, el } from "./frame/dom.js";
 import { keepDraftsSaved } from "./drafts/draft.js";
 import { makeAddressLasting } from "./server/sign_in.js";
-import { drawFrame } from "./frame/frame.js";
+import { drawFrame, keepPromptsCounted } from "./frame/frame.js";
 import { historyView } from "./lists/history.js";
 import { inboxView } from "./lists/inbox.js";
 import { itemView } from "./item/item_view.js";
@@ -12,7 +13,7 @@ import { isFreshStart, live, onLive, startLive } from "./server/live.js";
 import { lockedView, pairingView } from "./frame/locked.js";
 import { currentVisit, recall, remember } from "./frame/place.js";
 import { inboxAddress } from "./lists/queue.js";
-import { promptsView } from "./lists/prompts.js";
+import { promptsView } from "./lists/blocked_prompts.js";
 import { sessionsView } from "./lists/sessions.js";
 import { arriveAt, listenForShortcuts } from "./frame/shortcuts.js";
 
@@ -94,6 +95,7 @@ onLive(({ type }) => {
 });
 setInterval(refreshAges, AGES_MS);
 keepDraftsSaved();
+keepPromptsCounted();
 startLive();
 route();
 makeAddressLasting();

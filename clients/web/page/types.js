@@ -94,15 +94,12 @@
 /**
  * A stream starts with a snapshot, and has another whenever the daemon goes or comes.
  * The last two are the page's own: the stream broke, or this browser is not let in.
- * @typedef {{
- *     type: "snapshot", online: boolean, items: Row[], sessions: Session[],
- *     unseenPrompts: number,
- *   } |
+ * @typedef {{type: "snapshot", online: boolean, items: Row[], sessions: Session[]} |
  *   {type: "item", item: Row} |
  *   {type: "session", session: Session} |
- *   {type: "draft", saved: {requestId: string, version: number}} |
+ *   {type: "draft", draft: {requestId: string, version: number}} |
  *   {type: "deleted", deleted: {requestIds: string[], prompts: number}} |
- *   {type: "prompts", unseenPrompts: number} |
+ *   {type: "prompts"} |
  *   {type: "lost"} |
  *   {type: "locked"}} LiveEvent
  */

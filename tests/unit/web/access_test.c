@@ -7,29 +7,29 @@ static const struct access behind_proxy = {TOKEN, "https://inbox.example"};
 
 static const struct {
     struct access_request request;
-    enum way way;
+    enum caller caller;
 } requests[] = {
-    {{"GET", "127.0.0.1:7420", NULL, false}, WAY_LOCAL},
-    {{"HEAD", "[::1]:7420", NULL, false}, WAY_LOCAL},
-    {{"GET", "LocalHost", NULL, false}, WAY_LOCAL},
-    {{"POST", "localhost:9", "http://localhost:9", false}, WAY_LOCAL},
-    {{"GET", "inbox.example", NULL, true}, WAY_PROXY},
-    {{"POST", "Inbox.Example", "https://inbox.example", true}, WAY_PROXY},
-    {{"GET", NULL, NULL, false}, WAY_REFUSED},
-    {{"GET", "localhost.example", NULL, false}, WAY_REFUSED},
-    {{"GET", "127.0.0.1:1@example", NULL, false}, WAY_REFUSED},
-    {{"GET", "localhost:9", "http://localhost:10", false}, WAY_REFUSED},
-    {{"POST", "localhost:9", NULL, false}, WAY_REFUSED},
-    {{"POST", "localhost:9", "null", false}, WAY_REFUSED},
-    {{"GET", "localhost:9", NULL, true}, WAY_REFUSED},
-    {{"GET", "inbox.example:8443", NULL, true}, WAY_REFUSED},
-    {{"POST", "inbox.example", NULL, true}, WAY_REFUSED},
-    {{"POST", "inbox.example", "http://inbox.example", true}, WAY_REFUSED},
-    {{"POST", "inbox.example", "https://other.inbox.example", true}, WAY_REFUSED},
+    {{"GET", "127.0.0.1:7420", NULL, false}, CALLER_LOCAL},
+    {{"HEAD", "[::1]:7420", NULL, false}, CALLER_LOCAL},
+    {{"GET", "LocalHost", NULL, false}, CALLER_LOCAL},
+    {{"POST", "localhost:9", "http://localhost:9", false}, CALLER_LOCAL},
+    {{"GET", "inbox.example", NULL, true}, CALLER_PROXY},
+    {{"POST", "Inbox.Example", "https://inbox.example", true}, CALLER_PROXY},
+    {{"GET", NULL, NULL, false}, CALLER_REFUSED},
+    {{"GET", "localhost.example", NULL, false}, CALLER_REFUSED},
+    {{"GET", "127.0.0.1:1@example", NULL, false}, CALLER_REFUSED},
+    {{"GET", "localhost:9", "http://localhost:10", false}, CALLER_REFUSED},
+    {{"POST", "localhost:9", NULL, false}, CALLER_REFUSED},
+    {{"POST", "localhost:9", "null", false}, CALLER_REFUSED},
+    {{"GET", "localhost:9", NULL, true}, CALLER_REFUSED},
+    {{"GET", "inbox.example:8443", NULL, true}, CALLER_REFUSED},
+    {{"POST", "inbox.example", NULL, true}, CALLER_REFUSED},
+    {{"POST", "inbox.example", "http://inbox.example", true}, CALLER_REFUSED},
+    {{"POST", "inbox.example", "https://other.inbox.example", true}, CALLER_REFUSED},
 };
 
-START_TEST(the_host_and_the_origin_decide_the_way) {
-    ck_assert_int_eq(access_way(&behind_proxy, &requests[_i].request), requests[_i].way);
+START_TEST(the_host_and_the_origin_decide_the_caller) {
+    ck_assert_int_eq(access_caller(&behind_proxy, &requests[_i].request), requests[_i].caller);
 }
 
 static const struct {
@@ -68,7 +68,7 @@ START_TEST(an_address_is_spelled_as_a_browser_would) {
 }
 
 void add_tests(TCase *tests) {
-    ADD_TABLE(tests, the_host_and_the_origin_decide_the_way, requests);
+    ADD_TABLE(tests, the_host_and_the_origin_decide_the_caller, requests);
     ADD_TABLE(tests, only_the_whole_token_gives_the_path, paths);
     ADD_TABLE(tests, an_address_is_spelled_as_a_browser_would, urls);
 }

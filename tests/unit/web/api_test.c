@@ -6,8 +6,8 @@
 #include <sys/socket.h>
 
 struct outcome {
-    unsigned status;
-    const char *text;
+    json_t *result;
+    struct planlatch_error error;
     json_t *calls; /* after ui.register, each as [method, params] */
 };
 
@@ -29,7 +29,7 @@ static int connect_to_stand_in(struct daemon_client *daemon) {
     AUTO_CLOSE int listener = socket(AF_UNIX, SOCK_STREAM, 0);
     ck_assert_int_eq(bind(listener, (struct sockaddr *)&address, sizeof address), 0);
     ck_assert_int_eq(listen(listener, 1), 0);
-    daemon_client_init(daemon, path);
+    daemon_client_init(daemon, path, NULL);
     unlink(path);
     rmdir(folder);
     return accept(listener, NULL, NULL);
@@ -46,27 +46,32 @@ static struct outcome run(const char *name, const char *params, json_t *const *r
                 keep_string(json_dumps(replies[i], JSON_COMPACT)));
     shutdown(fd, SHUT_WR);
     const char *body = keep_string(json_dumps(parsed("%s", params), 0));
-    struct api_reply reply = api_run(api_named(name), &daemon, planlatch_text_of(body));
+    struct planlatch_error error = {0};
+    json_t *result = api_run(name, &daemon, planlatch_text_of(body), &error);
     daemon_client_deinit(&daemon);
-    return (struct outcome){reply.status, keep_string(reply.text), read_calls(fd)};
+    return (struct outcome){result ? keep_json(result) : NULL, error, read_calls(fd)};
 }
 
 #define RUN(name, params, ...) run(name, params, (json_t *const[]){__VA_ARGS__, NULL})
 
 static json_t *result_of(struct outcome outcome) {
-    ck_assert_msg(outcome.status == 200, "%u: %s", outcome.status, outcome.text);
-    return keep_json(json_loads(outcome.text, 0, NULL));
+    ck_assert_msg(outcome.result, "%s", outcome.error.message);
+    return outcome.result;
+}
+
+static void assert_refused(struct outcome outcome, int code) {
+    ck_assert_ptr_null(outcome.result);
+    ck_assert_int_eq(outcome.error.code, code);
 }
 
 START_TEST(an_answer_takes_the_pages_digest_to_the_daemon) {
-    struct outcome outcome = RUN(
-        "answer", "{'requestId':'p','digest':'shown','picks':{'accepts':false}}",
-        record_with("'digest':'shown'"), parsed("{'code':-32003,'message':'other\\u001b text'}"));
+    struct outcome outcome =
+        RUN("answer", "{'requestId':'p','digest':'shown','picks':{'accepts':false}}",
+            record_with("'digest':'shown'"), parsed("{'code':-32003,'message':'other text'}"));
     ASSERT_JSON(json_array_get(outcome.calls, 1),
                 "['item.answer',{'requestId':'p','digest':'shown',"
                 "'answer':{'response':{'approved':false}}}]");
-    ck_assert_uint_eq(outcome.status, 409);
-    ck_assert_str_eq(outcome.text, "other␛ text");
+    assert_refused(outcome, PLANLATCH_ERROR_CONFLICT);
 }
 
 static const char *const unfilled[] = {"{}", "{'accepts':1}", "{'accepts':true,'choice':'other'}"};
@@ -75,7 +80,7 @@ START_TEST(picks_that_leave_the_form_unfilled_answer_nothing) {
     struct outcome outcome =
         RUN("answer", FORMATTED("{'requestId':'p','digest':'shown','picks':%s}", unfilled[_i]),
             record_with("'digest':'shown'"));
-    ck_assert_uint_eq(outcome.status, 400);
+    assert_refused(outcome, PLANLATCH_ERROR_INVALID_PARAMS);
     ck_assert_uint_eq(json_array_size(outcome.calls), 1);
 }
 
@@ -83,7 +88,7 @@ static const char *const changes[] = {"answer", "handBack"};
 
 START_TEST(a_change_that_does_not_name_its_text_is_refused) {
     struct outcome outcome = RUN(changes[_i], "{'requestId':'p','digest':null,'answer':{}}", NULL);
-    ck_assert_uint_eq(outcome.status, 400);
+    assert_refused(outcome, PLANLATCH_ERROR_INVALID_PARAMS);
     ASSERT_JSON(outcome.calls, "[]");
 }
 
@@ -92,22 +97,23 @@ static const char *const reads[] = {"open", "item", "compare", "handBack"};
 START_TEST(a_read_by_an_old_digest_gets_nothing_of_the_new_plan) {
     struct outcome outcome =
         RUN(reads[_i], "{'requestId':'p','digest':'shown'}", record_with("'digest':'fresh'"));
-    ck_assert_uint_eq(outcome.status, 409);
+    assert_refused(outcome, PLANLATCH_ERROR_CONFLICT);
 }
 
 START_TEST(nor_does_it_get_the_new_plans_draft) {
     struct outcome outcome =
         RUN("draft.get", "{'requestId':'p','digest':'shown'}", parsed("{'version':1,'draft':{}}"),
             record_with("'digest':'fresh'"));
-    ck_assert_uint_eq(outcome.status, 409);
+    assert_refused(outcome, PLANLATCH_ERROR_CONFLICT);
 }
 
-START_TEST(a_carry_saves_each_draft_under_its_digest) {
+START_TEST(a_move_saves_each_draft_under_its_digest) {
     struct outcome outcome =
-        RUN("draft.carry", "{'from':'p','fromDigest':'1','into':'q','intoDigest':'2'}",
+        RUN("draft.move",
+            "{'from':{'requestId':'p','digest':'1'},'into':{'requestId':'q','digest':'2'}}",
             parsed("{'version':3,'draft':{'feedback':'No.'}}"), record_with("'digest':'1'"),
-            parsed("{'version':0,'draft':{}}"), record_with("'digest':'2'"), parsed("{}"),
-            parsed("{}"));
+            parsed("{'version':0,'draft':{}}"), record_with("'requestId':'q','digest':'2'"),
+            parsed("{}"), parsed("{}"));
     ASSERT_JSON(json_array_get(outcome.calls, 4),
                 "['draft.save',{'requestId':'q','digest':'2','baseVersion':0,'base':{},"
                 "'draft':{'feedback':'No.'}}]");
@@ -159,6 +165,19 @@ START_TEST(listing_prompts_marks_none_as_seen) {
     ASSERT_JSON(outcome.calls, "[['prompt.list',{'brief':true}]]");
 }
 
+START_TEST(unseen_prompts_are_counted_across_gaps_in_their_ids) {
+    struct outcome outcome =
+        RUN("prompt.countUnseen", "{}", parsed("{'outcomes':[{'id':9}],'seenThrough':6}"),
+            parsed("{'outcomes':[{'id':9},{'id':7},{'id':6}],'seenThrough':6}"));
+    ASSERT_JSON(result_of(outcome), "{'count':2}");
+}
+
+START_TEST(only_the_listed_methods_reach_the_daemon) {
+    struct outcome outcome = RUN("history.delete", "{}", NULL);
+    assert_refused(outcome, PLANLATCH_ERROR_NOT_FOUND);
+    ASSERT_JSON(outcome.calls, "[]");
+}
+
 START_TEST(a_search_of_what_waits_reads_every_page) {
     struct outcome outcome = RUN("matches", "{'search':'a'}", parsed("{'sessions':[{'ref':'s'}]}"),
                                  parsed("{'items':[{'requestId':'p'}],'nextCursor':'7'}"),
@@ -174,9 +193,11 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, a_change_that_does_not_name_its_text_is_refused, changes);
     ADD_TABLE(tests, a_read_by_an_old_digest_gets_nothing_of_the_new_plan, reads);
     tcase_add_test(tests, nor_does_it_get_the_new_plans_draft);
-    tcase_add_test(tests, a_carry_saves_each_draft_under_its_digest);
+    tcase_add_test(tests, a_move_saves_each_draft_under_its_digest);
     ADD_TABLE(tests, changes_are_never_shown_against_a_later_plan, previous_revisions);
     ADD_TABLE(tests, a_revision_that_is_there_but_cannot_be_read_is_told_of, unread_revisions);
     tcase_add_test(tests, listing_prompts_marks_none_as_seen);
+    tcase_add_test(tests, unseen_prompts_are_counted_across_gaps_in_their_ids);
+    tcase_add_test(tests, only_the_listed_methods_reach_the_daemon);
     tcase_add_test(tests, a_search_of_what_waits_reads_every_page);
 }

@@ -216,7 +216,7 @@ export function keepDraftsSaved() {
   const saveNow = () => unsaved().forEach((draft) => draft.sync());
   onLive((event) => {
     if (event.type === "draft") {
-      const { requestId, version } = event.saved;
+      const { requestId, version } = event.draft;
       for (const draft of drafts.values())
         if (draft.id.requestId === requestId) draft.catchUp(version);
     }

@@ -6,9 +6,7 @@ import { isRefusal, saveDraft } from "../server/api.js";
 
 const PREFIX = "changes ";
 const tab = crypto.randomUUID();
-const holdsLock = new Promise((resolve) =>
-  navigator.locks.request(tab, () => (resolve(true), new Promise(() => {}))),
-);
+navigator.locks.request(tab, () => new Promise(() => {}));
 
 /** Gives whether they were kept. @param {string} writer @param {DraftChange[]} changes none to forget it */
 export function keepBackup(writer, changes) {
@@ -29,15 +27,17 @@ async function sendBackup(key) {
   localStorage.removeItem(key);
 }
 
-/** Saves what closed tabs left. What cannot be saved yet stays for the next time. */
+/** Saves what closed tabs left, and what open ones leave later. What fails stays for the next time. */
 export async function saveLeftovers() {
   try {
-    const keys = Object.keys(localStorage).filter((key) => key.startsWith(PREFIX));
-    if (!keys.length) return;
-    await holdsLock;
-    const living = new Set((await navigator.locks.query()).held?.map(({ name }) => name));
-    for (const key of keys) if (!living.has(key.split(" ")[1])) await sendBackup(key);
+    for (const key of Object.keys(localStorage).filter((key) => key.startsWith(PREFIX))) {
+      const owner = key.split(" ")[1];
+      const { held } = await navigator.locks.query();
+      // A tab that has just been closed may hold its lock for a while yet.
+      const sent = navigator.locks.request(owner, () => sendBackup(key).catch(() => {}));
+      if (!held?.some(({ name }) => name === owner)) await sent;
+    }
   } catch {
-    // As above, or the daemon is away.
+    // Storage is forbidden.
   }
 }

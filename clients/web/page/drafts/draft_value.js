@@ -1,5 +1,5 @@
 // Comparing drafts. Only the daemon merges them.
-import { nameOfLines } from "../plan/commentable.js";
+import { nameOfLines } from "../plan/passage.js";
 
 /** @import { DraftValue, LineComment } from "../types.js" */
 
@@ -28,7 +28,7 @@ export function normalised({ feedback, comments = [], editedPlan, choice, texts 
 export const isSame = (a, b) => JSON.stringify(normalised(a)) === JSON.stringify(normalised(b));
 
 /** @param {DraftValue} draft */
-export const hasRemarks = ({ feedback, comments }) => Boolean(feedback?.trim() || comments?.length);
+export const hasNotes = ({ feedback, comments }) => Boolean(feedback?.trim() || comments?.length);
 
 /** All that was typed, apart from an edit. @param {DraftValue} draft */
 export const typedTexts = ({ texts = {}, feedback = "", comments = [] }) =>

@@ -44,3 +44,7 @@ export async function newestAt(address) {
   const plans = await plansNear(address);
   return plans.find((plan) => plan.address === address) ?? plans.at(0);
 }
+
+/** A list keeps its search in the address. @param {string} path such as "#/history" @param {string} typed */
+export const addressOfSearch = (path, typed) =>
+  typed.trim() ? `${path}?${new URLSearchParams({ q: typed.trim() })}` : path;

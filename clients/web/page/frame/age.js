@@ -1,4 +1,4 @@
-import { el } from "./dom.js";
+import { el, setLabel } from "./dom.js";
 
 const relative = new Intl.RelativeTimeFormat("en", { style: "narrow" });
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
@@ -24,8 +24,6 @@ export function age(time) {
 }
 
 export function refreshAges() {
-  for (const element of document.querySelectorAll("time")) {
-    const text = ageOf(Date.parse(element.dateTime));
-    if (element.textContent !== text) element.textContent = text;
-  }
+  for (const element of document.querySelectorAll("time"))
+    setLabel(element, ageOf(Date.parse(element.dateTime)));
 }

@@ -34,20 +34,18 @@ async function copy(text) {
   await Promise.all([blob, navigator.clipboard.write([new ClipboardItem({ "text/plain": blob })])]);
 }
 
+/** A button whose label then says how its work went.
+ * @param {string} label @param {() => Promise<string>} work @param {string} look */
+export function reportingButton(label, work, look) {
+  const element = button(label, async () => (element.textContent = await work()), look);
+  return element;
+}
+
 /** @param {() => string | Promise<string>} text */
 export function copyButton(text) {
-  const element = button(
-    "Copy",
-    () =>
-      copy(text()).then(
-        () => (element.textContent = "Copied"),
-        (error) =>
-          (element.textContent =
-            error instanceof DOMException ? "The browser refused" : `Not copied: ${error.message}`),
-      ),
-    "copy",
-  );
-  return element;
+  const failure = (/** @type {Error} */ error) =>
+    error instanceof DOMException ? "The browser refused" : `Not copied: ${error.message}`;
+  return reportingButton("Copy", () => copy(text()).then(() => "Copied", failure), "copy");
 }
 
 /** @param {Element} element @param {string} text */
@@ -78,3 +76,6 @@ export function counted(count, noun) {
 export function emptyState(heading, ...children) {
   return el("div", "empty-state", el("h2", "", heading), ...children);
 }
+
+/** @param {Child[]} children */
+export const buttonRow = (...children) => el("div", "buttons", ...children);

@@ -1,12 +1,12 @@
 // What surrounds every view: the tab's title, the counts, and word of a lost connection.
 import { byId, setLabel } from "./dom.js";
 import { hasUnsavedDraft } from "../drafts/draft.js";
-import { live, waitingTerminals } from "../server/live.js";
+import { call } from "../server/api.js";
+import { isFreshStart, live, onLive, waitingTerminals } from "../server/live.js";
+import { Loader, RETRY_MS } from "../server/loader.js";
 
+/** @type {Record<string, string>} */
 const OUTAGES = {
-  connecting: "",
-  online: "",
-  locked: "",
   "daemon away": "The daemon is away. The page goes on when it is back.",
   "server away": "planlatch web cannot be reached. The page goes on when it is back.",
 };
@@ -23,9 +23,8 @@ export function drawFrame(section, title) {
   const finished = [...live.sessions.values()].filter((session) => session.unseen).length;
   document.title = `${size ? `(${size}) ` : ""}${title ? `${title} · ` : ""}planlatch`;
   show(byId("pending-count"), size ? String(size) : "");
-  show(byId("prompt-count"), live.unseenPrompts ? `${live.unseenPrompts} new` : "");
   show(byId("finished-count"), finished ? `${finished} done` : "");
-  const outage = OUTAGES[live.connection];
+  const outage = OUTAGES[live.connection] ?? "";
   show(
     byId("outage"),
     outage && hasUnsavedDraft() ? `${outage} Your draft is saved then.` : outage,
@@ -33,4 +32,16 @@ export function drawFrame(section, title) {
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;
   }
+}
+
+export function keepPromptsCounted() {
+  const counter = new Loader(async () => {
+    const found = await call("prompt.countUnseen", {}).catch(() => undefined);
+    if (found) show(byId("prompt-count"), found.count ? `${found.count} new` : "");
+    else if (live.connection === "online") counter.after(RETRY_MS);
+  });
+  onLive((event) => {
+    if (event.type === "locked") show(byId("prompt-count"), "");
+    if (isFreshStart(event) || event.type === "prompts" || event.type === "deleted") counter.now();
+  });
 }

@@ -1,5 +1,5 @@
 import { call, messageOf } from "../server/api.js";
-import { button } from "./dom.js";
+import { reportingButton } from "./dom.js";
 
 /**
  * Makes tmux show the pane that an agent runs in. There is none for one that runs elsewhere.
@@ -8,14 +8,6 @@ import { button } from "./dom.js";
 export function jumpButton(record) {
   if (!record.canJump) return undefined;
   const { requestId, ref, id } = Object(record);
-  const element = button(
-    "Go to pane",
-    () =>
-      call("jump", { requestId, ref, id }).then(
-        () => (element.textContent = "Shown in tmux"),
-        (error) => (element.textContent = messageOf(error)),
-      ),
-    "jump",
-  );
-  return element;
+  const jump = () => call("jump", { requestId, ref, id }).then(() => "Shown in tmux", messageOf);
+  return reportingButton("Go to pane", jump, "jump");
 }

@@ -1,6 +1,6 @@
 // What each key does. The guard decides whether it counts.
-import { byId } from "./dom.js";
 import { startGuard } from "./guard.js";
+import { addHelp } from "./help.js";
 import { scrollToEnd } from "./place.js";
 
 /** @import { Command } from "./guard.js" */
@@ -48,11 +48,7 @@ export function arriveAt(keys) {
 
 /** @param {() => Keys} currentKeys */
 export function listenForShortcuts(currentKeys) {
-  const help = /** @type {HTMLDialogElement} */ (byId("help"));
-  const showHelp = () => help.showModal();
-  byId("show-help").onclick = showHelp;
-  byId("close-help").onclick = () => help.close();
-  help.onclick = ({ target }) => target === help && help.close();
+  const help = addHelp();
 
   /** @param {KeyboardEvent} event @returns {Command | undefined} */
   function commandFor({ key, repeat }) {
@@ -64,7 +60,7 @@ export function listenForShortcuts(currentKeys) {
       // A character cancels by turning out to be text.
       return /^\S$/u.test(key) ? undefined : { act: cancelAnswer };
     }
-    const act = { "?": showHelp, End: scrollToEnd, ...currentKeys() }[key];
+    const act = { "?": () => help.showModal(), End: scrollToEnd, ...currentKeys() }[key];
     return act && { act, role: roleOf(key) };
   }
   startGuard(commandFor, cancelAnswer);

@@ -1,6 +1,6 @@
 // The answer panel of any kind of item, with its keys.
 import { button, counted, el, setLabel, showHint } from "../frame/dom.js";
-import { hasRemarks, typedTexts } from "../drafts/draft_value.js";
+import { hasNotes, typedTexts } from "../drafts/draft_value.js";
 import { formFields } from "./form_fields.js";
 import { takesInput } from "../frame/guard.js";
 import { live } from "../server/live.js";
@@ -42,7 +42,7 @@ function acceptance(review, fields, body) {
       instead: body.showWhatIsApproved,
     };
   const what =
-    edit !== undefined ? " edited plan" : hasRemarks({ feedback, comments }) ? " with notes" : "";
+    edit !== undefined ? " edited plan" : hasNotes({ feedback, comments }) ? " with notes" : "";
   const picks = { accepts: true, ...fields.picks(), feedback, comments, editedPlan: edit };
   return { label: yes + what + fields.afterYes(), note, sending: empty ? undefined : picks };
 }
@@ -50,7 +50,7 @@ function acceptance(review, fields, body) {
 /** @param {Review} review @returns {Verdict} */
 function refusal({ draft, item: { form } }) {
   const { feedback, comments } = draft.value;
-  const label = hasRemarks(draft.value) ? form.noWithWords : form.no;
+  const label = hasNotes(draft.value) ? form.noWithWords : form.no;
   return { label, sending: { accepts: false, feedback, comments } };
 }
 
@@ -101,7 +101,7 @@ function partKeys(parts) {
   parts.forEach(({ element }, index) => element.addEventListener("focusin", () => mark(index)));
   mark(0);
   /** @type {Keys} */
-  const keys = { e: () => parts[current].words.focus(), j: () => moveBy(1), k: () => moveBy(-1) };
+  const keys = { o: () => parts[current].words.focus(), j: () => moveBy(1), k: () => moveBy(-1) };
   for (const digit of "123456789")
     keys[digit] = () => {
       const { choices, multiple } = parts[current];

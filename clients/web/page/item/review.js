@@ -3,19 +3,19 @@
 import { revisionsOf } from "../frame/address.js";
 import {
   CallError,
-  RETRY_MS,
   call,
   idOf,
   isGone,
-  latestOnly,
   messageOf,
   statusOf,
   wasTurnedDown,
 } from "../server/api.js";
 import { openDraft } from "../drafts/draft.js";
 import { saveLeftovers } from "../drafts/draft_backup.js";
-import { hasRemarks } from "../drafts/draft_value.js";
+import { hasNotes } from "../drafts/draft_value.js";
+import { fill } from "../frame/dom.js";
 import { isFreshStart, onLive } from "../server/live.js";
+import { Loader, RETRY_MS } from "../server/loader.js";
 
 /** @import { Draft } from "../drafts/draft.js" */
 /** @import { Item, Picks, PlanText, Row } from "../types.js" */
@@ -33,7 +33,7 @@ function failureOf(what, error) {
 export class Review extends EventTarget {
   /** Newest first. @type {Row[]} */
   revisions = [];
-  /** The nearest earlier revision with a draft that was never sent. @type {{row: Row, hasRemarks: boolean, hasEdit: boolean} | undefined} */
+  /** The nearest earlier revision with a draft that was never sent. @type {{row: Row, hasNotes: boolean, hasEdit: boolean} | undefined} */
   unsentOn;
   /** The edit whose differences from the plan are on the screen. @type {string | undefined} */
   editOnScreen;
@@ -47,8 +47,7 @@ export class Review extends EventTarget {
   problem = "";
   /** An answer whose reply did not come. Nothing more is sent until the item's state is known. @type {{picks: Picks, cause: string} | undefined} */
   doubt;
-  #inTurn = latestOnly();
-  #retry = 0;
+  #loader;
 
   /** @param {string} requestId @param {AbortSignal} signal */
   static async open(requestId, signal) {
@@ -56,7 +55,7 @@ export class Review extends EventTarget {
     const { item, text, saved } = await call("open", { requestId, withDraft: true });
     const review = new Review(item, text, await openDraft(item, saved), signal);
     // The item can be read meanwhile, and the buttons take longer than this to settle.
-    review.refresh();
+    review.#loader.now();
     return review;
   }
 
@@ -67,6 +66,7 @@ export class Review extends EventTarget {
     this.text = text;
     this.draft = draft;
     this.signal = signal;
+    this.#loader = new Loader(() => this.#load());
     this.#knownEdit = this.edit;
     draft.addEventListener("change", () => this.changed(), { signal });
     onLive((event) => {
@@ -79,9 +79,9 @@ export class Review extends EventTarget {
       const isOurs = event.type === "item" && event.item.address === item.address;
       const isEarlierDraft =
         event.type === "draft" &&
-        event.saved.requestId !== item.requestId &&
-        ids.includes(event.saved.requestId);
-      if (isOurs || isEarlierDraft || isDeletion || isFreshStart(event)) this.refresh();
+        event.draft.requestId !== item.requestId &&
+        ids.includes(event.draft.requestId);
+      if (isOurs || isEarlierDraft || isDeletion || isFreshStart(event)) this.#loader.now();
       if (event.type !== "draft") this.changed();
     }, signal);
   }
@@ -154,12 +154,20 @@ export class Review extends EventTarget {
     }, signal);
   }
 
-  refresh() {
-    return this.#inTurn(() => this.#load());
+  /** Fills an element with what `draw` gives, and again when that differs by more than an age.
+   * @param {HTMLElement} element @param {() => import("../frame/dom.js").Child[]} draw */
+  keepFilled(element, draw) {
+    const markup = () =>
+      draw().map((child) => (child instanceof Element ? child.outerHTML : child));
+    const ageless = () =>
+      markup()
+        .join()
+        .replace(/[^<>]*<\/time>/g, "");
+    this.watchFor(ageless, () => fill(element, draw()));
+    return element;
   }
 
   async #load() {
-    clearTimeout(this.#retry);
     try {
       const { doubt } = this;
       const [item, revisions] = await Promise.all([
@@ -179,7 +187,7 @@ export class Review extends EventTarget {
     } catch (error) {
       if (statusOf(error) === 409) this.gone = {};
       else if (isGone(error)) this.gone ??= { cause: messageOf(error) };
-      else this.#retry = setTimeout(() => this.signal.aborted || this.refresh(), RETRY_MS);
+      else if (!this.signal.aborted) this.#loader.after(RETRY_MS);
     }
     this.changed();
   }
@@ -197,12 +205,9 @@ export class Review extends EventTarget {
     const earlier = revisions.filter(({ revision }) => revision < this.item.revision);
     for (const row of earlier.slice(0, EARLIER_DRAFTS_MAX)) {
       const saved = await call("draft.get", { requestId: row.requestId }).catch(() => undefined);
-      const found = {
-        row,
-        hasRemarks: hasRemarks(saved?.draft ?? {}),
-        hasEdit: Boolean(saved?.draft.editedPlan),
-      };
-      if (found.hasRemarks || found.hasEdit) return found;
+      const draft = saved?.draft ?? {};
+      const found = { row, hasNotes: hasNotes(draft), hasEdit: Boolean(draft.editedPlan) };
+      if (found.hasNotes || found.hasEdit) return found;
     }
   }
 
@@ -228,17 +233,11 @@ export class Review extends EventTarget {
     }, "Handing it back");
   }
 
-  /** Moves one revision's remarks to another. @param {Row} from @param {Row} into */
-  carry(from, into) {
+  /** Moves one revision's feedback and comments to another. @param {Row} from @param {Row} into */
+  moveDraft(from, into) {
     return this.#send(async () => {
       await this.draft.sync();
-      const params = {
-        from: from.requestId,
-        fromDigest: from.digest,
-        into: into.requestId,
-        intoDigest: into.digest,
-      };
-      await this.draft.inTurn(() => call("draft.carry", params));
+      await this.draft.inTurn(() => call("draft.move", { from: idOf(from), into: idOf(into) }));
       await this.draft.sync();
     }, "Carrying the draft");
   }
@@ -255,7 +254,7 @@ export class Review extends EventTarget {
     await done;
     this.isSending = !this.problem;
     this.changed();
-    await this.refresh();
+    await this.#loader.now();
     this.isSending = false;
     this.changed();
     return !this.problem;

@@ -4,29 +4,24 @@ import { emptyState } from "../frame/dom.js";
 import { pagedList } from "./paged_list.js";
 import { itemRow } from "./rows.js";
 
-/** @import { Source } from "./paged_list.js" */
 /** @import { Place, Row } from "../types.js" */
 
-/** @type {Source<Row>} */
-const source = {
+/** @type {import("./paged_list.js").PagedList<Row>} */
+const list = {
   title: "History",
   about: "Newest first",
   path: "#/history",
   searchLabel: "Search for words, an id, or project:NAME",
   olderLabel: "Show older items",
   drawEmpty: () => emptyState("Nothing has come yet"),
-  async fetchPage(typed, cursor) {
-    const { items, ...page } = await call("items", {
-      state: "all",
-      search: typed || undefined,
-      cursor,
-    });
+  async fetchPage(query) {
+    const { items, ...page } = await call("items", { state: "all", ...query });
     return { ...page, records: items };
   },
   keyOf: identityOf,
   draw: (item) => itemRow(item, addressInHistory(item), true),
-  isOutdatedBy: ({ type }) => type === "item",
+  outdatedBy: "item",
 };
 
 /** @param {AbortSignal} signal @param {Place} [place] */
-export const historyView = (signal, place) => pagedList(source, signal, place);
+export const historyView = (signal, place) => pagedList(list, signal, place);

@@ -1,22 +1,16 @@
 // What waits, as the inbox's filter narrows it. That filter also decides which item is next.
-import { go } from "../frame/address.js";
+import { addressOfSearch, go } from "../frame/address.js";
 import { identityOf } from "../server/api.js";
 import { button } from "../frame/dom.js";
 import { live, waitingTerminals } from "../server/live.js";
-import { LiveSearch } from "./live_search.js";
+import { LiveSearch } from "./live_list.js";
 import { recall, remember } from "../frame/place.js";
-import { addressOfSearch } from "./search_box.js";
 
 /** @import { Row } from "../types.js" */
 
 export const inboxSearch = new LiveSearch();
 inboxSearch.search(recall("inbox")?.filter ?? "");
-
-/** @param {string} filter */
-export function setInboxFilter(filter) {
-  remember("inbox", { filter });
-  return inboxSearch.search(filter);
-}
+inboxSearch.addEventListener("change", () => remember("inbox", { filter: inboxSearch.typed }));
 
 export const inboxAddress = () => addressOfSearch("#/", inboxSearch.typed);
 

@@ -12,18 +12,11 @@ export class RowList {
   #rows = new Map();
   /** @type {T[]} */
   #records = [];
-  #keyOf;
-  #draw;
-  #onShown;
+  #list;
 
-  /**
-   * @param {(record: T) => string} keyOf @param {(record: T) => HTMLElement} draw @param {AbortSignal} signal
-   * @param {(records: T[]) => void} [onShown] with those that have a row, unless the tab is hidden
-   */
-  constructor(keyOf, draw, signal, onShown) {
-    this.#onShown = onShown;
-    this.#keyOf = keyOf;
-    this.#draw = draw;
+  /** @param {import("./list_view.js").List<T>} list @param {AbortSignal} signal */
+  constructor(list, signal) {
+    this.#list = list;
     let frame = 0;
     const catchUp = () =>
       (frame ||= requestAnimationFrame(() => ((frame = 0), this.update(this.#records))));
@@ -43,12 +36,11 @@ export class RowList {
     return isSelecting || (this.element.matches(":hover") && matchMedia("(hover)").matches);
   }
 
-  /** @param {T} record */
-  #rowFor(record) {
-    const [key, shows] = [this.#keyOf(record), JSON.stringify(record)];
-    const old = this.#rows.get(key);
+  /** @param {string} key @param {T} record */
+  #rowFor(key, record) {
+    const [old, shows] = [this.#rows.get(key), JSON.stringify(record)];
     if (old?.shows === shows) return old.element;
-    const element = this.#draw(record);
+    const element = this.#list.draw(record);
     element.dataset.key = key;
     this.#rows.set(key, { element, shows });
     const hadFocus = old?.element.contains(document.activeElement);
@@ -57,52 +49,47 @@ export class RowList {
     return element;
   }
 
-  /** For what the person has asked for, such as a search. @param {T[]} records */
-  show(records) {
-    this.update(records, false);
-  }
-
   /**
    * A row whose record has gone is struck out for as long as it has to stay. New ones at the end move nothing.
-   * @param {T[]} records
+   * @param {T[]} records @param {boolean} isNews and not what the person asked for, such as a search
    */
-  update(records, isCareful = true) {
+  update(records, isNews = true) {
     this.#records = records;
-    const isHeld = isCareful && this.#isHeld;
-    const anchor = isCareful && scrollY > 0 ? firstInSight(this.#children) : undefined;
+    const isHeld = isNews && this.#isHeld;
+    const anchor = isNews && scrollY > 0 ? firstInSight(this.#children) : undefined;
     const [anchorKey, top] = [anchor?.dataset.key ?? "", anchor ? topOf(anchor) : 0];
-    const wanted = new Set(records.map(this.#keyOf));
+    const keys = records.map(this.#list.keyOf);
+    const hasRow = (/** @type {string} */ key) => this.#rows.has(key);
+    const wanted = new Set(keys);
     for (const [key, { element }] of this.#rows) {
       element.classList.toggle("ended", !wanted.has(key));
-      if (wanted.has(key) || isHeld || (isCareful && element === document.activeElement)) continue;
+      if (wanted.has(key) || isHeld || (isNews && element === document.activeElement)) continue;
       element.remove();
       this.#rows.delete(key);
     }
-    const keptInOrder = records.map(this.#keyOf).filter((key) => this.#rows.has(key));
-    const shownOrder = this.#children
-      .map((row) => row.dataset.key ?? "")
-      .filter((key) => wanted.has(key));
-    const reorders = !isHeld && keptInOrder.some((key, index) => key !== shownOrder[index]);
+    const staying = this.#children.filter((row) => !row.matches(".ended"));
+    const reorders =
+      !isHeld && keys.filter(hasRow).some((key, index) => key !== staying[index].dataset.key);
     const focused = this.element.querySelector(":focus");
-    const lastShown = records.findLastIndex((record) => this.#rows.has(this.#keyOf(record)));
+    const lastShown = keys.findLastIndex(hasRow);
     /** @type {Element | null} */
     let below = null;
     for (let index = records.length; index-- > 0;) {
-      const isNew = !this.#rows.has(this.#keyOf(records[index]));
+      const isNew = !hasRow(keys[index]);
       if (isNew && isHeld && index < lastShown) continue;
-      const row = this.#rowFor(records[index]);
+      const row = this.#rowFor(keys[index], records[index]);
       if (isNew || reorders) this.element.insertBefore(row, below);
       below = row;
     }
     if (reorders && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
     const stayed = this.#rows.get(anchorKey)?.element;
     if (stayed && topOf(stayed) !== top) scrollBy(0, topOf(stayed) - top);
-    const shown = records.filter((record) => this.#rows.has(this.#keyOf(record)));
+    const shown = records.filter((_, index) => hasRow(keys[index]));
     const held = records.length - shown.length;
-    this.element.dataset.held = held
-      ? `${counted(held, "new row")} will show when you move away`
-      : "";
-    if (!document.hidden) this.#onShown?.(shown);
+    if (held)
+      this.element.dataset.held = `${counted(held, "new row")} will show when you move away`;
+    else delete this.element.dataset.held;
+    if (!document.hidden) this.#list.onShown?.(shown);
   }
 
   /** @returns {Place} */

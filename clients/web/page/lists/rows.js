@@ -2,7 +2,8 @@
 import { age } from "../frame/age.js";
 import { el } from "../frame/dom.js";
 
-/** @import { Keys, Origin, Row, Session } from "../types.js" */
+/** @import { Child } from "../frame/dom.js" */
+/** @import { Origin, Row, Session } from "../types.js" */
 
 /** @param {{state: string, tone: string}} record */
 export const stateBadge = ({ state, tone }) => el("span", `badge tone-${tone}`, state);
@@ -19,31 +20,29 @@ export function withParents(records) {
   );
 }
 
-/** @param {Origin} origin */
-export function originOf({ project, branch, agent, host }) {
-  return [
-    project && el("span", "project", project),
-    branch && el("span", "", branch),
-    agent && el("span", "", agent),
-    host && el("span", "", host),
-  ];
+/** @param {Origin} origin @param {Child} project in place of its plain name @param {Child[]} more */
+export function facts(origin, project = el("span", "project", origin.project), ...more) {
+  const all = [origin.project && project, origin.branch, origin.agent, origin.host, ...more];
+  return el("span", "facts", ...all.map((fact) => fact && el("span", "", fact)));
 }
 
-/** @param {Row | Session} record @param {string} href @param {import("../frame/dom.js").Child[]} badges */
+/**
+ * A row is a link if it has an address.
+ * @param {{tone: string, createdAt: number, href?: string, look?: string}} about
+ * @param {Child[]} texts @param {Child[]} badges
+ */
+export function row({ tone, createdAt, href, look = "" }, texts, ...badges) {
+  const element = href ? el("a", { href }) : el("article", { tabIndex: -1 });
+  element.className = `row ${look} tone-${tone}`;
+  element.append(el("span", "dot"), el("div", "row-text", ...texts));
+  element.append(...badges.flatMap((badge) => badge || []), age(createdAt));
+  return element;
+}
+
+/** @param {Row | Session} record @param {string} href @param {Child[]} badges */
 function linkRow(record, href, badges) {
-  return el(
-    "a",
-    { className: `row tone-${record.tone}`, href },
-    el("span", "dot"),
-    el(
-      "span",
-      "row-text",
-      el("span", "row-title", record.title),
-      el("span", "facts", ...originOf(record)),
-    ),
-    el("span", "badges", ...badges),
-    age(record.createdAt),
-  );
+  const texts = [el("span", "row-title", record.title), facts(record)];
+  return row({ ...record, href }, texts, el("span", "badges", ...badges));
 }
 
 /** @param {Row} item @param {string} href @param {boolean} withState */
@@ -58,39 +57,7 @@ export const itemRow = (item, href, withState) =>
 export const terminalRow = (session) =>
   linkRow(session, "#/sessions", [el("span", "badge tone-warning", "in its terminal")]);
 
-/**
- * @param {HTMLElement} list @param {HTMLInputElement} search
- * @param {() => Promise<void>} finishSearch which ends once the rows have come
- * @returns {Keys}
- */
-export function listKeys(list, search, finishSearch) {
-  const focused = () => [...list.children].find((row) => row.contains(document.activeElement));
-  /** Presses a button of the row that has the focus, or of the first. @param {string} look */
-  const press = (look) => () => {
-    const button = (focused() ?? list.firstElementChild)?.querySelector(`button.${look}`);
-    if (button instanceof HTMLElement) button.click();
-  };
-  /** @param {"nextElementSibling" | "previousElementSibling"} way */
-  const move = (way) => () => {
-    const row = focused() ? focused()?.[way] : list.firstElementChild;
-    if (row instanceof HTMLElement) row.focus();
-  };
-  const [down, up] = [move("nextElementSibling"), move("previousElementSibling")];
-  let enters = 0;
-  search.addEventListener("keydown", async (event) => {
-    if (event.key !== "ArrowDown" && event.key !== "Enter") return;
-    event.preventDefault();
-    event.stopPropagation();
-    // The first Enter goes to the first match, and a second opens it, even before it has come.
-    const count = event.key === "Enter" ? ++enters : 1;
-    await finishSearch();
-    if (event.key === "Enter" && count !== enters) return;
-    enters = 0;
-    const first = list.firstElementChild;
-    if (!(first instanceof HTMLElement)) return;
-    first.focus();
-    if (count > 1) first.click();
-  });
-  const moving = { j: down, ArrowDown: down, k: up, ArrowUp: up };
-  return { ...moving, "/": () => search.focus(), t: press("jump"), y: press("copy") };
-}
+/** One line, which opens to the whole of the person's prompt. @param {{prompt: string}} record */
+export const promptLine = ({ prompt }) =>
+  prompt &&
+  el("details", "asked-for", el("summary", "", el("span", "quiet", "Your prompt: "), prompt));

@@ -1,5 +1,5 @@
 import { button, el, fill } from "../frame/dom.js";
-import { nameOfLines } from "./commentable.js";
+import { nameOfLines } from "./passage.js";
 
 /** @import { Draft } from "../drafts/draft.js" */
 /** @import { LineComment } from "../types.js" */

@@ -1,7 +1,7 @@
 // Keeps each comment's card under its lines.
 import { draftCard, sentCard } from "./comment_card.js";
 import { el } from "../frame/dom.js";
-import { linesOf, overlap, unitsIn } from "./commentable.js";
+import { linesOf, overlap, passagesIn } from "./passage.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { LineComment, LineRange } from "../types.js" */
@@ -43,24 +43,25 @@ export function placeComments(content, review, signal) {
     for (const [{ startLine, endLine }] of moved)
       for (const line of [startLine, endLine])
         if (foldOver(line)?.matches(".unchanged")) foldOver(line)?.click();
-    const units = unitsIn(content).map((element) => ({ element, ...linesOf(element) }));
+    const passages = passagesIn(content).map((element) => ({ element, ...linesOf(element) }));
     for (const [comment, { element }] of moved) {
       const fold = foldOver(comment.endLine);
       if (fold) waiting.add(comment);
       else waiting.delete(comment);
-      const unit = units.findLast(({ startLine }) => startLine <= comment.endLine) ?? units[0];
+      const passage =
+        passages.findLast(({ startLine }) => startLine <= comment.endLine) ?? passages[0];
       detach(element);
       /** @type {Element | undefined} */
-      let above = fold ?? unit?.element;
+      let above = fold ?? passage?.element;
       while (above?.nextElementSibling?.matches(".card, .card-row"))
         above = above.nextElementSibling;
       if (!above) content.append(element);
       else above.after(above.matches("tr") ? inRow(element, above) : element);
     }
     const comments = shownComments();
-    for (const unit of units) {
-      const isCommented = comments.some((comment) => overlap(comment, unit));
-      unit.element.classList.toggle("commented", isCommented);
+    for (const passage of passages) {
+      const isCommented = comments.some((comment) => overlap(comment, passage));
+      passage.element.classList.toggle("commented", isCommented);
     }
   }
 

@@ -9,15 +9,8 @@ function displacedEdit(review, text, index) {
   const changes = el("div");
   const element = el("details", "", el("summary", "strip", `Replaced edit ${index + 1}`));
   const restore = review.isOpen && button("Use this edit", () => review.restoreEdit(text));
-  element.append(
-    el(
-      "div",
-      "strip buttons",
-      restore,
-      copyButton(() => text),
-    ),
-    changes,
-  );
+  const copy = copyButton(() => text);
+  element.append(el("div", "strip buttons", restore, copy), changes);
   element.ontoggle = () => element.open && showEditDiff(changes, review.item, text);
   element.open = index === 0;
   return element;

@@ -1,8 +1,8 @@
 // Editing the plan.
-import { latestOnly } from "../server/api.js";
 import { button, el } from "../frame/dom.js";
 import { showEditDiff } from "./edit_diff.js";
 import { live } from "../server/live.js";
+import { Loader } from "../server/loader.js";
 import { setText } from "../item/text_field.js";
 
 /** @import { Review } from "../item/review.js" */
@@ -49,8 +49,7 @@ export function editTab(review, signal) {
   const original = field.value;
   const note = el("span");
   const changes = el("div");
-  const inTurn = latestOnly();
-  let timer = 0;
+  const comparer = new Loader(compare, signal);
 
   async function compare() {
     const { edit } = review;
@@ -81,8 +80,7 @@ export function editTab(review, signal) {
       else if (isEdited) note.textContent = "Approving sends this text in place of the agent's.";
       else note.textContent = "Change the text here, and approve your version.";
       review.editOnScreen = undefined;
-      clearTimeout(timer);
-      timer = setTimeout(() => inTurn(compare), TYPING_MS);
+      comparer.afterPause(TYPING_MS);
     },
     signal,
   );

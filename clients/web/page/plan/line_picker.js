@@ -3,15 +3,15 @@ import { placeComments } from "./comment_placement.js";
 import { button, el } from "../frame/dom.js";
 import { firstInSight, topOf } from "../frame/place.js";
 import { selectionIn } from "./selection.js";
-import { linesOf, nameOfLines, overlap, spanning, unitsIn } from "./commentable.js";
+import { linesOf, nameOfLines, overlap, spanning, passagesIn } from "./passage.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { View } from "../types.js" */
 
 /** @param {Event} event */
-function unitAt({ target }) {
-  const unit = target instanceof Element && target.closest(".unit");
-  return unit instanceof HTMLElement ? unit : undefined;
+function passageAt({ target }) {
+  const passage = target instanceof Element && target.closest(".passage");
+  return passage instanceof HTMLElement ? passage : undefined;
 }
 
 /** @param {HTMLElement} content @param {Review} review @param {AbortSignal} signal @returns {View} */
@@ -29,13 +29,13 @@ export function linePicker(content, review, signal) {
 
   const picked = () => anchor && cursor && spanning(linesOf(anchor), linesOf(cursor));
 
-  /** @param {HTMLElement | undefined} unit @param {boolean} extend */
-  function pick(unit, extend) {
-    cursor = unit;
-    if (!extend || !anchor) anchor = unit;
+  /** @param {HTMLElement | undefined} passage @param {boolean} extend */
+  function pick(passage, extend) {
+    cursor = passage;
+    if (!extend || !anchor) anchor = passage;
     const lines = picked();
     for (const other of content.querySelectorAll(".picked")) other.classList.remove("picked");
-    for (const other of anchor === cursor ? [cursor] : unitsIn(content)) {
+    for (const other of anchor === cursor ? [cursor] : passagesIn(content)) {
       if (other && lines && overlap(lines, linesOf(other))) other.classList.add("picked");
     }
   }
@@ -46,7 +46,7 @@ export function linePicker(content, review, signal) {
     const { lines } = selected ?? {};
     if (lines)
       pick(
-        unitsIn(content).findLast((unit) => overlap(lines, linesOf(unit))),
+        passagesIn(content).findLast((passage) => overlap(lines, linesOf(passage))),
         false,
       );
     if (selected) getSelection()?.removeAllRanges();
@@ -55,11 +55,13 @@ export function linePicker(content, review, signal) {
   /** @param {number} step @param {boolean} extend */
   function move(step, extend) {
     if (step) leaveSelection();
-    const units = unitsIn(content);
+    const passages = passagesIn(content);
     const isInSight =
       cursor && cursor.getBoundingClientRect().bottom > 0 && topOf(cursor) < innerHeight;
     pick(
-      cursor && isInSight ? (units[units.indexOf(cursor) + step] ?? cursor) : firstInSight(units),
+      cursor && isInSight
+        ? (passages[passages.indexOf(cursor) + step] ?? cursor)
+        : firstInSight(passages),
       extend,
     );
     cursor?.scrollIntoView({ block: "nearest" });
@@ -79,7 +81,7 @@ export function linePicker(content, review, signal) {
   }
 
   /** Removed text is on no line of this plan, so what is said of it joins the feedback. @param {string} quote */
-  function remarkOnRemoved(quote) {
+  function commentOnRemoved(quote) {
     const { draft } = review;
     draft.feedback += `${draft.feedback && "\n\n"}On the removed “${quote}”: `;
     draft.touch();
@@ -97,7 +99,7 @@ export function linePicker(content, review, signal) {
     getSelection()?.removeAllRanges();
     isTapping = false;
     popup.hidden = true;
-    if (!lines) return selected && remarkOnRemoved(selected.quote);
+    if (!lines) return selected && commentOnRemoved(selected.quote);
     pick(cursor, false);
     cursor?.classList.remove("picked");
     startComment(lines, selected?.quote ? `“${selected.quote}”: ` : "");
@@ -115,11 +117,11 @@ export function linePicker(content, review, signal) {
     popup.style.top = `${Math.min(selected.box.bottom, innerHeight - 100) - frame.top + 6}px`;
   }
 
-  /** @param {HTMLElement} unit */
-  function tap(unit) {
+  /** @param {HTMLElement} passage */
+  function tap(passage) {
     getSelection()?.removeAllRanges();
-    const isAgain = isTapping && unit === cursor;
-    pick(isAgain ? undefined : unit, isTapping && !isAgain);
+    const isAgain = isTapping && passage === cursor;
+    pick(isAgain ? undefined : passage, isTapping && !isAgain);
     isTapping = !isAgain;
     placePopup();
   }
@@ -127,9 +129,9 @@ export function linePicker(content, review, signal) {
   let isTouch = false;
   content.addEventListener("pointerdown", ({ pointerType }) => (isTouch = pointerType === "touch"));
   content.onmousedown = (event) => {
-    const unit = unitAt(event);
-    if (!unit || !review.isOpen) return;
-    if (isTouch) return tap(unit);
+    const passage = passageAt(event);
+    if (!passage || !review.isOpen) return;
+    if (isTouch) return tap(passage);
     const isOnGutter = event.target instanceof Element && event.target.matches(".gutter");
     if (!isOnGutter || event.button !== 0) return;
     event.preventDefault();
@@ -137,9 +139,9 @@ export function linePicker(content, review, signal) {
     isDragging = true;
     // Shift extends the comment that the first click began.
     if (event.shiftKey) review.draft.comments = review.draft.comments.filter(({ text }) => text);
-    pick(unit, event.shiftKey);
+    pick(passage, event.shiftKey);
   };
-  content.onmouseover = (event) => isDragging && pick(unitAt(event) ?? cursor, true);
+  content.onmouseover = (event) => isDragging && pick(passageAt(event) ?? cursor, true);
   const endDrag = () => {
     if (isDragging) comment();
     isDragging = false;

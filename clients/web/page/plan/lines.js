@@ -1,7 +1,7 @@
 // A plan's source, and diffs.
 import { sentCard } from "./comment_card.js";
 import { button, counted, el } from "../frame/dom.js";
-import { UNITS_IN_STRETCH, asUnit, gutter } from "./commentable.js";
+import { PASSAGES_IN_CHUNK, asPassage, gutter } from "./passage.js";
 
 /** @import { Diff, LineComment } from "../types.js" */
 
@@ -22,15 +22,15 @@ const splitLines = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
  */
 function drawRows(drawRow, lineAt, from, to, isFolded = () => false) {
   const rows = new DocumentFragment();
-  let stretch = rows.appendChild(el("div", "stretch"));
+  let chunk = rows.appendChild(el("div", "chunk"));
   for (let index = from, drawn = 0; index < to;) {
     const start = index;
     const isFull = drawn >= LINES_AT_ONCE;
     let end = isFull ? to : start;
     while (end < to && isFolded(end)) end++;
     if (!isFull && end - start < SHORTEST_FOLD) {
-      stretch.append(...drawRow(index++));
-      if (++drawn % UNITS_IN_STRETCH === 0) stretch = rows.appendChild(el("div", "stretch"));
+      chunk.append(...drawRow(index++));
+      if (++drawn % PASSAGES_IN_CHUNK === 0) chunk = rows.appendChild(el("div", "chunk"));
       continue;
     }
     const unfold = () => {
@@ -39,7 +39,7 @@ function drawRows(drawRow, lineAt, from, to, isFolded = () => false) {
       parentElement?.dispatchEvent(new Event("unfold", { bubbles: true }));
     };
     const label = `Show ${counted(end - start, isFull ? "more line" : "unchanged line")}`;
-    const fold = stretch.appendChild(button(label, unfold, "fold"));
+    const fold = chunk.appendChild(button(label, unfold, "fold"));
     fold.classList.toggle("unchanged", !isFull);
     Object.assign(fold.dataset, { start: lineAt(start - 1) + 1, end: lineAt(end - 1) });
     index = end;
@@ -51,7 +51,7 @@ function drawRows(drawRow, lineAt, from, to, isFolded = () => false) {
 export function sourceLines(source) {
   const lines = splitLines(source);
   const drawRow = (/** @type {number} */ index) => [
-    asUnit(el("div", "line", gutter(index + 1), el("code", "", lines[index])), index + 1),
+    asPassage(el("div", "line", gutter(index + 1), el("code", "", lines[index])), index + 1),
   ];
   return el(
     "div",
@@ -69,7 +69,7 @@ function coverage(comments, lines) {
 
 /**
  * @param {Diff} diff
- * @param {{comments?: LineComment[], label?: string, unfolded?: LineComment[]}} [remarks]
+ * @param {{comments?: LineComment[], label?: string, unfolded?: LineComment[]}} [options]
  *   `comments` are on the old text, and the lines of `unfolded` on the new
  */
 export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {}) {
@@ -100,7 +100,7 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
         ),
       ),
     );
-    if (fresh) asUnit(row, fresh);
+    if (fresh) asPassage(row, fresh);
     const under = comments.filter(({ endLine }) => endLine === old);
     return [row, ...under.map((comment) => sentCard(comment, label))];
   }

@@ -1,6 +1,6 @@
 // Draws the server's flat blocks as nested, semantic elements.
 import { el } from "../frame/dom.js";
-import { UNITS_IN_STRETCH, asUnit, gutter } from "./commentable.js";
+import { PASSAGES_IN_CHUNK, asPassage, gutter } from "./passage.js";
 
 /** @import { Block, Nesting, Span } from "../types.js" */
 
@@ -17,6 +17,8 @@ const STYLES = /** @type {const} */ ([
 const [TASK, BREAK, ALERT] = [128, 256, 512];
 /** With more, each row flows over as many lines as it needs. */
 const GRID_COLUMNS_MAX = 12;
+/** @type {Record<string, string>} */
+const ALERT_TONES = { warning: "warning", caution: "bad" };
 const HEADINGS = /** @type {const} */ (["h1", "h2", "h3", "h4", "h5", "h6"]);
 
 /** @param {string} tag such as "[!WARNING]" */
@@ -61,7 +63,7 @@ function tableOf({ rows, align }) {
       .slice(0, 60),
   );
   rows.forEach(({ line, cells }, index) => {
-    const row = asUnit(el("tr"), line);
+    const row = asPassage(el("tr"), line);
     cells.forEach((spans, column) => {
       const cell = el(index ? "td" : "th", `align-${align[column]}`, ...spans.map(spanOf));
       // On a phone each row is a block, and the stylesheet puts this in front of the cell.
@@ -88,16 +90,16 @@ function elementOf(block) {
     case "heading":
     case "paragraph": {
       const tag = block.kind === "heading" ? HEADINGS[block.level - 1] : "p";
-      return asUnit(el(tag, "", gutter(start), ...block.spans.map(spanOf)), start, end);
+      return asPassage(el(tag, "", gutter(start), ...block.spans.map(spanOf)), start, end);
     }
     case "table":
       return tableOf(block);
     case "rule":
-      return asUnit(el("div", "", gutter(start), el("hr")), start, end);
+      return asPassage(el("div", "", gutter(start), el("hr")), start, end);
     default: {
       const pre = el("pre", block.kind, block.info && el("span", "info", block.info));
       for (const { line, text } of block.lines) {
-        pre.append(asUnit(el("code", "", gutter(line), text), line));
+        pre.append(asPassage(el("code", "", gutter(line), text), line));
       }
       return pre;
     }
@@ -115,7 +117,9 @@ function openIn(parent, { marker, first }, alert) {
   const inside = el("div");
   const drawn = el("span", first ? "marker" : "marker repeated", marker);
   if (marker === ">") {
-    parent.append(el("blockquote", alert && `alert-box ${alert}`, drawn, inside));
+    parent.append(
+      el("blockquote", alert && `alert-box tone-${ALERT_TONES[alert] ?? "accent"}`, drawn, inside),
+    );
   } else {
     const tag = /\d/.test(marker) ? "ol" : "ul";
     const last = parent.lastElementChild;
@@ -128,12 +132,12 @@ function openIn(parent, { marker, first }, alert) {
 /** @param {Block[]} blocks */
 export function renderedPlan(blocks) {
   const root = el("article", "rendered");
-  /** The stretch, and then the inside of each container. @type {HTMLElement[]} */
+  /** The chunk, and then the inside of each container. @type {HTMLElement[]} */
   let open = [];
   /** The kind of alert that each container is, if any. @type {string[]} */
   const alerts = [];
   for (const [index, block] of blocks.entries()) {
-    if (index % UNITS_IN_STRETCH === 0) open = [root.appendChild(el("div", "stretch"))];
+    if (index % PASSAGES_IN_CHUNK === 0) open = [root.appendChild(el("div", "chunk"))];
     /** The outermost element that this block adds. @type {HTMLElement | null} */
     let added = null;
     for (const [depth, nesting] of block.nest.entries()) {

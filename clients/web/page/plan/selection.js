@@ -1,5 +1,5 @@
 // Which lines of the plan the browser's text selection is in.
-import { linesOf, spanning } from "./commentable.js";
+import { linesOf, spanning } from "./passage.js";
 
 const QUOTE_MAX = 400;
 
@@ -55,7 +55,7 @@ export function selectionIn(content) {
   const range = selection.getRangeAt(0);
   if (!range.intersectsNode(content)) return undefined;
   const pieces = piecesIn(content, range);
-  const own = wordsIn(pieces, ".unit");
+  const own = wordsIn(pieces, ".passage");
   const { holders, words } = own.holders.length ? own : wordsIn(pieces, ".line.del");
   if (!holders.length) return undefined;
   const lines = own.holders.length ? holders.map(linesOf).reduce(spanning) : undefined;

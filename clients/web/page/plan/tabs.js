@@ -9,7 +9,7 @@ import { diffCounts, diffLines, sourceLines } from "./lines.js";
 import { firstInSight, scrollBack, topOf } from "../frame/place.js";
 import { renderedPlan } from "./rendered.js";
 import { stateBadge } from "../lists/rows.js";
-import { linesOf, unitsIn } from "./commentable.js";
+import { linesOf, passagesIn } from "./passage.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { Keys, Place, View } from "../types.js" */
@@ -45,20 +45,13 @@ function changesTab(review, signal) {
   const lines = diffLines(diff, { comments, label: name, unfolded });
   const tab = linePicker(lines, review, signal);
   const isSame = diff.added + diff.removed === 0;
-  tab.element.prepend(
-    el(
-      "div",
-      "since",
-      el(
-        "p",
-        "",
-        el("strong", "", `${isSame ? "No changes" : "Changes"} since ${name}`),
-        stateBadge(plan),
-      ),
-      plan.summary !== review.item.summary && el("p", "quiet", `Its title was “${plan.summary}”.`),
-      feedback && el("blockquote", "", feedback),
-    ),
-  );
+  const title = el("strong", "", `${isSame ? "No changes" : "Changes"} since ${name}`);
+  const since = [
+    el("p", "", title, stateBadge(plan)),
+    plan.summary !== review.item.summary && el("p", "quiet", `Its title was “${plan.summary}”.`),
+    feedback && el("blockquote", "", feedback),
+  ];
+  tab.element.prepend(el("div", "since", ...since));
   return tab;
 }
 
@@ -87,12 +80,12 @@ export function planTabs(review) {
 
   /** @returns {Place} */
   function place() {
-    const unit = scrollY > panel.offsetTop ? firstInSight(unitsIn(panel)) : undefined;
+    const passage = scrollY > panel.offsetTop ? firstInSight(passagesIn(panel)) : undefined;
     return {
       focus: identityOf(review.item),
       tab: current(),
-      at: unit?.dataset.start,
-      top: unit && topOf(unit),
+      at: passage?.dataset.start,
+      top: passage && topOf(passage),
     };
   }
 
@@ -100,7 +93,7 @@ export function planTabs(review) {
   function scrollToLine({ at, top = 0 }) {
     if (at)
       scrollBack(
-        unitsIn(panel).find((unit) => linesOf(unit).endLine >= Number(at)),
+        passagesIn(panel).find((passage) => linesOf(passage).endLine >= Number(at)),
         top,
       );
   }
@@ -158,7 +151,7 @@ export function planTabs(review) {
     v: () => show(PLAN),
     s: () => show(SOURCE),
     d: () => show(CHANGES),
-    e() {
+    E() {
       show(EDIT);
       if (current() === EDIT) panel.querySelector("textarea")?.focus();
     },

@@ -1,3 +1,4 @@
+import { hexOf } from "./key_store.js";
 import { sendInside } from "./sign_in.js";
 
 /** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft } from "../types.js" */
@@ -18,8 +19,9 @@ import { sendInside } from "./sign_in.js";
  *   matches: [{search: string}, {requestIds: string[], refs: string[], indexing?: boolean}],
  *   prompts: [{search?: string, cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
  *   prompt: [{id: number}, Prompt],
- *   "prompt.seen": [{through: number}, {}],
- *   "session.seen": [{ref: string, since: string}, {success: boolean}],
+ *   "prompt.countUnseen": [{}, {count: number}],
+ *   "prompt.markSeen": [{through: number}, {}],
+ *   "session.markSeen": [{ref: string, since: string}, {success: boolean}],
  *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
  *   open: [Id & {withDraft?: true}, {item: Item, text: PlanText, saved: SavedDraft}],
  *   item: [Id & {picks?: Picks}, Item],
@@ -28,17 +30,12 @@ import { sendInside } from "./sign_in.js";
  *   handBack: [Id, {success: boolean}],
  *   "draft.get": [Id, SavedDraft],
  *   "draft.save": [DraftChange & {base: {editedPlanSha256?: string}}, SavedDraft],
- *   "draft.carry": [
- *     {from: string, fromDigest?: string, into: string, intoDigest?: string},
- *     SavedDraft,
- *   ],
+ *   "draft.move": [{from: Id, into: Id}, SavedDraft],
  * }} Calls
  */
 
 // Browsers let 64 KiB of requests outlive their tab.
 const KEEPALIVE_CHARACTERS = 16_000;
-/** How soon a read that has failed is tried again. */
-export const RETRY_MS = 1500;
 const HASHED_EDIT_CHARACTERS = 65_536;
 // The server hangs up on more, which a browser may report as an outage.
 const BODY_BYTES_MAX = 8 * 2 ** 20 - 1024;
@@ -101,19 +98,5 @@ export async function saveDraft(change) {
   const { editedPlan = "", ...base } = change.base ?? {};
   if (editedPlan.length < HASHED_EDIT_CHARACTERS) return call("draft.save", change);
   const hash = await crypto.subtle.digest("SHA-256", new TextEncoder().encode(editedPlan));
-  const digits = [...new Uint8Array(hash)].map((byte) => byte.toString(16).padStart(2, "0"));
-  return call("draft.save", { ...change, base: { ...base, editedPlanSha256: digits.join("") } });
-}
-
-/**
- * Gives a function that runs work one piece at a time, and skips a piece if a later one has come
- * before its turn. All tabs share six connections, which slow calls would otherwise use up.
- */
-export function latestOnly() {
-  let latest = 0;
-  let queue = Promise.resolve();
-  return (/** @type {() => Promise<void>} */ work) => {
-    const turn = ++latest;
-    return (queue = queue.then(() => (turn === latest ? work() : undefined)).catch(reportError));
-  };
+  return call("draft.save", { ...change, base: { ...base, editedPlanSha256: hexOf(hash) } });
 }

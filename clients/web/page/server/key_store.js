@@ -26,8 +26,9 @@ export async function keepKey(hex) {
 /** The signature in hex. It rejects if there is no key. @param {string} challenge */
 export async function sign(challenge) {
   const key = await resultOf((await openStore("readonly")).get(NAME));
-  const signature = await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(challenge));
-  return Array.from(new Uint8Array(signature), (byte) => byte.toString(16).padStart(2, "0")).join(
-    "",
-  );
+  return hexOf(await crypto.subtle.sign("HMAC", key, new TextEncoder().encode(challenge)));
 }
+
+/** @param {ArrayBuffer} bytes */
+export const hexOf = (bytes) =>
+  Array.from(new Uint8Array(bytes), (byte) => byte.toString(16).padStart(2, "0")).join("");

@@ -10,7 +10,6 @@ export const live = {
   pending: new Map(),
   /** @type {Map<string, Session>} */
   sessions: new Map(),
-  unseenPrompts: 0,
 };
 
 const events = new EventTarget();
@@ -38,12 +37,7 @@ function apply(event) {
   } else if (event.type === "lost") {
     live.connection = "server away";
   } else if (event.type === "locked") {
-    Object.assign(live, {
-      connection: "locked",
-      pending: new Map(),
-      sessions: new Map(),
-      unseenPrompts: 0,
-    });
+    Object.assign(live, { connection: "locked", pending: new Map(), sessions: new Map() });
   } else if (event.type === "item") {
     const row = event.item;
     if (row.pending) live.pending.set(row.requestId, row);
@@ -54,19 +48,7 @@ function apply(event) {
   } else if (event.type === "deleted") {
     for (const id of event.deleted.requestIds) live.pending.delete(id);
   }
-  if ("unseenPrompts" in event) live.unseenPrompts = event.unseenPrompts;
   events.dispatchEvent(new CustomEvent("live", { detail: event }));
 }
 
 export const startLive = () => followStream(apply);
-
-/** Draws at most once a frame, after any event but a draft's.
- * @param {() => void} draw @param {AbortSignal} signal */
-export function drawWhenLive(draw, signal) {
-  let frame = 0;
-  const onFrame = () => {
-    frame = 0;
-    if (!signal.aborted) draw();
-  };
-  onLive((event) => event.type !== "draft" && (frame ||= requestAnimationFrame(onFrame)), signal);
-}

@@ -34,12 +34,12 @@ export function followStream(receive) {
         signal.removeEventListener("abort", end);
         resolve();
       }
-      function noteLife() {
+      source.onmessage = ({ data }) => {
         clearTimeout(silence);
         silence = setTimeout(end, SILENCE_MS);
-      }
-      source.onmessage = ({ data }) => (noteLife(), share(JSON.parse(data)));
-      source.addEventListener("beat", noteLife);
+        const event = JSON.parse(data);
+        if (event.type !== "beat") share(event);
+      };
       source.onerror = end;
       signal.addEventListener("abort", end);
     });

@@ -1,9 +1,8 @@
-import { age } from "../frame/age.js";
 import { call, messageOf } from "../server/api.js";
-import { button, counted, emptyState, copyButton, el, fill } from "../frame/dom.js";
+import { button, buttonRow, counted, emptyState, copyButton, el, fill } from "../frame/dom.js";
 import { jumpButton } from "../frame/jump.js";
 import { pagedList } from "./paged_list.js";
-import { originOf } from "./rows.js";
+import { facts, row } from "./rows.js";
 
 /** @import { Place, Prompt } from "../types.js" */
 
@@ -14,13 +13,8 @@ function folded(tag, text) {
   const lines = text.split("\n");
   if (lines.length <= 2 * UNFOLDED_LINES) return el(tag, "", text);
   const rest = lines.splice(UNFOLDED_LINES);
-  const more = el(
-    "details",
-    "",
-    el("summary", "", counted(rest.length, "more line")),
-    rest.join("\n"),
-  );
-  return el(tag, "", lines.join("\n"), more);
+  const more = el("summary", "", counted(rest.length, "more line"));
+  return el(tag, "", lines.join("\n"), el("details", "", more, rest.join("\n")));
 }
 
 /** A list has only the start of long texts. @param {Prompt} prompt */
@@ -53,33 +47,18 @@ function texts(prompt) {
 }
 
 /** @param {Prompt} prompt */
-const promptRow = (prompt) =>
-  el(
-    "article",
-    { className: `row prompt tone-${prompt.unseen ? "warning" : "faint"}`, tabIndex: -1 },
-    el("span", "dot"),
-    el(
-      "div",
-      "row-text",
-      el("div", "", el("strong", "", prompt.outcome), ` ${prompt.fate}`),
-      el(
-        "span",
-        "facts",
-        ...originOf(prompt),
-        prompt.session && el("span", "", `session ${prompt.session}`),
-      ),
-      prompt.hook && el("p", "quiet", `The hook: ${prompt.hook}`),
-      texts(prompt),
-      el(
-        "div",
-        "buttons",
-        prompt.raw && copyButton(() => (prompt.cut ? wholeText(prompt) : (prompt.raw ?? ""))),
-        jumpButton(prompt),
-      ),
-    ),
-    prompt.unseen && el("span", "badge tone-warning", "new"),
-    age(prompt.createdAt),
-  );
+function promptRow(prompt) {
+  const { raw, cut, unseen, hook, session } = prompt;
+  const parts = [
+    el("div", "", el("strong", "", prompt.outcome), ` ${prompt.fate}`),
+    facts(prompt, undefined, session && `session ${session}`),
+    hook && el("p", "quiet", `The hook: ${hook}`),
+    texts(prompt),
+    buttonRow(raw && copyButton(() => (cut ? wholeText(prompt) : raw)), jumpButton(prompt)),
+  ];
+  const badge = unseen && el("span", "badge tone-warning", "new");
+  return row({ ...prompt, look: "prompt", tone: unseen ? "warning" : "faint" }, parts, badge);
+}
 
 /** @param {AbortSignal} signal @param {Place} [place] */
 export function promptsView(signal, place) {
@@ -92,27 +71,21 @@ export function promptsView(signal, place) {
       title: "Prompts",
       about: "Those that ended before any model call",
       path: "#/prompts",
-      searchLabel: "Search for words, or project:NAME",
       olderLabel: "Show older prompts",
       drawEmpty: () => emptyState("No prompt has ended early", el("p", "", hint)),
-      async fetchPage(typed, cursor) {
-        const { outcomes, nextCursor } = await call("prompts", {
-          search: typed || undefined,
-          cursor,
-        });
+      async fetchPage(query) {
+        const { outcomes, nextCursor } = await call("prompts", query);
         for (const prompt of outcomes) if (prompt.unseen) newIds.add(prompt.id);
-        return {
-          records: outcomes.map((prompt) => ({ ...prompt, unseen: newIds.has(prompt.id) })),
-          nextCursor,
-        };
+        const records = outcomes.map((prompt) => ({ ...prompt, unseen: newIds.has(prompt.id) }));
+        return { records, nextCursor };
       },
       onShown([newest]) {
         if (newest?.unseen && newest.id > marked)
-          call("prompt.seen", { through: (marked = newest.id) }).catch(() => (marked = 0));
+          call("prompt.markSeen", { through: (marked = newest.id) }).catch(() => (marked = 0));
       },
       keyOf: (prompt) => String(prompt.id),
       draw: promptRow,
-      isOutdatedBy: ({ type }) => type === "prompts",
+      outdatedBy: "prompts",
     },
     signal,
     place,

@@ -2,7 +2,7 @@
 #include "records.h"
 
 static const char *member_of_row(const char *members, const char *name) {
-    json_t *row = keep_json(present_row(record_with(members)));
+    json_t *row = keep_json(row_json(record_with(members)));
     return json_string_value(json_object_get(row, name));
 }
 
@@ -23,7 +23,7 @@ START_TEST(each_session_has_an_address_of_its_own) {
 
 START_TEST(a_row_is_small_whatever_the_agent_sent) {
     const char *text = repeated("語", 100000);
-    json_t *row = keep_json(present_row(record_with(
+    json_t *row = keep_json(row_json(record_with(
         FORMATTED("'summary':'%s','sessionId':'s','host':'%s','cwd':'%s'", text, text, text))));
     ASSERT_MEMBERS(row, "{'address':'#/plan/p'}");
     ck_assert_uint_lt(json_dumpb(row, NULL, 0, JSON_COMPACT), 2000);
@@ -36,13 +36,13 @@ START_TEST(a_label_is_cut_between_characters) {
 }
 
 START_TEST(what_the_record_lacks_is_empty_or_absent) {
-    ASSERT_MEMBERS(keep_json(present_row(record_with(""))),
+    ASSERT_MEMBERS(keep_json(row_json(record_with(""))),
                    "{'project':'','agent':'','host':'','digest':null}");
     ck_assert_str_eq(member_of_row("'digest':'d1'", "digest"), "d1");
 }
 
 START_TEST(an_answer_shows_its_comments_apart_and_safe) {
-    json_t *plan = keep_json(present_item(
+    json_t *plan = keep_json(item_json(
         record_with("'state':'answered','response':{'approved':false,'feedback':'all of it'},"
                     "'generalFeedback':'No.',"
                     "'comments':[{'startLine':1,'endLine':1,'text':'a\\u202Eb'}]")));
@@ -52,7 +52,7 @@ START_TEST(an_answer_shows_its_comments_apart_and_safe) {
 }
 
 START_TEST(the_words_of_a_questions_answer_are_named_as_in_a_draft) {
-    json_t *item = keep_json(present_item(record_with(
+    json_t *item = keep_json(item_json(record_with(
         "'kind':'question','state':'answered','ask':{'questions':[{'text':'A'},{'text':'B'}]},"
         "'answer':{'answers':[{'selected':[]},{'text':'mine'}]}")));
     ASSERT_MEMBERS(json_object_get(item, "answer"), "{'raw':{'texts':{'1':'mine'}}}");

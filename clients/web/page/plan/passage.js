@@ -1,14 +1,14 @@
-// A unit is an element that stands for lines of the plan, and can be commented on.
+// A passage is an element that stands for lines of the plan, and can be commented on.
 import { el } from "../frame/dom.js";
 
 /** @import { LineRange } from "../types.js" */
 
-/** The browser lays out only the stretches that are in sight, which keeps a long plan quick. */
-export const UNITS_IN_STRETCH = 100;
+/** The browser lays out only the chunks that are in sight, which keeps a long plan quick. */
+export const PASSAGES_IN_CHUNK = 100;
 
 /** @template {HTMLElement} T @param {T} element @param {number} start @returns {T} */
-export function asUnit(element, start, end = start) {
-  element.classList.add("unit");
+export function asPassage(element, start, end = start) {
+  element.classList.add("passage");
   element.dataset.start = String(start);
   element.dataset.end = String(end);
   return element;
@@ -37,8 +37,8 @@ export const spanning = (a, b) => ({
 export const overlap = (a, b) => a.startLine <= b.endLine && b.startLine <= a.endLine;
 
 /** @param {HTMLElement} root */
-export const unitsIn = (root) =>
-  /** @type {HTMLElement[]} */ ([...root.getElementsByClassName("unit")]);
+export const passagesIn = (root) =>
+  /** @type {HTMLElement[]} */ ([...root.getElementsByClassName("passage")]);
 
 /** @param {LineRange} range */
 export const nameOfLines = ({ startLine, endLine }) =>
