@@ -17,7 +17,3 @@ configure_file(registry_list.c.in registry_list.c @ONLY)
 
 add_library(agents STATIC registry.c ${CMAKE_CURRENT_BINARY_DIR}/registry_list.c)
 target_link_libraries(agents PUBLIC ${libraries})
-
-add_executable(print_manual_tables print_manual_tables.c)
-target_link_libraries(print_manual_tables PRIVATE agents)
-set_target_properties(print_manual_tables PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tools)

@@ -154,7 +154,7 @@ static void note_untested_version(const struct agent *agent) {
     AUTO_FREE char *line =
         program_ask((const char *[]){agent->program, "--version", NULL}, "", ".");
     struct planlatch_text found = first_version_in(line ? line : "");
-    struct planlatch_text tested = first_version_in(agent->usages[0].versions_tested);
+    struct planlatch_text tested = planlatch_text_of(agent->version_tested);
     if (!found.length || planlatch_text_equal(found, tested))
         return;
     AUTO_FREE char *text =

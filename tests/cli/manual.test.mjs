@@ -3,7 +3,7 @@ import { existsSync, readFileSync, readdirSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "node:test";
 import { Terminal } from "../support/terminal.mjs";
-import { build, root, scenario } from "../support/world.mjs";
+import { root, scenario } from "../support/world.mjs";
 
 const completions = join(root, "clients/cli/completions");
 
@@ -25,16 +25,16 @@ scenario(
   { daemon: false },
 );
 
-scenario(
-  "the manual's tables of agents are those of the descriptors",
-  async (world) => {
-    const page = readFileSync(join(root, "docs/agents/overview.md"), "utf8");
-    const printed = await world.output([join(build, "tools/print_manual_tables")]);
-    const tables = (text) => text.match(/(^\|.*\n)+/gm);
-    assert.deepEqual(tables(page), tables(printed));
-  },
-  { daemon: false },
-);
+test("the versions that the manual and doctor call tested are those that are pinned", () => {
+  const read = (path) => readFileSync(join(root, path), "utf8");
+  const pinned = Object.values(JSON.parse(read("package.json")).devDependencies);
+  const claims = read("docs/agents/overview.md").match(/^\| version tested.*/gm);
+  for (const name of readdirSync(join(root, "clients/agents")))
+    if (existsSync(join(root, "clients/agents", name, "descriptor.c")))
+      claims.push(read(`clients/agents/${name}/descriptor.c`).match(/version_tested.*/));
+  for (const version of claims.join().match(/\d+\.\d+\.\d+/g))
+    assert.ok(pinned.includes(version), version);
+});
 
 scenario(
   "help, completion, hook, setup and doctor know the agent of every folder",

@@ -48,7 +48,7 @@ static void read_status(struct claude *claude) {
 
 static bool has_item(const struct session *session) {
     const struct wait *wait = LIST_FIRST(&session->waits);
-    while (wait && (!wait->review || wait->answer.is_given))
+    while (wait && (!wait->asking || wait->answer.is_given))
         wait = LIST_NEXT(wait, link);
     return wait != NULL;
 }

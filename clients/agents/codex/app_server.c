@@ -45,7 +45,8 @@ void app_server_call_new(const struct thread *thread, const char *method, json_t
 }
 
 json_t *app_server_message_new(struct wait *wait, json_t *text) {
-    json_t *id = json_sprintf(CODEX_OWN_MESSAGE "%s", fields_peek(wait->result, "requestId").data);
+    json_t *id =
+        json_sprintf(CODEX_OWN_MESSAGE "%s", fields_peek(wait->answer.result, "requestId").data);
     wait_expect_reply_new(wait, (struct wait_words){.message = id});
     return json_pack("{sO s[{ss so}]}", "clientUserMessageId", id, "input", "type", "text", "text",
                      text);

@@ -141,7 +141,7 @@ bool plan_take_turn_end(struct thread *thread, bool was_interrupted) {
     /* The turn had ended before a rejection could interrupt it. */
     if (thread->stage == PLAN_ENDING_TURN)
         wait_fail(wait, REASON_TOO_LATE);
-    if (!was_interrupted && !wait->review)
+    if (!was_interrupted && !wait->asking)
         return false; /* its dialog is up */
     wait_moved_on_new(wait, NULL);
     return false;

@@ -5,43 +5,10 @@
 
 #include "settings/agent_setup.h"
 
-/* The rows of the manual's table of what each agent can do. */
-enum agent_ability {
-    ABILITY_INTERACTIVE,
-    ABILITY_AUTO_APPROVE_EDITS,
-    ABILITY_AUTOPILOT,
-    ABILITY_AUTOPILOT_FLEET,
-    ABILITY_EXIT_ONLY,
-    ABILITY_DEFER,
-    ABILITY_NOTES,
-    ABILITY_EDIT,
-    ABILITY_REJECT,
-    ABILITY_KEEP_MODE,
-    ABILITY_HAND_BACK,
-    ABILITY_QUESTIONS,
-    ABILITY_PERMISSIONS,
-    ABILITY_SESSIONS,
-    ABILITY_PROMPT_OUTCOMES,
-    ABILITY_WITHOUT_DAEMON,
-    ABILITY_COUNT,
-};
-
-/* What ABILITY_WITHOUT_DAEMON says for most agents. */
-#define ITS_DIALOG_ASKS "its own dialog asks"
-#define ITEM_ARRIVES_LATER "its own dialog asks, and the item arrives when the daemon is back"
-
-/* One way to run an agent, and a column of that table. The texts are Markdown. */
-struct agent_usage {
-    const char *title;
-    const char *page;                     /* under docs/agents/ */
-    const char *versions_tested;          /* the first usage's starts with that of `program` */
-    const char *abilities[ABILITY_COUNT]; /* "yes", or how far; NULL for what it cannot do */
-};
-
 struct agent {
-    const char *name;                 /* in commands and records; also its folder's name */
-    const char *title;                /* as its maker writes it */
-    const struct agent_usage *usages; /* ends with one that has no title */
+    const char *name;           /* in commands and records; also its folder's name */
+    const char *title;          /* as its maker writes it */
+    const char *version_tested; /* of `program` */
 
     /* Optional: what the person has to do or know after setup. */
     const char *setup_note;
@@ -62,5 +29,4 @@ struct agent {
     json_t *(*settings)(const struct installation *installation);
 
     const struct agent_setup *setup;
-    const char *install_summary; /* for the manual */
 };

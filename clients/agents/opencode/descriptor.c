@@ -35,26 +35,10 @@ static const struct agent_setup setup = {
     .shortfall = shortfall,
 };
 
-// clang-format off
-static const struct agent_usage usages[] = {
-    {.title = "OpenCode", .page = "opencode.md", .versions_tested = "1.19.5",
-     .abilities = {
-         [ABILITY_INTERACTIVE] = "with its experimental plan mode",
-         [ABILITY_NOTES] = "yes",
-         [ABILITY_EDIT] = "yes",
-         [ABILITY_REJECT] = "yes",
-         [ABILITY_QUESTIONS] = "yes",
-         [ABILITY_PERMISSIONS] = "yes",
-         [ABILITY_SESSIONS] = "yes",
-         [ABILITY_WITHOUT_DAEMON] = ITEM_ARRIVES_LATER}},
-    {0},
-};
-// clang-format on
-
 const struct agent opencode_agent = {
     .name = "opencode",
     .title = "OpenCode",
-    .usages = usages,
+    .version_tested = "1.19.5",
     .setup_note = PLANS_NEED_FLAG ". With any plugin, its next start downloads a package; offline "
                                   "that takes over a minute",
     .program = "opencode",
@@ -63,5 +47,4 @@ const struct agent opencode_agent = {
     .folder_in_home = ".config/opencode",
     .run_hook = extension_run,
     .setup = &setup,
-    .install_summary = "writes `plugins/planlatch.js`",
 };

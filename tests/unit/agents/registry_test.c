@@ -29,13 +29,13 @@ START_TEST(every_descriptor_is_whole_and_has_names_of_its_own) {
     for (const struct agent *const *entry = agents; *entry; entry++) {
         const struct agent *agent = *entry;
         ck_assert_ptr_eq(agent_named(agent->name, NULL), agent);
-        ck_assert(agent->title && agent->usages[0].title);
+        ck_assert(agent->title);
         if (agent->run_proxy) {
             ck_assert(agent->setup_note && !agent->program && !agent->setup);
             continue;
         }
         ck_assert_ptr_eq(agent_named(agent->program, NULL), agent);
-        ck_assert(agent->install_summary && agent->folder_variable && agent->folder_in_home);
+        ck_assert(agent->version_tested && agent->folder_variable && agent->folder_in_home);
         ck_assert(agent->run_hook && agent->setup);
     }
 }

@@ -1,5 +1,5 @@
 #include "clients/agents/kit/daemon/reports.h"
-#include "clients/agents/kit/daemon/review.h"
+#include "clients/agents/kit/session/review.h"
 #include "tests/unit/support.h"
 
 static const struct planlatch_result approval = {.state = PLANLATCH_STATE_ANSWERED,

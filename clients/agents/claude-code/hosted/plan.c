@@ -61,10 +61,6 @@ static void answer_claude_new(const struct wait *wait, json_t *decision) {
                                     request_id_of(wait)));
 }
 
-static void read_text(struct wait *wait, const struct planlatch_result *result) {
-    proposal_read_text(wait->review, wait->request, result);
-}
-
 /* Tells the session's process of an answer, for the hooks that follow. False if it is not taken. */
 static bool record(const struct wait *wait, json_t *result) {
     const struct hosted_plan *plan = wait->context;
@@ -92,12 +88,12 @@ static void apply(struct wait *wait) {
     const struct planlatch_response *response = &wait->answer.plan.response;
     bool hook_follows = response->approved && plan->has_hooks;
     /* PostToolUse checks the text and carries out exit_only. A rejection needs no later hook. */
-    if (!record(wait, wait->result) && hook_follows) {
+    if (!record(wait, wait->answer.result) && hook_follows) {
         wait_fail(wait, "planlatch lost track of the session");
         return;
     }
-    json_t *decision =
-        claude_decision(&wait->answer.plan, fields_is_true(wait->result, "keepMode"), hook_follows);
+    json_t *decision = claude_decision(
+        &wait->answer.plan, fields_is_true(wait->answer.result, "keepMode"), hook_follows);
     if (response->approved) {
         /* Ahead of the approval, since the very next model call implements. */
         relay->models.planning = false;
@@ -119,11 +115,10 @@ static void give_up(struct wait *wait, const char *failure) {
     const struct hosted_plan *plan = wait->context;
     if (!failure || plan->claude_has_answer)
         return;
-    const json_t *result = review_driver_result(wait->review);
     json_auto_t *refusal =
         json_pack("{s{sb ss}}", "response", "approved", false, "feedback", "refused");
     /* A host may approve anything, so it never decides in the place of a person who has. */
-    if (planlatch_state_named(fields_peek(result, "state")) == PLANLATCH_STATE_ANSWERED)
+    if (wait->answer.result)
         answer_claude_new(wait, claude_refusal(failure, false));
     else if (hosted_plan_refuse(wait->session->context, request_id_of(wait), failure))
         record(wait, refusal); /* so that the hooks hold back the calls that came with the plan */
@@ -179,8 +174,9 @@ static bool is_asking(const struct wait *wait) {
 }
 
 bool hosted_plan_begin(struct relay *relay, const json_t *frame, struct planlatch_text line) {
-    static const struct wait_adapter alone = {apply, give_up, release, read_text, NULL};
-    static const struct wait_adapter with_host = {apply, give_up, release, read_text, hand_over};
+    static const struct wait_adapter alone = {apply, give_up, release, proposal_read_text, NULL};
+    static const struct wait_adapter with_host = {apply, give_up, release, proposal_read_text,
+                                                  hand_over};
     json_auto_t *event = event_of(relay, frame);
     const json_t *request_id = json_object_get(frame, "request_id");
     struct planlatch_text subagent = fields_peek(event, "agent_id");
@@ -204,7 +200,7 @@ bool hosted_plan_begin(struct relay *relay, const json_t *frame, struct planlatc
                                           .hold = HOLD_AGENT,
                                           .context = plan});
     /* With no daemon the host gets the line now, in its place among the others. */
-    if (!relay->asks_host || review_driver_is_asking(wait->review))
+    if (!relay->asks_host || asking_is_waiting(wait->asking))
         return true;
     wait_moved_on_new(wait, NULL);
     return false;

@@ -2,7 +2,7 @@
 
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/kit/daemon/reports.h"
-#include "clients/agents/kit/daemon/review.h"
+#include "clients/agents/kit/session/review.h"
 #include "proto/fields.h"
 
 /* Claude ends the hook on Esc, on "clear context", with its terminal and at the timeout. The middle

@@ -61,10 +61,6 @@ static struct plan_order feed(struct agent_plan *own, struct plan_event event) {
     return order;
 }
 
-static void read_text(struct wait *wait, const struct planlatch_result *result) {
-    proposal_read_text(wait->review, wait->request, result);
-}
-
 static void apply(struct wait *wait) {
     struct agent_plan *own = wait->context;
     claude_look_again(own->claude);
@@ -73,12 +69,12 @@ static void apply(struct wait *wait) {
         wait_fail(wait, STILL_WAITS);
         return;
     }
-    if (!feed(own,
-              (struct plan_event){PLAN_ANSWER, .json = wait->result, .text = wait->answer.approved})
+    if (!feed(own, (struct plan_event){PLAN_ANSWER, .json = wait->answer.result,
+                                       .text = wait->answer.approved})
              .goes_ahead)
         return;
     json_t *decision =
-        claude_decision(&wait->answer.plan, fields_is_true(wait->result, "keepMode"), true);
+        claude_decision(&wait->answer.plan, fields_is_true(wait->answer.result, "keepMode"), true);
     if (!hook_caller_reply_new(TAKE(own->hook), claude_hook_decision_new(decision)))
         wait_fail(wait, REASON_TOO_LATE);
 }
@@ -101,7 +97,7 @@ static void release(struct wait *wait) {
 static struct wait *ask_new(struct agent_plan *own, const json_t *event, json_t *params,
                             enum wait_hold hold) {
     static const struct wait_adapter adapter = {
-        .apply = apply, .release = release, .give_up = give_up, .read_text = read_text};
+        .apply = apply, .release = release, .give_up = give_up, .read_text = proposal_read_text};
     proposal_add_origin(params, event);
     return session_wait(
         own->claude->session,

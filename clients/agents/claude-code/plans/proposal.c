@@ -27,11 +27,11 @@ void proposal_add_origin(json_t *params, const json_t *event) {
 }
 
 /* Claude reads the plan file when it is approved, not when it asks. */
-void proposal_read_text(struct review_driver *review, const json_t *event,
-                        const struct planlatch_result *result) {
+void proposal_read_text(struct wait *wait) {
+    const json_t *event = wait->request;
+    struct planlatch_text edit = wait->answer.plan.edited_plan;
     /* An edit replaces the file, unless it is the very text that Claude proposed. */
-    bool replaces_file = result->edited_plan.data &&
-                         !planlatch_text_equal(result->edited_plan, input_of(event, "plan"));
+    bool replaces_file = edit.data && !planlatch_text_equal(edit, input_of(event, "plan"));
     const char *path = input_of(event, "planFilePath").data;
     AUTO_CONTENTS struct file_contents on_disk = {0};
     struct review_event found = {.kind = REVIEW_TEXT_IS_OURS};
@@ -41,5 +41,5 @@ void proposal_read_text(struct review_driver *review, const json_t *event,
         else if (errno != ENOENT) /* with no file, there is no other text for Claude to read */
             found.kind = REVIEW_TEXT;
     }
-    review_driver_feed(review, found);
+    wait_feed(wait, found);
 }

@@ -2,7 +2,7 @@
  * shaped like a PermissionRequest hook's input. */
 #pragma once
 
-#include "clients/agents/kit/daemon/review_driver.h"
+#include "clients/agents/kit/session/session.h"
 
 /* The event's plan, and all that hooks can do with it. */
 struct planlatch_request proposal_request(const json_t *event);
@@ -10,6 +10,5 @@ struct planlatch_request proposal_request(const json_t *event);
 /* Puts into the params of any item who asks, and from where. */
 void proposal_add_origin(json_t *params, const json_t *event);
 
-/* For a review_adapter's function of the same name. It may finish the review. */
-void proposal_read_text(struct review_driver *review, const json_t *event,
-                        const struct planlatch_result *result);
+/* The wait_adapter's read_text, for a wait whose `request` is such an event. */
+void proposal_read_text(struct wait *wait);

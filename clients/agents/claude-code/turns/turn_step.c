@@ -1,7 +1,7 @@
 #include "turn_step.h"
 
-#include "clients/agents/kit/daemon/review.h"
 #include "clients/agents/kit/items/json_text.h"
+#include "clients/agents/kit/session/review.h"
 #include "outcomes.h"
 #include "proto/fields.h"
 #include "proto/text.h"

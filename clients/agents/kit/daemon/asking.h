@@ -1,5 +1,4 @@
-/* One item in the inbox, from the request to its result, on a libuv loop. Adapters use it through
- * review_driver.h. */
+/* One item in the inbox, from the request to its result, on a libuv loop. */
 #pragma once
 
 #include "proto/items/kind.h"

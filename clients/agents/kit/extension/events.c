@@ -16,12 +16,12 @@ static void send_new(const struct wait *wait, json_t *line) {
 }
 
 /* An edit replaces the agent's text, so that needs no check until the edit has been written. */
-static void read_text(struct wait *wait, const struct planlatch_result *result) {
-    if (result->edited_plan.data && !json_object_get(wait->request, HAS_CHANGED))
-        review_driver_feed(wait->review, (struct review_event){.kind = REVIEW_TEXT_IS_OURS});
+static void read_text(struct wait *wait) {
+    bool has_changed = json_object_del(wait->request, HAS_CHANGED) == 0;
+    if (wait->answer.plan.edited_plan.data && !has_changed)
+        wait_feed(wait, (struct review_event){.kind = REVIEW_TEXT_IS_OURS});
     else
         send_new(wait, json_pack("{sb}", "read", true));
-    json_object_del(wait->request, HAS_CHANGED);
 }
 
 static json_t *words_of(const struct wait *wait, const char *opening) {
@@ -36,9 +36,10 @@ static json_t *words_of(const struct wait *wait, const char *opening) {
 
 static void apply(struct wait *wait) {
     bool is_plan = wait->kind == KIND_PLAN;
-    send_new(wait, json_pack("{sO so* so*}", "answer", is_plan ? wait->result : wait->answer.json,
-                             "words", words_of(wait, NULL), "wordsToImplement",
-                             is_plan ? words_of(wait, WORDS_IMPLEMENT) : NULL));
+    send_new(wait,
+             json_pack("{sO so* so*}", "answer", is_plan ? wait->answer.result : wait->answer.json,
+                       "words", words_of(wait, NULL), "wordsToImplement",
+                       is_plan ? words_of(wait, WORDS_IMPLEMENT) : NULL));
 }
 
 static void give_up(struct wait *wait, const char *failure) {
@@ -56,7 +57,7 @@ static void begin_wait(struct session *session, const json_t *line) {
     static const struct wait_adapter adapter = {apply, give_up, release, read_text, NULL};
     const json_t *key = json_object_get(line, "key");
     const char *title = fields_peek(line, "title").data;
-    json_t *params = json_incref(json_object_get(line, "params"));
+    json_t *params = json_copy(json_object_get(line, "params"));
     if (params)
         session_wait(session,
                      (struct wait_setup){
@@ -92,7 +93,7 @@ static void take_effect(struct wait *wait, const json_t *line) {
         wait_applied(wait);
     } else if (fields_is(line, "effect", "changed") && !has_moved_on) {
         json_object_set(wait->request, HAS_CHANGED, json_true());
-        review_driver_feed(wait->review, (struct review_event){.kind = REVIEW_CHANGED});
+        wait_feed(wait, (struct review_event){.kind = REVIEW_CHANGED});
     } else {
         wait_moved_on_new(wait, NULL);
     }
@@ -103,9 +104,9 @@ static void take_for_wait(struct wait *wait, const json_t *line) {
         end_wait(wait, line);
     else if (fields_is(line, "event", "effect"))
         take_effect(wait, line);
-    else if (fields_is(line, "event", "text") && wait->review)
-        review_driver_feed(wait->review, (struct review_event){.kind = REVIEW_TEXT,
-                                                               .text = fields_peek(line, "text")});
+    else if (fields_is(line, "event", "text"))
+        wait_feed(wait,
+                  (struct review_event){.kind = REVIEW_TEXT, .text = fields_peek(line, "text")});
     else if (fields_is(line, "event", "words") && wait->answer.is_given)
         wait_expect_reply_new(
             wait, (struct wait_words){.message = json_incref(json_object_get(line, "message")),
@@ -162,7 +163,7 @@ bool extension_take(struct extension *extension, const json_t *line,
                                          json_object_get(line, "sessionId"),
                                          json_object_get(line, "cwd"), extension);
     struct wait *wait = session_find(extension->session, json_object_get(line, "key"));
-    if (fields_is(line, "event", "wait") && !(wait && wait->review))
+    if (fields_is(line, "event", "wait") && !(wait && wait->asking))
         begin_wait(extension->session, line);
     else if (wait)
         take_for_wait(wait, line);

@@ -5,7 +5,8 @@
  * its asks and reports leave through ../daemon/, and its answers through a wait_adapter. */
 #pragma once
 
-#include "clients/agents/kit/daemon/review_driver.h"
+#include "clients/agents/kit/daemon/asking.h"
+#include "review.h"
 
 #include <sys/queue.h>
 
@@ -18,15 +19,16 @@ struct wait_adapter {
     void (*give_up)(struct wait *wait, const char *failure);
     /* Optional: the wait is about to be freed. */
     void (*release)(struct wait *wait);
-    /* Optional, in place of `plan_file`: as review_adapter's, for `wait->review`. */
-    void (*read_text)(struct wait *wait, const struct planlatch_result *result);
+    /* Optional, in place of `plan_file`: feed the text that the agent would act on. */
+    void (*read_text)(struct wait *wait);
     /* Optional: the daemon has been away too long, and the item stays. Otherwise it ends then. */
     void (*outage)(struct wait *wait);
 };
 
 struct wait_answer {
-    bool is_given;
-    bool accepts; /* approved, allowed or answered */
+    json_t *result; /* the item's, once a person has answered */
+    bool is_given;  /* to the agent, after the check of a plan's text */
+    bool accepts;   /* approved, allowed or answered */
     struct planlatch_text feedback;
     struct planlatch_result plan;   /* of a plan */
     struct planlatch_text approved; /* the text that a plan's approval covers */
@@ -56,12 +58,14 @@ struct wait {
     enum kind kind;
     struct wait_answer answer;
     struct wait_words words;
-    void *context;                /* the adapter's */
-    struct review_driver *review; /* NULL unless it is an item */
-    json_t *result;               /* that `answer` is from */
+    void *context;         /* the adapter's */
+    struct asking *asking; /* NULL unless it is an item */
 
     /* The rest is the kit's. */
     const struct wait_adapter *adapter;
+    json_t *params;
+    struct asking_limits limits;
+    struct review review;
     char *plan_file;
     json_t *title;
     bool is_ending;
@@ -94,6 +98,9 @@ struct session *session_new(uv_loop_t *loop, const char *socket, const char *age
 
 /* Takes NULL. Its items are withdrawn. */
 void session_free(struct session *session);
+
+/* Tells the daemon its state, if that has changed. The functions below do so by themselves. */
+void session_report(struct session *session);
 
 /* A hook may yet block `prompt`, so it is only held. NULL keeps the last one. */
 void session_hold_prompt(struct session *session, const json_t *prompt);
@@ -150,6 +157,9 @@ void wait_applied(struct wait *wait);
 void wait_unconfirmed(struct wait *wait); /* nothing will show whether its answer took effect */
 void wait_moved_on_new(struct wait *wait, json_t *elsewhere); /* with the answer that it took */
 void wait_unheard(struct wait *wait, const char *why); /* its words have not reached the model */
+
+/* What the event points to need only last for the call, which may end the wait. */
+void wait_feed(struct wait *wait, struct review_event event);
 
 /* The answer had no effect, or there will be none, and the agent still waits. */
 void wait_fail(struct wait *wait, const char *reason);

@@ -1,6 +1,6 @@
 #include "review.h"
 
-#include "reports.h"
+#include "clients/agents/kit/daemon/reports.h"
 
 bool review_same_text(struct planlatch_text a, struct planlatch_text b) {
     a = planlatch_text_trim(a);

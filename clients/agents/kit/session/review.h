@@ -1,5 +1,5 @@
 /* The rule that every adapter follows: check the text, ask again if it changed, and confirm only
- * what took effect. It is a pure step function; review_driver.h carries out what it says.
+ * what took effect. It is a pure step function; wait.c carries out what it says.
  *
  *   ASKING ──approved──► CHECKING ──same text──► APPLYING ──effect seen──► OVER
  *    ▲  └───────────────────┼─────rejected────────▲   │
