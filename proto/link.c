@@ -81,9 +81,8 @@ static bool dial_or_retry_later(struct planlatch_link *link, struct planlatch_er
     return true;
 }
 
-/* Takes over `params`. */
-static struct planlatch_link *link_new(const char *path, const char *method, json_t *params,
-                                       struct planlatch_error *error) {
+static struct planlatch_link *open_until(int64_t give_up_at, const char *path, const char *method,
+                                         json_t *params, struct planlatch_error *error) {
     struct planlatch_link *link = malloc(sizeof *link);
     char *method_copy = strdup(method);
     if (!link || !method_copy) {
@@ -97,32 +96,25 @@ static struct planlatch_link *link_new(const char *path, const char *method, jso
         .path = planlatch_socket_path(path, error),
         .method = method_copy,
         .params = params,
-        .give_up_at = DEADLINE_NEVER,
+        .give_up_at = give_up_at,
         .heartbeat_ms = -1,
     };
     retry_eagerly(link);
-    if (!link->path)
+    if (!link->path ||
+        !(give_up_at == DEADLINE_NEVER ? dial_or_retry_later(link, error) : dial(link, error)))
         planlatch_link_free(TAKE(link));
     return link;
 }
 
 struct planlatch_link *planlatch_link_open(const char *path, const char *method, json_t *params,
                                            int patience_ms, struct planlatch_error *error) {
-    struct planlatch_link *link = link_new(path, method, params, error);
-    if (!link)
-        return NULL;
-    link->give_up_at = deadline_in(patience_ms < 0 ? PATIENCE_MAX_MS : patience_ms);
-    if (!dial(link, error))
-        planlatch_link_free(TAKE(link));
-    return link;
+    return open_until(deadline_in(patience_ms < 0 ? PATIENCE_MAX_MS : patience_ms), path, method,
+                      params, error);
 }
 
 struct planlatch_link *planlatch_link_open_patient(const char *path, const char *method,
                                                    json_t *params, struct planlatch_error *error) {
-    struct planlatch_link *link = link_new(path, method, params, error);
-    if (link && !dial_or_retry_later(link, error))
-        planlatch_link_free(TAKE(link));
-    return link;
+    return open_until(DEADLINE_NEVER, path, method, params, error);
 }
 
 void planlatch_link_set_heartbeat(struct planlatch_link *link, int interval_ms) {

@@ -78,7 +78,7 @@ static uint32_t number_of(const json_t *notice) {
 static void on_left(void *context, const char *key) {
     struct desktop *desktop = context;
     const json_t *notice = json_object_get(desktop->notices, key);
-    /* To the very server that showed it, since its successor gives the number to something else. */
+    /* Only the server that showed it may close it: a later one gives its number to another. */
     if (number_of(notice) && desktop->bus)
         sd_bus_call_method(desktop->bus, fields_peek(notice, "server").data, OBJECT, SERVICE,
                            "CloseNotification", NULL, NULL, "u", number_of(notice));
@@ -138,7 +138,7 @@ static void disconnect(struct desktop *desktop) {
     sd_bus_flush_close_unref(TAKE(desktop->bus));
 }
 
-/* Also after each call, which may have read signals ahead. */
+/* This must also follow each call to the bus, which may have read signals ahead. */
 static void take_signals(void *context) {
     struct desktop *desktop = context;
     while (desktop->bus && sd_bus_process(desktop->bus, NULL) > 0)
@@ -191,6 +191,6 @@ void desktop_follow(struct desktop *desktop, const json_t *notification, bool is
         if (connect_to_bus(desktop, NULL))
             show_what_server_lacks(desktop, "");
     }
-    news_tell(&(struct news_listener){on_arrived, on_left, desktop}, notification, is_wanted);
+    news_dispatch(&(struct news_listener){on_arrived, on_left, desktop}, notification, is_wanted);
     take_signals(desktop);
 }

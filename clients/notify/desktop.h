@@ -20,5 +20,5 @@ bool desktop_open(struct desktop *desktop, uv_loop_t *loop, struct planlatch_err
 /* Withdraws what is shown. Takes a desktop that is all zeros, too. */
 void desktop_close(struct desktop *desktop);
 
-/* As news_tell. A failure is only complained of, since the desktop may come back. */
+/* As news_dispatch. A failure is only complained of, since the desktop may come back. */
 void desktop_follow(struct desktop *desktop, const json_t *notification, bool is_wanted);

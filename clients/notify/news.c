@@ -17,7 +17,8 @@ static char *key_of(const json_t *record) {
     return alloc_format("%s", record_id(record));
 }
 
-void news_tell(const struct news_listener *listener, const json_t *notification, bool is_wanted) {
+void news_dispatch(const struct news_listener *listener, const json_t *notification,
+                   bool is_wanted) {
     const json_t *record = json_object_get(notification, "params");
     const json_t *deleted = json_object_get(record, "requestIds");
     for (size_t i = 0; i < json_array_size(deleted); i++)

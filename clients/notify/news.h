@@ -5,15 +5,15 @@
 #include <planlatch/value.h>
 
 struct news_listener {
-    /* Of an item, a session or a prompt outcome. `key` names it, and may be that of an earlier one.
-     */
+    /* `record` is an item, a session or a prompt outcome. Its `key` may be an earlier one's. */
     void (*arrived)(void *context, const char *key, json_t *record);
     void (*left)(void *context, const char *key);
     void *context;
 };
 
 /* `is_wanted` is whether the person has asked to hear of such a notification. */
-void news_tell(const struct news_listener *listener, const json_t *notification, bool is_wanted);
+void news_dispatch(const struct news_listener *listener, const json_t *notification,
+                   bool is_wanted);
 
 /* Such as "Question in shop". Safe text; free it. */
 char *news_heading(const json_t *record);

@@ -190,7 +190,7 @@ static void on_left(void *context, const char *key) {
 }
 
 void push_follow(struct push *push, const json_t *notification, bool is_wanted) {
-    news_tell(&(struct news_listener){on_arrived, on_left, push}, notification, is_wanted);
+    news_dispatch(&(struct news_listener){on_arrived, on_left, push}, notification, is_wanted);
     schedule(push);
 }
 

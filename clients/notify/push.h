@@ -20,8 +20,9 @@ struct push *push_new(uv_loop_t *loop, const struct push_settings *settings,
 /* Runs the loop until a message that is on its way has gone. Takes NULL. */
 void push_free(struct push *push);
 
-/* As news_tell. */
+/* As news_dispatch. */
 void push_follow(struct push *push, const json_t *notification, bool is_wanted);
 
-/* Nothing is pushed while the daemon is away, since it may have been answered in its own dialog. */
+/* Nothing is pushed while the daemon is away, since an item may have been answered in
+ * its agent's own dialog. */
 void push_set_online(struct push *push, bool is_online);
