@@ -22,16 +22,13 @@ static void add_fact(struct styled *line, int look, char *fact) {
 }
 
 void heading_add_origin(struct styled *line, const json_t *record) {
-    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
-    AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
+    AUTO_FREE char *agent = word_agent_and_host(record);
     bool is_sandboxed = record_is_sandboxed(record);
     if (fields_peek(record, "cwd").length || fields_peek(record, "repo").length)
         add_fact(line, TONE_ACCENT, word_place(record));
     if (fields_peek(record, "agent").length || fields_peek(record, "host").length || is_sandboxed)
         add_fact(line, TONE_FAINT,
-                 alloc_format("%s%s on %s%s", agent,
-                              json_object_get(record, "subagentId") ? " subagent" : "", host,
-                              is_sandboxed ? " (agent socket)" : ""));
+                 alloc_format("%s%s", agent, is_sandboxed ? " (agent socket)" : ""));
 }
 
 static void draw_origin(const json_t *record) {

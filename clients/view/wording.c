@@ -73,6 +73,13 @@ char *word_place(const json_t *record) {
     return alloc_format("%s on %s", project, branch);
 }
 
+char *word_agent_and_host(const json_t *record) {
+    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
+    AUTO_FREE char *host = safe_label(fields_peek(record, "host"));
+    return alloc_format("%s%s%s%s", agent, json_object_get(record, "subagentId") ? " subagent" : "",
+                        *host ? " on " : "", host);
+}
+
 const char *word_kind(const json_t *record) {
     if (record_session_ref(record))
         return "terminal";

@@ -36,6 +36,9 @@ char *word_project_parent(const json_t *record);
 /* "shop on fix-cart", or the project alone where no branch is known. */
 char *word_place(const json_t *record);
 
+/* "codex on laptop" or "codex subagent on laptop", without the host where none is known. */
+char *word_agent_and_host(const json_t *record);
+
 /* Of an item, "plan", "question" or "permission". Of a session, "terminal": it waits there. */
 const char *word_kind(const json_t *record);
 

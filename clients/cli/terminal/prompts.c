@@ -2,7 +2,6 @@
 #include "clients/base/print_json.h"
 #include "clients/view/terminal/output.h"
 #include "handlers.h"
-#include "proto/fields.h"
 #include "query.h"
 
 #define PROMPTS_DEFAULT 100
@@ -10,11 +9,9 @@
 static void print_record(const json_t *record) {
     AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
     AUTO_FREE char *project = word_place(record);
-    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
-    AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));
-    bool has_host = fields_peek(record, "host").length;
+    AUTO_FREE char *agent = word_agent_and_host(record);
     output_toned(TONE_ACCENT, project);
-    printf("  %s%s%s  %s ago\n", agent, has_host ? " on " : "", has_host ? host : "", age);
+    printf("  %s  %s ago\n", agent, age);
     output_outcome(record);
 }
 
