@@ -2,10 +2,10 @@
 
 #include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
+#include "clients/base/system/path_watch.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux_process.h"
 
-#include <libgen.h>
 #include <string.h>
 #include <sys/queue.h>
 
@@ -18,7 +18,7 @@ struct source {
     LIST_ENTRY(source) link;
 
     char *path;
-    uv_fs_event_t changes;
+    struct path_watch *changes; /* NULL until the next look, once it has changed */
 
     pid_t process;
     int end; /* -1 if the process cannot be watched */
@@ -56,11 +56,8 @@ void wakeups_begin(struct wakeups *wakeups) {
 
 static void source_free(struct source *source) {
     LIST_REMOVE(source, link);
-    if (source->path) {
-        free(source->path);
-        loop_close_and_free((uv_handle_t *)&source->changes);
-        return;
-    }
+    free(source->path);
+    path_watch_free(source->changes);
     fd_watch_free(source->end_watch);
     cleanup_descriptor(&source->end);
     free(source);
@@ -92,36 +89,15 @@ void wakeups_in(struct wakeups *wakeups, int64_t delay_ms) {
 
 static struct source *source_new(struct wakeups *wakeups) {
     struct source *source = alloc_zeroed(1, sizeof *source);
-    source->wakeups = wakeups;
+    *source = (struct source){.wakeups = wakeups, .end = -1};
     LIST_INSERT_HEAD(&wakeups->sources, source, link);
     return source;
 }
 
-/* The path may now lead to another file, so the next look starts to watch it afresh. */
-static void on_change(uv_fs_event_t *changes, const char *name, int events, int status) {
-    (void)name, (void)events, (void)status;
-    const struct source *source = changes->data;
-    uv_fs_event_stop(changes);
+static void on_change(void *context) {
+    struct source *source = context;
+    path_watch_free(TAKE(source->changes));
     wakeups_in(source->wakeups, 0);
-}
-
-/* Watches the file itself, since its folder holds other sessions' too. Until it exists, the nearest
- * folder above it stands in. False if neither can be watched. */
-static bool watch_file(struct source *source) {
-    AUTO_FREE char *path = alloc_format("%s", source->path);
-    AUTO_FREE char *missing = NULL;
-    int failure;
-    while ((failure = uv_fs_event_start(&source->changes, on_change, path, 0)) == UV_ENOENT) {
-        if (missing && strcmp(missing, path) == 0)
-            return false;
-        free(missing);
-        missing = TAKE(path);
-        AUTO_FREE char *copy = alloc_format("%s", missing);
-        path = alloc_format("%s", dirname(copy));
-    }
-    if (!failure && missing && access(missing, F_OK) == 0)
-        uv_fs_event_stop(&source->changes); /* it came just before the watch began */
-    return !failure;
 }
 
 void wakeups_on_change(struct wakeups *wakeups, const char *path) {
@@ -133,13 +109,13 @@ void wakeups_on_change(struct wakeups *wakeups, const char *path) {
     if (!source) {
         source = source_new(wakeups);
         source->path = alloc_format("%s", path);
-        uv_fs_event_init(wakeups->timer.loop, &source->changes);
-        source->changes.data = source;
     }
     source->is_named = true;
+    if (source->changes)
+        return;
+    source->changes = path_watch_new(wakeups->timer.loop, path, on_change, source);
     /* The file may have changed between its last reading and the start of the watch. */
-    if (!uv_is_active((uv_handle_t *)&source->changes))
-        wakeups_in(wakeups, watch_file(source) ? 0 : UNWATCHED_EVERY_MS);
+    wakeups_in(wakeups, source->changes ? 0 : UNWATCHED_EVERY_MS);
 }
 
 static void on_end(void *context) {
