@@ -152,6 +152,7 @@ scenario("a rejection keeps the edit that it did not send", async (world) => {
   await buttonNamed(page, "Request changes").click();
   assert.deepEqual((await result).response, { approved: false, feedback: "no" });
   await see(page, "This edit was not sent.");
+  await see(page, "Your edit was not sent.");
   await draftBecomes(ui, { editedPlan: "# Mine\n" });
 });
 

@@ -150,13 +150,12 @@ scenario("a stream that is not read is ended, while another gets every event", a
     stream.on("data", (piece) => (stream.events += piece.filter((byte) => byte === 10).length / 2));
   };
   countEvents(quick);
-  // About 4 KB an event, and in all more than the kernel's buffers and the server's can hold.
-  const wide = "e\u0301\u0301".repeat(200);
-  const plan = { summary: wide, host: wide, cwd: wide, agent: "é".repeat(100), sessionId: "s" };
-  const PLANS = 2500;
-  for (let sent = 1; sent <= PLANS; sent++) {
-    await agent.request(plan);
-    if (sent % 100 === 0) await until(() => quick.events >= 2 * sent);
+  // Each of these characters is shown as three bytes, so that an event has about 12 KB. In all, that
+  // is more than the kernel's buffers and the server's can hold.
+  for (let sent = 1; sent <= 1500; sent++) {
+    const text = `${sent}${"\x01".repeat(2000)}`;
+    await agent.call("session.report", { agent: "a", sessionId: "s", state: "idle", message: text, prompt: text });
+    if (sent % 50 === 0) await until(() => quick.events >= sent);
   }
   countEvents(slow);
   await until(() => slow.closed);

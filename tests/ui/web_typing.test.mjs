@@ -121,16 +121,6 @@ scenario(
   },
 );
 
-scenario("after a rejection, the page says that the edit alone was not sent", async (world) => {
-  const { page, result } = await review(world);
-  await commentOnLines(page, 3, 3, "not this");
-  await showTab(page, "Edit");
-  await editField(page).fill("# Mine");
-  await buttonNamed(page, "Request changes").click();
-  assert.match((await result).response.feedback, /not this/);
-  await see(page, "Your edit was not sent.");
-});
-
 scenario("an edit keeps line ends, and comments are numbered by the edited text", async (world) => {
   const { page, result } = await review(world, { planContent: "# Plan\r\n\r\n- one\n- two\r\n" });
   await commentOnLines(page, 4, 4, "careful");

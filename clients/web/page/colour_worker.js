@@ -5,18 +5,19 @@ const worker = Object(self);
 const policy = worker.trustedTypes?.createPolicy("colour-worker", { createScriptURL: String });
 worker.importScripts(policy?.createScriptURL("/highlight.js") ?? "/highlight.js");
 
-/** @param {string} html @returns {[kind: string, start: number, end: number][]} */
+/** @param {string} html */
 function tokensOf(html) {
-  /** @type {[string, number, number][]} */
+  /** @type {{kind: string, line: number, start: number, end: number}[]} */
   const tokens = [];
   const open = [];
-  let at = 0;
-  for (const [piece, kind] of html.matchAll(
-    /<span class="(?:hljs-)?([^"]*)">|<\/span>|&\w+;|[^<&]+/g,
-  )) {
+  let [line, at] = [0, 0];
+  const pieces = /<span class="(?:hljs-)?([^"]*)">|<\/span>|&\w+;|\n|[^<&\n]+/g;
+  for (const [piece, kind] of html.matchAll(pieces)) {
+    const length = piece[0] === "&" ? 1 : piece.length;
     if (kind !== undefined) open.push(kind);
     else if (piece === "</span>") open.pop();
-    else tokens.push([open.at(-1) ?? "", at, (at += piece[0] === "&" ? 1 : piece.length)]);
+    else if (piece === "\n") [line, at] = [line + 1, 0];
+    else tokens.push({ kind: open.at(-1) ?? "", line, start: at, end: (at += length) });
   }
   return tokens;
 }

@@ -20,25 +20,6 @@ const policy = Object(window).trustedTypes?.createPolicy("colour-worker", {
   createScriptURL: String,
 });
 
-/** @param {Text[]} lines @param {[string, number, number][]} tokens in the lines, joined by line breaks */
-function paint(lines, tokens) {
-  let [index, lineStart] = [0, 0];
-  for (const [kind, start, end] of tokens) {
-    const highlight = CSS.highlights.get(colourOf.get(kind) ?? "");
-    for (let at = start; at < end && index < lines.length;) {
-      const [line, lineEnd] = [lines[index], lineStart + lines[index].length];
-      const [startOffset, endOffset] = [at - lineStart, Math.min(end, lineEnd) - lineStart];
-      if (startOffset < endOffset)
-        highlight?.add(
-          new StaticRange({ startContainer: line, startOffset, endContainer: line, endOffset }),
-        );
-      if (end <= lineEnd) break;
-      at = lineStart = lineEnd + 1;
-      index++;
-    }
-  }
-}
-
 /** @param {HTMLElement} root of a rendered plan @param {AbortSignal} signal */
 export async function colourCode(root, signal) {
   const blocks = [...root.querySelectorAll("pre.code:has(.info)")].slice(0, BLOCKS_MAX);
@@ -53,7 +34,11 @@ export async function colourCode(root, signal) {
     const text = lines.map(({ data }) => data).join("\n");
     if (text.length > BLOCK_CHARACTERS_MAX) continue;
     worker.postMessage({ language: block.firstChild?.textContent?.split(/[\s:]/)[0], text });
-    paint(lines, await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data))));
+    const tokens = await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
+    for (const { kind, line, start: startOffset, end: endOffset } of tokens) {
+      const range = { startContainer: lines[line], startOffset, endContainer: lines[line], endOffset };
+      CSS.highlights.get(colourOf.get(kind) ?? "")?.add(new StaticRange(range));
+    }
   }
   worker.terminate();
 }

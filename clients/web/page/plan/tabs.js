@@ -65,10 +65,7 @@ function editingTab(review, signal) {
 export function planTabs(review) {
   const tabs = [planTab, sourceTab, changesTab, editingTab];
   const buttons = ["Plan", "Source", "Changes", "Edit"].map((label, index) =>
-    Object.assign(
-      button(label, () => show(index)),
-      { role: "tab" },
-    ),
+    el("button", { role: "tab", className: "plain", onclick: () => show(index) }, label),
   );
   const [changes, edit] = [buttons[CHANGES], buttons[EDIT]];
   const panel = el("div", { role: "tabpanel" });
