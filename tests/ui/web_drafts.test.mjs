@@ -83,12 +83,12 @@ scenario("a tab that is closed while the daemon is away", async (world) => {
 
 scenario("a tab that stays open saves what another leaves when it closes", async (world) => {
   const { ui, page, openTab } = await review(world);
-  const save = await hold(page, "draft.save");
+  // A route would let the closing tab's last request through.
+  await page.evaluate("void (fetch = () => Promise.reject(new Error()))");
   await feedbackField(page).fill("never arrived");
-  await save.params;
+  await see(page, "Draft kept in this browser");
   const other = await openTab("#/plan/p");
   await ready(other, "Reject");
-  await page.route("**/api/*", (route) => route.abort());
   await page.close();
   await draftBecomes(ui, { feedback: "never arrived" });
 });

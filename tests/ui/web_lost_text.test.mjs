@@ -79,23 +79,26 @@ scenario("an emptied edit stays empty", async (world) => {
   assert.equal((await result).editedPlan, "# New");
 });
 
-scenario("the caret keeps its word when another window changes the text around it", async (world) => {
-  const { page, ui } = await review(world);
-  for (const [mine, caret, theirs, wanted] of [
-    ["one\nmy wd\nend", 8, "first of all\nmy wd\nend", "first of all\nmy word\nend"],
-    ["a long start\nmy wd\nend", 17, "x\nmy wd\nthe end", "x\nmy word\nthe end"],
-    ["f", 1, "from them\n\nf", "from them\n\nfor"],
-  ]) {
-    await feedbackField(page).fill(mine);
-    await feedbackField(page).evaluate((field, at) => field.setSelectionRange(at, at), caret);
-    await draftBecomes(ui, { feedback: mine });
-    const { version: baseVersion } = await ui.call("draft.get", { requestId: "p" });
-    await ui.call("draft.save", { requestId: "p", baseVersion, draft: { feedback: theirs } });
-    await becomes(() => feedbackField(page).inputValue(), theirs);
-    await page.keyboard.type("or");
-    assert.equal(await feedbackField(page).inputValue(), wanted);
-  }
-});
+scenario(
+  "the caret keeps its word when another window changes the text around it",
+  async (world) => {
+    const { page, ui } = await review(world);
+    for (const [mine, caret, theirs, wanted] of [
+      ["one\nmy wd\nend", 8, "first of all\nmy wd\nend", "first of all\nmy word\nend"],
+      ["a long start\nmy wd\nend", 17, "x\nmy wd\nthe end", "x\nmy word\nthe end"],
+      ["f", 1, "from them\n\nf", "from them\n\nfor"],
+    ]) {
+      await feedbackField(page).fill(mine);
+      await feedbackField(page).evaluate((field, at) => field.setSelectionRange(at, at), caret);
+      await draftBecomes(ui, { feedback: mine });
+      const { version: baseVersion } = await ui.call("draft.get", { requestId: "p" });
+      await ui.call("draft.save", { requestId: "p", baseVersion, draft: { feedback: theirs } });
+      await becomes(() => feedbackField(page).inputValue(), theirs);
+      await page.keyboard.type("or");
+      assert.equal(await feedbackField(page).inputValue(), wanted);
+    }
+  },
+);
 
 scenario("an input method's unfinished word outlasts another window's change", async (world) => {
   const { page, ui, context } = await review(world);

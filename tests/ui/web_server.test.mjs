@@ -154,7 +154,13 @@ scenario("a stream that is not read is ended, while another gets every event", a
   // is more than the kernel's buffers and the server's can hold.
   for (let sent = 1; sent <= 1500; sent++) {
     const text = `${sent}${"\x01".repeat(2000)}`;
-    await agent.call("session.report", { agent: "a", sessionId: "s", state: "idle", message: text, prompt: text });
+    await agent.call("session.report", {
+      agent: "a",
+      sessionId: "s",
+      state: "idle",
+      message: text,
+      prompt: text,
+    });
     if (sent % 50 === 0) await until(() => quick.events >= sent);
   }
   countEvents(slow);

@@ -36,7 +36,12 @@ export async function colourCode(root, signal) {
     worker.postMessage({ language: block.firstChild?.textContent?.split(/[\s:]/)[0], text });
     const tokens = await new Promise((resolve) => (worker.onmessage = ({ data }) => resolve(data)));
     for (const { kind, line, start: startOffset, end: endOffset } of tokens) {
-      const range = { startContainer: lines[line], startOffset, endContainer: lines[line], endOffset };
+      const range = {
+        startContainer: lines[line],
+        startOffset,
+        endContainer: lines[line],
+        endOffset,
+      };
       CSS.highlights.get(colourOf.get(kind) ?? "")?.add(new StaticRange(range));
     }
   }

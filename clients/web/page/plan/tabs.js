@@ -2,7 +2,7 @@
 import { identityOf } from "../server/api.js";
 import { colourCode } from "./colours.js";
 import { displacedEdits } from "./displaced_edits.js";
-import { button, el, fill } from "../frame/dom.js";
+import { el, fill } from "../frame/dom.js";
 import { approvedEditTab, editTab } from "./edit.js";
 import { linePicker } from "./line_picker.js";
 import { diffCounts, diffLines, sourceLines } from "./lines.js";
