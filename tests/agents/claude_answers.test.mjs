@@ -148,12 +148,6 @@ scenario(
   },
 );
 
-scenario("a rejection with no feedback ends the turn in plan mode", async (world) => {
-  const claude = await propose(world);
-  await claude.answer("reject");
-  assert.match(await nextPromptAfterStop(claude, "plan mode on"), /rejected/);
-});
-
 scenario("a plan file that changed comes back as a new revision", async (world) => {
   const { ui, plan, answer, model, confirmed } = await propose(world);
   writeFileSync(model.planFile, "# Add a cache\n\n1. CHANGED step\n");

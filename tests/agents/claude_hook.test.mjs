@@ -1,5 +1,6 @@
 // Orders of events and faults that the real CLI cannot be made to produce on demand.
 import assert from "node:assert/strict";
+import { describe } from "node:test";
 import { isRunning } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
@@ -78,39 +79,6 @@ scenario(
 
 const sessionProcess = (world) => world.processes(/^planlatch session/)[0];
 
-for (const signal of ["SIGKILL", "SIGSTOP"]) {
-  scenario(
-    `after ${signal} to the session's process, an approval stops the turn`,
-    async (world) => {
-      const [hook, ui] = [hookSession(world), await world.ui()];
-      await hook.run("pretooluse");
-      const waiting = hook.run("permissionrequest");
-      const { requestId } = await ui.onePending();
-      await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
-      const tool_input = decisionOf(await waiting).updatedInput;
-      const first = sessionProcess(world);
-      process.kill(first, signal);
-
-      const { prompt_id } = sample("hook-pretooluse");
-      const stop = JSON.parse((await hook.run("posttooluse", { tool_input, prompt_id })).out);
-      assert.deepEqual([stop.continue, isRunning(first)], [false, false]);
-      assert.match((await hook.run("pretooluse", { tool_name: "Bash" })).out, /"deny"/);
-      assert.notEqual((await ui.get(requestId)).applied, true);
-    },
-  );
-
-  scenario(`after ${signal} to the session's process, a waiting hook goes`, async (world) => {
-    const hook = hookSession(world);
-    await hook.run("pretooluse");
-    const waiting = hook.run("permissionrequest");
-    await world.connect().onePending();
-    process.kill(sessionProcess(world), signal);
-    assert.deepEqual(await waiting, SILENT);
-    assert.deepEqual(await hook.run("posttooluse"), SILENT);
-    await until(async () => (await world.json("status")).pending === 0);
-  });
-}
-
 scenario(
   "an answer that lost to the dialog by a moment is marked as not applied",
   async (world) => {
@@ -163,14 +131,6 @@ for (const ending of ["ends", "is killed"]) {
   });
 }
 
-scenario("a subagent's plan whose daemon dies is left to its dialog", async (world) => {
-  const waiting = hookSession(world).start("permissionrequest", { agent_id: "one" });
-  await (await world.ui()).onePending();
-  await world.stopDaemon("SIGKILL");
-  await until(() => waiting.exitCode !== null, undefined, 25);
-  assert.deepEqual(await waiting.done, SILENT);
-});
-
 scenario("a plan that ends with no answer leaves the dialog alone", async (world) => {
   const ui = await world.ui();
   const waiting = hookSession(world).run("permissionrequest");
@@ -203,3 +163,47 @@ scenario(
   },
   { daemon: false },
 );
+
+// These mostly wait for a time limit.
+describe("lost processes", { concurrency: true }, () => {
+  for (const signal of ["SIGKILL", "SIGSTOP"]) {
+    scenario(
+      `after ${signal} to the session's process, an approval stops the turn`,
+      async (world) => {
+        const [hook, ui] = [hookSession(world), await world.ui()];
+        await hook.run("pretooluse");
+        const waiting = hook.run("permissionrequest");
+        const { requestId } = await ui.onePending();
+        await ui.respond(requestId, { approved: true, selectedAction: "exit_only" });
+        const tool_input = decisionOf(await waiting).updatedInput;
+        const first = sessionProcess(world);
+        process.kill(first, signal);
+
+        const { prompt_id } = sample("hook-pretooluse");
+        const stop = JSON.parse((await hook.run("posttooluse", { tool_input, prompt_id })).out);
+        assert.deepEqual([stop.continue, isRunning(first)], [false, false]);
+        assert.match((await hook.run("pretooluse", { tool_name: "Bash" })).out, /"deny"/);
+        assert.notEqual((await ui.get(requestId)).applied, true);
+      },
+    );
+
+    scenario(`after ${signal} to the session's process, a waiting hook goes`, async (world) => {
+      const hook = hookSession(world);
+      await hook.run("pretooluse");
+      const waiting = hook.run("permissionrequest");
+      await world.connect().onePending();
+      process.kill(sessionProcess(world), signal);
+      assert.deepEqual(await waiting, SILENT);
+      assert.deepEqual(await hook.run("posttooluse"), SILENT);
+      await until(async () => (await world.json("status")).pending === 0);
+    });
+  }
+
+  scenario("a subagent's plan whose daemon dies is left to its dialog", async (world) => {
+    const waiting = hookSession(world).start("permissionrequest", { agent_id: "one" });
+    await (await world.ui()).onePending();
+    await world.stopDaemon("SIGKILL");
+    await until(() => waiting.exitCode !== null, undefined, 25);
+    assert.deepEqual(await waiting.done, SILENT);
+  });
+});

@@ -2,6 +2,7 @@
 import { CopilotClient, RuntimeConnection } from "@github/copilot-sdk";
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
+import { describe } from "node:test";
 import { allProcesses, isRunning, procFile } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { root, scenario } from "../support/world.mjs";
@@ -39,8 +40,9 @@ async function open(world, { cli, config, adapter, ...options } = {}) {
 async function plan(world, { planMode, ...options } = {}) {
   const program = await open(world, options);
   await program.session.rpc.mode.set({ mode: "plan", ...planMode });
-  const turn = program.session.sendAndWait({ prompt: "MAKEPLAN" });
-  turn.catch(() => {}); // a test may end first
+  // Not sendAndWait, whose timer would keep Node running for a minute after a test that ends first.
+  const turn = new Promise((resolve) => program.session.on("session.idle", resolve));
+  await program.session.send({ prompt: "MAKEPLAN" });
   return { ...program, turn };
 }
 
@@ -236,37 +238,6 @@ scenario(
   { daemon: false },
 );
 
-for (const [fate, lose] of Object.entries({
-  dies: (world) => world.stopDaemon("SIGKILL"),
-  freezes: (world) => world.daemon.kill("SIGSTOP"),
-})) {
-  scenario(`a daemon that ${fate} and does not come back ends the wait`, async (world) => {
-    const program = await propose(world, { adapter: { outageMs: 200 } });
-    await lose(world);
-    await assertNotApproved(program, /did not come back/);
-  });
-}
-
-for (const [signal, reason] of [
-  ["SIGKILL", /ended/],
-  ["SIGSTOP", /stalled/],
-])
-  scenario(
-    `a session process that gets ${signal} has the plan rejected, with the reason`,
-    async (world) => {
-      const program = await propose(world, AUTOPILOT);
-      const own = allProcesses().find((pid) =>
-        procFile(pid, "cmdline").startsWith(
-          `planlatch session\0hook\0copilot\0--socket\0${world.socket}`,
-        ),
-      );
-      process.kill(own, signal);
-      world.defer(() => isRunning(own) && process.kill(own, "SIGKILL"));
-      await assertNotApproved(program, reason);
-      assert.equal((await program.ended()).state, "abandoned");
-    },
-  );
-
 scenario("a plan that ends in the inbox with no answer is rejected", async (world) => {
   const program = await propose(world);
   await program.ui.call("plan.cancel", { requestId: program.plan.requestId });
@@ -298,4 +269,38 @@ scenario("a blocked prompt is reported", async (world) => {
   assert.deepEqual([params.sessionId, params.outcome.reason], [session.sessionId, "Not TODAY"]);
   await session.sendAndWait({ prompt: "JUSTTALK" });
   assert.doesNotMatch((await model.after("prompt")).told, /FORBIDDEN/);
+});
+
+// These mostly wait for a time limit.
+describe("lost processes", { concurrency: true }, () => {
+  for (const [fate, lose] of Object.entries({
+    dies: (world) => world.stopDaemon("SIGKILL"),
+    freezes: (world) => world.daemon.kill("SIGSTOP"),
+  })) {
+    scenario(`a daemon that ${fate} and does not come back ends the wait`, async (world) => {
+      const program = await propose(world, { adapter: { outageMs: 200 } });
+      await lose(world);
+      await assertNotApproved(program, /did not come back/);
+    });
+  }
+
+  for (const [signal, reason] of [
+    ["SIGKILL", /ended/],
+    ["SIGSTOP", /stalled/],
+  ])
+    scenario(
+      `a session process that gets ${signal} has the plan rejected, with the reason`,
+      async (world) => {
+        const program = await propose(world, AUTOPILOT);
+        const own = allProcesses().find((pid) =>
+          procFile(pid, "cmdline").startsWith(
+            `planlatch session\0hook\0copilot\0--socket\0${world.socket}`,
+          ),
+        );
+        process.kill(own, signal);
+        world.defer(() => isRunning(own) && process.kill(own, "SIGKILL"));
+        await assertNotApproved(program, reason);
+        assert.equal((await program.ended()).state, "abandoned");
+      },
+    );
 });
