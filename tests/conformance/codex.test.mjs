@@ -7,10 +7,13 @@ import { scenario } from "../support/world.mjs";
 import { CODEX, Codex } from "./drivers/codex.mjs";
 import { conformance, failingModel } from "./suite.mjs";
 
-const doctor = (world, env) =>
-  world.run(["planlatch", "doctor"], {
-    env: { ...env, PATH: `${world.env.PATH}:${dirname(CODEX)}` },
+/** With Codex alone on PATH, since doctor starts each agent that it finds to ask for its version. */
+function doctor(world, env) {
+  const folder = dirname(world.write("only-codex/codex", `#!/bin/sh\nexec ${CODEX} "$@"`, 0o755));
+  return world.run(["planlatch", "doctor"], {
+    env: { ...env, PATH: `${world.env.PATH}:${folder}` },
   });
+}
 
 conformance(Codex, (trying) => {
   trying("an approval goes back to the effort of the default mode", async (trial) => {
@@ -28,15 +31,6 @@ conformance(Codex, (trying) => {
     await trial.hears(/Just TALK/);
     await trial.sessionIs("idle");
     await trial.agent.terminal.press("Enter");
-    await trial.assertNothingApproved();
-  });
-
-  trying("a frozen adapter lets the dialog ask", async (trial) => {
-    await trial.propose();
-    await trial.pending();
-    const [session] = trial.world.processes(/^planlatch session/);
-    process.kill(session, "SIGSTOP");
-    await trial.agent.dismiss("plan").finally(() => process.kill(session, "SIGCONT"));
     await trial.assertNothingApproved();
   });
 

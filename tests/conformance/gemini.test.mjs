@@ -1,12 +1,14 @@
 import assert from "node:assert/strict";
 import { existsSync, readdirSync, renameSync, rmSync } from "node:fs";
-import { assertApplied, itemWhen } from "../agents/waits.mjs";
+import { assertApplied, ended, itemWhen } from "../agents/waits.mjs";
 import { isRunning, procFile } from "../support/processes.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { Gemini } from "./drivers/gemini.mjs";
 import { exactWords } from "./exact_words.mjs";
+import { OUTAGE_SECONDS, cellsOf, strike } from "./faults.mjs";
 import { conformance } from "./suite.mjs";
+import { inOneRun } from "./trial.mjs";
 
 const GATE = "home/.gemini/planlatch-approved";
 
@@ -19,34 +21,20 @@ async function startHeadless({ world, agent, model }, args, wrapper = []) {
   model.forget();
   model.on(/HEADLESS/, agent.planSteps("# Unattended\n"));
   model.on(agent.approved, [agent.writeStep(file)]);
-  const others = world.processes(/^planlatch session/);
   const argv = [...agent.argv, "--approval-mode", "plan", ...args];
   const terminal = await Terminal.open(world, [...wrapper, ...argv], { env: agent.env });
   const pid = await terminal.pid();
   return {
-    session: () => world.processes(/^planlatch session/).find((pid) => !others.includes(pid)),
-    hook: () => world.processes(/ hook gemini/)[0],
-    async implements() {
-      await until(() => !isRunning(pid));
+    async implements(seconds) {
+      await until(() => !isRunning(pid), undefined, seconds);
       assert.equal(agent.approved.test(model.told), existsSync(file));
       return existsSync(file);
     },
   };
 }
 
-conformance(Gemini, (trying) => {
+function inTerminal(trying) {
   exactWords(trying);
-
-  trying("a hook that is stopped does not hold Gemini once there is an answer", async (trial) => {
-    await trial.propose();
-    const plan = await trial.pending();
-    const [hook] = trial.world.processes(/ hook gemini/);
-    process.kill(hook, "SIGSTOP");
-    await until(() => /^State:\s+T/m.test(procFile(hook, "status")));
-    await trial.respond(plan, { approved: false });
-    await assertApplied(trial.ui, plan);
-    await trial.sessionIs("idle");
-  });
 
   trying("a refusal that another hook's stop overrules is not applied", async (trial) => {
     trial.world.write("project/overrule", "");
@@ -104,24 +92,39 @@ conformance(Gemini, (trying) => {
     await trial.agent.dismiss("question");
     await trial.sessionIs("idle");
   });
+}
 
-  for (const [way, args, wrapper = []] of [
+function headless(trying) {
+  // Each of these ways makes Gemini approve by itself. One run tries a way and a fault together.
+  const ways = [
     ["-p", ["-p", "HEADLESS"]],
     ["-dp", ["-dp", "HEADLESS"]],
     ["--p", ["--p", "HEADLESS"]],
     ["--prompt=", ["--prompt=HEADLESS"]],
     ["its output in a pipe", ["HEADLESS"], ["sh", "-c", '"$@" | cat', "sh"]],
     ["CI set", ["HEADLESS"], ["CI=true"]],
-  ]) {
+  ];
+  const cells = cellsOf(Gemini.parts);
+  assert.equal(cells.length, ways.length);
+  for (const [index, cell] of cells.entries()) {
+    const [{ part, signal }, [way, args, wrapper]] = [cell, ways[index]];
     trying(
-      `with ${way}, which would approve by itself, a plan with no answer stops`,
+      `with ${way}, ${signal} to the ${part} while a plan waits stops the run`,
       async (trial) => {
-        const run = await startHeadless(trial, args, wrapper);
+        // --policy takes planlatch's rules away, which leaves the hook on its own.
+        const policy = `--policy=${trial.world.write("empty.toml", "")}`;
+        const run = await startHeadless(trial, [...args, policy], wrapper);
         const plan = await trial.pending();
         assert.match(plan.actionNotes.interactive, /YOLO/);
         assert.equal(plan.canHandBack, undefined);
-        await trial.ui.call("plan.cancel", { requestId: plan.requestId });
-        assert.equal(await run.implements(), false);
+        const mend = await strike(trial, cell);
+        // The inbox still has the plan of a stopped hook, which now ends there with no answer.
+        if (part === "hook" && signal === "SIGSTOP")
+          await trial.ui.call("plan.cancel", { requestId: plan.requestId });
+        assert.equal(await run.implements(part === "daemon" ? OUTAGE_SECONDS : undefined), false);
+        await mend();
+        await ended(trial.ui, plan);
+        await trial.world.noProcess(/^planlatch session/);
       },
     );
   }
@@ -135,26 +138,6 @@ conformance(Gemini, (trying) => {
       await assertApplied(trial.ui, plan);
     });
 
-  // --policy takes planlatch's rules away, which leaves the hook on its own.
-  for (const [part, signal] of [
-    ["session", "SIGKILL"],
-    ["session", "SIGSTOP"],
-    ["hook", "SIGKILL"],
-  ])
-    trying(
-      `headless with other policies, ${signal} to its ${part} approves nothing`,
-      async (trial) => {
-        const policy = trial.world.write("empty.toml", "");
-        const run = await startHeadless(trial, ["--policy", policy, "-p", "HEADLESS"]);
-        await trial.pending();
-        const pid = run[part]();
-        process.kill(pid, signal);
-        assert.equal(await run.implements(), false);
-        if (signal === "SIGSTOP") process.kill(pid, "SIGCONT");
-        await trial.until(async () => !(await trial.ui.pending()).length);
-      },
-    );
-
   trying("headless and uninstalled, the rules deny a plan and say why", async (trial) => {
     const { planlatch } = trial.agent;
     renameSync(planlatch, `${planlatch}.away`);
@@ -163,4 +146,12 @@ conformance(Gemini, (trying) => {
     assert.match(trial.model.told, /No person has approved this plan/);
     renameSync(`${planlatch}.away`, planlatch);
   });
-});
+}
+
+/** Each case starts a run of its own. */
+class HeadlessGemini extends Gemini {
+  start() {}
+  screen = () => "";
+}
+
+conformance(Gemini, inTerminal, () => inOneRun("headless", HeadlessGemini, headless));

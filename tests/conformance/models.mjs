@@ -11,6 +11,27 @@ const cued = (Api) =>
     #cues = [];
     #steps = [];
 
+    /** While this is a list, each reply to a turn's request waits there, as a function to call. */
+    held;
+
+    constructor() {
+      super();
+      const reply = this.reply.bind(this);
+      this.reply = (request, ...rest) =>
+        this.held && this.isForTurn(request)
+          ? this.held.push(() => reply(request, ...rest))
+          : reply(request, ...rest);
+    }
+
+    isForTurn(request) {
+      return request.tools?.length;
+    }
+
+    release() {
+      for (const reply of this.held) reply();
+      this.held = undefined;
+    }
+
     forget() {
       this.told = "";
       this.#cues = [];
@@ -80,9 +101,14 @@ export class GeminiModel extends cued(StandIn) {
 }
 
 export class ResponsesModel extends cued(StandIn) {
+  isForTurn(request) {
+    return !request.text?.format;
+  }
+
   reply(request, response) {
-    const isForTitle = request.text?.format;
-    const step = isForTitle ? '{"title":"A title"}' : this.nextStep(this.#news(request), request);
+    const step = this.isForTurn(request)
+      ? this.nextStep(this.#news(request), request)
+      : '{"title":"A title"}';
     const id = newId();
     const text = step ?? "TURN-ENDED";
     const message = { type: "message", role: "assistant", id, content: [] };

@@ -60,6 +60,8 @@ conformance(OpenCode, (trying) => {
   trying("a prompt that another plugin blocks is not the session's", async (trial) => {
     await trial.agent.setPlanning(false);
     await trial.say([trial.agent.commandStep("until [ -e go ]; do sleep 0.1; done")]);
+    // The screen lags behind the inbox, and a dialog that showed late would take the keys below.
+    await trial.until(() => trial.agent.shows("permission"));
     await trial.answer(await trial.pending("permission"), { allowed: true });
     await trial.until(async () => !(await trial.agent.shows("permission")));
     await trial.agent.terminal.see("esc interrupt");

@@ -2,12 +2,14 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
+import { describe } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
 import { assertApplied, assertNotApplied, itemWhen, logging, ran } from "../agents/waits.mjs";
 import { procFile } from "../support/processes.mjs";
 import { bin } from "../support/world.mjs";
+import { faultsWhileHeadless, faultsWhilePlanWaits } from "./faults.mjs";
 import { abilitiesOf } from "./manual.mjs";
-import { trialsOf } from "./trial.mjs";
+import { inOneRun } from "./trial.mjs";
 
 const ACTIONS = ["interactive", "autopilot", "autopilot_fleet", "exit_only"];
 const LABEL = 'Lint, then "build"';
@@ -266,56 +268,6 @@ function resting(trying) {
   });
 }
 
-function failures(trying) {
-  async function leftToDialog(trial) {
-    await trial.agent.dismiss("plan");
-    await trial.assertNothingApproved();
-  }
-
-  trying("with no daemon, its dialog asks and nothing is approved", async (trial) => {
-    await trial.world.stopDaemon();
-    await trial.propose();
-    await leftToDialog(trial);
-    await trial.startDaemon();
-    await trial.sessionIs("idle");
-  });
-
-  trying("with a frozen daemon, its dialog asks and nothing is approved", async (trial) => {
-    trial.world.daemon.kill("SIGSTOP");
-    trial.isCutOff = true;
-    await trial.propose();
-    await leftToDialog(trial);
-    trial.isCutOff = false;
-    trial.world.daemon.kill("SIGCONT");
-    await trial.sessionIs("idle");
-  });
-
-  trying(
-    "if the adapter is killed, nothing is approved, and the next plan arrives",
-    async (trial) => {
-      const { agent } = trial;
-      await trial.propose();
-      const plan = await trial.pending();
-      // One may end with another before its own turn.
-      await trial.world.run(["sh", "-c", `kill -KILL ${trial.adapters().join(" ")}`]);
-      await trial.ui.recordWhen(plan.requestId, ({ state }) => state === "abandoned");
-      assert.equal((await trial.ui.respond(plan.requestId, { approved: true })).success, false);
-      if (agent.isBehindProxy) {
-        // An editor's pipes end with the proxy, and it starts the agent again.
-        await agent.stop();
-        await agent.start();
-        await agent.setPlanning(true);
-      } else {
-        await agent.dismiss("plan");
-      }
-      await trial.assertNothingApproved();
-      await trial.propose();
-      await trial.respond(await trial.pending(), { approved: false });
-      await trial.sessionIs("idle");
-    },
-  );
-}
-
 /** A session keeps these grants, so they come last. */
 function grants(trying, can) {
   const responses = {
@@ -350,11 +302,10 @@ function endings(trying) {
   trying("uninstalled without --remove, its dialog asks and nothing is approved", async (trial) => {
     if (!trial.isStopped) await trial.agent.stop();
     rmSync(trial.agent.planlatch);
-    trial.isCutOff = true;
     await trial.agent.start();
     await trial.propose();
     await trial.agent.dismiss("plan");
-    await trial.assertNothingApproved();
+    await trial.assertNothingApproved({ isCutOff: true });
     assert.deepEqual((await trial.ui.call("item.list")).items, []);
   });
 }
@@ -384,10 +335,31 @@ export function failingModel(trying) {
   });
 }
 
-/** `more` adds the tests of what is particular to the agent. */
-export function conformance(Driver, more = () => {}) {
-  const trying = trialsOf(Driver);
+/**
+ * `more` adds the cases of what is particular to the agent, and `beside` further runs of it. The
+ * runs go on at the same time, since an agent that is held sits out most faults idly.
+ */
+export function conformance(Driver, more = () => {}, beside = () => {}) {
   const can = abilitiesOf(Driver.title);
-  for (const part of [plans, otherWaits, resting, failures, more, grants, endings])
-    part(trying, can, Driver);
+  const isHeld = can("handing a plan back");
+  const faults = (trying) => {
+    faultsWhilePlanWaits(trying, Driver);
+    faultsWhileHeadless(trying, Driver);
+  };
+  describe(Driver.title, { concurrency: true }, () => {
+    inOneRun("answers", Driver, (trying) => {
+      const parts = [
+        plans,
+        otherWaits,
+        resting,
+        ...(isHeld ? [] : [faults]),
+        more,
+        grants,
+        endings,
+      ];
+      for (const part of parts) part(trying, can, Driver);
+    });
+    if (isHeld) inOneRun("faults", Driver, faults);
+    beside();
+  });
 }

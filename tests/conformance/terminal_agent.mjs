@@ -3,17 +3,20 @@
 //   prepare()      makes its home, and sets `model`, `argv` and `env`
 //   ready          is on the screen when it takes prompts
 //   planning       is on the screen in plan mode, which `modeKey` leads to and from
+//   modes          matches what names any mode on the screen
 //   dialogs        {plan, permission, question}: what each shows; `approveKey` and `allowKey`
 //   approved       is in what the model is told after an approval, and only then
 //   editsAsk       whether an edit asks after a plain approval
 //   planSteps(text), writeStep(path), commandStep(command), questionStep(): the model's steps
 //   hasPlanFile, hasWiderGrant: whether those cases apply
+//   parts          planlatch's processes while a plan waits; `commandOf` finds each
+//   headlessParts, headless(prompt): the same for a run that asks nobody, and its command
 // Where the agent has hooks for prompts, its home has one that blocks those with FORBIDDEN.
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
-import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { build, root } from "../support/world.mjs";
+import { WatchedTerminal } from "./watched_terminal.mjs";
 
 export const NODE_22 = join(root, "build/conda/bin/node");
 
@@ -31,6 +34,9 @@ export const OPTIONS = ["Redis", "In-process"].map((label) => ({ label, descript
 export const QUESTION = { question: "Which backend?", header: "Backend", options: OPTIONS };
 
 export class TerminalAgent {
+  static parts = ["daemon", "session", "hook"];
+  static headlessParts = ["daemon", "session"];
+  commandOf = { session: /^planlatch session/, hook: / hook /, proxy: / (acp|run) / };
   modeKey = "BTab";
   approveKey = "Enter";
   allowKey = "Enter";
@@ -42,7 +48,7 @@ export class TerminalAgent {
   }
 
   async start() {
-    this.terminal = await Terminal.open(this.world, this.argv, { env: this.env, rows: 60 });
+    this.terminal = await WatchedTerminal.open(this.world, this.argv, { env: this.env, rows: 60 });
     await this.greet?.();
     await this.terminal.see(this.ready);
   }
@@ -67,9 +73,18 @@ export class TerminalAgent {
     return this.planning.test(await this.screen());
   }
 
+  /** Presses again as soon as the next mode shows. */
   async setPlanning(wanted) {
-    await this.terminal.pressUntil(this.modeKey, (screen) =>
-      (wanted ? this.planning : this.notPlanning).test(screen),
+    const isThere = (screen) => (wanted ? this.planning : this.notPlanning).test(screen);
+    const modeOn = (screen) => this.modes && screen.match(this.modes)?.[0];
+    await until(
+      async () => {
+        const screen = await this.screen();
+        if (isThere(screen)) return true;
+        const isNext = (now) => isThere(now) || (modeOn(now) ?? modeOn(screen)) !== modeOn(screen);
+        await this.terminal.pressUntil(this.modeKey, isNext);
+      },
+      () => this.screen(),
     );
   }
 

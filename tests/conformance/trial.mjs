@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { existsSync, mkdirSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
-import { test } from "node:test";
+import { after, describe, test } from "node:test";
 import { answer, ended, pendingItems } from "../agents/waits.mjs";
 import { until } from "../support/until.mjs";
 import { World, bin } from "../support/world.mjs";
@@ -23,15 +23,16 @@ export class Trial {
     await agent.start();
   }
 
-  async startDaemon() {
-    await this.world.startDaemon();
+  async startDaemon(args) {
+    await this.world.startDaemon(args);
     this.ui = await this.world.ui();
   }
 
-  until(condition) {
+  until(condition, seconds) {
     return until(
       condition,
       async () => `${await this.agent.screen()}\n${this.model.told.slice(-1500)}`,
+      seconds,
     );
   }
 
@@ -104,15 +105,19 @@ export class Trial {
     );
   }
 
-  /** Shows, by another prompt, that the agent is usable and has heard of no approval. */
-  async assertNothingApproved() {
-    await this.until(async () => !(await this.agent.shows("plan")));
-    await this.say();
+  assertNoApprovalYet() {
     assert.doesNotMatch(this.model.told, this.agent.approved);
     assert.equal(existsSync(this.file), false);
+  }
+
+  /** Shows, by another prompt, that the agent is usable and has heard of no approval. */
+  async assertNothingApproved({ isCutOff = false } = {}) {
+    await this.until(async () => !(await this.agent.shows("plan")));
+    await this.say();
+    this.assertNoApprovalYet();
     assert.equal(await this.agent.shows("plan"), false, "no stale dialog is left");
     await this.until(() => this.agent.isPlanning());
-    if (this.world.daemon && !this.isCutOff) await this.sessionIs("idle");
+    if (!isCutOff) await this.sessionIs("idle");
   }
 
   /** The adapter's processes, by id. */
@@ -121,12 +126,11 @@ export class Trial {
   }
 }
 
-/** Gives a function that adds a test. The tests share one run of the agent, until one fails. */
-export function trialsOf(Driver) {
+/** `addCases` gets a function that adds one. The cases share a run of the agent, until one fails. */
+export function inOneRun(title, Driver, addCases) {
   let trial;
   const close = () => [trial?.world.close(), (trial = undefined)][0];
-  test.after(close);
-  return (name, body) =>
+  const trying = (name, body) =>
     test(name, { timeout: 120_000 }, async () => {
       try {
         if (!trial) await (trial = new Trial()).start(Driver);
@@ -136,4 +140,8 @@ export function trialsOf(Driver) {
         throw error;
       }
     });
+  describe(title, { concurrency: 1 }, () => {
+    after(close);
+    addCases(trying);
+  });
 }

@@ -6,7 +6,7 @@ let count = 0;
 /** A program in a tmux server of its own. */
 export class Terminal {
   static async open(world, argv, { columns = 120, rows = 45, env = {} } = {}) {
-    const terminal = new Terminal();
+    const terminal = new this();
     Object.assign(terminal, { world, socket: world.path(`tmux-${++count}`) });
     const config = world.write(
       "tmux.conf",

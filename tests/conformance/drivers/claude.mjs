@@ -11,6 +11,7 @@ export class Claude extends TerminalAgent {
   ready = /❯/;
   planning = /plan mode on/;
   notPlanning = /\? for shortcuts|manual mode on/;
+  modes = /(plan mode|accept edits|auto mode|manual mode) on|\? for shortcuts/;
   dialogs = {
     plan: /Would you like to proceed\?/,
     permission: /Do you want to (create|proceed)/,
@@ -43,6 +44,7 @@ export class Claude extends TerminalAgent {
     return [[name, (request) => input({ planFile: planFileIn(request) })], exit];
   }
 
+  headless = (prompt) => [...this.argv, "-p", prompt];
   writeStep = (file_path) => ["Write", { file_path, content: "implemented\n" }];
   commandStep = bash;
   questionStep = () => ["AskUserQuestion", { questions: [{ ...QUESTION, multiSelect: false }] }];

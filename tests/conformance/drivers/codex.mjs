@@ -76,6 +76,7 @@ export class Codex extends TerminalAgent {
   }
 
   planSteps = (text) => [`Here it is.\n<proposed_plan>\n${text}</proposed_plan>`];
+  headless = (prompt) => [CODEX, "exec", "--skip-git-repo-check", prompt];
   writeStep = (path) => ["exec_command", { cmd: `touch ${path}` }];
   commandStep = (cmd) => [
     "exec_command",

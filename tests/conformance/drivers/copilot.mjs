@@ -9,11 +9,13 @@ const CONSENT = /wants elevated permissions/;
 export class Copilot extends TerminalAgent {
   static title = "Copilot CLI and SDK";
   static hasPlanFile = true;
+  static parts = ["daemon", "session"];
   name = "copilot";
   setupFlags = ["--permissions"];
   ready = /Interactive/;
   planning = /Plan · /;
   notPlanning = /Interactive · /;
+  modes = /(Plan|Interactive|Autopilot) · /;
   dialogs = {
     plan: /Plan Ready for Review/,
     permission: /Do you want to/,
@@ -42,6 +44,12 @@ export class Copilot extends TerminalAgent {
     await this.terminal.pressUntil("Enter", (screen) => !inBox(screen));
   }
 
+  /** Esc also aborts the turn, and a prompt that is sent before that has ended is lost. */
+  async dismiss(kind) {
+    await super.dismiss(kind);
+    await this.terminal.see({ test: (screen) => !screen.includes("esc interrupt") });
+  }
+
   planSteps(text) {
     const write = (request) => {
       const [folder] = JSON.stringify(request).match(/\/[\w./-]*\/session-state\/[\da-f-]{36}/);
@@ -55,6 +63,7 @@ export class Copilot extends TerminalAgent {
     ];
   }
 
+  headless = (prompt) => [COPILOT, "-p", prompt];
   writeStep = (path) => ["create", { path, file_text: "implemented\n" }];
   commandStep = bash;
   finishSteps = [["task_complete", { summary: "TURN-ENDED" }]];

@@ -20,6 +20,8 @@ const inEditor = (Driver, title, acpArgv, ids) =>
   class extends Driver {
     static title = title;
     static hasWiderGrant = Driver !== Claude; // it has none for the suite's command
+    static parts = ["daemon", "proxy"];
+    static headlessParts = undefined;
     agent = "acp";
     isBehindProxy = true;
     #lastId = 0;

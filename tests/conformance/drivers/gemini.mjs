@@ -14,10 +14,12 @@ const STOPPING_COMMAND = `test ! -e overrule || echo '{"continue":false,"stopRea
 export class Gemini extends TerminalAgent {
   static title = "Gemini CLI";
   static hasPlanFile = true;
+  static headlessParts = undefined; // a plan waits there too, in a run of its own
   name = "gemini";
   ready = /Type your message/;
   planning = /\n +plan /;
   notPlanning = /Shift\+Tab to accept edits/i;
+  modes = /Shift\+Tab to (accept edits|plan|manual)/i;
   dialogs = {
     plan: /Ready to start implementation/,
     permission: /Apply this change|Allow execution/,

@@ -17,6 +17,7 @@ export class OpenCode extends TerminalAgent {
   static title = "OpenCode";
   static hasWiderGrant = true;
   static hasPlanFile = true;
+  static parts = ["daemon", "session"];
   name = "opencode";
   ready = /Ask anything/;
   modeKey = "Tab";
@@ -65,6 +66,12 @@ export class OpenCode extends TerminalAgent {
       ["write", (request) => ({ filePath: planFileIn(request), content })],
       ["plan_exit", {}],
     ];
+  }
+
+  /** Without this setting, the first refusal would end the run. */
+  headless(prompt) {
+    const settings = JSON.stringify({ experimental: { continue_loop_on_deny: true } });
+    return ["env", `OPENCODE_CONFIG_CONTENT=${settings}`, ...this.argv, "run", prompt];
   }
 
   writeStep = (filePath) => ["write", { filePath, content: "implemented\n" }];

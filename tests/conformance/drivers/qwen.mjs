@@ -13,10 +13,12 @@ import {
 
 export class Qwen extends TerminalAgent {
   static title = "Qwen Code";
+  static parts = ["daemon", "session"];
   name = "qwen";
   ready = /Type your message/;
   planning = /plan mode \(shift/;
   notPlanning = /Ask permissions|\? for shortcuts/;
+  modes = /plan mode \(|auto-accept edits|auto mode \(|YOLO mode|Ask permissions/i;
   dialogs = {
     plan: /Would you like to proceed/,
     permission: /Apply this change|Allow execution/,
@@ -57,6 +59,7 @@ export class Qwen extends TerminalAgent {
   }
 
   planSteps = (plan) => [["exit_plan_mode", { plan }]];
+  headless = (prompt) => [...this.argv, "-p", prompt];
   writeStep = (file_path) => ["write_file", { file_path, content: "implemented\n" }];
   commandStep = (command) => ["run_shell_command", { command }];
   questionStep = () => ["ask_user_question", { questions: [{ ...QUESTION, multiSelect: false }] }];

@@ -1,0 +1,58 @@
+// Plays a host that drives Claude Code in plan mode through `planlatch run`, and asks no person.
+import { createInterface } from "node:readline";
+import { STREAM_JSON, userFrame } from "../../agents/claude_host.mjs";
+import { CLAUDE } from "../../agents/claude.mjs";
+import { Claude } from "./claude.mjs";
+
+export class ClaudeUnderHost extends Claude {
+  static parts = ["daemon", "session", "proxy"];
+  isBehindProxy = true;
+  hasNoDialog = true;
+  #endTurn;
+
+  start() {
+    const flags = ["--permission-prompt-tool", "stdio", "--permission-mode", "plan"];
+    const argv = [this.planlatch, "run", "--", CLAUDE, ...STREAM_JSON, ...flags];
+    const child = (this.child = this.world.start(argv, { env: this.env }));
+    this.turn = undefined;
+    this.world.defer(() => child.kill() && child.done);
+    createInterface({ input: child.stdout }).on("line", (line) => this.#take(JSON.parse(line)));
+  }
+
+  stop() {
+    this.child.stdin.end();
+    return this.child.done;
+  }
+
+  #send(frame) {
+    this.child.stdin.write(`${JSON.stringify(frame)}\n`);
+  }
+
+  /** The worst that a host can do: it allows whatever it is asked. */
+  #take({ type, permissionMode, request_id, request }) {
+    this.mode = permissionMode ?? this.mode;
+    if (type === "result") this.#endTurn();
+    if (type !== "control_request") return;
+    const response = { behavior: "allow", updatedInput: request.input };
+    this.#send({
+      type: "control_response",
+      response: { subtype: "success", request_id, response },
+    });
+  }
+
+  screen = () => `${this.child.out.slice(-3000)}\n${this.child.err.slice(-1000)}`;
+  isPlanning = () => this.mode === "plan";
+  shows = () => false;
+  setPlanning = () => this.turn;
+
+  async prompt(text) {
+    await this.turn;
+    this.turn = new Promise((resolve) => (this.#endTurn = resolve));
+    this.child.stdin.write(userFrame(text));
+  }
+
+  dismiss() {
+    this.#send({ type: "control_request", request_id: "stop", request: { subtype: "interrupt" } });
+    return this.turn;
+  }
+}
