@@ -1,4 +1,5 @@
 /* What a person or an agent then says of an item. */
+#include "inbox.h"
 #include "transitions.h"
 
 #include "daemon/inbox/kinds/kinds.h"

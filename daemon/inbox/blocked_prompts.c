@@ -1,4 +1,5 @@
 /* Taking in blocked prompts, which the protocol calls outcomes. */
+#include "inbox.h"
 #include "transitions.h"
 
 #include "daemon/store/records/blocked_prompts.h"

@@ -1,4 +1,5 @@
 /* The inbox as a whole, and what happens to it as time passes. */
+#include "inbox.h"
 #include "transitions.h"
 
 #include "proto/support/alloc.h"

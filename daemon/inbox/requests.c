@@ -1,4 +1,5 @@
 /* How an item becomes pending: new, sent again, or revived. */
+#include "inbox.h"
 #include "transitions.h"
 
 #include "daemon/inbox/kinds/kinds.h"

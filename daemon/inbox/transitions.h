@@ -1,7 +1,7 @@
 /* The steps of an item's life, for the inbox's own files. */
 #pragma once
 
-#include "inbox.h"
+#include "state.h"
 
 /* `content` may be NULL. */
 void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "daemon/net/connection.h"
-#include "service.h"
+#include "service_state.h"
 
 /* Every item twice over: a client that reconnects may overlap with its old self. */
 #define WAITING_CALLS_MAX ((size_t)2 * PENDING_ITEMS_MAX)

@@ -4,6 +4,7 @@
 
 #include "daemon/rpc/dispatch.h"
 #include "daemon/rpc/peer.h"
+#include "daemon/rpc/service.h"
 #include "proto/fields.h"
 
 #include <ftw.h>

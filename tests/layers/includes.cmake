@@ -1,4 +1,4 @@
-# Fails if an include points the wrong way, or if folders or headers form a circle.
+# Fails if an include points the wrong way, or if folders, headers or modules form a circle.
 #   cmake -DROOT=. -P tests/layers/includes.cmake
 cmake_minimum_required(VERSION 3.21)
 include(${CMAKE_CURRENT_LIST_DIR}/order.cmake)
@@ -10,9 +10,15 @@ if(NOT sources)
     message(FATAL_ERROR "There is no source in ${ROOT}.")
 endif()
 
+# A module is a .c file and the header of the same name. No two may include each other.
 # A folder and its own subfolders may use each other: it holds both what they share and their user.
 macro(note_include source header)
     list(APPEND pairs ${source} ${header})
+    string(REGEX REPLACE "h$" "c" source_module ${source})
+    string(REGEX REPLACE "h$" "c" header_module ${header})
+    if(EXISTS ${ROOT}/${source_module} AND EXISTS ${ROOT}/${header_module})
+        list(APPEND pairs "module:${source_module}" "module:${header_module}")
+    endif()
     get_filename_component(user ${source} DIRECTORY)
     get_filename_component(used ${header} DIRECTORY)
     if(NOT "${user}/" MATCHES "^${used}/" AND NOT "${used}/" MATCHES "^${user}/")

@@ -6,7 +6,7 @@
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/base/system/file.h"
 #include "decision.h"
-#include "hook.h"
+#include "messages.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 

@@ -24,24 +24,11 @@
  *   spans     [{text, style}]; style is a sum of span_style */
 #pragma once
 
-#include <planlatch/value.h>
+#include "spans.h"
 
 #define DOCUMENT_BYTES_MAX ((size_t)1 << 20)
 #define DOCUMENT_LINES_MAX 20000
 /* Spans, cells and markers, all told. */
 #define DOCUMENT_PIECES_MAX 200000
-
-enum span_style {
-    SPAN_STRONG = 1,
-    SPAN_EMPHASIS = 2,
-    SPAN_CODE = 4,
-    SPAN_STRUCK = 8,
-    SPAN_LINK = 16,   /* a link's or image's own words */
-    SPAN_TARGET = 32, /* where it leads, in brackets */
-    SPAN_HTML = 64,
-    SPAN_TASK = 128,  /* "[ ]", "[x]" or "[X]", at the start of a list item */
-    SPAN_BREAK = 256, /* "<br>" in a table's cell, drawn as a line break */
-    SPAN_ALERT = 512, /* such as "[!WARNING]", as the first line of a quote */
-};
 
 json_t *document_of(struct planlatch_text plan);

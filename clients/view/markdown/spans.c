@@ -3,7 +3,6 @@
 #include "spans.h"
 
 #include "clients/base/text/buffer.h"
-#include "document.h"
 #include "emphasis.h"
 #include "markdown.h"
 #include "proto/support/alloc.h"

@@ -9,6 +9,19 @@
  * their number times the text's length. */
 #define SPANS_MARKERS_MAX 500
 
+enum span_style {
+    SPAN_STRONG = 1,
+    SPAN_EMPHASIS = 2,
+    SPAN_CODE = 4,
+    SPAN_STRUCK = 8,
+    SPAN_LINK = 16,   /* a link's or image's own words */
+    SPAN_TARGET = 32, /* where it leads, in brackets */
+    SPAN_HTML = 64,
+    SPAN_TASK = 128,  /* "[ ]", "[x]" or "[X]", at the start of a list item */
+    SPAN_BREAK = 256, /* "<br>" in a table's cell, drawn as a line break */
+    SPAN_ALERT = 512, /* such as "[!WARNING]", as the first line of a quote */
+};
+
 /* A sum of span_style, and of what says how markup is drawn. */
 typedef uint16_t byte_style;
 

@@ -5,9 +5,6 @@
 
 #include <planlatch/value.h>
 
-typedef json_t *api_handler(struct daemon_client *daemon, json_t *params,
-                            struct planlatch_error *error);
-
 /* Gives the result. It blocks on the daemon, and may take seconds to render a plan. */
 json_t *api_run(const char *name, struct daemon_client *daemon, struct planlatch_text body,
                 struct planlatch_error *error);

@@ -27,3 +27,7 @@ json_t *daemon_client_call_new(struct daemon_client *daemon, const char *method,
 
 /* Makes every call of every thread fail at once, now and later. */
 void daemon_clients_stop(void);
+
+/* One call of the API. */
+typedef json_t *api_handler(struct daemon_client *daemon, json_t *params,
+                            struct planlatch_error *error);

@@ -1,7 +1,7 @@
 /* The API's calls for one item, of any kind, and its draft. */
 #pragma once
 
-#include "api.h"
+#include "daemon_client.h"
 
 api_handler api_item, api_open, api_compare, api_answer, api_hand_back, api_draft_get,
     api_draft_move;

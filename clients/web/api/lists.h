@@ -1,6 +1,6 @@
 /* The API's calls for the lists of items, blocked prompts and sessions. */
 #pragma once
 
-#include "api.h"
+#include "daemon_client.h"
 
 api_handler api_items, api_matches, api_prompts, api_prompt, api_count_unseen_prompts, api_jump;

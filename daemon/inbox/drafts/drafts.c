@@ -1,4 +1,5 @@
 /* Saving a review in progress: {feedback?, comments?, editedPlan?, choice?, texts?}. */
+#include "daemon/inbox/inbox.h"
 #include "daemon/inbox/transitions.h"
 
 #include "merge.h"

@@ -2,7 +2,7 @@
 
 #include "call_step.h"
 #include "clients/agents/claude-code/decision.h"
-#include "clients/agents/claude-code/hook.h"
+#include "clients/agents/claude-code/messages.h"
 #include "clients/agents/claude-code/plans/proposal.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"

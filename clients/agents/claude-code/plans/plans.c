@@ -1,7 +1,7 @@
 #include "plans.h"
 
 #include "clients/agents/claude-code/decision.h"
-#include "clients/agents/claude-code/hook.h"
+#include "clients/agents/claude-code/messages.h"
 #include "clients/agents/claude-code/turns/transcript.h"
 #include "plan_step.h"
 #include "proposal.h"
