@@ -51,8 +51,10 @@ static void note_activity(struct background *background) {
         uv_timer_start(&background->quiet, on_quiet, QUIET_MS, 0);
 }
 
+/* After each job in the queue of writes. */
 static void note_commits(void *context) {
     struct background *background = context;
+    background->store->writer->error = NULL; /* that of the job */
     if (background->commits_seen == background->store->commits)
         return;
     background->commits_seen = background->store->commits;

@@ -44,7 +44,7 @@ static enum step run_slice(struct deleter *deleter, enum step (*step_of)(struct 
 }
 
 static enum step shrink_step(struct deleter *deleter) {
-    enum step step = deletion_shrink_step(deleter->store->writer, NULL);
+    enum step step = deletion_shrink_step(deleter->store->writer);
     if (step == STEP_MORE)
         deleter->log_is_fresh = false;
     return step;
@@ -73,12 +73,12 @@ static void start_shrinking(void *context) {
 }
 
 static enum step delete_step(struct deleter *deleter) {
-    return deletion_step(deleter->store->writer, &deleter->orders->deletion,
-                         &deleter->orders->error);
+    return deletion_step(deleter->store->writer, &deleter->orders->deletion);
 }
 
 static void delete_rows(void *context) {
     struct deleter *deleter = context;
+    deleter->store->writer->error = &deleter->orders->error;
     deleter->orders->result = run_slice(deleter, delete_step);
 }
 

@@ -9,15 +9,14 @@
 
 #include <planlatch/outcome.h>
 
-static json_t *decode_report(const json_t *params, struct planlatch_error *error) {
+static json_t *decode_report(struct fields *params) {
     struct planlatch_report report;
-    if (!planlatch_report_decode(&report, params, error))
+    if (!planlatch_report_decode(&report, params->object, params->error))
         return NULL;
     json_auto_t *record = planlatch_report_encode(&report);
-    struct fields fields = fields_open(params, "", error);
-    origin_copy(&fields, record);
-    fields_copy_texts(&fields, (const char *[]){"hook", NULL}, record);
-    return fields.ok ? TAKE(record) : NULL;
+    origin_copy(params, record);
+    fields_copy_texts(params, (const char *[]){"hook", NULL}, record);
+    return params->ok ? TAKE(record) : NULL;
 }
 
 /* What makes two reports one event. Callers on the agent socket are not trusted, so there each
@@ -43,19 +42,19 @@ static json_t *reply_to_repeat(json_t *record, json_t *first, enum planlatch_via
     return json_incref(record);
 }
 
-json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum planlatch_via via,
-                            struct moment now, struct planlatch_error *error) {
-    json_auto_t *record = decode_report(params, error);
+json_t *inbox_report_prompt(struct inbox *inbox, const struct inbox_call *call) {
+    enum planlatch_via via = call->via;
+    json_auto_t *record = decode_report(call->params);
     if (!record)
         return NULL;
     fields_put_new(record, "via", json_string(planlatch_via_name(via)));
-    fields_put_new(record, "createdAt", origin_created_at(record, now));
+    fields_put_new(record, "createdAt", origin_created_at(record, call->now));
     sessions_drop_blocked_prompt(&inbox->sessions, record, via);
     json_auto_t *key = event_key_of(record, via);
 
     AUTO_PAGE struct page earlier = {.limit = 1};
     if (!blocked_prompts_find(inbox->database, planlatch_via_name(via), planlatch_text_of_json(key),
-                              &earlier, error))
+                              &earlier))
         return NULL;
     json_t *first = json_array_get(earlier.records, 0);
     if (first) {
@@ -65,23 +64,23 @@ json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum plan
 
     json_auto_t *text = json_incref(json_object_get(record, "prompt"));
     json_object_del(record, "prompt");
-    if (!blocked_prompts_add(inbox->database, record, planlatch_text_of_json(key), error))
+    if (!blocked_prompts_add(inbox->database, record, planlatch_text_of_json(key)))
         return NULL;
     if (text)
         blocked_texts_add(&inbox->blocked_texts, json_integer_value(json_object_get(record, "id")),
-                          via, text, now);
+                          via, text, call->now);
     blocked_texts_attach(&inbox->blocked_texts, record);
-    inbox_schedule(inbox, blocked_texts_expire(&inbox->blocked_texts, now));
+    inbox_schedule(inbox, blocked_texts_expire(&inbox->blocked_texts, call->now));
     inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, record);
     return TAKE(record);
 }
 
-json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
-                                struct planlatch_error *error) {
-    int64_t before, after;
-    if (!blocked_prompts_load_seen(inbox->database, &before, error) ||
-        !blocked_prompts_mark_seen(inbox->database, through, error) ||
-        !blocked_prompts_load_seen(inbox->database, &after, error))
+json_t *inbox_mark_prompts_seen(struct inbox *inbox, const struct inbox_call *call) {
+    fields_require(call->params, "through");
+    int64_t before, after, through = fields_integer(call->params, "through", 0, INT64_MAX);
+    if (!call->params->ok || !blocked_prompts_load_seen(inbox->database, &before) ||
+        !blocked_prompts_mark_seen(inbox->database, through) ||
+        !blocked_prompts_load_seen(inbox->database, &after))
         return NULL;
     json_t *result = json_pack("{sI}", "seenThrough", (json_int_t)after);
     if (after != before)

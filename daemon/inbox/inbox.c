@@ -47,7 +47,7 @@ static void record_late_delivery(struct inbox *inbox) {
     size_t last = json_array_size(inbox->late_deliveries) - 1;
     AUTO_ITEM struct item item = {0};
     items_load(inbox->database,
-               planlatch_text_of_json(json_array_get(inbox->late_deliveries, last)), &item, NULL);
+               planlatch_text_of_json(json_array_get(inbox->late_deliveries, last)), &item);
     json_array_remove(inbox->late_deliveries, last);
     if (inbox_record_delivery(inbox, &item))
         inbox_announce_item(inbox, INBOX_UPDATED, &item, NULL);
@@ -55,7 +55,7 @@ static void record_late_delivery(struct inbox *inbox) {
 
 static bool end_overdue(struct inbox *inbox, const struct pending *pending, struct moment now) {
     AUTO_ITEM struct item item = pending_overdue_item(pending, now);
-    return inbox_end(inbox, &item, item_state(&item), NULL, now, NULL);
+    return inbox_end(inbox, &item, item_state(&item), NULL, now);
 }
 
 void inbox_tick(struct inbox *inbox, struct moment now) {
@@ -92,14 +92,13 @@ static void announce_session(void *context, const char *record) {
 }
 
 /* A damaged item is abandoned at once. If its agent still waits, it sends its own copy. */
-static bool restore(struct inbox *inbox, struct item *item, int64_t grace_ms, struct moment now,
-                    struct planlatch_error *error) {
+static bool restore(struct inbox *inbox, struct item *item, int64_t grace_ms, struct moment now) {
     if (!item->record) {
         items_abandon_damaged(inbox->database, item->seq, now.wall);
         return true;
     }
-    json_auto_t *content = items_load_text(inbox->database, item, LONG_TEXT_CONTENT, error);
-    if (!content && error->code != PLANLATCH_ERROR_NOT_FOUND)
+    json_auto_t *content = items_load_text(inbox->database, item, LONG_TEXT_CONTENT);
+    if (!content && inbox->database->error->code != PLANLATCH_ERROR_NOT_FOUND)
         return false;
     struct pending *pending = pending_add(&inbox->pending, item, now);
     pending->session = sessions_add_item(&inbox->sessions, item, now);
@@ -108,7 +107,7 @@ static bool restore(struct inbox *inbox, struct item *item, int64_t grace_ms, st
 }
 
 struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
-                        struct moment now, struct planlatch_error *error) {
+                        struct moment now) {
     struct inbox *inbox = alloc_zeroed(1, sizeof *inbox);
     *inbox = (struct inbox){.database = database,
                             .listener = listener,
@@ -117,10 +116,10 @@ struct inbox *inbox_new(struct database *database, struct inbox_listener listene
                             .late_deliveries = json_array(),
                             .next_tick = TIME_NEVER};
     AUTO_ITEM struct item item = {0};
-    while (items_load_next_pending(database, item.seq, &item, error)) {
+    while (items_load_next_pending(database, item.seq, &item)) {
         if (!item.seq)
             return inbox;
-        if (!restore(inbox, &item, grace_ms, now, error))
+        if (!restore(inbox, &item, grace_ms, now))
             break;
     }
     inbox_free(inbox);

@@ -2,7 +2,7 @@
  * the time.
  *
  * A change is committed before the table changes or a listener hears of it, so a failed call leaves
- * nothing to undo. Listeners must not call back into the inbox. A function that takes an error, and
+ * nothing to undo. Listeners must not call back into the inbox. A function that takes a call, and
  * inbox_tick, uses the database; the others may run while another thread has it. */
 #pragma once
 
@@ -10,16 +10,14 @@
 
 /* Items that the store has as pending stay so for the grace period, with no waiter. */
 struct inbox *inbox_new(struct database *database, struct inbox_listener listener, int64_t grace_ms,
-                        struct moment now, struct planlatch_error *error);
+                        struct moment now);
 
 /* Changes no item's state. Every waiter must have left. */
 void inbox_free(struct inbox *inbox);
 
 /* Takes the params of plan.request or item.ask. On success the waiter is the inbox's until it is
  * delivered, which may be at once, or leaves. */
-bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
-                   enum planlatch_via via, struct waiter *waiter, struct moment now,
-                   struct planlatch_error *error);
+bool inbox_request(struct inbox *inbox, const struct inbox_call *call, struct waiter *waiter);
 
 /* An item that loses its last waiter can no longer be answered. The next tick records this, and
  * also a late delivery. */
@@ -29,28 +27,10 @@ void inbox_mark_delivered(struct inbox *inbox, const char *id);
 /* The stored copy of a pending item has been found damaged, so its agent must send it again. */
 void inbox_recall_damaged(struct inbox *inbox, struct planlatch_text id, struct moment now);
 
-/* Unless it fails, *item is the item as it now stands. */
-enum inbox_status inbox_respond(struct inbox *inbox, const struct inbox_answer *answer,
-                                struct moment now, struct item *item,
-                                struct planlatch_error *error);
-enum inbox_status inbox_cancel(struct inbox *inbox, const struct inbox_target *target,
-                               const struct inbox_withdrawal *withdrawal, struct moment now,
-                               struct planlatch_error *error);
-enum inbox_status inbox_confirm(struct inbox *inbox, const struct inbox_target *target,
-                                bool applied, struct planlatch_text reason,
-                                struct planlatch_error *error);
-
-/* Says whether a pending item's agent can be reached just now. */
-enum inbox_status inbox_set_unreachable(struct inbox *inbox, struct planlatch_text id,
-                                        bool unreachable, struct planlatch_error *error);
-
-/* These give the results of draft.save, prompt.report and prompt.markSeen. */
-json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
-                         struct planlatch_error *error);
-json_t *inbox_report_prompt(struct inbox *inbox, const json_t *params, enum planlatch_via via,
-                            struct moment now, struct planlatch_error *error);
-json_t *inbox_mark_prompts_seen(struct inbox *inbox, int64_t through,
-                                struct planlatch_error *error);
+/* Each gives the result of its method, or NULL. */
+typedef json_t *inbox_method(struct inbox *inbox, const struct inbox_call *call);
+inbox_method inbox_answer, inbox_cancel, inbox_confirm, inbox_mark, inbox_save_draft,
+    inbox_report_prompt, inbox_mark_prompts_seen;
 
 /* Deleting takes long, and so is done elsewhere. It never touches a pending item. */
 void inbox_note_deleted(struct inbox *inbox, json_t *ids, const json_t *prompt_ids);

@@ -16,6 +16,7 @@ struct request {
     const json_t *content;
     struct waiter *waiter;
     struct moment now;
+    struct planlatch_error *error;
 };
 
 static void start_waiting(struct inbox *inbox, struct item *item, const struct request *request) {
@@ -26,11 +27,11 @@ static void start_waiting(struct inbox *inbox, struct item *item, const struct r
     pending->session = sessions_add_item(&inbox->sessions, item, request->now);
 }
 
-static bool load_latest_revision(struct inbox *inbox, const struct item *item, struct item *latest,
-                                 struct planlatch_error *error) {
+static bool load_latest_revision(struct inbox *inbox, const struct item *item,
+                                 struct item *latest) {
     if (!item_text(item, "sessionId").length || !rules_of(item_kind(item))->supersedes)
         return true;
-    return items_load_latest(inbox->database, item, latest, error);
+    return items_load_latest(inbox->database, item, latest);
 }
 
 /* An approved plan is done with. What follows it under another title is the session's next task. */
@@ -52,35 +53,33 @@ static bool make_pending(struct item *item, struct planlatch_error *error) {
     return true;
 }
 
-static bool add(struct inbox *inbox, const struct request *request, struct planlatch_error *error) {
+static bool add(struct inbox *inbox, const struct request *request) {
     struct item *item = request->sent;
     struct planlatch_text content = planlatch_text_of_json(request->content);
     item->content_length = content.length;
-    if (!make_pending(item, error))
+    if (!make_pending(item, request->error))
         return false;
     item_set_new(item, "via", json_string(planlatch_via_name(item->via)));
     item_set_new(item, "createdAt", origin_created_at(item->record, request->now));
     item_set_new(item, "digest", digest_of(item->record, content));
 
     AUTO_ITEM struct item previous = {0};
-    if (!load_latest_revision(inbox, item, &previous, error))
+    if (!load_latest_revision(inbox, item, &previous))
         return false;
     bool is_revision = previous.record && !starts_afresh(item, &previous);
+    json_int_t earlier =
+        is_revision ? json_integer_value(json_object_get(previous.record, "revision")) : 0;
     if (rules_of(item_kind(item))->supersedes)
-        item_set_new(
-            item, "revision",
-            json_integer(is_revision
-                             ? json_integer_value(json_object_get(previous.record, "revision")) + 1
-                             : 1));
+        item_set_new(item, "revision", json_integer(earlier + 1));
     if (is_revision)
         item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
 
     const struct pending *superseded = pending_find(&inbox->pending, item_id(&previous));
-    if (!pending_has_room(&inbox->pending, item, superseded, error))
+    if (!pending_has_room(&inbox->pending, item, superseded, request->error))
         return false;
     if (superseded)
         item_set_state(&previous, PLANLATCH_STATE_SUPERSEDED, request->now.wall);
-    if (!items_add(inbox->database, item, content, superseded ? &previous : NULL, error))
+    if (!items_add(inbox->database, item, content, superseded ? &previous : NULL))
         return false;
     if (superseded)
         inbox_publish_ending(inbox, &previous, NULL, request->now);
@@ -97,35 +96,33 @@ static const char *changed_member(const struct item *known, const struct request
 }
 
 /* Leaves the item pending with its new waiter, or ended for good. */
-static bool revive(struct inbox *inbox, struct item *item, const struct request *request,
-                   struct planlatch_error *error) {
+static bool revive(struct inbox *inbox, struct item *item, const struct request *request) {
     AUTO_ITEM struct item latest = {0};
-    if (!load_latest_revision(inbox, item, &latest, error))
+    if (!load_latest_revision(inbox, item, &latest))
         return false;
     if (latest.record && latest.seq > item->seq)
-        return inbox_end(inbox, item, PLANLATCH_STATE_SUPERSEDED, NULL, request->now, error);
+        return inbox_end(inbox, item, PLANLATCH_STATE_SUPERSEDED, NULL, request->now);
     if (request->now.steady >= pending_expiry_of(item, request->now))
-        return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, NULL, request->now, error);
+        return inbox_end(inbox, item, PLANLATCH_STATE_EXPIRED, NULL, request->now);
 
-    if (!make_pending(item, error) || !pending_has_room(&inbox->pending, item, NULL, error) ||
-        !items_update(inbox->database, item, NULL, error))
+    if (!make_pending(item, request->error) ||
+        !pending_has_room(&inbox->pending, item, NULL, request->error) ||
+        !items_update(inbox->database, item, NULL))
         return false;
     start_waiting(inbox, item, request);
     return true;
 }
 
 /* An item whose record or edit is damaged has no answer to trust, so it is asked anew. */
-static bool replace_damaged(struct inbox *inbox, int64_t seq, const struct request *request,
-                            struct planlatch_error *error) {
-    return items_delete(inbox->database, seq, error) && add(inbox, request, error);
+static bool replace_damaged(struct inbox *inbox, int64_t seq, const struct request *request) {
+    return items_delete(inbox->database, seq) && add(inbox, request);
 }
 
-static bool deliver_stored(struct inbox *inbox, struct item *item, const struct request *request,
-                           struct planlatch_error *error) {
-    json_auto_t *edit = items_load_text(inbox->database, item, LONG_TEXT_EDIT, error);
+static bool deliver_stored(struct inbox *inbox, struct item *item, const struct request *request) {
+    json_auto_t *edit = items_load_text(inbox->database, item, LONG_TEXT_EDIT);
     if (!edit)
-        return error->code == PLANLATCH_ERROR_NOT_FOUND &&
-               replace_damaged(inbox, item->seq, request, error);
+        return request->error->code == PLANLATCH_ERROR_NOT_FOUND &&
+               replace_damaged(inbox, item->seq, request);
     json_auto_t *result = kinds_result(item, json_is_string(edit) ? edit : NULL);
     if (inbox->listener.deliver(request->waiter, result) == DELIVERY_WRITTEN &&
         inbox_record_delivery(inbox, item))
@@ -133,8 +130,7 @@ static bool deliver_stored(struct inbox *inbox, struct item *item, const struct 
     return true;
 }
 
-static bool rejoin(struct inbox *inbox, struct item *item, const struct request *request,
-                   struct planlatch_error *error) {
+static bool rejoin(struct inbox *inbox, struct item *item, const struct request *request) {
     struct pending *pending = pending_find(&inbox->pending, item_id(item));
     /* No preview is stored, so after a restart only the agent's new copy has it. */
     json_t *preview = json_object_get(request->sent->record, "preview");
@@ -150,35 +146,34 @@ static bool rejoin(struct inbox *inbox, struct item *item, const struct request 
         pending_join(pending, request->waiter);
         return true;
     }
-    if (item_state(item) == PLANLATCH_STATE_ABANDONED && !revive(inbox, item, request, error))
+    if (item_state(item) == PLANLATCH_STATE_ABANDONED && !revive(inbox, item, request))
         return false;
     if (item_state(item) == PLANLATCH_STATE_PENDING)
         return true;
-    return deliver_stored(inbox, item, request, error);
+    return deliver_stored(inbox, item, request);
 }
 
-bool inbox_request(struct inbox *inbox, enum kind kind, const json_t *params,
-                   enum planlatch_via via, struct waiter *waiter, struct moment now,
-                   struct planlatch_error *error) {
-    AUTO_ITEM struct item sent = {.via = via};
+bool inbox_request(struct inbox *inbox, const struct inbox_call *call, struct waiter *waiter) {
+    AUTO_ITEM struct item sent = {.via = call->via};
     AUTO_ITEM struct item known = {0};
-    struct request request = {.sent = &sent, .waiter = waiter, .now = now};
-    sent.record = kinds_decode_ask(kind, params, &request.content, error);
-    if (!sent.record || !inbox_load(inbox, item_id(&sent), &known, error))
+    struct planlatch_error *error = call->params->error;
+    struct request request = {.sent = &sent, .waiter = waiter, .now = call->now, .error = error};
+    sent.record = kinds_decode_ask(call->params, call->among, &request.content);
+    if (!sent.record || !inbox_load(inbox, item_id(&sent), &known))
         return false;
     if (!known.seq)
-        return add(inbox, &request, error);
+        return add(inbox, &request);
     /* First, so that the agent socket cannot test guesses at another plan's fields. */
-    if (!inbox_may_touch(via, &known))
+    if (!inbox_may_touch(call->via, &known))
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "this requestId names an item that came by the control socket");
     if (!known.record)
-        return replace_damaged(inbox, known.seq, &request, error);
+        return replace_damaged(inbox, known.seq, &request);
     const char *member = changed_member(&known, &request);
     if (member)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
                               "this requestId was used with another %s; a new %s needs a new id",
-                              member, kind_noun(kind));
+                              member, kind_noun(item_kind(&sent)));
     items_repair_content(inbox->database, known.seq, planlatch_text_of_json(request.content));
-    return rejoin(inbox, &known, &request, error);
+    return rejoin(inbox, &known, &request);
 }

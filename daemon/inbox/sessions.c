@@ -209,11 +209,10 @@ static bool finishes_turn(const struct session *session, const json_t *report) {
     return session->reported || fields_peek(report, "message").length;
 }
 
-json_t *sessions_report(struct sessions *sessions, const json_t *params, enum planlatch_via via,
-                        const void *holder, struct moment now, struct planlatch_error *error) {
-    struct fields fields = fields_open(params, "", error);
-    int64_t since = fields_time(&fields, "since");
-    json_auto_t *report = decode_report(&fields);
+json_t *sessions_report(struct sessions *sessions, struct fields *params, enum planlatch_via via,
+                        const void *holder, struct moment now) {
+    int64_t since = fields_time(params, "since");
+    json_auto_t *report = decode_report(params);
     if (!report)
         return NULL;
     sessions_end_silent(sessions, now);
@@ -222,9 +221,9 @@ json_t *sessions_report(struct sessions *sessions, const json_t *params, enum pl
     if (state != SESSION_ENDED && !session->reported && sessions->reported[via] >= SESSIONS_MAX) {
         if (!session->record)
             discard(sessions, session);
-        planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
-                       "%d sessions are known on this socket already, which is the limit",
-                       SESSIONS_MAX);
+        fields_refuse(params, PLANLATCH_ERROR_LIMIT,
+                      "%d sessions are known on this socket already, which is the limit",
+                      SESSIONS_MAX);
         return NULL;
     }
 

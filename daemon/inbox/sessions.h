@@ -3,6 +3,7 @@
 
 #include "daemon/moment.h"
 #include "daemon/store/records/item.h"
+#include "proto/fields.h"
 
 /* For each socket. Sessions that are known only by their pending items do not count. */
 #define SESSIONS_MAX 2000
@@ -29,8 +30,8 @@ void sessions_deinit(struct sessions *sessions);
 
 /* Takes the params of session.report, and gives its result. `holder` may be NULL; otherwise the
  * session ends when that is released. */
-json_t *sessions_report(struct sessions *sessions, const json_t *params, enum planlatch_via via,
-                        const void *holder, struct moment now, struct planlatch_error *error);
+json_t *sessions_report(struct sessions *sessions, struct fields *params, enum planlatch_via via,
+                        const void *holder, struct moment now);
 void sessions_release(struct sessions *sessions, const void *holder, struct moment now);
 
 /* Ends those that nothing holds, and that have not been heard of for a long time. */

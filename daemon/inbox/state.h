@@ -7,6 +7,7 @@
 #include "sessions.h"
 
 #define INBOX_GRACE_MS 30000
+#define INBOX_NAME_BYTES_MAX 1024 /* of whoever answers */
 
 enum inbox_event {
     INBOX_REQUESTED,
@@ -40,46 +41,14 @@ struct inbox_listener {
     enum delivery (*deliver)(struct waiter *waiter, const json_t *result);
 };
 
-enum inbox_status {
-    INBOX_CHANGED,
-    INBOX_TOO_LATE, /* the item is unknown, or in the wrong state */
-    INBOX_FAILED,
-};
-
-/* An item, and the text and the asking that the person was shown of it. Those may be absent. */
-struct inbox_shown {
-    struct planlatch_text id, digest, nonce;
-};
-
-struct inbox_answer {
-    struct inbox_shown shown;
+/* A call that changes something. Its params and the inbox's database must share one error. */
+struct inbox_call {
+    struct fields *params;
+    enum planlatch_via via;
     enum kind among; /* an item of another kind counts as unknown */
-    const json_t *answer;
-    json_t *by; /* the record's `answeredBy` */
-};
-
-/* An item by its id or, when that is absent, the open plan of a session. */
-struct inbox_target {
-    struct planlatch_text id;
-    const json_t *origin;   /* names that session, as a record would */
-    enum planlatch_via via; /* the caller's socket */
-    enum kind among;        /* an item of another kind counts as unknown */
-};
-
-/* Why an item is withdrawn, for its record. */
-struct inbox_withdrawal {
-    const json_t *answered_elsewhere; /* may be NULL */
-    bool is_handed_back;              /* by a person, to the agent's own dialog */
-    json_t *by; /* who gave that answer, if it was not in the agent's dialog; may be NULL */
-};
-
-struct inbox_draft {
-    struct inbox_shown shown;
-    const json_t *draft, *base; /* `base` may be NULL */
-    int64_t base_version;
-    struct planlatch_text writer; /* may be absent */
-    int64_t serial;
-    bool drop_displaced;
+    struct moment now;
+    json_t *caller_name; /* may be NULL */
+    pid_t caller_pid;
 };
 
 /* Others may read this. The sessions and the blocked texts are also theirs to use. */

@@ -15,11 +15,10 @@ void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json
     inbox->listener.announce(inbox->listener.context, &news);
 }
 
-bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item,
-                struct planlatch_error *error) {
+bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item) {
     const struct pending *pending = pending_find(&inbox->pending, id);
     if (!pending)
-        return items_load(inbox->database, id, item, error);
+        return items_load(inbox->database, id, item);
     *item = pending_item(pending);
     return true;
 }
@@ -28,21 +27,29 @@ bool inbox_may_touch(enum planlatch_via caller, const struct item *item) {
     return caller == PLANLATCH_VIA_CONTROL || item->via == PLANLATCH_VIA_AGENT;
 }
 
-bool inbox_check_shown(const struct item *item, const struct inbox_shown *shown,
-                       struct planlatch_error *error) {
-    if (shown->digest.data && !planlatch_text_equal(shown->digest, item_text(item, "digest")))
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "the digest does not match: %s is not the %s that was shown, so "
-                              "nothing was changed",
-                              shown->id.data, kind_noun(item_kind(item)));
+struct planlatch_text inbox_read_shown(struct fields *params) {
+    fields_require(params, "requestId");
+    fields_text(params, "digest");
+    fields_text(params, "nonce");
+    return fields_text(params, "requestId");
+}
+
+bool inbox_check_shown(const struct item *item, struct fields *params) {
+    struct planlatch_text digest = fields_text(params, "digest"),
+                          nonce = fields_text(params, "nonce");
+    if (digest.data && !planlatch_text_equal(digest, item_text(item, "digest")))
+        fields_refuse(params, PLANLATCH_ERROR_CONFLICT,
+                      "the digest does not match: %s is not the %s that was shown, so "
+                      "nothing was changed",
+                      item_id(item).data, kind_noun(item_kind(item)));
     /* An item from the first release has none, and an empty one stands for that. */
-    const char *nonce = item_text(item, "nonce").data;
-    if (shown->nonce.data && !planlatch_text_is(shown->nonce, nonce ? nonce : ""))
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
-                              "the nonce does not match: %s has been asked anew since it was "
-                              "shown, so nothing was changed",
-                              shown->id.data);
-    return true;
+    const char *own = item_text(item, "nonce").data;
+    if (nonce.data && !planlatch_text_is(nonce, own ? own : ""))
+        fields_refuse(params, PLANLATCH_ERROR_CONFLICT,
+                      "the nonce does not match: %s has been asked anew since it was "
+                      "shown, so nothing was changed",
+                      item_id(item).data);
+    return params->ok;
 }
 
 void inbox_schedule(struct inbox *inbox, int64_t due) {
@@ -66,7 +73,7 @@ bool inbox_record_delivery(struct inbox *inbox, struct item *item) {
     if (!json_is_false(json_object_get(item->record, "delivered")) || item_is_imported(item))
         return false;
     item_set_new(item, "delivered", json_true());
-    if (items_update(inbox->database, item, NULL, NULL))
+    if (items_update(inbox->database, item, NULL))
         return true;
     item_set_new(item, "delivered", json_false());
     return false;
@@ -91,9 +98,9 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *
 }
 
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
-               const json_t *edit, struct moment now, struct planlatch_error *error) {
+               const json_t *edit, struct moment now) {
     item_set_state(item, state, now.wall);
-    if (!items_update(inbox->database, item, edit, error))
+    if (!items_update(inbox->database, item, edit))
         return false;
     inbox_publish_ending(inbox, item, edit, now);
     return true;

@@ -9,11 +9,13 @@ void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct ite
 void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params);
 
 /* From the table if it is pending, else from the store. */
-bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item,
-                struct planlatch_error *error);
+bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item);
 bool inbox_may_touch(enum planlatch_via caller, const struct item *item);
-bool inbox_check_shown(const struct item *item, const struct inbox_shown *shown,
-                       struct planlatch_error *error);
+
+/* Reads `requestId`, and checks the types of `digest` and `nonce`. The second compares those two,
+ * where given, with the item: they name the text and the asking that the person was shown. */
+struct planlatch_text inbox_read_shown(struct fields *params);
+bool inbox_check_shown(const struct item *item, struct fields *params);
 
 void inbox_schedule(struct inbox *inbox, int64_t due);
 
@@ -29,7 +31,7 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *
 
 /* Commits an ending, and publishes it. */
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
-               const json_t *edit, struct moment now, struct planlatch_error *error);
+               const json_t *edit, struct moment now);
 
 /* An agent gets its timeout, or its cancel, even when the store fails. The item stays in the table,
  * where nobody can answer it, until its ending is stored. */

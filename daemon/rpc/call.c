@@ -2,6 +2,7 @@
 
 #include "message.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 struct outgoing *call_set_reply(struct call *call, json_t *result) {
     AUTO_FREE char *text = alloc_json(result);
@@ -24,29 +25,33 @@ void call_finish(struct call *call) {
     connection_resume(&peer->connection);
 }
 
-static void run_handler(struct call *call) {
-    json_t *result = call->handle(call);
+struct inbox_call call_for_inbox(struct call *call) {
+    const struct peer *peer = call->peer;
+    return (struct inbox_call){&call->params, peer->socket->via, call->among,
+                               moment_now(),  peer->name,        peer->connection.pid};
+}
+
+static void take_result(struct call *call, json_t *result) {
     if (result)
         call_set_reply(call, result);
 }
 
-static void run_on_loop(void *context) {
+static void run_as_writer(void *context) {
     struct call *call = context;
-    if (call->params.ok)
-        run_handler(call);
+    struct inbox_call asked = call_for_inbox(call);
+    call->service->store->writer->error = &call->error;
+    take_result(call, call->method->in_inbox ? call->method->in_inbox(call->service->inbox, &asked)
+                                             : call->method->as_writer(call));
 }
 
-static void finish_on_loop(void *context) {
-    struct call *call = context;
-    if (!call->continues)
-        call_finish(call);
+static void finish_write(void *call) {
+    call_finish(call);
 }
 
 static void read_on_thread(void *context) {
     struct call *call = context;
     call->database = store_borrow(call->service->store, &call->error);
-    if (call->database && call->params.ok)
-        run_handler(call);
+    take_result(call, call->database ? call->read(call) : NULL);
     store_give_back(call->service->store, TAKE(call->database));
 }
 
@@ -58,9 +63,9 @@ static void finish_read(void *context) {
     call_finish(call);
 }
 
-json_t *call_continue_on_reader(struct call *call, method_handler *handle) {
+json_t *call_continue_on_reader(struct call *call, method_handler *read) {
     struct background *background = &call->service->background;
-    call->handle = handle;
+    call->read = read;
     call->continues = true;
     call->job = (struct job){.run = read_on_thread, .done = finish_read, .context = call};
     peer_hold_notifications(call->peer);
@@ -70,16 +75,14 @@ json_t *call_continue_on_reader(struct call *call, method_handler *handle) {
     return NULL;
 }
 
-void call_start(struct peer *peer, struct parsed_line *line, enum call_place place, enum kind among,
-                method_handler *handle) {
+void call_start(struct peer *peer, struct parsed_line *line, const struct method *method) {
     struct call *call = alloc_zeroed(1, sizeof *call);
-    *call = (struct call){.service = peer->socket->service,
+    *call = (struct call){.method = method,
+                          .service = peer->socket->service,
                           .peer = peer,
                           .message = json_incref(line->message),
                           .id = TAKE(line->id),
-                          .among = among,
-                          .handle = handle,
-                          .job = {.begin = run_on_loop, .done = finish_on_loop, .context = call}};
+                          .among = string_after(method->name, "plan.") ? KIND_PLAN : KIND_ANY};
     connection_suspend(&peer->connection);
 
     json_t *params = json_object_get(call->message, "params");
@@ -94,12 +97,16 @@ void call_start(struct peer *peer, struct parsed_line *line, enum call_place pla
     }
     call->params = fields_open(params, "", &call->error);
 
-    if (place == CALL_ON_READER) {
-        call_continue_on_reader(call, handle);
-    } else if (place == CALL_AS_WRITER) {
-        job_submit(&call->service->background.writes, &call->job);
+    if (!call->params.ok) {
+        call_finish(call);
+    } else if (method->on_reader) {
+        call_continue_on_reader(call, method->on_reader);
+    } else if (method->on_loop) {
+        take_result(call, method->on_loop(call));
+        if (!call->continues)
+            call_finish(call);
     } else {
-        run_on_loop(call);
-        finish_on_loop(call);
+        call->job = (struct job){.begin = run_as_writer, .done = finish_write, .context = call};
+        job_submit(&call->service->background.writes, &call->job);
     }
 }

@@ -4,51 +4,38 @@
 #include "message.h"
 #include "proto/support/known_agents.h"
 
-#include <string.h>
-
-enum access {
-    FOR_AGENTS,
-    FOR_CONTROL,
-    FOR_REGISTERED,
-};
-
-static const struct method {
-    const char *name;
-    enum access access;
-    enum call_place place;
-    method_handler *handle;
-    const char *agent_cannot; /* what it does, if that is only for a person */
-} methods[] = {
-    {"plan.request", FOR_AGENTS, CALL_AS_WRITER, method_ask, NULL},
-    {"item.ask", FOR_AGENTS, CALL_AS_WRITER, method_ask, NULL},
-    {"plan.cancel", FOR_AGENTS, CALL_AS_WRITER, method_cancel, NULL},
-    {"item.cancel", FOR_AGENTS, CALL_AS_WRITER, method_cancel, NULL},
-    {"plan.confirm", FOR_AGENTS, CALL_AS_WRITER, method_confirm, NULL},
-    {"item.confirm", FOR_AGENTS, CALL_AS_WRITER, method_confirm, NULL},
-    {"prompt.report", FOR_AGENTS, CALL_AS_WRITER, method_prompt_report, NULL},
-    {"session.report", FOR_AGENTS, CALL_ON_LOOP, method_session_report, NULL},
-    {"daemon.status", FOR_AGENTS, CALL_ON_LOOP, method_daemon_status, NULL},
-    {"ui.check", FOR_CONTROL, CALL_ON_LOOP, method_ui_check, "act for the person"},
-    {"item.mark", FOR_CONTROL, CALL_AS_WRITER, method_item_mark, "mark an item"},
-    {"ui.register", FOR_CONTROL, CALL_ON_LOOP, method_ui_register, NULL},
-    {"plan.respond", FOR_REGISTERED, CALL_AS_WRITER, method_plan_respond, "answer"},
-    {"item.answer", FOR_REGISTERED, CALL_AS_WRITER, method_item_answer, "answer"},
-    {"draft.save", FOR_CONTROL, CALL_AS_WRITER, method_draft_save, "save a draft"},
-    {"prompt.markSeen", FOR_CONTROL, CALL_AS_WRITER, method_prompt_mark_seen,
-     "mark prompts as seen"},
-    {"session.list", FOR_CONTROL, CALL_ON_LOOP, method_session_list, NULL},
-    {"session.markSeen", FOR_CONTROL, CALL_ON_LOOP, method_session_mark_seen,
-     "mark a session as seen"},
-    {"plan.list", FOR_CONTROL, CALL_ON_READER, method_list, NULL},
-    {"item.list", FOR_CONTROL, CALL_ON_READER, method_list, NULL},
-    {"prompt.list", FOR_CONTROL, CALL_ON_READER, method_prompt_list, NULL},
-    {"prompt.get", FOR_CONTROL, CALL_ON_READER, method_prompt_get, NULL},
-    {"plan.get", FOR_CONTROL, CALL_ON_LOOP, method_get, NULL},
-    {"item.get", FOR_CONTROL, CALL_ON_LOOP, method_get, NULL},
-    {"plan.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve, NULL},
-    {"item.resolve", FOR_CONTROL, CALL_ON_READER, method_resolve, NULL},
-    {"draft.get", FOR_CONTROL, CALL_ON_READER, method_draft_get, NULL},
-    {"history.delete", FOR_CONTROL, CALL_ON_LOOP, method_history_delete, "delete history"},
+static const struct method methods[] = {
+    {"plan.request", FOR_AGENTS, .as_writer = method_ask},
+    {"item.ask", FOR_AGENTS, .as_writer = method_ask},
+    {"plan.cancel", FOR_AGENTS, .in_inbox = inbox_cancel},
+    {"item.cancel", FOR_AGENTS, .in_inbox = inbox_cancel},
+    {"plan.confirm", FOR_AGENTS, .in_inbox = inbox_confirm},
+    {"item.confirm", FOR_AGENTS, .in_inbox = inbox_confirm},
+    {"prompt.report", FOR_AGENTS, .in_inbox = inbox_report_prompt},
+    {"session.report", FOR_AGENTS, .on_loop = method_session_report},
+    {"daemon.status", FOR_AGENTS, .on_loop = method_daemon_status},
+    {"ui.check", FOR_CONTROL, .on_loop = method_ui_check, .agent_cannot = "act for the person"},
+    {"item.mark", FOR_CONTROL, .in_inbox = inbox_mark, .agent_cannot = "mark an item"},
+    {"ui.register", FOR_CONTROL, .on_loop = method_ui_register},
+    {"plan.respond", FOR_REGISTERED, .as_writer = method_answer, .agent_cannot = "answer"},
+    {"item.answer", FOR_REGISTERED, .as_writer = method_answer, .agent_cannot = "answer"},
+    {"draft.save", FOR_CONTROL, .in_inbox = inbox_save_draft, .agent_cannot = "save a draft"},
+    {"prompt.markSeen", FOR_CONTROL, .in_inbox = inbox_mark_prompts_seen,
+     .agent_cannot = "mark prompts as seen"},
+    {"session.list", FOR_CONTROL, .on_loop = method_session_list},
+    {"session.markSeen", FOR_CONTROL, .on_loop = method_session_mark_seen,
+     .agent_cannot = "mark a session as seen"},
+    {"plan.list", FOR_CONTROL, .on_reader = method_list},
+    {"item.list", FOR_CONTROL, .on_reader = method_list},
+    {"prompt.list", FOR_CONTROL, .on_reader = method_prompt_list},
+    {"prompt.get", FOR_CONTROL, .on_reader = method_prompt_get},
+    {"plan.get", FOR_CONTROL, .on_loop = method_get},
+    {"item.get", FOR_CONTROL, .on_loop = method_get},
+    {"plan.resolve", FOR_CONTROL, .on_reader = method_resolve},
+    {"item.resolve", FOR_CONTROL, .on_reader = method_resolve},
+    {"draft.get", FOR_CONTROL, .on_reader = method_draft_get},
+    {"history.delete", FOR_CONTROL, .on_loop = method_history_delete,
+     .agent_cannot = "delete history"},
 };
 
 static bool refuse_envelope(const char *problem, struct planlatch_error *error) {
@@ -80,8 +67,8 @@ static bool check_envelope(const struct parsed_line *line, struct planlatch_erro
 static const char *act_of_person(const struct method *method, const json_t *params) {
     bool names_person =
         fields_is_true(params, "handedBack") || json_is_object(json_object_get(params, "by"));
-    return method->handle == method_cancel && names_person ? "hand an item back"
-                                                           : method->agent_cannot;
+    return method->in_inbox == inbox_cancel && names_person ? "hand an item back"
+                                                            : method->agent_cannot;
 }
 
 /* A program that connects and then forks into the background is judged as it was last seen. */
@@ -118,10 +105,6 @@ static const struct method *find_method(const json_t *message, struct peer *peer
     return NULL;
 }
 
-static enum kind kinds_seen_by(const struct method *method) {
-    return strncmp(method->name, "plan.", strlen("plan.")) == 0 ? KIND_PLAN : KIND_ANY;
-}
-
 static struct peer *peer_of(struct connection *connection) {
     return (struct peer *)connection;
 }
@@ -141,7 +124,7 @@ static void on_line(struct connection *connection, char *text, size_t length) {
     const struct method *method = is_call ? find_method(line.message, peer, &error) : NULL;
     if (method) {
         service->arriving = &line;
-        call_start(peer, &line, method->place, kinds_seen_by(method), method->handle);
+        call_start(peer, &line, method);
         service->arriving = NULL;
     } else if (line.id || !is_call) {
         send_error(connection, line.id, &error);

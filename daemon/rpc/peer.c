@@ -106,22 +106,20 @@ static void waiting_call_free(struct waiting_call *call) {
     connection_release(&peer->connection);
 }
 
-bool peer_wait(struct peer *peer, const char *id, enum kind among, enum kind kind,
-               const json_t *params, struct planlatch_error *error) {
+bool peer_wait(struct peer *peer, const char *id, const struct inbox_call *asked) {
     struct served_socket *socket = peer->socket;
     if (socket->waiting_count >= WAITING_CALLS_MAX)
-        return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
+        return planlatch_fail(asked->params->error, PLANLATCH_ERROR_LIMIT,
                               "%zu calls are waiting on this socket already, which is the limit",
                               WAITING_CALLS_MAX);
     struct waiting_call *call = alloc_zeroed(1, sizeof *call);
     call->peer = peer;
-    call->among = among;
+    call->among = asked->among;
     call->id = alloc_check(strdup(id));
     DL_APPEND(peer->waiting, call);
     socket->waiting_count++;
     connection_hold(&peer->connection);
-    if (inbox_request(socket->service->inbox, kind, params, socket->via, &call->waiter,
-                      moment_now(), error))
+    if (inbox_request(socket->service->inbox, asked, &call->waiter))
         return true;
     waiting_call_free(call);
     return false;

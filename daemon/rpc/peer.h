@@ -46,7 +46,6 @@ void peer_release_notifications(struct peer *peer);
 void peer_await_sync(struct peer *peer);
 void peers_note_synced(void *service, uint64_t commit);
 
-/* Puts the item in the inbox; the call is replied to when the item ends. `among` is the call's. */
-bool peer_wait(struct peer *peer, const char *id, enum kind among, enum kind kind,
-               const json_t *params, struct planlatch_error *error);
+/* Puts the item in the inbox; the call is replied to when the item ends. */
+bool peer_wait(struct peer *peer, const char *id, const struct inbox_call *asked);
 enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item);

@@ -59,11 +59,12 @@ bool service_open(struct service *service, uv_loop_t *loop, const char *folder, 
     if (!service->store)
         return false;
     struct inbox_listener listener = {service, announce, peer_deliver};
-    service->inbox = inbox_new(service->store->writer, listener, grace_ms, moment_now(), error);
+    service->inbox = inbox_new(service->store->writer, listener, grace_ms, moment_now());
     if (!service->inbox) {
         store_free(TAKE(service->store));
         return planlatch_fail(error, error->code, "cannot read %s: %s", folder, error->message);
     }
+    service->store->writer->error = NULL;
     background_init(&service->background, loop, service->store, service->inbox);
     service->background.syncer.on_synced = peers_note_synced;
     service->background.syncer.context = service;

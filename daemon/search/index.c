@@ -16,28 +16,26 @@ static int is_stopping(void *context) {
 
 static bool is_this_version(struct database *index) {
     int64_t version;
-    return database_integer(index, "PRAGMA user_version", NULL, &version, NULL) &&
+    return database_integer(index, "PRAGMA user_version", NULL, &version) &&
            version == INDEX_VERSION;
 }
 
-struct database *index_open_for_search(struct store *store) {
+struct database *index_open_for_search(struct store *store, struct planlatch_error *error) {
     if (access(store->index_path, F_OK) < 0)
         return NULL;
-    AUTO_DATABASE struct database *index =
-        database_open(store->index_path, SQLITE_OPEN_READWRITE, NULL);
-    if (!index || !database_begin_reading(index, NULL) || !is_this_version(index))
+    AUTO_DATABASE struct database *index = database_open(store->index_path, error);
+    if (!index || !database_begin_reading(index) || !is_this_version(index))
         return NULL;
     sqlite3_progress_handler(index->handle, STEPS_BETWEEN_LOOKS, is_stopping, store);
     return TAKE(index);
 }
 
-enum step index_next_shard(struct database *index, bool rising, struct shard *shard,
-                           struct planlatch_error *error) {
+enum step index_next_shard(struct database *index, bool rising, struct shard *shard) {
     AUTO_QUERY struct query query =
         query_start(index,
                     rising ? "SELECT * FROM shards WHERE first > ?1 ORDER BY first LIMIT 1"
                            : "SELECT * FROM shards WHERE first < ?1 ORDER BY first DESC LIMIT 1",
-                    SQL_VALUES(sql_integer(shard->first)), error);
+                    SQL_VALUES(sql_integer(shard->first)));
     if (!query_next(&query))
         return query.ok ? STEP_DONE : STEP_FAILED;
     *shard = (struct shard){query_integer(&query, 0), query_integer(&query, 1),
@@ -48,7 +46,7 @@ enum step index_next_shard(struct database *index, bool rising, struct shard *sh
 /* Works on a damaged file too, and needs next to no room. */
 static bool start_afresh(struct database *index) {
     sqlite3_db_config(index->handle, SQLITE_DBCONFIG_RESET_DATABASE, 1, NULL);
-    bool emptied = database_script(index, "VACUUM", NULL);
+    bool emptied = database_script(index, "VACUUM");
     sqlite3_db_config(index->handle, SQLITE_DBCONFIG_RESET_DATABASE, 0, NULL);
     index->damaged = false;
     AUTO_FREE char *script =
@@ -57,45 +55,40 @@ static bool start_afresh(struct database *index) {
                      "  bytes INTEGER NOT NULL, checksum INTEGER NOT NULL);"
                      "PRAGMA user_version = %d; COMMIT",
                      INDEX_VERSION);
-    return emptied && database_script(index, script, NULL);
+    return emptied && database_script(index, script);
 }
 
 static struct database *open_for_writing(struct store *store) {
     /* SQLite would make it readable by all, but for the umask. */
     mknod(store->index_path, S_IFREG | S_IRUSR | S_IWUSR, 0);
-    AUTO_DATABASE struct database *index =
-        database_open(store->index_path, SQLITE_OPEN_READWRITE, NULL);
+    AUTO_DATABASE struct database *index = database_open(store->index_path, NULL);
     if (!index)
         return NULL;
     if ((store->index_damaged || !is_this_version(index)) && !start_afresh(index))
         return NULL;
     store->index_damaged = false;
-    if (database_script(index,
-                        "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
-                        "PRAGMA temp_store = MEMORY",
-                        NULL))
+    if (database_script(index, "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON;"
+                               "PRAGMA temp_store = MEMORY"))
         return TAKE(index);
     store->index_damaged = index->damaged;
     return NULL;
 }
 
 static bool drop_and_unlist(struct database *index, const struct shard *shard) {
-    return shard_drop(index, shard, NULL) &&
-           database_run(index, "DELETE FROM shards WHERE first = ?1",
-                        SQL_VALUES(sql_integer(shard->first)), NULL);
+    return shard_drop(index, shard) && database_run(index, "DELETE FROM shards WHERE first = ?1",
+                                                    SQL_VALUES(sql_integer(shard->first)));
 }
 
 static enum step fill_and_list(struct database *index, struct database *items, struct shard *shard,
                                int64_t through) {
-    enum step step = shard_fill(index, items, shard, through, SHARD_BYTES, NULL);
+    enum step step = shard_fill(index, items, shard, through, SHARD_BYTES);
     if (step == STEP_FAILED)
         return step;
     if (shard->last < shard->first)
         return drop_and_unlist(index, shard) ? step : STEP_FAILED;
     if (!database_run(index, "REPLACE INTO shards VALUES (?1, ?2, ?3, ?4)",
                       SQL_VALUES(sql_integer(shard->first), sql_integer(shard->last),
-                                 sql_integer(shard->bytes), sql_integer(shard->checksum)),
-                      NULL))
+                                 sql_integer(shard->bytes), sql_integer(shard->checksum))))
         return STEP_FAILED;
     return step;
 }
@@ -106,7 +99,7 @@ static enum step add_shards(struct database *index, struct database *items, int6
     struct shard shard = {.last = first - 1};
     enum step step;
     do {
-        if (!shard_create(index, shard.last + 1, &shard, NULL))
+        if (!shard_create(index, shard.last + 1, &shard))
             return STEP_FAILED;
         step = fill_and_list(index, items, &shard, through);
     } while (wholly && step == STEP_MORE);
@@ -116,9 +109,9 @@ static enum step add_shards(struct database *index, struct database *items, int6
 static enum step extend(struct database *index, struct database *items) {
     struct shard shard = {.first = INT64_MAX};
     int64_t newest;
-    enum step found = index_next_shard(index, false, &shard, NULL);
+    enum step found = index_next_shard(index, false, &shard);
     if (found == STEP_FAILED ||
-        !database_integer(items, "SELECT max(seq) FROM items", NULL, &newest, NULL))
+        !database_integer(items, "SELECT max(seq) FROM items", NULL, &newest))
         return STEP_FAILED;
     if (newest <= shard.last)
         return STEP_DONE;
@@ -130,10 +123,10 @@ static enum step refresh(struct database *index, struct database *items) {
     struct shard shard = {0};
     enum step step;
     /* Each check starts where the last ended, since a seq between two shards may be used again. */
-    for (int64_t first = 1; (step = index_next_shard(index, true, &shard, NULL)) == STEP_MORE;
+    for (int64_t first = 1; (step = index_next_shard(index, true, &shard)) == STEP_MORE;
          first = shard.last + 1) {
         int64_t checksum;
-        if (!shard_checksum_now(items, first, shard.last, &checksum, NULL))
+        if (!shard_checksum_now(items, first, shard.last, &checksum))
             return STEP_FAILED;
         if (checksum != shard.checksum &&
             !(drop_and_unlist(index, &shard) &&
@@ -147,9 +140,9 @@ static enum step refresh(struct database *index, struct database *items) {
 static enum step in_transaction(struct store *store, struct database *index,
                                 enum step (*change)(struct database *, struct database *)) {
     struct database *items = store_borrow(store, NULL);
-    enum step step = items && database_begin(index, NULL) ? change(index, items) : STEP_FAILED;
+    enum step step = items && database_begin(index) ? change(index, items) : STEP_FAILED;
     store_give_back(store, items);
-    if (database_end(index, step != STEP_FAILED, NULL))
+    if (database_end(index, step != STEP_FAILED))
         return step;
     store->index_damaged = index->damaged;
     return STEP_FAILED;

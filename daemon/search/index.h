@@ -15,8 +15,7 @@ enum step index_extend(struct store *store);
 enum step index_refresh(struct store *store);
 
 /* A connection that sees the index as of one moment. NULL if there is no usable index. */
-struct database *index_open_for_search(struct store *store);
+struct database *index_open_for_search(struct store *store, struct planlatch_error *error);
 
 /* Moves to the next shard, or the one before. Start from `first` 0, or INT64_MAX to go back. */
-enum step index_next_shard(struct database *index, bool rising, struct shard *shard,
-                           struct planlatch_error *error);
+enum step index_next_shard(struct database *index, bool rising, struct shard *shard);

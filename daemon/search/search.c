@@ -9,15 +9,13 @@ struct search {
     const struct item_filter *filter;
     const struct search_query *query;
     struct page *page;
-    struct planlatch_error *error;
 };
 
 /* An index in memory, with one empty shard. */
 static struct database *open_scratch(int64_t first, struct shard *shard,
                                      struct planlatch_error *error) {
-    AUTO_DATABASE struct database *scratch =
-        database_open(":memory:", SQLITE_OPEN_READWRITE, error);
-    if (!scratch || !database_begin(scratch, error) || !shard_create(scratch, first, shard, error))
+    AUTO_DATABASE struct database *scratch = database_open(":memory:", error);
+    if (!scratch || !database_begin(scratch) || !shard_create(scratch, first, shard))
         return NULL;
     return TAKE(scratch);
 }
@@ -31,8 +29,7 @@ static bool add_named(const struct search *search, const struct shard *shard, js
                     "SELECT seq FROM items WHERE seq BETWEEN ?1 AND ?2 AND substr(request_id, 1, "
                     "length(?3)) = ?3 COLLATE NOCASE",
                     SQL_VALUES(sql_integer(shard->first), sql_integer(shard->last),
-                               sql_string(search->query->id)),
-                    search->error);
+                               sql_string(search->query->id)));
     while (query_next(&query))
         json_array_append_new(seqs, json_integer(query_integer(&query, 0)));
     return query.ok;
@@ -40,30 +37,29 @@ static bool add_named(const struct search *search, const struct shard *shard, js
 
 static bool search_shard(const struct search *search, struct database *index,
                          const struct shard *shard) {
-    json_auto_t *seqs = shard_match(index, shard, search->query->match, search->error);
+    json_auto_t *seqs = shard_match(index, shard, search->query->match);
     if (!seqs || !add_named(search, shard, seqs))
         return false;
     AUTO_FREE char *among = alloc_json(seqs);
-    return list_items(search->items, search->filter, among, search->page, search->error);
+    return list_items(search->items, search->filter, among, search->page);
 }
 
 /* Indexes a range of items in memory, as far as `bytes_max` allows. */
 static bool search_unindexed(const struct search *search, int64_t first, int64_t last,
                              int64_t bytes_max) {
     struct shard shard;
-    AUTO_DATABASE struct database *scratch = open_scratch(first, &shard, search->error);
+    AUTO_DATABASE struct database *scratch = open_scratch(first, &shard, search->items->error);
     if (!scratch)
         return false;
     shard.bytes = 1; /* as if not empty, to leave a huge item to the index */
-    enum step step = shard_fill(scratch, search->items, &shard, last, bytes_max, search->error);
+    enum step step = shard_fill(scratch, search->items, &shard, last, bytes_max);
     search->page->is_incomplete |= step == STEP_MORE;
     return step != STEP_FAILED && search_shard(search, scratch, &shard);
 }
 
 static bool search_newest(const struct search *search) {
     struct shard last = {.first = INT64_MAX};
-    if (search->index &&
-        index_next_shard(search->index, false, &last, search->error) == STEP_FAILED)
+    if (search->index && index_next_shard(search->index, false, &last) == STEP_FAILED)
         return false;
     return search_unindexed(search, last.last + 1, INT64_MAX, SHARD_BYTES);
 }
@@ -72,7 +68,7 @@ static bool search_newest(const struct search *search) {
  * again only once someone searches, and not after every answer. */
 static bool search_fresh_or_stale(const struct search *search, const struct shard *shard) {
     int64_t checksum;
-    if (!shard_checksum_now(search->items, shard->first, shard->last, &checksum, search->error))
+    if (!shard_checksum_now(search->items, shard->first, shard->last, &checksum))
         return false;
     if (checksum == shard->checksum)
         return search_shard(search, search->index, shard);
@@ -86,7 +82,7 @@ static bool search_indexed(const struct search *search, bool rising) {
     if (!rising && !shard.first)
         shard.first = INT64_MAX;
     while (search->index && !search->page->has_more) {
-        enum step step = index_next_shard(search->index, rising, &shard, search->error);
+        enum step step = index_next_shard(search->index, rising, &shard);
         if (step != STEP_MORE)
             return step == STEP_DONE;
         if (!search_fresh_or_stale(search, &shard))
@@ -96,13 +92,12 @@ static bool search_indexed(const struct search *search, bool rising) {
 }
 
 bool search_items(struct store *store, struct database *items, struct item_filter filter,
-                  const struct search_query *query, struct page *page,
-                  struct planlatch_error *error) {
+                  const struct search_query *query, struct page *page) {
     filter.filters = &query->filters;
     if (!query->match)
-        return list_items(items, &filter, NULL, page, error);
-    AUTO_DATABASE struct database *index = index_open_for_search(store);
-    struct search search = {store, items, index, &filter, query, page, error};
+        return list_items(items, &filter, NULL, page);
+    AUTO_DATABASE struct database *index = index_open_for_search(store, items->error);
+    struct search search = {store, items, index, &filter, query, page};
     bool ok = list_is_oldest_first(&filter)
                   ? search_indexed(&search, true) && search_newest(&search)
                   : search_newest(&search) && search_indexed(&search, false);
@@ -119,9 +114,9 @@ bool search_finds(struct search_query *query, const json_t *record, const char *
     struct shard shard = {.first = 1};
     if (!query->scratch) /* in memory, so nothing else can fail */
         query->scratch = alloc_check(open_scratch(shard.first, &shard, NULL));
-    database_run(query->scratch, "SAVEPOINT empty", NULL, NULL);
-    shard_add_record(query->scratch, &shard, record, NULL);
-    json_auto_t *found = shard_match(query->scratch, &shard, query->match, NULL);
-    database_script(query->scratch, "ROLLBACK TO empty; RELEASE empty", NULL);
+    database_run(query->scratch, "SAVEPOINT empty", NULL);
+    shard_add_record(query->scratch, &shard, record);
+    json_auto_t *found = shard_match(query->scratch, &shard, query->match);
+    database_script(query->scratch, "ROLLBACK TO empty; RELEASE empty");
     return json_array_size(found) > 0;
 }

@@ -15,23 +15,19 @@ struct shard {
 };
 
 /* In all of these, `index` holds the shard and `items` is the store's database. */
-bool shard_create(struct database *index, int64_t first, struct shard *shard,
-                  struct planlatch_error *error);
-bool shard_drop(struct database *index, const struct shard *shard, struct planlatch_error *error);
+bool shard_create(struct database *index, int64_t first, struct shard *shard);
+bool shard_drop(struct database *index, const struct shard *shard);
 
 /* Adds the items after its last, up to `through`. MORE if the next one would not fit. Only an
  * empty shard takes an item that is larger than `bytes_max`. */
 enum step shard_fill(struct database *index, struct database *items, struct shard *shard,
-                     int64_t through, int64_t bytes_max, struct planlatch_error *error);
+                     int64_t through, int64_t bytes_max);
 
 /* Adds a record that is not in the store, as the next after its last. */
-bool shard_add_record(struct database *index, struct shard *shard, const json_t *record,
-                      struct planlatch_error *error);
+bool shard_add_record(struct database *index, struct shard *shard, const json_t *record);
 
 /* The checksum that a shard of that range would have if it were filled now. */
-bool shard_checksum_now(struct database *items, int64_t first, int64_t last, int64_t *checksum,
-                        struct planlatch_error *error);
+bool shard_checksum_now(struct database *items, int64_t first, int64_t last, int64_t *checksum);
 
 /* The seqs that match an FTS5 query, as an array. */
-json_t *shard_match(struct database *index, const struct shard *shard, const char *query,
-                    struct planlatch_error *error);
+json_t *shard_match(struct database *index, const struct shard *shard, const char *query);

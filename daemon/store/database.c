@@ -20,7 +20,7 @@ struct cached_statement {
     UT_hash_handle by_sql;
 };
 
-bool database_fail(struct database *database, struct planlatch_error *error) {
+bool database_fail(struct database *database) {
     int code = sqlite3_errcode(database->handle) & 0xFF;
     int cause = code == SQLITE_IOERR || code == SQLITE_CANTOPEN
                     ? sqlite3_system_errno(database->handle)
@@ -31,7 +31,7 @@ bool database_fail(struct database *database, struct planlatch_error *error) {
         alloc_format("the store failed: %s%s%s", sqlite3_errmsg(database->handle),
                      cause ? ": " : "", cause ? strerror(cause) : "");
     log_line(LOG_ERR, "%s", message);
-    return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "%s", message);
+    return planlatch_fail(database->error, PLANLATCH_ERROR_NOT_STORED, "%s", message);
 }
 
 bool database_make_room(struct database *database) {
@@ -45,10 +45,12 @@ void database_wait_for_locks(struct database *database, bool wait) {
     sqlite3_busy_timeout(database->handle, wait ? BUSY_TIMEOUT_MS : 0);
 }
 
-struct database *database_open(const char *path, int flags, struct planlatch_error *error) {
+struct database *database_open(const char *path, struct planlatch_error *error) {
     AUTO_DATABASE struct database *database = alloc_zeroed(1, sizeof *database);
-    if (sqlite3_open_v2(path, &database->handle, flags | SQLITE_OPEN_NOMUTEX, NULL)) {
-        database_fail(database, error);
+    database->error = error;
+    if (sqlite3_open_v2(path, &database->handle, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX,
+                        NULL)) {
+        database_fail(database);
         return NULL;
     }
     database_wait_for_locks(database, true);
@@ -104,8 +106,8 @@ const void *sql_argument_pointer(sqlite3_value *argument) {
     return sqlite3_value_pointer(argument, POINTER_TYPE);
 }
 
-struct query query_start(struct database *database, const char *sql, const struct sql_value *values,
-                         struct planlatch_error *error) {
+struct query query_start(struct database *database, const char *sql,
+                         const struct sql_value *values) {
     database->is_full = false;
     sqlite3_stmt *statement = prepare(database, sql);
     bool ok = statement != NULL;
@@ -113,7 +115,7 @@ struct query query_start(struct database *database, const char *sql, const struc
     for (int i = 1; ok && values && values->type && i <= sqlite3_bind_parameter_count(statement);
          i++, values++)
         ok = bind_value(statement, i, values) == SQLITE_OK;
-    return (struct query){database, statement, error, ok || database_fail(database, error)};
+    return (struct query){database, statement, ok || database_fail(database)};
 }
 
 bool query_next(struct query *query) {
@@ -121,7 +123,7 @@ bool query_next(struct query *query) {
         return false;
     int status = sqlite3_step(query->statement);
     if (status != SQLITE_ROW && status != SQLITE_DONE)
-        query->ok = database_fail(query->database, query->error);
+        query->ok = database_fail(query->database);
     return status == SQLITE_ROW;
 }
 
@@ -160,36 +162,35 @@ json_t *query_json(const struct query *query, int column) {
     return json_is_object(json) && query_is_intact(query, column) ? TAKE(json) : NULL;
 }
 
-bool database_run(struct database *database, const char *sql, const struct sql_value *values,
-                  struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(database, sql, values, error);
+bool database_run(struct database *database, const char *sql, const struct sql_value *values) {
+    AUTO_QUERY struct query query = query_start(database, sql, values);
     while (query_next(&query))
         continue;
     return query.ok;
 }
 
-bool database_script(struct database *database, const char *sql, struct planlatch_error *error) {
+bool database_script(struct database *database, const char *sql) {
     return sqlite3_exec(database->handle, sql, NULL, NULL, NULL) == SQLITE_OK ||
-           database_fail(database, error);
+           database_fail(database);
 }
 
 bool database_integer(struct database *database, const char *sql, const struct sql_value *values,
-                      int64_t *integer, struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(database, sql, values, error);
+                      int64_t *integer) {
+    AUTO_QUERY struct query query = query_start(database, sql, values);
     *integer = query_next(&query) ? query_integer(&query, 0) : 0;
     return query.ok;
 }
 
-bool database_begin(struct database *database, struct planlatch_error *error) {
-    return database_run(database, "BEGIN IMMEDIATE", NULL, error);
+bool database_begin(struct database *database) {
+    return database_run(database, "BEGIN IMMEDIATE", NULL);
 }
 
-bool database_begin_reading(struct database *database, struct planlatch_error *error) {
-    return database_run(database, "BEGIN", NULL, error);
+bool database_begin_reading(struct database *database) {
+    return database_run(database, "BEGIN", NULL);
 }
 
-bool database_end(struct database *database, bool ok, struct planlatch_error *error) {
-    if (ok && database_run(database, "COMMIT", NULL, error))
+bool database_end(struct database *database, bool ok) {
+    if (ok && database_run(database, "COMMIT", NULL))
         return true;
     if (!sqlite3_get_autocommit(database->handle))
         sqlite3_exec(database->handle, "ROLLBACK", NULL, NULL, NULL);

@@ -17,6 +17,7 @@ enum step {
 
 struct database {
     sqlite3 *handle;
+    struct planlatch_error *error; /* of its present user, for any failure with it; may be NULL */
     struct cached_statement *statements;
     const struct reserve *reserve; /* may be NULL; for what must be stored even on a full disk */
     bool is_full;                  /* the last statement failed for lack of room */
@@ -26,8 +27,8 @@ struct database {
 
 #define AUTO_DATABASE CLEANUP(database_close)
 
-/* `flags` are SQLite's. Closing leaves the write-ahead log as it is. */
-struct database *database_open(const char *path, int flags, struct planlatch_error *error);
+/* It keeps `error`. Closing leaves the write-ahead log as it is. */
+struct database *database_open(const char *path, struct planlatch_error *error);
 void database_close(struct database **closed);
 
 /* If the last statement failed for lack of room, lets go of the reserve. True if it did, and then
@@ -82,15 +83,14 @@ struct sql_value sql_checksum(struct planlatch_text text);
 struct query {
     struct database *database;
     sqlite3_stmt *statement;
-    struct planlatch_error *error;
     bool ok;
 };
 
 #define AUTO_QUERY CLEANUP(query_finish)
 
 /* `values` fill ?1, ?2 and so on, and may be NULL. */
-struct query query_start(struct database *database, const char *sql, const struct sql_value *values,
-                         struct planlatch_error *error);
+struct query query_start(struct database *database, const char *sql,
+                         const struct sql_value *values);
 
 /* True for a row. Otherwise `ok` tells the end from a failure. */
 bool query_next(struct query *query);
@@ -103,23 +103,22 @@ struct planlatch_text query_text(const struct query *query, int column);
 bool query_is_intact(const struct query *query, int column);
 json_t *query_json(const struct query *query, int column);
 
-bool database_run(struct database *database, const char *sql, const struct sql_value *values,
-                  struct planlatch_error *error);
+bool database_run(struct database *database, const char *sql, const struct sql_value *values);
 
 /* Several statements, with no values. */
-bool database_script(struct database *database, const char *sql, struct planlatch_error *error);
+bool database_script(struct database *database, const char *sql);
 
 /* The first column of the first row; 0 when there is none. */
 bool database_integer(struct database *database, const char *sql, const struct sql_value *values,
-                      int64_t *integer, struct planlatch_error *error);
+                      int64_t *integer);
 
-bool database_begin(struct database *database, struct planlatch_error *error);
+bool database_begin(struct database *database);
 
 /* Until database_end, every read sees the database as of one moment. */
-bool database_begin_reading(struct database *database, struct planlatch_error *error);
+bool database_begin_reading(struct database *database);
 
 /* Commits if `ok`, else rolls back. True when committed. */
-bool database_end(struct database *database, bool ok, struct planlatch_error *error);
+bool database_end(struct database *database, bool ok);
 
 /* Turns SQLite's last failure into an error, and logs it. */
-bool database_fail(struct database *database, struct planlatch_error *error);
+bool database_fail(struct database *database);

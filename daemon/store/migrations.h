@@ -5,4 +5,4 @@
 
 /* Refuses, without writing, a database that this release must not touch. Brings any other to the
  * present format, in one transaction. `folder` is the state folder. */
-bool migrations_run(struct database *database, const char *folder, struct planlatch_error *error);
+bool migrations_run(struct database *database, const char *folder);

@@ -43,10 +43,9 @@ static int count_commit(void *context, sqlite3 *handle, const char *name, int lo
 static bool open_writer(struct store *store, struct planlatch_error *error) {
     if (!prepare_file(store, error))
         return false;
-    AUTO_DATABASE struct database *writer =
-        database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
-    if (!writer || !migrations_run(writer, store->folder, error) ||
-        !database_script(writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON", error))
+    AUTO_DATABASE struct database *writer = database_open(store->database_path, error);
+    if (!writer || !migrations_run(writer, store->folder) ||
+        !database_script(writer, SETTINGS_OF_ALL "PRAGMA secure_delete = ON"))
         return false;
     sqlite3_wal_hook(writer->handle, count_commit, store);
     /* The last run may have died between deleting and wiping. */
@@ -101,7 +100,7 @@ struct store *store_open(const char *folder, struct planlatch_error *error) {
 size_t store_growth(struct store *store) {
     int64_t pages;
     struct stat file;
-    if (!database_integer(store->writer, "PRAGMA page_count", NULL, &pages, NULL) ||
+    if (!database_integer(store->writer, "PRAGMA page_count", NULL, &pages) ||
         stat(store->database_path, &file) < 0)
         return SIZE_MAX;
     return pages * WAL_PAGE_BYTES > file.st_size ? (size_t)(pages * WAL_PAGE_BYTES - file.st_size)
@@ -114,11 +113,13 @@ struct database *store_borrow(struct store *store, struct planlatch_error *error
     if (database)
         store->idle = database->next;
     pthread_mutex_unlock(&store->idle_mutex);
-    if (database)
+    if (database) {
+        database->error = error;
         return TAKE(database);
+    }
 
-    database = database_open(store->database_path, SQLITE_OPEN_READWRITE, error);
-    if (!database || !database_script(database, SETTINGS_OF_ALL, error))
+    database = database_open(store->database_path, error);
+    if (!database || !database_script(database, SETTINGS_OF_ALL))
         return NULL;
     filters_register(database);
     database->reserve = &store->reserve;

@@ -27,7 +27,7 @@ struct store {
 };
 
 /* Takes the state folder for this process alone, making it if need be. A database that is damaged,
- * newer or someone else's is refused and left as it is. */
+ * newer or someone else's is refused and left as it is. The writer keeps `error`. */
 struct store *store_open(const char *folder, struct planlatch_error *error);
 
 /* Every borrowed connection must be back. */
@@ -36,7 +36,7 @@ void store_free(struct store *store);
 /* How much the database's file must grow to take in the log. It uses the writer. */
 size_t store_growth(struct store *store);
 
-/* A connection for any thread to read or checkpoint with. */
+/* A connection for any thread to read or checkpoint with. It keeps `error`. */
 struct database *store_borrow(struct store *store, struct planlatch_error *error);
 void store_give_back(struct store *store, struct database *database);
 

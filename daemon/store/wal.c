@@ -5,17 +5,16 @@
 #include <inttypes.h>
 
 bool wal_pin(struct database *reader) {
-    return database_begin_reading(reader, NULL) &&
-           database_run(reader, "PRAGMA user_version", NULL, NULL);
+    return database_begin_reading(reader) && database_run(reader, "PRAGMA user_version", NULL);
 }
 
 void wal_unpin(struct database *reader) {
-    database_end(reader, false, NULL);
+    database_end(reader, false);
 }
 
 static enum step checkpoint(struct database *database, int mode, size_t bytes) {
     /* A connection that has read nothing does not know yet that there is a log. */
-    if (!database_run(database, "PRAGMA user_version", NULL, NULL))
+    if (!database_run(database, "PRAGMA user_version", NULL))
         return STEP_FAILED;
     int pages, copied;
     database_wait_for_locks(database, false);
@@ -25,7 +24,7 @@ static enum step checkpoint(struct database *database, int mode, size_t bytes) {
         return copied == pages || (size_t)copied * WAL_PAGE_BYTES >= bytes ? STEP_DONE : STEP_MORE;
     if (status == SQLITE_BUSY)
         return STEP_MORE;
-    database_fail(database, NULL);
+    database_fail(database);
     return STEP_FAILED;
 }
 
@@ -49,8 +48,8 @@ enum step wal_empty(struct database *database) {
 
 bool wal_append_nothing(struct database *database) {
     int64_t version;
-    if (!database_integer(database, "PRAGMA user_version", NULL, &version, NULL))
+    if (!database_integer(database, "PRAGMA user_version", NULL, &version))
         return false;
     AUTO_FREE char *sql = alloc_format("PRAGMA user_version = %" PRId64, version);
-    return database_script(database, sql, NULL);
+    return database_script(database, sql);
 }

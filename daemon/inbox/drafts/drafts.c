@@ -3,11 +3,11 @@
 #include "daemon/inbox/transitions.h"
 
 #include "merge.h"
-#include "proto/fields.h"
 #include "proto/items/comment.h"
 #include "proto/items/digest.h"
 
 #define WRITERS_MAX 256
+#define WRITER_BYTES_MAX 64
 
 /* What is typed into a form's other fields, by their names. NULL if there is nothing. */
 static json_t *decode_texts(struct fields *draft) {
@@ -72,63 +72,70 @@ static json_t *decode_base(const json_t *json, const json_t *saved, const json_t
     return decode_draft(base, "base", error);
 }
 
-static bool was_made(const json_t *saved, const struct inbox_draft *save) {
-    const json_t *serials = json_object_get(saved, "serials");
-    return save->writer.length &&
-           save->serial <= json_integer_value(
-                               json_object_getn(serials, save->writer.data, save->writer.length));
-}
-
 /* The last serial of each writer, with the one that wrote longest ago first. */
-static json_t *next_serials(const json_t *saved, const struct inbox_draft *save) {
+static json_t *next_serials(const json_t *saved, struct planlatch_text writer, int64_t serial) {
     json_t *serials = json_copy(json_object_get(saved, "serials"));
-    if (!save->writer.length)
+    if (!writer.length)
         return serials;
     serials = serials ? serials : json_object();
-    json_object_deln(serials, save->writer.data, save->writer.length);
-    json_object_setn_new(serials, save->writer.data, save->writer.length,
-                         json_integer(save->serial));
+    json_object_deln(serials, writer.data, writer.length);
+    json_object_setn_new(serials, writer.data, writer.length, json_integer(serial));
     void *oldest = json_object_iter(serials);
     if (json_object_size(serials) > WRITERS_MAX)
         json_object_deln(serials, json_object_iter_key(oldest), json_object_iter_key_len(oldest));
     return serials;
 }
 
-static json_t *next_version(const json_t *saved, const struct inbox_draft *save,
-                            struct planlatch_error *error) {
-    json_auto_t *after = decode_draft(save->draft, "draft", error);
-    json_auto_t *base = after && save->base ? decode_base(save->base, saved, after, error) : NULL;
-    if (!after || (save->base && !base))
+static json_t *next_version(const json_t *saved, int64_t base_version, struct fields *params) {
+    const json_t *given_base = fields_get(params, "base");
+    json_auto_t *after = decode_draft(fields_get(params, "draft"), "draft", params->error);
+    json_auto_t *base =
+        after && given_base ? decode_base(given_base, saved, after, params->error) : NULL;
+    if (!after || (given_base && !base))
         return NULL;
     const json_t *stored = json_object_get(saved, "draft");
     json_int_t version = json_integer_value(json_object_get(saved, "version"));
-    bool is_current = save->base_version == version;
+    bool is_current = base_version == version;
 
-    /* A stale save cannot drop them: it may not have seen them all. */
+    /* A stale save cannot drop the displaced edits: it may not have seen them all. */
     json_auto_t *displaced = json_array();
-    if (!is_current || !save->drop_displaced)
+    if (!is_current || !fields_boolean(params, "dropDisplaced"))
         json_array_extend(displaced, json_object_get(saved, "displacedEdits"));
     struct draft_change change = {!base && is_current ? stored : base, after};
-    json_t *draft = merge_change(stored, change, displaced, error);
+    json_t *draft = merge_change(stored, change, displaced, params->error);
     if (!draft)
         return NULL;
-    return json_pack("{sO sI so sO* so*}", "requestId", json_object_get(saved, "requestId"),
-                     "version", version + 1, "draft", draft, "displacedEdits",
-                     json_array_size(displaced) ? displaced : NULL, "serials",
-                     next_serials(saved, save));
+    return json_pack("{sO sI so sO*}", "requestId", json_object_get(saved, "requestId"), "version",
+                     version + 1, "draft", draft, "displacedEdits",
+                     json_array_size(displaced) ? displaced : NULL);
 }
 
-json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_draft *save,
-                         struct planlatch_error *error) {
+json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_call *call) {
+    struct fields *params = call->params;
+    fields_require(params, "baseVersion");
+    struct planlatch_text id = inbox_read_shown(params), writer = fields_text(params, "writer");
+    int64_t base_version = fields_integer(params, "baseVersion", 0, INT64_MAX);
+    int64_t serial = fields_integer(params, "serial", 1, INT64_MAX);
+    fields_flag(params, "dropDisplaced");
+    if (writer.length)
+        fields_require(params, "serial");
+    if (writer.length > WRITER_BYTES_MAX)
+        fields_fail(params, "writer", "is longer than 64 bytes");
     AUTO_ITEM struct item item = {0};
-    if (!items_require(inbox->database, save->shown.id, KIND_ANY, &item, error) ||
-        !inbox_check_shown(&item, &save->shown, error))
+    if (!params->ok || !items_require(inbox->database, id, KIND_ANY, &item) ||
+        !inbox_check_shown(&item, params))
         return NULL;
-    json_auto_t *saved = items_load_draft(inbox->database, save->shown.id, error);
-    if (!saved || was_made(saved, save))
+
+    json_auto_t *saved = items_load_draft(inbox->database, id);
+    const json_t *last =
+        json_object_getn(json_object_get(saved, "serials"), writer.data, writer.length);
+    if (!saved || (writer.length && serial <= json_integer_value(last))) /* it was made already */
         return TAKE(saved);
-    json_auto_t *next = next_version(saved, save, error);
-    if (!next || !items_save_draft(inbox->database, item.seq, next, error))
+    json_auto_t *next = next_version(saved, base_version, params);
+    if (!next)
+        return NULL;
+    fields_put_new(next, "serials", next_serials(saved, writer, serial));
+    if (!items_save_draft(inbox->database, item.seq, next))
         return NULL;
     json_auto_t *notice = json_pack("{sO sO}", "requestId", json_object_get(next, "requestId"),
                                     "version", json_object_get(next, "version"));

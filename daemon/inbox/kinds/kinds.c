@@ -11,20 +11,30 @@ const struct kind_rules *rules_of(enum kind kind) {
     return rules[kind];
 }
 
-json_t *kinds_decode_ask(enum kind kind, const json_t *params, const json_t **content,
-                         struct planlatch_error *error) {
-    struct fields fields = fields_open(params, "", error);
-    struct planlatch_text id = fields_request_id(&fields);
-    int64_t timeout_ms = fields_timeout(&fields);
-    bool can_hand_back = fields_boolean(&fields, "canHandBack");
-    json_auto_t *record = fields.ok ? rules_of(kind)->decode_ask(&fields) : NULL;
-    if (!record || !fields.ok)
+enum kind kinds_read(struct fields *params, enum kind among, bool takes_all) {
+    if (among != KIND_ANY)
+        return among;
+    const char *names[KIND_COUNT] = {takes_all ? "all" : NULL};
+    for (enum kind kind = KIND_ANY + 1; kind < KIND_COUNT; kind++)
+        names[kind] = kind_name(kind);
+    if (!takes_all)
+        fields_require(params, "kind");
+    return fields_choice(params, "kind", names, KIND_COUNT);
+}
+
+json_t *kinds_decode_ask(struct fields *params, enum kind among, const json_t **content) {
+    enum kind kind = kinds_read(params, among, false);
+    struct planlatch_text id = fields_request_id(params);
+    int64_t timeout_ms = fields_timeout(params);
+    bool can_hand_back = fields_boolean(params, "canHandBack");
+    json_auto_t *record = params->ok ? rules_of(kind)->decode_ask(params) : NULL;
+    if (!record)
         return NULL;
-    *content = rules_of(kind)->long_text ? fields_get(&fields, rules_of(kind)->long_text) : NULL;
-    origin_copy(&fields, record);
-    fields_copy_texts(&fields, (const char *[]){"notice", NULL}, record);
+    *content = rules_of(kind)->long_text ? fields_get(params, rules_of(kind)->long_text) : NULL;
+    origin_copy(params, record);
+    fields_copy_texts(params, (const char *[]){"notice", NULL}, record);
     char made_id[PLANLATCH_ID_SIZE];
-    if (!fields.ok || (!id.data && !planlatch_id_generate(made_id, error)))
+    if (!params->ok || (!id.data && !planlatch_id_generate(made_id, params->error)))
         return NULL;
     fields_put_text(record, "requestId", id.data ? id : planlatch_text_of(made_id));
     fields_put_new(record, "kind", json_string(kind_name(kind)));
@@ -42,13 +52,12 @@ static bool put_answer(struct item *item, const char *member, const json_t *give
     return answer.ok;
 }
 
-bool kinds_take_answer(struct database *database, struct item *item, const json_t *answer,
-                       struct planlatch_error *error) {
+bool kinds_take_answer(struct database *database, struct item *item, const json_t *answer) {
     const struct kind_rules *rules = rules_of(item_kind(item));
     if (rules->take_answer)
-        return rules->take_answer(database, item, answer, error);
+        return rules->take_answer(database, item, answer);
     const json_t *ask = json_object_get(item->record, "ask");
-    return put_answer(item, "answer", answer, ask ? ask : json_null(), error);
+    return put_answer(item, "answer", answer, ask ? ask : json_null(), database->error);
 }
 
 bool kinds_take_answer_elsewhere(struct item *item, const json_t *answer,

@@ -16,8 +16,7 @@ struct kind_rules {
 
     /* Only for a kind whose record does not keep that copy as `answer`. The first checks an answer
      * and writes it into the record, and the second gives it back for the agent. */
-    bool (*take_answer)(struct database *database, struct item *item, const json_t *answer,
-                        struct planlatch_error *error);
+    bool (*take_answer)(struct database *database, struct item *item, const json_t *answer);
     json_t *(*answer_of)(const json_t *record, const json_t *edit);
 
     const char *long_text; /* the param that is stored apart from the record, or NULL */
@@ -28,14 +27,15 @@ extern const struct kind_rules plan_rules, question_rules, permission_rules;
 
 const struct kind_rules *rules_of(enum kind kind);
 
+/* The `kind` of a call, unless it sees just one. With `takes_all`, that may be "all" or absent. */
+enum kind kinds_read(struct fields *params, enum kind among, bool takes_all);
+
 /* The start of a record, from the params of plan.request or item.ask. *content borrows its long
  * text, if it has one. */
-json_t *kinds_decode_ask(enum kind kind, const json_t *params, const json_t **content,
-                         struct planlatch_error *error);
+json_t *kinds_decode_ask(struct fields *params, enum kind among, const json_t **content);
 
 /* These check an answer, and write it into the record. */
-bool kinds_take_answer(struct database *database, struct item *item, const json_t *answer,
-                       struct planlatch_error *error);
+bool kinds_take_answer(struct database *database, struct item *item, const json_t *answer);
 bool kinds_take_answer_elsewhere(struct item *item, const json_t *answer,
                                  struct planlatch_error *error);
 

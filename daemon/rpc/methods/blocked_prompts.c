@@ -42,9 +42,8 @@ json_t *method_prompt_list(struct call *call) {
     struct planlatch_text session_id = fields_text(&call->params, "sessionId");
     fields_flag(&call->params, "brief");
     int64_t seen;
-    if (!call->params.ok ||
-        !blocked_prompts_list(call->database, session_id, &page, &call->error) ||
-        !blocked_prompts_load_seen(call->database, &seen, &call->error))
+    if (!call->params.ok || !blocked_prompts_list(call->database, session_id, &page) ||
+        !blocked_prompts_load_seen(call->database, &seen))
         return NULL;
     json_t *result = method_encode_page("outcomes", &page);
     fields_put_new(result, "seenThrough", json_integer(seen));
@@ -56,21 +55,9 @@ json_t *method_prompt_get(struct call *call) {
     int64_t id = fields_integer(&call->params, "id", 1, INT64_MAX);
     AUTO_PAGE struct page page = {
         .limit = 1, .complete = attach_text, .context = &(struct reading){.call = call}};
-    if (!call->params.ok || !blocked_prompts_load(call->database, id, &page, &call->error))
+    if (!call->params.ok || !blocked_prompts_load(call->database, id, &page))
         return NULL;
     if (!json_array_size(page.records))
-        blocked_prompts_fail_missing(id, &call->error);
+        blocked_prompts_fail_missing(call->database, id);
     return json_incref(json_array_get(page.records, 0));
-}
-
-json_t *method_prompt_report(struct call *call) {
-    return inbox_report_prompt(call->service->inbox, call->params.object, call->peer->socket->via,
-                               moment_now(), &call->error);
-}
-
-json_t *method_prompt_mark_seen(struct call *call) {
-    fields_require(&call->params, "through");
-    int64_t through = fields_integer(&call->params, "through", 0, INT64_MAX);
-    return call->params.ok ? inbox_mark_prompts_seen(call->service->inbox, through, &call->error)
-                           : NULL;
 }

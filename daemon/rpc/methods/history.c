@@ -5,6 +5,47 @@
 #include "daemon/store/records/ids.h"
 #include "proto/support/alloc.h"
 
+#include <inttypes.h>
+
+#define PAGE_DEFAULT 100
+#define PAGE_MAX 1000
+
+struct page method_read_page(struct fields *params) {
+    struct page page = {.limit = fields_integer(params, "limit", 1, PAGE_MAX)};
+    if (!page.limit)
+        page.limit = PAGE_DEFAULT;
+    struct planlatch_text cursor = fields_text(params, "cursor");
+    if (cursor.data) {
+        char *end;
+        page.cursor = strtoll(cursor.data, &end, 10);
+        if (page.cursor < 1 || end != cursor.data + cursor.length)
+            fields_fail(params, "cursor", "must be the nextCursor of an earlier page");
+    }
+    return page;
+}
+
+struct search_query method_read_search(struct fields *params) {
+    struct planlatch_text typed = fields_text(params, "search");
+    if (typed.length <= SEARCH_BYTES_MAX)
+        return search_query_parse(typed);
+    fields_refuse(params, PLANLATCH_ERROR_LIMIT, "search is longer than %d bytes",
+                  SEARCH_BYTES_MAX);
+    return (struct search_query){0};
+}
+
+json_t *method_encode_page(const char *name, const struct page *page) {
+    return json_pack("{so so* so* so*}", name,
+                     page->records ? json_incref(page->records) : json_array(), "nextCursor",
+                     page->has_more ? json_sprintf("%" PRId64, page->cursor) : NULL, "damaged",
+                     page->damaged ? json_integer(page->damaged) : NULL, "indexing",
+                     page->is_incomplete ? json_true() : NULL);
+}
+
+static struct planlatch_text require_text(struct call *call, const char *name) {
+    fields_require(&call->params, name);
+    return fields_text(&call->params, name);
+}
+
 static enum planlatch_state read_state(struct fields *params) {
     const char *names[PLANLATCH_STATE_COUNT] = {"all"};
     for (int state = 1; state < PLANLATCH_STATE_COUNT; state++)
@@ -19,7 +60,7 @@ json_t *method_list(struct call *call) {
     struct item_filter filter = {
         .state = read_state(&call->params),
         .session_id = fields_text(&call->params, "sessionId"),
-        .kind = method_read_kind(call, true),
+        .kind = kinds_read(&call->params, call->among, true),
         .since = fields_time(&call->params, "since"),
         .until = fields_time(&call->params, "until"),
         .undelivered = fields_boolean(&call->params, "undelivered"),
@@ -27,14 +68,14 @@ json_t *method_list(struct call *call) {
     AUTO_SEARCH_QUERY struct search_query query = method_read_search(&call->params);
     filters_add_params(&query.filters, &call->params);
     if (!call->params.ok ||
-        !search_items(call->service->store, call->database, filter, &query, &page, &call->error))
+        !search_items(call->service->store, call->database, filter, &query, &page))
         return NULL;
     return method_encode_page(call->among == KIND_PLAN ? "plans" : "items", &page);
 }
 
 static json_t *get_stored(struct call *call) {
     struct planlatch_text id = fields_text(&call->params, "requestId");
-    return items_load_whole(call->database, id, call->among, &call->error);
+    return call->params.ok ? items_load_whole(call->database, id, call->among) : NULL;
 }
 
 static void recall_if_damaged(struct call *call) {
@@ -44,7 +85,7 @@ static void recall_if_damaged(struct call *call) {
 }
 
 json_t *method_get(struct call *call) {
-    struct planlatch_text id = method_require_text(call, "requestId");
+    struct planlatch_text id = require_text(call, "requestId");
     const struct pending *pending = pending_find(&call->service->inbox->pending, id);
     if (!pending || !kind_is_among(pending->kind, call->among))
         return call_continue_on_reader(call, get_stored);
@@ -57,12 +98,17 @@ json_t *method_get(struct call *call) {
     return call_continue_on_reader(call, get_stored);
 }
 
+json_t *method_draft_get(struct call *call) {
+    struct planlatch_text id = require_text(call, "requestId");
+    return call->params.ok ? items_load_draft(call->database, id) : NULL;
+}
+
 json_t *method_resolve(struct call *call) {
-    struct planlatch_text prefix = method_require_text(call, "prefix");
+    struct planlatch_text prefix = require_text(call, "prefix");
     bool to_answer = fields_boolean(&call->params, "toAnswer");
     if (!call->params.ok)
         return NULL;
-    json_t *id = ids_resolve(call->database, prefix, call->among, to_answer, &call->error);
+    json_t *id = ids_resolve(call->database, prefix, call->among, to_answer);
     return id ? json_pack("{so}", "requestId", id) : NULL;
 }
 

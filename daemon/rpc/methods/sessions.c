@@ -12,8 +12,8 @@ json_t *method_session_report(struct call *call) {
     if (peer->socket->via == PLANLATCH_VIA_CONTROL)
         known_agents_add(&agent);
     peer->holds_sessions |= holds;
-    return sessions_report(&call->service->inbox->sessions, call->params.object, peer->socket->via,
-                           holds ? peer : NULL, moment_now(), &call->error);
+    return sessions_report(&call->service->inbox->sessions, &call->params, peer->socket->via,
+                           holds ? peer : NULL, moment_now());
 }
 
 /* The message holds a copy of the sessions, as JSON text. */
@@ -46,8 +46,9 @@ json_t *method_session_list(struct call *call) {
 }
 
 json_t *method_session_mark_seen(struct call *call) {
-    struct planlatch_text ref = method_require_text(call, "ref");
+    fields_require(&call->params, "ref");
     fields_require(&call->params, "since");
+    struct planlatch_text ref = fields_text(&call->params, "ref");
     int64_t since = fields_time(&call->params, "since");
     if (!call->params.ok)
         return NULL;

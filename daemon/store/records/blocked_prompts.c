@@ -14,25 +14,22 @@ static bool is_sound(const json_t *record) {
 static const struct page_rows rows = {"prompts", is_sound, "id"};
 
 bool blocked_prompts_find(struct database *database, const char *via,
-                          struct planlatch_text event_key, struct page *page,
-                          struct planlatch_error *error) {
+                          struct planlatch_text event_key, struct page *page) {
     return page_add_rows(page, &rows, database, SELECT_ROWS "event_key = ?1 AND via = ?2",
-                         SQL_VALUES(sql_text(event_key), sql_string(via)), error);
+                         SQL_VALUES(sql_text(event_key), sql_string(via)));
 }
 
-bool blocked_prompts_load(struct database *database, int64_t id, struct page *page,
-                          struct planlatch_error *error) {
-    return page_add_rows(page, &rows, database, SELECT_ROWS "id = ?1", SQL_VALUES(sql_integer(id)),
-                         error);
+bool blocked_prompts_load(struct database *database, int64_t id, struct page *page) {
+    return page_add_rows(page, &rows, database, SELECT_ROWS "id = ?1", SQL_VALUES(sql_integer(id)));
 }
 
-bool blocked_prompts_fail_missing(int64_t id, struct planlatch_error *error) {
-    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no blocked prompt has the id %" PRId64,
-                          id);
+bool blocked_prompts_fail_missing(struct database *database, int64_t id) {
+    return planlatch_fail(database->error, PLANLATCH_ERROR_NOT_FOUND,
+                          "no blocked prompt has the id %" PRId64, id);
 }
 
-bool blocked_prompts_add(struct database *database, json_t *record, struct planlatch_text event_key,
-                         struct planlatch_error *error) {
+bool blocked_prompts_add(struct database *database, json_t *record,
+                         struct planlatch_text event_key) {
     AUTO_FREE char *text = alloc_json(record);
     if (!database_run(
             database,
@@ -41,30 +38,27 @@ bool blocked_prompts_add(struct database *database, json_t *record, struct planl
             SQL_VALUES(sql_member(record, "via"), sql_text(event_key),
                        sql_member(record, "sessionId"),
                        sql_integer(fields_peek_time(record, "createdAt")), sql_string(text),
-                       sql_checksum(planlatch_text_of(text))),
-            error))
+                       sql_checksum(planlatch_text_of(text)))))
         return false;
     fields_put_new(record, "id", json_integer(sqlite3_last_insert_rowid(database->handle)));
     return true;
 }
 
 bool blocked_prompts_list(struct database *database, struct planlatch_text session_id,
-                          struct page *page, struct planlatch_error *error) {
+                          struct page *page) {
     int64_t cursor = page->cursor ? page->cursor : INT64_MAX;
     return page_add_rows(page, &rows, database,
                          SELECT_ROWS "id < ?1 AND (?2 IS NULL OR session_id = ?2) ORDER BY id DESC",
-                         SQL_VALUES(sql_integer(cursor), sql_text(session_id)), error);
+                         SQL_VALUES(sql_integer(cursor), sql_text(session_id)));
 }
 
-bool blocked_prompts_load_seen(struct database *database, int64_t *through,
-                               struct planlatch_error *error) {
-    return database_integer(database, "SELECT through FROM prompts_seen", NULL, through, error);
+bool blocked_prompts_load_seen(struct database *database, int64_t *through) {
+    return database_integer(database, "SELECT through FROM prompts_seen", NULL, through);
 }
 
-bool blocked_prompts_mark_seen(struct database *database, int64_t through,
-                               struct planlatch_error *error) {
+bool blocked_prompts_mark_seen(struct database *database, int64_t through) {
     return database_run(database,
                         "UPDATE prompts_seen SET through = "
                         "max(through, min(?1, (SELECT coalesce(max(id), 0) FROM prompts)))",
-                        SQL_VALUES(sql_integer(through)), error);
+                        SQL_VALUES(sql_integer(through)));
 }

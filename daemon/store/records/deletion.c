@@ -25,39 +25,37 @@ static const char *query_of(const struct deletion *deletion) {
            "request_id, kind = 'plan' FROM items WHERE seq > ?1 ORDER BY seq LIMIT 1";
 }
 
-static bool find_row(struct database *database, const struct deletion *deletion, struct row *row,
-                     struct planlatch_error *error) {
+static bool find_row(struct database *database, const struct deletion *deletion, struct row *row) {
     AUTO_QUERY struct query query =
         query_start(database, query_of(deletion),
                     SQL_VALUES(sql_integer(deletion->cursor), sql_integer(deletion->before),
-                               sql_text(deletion->id), sql_integer(deletion->prompt_id)),
-                    error);
+                               sql_text(deletion->id), sql_integer(deletion->prompt_id)));
     if (query_next(&query))
         *row = (struct row){query_integer(&query, 0), query_integer(&query, 1),
                             planlatch_text_encode(query_text(&query, 2)), query_integer(&query, 3)};
     else if (query.ok && deletion->id.data)
-        return items_fail_missing(deletion->id, KIND_ANY, error);
+        return items_fail_missing(database, deletion->id, KIND_ANY);
     else if (query.ok && deletion->prompt_id)
-        return blocked_prompts_fail_missing(deletion->prompt_id, error);
+        return blocked_prompts_fail_missing(database, deletion->prompt_id);
     if (query.ok && deletion->id.data && !row->may_go)
-        return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,
+        return planlatch_fail(database->error, PLANLATCH_ERROR_CONFLICT,
                               "%s is pending; reject it before you delete it", deletion->id.data);
     return query.ok;
 }
 
-static bool delete_row(struct database *database, struct deletion *deletion, const struct row *row,
-                       struct planlatch_error *error) {
+static bool delete_row(struct database *database, struct deletion *deletion,
+                       const struct row *row) {
     if (deletion->prompt_id || deletion->is_past_items) {
         if (!database_run(database, "DELETE FROM prompts WHERE id = ?1",
-                          SQL_VALUES(sql_integer(row->position)), error))
+                          SQL_VALUES(sql_integer(row->position))))
             return false;
         json_array_append_new(deletion->prompt_ids, json_integer(row->position));
         deletion->prompts++;
         return true;
     }
-    bool ok = database_begin(database, error) && items_delete(database, row->position, error) &&
-              ids_note_deleted(database, planlatch_text_of_json(row->id), error);
-    if (!database_end(database, ok, error))
+    bool ok = database_begin(database) && items_delete(database, row->position) &&
+              ids_note_deleted(database, planlatch_text_of_json(row->id));
+    if (!database_end(database, ok))
         return false;
     json_array_append(deletion->ids, row->id);
     deletion->items++;
@@ -65,11 +63,10 @@ static bool delete_row(struct database *database, struct deletion *deletion, con
     return true;
 }
 
-enum step deletion_step(struct database *database, struct deletion *deletion,
-                        struct planlatch_error *error) {
+enum step deletion_step(struct database *database, struct deletion *deletion) {
     struct row row = {0};
-    bool ok = find_row(database, deletion, &row, error) &&
-              (!row.may_go || delete_row(database, deletion, &row, error));
+    bool ok =
+        find_row(database, deletion, &row) && (!row.may_go || delete_row(database, deletion, &row));
     json_decref(row.id);
     if (!ok)
         return STEP_FAILED;
@@ -80,15 +77,14 @@ enum step deletion_step(struct database *database, struct deletion *deletion,
     return STEP_MORE;
 }
 
-enum step deletion_shrink_step(struct database *database, struct planlatch_error *error) {
+enum step deletion_shrink_step(struct database *database) {
     int64_t free_pages;
     if (!database_integer(database,
                           "SELECT freelist_count FROM pragma_freelist_count, pragma_auto_vacuum "
                           "WHERE auto_vacuum",
-                          NULL, &free_pages, error))
+                          NULL, &free_pages))
         return STEP_FAILED;
     if (!free_pages)
         return STEP_DONE;
-    return database_run(database, "PRAGMA incremental_vacuum(16)", NULL, error) ? STEP_MORE
-                                                                                : STEP_FAILED;
+    return database_run(database, "PRAGMA incremental_vacuum(16)", NULL) ? STEP_MORE : STEP_FAILED;
 }

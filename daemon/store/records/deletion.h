@@ -16,8 +16,7 @@ struct deletion {
     bool is_past_items;
 };
 
-enum step deletion_step(struct database *database, struct deletion *deletion,
-                        struct planlatch_error *error);
+enum step deletion_step(struct database *database, struct deletion *deletion);
 
 /* Gives the room of what was deleted back to the file system, once the log is emptied. */
-enum step deletion_shrink_step(struct database *database, struct planlatch_error *error);
+enum step deletion_shrink_step(struct database *database);

@@ -18,9 +18,9 @@
                sql_member(origin, "host"), sql_string(kind_name(kind)))
 
 static bool load(struct database *database, const char *sql, const struct sql_value *values,
-                 struct item *item, struct planlatch_error *error) {
+                 struct item *item) {
     item_deinit(item);
-    AUTO_QUERY struct query query = query_start(database, sql, values, error);
+    AUTO_QUERY struct query query = query_start(database, sql, values);
     if (!query_next(&query))
         return query.ok;
     *item = (struct item){.record = query_json(&query, 2),
@@ -37,28 +37,24 @@ static bool load(struct database *database, const char *sql, const struct sql_va
     return true;
 }
 
-bool items_load(struct database *database, struct planlatch_text id, struct item *item,
-                struct planlatch_error *error) {
-    return load(database, SELECT_ITEM "WHERE request_id = ?1", SQL_VALUES(sql_text(id)), item,
-                error);
+bool items_load(struct database *database, struct planlatch_text id, struct item *item) {
+    return load(database, SELECT_ITEM "WHERE request_id = ?1", SQL_VALUES(sql_text(id)), item);
 }
 
-bool items_load_next_pending(struct database *database, int64_t seq, struct item *item,
-                             struct planlatch_error *error) {
+bool items_load_next_pending(struct database *database, int64_t seq, struct item *item) {
     return load(database, SELECT_ITEM "WHERE state = 'pending' AND seq > ?1 ORDER BY seq LIMIT 1",
-                SQL_VALUES(sql_integer(seq)), item, error);
+                SQL_VALUES(sql_integer(seq)), item);
 }
 
-bool items_load_latest(struct database *database, const struct item *like, struct item *item,
-                       struct planlatch_error *error) {
+bool items_load_latest(struct database *database, const struct item *like, struct item *item) {
     return load(database,
                 SELECT_ITEM "WHERE " OF_SESSION
                             " AND via = ?4 AND host IS ?5 ORDER BY seq DESC LIMIT 1",
-                SESSION_VALUES(like->record, like->via, item_kind(like)), item, error);
+                SESSION_VALUES(like->record, like->via, item_kind(like)), item);
 }
 
 bool items_load_open_plan(struct database *database, const json_t *origin, enum planlatch_via via,
-                          struct item *item, struct planlatch_error *error) {
+                          struct item *item) {
     static const char sql[] =
         "WITH open AS (SELECT * FROM items WHERE state IN ('pending', 'abandoned') AND seq IN ("
         "  SELECT max(seq) FROM items WHERE " OF_SESSION
@@ -66,37 +62,36 @@ bool items_load_open_plan(struct database *database, const json_t *origin, enum 
         "SELECT " ITEM_COLUMNS " FROM open "
         "WHERE (SELECT count(*) FROM (SELECT DISTINCT host FROM open)) = 1 "
         "ORDER BY via = ?4 DESC LIMIT 1";
-    return load(database, sql, SESSION_VALUES(origin, via, KIND_PLAN), item, error);
+    return load(database, sql, SESSION_VALUES(origin, via, KIND_PLAN), item);
 }
 
-bool items_fail_missing(struct planlatch_text id, enum kind among, struct planlatch_error *error) {
-    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no %s has the id \"%.128s\"",
+bool items_fail_missing(struct database *database, struct planlatch_text id, enum kind among) {
+    return planlatch_fail(database->error, PLANLATCH_ERROR_NOT_FOUND, "no %s has the id \"%.128s\"",
                           kind_noun(among), id.data);
 }
 
-static bool fail_damaged(struct planlatch_text id, struct planlatch_error *error) {
-    return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
+static bool fail_damaged(struct database *database, struct planlatch_text id) {
+    return planlatch_fail(database->error, PLANLATCH_ERROR_NOT_FOUND,
                           "\"%.128s\" was damaged in the store, so it cannot be shown", id.data);
 }
 
 bool items_require(struct database *database, struct planlatch_text id, enum kind among,
-                   struct item *item, struct planlatch_error *error) {
-    if (!items_load(database, id, item, error))
+                   struct item *item) {
+    if (!items_load(database, id, item))
         return false;
     if (item->seq && !item->record)
-        return fail_damaged(id, error);
+        return fail_damaged(database, id);
     if (!item->record || !kind_is_among(item_kind(item), among))
-        return items_fail_missing(id, among, error);
+        return items_fail_missing(database, id, among);
     return true;
 }
 
-json_t *items_load_text(struct database *database, const struct item *item, enum long_text which,
-                        struct planlatch_error *error) {
+json_t *items_load_text(struct database *database, const struct item *item, enum long_text which) {
     AUTO_QUERY struct query query = query_start(
         database,
         which == LONG_TEXT_EDIT ? "SELECT edited, edited_checksum FROM item_texts WHERE seq = ?1"
                                 : "SELECT content FROM item_texts WHERE seq = ?1",
-        SQL_VALUES(sql_integer(item->seq)), error);
+        SQL_VALUES(sql_integer(item->seq)));
     if (query_next(&query)) {
         struct planlatch_text text = query_text(&query, 0);
         json_auto_t *json = text.data ? planlatch_text_encode(text) : json_null();
@@ -107,28 +102,25 @@ json_t *items_load_text(struct database *database, const struct item *item, enum
     if (query.ok) {
         log_line(LOG_ERR, "a text in row %" PRId64 " of item_texts is damaged, and is left out",
                  item->seq);
-        fail_damaged(item_id(item), error);
+        fail_damaged(database, item_id(item));
     }
     return NULL;
 }
 
-static bool attach_text(struct database *database, struct item *item, enum long_text which,
-                        struct planlatch_error *error) {
-    json_t *text = items_load_text(database, item, which, error);
+static bool attach_text(struct database *database, struct item *item, enum long_text which) {
+    json_t *text = items_load_text(database, item, which);
     if (json_is_string(text))
         item_set_new(item, which == LONG_TEXT_EDIT ? "editedPlan" : "planContent", text);
     return text != NULL;
 }
 
 /* Between two reads, the item could be deleted and its seq given to another text. */
-json_t *items_load_whole(struct database *database, struct planlatch_text id, enum kind among,
-                         struct planlatch_error *error) {
+json_t *items_load_whole(struct database *database, struct planlatch_text id, enum kind among) {
     AUTO_ITEM struct item item = {0};
-    bool ok = database_begin_reading(database, error) &&
-              items_require(database, id, among, &item, error) &&
-              attach_text(database, &item, LONG_TEXT_CONTENT, error) &&
-              attach_text(database, &item, LONG_TEXT_EDIT, error);
-    database_end(database, false, NULL);
+    bool ok = database_begin_reading(database) && items_require(database, id, among, &item) &&
+              attach_text(database, &item, LONG_TEXT_CONTENT) &&
+              attach_text(database, &item, LONG_TEXT_EDIT);
+    database_end(database, false);
     return ok ? TAKE(item.record) : NULL;
 }
 
@@ -143,8 +135,7 @@ static struct planlatch_text text_to_store(struct item *item, char **copy) {
     return planlatch_text_of(*copy);
 }
 
-static bool update_record(struct database *database, struct item *item,
-                          struct planlatch_error *error) {
+static bool update_record(struct database *database, struct item *item) {
     AUTO_FREE char *copy = NULL;
     struct planlatch_text text = text_to_store(item, &copy);
     bool awaits_delivery = json_is_false(json_object_get(item->record, "delivered"));
@@ -154,35 +145,30 @@ static bool update_record(struct database *database, struct item *item,
                         SQL_VALUES(sql_integer(item->seq), sql_member(item->record, "state"),
                                    sql_integer(fields_peek_time(item->record, "completedAt")),
                                    sql_integer(awaits_delivery), sql_text(text),
-                                   sql_checksum(text)),
-                        error);
+                                   sql_checksum(text)));
 }
 
-static bool update(struct database *database, struct item *item, struct planlatch_text edit,
-                   struct planlatch_error *error) {
+static bool update(struct database *database, struct item *item, struct planlatch_text edit) {
     if (!edit.data) /* one statement is a transaction already */
-        return update_record(database, item, error);
-    bool ok =
-        database_begin(database, error) && update_record(database, item, error) &&
-        database_run(database,
-                     "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
-                     SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)), error);
-    return database_end(database, ok, error);
+        return update_record(database, item);
+    bool ok = database_begin(database) && update_record(database, item) &&
+              database_run(database,
+                           "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
+                           SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)));
+    return database_end(database, ok);
 }
 
-bool items_update(struct database *database, struct item *item, const json_t *edit,
-                  struct planlatch_error *error) {
-    bool ok = update(database, item, planlatch_text_of_json(edit), error);
+bool items_update(struct database *database, struct item *item, const json_t *edit) {
+    bool ok = update(database, item, planlatch_text_of_json(edit));
     /* An agent may be held until this is stored. New items must not get the rest of the room. */
     if (!ok && database_make_room(database)) {
-        ok = update(database, item, planlatch_text_of_json(edit), error);
+        ok = update(database, item, planlatch_text_of_json(edit));
         reserve_fill(database->reserve);
     }
     return ok;
 }
 
-static bool insert(struct database *database, struct item *item, struct planlatch_text content,
-                   struct planlatch_error *error) {
+static bool insert(struct database *database, struct item *item, struct planlatch_text content) {
     const json_t *record = item->record;
     AUTO_FREE char *copy = NULL;
     struct planlatch_text text = text_to_store(item, &copy);
@@ -197,48 +183,44 @@ static bool insert(struct database *database, struct item *item, struct planlatc
                        sql_member(record, "cwd"), sql_member(record, "repo"),
                        sql_member(record, "branch"), sql_string(kind_name(item_kind(item))),
                        sql_integer(fields_peek_time(record, "createdAt")),
-                       sql_integer((int64_t)content.length), sql_text(text), sql_checksum(text)),
-            error))
+                       sql_integer((int64_t)content.length), sql_text(text), sql_checksum(text))))
         return false;
     item->seq = sqlite3_last_insert_rowid(database->handle);
     return database_run(database,
                         "INSERT INTO item_texts (seq, summary, content) VALUES (?1, '', ?2)",
-                        SQL_VALUES(sql_integer(item->seq), sql_text(content)), error);
+                        SQL_VALUES(sql_integer(item->seq), sql_text(content)));
 }
 
 bool items_add(struct database *database, struct item *item, struct planlatch_text content,
-               struct item *replaced, struct planlatch_error *error) {
-    bool ok =
-        database_begin(database, error) && (!replaced || update_record(database, replaced, error));
-    return database_end(database, ok && insert(database, item, content, error), error);
+               struct item *replaced) {
+    bool ok = database_begin(database) && (!replaced || update_record(database, replaced));
+    return database_end(database, ok && insert(database, item, content));
 }
 
 void items_repair_content(struct database *database, int64_t seq, struct planlatch_text content) {
     database_run(database,
                  "INSERT INTO item_texts (seq, summary, content) VALUES (?1, '', ?2) "
                  "ON CONFLICT DO UPDATE SET content = ?2 WHERE content IS NOT ?2",
-                 SQL_VALUES(sql_integer(seq), sql_text(content)), NULL);
+                 SQL_VALUES(sql_integer(seq), sql_text(content)));
 }
 
 void items_abandon_damaged(struct database *database, int64_t seq, int64_t time) {
     database_run(database, "UPDATE items SET state = 'abandoned', completed_at = ?2 WHERE seq = ?1",
-                 SQL_VALUES(sql_integer(seq), sql_integer(time)), NULL);
+                 SQL_VALUES(sql_integer(seq), sql_integer(time)));
 }
 
-bool items_delete(struct database *database, int64_t seq, struct planlatch_error *error) {
-    return database_run(database, "DELETE FROM items WHERE seq = ?1", SQL_VALUES(sql_integer(seq)),
-                        error);
+bool items_delete(struct database *database, int64_t seq) {
+    return database_run(database, "DELETE FROM items WHERE seq = ?1", SQL_VALUES(sql_integer(seq)));
 }
 
-json_t *items_load_draft(struct database *database, struct planlatch_text id,
-                         struct planlatch_error *error) {
+json_t *items_load_draft(struct database *database, struct planlatch_text id) {
     AUTO_QUERY struct query query = query_start(database,
                                                 "SELECT body, drafts.checksum FROM items LEFT JOIN "
                                                 "drafts USING (seq) WHERE request_id = ?1",
-                                                SQL_VALUES(sql_text(id)), error);
+                                                SQL_VALUES(sql_text(id)));
     if (!query_next(&query)) {
         if (query.ok)
-            items_fail_missing(id, KIND_ANY, error);
+            items_fail_missing(database, id, KIND_ANY);
         return NULL;
     }
     json_t *saved = query_json(&query, 0);
@@ -249,14 +231,12 @@ json_t *items_load_draft(struct database *database, struct planlatch_text id,
     return json_pack("{so si s{}}", "requestId", planlatch_text_encode(id), "version", 0, "draft");
 }
 
-bool items_save_draft(struct database *database, int64_t seq, const json_t *saved,
-                      struct planlatch_error *error) {
+bool items_save_draft(struct database *database, int64_t seq, const json_t *saved) {
     AUTO_FREE char *body = alloc_json(saved);
     if (strlen(body) > PLANLATCH_LINE_MAX)
-        return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
+        return planlatch_fail(database->error, PLANLATCH_ERROR_LIMIT,
                               "the draft would be larger than %zu MiB", PLANLATCH_LINE_MAX >> 20);
     return database_run(
         database, "INSERT OR REPLACE INTO drafts (seq, body, checksum) VALUES (?1, ?2, ?3)",
-        SQL_VALUES(sql_integer(seq), sql_string(body), sql_checksum(planlatch_text_of(body))),
-        error);
+        SQL_VALUES(sql_integer(seq), sql_string(body), sql_checksum(planlatch_text_of(body))));
 }

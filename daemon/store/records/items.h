@@ -5,27 +5,24 @@
 #include "item.h"
 
 /* In these four, a missing item is no failure: it has no record. A damaged one has only its seq. */
-bool items_load(struct database *database, struct planlatch_text id, struct item *item,
-                struct planlatch_error *error);
+bool items_load(struct database *database, struct planlatch_text id, struct item *item);
 
 /* The oldest pending item after `seq`. */
-bool items_load_next_pending(struct database *database, int64_t seq, struct item *item,
-                             struct planlatch_error *error);
+bool items_load_next_pending(struct database *database, int64_t seq, struct item *item);
 
 /* The latest item of the same session, subagent and kind as `like`. */
-bool items_load_latest(struct database *database, const struct item *like, struct item *item,
-                       struct planlatch_error *error);
+bool items_load_latest(struct database *database, const struct item *like, struct item *item);
 
 /* The latest plan of the session that `origin` names, if that is pending or abandoned. The control
  * socket also finds the agent socket's. With no host, it finds none unless just one has such a
  * plan. */
 bool items_load_open_plan(struct database *database, const json_t *origin, enum planlatch_via via,
-                          struct item *item, struct planlatch_error *error);
+                          struct item *item);
 
 /* Here a missing item is NOT_FOUND, and so is one that is damaged, or not `among` the kinds. */
 bool items_require(struct database *database, struct planlatch_text id, enum kind among,
-                   struct item *item, struct planlatch_error *error);
-bool items_fail_missing(struct planlatch_text id, enum kind among, struct planlatch_error *error);
+                   struct item *item);
+bool items_fail_missing(struct database *database, struct planlatch_text id, enum kind among);
 
 enum long_text {
     LONG_TEXT_CONTENT,
@@ -33,20 +30,17 @@ enum long_text {
 };
 
 /* A JSON string, or JSON null when the item has no such text. A damaged one is NOT_FOUND. */
-json_t *items_load_text(struct database *database, const struct item *item, enum long_text which,
-                        struct planlatch_error *error);
+json_t *items_load_text(struct database *database, const struct item *item, enum long_text which);
 
 /* The record with its long texts, all as of one moment. A missing item is an error. */
-json_t *items_load_whole(struct database *database, struct planlatch_text id, enum kind among,
-                         struct planlatch_error *error);
+json_t *items_load_whole(struct database *database, struct planlatch_text id, enum kind among);
 
 /* Gives the item its seq. `replaced` may be NULL; otherwise it is updated in the same commit. */
 bool items_add(struct database *database, struct item *item, struct planlatch_text content,
-               struct item *replaced, struct planlatch_error *error);
+               struct item *replaced);
 
 /* `edit` is a JSON string, or NULL to keep the stored one. On a full disk, it uses the reserve. */
-bool items_update(struct database *database, struct item *item, const json_t *edit,
-                  struct planlatch_error *error);
+bool items_update(struct database *database, struct item *item, const json_t *edit);
 
 /* Puts the agent's own copy in place of a stored text that differs. A failure is only logged. */
 void items_repair_content(struct database *database, int64_t seq, struct planlatch_text content);
@@ -55,10 +49,8 @@ void items_repair_content(struct database *database, int64_t seq, struct planlat
 void items_abandon_damaged(struct database *database, int64_t seq, int64_t time);
 
 /* With its texts and its draft. */
-bool items_delete(struct database *database, int64_t seq, struct planlatch_error *error);
+bool items_delete(struct database *database, int64_t seq);
 
 /* A draft is stored as the result of draft.get. With none, or a damaged one, that has version 0. */
-json_t *items_load_draft(struct database *database, struct planlatch_text id,
-                         struct planlatch_error *error);
-bool items_save_draft(struct database *database, int64_t seq, const json_t *saved,
-                      struct planlatch_error *error);
+json_t *items_load_draft(struct database *database, struct planlatch_text id);
+bool items_save_draft(struct database *database, int64_t seq, const json_t *saved);

@@ -16,8 +16,8 @@ void page_deinit(struct page *page) {
 }
 
 bool page_add_rows(struct page *page, const struct page_rows *rows, struct database *database,
-                   const char *sql, const struct sql_value *values, struct planlatch_error *error) {
-    AUTO_QUERY struct query query = query_start(database, sql, values, error);
+                   const char *sql, const struct sql_value *values) {
+    AUTO_QUERY struct query query = query_start(database, sql, values);
     if (!page->records)
         page->records = json_array();
     while (query_next(&query)) {
@@ -57,7 +57,7 @@ static const char *narrowing_of(const struct item_filter *filter, const char *am
 }
 
 bool list_items(struct database *database, const struct item_filter *filter, const char *among,
-                struct page *page, struct planlatch_error *error) {
+                struct page *page) {
     static const struct page_rows rows = {"items", item_record_is_sound, NULL};
     bool rising = list_is_oldest_first(filter);
     int64_t cursor = page->cursor || rising ? page->cursor : INT64_MAX;
@@ -71,6 +71,5 @@ bool list_items(struct database *database, const struct item_filter *filter, con
                    sql_string(planlatch_state_name(filter->state)), sql_integer(filter->since),
                    sql_integer(filter->until ? filter->until : INT64_MAX),
                    sql_string(kind_name(filter->kind)), sql_text(filter->session_id),
-                   sql_string(among), sql_integer(filter->undelivered)),
-        error);
+                   sql_string(among), sql_integer(filter->undelivered)));
 }

@@ -35,7 +35,7 @@ struct page_rows {
 
 /* Adds rows of a position, a JSON record and its checksum, until the page is full. */
 bool page_add_rows(struct page *page, const struct page_rows *rows, struct database *database,
-                   const char *sql, const struct sql_value *values, struct planlatch_error *error);
+                   const char *sql, const struct sql_value *values);
 
 /* A member that is absent or 0 does not narrow the list. */
 struct item_filter {
@@ -52,4 +52,4 @@ bool list_is_oldest_first(const struct item_filter *filter);
 
 /* Adds brief records to the page. `among` may be NULL, or a JSON array of the seqs to look at. */
 bool list_items(struct database *database, const struct item_filter *filter, const char *among,
-                struct page *page, struct planlatch_error *error);
+                struct page *page);

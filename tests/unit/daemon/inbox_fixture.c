@@ -32,8 +32,7 @@ static enum delivery note_result(struct waiter *waiter, const json_t *result) {
 
 static void start(void) {
     struct inbox_listener listener = {fixture.announcements, note_announcement, note_result};
-    fixture.inbox =
-        inbox_new(fixture.database, listener, INBOX_GRACE_MS, fixture.now, &fixture.error);
+    fixture.inbox = inbox_new(fixture.database, listener, INBOX_GRACE_MS, fixture.now);
     ASSERT_OK(fixture.inbox, fixture.error);
 }
 
@@ -48,9 +47,9 @@ void fixture_set_up(void) {
     /* The clock starts at 2001-09-09T01:46:40Z. */
     fixture = (struct inbox_fixture){.now = {.wall = 1000000000000, .steady = 5000},
                                      .announcements = json_array()};
-    fixture.database = database_open(":memory:", SQLITE_OPEN_READWRITE, &fixture.error);
+    fixture.database = database_open(":memory:", &fixture.error);
     ASSERT_OK(fixture.database, fixture.error);
-    ASSERT_OK(migrations_run(fixture.database, P_tmpdir, &fixture.error), fixture.error);
+    ASSERT_OK(migrations_run(fixture.database, P_tmpdir), fixture.error);
     start();
 }
 
@@ -64,11 +63,20 @@ void fixture_tear_down(void) {
     }
 }
 
+json_t *try_call(inbox_method *method, enum planlatch_via via, enum kind among,
+                 const json_t *params) {
+    struct fields fields = fields_open(params, "", &fixture.error);
+    struct inbox_call call = {&fields, via, among, fixture.now, keep_json(json_string("ui")), 42};
+    return keep_json(method(fixture.inbox, &call));
+}
+
 struct asker *try_ask(enum planlatch_via via, const json_t *params) {
     struct asker *asker = alloc_zeroed(1, sizeof *asker);
     LL_PREPEND(fixture.askers, asker);
-    if (inbox_request(fixture.inbox, kind_of(params), params, via, &asker->waiter, fixture.now,
-                      &fixture.error))
+    struct fields fields = fields_open(params, "", &fixture.error);
+    struct inbox_call call = {
+        .params = &fields, .via = via, .among = kind_of(params), .now = fixture.now};
+    if (inbox_request(fixture.inbox, &call, &asker->waiter))
         return asker;
     ck_assert_msg(!asker->waiter.item && !asker->result, "a refused call was taken all the same");
     return NULL;
@@ -79,34 +87,13 @@ void hang_up(struct asker *asker) {
 }
 
 json_t *respond(const json_t *params) {
-    json_t *given = keep_json(json_copy((json_t *)params));
-    for (const char *const *name = (const char *[]){"requestId", "digest", "nonce", NULL}; *name;
-         name++)
-        json_object_del(given, *name);
-    struct inbox_answer answer = {
-        .shown = {fields_peek(params, "requestId"), fields_peek(params, "digest"),
-                  fields_peek(params, "nonce")},
-        .answer = given,
-        .by = keep_json(json_pack("{ss si}", "name", "ui", "pid", 42)),
-    };
-    AUTO_ITEM struct item item = {0};
-    enum inbox_status status =
-        inbox_respond(fixture.inbox, &answer, fixture.now, &item, &fixture.error);
-    if (status == INBOX_FAILED)
-        return NULL;
-    return keep_json(
-        json_pack("{sb sO*}", "success", status == INBOX_CHANGED, "plan", item.record));
+    return try_call(inbox_answer, CONTROL, KIND_PLAN, params);
 }
 
 bool cancel(enum planlatch_via via, const json_t *params) {
-    struct inbox_target target = {
-        .id = fields_peek(params, "requestId"), .origin = params, .via = via};
-    struct inbox_withdrawal withdrawal = {.answered_elsewhere =
-                                              json_object_get(params, "answeredElsewhere")};
-    enum inbox_status status =
-        inbox_cancel(fixture.inbox, &target, &withdrawal, fixture.now, &fixture.error);
-    ASSERT_OK(status != INBOX_FAILED, fixture.error);
-    return status == INBOX_CHANGED;
+    const json_t *result = try_call(inbox_cancel, via, KIND_ANY, params);
+    ASSERT_OK(result, fixture.error);
+    return fields_is_true(result, "success");
 }
 
 void skip_time(int64_t milliseconds) {
@@ -132,7 +119,9 @@ void restart(int64_t downtime_ms) {
 
 json_t *record_of(const char *id) {
     struct planlatch_error error;
-    json_t *record = items_load_whole(fixture.database, planlatch_text_of(id), KIND_ANY, &error);
+    fixture.database->error = &error;
+    json_t *record = items_load_whole(fixture.database, planlatch_text_of(id), KIND_ANY);
+    fixture.database->error = &fixture.error;
     ASSERT_OK(record || error.code == PLANLATCH_ERROR_NOT_FOUND, error);
     return record ? keep_json(record) : NULL;
 }

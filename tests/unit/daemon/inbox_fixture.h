@@ -29,6 +29,10 @@ extern struct inbox_fixture fixture;
 void fixture_set_up(void);
 void fixture_tear_down(void);
 
+/* The result, or NULL for an error. */
+json_t *try_call(inbox_method *method, enum planlatch_via via, enum kind among,
+                 const json_t *params);
+
 /* NULL when the request is refused. */
 struct asker *try_ask(enum planlatch_via via, const json_t *params);
 void hang_up(struct asker *asker);

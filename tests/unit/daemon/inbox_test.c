@@ -45,11 +45,11 @@ static bool cancel_id(enum planlatch_via via, const char *id) {
 }
 
 static bool confirm(enum planlatch_via via, const char *id, bool applied, const char *reason) {
-    struct inbox_target target = {.id = planlatch_text_of(id), .via = via};
-    enum inbox_status status =
-        inbox_confirm(fixture.inbox, &target, applied, planlatch_text_of(reason), &fixture.error);
-    ASSERT_OK(status != INBOX_FAILED, fixture.error);
-    return status == INBOX_CHANGED;
+    json_t *params =
+        keep_json(json_pack("{ss sb ss*}", "requestId", id, "applied", applied, "reason", reason));
+    const json_t *result = try_call(inbox_confirm, via, KIND_ANY, params);
+    ASSERT_OK(result, fixture.error);
+    return fields_is_true(result, "success");
 }
 
 static json_t *last_announced(void) {
@@ -593,16 +593,9 @@ static bool try_answer(void) {
     return json_object_get(approve("pending"), "success") == json_true();
 }
 
-static bool try_cancel(void) {
-    struct inbox_target target = {.id = LITERAL("pending")};
-    return inbox_cancel(fixture.inbox, &target, &(struct inbox_withdrawal){0}, fixture.now,
-                        &fixture.error) == INBOX_CHANGED;
-}
-
 static bool try_confirm(void) {
-    struct inbox_target target = {.id = LITERAL("answered")};
-    return inbox_confirm(fixture.inbox, &target, true, LITERAL(""), &fixture.error) ==
-           INBOX_CHANGED;
+    json_t *params = parsed("{'requestId':'answered','applied':true}");
+    return fields_is_true(try_call(inbox_confirm, CONTROL, KIND_ANY, params), "success");
 }
 
 static bool (*const changes[])(void) = {try_new_plan, try_revision, try_revival, try_answer,
@@ -639,7 +632,7 @@ END_TEST
 START_TEST(cancel_frees_its_agent_when_the_store_fails_and_is_stored_later) {
     const struct asker *asker = ask("pending", "{}");
     sqlite3_commit_hook(fixture.database->handle, refuse_commit, NULL);
-    ck_assert(try_cancel());
+    ck_assert(cancel_id(CONTROL, "pending"));
     ASSERT_MEMBERS(asker->result, "{'state':'cancelled'}");
     const struct asker *again = ask("pending", "{}");
     pass_time(1000);
@@ -653,7 +646,7 @@ END_TEST
 
 START_TEST(blocked_prompts_text_goes_after_a_day) {
     json_t *params = parsed("{'outcome':{'prompt_kept':false},'prompt':'a key'}");
-    keep_json(inbox_report_prompt(fixture.inbox, params, CONTROL, fixture.now, &fixture.error));
+    ck_assert_ptr_nonnull(try_call(inbox_report_prompt, CONTROL, KIND_ANY, params));
     ask("other", "{}");
     approve("other");
     for (int64_t left = BLOCKED_TEXT_LIFE_MS - 1, step = 0; step < 2; step++, left = 1) {

@@ -106,8 +106,8 @@ START_TEST(deletion_is_announced_and_has_wiped_the_files_when_it_replies) {
 START_TEST(daemon_may_stop_in_the_middle_of_a_deletion) {
     call(&control, "prompt.report", "{'outcome':{'prompt_kept':true}}");
     struct database *reader = store_borrow(service.store, NULL);
-    ck_assert(database_begin_reading(reader, NULL));
-    ck_assert(database_run(reader, "SELECT * FROM prompts", NULL, NULL));
+    ck_assert(database_begin_reading(reader));
+    ck_assert(database_run(reader, "SELECT * FROM prompts", NULL));
     send_call(&control, "history.delete", "{'before':'2999-01-01T00:00:00Z'}");
     TURN_UNTIL(service.background.checkpointer.task.follow_up);
     database_close(&reader);

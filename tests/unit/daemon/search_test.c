@@ -11,9 +11,9 @@ static bool incomplete;
 static const char *found_in(const char *words, enum planlatch_state state, struct page *page) {
     *page = (struct page){.limit = page->limit, .cursor = page->cursor};
     AUTO_SEARCH_QUERY struct search_query query = search_query_parse(planlatch_text_of(words));
-    ASSERT_OK(search_items(store, store->writer, (struct item_filter){.state = state}, &query, page,
-                           &store_error),
-              store_error);
+    ASSERT_OK(
+        search_items(store, store->writer, (struct item_filter){.state = state}, &query, page),
+        store_error);
     incomplete = page->is_incomplete;
     return take_members(page, "requestId");
 }
@@ -38,7 +38,7 @@ static void add_long_plan(const char *id, const char *word) {
 static void delete_plan(const char *id) {
     expire(id);
     struct deletion deletion = {.id = planlatch_text_of(id), .ids = keep_json(json_array())};
-    ck_assert_int_eq(deletion_step(store->writer, &deletion, &store_error), STEP_DONE);
+    ck_assert_int_eq(deletion_step(store->writer, &deletion), STEP_DONE);
 }
 
 static const struct {
@@ -121,10 +121,10 @@ START_TEST(answer_is_found_with_its_plans_words_before_and_after_the_index_has_i
     add_plan("a", "{}", "cache");
     catch_up();
     AUTO_ITEM struct item item = {0};
-    ck_assert(items_load(store->writer, LITERAL("a"), &item, NULL));
+    ck_assert(items_load(store->writer, LITERAL("a"), &item));
     json_object_update(item.record, parsed("%s", answers[_i].members));
     item_set_state(&item, answers[_i].state, NOW);
-    ck_assert(items_update(store->writer, &item, keep_json(json_string(answers[_i].edit)), NULL));
+    ck_assert(items_update(store->writer, &item, keep_json(json_string(answers[_i].edit))));
     for (int is_refreshed = 0; is_refreshed < 2; is_refreshed++) {
         store->index_stale = false;
         ck_assert_str_eq(found("tres cache"), "a");

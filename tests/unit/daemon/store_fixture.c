@@ -64,7 +64,7 @@ json_t *record_with(const char *id, const char *members) {
 void add_record(json_t *record, struct planlatch_text content) {
     AUTO_ITEM struct item item = {.record = json_incref(record)};
     item_set_new(&item, "digest", digest_of(record, content));
-    ASSERT_OK(items_add(store->writer, &item, content, NULL, &store_error), store_error);
+    ASSERT_OK(items_add(store->writer, &item, content, NULL), store_error);
 }
 
 void add_plan(const char *id, const char *members, const char *content) {
@@ -73,10 +73,9 @@ void add_plan(const char *id, const char *members, const char *content) {
 
 void expire(const char *id) {
     AUTO_ITEM struct item item = {0};
-    ASSERT_OK(items_require(store->writer, planlatch_text_of(id), KIND_ANY, &item, &store_error),
-              store_error);
+    ASSERT_OK(items_require(store->writer, planlatch_text_of(id), KIND_ANY, &item), store_error);
     item_set_state(&item, PLANLATCH_STATE_EXPIRED, NOW);
-    ASSERT_OK(items_update(store->writer, &item, NULL, &store_error), store_error);
+    ASSERT_OK(items_update(store->writer, &item, NULL), store_error);
 }
 
 const char *take_members(struct page *page, const char *member) {

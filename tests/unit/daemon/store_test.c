@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 
 static json_t *whole_record(const char *id) {
-    json_t *record = items_load_whole(store->writer, planlatch_text_of(id), KIND_ANY, &store_error);
+    json_t *record = items_load_whole(store->writer, planlatch_text_of(id), KIND_ANY);
     ASSERT_OK(record || store_error.code == PLANLATCH_ERROR_NOT_FOUND, store_error);
     return record ? keep_json(record) : NULL;
 }
@@ -17,7 +17,7 @@ static json_t *whole_record(const char *id) {
 /* The next page's ids, run together. */
 static const char *listed(struct item_filter filter, struct page *page) {
     *page = (struct page){.limit = page->limit, .cursor = page->cursor};
-    ASSERT_OK(list_items(store->writer, &filter, NULL, page, &store_error), store_error);
+    ASSERT_OK(list_items(store->writer, &filter, NULL, page), store_error);
     return take_members(page, "requestId");
 }
 
@@ -34,17 +34,17 @@ END_TEST
 START_TEST(answer_survives_reopening) {
     add_plan("p", "{}", "# T");
     AUTO_ITEM struct item item = {0};
-    ASSERT_OK(items_load(store->writer, LITERAL("p"), &item, &store_error), store_error);
+    ASSERT_OK(items_load(store->writer, LITERAL("p"), &item), store_error);
     item_set_state(&item, PLANLATCH_STATE_ANSWERED, NOW);
     item_set_new(&item, "response", json_pack("{sb}", "approved", true));
-    ASSERT_OK(items_update(store->writer, &item,
-                           keep_json(planlatch_text_encode(LITERAL("new\0text"))), &store_error),
-              store_error);
+    ASSERT_OK(
+        items_update(store->writer, &item, keep_json(planlatch_text_encode(LITERAL("new\0text")))),
+        store_error);
     reopen_store();
     ASSERT_MEMBERS(whole_record("p"), "{'state':'answered','response':{'approved':true},"
                                       "'planContent':'# T','editedPlan':'new\\u0000text'}");
     AUTO_PAGE struct page page = {.limit = 1};
-    ck_assert(list_items(store->writer, &(struct item_filter){0}, NULL, &page, NULL));
+    ck_assert(list_items(store->writer, &(struct item_filter){0}, NULL, &page));
     ASSERT_MEMBERS(json_array_get(page.records, 0),
                    "{'state':'answered','planContent':null,'editedPlan':null}");
 }
@@ -54,10 +54,10 @@ START_TEST(change_is_rolled_back_when_its_companion_fails) {
     add_plan("a", "{}", "# T");
     add_plan("taken", "{}", "# T");
     AUTO_ITEM struct item replaced = {0};
-    ASSERT_OK(items_load(store->writer, LITERAL("a"), &replaced, &store_error), store_error);
+    ASSERT_OK(items_load(store->writer, LITERAL("a"), &replaced), store_error);
     item_set_state(&replaced, PLANLATCH_STATE_SUPERSEDED, NOW);
     AUTO_ITEM struct item duplicate = {.record = json_incref(record_with("taken", "{}"))};
-    ck_assert(!items_add(store->writer, &duplicate, LITERAL(""), &replaced, &store_error));
+    ck_assert(!items_add(store->writer, &duplicate, LITERAL(""), &replaced));
     ASSERT_ERROR(store_error, -32005, "request_id");
     ASSERT_MEMBERS(whole_record("a"), "{'state':'pending'}");
 
@@ -164,8 +164,8 @@ START_TEST(prefix_names_one_item_or_none) {
     for (size_t i = 0; i < COUNT_OF(ids); i++)
         add_plan(ids[i], "{}", "# T");
     expire("22222222" RANDOM_TAIL);
-    json_auto_t *id = ids_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix), KIND_ANY,
-                                  false, &store_error);
+    json_auto_t *id =
+        ids_resolve(store->writer, planlatch_text_of(prefixes[_i].prefix), KIND_ANY, false);
     ck_assert_pstr_eq(json_string_value(id), prefixes[_i].id);
     ck_assert_int_eq(id ? 0 : store_error.code, prefixes[_i].code);
 }
@@ -173,8 +173,7 @@ END_TEST
 
 static const char *listed_prompts(const char *session, struct page *page) {
     *page = (struct page){.limit = page->limit, .cursor = page->cursor};
-    ASSERT_OK(blocked_prompts_list(store->writer, planlatch_text_of(session), page, &store_error),
-              store_error);
+    ASSERT_OK(blocked_prompts_list(store->writer, planlatch_text_of(session), page), store_error);
     return take_members(page, "detail");
 }
 
@@ -185,7 +184,7 @@ START_TEST(prompts_page_newest_first) {
             parsed(
                 "{'via':'control','outcome':{'prompt_kept':true},'detail':'%d','sessionId':'%s'}",
                 i, i % 2 ? "odd" : "even"),
-            (struct planlatch_text){0}, NULL));
+            (struct planlatch_text){0}));
     struct page page = {.limit = 3};
     ck_assert_str_eq(listed_prompts(NULL, &page), "432");
     ck_assert_str_eq(listed_prompts(NULL, &page), "10");
@@ -279,10 +278,9 @@ START_TEST(damaged_record_is_an_error_and_not_a_missing_plan) {
     add_plan("p", "{}", "# T");
     ck_assert(database_run(store->writer, "UPDATE items SET record = ?1, checksum = ?2",
                            SQL_VALUES(sql_string(damaged_records[_i]),
-                                      sql_checksum(planlatch_text_of(damaged_records[_i]))),
-                           &store_error));
+                                      sql_checksum(planlatch_text_of(damaged_records[_i])))));
     AUTO_ITEM struct item item = {0};
-    ck_assert(!items_require(store->writer, LITERAL("p"), KIND_ANY, &item, &store_error));
+    ck_assert(!items_require(store->writer, LITERAL("p"), KIND_ANY, &item));
     ASSERT_ERROR(store_error, -32002, "damaged");
 }
 END_TEST
