@@ -105,11 +105,11 @@ int main(int argc, char **argv) {
     alloc_guard_json();
     background_prepare_process();
     umask(S_IRWXG | S_IRWXO);
-    /* Both come back as errors from write. */
+    /* With these ignored, a write fails with an error instead. */
     signal(SIGPIPE, SIG_IGN);
     signal(SIGXFSZ, SIG_IGN);
 
-    if (sodium_init() < 0) /* it picks the hashing code that suits this processor */
+    if (sodium_init() < 0) /* libsodium picks the hashing code that suits this processor */
         abort();
 
     struct planlatch_error error;

@@ -32,7 +32,7 @@ static int option_of(int fd, int name) {
     return value;
 }
 
-/* Its path is empty unless it is a Unix stream socket that listens. */
+/* The path is empty unless the descriptor is a Unix stream socket that listens. */
 static struct sockaddr_un address_of(int fd) {
     struct sockaddr_un address = {0};
     getsockname(fd, (struct sockaddr *)&address, &(socklen_t){sizeof address - 1});

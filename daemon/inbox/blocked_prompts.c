@@ -77,10 +77,10 @@ json_t *inbox_report_prompt(struct inbox *inbox, const struct inbox_call *call) 
 
 json_t *inbox_mark_prompts_seen(struct inbox *inbox, const struct inbox_call *call) {
     fields_require(call->params, "through");
-    int64_t before, after, through = fields_integer(call->params, "through", 0, INT64_MAX);
-    if (!call->params->ok || !blocked_prompts_load_seen(inbox->database, &before) ||
-        !blocked_prompts_mark_seen(inbox->database, through) ||
-        !blocked_prompts_load_seen(inbox->database, &after))
+    int64_t through = fields_integer(call->params, "through", 0, INT64_MAX);
+    int64_t before = call->params->ok ? blocked_prompts_seen(inbox->database) : -1;
+    int64_t after = before < 0 ? -1 : blocked_prompts_mark_seen(inbox->database, through);
+    if (after < 0)
         return NULL;
     json_t *result = json_pack("{sI}", "seenThrough", (json_int_t)after);
     if (after != before)

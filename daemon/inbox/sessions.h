@@ -37,7 +37,7 @@ void sessions_release(struct sessions *sessions, const void *holder, struct mome
 /* Ends those that nothing holds, and that have not been heard of for a long time. */
 void sessions_end_silent(struct sessions *sessions, struct moment now);
 
-/* False unless the session has an unseen turn that ended at that time. */
+/* Marks a session's finished turn as seen. False unless an unseen one ended at that time. */
 bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, int64_t since);
 
 /* Takes the record of a blocked prompt. Its session stops showing that prompt, and does not take it

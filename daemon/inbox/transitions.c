@@ -82,7 +82,7 @@ bool inbox_record_delivery(struct inbox *inbox, struct item *item) {
 void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *edit,
                           struct moment now) {
     struct pending *pending = pending_find(&inbox->pending, item_id(item));
-    if (!pending) { /* it had ended already, as abandoned */
+    if (!pending) { /* the item had ended already, as abandoned */
         inbox_announce_item(inbox, INBOX_UPDATED, item, NULL);
         return;
     }

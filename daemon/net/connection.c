@@ -340,7 +340,7 @@ static void on_read(uv_stream_t *stream, ssize_t count, const uv_buf_t *buffer) 
     uv_buf_t bytes = count < 0 ? (uv_buf_t){"\n", 1} : (uv_buf_t){buffer->base, (size_t)count};
     if (!planlatch_framer_feed(&connection->input, bytes.base, bytes.len))
         alloc_check(NULL);
-    /* It may hold whole lines now, and those must not be dropped as half-sent. */
+    /* The framer may hold whole lines now, and those must not be dropped as half-sent. */
     count_half_sent(connection, 0);
 
     while (connection->pool->spent_ns < POOL_SHARE_NS)

@@ -150,7 +150,7 @@ void listener_close(struct listener *listener) {
         uv_close((uv_handle_t *)&listener->poll, NULL);
         uv_close((uv_handle_t *)&listener->pause, NULL);
     }
-    /* systemd replaces a socket file without asking, and then it is no longer ours. */
+    /* systemd replaces a socket file without asking, and the new one is not ours to remove. */
     if (listener->inode && listener->inode == inode_at(listener->path))
         unlink(listener->path);
     cleanup_descriptor(&listener->fd);

@@ -4,18 +4,23 @@
 
 #include <string.h>
 
+#define SPARE_BYTES 128 /* for the short pieces around a long one */
+
 struct outgoing *outgoing_new(void) {
     return outgoing_share(alloc_zeroed(1, sizeof(struct outgoing)));
 }
 
+void outgoing_reserve(struct outgoing *outgoing, size_t bytes) {
+    if (outgoing->length + bytes < outgoing->capacity)
+        return;
+    outgoing->capacity = outgoing->length + bytes + SPARE_BYTES;
+    outgoing->line = alloc_check(realloc(outgoing->line, outgoing->capacity));
+}
+
 void outgoing_add(struct outgoing *outgoing, struct planlatch_text text) {
-    size_t length = outgoing->length + text.length;
-    if (length >= outgoing->capacity) {
-        outgoing->capacity = length + length / 8 + 128;
-        outgoing->line = alloc_check(realloc(outgoing->line, outgoing->capacity));
-    }
+    outgoing_reserve(outgoing, text.length);
     memcpy(outgoing->line + outgoing->length, text.data, text.length);
-    outgoing->length = length;
+    outgoing->length += text.length;
 }
 
 struct outgoing *outgoing_share(struct outgoing *outgoing) {

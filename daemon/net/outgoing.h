@@ -16,6 +16,10 @@ struct outgoing {
 
 struct outgoing *outgoing_new(void);
 
+/* Makes room for so many more bytes at once, which spares a long line being moved again and again.
+ */
+void outgoing_reserve(struct outgoing *outgoing, size_t bytes);
+
 /* Appends to its line, which must end with a newline before it is sent. */
 void outgoing_add(struct outgoing *outgoing, struct planlatch_text text);
 

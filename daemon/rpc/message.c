@@ -40,6 +40,10 @@ void message_add(struct outgoing *message, const char *name, struct planlatch_te
 }
 
 void message_add_array(struct outgoing *message, const char *name, const char *const *values) {
+    size_t bytes = 0;
+    for (size_t i = 0; values[i]; i++)
+        bytes += strlen(values[i]) + 1;
+    outgoing_reserve(message, bytes);
     start_member(message, name);
     ADD(message, "[");
     for (size_t i = 0; values[i]; i++)

@@ -15,9 +15,7 @@ static int is_stopping(void *context) {
 }
 
 static bool is_this_version(struct database *index) {
-    int64_t version;
-    return database_integer(index, "PRAGMA user_version", NULL, &version) &&
-           version == INDEX_VERSION;
+    return database_count(index, "PRAGMA user_version", NULL) == INDEX_VERSION;
 }
 
 struct database *index_open_for_search(struct store *store, struct planlatch_error *error) {
@@ -108,10 +106,9 @@ static enum step add_shards(struct database *index, struct database *items, int6
 
 static enum step extend(struct database *index, struct database *items) {
     struct shard shard = {.first = INT64_MAX};
-    int64_t newest;
     enum step found = index_next_shard(index, false, &shard);
-    if (found == STEP_FAILED ||
-        !database_integer(items, "SELECT max(seq) FROM items", NULL, &newest))
+    int64_t newest = database_count(items, "SELECT max(seq) FROM items", NULL);
+    if (found == STEP_FAILED || newest < 0)
         return STEP_FAILED;
     if (newest <= shard.last)
         return STEP_DONE;
@@ -125,8 +122,8 @@ static enum step refresh(struct database *index, struct database *items) {
     /* Each check starts where the last ended, since a seq between two shards may be used again. */
     for (int64_t first = 1; (step = index_next_shard(index, true, &shard)) == STEP_MORE;
          first = shard.last + 1) {
-        int64_t checksum;
-        if (!shard_checksum_now(items, first, shard.last, &checksum))
+        int64_t checksum = shard_checksum_now(items, first, shard.last);
+        if (checksum < 0)
             return STEP_FAILED;
         if (checksum != shard.checksum &&
             !(drop_and_unlist(index, &shard) &&

@@ -67,8 +67,8 @@ static bool search_newest(const struct search *search) {
 /* A shard that was made before one of its items was answered lacks the answer's words. It is made
  * again only once someone searches, and not after every answer. */
 static bool search_fresh_or_stale(const struct search *search, const struct shard *shard) {
-    int64_t checksum;
-    if (!shard_checksum_now(search->items, shard->first, shard->last, &checksum))
+    int64_t checksum = shard_checksum_now(search->items, shard->first, shard->last);
+    if (checksum < 0)
         return false;
     if (checksum == shard->checksum)
         return search_shard(search, search->index, shard);

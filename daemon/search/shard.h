@@ -26,8 +26,8 @@ enum step shard_fill(struct database *index, struct database *items, struct shar
 /* Adds a record that is not in the store, as the next after its last. */
 bool shard_add_record(struct database *index, struct shard *shard, const json_t *record);
 
-/* The checksum that a shard of that range would have if it were filled now. */
-bool shard_checksum_now(struct database *items, int64_t first, int64_t last, int64_t *checksum);
+/* The checksum that a shard of that range would have if it were filled now, or -1. */
+int64_t shard_checksum_now(struct database *items, int64_t first, int64_t last);
 
 /* The seqs that match an FTS5 query, as an array. */
 json_t *shard_match(struct database *index, const struct shard *shard, const char *query);

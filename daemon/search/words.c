@@ -2,7 +2,7 @@
 
 #include "proto/fields.h"
 #include "proto/items/members.h"
-#include "proto/support/cleanup.h"
+#include "proto/support/alloc.h"
 #include "proto/text.h"
 
 #include <utf8proc.h>
@@ -52,10 +52,17 @@ static void write_texts(FILE *out, json_t *json) {
             write_texts(out, value);
 }
 
-void words_write_record(FILE *out, const json_t *record) {
+char *words_of(const json_t *record, const struct planlatch_text *texts, size_t count,
+               size_t *length) {
+    char *words = NULL;
+    FILE *out = alloc_check(open_memstream(&words, length));
     const char *name;
     for (size_t i = 0; (name = member_next(MEMBER_SEARCHED, &i));)
         write_texts(out, json_object_get(record, name));
     /* The project's own name, since the folders above it are the same for nearly every record. */
     words_write(out, text_folder_name(fields_peek(record, "cwd")));
+    for (size_t i = 0; i < count; i++)
+        words_write(out, texts[i]);
+    fclose(out);
+    return alloc_check(words);
 }

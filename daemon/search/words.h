@@ -8,5 +8,7 @@
  * that has no spaces each character becomes a word, so that a phrase can match anywhere. */
 void words_write(FILE *out, struct planlatch_text text);
 
-/* Writes all that a person might remember of an item, a session or a blocked prompt. */
-void words_write_record(FILE *out, const json_t *record);
+/* All that a person might remember of an item, a session or a blocked prompt, and of its long
+ * texts. Free it. */
+char *words_of(const json_t *record, const struct planlatch_text *texts, size_t count,
+               size_t *length);

@@ -174,11 +174,9 @@ bool database_script(struct database *database, const char *sql) {
            database_fail(database);
 }
 
-bool database_integer(struct database *database, const char *sql, const struct sql_value *values,
-                      int64_t *integer) {
+int64_t database_count(struct database *database, const char *sql, const struct sql_value *values) {
     AUTO_QUERY struct query query = query_start(database, sql, values);
-    *integer = query_next(&query) ? query_integer(&query, 0) : 0;
-    return query.ok;
+    return query_next(&query) ? query_integer(&query, 0) : query.ok ? 0 : -1;
 }
 
 bool database_begin(struct database *database) {

@@ -108,9 +108,9 @@ bool database_run(struct database *database, const char *sql, const struct sql_v
 /* Several statements, with no values. */
 bool database_script(struct database *database, const char *sql);
 
-/* The first column of the first row; 0 when there is none. */
-bool database_integer(struct database *database, const char *sql, const struct sql_value *values,
-                      int64_t *integer);
+/* The first column of the first row, which must not be negative. 0 if there is none, and -1 for a
+ * failure. */
+int64_t database_count(struct database *database, const char *sql, const struct sql_value *values);
 
 bool database_begin(struct database *database);
 

@@ -136,18 +136,21 @@ static void add_function(struct database *database, const char *name, const char
 }
 
 static bool read_version(struct database *database, int64_t *version) {
-    int64_t application, tables;
-    if (!database_integer(database, "PRAGMA user_version", NULL, version) ||
-        !database_integer(database, "PRAGMA application_id", NULL, &application) ||
-        !database_integer(database, "SELECT count(*) FROM sqlite_schema", NULL, &tables))
+    AUTO_QUERY struct query query =
+        query_start(database,
+                    "SELECT user_version, application_id, (SELECT count(*) FROM sqlite_schema) "
+                    "FROM pragma_user_version, pragma_application_id",
+                    NULL);
+    if (!query_next(&query))
         return false;
+    *version = query_integer(&query, 0);
     if (*version > FORMAT_VERSION)
         return planlatch_fail(database->error, PLANLATCH_ERROR_NOT_STORED,
                               "a newer planlatch wrote it (format version %" PRId64
                               ", and this one reads up to %d); upgrade planlatch",
                               *version, FORMAT_VERSION);
-    bool is_new = *version == 0 && tables == 0;
-    if (!is_new && (*version <= 0 || application != APPLICATION_ID))
+    bool is_new = *version == 0 && query_integer(&query, 2) == 0;
+    if (!is_new && (*version <= 0 || query_integer(&query, 1) != APPLICATION_ID))
         return planlatch_fail(database->error, PLANLATCH_ERROR_NOT_STORED,
                               "it is not a planlatch database");
     return true;
@@ -177,13 +180,13 @@ static bool migrate(struct database *database, int64_t version, const char *fold
 /* Format 1 could not shrink, and its search index leaves words in the pages that it gave up. The
  * daemon works without this, so a tight disk only puts it off until the next start. */
 static void rewrite_if_unshrinkable(struct database *database, const char *folder) {
-    int64_t bytes = 0;
-    database_integer(database,
-                     "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
-                     "pragma_freelist_count, pragma_page_size, pragma_auto_vacuum "
-                     "WHERE NOT auto_vacuum",
-                     NULL, &bytes);
-    if (!bytes)
+    int64_t bytes =
+        database_count(database,
+                       "SELECT (page_count - freelist_count) * page_size FROM pragma_page_count, "
+                       "pragma_freelist_count, pragma_page_size, pragma_auto_vacuum "
+                       "WHERE NOT auto_vacuum",
+                       NULL);
+    if (bytes <= 0)
         return;
     /* One copy in a scratch file, one in the log, and some to spare. */
     uint64_t needed = (uint64_t)bytes * 5 / 2;

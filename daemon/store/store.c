@@ -98,13 +98,11 @@ struct store *store_open(const char *folder, struct planlatch_error *error) {
 }
 
 size_t store_growth(struct store *store) {
-    int64_t pages;
+    int64_t bytes = database_count(store->writer, "PRAGMA page_count", NULL) * WAL_PAGE_BYTES;
     struct stat file;
-    if (!database_integer(store->writer, "PRAGMA page_count", NULL, &pages) ||
-        stat(store->database_path, &file) < 0)
+    if (bytes < 0 || stat(store->database_path, &file) < 0)
         return SIZE_MAX;
-    return pages * WAL_PAGE_BYTES > file.st_size ? (size_t)(pages * WAL_PAGE_BYTES - file.st_size)
-                                                 : 0;
+    return bytes > file.st_size ? (size_t)(bytes - file.st_size) : 0;
 }
 
 struct database *store_borrow(struct store *store, struct planlatch_error *error) {

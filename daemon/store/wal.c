@@ -47,9 +47,7 @@ enum step wal_empty(struct database *database) {
 }
 
 bool wal_append_nothing(struct database *database) {
-    int64_t version;
-    if (!database_integer(database, "PRAGMA user_version", NULL, &version))
-        return false;
+    int64_t version = database_count(database, "PRAGMA user_version", NULL);
     AUTO_FREE char *sql = alloc_format("PRAGMA user_version = %" PRId64, version);
-    return database_script(database, sql);
+    return version >= 0 && database_script(database, sql);
 }

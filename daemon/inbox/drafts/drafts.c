@@ -43,8 +43,8 @@ static json_t *decode_draft(const json_t *json, const char *name, struct planlat
     return TAKE(draft);
 }
 
-/* The stored, displaced or new edit that has a hash. If none has, the hash stands in: it equals
- * none. */
+/* The stored, displaced or new edit that has a hash. If there is none, it gives the hash itself,
+ * which differs from every edit. */
 static json_t *edit_with_hash(const json_t *saved, const json_t *after, json_t *hash) {
     json_auto_t *edits =
         json_pack("[O*]", json_object_get(json_object_get(saved, "draft"), "editedPlan"));
@@ -129,7 +129,7 @@ json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_call *call) {
     json_auto_t *saved = items_load_draft(inbox->database, id);
     const json_t *last =
         json_object_getn(json_object_get(saved, "serials"), writer.data, writer.length);
-    if (!saved || (writer.length && serial <= json_integer_value(last))) /* it was made already */
+    if (!saved || (writer.length && serial <= json_integer_value(last))) /* a repeat */
         return TAKE(saved);
     json_auto_t *next = next_version(saved, base_version, params);
     if (!next)

@@ -32,7 +32,7 @@ static json_t *replaced(struct planlatch_text text, struct planlatch_text old,
     json_auto_t *whole = json_pack("s%+%+%", text.data, start, new.data, new.length,
                                    text.data + end, text.length - end);
     struct planlatch_text result = planlatch_text_of_json(whole);
-    /* The blank line that set the old ones apart goes with them. */
+    /* Where lines are only taken out, so is the blank line that set them apart. */
     while (new.length == 1 && result.length > 1 && result.data[1] == '\n')
         result = part(result, 1, result.length);
     while (new.length == 1 && result.length > 1 && result.data[result.length - 2] == '\n')

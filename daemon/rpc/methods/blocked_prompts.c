@@ -41,9 +41,10 @@ json_t *method_prompt_list(struct call *call) {
     page.context = &(struct reading){call, &query};
     struct planlatch_text session_id = fields_text(&call->params, "sessionId");
     fields_flag(&call->params, "brief");
-    int64_t seen;
-    if (!call->params.ok || !blocked_prompts_list(call->database, session_id, &page) ||
-        !blocked_prompts_load_seen(call->database, &seen))
+    int64_t seen = call->params.ok && blocked_prompts_list(call->database, session_id, &page)
+                       ? blocked_prompts_seen(call->database)
+                       : -1;
+    if (seen < 0)
         return NULL;
     json_t *result = method_encode_page("outcomes", &page);
     fields_put_new(result, "seenThrough", json_integer(seen));

@@ -52,13 +52,14 @@ bool blocked_prompts_list(struct database *database, struct planlatch_text sessi
                          SQL_VALUES(sql_integer(cursor), sql_text(session_id)));
 }
 
-bool blocked_prompts_load_seen(struct database *database, int64_t *through) {
-    return database_integer(database, "SELECT through FROM prompts_seen", NULL, through);
+int64_t blocked_prompts_seen(struct database *database) {
+    return database_count(database, "SELECT through FROM prompts_seen", NULL);
 }
 
-bool blocked_prompts_mark_seen(struct database *database, int64_t through) {
-    return database_run(database,
-                        "UPDATE prompts_seen SET through = "
-                        "max(through, min(?1, (SELECT coalesce(max(id), 0) FROM prompts)))",
-                        SQL_VALUES(sql_integer(through)));
+int64_t blocked_prompts_mark_seen(struct database *database, int64_t through) {
+    bool ok = database_run(database,
+                           "UPDATE prompts_seen SET through = "
+                           "max(through, min(?1, (SELECT coalesce(max(id), 0) FROM prompts)))",
+                           SQL_VALUES(sql_integer(through)));
+    return ok ? blocked_prompts_seen(database) : -1;
 }

@@ -19,7 +19,7 @@ bool blocked_prompts_add(struct database *database, json_t *record,
 bool blocked_prompts_list(struct database *database, struct planlatch_text session_id,
                           struct page *page);
 
-bool blocked_prompts_load_seen(struct database *database, int64_t *through);
-
-/* The mark never moves back, nor past the newest outcome. */
-bool blocked_prompts_mark_seen(struct database *database, int64_t through);
+/* These give the id of the newest one that the person has seen, or -1 for a failure. That mark
+ * never moves back, nor past the newest one. */
+int64_t blocked_prompts_seen(struct database *database);
+int64_t blocked_prompts_mark_seen(struct database *database, int64_t through);

@@ -78,13 +78,11 @@ enum step deletion_step(struct database *database, struct deletion *deletion) {
 }
 
 enum step deletion_shrink_step(struct database *database) {
-    int64_t free_pages;
-    if (!database_integer(database,
-                          "SELECT freelist_count FROM pragma_freelist_count, pragma_auto_vacuum "
-                          "WHERE auto_vacuum",
-                          NULL, &free_pages))
-        return STEP_FAILED;
-    if (!free_pages)
-        return STEP_DONE;
+    int64_t free_pages = database_count(
+        database,
+        "SELECT freelist_count FROM pragma_freelist_count, pragma_auto_vacuum WHERE auto_vacuum",
+        NULL);
+    if (free_pages <= 0)
+        return free_pages ? STEP_FAILED : STEP_DONE;
     return database_run(database, "PRAGMA incremental_vacuum(16)", NULL) ? STEP_MORE : STEP_FAILED;
 }

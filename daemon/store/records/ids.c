@@ -45,9 +45,10 @@ json_t *ids_resolve(struct database *database, struct planlatch_text prefix, enu
     json_t *first = json_array_get(ids, 0), *second = json_array_get(ids, 1);
     bool is_whole = planlatch_text_equal(planlatch_text_of_json(first), prefix);
     struct planlatch_text name = is_whole ? prefix : text_cut(prefix, ID_SHORT_LENGTH);
-    int64_t was_deleted;
-    if (!database_integer(database, "SELECT count(*) FROM deleted_ids WHERE hash = ?1",
-                          SQL_VALUES(sql_checksum(name)), &was_deleted))
+    int64_t was_deleted =
+        database_count(database, "SELECT count(*) FROM deleted_ids WHERE hash = ?1",
+                       SQL_VALUES(sql_checksum(name)));
+    if (was_deleted < 0)
         return NULL;
     if (!first)
         planlatch_fail(database->error, PLANLATCH_ERROR_NOT_FOUND,
