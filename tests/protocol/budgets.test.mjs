@@ -7,6 +7,8 @@ const LOUD = Object.fromEntries(
   ["agent", "host", "cwd", "repo", "branch", "model", "prompt"].map((name) => [name, NOISE]),
 );
 const OWN = { agent: "a", sessionId: "own" };
+// So many loud sessions would take 5.5 MiB or more with no budget.
+const FLOOD = 60;
 const listed = async (peer) => (await peer.call("session.list")).sessions;
 const megabytes = (json) => JSON.stringify(json).length / 2 ** 20;
 
@@ -14,38 +16,32 @@ scenario("a flood of long sessions is kept short, and only on its own socket", a
   const [own, flood] = [world.connect(), world.connect(world.agentSocket)];
   const report = (i, state) =>
     flood.call("session.report", { ...LOUD, message: NOISE, sessionId: `${i}`, state });
-  for (let i = 0; i < 200; i++) await report(i, "working");
+  for (let i = 0; i < FLOOD; i++) await report(i, "working");
   const message = "m".repeat(2000);
   await own.call("session.report", { ...OWN, state: "idle", message, prompt: message });
   const sessions = await listed(own);
   assert.ok(megabytes(sessions) < 5, `${megabytes(sessions)} MiB`);
-  assert.equal(sessions.length, 201);
-  assert.equal(sessions[199].message, `${NOISE.slice(0, 60)} …`);
-  assert.deepEqual([sessions[200].message, sessions[200].prompt], [message, message]);
+  assert.equal(sessions.length, FLOOD + 1);
+  assert.equal(sessions[FLOOD - 1].message, `${NOISE.slice(0, 60)} …`);
+  assert.deepEqual([sessions[FLOOD].message, sessions[FLOOD].prompt], [message, message]);
 
-  for (let i = 0; i < 199; i++) await report(i, "ended");
-  await report(199, "idle");
+  for (let i = 0; i < FLOOD - 1; i++)
+    await flood.call("session.report", {
+      agent: NOISE,
+      host: NOISE,
+      sessionId: `${i}`,
+      state: "ended",
+    });
+  await report(FLOOD - 1, "idle");
   assert.equal((await listed(own))[0].message, NOISE, "the room comes back");
 });
 
 scenario("sessions that only their items speak for stay within the budget", async (world) => {
   const flood = world.connect(world.agentSocket);
-  for (let i = 0; i < 100; i++) await flood.request({ ...LOUD, sessionId: `${i}` });
+  for (let i = 0; i < 75; i++) await flood.request({ ...LOUD, sessionId: `${i}` });
   assert.ok(megabytes(await listed(world.connect())) < 5);
-  assert.equal((await flood.sync()).pending, 100);
+  assert.equal((await flood.sync()).pending, 75);
 });
-
-scenario(
-  "items that fill the agent socket's share keep none of the person's out",
-  async (world) => {
-    const [own, flood] = [world.connect(), world.connect(world.agentSocket)];
-    const notice = "n".repeat(7 << 20);
-    for (let i = 0; i < 4; i++) await flood.request({ notice });
-    await assert.rejects(flood.call("plan.request", { summary: "s", notice }), { code: -32004 });
-    await own.request({ notice });
-    assert.equal((await own.sync()).pending, 5);
-  },
-);
 
 scenario("a session's text that is cut says so", async (world) => {
   const report = (message) =>

@@ -37,17 +37,20 @@ limit("256 MiB of pending text", async (world) => {
   const agent = world.connect();
   const planContent = "x".repeat(8 * MiB - 1024);
   for (let i = 0; i < 32; i++) await agent.request({ planContent });
-  await assert.rejects(agent.call("plan.request", { summary: planContent }), pastLimit(/256 MiB/));
+  await assert.rejects(agent.call("plan.request", { planContent }), pastLimit(/256 MiB/));
   await agent.request({});
   assert.equal((await agent.sync()).pending, 33);
 });
 
-limit("32 MiB of pending summaries, which a UI can still take in", async (world) => {
-  const agent = world.connect(world.agentSocket);
-  const summary = "x".repeat(8 * MiB - 1024);
-  for (let i = 0; i < 4; i++) await agent.request({ summary });
-  await assert.rejects(agent.call("plan.request", { summary }), pastLimit(/32 MiB/));
-  assert.equal((await world.connect().call("ui.register")).plans.length, 4);
+limit("32 MiB of pending records for each socket, which a UI can still take in", async (world) => {
+  const [own, flood] = [world.connect(), world.connect(world.agentSocket)];
+  const long = "x".repeat(8 * MiB - 1024);
+  for (const member of ["summary", "notice", "notice", "notice"])
+    await flood.request({ [member]: long });
+  const more = { summary: "x".repeat(8192) };
+  await assert.rejects(flood.call("plan.request", more), pastLimit(/32 MiB/));
+  await own.request(more);
+  assert.equal((await world.connect().call("ui.register")).plans.length, 5);
 });
 
 limit("comments, ids, names and searches", async (world) => {
@@ -97,14 +100,16 @@ limit("a UI that stops reading is disconnected, and slows nobody", async (world)
 
 limit("unread output in total: those with the most are disconnected", async (world) => {
   const ui = world.connect();
-  await ui.request({ requestId: "big", planContent: "x".repeat(7 * MiB) });
+  // A pending record is kept as text, so its many copies cost no encoding.
+  const ask = { tool: "t", detail: "d" };
+  await ui.ask({ requestId: "big", kind: "permission", ask, notice: "x".repeat(7 * MiB) });
   for (let i = 0; i < 12; i++) {
     const stalled = await world.ui();
     stalled.input.pause();
-    times(1000, () => stalled.call("plan.get", { requestId: "big" }));
+    times(1000, () => stalled.call("item.get", { requestId: "big" }));
   }
   await until(async () => (await ui.sync()).uiClients <= 128 / 21);
-  assert.equal((await ui.get("big")).planContent.length, 7 * MiB);
+  assert.equal((await ui.call("item.get", { requestId: "big" })).notice.length, 7 * MiB);
 });
 
 limit(

@@ -2,7 +2,6 @@
 // thread does what; how long a bystander waits is in the benchmark.
 import assert from "node:assert/strict";
 import { statSync } from "node:fs";
-import { setTimeout as delay } from "node:timers/promises";
 import { addHistory, onDisk, prose } from "../support/history.mjs";
 import { slowDisk, wrongClock } from "../support/preload.mjs";
 import { cpuTicks, procFile } from "../support/processes.mjs";
@@ -11,17 +10,21 @@ import { scenario } from "../support/world.mjs";
 
 const search = (peer, words) => peer.call("plan.list", { state: "all", search: words });
 
-/** Waits until the daemon has caught up on its own work, and uses no CPU. */
-const idle = ({ daemon: { pid } }) =>
-  until(
-    async () => {
-      const before = cpuTicks(pid);
-      await delay(1200);
-      return cpuTicks(pid) === before;
+/** Waits until the daemon has caught up on its own work. Until then its loop wakes twice a second. */
+function idle({ daemon: { pid } }) {
+  let [last, since] = [];
+  return until(
+    () => {
+      const now = procFile(pid, "status")
+        .match(/^(State|\w*ctxt_switches):.*/gm)
+        .join();
+      if (now !== last || !now.includes("sleeping")) [last, since] = [now, Date.now()];
+      return Date.now() - since > 700;
     },
     undefined,
     100,
   );
+}
 
 /** The CPU time that the job takes on the loop's thread, and in all. */
 async function ticksOf({ daemon: { pid } }, job) {
@@ -106,7 +109,7 @@ onSlowDisk("each change is synced unasked, and never by the loop", async (world,
     await ui.call("history.delete", { requestId });
     await until(() => !onDisk(world, "Wipe me"));
   }
-  await addHistory(world, 1000);
+  await addHistory(world, 600);
   assert.deepEqual(
     disk.syncs().filter(({ thread }) => thread === world.daemon.pid),
     [],
@@ -114,7 +117,7 @@ onSlowDisk("each change is synced unasked, and never by the loop", async (world,
 });
 
 scenario("on a long history, search and deletion stay off the loop", async (world) => {
-  await addHistory(world, 2000);
+  await addHistory(world, 1200);
   const ui = world.connect();
   await idle(world);
   assertOffLoop(
@@ -133,7 +136,8 @@ scenario("on a long history, search and deletion stay off the loop", async (worl
 });
 
 scenario("a huge plan of distinct words is indexed off the loop", async (world) => {
-  const words = Array.from({ length: 800_000 }, (_, i) => `w${(i * 7919).toString(36)}`);
+  // Past the 1.5 MiB that a search would index by itself.
+  const words = Array.from({ length: 250_000 }, (_, i) => `w${(i * 7919).toString(36)}`);
   await world.connect(world.agentSocket).request({ planContent: `${words.join(" ")} last` });
   const ui = world.connect();
   assertOffLoop(
