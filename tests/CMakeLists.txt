@@ -8,8 +8,8 @@ string(JOIN "|" about_threads "^unit/(daemon|web)/" "^cli/history$" "^service/di
     "^protocol/(crash|log_reset|loop|plans|restart)$" "^fleet/(outages|trust)$"
     "^ui/(blocked_prompts|web_concurrency|web_server)$")
 # ctest starts the costliest tests first, so that short ones fill the end of a run.
-set(longest_first "^conformance/" "^agents/" "^(thread/)?(fleet/|protocol/loop)|^service/install"
-    "^ui/(web|drafts)_" "^(thread|ui|service|protocol|compat)/|^fuzz|^cli/parts")
+set(longest_first "^conformance/|^fuzz" "^agents/" "^(thread/)?(fleet/|protocol/loop)|^service/install"
+    "^ui/(web|drafts)_" "^(thread|ui|service|protocol|compat)/|^cli/parts")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
 function(add_test_in_tier tier name)
