@@ -48,6 +48,12 @@ export class Gemini extends TerminalAgent {
     this.argv = [join(root, "node_modules/.bin/gemini")];
   }
 
+  /** A session is idle at its last hook. Gemini ends the turn later, and may lose a prompt meanwhile. */
+  async prompt(text) {
+    await this.terminal.see({ test: (screen) => !/\(esc to cancel|Executing Hook/.test(screen) });
+    await super.prompt(text);
+  }
+
   planSteps = (content) => [
     ["write_file", { file_path: "plan.md", content }],
     ["exit_plan_mode", { plan_filename: "plan.md" }],
