@@ -14,10 +14,17 @@ requireReleasedBuild();
 const released = (path) => join(releasedSource(), path);
 const read = (path) => readFileSync(released(path), "utf8");
 
-/** Today's value, without the members and the lines that have been added since the old one. */
+/** Today's value without what has been added: members, lines, or marks around an old line. */
 function narrowed(today, old) {
-  if (typeof today === "string" && typeof old === "string" && old.includes("\n"))
-    return today.replace(/.*\n/g, (line) => (old.includes(line) ? line : ""));
+  if (typeof today === "string" && typeof old === "string" && /\n./.test(old)) {
+    let position = 0;
+    return old.replace(/.+/g, (line) => {
+      const found = today.indexOf(line, position);
+      if (found < 0) return "(gone)";
+      position = found + line.length;
+      return line;
+    });
+  }
   if (!today || !old || typeof today !== "object") return today;
   if (Array.isArray(today)) return today.map((each, i) => narrowed(each, old[i]));
   return Object.fromEntries(Object.keys(old).map((key) => [key, narrowed(today[key], old[key])]));
