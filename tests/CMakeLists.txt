@@ -6,7 +6,7 @@ set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|stati
 # The daemon, the page's server and the fleet have threads. These tests make them work side by side.
 string(JOIN "|" about_threads "^unit/(daemon|web)/" "^cli/history$" "^service/disk$"
     "^protocol/(crash|log_reset|loop|plans|restart)$" "^fleet/(outages|trust)$"
-    "^ui/(blocked_prompts|web_concurrency|web_server)$")
+    "^ui/(blocked_prompts|web_concurrency|web_devices|web_server)$")
 # ctest starts the costliest tests first, so that short ones fill the end of a run.
 set(longest_first "^conformance/|^fuzz" "^agents/" "^(thread/)?(fleet/|protocol/loop)|^service/install"
     "^ui/(web|drafts)_" "^(thread|ui|service|protocol|compat)/|^cli/parts")

@@ -1,6 +1,5 @@
 /* The jobs that need calls which only Linux or its C library has. Another system needs another
- * linux.c and linux_process.c, and another mode than epoll for the page's libmicrohttpd.
- * tests/layers/linux.cmake keeps such calls out of the other files.
+ * linux.c and linux_process.c. tests/layers/linux.cmake keeps such calls out of the other files.
  *
  * These fail as the calls behind them do: with -1 or false, and errno. */
 #pragma once

@@ -4,6 +4,7 @@
 #include "clients/web/api/api.h"
 #include "proto/fields.h"
 #include "proto/support/deadline.h"
+#include "proto/text.h"
 #include "reply.h"
 #include "stream.h"
 
@@ -11,10 +12,6 @@
 
 #define GUESSES_MAX 10
 #define GUESSING_PERIOD_MS 60000
-
-static const char *past(const char *text, const char *start) {
-    return text && strncmp(text, start, strlen(start)) == 0 ? text + strlen(start) : NULL;
-}
 
 static const char *header_of(const struct request *request, const char *name) {
     return MHD_lookup_connection_value(request->connection, MHD_HEADER_KIND, name);
@@ -39,7 +36,7 @@ void routes_admit(struct request *request) {
     struct access_request headers = {request->method, header_of(request, "Host"),
                                      header_of(request, "Origin"), is_forwarded(request)};
     request->caller = access_caller(access, &headers);
-    const char *paired = past(request->path, "/paired/");
+    const char *paired = string_after(request->path, "/paired/");
     bool may_be_device = request->caller == CALLER_PROXY && paired && device_secret(request);
     free(request->device);
     request->device = may_be_device ? devices_identify(device_secret(request)) : NULL;
@@ -76,7 +73,7 @@ static enum MHD_Result serve_call(struct request *request, const char *name) {
 }
 
 static enum MHD_Result serve_inside(struct request *request, bool is_post) {
-    const char *name = is_post ? past(request->inside, "api/") : NULL;
+    const char *name = is_post ? string_after(request->inside, "api/") : NULL;
     if (name && strcmp(name, "key") == 0 && request->caller == CALLER_LOCAL)
         return reply_new(request,
                          json_pack("{so}", "key", browser_key_encode(&request->site->key)));
@@ -128,7 +125,7 @@ static enum MHD_Result serve_get_outside(const struct request *request) {
     if (strcmp(request->path, "/hello") == 0)
         return reply_new(request, json_pack("{ss ss}", "way", is_local ? "local" : "proxy",
                                             "challenge", request->site->key.challenge));
-    if (asset_at(past(request->path, "/")))
+    if (asset_at(string_after(request->path, "/")))
         return reply_asset(request->connection, MHD_HTTP_OK, asset_at(request->path + 1));
     /* The page then signs in by itself, if this browser has the key. */
     if (is_local && access_is_stale_page(request->path))
