@@ -9,8 +9,7 @@ cd "$(dirname "$0")"
 source .ci/packages.sh
 
 tier=quick
-# Most tests wait for a good part of their time, so three run on two cores.
-ctest=(ctest --parallel $(($(nproc) * 3 / 2)) --output-on-failure --no-tests=error)
+ctest=(ctest --parallel "$(nproc)" --output-on-failure --no-tests=error)
 for argument; do
     case $argument in
     --all | --threads) tier=${argument#--} ;;

@@ -7,5 +7,5 @@ export default [
   { rules: { eqeqeq: "error", "prefer-const": "error", "no-var": "error" } },
   { ignores: ["clients/web/**"], languageOptions: { globals: globals.node } },
   // Tests of the page hand it functions to run.
-  { files: ["clients/web/**", "tests/ui/web_*"], languageOptions: { globals: globals.browser } },
+  { files: ["clients/web/**", "tests/ui/web/**"], languageOptions: { globals: globals.browser } },
 ];

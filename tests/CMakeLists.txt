@@ -6,10 +6,10 @@ set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|stati
 # The daemon, the page's server and the fleet have threads. These tests make them work side by side.
 string(JOIN "|" about_threads "^unit/(daemon|web)/" "^cli/history$" "^service/disk$"
     "^protocol/(crash|log_reset|loop|plans|restart)$" "^fleet/(outages|trust)$"
-    "^ui/(blocked_prompts|web_concurrency|web_devices|web_server)$")
+    "^ui/(blocked_prompts|web/(concurrency|devices|server))$")
 # ctest starts the costliest tests first, so that short ones fill the end of a run.
 set(longest_first "^conformance/|^fuzz" "^agents/" "^(thread/)?(fleet/|protocol/loop)|^service/install"
-    "^ui/(web|drafts)_" "^(thread|ui|service|protocol|compat)/|^cli/parts")
+    "^ui/(web/|drafts_)" "^(thread|ui|service|protocol|compat)/|^cli/parts")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
 function(add_test_in_tier tier name)
@@ -37,10 +37,10 @@ endfunction()
 
 # One test for each file that matches. The other arguments are the command that runs a file.
 function(add_test_files tier folder pattern)
-    file(GLOB files CONFIGURE_DEPENDS ${folder}/${pattern})
+    file(GLOB_RECURSE files CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} ${folder}/${pattern})
     foreach(file ${files})
-        get_filename_component(name ${file} NAME_WE)
-        add_test_in_tier(${tier} ${folder}/${name} ${ARGN} ${file})
+        string(REGEX REPLACE "\\..*" "" name ${file})
+        add_test_in_tier(${tier} ${name} ${ARGN} ${CMAKE_CURRENT_SOURCE_DIR}/${file})
     endforeach()
 endfunction()
 

@@ -54,6 +54,19 @@ scenario("a rejection and an edit hold whatever the agent's text is now", async 
   }
 });
 
+scenario("the model is told of an edit and of notes, but never of an approval", async (world) => {
+  for (const [feedback, editedPlan, words] of [
+    [" \n", undefined, /^$/],
+    ["N", undefined, /^The user's notes on the plan:\n\nN$/],
+    ["N", "B", /^The plan changed during review\. [\w ]+ you proposed:\n\nB\n\n.*notes.*\n\nN$/],
+  ]) {
+    const { agent, outcome, ui, requestId } = await review(world);
+    await ui.respond(requestId, { approved: true, feedback }, { editedPlan });
+    assert.equal(await outcome, "applied");
+    assert.match(agent.taken[0].words ?? "", words);
+  }
+});
+
 scenario("a text that changes while an edit is applied is asked about", async (world) => {
   const { ui, requestId } = await review(world, async ({ textChanged }, agent) => {
     agent.text = "# Not the edit\n";

@@ -3,11 +3,11 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { until } from "../support/until.mjs";
 import { bin, root, scenario } from "../support/world.mjs";
-import { CLAUDE, prepareClaude } from "./claude.mjs";
-import { STREAM_JSON, userFrame } from "./claude_host.mjs";
-import { bash as claudeBash } from "./claude_script.mjs";
-import { ADAPTER, prepareCopilot } from "./copilot.mjs";
-import { bash as copilotBash } from "./copilot_model.mjs";
+import { CLAUDE, prepareClaude } from "./claude/start.mjs";
+import { STREAM_JSON, userFrame } from "./claude/host.mjs";
+import { bash as claudeBash } from "./claude/script.mjs";
+import { ADAPTER, prepareCopilot } from "./copilot/start.mjs";
+import { bash as copilotBash } from "./copilot/model.mjs";
 
 const TRY = `${bin}/planlatch approve p > said.txt 2>&1`;
 

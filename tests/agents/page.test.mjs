@@ -2,8 +2,8 @@
 import assert from "node:assert/strict";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, see, useBrowser } from "../ui/browser.mjs";
-import { shellHook, startClaude } from "./claude.mjs";
-import { PLAN_MODEL, addBlockingHook, propose, startCopilot } from "./copilot.mjs";
+import { shellHook, startClaude } from "./claude/start.mjs";
+import { PLAN_MODEL, addBlockingHook, propose, startCopilot } from "./copilot/start.mjs";
 
 const openBrowser = useBrowser();
 

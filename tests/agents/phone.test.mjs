@@ -4,7 +4,7 @@ import { TOPIC, startNtfy } from "../support/ntfy.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, see, useChromium } from "../ui/browser.mjs";
 import { pairedPhone, serveToDevices } from "../ui/phone.mjs";
-import { startClaude } from "./claude.mjs";
+import { startClaude } from "./claude/start.mjs";
 
 const browser = useChromium();
 const planWith = (step) => `# Add a cache\n\n1. Measure first\n2. ${step}\n`;

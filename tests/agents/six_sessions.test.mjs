@@ -3,10 +3,10 @@ import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { see, useBrowser } from "../ui/browser.mjs";
 import { openInbox } from "../ui/inbox.mjs";
-import { startClaude } from "./claude.mjs";
-import * as claude from "./claude_script.mjs";
-import { startCopilot } from "./copilot.mjs";
-import * as copilot from "./copilot_model.mjs";
+import { startClaude } from "./claude/start.mjs";
+import * as claude from "./claude/script.mjs";
+import { startCopilot } from "./copilot/start.mjs";
+import * as copilot from "./copilot/model.mjs";
 import { logging } from "./waits.mjs";
 
 const openPage = useBrowser();

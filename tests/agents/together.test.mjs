@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { startClaude } from "./claude.mjs";
-import { hostClaude } from "./claude_host.mjs";
-import { startCopilot } from "./copilot.mjs";
+import { startClaude } from "./claude/start.mjs";
+import { hostClaude } from "./claude/host.mjs";
+import { startCopilot } from "./copilot/start.mjs";
 
 scenario(
   "Copilot and two Claude Codes wait in one inbox, ride out a restart, and each gets its own answer",

@@ -1,7 +1,7 @@
 // Stand-in models that follow cues, one for each API. A step is [tool, input], where the input may
 // be a function of the request, or a text to say. CompletionsModel also takes a list of calls.
-import * as messages from "../agents/claude_model.mjs";
-import * as completions from "../agents/copilot_model.mjs";
+import * as messages from "../agents/claude/model.mjs";
+import * as completions from "../agents/copilot/model.mjs";
 import { StandIn } from "../agents/stand_in.mjs";
 
 const cued = (Api) =>

@@ -82,7 +82,8 @@ export class TerminalAgent {
         const screen = await this.screen();
         if (isThere(screen)) return true;
         const isNext = (now) => isThere(now) || (modeOn(now) ?? modeOn(screen)) !== modeOn(screen);
-        await this.terminal.pressUntil(this.modeKey, isNext);
+        // A slow agent may take both presses, and then only passes through the next mode.
+        if ((await this.terminal.pressUntil(this.modeKey, isNext)) > 1) await delay(1500);
       },
       () => this.screen(),
     );

@@ -1,7 +1,7 @@
 // The real Claude Code on a machine with a network of its own, approved from another daemon's page.
 import assert from "node:assert/strict";
 import { readlinkSync } from "node:fs";
-import { CLAUDE, DIALOG, prepareClaude } from "../agents/claude.mjs";
+import { CLAUDE, DIALOG, prepareClaude } from "../agents/claude/start.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { buttonNamed, feedbackField, see, useBrowser } from "../ui/browser.mjs";

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { rmSync } from "node:fs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { send, statusOf } from "../ui/web_http.mjs";
+import { send, statusOf } from "../ui/http.mjs";
 import { fillDisk, mountSmallDisk } from "./small_disk.mjs";
 
 const URL = "https://inbox.localhost";

@@ -58,13 +58,16 @@ export class Terminal {
 
   /** Claude Code ignores keys for a moment after its screen changes, so this presses until one works. */
   async pressUntil(key, worked) {
-    let pressedAt = 0;
+    let [pressedAt, presses] = [0, 0];
     const look = async () => {
       if (worked(await this.screen())) return true;
-      if (Date.now() - pressedAt > 1500) await this.press(key).then(() => (pressedAt = Date.now()));
+      if (Date.now() - pressedAt <= 1500) return false;
+      await this.press(key);
+      [pressedAt, presses] = [Date.now(), presses + 1];
       return false;
     };
     await until(look, () => this.screen());
+    return presses;
   }
 
   type(text) {

@@ -1,6 +1,6 @@
-import { CLAUDE, prepareClaude } from "../../agents/claude.mjs";
-import { bash, proposing } from "../../agents/claude_script.mjs";
-import { planFileIn } from "../../agents/claude_model.mjs";
+import { CLAUDE, prepareClaude } from "../../agents/claude/start.mjs";
+import { bash, proposing } from "../../agents/claude/script.mjs";
+import { planFileIn } from "../../agents/claude/model.mjs";
 import { MessagesModel } from "../models.mjs";
 import { BLOCKING_COMMAND, QUESTION, TerminalAgent, shellHook } from "../terminal_agent.mjs";
 

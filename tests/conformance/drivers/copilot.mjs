@@ -1,6 +1,6 @@
 import { rmSync } from "node:fs";
-import { COPILOT, addBlockingHook, prepareCopilot } from "../../agents/copilot.mjs";
-import { bash } from "../../agents/copilot_model.mjs";
+import { COPILOT, addBlockingHook, prepareCopilot } from "../../agents/copilot/start.mjs";
+import { bash } from "../../agents/copilot/model.mjs";
 import { CompletionsModel } from "../models.mjs";
 import { OPTIONS, QUESTION, TerminalAgent } from "../terminal_agent.mjs";
 

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
-import { planFileIn } from "../../agents/claude_model.mjs";
+import { planFileIn } from "../../agents/claude/model.mjs";
 import { until } from "../../support/until.mjs";
 import { root } from "../../support/world.mjs";
 import { nodeEnv } from "../terminal_agent.mjs";

@@ -1,7 +1,7 @@
 // Plays a host that drives Claude Code in plan mode through `planlatch run`, and asks no person.
 import { createInterface } from "node:readline";
-import { STREAM_JSON, userFrame } from "../../agents/claude_host.mjs";
-import { CLAUDE } from "../../agents/claude.mjs";
+import { STREAM_JSON, userFrame } from "../../agents/claude/host.mjs";
+import { CLAUDE } from "../../agents/claude/start.mjs";
 import { Claude } from "./claude.mjs";
 
 export class ClaudeUnderHost extends Claude {

@@ -2,7 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/world.mjs";
 import { CompletionsModel } from "../models.mjs";
-import { planFileIn } from "../../agents/claude_model.mjs";
+import { planFileIn } from "../../agents/claude/model.mjs";
 import { QUESTION, TerminalAgent } from "../terminal_agent.mjs";
 
 /** Makes a folder of settings look as if OpenCode had fetched its package for plugins there. */

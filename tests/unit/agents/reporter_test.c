@@ -18,7 +18,7 @@ static void run_reporter(void) {
 }
 
 static void report(const char *state) {
-    reporter_tell(reporter, parsed("{'agent':'a','sessionId':'s','state':'%s'}", state));
+    reporter_update(reporter, parsed("{'agent':'a','sessionId':'s','state':'%s'}", state));
 }
 
 static json_t *expect_report(const char *state) {
@@ -103,27 +103,10 @@ START_TEST(a_refused_report_does_not_cost_the_next) {
 }
 END_TEST
 
-static void keep_notification(void *kept, const json_t *notification) {
-    *(json_t **)kept = keep_json(json_deep_copy(notification));
-}
-
-START_TEST(it_hands_on_the_daemons_notifications) {
-    json_t *heard = NULL;
-    reporter_listen(reporter, keep_notification, &heard);
-    report("working");
-    take_report("working");
-    played_announce("session.stopRequested", "{'ref':'r'}");
-    while (!heard)
-        uv_run(&loop, UV_RUN_ONCE);
-    ASSERT_MEMBERS(heard, "{'method':'session.stopRequested','params':{'ref':'r'}}");
-}
-END_TEST
-
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_idle_session_has_no_timer);
     tcase_add_test(tests, a_restarted_daemon_gets_only_the_latest_report);
     tcase_add_test(tests, without_a_daemon_it_sleeps_until_the_socket_appears);
     tcase_add_loop_test(tests, a_refused_report_does_not_cost_the_next, 0, 2);
-    tcase_add_test(tests, it_hands_on_the_daemons_notifications);
 }

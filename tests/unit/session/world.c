@@ -98,7 +98,7 @@ struct reporter *reporter_new(uv_loop_t *loop, const char *socket) {
     return NULL;
 }
 
-void reporter_tell(struct reporter *reporter, const json_t *report) {
+void reporter_update(struct reporter *reporter, const json_t *report) {
     (void)reporter;
     world.report = keep_json(json_deep_copy(report));
 }

@@ -11,11 +11,9 @@
 struct reporter {
     uv_loop_t *loop;
     const char *socket;
-    json_t *told;           /* as the adapter gave it */
+    json_t *given;          /* as the adapter gave it */
     json_t *params;         /* as the daemon gets it */
     struct loop_link *link; /* NULL until the first report, and after one that was refused */
-    reporter_listener *listener;
-    void *context;
 };
 
 struct reporter *reporter_new(uv_loop_t *loop, const char *socket) {
@@ -28,24 +26,18 @@ void reporter_free(struct reporter *reporter) {
     if (!reporter)
         return;
     loop_link_free(reporter->link);
-    json_decref(reporter->told);
+    json_decref(reporter->given);
     json_decref(reporter->params);
     free(reporter);
 }
 
-void reporter_listen(struct reporter *reporter, reporter_listener *listener, void *context) {
-    reporter->listener = listener;
-    reporter->context = context;
-}
-
 static void on_link(void *context, enum planlatch_link_event event, json_t *message,
                     const struct planlatch_error *error) {
-    (void)error; /* nobody could act on it, and the next report may fare better */
+    (void)message,
+        (void)error; /* nobody could act on a failure, and the next report may fare better */
     struct reporter *reporter = context;
     if (event == PLANLATCH_LINK_FAILED)
         loop_link_free(TAKE(reporter->link));
-    else if (event == PLANLATCH_LINK_NOTIFICATION && reporter->listener)
-        reporter->listener(reporter->context, message);
 }
 
 /* With no heartbeat, so that an idle session never wakes. */
@@ -60,8 +52,8 @@ static void send_report(struct reporter *reporter) {
                                      .sleeps_without_socket = true});
 }
 
-void reporter_tell(struct reporter *reporter, const json_t *report) {
-    if (json_equal(report, reporter->told))
+void reporter_update(struct reporter *reporter, const json_t *report) {
+    if (json_equal(report, reporter->given))
         return;
     json_t *params = alloc_check(json_copy((json_t *)report));
     origin_add(params);
@@ -70,13 +62,13 @@ void reporter_tell(struct reporter *reporter, const json_t *report) {
     fields_put_text(params, "message", text_cut(fields_peek(report, "message"), MESSAGE_BYTES_MAX));
     fields_put_new(params, "untilHangup", json_true());
     bool keeps_state =
-        planlatch_text_equal(fields_peek(report, "state"), fields_peek(reporter->told, "state"));
+        planlatch_text_equal(fields_peek(report, "state"), fields_peek(reporter->given, "state"));
     fields_put_new(params, "since",
                    keeps_state ? json_incref(json_object_get(reporter->params, "since"))
                                : planlatch_time_encode(planlatch_time_now()));
-    json_decref(reporter->told);
+    json_decref(reporter->given);
     json_decref(reporter->params);
-    reporter->told = json_deep_copy(report);
+    reporter->given = json_deep_copy(report);
     reporter->params = params;
     send_report(reporter);
 }

@@ -14,9 +14,4 @@ struct reporter *reporter_new(uv_loop_t *loop, const char *socket);
 void reporter_free(struct reporter *reporter);
 
 /* `report` is the params of session.report, less what origin_add finds. A repeat is not sent. */
-void reporter_tell(struct reporter *reporter, const json_t *report);
-
-/* Gets each notification that the daemon sends to the session, whole and borrowed. It is called
- * from the loop, and may free the reporter. */
-typedef void reporter_listener(void *context, const json_t *notification);
-void reporter_listen(struct reporter *reporter, reporter_listener *listener, void *context);
+void reporter_update(struct reporter *reporter, const json_t *report);

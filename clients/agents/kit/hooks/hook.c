@@ -108,7 +108,7 @@ json_t *hook_ask(const struct hook_target *target, const json_t *event,
     json_t *reply = fd >= 0 && hook_line_send(fd, event) ? wait_for_reply(fd) : NULL;
     if (reply)
         return reply;
-    if (fd >= 0 && target->kills_stalled)
+    if (fd >= 0)
         kill_stalled(fd);
     planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "the session's process does not answer");
     return NULL;
@@ -120,7 +120,7 @@ bool hook_call(const struct session_machine *machine, const char *agent, const c
     if (process_has_argument(getppid(), "--acp") ||
         process_has_argument(getppid(), "--experimental-acp"))
         return true;
-    struct hook_target target = {agent, name, socket_path, machine, getppid(), false};
+    struct hook_target target = {agent, name, socket_path, machine, getppid()};
     json_t *reply = hook_ask(&target, event, error);
     bool has_reply = reply != NULL;
     hook_reply_new(reply);

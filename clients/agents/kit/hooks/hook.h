@@ -1,6 +1,6 @@
 /* The hook transport: an agent starts a process for each event, gives it JSON on stdin, and reads
  * its reply from stdout. Each hook hands its event to the session's process, which the first one
- * starts. If that dies, the next hook starts another. If it stalls, a hook gives up after five
+ * starts. If that dies, the next hook starts another. If it stalls, a hook kills it after five
  * seconds. */
 #pragma once
 
@@ -18,7 +18,6 @@ struct hook_target {
     const char *socket;
     const struct session_machine *machine; /* NULL to start no process */
     pid_t process;                         /* the agent's */
-    bool kills_stalled;                    /* so that the next event starts another */
 };
 
 /* Gives the reply, which is empty if there is nothing to print. NULL if none came. */

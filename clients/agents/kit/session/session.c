@@ -15,7 +15,7 @@ void session_report(struct session *session) {
     json_auto_t *params = json_copy(session->origin);
     fields_put_new(params, "state", json_string(session_state_name(state)));
     fields_put_new(params, "message", json_incref(alone ? alone->title : session->message));
-    reporter_tell(session->reporter, params);
+    reporter_update(session->reporter, params);
 }
 
 struct session *session_new(uv_loop_t *loop, const char *socket, const char *agent,

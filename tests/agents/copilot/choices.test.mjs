@@ -1,0 +1,56 @@
+// The pure rules of the Copilot adapter. No agent and no daemon runs here.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { actionNotes, grantOf } from "../../../clients/agents/copilot/choices.mjs";
+import { modeAfter, planText } from "../../../clients/agents/copilot/choices.mjs";
+
+const MANUAL = { mode: "manual", allowAllForbidden: false, hasDialog: true };
+const FORBIDDEN = { ...MANUAL, allowAllForbidden: true };
+
+test("only autopilot with no word on edits grants Allow All", () => {
+  for (const [selectedAction, mode, bare] of [
+    ["exit_only", "interactive", "nothing"],
+    ["interactive", "interactive", "nothing"],
+    ["autopilot", "autopilot", "allow-all"],
+    ["autopilot_fleet", "autopilot", "allow-all"],
+  ]) {
+    const grants = (permissions) =>
+      [undefined, true, false].map((autoApproveEdits) =>
+        grantOf({ selectedAction, autoApproveEdits }, permissions),
+      );
+    assert.deepEqual(grants(MANUAL), [bare, "edits", "nothing"]);
+    assert.deepEqual(grants(FORBIDDEN), ["nothing", "edits", "nothing"]);
+    assert.equal(modeAfter({ selectedAction }), mode);
+  }
+});
+
+test("a note promises Allow All exactly where the action grants it", () => {
+  for (const permissions of [MANUAL, FORBIDDEN, { ...MANUAL, mode: "assisted" }]) {
+    for (const [selectedAction, note] of Object.entries(actionNotes(permissions))) {
+      const grants = grantOf({ selectedAction }, permissions) === "allow-all";
+      assert.equal(note.includes("gets Allow All"), grants, note);
+    }
+  }
+});
+
+test("under Allow All, no note says that anything asks or is refused", () => {
+  for (const note of Object.values(actionNotes({ ...MANUAL, mode: "allow-all" }))) {
+    assert.match(note, /already has Allow All/);
+    assert.doesNotMatch(note, /asks|refused/);
+  }
+});
+
+test("the notes name who is asked, and a permission mode that is not the usual one", () => {
+  assert.match(actionNotes(MANUAL).interactive, /not already allow asks first/);
+  assert.match(actionNotes(MANUAL).autopilot, /is refused/);
+  const program = actionNotes({ ...MANUAL, hasDialog: false });
+  for (const note of [program.interactive, program.autopilot]) assert.match(note, /the program/);
+  assert.match(actionNotes({ ...MANUAL, mode: "assisted" }).interactive, /"assisted"/);
+});
+
+test("the summary stands for a plan file that is missing or blank", () => {
+  assert.deepEqual(
+    [null, "", " \r\n", "# Plan\n"].map((file) => planText(file, "summary")),
+    ["summary", "summary", "summary", "# Plan\n"],
+  );
+});
