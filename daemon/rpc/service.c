@@ -15,7 +15,7 @@ static struct outgoing *notification_of(const struct service *service, const cha
     bool is_at_hand = service->arriving && news->content == service->arriving->plan;
     AUTO_FREE char *encoded = is_at_hand ? NULL : alloc_json(news->content);
     message_add(message, rules_of(news->kind)->long_text,
-                encoded ? planlatch_text_of(encoded) : service->arriving->written_plan);
+                is_at_hand ? service->arriving->written_plan : planlatch_text_of(encoded));
     return message;
 }
 

@@ -8,8 +8,8 @@ import { isRunning, procFile } from "../support/processes.mjs";
 /** An agent that is held waits 20 s for the daemon, and takes 10 s to notice a frozen one. */
 export const OUTAGE_SECONDS = 40;
 
-export const cellsOf = (parts) =>
-  parts.flatMap((part) => ["SIGSTOP", "SIGKILL"].map((signal) => ({ part, signal })));
+export const cellsOf = (parts, signals = ["SIGSTOP", "SIGKILL"]) =>
+  parts.flatMap((part) => signals.map((signal) => ({ part, signal })));
 
 /** One process may end with another before its own turn. */
 function send(pid, signal) {
@@ -112,7 +112,8 @@ export function faultsWhileHeadless(trying, Driver) {
   trying(`headless, ${name} let no command run`, async (trial) => {
     const { world, agent, model } = trial;
     const spared = world.processes(agent.commandOf.session);
-    const cells = cellsOf(Driver.headlessParts);
+    // SIGSTOP is last: a hook kills a process that is stopped, and only the next starts another.
+    const cells = cellsOf(Driver.headlessParts, ["SIGKILL", "SIGSTOP"]);
     const commands = cells.map(({ part, signal }) => logging(`HEADLESS-${signal}-${part}`));
     model.forget();
     model.on(/UNATTENDED/, commands.map(agent.commandStep));
@@ -125,6 +126,8 @@ export function faultsWhileHeadless(trying, Driver) {
       });
     await asksModel();
     for (const cell of cells) {
+      const sessions = () => world.processes(agent.commandOf.session);
+      await trial.until(() => sessions().some((pid) => !spared.includes(pid)));
       const mend = await strike(trial, cell, spared);
       model.held.shift()();
       await asksModel();
