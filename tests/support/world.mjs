@@ -214,7 +214,11 @@ export class World {
 
   async close() {
     try {
-      for (const cleanup of this.#cleanups) await cleanup();
+      // Each runs even after a failure, since a server that is left open keeps the test from ending.
+      const failures = [];
+      for (const cleanup of this.#cleanups)
+        await (async () => cleanup())().catch((error) => failures.push(error));
+      if (failures.length) throw failures[0];
       if (this.daemon) await this.stopDaemon();
     } finally {
       for (const socket of this.#sockets) socket.destroy();
