@@ -200,6 +200,14 @@ export async function hold(page, name) {
   return held;
 }
 
+/** The same for draft.get, once the one that follows an item's opening can bring no news. */
+export async function holdDraftRead(page) {
+  await until(() =>
+    page.evaluate("performance.getEntries().some(({ name }) => name.endsWith('/draft.get'))"),
+  );
+  return hold(page, "draft.get");
+}
+
 /** Drags over the line numbers, and types into the comment that opens. */
 export async function commentOnLines(page, first, last, text) {
   await lineNumber(page, first).hover();

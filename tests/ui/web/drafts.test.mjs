@@ -8,6 +8,7 @@ import {
   draftBecomes,
   feedbackField,
   hold,
+  holdDraftRead,
   onLine,
   openPlan,
   ready,
@@ -202,7 +203,7 @@ scenario("dropping spares an edit that was replaced since the person looked", as
 scenario("feedback from elsewhere is kept, though it is part of a typed line", async (world) => {
   const { ui, page } = await review(world);
   await feedbackField(page).waitFor();
-  const fetching = await hold(page, "draft.get");
+  const fetching = await holdDraftRead(page);
   const draft = { feedback: "delete the backups" };
   await ui.call("draft.save", { requestId: "p", baseVersion: 0, draft });
   await fetching.params;
@@ -226,7 +227,7 @@ scenario("typing goes on in its own line, not in another's that holds its words"
 scenario("an edit that arrives while one is being typed is not lost", async (world) => {
   const { ui, page } = await review(world);
   await showTab(page, "Edit");
-  const fetching = await hold(page, "draft.get");
+  const fetching = await holdDraftRead(page);
   await ui.call("draft.save", { requestId: "p", baseVersion: 0, draft: { editedPlan: "theirs" } });
   await fetching.params;
   await page.getByLabel("Plan text").fill("mine");

@@ -6,6 +6,7 @@ import {
   buttonNamed,
   feedbackField,
   hold,
+  holdDraftRead,
   openPlan,
   ready,
   see,
@@ -165,7 +166,7 @@ scenario("nor is the agent's text, when the edit is discarded during an outage",
   await see(page, "Draft saved");
   await page.getByLabel("Plan text").blur();
   await page.keyboard.press("A");
-  const fetching = await hold(page, "draft.get");
+  const fetching = await holdDraftRead(page);
   await world.stopDaemon();
   await see(page, "The daemon is away");
   await world.startDaemon();
