@@ -82,3 +82,10 @@ struct planlatch_text fields_peek(const json_t *object, const char *name);
 int64_t fields_peek_time(const json_t *object, const char *name);
 bool fields_is(const json_t *object, const char *name, const char *value);
 bool fields_is_true(const json_t *object, const char *name);
+
+/* Puts a reference to `value`, which may be NULL, in place of the one in `slot`. */
+static inline void json_keep(json_t **slot, const json_t *value) {
+    json_t *earlier = *slot;
+    *slot = json_incref((json_t *)value);
+    json_decref(earlier);
+}

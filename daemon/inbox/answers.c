@@ -2,6 +2,7 @@
 #include "inbox.h"
 #include "transitions.h"
 
+#include "kept.h"
 #include "kinds/kinds.h"
 #include "proto/items/members.h"
 
@@ -70,7 +71,7 @@ json_t *inbox_answer(struct inbox *inbox, const struct inbox_call *call) {
         return NULL;
 
     const struct pending *pending = item.record ? pending_find(&inbox->pending, id) : NULL;
-    bool is_in_time = pending && call->now.steady < pending_due(pending);
+    bool is_in_time = pending && pending_is_open(pending, call->now);
     if (is_in_time) {
         if (!kinds_take_answer(inbox->database, &item, answer))
             return NULL;
@@ -85,6 +86,8 @@ json_t *inbox_answer(struct inbox *inbox, const struct inbox_call *call) {
     if (pending && !inbox_end(inbox, &item, item_state(&item),
                               is_in_time && json_is_string(edit) ? edit : NULL, call->now))
         return NULL;
+    if (is_in_time)
+        kept_await_collection(inbox, &item, call->now);
     return json_pack("{sb sO*}", "success", is_in_time, call->among == KIND_PLAN ? "plan" : "item",
                      item.record);
 }
@@ -131,10 +134,7 @@ json_t *inbox_cancel(struct inbox *inbox, const struct inbox_call *call) {
     struct pending *pending = pending_find(&inbox->pending, item_id(&item));
     if (!pending)
         return NULL;
-    if (!pending->unstored_ending)
-        pending->unstored_ending = json_incref(item.record);
-    pending->expires_at = call->now.steady;
-    inbox_schedule(inbox, call->now.steady);
+    inbox_end_at_next_tick(inbox, pending, &item, call->now);
     inbox_release_unstored(inbox, pending, call->now);
     return success(true);
 }
@@ -150,8 +150,13 @@ json_t *inbox_confirm(struct inbox *inbox, const struct inbox_call *call) {
     /* The other daemon hands an answer over first, and only later hears if it failed. */
     const json_t *earlier = json_object_get(item.record, "applied");
     bool corrects = item_is_imported(&item) && json_is_true(earlier) && !applied;
-    if (item_state(&item) != PLANLATCH_STATE_ANSWERED || (earlier && !corrects))
+    /* A crash may have kept a delivery from being recorded, and the agent knows better. */
+    bool was_collected = fields_is_true(item.record, "uncollected");
+    if (item_state(&item) != PLANLATCH_STATE_ANSWERED || (earlier && !corrects && !was_collected))
         return success(false);
+    item_set_new(&item, "uncollected", NULL);
+    if (fields_is_true(item.record, "keep"))
+        item_set_new(&item, "delivered", json_true());
     if (item_is_imported(&item) && !corrects)
         item_set_new(&item, "delivered", applied ? json_true() : NULL);
     item_set_new(&item, "applied", json_boolean(applied));
@@ -173,9 +178,5 @@ json_t *inbox_mark(struct inbox *inbox, const struct inbox_call *call) {
     if (fields_is_true(item.record, "unreachable") == unreachable)
         return success(true);
     item_set_new(&item, "unreachable", unreachable ? json_true() : NULL);
-    if (!items_update(inbox->database, &item, NULL))
-        return NULL;
-    pending_set_record(&inbox->pending, pending, &item);
-    inbox_announce_item(inbox, INBOX_PENDING_CHANGED, &item, NULL);
-    return success(true);
+    return inbox_change_pending(inbox, pending, &item) ? success(true) : NULL;
 }

@@ -71,7 +71,7 @@ json_t *inbox_report_prompt(struct inbox *inbox, const struct inbox_call *call) 
                           via, text, call->now);
     blocked_texts_attach(&inbox->blocked_texts, record);
     inbox_schedule(inbox, blocked_texts_expire(&inbox->blocked_texts, call->now));
-    inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, record);
+    inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, KIND_ANY, record);
     return TAKE(record);
 }
 
@@ -84,6 +84,6 @@ json_t *inbox_mark_prompts_seen(struct inbox *inbox, const struct inbox_call *ca
         return NULL;
     json_t *result = json_pack("{sI}", "seenThrough", (json_int_t)after);
     if (after != before)
-        inbox_announce_json(inbox, INBOX_PROMPTS_SEEN, result);
+        inbox_announce_json(inbox, INBOX_PROMPTS_SEEN, KIND_ANY, result);
     return result;
 }

@@ -32,6 +32,10 @@ typedef json_t *inbox_method(struct inbox *inbox, const struct inbox_call *call)
 inbox_method inbox_answer, inbox_cancel, inbox_confirm, inbox_mark, inbox_save_draft,
     inbox_report_prompt, inbox_mark_prompts_seen;
 
+/* Gives the result of session.report. It does not use the database. */
+json_t *inbox_report_session(struct inbox *inbox, const struct inbox_call *call,
+                             struct session_source source);
+
 /* Deleting takes long, and so is done elsewhere. It never touches a pending item. */
 void inbox_note_deleted(struct inbox *inbox, json_t *ids, const json_t *prompt_ids);
 

@@ -1,6 +1,7 @@
 #include "pending.h"
 
 #include "proto/fields.h"
+#include "proto/items/turn.h"
 #include "proto/support/alloc.h"
 
 #include <assert.h>
@@ -17,14 +18,18 @@ static int by_arrival(const struct pending *a, const struct pending *b) {
     return (a->seq > b->seq) - (a->seq < b->seq);
 }
 
-const char **pending_records(struct pending_table *table, enum kind among) {
+const char **pending_records(struct pending_table *table, struct kind_filter kinds) {
     HASH_SRT(by_id, table->items, by_arrival); /* a revived item is out of place */
-    const char **records = alloc_zeroed(table->counts[among] + 1, sizeof *records);
+    const char **records = alloc_zeroed(table->counts[kinds.among] + 1, sizeof *records);
     size_t count = 0;
     for (const struct pending *pending = table->items; pending; pending = pending->by_id.next)
-        if (kind_is_among(pending->kind, among))
+        if (kind_passes(pending->kind, kinds))
             records[count++] = pending->record;
     return records;
+}
+
+static struct pending_share *share_of(struct pending_table *table, const struct pending *pending) {
+    return &table->shares[pending->via][pending->kind == KIND_TURN];
 }
 
 /* `sign` is 1 or -1. */
@@ -36,14 +41,14 @@ static void add_to_share(struct pending_share *share, const struct pending *pend
 
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error) {
-    struct pending_share share = table->shares[item->via];
+    struct pending_share share = table->shares[item->via][item_kind(item) == KIND_TURN];
     if (leaving)
         add_to_share(&share, leaving, -1);
     size_t record_bytes = share.record_bytes + strlen(item_encoded(item));
     if (share.count >= PENDING_ITEMS_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
-                              "%d items are pending on this socket already, which is the limit",
-                              PENDING_ITEMS_MAX);
+                              "%d %ss are pending on this socket already, which is the limit",
+                              PENDING_ITEMS_MAX, item_kind(item) == KIND_TURN ? "turn" : "item");
     if (share.content_bytes + item->content_length + record_bytes > PENDING_BYTES_MAX)
         return planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
                               "this %s would take the pending text past its limit of %zu MiB",
@@ -64,6 +69,8 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
         .id = alloc_string(id),
         .kind = item_kind(item),
         .via = item->via,
+        .is_kept = fields_is_true(item->record, "keep"),
+        .is_failure = turn_is_failure(turn_outcome_of(item->record)),
         .seq = item->seq,
         .content_length = item->content_length,
         .expires_at = pending_expiry_of(item, now),
@@ -72,24 +79,26 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
     HASH_ADD_KEYPTR(by_id, table->items, pending->id, id.length, pending);
     table->counts[KIND_ANY]++;
     table->counts[pending->kind]++;
-    add_to_share(&table->shares[pending->via], pending, 1);
+    table->failures += pending->is_failure;
+    add_to_share(share_of(table, pending), pending, 1);
     pending_set_record(table, pending, item);
     return pending;
 }
 
 void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item) {
-    table->shares[pending->via].record_bytes -= pending->record_length;
+    share_of(table, pending)->record_bytes -= pending->record_length;
     free(pending->record);
     pending->record = alloc_check(strdup(item_encoded(item)));
     pending->record_length = strlen(pending->record);
-    table->shares[pending->via].record_bytes += pending->record_length;
+    share_of(table, pending)->record_bytes += pending->record_length;
 }
 
 void pending_remove(struct pending_table *table, struct pending *pending) {
     assert(!pending->waiters);
     table->counts[KIND_ANY]--;
     table->counts[pending->kind]--;
-    add_to_share(&table->shares[pending->via], pending, -1);
+    table->failures -= pending->is_failure;
+    add_to_share(share_of(table, pending), pending, -1);
     HASH_DELETE(by_id, table->items, pending);
     json_decref(pending->unstored_ending);
     free(pending->id);
@@ -106,7 +115,9 @@ struct item pending_item(const struct pending *pending) {
 
 struct item pending_overdue_item(const struct pending *pending, struct moment now) {
     if (pending->unstored_ending)
-        return (struct item){.record = json_copy(pending->unstored_ending), .seq = pending->seq};
+        return (struct item){.record = json_copy(pending->unstored_ending),
+                             .seq = pending->seq,
+                             .via = pending->via};
     struct item item = pending_item(pending);
     bool has_expired = now.steady >= pending->expires_at;
     item_set_state(&item, has_expired ? PLANLATCH_STATE_EXPIRED : PLANLATCH_STATE_ABANDONED,
@@ -126,13 +137,22 @@ void pending_leave(struct waiter *waiter) {
     waiter->item = NULL;
 }
 
+/* Only the wall clock spans a restart, and it may have been set back. */
+static int64_t end_of_period(int64_t start, int64_t length, struct moment now) {
+    if (!start || !length)
+        return TIME_NEVER;
+    return now.steady + length - (now.wall > start ? now.wall - start : 0);
+}
+
 int64_t pending_expiry_of(const struct item *item, struct moment now) {
     int64_t timeout = json_integer_value(json_object_get(item->record, "timeoutMs"));
-    if (!timeout)
-        return TIME_NEVER;
-    /* Only the wall clock spans a restart, and it may have been set back. */
-    int64_t age = now.wall - fields_peek_time(item->record, "createdAt");
-    return now.steady + timeout - (age > 0 ? age : 0);
+    int64_t asked = end_of_period(fields_peek_time(item->record, "createdAt"), timeout, now);
+    int64_t gone = end_of_period(fields_peek_time(item->record, "goneAt"), PENDING_GONE_MS, now);
+    return asked < gone ? asked : gone;
+}
+
+bool pending_is_open(const struct pending *pending, struct moment now) {
+    return now.steady < (pending->is_kept ? pending->expires_at : pending_due(pending));
 }
 
 int64_t pending_due(const struct pending *pending) {

@@ -3,6 +3,7 @@
 #include "transitions.h"
 
 #include "daemon/inbox/kinds/kinds.h"
+#include "kept.h"
 #include "origin.h"
 #include "proto/items/digest.h"
 #include "proto/items/ids.h"
@@ -24,7 +25,7 @@ static void start_waiting(struct inbox *inbox, struct item *item, const struct r
     pending_join(pending, request->waiter);
     inbox_schedule(inbox, pending_due(pending));
     inbox_announce_item(inbox, INBOX_REQUESTED, item, request->content);
-    pending->session = sessions_add_item(&inbox->sessions, item, request->now);
+    inbox_tell_session(inbox, pending, item, request->now);
 }
 
 static bool load_latest_revision(struct inbox *inbox, const struct item *item,
@@ -53,10 +54,42 @@ static bool make_pending(struct item *item, struct planlatch_error *error) {
     return true;
 }
 
+static void number_revision(struct item *item, const struct item *previous) {
+    bool is_revision = previous->record && !starts_afresh(item, previous);
+    json_int_t earlier =
+        is_revision ? json_integer_value(json_object_get(previous->record, "revision")) : 0;
+    item_set_new(item, "revision", json_integer(earlier + 1));
+    if (is_revision)
+        item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(previous)));
+}
+
+/* The person's words that never reached the agent: a reply that was not applied, or the draft of an
+ * item that history does not keep, which is then dropped. *draft stays NULL if there are none. */
+static bool take_unsent_words(struct inbox *inbox, struct item *previous, json_t **draft) {
+    const json_t *record = previous->record;
+    if (!record || !rules_of(item_kind(previous))->is_history)
+        return true;
+    if (rules_of(item_kind(previous))->is_history(record)) {
+        if (json_is_false(json_object_get(record, "applied")) &&
+            !fields_is_true(record, "replyHandedOn")) {
+            *draft = json_pack("{sO}", "feedback",
+                               json_object_get(json_object_get(record, "answer"), "reply"));
+            item_set_new(previous, "replyHandedOn", json_true());
+        }
+        return true;
+    }
+    json_auto_t *saved = items_load_draft(inbox->database, item_id(previous));
+    if (json_object_size(json_object_get(saved, "draft")))
+        *draft = json_incref(json_object_get(saved, "draft"));
+    previous->is_dropped = true;
+    return saved != NULL;
+}
+
 static bool add(struct inbox *inbox, const struct request *request) {
     struct item *item = request->sent;
     struct planlatch_text content = planlatch_text_of_json(request->content);
     item->content_length = content.length;
+    item->seq = inbox->last_seq + 1;
     if (!make_pending(item, request->error))
         return false;
     item_set_new(item, "via", json_string(planlatch_via_name(item->via)));
@@ -64,26 +97,42 @@ static bool add(struct inbox *inbox, const struct request *request) {
     item_set_new(item, "digest", digest_of(item->record, content));
 
     AUTO_ITEM struct item previous = {0};
-    if (!load_latest_revision(inbox, item, &previous))
+    json_auto_t *draft = NULL;
+    if (!load_latest_revision(inbox, item, &previous) ||
+        !take_unsent_words(inbox, &previous, &draft))
         return false;
-    bool is_revision = previous.record && !starts_afresh(item, &previous);
-    json_int_t earlier =
-        is_revision ? json_integer_value(json_object_get(previous.record, "revision")) : 0;
-    if (rules_of(item_kind(item))->supersedes)
-        item_set_new(item, "revision", json_integer(earlier + 1));
-    if (is_revision)
-        item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(&previous)));
+    if (rules_of(item_kind(item))->long_text)
+        number_revision(item, &previous);
 
     const struct pending *superseded = pending_find(&inbox->pending, item_id(&previous));
     if (!pending_has_room(&inbox->pending, item, superseded, request->error))
         return false;
     if (superseded)
         item_set_state(&previous, PLANLATCH_STATE_SUPERSEDED, request->now.wall);
-    if (!items_add(inbox->database, item, content, superseded ? &previous : NULL))
+    if (!items_add(inbox->database, item, content,
+                   superseded || draft || previous.is_dropped ? &previous : NULL, draft))
         return false;
+    inbox->last_seq = item->seq;
     if (superseded)
         inbox_publish_ending(inbox, &previous, NULL, request->now);
     start_waiting(inbox, item, request);
+    return true;
+}
+
+/* For an id that the store has no item of. */
+static bool add_unless_dropped(struct inbox *inbox, const struct request *request) {
+    struct item *item = request->sent;
+    enum planlatch_state state = PLANLATCH_STATE_NONE;
+    if (rules_of(item_kind(item))->is_history &&
+        !items_load_dropped_state(inbox->database, item_id(item), &state))
+        return false;
+    if (!state)
+        return add(inbox, request);
+    item_set_state(item, state, request->now.wall);
+    if (state == PLANLATCH_STATE_ANSWERED)
+        item_set_new(item, "answer", json_pack("{sb}", "dismissed", true));
+    json_auto_t *result = kinds_result(item, NULL);
+    inbox->listener.deliver(request->waiter, result);
     return true;
 }
 
@@ -144,6 +193,8 @@ static bool rejoin(struct inbox *inbox, struct item *item, const struct request 
             inbox_announce_item(inbox, INBOX_PENDING_CHANGED, item, NULL);
         }
         pending_join(pending, request->waiter);
+        if (pending->is_kept && pending_is_open(pending, request->now))
+            kept_set_gone(inbox, pending, false, request->now);
         return true;
     }
     if (item_state(item) == PLANLATCH_STATE_ABANDONED && !revive(inbox, item, request))
@@ -162,7 +213,7 @@ bool inbox_request(struct inbox *inbox, const struct inbox_call *call, struct wa
     if (!sent.record || !inbox_load(inbox, item_id(&sent), &known))
         return false;
     if (!known.seq)
-        return add(inbox, &request);
+        return add_unless_dropped(inbox, &request);
     /* First, so that the agent socket cannot test guesses at another plan's fields. */
     if (!inbox_may_touch(call->via, &known))
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT,

@@ -2,7 +2,9 @@
 
 #include "origin.h"
 #include "proto/items/digest.h"
+#include "proto/items/ids.h"
 #include "proto/items/members.h"
+#include "proto/items/turn.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
 
@@ -16,8 +18,9 @@ struct session {
     enum planlatch_via via;
     enum session_state reported; /* NONE while only its items speak for it */
     size_t items;
-    bool waits_alone;
+    bool waits_alone, is_working;
     const void *holder;
+    void *reporter; /* of the last report, while that is connected */
     int64_t heard_at;
     char *record;           /* as JSON text; NULL until it is first published */
     size_t bytes;           /* of the record */
@@ -37,6 +40,25 @@ static struct ref ref_of(const json_t *origin, enum planlatch_via via) {
     struct ref ref = {0};
     memcpy(ref.text, json_string_value(digest), REF_LENGTH);
     return ref;
+}
+
+/* A conversation that is open in two terminals is two sessions. */
+static struct ref conversation_of(const json_t *origin, enum planlatch_via via) {
+    json_auto_t *names = members_pick(origin, MEMBER_NAMES_SESSION);
+    json_object_del(names, "instance");
+    return ref_of(names, via);
+}
+
+static const json_t *turn_of(const struct sessions *sessions, const json_t *origin,
+                             enum planlatch_via via) {
+    if (!json_object_size(sessions->turns))
+        return NULL;
+    return json_object_get(sessions->turns, conversation_of(origin, via).text);
+}
+
+struct planlatch_text sessions_turn_of(const struct sessions *sessions, const json_t *origin,
+                                       enum planlatch_via via) {
+    return fields_peek(turn_of(sessions, origin, via), "requestId");
 }
 
 static struct session *find(const struct sessions *sessions, struct planlatch_text ref) {
@@ -70,11 +92,13 @@ static void discard(struct sessions *sessions, struct session *session) {
 void sessions_deinit(struct sessions *sessions) {
     while (sessions->table)
         discard(sessions, sessions->table);
+    json_decref(TAKE(sessions->turns));
 }
 
 static json_t *record_of(const struct session *session) {
     if (!session->record)
-        return json_pack("{ss ss}", "ref", session->ref, "via", planlatch_via_name(session->via));
+        return json_pack("{ss ss% ss}", "ref", session->ref, "id", session->ref,
+                         (size_t)ID_SHORT_LENGTH, "via", planlatch_via_name(session->via));
     return alloc_check(json_loads(session->record, JSON_ALLOW_NUL, NULL));
 }
 
@@ -118,10 +142,20 @@ static void put_origin(json_t *record, const json_t *origin, size_t bytes_max) {
     fields_put_new(record, "imported", json_incref(json_object_get(origin, "imported")));
 }
 
+/* Each report replaces all of these. */
+static const char *const of_last_report[] = {"activity", "activeAt",  "turnId", "outcome",
+                                             "canStop",  "canReopen", NULL};
+
 static void put_report(json_t *record, const json_t *report, size_t bytes_max) {
     put_origin(record, report, bytes_max);
     fields_put_new(record, "message", cut_member(report, "message", bytes_max));
     fields_put_new(record, "prompt", cut_member(report, "prompt", bytes_max));
+    for (const char *const *name = of_last_report; *name; name++) {
+        json_t *value = json_object_get(report, *name);
+        json_object_del(record, *name);
+        fields_put_new(record, *name,
+                       json_is_string(value) ? cut_member(report, *name, bytes_max) : value);
+    }
 }
 
 static enum session_state state_of(const struct session *session) {
@@ -155,6 +189,9 @@ static void publish(struct sessions *sessions, struct session *session, json_t *
     sessions->waiting_alone -= session->waits_alone;
     session->waits_alone = state == SESSION_WAITING && !session->items;
     sessions->waiting_alone += session->waits_alone;
+    sessions->working -= session->is_working;
+    session->is_working = state == SESSION_WORKING;
+    sessions->working += session->is_working;
     store_and_announce(sessions, session, record);
     if (state == SESSION_ENDED)
         discard(sessions, session);
@@ -166,7 +203,7 @@ static void set_reported(struct sessions *sessions, struct session *session,
     session->reported = state == SESSION_ENDED ? SESSION_NONE : state;
     sessions->reported[session->via] += session->reported != SESSION_NONE;
     if (!session->reported)
-        session->holder = NULL;
+        session->holder = session->reporter = NULL;
 }
 
 static void end(struct sessions *sessions, struct session *session, struct moment now) {
@@ -175,11 +212,14 @@ static void end(struct sessions *sessions, struct session *session, struct momen
     publish(sessions, session, record, now.wall);
 }
 
-void sessions_release(struct sessions *sessions, const void *holder, struct moment now) {
+void sessions_release(struct sessions *sessions, const void *reporter, struct moment now) {
     struct session *session, *next;
-    HASH_ITER (hh, sessions->table, session, next)
-        if (session->holder == holder)
+    HASH_ITER (hh, sessions->table, session, next) {
+        if (session->reporter == reporter)
+            session->reporter = NULL;
+        if (session->holder == reporter)
             end(sessions, session, now);
+    }
 }
 
 void sessions_end_silent(struct sessions *sessions, struct moment now) {
@@ -190,6 +230,36 @@ void sessions_end_silent(struct sessions *sessions, struct moment now) {
             end(sessions, session, now);
 }
 
+static void put_turn(const struct sessions *sessions, const struct session *session, json_t *record,
+                     const json_t *origin) {
+    const json_t *turn = turn_of(sessions, origin, session->via);
+    json_object_del(record, "turnRequestId");
+    if (fields_is(turn, "ref", session->ref))
+        json_object_set(record, "turnRequestId", json_object_get(turn, "requestId"));
+}
+
+void sessions_note_turn(struct sessions *sessions, const struct item *turn, struct moment now) {
+    if (!item_text(turn, "sessionId").length || item_text(turn, "subagentId").length)
+        return;
+    struct ref conversation = conversation_of(turn->record, turn->via),
+               ref = ref_of(turn->record, turn->via);
+    if (!sessions->turns)
+        sessions->turns = json_object();
+    if (item_state(turn) == PLANLATCH_STATE_PENDING)
+        json_object_set_new(sessions->turns, conversation.text,
+                            json_pack("{ss ss}", "requestId", item_id(turn).data, "ref", ref.text));
+    else
+        json_object_del(sessions->turns, conversation.text);
+    struct session *session = find(sessions, planlatch_text_of(ref.text));
+    if (!session)
+        return;
+    json_auto_t *record = record_of(session);
+    put_turn(sessions, session, record, turn->record);
+    if (item_state(turn) == PLANLATCH_STATE_ANSWERED)
+        json_object_del(record, "unseen");
+    publish(sessions, session, record, now.wall);
+}
+
 /* A checked copy, or NULL. */
 static json_t *decode_report(struct fields *params) {
     json_auto_t *report = json_object();
@@ -197,20 +267,31 @@ static json_t *decode_report(struct fields *params) {
     fields_words(params, "sessionId");
     if (!session_state_of(params->object))
         fields_fail(params, "state", "must be working, waiting, idle or ended");
-    fields_copy_texts(params, (const char *[]){"state", "message", NULL}, report);
+    fields_choice(params, "outcome", turn_outcome_names, TURN_OUTCOME_COUNT);
+    fields_copy_texts(params,
+                      (const char *[]){"state", "message", "activity", "turnId", "outcome", NULL},
+                      report);
+    if (fields_peek(params->object, "turnId").length > SESSION_SHORT_TEXT_BYTES_MAX)
+        fields_fail(params, "turnId", "is longer than 64 bytes");
+    int64_t active_at = fields_time(params, "activeAt");
+    fields_put_new(report, "activeAt", active_at ? planlatch_time_encode(active_at) : NULL);
+    fields_put_flag(report, "canStop", fields_flag(params, "canStop"));
+    fields_put_flag(report, "canReopen", fields_flag(params, "canReopen"));
     origin_copy(params, report);
     return params->ok ? TAKE(report) : NULL;
 }
 
-/* A session that is first heard of when idle may just have started, and then has no message. */
+/* A session that is first heard of when idle may just have started, and then has no message.
+ * Whoever stopped a turn has seen that. */
 static bool finishes_turn(const struct session *session, const json_t *report) {
-    if (session_state_of(report) != SESSION_IDLE || session->reported == SESSION_IDLE)
+    if (session_state_of(report) != SESSION_IDLE || session->reported == SESSION_IDLE ||
+        turn_outcome_of(report) == TURN_STOPPED)
         return false;
     return session->reported || fields_peek(report, "message").length;
 }
 
 json_t *sessions_report(struct sessions *sessions, struct fields *params, enum planlatch_via via,
-                        const void *holder, struct moment now) {
+                        struct session_source source, struct moment now) {
     int64_t since = fields_time(params, "since");
     json_auto_t *report = decode_report(params);
     if (!report)
@@ -239,7 +320,9 @@ json_t *sessions_report(struct sessions *sessions, struct fields *params, enum p
     if (finishes_turn(session, report))
         fields_put_new(record, "unseen", json_true());
     session->heard_at = now.steady;
-    session->holder = holder ? holder : session->holder;
+    session->holder = source.holds ? source.reporter : session->holder;
+    session->reporter = source.reporter;
+    put_turn(sessions, session, record, report);
     set_reported(sessions, session, state);
     publish(sessions, session, record, since && since < now.wall ? since : now.wall);
     if (via == PLANLATCH_VIA_CONTROL)
@@ -247,9 +330,10 @@ json_t *sessions_report(struct sessions *sessions, struct fields *params, enum p
 
     /* The agent socket reads nothing, so it gets only its own words back. */
     json_t *echo =
-        json_pack("{sO ss sO sO sO}", "ref", json_object_get(record, "ref"), "via",
-                  planlatch_via_name(via), "state", json_object_get(record, "state"), "since",
-                  json_object_get(record, "since"), "items", json_object_get(record, "items"));
+        json_pack("{sO sO ss sO sO sO}", "ref", json_object_get(record, "ref"), "id",
+                  json_object_get(record, "id"), "via", planlatch_via_name(via), "state",
+                  json_object_get(record, "state"), "since", json_object_get(record, "since"),
+                  "items", json_object_get(record, "items"));
     put_report(echo, report, SESSION_TEXT_BYTES_MAX);
     return echo;
 }
@@ -263,6 +347,44 @@ bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, in
         return false;
     store_and_announce(sessions, session, record);
     return true;
+}
+
+/* The record of the session that the params name, if its last report has that flag. */
+static json_t *require_able(const struct sessions *sessions, struct fields *params,
+                            const char *flag, const char *why_not, struct session **session) {
+    fields_require(params, "ref");
+    *session = find(sessions, fields_text(params, "ref"));
+    if (!*session) {
+        fields_refuse(params, PLANLATCH_ERROR_NOT_FOUND, "no such session is running");
+        return NULL;
+    }
+    json_t *record = record_of(*session);
+    if (!fields_is_true(record, flag) || !(*session)->reporter)
+        fields_refuse(params, PLANLATCH_ERROR_INVALID_PARAMS, "%s", why_not);
+    return record;
+}
+
+void *sessions_check_stop(const struct sessions *sessions, struct fields *params) {
+    struct planlatch_text turn_id = fields_text(params, "turnId");
+    struct session *session;
+    json_auto_t *record =
+        require_able(sessions, params, "canStop",
+                     "this agent can only be stopped in its own terminal", &session);
+    if (params->ok &&
+        (session->reported == SESSION_IDLE ||
+         (turn_id.data && !planlatch_text_equal(turn_id, fields_peek(record, "turnId")))))
+        fields_refuse(params, PLANLATCH_ERROR_CONFLICT, "that turn is over already");
+    return params->ok ? session->reporter : NULL;
+}
+
+void *sessions_check_reopen(const struct sessions *sessions, struct fields *params) {
+    struct session *session;
+    json_auto_t *record = require_able(sessions, params, "canReopen",
+                                       "this session has no turn to bring back", &session);
+    if (params->ok && session->reported != SESSION_IDLE)
+        fields_refuse(params, PLANLATCH_ERROR_CONFLICT,
+                      "this session is in the middle of a turn. Wait for its end, or stop it");
+    return params->ok ? session->reporter : NULL;
 }
 
 void sessions_drop_blocked_prompt(struct sessions *sessions, const json_t *outcome,

@@ -24,15 +24,28 @@ struct sessions {
     size_t reported[2];   /* by enum planlatch_via */
     size_t bytes[2];      /* the same */
     size_t waiting_alone; /* on something that is not in the inbox */
+    size_t working;
+    json_t
+        *turns; /* {requestId, ref} of each conversation's pending turn; NULL until there is one */
+};
+
+/* The connection that a report came by. */
+struct session_source {
+    void *reporter; /* may be NULL */
+    bool holds;     /* the session ends when that is released */
 };
 
 void sessions_deinit(struct sessions *sessions);
 
-/* Takes the params of session.report, and gives its result. `holder` may be NULL; otherwise the
- * session ends when that is released. */
+/* Takes the params of session.report, and gives its result. */
 json_t *sessions_report(struct sessions *sessions, struct fields *params, enum planlatch_via via,
-                        const void *holder, struct moment now);
-void sessions_release(struct sessions *sessions, const void *holder, struct moment now);
+                        struct session_source source, struct moment now);
+void sessions_release(struct sessions *sessions, const void *reporter, struct moment now);
+
+/* These take the params of session.stop and session.reopen. They give the reporter that is to be
+ * told, or NULL with an error. */
+void *sessions_check_stop(const struct sessions *sessions, struct fields *params);
+void *sessions_check_reopen(const struct sessions *sessions, struct fields *params);
 
 /* Ends those that nothing holds, and that have not been heard of for a long time. */
 void sessions_end_silent(struct sessions *sessions, struct moment now);
@@ -50,6 +63,13 @@ void sessions_drop_blocked_prompt(struct sessions *sessions, const json_t *outco
 struct session *sessions_add_item(struct sessions *sessions, const struct item *item,
                                   struct moment now);
 void sessions_remove_item(struct sessions *sessions, struct session *session, struct moment now);
+
+/* For a turn that has become pending or has ended. It makes no session wait, nor lists one. */
+void sessions_note_turn(struct sessions *sessions, const struct item *turn, struct moment now);
+
+/* The id of a conversation's pending turn, in whichever `instance`; absent if there is none. */
+struct planlatch_text sessions_turn_of(const struct sessions *sessions, const json_t *origin,
+                                       enum planlatch_via via);
 
 /* The records, in an array to free that ends with NULL. They last until a session changes. */
 const char **sessions_records(const struct sessions *sessions);

@@ -7,6 +7,7 @@
 #include "sessions.h"
 
 #define INBOX_GRACE_MS 30000
+#define INBOX_RETRY_MS 1000       /* after the store has failed */
 #define INBOX_NAME_BYTES_MAX 1024 /* of whoever answers */
 
 enum inbox_event {
@@ -59,5 +60,8 @@ struct inbox {
     struct sessions sessions;
     struct blocked_texts blocked_texts;
     json_t *late_deliveries; /* ids, for the next tick */
-    int64_t next_tick;       /* on the steady clock, or TIME_NEVER. Nothing is due before it */
+    json_t *uncollected;     /* by id, when each kept item's answer counts as lost */
+    int64_t grace_ms;
+    int64_t last_seq;  /* the search index must not meet a dropped item's seq again */
+    int64_t next_tick; /* on the steady clock, or TIME_NEVER. Nothing is due before it */
 };

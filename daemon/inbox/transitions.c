@@ -9,9 +9,10 @@ void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct ite
     inbox->listener.announce(inbox->listener.context, &news);
 }
 
-void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params) {
+void inbox_announce_json(struct inbox *inbox, enum inbox_event event, enum kind kind,
+                         const json_t *params) {
     AUTO_FREE char *text = alloc_json(params);
-    struct inbox_news news = {.event = event, .params = text};
+    struct inbox_news news = {.event = event, .kind = kind, .params = text};
     inbox->listener.announce(inbox->listener.context, &news);
 }
 
@@ -70,13 +71,29 @@ enum delivery inbox_release_waiters(struct inbox *inbox, struct pending *pending
 
 bool inbox_record_delivery(struct inbox *inbox, struct item *item) {
     /* The waiter for an imported item is only the first stop on the way to its agent. */
-    if (!json_is_false(json_object_get(item->record, "delivered")) || item_is_imported(item))
+    if (!item_awaits_delivery(item) || item_is_imported(item) || item->is_dropped)
         return false;
     item_set_new(item, "delivered", json_true());
     if (items_update(inbox->database, item, NULL))
         return true;
     item_set_new(item, "delivered", json_false());
     return false;
+}
+
+bool inbox_change_pending(struct inbox *inbox, struct pending *pending, struct item *item) {
+    if (!items_update(inbox->database, item, NULL))
+        return false;
+    pending_set_record(&inbox->pending, pending, item);
+    inbox_announce_item(inbox, INBOX_PENDING_CHANGED, item, NULL);
+    return true;
+}
+
+void inbox_tell_session(struct inbox *inbox, struct pending *pending, const struct item *item,
+                        struct moment now) {
+    if (pending->kind == KIND_TURN)
+        sessions_note_turn(&inbox->sessions, item, now);
+    else
+        pending->session = sessions_add_item(&inbox->sessions, item, now);
 }
 
 void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *edit,
@@ -91,19 +108,40 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *
         inbox_record_delivery(inbox, item);
     struct session *session = pending->session;
     pending_remove(&inbox->pending, pending);
-    if (!inbox->pending.items && !json_array_size(inbox->late_deliveries))
+    if (!inbox->pending.items && !json_array_size(inbox->late_deliveries) &&
+        !json_object_size(inbox->uncollected))
         inbox->next_tick = blocked_texts_expire(&inbox->blocked_texts, now);
     inbox_announce_item(inbox, INBOX_COMPLETED, item, NULL);
     sessions_remove_item(&inbox->sessions, session, now);
+    if (item_kind(item) == KIND_TURN)
+        sessions_note_turn(&inbox->sessions, item, now);
+}
+
+/* One that history would not keep stays for as long as it holds a person's unsent words. */
+static bool decide_to_drop(struct inbox *inbox, struct item *item) {
+    const struct kind_rules *rules = rules_of(item_kind(item));
+    if (!rules->is_history || rules->is_history(item->record))
+        return true;
+    json_auto_t *saved = items_load_draft(inbox->database, item_id(item));
+    item->is_dropped = !json_object_size(json_object_get(saved, "draft"));
+    return saved != NULL;
 }
 
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
                const json_t *edit, struct moment now) {
     item_set_state(item, state, now.wall);
-    if (!items_update(inbox->database, item, edit))
+    if (!decide_to_drop(inbox, item) || !items_update(inbox->database, item, edit))
         return false;
     inbox_publish_ending(inbox, item, edit, now);
     return true;
+}
+
+void inbox_end_at_next_tick(struct inbox *inbox, struct pending *pending, const struct item *ended,
+                            struct moment now) {
+    if (!pending->unstored_ending)
+        pending->unstored_ending = json_incref(ended->record);
+    pending->expires_at = now.steady;
+    inbox_schedule(inbox, now.steady);
 }
 
 void inbox_release_unstored(struct inbox *inbox, struct pending *pending, struct moment now) {

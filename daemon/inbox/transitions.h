@@ -6,7 +6,8 @@
 /* `content` may be NULL. */
 void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item,
                          const json_t *content);
-void inbox_announce_json(struct inbox *inbox, enum inbox_event event, const json_t *params);
+void inbox_announce_json(struct inbox *inbox, enum inbox_event event, enum kind kind,
+                         const json_t *params);
 
 /* From the table if it is pending, else from the store. */
 bool inbox_load(struct inbox *inbox, struct planlatch_text id, struct item *item);
@@ -25,6 +26,13 @@ enum delivery inbox_release_waiters(struct inbox *inbox, struct pending *pending
 /* True if the record changed. A failure is only logged: the agent has its answer. */
 bool inbox_record_delivery(struct inbox *inbox, struct item *item);
 
+/* Commits a change to an item that stays pending, and announces it. */
+bool inbox_change_pending(struct inbox *inbox, struct pending *pending, struct item *item);
+
+/* For an item that has become pending. */
+void inbox_tell_session(struct inbox *inbox, struct pending *pending, const struct item *item,
+                        struct moment now);
+
 /* Every ending passes through here, once it is committed. `edit` may be NULL. */
 void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *edit,
                           struct moment now);
@@ -32,6 +40,10 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *
 /* Commits an ending, and publishes it. */
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
                const json_t *edit, struct moment now);
+
+/* For an ending that cannot be committed now. The item takes no answer from here on. */
+void inbox_end_at_next_tick(struct inbox *inbox, struct pending *pending, const struct item *ended,
+                            struct moment now);
 
 /* An agent gets its timeout, or its cancel, even when the store fails. The item stays in the table,
  * where nobody can answer it, until its ending is stored. */

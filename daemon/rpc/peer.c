@@ -16,6 +16,7 @@ struct waiting_call {
     struct peer *peer;
     char *id;
     enum kind among;
+    size_t *count; /* that it is part of */
     struct waiting_call *prev, *next;
 };
 
@@ -37,7 +38,8 @@ static void set_watching(struct peer *peer, bool watching) {
     }
 }
 
-void peer_register(struct peer *peer, struct planlatch_text name, bool watch, enum kind watched) {
+void peer_register(struct peer *peer, struct planlatch_text name, bool watch,
+                   struct kind_filter watched) {
     struct service *service = peer->socket->service;
     if (!peer->client_id) {
         peer->client_id = ++service->last_client_id;
@@ -100,7 +102,7 @@ void peers_note_synced(void *context, uint64_t commit) {
 static void waiting_call_free(struct waiting_call *call) {
     struct peer *peer = call->peer;
     DL_DELETE(peer->waiting, call);
-    peer->socket->waiting_count--;
+    --*call->count;
     free(call->id);
     free(call);
     connection_release(&peer->connection);
@@ -108,7 +110,8 @@ static void waiting_call_free(struct waiting_call *call) {
 
 bool peer_wait(struct peer *peer, const char *id, const struct inbox_call *asked) {
     struct served_socket *socket = peer->socket;
-    if (socket->waiting_count >= WAITING_CALLS_MAX)
+    size_t *count = &socket->waiting_counts[kind_of(asked->params->object) == KIND_TURN];
+    if (*count >= WAITING_CALLS_MAX)
         return planlatch_fail(asked->params->error, PLANLATCH_ERROR_LIMIT,
                               "%zu calls are waiting on this socket already, which is the limit",
                               WAITING_CALLS_MAX);
@@ -117,7 +120,8 @@ bool peer_wait(struct peer *peer, const char *id, const struct inbox_call *asked
     call->among = asked->among;
     call->id = alloc_check(strdup(id));
     DL_APPEND(peer->waiting, call);
-    socket->waiting_count++;
+    call->count = count;
+    ++*count;
     connection_hold(&peer->connection);
     if (inbox_request(socket->service->inbox, asked, &call->waiter))
         return true;
@@ -157,7 +161,7 @@ void peer_free(struct peer *peer) {
     set_watching(peer, false);
     if (peer->connection.awaited_mark)
         DL_DELETE2(service->unsynced, peer, unsynced_prev, unsynced_next);
-    if (peer->holds_sessions)
+    if (peer->has_reported)
         sessions_release(&service->inbox->sessions, peer, moment_now());
     if (peer->client_id)
         service->ui_count--;

@@ -11,7 +11,7 @@
 struct served_socket {
     struct service *service;
     enum planlatch_via via;
-    size_t waiting_count;
+    size_t waiting_counts[2]; /* by whether they wait for a turn */
 };
 
 struct peer {
@@ -20,10 +20,10 @@ struct peer {
     struct waiting_call *waiting;
     uint64_t client_id; /* 0 until it registers as a UI */
     json_t *name;
-    enum kind watched; /* plans, or any kind */
+    struct kind_filter watched; /* plans, or any kind */
     bool watching, holding;
-    bool holds_sessions; /* which end when it goes */
-    bool was_person;     /* at its last call that only a person may make */
+    bool has_reported; /* a session, which may end when it goes */
+    bool was_person;   /* at its last call that only a person may make */
     struct held_notification *held;
     size_t held_bytes;
     struct peer *prev, *next;                   /* among the watchers */
@@ -33,7 +33,8 @@ struct peer {
 struct peer *peer_new(struct served_socket *socket);
 void peer_free(struct peer *peer);
 
-void peer_register(struct peer *peer, struct planlatch_text name, bool watch, enum kind watched);
+void peer_register(struct peer *peer, struct planlatch_text name, bool watch,
+                   struct kind_filter watched);
 void peer_notify(struct peer *peer, struct outgoing *notification);
 
 /* Notifications wait while another thread reads for the peer. Otherwise the peer could hear that a

@@ -25,7 +25,7 @@ static void notify(struct service *service, enum kind watched, const char *metho
     AUTO_OUTGOING struct outgoing *notification = NULL;
     struct peer *peer;
     DL_FOREACH (service->watchers, peer) {
-        if (peer->watched != watched)
+        if (peer->watched.among != watched || (news->kind == KIND_TURN && !peer->watched.has_turns))
             continue;
         if (!notification)
             notification = notification_of(service, method, news);
@@ -49,7 +49,8 @@ static void announce(void *context, const struct inbox_news *news) {
         [INBOX_SESSION_UPDATED] = {"session.updated", NULL},
     };
     notify(context, KIND_ANY, methods[news->event].of_any, news);
-    if (methods[news->event].of_plans && kind_is_among(KIND_PLAN, news->kind))
+    bool is_of_plans = kind_is_among(KIND_PLAN, news->kind) || news->event == INBOX_DRAFT_SAVED;
+    if (methods[news->event].of_plans && is_of_plans)
         notify(context, KIND_PLAN, methods[news->event].of_plans, news);
 }
 

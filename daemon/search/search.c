@@ -7,7 +7,7 @@ struct search {
     struct store *store;
     struct database *items, *index;
     const struct item_filter *filter;
-    const struct search_query *query;
+    struct search_query *query;
     struct page *page;
 };
 
@@ -35,10 +35,26 @@ static bool add_named(const struct search *search, const struct shard *shard, js
     return query.ok;
 }
 
+static bool add_pending_turns(const struct search *search, const struct shard *shard,
+                              json_t *seqs) {
+    if (!kind_passes(KIND_TURN, search->filter->kinds))
+        return true;
+    AUTO_QUERY struct query query = query_start(
+        search->items,
+        "SELECT seq, record, checksum FROM items WHERE " PENDING_TURN " AND seq BETWEEN ?1 AND ?2",
+        SQL_VALUES(sql_integer(shard->first), sql_integer(shard->last)));
+    while (query_next(&query)) {
+        json_auto_t *record = query_json(&query, 1);
+        if (record && search_finds(search->query, record, kind_name(KIND_TURN)))
+            json_array_append_new(seqs, json_integer(query_integer(&query, 0)));
+    }
+    return query.ok;
+}
+
 static bool search_shard(const struct search *search, struct database *index,
                          const struct shard *shard) {
     json_auto_t *seqs = shard_match(index, shard, search->query->match);
-    if (!seqs || !add_named(search, shard, seqs))
+    if (!seqs || !add_named(search, shard, seqs) || !add_pending_turns(search, shard, seqs))
         return false;
     AUTO_FREE char *among = alloc_json(seqs);
     return list_items(search->items, search->filter, among, search->page);
@@ -92,7 +108,7 @@ static bool search_indexed(const struct search *search, bool rising) {
 }
 
 bool search_items(struct store *store, struct database *items, struct item_filter filter,
-                  const struct search_query *query, struct page *page) {
+                  struct search_query *query, struct page *page) {
     filter.filters = &query->filters;
     if (!query->match)
         return list_items(items, &filter, NULL, page);

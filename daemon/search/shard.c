@@ -9,7 +9,9 @@
 
 /* An item's part of the checksum. Its time is in it because SQLite hands out a freed seq again, and
  * its state because these two bring words of their own. */
-#define ITEM_CHECKSUM "(abs(created_at) % 1000000007 + 1 + (state IN ('answered', 'cancelled')))"
+#define ITEM_CHECKSUM                                                                              \
+    "iif(" PENDING_TURN                                                                            \
+    ", 0, abs(created_at) % 1000000007 + 1 + (state IN ('answered', 'cancelled')))"
 
 bool shard_create(struct database *index, int64_t first, struct shard *shard) {
     *shard = (struct shard){.first = first, .last = first - 1};
@@ -47,7 +49,8 @@ enum step shard_fill(struct database *index, struct database *items, struct shar
     for (;;) {
         AUTO_QUERY struct query query =
             query_start(items,
-                        "SELECT seq, " ITEM_CHECKSUM ", record, checksum, content, edited "
+                        "SELECT seq, " ITEM_CHECKSUM ", iif(" PENDING_TURN
+                        ", NULL, record), checksum, content, edited "
                         "FROM items LEFT JOIN item_texts USING (seq) WHERE seq > ?1 AND seq <= ?2 "
                         "ORDER BY seq LIMIT 1",
                         SQL_VALUES(sql_integer(shard->last), sql_integer(through)));
@@ -64,7 +67,7 @@ enum step shard_fill(struct database *index, struct database *items, struct shar
         /* A read that stayed open while FTS5 works would keep the store's log from being emptied.
          */
         query_finish(&query);
-        if (!add(index, shard, words, length))
+        if (record && !add(index, shard, words, length))
             return STEP_FAILED;
     }
 }

@@ -8,6 +8,9 @@
 
 #define SHARD_BYTES ((int64_t)1536 << 10)
 
+/* No shard has the words of these, since most of them soon leave the store. */
+#define PENDING_TURN "(state = 'pending' AND kind = 'turn')"
+
 struct shard {
     int64_t first, last; /* `last` is below `first` while it is empty */
     int64_t bytes;       /* of text */

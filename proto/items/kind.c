@@ -9,6 +9,7 @@ static const struct {
     [KIND_PLAN] = {"plan", "plan"},
     [KIND_QUESTION] = {"question", "question"},
     [KIND_PERMISSION] = {"permission", "permission prompt"},
+    [KIND_TURN] = {"turn", "turn"},
 };
 
 const char *kind_name(enum kind kind) {
@@ -29,6 +30,10 @@ enum kind kind_of(const json_t *record) {
 
 bool kind_is_among(enum kind kind, enum kind filter) {
     return filter == KIND_ANY || kind == filter;
+}
+
+bool kind_passes(enum kind kind, struct kind_filter filter) {
+    return filter.among ? kind == filter.among : kind != KIND_TURN || filter.has_turns;
 }
 
 const char *kind_noun(enum kind kind) {

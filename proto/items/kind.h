@@ -8,6 +8,7 @@ enum kind {
     KIND_PLAN,
     KIND_QUESTION,
     KIND_PERMISSION,
+    KIND_TURN,
     KIND_COUNT,
 };
 
@@ -20,7 +21,15 @@ enum kind kind_of(const json_t *record);
 
 bool kind_is_among(enum kind kind, enum kind filter);
 
-/* For sentences: "plan", "question", "permission prompt", or "item" for any. */
+/* Which kinds a list or a UI gets. Turns are given only to those that ask for them. */
+struct kind_filter {
+    enum kind among;
+    bool has_turns; /* though `among` is KIND_ANY */
+};
+
+bool kind_passes(enum kind kind, struct kind_filter filter);
+
+/* For sentences: "plan", "question", "permission prompt", "turn", or "item" for any. */
 const char *kind_noun(enum kind kind);
 
 enum session_state {

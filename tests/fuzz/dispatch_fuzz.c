@@ -80,8 +80,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     while (service.inbox->next_tick != TIME_NEVER)
         inbox_tick(service.inbox, moment_now());
-    REQUIRE(service.inbox->pending.counts[KIND_ANY] == 0 && served.waiting_count == 0 &&
-            service.ui_count == 0);
+    REQUIRE(service.inbox->pending.counts[KIND_ANY] == 0 &&
+            served.waiting_counts[0] + served.waiting_counts[1] == 0 && service.ui_count == 0);
     service_close(&service);
     REQUIRE(nftw(folder, remove_entry, 2, FTW_DEPTH | FTW_PHYS) == 0);
     return 0;

@@ -139,6 +139,6 @@ json_t *inbox_save_draft(struct inbox *inbox, const struct inbox_call *call) {
         return NULL;
     json_auto_t *notice = json_pack("{sO sO}", "requestId", json_object_get(next, "requestId"),
                                     "version", json_object_get(next, "version"));
-    inbox_announce_json(inbox, INBOX_DRAFT_SAVED, notice);
+    inbox_announce_json(inbox, INBOX_DRAFT_SAVED, item_kind(&item), notice);
     return TAKE(next);
 }

@@ -7,11 +7,12 @@ const struct kind_rules *rules_of(enum kind kind) {
         [KIND_PLAN] = &plan_rules,
         [KIND_QUESTION] = &question_rules,
         [KIND_PERMISSION] = &permission_rules,
+        [KIND_TURN] = &turn_rules,
     };
     return rules[kind];
 }
 
-enum kind kinds_read(struct fields *params, enum kind among, bool takes_all) {
+static enum kind read_kind(struct fields *params, enum kind among, bool takes_all) {
     if (among != KIND_ANY)
         return among;
     const char *names[KIND_COUNT] = {takes_all ? "all" : NULL};
@@ -22,8 +23,13 @@ enum kind kinds_read(struct fields *params, enum kind among, bool takes_all) {
     return fields_choice(params, "kind", names, KIND_COUNT);
 }
 
+struct kind_filter kinds_read_filter(struct fields *params, enum kind among) {
+    return (struct kind_filter){read_kind(params, among, true),
+                                among == KIND_ANY && fields_boolean(params, "turns")};
+}
+
 json_t *kinds_decode_ask(struct fields *params, enum kind among, const json_t **content) {
-    enum kind kind = kinds_read(params, among, false);
+    enum kind kind = read_kind(params, among, false);
     struct planlatch_text id = fields_request_id(params);
     int64_t timeout_ms = fields_timeout(params);
     bool can_hand_back = fields_boolean(params, "canHandBack");
@@ -68,6 +74,10 @@ bool kinds_take_answer_elsewhere(struct item *item, const json_t *answer,
 json_t *kinds_result(const struct item *item, const json_t *edit) {
     const struct kind_rules *rules = rules_of(item_kind(item));
     const json_t *record = item->record;
+    /* The person has been told that this answer did not arrive, so it must not arrive now. */
+    if (fields_is_true(record, "uncollected"))
+        return json_pack("{sO ss}", "requestId", json_object_get(record, "requestId"), "state",
+                         planlatch_state_name(PLANLATCH_STATE_EXPIRED));
     json_t *answer = rules->answer_of && item_state(item) == PLANLATCH_STATE_ANSWERED
                          ? rules->answer_of(record, edit)
                          : json_incref(json_object_get(record, "answer"));

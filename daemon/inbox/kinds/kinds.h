@@ -19,16 +19,20 @@ struct kind_rules {
     bool (*take_answer)(struct database *database, struct item *item, const json_t *answer);
     json_t *(*answer_of)(const json_t *record, const json_t *edit);
 
-    const char *long_text; /* the param that is stored apart from the record, or NULL */
+    /* Optional: whether history keeps one that has ended. One that it does not keep hands its draft
+     * on to its session's next. */
+    bool (*is_history)(const json_t *record);
+
+    const char *long_text; /* the param that has revisions, and is stored apart; or NULL */
     bool supersedes;       /* its session's last one of this kind */
 };
 
-extern const struct kind_rules plan_rules, question_rules, permission_rules;
+extern const struct kind_rules plan_rules, question_rules, permission_rules, turn_rules;
 
 const struct kind_rules *rules_of(enum kind kind);
 
-/* The `kind` of a call, unless it sees just one. With `takes_all`, that may be "all" or absent. */
-enum kind kinds_read(struct fields *params, enum kind among, bool takes_all);
+/* The `kind`, which may be "all" or absent, and `turns` of a call, unless it sees just one kind. */
+struct kind_filter kinds_read_filter(struct fields *params, enum kind among);
 
 /* The start of a record, from the params of plan.request or item.ask. *content borrows its long
  * text, if it has one. */

@@ -60,7 +60,7 @@ json_t *method_list(struct call *call) {
     struct item_filter filter = {
         .state = read_state(&call->params),
         .session_id = fields_text(&call->params, "sessionId"),
-        .kind = kinds_read(&call->params, call->among, true),
+        .kinds = kinds_read_filter(&call->params, call->among),
         .since = fields_time(&call->params, "since"),
         .until = fields_time(&call->params, "until"),
         .undelivered = fields_boolean(&call->params, "undelivered"),

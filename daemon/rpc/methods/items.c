@@ -24,7 +24,10 @@ json_t *method_ui_check(struct call *call) {
 json_t *method_ui_register(struct call *call) {
     struct planlatch_text name = fields_text(&call->params, "name");
     bool watch = fields_flag(&call->params, "watch") != PLANLATCH_FALSE;
-    enum kind watched = fields_boolean(&call->params, "items") ? KIND_ANY : KIND_PLAN;
+    bool has_turns = fields_boolean(&call->params, "turns") ||
+                     fields_is(call->params.object, "kind", kind_name(KIND_TURN));
+    bool has_items = fields_boolean(&call->params, "items") || has_turns;
+    struct kind_filter watched = {has_items ? KIND_ANY : KIND_PLAN, has_turns};
     if (name.length > INBOX_NAME_BYTES_MAX)
         fields_refuse(&call->params, PLANLATCH_ERROR_LIMIT, "name is longer than %d bytes",
                       INBOX_NAME_BYTES_MAX);
@@ -40,9 +43,8 @@ json_t *method_ui_register(struct call *call) {
 
     AUTO_FREE const char **items = pending_records(&inbox->pending, watched);
     AUTO_FREE const char **sessions = sessions_records(&inbox->sessions);
-    message_add_array(call_set_reply(call, result), watched == KIND_PLAN ? "plans" : "items",
-                      items);
-    if (watched != KIND_PLAN)
+    message_add_array(call_set_reply(call, result), has_items ? "items" : "plans", items);
+    if (has_items)
         message_add_array(call->reply, "sessions", sessions);
     return NULL;
 }

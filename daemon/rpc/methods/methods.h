@@ -11,7 +11,7 @@ method_handler method_ask, method_ui_check, method_ui_register, method_answer;
 
 /* sessions.c */
 method_handler method_session_report, method_session_list, method_session_mark_seen,
-    method_daemon_status;
+    method_session_stop, method_session_reopen, method_daemon_status;
 
 /* blocked_prompts.c */
 method_handler method_prompt_list, method_prompt_get;

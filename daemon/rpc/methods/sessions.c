@@ -1,6 +1,7 @@
 /* What agents are doing. */
 #include "methods.h"
 
+#include "proto/support/alloc.h"
 #include "proto/support/known_agents.h"
 
 json_t *method_session_report(struct call *call) {
@@ -11,9 +12,32 @@ json_t *method_session_report(struct call *call) {
         return NULL;
     if (peer->socket->via == PLANLATCH_VIA_CONTROL)
         known_agents_add(&agent);
-    peer->holds_sessions |= holds;
-    return sessions_report(&call->service->inbox->sessions, &call->params, peer->socket->via,
-                           holds ? peer : NULL, moment_now());
+    peer->has_reported = true;
+    struct inbox_call asked = call_for_inbox(call);
+    return inbox_report_session(call->service->inbox, &asked, (struct session_source){peer, holds});
+}
+
+/* Passes a person's request on to the connection that reported the session. */
+static json_t *tell_reporter(struct call *call, struct peer *reporter, const char *method) {
+    if (!reporter)
+        return NULL;
+    json_auto_t *params = json_object();
+    fields_copy_texts(&call->params, (const char *[]){"ref", "turnId", NULL}, params);
+    AUTO_FREE char *text = alloc_json(params);
+    AUTO_OUTGOING struct outgoing *notification = message_notification(method, text);
+    peer_notify(reporter, notification);
+    return json_pack("{sb}", "success", true);
+}
+
+json_t *method_session_stop(struct call *call) {
+    return tell_reporter(call, sessions_check_stop(&call->service->inbox->sessions, &call->params),
+                         "session.stopRequested");
+}
+
+json_t *method_session_reopen(struct call *call) {
+    return tell_reporter(call,
+                         sessions_check_reopen(&call->service->inbox->sessions, &call->params),
+                         "session.reopenRequested");
 }
 
 /* The message holds a copy of the sessions, as JSON text. */
@@ -58,9 +82,12 @@ json_t *method_session_mark_seen(struct call *call) {
 
 json_t *method_daemon_status(struct call *call) {
     const struct inbox *inbox = call->service->inbox;
-    size_t waiting = inbox->pending.counts[KIND_ANY] + inbox->sessions.waiting_alone;
-    return json_pack("{ss si sI sI sI}", "version", PLANLATCH_VERSION, "protocol",
-                     PLANLATCH_PROTOCOL, "pending", (json_int_t)inbox->pending.counts[KIND_PLAN],
-                     "waiting", (json_int_t)waiting, "uiClients",
-                     (json_int_t)call->service->ui_count);
+    const struct pending_table *pending = &inbox->pending;
+    size_t finished = pending->counts[KIND_TURN] - pending->failures;
+    size_t waiting = pending->counts[KIND_ANY] - finished + inbox->sessions.waiting_alone;
+    return json_pack(
+        "{ss si sI sI sI sI sI sI}", "version", PLANLATCH_VERSION, "protocol", PLANLATCH_PROTOCOL,
+        "pending", (json_int_t)pending->counts[KIND_PLAN], "waiting", (json_int_t)waiting, "failed",
+        (json_int_t)pending->failures, "finished", (json_int_t)finished, "working",
+        (json_int_t)inbox->sessions.working, "uiClients", (json_int_t)call->service->ui_count);
 }

@@ -30,6 +30,11 @@ bool item_is_imported(const struct item *item) {
     return json_object_get(item->record, "imported") != NULL;
 }
 
+bool item_awaits_delivery(const struct item *item) {
+    return json_is_false(json_object_get(item->record, "delivered")) &&
+           !fields_is_true(item->record, "uncollected");
+}
+
 void item_set_new(struct item *item, const char *member, json_t *value) {
     free(TAKE(item->encoded));
     if (value)

@@ -11,6 +11,7 @@ struct item {
     int64_t seq;    /* its place in the order of arrival, once it is stored, even if damaged */
     size_t content_length;
     enum planlatch_via via; /* known even if it is damaged */
+    bool is_dropped;        /* it has ended, and history does not keep it */
     char *encoded;          /* the record as JSON text, once someone has asked for it */
 };
 
@@ -25,6 +26,9 @@ enum planlatch_state item_state(const struct item *item);
 
 /* Whether it stands for an item of another daemon, which has the last word on it. */
 bool item_is_imported(const struct item *item);
+
+/* Whether its answer may yet reach its agent, and has not. */
+bool item_awaits_delivery(const struct item *item);
 
 /* NULL removes the member. */
 void item_set_new(struct item *item, const char *member, json_t *value);

@@ -11,6 +11,9 @@
 #define ITEM_COLUMNS "seq, content_length, record, checksum, request_id, via"
 #define SELECT_ITEM "SELECT " ITEM_COLUMNS " FROM items "
 
+/* More than the sessions that one socket can have, so that each finds how its last turn ended. */
+#define DROPPED_ITEMS_MAX 4096
+
 #define OF_SESSION "session_id = ?1 AND agent IS ?2 AND kind = ?6 AND subagent_id IS ?3"
 #define SESSION_VALUES(origin, via, kind)                                                          \
     SQL_VALUES(sql_member(origin, "sessionId"), sql_member(origin, "agent"),                       \
@@ -44,6 +47,21 @@ bool items_load(struct database *database, struct planlatch_text id, struct item
 bool items_load_next_pending(struct database *database, int64_t seq, struct item *item) {
     return load(database, SELECT_ITEM "WHERE state = 'pending' AND seq > ?1 ORDER BY seq LIMIT 1",
                 SQL_VALUES(sql_integer(seq)), item);
+}
+
+bool items_load_next_undelivered_turn(struct database *database, int64_t seq, struct item *item) {
+    return load(database,
+                SELECT_ITEM "WHERE kind = 'turn' AND awaits_delivery AND seq > ?1 ORDER BY seq "
+                            "LIMIT 1",
+                SQL_VALUES(sql_integer(seq)), item);
+}
+
+bool items_load_dropped_state(struct database *database, struct planlatch_text id,
+                              enum planlatch_state *state) {
+    AUTO_QUERY struct query query = query_start(
+        database, "SELECT state FROM dropped_items WHERE hash = ?1", SQL_VALUES(sql_checksum(id)));
+    *state = query_next(&query) ? planlatch_state_named(query_text(&query, 0)) : 0;
+    return query.ok;
 }
 
 bool items_load_latest(struct database *database, const struct item *like, struct item *item) {
@@ -135,26 +153,44 @@ static struct planlatch_text text_to_store(struct item *item, char **copy) {
     return planlatch_text_of(*copy);
 }
 
+/* An asker that missed the ending sends its item again, and must not bring it back. One that has
+ * withdrawn or left it has missed nothing. */
+static bool drop(struct database *database, const struct item *item) {
+    enum planlatch_state state = item_state(item);
+    if (!items_delete(database, item->seq))
+        return false;
+    if (state == PLANLATCH_STATE_CANCELLED || state == PLANLATCH_STATE_ABANDONED)
+        return true;
+    return database_run(
+               database, "REPLACE INTO dropped_items (hash, state) VALUES (?1, ?2)",
+               SQL_VALUES(sql_checksum(item_id(item)), sql_member(item->record, "state"))) &&
+           database_run(database,
+                        "DELETE FROM dropped_items WHERE position <= last_insert_rowid() - ?1",
+                        SQL_VALUES(sql_integer(DROPPED_ITEMS_MAX)));
+}
+
 static bool update_record(struct database *database, struct item *item) {
+    if (item->is_dropped)
+        return drop(database, item);
     AUTO_FREE char *copy = NULL;
     struct planlatch_text text = text_to_store(item, &copy);
-    bool awaits_delivery = json_is_false(json_object_get(item->record, "delivered"));
     return database_run(database,
                         "UPDATE items SET state = ?2, completed_at = ?3, awaits_delivery = ?4, "
                         "record = ?5, checksum = ?6 WHERE seq = ?1",
                         SQL_VALUES(sql_integer(item->seq), sql_member(item->record, "state"),
                                    sql_integer(fields_peek_time(item->record, "completedAt")),
-                                   sql_integer(awaits_delivery), sql_text(text),
+                                   sql_integer(item_awaits_delivery(item)), sql_text(text),
                                    sql_checksum(text)));
 }
 
 static bool update(struct database *database, struct item *item, struct planlatch_text edit) {
-    if (!edit.data) /* one statement is a transaction already */
+    if (!edit.data && !item->is_dropped) /* one statement is a transaction already */
         return update_record(database, item);
-    bool ok = database_begin(database) && update_record(database, item) &&
-              database_run(database,
-                           "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
-                           SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)));
+    bool ok = database_begin(database) && update_record(database, item);
+    if (ok && edit.data)
+        ok = database_run(database,
+                          "UPDATE item_texts SET edited = ?2, edited_checksum = ?3 WHERE seq = ?1",
+                          SQL_VALUES(sql_integer(item->seq), sql_text(edit), sql_checksum(edit)));
     return database_end(database, ok);
 }
 
@@ -176,14 +212,16 @@ static bool insert(struct database *database, struct item *item, struct planlatc
             database,
             "INSERT INTO items (request_id, via, agent, host, session_id, subagent_id, cwd, repo, "
             "branch, kind, created_at, content_length, record, checksum, state, completed_at, "
-            "awaits_delivery) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', 0, 0)",
+            "awaits_delivery, seq) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 'pending', 0, "
+            "0, max(?, (SELECT coalesce(max(seq), 0) + 1 FROM items)))",
             SQL_VALUES(sql_text(item_id(item)), sql_member(record, "via"),
                        sql_member(record, "agent"), sql_member(record, "host"),
                        sql_member(record, "sessionId"), sql_member(record, "subagentId"),
                        sql_member(record, "cwd"), sql_member(record, "repo"),
                        sql_member(record, "branch"), sql_string(kind_name(item_kind(item))),
                        sql_integer(fields_peek_time(record, "createdAt")),
-                       sql_integer((int64_t)content.length), sql_text(text), sql_checksum(text))))
+                       sql_integer((int64_t)content.length), sql_text(text), sql_checksum(text),
+                       sql_integer(item->seq))))
         return false;
     item->seq = sqlite3_last_insert_rowid(database->handle);
     return database_run(database,
@@ -192,9 +230,15 @@ static bool insert(struct database *database, struct item *item, struct planlatc
 }
 
 bool items_add(struct database *database, struct item *item, struct planlatch_text content,
-               struct item *replaced) {
-    bool ok = database_begin(database) && (!replaced || update_record(database, replaced));
-    return database_end(database, ok && insert(database, item, content));
+               struct item *replaced, json_t *draft) {
+    json_auto_t *saved =
+        draft ? json_pack("{sO si sO}", "requestId", json_object_get(item->record, "requestId"),
+                          "version", 1, "draft", draft)
+              : NULL;
+    bool ok = database_begin(database) && (!replaced || update_record(database, replaced)) &&
+              insert(database, item, content) &&
+              (!saved || items_save_draft(database, item->seq, saved));
+    return database_end(database, ok);
 }
 
 void items_repair_content(struct database *database, int64_t seq, struct planlatch_text content) {

@@ -9,7 +9,7 @@
 /* Conditions that no index serves, and so can always be there. */
 #define PLAIN_CONDITIONS                                                                           \
     "(?3 IS NULL OR state = ?3) AND created_at >= ?4 AND created_at < ?5 AND "                     \
-    "(?6 IS NULL OR kind = ?6) AND awaits_delivery >= ?9 AND " FILTERS_SQL
+    "coalesce(kind = ?6, kind != 'turn' OR ?10) AND awaits_delivery >= ?9 AND " FILTERS_SQL
 
 void page_deinit(struct page *page) {
     json_decref(TAKE(page->records));
@@ -70,6 +70,7 @@ bool list_items(struct database *database, const struct item_filter *filter, con
         SQL_VALUES(sql_pointer(filter->filters), sql_integer(cursor),
                    sql_string(planlatch_state_name(filter->state)), sql_integer(filter->since),
                    sql_integer(filter->until ? filter->until : INT64_MAX),
-                   sql_string(kind_name(filter->kind)), sql_text(filter->session_id),
-                   sql_string(among), sql_integer(filter->undelivered)));
+                   sql_string(kind_name(filter->kinds.among)), sql_text(filter->session_id),
+                   sql_string(among), sql_integer(filter->undelivered),
+                   sql_integer(filter->kinds.has_turns)));
 }

@@ -40,7 +40,7 @@ bool page_add_rows(struct page *page, const struct page_rows *rows, struct datab
 /* A member that is absent or 0 does not narrow the list. */
 struct item_filter {
     enum planlatch_state state;
-    enum kind kind;
+    struct kind_filter kinds;
     struct planlatch_text session_id;
     const struct filters *filters;
     int64_t since, until; /* of createdAt; `until` is excluded */

@@ -64,7 +64,7 @@ json_t *record_with(const char *id, const char *members) {
 void add_record(json_t *record, struct planlatch_text content) {
     AUTO_ITEM struct item item = {.record = json_incref(record)};
     item_set_new(&item, "digest", digest_of(record, content));
-    ASSERT_OK(items_add(store->writer, &item, content, NULL), store_error);
+    ASSERT_OK(items_add(store->writer, &item, content, NULL, NULL), store_error);
 }
 
 void add_plan(const char *id, const char *members, const char *content) {

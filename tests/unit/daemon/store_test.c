@@ -57,7 +57,7 @@ START_TEST(change_is_rolled_back_when_its_companion_fails) {
     ASSERT_OK(items_load(store->writer, LITERAL("a"), &replaced), store_error);
     item_set_state(&replaced, PLANLATCH_STATE_SUPERSEDED, NOW);
     AUTO_ITEM struct item duplicate = {.record = json_incref(record_with("taken", "{}"))};
-    ck_assert(!items_add(store->writer, &duplicate, LITERAL(""), &replaced));
+    ck_assert(!items_add(store->writer, &duplicate, LITERAL(""), &replaced, NULL));
     ASSERT_ERROR(store_error, -32005, "request_id");
     ASSERT_MEMBERS(whole_record("a"), "{'state':'pending'}");
 
