@@ -33,6 +33,8 @@ add_unit_tests(agents agents)
 add_unit_tests(session agents)
 # Its stand-ins for the sockets and the loop come first, and so take the place of the real ones.
 target_link_options(session_fixtures INTERFACE LINKER:--allow-multiple-definition)
+# A story leaves out what it does not check.
+target_compile_options(session_fixtures INTERFACE -Wno-missing-field-initializers)
 add_unit_tests(web web)
 add_unit_tests(fleet fleet)
 add_unit_tests(tui tui)

@@ -82,10 +82,12 @@ int script_ask(const struct invocation *invocation, json_t *params, script_repor
 
     uv_loop_t *loop = alloc_check(uv_default_loop());
     struct waiting waiting = {.invocation = invocation, .report = report, .kind = kind_of(params)};
-    waiting.asking = asking_start(
-        &(struct asking_setup){
-            loop, invocation->socket, {PATIENCE_MS, ASKING_NO_LIMIT}, on_asking_event, &waiting},
-        params);
+    waiting.asking = asking_start(&(struct asking_setup){loop,
+                                                         invocation->socket,
+                                                         {PATIENCE_MS, ASKING_NO_LIMIT, false},
+                                                         on_asking_event,
+                                                         &waiting},
+                                  params);
     uv_timer_init(loop, &waiting.deadline);
     waiting.deadline.data = &waiting;
     if (timeout_ms)

@@ -42,7 +42,7 @@ static int next_sleep(void) {
 
 static void set_up(void) {
     ck_assert(loop_open(&loop, NULL));
-    reporter = reporter_new(&loop, played_start(run_reporter));
+    reporter = reporter_new(&loop, played_start(run_reporter), NULL, NULL);
 }
 
 static void tear_down(void) {

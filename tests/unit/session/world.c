@@ -12,7 +12,7 @@ struct asking {
     struct asking_setup setup;
     char id[8];
     enum kind kind;
-    bool is_waiting, is_answered;
+    bool is_waiting, is_answered, takes_reply;
     json_t *result_json;
     struct planlatch_result result;
     size_t sent_before_answer;
@@ -35,6 +35,9 @@ static struct world {
     size_t item_count, hook_count, sent_count;
     int approvals, grants;
     json_t *transcript, *replies, *report;
+    json_t *turn; /* the `ask` of the newest */
+    reporter_listener *listener;
+    void *listener_context;
 } world;
 
 #define REQUIRE(condition)                                                                         \
@@ -56,7 +59,15 @@ struct asking *asking_start(const struct asking_setup *setup, const json_t *para
     struct asking *item = &world.items[world.item_count];
     *item = (struct asking){*setup, .kind = kind_of(params), .is_waiting = true, .fate = ""};
     snprintf(item->id, sizeof item->id, "%u", (unsigned char)world.item_count++);
+    if (item->kind == KIND_TURN)
+        world.turn = keep_json(json_deep_copy(json_object_get(params, "ask")));
+    item->takes_reply = item->kind == KIND_TURN && fields_is_true(world.turn, "canReply");
     return item;
+}
+
+void asking_leave(struct asking *item) {
+    item->fate = item->is_waiting ? "left" : item->fate;
+    item->is_waiting = false;
 }
 
 void asking_free(struct asking *item) {
@@ -93,9 +104,17 @@ void reports_prompt_outcome(const char *socket, const json_t *report) {
     (void)socket, (void)report;
 }
 
-struct reporter *reporter_new(uv_loop_t *loop, const char *socket) {
+struct reporter *reporter_new(uv_loop_t *loop, const char *socket, reporter_listener *listener,
+                              void *context) {
     (void)loop, (void)socket;
+    world.listener = listener;
+    world.listener_context = context;
     return NULL;
+}
+
+void reporter_free(struct reporter *reporter) {
+    (void)reporter;
+    world.listener = NULL;
 }
 
 void reporter_update(struct reporter *reporter, const json_t *report) {
@@ -122,7 +141,7 @@ static void end_item(struct asking *item, enum planlatch_state state, json_t *re
 
 static void answer_newest(bool is_yes, json_t *more) {
     struct asking *item = world.items + world.item_count;
-    while (item > world.items && !item[-1].is_waiting)
+    while (item > world.items && (!item[-1].is_waiting || item[-1].kind == KIND_TURN))
         item--;
     if (item-- == world.items)
         return;
@@ -136,6 +155,18 @@ static void answer_newest(bool is_yes, json_t *more) {
     world.approvals += is_yes;
     end_item(item, PLANLATCH_STATE_ANSWERED,
              json_pack("{so}", item->kind == KIND_PLAN ? "response" : "answer", answer));
+}
+
+static void answer_turn(const json_t *answer) {
+    for (struct asking *item = world.items + world.item_count; item-- > world.items;)
+        if (item->is_waiting && item->kind == KIND_TURN &&
+            (item->takes_reply || !json_object_get(answer, "reply")))
+            end_item(item, PLANLATCH_STATE_ANSWERED, json_pack("{sO}", "answer", answer));
+}
+
+static void request(const char *method) {
+    if (world.listener)
+        world.listener(world.listener_context, parsed("{'method':'%s'}", method));
 }
 
 static void fail_items(bool is_outage) {
@@ -228,6 +259,10 @@ static void play(const char *step) {
         world.agent->take(json);
     else if (*step == 'y' || *step == 'n')
         answer_newest(*step == 'y', json);
+    else if (*step == 'r')
+        answer_turn(json ? json : parsed("{'reply':'Go on'}"));
+    else if (*step == 's' || *step == 'o')
+        request(*step == 's' ? "session.stopRequested" : "session.reopenRequested");
     else if (*step == 'c' || *step == 'x')
         fail_items(*step == 'x');
     else if (*step == 'k')
@@ -277,8 +312,11 @@ void world_play(const struct played_agent *agent, const struct played_story *sto
         let_agent_reply();
     }
     json_t *fates = keep_json(json_array());
-    for (size_t i = 0; i < world.item_count; i++)
-        json_array_append_new(fates, json_string(world.items[i].fate));
+    for (const struct asking *item = world.items; item < world.items + world.item_count; item++)
+        if (item->kind != KIND_TURN || story->turn)
+            json_array_append_new(fates, json_string(item->fate));
+    if (story->turn)
+        ASSERT_MEMBERS(world.turn ? world.turn : parsed("{'none':true}"), story->turn);
     ASSERT_JSON(fates, story->items);
     ck_assert_int_eq(world.grants, story->grants);
     ASSERT_MEMBERS(world.report, story->report);
@@ -286,7 +324,8 @@ void world_play(const struct played_agent *agent, const struct played_story *sto
 }
 
 void world_play_disordered(const struct played_agent *agent, const struct played_story *story) {
-    static const char *const mishaps[] = {"y", "n", "n{'feedback':'No'}", "c", "x", "k", "w"};
+    static const char *const mishaps[] = {"y", "n", "n{'feedback':'No'}", "c", "x", "k", "w", "r",
+                                          "s", "o"};
     unsigned count = 0;
     while (story->steps[count])
         count++;

@@ -9,6 +9,8 @@
  *   h  a hook's input                t  an entry of the transcript
  *   m  a message on the agent's own connection
  *   y  a person says yes to the newest item, and n says no, with these members in the answer
+ *   r  a person replies "Go on" to the turn, or gives it this answer
+ *   s  a person stops the session     o  a person brings its turn back
  *   c  every item is cancelled       x  the daemon stays away
  *   k  the newest hook is killed     w  ten seconds pass */
 struct played_agent {
@@ -22,10 +24,13 @@ struct played_agent {
 
 struct played_story {
     const char *steps[16];
-    const char
-        *items; /* the list of what became of them: "applied", "withdrawn", a failure or "" */
+    const char *items; /* the list of what became of them: "applied", "withdrawn", "left", a failure
+                          or "" */
     int grants;
     const char *report; /* members of the session's last report */
+    /* Members of the last turn's `ask`, or {'none':true}. Without this, `items` leaves turns out.
+     */
+    const char *turn;
 };
 
 /* For the ways out that world.c does not stand in for. */

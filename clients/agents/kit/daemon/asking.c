@@ -27,7 +27,11 @@ struct asking {
 };
 
 struct asking_limits asking_limits_beside_dialog(void) {
-    return (struct asking_limits){ASKING_NO_LIMIT, ASKING_NO_LIMIT};
+    return (struct asking_limits){ASKING_NO_LIMIT, ASKING_NO_LIMIT, false};
+}
+
+struct asking_limits asking_limits_while_idle(void) {
+    return (struct asking_limits){ASKING_NO_LIMIT, ASKING_NO_LIMIT, true};
 }
 
 struct asking_limits asking_limits_holding_agent(size_t text_bytes) {
@@ -36,7 +40,7 @@ struct asking_limits asking_limits_holding_agent(size_t text_bytes) {
     if (patience < 1 || patience > PATIENCE_MAX_MS)
         patience = PATIENCE_MS;
     patience += (long)(text_bytes / BYTES_PER_EXTRA_MS);
-    return (struct asking_limits){(int)patience, HOLDING_OUTAGE_MS};
+    return (struct asking_limits){(int)patience, HOLDING_OUTAGE_MS, false};
 }
 
 static void hang_up(struct asking *asking) {
@@ -113,7 +117,9 @@ struct asking *asking_start(const struct asking_setup *setup, const json_t *para
     uv_timer_init(setup->loop, &asking->timer);
     asking->link = loop_link_new(
         open_link(asking, params),
-        (struct loop_link_setup){setup->loop, on_link, asking, .heartbeat_ms = HEARTBEAT_MS});
+        (struct loop_link_setup){setup->loop, on_link, asking,
+                                 .heartbeat_ms = setup->limits.sleeps ? 0 : HEARTBEAT_MS,
+                                 .sleeps_without_socket = setup->limits.sleeps});
     if (!asking->link)
         uv_timer_start(&asking->timer, on_timer, 0, 0);
     return asking;
@@ -140,12 +146,20 @@ static void cancel(const struct asking *asking, const json_t *answered_elsewhere
         REPORTS_TIMEOUT_MS, NULL);
     /* It may have been answered a moment ago, and that answer now goes nowhere. */
     if (json_is_false(json_object_get(result, "success")))
-        reports_confirm(planlatch_link_path(link), asking->id, REASON_TOO_LATE);
+        reports_confirm(planlatch_link_path(link), asking->id,
+                        asking->kind == KIND_TURN ? REASON_TURN_OVERTAKEN : REASON_TOO_LATE);
 }
 
 void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere) {
     if (asking->link)
         cancel(asking, answered_elsewhere);
+    hang_up(asking);
+}
+
+void asking_leave(struct asking *asking) {
+    if (asking->link) /* calls are carried out in order */
+        json_decref(planlatch_link_call(loop_link_use(asking->link), "daemon.status", NULL,
+                                        PATIENCE_MS, NULL));
     hang_up(asking);
 }
 

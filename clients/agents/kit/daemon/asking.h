@@ -15,10 +15,14 @@ struct asking_limits {
     int first_contact_ms;
     /* From then on, until ASKING_OUTAGE. A frozen daemon counts as away within 10 s. */
     int64_t outage_ms;
+    bool sleeps; /* it does not look for a frozen daemon, so that nothing wakes its process */
 };
 
 /* For an agent whose own dialog is up, so that waiting costs it nothing. */
 struct asking_limits asking_limits_beside_dialog(void);
+
+/* The same for an agent that is idle, perhaps for days. */
+struct asking_limits asking_limits_while_idle(void);
 
 /* The one rule for an agent that is held while it waits. First contact may take 400 ms, or
  * $PLANLATCH_PATIENCE_MS, and more for a long text. The daemon may then be away for 20 s. */
@@ -54,6 +58,10 @@ void asking_free(struct asking *asking);
 /* Takes an item that still waits out of the inbox; no event follows. `answered_elsewhere` may be
  * NULL. It blocks for two REPORTS_TIMEOUT_MS at most. */
 void asking_withdraw(struct asking *asking, const json_t *answered_elsewhere);
+
+/* For a kept item: hangs up once it is stored, and leaves it in the inbox. It blocks for a moment.
+ */
+void asking_leave(struct asking *asking);
 
 /* False once it has ended, and from the start if it is about to fail with no wait. */
 bool asking_is_waiting(const struct asking *asking);

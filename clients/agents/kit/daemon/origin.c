@@ -3,6 +3,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/known_agents.h"
+#include "proto/support/linux_process.h"
 #include "proto/text.h"
 #include "repository.h"
 
@@ -11,6 +12,18 @@
 #define PROMPT_BYTES_MAX 8192
 
 static struct known_agent own_agent;
+
+bool origin_is_nested(void) {
+    static pid_t judged;
+    static bool is_nested;
+    struct process_status agent;
+    if (judged != own_agent.pid && process_read_status(own_agent.pid, &agent)) {
+        judged = own_agent.pid;
+        is_nested = agent.parent > 1 && !known_agents_check_person(agent.parent, 0, "", NULL) &&
+                    !known_agents_caller_has_gone(agent.parent);
+    }
+    return is_nested;
+}
 
 static void add_host(json_t *params) {
     const char *given = getenv("PLANLATCH_HOST");
@@ -24,7 +37,7 @@ static void add_host(json_t *params) {
 static void add_terminal(json_t *params) {
     /* $TMUX is "socket,pid,session". */
     const char *tmux = getenv("TMUX");
-    if (!tmux)
+    if (!tmux || origin_is_nested())
         return;
     json_t *terminal = json_object();
     fields_put_text(terminal, "tmuxSocket", (struct planlatch_text){tmux, strcspn(tmux, ",")});

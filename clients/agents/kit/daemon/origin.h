@@ -15,5 +15,8 @@ void origin_add_prompt(json_t *params, struct planlatch_text prompt);
  * at once, with or without a daemon. `variable` is one that the agent sets for its commands. */
 void origin_set_agent(pid_t agent, const char *variable);
 
+/* Whether that process is itself a command of another agent's. Its pane is then not its own. */
+bool origin_is_nested(void);
+
 /* Puts that process into the params of session.report. */
 void origin_add_agent(json_t *params);

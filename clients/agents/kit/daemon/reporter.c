@@ -5,20 +5,25 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
+#include "reports.h"
 
 #define MESSAGE_BYTES_MAX 8192
 
 struct reporter {
     uv_loop_t *loop;
     const char *socket;
+    reporter_listener *listener;
+    void *context;
     json_t *given;          /* as the adapter gave it */
     json_t *params;         /* as the daemon gets it */
     struct loop_link *link; /* NULL until the first report, and after one that was refused */
 };
 
-struct reporter *reporter_new(uv_loop_t *loop, const char *socket) {
+struct reporter *reporter_new(uv_loop_t *loop, const char *socket, reporter_listener *listener,
+                              void *context) {
     struct reporter *reporter = alloc_zeroed(1, sizeof *reporter);
-    *reporter = (struct reporter){.loop = loop, .socket = socket};
+    *reporter =
+        (struct reporter){.loop = loop, .socket = socket, .listener = listener, .context = context};
     return reporter;
 }
 
@@ -33,11 +38,14 @@ void reporter_free(struct reporter *reporter) {
 
 static void on_link(void *context, enum planlatch_link_event event, json_t *message,
                     const struct planlatch_error *error) {
-    (void)message,
-        (void)error; /* nobody could act on a failure, and the next report may fare better */
+    (void)error; /* nobody could act on a failure, and the next report may fare better */
     struct reporter *reporter = context;
     if (event == PLANLATCH_LINK_FAILED)
         loop_link_free(TAKE(reporter->link));
+    else if (event == PLANLATCH_LINK_TAKEN)
+        reports_repeat_unheard(reporter->socket);
+    else if (event == PLANLATCH_LINK_NOTIFICATION)
+        reporter->listener(reporter->context, message);
 }
 
 /* With no heartbeat, so that an idle session never wakes. */
@@ -52,6 +60,17 @@ static void send_report(struct reporter *reporter) {
                                      .sleeps_without_socket = true});
 }
 
+static bool keeps(const struct reporter *reporter, const json_t *report, const char *name) {
+    return planlatch_text_equal(fields_peek(report, name), fields_peek(reporter->given, name));
+}
+
+static void put_time(const struct reporter *reporter, json_t *params, const char *name,
+                     bool is_as_before) {
+    fields_put_new(params, name,
+                   is_as_before ? json_incref(json_object_get(reporter->params, name))
+                                : planlatch_time_encode(planlatch_time_now()));
+}
+
 void reporter_update(struct reporter *reporter, const json_t *report) {
     if (json_equal(report, reporter->given))
         return;
@@ -61,11 +80,10 @@ void reporter_update(struct reporter *reporter, const json_t *report) {
     origin_add_prompt(params, fields_peek(report, "prompt"));
     fields_put_text(params, "message", text_cut(fields_peek(report, "message"), MESSAGE_BYTES_MAX));
     fields_put_new(params, "untilHangup", json_true());
-    bool keeps_state =
-        planlatch_text_equal(fields_peek(report, "state"), fields_peek(reporter->given, "state"));
-    fields_put_new(params, "since",
-                   keeps_state ? json_incref(json_object_get(reporter->params, "since"))
-                               : planlatch_time_encode(planlatch_time_now()));
+    bool keeps_state = keeps(reporter, report, "state");
+    put_time(reporter, params, "since", keeps_state);
+    if (json_object_get(report, "activity"))
+        put_time(reporter, params, "activeAt", keeps_state && keeps(reporter, report, "activity"));
     json_decref(reporter->given);
     json_decref(reporter->params);
     reporter->given = json_deep_copy(report);

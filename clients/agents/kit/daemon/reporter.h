@@ -7,8 +7,12 @@
 
 struct reporter;
 
+/* Gets what a person asks of the session, such as session.stopRequested. */
+typedef void reporter_listener(void *context, const json_t *notification);
+
 /* `socket` may be NULL for the default, and must outlive the reporter. */
-struct reporter *reporter_new(uv_loop_t *loop, const char *socket);
+struct reporter *reporter_new(uv_loop_t *loop, const char *socket, reporter_listener *listener,
+                              void *context);
 
 /* Takes NULL. The loop must run on to release it. */
 void reporter_free(struct reporter *reporter);

@@ -14,24 +14,45 @@
 
 #define BLOCKED_PROMPT_BYTES_MAX ((size_t)1 << 20)
 
-static void call_briefly(const char *socket, const char *method, json_t *params) {
+#define UNHEARD_MAX 64
+
+/* The params of each item.confirm that the daemon was not seen to take. */
+static json_t *unheard;
+
+/* False if the daemon has not replied with a result. */
+static bool call_briefly(const char *socket, const char *method, json_t *params) {
     static int64_t impatient_until;
     struct planlatch_client *client = planlatch_client_connect(socket, NULL);
     if (!client) {
         json_decref(params);
-        return;
+        return false;
     }
     int timeout_ms = deadline_left(impatient_until) ? 0 : REPORTS_TIMEOUT_MS;
     json_auto_t *result = planlatch_client_call(client, method, params, timeout_ms, NULL);
     if (!result && timeout_ms)
         impatient_until = deadline_in(IMPATIENT_MS);
     planlatch_client_free(client);
+    return result != NULL;
+}
+
+static void confirm(const char *socket, json_t *params) {
+    if (call_briefly(socket, "item.confirm", json_incref(params)))
+        return;
+    unheard = unheard ? unheard : json_array();
+    if (json_array_size(unheard) < UNHEARD_MAX)
+        json_array_append(unheard, params);
+}
+
+void reports_repeat_unheard(const char *socket) {
+    json_auto_t *earlier = TAKE(unheard);
+    for (size_t i = 0; i < json_array_size(earlier); i++)
+        confirm(socket, json_array_get(earlier, i));
 }
 
 void reports_confirm(const char *socket, const char *request_id, const char *failure) {
-    call_briefly(
-        socket, "item.confirm",
-        json_pack("{ss sb ss*}", "requestId", request_id, "applied", !failure, "reason", failure));
+    json_auto_t *params =
+        json_pack("{ss sb ss*}", "requestId", request_id, "applied", !failure, "reason", failure);
+    confirm(socket, params);
 }
 
 void reports_prompt_outcome(const char *socket, const json_t *report) {

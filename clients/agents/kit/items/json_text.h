@@ -3,13 +3,6 @@
 #include <planlatch/error.h>
 #include <planlatch/value.h>
 
-/* Puts a reference to `value`, which may be NULL, in place of the one in `slot`. */
-static inline void json_keep(json_t **slot, const json_t *value) {
-    json_t *earlier = *slot;
-    *slot = json_incref((json_t *)value);
-    json_decref(earlier);
-}
-
 /* JSON for people to read, with each number as short as it can be and stay the same. Free it. */
 char *json_text_indented(const json_t *json, size_t spaces);
 

@@ -15,6 +15,7 @@ void session_report(struct session *session) {
     json_auto_t *params = json_copy(session->origin);
     fields_put_new(params, "state", json_string(session_state_name(state)));
     fields_put_new(params, "message", json_incref(alone ? alone->title : session->message));
+    turn_add_to_report(session, params);
     reporter_update(session->reporter, params);
 }
 
@@ -26,7 +27,8 @@ struct session *session_new(uv_loop_t *loop, const char *socket, const char *age
         .origin = json_pack("{ss}", "agent", agent),
         .loop = loop,
         .socket = socket,
-        .reporter = reporter_new(loop, socket),
+        .reporter = reporter_new(loop, socket, turn_take_request, session),
+        .turn.calls = json_object(),
     };
     fields_put_text(session->origin, "sessionId", planlatch_text_of_json(id));
     fields_put_text(session->origin, "cwd", planlatch_text_of_json(cwd));
@@ -37,6 +39,7 @@ void session_free(struct session *session) {
     if (!session)
         return;
     session_end_waits(session);
+    turn_close(session);
     reporter_free(session->reporter);
     json_decref(session->origin);
     json_decref(session->message);
@@ -44,7 +47,7 @@ void session_free(struct session *session) {
     free(session);
 }
 
-static void enter(struct session *session, enum session_state state, const json_t *message) {
+void session_enter(struct session *session, enum session_state state, const json_t *message) {
     json_decref(session->message);
     session->message = json_is_string(message) ? json_incref((json_t *)message) : NULL;
     session->state = state;
@@ -65,7 +68,8 @@ void session_hold_prompt(struct session *session, const json_t *prompt) {
 
 void session_work(struct session *session, const json_t *prompt) {
     session_hold_prompt(session, prompt);
-    enter(session, SESSION_WORKING, NULL);
+    turn_begin(session);
+    session_enter(session, SESSION_WORKING, NULL);
 }
 
 void session_accept_prompt(struct session *session) {
@@ -81,7 +85,13 @@ void session_rest(struct session *session, const json_t *message) {
     /* An agent may end a blocked prompt's turn with a message that quotes it. */
     json_auto_t *words = blocked_prompt_removed(planlatch_text_of_json(message),
                                                 planlatch_text_of_json(session->submitted));
-    enter(session, SESSION_IDLE, words);
+    if (session->state == SESSION_WORKING) {
+        json_decref(TAKE(session->turn.activity));
+        turn_leave(session, json_string_length(words) ? TURN_FINISHED : TURN_STOPPED);
+    } else if (!message && session->state == SESSION_IDLE) {
+        return;
+    }
+    session_enter(session, SESSION_IDLE, words);
 }
 
 void session_report_outcome_new(struct session *session, const char *kind, bool prompt_kept,
@@ -95,6 +105,8 @@ void session_report_outcome_new(struct session *session, const char *kind, bool 
                              planlatch_text_encode(reason)));
     json_object_update_new(params, more);
     reports_prompt_outcome(session->socket, params);
+    if (!session->submitted || json_equal(session->submitted, session_reply_text(session)))
+        session_reply_failed(session, "a hook blocked it");
 }
 
 void session_wait_alone(struct session *session, const json_t *key, const char *title) {

@@ -7,6 +7,7 @@
 
 #include "clients/agents/kit/daemon/asking.h"
 #include "review.h"
+#include "turn.h"
 
 #include <sys/queue.h>
 
@@ -74,7 +75,7 @@ struct wait {
 
 struct session {
     void *context;  /* the adapter's */
-    json_t *origin; /* agent, sessionId, cwd and prompt */
+    json_t *origin; /* agent, sessionId, cwd, prompt and any instance */
     LIST_HEAD(, wait) waits;
 
     /* The rest is the kit's. */
@@ -85,6 +86,7 @@ struct session {
     json_t *message;
     json_t *submitted; /* the last prompt, until it is known to have passed the hooks */
     bool is_blocked;   /* it has not */
+    struct session_turn turn;
 };
 
 /* The body may end `each`, and no other wait. */
@@ -96,7 +98,7 @@ struct session {
 struct session *session_new(uv_loop_t *loop, const char *socket, const char *agent,
                             const json_t *id, const json_t *cwd, void *context);
 
-/* Takes NULL. Its items are withdrawn. */
+/* Takes NULL. Its items are withdrawn, as for an agent that a person has closed. */
 void session_free(struct session *session);
 
 /* Tells the daemon its state, if that has changed. The functions below do so by themselves. */
@@ -105,7 +107,7 @@ void session_report(struct session *session);
 /* A hook may yet block `prompt`, so it is only held. NULL keeps the last one. */
 void session_hold_prompt(struct session *session, const json_t *prompt);
 
-/* A turn is under way. It holds `prompt`. */
+/* A turn is under way, so the last one's item is withdrawn. It holds `prompt`. */
 void session_work(struct session *session, const json_t *prompt);
 
 /* The model has got the prompt that is held, which becomes the session's. An item, or a turn that
@@ -115,8 +117,12 @@ void session_accept_prompt(struct session *session);
 /* For a prompt that may have been blocked without a sign. */
 void session_drop_prompt(struct session *session);
 
-/* The turn is over. `message` may be NULL. */
+/* It is idle, and no turn has ended that anyone need hear of: it has just started, or its prompt
+ * was blocked. turn.h has the end of a turn. `message` may be NULL. */
 void session_rest(struct session *session, const json_t *message);
+
+/* For turn_item.c. */
+void session_enter(struct session *session, enum session_state state, const json_t *message);
 
 /* A hook has ended the last prompt. `kind` is that of a PromptSubmitOutcome, and `more` has any
  * other params of prompt.report. */

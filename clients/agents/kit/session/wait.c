@@ -88,6 +88,9 @@ static void read_text(struct wait *wait) {
 static void apply(struct wait *wait) {
     wait->answer.is_given = true;
     wait->answer.approved = wait->review.approved;
+    wait->session->turn.was_refused =
+        !wait->answer.accepts ||
+        wait->answer.plan.response.selected_action == PLANLATCH_ACTION_EXIT_ONLY;
     struct planlatch_text edit = wait->answer.plan.edited_plan;
     struct planlatch_error error;
     if (wait->plan_file && edit.data && !file_replace(wait->plan_file, edit, &error))
