@@ -138,7 +138,8 @@ static int run_role(struct client *client, const char *path) {
     uv_timer_init(&client->loop, &client->tick);
     uv_timer_start(&client->tick, on_tick, TICK_MS, TICK_MS);
     AUTO_FREE char *name = alloc_format("planlatch-fleet-%s", client->role->name);
-    client->has_failed = !feed_start(&client->feed, &client->loop, path, name, on_feed, client);
+    client->has_failed =
+        !feed_start(&client->feed, &client->loop, path, name, FEED_WITHOUT_TURNS, on_feed, client);
     client->feed.take_reply = on_reply;
     if (!client->has_failed)
         uv_run(&client->loop, UV_RUN_DEFAULT);

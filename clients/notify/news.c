@@ -38,7 +38,7 @@ void news_dispatch(const struct news_listener *listener, const json_t *notificat
 
 static const char *what_waits(const json_t *record) {
     static const char *const items[KIND_COUNT] = {"Waiting", "Plan to review", "Question",
-                                                  "Permission to give"};
+                                                  "Permission to give", "Turn"};
     if (record_prompt_id(record))
         return "Prompt ended";
     if (record_session_ref(record))

@@ -65,6 +65,17 @@ char *word_project_parent(const json_t *record) {
     return *parent ? word_or_dash(planlatch_text_of(parent)) : NULL;
 }
 
+char *word_worktree(const json_t *record) {
+    struct planlatch_text branch = fields_peek(record, "branch"),
+                          repo = fields_peek(record, "repo"),
+                          folder = text_folder_name(fields_peek(record, "cwd"));
+    if (branch.length)
+        return word_or_dash(branch);
+    return repo.length && folder.length && !planlatch_text_equal(repo, folder)
+               ? word_or_dash(folder)
+               : NULL;
+}
+
 char *word_place(const json_t *record) {
     AUTO_FREE char *project = word_project(record);
     if (!fields_peek(record, "branch").length)
@@ -83,6 +94,8 @@ char *word_agent_and_host(const json_t *record) {
 const char *word_kind(const json_t *record) {
     if (record_session_ref(record))
         return "terminal";
+    if (record_is_turn(record) && turn_outcome_of(record))
+        return turn_outcome_names[turn_outcome_of(record)];
     return kind_of(record) ? kind_name(kind_of(record)) : kind_noun(KIND_ANY);
 }
 
@@ -94,6 +107,20 @@ struct planlatch_text word_title(const json_t *record) {
         return planlatch_text_of("It waits in its own terminal.");
     /* While it works, the last message is the person's. */
     return summary_of_plain(message.length ? message : fields_peek(record, "prompt"));
+}
+
+char *word_session_line(const json_t *session, int64_t now) {
+    struct planlatch_text activity = fields_peek(session, "activity"), title = word_title(session);
+    if (activity.length && session_state_of(session) != SESSION_WAITING) {
+        AUTO_FREE char *doing = word_or_dash(activity);
+        int64_t since = fields_peek_time(session, "activeAt");
+        AUTO_FREE char *age = word_age(since, now);
+        return since ? alloc_format("%s (%s)", doing, age) : TAKE(doing);
+    }
+    AUTO_FREE char *said = word_or_dash(title);
+    bool is_prompt =
+        title.length && !fields_peek(session, "message").length && !record_waits_alone(session);
+    return is_prompt ? alloc_format("You: %s", said) : TAKE(said);
 }
 
 char *word_age(int64_t since, int64_t now) {

@@ -33,17 +33,26 @@ char *word_project(const json_t *record);
 /* The folder that the project is in, which tells two of one name apart. NULL if it is not known. */
 char *word_project_parent(const json_t *record);
 
+/* What tells two worktrees of one project apart: the branch, else the folder's name if that is not
+ * the project's. NULL if there is neither. */
+char *word_worktree(const json_t *record);
+
 /* "shop on fix-cart", or the project alone where no branch is known. */
 char *word_place(const json_t *record);
 
 /* "codex on laptop" or "codex subagent on laptop", without the host where none is known. */
 char *word_agent_and_host(const json_t *record);
 
-/* Of an item, "plan", "question" or "permission". Of a session, "terminal": it waits there. */
+/* Of an item, "plan", "question", "permission", or how a turn ended. Of a session, "terminal": it
+ * waits there. */
 const char *word_kind(const json_t *record);
 
 /* An item's title, or what a session last said. Untrusted, and not yet safe. */
 struct planlatch_text word_title(const json_t *record);
+
+/* One line for a session: what it is doing and for how long, such as "Bash: make test (2m)". With
+ * no activity, that title, after "You: " if it is the person's prompt. */
+char *word_session_line(const json_t *session, int64_t now);
 
 /* A label: "-" when the text is absent or empty, and cut when it is longer than any screen. */
 char *word_or_dash(struct planlatch_text text);
@@ -55,7 +64,7 @@ char *word_local_time(int64_t time);
 /* wording_answer.c has these five. */
 
 /* Of an item, a word or two: "pending", "approved", "denied", "not applied". Of a session,
- * "waiting", "working", "idle", or "finished" until that has been seen. */
+ * "waiting", "working", "idle", or how its turn ended until that has been seen or answered. */
 const char *word_state(const json_t *record);
 enum tone word_state_tone(const json_t *record);
 

@@ -6,12 +6,32 @@ import { networkInterfaces } from "node:os";
 import { text } from "node:stream/consumers";
 import { until } from "../support/until.mjs";
 
+const ERROR_TYPES = {
+  400: "invalid_request_error",
+  401: "authentication_error",
+  429: "rate_limit_error",
+  500: "api_error",
+};
+
+function fail(response, { status, headers }) {
+  response
+    .writeHead(status, { "content-type": "application/json", ...headers })
+    .end(JSON.stringify({ error: { type: ERROR_TYPES[status], message: "API-FAILED" } }));
+}
+
 export class StandIn {
   /** One entry a model call: `model`, `told` (the text since its last reply) and `after` (its last step). */
   calls = [];
 
   /** While this is set, a request that holds it gets an error that no agent retries. */
   failsOn;
+
+  /** While this is {status, headers?}, every request gets that error. */
+  failure;
+  failures = 0;
+
+  /** What it ends a turn with. */
+  lastWords = "TURN-ENDED";
 
   async listen(world) {
     assert.deepEqual(
@@ -21,10 +41,9 @@ export class StandIn {
     );
     const server = createServer(async (request, response) => {
       const body = await text(request).catch(() => "");
-      if (this.failsOn && body.includes(this.failsOn))
-        response
-          .writeHead(400, { "content-type": "application/json" })
-          .end('{"error":{"type":"invalid_request_error","message":"API-FAILED"}}');
+      const failure = this.failsOn && body.includes(this.failsOn) ? { status: 400 } : this.failure;
+      if (body && failure) this.failures++;
+      if (body && failure) fail(response, failure);
       else if (body) this.reply(JSON.parse(body), response, request.url);
       else response.end('{"data":[]}');
     });

@@ -96,7 +96,7 @@ export class GeminiModel extends cued(StandIn) {
       .flatMap(({ parts }) => parts)
       .flatMap(({ text, functionResponse }) => text ?? Object.values(functionResponse.response));
     const [name, args] = this.nextStep(told.join("\n"), request) ?? [];
-    return name ? { functionCall: { id: newId(), name, args } } : { text: "TURN-ENDED" };
+    return name ? { functionCall: { id: newId(), name, args } } : { text: this.lastWords };
   }
 }
 
@@ -110,7 +110,7 @@ export class ResponsesModel extends cued(StandIn) {
       ? this.nextStep(this.#news(request), request)
       : '{"title":"A title"}';
     const id = newId();
-    const text = step ?? "TURN-ENDED";
+    const text = step ?? this.lastWords;
     const message = { type: "message", role: "assistant", id, content: [] };
     const events = Array.isArray(step)
       ? [{ type: "response.output_item.done", item: this.#call(step, id) }]

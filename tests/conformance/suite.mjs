@@ -10,6 +10,7 @@ import { bin } from "../support/world.mjs";
 import { faultsWhileHeadless, faultsWhilePlanWaits } from "./faults.mjs";
 import { abilitiesOf } from "./manual.mjs";
 import { inOneRun } from "./trial.mjs";
+import { turns, turnsOfEndingAgent } from "./turns.mjs";
 
 const ACTIONS = ["interactive", "autopilot", "autopilot_fleet", "exit_only"];
 const LABEL = 'Lint, then "build"';
@@ -358,6 +359,11 @@ export function conformance(Driver, more = () => {}, beside = () => {}) {
         endings,
       ];
       for (const part of parts) part(trying, can, Driver);
+    });
+    inOneRun("turns", Driver, (trying) => {
+      turns(trying, can, Driver);
+      Driver.turnCases?.(trying, can);
+      turnsOfEndingAgent(trying);
     });
     if (isHeld) inOneRun("faults", Driver, faults);
     beside();

@@ -11,9 +11,16 @@
 //   hasPlanFile, hasWiderGrant: whether those cases apply
 //   parts          planlatch's processes while a plan waits; `commandOf` finds each
 //   headlessParts, headless(prompt): the same for a run that asks nobody, and its command
+//   picker         {command, shown}: opens a dialog while it is idle, such as /model
+//   shellMode      is on the screen once "!" has been typed, if it has such a mode
+//   quitCommand    ends it
+//   failure, passingFailure: errors of the model's that it gives up on, and that it tries again after
+//   showsError     matches its words for the first
+//   isPlanningIn(request): whether a request to the model is a planning session's
 // Where the agent has hooks for prompts, its home has one that blocks those with FORBIDDEN.
 import { dirname, join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { killAgent } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { build, root } from "../support/world.mjs";
 import { WatchedTerminal } from "./watched_terminal.mjs";
@@ -42,6 +49,10 @@ export class TerminalAgent {
   allowKey = "Enter";
   editsAsk = true;
   setupFlags = [];
+  quitCommand = "/exit";
+  failure = { status: 401 };
+  passingFailure = { status: 500 };
+  showsError = /API-FAILED/;
 
   constructor(world) {
     this.world = world;
@@ -55,6 +66,20 @@ export class TerminalAgent {
 
   stop() {
     return this.terminal.close();
+  }
+
+  /** As a person ends it. */
+  quit() {
+    return this.prompt(this.quitCommand);
+  }
+
+  async openPicker() {
+    await this.prompt(this.picker.command);
+    await this.terminal.see(this.picker.shown);
+  }
+
+  async kill() {
+    killAgent(await this.terminal.pid());
   }
 
   screen() {

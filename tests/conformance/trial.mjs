@@ -41,11 +41,56 @@ export class Trial {
   }
 
   /** Types a prompt of its own, on which the model takes these steps. */
-  async say(steps = []) {
+  async type(steps = []) {
     this.prompt = `Prompt number ${++this.#count}.`;
     this.model.on(new RegExp(this.prompt), steps);
     await this.agent.prompt(this.prompt);
+  }
+
+  /** The same, and waits until the model has it. */
+  async say(steps) {
+    await this.type(steps);
     await this.hears(new RegExp(this.prompt));
+  }
+
+  async turns() {
+    return (await this.ui.call("item.list", { kind: "turn" })).items;
+  }
+
+  /** Waits for the turn that the last prompt led to. It must be the only one in the inbox. */
+  async turn(outcome) {
+    const turns = await until(
+      async () =>
+        [await this.turns()].find((all) => all.some(({ prompt }) => prompt === this.prompt)),
+      async () =>
+        JSON.stringify([await this.turns(), await this.sessions()]) + (await this.agent.screen()),
+    );
+    assert.deepEqual(
+      turns.map(({ ask }) => ask.outcome),
+      [outcome],
+      JSON.stringify(turns),
+    );
+    return turns[0];
+  }
+
+  /** Sends a reply, on which the model takes these steps. */
+  async reply(turn, text = `Reply number ${++this.#count}.`, steps = []) {
+    this.prompt = text;
+    this.model.on({ test: (told) => told.includes(text) }, steps);
+    await this.answer(turn, { reply: text });
+  }
+
+  async sessions() {
+    return (await this.ui.call("session.list")).sessions;
+  }
+
+  /** Waits for a session whose activity matches. */
+  doing(pattern) {
+    return until(
+      async () => (await this.sessions()).find(({ activity = "" }) => pattern.test(activity)),
+      async () =>
+        `${pattern} ${JSON.stringify(await this.sessions())}\n${await this.agent.screen()}`,
+    );
   }
 
   /** The model proposes a plan, and will write a file if it is told of an approval. */
@@ -98,7 +143,7 @@ export class Trial {
   }
 
   async sessionIs(state) {
-    const list = async () => (await this.ui.call("session.list")).sessions;
+    const list = () => this.sessions();
     return until(
       async () => (await list()).find((session) => session.state === state && !session.items),
       async () => `${JSON.stringify(await list())}\n${await this.agent.screen()}`,

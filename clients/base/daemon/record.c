@@ -83,10 +83,47 @@ json_t *record_seen_mark(const json_t *session) {
 
 int record_session_need(const json_t *session) {
     if (session_state_of(session) == SESSION_WAITING)
-        return 3;
-    if (record_is_unseen(session))
-        return 2;
+        return 4;
+    if (record_is_unseen(session) || json_object_get(session, "turnRequestId"))
+        return turn_is_failure(turn_outcome_of(session)) ? 3 : 2;
     return session_state_of(session) == SESSION_WORKING;
+}
+
+bool record_is_turn(const json_t *record) {
+    return kind_of(record) == KIND_TURN;
+}
+
+enum inbox_group record_group(const json_t *record) {
+    if (!record_is_turn(record))
+        return GROUP_BLOCKING;
+    return turn_is_failure(turn_outcome_of(record)) ? GROUP_FAILED : GROUP_FINISHED;
+}
+
+bool record_asks_same(const json_t *a, const json_t *b) {
+    if (kind_of(a) != KIND_PERMISSION || kind_of(b) != KIND_PERMISSION)
+        return record_is_turn(a) && record_is_turn(b);
+    const json_t *first = json_object_get(a, "ask"), *second = json_object_get(b, "ask");
+    for (const char *const *name = (const char *[]){"tool", "detail", "format", NULL}; *name;
+         name++)
+        if (!planlatch_text_equal(fields_peek(first, *name), fields_peek(second, *name)))
+            return false;
+    /* What a write would replace differs from folder to folder, and lists do not have that. */
+    return !fields_is(first, "format", "diff");
+}
+
+bool record_can_stop(const json_t *session) {
+    return fields_is_true(session, "canStop") && session_state_of(session) != SESSION_IDLE &&
+           !json_object_get(session, "outcome");
+}
+
+bool record_can_reopen(const json_t *session) {
+    return fields_is_true(session, "canReopen") && json_object_get(session, "outcome") &&
+           !json_object_get(session, "turnRequestId");
+}
+
+json_t *record_session_target(const json_t *session) {
+    return json_pack("{sO* sO*}", "ref", json_object_get(session, "ref"), "turnId",
+                     json_object_get(session, "turnId"));
 }
 
 struct ranked {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "proto/items/kind.h"
+#include "proto/items/turn.h"
 #include <planlatch/plan.h>
 
 /* An item's id; empty for any other record. */
@@ -49,6 +50,30 @@ json_t *record_seen_mark(const json_t *session);
 
 /* How much a session needs a person: higher for more. */
 int record_session_need(const json_t *session);
+
+bool record_is_turn(const json_t *record);
+
+/* The groups of the inbox, in their order. */
+enum inbox_group {
+    GROUP_BLOCKING, /* any other item, or a session that waits in its terminal */
+    GROUP_FAILED,   /* a turn that failed or died */
+    GROUP_FINISHED, /* one that finished or was stopped */
+};
+enum inbox_group record_group(const json_t *record);
+
+/* Whether two pending items may be answered together: two turns, or two permission prompts that
+ * show the very same call. */
+bool record_asks_same(const json_t *a, const json_t *b);
+
+/* Whether a session has a turn under way that the inbox can stop. */
+bool record_can_stop(const json_t *session);
+
+/* Whether a session is idle, and session.reopen would bring its last turn back to the inbox. Its
+ * `turnRequestId` then names that, as it does any turn of its that is pending. */
+bool record_can_reopen(const json_t *session);
+
+/* The params of session.stop, for the turn that this record shows; and of session.reopen. */
+json_t *record_session_target(const json_t *session);
 
 /* Sorts an array, the lowest rank first. Items of one rank keep their order. */
 typedef int64_t record_ranker(const json_t *record, const void *context);

@@ -56,9 +56,9 @@ void machine_set_obstacle(struct machine *machine, const struct hash *key, const
 }
 
 static void add_new(json_t *wanted, json_t *session, const char *machine) {
-    struct hash id =
-        hash_of_new(json_pack("[s O? O?]", "planlatch session", json_object_get(session, "agent"),
-                              json_object_get(session, "sessionId")));
+    struct hash id = hash_of_new(
+        json_pack("[s O? O? O?]", "planlatch session", json_object_get(session, "agent"),
+                  json_object_get(session, "sessionId"), json_object_get(session, "instance")));
     if (json_object_size(wanted) <= MANIFEST_SESSIONS_MAX)
         json_object_set_new(wanted, id.hex, session_import(session, machine));
     json_decref(session);

@@ -9,12 +9,13 @@
 #define SESSIONS_BYTES_MAX ((size_t)1 << 20)
 
 #define NAMES(...) ((const char *const[]){__VA_ARGS__, NULL})
-#define ORIGIN "agent", "sessionId", "subagentId", "cwd", "model", "repo", "branch"
+#define ORIGIN "agent", "sessionId", "instance", "subagentId", "cwd", "model", "repo", "branch"
 #define ASKED                                                                                      \
     ORIGIN, "prompt", "kind", "summary", "planContent", "ask", "notice", "canHandBack",            \
         "priorMode", "priorModeNote", "actions", "actionNotes", "recommendedAction", "planConfig", \
         "sessionConfig", "canDefer", "canEdit", "canAutoApproveEdits"
-#define SESSION ORIGIN, "prompt", "state", "message", "since", "unseen"
+#define SESSION                                                                                    \
+    ORIGIN, "prompt", "state", "message", "since", "unseen", "activity", "activeAt", "outcome"
 /* A blocked prompt's own text stays on its machine. */
 #define PROMPT ORIGIN, "outcome", "hook", "detail"
 #define PLAN_ANSWER "response", "comments", "editedPlan", "keepMode"

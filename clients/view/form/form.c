@@ -9,11 +9,12 @@
 
 const struct form_kind *form_kind_of(const json_t *record) {
     static const struct form_kind *const kinds[KIND_COUNT] = {
-        [KIND_ANY] =
-            &question_form, /* a kind that is unknown here has no parts, and grants nothing */
+        [KIND_ANY] = &question_form, /* a kind that is unknown here has no parts, and grants nothing
+                                      */
         [KIND_PLAN] = &plan_form,
         [KIND_QUESTION] = &question_form,
         [KIND_PERMISSION] = &permission_form,
+        [KIND_TURN] = &turn_form,
     };
     return kinds[kind_of(record)];
 }
@@ -105,10 +106,13 @@ static void fill_in(json_t *part, const char *picked, const json_t *words) {
 
 json_t *form_of(const json_t *record, const json_t *draft) {
     const struct form_kind *kind = form_kind_of(record);
-    json_t *form =
-        json_pack("{so ss ss ss sb sb sb}", "parts", kind->parts(record), "yes", kind->yes, "no",
-                  kind->no, "noWithWords", kind->no_with_words, "picksFirst", kind->picks_first,
-                  "keepsChoice", kind->keeps_choice, "takesNotes", kind->takes_notes);
+    json_t *form = json_pack("{so ss ss ss sb sb sb sb}", "parts", kind->parts(record), "yes",
+                             kind->yes, "no", kind->no, "noWithWords", kind->no_with_words,
+                             "picksFirst", kind->picks_first, "keepsChoice", kind->keeps_choice,
+                             "takesNotes", kind->takes_notes, "needsWords", kind->needs_words);
+    const char *why_no_yes = kind->why_no_yes ? kind->why_no_yes(record) : NULL;
+    if (why_no_yes)
+        fields_put_new(form, "whyNoYes", form_safe_text(planlatch_text_of(why_no_yes)));
     const char *picked = fields_peek(draft, "choice").data;
     for (size_t i = 0; i < form_part_count(form); i++)
         fill_in(form_part(form, i), picked ? picked : "", form_own_words(draft, i));
@@ -168,16 +172,22 @@ enum verdict form_verdict(const json_t *record) {
     return json_is_true(flag) == kind->verdict_is_negated ? VERDICT_NO : VERDICT_YES;
 }
 
+struct planlatch_text form_words_given(const json_t *record) {
+    return fields_peek(form_answer_given(record), form_kind_of(record)->words_member);
+}
+
 json_t *form_draft_sent(const json_t *record) {
     const json_t *given = form_answer_given(record);
     if (!given)
         return NULL;
     AUTO_BUFFER struct buffer names = {0};
     json_t *texts = json_object(), *comments = json_object_get(record, "comments");
-    form_kind_of(record)->read_answer(record, given, &names, texts);
+    const struct form_kind *kind = form_kind_of(record);
+    if (kind->read_answer)
+        kind->read_answer(record, given, &names, texts);
     /* With comments, the answer's own feedback has them worked in. */
     json_t *feedback = json_array_size(comments) ? json_object_get(record, "generalFeedback")
-                                                 : json_object_get(given, "feedback");
+                                                 : json_object_get(given, kind->words_member);
     return json_pack("{ss* so sO* sO* sO*}", "choice", names.length ? names.data + 1 : NULL,
                      "texts", texts, "feedback", feedback, "comments", comments, "editedPlan",
                      json_object_get(record, "editedPlan"));

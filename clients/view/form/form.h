@@ -1,7 +1,8 @@
 /* The answer form of any item: what a person may pick, what is picked at first, and what that
  * sends. Every UI draws it, and keeps no rule of its own. Its texts are safe to show.
  *
- *   form    {parts, yes, no, noWithWords, picksFirst, keepsChoice, takesNotes}, as in form_kind
+ *   form    {parts, yes, no, noWithWords, picksFirst, keepsChoice, takesNotes, needsWords,
+ *            whyNoYes?}, as in form_kind
  *   part    {choices, legend?, header?, text?, multiple?, freeText?, areToggles?, ifEmpty?, words?}
  *             Toggles need not be picked. For any other part, `ifEmpty` may say what is missing.
  *             `words` is the person's own answer.
@@ -33,9 +34,9 @@ struct verdict_words {
 
 /* All that UIs and commands need to know of a kind of item. */
 struct form_kind {
-    const char *yes, *no;      /* the verbs that accept and refuse it, such as "Allow" */
-    const char *no_with_words; /* in place of `no`, once the person has written something */
-    const char *command;       /* of planlatch, that accepts it */
+    const char *yes, *no;             /* the verbs that accept and refuse it, such as "Allow" */
+    const char *no_with_words;        /* in place of `no`, once the person has written something */
+    const char *command, *no_command; /* of planlatch, that accept and refuse it */
     struct verdict_words accepted, refused;
 
     bool is_document;  /* its text is Markdown, with revisions, line comments and edits */
@@ -43,19 +44,24 @@ struct form_kind {
     bool picks_first;  /* a pick begins the answer. Otherwise the yes does, and picks follow it */
     bool keeps_choice; /* a pick may be left over from before, or come from another window */
     bool takes_notes;  /* feedback goes with a yes too */
+    bool needs_words;  /* that feedback is the yes, so it cannot be blank */
 
     const char *answer_member;  /* of a record */
+    const char *words_member;   /* of that answer, which has the draft's feedback */
     const char *verdict_member; /* of that answer: true for a yes */
     bool verdict_is_negated;    /* that member is true for a no, and may be left out for a yes */
 
     json_t *(*parts)(const json_t *record);
     /* The `answer` of item.answer, from the form and the draft that filled it in. */
     json_t *(*answer)(const json_t *record, const json_t *form, const json_t *draft, bool accepts);
-    /* The reverse: adds the names that a given answer picked, each after a comma, and its texts. */
+    /* The reverse: adds the names that a given answer picked, each after a comma, and its texts.
+     * May be NULL. */
     void (*read_answer)(const json_t *record, const json_t *given, struct buffer *names,
                         json_t *texts);
     /* Adds what a given yes granted, to follow `accepted`. May be NULL. */
     void (*describe_grant)(struct buffer *out, const json_t *record, const json_t *given);
+    /* May be NULL. A sentence, not yet safe, if this item can only be refused; else NULL. */
+    const char *(*why_no_yes)(const json_t *record);
 };
 
 const struct form_kind *form_kind_of(const json_t *record);
@@ -95,6 +101,9 @@ enum verdict {
 /* Borrows it; NULL for none. */
 const json_t *form_answer_given(const json_t *record);
 enum verdict form_verdict(const json_t *record);
+
+/* Its feedback or reply, untrusted; absent for none. */
+struct planlatch_text form_words_given(const json_t *record);
 
 /* The draft that it stands for, untrusted and not yet safe; NULL for none. */
 json_t *form_draft_sent(const json_t *record);

@@ -6,7 +6,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-extern const struct form_kind plan_form, question_form, permission_form;
+extern const struct form_kind plan_form, question_form, permission_form, turn_form;
 
 /* Appends a choice, and borrows it back. The label and the note are untrusted. */
 json_t *form_add_choice(json_t *choices, const char *name, char key, struct planlatch_text label,

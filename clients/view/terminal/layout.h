@@ -84,6 +84,9 @@ struct row_range layout_add_part(struct layout *layout, const json_t *part, int 
 /* The prompt that led to an item or ended early, under a label. Nothing if it has none. */
 void layout_add_prompt(struct layout *layout, const json_t *record);
 
+/* A turn's error, and its message as `document`. If that is NULL, it is shown as plain text. */
+void layout_add_turn(struct layout *layout, const json_t *record, const json_t *document);
+
 /* A plan's changes since an earlier revision, with what was said of that. */
 void layout_add_changes(struct layout *layout, const struct baseline *baseline,
                         struct planlatch_text text, const json_t *comments);

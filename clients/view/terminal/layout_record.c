@@ -99,6 +99,21 @@ void layout_add_prompt(struct layout *layout, const json_t *record) {
     layout_add_text(layout, TONE_FAINT, "❯ ", TONE_PLAIN, prompt);
 }
 
+void layout_add_turn(struct layout *layout, const json_t *record, const json_t *document) {
+    const json_t *ask = json_object_get(record, "ask");
+    struct planlatch_text error = fields_peek(ask, "error"), message = fields_peek(ask, "message");
+    if (error.length)
+        layout_add_text(layout, TONE_BAD, "┃ ", TONE_PLAIN, planlatch_text_trim(error));
+    if (error.length && message.length)
+        layout_add_row(layout, 0);
+    if (message.length && document)
+        layout_add_document(layout, document);
+    else if (message.length)
+        layout_add_text(layout, TONE_PLAIN, "", TONE_PLAIN, message);
+    else if (!error.length)
+        layout_add_line(layout, TONE_FAINT, "The agent left no message.");
+}
+
 void layout_add_changes(struct layout *layout, const struct baseline *baseline,
                         struct planlatch_text text, const json_t *comments) {
     AUTO_DIFF struct diff diff = diff_of(baseline->text, text);

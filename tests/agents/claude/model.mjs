@@ -56,7 +56,7 @@ export class MessagesApi extends StandIn {
       sendBlock(index, { type: "tool_use", ...use, input: {} }, delta);
     }
     if (!uses.length)
-      sendBlock(0, { type: "text", text: "" }, { type: "text_delta", text: "TURN-ENDED" });
+      sendBlock(0, { type: "text", text: "" }, { type: "text_delta", text: this.lastWords });
     send("message_delta", {
       delta: { stop_reason: uses.length ? "tool_use" : "end_turn" },
       usage: { output_tokens: 1 },

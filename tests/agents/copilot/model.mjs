@@ -52,7 +52,7 @@ export class CompletionsApi extends StandIn {
     }));
     const message = {
       role: "assistant",
-      ...(calls.length ? { content: null, tool_calls: calls } : { content: "TURN-ENDED" }),
+      ...(calls.length ? { content: null, tool_calls: calls } : { content: this.lastWords }),
     };
     const completion = (object, choice) =>
       JSON.stringify({
