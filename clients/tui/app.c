@@ -122,7 +122,7 @@ static void carry_out(struct app *app, struct request request) {
                        "That came too soon after a key or a change. Look, then press it again.");
     app->quitting |= request.name == REQUEST_QUIT;
     app->helping ^= request.name == REQUEST_HELP;
-    jump_request(context, current_record(app), request);
+    app->quitting |= jump_request(context, current_record(app), request) && app->closes_on_jump;
     if (context->input.purpose)
         request_in_box(app, request);
     else if (app->panel)

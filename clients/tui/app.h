@@ -11,6 +11,7 @@ struct app {
     struct lists lists;
     struct panel *panel;  /* NULL for none */
     const char *first_id; /* of the item to open at the start; NULL for none */
+    bool closes_on_jump;
     bool has_caught_up, helping, quitting;
 };
 

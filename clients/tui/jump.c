@@ -7,11 +7,11 @@
 #include "proto/fields.h"
 #include "screen.h"
 
-static void go_to_pane(struct context *context, const json_t *record) {
+static bool go_to_pane(struct context *context, const json_t *record) {
     struct pane pane;
     if (!pane_of(record, &pane)) {
         context_notice(context, TONE_WARNING, "This agent is not in a tmux pane on this machine.");
-        return;
+        return false;
     }
     bool ok;
     if (pane_is_in_our_server(pane)) {
@@ -24,6 +24,7 @@ static void go_to_pane(struct context *context, const json_t *record) {
     if (!ok)
         context_notice(context, TONE_BAD,
                        "tmux could not go to the agent's pane. It may have been closed.");
+    return ok;
 }
 
 static void open_shell(struct context *context, const json_t *record) {
@@ -50,11 +51,12 @@ static void hand_back(struct context *context, const json_t *record) {
         context_notice(context, TONE_BAD, result ? "It has ended already." : error.message);
 }
 
-void jump_request(struct context *context, const json_t *record, struct request request) {
+bool jump_request(struct context *context, const json_t *record, struct request request) {
     if (record && request.name == REQUEST_PANE)
-        go_to_pane(context, record);
-    else if (record && request.name == REQUEST_SHELL)
+        return go_to_pane(context, record);
+    if (record && request.name == REQUEST_SHELL)
         open_shell(context, record);
     else if (request.name == REQUEST_HAND_BACK && fields_is_true(record, "canHandBack"))
         hand_back(context, record);
+    return false;
 }

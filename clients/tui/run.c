@@ -87,9 +87,9 @@ static int run_on_screen(struct run *run) {
     return run->feed_failed ? complain_of(&run->app.context.feed.error) : EXIT_SUCCESS;
 }
 
-int tui_run(const char *socket, const char *first_id) {
+int tui_run(const char *socket, const char *first_id, bool closes_on_jump) {
     struct planlatch_error error;
-    struct run run = {.app.first_id = first_id};
+    struct run run = {.app = {.first_id = first_id, .closes_on_jump = closes_on_jump}};
     if (!loop_open(&run.loop, &error))
         return complain_of(&error);
     struct feed *feed = &run.app.context.feed;
