@@ -11,7 +11,8 @@
 
 /* getopt_long gives this plus an option's index, clear of every letter. */
 #define FIRST_INDEX 256
-#define OPTIONS_MAX (COMMAND_OPTIONS_MAX + 4)
+#define ABBREVIATION_MAX 4
+#define OPTIONS_MAX (COMMAND_OPTIONS_MAX + 4 + ABBREVIATION_MAX)
 
 const char *invocation_option(const struct invocation *invocation, const char *name) {
     const struct command_option *options = invocation->command->options;
@@ -53,6 +54,7 @@ struct getopt_tables {
     const struct command_option *options[OPTIONS_MAX];
     struct option names[OPTIONS_MAX];
     char letters[2 * OPTIONS_MAX + 2];
+    char abbreviations[ABBREVIATION_MAX][ABBREVIATION_MAX + 1];
     int count;
 };
 
@@ -75,7 +77,10 @@ static void add_abbreviation(struct getopt_tables *tables, const char *abbreviat
     const struct option *meant = tables->names;
     while (meant->name && strcmp(meant->name, name) != 0)
         meant++;
-    tables->names[tables->count] = (struct option){abbreviation, meant->has_arg, NULL, meant->val};
+    for (int i = 0; i < ABBREVIATION_MAX && abbreviation[i]; i++) {
+        const char *typed = memcpy(tables->abbreviations[i], abbreviation, (size_t)i + 1);
+        tables->names[tables->count + i] = (struct option){typed, meant->has_arg, NULL, meant->val};
+    }
 }
 
 static int index_of(const struct getopt_tables *tables, int found) {

@@ -24,7 +24,8 @@ struct command {
     const char *summary, *details;
     const struct command_program *program; /* the sibling program that carries it out */
     struct command_option options[COMMAND_OPTIONS_MAX];
-    /* Still stands for that option, although a newer one has made it ambiguous. */
+    /* `typed`, and each shorter start of it, still stands for that option, although a newer one
+     * has made it ambiguous. */
     struct {
         const char *typed, *meant;
     } kept_abbreviation;

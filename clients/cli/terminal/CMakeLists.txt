@@ -1,7 +1,6 @@
-add_library(terminal_commands STATIC
-    answer/arguments.c answer/commands.c answer/form_text.c answer/plan_edit.c
-    complete.c date.c delete.c export.c filter.c inbox.c list.c prompts.c query.c sessions.c show.c
-    status.c stray_hook.c)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.c)
+list(FILTER sources EXCLUDE REGEX "/main\\.c$")
+add_library(terminal_commands STATIC ${sources})
 target_link_libraries(terminal_commands PUBLIC command_table tui)
 
 add_program(planlatch-terminal main.c LIBRARIES terminal_commands)
