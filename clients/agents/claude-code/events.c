@@ -6,7 +6,7 @@
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/base/system/file.h"
 #include "decision.h"
-#include "messages.h"
+#include "hook.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -65,9 +65,11 @@ static void show_dialog(const struct claude *claude) {
     session_wait_alone(claude->session, DIALOG, title);
 }
 
-/* It is listed from its first prompt on, if Claude has named itself. */
+/* It is listed from its first prompt on, if Claude has named itself. `planlatch run` reports its
+ * own Claude. */
 static bool is_listed(const struct claude *claude) {
-    return claude_process() && (claude->turn.id || claude->activity != CLAUDE_UNKNOWN);
+    return claude_process() && !getenv(CLAUDE_HOSTED_VARIABLE) &&
+           (claude->turn.id || claude->activity != CLAUDE_UNKNOWN);
 }
 
 static void report(struct claude *claude) {
@@ -133,8 +135,9 @@ static void take_hook(struct claude *claude, struct hook_caller *hook, const jso
         fields_is(event, "hook_event_name", "UserPromptSubmit"))
         claude->began_mid_turn = false;
     calls_take_hook(claude, event);
-    if (fields_is(event, "hook_event_name", "PermissionRequest") &&
-        !fields_is(event, "tool_name", CLAUDE_PLAN_TOOL))
+    if (fields_is(event, "hook_event_name", "Elicitation") ||
+        (fields_is(event, "hook_event_name", "PermissionRequest") &&
+         !fields_is(event, "tool_name", CLAUDE_PLAN_TOOL)))
         calls_ask(claude, hook, event);
     else
         plans_take_hook(claude, hook, event);

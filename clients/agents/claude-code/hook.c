@@ -15,6 +15,8 @@
 const struct hook_event claude_hook_events[] = {
     {"PreToolUse", HOOK_BRIEF_SECONDS, true},
     {"PermissionRequest", HOOK_WAITING_SECONDS, false},
+    {"Elicitation", HOOK_WAITING_SECONDS, false},
+    {"ElicitationResult", HOOK_BRIEF_SECONDS, false},
     {"PostToolUse", HOOK_BRIEF_SECONDS, true},
     {"PostToolUseFailure", HOOK_BRIEF_SECONDS, false},
     {"PostToolBatch", HOOK_BRIEF_SECONDS, true},
@@ -54,7 +56,8 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
     if (!is_used(event))
         return planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD,
                               "planlatch has no use for this event");
-    bool asks = fields_is(event, "hook_event_name", "PermissionRequest");
+    bool asks = fields_is(event, "hook_event_name", "PermissionRequest") ||
+                fields_is(event, "hook_event_name", "Elicitation");
     if (asks && getenv(CLAUDE_HOSTED_VARIABLE))
         return true;
     /* Two headless runs of one session share a process, and each is an agent. */
