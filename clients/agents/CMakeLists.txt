@@ -15,5 +15,7 @@ list(TRANSFORM descriptors PREPEND &)
 list(JOIN descriptors ", " descriptor_addresses)
 configure_file(registry_list.c.in registry_list.c @ONLY)
 
-add_library(agents STATIC registry.c ${CMAKE_CURRENT_BINARY_DIR}/registry_list.c)
+file(GLOB start_sources CONFIGURE_DEPENDS start/*.c)
+add_library(agents STATIC registry.c ${start_sources}
+    ${CMAKE_CURRENT_BINARY_DIR}/registry_list.c)
 target_link_libraries(agents PUBLIC ${libraries})

@@ -45,6 +45,7 @@ static bool find_changes(const struct agent *agent, const struct setup_options *
     if (!installation_init(&installation, agent, options->socket, 0, error))
         return false;
     installation.permissions = options->permissions;
+    installation.takes_replies = options->replies;
     return (options->remove ? installer_remove : installer_add)(agent->setup, &installation,
                                                                 changes, error);
 }

@@ -215,7 +215,8 @@ void acp_relay_init(struct acp_relay *relay, const char *socket) {
     };
 }
 
-int acp_run(const char *socket, char **command) {
+int acp_run(const char *socket, char **command, bool takes_replies) {
+    (void)takes_replies;
     struct acp_relay relay;
     acp_relay_init(&relay, socket);
     return proxy_run(&relay.pipes.proxy, command);

@@ -13,4 +13,4 @@ struct acp_relay {
 };
 
 void acp_relay_init(struct acp_relay *relay, const char *socket);
-int acp_run(const char *socket, char **command);
+int acp_run(const char *socket, char **command, bool takes_replies);

@@ -9,6 +9,8 @@ const struct agent claude_code_agent = {
     .name = CLAUDE_AGENT,
     .title = "Claude Code",
     .program = "claude",
+    .prompt_option = "--",
+    .resume_option = "--resume=",
     .folder_variable = "CLAUDE_CONFIG_DIR",
     .folder_in_home = ".claude",
     .run_hook = claude_hook_run,

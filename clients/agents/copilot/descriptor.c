@@ -7,6 +7,8 @@ const struct agent copilot_agent = {
     .name = "copilot",
     .title = "Copilot CLI",
     .program = "copilot",
+    .prompt_option = "--interactive=",
+    .resume_option = "--resume=",
     .folder_variable = "COPILOT_HOME",
     .folder_in_home = ".copilot",
     .run_hook = extension_run,

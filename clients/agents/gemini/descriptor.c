@@ -10,6 +10,8 @@ const struct agent gemini_agent = {
     .version_tested = "0.72.0",
     .setup_note = "Gemini runs hooks only in folders that you trust",
     .program = "gemini",
+    .prompt_option = "--prompt-interactive=",
+    .resume_option = "--resume=",
     .folder_variable = "GEMINI_CLI_HOME",
     .folder_in_variable = ".gemini",
     .folder_in_home = ".gemini",

@@ -15,9 +15,13 @@ struct agent {
 
     /* `planlatch NAME -- COMMAND...`, which gives an exit status. An agent that has this needs no
      * setup, and none of the members below. Here and below, `socket` is NULL for the default. */
-    int (*run_proxy)(const char *socket, char **command);
+    int (*run_proxy)(const char *socket, char **command, bool takes_replies);
 
     const char *program; /* on PATH if it is installed. Commands take it as a name too */
+
+    /* The words before a first prompt, and before the id of a session to resume. One that ends in =
+     * is joined to its value. */
+    const char *prompt_option, *resume_option;
 
     /* Its configuration folder: $VARIABLE, or a folder in it; without that, one in the home. */
     const char *folder_variable, *folder_in_variable, *folder_in_home;

@@ -42,6 +42,8 @@ const struct agent opencode_agent = {
     .setup_note = PLANS_NEED_FLAG ". With any plugin, its next start downloads a package; offline "
                                   "that takes over a minute",
     .program = "opencode",
+    .prompt_option = "--prompt=",
+    .resume_option = "--session=",
     .folder_variable = "XDG_CONFIG_HOME",
     .folder_in_variable = "opencode",
     .folder_in_home = ".config/opencode",

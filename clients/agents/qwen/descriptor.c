@@ -9,6 +9,8 @@ const struct agent qwen_agent = {
     .title = "Qwen Code",
     .version_tested = "0.24.4",
     .program = "qwen",
+    .prompt_option = "--prompt-interactive=",
+    .resume_option = "--resume=",
     .folder_variable = "QWEN_HOME",
     .folder_in_home = ".qwen",
     .run_hook = qwen_hook_run,

@@ -45,7 +45,8 @@ int command_hook(const struct invocation *invocation) {
 
 int command_proxy(const struct invocation *invocation) {
     const struct agent *agent = agent_named(invocation->command->name, NULL);
-    return agent->run_proxy(invocation->socket, invocation->operands);
+    return agent->run_proxy(invocation->socket, invocation->operands,
+                            invocation_option(invocation, "replies") != NULL);
 }
 
 int command_run(const struct invocation *invocation) {

@@ -9,6 +9,7 @@ int command_setup(const struct invocation *invocation) {
         .dry_run = invocation_option(invocation, "dry-run"),
         .no_service = invocation_option(invocation, "no-service"),
         .permissions = invocation_option(invocation, "permissions"),
+        .replies = invocation_option(invocation, "replies"),
     });
 }
 

@@ -11,6 +11,7 @@ struct installation {
     const char *program; /* the path by which it is to run planlatch */
     const char *socket;  /* NULL for the default */
     bool permissions;    /* setup --permissions */
+    bool takes_replies;  /* setup --replies */
 };
 
 /* A member of a top-level object of the settings. */
