@@ -7,7 +7,6 @@
 #include "clients/base/system/program.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
-#include "news.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -18,7 +17,7 @@
 #define OBJECT "/org/freedesktop/Notifications"
 #define CALL_TIMEOUT_US 2000000
 #define BODY_COLUMNS 300
-#define SUMMARY_COLUMNS 120
+#define SUMMARY_COLUMNS 200
 
 /* A body is markup on most desktops, and some read the summary as markup too. Look-alike
  * characters are plain text on all of them, where entities would show on the others. */
@@ -45,8 +44,9 @@ static char *summary_of_record(const json_t *record) {
 static char *body_of(const json_t *record) {
     struct planlatch_report report;
     if (!planlatch_report_decode(&report, record, NULL)) {
-        AUTO_FREE char *title = safe_line(word_title(record));
-        return without_markup(title, BODY_COLUMNS);
+        AUTO_FREE char *words =
+            news_is_event(record) ? word_ending(record) : safe_line(word_title(record));
+        return without_markup(words, BODY_COLUMNS);
     }
     AUTO_FREE char *reason = safe_line(word_outcome_reason(&report));
     AUTO_FREE char *body =
@@ -180,7 +180,7 @@ void desktop_close(struct desktop *desktop) {
     json_decref(TAKE(desktop->notices));
 }
 
-void desktop_follow(struct desktop *desktop, const json_t *notification, bool is_wanted) {
+void desktop_follow(struct desktop *desktop, const json_t *notification, enum news_weight weight) {
     take_signals(desktop);
     if (!desktop->bus) {
         /* The names of the last bus mean nothing on the next. */
@@ -191,6 +191,6 @@ void desktop_follow(struct desktop *desktop, const json_t *notification, bool is
         if (connect_to_bus(desktop, NULL))
             show_what_server_lacks(desktop, "");
     }
-    news_dispatch(&(struct news_listener){on_arrived, on_left, desktop}, notification, is_wanted);
+    news_dispatch(&(struct news_listener){on_arrived, on_left, desktop}, notification, weight);
     take_signals(desktop);
 }

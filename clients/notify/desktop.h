@@ -3,6 +3,7 @@
 #pragma once
 
 #include "clients/base/system/fd_watch.h"
+#include "news.h"
 
 #include <planlatch/error.h>
 
@@ -21,4 +22,4 @@ bool desktop_open(struct desktop *desktop, uv_loop_t *loop, struct planlatch_err
 void desktop_close(struct desktop *desktop);
 
 /* As news_dispatch. A failure is only complained of, since the desktop may come back. */
-void desktop_follow(struct desktop *desktop, const json_t *notification, bool is_wanted);
+void desktop_follow(struct desktop *desktop, const json_t *notification, enum news_weight weight);

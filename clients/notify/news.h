@@ -11,9 +11,19 @@ struct news_listener {
     void *context;
 };
 
-/* `is_wanted` is whether the person has asked to hear of such a notification. */
-void news_dispatch(const struct news_listener *listener, const json_t *notification,
-                   bool is_wanted);
+enum news_weight {
+    NEWS_UNWANTED,
+    NEWS_QUIET,  /* a turn that would be wanted, but says that the person has been told of it */
+    NEWS_WANTED, /* the person has asked to hear of such a notification */
+};
 
-/* Such as "Question in shop". Safe text; free it. */
+void news_dispatch(const struct news_listener *listener, const json_t *notification,
+                   enum news_weight weight);
+
+/* Whether it tells of something that has happened, which no answer will end: a prompt outcome, or a
+ * reply that its agent never collected. */
+bool news_is_event(const json_t *record);
+
+/* Such as "shop (fix-cart)", and "Question in shop (fix-cart)". Safe text; free it. */
+char *news_place(const json_t *record);
 char *news_heading(const json_t *record);

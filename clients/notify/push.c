@@ -6,7 +6,6 @@
 #include "clients/base/system/file.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
-#include "news.h"
 #include "proto/fields.h"
 #include "proto/items/digest.h"
 #include "proto/support/alloc.h"
@@ -22,12 +21,14 @@
 #define LINES_MAX 8
 #define AGENT_COLUMNS 30
 #define TITLE_COLUMNS 80
+#define OVERTAKEN_MAX 256
 
 struct push {
     struct push_settings settings;
     struct topic topic;
-    json_t *waits;  /* {record, dueAt, isReminder?}, by the keys of news.h */
-    json_t *pushed; /* by identity, the time of the last push. It is kept in a file */
+    json_t *waits;     /* {record, dueAt, isReminder?}, by the keys of news.h */
+    json_t *overtaken; /* the waits of turns that went unanswered, oldest first */
+    json_t *pushed;    /* by identity, the time of the last push. It is kept in a file */
     char *pushed_path;
     bool is_online;
     int64_t retry_ms, retry_at;
@@ -43,7 +44,8 @@ struct push {
 
 /* Differs between two waits that have had the same key. */
 static char *identity_of(const char *key, const json_t *record) {
-    return alloc_format("%" PRId64 " %s", record_created_at(record), key);
+    return alloc_format("%" PRId64 "%s %s", record_created_at(record),
+                        news_is_event(record) ? "!" : "", key);
 }
 
 static void set_due(json_t *wait, int64_t delay_ms) {
@@ -57,7 +59,8 @@ static int64_t due_at(const json_t *wait) {
 static void set_reminder(const struct push *push, json_t *wait, int64_t pushed_at) {
     int64_t left = push->settings.remind_ms - (planlatch_time_now() - pushed_at);
     const json_t *record = json_object_get(wait, "record");
-    bool reminds = push->settings.remind_ms && !record_is_unseen(record);
+    bool reminds = push->settings.remind_ms && !record_is_unseen(record) &&
+                   record_group(record) != GROUP_FINISHED;
     json_object_set_new(wait, "isReminder", json_true());
     set_due(wait, !reminds ? -1 : left > 0 ? left : 0);
 }
@@ -107,7 +110,7 @@ static void note_pushed(struct push *push) {
         AUTO_FREE char *identity = identity_of(key, record);
         if (json_object_get(push->sending, key) != wait) {
             json_object_set(pushed, identity, json_object_get(push->pushed, identity));
-        } else if (record_prompt_id(record)) {
+        } else if (news_is_event(record)) {
             json_object_del(push->waits, key);
         } else {
             json_object_set_new(pushed, identity, json_integer(planlatch_time_now()));
@@ -186,11 +189,41 @@ static void on_arrived(void *context, const char *key, json_t *record) {
 
 static void on_left(void *context, const char *key) {
     struct push *push = context;
+    json_t *wait = json_object_get(push->waits, key);
+    const json_t *record = json_object_get(wait, "record");
+    if (record_is_turn(record) && !news_is_event(record) && !json_object_get(push->sending, key))
+        json_array_append(push->overtaken, wait);
+    if (json_array_size(push->overtaken) > OVERTAKEN_MAX)
+        json_array_remove(push->overtaken, 0);
     json_object_del(push->waits, key);
 }
 
-void push_follow(struct push *push, const json_t *notification, bool is_wanted) {
-    news_dispatch(&(struct news_listener){on_arrived, on_left, push}, notification, is_wanted);
+/* A quiet turn takes the place of one that the person is thought to know of. If that one's push or
+ * reminder was still to come, it comes for this one. */
+static void follow_turn(struct push *push, json_t *turn, enum news_weight weight) {
+    if (record_state(turn) == PLANLATCH_STATE_ANSWERED && !news_is_event(turn))
+        json_object_del(push->waits, record_id(turn));
+    if (record_state(turn) != PLANLATCH_STATE_PENDING)
+        return;
+    for (size_t i = json_array_size(push->overtaken); i-- > 0;) {
+        json_t *wait = json_array_get(push->overtaken, i);
+        const json_t *earlier = json_object_get(wait, "record");
+        if (!record_is_same_session(earlier, turn))
+            continue;
+        if (weight == NEWS_QUIET &&
+            planlatch_text_equal(fields_peek(earlier, "prompt"), fields_peek(turn, "prompt"))) {
+            json_object_set(wait, "record", turn);
+            json_object_set(push->waits, record_id(turn), wait);
+        }
+        json_array_remove(push->overtaken, i);
+    }
+}
+
+void push_follow(struct push *push, const json_t *notification, enum news_weight weight) {
+    json_t *record = json_object_get(notification, "params");
+    if (record_is_turn(record))
+        follow_turn(push, record, weight);
+    news_dispatch(&(struct news_listener){on_arrived, on_left, push}, notification, weight);
     schedule(push);
 }
 
@@ -210,6 +243,7 @@ static void on_closed(uv_handle_t *timer) {
     struct push *push = timer->data;
     topic_deinit(&push->topic);
     json_decref(push->waits);
+    json_decref(push->overtaken);
     json_decref(push->pushed);
     free(push->pushed_path);
     free(push);
@@ -218,8 +252,11 @@ static void on_closed(uv_handle_t *timer) {
 struct push *push_new(uv_loop_t *loop, const struct push_settings *settings,
                       struct planlatch_error *error) {
     struct push *push = alloc_zeroed(1, sizeof *push);
-    *push = (struct push){
-        .settings = *settings, .waits = json_object(), .timer.data = push, .work.data = push};
+    *push = (struct push){.settings = *settings,
+                          .waits = json_object(),
+                          .overtaken = json_array(),
+                          .timer.data = push,
+                          .work.data = push};
     uv_timer_init(loop, &push->timer);
     if (topic_open(&push->topic, settings->topic, error))
         push->pushed_path = path_for(&push->topic, error);

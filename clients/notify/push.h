@@ -2,6 +2,8 @@
  * been pushed, so a burst is one message and a retry leaves out what was answered meanwhile. */
 #pragma once
 
+#include "news.h"
+
 #include <planlatch/error.h>
 #include <uv.h>
 
@@ -21,7 +23,7 @@ struct push *push_new(uv_loop_t *loop, const struct push_settings *settings,
 void push_free(struct push *push);
 
 /* As news_dispatch. */
-void push_follow(struct push *push, const json_t *notification, bool is_wanted);
+void push_follow(struct push *push, const json_t *notification, enum news_weight weight);
 
 /* Nothing is pushed while the daemon is away, since an item may have been answered in
  * its agent's own dialog. */

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
+import { FAILURE, TurnAgent } from "./turn_agent.mjs";
 
 const printed = (watch, method) =>
   watch.out
@@ -56,4 +57,49 @@ scenario("watch --json gives scripts only the kinds that they know", async (worl
 scenario("watch ends when its reader has gone", async (world) => {
   await world.connect().request({ summary: "Only" });
   assert.match(await world.output(["sh", "-c", "planlatch watch | head -1"]), /Only/);
+});
+
+scenario("people hear of each turn once, and scripts only if they name turns", async (world) => {
+  const ui = await world.ui();
+  const watchers = [
+    [],
+    ["--finished"],
+    ["--finished", "--json"],
+    ["--finished", "--json", "--kind", "all"],
+    ["--json", "--kind", "turn"],
+    ["--quiet", "--kind", "all", "--exec", "jq -c '.kind // .outcome'"],
+  ].map((flags) => world.start(["planlatch", "watch", ...flags]));
+  const allAreOnline = (peer) => until(async () => (await peer.sync()).uiClients === 7);
+  await allAreOnline(ui);
+  const agent = new TurnAgent(world, "s");
+  await agent.end({ message: "First" });
+  await agent.work();
+  await agent.end(FAILURE);
+  await new TurnAgent(world, "known").ask({ ...FAILURE, quiet: true });
+  await new TurnAgent(world, "script").report("idle", { message: "No item" });
+  await ui.call("prompt.report", { outcome: { prompt_kept: true } });
+  await until(() => watchers.every(({ out }) => out.includes("prompt")));
+  await world.stopDaemon();
+  await world.startDaemon();
+  const again = await world.ui();
+  await allAreOnline(again);
+  await again.call("prompt.report", { outcome: { prompt_kept: false } });
+  await until(() => watchers.every(({ out }) => /not see it|"prompt_kept":false/.test(out)));
+
+  const [plain, finished, released, all, turns, exec] = watchers;
+  const lines = ({ out }) => out.match(/(?<=^\d\S+ +)\w+(?= +shop)/gm);
+  assert.deepEqual(lines(plain), ["failed"]);
+  assert.deepEqual(lines(finished), ["finished", "failed", "finished"]);
+  for (const script of [released, all]) {
+    assert.deepEqual(
+      printed(script, "session.updated").map(({ params }) => params.message),
+      ["First", FAILURE.error, "No item"],
+    );
+    assert.doesNotMatch(script.out, /"kind":"turn"/);
+  }
+  assert.deepEqual(
+    printed(turns, "item.asked").map(({ params }) => params.ask.outcome),
+    ["finished", "failed"],
+  );
+  assert.doesNotMatch(exec.out, /turn/);
 });

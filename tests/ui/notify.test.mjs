@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { join } from "node:path";
+import { FAILURE, TurnAgent } from "../cli/turn_agent.mjs";
 import { permission, question } from "../support/asks.mjs";
 import { until } from "../support/until.mjs";
 import { build, scenario } from "../support/world.mjs";
@@ -108,6 +109,27 @@ scenario("--notify shows every kind of wait, and with --finished a turn's end", 
     { shown: 3, summary: "Waiting in its terminal in shop", body: "Log in" },
     { closed: 3 },
     { shown: 4, summary: "Finished in shop", body: "All done" },
+  ]);
+});
+
+scenario("--notify shows a turn once, and for as long as it waits", async (world) => {
+  const calls = await startDesktop(world);
+  const ui = await world.ui();
+  world.start(["planlatch", "watch", "--notify", "--finished", "--quiet"]);
+  await until(async () => (await ui.sync()).uiClients === 2);
+  const agent = new TurnAgent(world, "s", { repo: "shop", cwd: "/src/shop-2" });
+  await agent.end(FAILURE);
+  await agent.work();
+  await agent.end({ message: "<b>Done" });
+  await ui.call("item.answer", { requestId: agent.turnId, answer: { dismissed: true } });
+  await agent.ask({ quiet: true });
+  await ui.ask(question({ cwd: "/src/shop" }));
+  assert.deepEqual(await calls(5), [
+    { shown: 1, summary: "Failed in shop (shop-2)", body: "429: rate limit" },
+    { closed: 1 },
+    { shown: 2, summary: "Finished in shop (shop-2)", body: "‹b›Done" },
+    { closed: 2 },
+    { shown: 3, summary: "Question in shop", body: "Which backend?" },
   ]);
 });
 

@@ -1,6 +1,7 @@
 // planlatch watch --ntfy, against a real ntfy server.
 import assert from "node:assert/strict";
 import { describe } from "node:test";
+import { FAILURE, TurnAgent } from "../cli/turn_agent.mjs";
 import { permission, question } from "../support/asks.mjs";
 import { newTopic, pushIsNoted, startNtfy } from "../support/ntfy.mjs";
 import { until } from "../support/until.mjs";
@@ -86,6 +87,73 @@ describe("pushes", { concurrency: true }, () => {
     watch(world, topic, "--delay", "0", "--remind", "2");
     assert.deepEqual(textsOf(await pushes(2)).slice(0, 2), [LINE, `Still waiting: ${LINE}`]);
   });
+
+  scenario("failures are pushed once, without their words, and by worktree", async (world) => {
+    const topic = newTopic();
+    const [ui, { pushes }] = [await world.ui(), await startNtfy(world, { topic })];
+    await new TurnAgent(world, "a", { repo: "shop", branch: "fix-cart" }).end(FAILURE);
+    await new TurnAgent(world, "b", { repo: "shop", branch: "main" }).ask({ outcome: "died" });
+    await new TurnAgent(world, "c").end();
+    await new TurnAgent(world, "d").end({ outcome: "stopped" });
+    const first = watch(world, topic, "--delay", "0");
+    await pushes(1);
+    await pushIsNoted(world);
+    first.kill("SIGKILL");
+    watch(world, topic, "--delay", "0");
+    await ui.request(PLAN);
+    await pushes(2);
+    await world.stopDaemon();
+    await world.startDaemon();
+    await world.connect().ask(question(FROM));
+    assert.deepEqual(textsOf(await pushes(3)), [
+      "Failed in shop (fix-cart), from bot\nAgent died in shop (main), from bot",
+      LINE,
+      "Question in shop, from claude-code",
+    ]);
+  });
+
+  scenario("a quiet turn rings only for one whose push it has cut short", async (world) => {
+    const topic = newTopic();
+    const [ui, { pushes }] = [await world.ui(), await startNtfy(world, { topic })];
+    const flags = ["--ntfy", topic, "--delay", "3", "--finished", "--titles"];
+    world.start(["planlatch", "watch", ...flags]);
+    await until(async () => (await ui.sync()).uiClients === 2);
+    const [cut, dismissed] = [new TurnAgent(world, "a"), new TurnAgent(world, "b")];
+    const requestId = await dismissed.end({ message: "Seen" });
+    await ui.call("item.answer", { requestId, answer: { dismissed: true } });
+    await dismissed.ask({ message: "Seen", quiet: true });
+    await cut.end({ message: "Started the build" });
+    await cut.work();
+    await cut.end({ message: "Built", quiet: true });
+    await pushes(1);
+    await pushIsNoted(world);
+    await cut.ask({ message: "Built again", quiet: true });
+    await ui.ask(question(FROM));
+    assert.deepEqual(textsOf(await pushes(2)), [
+      "Finished in shop, from bot: Built",
+      "Question in shop, from claude-code: Which backend?",
+    ]);
+  });
+
+  scenario(
+    "a reply that nobody collects is pushed, though its turn was",
+    async (world) => {
+      await world.startDaemon(["--grace", "0.3"]);
+      const topic = newTopic();
+      const [ui, { pushes }] = [await world.ui(), await startNtfy(world, { topic })];
+      const agent = new TurnAgent(world, "s");
+      const requestId = await agent.end(FAILURE);
+      agent.peer.hangUp();
+      watch(world, topic, "--delay", "0");
+      await pushIsNoted(world);
+      await ui.call("item.answer", { requestId, answer: { reply: "CONFIDENTIAL" } });
+      assert.deepEqual(textsOf(await pushes(2)), [
+        "Failed in shop, from bot",
+        "Reply did not arrive in shop, from bot",
+      ]);
+    },
+    { daemon: false },
+  );
 
   scenario("a file gives the topic and its token, and neither is shown", async (world) => {
     const topic = newTopic();

@@ -22,7 +22,7 @@ bool filter_kind(const struct invocation *invocation, enum kind *kind,
     *kind = kind_named(planlatch_text_of(name));
     if (*kind == KIND_ANY && strcmp(name, "all") != 0)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                              "--kind must be plan, question, permission or all, not \"%s\"",
+                              "--kind must be plan, question, permission, turn or all, not \"%s\"",
                               given);
     return true;
 }

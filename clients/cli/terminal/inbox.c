@@ -13,12 +13,13 @@ int command_inbox(const struct invocation *invocation) {
         return EXIT_SUCCESS;
     if (!isatty(STDIN_FILENO) || !isatty(STDOUT_FILENO))
         return invocation->operand_count ? command_show(invocation) : command_list(invocation);
+    bool popup = invocation_option(invocation, "popup");
     if (!invocation->operand_count)
-        return tui_run(invocation->socket, NULL, false);
+        return tui_run(invocation->socket, NULL, popup);
     struct planlatch_error error;
     json_auto_t *record = query_item(invocation, false, &error);
     query_hang_up();
-    return record ? tui_run(invocation->socket, record_id(record), false) : complain_of(&error);
+    return record ? tui_run(invocation->socket, record_id(record), popup) : complain_of(&error);
 }
 
 int command_jump(const struct invocation *invocation) {

@@ -1,3 +1,4 @@
+#include "audience.h"
 #include "clients/base/complain.h"
 #include "clients/base/daemon/feed.h"
 #include "clients/base/daemon/record.h"
@@ -29,8 +30,7 @@ struct watch {
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct desktop desktop;
     struct push *push; /* NULL without --ntfy */
-    enum kind kind;
-    json_t *announced; /* by `ref`, the `since` of each session that has been announced */
+    struct audience person, script;
     bool was_away;
     int status, stopped_by;
 };
@@ -38,7 +38,7 @@ struct watch {
 static void print_start(enum tone tone, const char *what, const json_t *record) {
     AUTO_FREE char *time = word_local_time(planlatch_time_now());
     AUTO_FREE char *padded = alloc_format("  %-11s ", what);
-    AUTO_FREE char *project = word_project(record);
+    AUTO_FREE char *project = news_place(record);
     AUTO_FREE char *agent_name = word_or_dash(fields_peek(record, "agent"));
     output_toned(TONE_FAINT, strchr(time, ' ') + 1);
     output_toned(tone, padded);
@@ -60,6 +60,17 @@ static void print_item(const json_t *record) {
     }
 }
 
+/* That an answer arrived and worked is no news, and neither is a turn that goes. */
+static bool is_routine(const json_t *notification) {
+    const json_t *item = json_object_get(notification, "params");
+    if (record_state(item) == PLANLATCH_STATE_PENDING ||
+        json_is_false(json_object_get(item, "applied")))
+        return false;
+    return record_is_turn(item) ||
+           (fields_is(notification, "method", "item.updated") && !record_machine(item).data &&
+            record_state(item) == PLANLATCH_STATE_ANSWERED);
+}
+
 static void print_notification(const json_t *notification) {
     const json_t *record = json_object_get(notification, "params");
     if (record_session_ref(record)) {
@@ -71,12 +82,7 @@ static void print_notification(const json_t *notification) {
         putchar('\n');
         output_outcome(record);
     } else if (record_state(record)) {
-        /* That an answer arrived and worked is no news. */
-        bool routine = fields_is(notification, "method", "item.updated") &&
-                       !record_machine(record).data &&
-                       record_state(record) == PLANLATCH_STATE_ANSWERED &&
-                       !json_is_false(json_object_get(record, "applied"));
-        if (!routine)
+        if (!is_routine(notification))
             print_item(record);
     }
 }
@@ -122,31 +128,6 @@ static const char *name_for_plans(const json_t *notification) {
     return NULL;
 }
 
-static bool needs_person(const struct watch *watch, const json_t *session) {
-    return record_is_unseen(session) || (record_waits_alone(session) && watch->kind == KIND_ANY);
-}
-
-/* A session is news when it starts to need a person, and not again until it has stopped. */
-static bool is_news(struct watch *watch, const json_t *notification) {
-    json_t *record = json_object_get(notification, "params");
-    const char *ref = record_session_ref(record);
-    if (fields_is(notification, "method", "item.updated") &&
-        record_state(record) == PLANLATCH_STATE_PENDING)
-        return false; /* it was announced when it came */
-    if (name_for_plans(notification))
-        return kind_is_among(kind_of(record), watch->kind);
-    if (!ref)
-        return fields_is(notification, "method", "prompt.outcome");
-    if (!needs_person(watch, record)) {
-        json_object_del(watch->announced, ref);
-        return false;
-    }
-    json_t *since = json_object_get(record, "since");
-    bool was_announced = json_equal(json_object_get(watch->announced, ref), since);
-    json_object_set(watch->announced, ref, since);
-    return !was_announced;
-}
-
 /* A script that approves plans must not start to approve commands. So until it asks for more, it
  * gets what the first release sent, under the same names. NULL for what it does not get. */
 static json_t *for_scripts(const struct watch *watch, const json_t *notification) {
@@ -158,30 +139,41 @@ static json_t *for_scripts(const struct watch *watch, const json_t *notification
     return kind_of(record) == KIND_PLAN && !record_waits_alone(record) ? TAKE(copy) : NULL;
 }
 
-static void follow(struct watch *watch, const json_t *notification) {
+static void tell_person(struct watch *watch, const json_t *notification) {
     const struct invocation *invocation = watch->invocation;
-    /* Without --finished, a turn's end is just a session that no longer waits. */
-    if (!invocation_option(invocation, "finished"))
-        json_object_del(json_object_get(notification, "params"), "unseen");
-    bool announces = is_news(watch, notification);
+    enum news_weight weight;
+    json_auto_t *news = audience_weigh(&watch->person, notification, &weight);
     if (invocation_option(invocation, "notify"))
-        desktop_follow(&watch->desktop, notification, announces);
+        desktop_follow(&watch->desktop, news, weight);
     if (watch->push)
-        push_follow(watch->push, notification, announces);
-    if (!announces)
+        push_follow(watch->push, news, weight);
+    if (weight != NEWS_WANTED || invocation_option(invocation, "quiet") ||
+        invocation_option(invocation, "json"))
         return;
-    json_auto_t *whole = json_copy((json_t *)notification);
-    fields_put_new(whole, "params",
-                   feed_whole_prompt(&watch->feed, json_object_get(whole, "params")));
-    json_auto_t *scripted = for_scripts(watch, whole);
-    bool prints = !invocation_option(invocation, "quiet");
-    if (prints && !invocation_option(invocation, "json"))
-        print_notification(whole);
-    else if (prints && scripted)
+    fields_put_new(news, "params",
+                   feed_whole_prompt(&watch->feed, json_object_get(news, "params")));
+    print_notification(news);
+    fflush(stdout);
+}
+
+static void tell_script(struct watch *watch, const json_t *notification) {
+    const struct invocation *invocation = watch->invocation;
+    bool prints = invocation_option(invocation, "json") && !invocation_option(invocation, "quiet");
+    const char *command = invocation_option(invocation, "exec");
+    if (!prints && !command)
+        return;
+    enum news_weight weight;
+    json_auto_t *news = audience_weigh(&watch->script, notification, &weight);
+    json_auto_t *scripted = weight == NEWS_WANTED ? for_scripts(watch, news) : NULL;
+    if (!scripted)
+        return;
+    fields_put_new(scripted, "params",
+                   feed_whole_prompt(&watch->feed, json_object_get(scripted, "params")));
+    if (prints)
         print_json(scripted);
     fflush(stdout);
-    if (invocation_option(invocation, "exec") && scripted)
-        run_command(invocation_option(invocation, "exec"), &watch->feed, scripted);
+    if (command)
+        run_command(command, &watch->feed, scripted);
 }
 
 static void on_feed(void *context, enum feed_event event, const json_t *notification) {
@@ -190,7 +182,8 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
         push_set_online(watch->push, event == FEED_ONLINE);
     switch (event) {
     case FEED_NOTIFICATION:
-        follow(watch, notification);
+        tell_person(watch, notification);
+        tell_script(watch, notification);
         break;
     case FEED_OFFLINE:
         watch->was_away = true;
@@ -245,7 +238,7 @@ static void run(struct watch *watch) {
         uv_signal_start_oneshot(&watch->signals[i], on_stop_signal, stop_signals[i]);
     }
     if (feed_start(&watch->feed, &watch->loop, watch->invocation->socket, "planlatch-watch",
-                   FEED_WITHOUT_TURNS, on_feed, watch))
+                   FEED_WITH_TURNS, on_feed, watch))
         uv_run(&watch->loop, UV_RUN_DEFAULT);
     else
         watch->status = complain_of(&watch->feed.error);
@@ -256,12 +249,18 @@ static void run(struct watch *watch) {
 static int command_watch(const struct invocation *invocation) {
     struct planlatch_error error;
     struct push_settings settings;
-    json_auto_t *announced = json_object();
-    struct watch watch = {.invocation = invocation, .announced = announced};
+    enum kind kind;
+    struct watch watch = {.invocation = invocation};
     if (!read_push_settings(invocation, &settings))
         return EXIT_USAGE;
-    if (!filter_kind(invocation, &watch.kind, &error) || !loop_open(&watch.loop, &error))
+    if (!filter_kind(invocation, &kind, &error) || !loop_open(&watch.loop, &error))
         return complain_of(&error);
+    bool finished = invocation_option(invocation, "finished");
+    json_auto_t *told_person = json_object();
+    json_auto_t *told_script = json_object();
+    watch.person = (struct audience){{kind, .has_turns = true}, finished, finished, told_person};
+    /* A script gets turns only by name, and then tells their outcomes apart by itself. */
+    watch.script = (struct audience){{kind, .has_turns = false}, true, finished, told_script};
     if (settings.topic)
         watch.push = push_new(&watch.loop, &settings, &error);
     if ((settings.topic && !watch.push) || (invocation_option(invocation, "notify") &&
