@@ -43,8 +43,8 @@ static json_t *answered_by(const struct inbox_call *call) {
 static json_t *read_answer(const struct inbox_call *call) {
     struct fields *params = call->params;
     if (call->among != KIND_PLAN) {
-        fields_allow_only(params,
-                          (const char *[]){"requestId", "digest", "nonce", "by", "answer", NULL});
+        fields_allow_only(params, (const char *[]){"requestId", "digest", "nonce", "by", "answer",
+                                                   "dryRun", NULL});
         fields_require(params, "answer");
         return json_incref(fields_object(params, "answer"));
     }
@@ -65,6 +65,7 @@ json_t *inbox_answer(struct inbox *inbox, const struct inbox_call *call) {
     struct planlatch_text id = inbox_read_shown(call->params);
     json_auto_t *answer = read_answer(call);
     json_auto_t *by = answered_by(call);
+    bool is_dry_run = fields_boolean(call->params, "dryRun");
     AUTO_ITEM struct item item = {0};
     if (!load_target(inbox, call, &item) ||
         (item.record && !inbox_check_shown(&item, call->params)))
@@ -75,6 +76,8 @@ json_t *inbox_answer(struct inbox *inbox, const struct inbox_call *call) {
     if (is_in_time) {
         if (!kinds_take_answer(inbox->database, &item, answer))
             return NULL;
+        if (is_dry_run)
+            return success(true);
         item_set_new(&item, "answeredBy", TAKE(by));
         item_set_new(&item, "delivered", json_false());
         item_set_state(&item, PLANLATCH_STATE_ANSWERED, call->now.wall);

@@ -43,6 +43,7 @@ json_t *method_session_reopen(struct call *call) {
 /* The message holds a copy of the sessions, as JSON text. */
 static json_t *search_sessions(struct call *call) {
     AUTO_SEARCH_QUERY struct search_query query = method_read_search(&call->params);
+    filters_add_params(&query.filters, &call->params);
     if (!call->params.ok)
         return NULL;
     json_t *found = json_array(), *text;
