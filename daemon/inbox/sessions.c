@@ -22,6 +22,8 @@ struct session {
     const void *holder;
     void *reporter; /* of the last report, while that is connected */
     int64_t heard_at;
+    int64_t stands_in_since; /* 0 unless it stands in for an agent that is starting */
+    bool has_met_stand_ins;
     char *record;           /* as JSON text; NULL until it is first published */
     size_t bytes;           /* of the record */
     json_t *blocked_digest; /* of the last prompt that a hook ended, or NULL */
@@ -293,6 +295,7 @@ static bool finishes_turn(const struct session *session, const json_t *report) {
 json_t *sessions_report(struct sessions *sessions, struct fields *params, enum planlatch_via via,
                         struct session_source source, struct moment now) {
     int64_t since = fields_time(params, "since");
+    int64_t stands_in_since = fields_time(params, "standsInSince");
     json_auto_t *report = decode_report(params);
     if (!report)
         return NULL;
@@ -320,6 +323,7 @@ json_t *sessions_report(struct sessions *sessions, struct fields *params, enum p
     if (finishes_turn(session, report))
         fields_put_new(record, "unseen", json_true());
     session->heard_at = now.steady;
+    session->stands_in_since = stands_in_since;
     session->holder = source.holds ? source.reporter : session->holder;
     session->reporter = source.reporter;
     put_turn(sessions, session, record, report);
@@ -336,6 +340,39 @@ json_t *sessions_report(struct sessions *sessions, struct fields *params, enum p
                   "items", json_object_get(record, "items"));
     put_report(echo, report, SESSION_TEXT_BYTES_MAX);
     return echo;
+}
+
+/* Codex cannot always tell its pane, and is then known by its folder. */
+static bool replaces(const struct session *own, const struct session *stand_in) {
+    if (own->stands_in_since || !stand_in->stands_in_since || own->via != stand_in->via)
+        return false;
+    json_auto_t *record = record_of(own);
+    json_auto_t *other = record_of(stand_in);
+    const char *place = json_object_get(record, "terminal") ? "terminal" : "cwd";
+    for (const char *const *name = (const char *[]){"agent", "host", place, NULL}; *name; name++)
+        if (!json_equal(json_object_get(record, *name), json_object_get(other, *name)))
+            return false;
+    return fields_peek_time(record, "since") >= stand_in->stands_in_since;
+}
+
+void *sessions_end_stand_in(struct sessions *sessions, struct planlatch_text ref,
+                            struct moment now) {
+    struct session *arrived = find(sessions, ref);
+    if (!arrived || arrived->has_met_stand_ins)
+        return NULL;
+    arrived->has_met_stand_ins = true;
+    /* After a restart, either may be the first to report. */
+    for (struct session *other = sessions->table; other; other = other->hh.next) {
+        struct session *replaced = replaces(arrived, other)   ? other
+                                   : replaces(other, arrived) ? arrived
+                                                              : NULL;
+        if (replaced) {
+            void *reporter = replaced->reporter;
+            end(sessions, replaced, now);
+            return reporter;
+        }
+    }
+    return NULL;
 }
 
 bool sessions_mark_seen(struct sessions *sessions, struct planlatch_text ref, int64_t since) {

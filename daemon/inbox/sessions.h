@@ -42,6 +42,11 @@ json_t *sessions_report(struct sessions *sessions, struct fields *params, enum p
                         struct session_source source, struct moment now);
 void sessions_release(struct sessions *sessions, const void *reporter, struct moment now);
 
+/* For a session that has just been reported. The first time, this ends the stand-in that it
+ * replaces, or itself if it is one that is not needed. Gives that one's reporter, or NULL. */
+void *sessions_end_stand_in(struct sessions *sessions, struct planlatch_text ref,
+                            struct moment now);
+
 /* These take the params of session.stop and session.reopen. They give the reporter that is to be
  * told, or NULL with an error. */
 void *sessions_check_stop(const struct sessions *sessions, struct fields *params);

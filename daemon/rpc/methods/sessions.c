@@ -14,7 +14,16 @@ json_t *method_session_report(struct call *call) {
         known_agents_add(&agent);
     peer->has_reported = true;
     struct inbox_call asked = call_for_inbox(call);
-    return inbox_report_session(call->service->inbox, &asked, (struct session_source){peer, holds});
+    struct inbox *inbox = call->service->inbox;
+    json_t *result = inbox_report_session(inbox, &asked, (struct session_source){peer, holds});
+    struct peer *replaced =
+        sessions_end_stand_in(&inbox->sessions, fields_peek(result, "ref"), asked.now);
+    if (replaced) {
+        AUTO_OUTGOING struct outgoing *notification =
+            message_notification("session.replaced", "{}");
+        peer_notify(replaced, notification);
+    }
+    return result;
 }
 
 /* Passes a person's request on to the connection that reported the session. */
