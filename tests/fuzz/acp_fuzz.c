@@ -17,7 +17,7 @@ static size_t count_choices(struct planlatch_text text) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct acp_relay relay;
-    acp_relay_init(&relay, "absent.sock");
+    acp_relay_init(&relay, "absent.sock", true);
     struct proxy *proxy = &relay.pipes.proxy;
     struct stream *streams[] = {&proxy->to_agent, &proxy->to_host};
     REQUIRE(loop_open(&proxy->loop, NULL));

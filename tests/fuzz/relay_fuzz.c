@@ -29,6 +29,7 @@ static void relay_input(struct planlatch_text input, bool has_daemon, const char
     char *command[] = {"claude", "--permission-mode=plan", NULL};
     struct relay relay = {.socket = has_daemon ? MUTE_DAEMON : "absent.sock",
                           .asks_host = true,
+                          .takes_replies = has_daemon,
                           .models = models_of(plan_model, command)};
     relay_init(&relay);
     struct proxy *proxy = &relay.proxy;

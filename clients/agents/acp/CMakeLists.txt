@@ -1,2 +1,3 @@
-add_library(acp STATIC conversation.c descriptor.c dialog.c plan.c question.c relay.c tool.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c)
+add_library(acp STATIC ${sources})
 target_link_libraries(acp PUBLIC agent_kit)

@@ -33,9 +33,10 @@ static json_t *cancellation(const struct wait *wait) {
                : json_pack("{ss}", "action", "cancel");
 }
 
-void dialog_cancel_all(struct conversation *conversation) {
+void dialog_cancel_all(struct conversation *conversation, const json_t *subagent) {
     SESSION_EACH_WAIT (wait, conversation->session) {
-        if (wait->answer.is_given)
+        if (wait->answer.is_given ||
+            (subagent && !json_equal(json_object_get(wait->request, "sessionId"), subagent)))
             continue;
         dialog_reply_new(wait, cancellation(wait));
         wait_moved_on_new(wait, NULL);
@@ -45,14 +46,14 @@ void dialog_cancel_all(struct conversation *conversation) {
 void dialog_refuse(struct wait *wait) {
     struct conversation *conversation = wait->session->context;
     bool has_feedback = !planlatch_text_is_blank(wait->answer.feedback);
-    if (has_feedback && !conversation->prompt_id) {
-        wait_fail(wait, "no turn of the editor's is running, so feedback cannot be sent");
+    if (has_feedback && !conversation->turn.prompt_id) {
+        wait_fail(wait, "no turn is running, so feedback cannot be sent");
         return;
     }
     conversation_call_new(conversation, NULL, "session/cancel", json_object());
     dialog_reply_new(wait, cancellation(wait));
-    dialog_cancel_all(conversation);
-    conversation->is_cancelled = conversation->prompt_id != NULL;
+    dialog_cancel_all(conversation, NULL);
+    conversation->turn.is_cancelled = conversation->turn.prompt_id != NULL;
     if (has_feedback)
         conversation_add_words_new(wait, words_of_refusal(wait->kind, wait->answer.feedback));
 }

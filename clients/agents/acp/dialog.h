@@ -9,7 +9,7 @@
 
 /* These fill in what the wait needs to be an item, where it can be one. The first two give false
  * if it is not of their kind. */
-bool plan_describe(const json_t *request, struct wait_setup *setup);
+bool plan_describe(json_t *request, const json_t *cwd, struct wait_setup *setup);
 bool question_describe(const json_t *request, struct wait_setup *setup);
 void tool_describe(const json_t *request, const json_t *cwd, struct wait_setup *setup);
 
@@ -25,5 +25,6 @@ void dialog_reply_new(const struct wait *wait, json_t *result);
 /* Cancels the turn, which is the one way to get feedback to every agent. */
 void dialog_refuse(struct wait *wait);
 
-/* After session/cancel, no dialog of the session may be approved any more. */
-void dialog_cancel_all(struct conversation *conversation);
+/* After session/cancel, no dialog may be approved any more: of that subagent's session, or with
+ * NULL of anyone's. */
+void dialog_cancel_all(struct conversation *conversation, const json_t *subagent);

@@ -4,6 +4,7 @@
 #include "clients/base/system/file.h"
 #include "dialog.h"
 #include "proto/fields.h"
+#include "proto/support/alloc.h"
 #include "proto/text.h"
 
 #include <string.h>
@@ -52,7 +53,37 @@ static void apply(struct wait *wait) {
     conversation_add_words_new(wait, TAKE(words));
 }
 
-bool plan_describe(const json_t *request, struct wait_setup *setup) {
+/* Adds the file to the keys of `found`, if it is there and lies in that folder. */
+static void add_if_within(json_t *found, const char *path, const char *folder) {
+    AUTO_FREE char *file = realpath(path, NULL);
+    AUTO_FREE char *within = file ? realpath(folder, NULL) : NULL;
+    const char *rest = within ? string_after(file, within) : NULL;
+    if (rest && (*rest == '/' || !within[1]))
+        json_object_set(found, file, json_true());
+}
+
+/* The title joins Gemini's folder of plans to the model's name for the file. Yet Gemini takes that
+ * name as absolute, or as relative to the project, where that leads into the folder. The title does
+ * not show where the folder ends, so each slash is tried. NULL unless just one file can be meant.
+ */
+static json_t *geminis_file(const json_t *call, const char *cwd) {
+    const char *joined = string_after(fields_peek(call, "title").data, GEMINI_TITLE);
+    if (!joined || *joined != '/' || strlen(joined) > PATH_MAX)
+        return NULL;
+    json_auto_t *found = json_object();
+    add_if_within(found, joined, "/");
+    for (const char *name = joined; (name = strchr(name + 1, '/'));) {
+        AUTO_FREE char *folder = alloc_format("%.*s", (int)(name - joined), joined);
+        AUTO_FREE char *in_project = alloc_format("%s%s", cwd ? cwd : "", name);
+        add_if_within(found, name, folder);
+        if (string_after(folder, cwd ? cwd : ""))
+            add_if_within(found, in_project, folder);
+    }
+    return json_object_size(found) == 1 ? json_string(json_object_iter_key(json_object_iter(found)))
+                                        : NULL;
+}
+
+bool plan_describe(json_t *request, const json_t *cwd, struct wait_setup *setup) {
     static const struct wait_adapter adapter = {.apply = apply};
     const json_t *call = json_object_get(request, "toolCall");
     const json_t *input = json_object_get(call, "rawInput");
@@ -60,10 +91,12 @@ bool plan_describe(const json_t *request, struct wait_setup *setup) {
     if (!is_geminis(call) && !fields_is(call, "kind", "switch_mode"))
         return false;
     setup->title = "The agent asks in the editor whether to change its mode";
-    const char *file = is_geminis(call)
-                           ? string_after(fields_peek(call, "title").data, GEMINI_TITLE)
-                       : is_qwens ? NULL
-                                  : fields_peek(input, "planFilePath").data;
+    /* The request keeps that name for as long as the setup needs it. */
+    if (is_geminis(call))
+        json_object_set_new(request, "planFile", geminis_file(call, json_string_value(cwd)));
+    const char *file = is_geminis(call) ? fields_peek(request, "planFile").data
+                       : is_qwens       ? NULL
+                                        : fields_peek(input, "planFilePath").data;
     /* An agent on another machine has its file there. */
     json_auto_t *in_file = file && *file == '/' ? plan_file_read(file) : NULL;
     if (!dialog_option(request, edits_ask))

@@ -1,6 +1,7 @@
 /* Claude asks in a form, with a field question_N and a free one for each part. Qwen asks for a
- * permission, and takes the answers beside it. */
+ * permission, and takes the answers beside it. Any other form is taken for an MCP server's. */
 #include "clients/agents/kit/items/questions.h"
+#include "clients/agents/kit/items/schema_form.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -52,6 +53,20 @@ static void apply(struct wait *wait) {
         dialog_reply_new(wait, form_result(wait->request, parts));
 }
 
+static void apply_to_any_form(struct wait *wait) {
+    if (!wait->answer.accepts && !planlatch_text_is_blank(wait->answer.feedback)) {
+        dialog_refuse(wait);
+        return;
+    }
+    struct planlatch_error error;
+    json_t *result = schema_form_result(json_object_get(wait->request, "requestedSchema"),
+                                        wait->answer.json, &error);
+    if (result)
+        dialog_reply_new(wait, result);
+    else
+        wait_fail(wait, error.message);
+}
+
 static json_t *question_of_field(const json_t *request, const json_t *field) {
     const json_t *several = json_object_get(json_object_get(field, "items"), "anyOf"), *choice;
     json_t *options = json_array(), *text = json_object_get(field, "description");
@@ -65,7 +80,7 @@ static json_t *question_of_field(const json_t *request, const json_t *field) {
         json_object_get(field, "title"), "multiSelect", several != NULL, "options", options);
 }
 
-/* NULL for any other form, such as an MCP server's. */
+/* NULL for any other form. */
 static json_t *form_questions(const json_t *request) {
     const json_t *fields = form_fields(request);
     json_auto_t *questions = json_array();
@@ -80,13 +95,18 @@ static json_t *form_questions(const json_t *request) {
 }
 
 bool question_describe(const json_t *request, struct wait_setup *setup) {
-    static const struct wait_adapter adapter = {.apply = apply};
+    static const struct wait_adapter adapter = {.apply = apply},
+                                     of_any_form = {.apply = apply_to_any_form};
     if (!qwen_questions(request) && json_object_get(request, "options"))
         return false;
     json_auto_t *questions = dialog_option(request, submit) ? json_incref(qwen_questions(request))
                                                             : form_questions(request);
     setup->title = "The agent asks a question in the editor";
-    setup->adapter = &adapter;
-    setup->params = questions ? questions_params(questions) : NULL;
+    setup->adapter = questions ? &adapter : &of_any_form;
+    if (questions)
+        setup->params = questions_params(questions);
+    else if (fields_is(request, "mode", "form"))
+        setup->params = schema_form_params(planlatch_text_of(NULL), fields_peek(request, "message"),
+                                           json_object_get(request, "requestedSchema"));
     return true;
 }

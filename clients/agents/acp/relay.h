@@ -12,5 +12,5 @@ struct acp_relay {
     LIST_HEAD(, conversation) conversations;
 };
 
-void acp_relay_init(struct acp_relay *relay, const char *socket);
+void acp_relay_init(struct acp_relay *relay, const char *socket, bool takes_replies);
 int acp_run(const char *socket, char **command, bool takes_replies);

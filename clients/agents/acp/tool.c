@@ -112,13 +112,16 @@ static json_t *rest_of_entry(const json_t *call, const json_t *entry) {
 
 static json_t *rest_of_request(const json_t *request) {
     const json_t *call = json_object_get(request, "toolCall");
-    json_auto_t *of_request =
-        json_pack("{sb sb sb}", "sessionId", true, "options", true, "toolCall", true);
+    /* JetBrains' editors get more titles. */
+    json_auto_t *titles = json_pack("{s{sb sb s{sb sb}}}", "air", "version", true, "commandTitle",
+                                    true, "permission", "version", true, "title", true);
+    json_auto_t *of_request = json_pack("{sb sb sb s{sO}}", "sessionId", true, "options", true,
+                                        "toolCall", true, "_meta", "jetbrains", titles);
     json_auto_t *of_call =
-        json_pack("{sb sb sb sb sb sb sb sb s{sb s{sb sb}}}", "toolCallId", true, "status", true,
+        json_pack("{sb sb sb sb sb sb sb sb s{sb s{sb sb} sO}}", "toolCallId", true, "status", true,
                   "kind", true, "name", true, "title", true, "content", true, "locations", true,
                   "rawInput", shows_input(call), "_meta", "toolName", true, "claudeCode",
-                  "toolName", true, "parentToolUseId", true);
+                  "toolName", true, "parentToolUseId", true, "jetbrains", titles);
     json_t *rest = json_object();
     json_object_update_new(rest, call_rest_of(call, of_call));
     static const char *const lists[] = {"content", "locations"};
@@ -137,8 +140,7 @@ static json_t *rest_of_request(const json_t *request) {
 void tool_describe(const json_t *request, const json_t *cwd, struct wait_setup *setup) {
     static const struct wait_adapter adapter = {.apply = apply};
     const json_t *call = json_object_get(request, "toolCall");
-    const char *tool = fields_peek(call, "name").data;
-    tool = tool ? tool : fields_peek(json_object_get(call, "_meta"), "toolName").data;
+    const char *tool = conversation_tool_of(call);
     tool = tool ? tool : fields_peek(call, "kind").data;
     setup->title = "The agent asks for a permission in the editor";
     if (!tool || !fields_is(dialog_option(request, once), "kind", "allow_once"))

@@ -50,8 +50,10 @@ int command_proxy(const struct invocation *invocation) {
 }
 
 int command_run(const struct invocation *invocation) {
-    return claude_run(invocation->socket, invocation_option(invocation, "plan-model"),
-                      invocation_option(invocation, "ask-host") != NULL, invocation->operands);
+    struct run_options options = {invocation_option(invocation, "plan-model"),
+                                  invocation_option(invocation, "ask-host") != NULL,
+                                  invocation_option(invocation, "replies") != NULL};
+    return claude_run(invocation->socket, options, invocation->operands);
 }
 
 int command_tap(const struct invocation *invocation) {

@@ -4,6 +4,7 @@ import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { planFileIn } from "../../agents/claude/model.mjs";
+import { killAgent } from "../../support/processes.mjs";
 import { until } from "../../support/until.mjs";
 import { root } from "../../support/world.mjs";
 import { nodeEnv } from "../terminal_agent.mjs";
@@ -22,7 +23,15 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     static hasWiderGrant = Driver !== Claude; // it has none for the suite's command
     static parts = ["daemon", "proxy"];
     static headlessParts = undefined;
+    static hasNoPromptBox = true;
+    static turnCases = undefined;
     agent = "acp";
+    setupFlags = [];
+    failure = { status: 400 };
+    showsError = /API-FAILED/;
+    clearFailure = undefined;
+    clearStoppedPrompt = undefined;
+    settleAfterStop = undefined;
     isBehindProxy = true;
     #lastId = 0;
     #replies = new Map();
@@ -30,7 +39,7 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     #log = [];
 
     async start() {
-      const proxy = existsSync(this.planlatch) ? [this.planlatch, "acp", "--"] : [];
+      const proxy = existsSync(this.planlatch) ? [this.planlatch, "acp", "--replies", "--"] : [];
       const env = { ...this.env, ...nodeEnv(this.world) };
       const child = this.world.start([...proxy, ...acpArgv(this.argv)], { env, detached: true });
       this.child = child;
@@ -53,14 +62,31 @@ const inEditor = (Driver, title, acpArgv, ids) =>
       return this.#end(this.child);
     }
 
+    quit() {
+      return this.stop();
+    }
+
+    kill() {
+      killAgent(this.child.pid);
+    }
+
+    interrupt() {
+      this.#send({ method: "session/cancel", params: { sessionId: this.sessionId } });
+      return this.turn;
+    }
+
     #send(message) {
       this.child.stdin.write(`${JSON.stringify({ jsonrpc: "2.0", ...message })}\n`);
     }
 
-    async #call(method, params) {
+    #request(method, params) {
       const id = ++this.#lastId;
       this.#send({ id, method, params: { sessionId: this.sessionId, ...params } });
-      const { result, error } = await new Promise((resolve) => this.#replies.set(id, resolve));
+      return new Promise((resolve) => this.#replies.set(id, resolve));
+    }
+
+    async #call(method, params) {
+      const { result, error } = await this.#request(method, params);
       assert.equal(error, undefined);
       return result;
     }
@@ -109,7 +135,7 @@ const inEditor = (Driver, title, acpArgv, ids) =>
 
     async prompt(text) {
       await this.turn;
-      this.turn = this.#call("session/prompt", { prompt: [{ type: "text", text }] });
+      this.turn = this.#request("session/prompt", { prompt: [{ type: "text", text }] });
     }
 
     async setPlanning(wanted) {

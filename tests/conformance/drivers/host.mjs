@@ -1,18 +1,27 @@
 // Plays a host that drives Claude Code in plan mode through `planlatch run`, and asks no person.
+import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { STREAM_JSON, userFrame } from "../../agents/claude/host.mjs";
 import { CLAUDE } from "../../agents/claude/start.mjs";
+import { killAgent } from "../../support/processes.mjs";
 import { Claude } from "./claude.mjs";
 
 export class ClaudeUnderHost extends Claude {
+  static title = "Claude Code under a host";
+  static hasNoPromptBox = true;
+  static turnCases = undefined;
   static parts = ["daemon", "session", "proxy"];
   isBehindProxy = true;
   hasNoDialog = true;
+  failure = { status: 400 };
+  clearFailure = undefined;
+  clearStoppedPrompt = undefined;
+  settleAfterStop = undefined;
   #endTurn;
 
   start() {
     const flags = ["--permission-prompt-tool", "stdio", "--permission-mode", "plan"];
-    const argv = [this.planlatch, "run", "--", CLAUDE, ...STREAM_JSON, ...flags];
+    const argv = [this.planlatch, "run", "--replies", "--", CLAUDE, ...STREAM_JSON, ...flags];
     const child = (this.child = this.world.start(argv, { env: this.env }));
     this.turn = undefined;
     this.world.defer(() => child.kill() && child.done);
@@ -24,6 +33,14 @@ export class ClaudeUnderHost extends Claude {
     return this.child.done;
   }
 
+  quit() {
+    return this.stop();
+  }
+
+  kill() {
+    killAgent(this.child.pid);
+  }
+
   #send(frame) {
     this.child.stdin.write(`${JSON.stringify(frame)}\n`);
   }
@@ -31,7 +48,11 @@ export class ClaudeUnderHost extends Claude {
   /** The worst that a host can do: it allows whatever it is asked. */
   #take({ type, permissionMode, request_id, request }) {
     this.mode = permissionMode ?? this.mode;
-    if (type === "result") this.#endTurn();
+    if (type === "result") {
+      assert.ok(this.#endTurn, "a result that the host does not wait for");
+      this.#endTurn();
+      this.#endTurn = undefined;
+    }
     if (type !== "control_request") return;
     const response = { behavior: "allow", updatedInput: request.input };
     this.#send({
@@ -43,7 +64,12 @@ export class ClaudeUnderHost extends Claude {
   screen = () => `${this.child.out.slice(-3000)}\n${this.child.err.slice(-1000)}`;
   isPlanning = () => this.mode === "plan";
   shows = () => false;
-  setPlanning = () => this.turn;
+
+  async setPlanning(wanted) {
+    await this.turn;
+    const request = { subtype: "set_permission_mode", mode: wanted ? "plan" : "default" };
+    this.#send({ type: "control_request", request_id: "mode", request });
+  }
 
   async prompt(text) {
     await this.turn;
@@ -52,6 +78,10 @@ export class ClaudeUnderHost extends Claude {
   }
 
   dismiss() {
+    return this.interrupt();
+  }
+
+  interrupt() {
     this.#send({ type: "control_request", request_id: "stop", request: { subtype: "interrupt" } });
     return this.turn;
   }

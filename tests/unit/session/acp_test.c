@@ -50,7 +50,7 @@ void stream_insert(struct stream *stream, struct planlatch_text lines) {
 }
 
 static void begin(void) {
-    acp_relay_init(&relay, NULL);
+    acp_relay_init(&relay, NULL, true);
 }
 
 static void take(const json_t *message) {

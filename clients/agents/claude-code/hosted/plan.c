@@ -181,7 +181,7 @@ bool hosted_plan_begin(struct relay *relay, const json_t *frame, struct planlatc
     const json_t *request_id = json_object_get(frame, "request_id");
     struct planlatch_text subagent = fields_peek(event, "agent_id");
     json_auto_t *key = json_string(subagent.data ? subagent.data : "");
-    struct wait *earlier = session_find(relay->plans, key);
+    struct wait *earlier = session_find(relay->session, key);
     if (is_asking(earlier) ||
         (relay->deferred &&
          planlatch_text_equal(fields_peek(relay->deferred, "agent_id"), subagent)))
@@ -193,12 +193,12 @@ bool hosted_plan_begin(struct relay *relay, const json_t *frame, struct planlatc
     struct hosted_plan *plan = alloc_zeroed(1, sizeof *plan);
     buffer_add(&plan->line, line);
     struct wait *wait = session_wait(
-        relay->plans, (struct wait_setup){.key = key,
-                                          .request = event,
-                                          .params = params_of(relay, event, plan),
-                                          .adapter = relay->asks_host ? &with_host : &alone,
-                                          .hold = HOLD_AGENT,
-                                          .context = plan});
+        relay->session, (struct wait_setup){.key = key,
+                                            .request = event,
+                                            .params = params_of(relay, event, plan),
+                                            .adapter = relay->asks_host ? &with_host : &alone,
+                                            .hold = HOLD_AGENT,
+                                            .context = plan});
     /* With no daemon the host gets the line now, in its place among the others. */
     if (!relay->asks_host || asking_is_waiting(wait->asking))
         return true;
@@ -210,7 +210,7 @@ bool hosted_plan_withdraw(struct relay *relay, const json_t *request_id,
                           const json_t *host_decision) {
     struct planlatch_response response = {.approved = fields_is(host_decision, "behavior", "allow"),
                                           .feedback = fields_peek(host_decision, "message")};
-    SESSION_EACH_WAIT (wait, relay->plans) {
+    SESSION_EACH_WAIT (wait, relay->session) {
         if (!is_asking(wait) || !json_equal(request_id_of(wait), request_id))
             continue;
         bool host_has_it = ((const struct hosted_plan *)wait->context)->host_has_it;
@@ -221,7 +221,7 @@ bool hosted_plan_withdraw(struct relay *relay, const json_t *request_id,
 }
 
 void hosted_plans_withdraw(struct relay *relay) {
-    SESSION_EACH_WAIT (wait, relay->plans)
+    SESSION_EACH_WAIT (wait, relay->session)
         if (is_asking(wait))
             wait_moved_on_new(wait, NULL);
     json_decref(TAKE(relay->deferred));
@@ -257,7 +257,7 @@ static void confirm(struct wait *wait, struct planlatch_text line) {
 }
 
 void hosted_plans_confirm(struct relay *relay, struct planlatch_text line) {
-    SESSION_EACH_WAIT (wait, relay->plans)
+    SESSION_EACH_WAIT (wait, relay->session)
         if (!is_asking(wait))
             confirm(wait, line);
 }

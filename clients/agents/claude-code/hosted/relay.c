@@ -8,12 +8,14 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
+#include "turns.h"
 
 #include <string.h>
 
-/* Claude writes `type` first in control frames. True while the head does not rule that out. */
+/* Claude writes `type` first in control_ and command_ frames. True while the head does not rule
+ * those out. */
 static bool may_be_control_frame(struct planlatch_text head) {
-    const char *expected = "{\"type\":\"control_";
+    const char *expected = "{\"type\":\"co";
     for (size_t i = 0; i < head.length && *expected; i++)
         if (head.data[i] != ' ' && head.data[i] != *expected++)
             return false;
@@ -25,10 +27,12 @@ static enum stream_hold decide_from_claude(void *context, struct planlatch_text 
     const struct relay *relay = context;
     if (relay->deferred)
         return STREAM_HOLD; /* a result frame has its type near its end */
+    if (hosted_turns_may_hide(relay, head))
+        return STREAM_HOLD;
     if (!whole_head)
         return may_be_control_frame(head) ? STREAM_UNDECIDED : STREAM_PASS;
     bool wanted = claude_frame_has(head, "\"" CLAUDE_PLAN_TOOL "\"") ||
-                  (!LIST_EMPTY(&relay->plans->waits) &&
+                  (!LIST_EMPTY(&relay->session->waits) &&
                    claude_frame_has(head, "\"control_cancel_request\"")) ||
                   (relay->models.requests && claude_frame_has(head, "\"" MODELS_REQUEST_PREFIX));
     return wanted && claude_frame_has(head, "\"control_") ? STREAM_HOLD : STREAM_PASS;
@@ -62,16 +66,17 @@ static bool take_held_frame(struct relay *relay, json_t *frame, struct planlatch
 
     if (fields_is(frame, "type", "control_cancel_request"))
         return hosted_plan_withdraw(relay, json_object_get(frame, "request_id"), NULL);
-    if (fields_is(frame, "type", "control_response"))
-        return !models_take_reply(&relay->models, &relay->proxy.to_agent,
-                                  json_object_get(frame, "response"));
     /* A host takes the first result for the end of its prompt, so it gets only the second. */
-    return !(relay->deferred && fields_is(frame, "type", "result") && hosted_plan_implement(relay));
+    if (relay->deferred && fields_is(frame, "type", "result") && hosted_plan_implement(relay))
+        return false;
+    return hosted_turns_take_frame(relay, frame) &&
+           !(fields_is(frame, "type", "control_response") &&
+             models_take_reply(&relay->models, &relay->proxy.to_agent,
+                               json_object_get(frame, "response")));
 }
 
 /* Init frames, and the status frames of a change of mode. */
-static void follow_session(struct relay *relay, struct planlatch_text line) {
-    json_auto_t *frame = claude_parse_frame(line);
+static void follow_mode(struct relay *relay, json_t *frame) {
     if (!fields_is(frame, "type", "system") || !fields_peek(frame, "permissionMode").data)
         return;
     if (fields_is(frame, "subtype", "init")) {
@@ -92,13 +97,13 @@ static bool note_outcome(void *context, struct planlatch_text line, bool held) {
 static bool on_line_from_claude(void *context, struct planlatch_text line, bool held) {
     struct relay *relay = context;
     note_outcome(relay, line, held);
-    struct planlatch_text head = {line.data, line.length < 64 ? line.length : 64};
-    if (claude_frame_has(head, "\"system\"") && claude_frame_has(line, "\"permissionMode\""))
-        follow_session(relay, line);
     hosted_plans_confirm(relay, line);
+    bool is_wanted = held || hosted_turns_want(relay, line) ||
+                     claude_frame_has(text_cut(line, HOSTED_TYPE_BYTES), "\"system\"");
+    json_auto_t *frame = is_wanted ? claude_parse_frame(line) : NULL;
+    follow_mode(relay, frame);
     if (!held)
-        return true;
-    json_auto_t *frame = claude_parse_frame(line);
+        return hosted_turns_take_frame(relay, frame);
     return frame ? take_held_frame(relay, frame, line)
                  : take_unread_line(relay, line, "its request cannot be read");
 }
@@ -111,14 +116,15 @@ static enum stream_hold decide_from_host(void *context, struct planlatch_text he
                                          bool whole_head) {
     (void)head, (void)whole_head;
     const struct relay *relay = context;
-    return owes_model_switch(&relay->models) ? STREAM_HOLD : STREAM_PASS;
+    /* A reply must not land behind a prompt of which only the start has been seen. */
+    return relay->takes_replies || owes_model_switch(&relay->models) ? STREAM_HOLD : STREAM_PASS;
 }
 
 static bool on_line_from_host(void *context, struct planlatch_text line, bool held) {
     struct relay *relay = context;
     bool wanted =
-        held ||
-        (!LIST_EMPTY(&relay->plans->waits) && claude_frame_has(line, "\"control_response\"")) ||
+        held || claude_frame_has(text_cut(line, STREAM_HEAD_BYTES), "\"user\"") ||
+        (!LIST_EMPTY(&relay->session->waits) && claude_frame_has(line, "\"control_response\"")) ||
         (relay->models.plan_model && claude_frame_has(line, "\"set_model\""));
     json_auto_t *frame = wanted ? claude_parse_frame(line) : NULL;
     const json_t *request = json_object_get(frame, "request");
@@ -133,7 +139,11 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
     }
     hosted_plan_withdraw(relay, json_object_get(response, "request_id"),
                          json_object_get(response, "response"));
-    return true;
+    return hosted_turns_take_from_host(relay, frame, line);
+}
+
+static void on_end_from_host(void *context) {
+    hosted_turns_take_close(context);
 }
 
 /* Notes, exit_only and deferring need hooks, which the host's settings need not have. A plugin that
@@ -141,7 +151,11 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
 static void prepare_environment(void *context) {
     static const char variable[] = "CLAUDE_CODE_PLUGIN_DIRS";
     const struct relay *relay = context;
-    setenv(CLAUDE_HOSTED_VARIABLE, "1", 1);
+    /* With no frames to read, it is the hooks that report the session. */
+    if (!relay->has_no_frames)
+        setenv(CLAUDE_HOSTED_VARIABLE, "1", 1);
+    else if (relay->takes_replies)
+        setenv("PLANLATCH_TURNS", "1", 1);
     if (relay->socket)
         setenv("PLANLATCH_SOCKET", relay->socket, 1);
     AUTO_FREE char *plugin = program_data_path("claude-code");
@@ -177,9 +191,10 @@ static void before_wait(void *context) {
 
 static void finish(void *context) {
     struct relay *relay = context;
-    SESSION_EACH_WAIT (wait, relay->plans)
+    hosted_turns_end(relay);
+    SESSION_EACH_WAIT (wait, relay->session)
         wait_unconfirmed(wait);
-    session_free(relay->plans);
+    session_free(relay->session);
     models_deinit(&relay->models);
     json_decref(relay->init_frame);
     json_decref(relay->outcomes);
@@ -191,16 +206,30 @@ void relay_init(struct relay *relay) {
         .adapter = &adapter,
         .context = relay,
         .is_required = !relay->asks_host,
-        .to_agent.owner = {relay, decide_from_host, on_line_from_host, NULL},
-        .to_host.owner = {relay, decide_from_claude, on_line_from_claude, on_overlong_line},
+        .to_agent.owner = {relay, decide_from_host, on_line_from_host, NULL, on_end_from_host},
+        .to_host.owner = {relay, decide_from_claude, on_line_from_claude, on_overlong_line, NULL},
     };
     relay->outcomes = json_array();
-    relay->plans = session_new(&relay->proxy.loop, relay->socket, CLAUDE_AGENT, NULL, NULL, relay);
+    hosted_turns_init(relay);
 }
 
-int claude_run(const char *socket, const char *plan_model, bool asks_host, char **command) {
-    struct relay relay = {
-        .socket = socket, .asks_host = asks_host, .models = models_of(plan_model, command)};
+static bool prints_no_frames(char **command) {
+    bool prints = false;
+    for (; *command; command++) {
+        if (strcmp(*command, "stream-json") == 0 ||
+            strcmp(*command, "--output-format=stream-json") == 0)
+            return false;
+        prints |= strcmp(*command, "-p") == 0 || strcmp(*command, "--print") == 0;
+    }
+    return prints;
+}
+
+int claude_run(const char *socket, struct run_options options, char **command) {
+    struct relay relay = {.socket = socket,
+                          .asks_host = options.asks_host,
+                          .takes_replies = options.takes_replies,
+                          .has_no_frames = prints_no_frames(command),
+                          .models = models_of(options.plan_model, command)};
     relay_init(&relay);
     return proxy_run(&relay.proxy, command);
 }

@@ -20,3 +20,13 @@ json_t *json_text_parse(struct planlatch_text text, struct planlatch_error *erro
     json_t *json = planlatch_json_parse(copy, text.length, 0, NULL);
     return json ? json : planlatch_json_parse(copy, text.length, JSON_DECODE_INT_AS_REAL, error);
 }
+
+int64_t json_text_time(const json_t *seconds) {
+    double value = json_number_value(seconds);
+    return value > 0 && value < UINT32_MAX ? (int64_t)(value * 1000) : 0;
+}
+
+int json_text_count(const json_t *number) {
+    double value = json_number_value(number);
+    return value > 0 && value < INT32_MAX ? (int)value : 0;
+}

@@ -9,3 +9,9 @@ char *json_text_indented(const json_t *json, size_t spaces);
 /* Parses what an agent wrote, and leaves it as it is. Integers too large for jansson become reals.
  */
 json_t *json_text_parse(struct planlatch_text text, struct planlatch_error *error);
+
+/* A time that an agent gives in seconds since 1970, in milliseconds. 0 if it is no such time. */
+int64_t json_text_time(const json_t *seconds);
+
+/* A count, which may be written as a real. 0 if it is none. */
+int json_text_count(const json_t *number);

@@ -142,3 +142,12 @@ json_t *schema_form_content(const json_t *schema, const json_t *answers,
     }
     return TAKE(content);
 }
+
+json_t *schema_form_result(const json_t *schema, const json_t *answer,
+                           struct planlatch_error *error) {
+    const json_t *answers = json_object_get(answer, "answers");
+    if (!answers)
+        return json_pack("{ss}", "action", "decline");
+    json_t *content = schema_form_content(schema, answers, error);
+    return content ? json_pack("{ss so}", "action", "accept", "content", content) : NULL;
+}

@@ -128,6 +128,10 @@ bool proxy_check_absent(struct planlatch_error *error) {
            planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "planlatch's proxy asks for this agent");
 }
 
+bool proxy_host_has_closed(const struct proxy *proxy) {
+    return proxy->to_agent.from < 0 && !proxy->to_agent.failed && !proxy->outlived_agent;
+}
+
 int proxy_tap(struct proxy *proxy) {
     struct planlatch_error error;
     if (!loop_open(&proxy->loop, &error)) {
@@ -184,6 +188,7 @@ static void on_agent_ended(struct running *running) {
     sigaddset(&running->original_mask, SIGPIPE);
     sigprocmask(SIG_SETMASK, &running->original_mask, NULL);
     pump_stop(&running->to_agent);
+    running->proxy->outlived_agent = running->proxy->to_agent.from >= 0;
     stream_end_input(&running->proxy->to_agent);
 }
 
@@ -196,6 +201,8 @@ static void on_signal(void *context) {
             on_agent_ended(running);
         return;
     }
+    running->proxy->is_told_to_end |=
+        signal == SIGTERM || signal == SIGINT || signal == SIGHUP || signal == SIGQUIT;
     if (signal && !is_from_terminal && signal != SIGPIPE)
         kill(running->agent, signal);
 }

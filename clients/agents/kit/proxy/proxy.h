@@ -29,7 +29,12 @@ struct proxy {
     bool is_required; /* the agent must not run behind a host without it */
     uv_loop_t loop;
     struct stream to_agent, to_host;
+    bool is_told_to_end; /* by a signal, from the host or a terminal */
+    bool outlived_agent; /* the host's input was still open when the agent ended */
 };
+
+/* The host has closed the agent's input, which is how it lets an agent go. */
+bool proxy_host_has_closed(const struct proxy *proxy);
 
 /* Runs the command behind this process's stdin and stdout, passes signals on to it, and gives its
  * exit status. If it dies of a signal, so does this process. On a terminal, where there is no pipe

@@ -99,6 +99,8 @@ void stream_end_input(struct stream *stream) {
     stream->from = -1;
     if (stream->mid_line)
         take_piece(stream, planlatch_text_of(""), true);
+    if (stream->owner.end)
+        stream->owner.end(stream->owner.context);
 }
 
 void stream_write_without_blocking(struct stream *stream) {

@@ -24,6 +24,8 @@ struct stream_owner {
     bool (*line)(void *context, struct planlatch_text line, bool held);
     /* Optional: a line that is held has grown too long. Gives false to drop all of it. */
     bool (*overlong)(void *context, struct planlatch_text start);
+    /* Optional: the input has ended, so this is the last chance to add a line. */
+    void (*end)(void *context);
 };
 
 struct stream {
