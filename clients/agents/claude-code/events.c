@@ -150,7 +150,9 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
     if (!claude->session && fields_is(event, "hook_event_name", "UserPromptSubmit"))
         open_session(claude, event); /* it was resumed at once */
     if (fields_is(event, "hook_event_name", CLAUDE_ASK_PROMPTS))
-        hook_caller_reply_new(hook, json_pack("{so}", "prompts", turn_open_prompts(&claude->turn)));
+        hook_caller_reply_new(hook,
+                              json_pack("{so sO*}", "prompts", turn_open_prompts(&claude->turn),
+                                        "prompt", turn_last_prompt(&claude->turn)));
     else if (!claude->session)
         hook_caller_reply_new(hook, claude_after_unchecked(event));
     else if (plans_is_question(event))

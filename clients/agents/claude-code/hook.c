@@ -66,7 +66,7 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
     AUTO_FREE char *name = name_of_session(event);
     bool ends = fields_is(event, "hook_event_name", "SessionEnd");
     struct hook_target target = {CLAUDE_AGENT, name, socket, ends ? NULL : &claude_machine,
-                                 agent_process()};
+                                 .process = agent_process()};
     json_auto_t *reply = hook_ask(&target, event, error);
     /* A new process could not tell whether a dialog is still up, so a request is left to that. */
     if (!reply && !asks && !ends)
@@ -81,7 +81,7 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
 json_t *claude_ask_session(const char *socket, const char *question, const json_t *event) {
     json_auto_t *asked = json_copy((json_t *)event);
     fields_put_new(asked, "hook_event_name", json_string(question));
-    struct hook_target target = {CLAUDE_AGENT, fields_peek(event, "session_id").data, socket, NULL,
-                                 0};
+    struct hook_target target = {CLAUDE_AGENT, fields_peek(event, "session_id").data, socket,
+                                 .machine = NULL};
     return hook_ask(&target, asked, NULL);
 }

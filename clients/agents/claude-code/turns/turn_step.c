@@ -101,6 +101,10 @@ json_t *turn_open_prompts(const struct turn *turn) {
     return texts;
 }
 
+json_t *turn_last_prompt(const struct turn *turn) {
+    return turn->submitted ? turn->submitted : turn->prompt;
+}
+
 /* An outcome is for the prompt that it quotes, or else for the newest. */
 static json_t *take_outcome(struct turn *turn, const json_t *entry) {
     struct open_prompt *ended = turn->open_count ? &turn->open[turn->open_count - 1] : NULL;

@@ -49,3 +49,6 @@ int64_t turn_due(const struct turn *turn, int64_t now);
 
 /* The texts that a hook may yet block, or may have blocked. */
 json_t *turn_open_prompts(const struct turn *turn);
+
+/* The last prompt, which a hook may yet block. NULL before the first. */
+json_t *turn_last_prompt(const struct turn *turn);
