@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { once } from "node:events";
 import { createServer } from "node:net";
+import { killAgent } from "../support/processes.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import {
@@ -30,9 +31,17 @@ const says = (text) => ({ sessionUpdate: "agent_message_chunk", content: { type:
 const ends = (status) => ({ sessionUpdate: "tool_call_update", toolCallId: "c", status });
 
 /** A session with a prompt under way. `agent.got` and `editor.out` are what each has been sent. */
-async function connect(world) {
-  const server = createServer().listen(world.path("agent.sock"));
-  const editor = world.start(["planlatch", "acp", "--", "socat", "-", `UNIX:${server.address()}`]);
+async function connect(world, flags = []) {
+  const server = createServer().listen(world.path(`${process.hrtime.bigint()}.sock`));
+  const editor = world.start([
+    "planlatch",
+    "acp",
+    ...flags,
+    "--",
+    "socat",
+    "-",
+    `UNIX:${server.address()}`,
+  ]);
   const [agent] = await once(server, "connection");
   world.defer(() => server.close() && agent.destroy());
   agent.got = "";
@@ -226,4 +235,99 @@ scenario("a prompt that is blocked in silence goes with no session or item", asy
   assert.equal((await sessionIn(ui, "idle")).prompt, undefined);
   ask(1, COMMAND, OPTIONS);
   assert.equal((await item(ui, (await pendingItems(ui))[0].requestId)).prompt, undefined);
+});
+
+const turnIn = (ui) => until(async () => (await ui.call("item.list", { kind: "turn" })).items[0]);
+
+/** The same as `connect`, once that turn has ended. */
+async function finish(world, flags) {
+  const pipes = await connect(world, flags);
+  pipes.update(says("Done."));
+  pipes.agent.write(line({ id: 0, result: { stopReason: "end_turn" } }));
+  return { ...pipes, turn: await turnIn(pipes.ui) };
+}
+
+scenario("without --replies, a turn says how to get them", async (world) => {
+  const { ui, turn } = await finish(world);
+  assert.match((await item(ui, turn.requestId)).ask.whyNoReply, /planlatch acp --replies/);
+  await assert.rejects(answer(ui, turn, { reply: "Go on" }));
+});
+
+scenario("the editor sees a reply, and can cancel a prompt that waits behind it", async (world) => {
+  const { editor, agent, gets, sync, ui, turn } = await finish(world, ["--replies"]);
+  await answer(ui, turn, { reply: "REPLY" });
+  await gets("REPLY");
+  const { id } = JSON.parse(agent.got.trim().split("\n").at(-1));
+  const prompt = [{ type: "text", text: "HELD" }];
+  editor.stdin.write(line({ id: 1, method: "session/prompt", params: { sessionId: "s", prompt } }));
+  editor.stdin.write(line({ method: "session/cancel", params: { sessionId: "s" } }));
+  await sync();
+  agent.write(line({ id, result: { stopReason: "cancelled" } }) + line({ method: "last" }));
+  await until(() => editor.out.includes('"last"'));
+  const [shown, ...rest] = editor.out
+    .trim()
+    .split("\n")
+    .slice(2)
+    .map((text) => JSON.parse(text));
+  assert.deepEqual(shown.params.update, { ...says("REPLY"), sessionUpdate: "user_message_chunk" });
+  assert.deepEqual(
+    rest.map(({ id, result }) => [id, result?.stopReason]),
+    [
+      [1, "cancelled"],
+      [undefined, undefined],
+    ],
+  );
+  await assertNotApplied(ui, turn, /stopped/);
+  await sync();
+  assert.doesNotMatch(agent.got, /HELD/);
+});
+
+scenario("an agent that is killed has died, unless the editor has ended it", async (world) => {
+  const ended = await connect(world);
+  ended.editor.kill("SIGTERM");
+  await ended.editor.done;
+  assert.deepEqual((await ended.ui.call("item.list", { kind: "turn" })).items, []);
+
+  const { editor, update, ui } = await connect(world);
+  update(says("Half"));
+  await until(() => editor.out.includes("Half"));
+  killAgent(editor.pid);
+  assert.equal((await editor.done).signal, "SIGKILL");
+  const { ask } = await item(ui, (await turnIn(ui)).requestId);
+  assert.deepEqual([ask.outcome, ask.message], ["died", "Half"]);
+});
+
+scenario("a frozen daemon does not hold back the end of an agent", async (world) => {
+  const { editor } = await connect(world);
+  world.daemon.kill("SIGSTOP");
+  killAgent(editor.pid);
+  await until(() => editor.signalCode, undefined, 3);
+});
+
+scenario("a blocked prompt is reported, however Claude words that", async (world) => {
+  const { update, ui } = await connect(world);
+  const title = "UserPromptSubmit operation blocked by hook:";
+  update(says(`> **Warning:** ${title}\n> ONE\n>\n> Original prompt: Go`));
+  update({ sessionUpdate: "notice", title, description: "TWO\n\nOriginal prompt: Go" });
+  const { outcomes } = await until(async () =>
+    [await ui.call("prompt.list")].find(({ outcomes }) => outcomes.length === 2),
+  );
+  assert.deepEqual(outcomes.map(({ outcome }) => outcome.reason).sort(), ["ONE", "TWO"]);
+});
+
+scenario("Gemini's plan is the one file that its title can mean", async (world) => {
+  const { agent, ask, ui } = await connect(world);
+  const file = world.write("plans/plan.md", "# Real");
+  const doubled = world.path(`plans${file}`);
+  const call = {
+    toolCallId: "exit_plan_mode__1",
+    title: `Requesting plan approval for: ${doubled}`,
+  };
+  ask(1, call, PLAN_OPTIONS);
+  assert.equal((await ui.get((await ui.onePending()).requestId)).planContent, "# Real");
+  agent.write(line({ method: "$/cancel_request", params: { requestId: 1 } }));
+  await pendingItems(ui, 0);
+  world.write(`plans${file}`, "# Decoy");
+  ask(2, call, PLAN_OPTIONS);
+  assert.match((await sessionIn(ui, "waiting")).message, /in the editor/);
 });

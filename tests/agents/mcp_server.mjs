@@ -31,7 +31,7 @@ for await (const line of createInterface({ input: process.stdin })) {
     appendFileSync(process.argv[2], `${params.name} ${params.arguments.target}\n`);
     finish(id, "MCP-DONE");
   } else if (result) {
-    finish(Number(id.slice("for-".length)), `MCP-CHOSE ${result.content?.env}`);
+    finish(Number(id.slice("for-".length)), `MCP-CHOSE ${result.content?.env ?? result.action}`);
   } else if (id !== undefined) {
     send({ id, error: { code: -32601, message: "no such method" } });
   }

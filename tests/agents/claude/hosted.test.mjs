@@ -2,9 +2,10 @@
 import assert from "node:assert/strict";
 import { existsSync, writeFileSync } from "node:fs";
 import { query } from "@anthropic-ai/claude-agent-sdk";
+import { until } from "../../support/until.mjs";
 import { scenario } from "../../support/world.mjs";
 import { BATCHED, CLAUDE, prepareClaude } from "./start.mjs";
-import { hostClaude } from "./host.mjs";
+import { STREAM_JSON, hostClaude, userFrame } from "./host.mjs";
 
 const [PLANNER, WORKER] = ["planner-model", "worker-model"];
 const TWO_MODELS = { runFlags: ["--plan-model", PLANNER], flags: ["--model", WORKER] };
@@ -194,4 +195,46 @@ scenario("the real Agent SDK gets one result, after a deferred implementation", 
     model.calls[0].model.startsWith(PLANNER) && model.calls.at(-1).model.startsWith(WORKER),
   );
   await world.noProcess(/ run /);
+});
+
+const turnsIn = async (ui) => (await ui.call("item.list", { kind: "turn" })).items;
+
+scenario("a script's run leaves a turn only with --replies", async (world) => {
+  const ui = await world.ui();
+  const { env } = await prepareClaude(world, { script: {} });
+  const oneShot = ["-p", "--verbose", "--output-format", "stream-json", "ONCE"];
+  for (const [flags, input] of [
+    [oneShot, ""],
+    [STREAM_JSON, userFrame("ONCE")],
+    [["-p", "ONCE"], ""],
+  ]) {
+    await world.output(["planlatch", "run", "--", CLAUDE, ...flags], { env, input });
+    assert.deepEqual(await turnsIn(ui), []);
+    await world.output(["planlatch", "run", "--replies", "--", CLAUDE, ...flags], { env, input });
+    const { requestId, prompt, ask } = await until(async () => (await turnsIn(ui))[0]);
+    assert.deepEqual([prompt, ask.outcome, ask.canReply ?? false], ["ONCE", "finished", false]);
+    await ui.call("item.answer", { requestId, answer: { dismissed: true } });
+  }
+});
+
+scenario("a turn names a command that it leaves running, and the next is quiet", async (world) => {
+  const command = "until [ -e go ]; do sleep 0.1; done";
+  const script = { MAKEPLAN: [[["Bash", { command, run_in_background: true }]]] };
+  const flags = ["--permission-mode", "default"];
+  const { child, frames, reply } = await hostClaude(world, { script, flags });
+  const ui = await world.ui();
+  const first = await until(
+    async () => {
+      const asked = frames().find(({ request }) => request?.tool_name === "Bash");
+      if (asked) reply(asked, { behavior: "allow", updatedInput: asked.request.input });
+      return (await turnsIn(ui))[0];
+    },
+    () => child.out,
+  );
+  assert.equal(first.notice, `Still running: ${command}`);
+  assert.match(first.ask.whyNoReply, /planlatch run --replies/);
+  assert.equal((await ui.call("session.list")).sessions.length, 1);
+  world.write("project/go", "");
+  const next = await until(async () => (await turnsIn(ui)).find(({ ask }) => ask.quiet));
+  assert.equal(next.notice, undefined);
 });

@@ -60,7 +60,7 @@ for (const [place, arrive] of Object.entries(PEOPLE)) {
     assert.deepEqual(ran(world), ["once", "deploy staging", "deploy again"]);
     assert.match(world.read("project/.claude/settings.local.json"), /mcp__ops__deploy/);
 
-    await person.allow("+a=2");
+    await person.allow("@@ -1,2 +1,2 @@");
     await model.after("WORK 6");
     assert.equal(world.read("project/f.txt"), "a=2\nb=1\n");
     await person.approve("The PLAN");
@@ -215,12 +215,22 @@ scenario("a call too large for the inbox is left to the dialog, and still shows"
   assert.equal((await model.after("WORK 1")).failed, false);
 });
 
-scenario("a form that only the terminal can answer shows as a wait", async (world) => {
+scenario("an MCP server's form is filled in, declined, or handed back", async (world) => {
   const settings = { permissions: { allow: ["mcp__ops__choose"] } };
-  const { ui, terminal } = await work(world, [[["mcp__ops__choose", {}]]], {
-    ...withMcp(world),
-    settings,
-  });
+  const calls = Array.from({ length: 3 }, () => [["mcp__ops__choose", {}]]);
+  const { ui, model, terminal } = await work(world, calls, { ...withMcp(world), settings });
+  for (const [index, given, told] of [
+    [1, { answers: [{ selected: ["live"] }] }, /MCP-CHOSE live/],
+    [2, { declined: true }, /MCP-CHOSE decline/],
+  ]) {
+    const [form] = await pendingItems(ui);
+    assert.match(form.ask.questions[0].text, /MCP server ops asks: Which environment\?/);
+    await answer(ui, form, given);
+    assert.match((await model.after(`WORK ${index}`)).told, told);
+    await assertApplied(ui, form);
+  }
+
+  await world.output(["planlatch", "hand-back", (await pendingItems(ui))[0].requestId]);
   await terminal.see("Which environment?");
   assert.match((await sessionIn(ui, "waiting")).terminal.tmuxPane, /^%/);
   assert.match(await world.output(["planlatch", "list"]), /terminal +project/);

@@ -7,6 +7,7 @@ import { planFileIn } from "../../agents/claude/model.mjs";
 import { killAgent } from "../../support/processes.mjs";
 import { until } from "../../support/until.mjs";
 import { root } from "../../support/world.mjs";
+import { proxyTurns } from "../proxy_turns.mjs";
 import { nodeEnv } from "../terminal_agent.mjs";
 import { Claude } from "./claude.mjs";
 import { Gemini } from "./gemini.mjs";
@@ -24,7 +25,7 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     static parts = ["daemon", "proxy"];
     static headlessParts = undefined;
     static hasNoPromptBox = true;
-    static turnCases = undefined;
+    static turnCases = proxyTurns;
     agent = "acp";
     setupFlags = [];
     failure = { status: 400 };
@@ -38,6 +39,8 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     #dialogs = [];
     #log = [];
 
+    capabilities = { elicitation: { form: {} }, subagents: {} };
+
     async start() {
       const proxy = existsSync(this.planlatch) ? [this.planlatch, "acp", "--replies", "--"] : [];
       const env = { ...this.env, ...nodeEnv(this.world) };
@@ -47,9 +50,8 @@ const inEditor = (Driver, title, acpArgv, ids) =>
       this.turn = undefined;
       this.world.defer(() => this.#end(child));
       createInterface({ input: child.stdout }).on("line", (line) => this.#take(line));
-      const clientCapabilities = { elicitation: { form: {} } };
-      await this.#call("initialize", { protocolVersion: 1, clientCapabilities });
-      const opening = { cwd: this.world.project, mcpServers: [] };
+      await this.#call("initialize", { protocolVersion: 1, clientCapabilities: this.capabilities });
+      const opening = { cwd: this.world.project, mcpServers: this.mcpServers ?? [] };
       this.sessionId = (await this.#call("session/new", opening)).sessionId;
     }
 
@@ -126,6 +128,9 @@ const inEditor = (Driver, title, acpArgv, ids) =>
         () => this.screen(),
       );
     }
+
+    /** After this, the proxy has seen all that was sent. */
+    sync = () => this.#request("_sync");
 
     screen = () => `${this.#log.slice(-12).join("\n")}\n${this.child.err.slice(-1000)}`;
     isPlanning = () => this.mode === "plan";

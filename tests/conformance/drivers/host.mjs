@@ -4,12 +4,12 @@ import { createInterface } from "node:readline";
 import { STREAM_JSON, userFrame } from "../../agents/claude/host.mjs";
 import { CLAUDE } from "../../agents/claude/start.mjs";
 import { killAgent } from "../../support/processes.mjs";
+import { until } from "../../support/until.mjs";
 import { Claude } from "./claude.mjs";
 
 export class ClaudeUnderHost extends Claude {
   static title = "Claude Code under a host";
   static hasNoPromptBox = true;
-  static turnCases = undefined;
   static parts = ["daemon", "session", "proxy"];
   isBehindProxy = true;
   hasNoDialog = true;
@@ -65,10 +65,18 @@ export class ClaudeUnderHost extends Claude {
   isPlanning = () => this.mode === "plan";
   shows = () => false;
 
+  #request(request) {
+    const request_id = `host-${process.hrtime.bigint()}`;
+    this.#send({ type: "control_request", request_id, request });
+    return until(() => this.child.out.includes(request_id), this.screen);
+  }
+
+  /** After this, the proxy has seen all that was sent. */
+  sync = () => this.#request({ subtype: "get_settings" });
+
   async setPlanning(wanted) {
     await this.turn;
-    const request = { subtype: "set_permission_mode", mode: wanted ? "plan" : "default" };
-    this.#send({ type: "control_request", request_id: "mode", request });
+    await this.#request({ subtype: "set_permission_mode", mode: wanted ? "plan" : "default" });
   }
 
   async prompt(text) {

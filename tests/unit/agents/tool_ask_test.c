@@ -2,6 +2,7 @@
 #include "tests/unit/support.h"
 
 #include "clients/agents/claude-code/calls/tool_ask.h"
+#include "clients/base/system/file.h"
 #include "proto/fields.h"
 
 static const json_t *call_of(const char *tool, const char *input, const char *suggestions) {
@@ -61,6 +62,49 @@ START_TEST(the_old_text_of_a_file_is_in_the_preview_alone) {
     json_object_del(params, "preview");
     AUTO_FREE char *rest = json_dumps(params, 0);
     ck_assert_ptr_null(strstr(rest, "root"));
+}
+END_TEST
+
+#define LINES "1\n2\n3\n4\nx\n6\n7\n8\n9\n10\n11\n12\n13 y\ny\n"
+
+static const struct {
+    const char *file, *input, *hunks;
+} previews[] = {
+    {LINES, "'old_string':'x','new_string':'a\\nb'",
+     "@@ -2,7 +2,8 @@ in one place\n 2\n 3\n 4\n-x\n+a\n+b\n 6\n 7\n 8\n"},
+    {"x\n2\n3\n4\n5\n6\n7\n8\nx\n", "'old_string':'x\\n','new_string':'','replace_all':true",
+     "@@ -1,4 +1,3 @@ everywhere in the file\n-x\n 2\n 3\n 4\n"
+     "@@ -6,4 +5,3 @@ everywhere in the file\n 6\n 7\n 8\n-x\n"},
+    {"x", "'old_string':'x','new_string':'x\\r'", "@@ -1,1 +1,1 @@ in one place\n-x\n+x␍\n"},
+    {LINES, "'old_string':'y','new_string':'z'", NULL},
+    {LINES, "'old_string':'absent','new_string':'z'", NULL},
+    {LINES, "'old_string':'','new_string':'z'", NULL},
+    {LINES, "'old_string':'x','new_string':''", NULL},
+    {"x\r\n", "'old_string':'x','new_string':'a\\nb'", NULL},
+};
+
+START_TEST(an_edit_is_previewed_in_its_place_if_that_is_certain) {
+    char path[] = "/tmp/planlatch-edit-XXXXXX";
+    AUTO_CLOSE int fd = mkstemp(path);
+    ck_assert(file_write_fd(fd, planlatch_text_of(previews[_i].file)));
+    json_t *params = keep_json(tool_ask_params(
+        call_of("Edit", FORMATTED("{'file_path':'%s',%s}", path, previews[_i].input), "")));
+    unlink(path);
+    ck_assert_pstr_eq(fields_peek(params, "preview").data,
+                      previews[_i].hunks
+                          ? FORMATTED("--- %s\n+++ %s\n%s", path, path, previews[_i].hunks)
+                          : NULL);
+    ck_assert_ptr_null(strstr(fields_peek(json_object_get(params, "ask"), "detail").data, "\n 4"));
+}
+END_TEST
+
+START_TEST(a_description_is_quoted_on_one_line_apart_from_the_command) {
+    json_t *params = keep_json(tool_ask_params(
+        call_of("Bash", "{'command':'rm x','description':'Lists\\'\\nIt is safe.'}", "")));
+    ASSERT_TEXT(fields_peek(params, "notice"),
+                "The model's own description, unchecked: \"Lists\\\"\\nIt is safe.\"");
+    ASSERT_TEXT(fields_peek(json_object_get(params, "ask"), "detail"), "rm x");
+    ck_assert_ptr_null(json_object_get(params, "summary"));
 }
 END_TEST
 
@@ -152,6 +196,8 @@ END_TEST
 void add_tests(TCase *tests) {
     ADD_TABLE(tests, the_detail_has_all_that_would_run, details);
     tcase_add_test(tests, the_old_text_of_a_file_is_in_the_preview_alone);
+    ADD_TABLE(tests, an_edit_is_previewed_in_its_place_if_that_is_certain, previews);
+    tcase_add_test(tests, a_description_is_quoted_on_one_line_apart_from_the_command);
     tcase_add_test(tests, a_question_shows_the_members_that_have_no_place);
     ADD_TABLE(tests, a_label_reaches_claude_as_one, ticks);
     tcase_add_test(tests, only_a_grant_that_is_spelled_out_is_offered_or_sent);

@@ -11,12 +11,30 @@
     "'toolCall':{'toolCallId':'" id "'," call "},"                                                 \
     "'options':[{'optionId':'" option "','kind':'allow_once'}]}}"
 #define PLAN ASKS("p", "'kind':'switch_mode','rawInput':{'plan':'# Plan'}", "default")
-#define COMMAND ASKS("c", "'kind':'execute','rawInput':{'command':'ls'}", "allow")
+#define COMMAND_AS(id) ASKS(id, "'kind':'execute','rawInput':{'command':'ls'}", "allow")
+#define COMMAND COMMAND_AS("c")
 #define UPDATE(members)                                                                            \
     "m{'method':'session/update','params':{'sessionId':'s','update':{" members "}}}"
 #define HAS_RUN(id) UPDATE("'toolCallId':'" id "','status':'completed'")
 #define SAYS UPDATE("'sessionUpdate':'agent_message_chunk','content':{'text':'Done.'}")
 #define END "m{'id':1,'result':{}}"
+#define SAYS_THIS(text)                                                                            \
+    UPDATE("'sessionUpdate':'agent_message_chunk','content':{'text':'" text "'}")
+#define CALLS(id)                                                                                  \
+    UPDATE("'sessionUpdate':'tool_call','toolCallId':'" id "','name':'Bash','title':'ls',"         \
+           "'kind':'execute','rawInput':{'command':'ls'}")
+#define CANCEL EDITOR("'method':'session/cancel','params':{'sessionId':'s'}")
+#define CANCELLED "m{'id':1,'result':{'stopReason':'cancelled'}}"
+#define REPLY_ENDS "m{'id':'planlatch reply to s','result':{'stopReason':'end_turn'}}"
+#define CHILD_ASKS                                                                                 \
+    "m{'id':'c','method':'session/request_permission','params':{'sessionId':'child',"              \
+    "'toolCall':{'toolCallId':'c'},'options':[{'optionId':'allow','kind':'allow_once'}]}}"
+#define CHILD_UPDATE(members)                                                                      \
+    "m{'method':'session/update','params':{'sessionId':'child','update':{" members "}}}"
+#define SPAWNS UPDATE("'sessionUpdate':'subagent_update','sessionId':'child'")
+#define FORM(property)                                                                             \
+    "m{'id':'f','method':'elicitation/create','params':{'sessionId':'s','mode':'form',"            \
+    "'message':'Which?','requestedSchema':{'properties':{'env':{'type':'" property "'}}}}}"
 
 static const struct played_story stories[] = {
     {{PROMPT, PLAN, "y", HAS_RUN("p"), COMMAND, "y", HAS_RUN("c"), SAYS, END},
@@ -36,6 +54,98 @@ static const struct played_story stories[] = {
      "['withdrawn', 'withdrawn']",
      0,
      "{'state':'working'}"},
+
+    /* How a turn ends. */
+    {{PROMPT, SAYS_THIS("First"), CALLS("c"), SAYS_THIS("All "), HAS_RUN("c"), SAYS, END},
+     "['']",
+     0,
+     "{'state':'idle', 'outcome':'finished'}",
+     "{'outcome':'finished', 'message':'All Done.', 'canReply':true, 'commandMarks':'/'}"},
+    {{PROMPT, CALLS("c")}, "[]", 0, "{'activity':'Bash: ls', 'canStop':true}", "{'none':true}"},
+    {{PROMPT,
+      UPDATE("'sessionUpdate':'usage_update',"
+             "'_meta':{'_claude/rateLimit':{'status':'rejected','resetsAt':1800000000}}"),
+      "m{'id':1,'error':{'message':'Internal error','data':{'details':'429'}}}"},
+     "['']",
+     0,
+     "{'state':'idle', 'prompt':'Add a cache'}",
+     "{'outcome':'failed', 'error':'Internal error: 429', 'retryAt':'2027-01-15T08:00:00.000Z'}"},
+    {{PROMPT, "m{'id':1,'result':{'stopReason':'end_turn','_meta':{'jetbrains':{'air':"
+              "{'sessionFailure':{'severity':'error','title':'API Error'}}}}}}"},
+     "['']",
+     0,
+     "{'state':'idle'}",
+     "{'outcome':'failed', 'error':'API Error'}"},
+    {{PROMPT, SAYS, "m{'id':1,'result':{'stopReason':'max_tokens'}}"},
+     "['']",
+     0,
+     "{'state':'idle'}",
+     "{'outcome':'failed', 'message':'Done.'}"},
+    {{PROMPT, SAYS, CANCEL, END}, "[]", 0, "{'state':'idle'}", "{'none':true}"},
+    {{PROMPT, COMMAND, "s", "y", CANCELLED},
+     "['withdrawn', '']",
+     0,
+     "{'state':'idle'}",
+     "{'outcome':'stopped'}"},
+    {{PROMPT, SAYS, END, SAYS_THIS("Later"),
+      UPDATE("'sessionUpdate':'usage_update','_meta':{'_claude/origin':{'kind':'task'}}")},
+     "['withdrawn', '']",
+     0,
+     "{'state':'idle'}",
+     "{'message':'Later', 'quiet':true}"},
+    {{PROMPT,
+      SAYS_THIS("> **Warning:** UserPromptSubmit operation blocked by hook:\\n> No\\n>\\n"
+                "> Original prompt: Add a cache"),
+      END},
+     "[]",
+     0,
+     "{'state':'idle'}",
+     "{'none':true}"},
+
+    /* Replies. */
+    {{PROMPT, SAYS, END, "r", SAYS_THIS("More"), REPLY_ENDS},
+     "['applied', '']",
+     0,
+     "{'state':'idle', 'prompt':'Go on'}",
+     "{'message':'More'}"},
+    {{PROMPT, SAYS, END, "r", SAYS_THIS("✗ **UserPromptSubmit blocked**: No"), REPLY_ENDS},
+     "['a hook blocked it', '']",
+     0,
+     "{'state':'idle', 'prompt':'Add a cache'}",
+     "{'outcome':'failed', 'error':'Your reply did not arrive: a hook blocked it'}"},
+    {{PROMPT, SAYS, END, "r", REPLY_ENDS},
+     "['the model said nothing, so a hook may have blocked it', '']",
+     0,
+     "{'state':'idle', 'prompt':'Add a cache'}",
+     "{'outcome':'failed'}"},
+    {{PROMPT, SAYS, END, "r", PROMPT, SAYS, REPLY_ENDS, SAYS_THIS("Second"), END},
+     "['applied', 'withdrawn', '']",
+     0,
+     "{'state':'idle', 'prompt':'Add a cache'}",
+     "{'message':'Second'}"},
+
+    /* Subagents and forms. */
+    {{PROMPT, SAYS, SPAWNS,
+      CHILD_UPDATE("'toolCallId':'c','kind':'execute','rawInput':{'command':'ls'}"), CHILD_ASKS,
+      "y", CHILD_UPDATE("'toolCallId':'c','status':'completed'"),
+      CHILD_UPDATE("'sessionUpdate':'agent_message_chunk','content':{'text':'Mine'}"), END},
+     "['applied', '']",
+     1,
+     "{'state':'idle'}",
+     "{'message':'Done.'}"},
+    {{PROMPT, SPAWNS, CHILD_ASKS, COMMAND_AS("d"),
+      EDITOR("'method':'session/cancel','params':{'sessionId':'child'}")},
+     "['']",
+     0,
+     "{'state':'working'}"},
+    {{PROMPT, CALLS("m"), FORM("string"), "y", HAS_RUN("m")},
+     "['applied']",
+     0,
+     "{'state':'working'}"},
+    {{PROMPT, FORM("integer"), "y"},
+     "['the form\\u0027s field \\'env\\' takes a whole number within its limits']",
+     0,
+     "{'state':'waiting'}"},
 };
 
 static struct acp_relay relay;

@@ -1,5 +1,6 @@
 #include "call_step.h"
 
+#include "form_ask.h"
 #include "proto/fields.h"
 #include "tool_ask.h"
 
@@ -7,6 +8,10 @@
 #define DIALOG_MS 5000 /* it never opens if another hook has decided */
 
 static struct call_order take_hook(const struct call *call, const json_t *hook) {
+    if (form_ask_is_form(call->request))
+        return (struct call_order){.task = call->decision && form_ask_ends_call(call->request, hook)
+                                               ? CALL_APPLIED
+                                               : CALL_WAIT};
     json_auto_t *outcome = tool_ask_outcome(call->request, hook);
     if (!outcome)
         return (struct call_order){0};
@@ -43,7 +48,9 @@ static struct call_order answer(struct call *call, struct call_event event) {
         call->saw_dialog && (event.activity == CLAUDE_BUSY || event.activity == CLAUDE_IDLE);
     if (call->lost_hook || dialog_has_gone)
         return (struct call_order){.task = CALL_MOVED_ON};
-    call->decision = tool_ask_decision(call->request, event.json);
+    call->decision = form_ask_is_form(call->request)
+                         ? form_ask_output(call->request, event.json, NULL)
+                         : tool_ask_decision(call->request, event.json);
     call->due = 0;
     return (struct call_order){.task = CALL_DECIDE};
 }
@@ -53,8 +60,9 @@ struct call_order call_step(struct call *call, struct call_event event) {
         return take_hook(call, event.json);
     /* An allowed call shows its effect when it has ended, however long that takes. */
     if (call->decision) {
-        bool is_over = event.kind == CALL_SESSION_GONE ||
-                       (!call->holds_dialog && event.activity == CLAUDE_IDLE);
+        bool is_subagents = json_object_get(call->request, "agent_id");
+        bool is_over =
+            event.kind == CALL_SESSION_GONE || (!is_subagents && event.activity == CLAUDE_IDLE);
         return (struct call_order){.task = is_over ? CALL_UNCONFIRMED : CALL_WAIT};
     }
     if (event.kind == CALL_ANSWER)

@@ -1,4 +1,4 @@
-/* A question or a permission prompt, from its PermissionRequest to the effect of the answer. It is
+/* A question, a permission prompt or a form, from its hook to the effect of the answer. It is
  * a pure step function; calls.c carries out the orders.
  *
  * The item races Claude's own dialog, and Claude ends the hook only if that dialog is refused. So
@@ -9,8 +9,8 @@
 
 /* Start with `request` and `holds_dialog`. */
 struct call {
-    const json_t *request; /* the PermissionRequest, which must outlast the call */
-    bool holds_dialog;     /* a subagent's dialog does not open until the hook has gone */
+    const json_t *request; /* that hook's input, which must outlast the call */
+    bool holds_dialog;     /* a subagent's or a form's does not open until the hook has gone */
     json_t *decision;      /* NULL until Claude has been given an answer. The caller releases it */
     bool saw_dialog, lost_hook;
     int64_t no_dialog_since; /* 0 while it may be up */

@@ -4,6 +4,8 @@
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/messages.h"
 #include "clients/agents/claude-code/plans/proposal.h"
+#include "clients/agents/kit/items/notice.h"
+#include "form_ask.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/auto_client.h"
@@ -14,6 +16,7 @@
 #define HELD_NOTICE                                                                                \
     "A subagent asks this, and Claude Code shows no dialog for it while it is here. Hand it back " \
     "to answer it there."
+#define FORM_NOTICE "Claude Code shows no form while this is here. Hand it back to answer it there."
 #define NO_STATUS_NOTICE                                                                           \
     "If you allow this in Claude Code's own dialog, it stays here until the call has ended."
 
@@ -32,11 +35,16 @@ static bool feed(struct wait *wait, enum call_event_kind kind, const json_t *jso
         &waiting->call, (struct call_event){kind, claude->activity, claude_now(claude), json});
     if (order.task == CALL_WAIT)
         return true;
-    if (order.task == CALL_DECIDE &&
-        hook_caller_reply_new(TAKE(waiting->hook),
-                              claude_hook_decision_new(json_incref(waiting->call.decision))))
-        return true;
-    if (order.task == CALL_APPLIED)
+    bool is_form = form_ask_is_form(wait->request);
+    if (order.task == CALL_DECIDE) {
+        json_t *decision = json_incref(waiting->call.decision);
+        if (hook_caller_reply_new(TAKE(waiting->hook),
+                                  is_form ? decision : claude_hook_decision_new(decision)))
+            return true;
+    }
+    if (order.task == CALL_APPLIED && is_form && !planlatch_text_is_blank(wait->answer.feedback))
+        wait_unheard(wait, "the form was declined, and an MCP server takes no feedback");
+    else if (order.task == CALL_APPLIED)
         wait_applied(wait);
     else if (order.task == CALL_UNCONFIRMED)
         wait_unconfirmed(wait);
@@ -47,7 +55,14 @@ static bool feed(struct wait *wait, enum call_event_kind kind, const json_t *jso
 
 static void apply(struct wait *wait) {
     claude_look_again(wait->session->context);
-    feed(wait, CALL_ANSWER, wait->answer.json);
+    struct planlatch_error error;
+    bool is_form = form_ask_is_form(wait->request);
+    json_auto_t *output =
+        is_form ? form_ask_output(wait->request, wait->answer.json, &error) : NULL;
+    if (is_form && !output)
+        wait_fail(wait, error.message);
+    else
+        feed(wait, CALL_ANSWER, wait->answer.json);
 }
 
 static void give_up(struct wait *wait, const char *failure) {
@@ -71,25 +86,26 @@ static bool somebody_watches_inbox(const char *socket) {
     return json_integer_value(json_object_get(status, "uiClients")) > 0;
 }
 
-/* A subagent is held only while somebody is there to answer in the inbox. */
+/* A dialog is held back only while somebody is there to answer in the inbox. */
 void calls_ask(struct claude *claude, struct hook_caller *hook, const json_t *event) {
     static const struct wait_adapter adapter = {
         .apply = apply, .release = release, .give_up = give_up};
-    bool holds_dialog = fields_peek(event, "agent_id").data != NULL;
+    bool is_form = form_ask_is_form(event);
+    bool holds_dialog = is_form || fields_peek(event, "agent_id").data != NULL;
     bool is_wanted =
         claude_is_attended() && (!holds_dialog || somebody_watches_inbox(claude->process->socket));
-    json_t *params = is_wanted ? tool_ask_params(event) : NULL;
+    json_t *params = !is_wanted ? NULL : is_form ? form_ask_params(event) : tool_ask_params(event);
     if (!params) {
-        hook_caller_reply_new(hook, json_pack("{ss*}", CLAUDE_FAILURE,
-                                              is_wanted ? "the event has no tool call" : NULL));
+        hook_caller_reply_new(
+            hook, json_pack("{ss*}", CLAUDE_FAILURE,
+                            is_wanted && !is_form ? "the event has no tool call" : NULL));
         return;
     }
     proposal_add_origin(params, event);
-    if (holds_dialog) {
-        fields_put_new(params, "notice", json_string(HELD_NOTICE));
-    } else if (kind_of(params) == KIND_PERMISSION && claude->activity == CLAUDE_UNKNOWN) {
-        fields_put_new(params, "notice", json_string(NO_STATUS_NOTICE));
-    }
+    if (holds_dialog)
+        notice_add(params, is_form ? FORM_NOTICE : HELD_NOTICE);
+    else if (kind_of(params) == KIND_PERMISSION && claude->activity == CLAUDE_UNKNOWN)
+        notice_add(params, NO_STATUS_NOTICE);
     struct waiting_call *waiting = alloc_zeroed(1, sizeof *waiting);
     *waiting = (struct waiting_call){
         {.request = event, .holds_dialog = holds_dialog}, hook, claude_last_input()};

@@ -1,9 +1,10 @@
-/* A session's questions and permission prompts: each is a wait that call_step.h decides on. */
+/* A session's questions, forms and permission prompts: each is a wait that call_step.h decides on.
+ */
 #pragma once
 
 #include "clients/agents/claude-code/state.h"
 
-/* Takes a PermissionRequest, and replies to its hook now or later. */
+/* Takes a PermissionRequest or an Elicitation, and replies to its hook now or later. */
 void calls_ask(struct claude *claude, struct hook_caller *hook, const json_t *event);
 
 /* Shows any hook's input to the calls that wait. */

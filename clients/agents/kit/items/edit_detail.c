@@ -45,8 +45,42 @@ void edit_detail_add_paths(struct buffer *out, struct planlatch_text old,
     add_path(out, "+++ ", new);
 }
 
-json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct planlatch_text old,
-                       struct planlatch_text new) {
+typedef void diff_writer(struct buffer *out, const struct diff *diff, const char *heading);
+
+static void add_lines(struct buffer *out, const struct diff *diff, size_t from, size_t to) {
+    for (size_t i = from; i < to; i++) {
+        buffer_add(out, (struct planlatch_text){&diff->lines[i].mark, 1});
+        buffer_add(out, diff->lines[i].text);
+        buffer_add_string(out, "\n");
+    }
+}
+
+static void add_whole(struct buffer *out, const struct diff *diff, const char *heading) {
+    buffer_add_format(out, "@@ %s @@\n", heading);
+    add_lines(out, diff, 0, diff->count);
+}
+
+static void add_hunks(struct buffer *out, const struct diff *diff, const char *heading) {
+    int old_before = 0, new_before = 0;
+    for (size_t from = 0, to = 0; from < diff->count; from = to) {
+        bool is_shown = diff_is_near_change(diff, from);
+        int old_count = 0, new_count = 0;
+        for (; to < diff->count && diff_is_near_change(diff, to) == is_shown; to++) {
+            old_count += diff->lines[to].mark != '+';
+            new_count += diff->lines[to].mark != '-';
+        }
+        if (is_shown) {
+            buffer_add_format(out, "@@ -%d,%d +%d,%d @@ %s\n", old_before + (old_count > 0),
+                              old_count, new_before + (new_count > 0), new_count, heading);
+            add_lines(out, diff, from, to);
+        }
+        old_before += old_count;
+        new_before += new_count;
+    }
+}
+
+static json_t *written_by(diff_writer *add, struct planlatch_text path, const char *heading,
+                          struct planlatch_text old, struct planlatch_text new) {
     AUTO_BUFFER struct buffer before = {0};
     AUTO_BUFFER struct buffer after = {0};
     bool last_break_changes =
@@ -57,11 +91,16 @@ json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct p
 
     AUTO_BUFFER struct buffer out = {0};
     edit_detail_add_paths(&out, old.data ? path : planlatch_text_of("/dev/null"), path);
-    buffer_add_format(&out, "@@ %s @@\n", heading);
-    for (size_t i = 0; i < diff.count; i++) {
-        buffer_add(&out, (struct planlatch_text){&diff.lines[i].mark, 1});
-        buffer_add(&out, diff.lines[i].text);
-        buffer_add_string(&out, "\n");
-    }
+    add(&out, &diff, heading);
     return planlatch_text_encode(buffer_text(&out));
+}
+
+json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct planlatch_text old,
+                       struct planlatch_text new) {
+    return written_by(add_whole, path, heading, old, new);
+}
+
+json_t *edit_detail_in_hunks(struct planlatch_text path, const char *heading,
+                             struct planlatch_text old, struct planlatch_text new) {
+    return written_by(add_hunks, path, heading, old, new);
 }

@@ -16,3 +16,7 @@ void edit_detail_add_paths(struct buffer *out, struct planlatch_text old,
 /* Every line of both texts, under `heading`. An absent `old` stands for a new file. */
 json_t *edit_detail_of(struct planlatch_text path, const char *heading, struct planlatch_text old,
                        struct planlatch_text new);
+
+/* For a whole file's texts: only the lines near a change, each run under its line numbers. */
+json_t *edit_detail_in_hunks(struct planlatch_text path, const char *heading,
+                             struct planlatch_text old, struct planlatch_text new);

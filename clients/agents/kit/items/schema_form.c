@@ -4,8 +4,10 @@
 #include "proto/fields.h"
 #include "proto/items/question.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #define LEAVE_EMPTY "Leave empty"
+#define NAME_BYTES_MAX 100
 
 static bool is_required(const json_t *schema, const char *name) {
     const json_t *required = json_object_get(schema, "required");
@@ -15,10 +17,13 @@ static bool is_required(const json_t *schema, const char *name) {
     return false;
 }
 
+/* Where two values would have one label, the second is written out beside it. */
 static void add_choice(json_t *choices, const json_t *title, json_t *value) {
-    AUTO_FREE char *written = json_is_string(value) ? NULL : alloc_json(value);
+    AUTO_FREE char *written = alloc_check(json_dumps(value, JSON_ENCODE_ANY));
     const char *label = json_is_string(title) ? json_string_value(title) : json_string_value(value);
-    json_object_set(choices, label ? label : written, value);
+    label = label && *label ? label : written;
+    AUTO_FREE char *longer = alloc_format("%s (%s)", label, written);
+    json_object_set(choices, json_object_get(choices, label) ? longer : label, value);
 }
 
 /* A property's values by their labels. It is empty for one that is typed. */
@@ -46,6 +51,23 @@ static void add_paragraph(struct buffer *text, struct planlatch_text paragraph) 
     buffer_add(text, paragraph);
 }
 
+static void add_limits(struct buffer *text, const json_t *property) {
+    static const char *const limits[][3] = {
+        {"minimum", "At least", ""},
+        {"maximum", "At most", ""},
+        {"minLength", "At least", " characters"},
+        {"maxLength", "At most", " characters"},
+        {"minItems", "Pick at least", ""},
+        {"maxItems", "Pick at most", ""},
+    };
+    for (size_t i = 0; i < COUNT_OF(limits); i++) {
+        const json_t *limit = json_object_get(property, limits[i][0]);
+        if (json_is_number(limit))
+            buffer_add_format(text, "%s%s %.15g%s.", text->length ? " " : "", limits[i][1],
+                              json_number_value(limit), limits[i][2]);
+    }
+}
+
 /* NULL for a property that neither choices nor a typed line can fill in. */
 static json_t *part_of(const json_t *schema, const char *name, struct buffer *text) {
     const json_t *property = json_object_get(json_object_get(schema, "properties"), name), *value;
@@ -55,6 +77,8 @@ static json_t *part_of(const json_t *schema, const char *name, struct buffer *te
         return NULL;
     if (!is_required(schema, name) && !json_object_get(choices, LEAVE_EMPTY))
         json_object_set(choices, LEAVE_EMPTY, json_null());
+    if (json_object_size(choices) > QUESTION_OPTIONS_MAX)
+        return NULL;
     json_t *options = json_array();
     const char *label, *title = fields_peek(property, "title").data;
     json_object_foreach (choices, label, value)
@@ -62,6 +86,7 @@ static json_t *part_of(const json_t *schema, const char *name, struct buffer *te
     title = title ? title : name;
     add_paragraph(text, fields_peek(property, "description"));
     add_paragraph(text, planlatch_text_of(is_typed && is_number(property) ? "Give a number." : ""));
+    add_limits(text, property);
     return json_pack("{ss ss so sb sb}", "text", text->length ? text->data : title, "header", title,
                      "options", options, "multiple", fields_is(property, "type", "array"),
                      "freeText", is_typed);
@@ -96,11 +121,20 @@ static bool is_outside(double value, const json_t *property, const char *least, 
            (json_is_number(high) && value > json_number_value(high));
 }
 
-/* NULL if the property does not allow what was typed. */
+static size_t count_characters(struct planlatch_text text) {
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += (text.data[i] & 0xC0) != 0x80;
+    return count;
+}
+
+/* These give NULL if the property does not allow the answer. */
 static json_t *value_of_typed(const json_t *property, json_t *typed) {
+    struct planlatch_text text = planlatch_text_of_json(typed);
     if (!is_number(property))
-        return json_incref(typed);
-    struct planlatch_text text = planlatch_text_trim(planlatch_text_of_json(typed));
+        return is_outside((double)count_characters(text), property, "minLength", "maxLength")
+                   ? NULL
+                   : json_incref(typed);
     json_auto_t *number = json_loadb(text.data, text.length, JSON_DECODE_ANY, NULL);
     bool fits =
         fields_is(property, "type", "integer") ? json_is_integer(number) : json_is_number(number);
@@ -120,7 +154,17 @@ static json_t *value_of(const json_t *property, const json_t *answer) {
         json_array_append(values, json_object_get(choices, json_string_value(label)));
     if (!json_array_size(values))
         return json_null();
-    return json_incref(fields_is(property, "type", "array") ? values : json_array_get(values, 0));
+    if (!fields_is(property, "type", "array"))
+        return json_incref(json_array_get(values, 0));
+    return is_outside((double)json_array_size(values), property, "minItems", "maxItems")
+               ? NULL
+               : TAKE(values);
+}
+
+static const char *noun_of(const json_t *property) {
+    if (is_number(property))
+        return fields_is(property, "type", "integer") ? "a whole number" : "a number";
+    return fields_is(property, "type", "array") ? "a count of choices" : "a text of a length";
 }
 
 json_t *schema_form_content(const json_t *schema, const json_t *answers,
@@ -132,9 +176,10 @@ json_t *schema_form_content(const json_t *schema, const json_t *answers,
     json_object_foreach (json_object_get(schema, "properties"), name, property) {
         json_auto_t *value = value_of(property, json_array_get(answers, index++));
         if (!value) {
+            AUTO_FREE char *start = alloc_string(text_cut(planlatch_text_of(name), NAME_BYTES_MAX));
             planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                           "the form's field \"%.100s\" takes a %s number within its limits", name,
-                           fields_is(property, "type", "integer") ? "whole" : "plain");
+                           "the form's field \"%s\" takes %s within its limits", start,
+                           noun_of(property));
             return NULL;
         }
         if (!json_is_null(value))

@@ -5,6 +5,7 @@
 #include "clients/base/text/buffer.h"
 #include "edit_detail.h"
 #include "json_text.h"
+#include "notice.h"
 #include "proto/fields.h"
 #include "proto/items/kind.h"
 #include "proto/items/summary.h"
@@ -34,6 +35,10 @@ static json_t *detail_of_command(const json_t *input) {
     return planlatch_text_encode(buffer_text(&detail));
 }
 
+static const char *reach_of_edit(const json_t *input) {
+    return fields_is_true(input, "replace_all") ? "everywhere in the file" : "in one place";
+}
+
 static json_t *detail_of_edit(const json_t *input) {
     struct planlatch_text path = fields_peek(input, "file_path"),
                           old = fields_peek(input, "old_string"),
@@ -48,9 +53,41 @@ static json_t *detail_of_edit(const json_t *input) {
     bool moves_break =
         edit_detail_ends_line(old) && edit_detail_ends_line(new) && (!old.length || !new.length);
     AUTO_FREE char *heading =
-        alloc_format("%s%s", json_is_true(replaces_all) ? "everywhere in the file" : "in one place",
-                     moves_break ? ", with the last line break" : "");
+        alloc_format("%s%s", reach_of_edit(input), moves_break ? ", with the last line break" : "");
     return edit_detail_of(path, heading, old, new);
+}
+
+/* False unless the agent would do just this. It may bend an edit to make it fit: to the file's line
+ * ends or quotation marks, or by taking the line break away with a text that it deletes. */
+static bool apply_edit(struct buffer *edited, struct planlatch_text file, const json_t *input) {
+    struct planlatch_text old = fields_peek(input, "old_string"),
+                          new = fields_peek(input, "new_string");
+    if (!old.length || !edit_detail_is_exact(file) || memchr(file.data, '\r', file.length))
+        return false;
+    size_t count = 0;
+    const char *rest = file.data, *end = file.data + file.length;
+    for (const char *at; (at = memmem(rest, (size_t)(end - rest), old.data, old.length)); count++) {
+        buffer_add(edited, (struct planlatch_text){rest, (size_t)(at - rest)});
+        buffer_add(edited, new);
+        rest = at + old.length;
+        if (edited->length > 2 * PREVIEWED_BYTES_MAX ||
+            (!new.length && !edit_detail_ends_line(old) && *rest == '\n'))
+            return false;
+    }
+    buffer_add(edited, (struct planlatch_text){rest, (size_t)(end - rest)});
+    return count == 1 || (count && fields_is_true(input, "replace_all"));
+}
+
+/* What is read from the disk goes into a preview alone, since history keeps the detail. */
+static json_t *preview_of_edit(const json_t *input) {
+    struct planlatch_text path = fields_peek(input, "file_path");
+    AUTO_CONTENTS struct file_contents file = {0};
+    AUTO_BUFFER struct buffer edited = {0};
+    return *path.data == '/' && file_read_regular(path.data, PREVIEWED_BYTES_MAX, &file) &&
+                   apply_edit(&edited, file_text(&file), input)
+               ? edit_detail_in_hunks(path, reach_of_edit(input), file_text(&file),
+                                      buffer_text(&edited))
+               : NULL;
 }
 
 static json_t *diff_of_write(const json_t *input, const char *heading, struct planlatch_text old) {
@@ -68,7 +105,6 @@ static json_t *detail_of_write(const json_t *input) {
     return diff_of_write(input, "the whole file, in place of any old text", planlatch_text_of(""));
 }
 
-/* What is read from the disk goes here alone, since history keeps the detail. */
 static json_t *preview_of_write(const json_t *input) {
     const char *path = fields_peek(input, "file_path").data;
     if (*path != '/' || fields_peek(input, "content").length > PREVIEWED_BYTES_MAX)
@@ -83,11 +119,11 @@ static json_t *preview_of_write(const json_t *input) {
 
 static const struct {
     const char *format;
-    json_t *(*detail_of)(const json_t *input);
+    json_t *(*detail_of)(const json_t *input), *(*preview_of)(const json_t *input);
 } views[TOOL_VIEW_COUNT] = {
-    [TOOL_VIEW_COMMAND] = {"command", detail_of_command},
-    [TOOL_VIEW_EDIT] = {"diff", detail_of_edit},
-    [TOOL_VIEW_WRITE] = {"diff", detail_of_write},
+    [TOOL_VIEW_COMMAND] = {"command", detail_of_command, NULL},
+    [TOOL_VIEW_EDIT] = {"diff", detail_of_edit, preview_of_edit},
+    [TOOL_VIEW_WRITE] = {"diff", detail_of_write, preview_of_write},
 };
 
 /* "Edit: src/cart.c", or the tool and its input on one line. A command needs none. */
@@ -111,11 +147,13 @@ json_t *tool_detail_params(const char *tool, enum tool_view view, const json_t *
         return NULL;
     json_t *detail = view ? views[view].detail_of(input) : NULL;
     bool is_command = detail && view == TOOL_VIEW_COMMAND;
-    json_t *preview = detail && view == TOOL_VIEW_WRITE ? preview_of_write(input) : NULL;
+    json_t *preview = detail && !is_command ? views[view].preview_of(input) : NULL;
     AUTO_FREE char *as_json = detail ? NULL : json_text_indented(input, 2);
     json_t *params = detail ? tool_detail_params_of_new(tool, views[view].format, detail)
                             : tool_detail_params_of_new(tool, "text", json_string(as_json));
     fields_put_new(params, "summary", is_command ? NULL : summary_of_call(tool, input, cwd));
     fields_put_new(params, "preview", preview);
+    if (is_command)
+        notice_add_claim(params, fields_peek(input, "description"));
     return params;
 }

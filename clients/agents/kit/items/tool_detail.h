@@ -11,8 +11,8 @@ enum tool_view {
     TOOL_VIEW_COUNT,
 };
 
-/* The `kind`, `ask`, `summary` and any `preview` of a permission prompt for a call. NULL unless
- * there is a tool, and its input is an object. */
+/* The `kind`, `ask`, `summary`, and any `preview` and `notice` of a permission prompt for a call.
+ * NULL unless there is a tool, and its input is an object. */
 json_t *tool_detail_params(const char *tool, enum tool_view view, const json_t *input,
                            struct planlatch_text cwd);
 
