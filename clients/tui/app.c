@@ -14,9 +14,18 @@ void app_init(struct app *app, int64_t (*now)(void)) {
     lists_init(&app->lists, &app->context);
 }
 
+/* A draft takes a paste in pieces, not by the character: it may be a megabyte long. */
+static void take_paste(struct app *app) {
+    if (app->context.input.has_new_paste && app->panel)
+        panel_take_input(app->panel, false);
+    app->context.input.has_new_paste = false;
+}
+
 void app_deinit(struct app *app) {
     struct context *context = &app->context;
+    take_paste(app);
     panel_free(TAKE(app->panel));
+    context_hand_on_drafts(context, NULL);
     context_save_drafts(context);
     drafts_free(context->drafts);
     lists_deinit(&app->lists);
@@ -26,9 +35,7 @@ void app_deinit(struct app *app) {
 }
 
 static int view_scopes(const struct app *app) {
-    if (app->panel)
-        return panel_scopes(app->panel);
-    return IN_LIST | (record_session_ref(lists_selected(&app->lists)) ? ON_SESSION : 0);
+    return app->panel ? panel_scopes(app->panel) : lists_scopes(&app->lists);
 }
 
 static const json_t *current_record(const struct app *app) {
@@ -40,19 +47,67 @@ static json_t *subject_of(const struct app *app) {
     if (app->helping || !frame_fits())
         return NULL;
     json_t *subject = app->panel ? panel_subject(app->panel) : lists_subject(&app->lists);
-    static const char *const names[] = {"requestId", "digest", "nonce", "ref", "id"};
+    static const char *const names[] = {"requestId", "digest", "nonce", "goneAt",
+                                        "ref",       "id",     "turnId"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         json_object_set(subject, names[i], json_object_get(current_record(app), names[i]));
     return subject;
 }
 
-static bool open_item(struct app *app, const char *id, const json_t *listed) {
-    struct panel *panel = panel_new(&app->context, id, listed);
+/* For NULL, what is shown stays. */
+static bool show(struct app *app, struct panel *panel) {
     if (panel) {
         panel_free(app->panel);
         app->panel = panel;
     }
     return panel != NULL;
+}
+
+static bool open_item(struct app *app, const json_t *listed) {
+    return show(app, panel_new(&app->context, record_id(listed), listed));
+}
+
+/* Opens what it asks. A turn that has to be brought back takes the session's place when it comes.
+ */
+static bool open_session(struct app *app, json_t *session) {
+    struct context *context = &app->context;
+    if (record_is_unseen(session))
+        lists_request(&app->lists, (struct request){.name = REQUEST_SEEN});
+    const json_t *item = context_item_of(context, session, KIND_ANY);
+    if (item)
+        return open_item(app, item);
+    if (record_can_reopen(session)) {
+        struct planlatch_error error;
+        json_auto_t *result =
+            feed_call_new(&context->feed, "session.reopen", record_session_target(session), &error);
+        if (!result)
+            context_notice(context, TONE_BAD, error.message);
+    }
+    return show(app, panel_new_of_session(context, session));
+}
+
+static void open_to_stop(struct app *app) {
+    json_t *session = context_session_of(&app->context, current_record(app));
+    enum session_state state = session_state_of(session);
+    if (record_can_stop(session))
+        show(app, panel_new_of_session(&app->context, session));
+    else
+        context_notice(&app->context, TONE_WARNING,
+                       state == SESSION_WORKING || state == SESSION_WAITING
+                           ? "This agent can only be stopped in its own terminal: t goes there."
+                           : "It has no turn under way to stop.");
+}
+
+/* Never while a box, the help or a begun answer has the keys. */
+static void follow_session(struct app *app) {
+    if (!app->panel || !app->panel->follows_session || app->panel->intent || app->helping ||
+        app->context.input.purpose || !app->context.feed.online)
+        return;
+    const json_t *newer = panel_newer(app->panel);
+    if (!record_is_turn(newer) || !open_item(app, newer))
+        return;
+    styled_deinit(&app->context.notice);
+    lists_refresh(&app->lists);
 }
 
 static void continue_in_editor(struct context *context) {
@@ -74,11 +129,17 @@ static void continue_in_editor(struct context *context) {
 
 static void request_in_box(struct app *app, struct request request) {
     struct input *input = &app->context.input;
+    if (request.name == REQUEST_PASTE) {
+        input_paste(input, request.key);
+        return;
+    }
     bool ends = request.name == REQUEST_END_TYPING;
     if (request.name == REQUEST_TYPE_IN_EDITOR)
         continue_in_editor(&app->context);
     else if (request.name == REQUEST_TYPE)
         input_press(input, request.key);
+    else if (app->panel && (request.name == REQUEST_PAGE_UP || request.name == REQUEST_PAGE_DOWN))
+        panel_scroll(app->panel, request);
 
     if (app->panel)
         panel_take_input(app->panel, ends);
@@ -91,8 +152,8 @@ static void request_in_box(struct app *app, struct request request) {
 static void request_in_panel(struct app *app, struct request request) {
     enum panel_next next = panel_request(app->panel, request);
     const json_t *newer = next == PANEL_OPEN_NEWER ? panel_newer(app->panel) : NULL;
-    if (newer)
-        open_item(app, record_id(newer), newer);
+    if (newer && open_item(app, newer))
+        lists_refresh(&app->lists);
     if (next == PANEL_ANSWERED)
         lists_forget(&app->lists, app->panel->record);
     if (next == PANEL_SENT_BACK)
@@ -101,15 +162,36 @@ static void request_in_panel(struct app *app, struct request request) {
         panel_free(TAKE(app->panel));
 }
 
-static void request_in_lists(struct app *app, struct request request) {
-    const json_t *record = lists_selected(&app->lists);
-    bool answers = request.rules & BEGINS_ANSWER;
-    if (!record_state(record) || (!answers && request.name != REQUEST_OPEN))
-        lists_request(&app->lists, request);
-    else if (answers && form_kind_of(record)->is_document)
+static void answer_from_lists(struct app *app, struct request request) {
+    json_t *record = lists_selected(&app->lists);
+    json_auto_t *marked = lists_marked_count(&app->lists) ? lists_marked(&app->lists) : NULL;
+    bool is_open = false;
+    if (marked)
+        is_open = show(app, panel_new_of_several(&app->context, marked));
+    else if (record_session_ref(record) && json_object_get(record, "turnRequestId"))
+        is_open = open_session(app, record) && record_is_turn(app->panel->record);
+    else if (record_session_ref(record))
+        context_notice(&app->context, TONE_PLAIN, "Open the session first, with Enter.");
+    else if (record_state(record) && form_kind_of(record)->is_document)
         context_notice(&app->context, TONE_PLAIN, "Open the plan first, with Enter.");
-    else if (open_item(app, record_id(record), record) && answers)
+    else if (record_state(record))
+        is_open = open_item(app, record);
+    if (is_open)
         request_in_panel(app, request);
+}
+
+static void request_in_lists(struct app *app, struct request request) {
+    json_t *record = lists_selected(&app->lists);
+    if (request.rules & BEGINS_ANSWER)
+        answer_from_lists(app, request);
+    else if (request.name == REQUEST_START)
+        show(app, panel_new_to_start(&app->context, record));
+    else if (request.name == REQUEST_OPEN && record_session_ref(record))
+        open_session(app, record);
+    else if (request.name == REQUEST_OPEN && record_state(record))
+        open_item(app, record);
+    else
+        lists_request(&app->lists, request);
 }
 
 static void carry_out(struct app *app, struct request request) {
@@ -123,6 +205,8 @@ static void carry_out(struct app *app, struct request request) {
     app->quitting |= request.name == REQUEST_QUIT;
     app->helping ^= request.name == REQUEST_HELP;
     app->quitting |= jump_request(context, current_record(app), request) && app->closes_on_jump;
+    if (request.name == REQUEST_STOP)
+        open_to_stop(app);
     if (context->input.purpose)
         request_in_box(app, request);
     else if (app->panel)
@@ -132,6 +216,8 @@ static void carry_out(struct app *app, struct request request) {
 }
 
 void app_press(struct app *app, int key, bool pasted) {
+    if (!pasted)
+        take_paste(app);
     styled_deinit(&app->context.notice);
     int scopes = app->context.input.purpose ? IN_BOX : app->helping ? IN_HELP : view_scopes(app);
     struct request request = request_of(scopes, key, pasted);
@@ -139,10 +225,18 @@ void app_press(struct app *app, int key, bool pasted) {
     carry_out(app, guard_admit(&app->guard, request, subject, app->context.now()));
 }
 
+static bool rings(const json_t *notification) {
+    const json_t *record = json_object_get(notification, "params");
+    return fields_is(notification, "method", "item.asked") &&
+           record_group(record) != GROUP_FINISHED &&
+           !fields_is_true(json_object_get(record, "ask"), "quiet");
+}
+
 void app_follow(struct app *app, const json_t *notification) {
+    take_paste(app);
     if (!notification)
         context_save_drafts(&app->context);
-    if (fields_is(notification, "method", "item.asked") && app->has_caught_up)
+    if (rings(notification) && app->has_caught_up)
         screen_ring();
     app->has_caught_up |= !notification;
     lists_follow(&app->lists, notification);
@@ -178,12 +272,14 @@ static void draw(struct app *app) {
         draw_panes(app);
     screen_use(PANE_ITEM); /* keys lay an item out too */
     screen_show();
-    screen_set_title(lists_waiting_count(&app->lists));
+    struct inbox_counts counts = lists_count(&app->lists);
+    screen_set_title(counts.waiting, counts.finished);
     guard_note_shown(&app->guard, subject_of(app), app->context.now());
 }
 
 int64_t app_update(struct app *app) {
     struct context *context = &app->context;
+    take_paste(app);
     if (app->guard.held.name)
         carry_out(app, guard_release(&app->guard, subject_of(app), context->now()));
     if (context->read_failure.code && context->now() >= context->retry_at) {
@@ -193,9 +289,12 @@ int64_t app_update(struct app *app) {
     }
     if (app->panel && app->panel->kind->poll)
         app->panel->kind->poll(app->panel);
+    context_hand_on_drafts(context,
+                           app->panel && context->input.purpose ? app->panel->draft : NULL);
+    follow_session(app);
     int64_t next_save = drafts_save(context->drafts, &context->feed, DRAFTS_DUE);
     if (app->first_id && context->feed.online)
-        open_item(app, TAKE(app->first_id), NULL);
+        show(app, panel_new(context, TAKE(app->first_id), NULL));
     if (app->panel)
         panel_take_draft(app->panel);
     if (screen_is_wide() || !app->panel)

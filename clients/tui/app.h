@@ -1,4 +1,4 @@
-/* The terminal inbox: the lists, or one open item, and over either an input box or the help. */
+/* The terminal inbox: the lists, or the panel, and over either an input box or the help. */
 #pragma once
 
 #include "keys/guard.h"

@@ -2,6 +2,7 @@
 
 #include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
 #include "screen.h"
@@ -26,9 +27,57 @@ json_t *context_read_new(struct context *context, const char *method, json_t *pa
     return result;
 }
 
-json_t *context_read_item(struct context *context, const char *id, struct planlatch_error *error) {
-    return record_for_reading(
-        context_read_new(context, "item.get", json_pack("{ss}", "requestId", id), error));
+json_t *context_read_item(struct context *context, const char *id, const json_t *known,
+                          struct planlatch_error *error) {
+    json_t *record =
+        context_read_new(context, "item.get", json_pack("{ss}", "requestId", id), error);
+    if (!record && error->code == PLANLATCH_ERROR_NOT_FOUND && record_is_turn(known) &&
+        record_state(known) != PLANLATCH_STATE_PENDING)
+        return json_incref((json_t *)known);
+    return record_for_reading(record);
+}
+
+bool context_is_pending(const struct context *context, const json_t *record) {
+    return record_is_same_item(json_object_get(context->feed.pending, record_id(record)), record);
+}
+
+/* The first comparison is the quick one, and this runs over a whole inbox for each frame. */
+static bool share_session(const json_t *a, const json_t *b) {
+    return json_equal(json_object_get(a, "sessionId"), json_object_get(b, "sessionId")) &&
+           record_is_same_session(a, b);
+}
+
+json_t *context_session_of(const struct context *context, const json_t *record) {
+    if (record_session_ref(record))
+        return json_object_get(context->feed.sessions, record_session_ref(record));
+    const char *ref;
+    json_t *session;
+    json_object_foreach (context->feed.sessions, ref, session)
+        if (share_session(session, record))
+            return session;
+    return NULL;
+}
+
+json_t *context_item_of(const struct context *context, const json_t *record, enum kind kind) {
+    const char *id;
+    json_t *item, *found = NULL;
+    json_object_foreach (context->feed.pending, id, item)
+        if ((!kind || kind_of(item) == kind) && share_session(item, record) &&
+            (!found || record_group(item) < record_group(found)))
+            found = item;
+    return found;
+}
+
+void context_hand_on_drafts(struct context *context, const struct draft *typed_in) {
+    for (struct draft *draft = context->drafts; draft && context->feed.online;
+         draft = draft->next) {
+        if (draft == typed_in || !draft->is_unsaved || !record_is_turn(draft->item) ||
+            !draft_has_words(draft) || context_is_pending(context, draft->item))
+            continue;
+        const json_t *next = context_item_of(context, draft->item, KIND_TURN);
+        if (next)
+            draft_hand_on(draft, drafts_get(&context->drafts, &context->feed, next));
+    }
 }
 
 void context_save_drafts(struct context *context) {

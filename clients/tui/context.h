@@ -4,8 +4,10 @@
 #include "clients/base/system/editor.h"
 #include "draft.h"
 #include "input.h"
+#include "proto/items/kind.h"
 
 struct context {
+    const char *socket; /* the daemon's; NULL for the default */
     struct feed feed;
     struct draft *drafts;
     struct input input;
@@ -19,8 +21,22 @@ struct context {
 json_t *context_read_new(struct context *context, const char *method, json_t *params,
                          struct planlatch_error *error);
 
-/* The same for item.get. */
-json_t *context_read_item(struct context *context, const char *id, struct planlatch_error *error);
+/* The same for item.get. The daemon forgets most turns as they end, so for those it gives `known`,
+ * the last that was heard of the item. That may be NULL. */
+json_t *context_read_item(struct context *context, const char *id, const json_t *known,
+                          struct planlatch_error *error);
+
+/* Whether the feed has this very item as pending. */
+bool context_is_pending(const struct context *context, const json_t *record);
+
+/* These borrow from the feed, and give NULL for none. The first gives the session of any record,
+ * and the second that session's most urgent pending item, of one kind or of KIND_ANY. */
+json_t *context_session_of(const struct context *context, const json_t *record);
+json_t *context_item_of(const struct context *context, const json_t *record, enum kind kind);
+
+/* Moves the unsaved words of turns that have ended to their sessions' next. `typed_in` is left for
+ * later, and may be NULL. */
+void context_hand_on_drafts(struct context *context, const struct draft *typed_in);
 
 /* Saves every draft now, rather than when it is due. */
 void context_save_drafts(struct context *context);

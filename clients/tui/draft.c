@@ -63,15 +63,29 @@ static void refresh(struct draft *draft, struct feed *feed) {
     note_saved(draft, saved);
 }
 
+static struct draft *draft_new(const char *purpose) {
+    struct draft *draft = alloc_zeroed(1, sizeof *draft);
+    *draft = (struct draft){.purpose = purpose,
+                            .body = json_object(),
+                            .base = json_object(),
+                            .save_at = DEADLINE_NEVER};
+    planlatch_id_generate(draft->writer, NULL);
+    return draft;
+}
+
+struct draft *drafts_get_local(struct draft **drafts, const char *purpose) {
+    while (*drafts && !planlatch_text_is(planlatch_text_of((*drafts)->purpose), purpose))
+        drafts = &(*drafts)->next;
+    if (!*drafts)
+        *drafts = draft_new(purpose);
+    return *drafts;
+}
+
 struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record) {
     while (*drafts && !record_is_same_item((*drafts)->item, record))
         drafts = &(*drafts)->next;
-    if (!*drafts) {
-        *drafts = alloc_zeroed(1, sizeof **drafts);
-        **drafts =
-            (struct draft){.body = json_object(), .base = json_object(), .save_at = DEADLINE_NEVER};
-        planlatch_id_generate((*drafts)->writer, NULL);
-    }
+    if (!*drafts)
+        *drafts = draft_new(NULL);
     struct draft *draft = *drafts;
     json_decref(draft->item);
     draft->item = record_without_texts(record);
@@ -161,11 +175,14 @@ void drafts_free(struct draft *drafts) {
     while (drafts) {
         AUTO_FREE struct draft *draft = drafts;
         drafts = draft->next;
-        if (draft->is_unsaved && !draft_is_empty(draft)) {
+        if ((draft->is_unsaved || draft->purpose) && !draft_is_empty(draft)) {
             AUTO_FREE char *text = draft_text(draft);
             AUTO_FREE char *safe = safe_block(planlatch_text_of(text));
-            fprintf(stderr, "The daemon could not save your draft for %s. Here it is:\n\n%s",
-                    record_id(draft->item), safe);
+            if (draft->purpose)
+                fprintf(stderr, "You did not send this to %s:\n\n%s", draft->purpose, safe);
+            else
+                fprintf(stderr, "The daemon could not save your draft for %s. Here it is:\n\n%s",
+                        record_id(draft->item), safe);
         }
         json_decref(draft->item);
         json_decref(draft->body);
@@ -176,6 +193,8 @@ void drafts_free(struct draft *drafts) {
 }
 
 void draft_changed(struct draft *draft) {
+    if (draft->purpose)
+        return;
     draft->is_unsaved = true;
     if (draft->save_at == DEADLINE_NEVER)
         draft->save_at = deadline_in(SAVE_DELAY_MS);
@@ -267,6 +286,21 @@ bool draft_is_empty(const struct draft *draft) {
 void draft_keep_saved_edit(struct draft *draft) {
     /* The daemon keeps an edit that a change was not made from. */
     json_object_del(draft->base, "editedPlan");
+}
+
+void draft_hand_on(struct draft *draft, struct draft *next) {
+    struct planlatch_text mine = draft_field(draft, DRAFT_FEEDBACK),
+                          moved = draft_field(next, DRAFT_FEEDBACK);
+    AUTO_BUFFER struct buffer words = {0};
+    if (moved.length && !planlatch_text_equal(moved, mine) &&
+        !planlatch_text_equal(moved, fields_peek(draft->base, "feedback"))) {
+        buffer_add(&words, moved); /* they are another window's */
+        buffer_add_string(&words, "\n");
+    }
+    buffer_add(&words, mine);
+    draft_set_field(next, DRAFT_FEEDBACK, buffer_text(&words));
+    draft->is_unsaved = false;
+    draft->save_at = DEADLINE_NEVER;
 }
 
 bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error) {

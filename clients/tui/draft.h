@@ -9,6 +9,7 @@
 #include <planlatch/plan.h>
 
 struct draft {
+    const char *purpose;   /* of one that has no item, and so is never saved; else NULL */
     json_t *item;          /* the record of its item, without the texts */
     json_t *body;          /* {feedback?, comments?, editedPlan?, choice?, texts?} */
     json_t *base;          /* what the next change is made from */
@@ -25,6 +26,10 @@ struct draft {
 
 /* Gives the item's draft, up to date unless the daemon is away. The list owns it. */
 struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record);
+
+/* Gives the draft for something that is no item, such as "a new agent". It lasts as the list does.
+ */
+struct draft *drafts_get_local(struct draft **drafts, const char *purpose);
 
 enum drafts_choice {
     DRAFTS_DUE,
@@ -70,6 +75,10 @@ void draft_put_back(struct draft *draft, const json_t *part);
 /* Takes out what the item's answer holds. Its reply may have been lost, or gone to another window.
  */
 void draft_drop_sent(struct draft *draft, const json_t *sent);
+
+/* The daemon moves what it has saved of a turn's draft to the session's next turn. This brings
+ * along the words that it had not saved. */
+void draft_hand_on(struct draft *draft, struct draft *next);
 
 /* Deletes the displaced edits for good. */
 bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error);

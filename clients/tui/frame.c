@@ -35,7 +35,7 @@ void frame_draw_help(int scopes) {
     screen_put_text(0, 1, TONE_STRONG, "The keys here");
     int height = screen_rows() - 3, count = 0;
     for (const struct binding *binding = key_table; binding->scopes; binding++) {
-        if (!(binding->scopes & scopes) || !binding->label)
+        if (!binding->label || binding != binding_of(scopes, binding->characters[0]))
             continue;
         int row = 1 + count % height, left = 1 + count / height * HELP_COLUMNS;
         screen_put_text(row, left, TONE_ACCENT | LOOK_BOLD, binding->label);
@@ -59,7 +59,7 @@ static int draw_notice(const struct styled *notice, int bottom) {
 static const char *input_key_hints(const struct input *input) {
     return input->purpose == INPUT_SEARCH
                ? "Enter search|Ctrl-U clear"
-               : "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|Esc done too";
+               : "Enter done|Ctrl-J new line|Ctrl-X $EDITOR|PgUp scroll|Esc done too";
 }
 
 bool frame_fits(void) {

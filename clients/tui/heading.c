@@ -6,9 +6,14 @@
 #include "proto/support/alloc.h"
 #include "screen.h"
 
+#define PROMPT_MARGINS 4
+
 static void draw_title(const json_t *record, bool is_deleted) {
-    AUTO_FREE char *title = word_or_dash(word_title(record));
-    AUTO_FREE char *state = alloc_format(" %s ", is_deleted ? "deleted" : word_state(record));
+    AUTO_FREE char *title = record_session_ref(record)
+                                ? word_session_line(record, planlatch_time_now())
+                                : word_or_dash(word_title(record));
+    const char *gone = record_is_turn(record) ? "ended" : "deleted";
+    AUTO_FREE char *state = alloc_format(" %s ", is_deleted ? gone : word_state(record));
     AUTO_STYLED struct styled line = {0};
     styled_add_column(&line, TONE_STRONG, title, screen_columns() - text_width(state) - 3);
     styled_add(&line, TONE_PLAIN, " ");
@@ -33,14 +38,15 @@ void heading_add_origin(struct styled *line, const json_t *record) {
 
 static void draw_origin(const json_t *record) {
     AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
-    AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    bool is_session = record_session_ref(record);
+    AUTO_FREE char *id = word_short_id(fields_peek(record, is_session ? "id" : "requestId"));
     AUTO_STYLED struct styled line = {0};
     heading_add_origin(&line, record);
     if (json_object_get(record, "revision"))
         add_fact(
             &line, TONE_FAINT,
             alloc_format("revision %lld", json_integer_value(json_object_get(record, "revision"))));
-    add_fact(&line, TONE_FAINT, alloc_format("%s ago · %s", age, id));
+    add_fact(&line, TONE_FAINT, alloc_format(is_session ? "for %s · %s" : "%s ago · %s", age, id));
     if (record_ended_at(record)) {
         AUTO_FREE char *since = word_age(record_ended_at(record), planlatch_time_now());
         add_fact(&line, TONE_FAINT, alloc_format("ended %s ago", since));
@@ -57,9 +63,15 @@ int heading_draw(const json_t *record, bool is_deleted) {
     AUTO_FREE char *safe = word_or_dash(prompt);
     AUTO_STYLED struct styled line = {0};
     styled_add(&line, TONE_FAINT, "❯ ");
-    styled_add_column(&line, TONE_FAINT | LOOK_ITALIC, safe, screen_columns() - 4);
+    styled_add_column(&line, TONE_FAINT | LOOK_ITALIC, safe, screen_columns() - PROMPT_MARGINS);
     screen_put(2, 1, &line, 0);
     return 3;
+}
+
+bool heading_shows_whole_prompt(const json_t *record) {
+    struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
+    AUTO_FREE char *safe = word_or_dash(prompt);
+    return text_width(safe) <= screen_columns() - PROMPT_MARGINS;
 }
 
 void heading_add_banner(struct layout *banners, enum tone tone, const char *text) {
@@ -76,10 +88,11 @@ void heading_add_notice(struct layout *banners, const json_t *record) {
 }
 
 void heading_add_ending(struct layout *banners, const json_t *record, bool is_deleted) {
-    AUTO_FREE char *text = is_deleted
-                               ? alloc_format("This %s has been deleted, so it cannot be answered.",
-                                              kind_noun(kind_of(record)))
-                               : word_ending(record);
+    AUTO_FREE char *text =
+        is_deleted
+            ? alloc_format("This %s has %s, so it cannot be answered.", kind_noun(kind_of(record)),
+                           record_is_turn(record) ? "left the inbox" : "been deleted")
+            : word_ending(record);
     enum tone tone = is_deleted ? TONE_BAD : word_state_tone(record);
     heading_add_banner(banners, tone == TONE_FAINT ? TONE_WARNING : tone, text);
 }

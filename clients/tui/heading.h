@@ -1,10 +1,11 @@
-/* What stands above an open item of any kind. */
+/* What stands above an open item of any kind, or a session. */
 #pragma once
 
 #include "clients/view/terminal/layout.h"
 
 /* Draws its title, its state, where it comes from and its prompt. Gives the next free row. */
 int heading_draw(const json_t *record, bool is_deleted);
+bool heading_shows_whole_prompt(const json_t *record);
 
 /* Adds "shop on main · claude-code on laptop" to a line, for any record. */
 void heading_add_origin(struct styled *line, const json_t *record);

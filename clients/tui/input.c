@@ -8,7 +8,8 @@
 #include <string.h>
 #include <utf8proc.h>
 
-#define ROWS_MAX 5
+#define ROWS_MAX 7
+#define DRAWN_BYTES 8192 /* at least, on each side of the cursor */
 #define CONTEXT_BYTES 64
 
 void input_set(struct input *input, struct planlatch_text text) {
@@ -81,13 +82,12 @@ static size_t back_over(const struct input *input, size_t at, const char *set, b
 }
 
 static void replace(struct input *input, size_t start, size_t end, struct planlatch_text text) {
-    struct buffer changed = {0};
-    buffer_add(&changed, (struct planlatch_text){input->text.data, start});
-    buffer_add(&changed, text);
-    input->cursor = changed.length;
-    buffer_add(&changed, (struct planlatch_text){input->text.data + end, input->text.length - end});
-    buffer_deinit(&input->text);
-    input->text = changed;
+    size_t rest = input->text.length - end;
+    buffer_add(&input->text, text); /* for the room */
+    input->cursor = start + text.length;
+    memmove(input->text.data + input->cursor, input->text.data + end, rest);
+    memcpy(input->text.data + start, text.data, text.length);
+    buffer_cut(&input->text, input->cursor + rest);
 }
 
 static void insert(struct input *input, int character) {
@@ -95,6 +95,12 @@ static void insert(struct input *input, int character) {
     size_t length = (size_t)utf8proc_encode_char(character, bytes);
     replace(input, input->cursor, input->cursor,
             (struct planlatch_text){(const char *)bytes, length});
+}
+
+void input_paste(struct input *input, int key) {
+    if (key > 0 && utf8proc_codepoint_valid(key))
+        insert(input, key == PRESS_ENTER ? '\n' : key);
+    input->has_new_paste = true;
 }
 
 void input_press(struct input *input, int key) {
@@ -116,9 +122,7 @@ void input_press(struct input *input, int key) {
     else if (key == PRESS_CONTROL('w'))
         replace(input, back_over(input, back_over(input, at, " \n", true), " \n", false), at,
                 nothing);
-    else if (key == '\n' || key == PRESS_ENTER)
-        insert(input, '\n');
-    else if ((key >= ' ' || key == '\t') && utf8proc_codepoint_valid(key))
+    else if ((key >= ' ' || key == '\t' || key == '\n') && utf8proc_codepoint_valid(key))
         insert(input, key);
 }
 
@@ -133,12 +137,16 @@ static void add_part(struct styled *out, const struct input *input, size_t start
 int input_draw(const struct input *input, int bottom) {
     size_t at = input->cursor;
     size_t after = input->text.data[at] == '\n' ? at : step(input, at, 1);
+    /* Only a part of a long text is laid out. It starts at a round offset, so its rows stay put. */
+    size_t start = at < 2 * DRAWN_BYTES ? 0 : step(input, at - at % DRAWN_BYTES - DRAWN_BYTES, 1);
+    size_t end = after + DRAWN_BYTES < input->text.length ? step(input, after + DRAWN_BYTES, 1)
+                                                          : input->text.length;
     AUTO_STYLED struct styled text = {0};
-    add_part(&text, input, 0, at, TONE_PLAIN);
+    add_part(&text, input, start, at, TONE_PLAIN);
     if (after == at)
         styled_add(&text, LOOK_REVERSE, " ");
     add_part(&text, input, at, after, LOOK_REVERSE);
-    add_part(&text, input, after, input->text.length, TONE_PLAIN);
+    add_part(&text, input, after, end, TONE_PLAIN);
 
     AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 2};
     layout_add_styled(&layout, &(struct styled){0}, &text, 0, false);
@@ -149,7 +157,8 @@ int input_draw(const struct input *input, int bottom) {
             break;
         cursor_row++;
     }
-    int height = layout.count < ROWS_MAX ? (int)layout.count : ROWS_MAX;
+    int most = screen_rows() / 3 < ROWS_MAX ? screen_rows() / 3 : ROWS_MAX;
+    int height = (int)layout.count < most ? (int)layout.count : most;
     screen_scroll_to(cursor_row, layout.count, height, &top);
 
     AUTO_STYLED struct styled title = {0};

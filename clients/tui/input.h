@@ -15,6 +15,7 @@ struct input {
     char *title;
     struct buffer text;
     size_t cursor;
+    bool has_new_paste; /* which its draft has not taken yet */
 };
 
 /* Takes over the title. */
@@ -26,8 +27,11 @@ void input_set(struct input *input, struct planlatch_text text);
 void input_merge(struct input *input, struct planlatch_text text);
 void input_close(struct input *input);
 
-/* Edits or moves. Enter, Escape and the editor key are the caller's, unless pasted. */
+/* Edits or moves. Enter, Escape and the editor key are the caller's. */
 void input_press(struct input *input, int key);
+
+/* A pasted character is text, even one that would edit. */
+void input_paste(struct input *input, int key);
 
 /* Draws it above `bottom`, and gives the row where it starts. */
 int input_draw(const struct input *input, int bottom);

@@ -89,7 +89,8 @@ static int run_on_screen(struct run *run) {
 
 int tui_run(const char *socket, const char *first_id, bool closes_on_jump) {
     struct planlatch_error error;
-    struct run run = {.app = {.first_id = first_id, .closes_on_jump = closes_on_jump}};
+    struct run run = {
+        .app = {.first_id = first_id, .closes_on_jump = closes_on_jump, .context.socket = socket}};
     if (!loop_open(&run.loop, &error))
         return complain_of(&error);
     struct feed *feed = &run.app.context.feed;

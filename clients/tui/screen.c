@@ -22,12 +22,12 @@
 static SCREEN *terminal;
 static bool has_colour;
 static enum pane_side pane;
-static size_t titled_count;
+static size_t titled_waiting, titled_finished;
 
 /* Pastes are marked, and the terminal keeps its own title for later. */
 static void take_terminal(bool on) {
     fputs(on ? "\033[?2004h\033[22;2t" : "\033[?2004l\033[23;2t", stdout);
-    titled_count = SIZE_MAX;
+    titled_waiting = SIZE_MAX;
     fflush(stdout);
 }
 
@@ -138,14 +138,18 @@ void screen_ring(void) {
     beep();
 }
 
-void screen_set_title(size_t waiting) {
-    if (waiting == titled_count)
+void screen_set_title(size_t waiting, size_t finished) {
+    if (waiting == titled_waiting && finished == titled_finished)
         return;
-    titled_count = waiting;
+    titled_waiting = waiting;
+    titled_finished = finished;
+    fputs("\033]2;", stdout);
     if (waiting)
-        printf("\033]2;(%zu) planlatch\a", waiting);
-    else
-        printf("\033]2;planlatch\a");
+        printf("(%zu) ", waiting);
+    fputs("planlatch", stdout);
+    if (finished)
+        printf(", %zu finished", finished);
+    putchar('\a');
     fflush(stdout);
 }
 

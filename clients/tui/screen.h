@@ -49,7 +49,7 @@ void screen_put_divider(int bottom);
 
 /* tmux flags a window whose bell has rung. */
 void screen_ring(void);
-void screen_set_title(size_t waiting);
+void screen_set_title(size_t waiting, size_t finished);
 
 int screen_rows(void);
 int screen_columns(void);

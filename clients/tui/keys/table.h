@@ -7,14 +7,22 @@
 /* Where a key applies. Several can hold at once. */
 enum scope {
     IN_LIST = 1 << 0,
-    ON_SESSION = 1 << 1,
+    ON_TERMINAL_WAIT = 1 << 1, /* the row of a session that waits in its own terminal */
     IN_PLAN = 1 << 2,
     IN_PLAN_FORM = 1 << 3,
     IN_PERMISSION = 1 << 4,
     IN_QUESTION = 1 << 5,
     IN_ANSWER = 1 << 6, /* the person has begun one */
-    IN_BOX = 1 << 7,
-    IN_HELP = 1 << 8,
+    IN_INBOX = 1 << 7,
+    ON_TURN = 1 << 8, /* what would be answered is one turn or more */
+    ON_MARK = 1 << 9, /* a row that says "new" or "finished", and is no item */
+    IN_TURN = 1 << 10,
+    IN_SESSION = 1 << 11,
+    IN_SEVERAL = 1 << 12,
+    ON_PERMISSIONS = 1 << 13, /* several */
+    IN_START = 1 << 14,
+    IN_BOX = 1 << 15,
+    IN_HELP = 1 << 16,
 };
 
 enum request_name {
@@ -41,6 +49,12 @@ enum request_name {
     REQUEST_BACK,
     REQUEST_COPY,
     REQUEST_HELP,
+    REQUEST_MARK,
+    REQUEST_MARK_ALIKE,
+    REQUEST_SEEN,
+    REQUEST_STOP,
+    REQUEST_START,
+    REQUEST_WORKTREE,
 
     REQUEST_QUIT,
     REQUEST_PANE,
@@ -70,6 +84,7 @@ enum request_name {
     REQUEST_DROP_DISPLACED,
 
     REQUEST_TYPE,
+    REQUEST_PASTE,
     REQUEST_TYPE_IN_EDITOR,
     REQUEST_END_TYPING,
 };
@@ -99,6 +114,8 @@ struct binding {
 /* The last row has no scopes. */
 extern const struct binding key_table[];
 
+/* The row that a key has there; NULL for none. */
+const struct binding *binding_of(int scopes, int key);
 struct request request_of(int scopes, int key, bool pasted);
 
 /* Moves a cursor among `count` rows. False if the request is no movement. */

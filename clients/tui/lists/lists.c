@@ -6,10 +6,10 @@
 #include "proto/support/alloc.h"
 
 #define PAGE_RECORDS 200
+#define GROUP_RANK ((int64_t)1 << 50) /* more than any time */
 
 void lists_init(struct lists *lists, struct context *context) {
-    *lists =
-        (struct lists){.context = context, .sent_back = json_object(), .seen_marks = json_object()};
+    *lists = (struct lists){.context = context, .places = json_object(), .marked = json_object()};
     for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++)
         *list = (struct list){.records = json_array(), .stale = true};
 }
@@ -27,38 +27,40 @@ bool lists_is_waiting(const json_t *record) {
     return record_state(record) == PLANLATCH_STATE_PENDING || record_waits_alone(record);
 }
 
-size_t lists_waiting_count(const struct lists *lists) {
-    size_t count = json_object_size(lists->context->feed.pending);
-    const char *ref;
-    const json_t *session;
-    json_object_foreach (lists->context->feed.sessions, ref, session)
-        count += record_waits_alone(session);
-    return count;
+struct inbox_counts lists_count(const struct lists *lists) {
+    struct inbox_counts counts = {0};
+    const char *key;
+    const json_t *record;
+    json_object_foreach (lists->context->feed.pending, key, record)
+        counts.finished += record_group(record) == GROUP_FINISHED;
+    counts.waiting = json_object_size(lists->context->feed.pending) - counts.finished;
+    json_object_foreach (lists->context->feed.sessions, key, record)
+        counts.waiting += record_waits_alone(record);
+    return counts;
 }
 
-void lists_note_shown(struct lists *lists, const json_t *record) {
-    if (lists->tab == TAB_SESSIONS && record_is_unseen(record))
-        json_object_set_new(lists->seen_marks, record_session_ref(record),
-                            record_seen_mark(record));
-    /* Marking a blocked prompt as seen covers every older one, and a search may hide some. */
-    if (record_prompt_id(record) > lists->newest_shown && !lists->tabs[TAB_PROMPTS].search)
-        lists->newest_shown = record_prompt_id(record);
+int lists_scopes(const struct lists *lists) {
+    const json_t *record = lists_selected(lists);
+    int scopes = IN_LIST | (lists->tab == TAB_INBOX ? IN_INBOX : 0);
+    if (lists_marked_count(lists))
+        record = json_object_iter_value(json_object_iter(lists->marked));
+    if (record_is_turn(record) || json_object_get(record, "turnRequestId"))
+        scopes |= ON_TURN;
+    else if (record_is_unseen(record) || lists_prompt_is_new(lists, record))
+        scopes |= ON_MARK;
+    return scopes | (record_waits_alone(record) ? ON_TERMINAL_WAIT : 0);
 }
 
-/* Rows stay marked as new for as long as their list is on the screen. If a call fails here, its
- * rows are just new again. */
-static void leave_tab(struct lists *lists) {
+/* For a blocked prompt, that covers every older one. */
+static void mark_seen(struct lists *lists, const json_t *record) {
+    struct planlatch_error error;
     struct feed *feed = &lists->context->feed;
-    const char *ref;
-    json_t *mark;
-    json_object_foreach (lists->seen_marks, ref, mark)
-        json_decref(feed_call_new(feed, "session.markSeen", json_incref(mark), NULL));
-    json_object_clear(lists->seen_marks);
-    if (lists->newest_shown <= lists->seen_through)
-        return;
-    lists->seen_through = lists->newest_shown;
-    json_decref(feed_call_new(feed, "prompt.markSeen",
-                              json_pack("{sI}", "through", (json_int_t)lists->seen_through), NULL));
+    json_int_t id = record_prompt_id(record);
+    json_auto_t *result =
+        id ? feed_call_new(feed, "prompt.markSeen", json_pack("{sI}", "through", id), &error)
+           : feed_call_new(feed, "session.markSeen", record_seen_mark(record), &error);
+    if (!result)
+        context_notice(lists->context, TONE_BAD, error.message);
 }
 
 static void take_seen_through(struct lists *lists, const json_t *object) {
@@ -68,14 +70,13 @@ static void take_seen_through(struct lists *lists, const json_t *object) {
 }
 
 void lists_deinit(struct lists *lists) {
-    leave_tab(lists);
     for (struct list *list = lists->tabs; list < lists->tabs + TAB_COUNT; list++) {
         json_decref(list->records);
         json_decref(list->next_cursor);
         free(list->search);
     }
-    json_decref(lists->sent_back);
-    json_decref(lists->seen_marks);
+    json_decref(lists->places);
+    json_decref(lists->marked);
     json_decref(lists->previewed);
     layout_deinit(&lists->preview);
 }
@@ -87,9 +88,9 @@ static bool same_record(const json_t *a, const json_t *b) {
                                : record_is_same_item(a, b);
 }
 
-static void remove_selected(struct list *list) {
-    json_array_remove(list->records, list->cursor);
-    if (list->cursor && list->cursor == json_array_size(list->records))
+static void remove_row(struct list *list, size_t row) {
+    json_array_remove(list->records, row);
+    if (list->cursor && (row < list->cursor || list->cursor == json_array_size(list->records)))
         list->cursor--;
 }
 
@@ -98,7 +99,7 @@ static void remove_if_deleted(struct list *list, const json_t *deleted_ids) {
     const char *selected = record_id(json_array_get(list->records, list->cursor));
     for (size_t i = 0; i < json_array_size(deleted_ids); i++) {
         if (planlatch_text_is(planlatch_text_of_json(json_array_get(deleted_ids, i)), selected)) {
-            remove_selected(list);
+            remove_row(list, list->cursor);
             return;
         }
     }
@@ -113,6 +114,7 @@ static void take_change(struct list *list, json_t *record) {
 void lists_follow(struct lists *lists, const json_t *notification) {
     struct planlatch_text method = fields_peek(notification, "method");
     json_t *params = json_object_get(notification, "params");
+    lists_unmark_ended(lists);
     if (planlatch_text_is(method, "prompt.seen")) {
         take_seen_through(lists, params);
     } else if (planlatch_text_is(method, "prompt.outcome")) {
@@ -130,16 +132,30 @@ void lists_follow(struct lists *lists, const json_t *notification) {
 }
 
 static const json_t *place_of_sent_back(const struct lists *lists, const json_t *revision) {
-    return json_object_get(lists->sent_back, fields_peek(revision, "previousRequestId").data);
+    return json_object_get(lists->places, fields_peek(revision, "previousRequestId").data);
 }
 
-static int64_t place_of(const json_t *record, const void *lists) {
-    const json_t *place = place_of_sent_back(lists, record);
+static int64_t place_of(const struct lists *lists, const json_t *record) {
+    const json_t *place = record_is_turn(record) ? json_object_get(lists->places, record_id(record))
+                                                 : place_of_sent_back(lists, record);
     return place ? json_integer_value(place) : record_created_at(record);
 }
 
+static int64_t rank_of(const json_t *record, const void *lists) {
+    return record_group(record) * GROUP_RANK + place_of(lists, record);
+}
+
+/* The next turn of the session whose last is under the cursor, if that has ended. */
+static json_t *turn_after_selected(const struct lists *lists) {
+    const struct list *inbox = &lists->tabs[TAB_INBOX];
+    const json_t *selected = json_array_get(inbox->records, inbox->cursor);
+    return record_is_turn(selected) && !context_is_pending(lists->context, selected)
+               ? context_item_of(lists->context, selected, KIND_TURN)
+               : NULL;
+}
+
 void lists_await_revision(struct lists *lists, const json_t *record) {
-    json_object_set_new(lists->sent_back, record_id(record), json_integer(place_of(record, lists)));
+    json_object_set_new(lists->places, record_id(record), json_integer(place_of(lists, record)));
 }
 
 static json_t *values_of(json_t *object) {
@@ -155,7 +171,7 @@ static json_t *all_that_waits(const struct lists *lists) {
     json_auto_t *sessions = values_of(lists->context->feed.sessions);
     records_add_waiting_alone(records, sessions);
     /* An item that was revived comes last in the feed, but has waited longer. */
-    records_sort(records, place_of, lists);
+    records_sort(records, rank_of, lists);
     return records;
 }
 
@@ -181,8 +197,7 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
     struct list *list = &lists->tabs[tab];
     json_t *params = json_pack("{si sO* ss* ss*}", "limit", PAGE_RECORDS, "cursor", cursor, "state",
                                tab == TAB_HISTORY ? "all" : NULL, "search", list->search);
-    if (tab == TAB_PROMPTS)
-        fields_put_new(params, "brief", json_true());
+    fields_put_new(params, tab == TAB_PROMPTS ? "brief" : "turns", json_true());
     json_auto_t *page =
         read_list_new(lists, tab == TAB_PROMPTS ? "prompt.list" : "item.list", params);
     if (!page)
@@ -211,6 +226,8 @@ static json_t *load(struct lists *lists, enum tab tab) {
         ok = fetch_page(lists, tab, list->next_cursor, records);
     json_auto_t *sessions = ok && tab == TAB_INBOX ? load_sessions(lists, list->search) : NULL;
     records_add_waiting_alone(records, sessions);
+    if (tab == TAB_INBOX && !list->next_cursor)
+        records_sort(records, rank_of, lists);
     return ok ? json_incref(records) : NULL;
 }
 
@@ -224,10 +241,16 @@ static bool takes_place_of(const struct lists *lists, const json_t *record,
 static void reload(struct lists *lists, enum tab tab) {
     struct list *list = &lists->tabs[tab];
     list->stale = false;
+    json_t *selected = json_array_get(list->records, list->cursor);
+    json_t *next_turn = tab == TAB_INBOX ? turn_after_selected(lists) : NULL;
+    if (next_turn) {
+        json_object_set_new(lists->places, record_id(next_turn),
+                            json_integer(place_of(lists, selected)));
+        selected = next_turn;
+    }
     json_t *records = load(lists, tab);
     if (!records)
         return;
-    json_t *selected = json_array_get(list->records, list->cursor);
     size_t at = 0, count = json_array_size(records);
     while (selected && at < count && !takes_place_of(lists, json_array_get(records, at), selected))
         at++;
@@ -255,8 +278,13 @@ void lists_refresh(struct lists *lists) {
 
 void lists_forget(struct lists *lists, const json_t *record) {
     struct list *inbox = &lists->tabs[TAB_INBOX];
-    if (same_record(record, json_array_get(inbox->records, inbox->cursor)))
-        remove_selected(inbox);
+    for (size_t row = json_array_size(inbox->records); row--;) {
+        const json_t *listed = json_array_get(inbox->records, row);
+        if (record ? same_record(record, listed) : lists_is_marked(lists, listed))
+            remove_row(inbox, row);
+    }
+    if (!record)
+        json_object_clear(lists->marked);
     inbox->stale = true;
 }
 
@@ -270,7 +298,6 @@ void lists_search(struct lists *lists, struct planlatch_text words) {
 }
 
 static void show_tab(struct lists *lists, int tab) {
-    leave_tab(lists);
     lists->tab = (enum tab)((tab + TAB_COUNT) % TAB_COUNT);
     if (lists->tab != TAB_INBOX)
         lists->tabs[lists->tab].cursor = 0;
@@ -304,7 +331,7 @@ static void copy_prompt(struct lists *lists) {
 
 void lists_request(struct lists *lists, struct request request) {
     struct list *list = &lists->tabs[lists->tab];
-    if (move_cursor(lists, list, request))
+    if (move_cursor(lists, list, request) || lists_marks_request(lists, request))
         return;
     if (request.name == REQUEST_TAB)
         show_tab(lists, request.key - '1');
@@ -318,8 +345,14 @@ void lists_request(struct lists *lists, struct request request) {
         lists_search(lists, planlatch_text_of(""));
     else if (request.name == REQUEST_COPY && lists_selected(lists))
         copy_prompt(lists);
+    else if (request.name == REQUEST_SEEN)
+        mark_seen(lists, lists_selected(lists));
 }
 
 json_t *lists_subject(const struct lists *lists) {
-    return json_pack("{sb}", "whole", lists->preview_is_whole);
+    const json_t *record = lists_selected(lists);
+    size_t marks = lists_marked_count(lists);
+    return json_pack("{sb so* so*}", "whole", lists->preview_is_whole || record_is_turn(record),
+                     "marks", marks ? json_integer((json_int_t)marks) : NULL, "waitsAlone",
+                     record_waits_alone(record) ? json_true() : NULL);
 }

@@ -5,150 +5,11 @@
 #include "clients/tui/screen.h"
 #include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
-#include "clients/view/terminal/table.h"
 #include "preview.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#define WIDEST_LABEL 16
 #define LIST_ROWS_MIN 5
-
-/* The title takes the room that is left. A column with nothing in it takes none. */
-static const int widest_of[COLUMN_COUNT] = {
-    17, 10, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, WIDEST_LABEL, 0, 4, 5};
-
-/* These are left out, in this order, if the title would be narrower. The preview has them too. */
-static const struct {
-    enum column column;
-    int title_width;
-} giving_way[] = {{COLUMN_BRANCH, 36}, {COLUMN_AGENT, 20}};
-
-static const char *const headings[TAB_COUNT][COLUMN_COUNT] = {
-#define ORIGIN "PROJECT", "BRANCH", "AGENT", "HOST"
-    [TAB_INBOX] = {"", "KIND", ORIGIN, "TITLE", "REV", "AGE"},
-    [TAB_HISTORY] = {"", "KIND", ORIGIN, "TITLE", "REV", "AGE"},
-    [TAB_PROMPTS] = {"", "", ORIGIN, "WHAT HAPPENED", "KEPT", "AGE"},
-    [TAB_SESSIONS] = {"STATE", "", ORIGIN, "LAST MESSAGE", "", "FOR"},
-};
-
-/* A cell is left empty where it would say what goes for nearly every row. */
-static bool is_worth_showing(const struct lists *lists, const json_t *record, enum column column) {
-    switch (column) {
-    case COLUMN_STATE:
-        return lists->tab != TAB_INBOX || !lists_is_waiting(record) ||
-               record_is_unreachable(record);
-    case COLUMN_KIND:
-        return lists->tab == TAB_INBOX || lists->tab == TAB_HISTORY;
-    case COLUMN_BRANCH:
-        return fields_peek(record, "branch").length;
-    case COLUMN_HOST:
-        return !record_is_local(record);
-    case COLUMN_REVISION:
-        return json_integer_value(json_object_get(record, "revision")) > 1;
-    default:
-        return true;
-    }
-}
-
-static void add_cell(struct table *table, const struct lists *lists, const json_t *record,
-                     enum column column) {
-    struct planlatch_report report;
-    bool is_outcome = record_prompt_id(record) && planlatch_report_decode(&report, record, NULL);
-    if (is_outcome && column == COLUMN_STATE)
-        table_add(table, TONE_WARNING,
-                  alloc_format("%s", lists_prompt_is_new(lists, record) ? "new" : ""));
-    else if (is_outcome && column == COLUMN_TITLE)
-        table_add(table, TONE_PLAIN, alloc_format("%s", word_outcome(&report.outcome)));
-    else if (is_outcome && column == COLUMN_REVISION)
-        table_add(table, report.outcome.prompt_kept ? TONE_GOOD : TONE_BAD,
-                  alloc_format("%s", report.outcome.prompt_kept ? "yes" : "no"));
-    else if (is_worth_showing(lists, record, column))
-        table_add_of(table, record, column);
-    else
-        table_add(table, TONE_PLAIN, alloc_string(planlatch_text_of("")));
-}
-
-/* The first row of `cells` has the headings. */
-static int width_of(enum column column, const struct table_cell *cells, size_t rows) {
-    int width = 0, widest = widest_of[column];
-    for (size_t row = rows; row-- > (width ? 0 : 1);) {
-        int own = text_width(cells[row * COLUMN_COUNT + column].text);
-        width = own > width ? own : width;
-    }
-    if (widest == WIDEST_LABEL && screen_columns() / 7 < widest)
-        widest = screen_columns() / 7;
-    return width < widest ? width : widest;
-}
-
-static void measure(const struct table_cell *cells, size_t rows, int widths[COLUMN_COUNT]) {
-    int left = screen_columns() - 2;
-    for (enum column column = 0; column < COLUMN_COUNT; column++) {
-        widths[column] = width_of(column, cells, rows);
-        left -= widths[column] ? widths[column] + 2 : 0;
-    }
-    for (size_t i = 0; i < COUNT_OF(giving_way); i++) {
-        int *width = &widths[giving_way[i].column];
-        if (*width && left < giving_way[i].title_width) {
-            left += *width + 2;
-            *width = 0;
-        }
-    }
-    widths[COLUMN_TITLE] = left > 8 ? left : 8;
-}
-
-/* Two projects of one name get the folder that they are in. */
-static void tell_projects_apart(struct table_cell *cells, const struct list *list, size_t rows) {
-    json_auto_t *parents = json_object(); /* by project, the set of them */
-    for (int pass = 0; pass < 2; pass++) {
-        for (size_t row = 1; row < rows; row++) {
-            char **project = &cells[row * COLUMN_COUNT + COLUMN_PROJECT].text;
-            AUTO_FREE char *parent =
-                word_project_parent(json_array_get(list->records, list->top + row - 1));
-            if (!parent)
-                continue;
-            if (!json_object_get(parents, *project))
-                json_object_set_new(parents, *project, json_object());
-            json_t *set = json_object_get(parents, *project);
-            json_object_set_new(set, parent, json_true());
-            if (pass && json_object_size(set) > 1) {
-                AUTO_FREE char *name = *project;
-                *project = alloc_format("%s/%s", parent, name);
-            }
-        }
-    }
-}
-
-static void draw_table(struct lists *lists, int top, int height) {
-    struct list *list = &lists->tabs[lists->tab];
-    size_t count = json_array_size(list->records);
-    screen_scroll_to(list->cursor, count, height, &list->top);
-    size_t rows = 1 + (count - list->top < (size_t)height ? count - list->top : (size_t)height);
-    AUTO_TABLE struct table table = {0};
-    for (enum column column = 0; column < COLUMN_COUNT; column++)
-        table_add(&table, TONE_FAINT, alloc_format("%s", headings[lists->tab][column]));
-    for (size_t row = 1; row < rows; row++) {
-        const json_t *record = json_array_get(list->records, list->top + row - 1);
-        for (enum column column = 0; column < COLUMN_COUNT; column++)
-            add_cell(&table, lists, record, column);
-        lists_note_shown(lists, record);
-    }
-
-    struct table_cell *cells = table.cells;
-    tell_projects_apart(cells, list, rows);
-    int widths[COLUMN_COUNT];
-    measure(cells, rows, widths);
-    for (size_t row = 0; row < rows; row++) {
-        AUTO_STYLED struct styled line = {0};
-        styled_add(&line, TONE_PLAIN, " ");
-        for (int column = 0; column < COLUMN_COUNT; column++) {
-            struct table_cell *cell = &cells[row * COLUMN_COUNT + (size_t)column];
-            styled_add_column(&line, (int)cell->tone, cell->text, widths[column]);
-            styled_add(&line, TONE_PLAIN, widths[column] ? "  " : "");
-        }
-        screen_put(top + (int)row, 0, &line,
-                   row && list->top + row - 1 == list->cursor ? LOOK_REVERSE : 0);
-    }
-}
 
 static void draw_preview(struct lists *lists, json_t *record, int top, int bottom) {
     if (!json_equal(record, lists->previewed) || lists->preview.columns != screen_columns() - 2) {
@@ -164,15 +25,22 @@ static void draw_preview(struct lists *lists, json_t *record, int top, int botto
     styled_take(&title, TONE_FAINT,
                 alloc_format("%zu of %zu%s", list->cursor + 1, json_array_size(list->records),
                              list->next_cursor ? "+" : ""));
+    if (lists_marked_count(lists))
+        styled_take(&title, TONE_WARNING | LOOK_BOLD,
+                    alloc_format(" · %zu marked", lists_marked_count(lists)));
     heading_add_origin(&title, record);
     screen_put_rule(top, &title);
     int room = bottom - top - 1;
     bool is_cut = room > 1 && lists->preview.count > (size_t)room;
     lists->preview_is_whole = lists->preview.count && (int)lists->preview.count <= room;
-    for (size_t i = 0; i < lists->preview.count && (int)i < room - is_cut; i++)
+    /* A turn's question is at its end, so its middle is what is left out. */
+    int end_rows = is_cut && record_is_turn(record) ? (room - 1) / 2 : 0;
+    for (size_t i = 0; i < lists->preview.count && (int)i < room - is_cut - end_rows; i++)
         screen_put_row(top + 1 + (int)i, 1, &lists->preview, i, 0);
     if (is_cut)
-        screen_put_text(bottom - 1, 1, TONE_FAINT, "…");
+        screen_put_text(bottom - 1 - end_rows, 1, TONE_FAINT, "…");
+    for (int i = end_rows; i > 0; i--)
+        screen_put_row(bottom - i, 1, &lists->preview, lists->preview.count - (size_t)i, 0);
 }
 
 static void add_tab(struct styled *bar, const struct lists *lists, enum tab tab, const char *name,
@@ -183,6 +51,14 @@ static void add_tab(struct styled *bar, const struct lists *lists, enum tab tab,
                      : alloc_format(" %d %s ", tab + 1, name));
 }
 
+static char *inbox_name(struct inbox_counts counts) {
+    if (!counts.finished)
+        return alloc_format("Inbox (%zu)", counts.waiting);
+    return counts.waiting
+               ? alloc_format("Inbox (%zu waiting, %zu finished)", counts.waiting, counts.finished)
+               : alloc_format("Inbox (%zu finished)", counts.finished);
+}
+
 static void draw_tabs(const struct lists *lists) {
     const struct feed *feed = &lists->context->feed;
     size_t fresh = 0, finished = 0;
@@ -191,31 +67,36 @@ static void draw_tabs(const struct lists *lists) {
     const char *ref;
     const json_t *session;
     json_object_foreach (feed->sessions, ref, session)
-        finished += record_is_unseen(session);
-    AUTO_FREE char *inbox = alloc_format("Inbox (%zu)", lists_waiting_count(lists));
+        finished += record_is_unseen(session) && !json_object_get(session, "turnRequestId");
+    AUTO_FREE char *inbox = inbox_name(lists_count(lists));
     AUTO_STYLED struct styled bar = {0};
-    if (!lists->tabs[lists->tab].search)
-        styled_add(&bar, TONE_STRONG, "planlatch ");
     add_tab(&bar, lists, TAB_INBOX, inbox, 0, NULL);
     add_tab(&bar, lists, TAB_HISTORY, "History", 0, NULL);
-    add_tab(&bar, lists, TAB_PROMPTS, "Prompts", fresh, "new");
+    add_tab(&bar, lists, TAB_PROMPTS, "Blocked", fresh, "new");
     add_tab(&bar, lists, TAB_SESSIONS, "Sessions", finished, "done");
     if (lists->tabs[lists->tab].search) {
         styled_add(&bar, TONE_FAINT, " /");
         styled_take(&bar, TONE_WARNING,
                     safe_line(planlatch_text_of(lists->tabs[lists->tab].search)));
     }
-    screen_put_rule(0, &bar);
+    AUTO_STYLED struct styled named = {0};
+    styled_add(&named, TONE_STRONG, "planlatch ");
+    styled_add_part(&named, &bar, 0, bar.text.length);
+    screen_put_rule(0, styled_width(&named) + 2 <= screen_columns() ? &named : &bar);
 }
+
+#define HOW_AGENTS_APPEAR                                                                          \
+    "An agent appears from its first prompt on. To check that yours are connected:\n"              \
+    "    planlatch doctor"
 
 static void draw_nothing_here(const struct lists *lists) {
     static const char *const texts[TAB_COUNT] = {
-        "Nothing is waiting.\n\nPlans, questions and permission prompts come here. To connect your "
-        "agents:\n    planlatch setup\n\nTo ask from a script:\n    planlatch request plan.md\n"
+        "Nothing is waiting.\n\nPlans, questions, permission prompts and ended turns come "
+        "here.\n" HOW_AGENTS_APPEAR "\n\nTo ask from a script:\n    planlatch request plan.md\n"
         "    planlatch ask 'Deploy now?'",
         "Nothing has come yet.",
         "No prompt has ended early.\n\nWhen a hook blocks or stops a prompt, it is listed here.",
-        "No agent session is running.\n\nA connected agent is listed from its first prompt on.",
+        "No agent session is running.\n\n" HOW_AGENTS_APPEAR,
     };
     AUTO_LAYOUT struct layout layout = {.columns = screen_columns() - 4};
     layout_add_line(&layout, TONE_PLAIN,
@@ -232,7 +113,7 @@ void lists_draw_alone(struct lists *lists, int bottom) {
     if (!json_array_size(list->records) && !list->stale && !lists->context->read_failure.code)
         draw_nothing_here(lists);
     else if (json_array_size(list->records) && lists->page > 0)
-        draw_table(lists, 1, lists->page);
+        lists_draw_table(lists, 1, lists->page);
 }
 
 void lists_draw_preview(struct lists *lists, int bottom) {
@@ -251,19 +132,43 @@ void lists_draw(struct lists *lists, int bottom) {
     lists->page = lists->page > room / 2 ? (room + 1) / 2 : lists->page;
     if (lists->page < 1)
         return;
-    draw_table(lists, 1, lists->page);
+    lists_draw_table(lists, 1, lists->page);
     draw_preview(lists, lists_selected(lists), 2 + lists->page, bottom);
+}
+
+#define LAST_HINTS "t tmux pane|q quit|Tab next list|! shell|? help"
+
+static const char *session_hints(const json_t *session, int scopes) {
+    if (scopes & ON_TERMINAL_WAIT)
+        return "j/k move|/ search|" LAST_HINTS;
+    if (scopes & ON_TURN)
+        return "Enter open|r reply|d dismiss|n new agent|" LAST_HINTS;
+    if (scopes & ON_MARK)
+        return "Enter open|d seen|n new agent|/ search|" LAST_HINTS;
+    return record_can_stop(session) ? "Enter open|s stop|n new agent|/ search|" LAST_HINTS
+                                    : "Enter open|n new agent|/ search|" LAST_HINTS;
 }
 
 const char *lists_key_hints(const struct lists *lists) {
     const json_t *record = lists_selected(lists);
-#define LAST_HINTS "t tmux pane|q quit|Tab next list|! shell|? help"
+    int scopes = lists_scopes(lists);
+    if (lists_marked_count(lists))
+        return scopes & ON_TURN
+                   ? "r reply to all|d dismiss all|x mark|* mark alike|Esc unmark|? help"
+                   : "a allow all|r deny all|x mark|* mark alike|Esc unmark|? help";
+    if (!record)
+        return "n new agent|/ search|q quit|Tab next list|? help";
     if (lists->tab == TAB_PROMPTS)
-        return "y copy prompt|j/k move|/ search|" LAST_HINTS;
+        return scopes & ON_MARK ? "d seen|y copy prompt|/ search|" LAST_HINTS
+                                : "y copy prompt|j/k move|/ search|" LAST_HINTS;
     if (record_session_ref(record))
-        return "j/k move|/ search|" LAST_HINTS;
+        return session_hints(record, scopes);
+    if (record_is_turn(record) && lists_is_waiting(record))
+        return form_kind_of(record)->why_no_yes(record)
+                   ? "Enter open|d dismiss|x mark|" LAST_HINTS
+                   : "Enter open|r reply|d dismiss|x mark|" LAST_HINTS;
     if (form_kind_of(record)->has_detail && lists_is_waiting(record))
-        return "a allow|r deny|Enter open|j/k move|" LAST_HINTS;
+        return "a allow|r deny|Enter open|x mark|" LAST_HINTS;
     return form_kind_of(record)->is_document ? "Enter review|j/k move|/ search|" LAST_HINTS
                                              : "Enter open|j/k move|/ search|" LAST_HINTS;
 }

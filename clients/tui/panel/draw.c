@@ -3,11 +3,13 @@
 #include "clients/tui/heading.h"
 #include "clients/tui/screen.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <string.h>
 
 #define BANNER_ROWS_MAX 4
 #define ROWS_AHEAD 3
+#define FOOT_WORDS_BYTES 16384 /* more than a foot can show */
 
 /* The cursor, a line's number, and a space. */
 static int gutter_of(const struct panel *panel) {
@@ -20,7 +22,7 @@ static int columns_of(const struct panel *panel) {
 }
 
 void panel_lay_out(struct panel *panel) {
-    json_t *body = panel->draft->body;
+    json_t *body = panel->kind->has_fixed_rows ? json_null() : panel->draft->body;
     if (columns_of(panel) == panel->layout.columns && panel->laid_out_body == body &&
         json_equal(panel->laid_out_draft, body))
         return;
@@ -59,7 +61,7 @@ void panel_add_words(struct panel *panel, int look, const char *label, struct pl
 }
 
 static void add_ended_banners(struct layout *banners, const struct panel *panel) {
-    if (panel_newer(panel))
+    if (panel->form->is_document && panel_newer(panel))
         heading_add_banner(banners, TONE_ACCENT, "A newer revision is waiting: o opens it.");
     if (!draft_is_empty(panel->draft))
         heading_add_banner(banners, TONE_WARNING,
@@ -110,15 +112,46 @@ static void draw_row(const struct panel *panel, size_t index, int screen_row) {
     screen_put(screen_row, gutter_of(panel), &text, selected ? LOOK_REVERSE : 0);
 }
 
+void panel_add_words_to_foot(const struct panel *panel, struct foot *foot) {
+    struct planlatch_text words = draft_field(panel->draft, DRAFT_FEEDBACK);
+    if (!planlatch_text_is_blank(words))
+        layout_add_text(&foot->rows, TONE_WARNING, "┃ ", TONE_PLAIN,
+                        text_cut(words, FOOT_WORDS_BYTES));
+}
+
+/* It takes up to half of the room. Gives its first row. */
+static int draw_foot(struct panel *panel, int highest, int bottom) {
+    struct foot foot = {.rows.columns = screen_columns() - 2};
+    panel->kind->fill_foot(panel, &foot);
+    int count = (int)foot.rows.count, room = (bottom - highest) / 2;
+    int height = count < room ? count : room > 1 ? room : 1;
+    if (foot.title.text.length) {
+        height = count ? height : 0;
+        bottom -= height + 1;
+        screen_put_rule(bottom, &foot.title);
+        for (int i = 0; i < height; i++)
+            screen_put_row(bottom + 1 + i, 1, &foot.rows, (size_t)i, 0);
+        if (height < count)
+            screen_put_text(bottom, screen_columns() - 12, TONE_WARNING, " cut short ");
+    }
+    styled_deinit(&foot.title);
+    layout_deinit(&foot.rows);
+    return bottom;
+}
+
 void panel_draw(struct panel *panel, int bottom) {
     bool is_typing = panel->context->input.purpose;
     /* Laying out a long plan takes a moment, so it is not done for each key that is typed. */
     if (!is_typing || panel->layout.columns != columns_of(panel))
         panel_lay_out(panel);
 
-    int top = draw_banners(panel, heading_draw(panel->record, panel->is_deleted)) + 1;
+    int top = 1;
+    if (panel->kind->about != ABOUT_NO_RECORD)
+        top += draw_banners(panel, heading_draw(panel->record, panel->is_deleted));
     panel->form_is_hidden = is_typing;
-    if (panel->intent && !is_typing)
+    if (panel->kind->fill_foot && !is_typing)
+        bottom = draw_foot(panel, top, bottom);
+    else if (panel->intent && !is_typing)
         bottom = panel_form_draw(panel, top + 2, bottom);
     panel->form_is_hidden |= bottom <= top;
     panel->page = bottom - top > 1 ? bottom - top : 1;

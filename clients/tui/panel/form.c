@@ -86,7 +86,7 @@ static bool move_among_choices(struct panel *panel, const json_t *form, enum req
 
 bool panel_form_request(struct panel *panel, struct request request) {
     enum request_name name = request.name;
-    if (!panel_is_pending(panel))
+    if (!panel_is_pending(panel) || !panel->form->parts)
         return false;
     json_auto_t *form = form_now(panel);
     json_t *part = form_part(form, panel->focus.part);
@@ -107,7 +107,7 @@ bool panel_form_request(struct panel *panel, struct request request) {
         panel_warn(panel, "This takes only one of its choices.");
     } else if (name == REQUEST_OWN_WORDS) {
         panel_begin(panel, INTENT_ACCEPT);
-        panel_type(panel, (int)panel->focus.part);
+        panel_type(panel, (int)panel->focus.part, "Your answer");
     } else if (name == REQUEST_PICK || name == REQUEST_PICK_AT_CURSOR) {
         pick(panel, form, name == REQUEST_PICK ? find_key(panel, form, request.key) : panel->focus);
     }

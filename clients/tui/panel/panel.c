@@ -11,6 +11,7 @@ static const struct panel_kind *const kinds[KIND_COUNT] = {
     [KIND_PLAN] = &panel_of_plan,
     [KIND_QUESTION] = &panel_of_question,
     [KIND_PERMISSION] = &panel_of_permission,
+    [KIND_TURN] = &panel_of_turn,
 };
 
 static void take_record(struct panel *panel, json_t *record) {
@@ -26,9 +27,25 @@ static void take_record(struct panel *panel, json_t *record) {
     panel_changed(panel);
 }
 
+static struct panel *allocate(struct context *context, const struct panel_kind *kind,
+                              const struct form_kind *form) {
+    struct panel *panel = alloc_zeroed(1, kind->size);
+    *panel =
+        (struct panel){.kind = kind, .form = form, .context = context, .focus.choice = NO_CHOICE};
+    return panel;
+}
+
+struct panel *panel_new_of_kind(struct context *context, const struct panel_kind *kind,
+                                const char *purpose) {
+    static const struct form_kind no_form = {.keeps_choice = true};
+    struct panel *panel = allocate(context, kind, &no_form);
+    panel->draft = drafts_get_local(&context->drafts, purpose);
+    return panel;
+}
+
 struct panel *panel_new(struct context *context, const char *id, const json_t *listed) {
     struct planlatch_error error;
-    json_auto_t *record = context_read_item(context, id, &error);
+    json_auto_t *record = context_read_item(context, id, listed, &error);
     const struct panel_kind *kind = kinds[kind_of(record)];
     if (!record || !kind || (listed && !record_is_same_item(record, listed))) {
         context_notice(context, TONE_BAD,
@@ -37,9 +54,7 @@ struct panel *panel_new(struct context *context, const char *id, const json_t *l
                                : "This kind of item needs a newer planlatch.");
         return NULL;
     }
-    struct panel *panel = alloc_zeroed(1, kind->size);
-    *panel = (struct panel){
-        .kind = kind, .form = form_kind_of(record), .context = context, .focus.choice = NO_CHOICE};
+    struct panel *panel = allocate(context, kind, form_kind_of(record));
     take_record(panel, record);
     return panel;
 }
@@ -70,10 +85,12 @@ static bool may_concern(const struct panel *panel, const json_t *notification) {
 }
 
 void panel_follow(struct panel *panel, const json_t *notification) {
-    if (!may_concern(panel, notification))
+    if (panel->kind->about != ABOUT_ITEM || !may_concern(panel, notification))
         return;
+    const json_t *params = json_object_get(notification, "params");
     struct planlatch_error error;
-    json_auto_t *record = context_read_item(panel->context, record_id(panel->record), &error);
+    json_auto_t *record = context_read_item(panel->context, record_id(panel->record),
+                                            record_state(params) ? params : panel->record, &error);
     if (record || error.code == PLANLATCH_ERROR_NOT_FOUND)
         panel->is_deleted = !record_is_same_item(record, panel->record);
     if (record && !panel->is_deleted)
@@ -83,18 +100,19 @@ void panel_follow(struct panel *panel, const json_t *notification) {
 }
 
 bool panel_is_pending(const struct panel *panel) {
-    return record_state(panel->record) == PLANLATCH_STATE_PENDING && !panel->is_deleted;
+    return panel->kind->about != ABOUT_ITEM ||
+           (record_state(panel->record) == PLANLATCH_STATE_PENDING && !panel->is_deleted);
 }
 
 const json_t *panel_newer(const struct panel *panel) {
-    if (!panel->form->is_document || panel_is_pending(panel))
-        return NULL;
-    const char *id;
-    const json_t *record;
-    json_object_foreach (panel->context->feed.pending, id, record)
-        if (kinds[kind_of(record)] == panel->kind && record_is_same_session(record, panel->record))
-            return record;
-    return NULL;
+    bool has_ended = !panel_is_pending(panel);
+    const json_t *newer = NULL;
+    if (panel->kind->about == ABOUT_SESSION || (has_ended && record_is_turn(panel->record)))
+        newer = context_item_of(panel->context, panel->record, KIND_ANY);
+    else if (has_ended && panel->form->is_document)
+        newer = context_item_of(panel->context, panel->record, kind_of(panel->record));
+    /* The feed hears of an answer a moment after the panel that sent it. */
+    return record_is_same_item(newer, panel->record) ? NULL : newer;
 }
 
 void panel_changed(struct panel *panel) {
@@ -107,7 +125,8 @@ void panel_warn(struct panel *panel, const char *text) {
 
 static void set_intent(struct panel *panel, enum intent intent) {
     panel->intent = intent;
-    panel_changed(panel);
+    if (!panel->kind->has_fixed_rows)
+        panel_changed(panel);
 }
 
 static void note_own_change(struct panel *panel) {
@@ -145,7 +164,7 @@ bool panel_begin(struct panel *panel, enum intent intent) {
     return true;
 }
 
-static void cancel_answer(struct panel *panel) {
+void panel_cancel_answer(struct panel *panel) {
     if (!panel->intent)
         return;
     if (!panel->form->picks_first)
@@ -153,38 +172,48 @@ static void cancel_answer(struct panel *panel) {
     set_intent(panel, INTENT_NONE);
 }
 
-static void report_failure(struct panel *panel, const struct planlatch_error *error) {
-    const char *noun = kind_noun(kind_of(panel->record));
-    bool is_replaced = error && error->code == PLANLATCH_ERROR_CONFLICT;
-    panel->is_deleted |= is_replaced;
-    AUTO_FREE char *text =
-        is_replaced ? alloc_format("Nothing was sent: this id now names another %s.", noun)
-        : error     ? alloc_format("The answer was not confirmed: %s", error->message)
-                    : alloc_format("Your answer was not sent: the %s had just ended.", noun);
-    context_notice(panel->context, TONE_BAD, text);
+json_t *panel_call_answer(struct context *context, const json_t *record, json_t *answer,
+                          struct planlatch_error *error) {
+    json_t *params = record_target(record);
+    fields_put_new(params, "answer", answer);
+    struct planlatch_error cause = {0};
+    json_auto_t *result = feed_call_new(&context->feed, "item.answer", params, &cause);
+    if (fields_is_true(result, "success"))
+        return json_incref(json_object_get(result, "item"));
+    const char *noun = kind_noun(kind_of(record));
+    if (result || cause.code == PLANLATCH_ERROR_NOT_FOUND)
+        planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
+                       "Your answer was not sent: the %s had just ended.", noun);
+    else if (cause.code == PLANLATCH_ERROR_CONFLICT)
+        planlatch_fail(error, cause.code, "Nothing was sent: this id now names another %s.", noun);
+    else if (cause.code == PLANLATCH_ERROR_INVALID_PARAMS ||
+             cause.code == PLANLATCH_ERROR_TOO_LARGE)
+        planlatch_fail(error, cause.code, "Nothing was sent: %s", cause.message);
+    else
+        planlatch_fail(error, cause.code, "The answer was not confirmed: %s", cause.message);
+    return NULL;
 }
 
-static enum panel_next send_answer(struct panel *panel) {
-    json_t *answer = panel->intent ? panel_form_answer(panel) : NULL;
+enum panel_next panel_send_answer(struct panel *panel) {
+    json_t *answer = panel_form_answer(panel);
     if (!answer)
         return PANEL_STAY;
-    json_t *params = record_target(panel->record);
-    fields_put_new(params, "answer", answer);
-    struct planlatch_error error;
-    json_auto_t *result = feed_call_new(&panel->context->feed, "item.answer", params, &error);
     bool refuses = panel->intent == INTENT_REFUSE;
     set_intent(panel, INTENT_NONE);
-    if (!fields_is_true(result, "success")) {
-        report_failure(panel, result ? NULL : &error);
+    struct planlatch_error error;
+    json_auto_t *answered = panel_call_answer(panel->context, panel->record, answer, &error);
+    if (!answered) {
+        panel->is_deleted |= error.code == PLANLATCH_ERROR_CONFLICT;
+        context_notice(panel->context, TONE_BAD, error.message);
         return PANEL_STAY;
     }
     bool is_revised = refuses && panel->form->is_document && draft_has_words(panel->draft) &&
                       fields_peek(panel->record, "sessionId").length;
-    if (refuses)
-        draft_keep_only_edit(panel->draft);
-    else
+    if (!refuses)
         draft_replace_new(panel->draft, json_object());
-    context_notice_answered(panel->context, json_object_get(result, "item"));
+    else if (!panel->form->needs_words) /* such words go only with a yes, so they are kept */
+        draft_keep_only_edit(panel->draft);
+    context_notice_answered(panel->context, answered);
     return is_revised ? PANEL_SENT_BACK : PANEL_ANSWERED;
 }
 
@@ -193,16 +222,25 @@ json_t *panel_subject(const struct panel *panel) {
         return NULL;
     /* With picks or words, a begun answer sends more than its key says. */
     bool has_draft = panel->intent && json_object_size(panel->draft->body);
-    return json_pack("{sb sO* so*}", "whole", panel->end_was_seen || panel->form->is_document,
-                     "preview", json_object_get(panel->record, "preview"), "draft",
+    bool is_whole =
+        panel->end_was_seen || panel->form->is_document || record_is_turn(panel->record);
+    return json_pack("{sb sO* so*}", "whole", is_whole, "preview",
+                     json_object_get(panel->record, "preview"), "draft",
                      has_draft ? json_pack("[io]", panel->intent, draft_copy(panel->draft)) : NULL);
 }
 
-void panel_type(struct panel *panel, int field) {
+void panel_type(struct panel *panel, int field, const char *title) {
     panel->field = field;
-    input_open(&panel->context->input, INPUT_FIELD,
-               alloc_format(field == DRAFT_FEEDBACK ? "Feedback for the agent" : "Your answer"),
+    panel->needs_words = false;
+    input_open(&panel->context->input, INPUT_FIELD, alloc_format("%s", title),
                draft_field(panel->draft, field));
+}
+
+void panel_begin_typed(struct panel *panel, const char *title, bool needs_words) {
+    if (!panel_begin(panel, INTENT_ACCEPT))
+        return;
+    panel_type(panel, DRAFT_FEEDBACK, title);
+    panel->needs_words = needs_words;
 }
 
 static void find(struct panel *panel, int direction, bool from_here) {
@@ -225,6 +263,8 @@ void panel_take_input(struct panel *panel, bool ends) {
     if (input->purpose == INPUT_FIELD) {
         draft_set_field(draft, panel->field, text);
         panel_form_request(panel, (struct request){.name = REQUEST_TYPE});
+        if (ends && panel->needs_words && planlatch_text_is_blank(text))
+            panel_cancel_answer(panel);
         note_own_change(panel);
     } else if (input->purpose == INPUT_COMMENT) {
         fields_put_text(draft->typed_comment, "text", text);
@@ -264,33 +304,40 @@ static void copy_draft(struct panel *panel) {
                          : "There is no draft.");
 }
 
+void panel_scroll(struct panel *panel, struct request request) {
+    if (request_move(request, &panel->cursor, panel->layout.count, panel->page) &&
+        (request.name > REQUEST_UP || !panel->number_width))
+        request_move(request, &panel->top, panel->layout.count, panel->page);
+}
+
 static enum panel_next common_request(struct panel *panel, struct request request) {
     enum request_name name = request.name;
-    if (name == REQUEST_SEND)
-        return send_answer(panel);
+    if (name == REQUEST_SEND && panel->intent)
+        return panel->kind->send ? panel->kind->send(panel) : panel_send_answer(panel);
     if (name == REQUEST_NEWER)
         return PANEL_OPEN_NEWER;
     bool closes = name == REQUEST_BACK || (name == REQUEST_CANCEL && !panel->intent);
     /* No answer stays begun behind a sentence, or while the person is elsewhere. */
     if (closes || name == REQUEST_CANCEL || name == REQUEST_STRAY_TEXT ||
         request.rules & PAUSE_AFTER)
-        cancel_answer(panel);
+        panel_cancel_answer(panel);
     else if (name == REQUEST_ACCEPT || name == REQUEST_REFUSE)
         panel_begin(panel, name == REQUEST_ACCEPT ? INTENT_ACCEPT : INTENT_REFUSE);
     else if (name == REQUEST_FEEDBACK && panel_is_pending(panel))
-        panel_type(panel, DRAFT_FEEDBACK);
+        panel_type(panel, DRAFT_FEEDBACK, "Feedback for the agent");
     else if (name == REQUEST_SEARCH)
         input_open(&panel->context->input, INPUT_SEARCH, alloc_format("Find in this item"),
                    planlatch_text_of(""));
     else if (name == REQUEST_NEXT_MATCH || name == REQUEST_PREVIOUS_MATCH)
         find(panel, name == REQUEST_NEXT_MATCH ? 1 : -1, false);
     else if (name == REQUEST_SEND_NOTHING && panel_is_pending(panel))
-        panel_warn(panel, "Enter sends an answer once you have begun one, with a or r.");
+        panel_warn(panel, panel_scopes(panel) & ON_TURN
+                              ? "Enter sends an answer once you have begun one, with r or d."
+                              : "Enter sends an answer once you have begun one, with a or r.");
     else if (name == REQUEST_COPY)
         copy_draft(panel);
-    else if (request_move(request, &panel->cursor, panel->layout.count, panel->page) &&
-             (name > REQUEST_UP || !panel->number_width))
-        request_move(request, &panel->top, panel->layout.count, panel->page);
+    else
+        panel_scroll(panel, request);
     return closes ? PANEL_CLOSE : PANEL_STAY;
 }
 
@@ -301,8 +348,8 @@ int panel_scopes(const struct panel *panel) {
 enum panel_next panel_request(struct panel *panel, struct request request) {
     panel_take_draft(panel);
     panel_lay_out(panel);
-    bool is_taken = panel_form_request(panel, request) || (!panel->intent && panel->kind->request &&
-                                                           panel->kind->request(panel, request));
+    bool is_taken = panel_form_request(panel, request) ||
+                    (panel->kind->request && panel->kind->request(panel, request));
     enum panel_next next = is_taken ? PANEL_STAY : common_request(panel, request);
     note_own_change(panel);
     return next;

@@ -199,6 +199,8 @@ static bool request_while_pending(struct panel *panel, enum request_name name) {
 bool plan_request(struct panel *panel, struct request request) {
     struct plan_panel *open = plan_of(panel);
     enum request_name name = request.name;
+    if (panel->intent)
+        return false;
     if (name == REQUEST_CANCEL && panel->anchor_line)
         panel->anchor_line = 0;
     else if (name == REQUEST_CANCEL && open->displaced_shown)

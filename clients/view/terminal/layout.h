@@ -84,6 +84,9 @@ struct row_range layout_add_part(struct layout *layout, const json_t *part, int 
 /* The prompt that led to an item or ended early, under a label. Nothing if it has none. */
 void layout_add_prompt(struct layout *layout, const json_t *record);
 
+/* What a session is doing and since when, what it last said, and its prompt. */
+void layout_add_session(struct layout *layout, const json_t *record);
+
 /* A turn's error, and its message as `document`. If that is NULL, it is shown as plain text. */
 void layout_add_turn(struct layout *layout, const json_t *record, const json_t *document);
 

@@ -1,4 +1,5 @@
 /* The parts of records as rows: details, forms, changes and prompts. */
+#include "clients/base/daemon/record.h"
 #include "clients/view/detail.h"
 #include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
@@ -97,6 +98,31 @@ void layout_add_prompt(struct layout *layout, const json_t *record) {
         layout_add_row(layout, 0);
     layout_add_line(layout, TONE_FAINT, "Your prompt");
     layout_add_text(layout, TONE_FAINT, "❯ ", TONE_PLAIN, prompt);
+}
+
+static void add_labelled(struct layout *layout, const char *label, struct planlatch_text text) {
+    if (!text.length)
+        return;
+    if (layout->count)
+        layout_add_row(layout, 0);
+    layout_add_line(layout, TONE_FAINT, label);
+    layout_add_text(layout, TONE_PLAIN, "", TONE_PLAIN, text);
+}
+
+void layout_add_session(struct layout *layout, const json_t *record) {
+    if (record_waits_alone(record))
+        layout_add_line(layout, TONE_WARNING,
+                        "Only its own terminal can answer this: t goes there.");
+    int64_t since = fields_peek_time(record, "activeAt");
+    AUTO_FREE char *time = word_local_time(since);
+    AUTO_FREE char *doing = since ? alloc_format("Since %s", time) : alloc_format("Now");
+    add_labelled(layout, doing, fields_peek(record, "activity"));
+    add_labelled(layout,
+                 session_state_of(record) == SESSION_WAITING ? "What it waits for"
+                 : turn_is_failure(turn_outcome_of(record))  ? "The agent's error"
+                                                             : "The agent's last message",
+                 fields_peek(record, "message"));
+    layout_add_prompt(layout, record);
 }
 
 void layout_add_turn(struct layout *layout, const json_t *record, const json_t *document) {

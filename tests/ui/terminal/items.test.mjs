@@ -109,7 +109,7 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
   await agent.call("session.report", { ...from, state: "idle", message: "All done" });
   await inbox.see(/1 new.*1 done/);
   await inbox.step(["4"], /finished.*All done/s);
-  await inbox.step(["3"], /4 Sessions +─.*guard\.sh.*Fix it/s);
+  await inbox.step(["d", "3"], /4 Sessions +─.*guard\.sh.*Fix it/s);
   await inbox.step(["y"], "clipboard");
   assert.equal(await inbox.tmux("show-buffer"), prompt);
   await inbox.act("t", /^\s*$/);

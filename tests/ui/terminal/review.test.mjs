@@ -34,7 +34,7 @@ scenario(
     await inbox.answer("a", ["e"]);
     assert.match((await model.after("exit", 1)).told, /for a minute.*Ship it/s);
     assert.equal(await editAsks(), false);
-    await inbox.see("planlatch setup");
+    await inbox.see("Nothing is waiting");
   },
 );
 

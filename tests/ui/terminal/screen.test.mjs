@@ -119,8 +119,10 @@ scenario(
       /Beta/,
     );
     await inbox.step(["3"], /new .*A hook blocked.*will not see it.*REASON/s);
+    await inbox.step(["Tab", "BTab"], /\(1 new\).*REASON/s);
+    await inbox.press("d");
+    await beside.see(/3 Blocked +4/);
     await inbox.step(["q"], "exit 0");
-    await beside.see(/3 Prompts +4/);
     const again = await openInbox(world);
     assert.doesNotMatch(await again.step(["3"], "REASON"), /new/);
   },
@@ -138,7 +140,7 @@ scenario("deleted plans and prompt outcomes leave the lists", async (world) => {
   await world.output(["planlatch", "delete", "second"]);
   assert.doesNotMatch(await inbox.see(/1 of 1.*The first/s), /The second/);
   await world.output(["planlatch", "delete", "--before", "2100-01-01"]);
-  await inbox.see(/3 Prompts +4.*Nothing has come yet/s);
+  await inbox.see(/3 Blocked +4.*Nothing has come yet/s);
 });
 
 scenario("the inbox can be suspended, and a signal ends it with its draft saved", async (world) => {

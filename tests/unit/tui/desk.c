@@ -1,6 +1,8 @@
-/* The linker takes the feed's and the pane's functions from here, in place of the library's. */
+/* The linker takes the feed's, the pane's and start.h's functions from here, not from the
+ * libraries. */
 #include "desk.h"
 
+#include "clients/agents/start/start.h"
 #include "clients/base/daemon/pane.h"
 #include "clients/base/daemon/record.h"
 #include "clients/tui/screen.h"
@@ -37,6 +39,45 @@ json_t *feed_whole_prompt(struct feed *feed, const json_t *record) {
     return json_incref((json_t *)record);
 }
 
+/* Notes a call, and takes over its params. False if it is to fail. */
+static bool take_call(const char *method, json_t *params, struct planlatch_error *error) {
+    json_array_append_new(desk.calls, json_pack("{ss so}", "method", method, "params", params));
+    if (desk.failing &&
+        (strcmp(desk.failing, method) == 0 || strcmp(desk.failing, record_id(params)) == 0))
+        return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "no reply in time");
+    if (*record_id(params) && !json_object_get(desk.items, record_id(params)))
+        return planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no such item");
+    if (!strstr("item.answer session.stop start resume", method))
+        return true;
+    if (desk.on_act)
+        desk.on_act(method, params);
+    return !desk.refusal ||
+           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "%s", desk.refusal);
+}
+
+json_t *start_choices(const json_t *records) {
+    (void)records;
+    return json_incref(parsed("{'agents':[{'name':'one','title':'First'},{'name':'two','title':"
+                              "'Second'}],'projects':[{'cwd':'/shop'},{'cwd':'/blog'}]}"));
+}
+
+json_t *start_agent(const struct start_request *request, struct planlatch_error *error) {
+    json_t *params = json_pack("{ss ss ss ss*}", "agent", request->agent, "cwd", request->folder,
+                               "prompt", request->prompt, "worktree", request->worktree);
+    return take_call("start", params, error) ? json_incref(params) : NULL;
+}
+
+bool start_can_resume(const json_t *record) {
+    return json_object_get(record, "goneAt");
+}
+
+json_t *start_resume(const char *socket, const json_t *record, const char *prompt,
+                     struct planlatch_error *error) {
+    (void)socket;
+    json_t *params = json_pack("{ss ss*}", "requestId", record_id(record), "prompt", prompt);
+    return take_call("resume", params, error) ? json_incref(params) : NULL;
+}
+
 static json_t *set_state(const char *id, const char *state) {
     json_t *record = json_copy(json_object_get(desk.items, id));
     json_object_set_new(record, "state", json_string(state));
@@ -55,9 +96,12 @@ static json_t *reply_to(const char *method, json_t *params) {
     if (strcmp(method, "item.get") == 0)
         return json_deep_copy(json_object_get(desk.items, id));
     if (strcmp(method, "item.answer") == 0) {
-        if (desk.on_answer)
-            desk.on_answer(params);
-        return json_pack("{sb sO}", "success", true, "item", set_state(id, "answered"));
+        if (!json_object_get(desk.app.context.feed.pending, id))
+            return json_pack("{sb}", "success", false);
+        json_t *record = set_state(id, "answered");
+        if (record_is_turn(record))
+            json_object_set(record, "answer", json_object_get(params, "answer"));
+        return json_pack("{sb sO}", "success", true, "item", record);
     }
     if (strcmp(method, "draft.save") == 0) {
         saved = json_pack("{sI sO}", "version", (json_int_t)json_array_size(desk.calls), "draft",
@@ -73,13 +117,7 @@ static json_t *reply_to(const char *method, json_t *params) {
 json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
                       struct planlatch_error *error) {
     (void)feed;
-    json_array_append_new(desk.calls, json_pack("{ss so}", "method", method, "params", params));
-    if (desk.failing &&
-        (strcmp(desk.failing, method) == 0 || strcmp(desk.failing, record_id(params)) == 0)) {
-        planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "no reply in time");
-        return NULL;
-    }
-    return reply_to(method, params);
+    return take_call(method, params, error) ? reply_to(method, params) : NULL;
 }
 
 json_t *calls_of(const char *method) {
@@ -97,7 +135,11 @@ static void notify(const char *method, json_t *record) {
 }
 
 void change_state(const char *id, const char *state) {
-    notify(strcmp(state, "pending") == 0 ? "item.asked" : "item.completed", set_state(id, state));
+    json_auto_t *record = json_incref(set_state(id, state));
+    bool is_pending = record_state(record) == PLANLATCH_STATE_PENDING;
+    if (!is_pending && record_is_turn(record) && !json_object_get(desk.drafts, id))
+        json_object_del(desk.items, id);
+    notify(is_pending ? "item.asked" : "item.completed", record);
 }
 
 void arrive(enum kind kind, const char *id, const char *more) {
@@ -107,6 +149,7 @@ void arrive(enum kind kind, const char *id, const char *more) {
                           "{'label':'One'},{'label':'Two'},{'label':'Three'}]}]}",
         [KIND_PERMISSION] = "'ask':{'tool':'Bash','detail':'body-%s.','format':'command',"
                             "'options':[{'id':'always','label':'Always'}]}",
+        [KIND_TURN] = "'ask':{'outcome':'finished','message':'body-%s.','canReply':true}",
     };
     const char *place = strstr(own[kind], "%s");
     json_t *record = parsed("{'kind':'%s','requestId':'%s','digest':'of %s','summary':'item-%s.',"
@@ -119,7 +162,8 @@ void arrive(enum kind kind, const char *id, const char *more) {
 }
 
 void report_session(const char *ref, const char *members) {
-    json_t *session = parsed("{'ref':'%s',%s}", ref, members);
+    json_t *session = parsed("{'ref':'%s','id':'%s','sessionId':'%s','via':'control',%s}", ref, ref,
+                             ref, members);
     json_object_set(desk.app.context.feed.sessions, ref, session);
     notify("session.updated", session);
 }

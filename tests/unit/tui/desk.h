@@ -1,4 +1,4 @@
-/* The terminal inbox with a played daemon, tmux and clock. It draws on no terminal. */
+/* The terminal inbox with a played daemon, tmux, agents and clock. It draws on no terminal. */
 #pragma once
 
 #include "tests/unit/support.h"
@@ -12,9 +12,11 @@ struct desk {
     json_t *items, *drafts; /* by id */
     json_t *calls;          /* each as {method, params} */
     const char *failing;    /* the id or the method whose calls time out; NULL for none */
+    const char *refusal;    /* of each answer and start; NULL for none */
     int jumps;
     void (*on_frame)(void);
-    void (*on_answer)(const json_t *params);
+    /* For each answer, stop, start and resume, before it takes effect. */
+    void (*on_act)(const char *method, const json_t *params);
 };
 
 extern struct desk desk;
@@ -25,6 +27,8 @@ void desk_tear_down(void);
 /* An item of that kind: titled "item-ID.", with "body-ID." in its text. `more` has other members.
  */
 void arrive(enum kind kind, const char *id, const char *more);
+
+/* A turn that ends with no reply and no saved draft is forgotten. */
 void change_state(const char *id, const char *state);
 void report_session(const char *ref, const char *members);
 
@@ -40,7 +44,7 @@ void press(const char *keys);
 /* The last frame, valid until the next call. */
 const char *frame(void);
 
-/* The params of each call of a method so far. */
+/* The params of each call of a method so far. "start" and "resume" count as methods. */
 json_t *calls_of(const char *method);
 
 #define ASSERT_SHOWS(text) ck_assert_msg(strstr(frame(), text), "no '%s' in\n%s", text, frame())

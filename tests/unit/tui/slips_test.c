@@ -1,4 +1,4 @@
-/* No slip answers, jumps or quits. */
+/* No slip answers, stops, starts, jumps or quits. */
 #include "desk.h"
 
 #include "clients/base/daemon/record.h"
@@ -6,7 +6,7 @@
 
 #define SEEDS 2
 #define ROUNDS 120
-#define ITEMS_MAX (ROUNDS * 6)
+#define ITEMS_MAX (ROUNDS * 12)
 #define NOT_SHOWN INT64_MAX
 
 static const char *const sentences[] = {
@@ -23,6 +23,13 @@ static const char *const sentences[] = {
     "read it again\r",
     "3\r",
     "grab a bag\r",
+    "do it\r",
+    "stop that\r",
+    "s\r\r",
+    "new one\r\r",
+    "right\r\r",
+    "*add this\r\r",
+    "xd\r",
 };
 static const int gaps[] = {0, 100, 450};
 
@@ -30,6 +37,8 @@ static void assert_nothing_happened(void) {
     pass(2 * GUARD_MOMENT_MS);
     ASSERT_CALLS("item.answer", 0);
     ASSERT_CALLS("item.cancel", 0);
+    ASSERT_CALLS("session.stop", 0);
+    ASSERT_CALLS("start", 0);
     ck_assert_int_eq(desk.jumps, 0);
     ck_assert(!desk.app.quitting);
 }
@@ -41,7 +50,7 @@ START_TEST(a_sentence_does_nothing_fast_or_slow) {
         if (kind)
             arrive(kind, "a", "'canHandBack':true");
         else
-            report_session("s", "'state':'waiting'");
+            report_session("s", "'state':'waiting','canStop':true");
         press(_i % 2 ? kind ? "\r" : "4" : "");
         type(sentences[i / 2], i % 2 ? GUARD_MOMENT_MS - 1 : 0);
         assert_nothing_happened();
@@ -99,7 +108,7 @@ START_TEST(a_text_that_changes_under_a_begun_answer_must_be_seen) {
 
 /* What follows judges by the frames alone. */
 static int64_t item_shown_since[ITEMS_MAX], grant_shown_since;
-static int item_count, answer_count, grant_count;
+static int item_count, send_count, grant_count;
 static bool is_in_sentence;
 
 static void note(int64_t *since, bool is_shown) {
@@ -118,14 +127,16 @@ static void watch_frame(void) {
                                  strstr(text, "(*) 3 implement"));
 }
 
-static void judge_answer(const json_t *params) {
+static void judge_answer(const char *method, const json_t *params) {
+    ck_assert_msg(!is_in_sentence, "a sentence called %s\n%s", method, frame());
+    if (desk.app.panel->kind->about != ABOUT_ITEM) /* the next test judges those */
+        return;
     const json_t *answer = json_object_get(params, "answer");
     const char *action = fields_peek(json_object_get(answer, "response"), "selectedAction").data;
     int64_t latest = desk.now - GUARD_MOMENT_MS;
-    ck_assert_msg(!is_in_sentence, "a sentence answered\n%s", frame());
     ck_assert_msg(item_shown_since[strtol(record_id(params), NULL, 10)] <= latest,
                   "an unseen item was answered\n%s", frame());
-    answer_count++;
+    send_count++;
     if (json_object_get(answer, "optionId") || (action && strstr(action, "autopilot"))) {
         ck_assert_msg(grant_shown_since <= latest, "an unseen grant was picked\n%s", frame());
         grant_count++;
@@ -140,13 +151,15 @@ static bool come_or_go(uint64_t *seed, unsigned kept) {
         return false;
     }
     item_shown_since[item_count] = NOT_SHOWN;
-    arrive((enum kind)(KIND_PLAN + random_below(seed, 3)), FORMATTED("%d", item_count++), "");
+    arrive((enum kind)(KIND_PLAN + random_below(seed, KIND_COUNT - KIND_PLAN)),
+           FORMATTED("%d", item_count++), "");
     return true;
 }
 
-static void press_unsteadily(uint64_t *seed, char key, bool hurries) {
-    static const char any[] = "\r\r\033ar123jkGqt?x ";
-    int gap = gaps[random_below(seed, COUNT_OF(gaps))], answers = answer_count;
+static void press_unsteadily(uint64_t *seed, char key, bool hurries,
+                             bool (*change)(uint64_t *seed, unsigned kept)) {
+    static const char any[] = "\r\r\033ar123jkGqt?x dsno*";
+    int gap = gaps[random_below(seed, COUNT_OF(gaps))], sends = send_count;
     unsigned slip = random_below(seed, 16);
     if (slip == 0) {
         is_in_sentence = true;
@@ -158,11 +171,22 @@ static void press_unsteadily(uint64_t *seed, char key, bool hurries) {
     if (!hurries && random_below(seed, 4))
         pass(GUARD_MOMENT_MS);
     if (slip > 12)
-        come_or_go(seed, random_below(seed, 3));
+        change(seed, random_below(seed, 3));
     if (slip > 13)
         pass(gap);
     type((char[]){key, (char)(slip == 2 || slip == 3 ? key : '\0'), '\0'}, gap);
-    ck_assert_int_le(answer_count, answers + 1);
+    ck_assert_int_le(send_count, sends + 1);
+}
+
+/* Back to the whole inbox, with no marks. */
+static void return_to_inbox(void) {
+    while (desk.app.panel || desk.app.helping || desk.app.context.input.purpose)
+        press("\033");
+    const struct lists *lists = &desk.app.lists;
+    if (lists->tab != TAB_INBOX)
+        press("\0331");
+    while (lists->tabs[TAB_INBOX].search || lists_marked_count(lists))
+        press("\033");
 }
 
 START_TEST(random_input_answers_only_what_was_on_the_screen) {
@@ -170,10 +194,11 @@ START_TEST(random_input_answers_only_what_was_on_the_screen) {
         [KIND_PLAN] = {"\ra\r", "\ra2\r", "\rr\r"},
         [KIND_QUESTION] = {"\r2\r", "a2\r", "r\r"},
         [KIND_PERMISSION] = {"a\r", "a2\r", "r\r"},
+        [KIND_TURN] = {"d\r", "\rd\r", "rgo\r\r"},
     };
     uint64_t seed = (uint64_t)_i + 1;
     desk.on_frame = watch_frame;
-    desk.on_answer = judge_answer;
+    desk.on_act = judge_answer;
     grant_shown_since = NOT_SHOWN;
     for (int round = 0; round < ROUNDS; round++) {
         bool hurries = random_below(&seed, 3) == 0;
@@ -185,17 +210,102 @@ START_TEST(random_input_answers_only_what_was_on_the_screen) {
         pass(100);
         enum kind kind = kind_of(lists_selected(&desk.app.lists));
         for (const char *key = aims[kind][random_below(&seed, 3)]; *key; key++)
-            press_unsteadily(&seed, *key, hurries);
-        /* Back to the whole inbox, and on from an item that has ended. */
-        while (desk.app.panel || desk.app.helping || desk.app.context.input.purpose)
-            press("\033");
-        if (desk.app.lists.tab != TAB_INBOX || desk.app.lists.tabs[TAB_INBOX].search)
-            press("1\033");
+            press_unsteadily(&seed, *key, hurries, come_or_go);
+        return_to_inbox();
         if (!lists_is_waiting(lists_selected(&desk.app.lists)))
             press("G");
     }
-    ck_assert_int_gt(answer_count, ROUNDS / 10);
+    ck_assert_int_gt(send_count, ROUNDS / 10);
     ck_assert_int_gt(grant_count, 0);
+}
+
+/* The same for what is sent from the foot of the panel: several answers, a stop and a start. */
+static int64_t listed_since[ITEMS_MAX], foot_shown_since;
+static char foot[1024];
+static int turn_number, acts[3];
+
+/* A foot is the last titled rule of the frame, and the rows under it. */
+static void watch_foot(void) {
+    static const char *const titles[] = {"─ Dismiss", "─ Reply", "─ Allow", "─ Deny", "─ St"};
+    const char *text = frame(), *title = NULL;
+    for (size_t i = 0; i < COUNT_OF(titles) && !title; i++)
+        title = strstr(text, titles[i]);
+    const char *turn = strstr(text, "turn-");
+    char now[sizeof foot];
+    snprintf(now, sizeof now, "%.*s%.9s", title ? (int)strcspn(title, "0123456789\n") : 0,
+             title ? title : "", turn ? turn : "");
+    if (strcmp(now, foot) != 0)
+        foot_shown_since = NOT_SHOWN;
+    strcpy(foot, now);
+    note(&foot_shown_since, title != NULL);
+    char folder[32];
+    for (int i = 0; i < item_count; i++) {
+        snprintf(folder, sizeof folder, "folder-%d.", i);
+        /* Several have each one's whole path, and one alone has its project over its text. */
+        const char *at = strstr(text, folder), *rule = strstr(text, " of ");
+        note(&listed_since[i], at && (!strstr(text, "Inbox") || (rule && strstr(rule, folder))));
+    }
+}
+
+static void judge_act(const char *method, const json_t *params) {
+    int64_t latest = desk.now - GUARD_MOMENT_MS;
+    ck_assert_msg(!is_in_sentence, "a sentence called %s\n%s", method, frame());
+    if (strcmp(method, "item.answer") == 0) {
+        ck_assert_msg(listed_since[strtol(record_id(params), NULL, 10)] <= latest,
+                      "an unseen item was answered\n%s", frame());
+        ASSERT_TEXT(fields_peek(params, "digest"), FORMATTED("of %s", record_id(params)));
+        acts[0] += desk.app.panel->kind->about == ABOUT_NO_RECORD;
+        return;
+    }
+    ck_assert_msg(foot_shown_since <= latest, "%s was not shown\n%s", method, frame());
+    bool stops = strcmp(method, "session.stop") == 0;
+    ASSERT_SHOWS(stops ? FORMATTED("turn-%s.", fields_peek(params, "turnId").data)
+                       : FORMATTED("In %s", fields_peek(params, "cwd").data));
+    acts[stops ? 1 : 2]++;
+}
+
+static enum kind busy_kind;
+
+/* An item comes or goes, and the session begins another turn. */
+static bool stir(uint64_t *seed, unsigned kept) {
+    if (random_below(seed, 2)) {
+        turn_number++;
+        report_session("s", FORMATTED("'state':'working','canStop':true,'turnId':'%d',"
+                                      "'prompt':'turn-%d.'",
+                                      turn_number, turn_number));
+    }
+    json_t *pending = desk.app.context.feed.pending;
+    if (json_object_size(pending) > kept + 2) {
+        change_state(FORMATTED("%s", json_object_iter_key(json_object_iter(pending))), "cancelled");
+        return false;
+    }
+    listed_since[item_count] = NOT_SHOWN;
+    const char *call = ",'ask':{'tool':'Bash','detail':'make','format':'command'}";
+    arrive(busy_kind, FORMATTED("%d", item_count),
+           FORMATTED("'cwd':'/folder-%d.'%s", item_count, busy_kind == KIND_TURN ? "" : call));
+    item_count++;
+    return true;
+}
+
+START_TEST(random_input_answers_several_stops_and_starts_only_as_shown) {
+    static const char *const aims[2][4] = {{"G*d\r", "G*rgo\r\r", "4s\r", "n2ego\r\r"},
+                                           {"G*a\r", "Gxkxr\r", "4\rs\r", "n\rgo\r\r"}};
+    uint64_t seed = (uint64_t)_i + 1;
+    busy_kind = _i % 2 ? KIND_PERMISSION : KIND_TURN;
+    desk.on_frame = watch_foot;
+    desk.on_act = judge_act;
+    foot_shown_since = NOT_SHOWN;
+    for (int round = 0; round < ROUNDS; round++) {
+        bool hurries = random_below(&seed, 3) == 0;
+        stir(&seed, 2);
+        stir(&seed, 2);
+        pass(100);
+        for (const char *key = aims[_i % 2][random_below(&seed, 4)]; *key; key++)
+            press_unsteadily(&seed, *key, hurries, stir);
+        return_to_inbox();
+    }
+    for (size_t i = 0; i < COUNT_OF(acts); i++)
+        ck_assert_int_gt(acts[i], 0);
 }
 
 void add_tests(TCase *tests) {
@@ -206,4 +316,6 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, two_quick_keys_allow_only_what_has_been_there_for_a_moment);
     tcase_add_test(tests, a_text_that_changes_under_a_begun_answer_must_be_seen);
     tcase_add_loop_test(tests, random_input_answers_only_what_was_on_the_screen, 0, SEEDS);
+    tcase_add_loop_test(tests, random_input_answers_several_stops_and_starts_only_as_shown, 0,
+                        SEEDS);
 }

@@ -150,16 +150,43 @@ START_TEST(an_answer_that_failed_can_be_sent_again) {
     ASSERT_SHOWS("Nothing is waiting");
 }
 
-START_TEST(only_a_row_that_was_on_the_screen_is_marked_as_seen) {
-    for (int i = 0; i < 40; i++)
-        report_session(FORMATTED("s%02d", i), "'state':'idle','unseen':true");
-    press("4");
-    size_t rows = 0;
-    for (const char *at = frame(); (at = strstr(at + 1, "finished"));)
-        rows++;
-    press("1");
-    ck_assert(rows > 0 && rows < 40);
-    ASSERT_CALLS("session.markSeen", rows);
+START_TEST(looking_at_the_lists_clears_no_mark) {
+    report_session("s", "'state':'idle','unseen':true");
+    arrive(KIND_TURN, "a", "");
+    press("\t\t\t\t4");
+    ASSERT_CALLS("session.markSeen", 0);
+    ASSERT_CALLS("item.answer", 0);
+    press("d");
+    ASSERT_CALLS("session.markSeen", 1);
+}
+
+static const struct {
+    const char *first, *second, *first_shown, *second_shown;
+} worktrees[] = {
+    {"'repo':'shop','branch':'cart'", "'repo':'shop','branch':'tax'", " cart ", " tax "},
+    {"'repo':'shop','branch':'feature/checkout-one'",
+     "'repo':'shop','branch':'feature/checkout-two'", "-one ", "-two "},
+    {"'repo':'shop','branch':'feature/PAY-1041-a-new-way-to-pay'",
+     "'repo':'shop','branch':'feature/PAY-1042-a-new-way-to-pay'", "1041", "1042"},
+    {"'repo':'shop','cwd':'/w/left'", "'repo':'shop','cwd':'/w/right'", " left ", " right "},
+    {"'cwd':'/w/online-shop-left'", "'cwd':'/w/online-shop-right'", "left ", "right "},
+};
+
+START_TEST(two_worktrees_differ_at_80_columns) {
+    static const char common[] = "'agent':'claude-code','host':'a-far-machine'";
+    const char *const places[] = {worktrees[_i].first, worktrees[_i].second};
+    for (int i = 0; i < 2; i++) {
+        arrive(KIND_PERMISSION, FORMATTED("%d", i), FORMATTED("%s,%s", common, places[i]));
+        report_session(FORMATTED("session%d", i),
+                       FORMATTED("'state':'working',%s,%s", common, places[i]));
+    }
+    for (const char *const *tab = (const char *[]){"1", "4", NULL}; *tab; tab++) {
+        press(*tab);
+        const char *rows = FORMATTED("%.*s", (int)(strstr(frame(), "1 of 2") - frame()), frame());
+        ck_assert_msg(strstr(rows, worktrees[_i].first_shown) &&
+                          strstr(rows, worktrees[_i].second_shown),
+                      "%s", rows);
+    }
 }
 
 void add_tests(TCase *tests) {
@@ -175,6 +202,7 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, a_choice_outlasts_the_agents_reconnection);
     tcase_add_test(tests, the_revision_before_is_fetched_once);
     ADD_TABLE(tests, a_read_that_failed_says_so_and_heals, failures);
-    tcase_add_test(tests, only_a_row_that_was_on_the_screen_is_marked_as_seen);
+    tcase_add_test(tests, looking_at_the_lists_clears_no_mark);
+    ADD_TABLE(tests, two_worktrees_differ_at_80_columns, worktrees);
     tcase_add_test(tests, an_answer_that_failed_can_be_sent_again);
 }
