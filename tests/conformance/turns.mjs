@@ -243,25 +243,43 @@ function stops(trying, can) {
   });
 }
 
+function stopsQuestion(trying) {
+  trying("a stop closes a question's dialog", async (trial) => {
+    const { agent, model } = trial;
+    model.forget();
+    await agent.setPlanning(agent.asksOnlyWhilePlanning ?? false);
+    await trial.say([agent.questionStep()]);
+    const question = await trial.pending("question");
+    await stop(trial);
+    await trial.assertWithdrawn(question);
+    await trial.until(async () => !(await agent.shows("question")));
+  });
+}
+
 export function turns(trying, can, Driver) {
   endings(trying, can);
   if (can("reply to it")) replies(trying, Driver);
   if (can("stop it")) stops(trying, can);
+  if (can("stop it") && can("questions")) stopsQuestion(trying);
 }
 
-/** Each of these ends the agent, and starts it again. */
+/** Each of these ends the agent, so they come last. */
 export function turnsOfEndingAgent(trying) {
-  async function restart(trial) {
-    await trial.agent.stop();
-    await trial.agent.start();
-  }
-
   trying("an agent that the person quits takes its turn with it", async (trial) => {
     await finish(trial);
     await trial.agent.quit();
     await trial.until(async () => !(await trial.sessions()).length);
     await trial.until(async () => !(await trial.turns()).length);
-    await restart(trial);
+    await trial.agent.stop();
+    await trial.agent.start();
+  });
+
+  trying("so does one whose terminal or editor is closed", async (trial) => {
+    await finish(trial);
+    await trial.agent.stop();
+    await trial.until(async () => !(await trial.sessions()).length);
+    await trial.until(async () => !(await trial.turns()).length);
+    await trial.agent.start();
   });
 
   trying("an agent that is killed in mid-turn has died", async (trial) => {
@@ -271,7 +289,5 @@ export function turnsOfEndingAgent(trying) {
     assert.ok(!turn.ask.canReply);
     await trial.until(async () => !(await trial.sessions()).length);
     trial.world.write("project/go", "");
-    await trial.answer(turn, { dismissed: true });
-    await restart(trial);
   });
 }

@@ -1,4 +1,4 @@
-// What a Copilot session is doing, apart from its items: its turns, its other dialogs, and the
+// What a Copilot session is doing, apart from its items and turns: its other dialogs, and the
 // prompts that a hook blocks.
 import { blocksPrompt, isExtension } from "./session.mjs";
 
@@ -19,20 +19,13 @@ const OTHER_DIALOGS = new Map([
 ]);
 
 /** @param {Session} session @param {SessionProcess} own */
-export function followTurns(session, own) {
+export function followOtherDialogs(session, own) {
   session.on((event) => {
     const [dialog, step] = event.type.split(".");
     const { requestId } = Object(event.data);
     if (OTHER_DIALOGS.has(dialog) && step === "requested")
       own.wait(requestId, OTHER_DIALOGS.get(dialog));
     else if (OTHER_DIALOGS.has(dialog)) own.endWait(requestId);
-    else if (event.agentId) return;
-    else if (event.type === "assistant.turn_start") own.send("work");
-    else if (event.type === "assistant.message" && event.data.content.trim())
-      own.send("said", { text: event.data.content });
-    else if (event.type === "session.task_complete" && event.data.summary)
-      own.send("said", { text: event.data.summary });
-    else if (event.type === "assistant.idle" || event.type === "session.idle") own.send("rest");
   });
 }
 

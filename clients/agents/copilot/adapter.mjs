@@ -1,8 +1,9 @@
 // Takes a GitHub Copilot session's plans and questions to the planlatch inbox. See docs/agents/copilot.md.
-import { followBlockedPrompts, followPermissionDialogs, followTurns } from "./activity.mjs";
+import { followBlockedPrompts, followOtherDialogs, followPermissionDialogs } from "./activity.mjs";
 import { askQuestions } from "./questions.mjs";
 import { reviewPlans } from "./review.mjs";
 import { follow, isExtension, readStart } from "./session.mjs";
+import { followTurns } from "./turns.mjs";
 
 /** @typedef {import("./session.mjs").Session} Session */
 
@@ -18,9 +19,11 @@ const attached = new WeakSet();
  *   daemon that has gone, before its plan is rejected
  * @param {boolean} [options.autopilot] whether to offer the autopilot actions. An SDK program must
  *   ask for them, because sendAndWait does not return in that mode
+ * @param {boolean} [options.replies] whether an SDK program's turns wait in the inbox, and take
+ *   replies. The program must cope with a turn that it did not start
  * @returns {Promise<void>}
  */
-export async function attach(session, { socket, outageMs, autopilot } = {}) {
+export async function attach(session, { socket, outageMs, autopilot, replies } = {}) {
   if (attached.has(session)) return;
   attached.add(session);
   // An SDK program may answer for its person, so there the agent is the CLI that it has started.
@@ -28,8 +31,13 @@ export async function attach(session, { socket, outageMs, autopilot } = {}) {
   const agent = isExtension(session)
     ? { pid: Number(process.env.COPILOT_EXTENSION_PARENT_PID ?? process.ppid), variable }
     : { pid: process.pid, childWith: "--headless", variable };
-  const own = follow(session, { ...(await readStart(session)), process: agent }, socket);
+  const offers =
+    isExtension(session) || replies
+      ? { headlessWith: isExtension(session) ? ["-p", "--prompt"] : [] }
+      : { isHeadless: true, whyNoReply: "Its program takes replies only with the option replies." };
+  const own = follow(session, { ...(await readStart(session)), process: agent, offers }, socket);
   followTurns(session, own);
+  followOtherDialogs(session, own);
   followPermissionDialogs(session, own);
   followBlockedPrompts(session, own);
   askQuestions(session, own);

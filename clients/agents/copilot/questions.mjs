@@ -19,6 +19,7 @@ function itemOfForm(session, form, subagent) {
   }
   return {
     params: { kind: "question", ask: askOf(form), subagentId: subagent },
+    close: () => fill(),
     async apply({ answers, feedback }, { words = "", expectReply }) {
       if (answers || !feedback?.trim()) return fill(answers && contentOf(form, answers));
       // Copilot passes on no words with a refusal, so they go as the form's content, or after it.

@@ -79,6 +79,7 @@ async function itemOf(proposal, { autopilot, ...holding }) {
   return {
     ...holding,
     params: await proposal.offer(permissions, autopilot),
+    close: () => proposal.respond({ approved: false }),
     readText: () => proposal.readText(),
     async apply({ response, keepMode, editedPlan }, delivery) {
       if (!response.approved) {

@@ -49,6 +49,10 @@ export function follow(session, start, socket) {
   // renamed, the session stays listed until the program ends.
   const disconnect = Reflect.get(session, "_markDisconnected");
   Reflect.set(session, "_markDisconnected", () => (own.end(), disconnect.call(session)));
+  // The CLI ends its extensions so when it exits, and at /clear. If it is killed, they get no signal.
+  if (isExtension(session))
+    for (const signal of ["SIGTERM", "SIGHUP"])
+      process.once(signal, () => (own.end(), process.exit()));
   session.on((event) => {
     const subagent = event.agentId;
     if (endsTurn(event)) {
@@ -56,7 +60,7 @@ export function follow(session, start, socket) {
       // A message that is still queued starts a turn of its own.
       const only = event.type === "session.idle" ? "taken" : undefined;
       own.send("silence", { why: "the turn ended first", only });
-      if (event.type === "session.shutdown") own.end();
+      if (event.type === "session.shutdown" && event.data.shutdownType !== "error") own.end();
     } else if (REPLIES.includes(event.type)) own.takeReply(subagent);
     else if (event.type === "session.error")
       own.send("silence", { why: event.data.message, subagent });
@@ -66,7 +70,7 @@ export function follow(session, start, socket) {
       own.send("silence", { why: "a hook of Copilot's blocked the message", only: "sent" });
     else if (event.type === "user.message") {
       const { source = "user", isAutopilotContinuation, content: text } = event.data;
-      if (source === "user" && !isAutopilotContinuation) own.send("prompt", { text });
+      if (source === "user" && !isAutopilotContinuation) own.takePrompt(text);
     }
   });
   return own;

@@ -38,7 +38,7 @@ function follow(session, type, facts) {
   else if (type === "message.updated") session.takeMessage(facts.info);
   else if (type === "session.error") session.takeError(facts.error);
   else if (type === "message.part.updated") session.takePart(facts.part);
-  else if (type === "session.status") session.setWorking(facts.status.type !== "idle");
+  else if (type === "session.status") session.takeStatus(facts.status);
 }
 
 /**
@@ -47,6 +47,10 @@ function follow(session, type, facts) {
  * @returns the plugin's hooks. A throw in one would fail a call, so none throws
  */
 export function attach(plugin, { socket } = {}) {
+  /** @type {Session | undefined} the one that was prompted last, which /new puts away */
+  let shown;
+  const hasOneTerminal = !["serve", "web"].includes(process.argv[2]);
+
   /** @param {string} id @param {string} [parentId] @returns {Session} */
   function sessionOf(id, parentId) {
     const session =
@@ -65,13 +69,17 @@ export function attach(plugin, { socket } = {}) {
   /** @type {Record<string, (input: any, output: any) => void>} */
   const hooks = {
     event({ event: { type, properties } }) {
+      if (type === "session.created" && !properties.info.parentID && hasOneTerminal) shown?.leave();
       if (type === "session.created" || type === "session.updated")
         sessionOf(properties.info.id, properties.info.parentID);
       else if (type === "session.deleted") forget(properties.info.id);
       else if (properties.sessionID) follow(sessionOf(properties.sessionID), type, properties);
     },
+    "chat.message"({ sessionID }) {
+      if (!sessionOf(sessionID).subagentId) shown = sessionOf(sessionID);
+    },
     "tool.execute.before"({ sessionID, callID, tool }, { args }) {
-      sessionOf(sessionID).calls.set(callID, { tool, args });
+      sessionOf(sessionID).beginCall(callID, tool, args);
     },
     "tool.execute.after"({ sessionID, callID }, result) {
       const call = sessionOf(sessionID).calls.get(callID);

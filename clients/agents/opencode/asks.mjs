@@ -25,6 +25,7 @@ export function questionOf(session, { id, questions, tool }) {
   const pieces = ({ selected = [], text }) => (text ? [...selected, text] : selected);
   return {
     params: { kind: "question", ask: { questions: parts } },
+    close: () => session.post(`/question/${id}/reject`),
     async apply({ answers, feedback }, delivery) {
       if (!answers && !feedback?.trim())
         return effectOf(await session.post(`/question/${id}/reject`));
@@ -149,6 +150,7 @@ export function permissionOf(session, request) {
   const url = `/permission/${request.id}/reply`;
   return {
     params: paramsOf(request, session.calls.get(request.tool?.callID)),
+    close: () => session.post(url, { reply: "reject" }),
     apply: async ({ allowed, optionId = "once", feedback }, delivery) =>
       !allowed && feedback?.trim()
         ? session.postWithWords(url, { reply: "reject", message: feedback }, delivery)

@@ -61,6 +61,7 @@ export function planOf(session, { id, questions, tool }) {
 
   return {
     params: { ...OFFER, planContent: read() },
+    close: () => session.post(`/question/${id}/reject`),
     readText: async () => read(),
     apply: (answer, delivery) => (answer.response.approved ? approve : reject)(answer, delivery),
   };

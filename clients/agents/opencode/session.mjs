@@ -23,8 +23,12 @@ export class Session {
   /** @type {Set<string>} */
   #waits = new Set();
   #isWorking = false;
+  /** @type {import("../kit/extension/session.mjs").Ending} of the turn, as far as is known */
+  #ending = { outcome: "finished" };
   /** @type {any} the user's newest message, which names the agent and the model that work */
   #message;
+  /** @type {string | undefined} the id of the model's message that is being written */
+  #openReply;
   /** @type {string | undefined} the id of the last message whose text was taken for a prompt */
   #promptId;
   /** It has "idle", and "step" with what came next: "reply", "idle" or "failure". */
@@ -43,7 +47,12 @@ export class Session {
     this.#root = parent ? parent.#root : this;
     const agent = { pid: process.pid, variable: "OPENCODE_PID" };
     const start = { agent: "opencode", sessionId: id, cwd: plugin.directory, process: agent };
-    this.#process = parent ? parent.#process : new SessionProcess(start, socket);
+    const offers = { isHeadless: process.argv[2] === "run" };
+    this.#process = parent ? parent.#process : new SessionProcess({ ...start, offers }, socket);
+    this.#process.controls ??= {
+      send: (text) => this.#sendMessage(text),
+      stop: () => this.post(`/session/${id}/abort`),
+    };
   }
 
   /**
@@ -96,10 +105,15 @@ export class Session {
 
   /** Sends an answer's words as the person's message. @param {Delivery} delivery */
   async sendWords({ words, expectReply }) {
+    expectReply({ message: words, subagent: this.subagentId });
+    await this.#sendMessage(words);
+  }
+
+  /** @param {string} [text] */
+  async #sendMessage(text) {
     // A message that names no agent would run as build, even in plan mode.
     const { agent, model } = this.#message;
-    expectReply({ message: words, subagent: this.subagentId });
-    const body = { agent, model, variant: model.variant, parts: [{ type: "text", text: words }] };
+    const body = { agent, model, variant: model.variant, parts: [{ type: "text", text }] };
     if (!(await this.post(`/session/${this.id}/prompt_async`, body)).success)
       throw new Error("the session has ended");
   }
@@ -118,11 +132,17 @@ export class Session {
   takeMessage(message) {
     if (message.role === "user" && message.time.created >= (this.#message?.time.created ?? 0))
       this.#message = message;
+    else if (message.role === "assistant" && !message.time.completed) this.#openReply = message.id;
+    else if (message.id === this.#openReply) this.#openReply = undefined;
   }
 
   /** An abort and a blocked message are errors too. @param {any} error */
   takeError(error) {
-    const [why] = String(error?.data?.message ?? "OpenCode failed").split("\n");
+    const words = String(error?.data?.message ?? "OpenCode failed");
+    const [why] = words.split("\n");
+    const isAbort = error?.name === "MessageAbortedError";
+    this.#ending = isAbort ? { outcome: "stopped" } : { outcome: "failed", error: words };
+    if (!this.#isWorking && !this.subagentId) this.#process.losePrompt(why);
     this.#process.send("silence", { why, subagent: this.subagentId });
     this.#events.emit("step", "failure");
   }
@@ -132,25 +152,45 @@ export class Session {
     const subagent = this.subagentId;
     const isUsers = messageID === this.#message?.id;
     if (type === "step-start") {
+      this.#ending = { outcome: "finished" };
       this.#process.takeReply(subagent);
       this.#events.emit("step", "reply");
     } else if (type === "text" && isUsers && !synthetic && this.#promptId !== messageID) {
       // A prompt that another plugin blocks is never stored, so it does not come here.
       this.#promptId = messageID;
-      this.#process.send("prompt", { text, subagent });
+      this.#process.takePrompt(text, subagent);
     } else if (type === "text" && !isUsers && time?.end && !subagent) {
       this.#process.send("said", { text });
     }
-    if (state?.status === "completed" || state?.status === "error")
+    if (state?.status === "completed" || state?.status === "error") {
+      this.#process.send("called", { id: callID });
       this.calls.get(callID)?.onEnd?.(state.status === "completed");
+    }
   }
 
-  /** @param {boolean} isWorking */
-  setWorking(isWorking) {
-    if (isWorking === this.#isWorking) return;
+  /** @param {string} id @param {string} tool @param {any} args */
+  beginCall(id, tool, args) {
+    this.calls.set(id, { tool, args });
+    this.#process.send("call", { id, tool, input: args });
+  }
+
+  /** @param {{type: string, attempt?: number, next?: number, message?: string}} status */
+  takeStatus({ type, attempt, next, message }) {
+    // After an error it is idle once too early, and a message that came then would never be run.
+    if (type === "idle" && this.#openReply) return;
+    const [wasWorking, isWorking] = [this.#isWorking, type !== "idle"];
     this.#isWorking = isWorking;
-    if (!this.subagentId) this.#process.send(isWorking ? "work" : "rest");
-    if (!isWorking) this.#endTurn();
+    if (isWorking && !wasWorking) this.#ending = { outcome: "finished" };
+    if (type === "retry") this.#process.send("retry", { attempt, nextAt: next, error: message });
+    else if (isWorking && !this.subagentId) this.#process.send("work");
+    if (isWorking || !wasWorking) return;
+    if (!this.subagentId) this.#process.rest(this.#ending);
+    this.#endTurn();
+  }
+
+  /** Its terminal shows another session now. It is listed again if it is prompted again. */
+  leave() {
+    if (!this.#isWorking) this.#process.end();
   }
 
   end() {

@@ -22,6 +22,11 @@ export class Copilot extends TerminalAgent {
     question: /Copilot needs information/,
   };
   approved = /Plan approved/;
+  picker = { command: "/theme", shown: /esc.* (cancel|close)/i };
+  shellMode = /^ ?! /m;
+  leavesShellKey = "Escape";
+  showsError = /401/;
+  isPlanningIn = ({ messages }) => JSON.stringify(messages.at(-1)).includes("[[PLAN]]");
   toldToWait = /Wait for the user to prompt you/;
 
   async prepare() {
@@ -42,6 +47,13 @@ export class Copilot extends TerminalAgent {
     await this.terminal.type(text);
     await this.terminal.see({ test: inBox });
     await this.terminal.pressUntil("Enter", (screen) => !inBox(screen));
+  }
+
+  /** It takes Esc twice. */
+  async interrupt() {
+    await this.terminal.press("Escape");
+    await this.terminal.see(/esc again/i);
+    await this.terminal.press("Escape");
   }
 
   /** Esc also aborts the turn, and a prompt that is sent before that has ended is lost. */

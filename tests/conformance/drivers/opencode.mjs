@@ -31,6 +31,14 @@ export class OpenCode extends TerminalAgent {
   approveKey = "1";
   approved = /has been approved, you can now edit files/;
   editsAsk = false;
+  picker = { command: "/models", shown: /Select model/ };
+  shellMode = /┃ +Shell/;
+  leavesShellKey = "Escape";
+  isPlanningIn = ({ tools }) => tools.some((tool) => tool.function.name === "plan_exit");
+
+  interrupt() {
+    return this.terminal.pressUntil("Escape", (screen) => !/esc.*interrupt/.test(screen));
+  }
 
   async prepare() {
     const { world } = this;

@@ -12,11 +12,13 @@
 #define EFFECT(effect) OF_WAIT("effect", ",'effect':'" effect "'")
 #define WORDS OF_WAIT("words", ",'message':'Notes'")
 #define REPLY EVENT("reply", "")
+#define SAID EVENT("said", ",'text':'Done.'")
+#define REST(outcome) EVENT("rest", ",'outcome':'" outcome "'")
 #define CHANGED "'the plan changed after it was shown'"
 
 static const struct played_story stories[] = {
     {{BEGIN, PLAN, "y", TEXT("# Plan"), WORDS, OF_WAIT("end", ""), EFFECT("applied"),
-      PROMPT("Notes"), REPLY, EVENT("said", ",'text':'Done.'"), EVENT("rest", "")},
+      PROMPT("Notes"), REPLY, SAID, REST("finished")},
      "['applied']",
      1,
      "{'state':'idle', 'message':'Done.', 'prompt':'Add a cache'}"},
@@ -36,6 +38,35 @@ static const struct played_story stories[] = {
      "['refused']",
      0,
      "{'state':'waiting', 'message':'It waits'}"},
+    {{BEGIN, SAID, REST("finished"), REST("finished"), "r", EVENT("arrived", ""),
+      EVENT("work", "")},
+     "['applied']",
+     0,
+     "{'state':'working', 'prompt':'Go on'}",
+     "{'outcome':'finished', 'message':'Done.', 'canReply':true}"},
+    {{BEGIN, SAID, REST("finished"), "r", EVENT("arrived", ",'failure':'it was refused'")},
+     "['it was refused', '']",
+     0,
+     "{'state':'idle'}",
+     "{'outcome':'failed', 'message':'Done.', 'error':'Your reply did not arrive: it was "
+     "refused'}"},
+    {{BEGIN, REST("finished"), BEGIN, "r",
+      EVENT("call", ",'tool':'bash','input':{'command':'make'}")},
+     "['withdrawn']",
+     0,
+     "{'activity':'bash: make'}",
+     "{'outcome':'finished'}"},
+    /* Whoever stops a turn at the desk has seen that, and may still bring it to the inbox. */
+    {{BEGIN, REST("stopped")}, "[]", 0, "{'outcome':'stopped'}", "{'none':true}"},
+    {{BEGIN, REST("stopped"), "o", "o"}, "['']", 0, "{'state':'idle'}", "{'quiet':true}"},
+    {{BEGIN, "s", REST("stopped")}, "['']", 0, "{'state':'idle'}", "{'outcome':'stopped'}"},
+    /* A turn has not ended while an answer's words are about to start the next. */
+    {{BEGIN, PLAN, "n", REST("finished"), WORDS, EFFECT("applied"), PROMPT("Notes"),
+      EVENT("work", ""), REPLY},
+     "['applied']",
+     0,
+     "{'state':'working'}",
+     "{'none':true}"},
 };
 
 static struct extension extension;
@@ -46,7 +77,7 @@ static void take(const json_t *line) {
 
 static void begin(void) {
     extension = (struct extension){.send_new = world_send_new};
-    take(parsed("{'event':'start','agent':'copilot','sessionId':'s'}"));
+    take(parsed("{'event':'start','agent':'copilot','sessionId':'s','offers':{}}"));
 }
 
 static void end(void) {

@@ -144,8 +144,9 @@ static void cancel(const struct asking *asking, const json_t *answered_elsewhere
         link, "item.cancel",
         json_pack("{ss sO*}", "requestId", asking->id, "answeredElsewhere", answered_elsewhere),
         REPORTS_TIMEOUT_MS, NULL);
-    /* It may have been answered a moment ago, and that answer now goes nowhere. */
-    if (json_is_false(json_object_get(result, "success")))
+    /* It may have been answered a moment ago, and that answer now goes nowhere. A reply's
+     * record must say so, even if the daemon has gone meanwhile. */
+    if (result ? !fields_is_true(result, "success") : asking->kind == KIND_TURN)
         reports_confirm(planlatch_link_path(link), asking->id,
                         asking->kind == KIND_TURN ? REASON_TURN_OVERTAKEN : REASON_TOO_LATE);
 }

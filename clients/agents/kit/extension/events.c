@@ -1,6 +1,5 @@
 #include "events.h"
 
-#include "clients/agents/kit/items/json_text.h"
 #include "clients/agents/kit/items/model_words.h"
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"
@@ -121,24 +120,98 @@ static void take_prompt(struct session *session, const json_t *text, const json_
     session_accept_prompt(session);
 }
 
+static void send_reply(struct session *session, json_t *text) {
+    const struct extension *extension = session->context;
+    extension->send_new(json_pack("{sO sO*}", "message", text, "serial",
+                                  json_object_get(extension->rest, "serial")));
+}
+
+static void send_stop(struct session *session) {
+    const struct extension *extension = session->context;
+    extension->send_new(json_pack("{sb}", "stop", true));
+}
+
+static bool has_answer_under_way(const struct session *session) {
+    SESSION_EACH_WAIT (wait, session)
+        if (wait->answer.is_given &&
+            (wait->words.stage != WORDS_TAKEN || wait->words.awaits_effect))
+            return true;
+    return false;
+}
+
+static void end_turn_unless_held(struct extension *extension) {
+    if (!extension->rest_is_held || has_answer_under_way(extension->session))
+        return;
+    extension->rest_is_held = false;
+    const json_t *rest = extension->rest;
+    enum turn_outcome outcome = turn_outcome_of(rest);
+    session_end_turn(extension->session,
+                     (struct turn_ending){
+                         .outcome = outcome ? outcome : TURN_FINISHED,
+                         .message = planlatch_text_of_json(extension->last_message),
+                         .error = fields_peek(rest, "error"),
+                         .left_running = fields_peek(rest, "leftRunning"),
+                         .is_sequel = fields_is_true(rest, "isSequel"),
+                     });
+}
+
+/* The agent has gone on, so its turn has not ended after all. */
+static void forget_held_rest(struct extension *extension) {
+    if (extension->rest_is_held)
+        json_keep(&extension->last_message, NULL);
+    extension->rest_is_held = false;
+}
+
+/* False for a line that is not about a turn. */
+static bool take_for_turn(struct extension *extension, const json_t *line) {
+    struct session *session = extension->session;
+    if (fields_is(line, "event", "work")) {
+        if (session->state != SESSION_WORKING)
+            json_keep(&extension->last_message, NULL);
+        forget_held_rest(extension);
+        session_work(session, NULL);
+        session_end_call(session, "");
+    } else if (fields_is(line, "event", "call")) {
+        session_begin_call(session, fields_peek(line, "id").data, fields_peek(line, "tool").data,
+                           json_object_get(line, "input"));
+    } else if (fields_is(line, "event", "called")) {
+        session_end_call(session, fields_peek(line, "id").data);
+    } else if (fields_is(line, "event", "retry")) {
+        session_retry(session,
+                      (struct turn_retry){
+                          .attempt = (int)json_integer_value(json_object_get(line, "attempt")),
+                          .next_at = json_integer_value(json_object_get(line, "nextAt")),
+                          .error = fields_peek(line, "error")});
+    } else if (fields_is(line, "event", "said")) {
+        json_keep(&extension->last_message, json_object_get(line, "text"));
+    } else if (fields_is(line, "event", "rest") && session->state != SESSION_IDLE) {
+        json_keep(&extension->rest, line);
+        extension->rest_is_held = true;
+    } else if (fields_is(line, "event", "arrived") && fields_peek(line, "failure").data) {
+        session_reply_failed(session, fields_peek(line, "failure").data);
+    } else if (fields_is(line, "event", "arrived")) {
+        session_reply_arrived(session);
+    } else {
+        return false;
+    }
+    return true;
+}
+
 static void take_for_session(struct extension *extension, const json_t *line) {
     struct session *session = extension->session;
     json_t *text = json_object_get(line, "text"), *subagent = json_object_get(line, "subagent");
     if (fields_is(line, "event", "folder")) {
         fields_put_text(session->origin, "cwd", fields_peek(line, "cwd"));
     } else if (fields_is(line, "event", "prompt")) {
+        if (!subagent)
+            forget_held_rest(extension);
         take_prompt(session, text, subagent);
     } else if (fields_is(line, "event", "blocked")) {
         session_hold_prompt(session, text);
         session_report_outcome_new(session, "blocked_by_hook", false, fields_peek(line, "reason"),
                                    json_pack("{sO*}", "eventId", json_object_get(line, "eventId")));
-    } else if (fields_is(line, "event", "work") && session->state != SESSION_WORKING) {
-        json_keep(&extension->last_message, NULL);
-        session_work(session, NULL);
-    } else if (fields_is(line, "event", "said")) {
-        json_keep(&extension->last_message, text);
-    } else if (fields_is(line, "event", "rest") && session->state != SESSION_IDLE) {
-        session_rest(session, extension->last_message);
+    } else if (fields_is(line, "event", "exit")) {
+        extension->has_exited = true;
     } else if (fields_is(line, "event", "reply")) {
         session_take_reply(session, subagent);
     } else if (fields_is(line, "event", "silence") && fields_peek(line, "why").data) {
@@ -152,6 +225,21 @@ static void take_for_session(struct extension *extension, const json_t *line) {
     }
 }
 
+static void start(struct extension *extension, const json_t *line) {
+    json_keep(&extension->start, line);
+    extension->session =
+        session_new(extension->loop, extension->socket, fields_peek(line, "agent").data,
+                    json_object_get(line, "sessionId"), json_object_get(line, "cwd"), extension);
+    const json_t *offers = json_object_get(line, "offers");
+    const char *why_no_reply = fields_peek(offers, "whyNoReply").data;
+    extension->turns = (struct turn_adapter){.reply = why_no_reply ? NULL : send_reply,
+                                             .why_no_reply = why_no_reply,
+                                             .stop = send_stop,
+                                             .is_headless = fields_is_true(offers, "isHeadless")};
+    if (offers)
+        session_offer(extension->session, &extension->turns);
+}
+
 bool extension_take(struct extension *extension, const json_t *line,
                     struct planlatch_error *error) {
     const char *agent = fields_peek(line, "agent").data;
@@ -159,16 +247,15 @@ bool extension_take(struct extension *extension, const json_t *line,
         return planlatch_fail(error, PLANLATCH_ERROR_UNKNOWN_METHOD,
                               "this extension is of another version; restart the agent");
     if (!extension->session)
-        extension->session = session_new(extension->loop, extension->socket, agent,
-                                         json_object_get(line, "sessionId"),
-                                         json_object_get(line, "cwd"), extension);
+        start(extension, line);
     struct wait *wait = session_find(extension->session, json_object_get(line, "key"));
     if (fields_is(line, "event", "wait") && !(wait && wait->asking))
         begin_wait(extension->session, line);
     else if (wait)
         take_for_wait(wait, line);
-    else
+    else if (!take_for_turn(extension, line))
         take_for_session(extension, line);
+    end_turn_unless_held(extension);
     return true;
 }
 
@@ -178,6 +265,11 @@ void extension_end(struct extension *extension) {
     SESSION_EACH_WAIT (wait, extension->session)
         if (wait->answer.is_given)
             wait_fail(wait, "the agent ended before the answer was seen to take effect");
+    end_turn_unless_held(extension);
+    if (!extension->has_exited)
+        session_lose_agent(extension->session, planlatch_text_of_json(extension->last_message));
     session_free(TAKE(extension->session));
+    json_decref(TAKE(extension->start));
+    json_decref(TAKE(extension->rest));
     json_decref(TAKE(extension->last_message));
 }

@@ -2,12 +2,18 @@
  * and the two exchange one JSON object a line.
  *
  * From the extension, by `event`:
- *   start    {agent, sessionId, cwd, process?}  the first line
+ *   start    {agent, sessionId, cwd, process?, offers?}  the first line. With no `offers`, its
+ * turns leave no item; else that is {whyNoReply?, isHeadless?, headlessWith?: the agent's options}
+ *   exit     a person has closed the session. If the input ends without this, the agent has died
  *   folder   {cwd}
  *   prompt   {text, subagent?}  a user's message has passed the agent's hooks
  *   blocked  {text, reason, eventId}  one has not
- *   work, rest       a turn is under way, or over
+ *   work     a turn is under way
+ *   call     {id, tool, input}, and called {id}: a tool begins and ends
+ *   retry    {attempt?, nextAt?, error?}
  *   said     {text}  the agent's last message so far
+ *   rest     {outcome, serial, error?, leftRunning?, isSequel?}  the turn is over
+ *   arrived  {failure?}  the reply to `message`
  *   wait     {key, title?, params?, holds?, outageMs?}  as in wait_setup
  *   end      {key, elsewhere?}  the agent waits no more
  *   text     {key, text}  the reply to `read`
@@ -21,6 +27,8 @@
  *   {key, read: true}       which text would the agent act on?
  *   {key, answer, words...} put this item's result to the agent
  *   {key, failure?}         the item is over
+ *   {message, serial}       the person's reply to the turn that ended with that serial
+ *   {stop: true}
  *   {}                      the reply to a ping */
 #pragma once
 
@@ -32,7 +40,11 @@ struct extension {
     const char *socket;
     void (*send_new)(json_t *line);
     struct session *session;
-    json_t *last_message;
+    struct turn_adapter turns;
+    json_t *start, *last_message;
+    json_t *rest;      /* the last such line */
+    bool rest_is_held; /* an answer that is being put to the agent may yet make it go on */
+    bool has_exited;
 };
 
 /* False for a line that makes no sense. */

@@ -40,6 +40,13 @@ static bool take_line(struct input *input, char *text, size_t length) {
     else if (agent)
         origin_set_agent((pid_t)json_integer_value(json_object_get(agent, "pid")),
                          fields_peek(agent, "variable").data);
+    json_t *offers = json_object_get(line, "offers");
+    size_t i;
+    const json_t *option;
+    json_array_foreach (json_object_get(offers, "headlessWith"), i, option)
+        if (process_has_option((pid_t)json_integer_value(json_object_get(agent, "pid")),
+                               json_string_value(option)))
+            json_object_set(offers, "isHeadless", json_true());
     return line && extension_take(&input->extension, line, input->error);
 }
 
@@ -65,7 +72,8 @@ bool extension_run(const char *socket, struct planlatch_error *error) {
     uv_loop_t loop;
     if (!proxy_check_absent(error) || !loop_open(&loop, error))
         return false;
-    struct input input = {.extension = {&loop, socket, print_new, NULL, NULL}, .error = error};
+    struct input input = {.extension = {.loop = &loop, .socket = socket, .send_new = print_new},
+                          .error = error};
     input.watch = fd_watch_new(&loop, STDIN_FILENO, on_readable, &input);
     fd_watch_set(input.watch, POLLIN);
     uv_run(&loop, UV_RUN_DEFAULT);

@@ -28,6 +28,7 @@ import { fileURLToPath } from "node:url";
  * @property {object} params of item.ask
  * @property {(answer: any, delivery: Delivery) => Promise<Effect>} apply
  * @property {() => Promise<string>} [readText] gives the plan that the agent would act on now
+ * @property {() => Promise<unknown>} [close] takes away a dialog that outlasts a stop
  * @property {boolean} [holds] nothing else can answer the agent
  * @property {number} [outageMs] how long it is then held for a daemon that has gone
  *
@@ -37,6 +38,17 @@ import { fileURLToPath } from "node:url";
  * @property {string} cwd
  * @property {{pid: number, childWith?: string, variable: string}} [process] that runs the agent's
  *   commands: `pid`, or its child with that argument. The agent sets `variable` for them
+ * @property {{whyNoReply?: string, isHeadless?: boolean, headlessWith?: string[]}} [offers]
+ *
+ * @typedef {object} Controls what the inbox can do to a session. To fail, throw
+ * @property {(text: string) => Promise<unknown>} send as the person's message
+ * @property {() => Promise<unknown>} stop
+ *
+ * @typedef {object} Ending of a turn
+ * @property {"finished" | "failed" | "stopped"} outcome
+ * @property {string} [error]
+ * @property {string} [leftRunning] a command that goes on
+ * @property {boolean} [isSequel] no prompt began the turn
  */
 
 // This file is installed in share/planlatch/kit/extension.
@@ -59,6 +71,12 @@ export class SessionProcess {
   /** @type {Set<string>} the keys of the agent's open dialogs */
   #waits = new Set();
   #pingsMissed = 0;
+  /** Rises whenever the agent shows work, so that a late reply cannot join a later turn. */
+  #serial = 0;
+  /** @type {string | undefined} a reply that has been sent, until the agent shows it as a prompt */
+  #awaitedPrompt;
+  /** @type {Controls | undefined} */
+  controls;
 
   /** @param {Start} start @param {string} [socket] the daemon's, if it is not the usual one */
   constructor(start, socket) {
@@ -70,6 +88,7 @@ export class SessionProcess {
   send(event, members) {
     this.#isStarted ||= STARTING_EVENTS.includes(event);
     if (!this.#isStarted) return;
+    if (event === "work") this.#serial++;
     this.#child ??= this.#spawn();
     this.#child.stdin?.write(`${JSON.stringify({ event, ...members })}\n`);
   }
@@ -78,6 +97,49 @@ export class SessionProcess {
   setFolder(cwd) {
     this.#start.cwd = cwd;
     this.send("folder", { cwd });
+  }
+
+  /** A user's message has passed the agent's hooks. @param {string} text @param {string} [subagent] */
+  takePrompt(text, subagent) {
+    this.send("prompt", { text, subagent });
+    if (subagent) return;
+    this.#serial++;
+    if (text === this.#awaitedPrompt) this.#settleReply();
+  }
+
+  /** The agent has refused a message. If that may be the reply, it did not arrive. @param {string} why */
+  losePrompt(why) {
+    this.#settleReply(why);
+  }
+
+  /** @param {Ending | Promise<Ending>} ending counts only if no other turn begins meanwhile */
+  async rest(ending) {
+    const serial = this.#serial;
+    const members = ending instanceof Promise ? await ending : ending;
+    if (serial === this.#serial) this.send("rest", { ...members, serial });
+  }
+
+  /** @param {string} [failure] */
+  #settleReply(failure) {
+    if (this.#awaitedPrompt !== undefined) this.send("arrived", { failure });
+    this.#awaitedPrompt = undefined;
+  }
+
+  /** @param {string} text @param {number} serial */
+  async #sendReply(text, serial) {
+    this.#awaitedPrompt = text;
+    try {
+      if (serial !== this.#serial) throw new Error("the agent had begun another turn");
+      await this.controls?.send(text);
+    } catch (thrown) {
+      this.#settleReply(reasonOf(thrown));
+    }
+  }
+
+  async #stop() {
+    const items = [...this.#items.values()];
+    await this.controls?.stop();
+    await Promise.allSettled(items.map(({ close }) => close?.()));
   }
 
   /** A model's stream has too many pieces to send each for nothing. @param {string} [subagent] */
@@ -118,8 +180,9 @@ export class SessionProcess {
     for (const key of this.#waits) this.endWait(key);
   }
 
-  /** Ends the session. */
+  /** Ends the session, as a person does. */
   end() {
+    if (this.#child) this.send("exit");
     this.#isStarted = false;
     this.#waits.clear();
     this.#child?.stdin?.end();
@@ -168,8 +231,10 @@ export class SessionProcess {
   async #take(child, line) {
     if (child !== this.#child) return;
     this.#pingsMissed = 0;
-    const { key, read, answer, failure, error, ...words } = JSON.parse(line);
+    const { key, read, answer, failure, error, message, serial, stop, ...words } = JSON.parse(line);
     if (error) return this.#forget(child, error);
+    if (message) return this.#sendReply(message, serial);
+    if (stop) return this.#stop();
     const item = this.#items.get(key);
     if (!item) return;
     if (!read && !answer) return (this.#items.delete(key), item.end(failure));
