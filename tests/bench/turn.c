@@ -1,4 +1,5 @@
-/* What the hooks add to a Claude Code turn whose 50 tool calls ask nothing. */
+/* What the hooks add to a Claude Code turn whose 50 tool calls ask nothing, and what its end costs.
+ */
 #include "bench.h"
 
 #include <string.h>
@@ -6,6 +7,7 @@
 
 #define TURNS 20
 #define CALLS 50
+#define OVERTAKEN_TURNS 10000
 #define OUTPUT_BYTES 2048
 
 enum event {
@@ -62,11 +64,49 @@ static void time_event(struct times *times, enum event event) {
     times->turn_of_hooks += time_program(hook, event, &times->hooks[event]);
 }
 
-/* Every commit is written to the log first. */
-static struct timespec last_commit(void) {
-    struct stat status;
-    require(stat("turn/planlatch.db-wal", &status) == 0, "the store's log");
-    return status.st_mtim;
+/* A daemon that has stopped leaves all of its store in these files. */
+static double stored_kib(void) {
+    double bytes = 0;
+    for (const char *const *name = (const char *[]){"turn/planlatch.db", "turn/search.db", NULL};
+         *name; name++) {
+        struct stat status;
+        require(stat(*name, &status) == 0, *name);
+        bytes += (double)status.st_size;
+    }
+    return bytes / 1024;
+}
+
+static void end_turns(struct subject *daemon, int first, int count, struct times *times,
+                      struct samples *endings) {
+    wire_call(&daemon->ui, "ui.register", "{\"turns\":true}");
+    for (int turn = first; turn < first + count; turn++) {
+        write_events(turn);
+        process_wait(process_start(hook, names[PROMPT]));
+        time_program((const char *[]){"empty", NULL}, STOP, &times->empty);
+        double started = now_us();
+        pid_t stop = process_start(hook, names[STOP]);
+        wire_await(&daemon->ui, "item.asked");
+        samples_add(endings, now_us() - started);
+        process_wait(stop);
+    }
+    process_settle(daemon->pid);
+    subject_stop(daemon);
+}
+
+/* Each turn is overtaken by the next one's prompt. */
+static void measure_endings(struct subject daemon) {
+    struct times times = {0};
+    struct samples endings = {0};
+    end_turns(&daemon, TURNS, TURNS, &times, &endings);
+    double before = stored_kib();
+    daemon = subject_start_daemon("turn", true);
+    end_turns(&daemon, 2 * TURNS, OVERTAKEN_TURNS, &times, &endings);
+    report_baseline("an empty C program, start to exit", &times.empty);
+    report_ratio("  the Stop hook starts, to a UI has the turn", &endings, &times.empty, 10);
+    report_amount("  the store's growth over 10,000 overtaken turns", stored_kib() - before, "KiB",
+                  0);
+    free(times.empty.values);
+    free(endings.values);
 }
 
 void bench_turn(void) {
@@ -76,7 +116,6 @@ void bench_turn(void) {
     AUTO_FREE char *claude_pid = alloc_format("%d", claude);
     setenv("CLAUDE_PID", claude_pid, true);
     process_settle(daemon.pid);
-    struct timespec before = last_commit();
 
     struct times times = {0};
     struct samples turns = {0}, empty_turns = {0};
@@ -106,12 +145,9 @@ void bench_turn(void) {
         free(times.hooks[event].values);
     report_baseline("152 empty programs", &empty_turns);
     report_ratio("  the hooks of a turn with 50 tool calls", &turns, &empty_turns, 2);
-    struct timespec after = last_commit();
-    report_amount("  wrote to the store (1 for yes)",
-                  before.tv_sec != after.tv_sec || before.tv_nsec != after.tv_nsec, "", 0);
+    measure_endings(daemon);
     unsetenv("CLAUDE_PID");
     process_stop(claude);
-    subject_stop(&daemon);
     free(times.empty.values);
     free(turns.values);
     free(empty_turns.values);

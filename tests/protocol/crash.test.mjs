@@ -1,10 +1,12 @@
 // Kills the daemon at random moments under load, and checks the three promises against what was
 // acknowledged. KILLS and SEED choose the run.
 import assert from "node:assert/strict";
+import { createInterface } from "node:readline";
 import { setTimeout as delay } from "node:timers/promises";
 import { SILENT, decisionOf, hookSession } from "../agents/hook_events.mjs";
 import { permission, question } from "../support/asks.mjs";
 import { seeded } from "../support/random.mjs";
+import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 
 const KILLS = Number(process.env.KILLS ?? 60);
@@ -48,6 +50,10 @@ class Run {
   stored = new Set();
   /** By command: whether its hook allowed it. */
   decisions = new Map();
+  /** By text: the turn that a reply was acknowledged for, and the message that it followed. */
+  replies = new Map();
+  repliesReceived = new Map();
+  dismissed = new Set();
   hookAnswers = 0;
   asking = true;
   answering = true;
@@ -125,6 +131,50 @@ class Run {
     }
   }
 
+  /** A real session's process, whose agent ends turn after turn. Some are overtaken at the desk. */
+  async session(name) {
+    const child = this.world.start(["planlatch", "hook", "opencode"], { collect: false });
+    const send = (event, members) =>
+      child.stdin.write(`${JSON.stringify({ event, ...members })}\n`);
+    let [serial, wake] = [0, () => {}];
+    createInterface({ input: child.stdout }).on("line", (line) => {
+      const { message, serial: turn } = JSON.parse(line);
+      assert.equal(this.repliesReceived.has(message), false, "a reply was sent twice");
+      if (turn === serial) this.repliesReceived.set(message, `${name} ${turn}`);
+      send("arrived", { failure: turn === serial ? undefined : "another turn had begun" });
+      wake();
+    });
+    send("start", { agent: "opencode", sessionId: name, offers: {} });
+    while (this.asking || (this.answering && !this.repliesReceived.size)) {
+      send("work");
+      send("said", { text: `${name} ${++serial}` });
+      send("rest", { outcome: "finished", serial });
+      await Promise.race([new Promise((resolve) => (wake = resolve)), delay(random(400))]);
+    }
+    return child;
+  }
+
+  async answerTurn(peer, { requestId, digest, ask }) {
+    assert.equal(this.dismissed.has(requestId), false, "a dismissed turn came back");
+    const reply = random(4) ? `reply ${random(2 ** 30)}` : undefined;
+    const answer = reply ? { reply } : { dismissed: true };
+    if (!(await peer.call("item.answer", { requestId, digest, answer })).success) return;
+    if (reply) this.replies.set(reply, { requestId, message: ask.message });
+    else this.dismissed.add(requestId);
+  }
+
+  /** One person alone answers turns, so that a list is never older than a dismissal. */
+  async turnsPerson() {
+    while (this.answering)
+      await this.withPeer(async (peer) => {
+        await peer.call("ui.register", { watch: false });
+        while (this.answering) {
+          const [turn] = (await peer.call("item.list", { kind: "turn" })).items;
+          await (turn ? this.answerTurn(peer, turn) : delay(2));
+        }
+      });
+  }
+
   async answer(peer, requestId) {
     const record = await get(peer, requestId);
     const [approved, feedback] = [random(2) === 0, `answer ${this.given.size}`];
@@ -159,12 +209,14 @@ scenario(
   `${KILLS} kills break none of the three promises`,
   async (world) => {
     const run = new Run(world);
+    const sessions = Promise.all([run.session("i"), run.session("j")]);
     const agents = Promise.all([
+      sessions,
       ...["a", "b", "c", "d", "e", "f"].map((name) => run.agent(name)),
       run.hook("g"),
       run.commandHook("h"),
     ]);
-    const people = Promise.all([run.person(), run.person()]);
+    const people = Promise.all([run.person(), run.person(), run.turnsPerson()]);
     const kill = async () => {
       for (let kills = 0; kills < KILLS && run.asking; kills++) {
         await delay(random(50));
@@ -197,13 +249,30 @@ scenario(
       else assert.equal(run.received.get(requestId), feedback);
     }
     assert.ok(run.acknowledged.size > 0 && run.hookAnswers > 0 && run.decisions.size > 0);
+
+    // With a short grace period, a reply that nobody collects is soon marked.
+    const processes = await sessions;
+    await world.stopDaemon("SIGKILL");
+    await world.startDaemon(["--grace", "0.2"]);
+    const later = world.connect();
+    for (const [reply, { requestId, message }] of run.replies) {
+      const says = async () => (await get(later, requestId)).applied;
+      await until(
+        async () => (await says()) === run.repliesReceived.has(reply),
+        async () => JSON.stringify(await get(later, requestId)),
+      );
+      assert.equal((await get(later, requestId)).answer.reply, reply);
+      assert.equal(run.repliesReceived.get(reply) ?? message, message);
+    }
+    assert.ok(run.repliesReceived.size > 0);
+    await Promise.all(processes.map((child) => child.stdin.end() && child.done));
     await world.stopDaemon();
     assert.equal(
       await world.output(["sqlite3", `${world.stateDir}/planlatch.db`, "PRAGMA integrity_check"]),
       "ok\n",
     );
     console.log(
-      `${KILLS} kills: ${run.acknowledged.size} answers acknowledged, ${run.received.size + run.decisions.size} received, ${run.hookAnswers + run.decisions.size} by real hooks`,
+      `${KILLS} kills: ${run.acknowledged.size} answers acknowledged, ${run.received.size + run.decisions.size} received, ${run.hookAnswers + run.decisions.size} by real hooks; ${run.replies.size} replies acknowledged, ${run.repliesReceived.size} received`,
     );
   },
   { timeout: 120_000 + KILLS * 500 },
