@@ -27,6 +27,16 @@ narrate() {
     "$@"
 }
 
+send() {
+    socat -t 86400 - "UNIX-CONNECT:$PLANLATCH_SOCKET"
+}
+
+# A real agent confirms a reply once it has taken it as a prompt.
+play_turn() {
+    send <docs/examples/turn.jsonl >"$scratch/turn"
+    send >/dev/null 2>&1 <<<'{"jsonrpc":"2.0","method":"item.confirm","params":{"requestId":"turn","applied":true}}'
+}
+
 planlatchd 2>"$scratch/daemon.log" &
 started+=($!)
 wait_for planlatch status
@@ -41,13 +51,15 @@ planlatch ask "Where should the cache live?" --option Redis --option "In the pro
     --id question --agent demo-agent --json >"$scratch/question" 2>/dev/null &
 agents+=($!)
 wait_for planlatch show question
-socat -t 86400 - "UNIX-CONNECT:$PLANLATCH_SOCKET" <docs/examples/other-waits.jsonl \
-    >"$scratch/permission" &
+send <docs/examples/other-waits.jsonl >"$scratch/permission" &
+agents+=($!)
+play_turn &
 agents+=($!)
 started+=("${agents[@]}")
 wait_for planlatch show permission
-echo "Agents are waiting on a plan, a question and a permission prompt. Another waits in its own"
-echo "terminal, and a hook has blocked a prompt."
+wait_for planlatch show turn
+echo "Agents are waiting on a plan, a question and a permission prompt. One has finished its turn and"
+echo "asks what comes next, another waits in its own terminal, and a hook has blocked a prompt."
 
 if [[ -t 0 && -t 1 ]]; then
     read -rp 'Press Enter to open the inbox. There, Enter opens an item, ? shows the keys, and q quits. '
@@ -59,11 +71,13 @@ else
     narrate planlatch answer question Redis
     narrate planlatch show permission
     narrate planlatch reject permission -m "Not before the tests pass"
+    narrate planlatch show turn
+    narrate planlatch reply turn -m "Yes, and add a test for it"
     narrate planlatch prompts
     wait "${agents[@]}"
 fi
 
-for kind in plan question permission; do
+for kind in plan question permission turn; do
     [[ -s $scratch/$kind ]] || echo "nothing: it was left unanswered" >"$scratch/$kind"
     printf '\nThe agent with the %s received:\n%s\n' "$kind" "$(<"$scratch/$kind")"
 done
