@@ -10,6 +10,7 @@
 #include <string.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <termios.h>
 
 #define READ_BYTES 4096
 
@@ -165,6 +166,21 @@ bool process_has_terminal(pid_t process, int fd) {
 time_t process_last_input(pid_t process) {
     struct stat status;
     return stat_terminal(process, STDIN_FILENO, &status) ? status.st_atime : 0;
+}
+
+time_t process_last_output(pid_t process) {
+    struct stat status;
+    return stat_terminal(process, STDOUT_FILENO, &status) ? status.st_mtime : 0;
+}
+
+bool process_reads_keys(pid_t process) {
+    if (!process_has_terminal(process, STDIN_FILENO))
+        return false;
+    AUTO_FREE char *path = process_descriptor_path(process, STDIN_FILENO);
+    AUTO_CLOSE int terminal = open(path, O_RDONLY | O_NOCTTY | O_NONBLOCK | O_CLOEXEC);
+    struct termios modes;
+    /* Another user's terminal, as after su, does not tell. */
+    return terminal < 0 || (tcgetattr(terminal, &modes) == 0 && !(modes.c_lflag & ICANON));
 }
 
 char *process_descriptor_path(pid_t process, int fd) {

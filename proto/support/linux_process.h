@@ -41,8 +41,13 @@ bool process_has_option(pid_t process, const char *option);
 
 bool process_has_terminal(pid_t process, int fd);
 
-/* When it last read its terminal, or 0 if its input is none. This moves on in steps of 8 s. */
+/* When its terminal was last read, or written to; 0 if it has none. These move on in steps. */
 time_t process_last_input(pid_t process);
+time_t process_last_output(pid_t process);
+#define TERMINAL_STEP_SECONDS 8
+
+/* Whether it reads its terminal key by key, as a program with a screen of its own does. */
+bool process_reads_keys(pid_t process);
 
 /* A path to what the process has open, which leads nowhere once it closes that or ends. Free it. */
 char *process_descriptor_path(pid_t process, int fd);

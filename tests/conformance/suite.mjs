@@ -360,7 +360,7 @@ export function conformance(Driver, more = () => {}, beside = () => {}) {
       ];
       for (const part of parts) part(trying, can, Driver);
     });
-    inOneRun("turns", Driver, (trying) => {
+    inOneRun("turns", Driver.forTurns ?? Driver, (trying) => {
       turns(trying, can, Driver);
       Driver.turnCases?.(trying, can);
       turnsOfEndingAgent(trying);

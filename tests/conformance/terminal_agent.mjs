@@ -15,6 +15,8 @@
 //   shellMode      is on the screen once "!" has been typed, if it has such a mode
 //   quitCommand    ends it
 //   failure, passingFailure: errors of the model's that it gives up on, and that it tries again after
+//   forTurns       another driver for the cases about turns, where they need another setup
+//   isHeldForReply it opens no dialog while a reply may come, and takes none after a dismissal
 //   showsError     matches its words for the first
 //   isPlanningIn(request): whether a request to the model is a planning session's
 // Where the agent has hooks for prompts, its home has one that blocks those with FORBIDDEN.

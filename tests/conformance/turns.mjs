@@ -166,6 +166,7 @@ function replies(trying, Driver) {
     await trial.ui.call("session.reopen", { ref: (await trial.sessionIs("idle")).ref });
     const turn = await trial.turn("finished");
     assert.ok(turn.ask.quiet);
+    if (Driver.isHeldForReply) return assert.ok(!turn.ask.canReply && turn.ask.whyNoReply);
     await trial.reply(turn);
     await assertReplied(trial, turn);
   });
@@ -197,6 +198,8 @@ function replies(trying, Driver) {
       (screen) => !shellMode.test(screen),
     );
   });
+
+  if (Driver.isHeldForReply) return;
 
   trying("a reply answers no dialog", async (trial) => {
     const { agent } = trial;

@@ -62,7 +62,7 @@ static void stop(struct session *session) {
 static void offer(struct relay *relay) {
     static const char no_input[] = "Its input is closed, so it takes no more prompts.";
     static const struct turn_adapter
-        with_replies = {reply, NULL, "/", stop, false},
+        with_replies = {.reply = reply, .command_marks = "/", .stop = stop},
         without_replies = {.why_no_reply = "To reply from here, have the host run 'planlatch run "
                                            "--replies'.",
                            .stop = stop},

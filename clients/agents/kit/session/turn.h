@@ -19,6 +19,10 @@ struct turn_adapter {
     const char *why_no_reply;  /* without `reply`: a sentence, with what would allow one */
     const char *command_marks; /* optional: characters that a reply may not start with */
 
+    /* Optional, where the agent is held so that it can take a reply: none will come, since the item
+     * has ended or the daemon is away. Let the agent go, and offer what is left. */
+    void (*release)(struct session *session);
+
     /* Optional: ends the turn, and leaves the agent running. */
     void (*stop)(struct session *session);
 

@@ -37,14 +37,24 @@ static void take_reply(struct session *session, const char *id, json_t *text) {
         session_reply_failed(session, turn->adapter->why_no_reply);
 }
 
+static void ask_new(struct session *session, json_t *more);
+
 static void on_asking_event(void *context, enum asking_event event) {
     struct session *session = context;
+    void (*release)(struct session *) = session->turn.adapter->release;
+    if (event == ASKING_OUTAGE && release)
+        release(session);
     if (event != ASKING_ENDED && event != ASKING_FAILED)
         return;
     struct asking *ended = TAKE(session->turn.asking);
     json_t *text = json_object_get(json_object_get(asking_result_json(ended), "answer"), "reply");
     if (event == ASKING_ENDED && text)
         take_reply(session, asking_id(ended), text);
+    else if (release)
+        release(session);
+    /* An agent that is free again can wait for the daemon. */
+    if (event == ASKING_FAILED && release)
+        ask_new(session, json_object());
     asking_free(ended);
 }
 
@@ -65,10 +75,12 @@ static void ask_new(struct session *session, json_t *more) {
                  : json_pack("{ss*}", "whyNoReply", is_alive ? adapter->why_no_reply : NULL));
     json_object_update_missing(params, session->origin);
     withdraw(turn);
-    turn->asking =
-        asking_start(&(struct asking_setup){session->loop, session->socket,
-                                            asking_limits_while_idle(), on_asking_event, session},
-                     params);
+    struct asking_limits limits =
+        adapter->release ? asking_limits_holding_agent(fields_peek(ask, "message").length)
+                         : asking_limits_while_idle();
+    turn->asking = asking_start(
+        &(struct asking_setup){session->loop, session->socket, limits, on_asking_event, session},
+        params);
 }
 
 static void ask_quietly(struct session *session) {
