@@ -65,8 +65,9 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
         origin_set_agent(claude_process(), CLAUDE_VARIABLE);
     AUTO_FREE char *name = name_of_session(event);
     bool ends = fields_is(event, "hook_event_name", "SessionEnd");
-    struct hook_target target = {CLAUDE_AGENT, name, socket, ends ? NULL : &claude_machine,
-                                 .process = agent_process()};
+    struct hook_target target = {
+        CLAUDE_AGENT, name, socket, ends ? NULL : &claude_machine, .process = agent_process(),
+        false};
     json_auto_t *reply = hook_ask(&target, event, error);
     /* A new process could not tell whether a dialog is still up, so a request is left to that. */
     if (!reply && !asks && !ends)
@@ -82,6 +83,6 @@ json_t *claude_ask_session(const char *socket, const char *question, const json_
     json_auto_t *asked = json_copy((json_t *)event);
     fields_put_new(asked, "hook_event_name", json_string(question));
     struct hook_target target = {CLAUDE_AGENT, fields_peek(event, "session_id").data, socket,
-                                 .machine = NULL};
+                                 .machine = NULL, false};
     return hook_ask(&target, asked, NULL);
 }

@@ -21,6 +21,7 @@ struct asking {
 
 struct hook_caller {
     bool is_held, is_killed;
+    bool only_listens; /* the agent goes on meanwhile */
 };
 
 static struct world {
@@ -231,6 +232,7 @@ static void run_hook(const json_t *event) {
         world.machine = world.agent->machine->start(&world.process, event);
     struct hook_caller *hook = &world.hooks[world.hook_count++];
     hook->is_held = true;
+    hook->only_listens = fields_is(event, "hook_event_name", "planlatch.listen");
     world.agent->machine->look(world.machine);
     world.agent->machine->take(world.machine, hook, event);
 }
@@ -299,7 +301,7 @@ static void end(void) {
         let_agent_reply();
     }
     for (size_t i = 0; i < world.hook_count; i++)
-        REQUIRE(!world.hooks[i].is_held);
+        REQUIRE(!world.hooks[i].is_held || world.hooks[i].only_listens);
     stop();
     if (world.agent->end)
         world.agent->end();

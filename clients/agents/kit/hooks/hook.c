@@ -71,11 +71,11 @@ static int dial(const struct hook_target *target, const json_t *event) {
     return -1;
 }
 
-static json_t *wait_for_reply(int fd) {
+static json_t *wait_for_reply(int fd, bool is_silent) {
     CLEANUP(planlatch_framer_deinit) struct planlatch_framer lines = {0};
     json_t *reply = NULL;
     for (int silent = 0; !reply && silent < HOOK_SILENT_SECONDS_MAX;) {
-        if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, PING_EVERY_MS) <= 0) {
+        if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, is_silent ? -1 : PING_EVERY_MS) <= 0) {
             silent++;
             hook_line_send_blank(fd);
         } else if (hook_line_receive(fd, &lines, &reply)) {
@@ -105,7 +105,8 @@ json_t *hook_ask(const struct hook_target *target, const json_t *event,
         return NULL;
     }
     AUTO_CLOSE int fd = dial(target, event);
-    json_t *reply = fd >= 0 && hook_line_send(fd, event) ? wait_for_reply(fd) : NULL;
+    json_t *reply =
+        fd >= 0 && hook_line_send(fd, event) ? wait_for_reply(fd, target->is_silent) : NULL;
     if (reply)
         return reply;
     if (fd >= 0)
@@ -120,7 +121,7 @@ bool hook_call(const struct session_machine *machine, const char *agent, const c
     if (process_has_argument(getppid(), "--acp") ||
         process_has_argument(getppid(), "--experimental-acp"))
         return true;
-    struct hook_target target = {agent, name, socket_path, machine, getppid()};
+    struct hook_target target = {agent, name, socket_path, machine, getppid(), false};
     json_t *reply = hook_ask(&target, event, error);
     bool has_reply = reply != NULL;
     hook_reply_new(reply);

@@ -18,6 +18,7 @@ struct hook_target {
     const char *socket;
     const struct session_machine *machine; /* NULL to start no process */
     pid_t process;                         /* the agent's */
+    bool is_silent; /* it holds no agent, so it sends no pings, which would wake the process */
 };
 
 /* Gives the reply, which is empty if there is nothing to print. NULL if none came. */
