@@ -83,6 +83,6 @@ json_t *claude_ask_session(const char *socket, const char *question, const json_
     json_auto_t *asked = json_copy((json_t *)event);
     fields_put_new(asked, "hook_event_name", json_string(question));
     struct hook_target target = {CLAUDE_AGENT, fields_peek(event, "session_id").data, socket,
-                                 .machine = NULL, false};
+                                 .machine = NULL};
     return hook_ask(&target, asked, NULL);
 }

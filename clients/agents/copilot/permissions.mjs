@@ -32,6 +32,7 @@ export async function attach(session, { socket } = {}) {
     if (resolvedByHook) return;
     const failure = await own.wait(requestId, undefined, () => ({
       params: { ...paramsOf(data, args), subagentId: subagent },
+      claim: permissionRequest.kind === "shell" ? permissionRequest.intention : undefined,
       async apply(answer, { expectReply }) {
         if (answer.feedback?.trim()) expectReply({ subagent });
         const decision = { requestId, result: decisionOf(data, answer) };

@@ -148,8 +148,10 @@ export function paramsOf(request, call) {
  */
 export function permissionOf(session, request) {
   const url = `/permission/${request.id}/reply`;
+  const call = session.calls.get(request.tool?.callID);
   return {
-    params: paramsOf(request, session.calls.get(request.tool?.callID)),
+    params: paramsOf(request, call),
+    claim: call?.tool === "bash" ? call.args.description : undefined,
     close: () => session.post(url, { reply: "reject" }),
     apply: async ({ allowed, optionId = "once", feedback }, delivery) =>
       !allowed && feedback?.trim()

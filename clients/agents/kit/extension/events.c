@@ -1,6 +1,7 @@
 #include "events.h"
 
 #include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/notice.h"
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"
 
@@ -57,6 +58,7 @@ static void begin_wait(struct session *session, const json_t *line) {
     const json_t *key = json_object_get(line, "key");
     const char *title = fields_peek(line, "title").data;
     json_t *params = json_copy(json_object_get(line, "params"));
+    notice_add_claim(params, fields_peek(line, "claim"));
     if (params)
         session_wait(session,
                      (struct wait_setup){

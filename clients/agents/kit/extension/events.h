@@ -14,7 +14,7 @@
  *   said     {text}  the agent's last message so far
  *   rest     {outcome, serial, error?, leftRunning?, isSequel?}  the turn is over
  *   arrived  {failure?}  the reply to `message`
- *   wait     {key, title?, params?, holds?, outageMs?}  as in wait_setup
+ *   wait     {key, title?, params?, claim?, holds?, outageMs?}  as in wait_setup
  *   end      {key, elsewhere?}  the agent waits no more
  *   text     {key, text}  the reply to `read`
  *   effect   {key, effect | failure}  the reply to `answer`: "applied", "late" or "changed"

@@ -26,6 +26,7 @@ import { fileURLToPath } from "node:url";
  *
  * @typedef {object} Item what only the agent's own code can do for a wait. To fail, throw
  * @property {object} params of item.ask
+ * @property {string} [claim] what the model says that a command does
  * @property {(answer: any, delivery: Delivery) => Promise<Effect>} apply
  * @property {() => Promise<string>} [readText] gives the plan that the agent would act on now
  * @property {() => Promise<unknown>} [close] takes away a dialog that outlasts a stop
@@ -162,8 +163,8 @@ export class SessionProcess {
     } catch (error) {
       return (this.send("wait", { key, title }), reasonOf(error));
     }
-    const { params, holds, outageMs } = item ?? {};
-    this.send("wait", { key, title, params, holds, outageMs });
+    const { params, claim, holds, outageMs } = item ?? {};
+    this.send("wait", { key, title, params, claim, holds, outageMs });
     if (!item) return;
     const timer = holds ? setInterval(() => this.#ping(), PING_MS).unref() : undefined;
     const failure = await new Promise((end) => this.#items.set(key, { ...item, end }));

@@ -1,12 +1,14 @@
 /* The life of one wait: it carries out what review.h decides. */
 #include "session.h"
 
+#include "clients/agents/kit/items/notice.h"
 #include "clients/agents/kit/items/plan_offer.h"
 #include "clients/base/system/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#define HOLDING_NOTICE "Its agent shows no dialog while this waits here."
+#define HOLDING_NOTICE                                                                             \
+    "Its agent shows no dialog while this waits here. Hand it back to answer it there."
 
 static void forget_words(struct wait *wait) {
     json_decref(wait->words.message);
@@ -141,9 +143,10 @@ static void begin_item(struct wait *wait, const struct wait_setup *setup) {
     wait->limits = setup->hold ? asking_limits_holding_agent(bytes) : asking_limits_beside_dialog();
     if (setup->outage_ms)
         wait->limits.outage_ms = setup->outage_ms;
-    if (setup->hold == HOLD_DIALOG)
-        json_object_update_missing_new(
-            params, json_pack("{sb ss}", "canHandBack", true, "notice", HOLDING_NOTICE));
+    if (setup->hold == HOLD_DIALOG) {
+        fields_put_new(params, "canHandBack", json_true());
+        notice_add(params, HOLDING_NOTICE);
+    }
     ask(wait);
 }
 
