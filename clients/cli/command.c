@@ -167,7 +167,10 @@ static void parse(struct invocation *invocation, int argc, char **argv) {
     parse_options(invocation, invocation->operand_count, words);
     if (invocation->operand_count < command->least) {
         complain("%s needs %s%s", command->name, command->operands,
-                 strcmp(command->operands, "ID") == 0 ? "; 'planlatch list' shows the ids" : "");
+                 command_takes(command, "SESSION") ? "; 'planlatch sessions' shows the ids"
+                 : command_takes(command, "ID") && command->least == 1
+                     ? "; 'planlatch list' shows the ids"
+                     : "");
         exit_bad_usage(command);
     }
     if (command->most >= 0 && invocation->operand_count > command->most) {

@@ -15,9 +15,10 @@ static const struct command_program of_fleet = {"planlatch-fleet", FLEET_PACKAGE
 #define ANSWER_STATUSES \
     "Exits 0 once the answer is stored, 2 for a bad ID or answer, 3 if the item has\n" \
     "ended, and 4 with no daemon."
+#define SEVERAL "With several, none is sent unless all can be. ID@DIGEST names each one's text.\n"
 #define JSON_OPTION {"json", NULL, "print JSON", 0}
 
-#define KIND_OPTION {"kind", "KIND", "plan, question, permission or all (default for scripts: plan)", 0}
+#define KIND_OPTION {"kind", "KIND", "plan, question, permission, turn or all (default for scripts: plan)", 0}
 #define FILTER_OPTIONS \
     {"state", "STATE", "only pending, answered, cancelled, superseded, expired or abandoned", 0}, \
     KIND_OPTION, \
@@ -44,8 +45,9 @@ const struct command commands[] = {
                 "this is 'planlatch list' or 'planlatch show'.",
      .options = {{"popup", NULL, "quit on a jump, so that a tmux popup closes", 0}}},
     {.name = "list", .program = &of_terminal,
-     .summary = "List what is waiting, longest wait first",
-     .details = "The table has every kind of item. --json has plans alone, unless you give --kind.",
+     .summary = "List what blocks an agent, then failed turns, then finished ones",
+     .details = "The longest wait comes first in each group. The table has every kind of item. --json\n"
+                "has plans alone, unless you give --kind, and turns only with --kind turn.",
      .kept_abbreviation = {"h", "help"},
      .options = {
          {"all", NULL, "list ended items too, newest first", 'a'},
@@ -54,18 +56,19 @@ const struct command commands[] = {
          {"cursor", "CURSOR", "go on from where an earlier list ended", 0},
          JSON_OPTION}},
     {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
-     .summary = "Show an item, and how it can be answered or how it ended",
-     .details = "ID is a whole id, or at least its first four characters. A plan is rendered on a\n"
-                "terminal, and is its Markdown source anywhere else.",
+     .summary = "Show an item or a session, and what you can do with it",
+     .details = "ID is a whole id, or at least its first four characters. A plan or a turn's message is\n"
+                "rendered on a terminal, and is its Markdown source anywhere else.",
      .options = {
          {"diff", NULL, "show what changed since the last revision, beside its comments", 'd'},
          {"source", NULL, "show the Markdown source", 's'},
          JSON_OPTION}},
-    {.name = "approve", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
+    {.name = "approve", .operands = "ID...", .least = 1, .most = -1, .program = &of_terminal,
      .summary = "Approve a plan, or allow what a permission prompt asks",
      .details = "'planlatch show ID' lists the actions that the agent offers and what each grants.\n"
                 "With no option this approves as interactive, whatever the agent recommends, and does\n"
                 "not ask to defer. It allows a permission prompt once.\n"
+                SEVERAL
                 ANSWER_STATUSES,
      .kept_abbreviation = {"d", "defer"},
      .options = {
@@ -79,9 +82,10 @@ const struct command commands[] = {
          {"option", "ID", "of a permission prompt: take this wider grant", 0},
          DIGEST_OPTION,
          JSON_OPTION}},
-    {.name = "reject", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
+    {.name = "reject", .operands = "ID...", .least = 1, .most = -1, .program = &of_terminal,
      .summary = "Reject a plan, deny a permission prompt, or decline a question",
      .details = "With feedback the agent revises its plan. Without, it stops and waits for you.\n"
+                SEVERAL
                 ANSWER_STATUSES,
      .options = {{"message", "TEXT", "what to change", 'm'}, DIGEST_OPTION, JSON_OPTION}},
     {.name = "answer", .operands = "ID VALUE...", .least = 2, .most = -1, .program = &of_terminal,
@@ -90,16 +94,38 @@ const struct command commands[] = {
                 "between them, or your own words where it takes those.\n"
                 ANSWER_STATUSES,
      .options = {DIGEST_OPTION, JSON_OPTION}},
+    {.name = "reply", .operands = "ID...", .least = 1, .most = -1, .program = &of_terminal,
+     .summary = "Send the next message to an agent whose turn has ended",
+     .details = "ID is a turn, or an idle session, even one whose turn was dismissed.\n"
+                SEVERAL
+                "Exits 0 once the reply is sent, and says whether the agent has confirmed it. Exits 1\n"
+                "if it did not arrive, 2 for a bad ID or text, 3 if the turn has ended, and 4 with no\n"
+                "daemon.",
+     .options = {{"message", "TEXT", "the reply, exactly as it is to arrive; - reads standard input", 'm'},
+                 {"file", "FILE", "read the reply from this file", 'f'},
+                 DIGEST_OPTION, JSON_OPTION}},
+    {.name = "dismiss", .operands = "[ID...]", .most = -1, .program = &of_terminal,
+     .summary = "Take turns out of the inbox, and tell their agents nothing",
+     .details = "ID is a turn, or its session. An idle session still takes a reply afterwards.",
+     .options = {{"finished", NULL, "all that finished or were stopped; failures stay", 0},
+                 DIGEST_OPTION, JSON_OPTION}},
+    {.name = "stop", .operands = "SESSION", .least = 1, .most = 1, .program = &of_terminal,
+     .summary = "End a session's turn, and leave its agent running",
+     .details = "SESSION is an id from 'planlatch sessions'. This says if a command goes on running.\n"
+                "Exits 2 if the agent cannot be stopped from here, and 3 if it has no turn under way."},
     {.name = "hand-back", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Take an item out of the inbox, so that its agent asks in its own dialog",
      .details = "This is for an agent that shows no dialog while planlatch waits.\n"
                 "Exits 3 if the item has ended."},
-    {.name = "jump", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
-     .summary = "Go to the tmux pane of an item's agent",
-     .details = "Exits 1 if the agent has no pane on this machine."},
+    {.name = "jump", .operands = "[ID]", .most = 1, .program = &of_terminal,
+     .summary = "Go to the tmux pane of an item or a session",
+     .details = "Exits 1 if there is no such pane on this machine.",
+     .options = {{"next", NULL, "go to the longest wait; run it again there to move on", 0}}},
     {.name = "sessions", .program = &of_terminal,
-     .summary = "List who is waiting, finished or working",
-     .options = {{"seen", NULL, "then take the mark off the finished turns that were listed", 0},
+     .summary = "List the sessions, with their ids and what each is doing",
+     .kept_abbreviation = {"se", "seen"},
+     .options = {{"search", "WORDS", "only those whose message, prompt, activity or origin has every word", 's'},
+                 {"seen", NULL, "then mark those that were listed as seen; this dismisses nothing", 0},
                  JSON_OPTION}},
     {.name = "start", .operands = "AGENT PROMPT", .least = 2, .most = 2, .program = &of_terminal,
      .summary = "Start an agent with a prompt, in a new tmux window",
@@ -108,10 +134,10 @@ const struct command commands[] = {
     {.name = "resume", .operands = "ID [PROMPT]", .least = 1, .most = 2, .program = &of_terminal,
      .summary = "Resume a session whose agent has died, in a new tmux window"},
     {.name = "watch", .program = &of_watch,
-     .summary = "Print what agents ask, and prompt outcomes, as they come",
+     .summary = "Print what agents ask, failed turns and prompt outcomes, as they come",
      .details = "Starts with what is waiting, and carries on across daemon restarts. --exec and --json\n"
-                "get plans alone, unless you give --kind. A push names only the agent, the project and\n"
-                "the kind, unless you give --titles.",
+                "get plans alone, unless you give --kind, and turns only with --kind turn. A push names\n"
+                "only the agent, the project, its worktree and the kind, unless you give --titles.",
      .kept_abbreviation = {"n", "notify"},
      .options = {
          {"notify", NULL, "send desktop notifications, and withdraw them once answered", 0},
@@ -121,7 +147,7 @@ const struct command commands[] = {
          {"titles", NULL, "put titles in a push", 0},
          {"exec", "COMMAND", "run it for each new item or ended prompt, with the record on stdin", 0},
          KIND_OPTION,
-         {"finished", NULL, "also tell of each turn that finishes", 0},
+         {"finished", NULL, "also tell of each turn that finishes or is stopped", 0},
          {"quiet", NULL, "print nothing", 'q'},
          {"json", NULL, "print each notification as a line of JSON", 0}}},
     {.name = "prompts", .program = &of_terminal,
@@ -131,8 +157,9 @@ const struct command commands[] = {
          {"limit", "N", "list at most N (default: 100)", 'n'},
          JSON_OPTION}},
     {.name = "status", .program = &of_terminal,
-     .summary = "Say whether the daemon is running, and how much is waiting",
+     .summary = "Say how much is waiting, and whether the daemon is running",
      .options = {{"count", NULL, "print just how much waits for a person, for a status bar", 'c'},
+                 {"line", NULL, "print one line for a status bar: 2 waiting, 1 failed, 3 finished", 0},
                  JSON_OPTION}},
     {.name = "web", .program = &of_web,
      .summary = "Serve the review page on this machine, and print its address",
@@ -238,6 +265,7 @@ const struct command commands[] = {
     {.name = "doctor", .program = &of_setup,
      .summary = "Check every link from agent to daemon, and say how to mend it",
      .details = "Exits 1 if anything is broken."},
+    {.name = "window", .operands = "ADDRESS", .least = 1, .most = 1, .program = &of_agents},
     {.name = "complete", .most = -1, .program = &of_terminal},
     {0},
 };

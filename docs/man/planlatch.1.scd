@@ -2,7 +2,7 @@ planlatch(1)
 
 # NAME
 
-planlatch - answer coding agents' plans, questions and permission prompts from one inbox
+planlatch - answer coding agents' plans, questions, permission prompts and turns from one inbox
 
 # SYNOPSIS
 
@@ -12,55 +12,65 @@ planlatch - answer coding agents' plans, questions and permission prompts from o
 
 Every command takes *--socket* _path_, *--help* and *--version*. Those that
 print records take *--json*. An _ID_ is an item's whole id, or at least its
-first four characters. One that could mean two items is refused.
+first four characters. One that could mean two items is refused. *show*,
+*jump*, *reply* and *dismiss* also take a session's id, which *sessions* prints.
+
+Scripts meet no turn unless they ask: *list --json*, *export*, *watch --json*
+and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 
 # READING
 
 *list* [*--all*] [_filters_] [*--limit* _n_] [*--cursor* _cursor_]
-	What is waiting, longest wait first. With *--all*, history too, newest
-	first. The filters are *--state*, *--kind*, *--project*, *--branch*,
+	What blocks an agent, then failed turns, then finished ones, each with the
+	longest wait first. With *--all*, history too, newest first.
+	The filters are *--state*, *--kind*, *--project*, *--branch*,
 	*--host*, *--agent*, *--session*, *--since*, *--until* and *--search*.
 	*--json* has plans alone, unless you give *--kind*, which may be _all_.
 
-*sessions* [*--seen*]
-	Who is waiting, finished or working. *--seen* then takes the mark off the
-	finished turns.
+*sessions* [*--search* _words_] [*--seen*]
+	Each session's id and state, and what it is doing or last said. *--seen*
+	then marks them as seen, which dismisses no turn.
 
 *show* _ID_ [*--diff*] [*--source*]
-	An item, and how it can be answered or how it ended. *--diff* shows what
-	changed since the last revision that you answered or edited. For a pending item it ends with commands
-	that can answer this text and no other.
+	An item or a session, and how it can be answered or how it ended. *--diff*
+	shows what changed since the last revision of a plan that you answered or
+	edited. For a pending item it ends with commands that can answer this text
+	and no other.
 
 *watch* [*--notify*] [*--exec* _command_] [*--kind* _kind_] [*--finished*] [*--quiet*]
 	Items and prompt outcomes as they come. *--notify* sends desktop
 	notifications. *--exec* runs a shell command for each new plan or ended
 	prompt, with its record on standard input. It and *--json* get other kinds
-	only with *--kind*. *--finished* adds each turn that ends.
+	only with *--kind*. Turns that failed or died are told of, as is a reply that
+	its agent never collected. *--finished* adds those that finished or were
+	stopped.
 
 *watch* *--ntfy* _url_ | @_file_ [*--delay* _seconds_] [*--remind* _seconds_] [*--titles*]
 	Push what has waited for *--delay*, by default 5 seconds, to an ntfy topic.
 	The file has the topic's URL, and perhaps a token on the next line. A push
-	names only the kind, the project and the agent, unless you give *--titles*.
-	*--remind* pushes again at that interval.
+	names only the kind, the project, its worktree and the agent, unless you give
+	*--titles*. *--remind* pushes again at that interval.
 
 *prompts* [*--session* _id_] [*--limit* _n_]
 	Prompts that ended before any model call, and why.
 
-*status* [*--count*]
-	Whether the daemon is running, and how much is waiting. *--count* prints just
-	the number, for a status bar.
+*status* [*--count* | *--line*]
+	How much is waiting, and whether the daemon is running. For a status bar,
+	*--line* prints such as "2 waiting, 1 failed, 3 finished", and *--count* the
+	sum of the first two.
 
 *export* [_filters_] [*--prompts*]
 	Whole records as JSON Lines: plans, unless you give *--kind*.
 
 # ANSWERING
 
-*inbox* [_ID_]
+*inbox* [_ID_] [*--popup*]
 	The terminal inbox, and what runs when no command is given. *?* lists its
-	keys.
+	keys. With *--popup* it quits on a jump, so that a tmux popup closes.
 
-*jump* _ID_
-	Go to the tmux pane of an item's agent.
+*jump* _ID_ | *--next*
+	Go to the tmux pane of an item or a session. *--next* goes to the longest
+	wait that has a pane, in the groups of *list*. Run again there, it moves on.
 
 *web* [*--port* _n_] [*--url* _url_] [*--link*]
 	Serve the review page on loopback, and print its address. The port is that
@@ -74,7 +84,7 @@ first four characters. One that could mean two items is refused.
 *devices* [*--revoke* _name_]
 	List the paired devices, or cut one off.
 
-*approve* _ID_ [*--action* _action_] [*--auto-approve-edits*] [*--defer* | *--no-defer*] [*--keep-mode*] [*--edit*] [*--message* _notes_] [*--option* _id_] [*--digest* _digest_]
+*approve* _ID_... [*--action* _action_] [*--auto-approve-edits*] [*--defer* | *--no-defer*] [*--keep-mode*] [*--edit*] [*--message* _notes_] [*--option* _id_] [*--digest* _digest_]
 	Approve a plan, or allow a permission prompt once. *--option* takes one of
 	the prompt's wider grants instead.
 
@@ -93,7 +103,11 @@ first four characters. One that could mean two items is refused.
 	digest. The commands that *show* prints include it. An _ID_ that has also
 	named a deleted item needs it.
 
-*reject* _ID_ [*--message* _feedback_] [*--digest* _digest_]
+	With several, as for *reject*, *reply* and *dismiss*, every answer is checked
+	before any is sent, and _ID_@_digest_ stands for *--digest*. *--json* prints
+	a line for each.
+
+*reject* _ID_... [*--message* _feedback_] [*--digest* _digest_]
 	Reject a plan, deny a permission prompt, or decline a question. With
 	feedback the agent revises its plan. Without, it stops.
 
@@ -107,6 +121,28 @@ first four characters. One that could mean two items is refused.
 
 *delete* _ID_... | *--prompt* _ID_ | *--before* _date_
 	Remove ended items, or a blocked prompt, from history, for good.
+
+# TURNS
+
+*reply* _ID_... *--message* _text_ | *--file* _file_ [*--digest* _digest_]
+	Send the next message, of up to 1 MiB, exactly as it is. A _text_ of - reads
+	standard input. _ID_ is a turn, or an idle session, even one whose turn was
+	dismissed. It waits up to 3 seconds to say whether the reply arrived.
+
+*dismiss* _ID_... [*--digest* _digest_] | *--finished*
+	Take turns out of the inbox. *--finished* takes all that finished or were
+	stopped, and leaves the failures.
+
+*stop* _session_
+	End a session's turn, and leave its agent running. It says if a command goes
+	on running.
+
+*start* _agent_ _prompt_ [*--in* _folder_] [*--worktree* _branch_]
+	Start an agent in a new window of your tmux server: in _folder_, by default
+	the current one, or in a new git worktree of it.
+
+*resume* _ID_ [_prompt_]
+	Take up the session of a turn whose agent has gone, in the same way.
 
 # FOR AGENTS AND SCRIPTS
 
@@ -122,14 +158,15 @@ first four characters. One that could mean two items is refused.
 	What an agent runs. *--print-settings* gives the JSON for
 	_claude --settings_.
 
-*run* [*--plan-model* _model_] [*--ask-host*] -- _command_...
+*run* [*--plan-model* _model_] [*--ask-host*] [*--replies*] -- _command_...
 	Sit in the stream-json pipe between a host and Claude Code. Exits as the
 	command does. A plan that the inbox cannot take is refused, unless
-	*--ask-host* says that the host asks a person.
+	*--ask-host* says that the host asks a person. *--replies* takes replies,
+	though the host may show a turn badly that it did not start.
 
-*acp* -- _command_...
+*acp* [*--replies*] -- _command_...
 	Stand between an editor and the ACP agent that _command_ starts. Exits as
-	the command does.
+	the command does. *--replies* is as for *run*.
 
 *tap*
 	Copy stream-json from standard input to standard output, and report the
@@ -156,11 +193,12 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 
 # SETTING UP
 
-*setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*] [*--permissions*]
+*setup* [_agent_...] [*--dry-run*] [*--remove*] [*--no-service*] [*--permissions*] [*--replies*]
 	Enable the service, and connect the agents that are named, or all that are
 	installed. *planlatch setup --help* lists their names. An agent's own
 	variable for its configuration folder is honoured. *--permissions* also
 	connects the permission prompts of an agent that asks for consent to that.
+	*--replies* lets Gemini take replies, which its terminal may show badly.
 
 *doctor*
 	Check every link from agent to daemon, and give a fix for each that is
@@ -172,13 +210,15 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 	Success. For *request*: approved to implement.
 
 *1*
-	For *request*: rejected. For *ask*: declined. Otherwise a failure that is none of those below.
+	For *request*: rejected. For *ask*: declined. For *reply*: it did not
+	arrive. Otherwise a failure that is none of those below.
 
 *2*
 	Bad usage, input, id or answer, or a digest that is not the plan's.
 
 *3*
 	The item has already ended or, for *request* and *ask*, ended with no answer.
+	For *stop*: no turn is under way.
 
 *4*
 	No daemon, or one that cannot store anything.
@@ -203,6 +243,9 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 
 *NATS_URL*, *NATS_CREDS*, *NATS_CA*
 	The defaults for *fleet*'s *--server*, *--creds* and *--ca*.
+
+*PLANLATCH_TURNS*
+	Set to 1, a headless or nested run leaves its turns in the inbox too.
 
 *PLANLATCH_DEBUG*
 	Makes hooks say why they gave up.

@@ -24,7 +24,7 @@ scenario(
       ["frobnicate"],
       ["approve"],
       ["list", "--frob"],
-      ["reject", "abcd", "extra"],
+      ["show", "abcd", "extra"],
     ]) {
       const { status, err } = await world.cli(...args);
       assert.equal(status, 2);

@@ -2,6 +2,7 @@
 
 #include "clients/base/system/program.h"
 #include "proto/fields.h"
+#include "proto/support/cleanup.h"
 #include "record.h"
 
 #include <stdlib.h>
@@ -21,6 +22,20 @@ bool pane_is_in_our_server(struct pane pane) {
     const char *own = getenv("TMUX");
     size_t length = strlen(pane.socket);
     return own && strncmp(own, pane.socket, length) == 0 && own[length] == ',';
+}
+
+bool pane_is_open(struct pane pane) {
+    return program_run(
+        (const char *[]){"tmux", "-S", pane.socket, "has-session", "-t", pane.id, NULL}, true);
+}
+
+bool pane_is_shown(struct pane pane) {
+    /* With these variables, tmux would speak of the pane that this process was started in. */
+    AUTO_FREE char *shown =
+        program_ask((const char *[]){"env", "-u", "TMUX", "-u", "TMUX_PANE", "tmux", "-S",
+                                     pane.socket, "display-message", "-p", "#{pane_id}", NULL},
+                    "", "%");
+    return shown && strcmp(shown, pane.id) == 0;
 }
 
 bool pane_select(struct pane pane) {

@@ -1,6 +1,9 @@
 /* For the shells' completion scripts. It takes the words before the cursor, and prints the
  * candidates for the next one as "word<TAB>description". The shell narrows them down. */
+#include "answer/form_text.h"
 #include "clients/agents/registry.h"
+#include "clients/agents/start/start.h"
+#include "clients/base/daemon/record.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "handlers.h"
@@ -39,19 +42,65 @@ static void offer_values(const struct command_option *option) {
         puts(i ? kind_name(i) : "all");
 }
 
-static void offer_ids(const char *state) {
-    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
-    if (!client)
-        return;
-    json_auto_t *page = planlatch_client_call(
-        client, "item.list", json_pack("{ss}", "state", state), COMPLETION_TIMEOUT_MS, NULL);
+static bool is_any(const json_t *record) {
+    return record != NULL;
+}
+
+static bool is_idle_with_turn(const json_t *session) {
+    return json_object_get(session, "turnRequestId") || record_can_reopen(session);
+}
+
+/* What each command takes. The last row is for any other that takes an ID, and gets no turns. */
+static const struct id_offer {
+    const char *command;
+    bool (*fits_item)(const json_t *record), (*fits_session)(const json_t *record);
+    bool has_history;
+} id_offers[] = {
+    {"show", is_any, is_any, true},
+    {"delete", is_any, NULL, true},
+    {"inbox", is_any, NULL, false},
+    {"jump", is_any, is_any, false},
+    {"reply", record_is_turn, is_idle_with_turn, false},
+    {"dismiss", record_is_turn, NULL, false},
+    {"resume", start_can_resume, NULL, false},
+    {"stop", NULL, record_can_stop, false},
+    {NULL, is_any, NULL, false},
+};
+
+static void offer_records(const json_t *records, bool (*fits)(const json_t *record)) {
     size_t i;
-    json_t *record;
-    json_array_foreach (json_object_get(page, "items"), i, record) {
-        AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    const json_t *record;
+    json_array_foreach (records, i, record) {
+        AUTO_FREE char *id = form_text_id(record);
         AUTO_FREE char *title = safe_line(text_cut(word_title(record), 80));
-        if (word_is_shell_safe(id))
+        AUTO_FREE char *place = word_place(record);
+        if (!fits(record) || !word_is_shell_safe(id))
+            continue;
+        if (record_session_ref(record))
+            printf("%s\tsession in %s, %s\n", id, place, word_state(record));
+        else
             printf("%s\t%s\n", id, title);
+    }
+}
+
+static void offer_ids(const struct command *command) {
+    const struct id_offer *offer = id_offers;
+    while (offer->command && strcmp(offer->command, command->name) != 0)
+        offer++;
+    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
+    if (client && offer->fits_item) {
+        const char *state =
+            offer->has_history ? "all" : planlatch_state_name(PLANLATCH_STATE_PENDING);
+        json_auto_t *page = planlatch_client_call(
+            client, "item.list",
+            json_pack("{ss sb}", "state", state, "turns", offer->command != NULL),
+            COMPLETION_TIMEOUT_MS, NULL);
+        offer_records(json_object_get(page, "items"), offer->fits_item);
+    }
+    if (client && offer->fits_session) {
+        json_auto_t *result =
+            planlatch_client_call(client, "session.list", NULL, COMPLETION_TIMEOUT_MS, NULL);
+        offer_records(json_object_get(result, "sessions"), offer->fits_session);
     }
 }
 
@@ -67,9 +116,8 @@ static void offer_choices(const char *choices) {
 }
 
 static void offer_operands(const struct command *command) {
-    bool answers = strcmp(command->name, "show") != 0 && strcmp(command->name, "delete") != 0;
-    if (command_takes(command, "ID"))
-        offer_ids(answers ? planlatch_state_name(PLANLATCH_STATE_PENDING) : "all");
+    if (command_takes(command, "ID") || command_takes(command, "SESSION"))
+        offer_ids(command);
     else if (command_takes(command, "AGENT"))
         offer_agents();
     else if (command_takes(command, "|"))

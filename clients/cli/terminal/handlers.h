@@ -5,4 +5,4 @@
 
 command_handler command_list, command_show, command_answer, command_hand_back, command_sessions,
     command_inbox, command_jump, command_prompts, command_status, command_export, command_delete,
-    command_complete, command_start, command_resume;
+    command_complete, command_start, command_resume, command_reply, command_dismiss, command_stop;

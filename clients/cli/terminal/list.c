@@ -2,70 +2,71 @@
 #include "clients/base/print_json.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
-#include "clients/view/terminal/table.h"
 #include "filter.h"
 #include "handlers.h"
+#include "origin_columns.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "query.h"
 
 #define HISTORY_DEFAULT 100
+#define ROOMY_COLUMNS 100
 
-static char *word_agent(const json_t *record) {
-    AUTO_FREE char *agent = word_or_dash(fields_peek(record, "agent"));
-    AUTO_FREE char *host = safe_line(fields_peek(record, "host"));
-    return *host && !record_is_local(record) ? alloc_format("%s@%s", agent, host) : TAKE(agent);
+static struct planlatch_text whole_id(const json_t *record) {
+    return fields_peek(record, record_session_ref(record) ? "ref" : "requestId");
 }
 
 static void count_short_id(json_t *uses, const json_t *record) {
-    AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    AUTO_FREE char *id = word_short_id(whole_id(record));
     json_object_set_new(uses, id, json_integer(json_integer_value(json_object_get(uses, id)) + 1));
 }
 
 /* As it can be pasted into a command: whole, if its short form is another row's too. */
-static char *word_id(struct planlatch_text request_id, const json_t *uses) {
-    AUTO_FREE char *id = word_short_id(request_id);
+static char *word_id(const json_t *record, const json_t *uses) {
+    AUTO_FREE char *id = word_short_id(whole_id(record));
     bool is_shared = json_integer_value(json_object_get(uses, id)) > 1;
-    return word_for_shell(is_shared ? request_id : planlatch_text_of(id));
+    return word_for_shell(is_shared ? whole_id(record) : planlatch_text_of(id));
 }
 
 static void print_table(const json_t *records, bool has_state) {
+    output_start(true);
     json_auto_t *short_id_uses = json_object();
-    bool has_kind = false;
+    json_auto_t *worktrees = origin_worktrees(records);
+    bool has_kind = false, has_revision = false;
+    /* On a narrow terminal, a column of first revisions is not worth its room. */
+    bool is_narrow = output_columns() && output_columns() < ROOMY_COLUMNS;
     size_t i;
     const json_t *record;
     json_array_foreach (records, i, record) {
         count_short_id(short_id_uses, record);
         has_kind |= record_session_ref(record) || kind_of(record) != KIND_PLAN;
         has_state |= record_is_unreachable(record);
+        has_revision |= json_integer_value(json_object_get(record, "revision")) > is_narrow;
     }
-    const char *headings[] = {"ID",
-                              has_state ? "STATE" : NULL,
-                              has_kind ? "KIND" : NULL,
-                              "PROJECT",
-                              "AGENT",
-                              "REV",
-                              "AGE",
-                              "TITLE"};
     AUTO_TABLE struct table table = {0};
-    for (i = 0; i < COUNT_OF(headings); i++)
-        if (headings[i])
-            table_add_heading(&table, headings[i]);
+    table_add_heading(&table, "ID");
+    if (has_state)
+        table_add_heading(&table, "STATE");
+    if (has_kind)
+        table_add_heading(&table, "KIND");
+    origin_add_headings(&table, worktrees);
+    if (has_revision)
+        table_add_heading(&table, "REV");
+    table_add_heading(&table, "AGE");
+    table_add_heading(&table, "TITLE");
     json_array_foreach (records, i, record) {
-        table_add(&table, TONE_WARNING,
-                  *record_id(record) ? word_id(fields_peek(record, "requestId"), short_id_uses)
-                                     : alloc_format("-"));
+        table_add(&table, TONE_WARNING, word_id(record, short_id_uses));
         if (has_state)
             table_add_of(&table, record, COLUMN_STATE);
         if (has_kind)
-            table_add_of(&table, record, COLUMN_KIND);
-        table_add_of(&table, record, COLUMN_PROJECT);
-        table_add(&table, TONE_PLAIN, word_agent(record));
-        table_add_of(&table, record, COLUMN_REVISION);
+            table_add(&table, record_group(record) == GROUP_FAILED ? TONE_BAD : TONE_PLAIN,
+                      alloc_format("%s", word_kind(record)));
+        origin_add_cells(&table, records, worktrees, i);
+        if (has_revision)
+            table_add_of(&table, record, COLUMN_REVISION);
         table_add_of(&table, record, COLUMN_AGE);
         table_add(&table, TONE_PLAIN, safe_line(word_title(record)));
     }
-    output_start(true);
     table_print(&table);
     output_finish();
 }
@@ -79,28 +80,35 @@ int command_list(const struct invocation *invocation) {
     struct planlatch_error error;
     json_auto_t *params = filter_params(
         invocation, history ? "all" : planlatch_state_name(PLANLATCH_STATE_PENDING), &error);
-    bool is_whole_inbox = !history && !json && json_object_size(params) == 1;
+    if (!params)
+        return complain_of(&error);
+    bool is_filtered = json_object_size(params) > 1;
     if (json)
         filter_default_to_plans(params, invocation);
-    json_auto_t *records =
-        params ? query_list(invocation, "item.list", params, (size_t)limit, &error) : NULL;
+    else if (history)
+        fields_put_new(params, "turns", json_true());
+    json_auto_t *records = json || history
+                               ? query_list(invocation, "item.list", params, (size_t)limit, &error)
+                               : query_inbox(invocation, params, (size_t)limit, &error);
     if (!records)
         return complain_of(&error);
 
-    /* Without the sessions that wait in their own terminals, an empty list would mislead. */
-    json_auto_t *sessions = is_whole_inbox && json_array_size(records) < (size_t)limit
-                                ? query_sessions(invocation, NULL)
-                                : NULL;
-    records_add_waiting_alone(records, sessions);
+    size_t count = json_array_size(records);
+    while (json_array_size(records) > (size_t)limit)
+        json_array_remove(records, json_array_size(records) - 1);
     if (json)
         print_json(records);
     else if (json_array_size(records))
         print_table(records, history);
     else
-        fputs(history ? "Nothing was found.\n" : "Nothing is waiting. --all lists history too.\n",
+        fputs(history       ? "Nothing was found.\n"
+              : is_filtered ? "Nothing is waiting that fits those filters.\n"
+                            : "Nothing is waiting. --all lists history too.\n",
               stderr);
     AUTO_FREE char *cursor = safe_line(fields_peek(params, "cursor"));
     if (*cursor)
         fprintf(stderr, "There are more: add --cursor %s, or raise --limit.\n", cursor);
+    else if (count > (size_t)limit)
+        fprintf(stderr, "There are more: raise --limit to %zu.\n", count);
     return EXIT_SUCCESS;
 }

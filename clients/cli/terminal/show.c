@@ -27,10 +27,25 @@ static void print_field(const char *label, struct planlatch_text value) {
     puts(safe);
 }
 
-static void print_header(const json_t *record) {
+static void print_origin(const json_t *record) {
     static const char *const fields[][2] = {{"Repo", "repo"},   {"Branch", "branch"},
                                             {"Folder", "cwd"},  {"Agent", "agent"},
                                             {"Model", "model"}, {"Host", "host"}};
+    for (size_t i = 0; i < COUNT_OF(fields); i++)
+        print_field(fields[i][0], fields_peek(record, fields[i][1]));
+    if (record_is_sandboxed(record))
+        print_field("Via", planlatch_text_of("the agent socket"));
+    print_field("Prompt", planlatch_text_trim(fields_peek(record, "prompt")));
+}
+
+static void print_time(const char *label, const json_t *record) {
+    AUTO_FREE char *time = word_local_time(record_created_at(record));
+    AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
+    print_label(label);
+    printf("%s (%s ago)\n", time, age);
+}
+
+static void print_header(const json_t *record) {
     AUTO_FREE char *title = safe_line(word_title(record));
     output_toned(TONE_STRONG, title);
     putchar('\n');
@@ -44,29 +59,24 @@ static void print_header(const json_t *record) {
     else
         printf(", a %s\n", kind_noun(kind_of(record)));
     print_field("Tool", fields_peek(json_object_get(record, "ask"), "tool"));
-    for (size_t i = 0; i < COUNT_OF(fields); i++)
-        print_field(fields[i][0], fields_peek(record, fields[i][1]));
-    if (record_is_sandboxed(record))
-        print_field("Via", planlatch_text_of("the agent socket"));
-    print_field("Prompt", planlatch_text_trim(fields_peek(record, "prompt")));
-    AUTO_FREE char *time = word_local_time(record_created_at(record));
-    AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
-    print_label("Asked");
-    printf("%s (%s ago)\n", time, age);
+    print_origin(record);
+    print_time("Asked", record);
     if (record_ended_at(record)) {
         AUTO_FREE char *ended = word_local_time(record_ended_at(record));
         print_field("Ended", planlatch_text_of(ended));
     }
     AUTO_FREE char *notice = word_notice(record);
-    if (record_state(record) == PLANLATCH_STATE_PENDING && *notice)
-        print_field("Notice", planlatch_text_of(notice));
+    struct planlatch_text line, rest = planlatch_text_of(notice);
+    while (record_state(record) == PLANLATCH_STATE_PENDING &&
+           planlatch_text_next_line(&rest, &line))
+        print_field("Notice", line);
     putchar('\n');
 }
 
 static void print_ending(const json_t *record) {
     AUTO_FREE char *ending = word_ending(record);
     output_heading(ending);
-    output_block("  │ ", fields_peek(form_answer_given(record), "feedback"));
+    output_block("  │ ", form_words_given(record));
     if (fields_peek(record, "editedPlan").data) {
         output_heading("The plan was edited and approved, with these changes to the agent's text");
         output_diff(fields_peek(record, "planContent"), fields_peek(record, "editedPlan"));
@@ -79,7 +89,7 @@ static void print_ask(const json_t *record) {
     output_layout(margin, &layout);
 }
 
-static void print_plan(struct planlatch_text text, bool as_source) {
+static void print_markdown(struct planlatch_text text, bool as_source) {
     if (as_source || !output_columns()) {
         output_source(margin, text);
         return;
@@ -87,6 +97,20 @@ static void print_plan(struct planlatch_text text, bool as_source) {
     json_auto_t *document = document_of(text);
     AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
     layout_add_document(&layout, document);
+    output_layout(margin, &layout);
+}
+
+static void print_turn(const json_t *record, bool as_source) {
+    const json_t *ask = json_object_get(record, "ask");
+    struct planlatch_text message = fields_peek(ask, "message");
+    if (message.length && (as_source || !output_columns())) {
+        output_block("    ┃ ", fields_peek(ask, "error"));
+        output_source(margin, message);
+        return;
+    }
+    json_auto_t *document = message.length ? document_of(message) : NULL;
+    AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
+    layout_add_turn(&layout, record, document);
     output_layout(margin, &layout);
 }
 
@@ -111,32 +135,90 @@ static json_t *get_by_id(void *invocation, const char *method, const char *id) {
     return query_call_new(invocation, method, json_pack("{ss}", "requestId", id), NULL);
 }
 
+/* This is where the text of a reply that did not arrive is kept. */
+static void print_unsent_reply(const struct invocation *invocation, const json_t *turn) {
+    json_auto_t *saved = get_by_id((void *)invocation, "draft.get", record_id(turn));
+    struct planlatch_text reply = fields_peek(json_object_get(saved, "draft"), "feedback");
+    if (reply.length)
+        output_heading("A reply that has not been sent");
+    output_block("  │ ", reply);
+}
+
+static void print_item(const struct invocation *invocation, json_t *record) {
+    record_for_reading(record);
+    bool diff = invocation_option(invocation, "diff"),
+         as_source = invocation_option(invocation, "source");
+    AUTO_BASELINE struct baseline baseline =
+        baseline_find(diff ? record : NULL, get_by_id, (void *)invocation);
+    print_header(record);
+    if (record_is_turn(record)) {
+        print_turn(record, as_source);
+        print_unsent_reply(invocation, record);
+    } else if (!form_kind_of(record)->is_document) {
+        print_ask(record);
+    } else if (diff) {
+        print_changes(record, &baseline);
+    } else {
+        print_markdown(record_plan_text(record), as_source);
+    }
+    if (record_state(record) != PLANLATCH_STATE_PENDING)
+        print_ending(record);
+    else
+        form_text_print(invocation, record);
+}
+
+static void print_items_of(const struct invocation *invocation, const json_t *session) {
+    json_auto_t *params =
+        json_pack("{sO sb}", "sessionId", json_object_get(session, "sessionId"), "turns", true);
+    json_auto_t *items = query_list(invocation, "item.list", params, SIZE_MAX, NULL);
+    size_t i;
+    const json_t *item;
+    json_array_foreach (items, i, item) {
+        AUTO_FREE char *id = form_text_id(item);
+        AUTO_FREE char *title = safe_line(word_title(item));
+        AUTO_FREE char *line = alloc_format("%s, %s: %s", id, word_kind(item), title);
+        if (record_is_same_session(item, session))
+            print_field("Waits on", planlatch_text_of(line));
+    }
+}
+
+static void print_session(const struct invocation *invocation, const json_t *session) {
+    print_field("Session", fields_peek(session, "id"));
+    print_label("State");
+    output_toned(word_state_tone(session), word_state(session));
+    puts(record_waits_alone(session) ? ", in its own terminal" : "");
+    print_origin(session);
+    print_time("Since", session);
+    AUTO_FREE char *doing = word_session_line(session, planlatch_time_now());
+    if (fields_peek(session, "activity").length && session_state_of(session) != SESSION_WAITING)
+        print_field("Doing", planlatch_text_of(doing));
+    print_items_of(invocation, session);
+    if (fields_peek(session, "message").length) {
+        putchar('\n');
+        print_markdown(fields_peek(session, "message"), invocation_option(invocation, "source"));
+    }
+    form_text_print_for_session(invocation, session);
+}
+
 int command_show(const struct invocation *invocation) {
     struct planlatch_error error;
-    json_auto_t *record = query_item(invocation, false, &error);
-    if (!invocation_option(invocation, "json"))
-        record_for_reading(record);
+    json_auto_t *record = query_item_or_session(invocation, invocation->operands[0], false, &error);
     if (!record)
         return complain_of(&error);
     if (invocation_option(invocation, "json")) {
         print_json(record);
         return EXIT_SUCCESS;
     }
-    bool diff = invocation_option(invocation, "diff");
-    AUTO_BASELINE struct baseline baseline =
-        baseline_find(diff ? record : NULL, get_by_id, (void *)invocation);
+    /* An idle session's turn has all of its message. */
+    const char *turn_id = fields_peek(record, "turnRequestId").data;
+    json_auto_t *turn = turn_id && session_state_of(record) == SESSION_IDLE
+                            ? query_get(invocation, turn_id, NULL)
+                            : NULL;
     output_start(true);
-    print_header(record);
-    if (!form_kind_of(record)->is_document)
-        print_ask(record);
-    else if (diff)
-        print_changes(record, &baseline);
+    if (turn || !record_session_ref(record))
+        print_item(invocation, turn ? turn : record);
     else
-        print_plan(record_plan_text(record), invocation_option(invocation, "source"));
-    if (record_state(record) != PLANLATCH_STATE_PENDING)
-        print_ending(record);
-    else
-        form_text_print(invocation, record);
+        print_session(invocation, record);
     output_finish();
     return EXIT_SUCCESS;
 }

@@ -10,7 +10,39 @@
 /* The wait is short, because status bars run this command. */
 #define STATUS_TIMEOUT_MS 2000
 
+static json_int_t count_of(const json_t *status, const char *name) {
+    return json_integer_value(json_object_get(status, name));
+}
+
+/* Nothing is counted twice, though the daemon's `waiting` takes in the failures. */
+static void print_counts(const json_t *status, bool with_working) {
+    const struct {
+        json_int_t count;
+        const char *name;
+    } counts[] = {{count_of(status, "waiting") - count_of(status, "failed"), "waiting"},
+                  {count_of(status, "failed"), "failed"},
+                  {count_of(status, "finished"), "finished"}};
+    const char *comma = "";
+    for (size_t i = 0; i < COUNT_OF(counts); i++) {
+        if (!counts[i].count)
+            continue;
+        printf("%s%lld %s", comma, counts[i].count, counts[i].name);
+        comma = ", ";
+    }
+    if (!*comma)
+        fputs("nothing waiting", stdout);
+    if (with_working && count_of(status, "working"))
+        printf(", %lld working", count_of(status, "working"));
+    putchar('\n');
+}
+
 int command_status(const struct invocation *invocation) {
+    bool count = invocation_option(invocation, "count"),
+         line = invocation_option(invocation, "line");
+    if (line && (count || invocation_option(invocation, "json"))) {
+        complain("--line goes with neither --count nor --json");
+        return EXIT_USAGE;
+    }
     struct planlatch_error error;
     AUTO_FREE char *path = planlatch_socket_path(invocation->socket, &error);
     AUTO_CLIENT struct planlatch_client *client =
@@ -18,28 +50,24 @@ int command_status(const struct invocation *invocation) {
     json_auto_t *status =
         client ? planlatch_client_call(client, "daemon.status", NULL, STATUS_TIMEOUT_MS, &error)
                : NULL;
-    if (!status && invocation_option(invocation, "count") &&
-        error.code == PLANLATCH_ERROR_UNREACHABLE) {
-        puts("?");
+    if (!status && (count || line) && error.code == PLANLATCH_ERROR_UNREACHABLE) {
+        puts(count ? "?" : "no daemon");
         return EXIT_NO_DAEMON;
     }
     if (!status)
         return complain_of(&error);
-    json_int_t pending = json_integer_value(json_object_get(status, "pending"));
-    json_int_t waiting = json_integer_value(json_object_get(status, "waiting"));
-    if (invocation_option(invocation, "count")) {
-        printf("%lld\n", waiting);
-        return EXIT_SUCCESS;
-    }
-    if (invocation_option(invocation, "json")) {
+    if (count) {
+        printf("%lld\n", count_of(status, "waiting"));
+    } else if (invocation_option(invocation, "json")) {
         print_json(status);
-        return EXIT_SUCCESS;
+    } else if (line) {
+        print_counts(status, false);
+    } else {
+        AUTO_FREE char *version = safe_line(fields_peek(status, "version"));
+        json_int_t uis = count_of(status, "uiClients");
+        print_counts(status, true);
+        printf("planlatchd %s is running at %s\n%lld UI client%s connected\n", version, path, uis,
+               uis == 1 ? "" : "s");
     }
-    AUTO_FREE char *version = safe_line(fields_peek(status, "version"));
-    json_int_t uis = json_integer_value(json_object_get(status, "uiClients"));
-    printf("planlatchd %s is running at %s\n%lld plan%s pending, %lld UI client%s connected\n",
-           version, path, pending, pending == 1 ? "" : "s", uis, uis == 1 ? "" : "s");
-    if (waiting > pending)
-        printf("%lld waiting in all, with questions, permission prompts and terminals\n", waiting);
     return EXIT_SUCCESS;
 }

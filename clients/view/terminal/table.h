@@ -1,4 +1,5 @@
-/* Aligned columns. The last takes what is left of the terminal; the others have a widest. */
+/* Aligned columns. The last takes what is left of the terminal, and the widest of the others give
+ * way to it. */
 #pragma once
 
 #include "clients/view/wording.h"
@@ -42,4 +43,4 @@ void table_add_of(struct table *table, const json_t *record, enum column column)
 
 /* Adds a column, before any row. */
 void table_add_heading(struct table *table, const char *heading);
-void table_print(const struct table *table);
+void table_print(struct table *table);

@@ -110,7 +110,8 @@ static bool put_own_words(json_t *texts, size_t index, const struct question_par
 static bool put_values(json_t *draft, const struct invocation *invocation, const json_t *ask,
                        struct planlatch_error *error) {
     size_t count = question_part_count(ask);
-    if ((size_t)invocation->operand_count != count + 1)
+    if (command_takes(invocation->command, "VALUE") &&
+        (size_t)invocation->operand_count != count + 1)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "give %zu value%s, one for each part of the question; quote a value "
                               "that has spaces",
@@ -129,20 +130,24 @@ static bool put_values(json_t *draft, const struct invocation *invocation, const
     return true;
 }
 
+bool arguments_check_verb(const char *command, const json_t *record,
+                          struct planlatch_error *error) {
+    const struct form_kind *kind = form_kind_of(record);
+    return strcmp(command, kind->command) == 0 || strcmp(command, kind->no_command) == 0 ||
+           planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                          "this is a %s, which takes 'planlatch %s' or 'planlatch %s'",
+                          kind_noun(kind_of(record)), kind->command, kind->no_command);
+}
+
 json_t *arguments_answer(const struct invocation *invocation, const json_t *record,
                          struct planlatch_error *error) {
-    const char *command = invocation->command->name, *wanted = form_kind_of(record)->command;
+    const char *command = invocation->command->name;
     json_auto_t *draft = json_object();
-    if (!invocation_put_option(draft, "feedback", invocation, "message", error))
+    if (!arguments_check_verb(command, record, error) ||
+        !invocation_put_option(draft, "feedback", invocation, "message", error))
         return NULL;
-    if (strcmp(command, "reject") == 0)
+    if (strcmp(command, form_kind_of(record)->no_command) == 0)
         return form_answer(record, draft, false);
-    if (strcmp(command, wanted) != 0) {
-        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                       "this is a %s, which takes 'planlatch %s' or 'planlatch reject'",
-                       kind_noun(kind_of(record)), wanted);
-        return NULL;
-    }
     if (!put_values(draft, invocation, json_object_get(record, "ask"), error))
         return NULL;
     json_auto_t *answer = form_answer(record, draft, true);

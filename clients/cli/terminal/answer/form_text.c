@@ -1,5 +1,8 @@
 #include "form_text.h"
 
+#include "clients/agents/start/start.h"
+#include "clients/base/daemon/pane.h"
+#include "clients/base/daemon/record.h"
 #include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
@@ -7,26 +10,40 @@
 #include "proto/items/question.h"
 #include "proto/support/alloc.h"
 
-/* A command gets the whole id, because a short one can become another item's. It gets the digest
- * too, because so can a whole id once its item is deleted. */
+char *form_text_id(const json_t *record) {
+    return word_short_id(fields_peek(record, record_session_ref(record) ? "id" : "requestId"));
+}
+
+int form_text_complain_ended(const char *label, const json_t *record) {
+    AUTO_FREE char *ending = word_ending(record);
+    fprintf(stderr, "planlatch: %sthe %s has already ended (%s). %s\n", label,
+            kind_noun(kind_of(record)), planlatch_state_name(record_state(record)), ending);
+    return EXIT_ENDED;
+}
+
 static void print_command(const struct invocation *invocation, const char *verb,
-                          const json_t *record, const char *options, const char *operands) {
+                          struct planlatch_text id, const char *options, const char *operands) {
     AUTO_BUFFER struct buffer all = {0};
-    struct planlatch_text digest = fields_peek(record, "digest");
-    if (digest.data) {
-        AUTO_FREE char *word = word_for_shell(digest);
-        buffer_add_format(&all, " --digest %s", word);
-    }
+    buffer_add_string(&all, options);
     if (invocation->socket) {
         AUTO_FREE char *word = word_for_shell(planlatch_text_of(invocation->socket));
         buffer_add_format(&all, " --socket %s", word);
     }
-    buffer_add_string(&all, options);
-    AUTO_FREE char *id = word_for_shell(fields_peek(record, "requestId"));
-    if (fields_peek(record, "requestId").data[0] == '-')
-        printf("  planlatch %s%s -- %s%s\n", verb, all.data, id, operands);
+    AUTO_FREE char *word = word_for_shell(id);
+    if (id.data[0] == '-')
+        printf("  planlatch %s%s -- %s%s\n", verb, all.data, word, operands);
     else
-        printf("  planlatch %s %s%s%s\n", verb, id, all.data, operands);
+        printf("  planlatch %s %s%s%s\n", verb, word, all.data, operands);
+}
+
+/* A command gets the whole id, because a short one can become another item's. It gets the digest
+ * too, because so can a whole id once its item is deleted. */
+static void print_answer(const struct invocation *invocation, const char *verb,
+                         const json_t *record, const char *options, const char *operands) {
+    struct planlatch_text digest = fields_peek(record, "digest");
+    AUTO_FREE char *word = word_for_shell(digest);
+    AUTO_FREE char *all = alloc_format("%s%s%s", digest.data ? " --digest " : "", word, options);
+    print_command(invocation, verb, fields_peek(record, "requestId"), all, operands);
 }
 
 static void print_entry(const char *name, const char *marks, const char *note, const char *more) {
@@ -97,8 +114,26 @@ void form_text_print(const struct invocation *invocation, const json_t *record) 
     for (size_t i = 0; i < question_part_count(ask); i++)
         buffer_add_string(&values, " VALUE");
     output_heading("To answer");
-    print_command(invocation, kind->command, record, options, buffer_text(&values).data);
-    print_command(invocation, "reject", record, "", "");
+    if (!kind->why_no_yes || !kind->why_no_yes(record))
+        print_answer(invocation, kind->command, record, kind->needs_words ? " -m TEXT" : options,
+                     buffer_text(&values).data);
+    if (start_can_resume(record))
+        print_command(invocation, "resume", fields_peek(record, "requestId"), "", "");
+    print_answer(invocation, kind->no_command, record, "", "");
+}
+
+void form_text_print_for_session(const struct invocation *invocation, const json_t *session) {
+    struct planlatch_text id = fields_peek(session, "id");
+    struct pane pane;
+    bool has_pane = pane_of(session, &pane);
+    if (record_can_reopen(session) || record_can_stop(session) || has_pane)
+        output_heading("To act on it");
+    if (record_can_reopen(session))
+        print_command(invocation, "reply", id, " -m TEXT", "");
+    if (record_can_stop(session))
+        print_command(invocation, "stop", id, "", "");
+    if (has_pane)
+        print_command(invocation, "jump", id, "", "");
 }
 
 void form_text_print_effect(const json_t *record) {
