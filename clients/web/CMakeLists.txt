@@ -6,4 +6,5 @@ add_custom_command(OUTPUT assets.c VERBATIM
 
 file(GLOB sources CONFIGURE_DEPENDS */*.c)
 add_library(web STATIC ${sources} ${CMAKE_CURRENT_BINARY_DIR}/assets.c)
-target_link_libraries(web PUBLIC markdown digest PkgConfig::microhttpd PkgConfig::qrencode PkgConfig::zlib)
+target_link_libraries(web PUBLIC markdown agents digest PkgConfig::microhttpd
+    PkgConfig::qrencode PkgConfig::zlib)

@@ -42,7 +42,7 @@ for (const [agent, start] of Object.entries(BLOCKED)) {
   scenario(`a prompt that ${agent}'s hook blocks shows with its reason`, async (world) => {
     const page = await (await openBrowser(world)).openTab();
     await start(world);
-    await page.getByRole("link", { name: "Prompts 1 new" }).click();
+    await page.getByRole("link", { name: "Blocked 1 new" }).click();
     const row = await page.locator(".row.prompt").textContent();
     for (const part of [
       "A hook blocked",

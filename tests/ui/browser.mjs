@@ -146,6 +146,7 @@ export const buttonNamed = (page, name) => page.getByRole("button", { name, exac
 export const showTab = (page, name) => page.getByRole("tab", { name }).click();
 export const see = (page, text) => page.getByText(text).first().waitFor();
 export const feedbackField = (page) => page.getByRole("textbox", { name: "Feedback" });
+export const replyField = (page) => page.getByRole("textbox", { name: "Reply" });
 export const lineNumber = (page, number) => page.locator(`.gutter[data-number="${number}"]`);
 
 /** Waits until what `read` gives is as expected. */

@@ -9,6 +9,7 @@
 #include <ctype.h>
 
 #define FILE_NAME "web/address.json"
+#define CONVERSATION_BYTES_MAX 256
 
 struct page_address page_address_load(void) {
     AUTO_FREE char *path = file_state_path(FILE_NAME, NULL);
@@ -38,6 +39,26 @@ void page_add_segment(struct buffer *address, struct planlatch_text text) {
     }
 }
 
+void page_add_conversation(struct buffer *address, const json_t *record) {
+    struct planlatch_text agent = fields_peek(record, "agent"),
+                          session = fields_peek(record, "sessionId");
+    if (!session.length || agent.length + session.length > CONVERSATION_BYTES_MAX ||
+        fields_peek(record, "subagentId").length)
+        return;
+    page_add_segment(address, fields_peek(record, "via"));
+    page_add_segment(address, agent);
+    page_add_segment(address, session);
+}
+
+void page_add_item(struct buffer *address, const json_t *record) {
+    buffer_add_string(address, kind_of(record) == KIND_PLAN ? "/plan"
+                               : record_is_turn(record)     ? "/turn"
+                                                            : "/item");
+    page_add_segment(address, planlatch_text_of(record_id(record)));
+    if (record_is_turn(record))
+        page_add_conversation(address, record);
+}
+
 char *page_link(enum page_reader reader, const json_t *record) {
     AUTO_PAGE_ADDRESS struct page_address address = page_address_load();
     struct buffer link = {0};
@@ -48,8 +69,7 @@ char *page_link(enum page_reader reader, const json_t *record) {
     else
         return NULL;
     if (*record_id(record)) {
-        buffer_add_string(&link, kind_of(record) == KIND_PLAN ? "/plan" : "/item");
-        page_add_segment(&link, planlatch_text_of(record_id(record)));
+        page_add_item(&link, record);
     } else {
         buffer_add_string(&link, !record                    ? "/"
                                  : record_prompt_id(record) ? "/prompts"

@@ -31,3 +31,11 @@ char *page_link(enum page_reader reader, const json_t *record);
 /* "/" and the text, percent-encoded. */
 struct buffer;
 void page_add_segment(struct buffer *address, struct planlatch_text text);
+
+/* What names the conversation of a turn or a session, if it has a short name. It leaves out the
+ * host, since a push passes through another's server. */
+void page_add_conversation(struct buffer *address, const json_t *record);
+
+/* What follows the "#" in an item's link. A turn may be deleted before its link is opened, so that
+ * names its conversation too. */
+void page_add_item(struct buffer *address, const json_t *record);

@@ -1,19 +1,20 @@
 /* planlatch pair and planlatch devices. Both work whether or not the page is being served. */
 #include "devices.h"
 
+#include "clients/base/daemon/person.h"
 #include "clients/base/print_json.h"
 #include "clients/base/services/page_address.h"
 #include "clients/view/terminal/output.h"
 #include "clients/view/terminal/table.h"
 #include "clients/web/access/devices.h"
 #include "clients/web/access/qr.h"
-#include "person.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 int command_pair(const struct invocation *invocation) {
-    if (!web_check_person(invocation, "pair a device"))
-        return EXIT_USAGE;
+    struct planlatch_error refusal;
+    if (!person_check(invocation->socket, "pair a device", &refusal))
+        return complain_of(&refusal);
     AUTO_PAGE_ADDRESS struct page_address address = page_address_load();
     if (!address.url) {
         complain("no address for devices is known; start 'planlatch web --url URL' first");
@@ -50,8 +51,8 @@ static void print_table(const json_t *devices) {
 int command_devices(const struct invocation *invocation) {
     struct planlatch_error error;
     const char *revoked = invocation_option(invocation, "revoke");
-    if (revoked && !web_check_person(invocation, "revoke a device"))
-        return EXIT_USAGE;
+    if (revoked && !person_check(invocation->socket, "revoke a device", &error))
+        return complain_of(&error);
     json_auto_t *devices =
         !revoked || devices_revoke(revoked, &error) ? devices_list(&error) : NULL;
     if (!devices)

@@ -1,5 +1,6 @@
 #include "clients/base/complain.h"
 #include "clients/base/daemon/feed.h"
+#include "clients/base/daemon/person.h"
 #include "clients/base/services/page_address.h"
 #include "clients/cli/command.h"
 #include "clients/web/access/devices.h"
@@ -8,7 +9,6 @@
 #include "clients/web/http/server.h"
 #include "devices.h"
 #include "link.h"
-#include "person.h"
 #include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
@@ -127,8 +127,9 @@ static bool listen_as_before(struct listener *listener, bool needs_same_port,
 }
 
 static int command_web(const struct invocation *invocation) {
-    if (!web_check_person(invocation, "get the page's link"))
-        return EXIT_USAGE;
+    struct planlatch_error refusal;
+    if (!person_check(invocation->socket, "get the page's link", &refusal))
+        return complain_of(&refusal);
     if (invocation_option(invocation, "link"))
         return web_link_print();
     double port = -1;

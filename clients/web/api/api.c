@@ -4,6 +4,7 @@
 #include "items.h"
 #include "lists.h"
 #include "proto/support/alloc.h"
+#include "starting.h"
 
 #include <string.h>
 
@@ -20,11 +21,17 @@ static const struct {
 } calls[] = {
     {"items", api_items},
     {"matches", api_matches},
+    {"alike", api_alike},
     {"prompts", api_prompts},
     {"prompt", api_prompt},
     {"prompt.countUnseen", api_count_unseen_prompts},
     {"prompt.markSeen", NULL},
     {"session.markSeen", NULL},
+    {"session.stop", NULL},
+    {"session.reopen", NULL},
+    {"start.choices", api_start_choices},
+    {"start", api_start},
+    {"resume", api_resume},
     {"jump", api_jump},
     {"device.used", device_used},
     {"open", api_open},

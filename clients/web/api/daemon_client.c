@@ -16,7 +16,7 @@ static int open_count;
 static bool stopped;
 
 void daemon_client_init(struct daemon_client *daemon, const char *socket, const char *device) {
-    *daemon = (struct daemon_client){.device = device};
+    *daemon = (struct daemon_client){.socket = socket, .device = device};
     pthread_mutex_lock(&lock);
     while (open_count == OPEN_MAX)
         pthread_cond_wait(&one_closed, &lock);

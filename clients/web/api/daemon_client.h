@@ -11,6 +11,7 @@
 struct daemon_client {
     struct planlatch_client *client; /* NULL if it could not connect */
     struct planlatch_error connect_error;
+    const char *socket; /* NULL for the default */
     const char *device; /* that the call is from, or NULL. It joins the UI's name */
     bool registered;
     int fd;

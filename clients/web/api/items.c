@@ -95,9 +95,7 @@ json_t *api_compare(struct daemon_client *daemon, json_t *params, struct planlat
     return diff_json(fields_peek(record, "planContent"), fields_peek(edit, "editedPlan"));
 }
 
-/* The change then takes the record's digest to the daemon, which checks it as it commits. */
-static json_t *get_item_to_change(struct daemon_client *daemon, const json_t *target,
-                                  struct planlatch_error *error) {
+json_t *api_get_shown(struct daemon_client *daemon, json_t *target, struct planlatch_error *error) {
     if (json_is_string(json_object_get(target, "digest")))
         return get_item(daemon, target, error);
     planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "digest is required");
@@ -110,7 +108,7 @@ static json_t *success_of_new(json_t *result) {
 }
 
 json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = get_item_to_change(daemon, params, error);
+    json_auto_t *record = api_get_shown(daemon, params, error);
     if (!record)
         return NULL;
     const json_t *picks = json_object_get(params, "picks");
@@ -127,7 +125,7 @@ json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatc
 }
 
 json_t *api_hand_back(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *record = get_item_to_change(daemon, params, error);
+    json_auto_t *record = api_get_shown(daemon, params, error);
     if (!record)
         return NULL;
     return success_of_new(

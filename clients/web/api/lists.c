@@ -3,12 +3,14 @@
 #include "clients/base/daemon/pane.h"
 #include "clients/base/daemon/record.h"
 #include "clients/web/json/records.h"
+#include "items.h"
 #include "proto/fields.h"
 #include "proto/support/cleanup.h"
 
 #define PAGE_MAX 1000
 
 json_t *api_items(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    fields_put_new(params, "turns", json_true());
     json_t *page = daemon_client_call_new(daemon, "item.list", json_incref(params), error);
     json_t *records = json_object_get(page, "items");
     for (size_t i = json_array_size(records); i-- > 0;)
@@ -17,30 +19,48 @@ json_t *api_items(struct daemon_client *daemon, json_t *params, struct planlatch
     return page;
 }
 
-static void add_each(json_t *keys, const json_t *records, const char *name) {
-    for (size_t i = 0; i < json_array_size(records); i++)
-        json_array_append(keys, json_object_get(json_array_get(records, i), name));
-}
-
-/* The page has the rows of all sessions and pending items, so it gets only their keys. */
-json_t *api_matches(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    json_auto_t *query = json_pack("{sO*}", "search", json_object_get(params, "search"));
-    json_auto_t *found = daemon_client_call_new(daemon, "session.list", json_copy(query), error);
-    if (!found)
-        return NULL;
-    json_auto_t *matches = json_pack("{s[] s[]}", "refs", "requestIds");
-    add_each(json_object_get(matches, "refs"), json_object_get(found, "sessions"), "ref");
-    fields_put_new(query, "limit", json_integer(PAGE_MAX));
+/* {requestIds, indexing?} of the pending items that a search finds, and that ask the same as
+ * `like`. Either may be NULL. */
+static json_t *find_pending(struct daemon_client *daemon, const json_t *search, const json_t *like,
+                            struct planlatch_error *error) {
+    json_auto_t *query =
+        json_pack("{sO* si sb}", "search", search, "limit", PAGE_MAX, "turns", true);
+    json_auto_t *found = json_pack("{s[]}", "requestIds");
     for (;;) {
         json_auto_t *page = daemon_client_call_new(daemon, "item.list", json_copy(query), error);
         if (!page)
             return NULL;
-        add_each(json_object_get(matches, "requestIds"), json_object_get(page, "items"),
-                 "requestId");
-        json_object_set(matches, "indexing", json_object_get(page, "indexing"));
+        size_t i;
+        const json_t *record;
+        json_array_foreach (json_object_get(page, "items"), i, record)
+            if (!like || record_asks_same(like, record))
+                json_array_append(json_object_get(found, "requestIds"),
+                                  json_object_get(record, "requestId"));
+        json_object_set(found, "indexing", json_object_get(page, "indexing"));
         if (json_object_set(query, "cursor", json_object_get(page, "nextCursor")) < 0)
-            return TAKE(matches);
+            return TAKE(found);
     }
+}
+
+/* The page has the rows of all sessions and pending items, so it gets only their keys. */
+json_t *api_matches(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    const json_t *search = json_object_get(params, "search"), *session;
+    json_auto_t *page =
+        daemon_client_call_new(daemon, "session.list", json_pack("{sO*}", "search", search), error);
+    json_t *matches = page ? find_pending(daemon, search, NULL, error) : NULL;
+    if (!matches)
+        return NULL;
+    json_t *refs = json_array();
+    size_t i;
+    json_array_foreach (json_object_get(page, "sessions"), i, session)
+        json_array_append(refs, json_object_get(session, "ref"));
+    fields_put_new(matches, "refs", refs);
+    return matches;
+}
+
+json_t *api_alike(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    json_auto_t *record = api_get_shown(daemon, params, error);
+    return record ? find_pending(daemon, NULL, record, error) : NULL;
 }
 
 /* The newest id that is not shown as new, from a result of prompt.list. */

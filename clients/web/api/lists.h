@@ -3,4 +3,5 @@
 
 #include "daemon_client.h"
 
-api_handler api_items, api_matches, api_prompts, api_prompt, api_count_unseen_prompts, api_jump;
+api_handler api_items, api_matches, api_alike, api_prompts, api_prompt, api_count_unseen_prompts,
+    api_jump;

@@ -5,6 +5,7 @@
 #include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
+#include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 #include "records.h"
 
@@ -40,7 +41,10 @@ json_t *diff_json(struct planlatch_text before, struct planlatch_text after) {
 }
 
 json_t *plan_text_json(const json_t *record, const struct baseline *baseline) {
-    struct planlatch_text content = record_plan_text(record);
+    json_auto_t *message =
+        text_with_line_feeds(json_object_get(json_object_get(record, "ask"), "message"));
+    struct planlatch_text content =
+        record_is_turn(record) ? planlatch_text_of_json(message) : record_plan_text(record);
     content = content.data ? content : planlatch_text_of("");
     json_auto_t *document = document_of(content);
     json_t *text = json_pack("{so so sO*}", "raw", planlatch_text_encode(content), "source",

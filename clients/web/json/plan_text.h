@@ -1,4 +1,4 @@
-/* A plan's text as the page shows it. page/types.js has the shapes. */
+/* A plan's text, or a turn's message, as the page shows it. page/types.js has the shapes. */
 #pragma once
 
 #include "clients/view/baseline.h"

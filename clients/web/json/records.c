@@ -1,5 +1,6 @@
 #include "records.h"
 
+#include "clients/agents/start/start.h"
 #include "clients/base/daemon/pane.h"
 #include "clients/base/daemon/record.h"
 #include "clients/base/services/page_address.h"
@@ -23,6 +24,9 @@ static const char *const tone_names[] = {
     [TONE_ACCENT] = "accent", [TONE_GOOD] = "good",   [TONE_WARNING] = "warning",
     [TONE_BAD] = "bad",
 };
+
+static const char *const group_names[] = {
+    [GROUP_BLOCKING] = "waiting", [GROUP_FAILED] = "failed", [GROUP_FINISHED] = "finished"};
 
 static json_t *take_string(char *string) {
     json_t *json = json_string(string);
@@ -58,13 +62,23 @@ static void put_origin(json_t *json, const json_t *record) {
     bool has_project = fields_peek(record, "cwd").length || fields_peek(record, "repo").length;
     AUTO_FREE char *project = has_project ? word_project(record) : NULL;
     fields_put_new(json, "project", label_of(planlatch_text_of(project)));
-    for (const char *const *name = (const char *[]){"branch", "agent", "host", NULL}; *name; name++)
+    for (const char *const *name = (const char *[]){"agent", "host", "instance", NULL}; *name;
+         name++)
         fields_put_new(json, *name, label_of(fields_peek(record, *name)));
+    AUTO_FREE char *worktree = word_worktree(record);
+    fields_put_new(json, "worktree", label_of(planlatch_text_of(worktree)));
     AUTO_FREE char *parent = word_project_parent(record);
     fields_put_new(json, "parent", label_of(planlatch_text_of(parent)));
     fields_put_new(json, "sessionKey", session_key(record));
     fields_put_new(json, "createdAt", json_integer(record_created_at(record)));
     fields_put_new(json, "canJump", json_boolean(pane_of(record, &(struct pane){0})));
+}
+
+static void put_conversation(json_t *json, const json_t *record) {
+    struct buffer name = {0};
+    page_add_conversation(&name, record);
+    if (name.length)
+        fields_put_new(json, "conversation", take_string(buffer_take(&name)));
 }
 
 static json_t *title_of(const json_t *record) {
@@ -89,17 +103,27 @@ static json_t *address_of(const json_t *record) {
             count = i + 1;
     }
     struct buffer address = {0};
+    buffer_add_string(&address, "#");
     bool is_plan = kind_of(record) == KIND_PLAN;
     if (is_plan && fields_peek(record, "sessionId").length && bytes <= SESSION_NAME_BYTES) {
-        buffer_add_string(&address, "#/session");
+        buffer_add_string(&address, "/session");
         page_add_segment(&address, fields_peek(record, "via"));
         for (size_t i = 0; i < count; i++)
             page_add_segment(&address, key[i]);
     } else {
-        buffer_add_string(&address, is_plan ? "#/plan" : "#/item");
-        page_add_segment(&address, fields_peek(record, "requestId"));
+        page_add_item(&address, record);
     }
     return take_string(buffer_take(&address));
+}
+
+static void put_turn_in_row(json_t *row, const json_t *record) {
+    fields_put_new(row, "kind", json_string(kind_name(KIND_TURN)));
+    fields_put_new(row, "quiet",
+                   json_boolean(fields_is_true(json_object_get(record, "ask"), "quiet")));
+    put_conversation(row, record);
+    /* A turn may be deleted as it ends, and then only its row tells how. */
+    AUTO_FREE char *ending = word_ending(record);
+    fields_put_new(row, "ending", label_of(planlatch_text_of(ending)));
 }
 
 json_t *row_json(const json_t *record) {
@@ -112,7 +136,11 @@ json_t *row_json(const json_t *record) {
                   record_state(record) == PLANLATCH_STATE_PENDING, "state", word_state(record),
                   "tone", tone_names[word_state_tone(record)]);
     fields_put_text(row, "digest", fields_peek(record, "digest"));
+    fields_put_new(row, "group", json_string(group_names[record_group(record)]));
+    fields_put_new(row, "canJoin", json_boolean(record_asks_same(record, record)));
     put_origin(row, record);
+    if (record_is_turn(record))
+        put_turn_in_row(row, record);
     return row;
 }
 
@@ -143,6 +171,18 @@ static void put_form(json_t *json, const json_t *record) {
     fields_put_new(json, "detail", detail_lines(record));
 }
 
+static void put_turn_in_item(json_t *item, const json_t *record) {
+    json_t *ask = json_object_get(record, "ask");
+    fields_put_new(item, "error", trimmed_block(ask, "error"));
+    fields_put_new(item, "canResume", json_boolean(start_can_resume(record)));
+    /* The page words this time itself, since a phone may be in another zone. */
+    fields_put_new(item, "retryAt", json_integer(fields_peek_time(ask, "retryAt")));
+    json_auto_t *timeless = json_copy((json_t *)record);
+    fields_put_new(timeless, "ask", json_copy(ask));
+    json_object_del(json_object_get(timeless, "ask"), "retryAt");
+    fields_put_new(item, "notice", take_string(word_notice(timeless)));
+}
+
 json_t *item_json(const json_t *record) {
     json_t *json = row_json(record);
     if (!json)
@@ -160,6 +200,8 @@ json_t *item_json(const json_t *record) {
     fields_put_new(json, "endedAt", json_integer(record_ended_at(record)));
     fields_put_new(json, "answer", answer_of(record));
     put_form(json, record);
+    if (record_is_turn(record))
+        put_turn_in_item(json, record);
     return json;
 }
 
@@ -171,6 +213,14 @@ json_t *session_json(const json_t *record) {
         session_state_of(record) == SESSION_ENDED, "waitsAlone", record_waits_alone(record),
         "unseen", record_is_unseen(record), "message", trimmed_block(record, "message"), "prompt",
         trimmed_block(record, "prompt"));
+    json_object_update_new(
+        json, json_pack("{so so sI sb sb sO*}", "shortId", label_of(fields_peek(record, "id")),
+                        "activity", label_of(fields_peek(record, "activity")), "activeAt",
+                        (json_int_t)fields_peek_time(record, "activeAt"), "canStop",
+                        record_can_stop(record), "canReopen", record_can_reopen(record), "turnId",
+                        json_object_get(record, "turnId")));
+    fields_put_new(json, "hasTurn", json_boolean(json_object_get(record, "turnRequestId")));
+    put_conversation(json, record);
     put_origin(json, record);
     return json;
 }

@@ -9,6 +9,10 @@ import { drawFrame, keepPromptsCounted } from "./frame/frame.js";
 import { historyView } from "./lists/history.js";
 import { inboxView } from "./lists/inbox.js";
 import { itemView } from "./item/item_view.js";
+import { Review } from "./item/review.js";
+import { severalView } from "./several/several_view.js";
+import { startView } from "./start/start_view.js";
+import { sessionView, turnView } from "./turn/turn_view.js";
 import { isFreshStart, live, onLive, startLive } from "./server/live.js";
 import { lockedView, pairingView } from "./frame/locked.js";
 import { currentVisit, recall, remember } from "./frame/place.js";
@@ -35,12 +39,15 @@ async function viewAt(address, signal, place) {
   if (isLocked) return lockedView();
   if (section === "history") return historyView(signal, place);
   if (section === "prompts") return promptsView(signal, place);
-  if (section === "sessions") return sessionsView(signal);
-  if (section === "item" || section === "plan") return itemView(id, signal);
+  if (section === "sessions") return id ? sessionView(id, signal) : sessionsView(signal);
+  if (section === "several") return severalView(signal);
+  if (section === "start") return startView(signal);
+  if (section === "turn") return turnView(address, signal);
+  if (section === "item" || section === "plan") return itemView(await Review.open(id, signal));
   if (section !== "session") return inboxView(signal);
   const newest = await newestAt(address);
   if (!newest) throw new Error("the session has no plans");
-  return itemView(newest.requestId, signal);
+  return itemView(await Review.open(newest.requestId, signal));
 }
 
 /** @param {unknown} error @param {AbortSignal} signal @returns {View} */
@@ -50,7 +57,17 @@ function failureView(error, signal) {
     setTimeout(() => signal.aborted || route(), RETRY_MS);
   const back = el("a", { href: "#/" }, "Back to the inbox");
   const cause = el("p", "", `The cause: ${messageOf(error)}.`);
-  return { element: el("div", "list", emptyState("This item cannot be opened", cause, back)) };
+  return {
+    element: el(
+      "div",
+      "list",
+      emptyState(
+        section() === "start" ? "No agent can be started" : "This item cannot be opened",
+        cause,
+        back,
+      ),
+    ),
+  };
 }
 
 const section = () => location.hash.split(/[/?]/)[1] ?? "";
@@ -82,6 +99,7 @@ const sectionKeys = {
   h: () => go("#/history"),
   p: () => go("#/prompts"),
   w: () => go("#/sessions"),
+  N: () => go("#/start"),
 };
 listenForShortcuts(() => ({ ...sectionKeys, ...view?.keys }));
 addEventListener("hashchange", route);

@@ -2,15 +2,15 @@
 
 /**
  * @typedef {{
- *   project: string, branch: string, agent: string, host: string, createdAt: number, canJump: boolean,
- *   parent: string, sessionKey: string,
- * }} Origin
+ *   project: string, worktree: string, agent: string, host: string, createdAt: number, canJump: boolean,
+ *   parent: string, sessionKey: string, instance: string, conversation?: string,
+ * }} Origin a session and its turns have the same `conversation`, which ends a turn's address
  *
  * @typedef {Origin & {
- *   kind: "plan" | "question" | "permission",
+ *   kind: "plan" | "question" | "permission" | "turn", group: "waiting" | "failed" | "finished",
  *   requestId: string, digest: string, address: string, title: string, revision: number,
- *   pending: boolean, state: string, tone: string,
- * }} Row
+ *   pending: boolean, state: string, tone: string, canJoin: boolean, quiet?: boolean, ending?: string,
+ * }} Row one that `canJoin` may be answered together with others
  *
  * @typedef {{startLine: number, endLine: number}} LineRange
  * @typedef {LineRange & {text: string}} LineComment
@@ -20,7 +20,7 @@
  *   prompt: string, ending: string, endedAt: number, notice: string, canHandBack: boolean,
  *   canEdit: boolean, form: Form, tool?: string, detail?: {text: string, mark: string}[],
  *   answer: {feedback: string, comments: LineComment[], edited: boolean, raw?: DraftValue},
- *   hasThesePicks?: boolean,
+ *   hasThesePicks?: boolean, error?: string, retryAt?: number, canResume?: boolean,
  * }} Item `answer.raw` is what was typed into its answer, once it has one
  *
  * @typedef {Origin & {
@@ -31,6 +31,8 @@
  * @typedef {Origin & {
  *   ref: string, since: string, title: string, state: string, tone: string, need: number,
  *   ended: boolean, waitsAlone: boolean, unseen: boolean, message: string, prompt: string,
+ *   shortId: string, activity: string, activeAt: number, turnId?: string, canStop: boolean,
+ *   canReopen: boolean, hasTurn: boolean,
  * }} Session its `createdAt` is when it entered its state
  */
 
@@ -46,8 +48,9 @@
  * }} Part
  * @typedef {{
  *   parts: Part[], yes: string, no: string, noWithWords: string, picksFirst: boolean,
- *   keepsChoice: boolean, takesNotes: boolean,
- * }} Form
+ *   keepsChoice: boolean, takesNotes: boolean, needsWords: boolean, whyNoYes?: string,
+ *   yesIfBlank?: string, wordsLabel?: string,
+ * }} Form the last two are the page's own, for a yes that is no reply
  * @typedef {DraftValue & {accepts: boolean}} Picks of which the server makes an answer
  */
 
@@ -74,7 +77,7 @@
  */
 
 /**
- * A plan that is too large to render has no `blocks`.
+ * A plan, or a turn's message. One that is too large to render has no `blocks`.
  * @typedef {{
  *   raw: string, source: string, blocks?: Block[], previousProblem?: string,
  *   previous?: {

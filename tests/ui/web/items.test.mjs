@@ -100,8 +100,10 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
   await see(page, "1 done");
   await page.keyboard.press("w");
   await see(page, "All done");
-  await page.getByText("1 done").waitFor({ state: "hidden" });
   assert.equal(await page.locator(".row .badge").textContent(), "finished");
+  await buttonNamed(page, "Mark as seen").click();
+  await page.getByText("1 done").waitFor({ state: "hidden" });
+  await page.mouse.move(0, 0);
   await agent.ask(question({ ...from, requestId: "mine", subagentId: "helper" }));
   await agent.ask(permission({ ...from, sessionId: "another" }));
   const own = page.locator(".session", { hasText: "Which backend" }).getByRole("link");

@@ -301,10 +301,10 @@ scenario("every list takes the daemon's words and filters", async (world) => {
     await ui.call("session.report", { ...origin, state: "idle", message: text });
     await ui.call("prompt.report", { ...origin, prompt: text, outcome: { prompt_kept: false } });
   }
-  for (const name of ["Inbox", "History", "Prompts", "Sessions"]) {
+  for (const name of ["Inbox", "History", "Blocked", "Sessions"]) {
     await page.getByRole("navigation").getByRole("link", { name }).click();
     await opens(page, name);
-    const kind = { Prompts: [], Sessions: ["kind:Terminal api"] }[name] ?? ["kind:Plan api"];
+    const kind = { Blocked: [], Sessions: ["kind:Terminal api"] }[name] ?? ["kind:Plan api"];
     for (const words of ['project:"MY CAFÉ/api"', "設計\u3000evi", ...kind]) {
       await search(page, "absent");
       await see(page, "Nothing matches");

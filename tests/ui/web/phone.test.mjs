@@ -94,7 +94,7 @@ scenario("a question and a permission prompt are answered, and each list fits", 
     allowed: false,
     feedback: "Not on a Friday",
   });
-  for (const name of ["History", "Prompts", "Sessions"]) {
+  for (const name of ["History", "Blocked", "Sessions"]) {
     await page.getByRole("navigation").getByRole("link", { name }).tap();
     await page.getByRole("heading", { name }).waitFor();
     await assertFitsAThumb(page);

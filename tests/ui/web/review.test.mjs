@@ -173,7 +173,7 @@ scenario("history is searched, and new prompt outcomes are marked once", async (
   await see(page, "Not this quarter.");
 
   await ui.call("prompt.report", promptReports[0]);
-  await page.getByRole("link", { name: "Prompts 1 new" }).click();
+  await page.getByRole("link", { name: "Blocked 1 new" }).click();
   await see(page, "API key");
   const blocked = page.getByRole("article").filter({ hasText: "A hook blocked" });
   await blocked.getByText("new", { exact: true }).waitFor();
@@ -189,10 +189,10 @@ scenario("which prompt outcomes are new is the daemon's to say", async (world) =
     reports.push(await ui.call("prompt.report", { outcome: promptReports[report].outcome }));
   }
   const page = await (await openBrowser(world)).openTab();
-  await page.getByRole("link", { name: "Prompts 3 new" }).waitFor();
+  await page.getByRole("link", { name: "Blocked 3 new" }).waitFor();
   await ui.call("prompt.markSeen", { through: reports[1].id });
-  await page.getByRole("link", { name: "Prompts 1 new" }).click();
-  await page.getByRole("link", { name: "Prompts", exact: true }).waitFor();
+  await page.getByRole("link", { name: "Blocked 1 new" }).click();
+  await page.getByRole("link", { name: "Blocked", exact: true }).waitFor();
   await until(async () => (await page.getByRole("article").count()) === 3);
   assert.equal(await page.getByRole("article").getByText("new", { exact: true }).count(), 1);
   assert.equal((await ui.call("prompt.list")).seenThrough, reports[2].id);

@@ -184,7 +184,7 @@ START_TEST(a_search_of_what_waits_reads_every_page) {
                                  parsed("{'items':[{'requestId':'q'}],'indexing':true}"));
     ASSERT_JSON(result_of(outcome), "{'refs':['s'],'requestIds':['p','q'],'indexing':true}");
     ASSERT_JSON(json_array_get(outcome.calls, 2),
-                "['item.list',{'search':'a','limit':1000,'cursor':'7'}]");
+                "['item.list',{'search':'a','limit':1000,'turns':true,'cursor':'7'}]");
 }
 
 void add_tests(TCase *tests) {

@@ -1,11 +1,12 @@
 // An item's unsent answer. It sends its changes, and the daemon joins them with those of
-// other windows. It takes the daemon's copy only while it has nothing unsaved.
+// other windows. It takes the daemon's copy only while it has nothing unsaved. The draft of a turn
+// that has been deleted goes on as that of its session's next turn.
 import { call, idOf, identityOf, isGone, isRefusal, messageOf, saveDraft } from "../server/api.js";
 import { keepBackup, saveLeftovers } from "./draft_backup.js";
-import { isSame, normalised, withSameObjects, without } from "./draft_value.js";
-import { isFreshStart, live, onLive } from "../server/live.js";
+import { isSame, normalised, typedTexts, withSameObjects, without } from "./draft_value.js";
+import { isFreshStart, live, nextTurnOf, onLive } from "../server/live.js";
 
-/** @import { DraftChange } from "../server/api.js" */
+/** @import { DraftChange, TurnPlace } from "../server/api.js" */
 /** @import { DraftValue, LineComment, Row, SavedDraft } from "../types.js" */
 
 const SAVE_MS = 400;
@@ -13,6 +14,10 @@ const RETRY_MS = 5000;
 
 /** An input method loses its unfinished word if the field's text is set. */
 let isComposing = false;
+
+/** @param {Row} row @returns {TurnPlace | undefined} */
+const turnPlaceOf = ({ conversation, requestId, sessionKey, createdAt }) =>
+  conversation ? { requestId, sessionKey, createdAt } : undefined;
 
 /** Change the fields, then call `touch`. It fires "change". */
 export class Draft extends EventTarget {
@@ -50,6 +55,7 @@ export class Draft extends EventTarget {
   constructor(item, saved) {
     super();
     this.id = idOf(item);
+    this.turn = turnPlaceOf(item);
     this.#saved = saved;
     this.#takeSaved();
   }
@@ -60,6 +66,22 @@ export class Draft extends EventTarget {
 
   get isSaved() {
     return !this.#unconfirmed && isSame(this, this.#base);
+  }
+
+  /** Whether its changes can still be saved somewhere. */
+  get hasPlace() {
+    return !this.isItemGone || Boolean(this.turn);
+  }
+
+  /** @returns {string} */
+  get status() {
+    const { isSaved, value } = this;
+    // A choice alone is not worth a word.
+    if (isSaved && !typedTexts(value).length && value.editedPlan === undefined) return "";
+    if (!this.hasPlace) return "Draft not saved";
+    if (isSaved) return "Draft saved";
+    if (!this.problem) return "Saving…";
+    return this.isBackedUp ? "Draft kept in this browser" : "Draft not saved";
   }
 
   get stored() {
@@ -134,13 +156,14 @@ export class Draft extends EventTarget {
   /** @returns {DraftChange} */
   #nextChange() {
     const [writer, serial, baseVersion] = [this.#writer, this.#serial + 1, this.#saved.version];
-    return { ...this.id, baseVersion, base: this.#base, draft: this.value, writer, serial };
+    const { id, turn, value: draft } = this;
+    return { ...id, baseVersion, base: this.#base, draft, writer, serial, turn };
   }
 
   #backUp() {
     const changes = [this.#unconfirmed ?? [], isSame(this, this.#base) ? [] : this.#nextChange()];
-    this.isBackedUp =
-      keepBackup(this.#writer, this.isItemGone ? [] : changes.flat()) && !this.isRefused;
+    const isKept = keepBackup(this.#writer, this.hasPlace ? changes.flat() : []);
+    this.isBackedUp = isKept && (this.isItemGone ? this.hasPlace : !this.isRefused);
   }
 
   /** @param {DraftChange} change */
@@ -175,7 +198,7 @@ export class Draft extends EventTarget {
     this.#base = this.value;
   }
 
-  /** @param {true} [dropDisplaced] */
+  /** @param {true} [dropDisplaced] @returns {Promise<void>} */
   async #exchange(dropDisplaced) {
     try {
       if (this.isSaved && !dropDisplaced) this.#saved = await call("draft.get", this.id);
@@ -183,6 +206,11 @@ export class Draft extends EventTarget {
       if (this.isSaved && !isComposing) this.#takeSaved();
       Object.assign(this, { problem: "", isItemGone: false, isRefused: false });
     } catch (error) {
+      const next = isGone(error) && this.turn && this.feedback && nextTurnOf(this.turn);
+      if (next && next.createdAt > (this.turn?.createdAt ?? 0)) {
+        [this.id, this.turn] = [idOf(next), turnPlaceOf(next)];
+        return this.#exchange();
+      }
       Object.assign(this, {
         problem: messageOf(error),
         isItemGone: isGone(error),
@@ -208,9 +236,9 @@ export async function openDraft(item, saved) {
   return draft;
 }
 
-const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && !draft.isItemGone);
+const unsaved = () => [...drafts.values()].filter((draft) => !draft.isSaved && draft.hasPlace);
 
-export const hasUnsavedDraft = () => unsaved().length > 0;
+export const hasUnsavedDraft = () => unsaved().some((draft) => !draft.isItemGone);
 
 export function keepDraftsSaved() {
   const saveNow = () => unsaved().forEach((draft) => draft.sync());
@@ -220,6 +248,9 @@ export function keepDraftsSaved() {
       for (const draft of drafts.values())
         if (draft.id.requestId === requestId) draft.catchUp(version);
     }
+    if (event.type === "item" && event.item.conversation && event.item.pending)
+      for (const draft of drafts.values())
+        if (draft.feedback && draft.turn?.sessionKey === event.item.sessionKey) draft.sync();
     if (!isFreshStart(event)) return;
     saveNow();
     saveLeftovers();

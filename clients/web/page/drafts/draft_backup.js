@@ -1,10 +1,13 @@
 // Changes that the daemon has not acknowledged, kept in the browser in case their tab closes first.
 // A tab holds a lock for as long as it lives, so no other sends what it may still send itself.
-import { isRefusal, saveDraft } from "../server/api.js";
+// Words for a turn that has been deleted wait here for its session's next turn.
+import { idOf, isGone, isRefusal, saveDraft } from "../server/api.js";
+import { nextTurnOf } from "../server/live.js";
 
 /** @import { DraftChange } from "../server/api.js" */
 
 const PREFIX = "changes ";
+const NEXT_TURN_WAIT_MS = 30 * 86_400_000;
 const tab = crypto.randomUUID();
 navigator.locks.request(tab, () => new Promise(() => {}));
 
@@ -20,10 +23,22 @@ export function keepBackup(writer, changes) {
   }
 }
 
+/** It rejects if the change is to be tried again. @param {DraftChange} change */
+async function sendChange(change) {
+  try {
+    await saveDraft(change);
+  } catch (error) {
+    if (!isRefusal(error)) throw error;
+    if (!change.turn || !isGone(error)) return;
+    const next = nextTurnOf(change.turn);
+    if (next) await saveDraft({ ...change, ...idOf(next) });
+    else if (Date.now() - change.turn.createdAt < NEXT_TURN_WAIT_MS) throw error;
+  }
+}
+
 /** The daemon makes a change only once, so two tabs may both send it. @param {string} key */
 async function sendBackup(key) {
-  for (const change of JSON.parse(localStorage.getItem(key) ?? "[]"))
-    await saveDraft(change).catch((error) => isRefusal(error) || Promise.reject(error));
+  for (const change of JSON.parse(localStorage.getItem(key) ?? "[]")) await sendChange(change);
   localStorage.removeItem(key);
 }
 

@@ -7,8 +7,11 @@ export const partsOf = (address) =>
 /** The address of one revision, where `plan.address` leads to the newest. @param {{requestId: string}} plan */
 export const pinnedAddress = (plan) => `#/plan/${encodeURIComponent(plan.requestId)}`;
 
-/** Where history has an item: for a plan, that very revision. @param {import("../types.js").Row} row */
-export const addressInHistory = (row) => (row.kind === "plan" ? pinnedAddress(row) : row.address);
+/** Where history has an item: that very revision of a plan, or that very turn. @param {import("../types.js").Row} row */
+export function addressInHistory(row) {
+  if (row.kind === "plan") return pinnedAddress(row);
+  return row.pending ? row.address : `#/item/${encodeURIComponent(row.requestId)}`;
+}
 
 /** Goes there, even if the page already shows that address. @param {string} address */
 export function go(address) {

@@ -23,6 +23,13 @@ export function age(time) {
   return el("time", { dateTime, title: absolute.format(time) }, ageOf(time));
 }
 
+/** In this browser's zone, and with its day unless that is today. @param {number} time */
+export function localTime(time) {
+  const isToday = new Date(time).toDateString() === new Date().toDateString();
+  const dateStyle = isToday ? undefined : "medium";
+  return new Intl.DateTimeFormat(undefined, { dateStyle, timeStyle: "short" }).format(time);
+}
+
 export function refreshAges() {
   for (const element of document.querySelectorAll("time"))
     setLabel(element, ageOf(Date.parse(element.dateTime)));

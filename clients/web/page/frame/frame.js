@@ -1,6 +1,7 @@
 // What surrounds every view: the tab's title, the counts, and word of a lost connection.
 import { byId, setLabel } from "./dom.js";
 import { hasUnsavedDraft } from "../drafts/draft.js";
+import { countByGroup } from "../lists/queue.js";
 import { call } from "../server/api.js";
 import { isFreshStart, live, onLive, waitingTerminals } from "../server/live.js";
 import { Loader, RETRY_MS } from "../server/loader.js";
@@ -17,13 +18,24 @@ function show(element, text) {
   element.hidden = !text;
 }
 
+/** The number in front of the title is the page's alert, so it leaves out what is no news. @param {string} [title] */
+function drawCounts(title) {
+  const rows = [...live.pending.values()];
+  const { waiting, failed, finished } = countByGroup([...rows, ...waitingTerminals()]);
+  const alerts =
+    waiting + failed - rows.filter((row) => row.group === "failed" && row.quiet).length;
+  const parts = [title, "planlatch", finished && `${finished} finished`].filter(Boolean);
+  document.title = `${alerts ? `(${alerts}) ` : ""}${parts.join(" · ")}`;
+  show(byId("pending-count"), waiting + failed ? String(waiting + failed) : "");
+  byId("pending-count").className = `badge tone-${failed ? "bad" : "accent"}`;
+  show(byId("finished-count"), finished ? `${finished} done` : "");
+  const unseen = [...live.sessions.values()].filter((one) => one.unseen && !one.hasTurn).length;
+  show(byId("unseen-count"), unseen ? `${unseen} done` : "");
+}
+
 /** @param {string} section @param {string} [title] */
 export function drawFrame(section, title) {
-  const size = live.pending.size + waitingTerminals().length;
-  const finished = [...live.sessions.values()].filter((session) => session.unseen).length;
-  document.title = `${size ? `(${size}) ` : ""}${title ? `${title} · ` : ""}planlatch`;
-  show(byId("pending-count"), size ? String(size) : "");
-  show(byId("finished-count"), finished ? `${finished} done` : "");
+  drawCounts(title);
   const outage = OUTAGES[live.connection] ?? "";
   show(
     byId("outage"),

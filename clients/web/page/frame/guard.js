@@ -9,7 +9,7 @@ import { showHint } from "./dom.js";
 const MOMENT_MS = 600;
 const PROSE_PAUSE_MS = 1000;
 const CONTROLS = ".guarded :is(button, label)";
-const FIELDS = "textarea, select, [type=search], [type=url]";
+const FIELDS = "textarea, select, [type=search], [type=url], [type=text]";
 
 /** @type {WeakMap<Element, {box: DOMRect, scroll: number, meaning: string, since: number}>} */
 const seen = new WeakMap();

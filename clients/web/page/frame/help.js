@@ -7,12 +7,19 @@ const COLUMNS = [
     Anywhere: {
       i: "Inbox",
       h: "History",
-      p: "Prompts",
+      p: "Blocked prompts",
       w: "Sessions: who is working",
+      N: "Start an agent",
       t: "Go to the agent's tmux pane",
       Esc: "Leave a text field",
     },
-    Lists: { "j k": "Down, up", Enter: "Open the item", y: "Copy a blocked prompt", "/": "Search" },
+    Lists: {
+      "j k": "Down, up",
+      Enter: "Open the item",
+      x: "Select a row, to answer several at once",
+      y: "Copy a blocked prompt",
+      "/": "Search",
+    },
     "Views of a plan": { "v s": "Rendered, source", "d E": "Changes, edit" },
   },
   {
@@ -27,7 +34,8 @@ const COLUMNS = [
     Answering: {
       "a then Enter":
         "Approve, allow or answer. Between the two, press the keys beside the choices",
-      "r then Enter": "Reject, deny or decline",
+      "r then Enter": "Reject, deny, decline or dismiss",
+      "f then Ctrl Enter": "Write a reply, and send it",
       "1 to 9": "Pick an option of a question",
       o: "Answer a question in your own words",
       n: "Next item",

@@ -53,7 +53,7 @@ export function remember(key, value) {
   }
 }
 
-/** @param {string} key @returns {Place | undefined} */
+/** Gives what `remember` was given, if anything. @param {string} key */
 export function recall(key) {
   try {
     return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;

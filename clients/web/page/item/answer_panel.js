@@ -1,6 +1,6 @@
-// The answer panel of any kind of item, with its keys.
+// The answer panel of any kind of item, or of several at once, with its keys.
 import { button, counted, el, setLabel, showHint } from "../frame/dom.js";
-import { hasNotes, typedTexts } from "../drafts/draft_value.js";
+import { hasNotes } from "../drafts/draft_value.js";
 import { formFields } from "./form_fields.js";
 import { takesInput } from "../frame/guard.js";
 import { live } from "../server/live.js";
@@ -13,15 +13,29 @@ import { setText } from "./text_field.js";
 /** @import { Body, Keys, Picks } from "../types.js" */
 
 /**
+ * @typedef {Pick<Review,
+ *   "watch" | "form" | "isOpen" | "isSending" | "doubt" | "problem" | "edit" | "showsWhatIsApproved"
+ * > & {
+ *   draft: Pick<Draft, "feedback" | "choice" | "texts" | "value" | "status" | "problem" | "touch">,
+ *   answer: (picks: Picks) => unknown,
+ * }} Answerable
+ */
+
+/**
  * A button's label, and what it sends now. It is off while it has neither that nor an `instead`.
  * @typedef {{label: string, sending?: Picks, instead?: () => void, note?: string}} Verdict
  */
 
-/** @param {Review} review @param {ReturnType<typeof formFields>} fields @param {Body} body @returns {Verdict} */
+/** @param {Answerable} review @param {ReturnType<typeof formFields>} fields @param {Body} body @returns {Verdict} */
 function acceptance(review, fields, body) {
-  const { draft, edit, item } = review;
-  const { yes, takesNotes } = item.form;
+  const { draft, edit } = review;
+  const { yes, takesNotes, needsWords, yesIfBlank, whyNoYes } = review.form;
   const { feedback, comments } = takesNotes ? draft.value : {};
+  if (whyNoYes) return { label: yes };
+  if (needsWords)
+    return feedback?.trim()
+      ? { label: yes, sending: { accepts: true, feedback } }
+      : { label: yesIfBlank ?? yes, sending: yesIfBlank ? { accepts: true } : undefined };
   if (edit?.trim() === "")
     return {
       label: `${yes} edited plan`,
@@ -47,24 +61,15 @@ function acceptance(review, fields, body) {
   return { label: yes + what + fields.afterYes(), note, sending: empty ? undefined : picks };
 }
 
-/** @param {Review} review @returns {Verdict} */
-function refusal({ draft, item: { form } }) {
+/** @param {Answerable} review @returns {Verdict} */
+function refusal({ draft, form }) {
+  if (form.needsWords) return { label: form.no, sending: { accepts: false } };
   const { feedback, comments } = draft.value;
   const label = hasNotes(draft.value) ? form.noWithWords : form.no;
   return { label, sending: { accepts: false, feedback, comments } };
 }
 
-/** @param {Draft} draft */
-function savingStatus({ isSaved, isBackedUp, isItemGone, problem, value }) {
-  // A choice alone is not worth a word.
-  if (isSaved && !typedTexts(value).length && value.editedPlan === undefined) return "";
-  if (isItemGone) return "Draft not saved";
-  if (isSaved) return "Draft saved";
-  if (!problem) return "Saving…";
-  return isBackedUp ? "Draft kept in this browser" : "Draft not saved";
-}
-
-/** @param {Review} review @param {string} look @param {() => Verdict} verdict */
+/** @param {Answerable} review @param {string} look @param {() => Verdict} verdict */
 function verdictButton(review, look, verdict) {
   const press = ({ sending, instead } = verdict()) =>
     sending ? review.answer(sending) : instead?.();
@@ -111,17 +116,18 @@ function partKeys(parts) {
   return keys;
 }
 
-/** @param {Review} review @param {Kind} kind @param {Body} body */
+/** @param {Answerable["form"]} form */
+function placeholderOf({ wordsLabel, needsWords, takesNotes, no }) {
+  if (needsWords) return wordsLabel ?? "Your next message to the agent";
+  return takesNotes
+    ? "What should change, or notes to go with your approval"
+    : `Feedback, which is sent if you ${no.split(" ")[0].toLowerCase()}`;
+}
+
+/** @param {Answerable} review @param {Pick<Kind, "panel">} kind @param {Body} body */
 export function answerPanel(review, kind, body) {
-  const { draft } = review;
-  const { form } = review.item;
-  const feedback = el("textarea", {
-    rows: 1,
-    ariaLabel: "Feedback",
-    placeholder: form.takesNotes
-      ? "What should change, or notes to go with your approval"
-      : `Feedback, which is sent if you ${form.no.toLowerCase()}`,
-  });
+  const { draft, form } = review;
+  const feedback = el("textarea", { rows: 1, ariaLabel: form.needsWords ? "Reply" : "Feedback" });
   feedback.oninput = () => {
     draft.feedback = feedback.value;
     draft.touch();
@@ -136,7 +142,10 @@ export function answerPanel(review, kind, body) {
   review.watch(() => fields.show(picked.choice, draft.texts, review.isOpen));
   const verdict = () => acceptance(review, fields, body);
   const yes = verdictButton(review, "good", verdict);
-  const no = verdictButton(review, "bad", () => refusal(review));
+  const no = verdictButton(review, form.needsWords ? "" : "bad", () => refusal(review));
+  if (form.needsWords)
+    feedback.onkeydown = ({ key, ctrlKey, metaKey, repeat, isComposing }) =>
+      void (key === "Enter" && (ctrlKey || metaKey) && !repeat && !isComposing && yes.click());
   const [heading, status, note] = [el("h2"), el("span", "quiet"), el("p", "quiet")];
   const problem = el("p", { className: "problem", role: "status" });
   const buttons = el("div", "answer-buttons", problem, no, yes, note);
@@ -151,17 +160,20 @@ export function answerPanel(review, kind, body) {
 
   review.watch(() => {
     const { isOpen } = review;
+    const takesWords = isOpen && !review.form.whyNoYes;
+    feedback.placeholder = placeholderOf(review.form);
+    yes.hidden = !takesWords;
     setText(feedback, draft.feedback);
     setLabel(heading, isOpen ? "Your answer" : "Not sent");
-    setLabel(status, review.isSending ? "Sending…" : savingStatus(draft));
+    setLabel(status, review.isSending ? "Sending…" : draft.status);
     status.title = draft.problem;
     setLabel(note, verdict().note ?? "");
     setLabel(problem, isOpen ? review.problem : "");
     element.classList.toggle("closed", !isOpen);
     buttons.hidden = !isOpen;
-    feedback.hidden = !isOpen && !draft.feedback.trim() && document.activeElement !== feedback;
+    feedback.hidden = !takesWords && !draft.feedback.trim() && document.activeElement !== feedback;
     fields.element.hidden = fields.parts.every((part) => part.element.hidden);
-    element.hidden = feedback.hidden && fields.element.hidden;
+    element.hidden = !isOpen && feedback.hidden && fields.element.hidden;
   });
 
   const f = () => feedback.focus();
@@ -178,10 +190,11 @@ export function answerPanel(review, kind, body) {
     const end = () => (element.classList.remove("picking"), showHint(""));
     control.addEventListener("blur", end, { once: true });
   }
-  const a = () =>
-    body.isEndOutOfSight?.()
-      ? showHint("Read to the end before you allow it.")
-      : begin(yes, !form.picksFirst);
+  function a() {
+    if (form.needsWords && !draft.feedback.trim() && !review.form.yesIfBlank) f();
+    else if (body.isEndOutOfSight?.()) showHint("Read to the end before you answer.");
+    else begin(yes, !form.picksFirst && form.parts.length > 0);
+  }
   const r = () => begin(no, false);
   return { element, keys: { ...(form.picksFirst && partKeys(fields.parts)), f, a, A: a, r, R: r } };
 }

@@ -11,7 +11,7 @@ const LOOKS = { "+": "added", "-": "removed", "@": "quiet", file: "file" };
 const DOTTED_SPACES_MAX = 20_000;
 
 /** @param {NonNullable<Item["detail"]>} detail */
-function detailLines(detail) {
+export function detailLines(detail) {
   // A command's spaces get a dot, since one where the line wraps would not show.
   let dotsLeft = detail.some(({ mark }) => mark) ? 0 : DOTTED_SPACES_MAX;
   const dotted = (/** @type {string} */ text) =>

@@ -6,12 +6,18 @@ import { jumpButton } from "../frame/jump.js";
 import { KINDS } from "./kinds.js";
 import { notices } from "./notices.js";
 import { openNextItem } from "../lists/queue.js";
-import { Review } from "./review.js";
 import { stateBadge } from "../lists/rows.js";
 
+/** @import { Review } from "./review.js" */
 /** @import { View } from "../types.js" */
 
-/** On a narrow screen the form is below the plan; this bar leads there. @param {Review} review @param {() => void} jump */
+/** A message with more lines or characters may well be longer than a screen. */
+const [SHORT_LINES, SHORT_CHARACTERS] = [24, 1000];
+
+/** @param {string} text */
+const isLong = (text) => text.length > SHORT_CHARACTERS || text.split("\n").length > SHORT_LINES;
+
+/** The form may be far below the text; this bar leads there. @param {Review} review @param {() => void} jump */
 function jumpBar(review, jump) {
   return review.keepFilled(el("div", "jump-bar"), () => [
     stateBadge(review.item),
@@ -19,15 +25,16 @@ function jumpBar(review, jump) {
   ]);
 }
 
-/** @param {string} requestId @param {AbortSignal} signal @returns {Promise<View>} */
-export async function itemView(requestId, signal) {
-  const review = await Review.open(requestId, signal);
+/** @param {Review} review @param {HTMLElement} [sequel] to stand under how it ended @returns {View} */
+export function itemView(review, sequel) {
   const kind = KINDS[review.item.kind];
   const body = kind.body(review);
   const panel = answerPanel(review, kind, body);
   const news = notices(review, kind.noun, () => body.showDisplacedEdits?.());
-  const side = el("div", "side guarded", news, panel.element);
-  if (kind.panel === "beside") body.element.append(jumpBar(review, () => side.scrollIntoView()));
+  const aftermath = el("div", "aftermath", news, sequel);
+  const side = el("div", "side guarded", aftermath, panel.element);
+  if (kind.panel === "beside" || isLong(review.text.source))
+    body.element.append(jumpBar(review, () => side.scrollIntoView()));
   const toPane = jumpButton(review.item);
   const header = itemHeader(review, toPane, kind.panel === "beside");
   const element = el("div", `review panel-${kind.panel}`, header, body.element, side);
@@ -37,7 +44,7 @@ export async function itemView(requestId, signal) {
   );
   review.watch(() => {
     if (element.inert && !review.isSending && !review.isOpen)
-      news.scrollIntoView({ block: "nearest" });
+      aftermath.scrollIntoView({ block: "nearest" });
     // What was typed while an answer is on its way would not be sent.
     element.inert = review.isSending;
   });

@@ -1,6 +1,7 @@
 // How each kind of item shows its own text. The rest of its page, and its form, is the same for all.
 import { detailBody, givenAnswersBody } from "./ask_bodies.js";
 import { planTabs } from "../plan/tabs.js";
+import { turnBody } from "../turn/message.js";
 
 /** @import { Review } from "./review.js" */
 /** @import { Body, Item } from "../types.js" */
@@ -17,4 +18,5 @@ export const KINDS = {
   plan: { noun: "plan", panel: "beside", body: planTabs },
   question: { noun: "question", panel: "below", body: givenAnswersBody },
   permission: { noun: "permission prompt", panel: "below", body: detailBody },
+  turn: { noun: "turn", panel: "below", body: turnBody },
 };

@@ -1,6 +1,6 @@
 // The panels above the answer form: how the item ended, and what has happened to its drafts.
 import { go, pinnedAddress } from "../frame/address.js";
-import { age } from "../frame/age.js";
+import { age, localTime } from "../frame/age.js";
 import { button, buttonRow, copyButton, el } from "../frame/dom.js";
 import { hasNotes, typedTexts } from "../drafts/draft_value.js";
 import { onwardButton } from "../lists/queue.js";
@@ -12,6 +12,22 @@ import { stateBadge } from "../lists/rows.js";
 const draftAsText = ({ draft }) =>
   [...typedTexts(draft.value), draft.editedPlan].filter(Boolean).join("\n\n");
 
+/** @param {import("../types.js").Row} newer */
+const nameOf = ({ kind, revision }) => (kind === "turn" ? "the next turn" : `revision ${revision}`);
+
+/** @param {Review} review */
+const hasMovedOn = ({ draft, item }) => draft.id.requestId !== item.requestId;
+
+/** @param {Review} review */
+function placeOfDraft(review) {
+  const { draft, item } = review;
+  if (hasMovedOn(review)) return "It is now the next turn's draft.";
+  if (!draft.hasPlace) return "Copy it before you leave this page.";
+  return draft.turn && !item.answer.feedback
+    ? "It is kept for this session's next turn."
+    : "It is kept here.";
+}
+
 /** @param {Review} review */
 function unsentDraft(review) {
   const { draft, newer } = review;
@@ -19,33 +35,44 @@ function unsentDraft(review) {
   const move =
     newer?.pending &&
     hasNotes(draft.value) &&
-    button(`Carry to revision ${newer.revision}`, async () => {
-      if (await review.moveDraft(review.item, newer)) go(newer.address);
+    !hasMovedOn(review) &&
+    button(`Carry to ${nameOf(newer)}`, async () => {
+      const into = review.newer ?? newer;
+      if (await review.moveDraft(review.item, into)) go(into.address);
     });
   const discard = button(
     "Discard",
     () => confirm("Discard your draft?") && draft.remove(draft.value),
   );
-  const place = draft.isItemGone ? "Copy it before you leave this page." : "It is kept here.";
+  const place = placeOfDraft(review);
   const sentence = `Your ${typedTexts(draft.value).length ? "draft" : "edit"} was not sent. ${place}`;
   return el("div", "unsent", el("p", "", sentence), buttonRow(move, copy, discard));
+}
+
+export const TURN_HAS_GONE = "It was dismissed, or its agent has gone on.";
+
+/** @param {Review} review @param {string} noun */
+function howItEnded({ item, gone, wasResumed }, noun) {
+  if (wasResumed) return "Its session has been resumed, in a new tmux window.";
+  if (item.kind === "turn") return item.pending ? TURN_HAS_GONE : item.ending;
+  if (!gone) return item.ending;
+  return gone.cause ? `The daemon says: ${gone.cause}.` : `The daemon no longer has this ${noun}.`;
 }
 
 /** @param {Review} review @param {string} noun */
 function ending(review, noun) {
   const { item, newer, gone } = review;
-  const fate = gone?.cause
-    ? `The daemon says: ${gone.cause}.`
-    : `The daemon no longer has this ${noun}.`;
+  const ofTurn = item.answer.feedback ? "Your reply" : "This turn no longer waits";
+  const heading = item.kind === "turn" ? ofTurn : `This ${noun} has ended`;
   const onward = newer
-    ? button(`Open revision ${newer.revision}`, () => go(newer.address), "accent")
+    ? button(`Open ${nameOf(newer)}`, () => go(newer.address), "accent")
     : onwardButton(item);
   return el(
     "section",
     `panel ending tone-${item.tone}`,
-    el("header", "", el("h2", "", `This ${noun} has ended`), !gone && stateBadge(item)),
-    el("p", "", gone ? fate : item.ending),
-    item.endedAt > 0 && el("p", "quiet", "Ended ", age(item.endedAt), "."),
+    el("header", "", el("h2", "", heading), !gone && stateBadge(item)),
+    el("p", "", howItEnded(review, noun)),
+    item.kind !== "turn" && item.endedAt > 0 && el("p", "quiet", "Ended ", age(item.endedAt), "."),
     item.answer.feedback && el("blockquote", "", item.answer.feedback),
     buttonRow(onward),
     !review.isSending && draftAsText(review) && unsentDraft(review),
@@ -68,13 +95,21 @@ function moveOffer(review) {
   );
 }
 
+/** What to know before answering. @param {import("../types.js").Item} item */
+export function noticeOf({ retryAt = 0, notice }) {
+  const lifts = retryAt > Date.now() ? "lifts" : "lifted";
+  return [retryAt && `The limit ${lifts} at ${localTime(retryAt)}.`, notice]
+    .filter(Boolean)
+    .join("\n");
+}
+
 /** @param {Review} review */
 function whileOpen(review) {
   const { item, edit } = review;
   const handBack = item.canHandBack && button("Hand it back", () => review.handBack());
   const change = edit === undefined ? "discarded the edit" : "changed the text to approve";
   return [
-    (item.notice || handBack) && notice(item.notice, handBack),
+    (noticeOf(item) || handBack) && notice(noticeOf(item), handBack),
     moveOffer(review),
     review.hasUnknownEdit && notice(`Another window has ${change}.`),
   ];

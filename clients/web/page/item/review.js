@@ -13,24 +13,31 @@ import {
 import { openDraft } from "../drafts/draft.js";
 import { saveLeftovers } from "../drafts/draft_backup.js";
 import { hasNotes } from "../drafts/draft_value.js";
-import { fill } from "../frame/dom.js";
-import { isFreshStart, onLive } from "../server/live.js";
+import { Watched } from "../frame/watched.js";
+import { isFreshStart, nextTurnOf, onLive } from "../server/live.js";
 import { Loader, RETRY_MS } from "../server/loader.js";
 
 /** @import { Draft } from "../drafts/draft.js" */
-/** @import { Item, Picks, PlanText, Row } from "../types.js" */
+/** @import { Form, Item, Picks, PlanText, Row } from "../types.js" */
 
 const EARLIER_DRAFTS_MAX = 10;
 
 /** @param {string} what @param {unknown} error */
-function failureOf(what, error) {
+export function failureOf(what, error) {
+  if (statusOf(error) === 404) return `${what} was not taken: the item had already ended.`;
   if (statusOf(error) === 409) {
     return `${what} was not taken, and nothing was approved: another item has taken this item's id.`;
   }
   return `${what} was not ${wasTurnedDown(error) ? "taken" : "confirmed"}: ${messageOf(error)}.`;
 }
 
-export class Review extends EventTarget {
+/** @param {Row} item as it was shown @param {Picks} picks */
+export async function sendAnswer(item, picks) {
+  const { success } = await call("answer", { ...idOf(item), picks });
+  if (!success) throw new CallError("the item had already ended", 410);
+}
+
+export class Review extends Watched {
   /** Newest first. @type {Row[]} */
   revisions = [];
   /** The nearest earlier revision with a draft that was never sent. @type {{row: Row, hasNotes: boolean, hasEdit: boolean} | undefined} */
@@ -44,6 +51,7 @@ export class Review extends EventTarget {
   /** How often the text that is to be approved has changed under the person. */
   textChanges = 0;
   isSending = false;
+  wasResumed = false;
   problem = "";
   /** An answer whose reply did not come. Nothing more is sent until the item's state is known. @type {{picks: Picks, cause: string} | undefined} */
   doubt;
@@ -61,11 +69,10 @@ export class Review extends EventTarget {
 
   /** @param {Item} item @param {PlanText} text @param {Draft} draft @param {AbortSignal} signal */
   constructor(item, text, draft, signal) {
-    super();
+    super(signal);
     this.item = item;
     this.text = text;
     this.draft = draft;
-    this.signal = signal;
     this.#loader = new Loader(() => this.#load());
     this.#knownEdit = this.edit;
     draft.addEventListener("change", () => this.changed(), { signal });
@@ -77,6 +84,7 @@ export class Review extends EventTarget {
         this.gone = {};
       if (isFreshStart(event) || isDeletion) draft.sync();
       const isOurs = event.type === "item" && event.item.address === item.address;
+      if (isOurs && item.kind === "turn" && !event.item.pending) this.#noteEnding(event.item);
       const isEarlierDraft =
         event.type === "draft" &&
         event.draft.requestId !== item.requestId &&
@@ -84,6 +92,21 @@ export class Review extends EventTarget {
       if (isOurs || isEarlierDraft || isDeletion || isFreshStart(event)) this.#loader.now();
       if (event.type !== "draft") this.changed();
     }, signal);
+  }
+
+  /** A turn that got no reply is deleted as it ends, so it cannot be read again. @param {Row} row */
+  #noteEnding({ digest, state, tone, ending = "" }) {
+    if (digest === this.item.digest && this.item.pending)
+      this.item = { ...this.item, pending: false, state, tone, ending };
+  }
+
+  /** Where a turn's agent has gone, its yes resumes the session. @returns {Form} */
+  get form() {
+    const { form, canResume } = this.item;
+    if (!canResume) return form;
+    const wordsLabel = "A prompt to resume with, if you like";
+    const yes = "Resume with this prompt";
+    return { ...form, yes, yesIfBlank: "Resume", wordsLabel, whyNoYes: undefined };
   }
 
   get isOpen() {
@@ -129,47 +152,14 @@ export class Review extends EventTarget {
   }
 
   get newer() {
+    if (this.item.conversation) return nextTurnOf(this.item);
     const [newest] = this.revisions;
     return newest && newest.revision > this.item.revision ? newest : undefined;
   }
 
-  changed() {
-    this.dispatchEvent(new Event("change"));
-  }
-
-  /** Calls `update` now, and after every change. @param {() => void} update */
-  watch(update, signal = this.signal) {
-    this.addEventListener("change", update, { signal });
-    update();
-  }
-
-  /** Calls `draw` now, and when what `read` gives has changed. @param {() => unknown} read @param {() => void} draw */
-  watchFor(read, draw, signal = this.signal) {
-    let drawn = "";
-    this.watch(() => {
-      const state = JSON.stringify([read()]);
-      if (state === drawn) return;
-      drawn = state;
-      draw();
-    }, signal);
-  }
-
-  /** Fills an element with what `draw` gives, and again when that differs by more than an age.
-   * @param {HTMLElement} element @param {() => import("../frame/dom.js").Child[]} draw */
-  keepFilled(element, draw) {
-    const markup = () =>
-      draw().map((child) => (child instanceof Element ? child.outerHTML : child));
-    const ageless = () =>
-      markup()
-        .join()
-        .replace(/[^<>]*<\/time>/g, "");
-    this.watchFor(ageless, () => fill(element, draw()));
-    return element;
-  }
-
   async #load() {
+    const { doubt } = this;
     try {
-      const { doubt } = this;
       const [item, revisions] = await Promise.all([
         call("item", { ...idOf(this.item), picks: doubt?.picks }),
         revisionsOf(this.item),
@@ -180,23 +170,27 @@ export class Review extends EventTarget {
       // The same text may have been deleted and sent again.
       this.gone = item.createdAt === this.item.createdAt ? undefined : {};
       if (JSON.stringify(item.detail) !== JSON.stringify(this.item.detail)) this.textChanges++;
-      if (!this.gone) Object.assign(this, { item, text, revisions, unsentOn });
-      if (doubt) this.#endDoubt(doubt.cause);
+      // This read may have begun before a turn's ending was told.
+      const isStale = item.kind === "turn" && item.pending && !this.item.pending;
+      if (!this.gone && !isStale) Object.assign(this, { item, text, revisions, unsentOn });
+      if (doubt) this.#endDoubt(doubt);
       // The reply may have been lost, or another window may have sent this draft.
       if (this.item.answer.raw) this.draft.remove(this.item.answer.raw);
     } catch (error) {
       if (statusOf(error) === 409) this.gone = {};
       else if (isGone(error)) this.gone ??= { cause: messageOf(error) };
       else if (!this.signal.aborted) this.#loader.after(RETRY_MS);
+      if (doubt && isGone(error) && this.item.kind === "turn") this.#endDoubt(doubt);
     }
     this.changed();
   }
 
-  /** @param {string} cause */
-  #endDoubt(cause) {
+  /** @param {{picks: Picks, cause: string}} doubt */
+  #endDoubt({ picks, cause }) {
     this.doubt = undefined;
+    const isDismissal = this.item.kind === "turn" && !picks.accepts;
     if (this.isOpen) this.problem = `Your answer did not arrive: ${cause}. Send it again.`;
-    else if (this.item.hasThesePicks) this.problem = "";
+    else if (this.item.hasThesePicks || isDismissal) this.problem = "";
     else this.problem = "Your answer was not taken: the item had already ended.";
   }
 
@@ -213,14 +207,19 @@ export class Review extends EventTarget {
 
   /** Sends what the form held at the press, whatever arrives while it waits. @param {Picks} picks */
   answer(picks) {
+    const resumes = picks.accepts && this.item.canResume;
+    const deliver = async () => {
+      if (!resumes) return sendAnswer(this.item, picks);
+      await call("resume", { ...idOf(this.item), prompt: picks.feedback });
+      this.wasResumed = true;
+    };
     return this.#send(async () => {
-      const { success } = await this.draft
-        .inTurn(() => call("answer", { ...idOf(this.item), picks }))
-        .catch((error) => {
-          if (!wasTurnedDown(error)) this.doubt = { picks, cause: messageOf(error) };
-          throw error;
-        });
-      if (!success) throw new CallError("the item had already ended", 410);
+      await this.draft.inTurn(deliver).catch((error) => {
+        // A turn that has been resumed ends as dismissed.
+        const sought = resumes ? { accepts: false } : picks;
+        if (!wasTurnedDown(error)) this.doubt = { picks: sought, cause: messageOf(error) };
+        throw error;
+      });
       // Own words that a choice replaced were not sent. The refresh takes out the others.
       await this.draft.remove({ ...picks, texts: {} });
     }, "Your answer");

@@ -68,8 +68,8 @@ export function promptsView(signal, place) {
   const hint = "When a hook blocks or drops a prompt, the reason shows here.";
   return pagedList(
     {
-      title: "Prompts",
-      about: "Those that ended before any model call",
+      title: "Blocked",
+      about: "Prompts that ended before any model call",
       path: "#/prompts",
       olderLabel: "Show older prompts",
       drawEmpty: () => emptyState("No prompt has ended early", el("p", "", hint)),

@@ -2,44 +2,75 @@ import { go } from "../frame/address.js";
 import { identityOf } from "../server/api.js";
 import { emptyState, counted, el } from "../frame/dom.js";
 import { liveList } from "./live_list.js";
-import { inboxSearch, longestWaitFirst } from "./queue.js";
+import { countByGroup, inboxInOrder, inboxSearch } from "./queue.js";
 import { itemRow, terminalRow } from "./rows.js";
+import { startButton, whyNoSession } from "./sessions.js";
+import { live } from "../server/live.js";
+import { RowSelection } from "../several/row_selection.js";
 import { pressOnArrival } from "../frame/shortcuts.js";
 
-/** @import { View } from "../types.js" */
+/** @import { Row, Session, View } from "../types.js" */
 
-const howToConnect = () =>
-  emptyState(
+function nothingWaits() {
+  const working = [...live.sessions.values()].filter(({ state }) => state === "working").length;
+  return emptyState(
     "Nothing is waiting",
-    el("p", "", "Plans, questions and permission prompts come here. To connect your agents, run:"),
-    el("pre", "", "planlatch setup"),
-    el("p", "", "Or send a plan from any script:"),
-    el("pre", "", "planlatch request < plan.md"),
+    el("p", "", "Plans, questions, permission prompts and the end of each turn come here."),
+    ...(live.sessions.size
+      ? [
+          el(
+            "a",
+            { href: "#/sessions" },
+            `${counted(live.sessions.size, "session")}, ${working} working`,
+          ),
+        ]
+      : whyNoSession()),
   );
+}
 
-/** Opens the question or permission prompt that has the focus, and presses the key there. @param {string} key */
+/** @param {(Row | Session)[]} waits */
+function about(waits) {
+  const counts = countByGroup(waits);
+  if (counts.waiting === waits.length)
+    return `${counted(waits.length, "item")}, longest wait first`;
+  return Object.entries(counts)
+    .flatMap(([group, count]) => (count ? `${count} ${group}` : []))
+    .join(", ");
+}
+
+/** Opens the item, other than a plan, that has the focus, and presses the key there. @param {string} key */
 function openWith(key) {
   const address = document.activeElement?.closest("a.row:not(.ended)")?.getAttribute("href");
-  if (!address?.startsWith("#/item/")) return;
+  if (!address || !/^#\/(item|turn)\//.test(address)) return;
   pressOnArrival(address, key);
   go(address);
 }
 
 /** @param {AbortSignal} signal @returns {Promise<View>} */
 export async function inboxView(signal) {
+  const selection = new RowSelection(signal);
   const view = await liveList(
     {
       title: "Inbox",
       path: "#/",
-      about: (count) => `${counted(count, "item")}, longest wait first`,
-      records: longestWaitFirst,
+      actions: [selection.toggle, startButton()],
+      about,
+      records: () => selection.mark(inboxInOrder()),
       keyOf: (wait) => ("ref" in wait ? `${wait.ref} ${wait.createdAt}` : identityOf(wait)),
-      draw: (wait) => ("ref" in wait ? terminalRow(wait) : itemRow(wait, wait.address, false)),
-      drawEmpty: howToConnect,
+      draw: (wait) =>
+        selection.offer(
+          wait,
+          "ref" in wait ? terminalRow(wait) : itemRow(wait, wait.address, false),
+        ),
+      drawEmpty: nothingWaits,
     },
     inboxSearch,
     signal,
   );
-  const keys = { ...view.keys, a: () => openWith("a"), r: () => openWith("r") };
+  selection.watch(view.redraw);
+  view.element.append(selection.bar);
+  /** @param {string} key */
+  const begin = (key) => () => (selection.isOn ? selection.review() : openWith(key));
+  const keys = { ...view.keys, ...selection.keys, a: begin("a"), r: begin("r") };
   return { ...view, title: "", keys };
 }

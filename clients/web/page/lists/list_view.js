@@ -1,6 +1,6 @@
 // What every list has: a heading, a search, rows, a footer and keys.
 import { addressOfSearch } from "../frame/address.js";
-import { el } from "../frame/dom.js";
+import { buttonRow, el } from "../frame/dom.js";
 import { RowList } from "./row_list.js";
 
 /**
@@ -9,6 +9,7 @@ import { RowList } from "./row_list.js";
  * @property {string} title
  * @property {string} path
  * @property {string} [searchLabel]
+ * @property {HTMLElement[]} [actions] for its heading
  * @property {(record: T) => string} keyOf
  * @property {(record: T) => HTMLElement} draw
  * @property {() => HTMLElement} drawEmpty
@@ -67,7 +68,8 @@ export function listView(list, signal, onTyping, finishSearch) {
   };
   leaveSearchByKey(search, rows.element, finishSearch);
   const [about, footer] = [el("span", "quiet"), el("div", "list-footer")];
-  const heading = el("div", "list-heading", el("h1", "", title), about, search);
+  const actions = list.actions && buttonRow(...list.actions);
+  const heading = el("div", "list-heading", el("h1", "", title), about, actions, search);
   /** @type {import("../types.js").View} */
   const view = {
     element: el("div", "list", heading, rows.element, footer),

@@ -64,7 +64,7 @@ export class LiveSearch extends EventTarget {
 
 /**
  * @template {Origin} T
- * @param {List<T> & {records: () => T[], about: (count: number) => string}} list
+ * @param {List<T> & {records: () => T[], about: (records: T[]) => string}} list
  * @param {LiveSearch} found @param {AbortSignal} signal
  */
 export async function liveList(list, found, signal) {
@@ -81,7 +81,7 @@ export async function liveList(list, found, signal) {
     // Rows hold still for news, but not for the person's new search.
     rows.update(withParents(records), drawnFor === found.foundFor);
     drawnFor = found.foundFor;
-    about.textContent = records.length ? list.about(records.length) : "";
+    about.textContent = records.length ? list.about(records) : "";
     search.hidden = !records.length && !search.value;
     const empty = () =>
       drawnFor ? emptyState("Nothing matches") : live.connection === "online" && list.drawEmpty();
@@ -91,5 +91,5 @@ export async function liveList(list, found, signal) {
   found.addEventListener("change", draw, { signal });
   onLive((event) => event.type !== "draft" && (frame ||= requestAnimationFrame(draw)), signal);
   draw();
-  return view;
+  return { ...view, redraw: draw };
 }

@@ -6,7 +6,7 @@ import { live, waitingTerminals } from "../server/live.js";
 import { LiveSearch } from "./live_list.js";
 import { recall, remember } from "../frame/place.js";
 
-/** @import { Row } from "../types.js" */
+/** @import { Row, Session } from "../types.js" */
 
 export const inboxSearch = new LiveSearch();
 inboxSearch.search(recall("inbox")?.filter ?? "");
@@ -14,16 +14,37 @@ inboxSearch.addEventListener("change", () => remember("inbox", { filter: inboxSe
 
 export const inboxAddress = () => addressOfSearch("#/", inboxSearch.typed);
 
-export const longestWaitFirst = () =>
+const GROUPS = ["waiting", "failed", "finished"];
+
+/** @param {Row | Session} wait */
+const groupOf = (wait) => ("ref" in wait ? "waiting" : wait.group);
+
+/** @param {(Row | Session)[]} waits */
+export function countByGroup(waits) {
+  const counts = { waiting: 0, failed: 0, finished: 0 };
+  for (const wait of waits) counts[groupOf(wait)]++;
+  return counts;
+}
+
+/** By group, and in each the longest wait first. @param {Row | Session} a @param {Row | Session} b */
+const compare = (a, b) =>
+  GROUPS.indexOf(groupOf(a)) - GROUPS.indexOf(groupOf(b)) || a.createdAt - b.createdAt;
+
+export const inboxInOrder = () =>
   [...live.pending.values(), ...waitingTerminals()]
     .filter((wait) => inboxSearch.finds(wait))
-    .sort((a, b) => a.createdAt - b.createdAt);
+    .sort(compare);
 
-/** It goes on from the item, and then round, so one that was skipped comes last. @param {Row} item */
+/**
+ * It goes on from the item, and then round, so one that was skipped comes last. After an answer,
+ * what blocks an agent comes before any turn.
+ * @param {Row} item
+ */
 function nextAfter(item) {
-  const rows = longestWaitFirst().flatMap((wait) => ("ref" in wait ? [] : wait));
+  const rows = inboxInOrder().flatMap((wait) => ("ref" in wait ? [] : wait));
   const own = rows.findIndex((row) => identityOf(row) === identityOf(item));
-  const later = own < 0 ? rows.find((row) => row.createdAt >= item.createdAt) : rows.at(own + 1);
+  const isNext = (/** @type {Row} */ row) => row.group === rows[0].group && compare(row, item) >= 0;
+  const later = own < 0 ? rows.find(isNext) : rows.at(own + 1);
   return later ?? (own === 0 ? undefined : rows.at(0));
 }
 

@@ -22,7 +22,7 @@ export function withParents(records) {
 
 /** @param {Origin} origin @param {Child} project in place of its plain name @param {Child[]} more */
 export function facts(origin, project = el("span", "project", origin.project), ...more) {
-  const all = [origin.project && project, origin.branch, origin.agent, origin.host, ...more];
+  const all = [origin.project && project, origin.worktree, origin.agent, origin.host, ...more];
   return el("span", "facts", ...all.map((fact) => fact && el("span", "", fact)));
 }
 

@@ -1,64 +1,109 @@
-import { call } from "../server/api.js";
-import { counted, el, emptyState } from "../frame/dom.js";
+import { go } from "../frame/address.js";
+import { call, messageOf } from "../server/api.js";
+import { button, buttonRow, counted, el, emptyState, showHint } from "../frame/dom.js";
 import { jumpButton } from "../frame/jump.js";
-import { live } from "../server/live.js";
+import { live, terminalOf } from "../server/live.js";
 import { LiveSearch, liveList } from "./live_list.js";
 import { facts, promptLine, row, stateBadge } from "./rows.js";
+import { activityLine, itemLink, stopControl, turnUnderWay } from "../turn/session_status.js";
 
 /** @import { Row, Session } from "../types.js" */
 
-/** @param {Session & {items: Row[]}} session with those of its items that are pending */
-function sessionRow(session) {
-  const { items, message, title, waitsAlone } = session;
+/** @typedef {Session & {items: Row[]}} Listed with those of its items that are pending */
+
+export const startButton = () => button("Start an agent", () => go("#/start"));
+
+export const whyNoSession = () => [
+  el("p", "", "An agent appears from its first prompt on. If yours does not, this says why:"),
+  el("pre", "", "planlatch doctor"),
+];
+
+/** To what it asks, or else to the place of its turns, after bringing the last one back. @param {Listed} session */
+async function open({ ref, items, canReopen }) {
+  const item = items.find(({ kind }) => kind !== "turn") ?? items.at(0);
+  if (item) return go(item.address);
+  go(`#/sessions/${encodeURIComponent(ref)}`);
+  if (canReopen)
+    await call("session.reopen", { ref }).catch((error) =>
+      showHint(`Its last turn was not brought back: ${messageOf(error)}.`),
+    );
+}
+
+/** @param {Listed} session */
+function lastMessage({ message, title, waitsAlone, items, agent }) {
+  if (waitsAlone) return el("p", "last-message", message || title);
+  return (
+    message && !items.length && el("p", "last-message", el("span", "quiet", `${agent}: `), message)
+  );
+}
+
+/** @param {Session} session */
+function seenButton({ ref, since }) {
+  const mark = () =>
+    call("session.markSeen", { ref, since }).catch((error) =>
+      showHint(`Not marked: ${messageOf(error)}.`),
+    );
+  return button("Mark as seen", mark);
+}
+
+/** @param {Listed} session @param {HTMLElement} [stop] */
+function sessionRow(session, stop) {
   const texts = [
-    facts(session),
-    ...items.map((item) => el("a", { href: item.address }, item.title)),
-    (message || waitsAlone) && el("p", "last-message", message || title),
+    facts(session, undefined, el("code", "", session.shortId)),
+    ...session.items.map(itemLink),
+    session.state !== "waiting" && activityLine(session),
+    lastMessage(session),
     promptLine(session),
+    buttonRow(
+      button("Open", () => open(session)),
+      jumpButton(session),
+      session.unseen && !session.hasTurn && seenButton(session),
+      stop,
+    ),
   ];
-  return row({ ...session, look: "session" }, texts, jumpButton(session), stateBadge(session));
+  const element = row({ ...session, look: "session" }, texts, stateBadge(session));
+  element.onclick = ({ target }) => void (target === element && open(session));
+  element.onkeydown = ({ key, target }) =>
+    void (key === "Enter" && target === element && open(session));
+  return element;
 }
 
 /** @param {AbortSignal} signal */
 export function sessionsView(signal) {
   const found = new LiveSearch(signal);
-  // Showing a finished turn marks it as seen, but it stays "finished" for this visit.
-  /** @type {Map<string, Session>} */
-  const finished = new Map();
-  const turnOf = (/** @type {Session} */ { ref, since }) => `${ref} ${since}`;
+  /** By the turn that each stops. @type {Map<string, HTMLElement>} */
+  const stops = new Map();
 
-  /** @param {Session[]} shown */
-  function onShown(shown) {
-    for (const { ref, since } of shown) {
-      const session = live.sessions.get(ref);
-      if (!session?.unseen || session.since !== since || finished.has(turnOf(session))) continue;
-      finished.set(turnOf(session), session);
-      call("session.markSeen", { ref, since }).catch(() => {});
-    }
+  /** @param {Listed} session */
+  function draw(session) {
+    const turn = turnUnderWay(session);
+    if (turn && !stops.has(turn)) stops.set(turn, stopControl(session));
+    return sessionRow(session, stops.get(turn));
   }
 
   function records() {
-    const sessions = [...live.sessions.values()]
-      .filter((session) => found.finds(session))
-      .map((session) => finished.get(turnOf(session)) ?? session)
-      .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt);
+    const all = [...live.sessions.values()];
+    const underWay = new Set(all.map(turnUnderWay));
+    for (const turn of stops.keys()) if (!underWay.has(turn)) stops.delete(turn);
     /** @type {Map<string, Row[]>} */
-    const items = new Map(sessions.map((session) => [session.sessionKey, []]));
-    for (const item of live.pending.values()) items.get(item.sessionKey)?.push(item);
-    return sessions.map((session) => ({ ...session, items: items.get(session.sessionKey) ?? [] }));
+    const items = new Map(all.map((session) => [terminalOf(session), []]));
+    for (const item of live.pending.values()) items.get(terminalOf(item))?.push(item);
+    return all
+      .filter((session) => found.finds(session))
+      .sort((a, b) => b.need - a.need || a.createdAt - b.createdAt)
+      .map((session) => ({ ...session, items: items.get(terminalOf(session)) ?? [] }));
   }
 
-  const hint = "A connected agent is listed from its first prompt on.";
   return liveList(
     {
       title: "Sessions",
       path: "#/sessions",
-      about: (count) => counted(count, "session"),
+      actions: [startButton()],
+      about: ({ length }) => counted(length, "session"),
       records,
       keyOf: (session) => session.ref,
-      draw: sessionRow,
-      drawEmpty: () => emptyState("No agent session is running", el("p", "", hint)),
-      onShown,
+      draw,
+      drawEmpty: () => emptyState("No agent session is running", ...whyNoSession()),
     },
     found,
     signal,

@@ -8,8 +8,12 @@ import { sendInside } from "./sign_in.js";
  * @typedef {{requestId: string, digest?: string}} Id
  * @typedef {Id & {
  *   baseVersion: number, base: DraftValue, draft: DraftValue, writer: string, serial: number,
- *   dropDisplaced?: true,
+ *   dropDisplaced?: true, turn?: TurnPlace,
  * }} DraftChange
+ * @typedef {Pick<Row, "requestId" | "sessionKey" | "createdAt">} TurnPlace among its session's turns
+ * @typedef {{
+ *   agents: {name: string, title: string}[], projects: {cwd: string, place: string, folder: string}[],
+ * }} StartChoices `cwd` is not safe to show, and `folder` is
  */
 
 /**
@@ -17,11 +21,17 @@ import { sendInside } from "./sign_in.js";
  * @typedef {{
  *   items: [object, {items: Row[], nextCursor?: string, indexing?: boolean}],
  *   matches: [{search: string}, {requestIds: string[], refs: string[], indexing?: boolean}],
+ *   alike: [Id, {requestIds: string[]}],
  *   prompts: [{search?: string, cursor?: string}, {outcomes: Prompt[], nextCursor?: string}],
  *   prompt: [{id: number}, Prompt],
  *   "prompt.countUnseen": [{}, {count: number}],
  *   "prompt.markSeen": [{through: number}, {}],
  *   "session.markSeen": [{ref: string, since: string}, {success: boolean}],
+ *   "session.stop": [{ref: string, turnId?: string}, {}],
+ *   "session.reopen": [{ref: string}, {}],
+ *   "start.choices": [{}, StartChoices],
+ *   start: [{agent: string, cwd: string, prompt: string, worktree: string}, {}],
+ *   resume: [Id & {prompt?: string}, {}],
  *   jump: [{requestId?: string, ref?: string, id?: number}, {}],
  *   open: [Id & {withDraft?: true}, {item: Item, text: PlanText, saved: SavedDraft}],
  *   item: [Id & {picks?: Picks}, Item],

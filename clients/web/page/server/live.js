@@ -1,7 +1,7 @@
 // What is pending now, and whether the daemon can be reached.
 import { followStream } from "./stream.js";
 
-/** @import { LiveEvent, Row, Session } from "../types.js" */
+/** @import { LiveEvent, Origin, Row, Session } from "../types.js" */
 
 export const live = {
   /** @type {"connecting" | "online" | "daemon away" | "server away" | "locked"} */
@@ -27,6 +27,19 @@ export const isFreshStart = (event) => event.type === "snapshot" && event.online
 /** The sessions that wait on something which only their own terminal can answer. */
 export const waitingTerminals = () =>
   [...live.sessions.values()].filter((session) => session.waitsAlone);
+
+/** The pending turn of a session, if it came after this one. @param {import("./api.js").TurnPlace} turn */
+export const nextTurnOf = ({ requestId, sessionKey, createdAt }) =>
+  [...live.pending.values()].find(
+    (row) =>
+      row.conversation &&
+      row.sessionKey === sessionKey &&
+      row.requestId !== requestId &&
+      row.createdAt >= createdAt,
+  );
+
+/** Tells apart two terminals that have one conversation open. @param {Origin} origin */
+export const terminalOf = ({ sessionKey, instance }) => `${sessionKey} ${instance}`;
 
 /** @param {LiveEvent} event */
 function apply(event) {
