@@ -85,6 +85,32 @@ function inTerminal(trying) {
     await trial.assertNothingApproved();
   });
 
+  trying("without --replies nothing is held, and a turn says how to get them", async (trial) => {
+    await trial.say();
+    const { ask } = await trial.turn("finished");
+    assert.equal(ask.canReply, undefined);
+    assert.match(ask.whyNoReply, /planlatch setup gemini --replies/);
+    await trial.world.noProcess(/ hook gemini/);
+  });
+
+  trying("a permission prompt's wait has the command's description", async (trial) => {
+    await trial.agent.setPlanning(false);
+    await trial.say([["run_shell_command", { command: "touch a", description: "Leave a MARK" }]]);
+    assert.match((await trial.sessionIs("waiting")).message, /touch a\n.*"Leave a MARK"/);
+    await trial.agent.dismiss("permission");
+    await trial.sessionIs("idle");
+  });
+
+  trying("after /clear, only the new session is listed", async (trial) => {
+    await trial.say();
+    const { sessionId } = await trial.turn("finished");
+    await trial.agent.prompt("/clear");
+    await trial.until(async () => !(await trial.sessions()).length);
+    await trial.say();
+    assert.notEqual((await trial.turn("finished")).sessionId, sessionId);
+    assert.equal((await trial.sessions()).length, 1);
+  });
+
   trying("a question is handed back to its dialog", async (trial) => {
     await trial.say([trial.agent.questionStep()]);
     const question = await trial.pending("question");
@@ -131,12 +157,26 @@ function headless(trying) {
 
   for (const approved of [true, false])
     trying(`headless, an answer of approved: ${approved} is applied`, async (trial) => {
-      const run = await startHeadless(trial, ["-p", "HEADLESS"]);
+      // With this variable, Gemini keeps from its hooks those that lead to the daemon.
+      const run = await startHeadless(trial, ["-p", "HEADLESS"], ["GITHUB_SHA=1"]);
       const plan = await trial.pending();
+      assert.equal(plan.terminal.tmuxPane, "%0");
       await trial.respond(plan, { approved });
       assert.equal(await run.implements(), approved);
       await assertApplied(trial.ui, plan);
+      await trial.world.noProcess(/^planlatch session/);
+      assert.deepEqual(await trial.turns(), []);
     });
+
+  trying("headless, a turn is left on request, and nothing waits for a reply", async (trial) => {
+    const { world, agent } = trial;
+    trial.prompt = "Run by a SCRIPT";
+    const env = { ...agent.env, PLANLATCH_TURNS: "1" };
+    await world.output([agent.planlatch, "setup", "--no-service", "--replies", "gemini"]);
+    await world.output([...agent.argv, "-p", trial.prompt], { env, input: "" });
+    const turn = await trial.turn("finished");
+    assert.deepEqual([turn.ask.message, turn.ask.canReply], ["TURN-ENDED", undefined]);
+  });
 
   trying("headless and uninstalled, the rules deny a plan and say why", async (trial) => {
     const { planlatch } = trial.agent;

@@ -4,10 +4,11 @@ import { itemWhen, logging } from "../agents/waits.mjs";
 import { until } from "../support/until.mjs";
 import { Qwen } from "./drivers/qwen.mjs";
 import { exactWords } from "./exact_words.mjs";
-import { conformance } from "./suite.mjs";
+import { conformance, failingModel } from "./suite.mjs";
 
 conformance(Qwen, (trying) => {
   exactWords(trying);
+  failingModel(trying);
 
   trying("feedback that a hook keeps from the model is not applied", async (trial) => {
     await trial.agent.setPlanning(false);
@@ -20,7 +21,7 @@ conformance(Qwen, (trying) => {
     await trial.sessionIs("idle");
   });
 
-  trying("headless, it approves no plan by itself", async ({ world, agent, model }) => {
+  trying("headless, it approves no plan by itself", async ({ world, agent, model, ui }) => {
     const file = world.path("project/headless.txt");
     model.forget();
     model.on(/HEADLESS/, [...agent.planSteps("# Unattended\n"), agent.writeStep(file)]);
@@ -31,6 +32,8 @@ conformance(Qwen, (trying) => {
     assert.match(model.told, /HEADLESS/);
     assert.doesNotMatch(model.told, agent.approved);
     assert.equal(existsSync(file), false);
+    const { items } = await ui.call("item.list", { kind: "turn" });
+    assert.ok(!items.some(({ prompt }) => prompt === "HEADLESS"), "it leaves no turn");
   });
 
   trying("after /clear, a plan comes from the new session", async (trial) => {

@@ -1,26 +1,36 @@
 #include "clients/agents/kit/settings/hook_settings.h"
 #include "held_call.h"
+#include "held_turn.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
 
-/* Gemini shows the name while the hook runs. Its timeouts are in milliseconds. */
+#define HOOK_NAME "planlatch"
+#define HOOK_NAME_FOR_REPLY "planlatch (reply in its inbox, or press Esc to go on here)"
+
+/* Gemini shows a hook's name while it runs, so one that waits for a person has words of its own.
+ * Its timeouts are in milliseconds. */
 static void put(json_t *hooks, const struct installation *installation, const char *event,
-                const char *matcher) {
-    json_int_t seconds = matcher ? HOOK_WAITING_SECONDS : HOOK_BRIEF_SECONDS;
+                const char *matcher, const char *waiting_words) {
+    json_int_t seconds = waiting_words ? HOOK_WAITING_SECONDS : HOOK_BRIEF_SECONDS;
     json_t *hook = hook_settings_shell_hook(installation, seconds * 1000, NULL, NULL);
-    fields_put_new(hook, "name", json_string(matcher ? HOOK_WAITING_WORDS : "planlatch"));
+    fields_put_new(hook, "name", json_string(waiting_words ? waiting_words : HOOK_NAME));
+    if (installation->takes_replies)
+        fields_put_new(hook, "env", json_pack("{ss}", GEMINI_REPLIES_VARIABLE, "1"));
     hook_settings_put_new(hooks, event, matcher, hook);
 }
 
 static json_t *hooks_for(const struct installation *installation) {
-    static const char *const brief[] = {"BeforeAgent", "AfterAgent", "AfterTool", "Notification",
-                                        "SessionEnd"};
     json_t *hooks = json_object();
-    put(hooks, installation, "BeforeTool", "^(" GEMINI_PLAN_TOOL "|" GEMINI_QUESTION_TOOL ")$");
-    for (size_t i = 0; i < COUNT_OF(brief); i++)
-        put(hooks, installation, brief[i], NULL);
+    put(hooks, installation, "BeforeTool", "^(" GEMINI_PLAN_TOOL "|" GEMINI_QUESTION_TOOL ")$",
+        HOOK_WAITING_WORDS);
+    put(hooks, installation, "BeforeAgent", NULL, NULL);
+    put(hooks, installation, "AfterAgent", NULL,
+        installation->takes_replies ? HOOK_NAME_FOR_REPLY : NULL);
+    put(hooks, installation, "AfterTool", NULL, NULL);
+    put(hooks, installation, "Notification", NULL, NULL);
+    put(hooks, installation, "SessionEnd", NULL, NULL);
     return json_pack("{so}", "hooks", hooks);
 }
 
@@ -66,7 +76,7 @@ const struct agent_setup gemini_setup = {
                .text = "",
                .text_for = policy_for}},
     .obstacles = {{layers, "hooksConfig", "enabled", "false"},
-                  {layers, "hooksConfig", "disabled", "\"planlatch\""},
+                  {layers, "hooksConfig", "disabled", "\"" HOOK_NAME "\""},
                   {layers, "hooksConfig", "disabled", "\"" HOOK_WAITING_WORDS "\""}},
     .check = check_folder_is_trusted,
 };

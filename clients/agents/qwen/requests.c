@@ -154,14 +154,12 @@ bool requests_end_turn(struct requests *requests) {
     return goes_on;
 }
 
-static void take_event(struct requests *requests, const json_t *event) {
+void requests_take_event(struct requests *requests, const json_t *event) {
     const json_t *response = json_object_get(event, "response");
     struct wait *wait = session_find(requests->session, json_object_get(response, "request_id"));
     if (fields_is(event, "type", "control_request")) {
         requests->last_asked_at = planlatch_time_now();
         take_request(requests, event);
-    } else if (fields_is(json_object_get(event, "event"), "type", "content_block_start")) {
-        requests_take_reply(requests);
     } else if (!wait || wait->words.stage) {
         return;
     } else if (fields_is(response, "subtype", "success")) {
@@ -170,10 +168,4 @@ static void take_event(struct requests *requests, const json_t *event) {
     } else {
         wait_moved_on_new(wait, NULL);
     }
-}
-
-void requests_follow(struct requests *requests) {
-    for (json_t *event; (event = dual_output_next(&requests->output)); json_decref(event))
-        if (requests->session)
-            take_event(requests, event);
 }

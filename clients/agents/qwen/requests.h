@@ -15,8 +15,8 @@ struct requests {
     int64_t last_asked_at;
 };
 
-/* Takes in the dual output's new events. */
-void requests_follow(struct requests *requests);
+/* An event of the dual output. */
+void requests_take_event(struct requests *requests, const json_t *event);
 
 /* Qwen is about to call its model: with a prompt, or with tools' results if that is empty. True if
  * the prompt is the words of an answer. */

@@ -12,6 +12,7 @@ static json_t *hooks_for(const struct installation *installation) {
                                             {"PostToolUse", "^" QWEN_PLAN_TOOL "$"},
                                             {"Notification"},
                                             {"Stop"},
+                                            {"StopFailure"},
                                             {"SessionEnd"}};
     /* Qwen goes on writing its conversations once planlatch is uninstalled. */
     AUTO_FREE char *folder = alloc_format("%s/" DUAL_OUTPUT_FOLDER, installation->folder);

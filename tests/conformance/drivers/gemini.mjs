@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { root } from "../../support/world.mjs";
+import { geminiTurns } from "../gemini_turns.mjs";
 import { GeminiModel } from "../models.mjs";
 import {
   BLOCKING_COMMAND,
@@ -15,6 +16,8 @@ export class Gemini extends TerminalAgent {
   static title = "Gemini CLI";
   static hasPlanFile = true;
   static headlessParts = undefined; // a plan waits there too, in a run of its own
+  static turnCases = geminiTurns;
+  static isHeldForReply = true;
   name = "gemini";
   ready = /Type your message/;
   planning = /\n +plan /;
@@ -27,6 +30,11 @@ export class Gemini extends TerminalAgent {
   };
   approveKey = "2";
   approved = /Plan approved/;
+  quitCommand = "/quit";
+
+  static get forTurns() {
+    return GeminiWithReplies;
+  }
 
   async prepare() {
     const { world } = this;
@@ -61,4 +69,31 @@ export class Gemini extends TerminalAgent {
   writeStep = (file_path) => ["write_file", { file_path, content: "implemented\n" }];
   commandStep = (command) => ["run_shell_command", { command }];
   questionStep = () => ["ask_user", { questions: [{ ...QUESTION, type: "choice" }] }];
+  isPlanningIn = (request) => /Active Approval Mode: Plan/.test(JSON.stringify(request));
+}
+
+class GeminiWithReplies extends Gemini {
+  setupFlags = ["--replies"];
+  shellMode = /shell mode enabled/;
+  leavesShellKey = "!";
+
+  isHeld() {
+    return this.world.processes(/ hook gemini/).length > 0;
+  }
+
+  /** As its screen tells a person to. */
+  async release() {
+    if (this.isHeld()) await this.interrupt();
+    await this.world.noProcess(/ hook gemini/);
+  }
+
+  async setPlanning(wanted) {
+    await this.release();
+    await super.setPlanning(wanted);
+  }
+
+  async prompt(text) {
+    await this.release();
+    await super.prompt(text);
+  }
 }

@@ -3,6 +3,7 @@ import { allProcesses, procFile } from "../../support/processes.mjs";
 import { until } from "../../support/until.mjs";
 import { root } from "../../support/world.mjs";
 import { CompletionsModel } from "../models.mjs";
+import { qwenTurns } from "../qwen_turns.mjs";
 import {
   BLOCKING_COMMAND,
   QUESTION,
@@ -14,6 +15,7 @@ import {
 export class Qwen extends TerminalAgent {
   static title = "Qwen Code";
   static parts = ["daemon", "session"];
+  static turnCases = qwenTurns;
   name = "qwen";
   ready = /Type your message/;
   planning = /plan mode \(shift/;
@@ -26,6 +28,7 @@ export class Qwen extends TerminalAgent {
   };
   approveKey = "3";
   approved = /User approved\./;
+  quitCommand = "/quit";
 
   start() {
     // Qwen outlives its launcher for a moment, and writes to its home meanwhile.

@@ -1,5 +1,6 @@
 #include "clients/agents/qwen/dual_output.h"
 #include "clients/agents/qwen/events.h"
+#include "clients/agents/qwen/headless.h"
 #include "proto/fields.h"
 #include "world.h"
 
@@ -17,6 +18,12 @@
 #define DENIED COMMAND, "n{'feedback':'Why?'}", VERDICT("2", "false")
 #define WORDS PROMPT("The user did not allow this call.")
 #define STOP HOOK("Stop", "'last_assistant_message':'Done.'")
+#define IDLE HOOK("Notification", "'notification_type':'idle_prompt'")
+#define FAILS                                                                                      \
+    HOOK("StopFailure", "'error':'rate_limit','last_assistant_message':'[API Error: 429]'")
+#define STREAMS(text) "t{'event':{'type':'content_block_delta','delta':{'text':'" text "'}}}"
+#define BLOCK(role, members) "t{'type':'" role "','message':{'content':[{" members "}]}}"
+#define CALL BLOCK("assistant", "'type':'tool_use','id':'1','name':'sh','input':{'command':'ls'}")
 
 static const struct played_story stories[] = {
     {{PROMPT("Add a cache"), PLAN, "y", VERDICT("1", "true"), APPROVED, COMMAND, "y",
@@ -24,13 +31,41 @@ static const struct played_story stories[] = {
      "['applied', 'applied']",
      2,
      "{'state':'idle', 'message':'Done.'}"},
-    {{PROMPT("List"), DENIED, WORDS, "t{'event':{'type':'content_block_start'}}"},
-     "['applied']",
-     0,
-     "{'state':'working'}"},
+    {{PROMPT("List"), DENIED, WORDS, STREAMS("Because")}, "['applied']", 0, "{'state':'working'}"},
     {{PROMPT("List"), DENIED, WORDS}, "['']", 0, "{'state':'working'}"},
     {{PROMPT("List"), COMMAND, VERDICT("2", "false"), "y"}, "['withdrawn']", 0, "{}"},
+    {{PROMPT("List"), DENIED, WORDS, STREAMS("[API Error: 429]")}, "['']", 0, "{}"},
+
+    {{PROMPT("List"), STOP, IDLE}, "['']", 0, "{}", "{'message':'Done.', 'canReply':null}"},
+    {{PROMPT("List"), CALL}, "[]", 0, "{'activity':'sh: ls'}"},
+    {{PROMPT("List"), CALL, BLOCK("user", "'type':'tool_result','tool_use_id':'1'")},
+     "[]",
+     0,
+     "{'activity':'Waiting for the model'}"},
+    {{PROMPT("List"), CALL, IDLE}, "[]", 0, "{'state':'idle'}", "{'none':true}"},
+    {{PROMPT("List"), FAILS, IDLE}, "['']", 0, "{}", "{'error':'[API Error: 429]'}"},
+    {{PROMPT("List"), IDLE, FAILS},
+     "['']",
+     0,
+     "{'prompt':'List'}",
+     "{'outcome':'failed', 'message':null}"},
+    {{PROMPT("List"),
+      HOOK("Stop", "'background_tasks':[{'status':'running','description':'Review'}]")},
+     "['']",
+     0,
+     "{'activity':'Still running: Review'}",
+     "{'quiet':null}"},
+    {{PROMPT("List"), STOP, BLOCK("user", "'type':'text','text':'A task has ended'"), STOP},
+     "['withdrawn', '']",
+     0,
+     "{'prompt':'List'}",
+     "{'quiet':true}"},
 };
+
+bool qwen_is_headless(pid_t qwen) {
+    (void)qwen;
+    return false;
+}
 
 void dual_output_init(struct dual_output *output, pid_t qwen) {
     (void)qwen;

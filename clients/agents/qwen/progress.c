@@ -1,0 +1,46 @@
+#include "progress.h"
+
+#include "proto/fields.h"
+#include "proto/support/alloc.h"
+
+#include <string.h>
+
+/* Qwen streams a failure as if its model had said it. */
+#define API_ERROR "[API Error"
+
+static bool is_from_model(const json_t *streamed) {
+    const char *text = fields_peek(json_object_get(streamed, "delta"), "text").data;
+    if (text)
+        return strncmp(text, API_ERROR, strlen(API_ERROR)) != 0;
+    return fields_is(streamed, "type", "content_block_start") &&
+           !fields_is(json_object_get(streamed, "content_block"), "type", "text");
+}
+
+static void take_block(struct progress *progress, struct session *session, const json_t *event,
+                       const json_t *block) {
+    if (fields_is(block, "type", "tool_use")) {
+        session_begin_call(session, fields_peek(block, "id").data, fields_peek(block, "name").data,
+                           json_object_get(block, "input"));
+    } else if (fields_is(block, "type", "tool_result")) {
+        session_end_call(session, fields_peek(block, "tool_use_id").data);
+    } else if (fields_is(event, "type", "assistant") && fields_is(block, "type", "text")) {
+        json_decref(progress->message);
+        progress->message = json_incref(json_object_get(block, "text"));
+    } else if (fields_is(event, "type", "user") && session->state == SESSION_IDLE) {
+        /* Only this shows a retry with Ctrl+Y, or a turn that a background task begins. */
+        json_decref(TAKE(progress->message));
+        progress->is_sequel = true;
+        session_drop_prompt(session);
+        session_work(session, NULL);
+    }
+}
+
+void progress_take_event(struct progress *progress, struct requests *requests,
+                         const json_t *event) {
+    if (is_from_model(json_object_get(event, "event")))
+        requests_take_reply(requests);
+    const json_t *blocks = json_object_get(json_object_get(event, "message"), "content");
+    /* Calls run in order, and the one that begins last here is shown. */
+    for (size_t i = json_array_size(blocks); i-- > 0;)
+        take_block(progress, requests->session, event, json_array_get(blocks, i));
+}
