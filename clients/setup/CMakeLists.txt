@@ -1,4 +1,4 @@
-add_library(setup STATIC doctor.c installer.c obstacles.c service.c setup.c)
+add_library(setup STATIC doctor.c empty_folders.c installer.c obstacles.c service.c setup.c)
 target_link_libraries(setup PUBLIC view agents)
 if(WITH_web)
     target_sources(setup PRIVATE proxy_check.c)

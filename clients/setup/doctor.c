@@ -106,10 +106,18 @@ static bool check_daemon(const char *socket) {
     return ok;
 }
 
-static void note(const char *link, const char *text) {
+/* For what is not broken. */
+static void remark(const char *label, const char *link, const char *text) {
     AUTO_FREE char *safe = safe_line(planlatch_text_of(text));
-    output_toned(TONE_WARNING, "note  ");
+    output_toned(TONE_WARNING, label);
     printf("  %s: %s\n", link, safe);
+}
+
+static bool tell_obstacle(const struct agent *agent, const struct planlatch_error *obstacle) {
+    if (obstacle->code != CHECK_NEXT_STEP)
+        return finding(agent->name, obstacle->message, "mend that, and start the agent afresh");
+    remark("next  ", agent->name, obstacle->message);
+    return true;
 }
 
 static bool check_installed(const struct agent *agent, const struct installation *installation,
@@ -132,10 +140,10 @@ static bool check_connection(const struct agent *agent, const char *socket) {
             !check_installed(agent, &installation, &error))
             continue;
         if (!obstacles_check(agent->setup, &installation, &error))
-            return finding(agent->name, error.message, "mend that, and start the agent afresh");
+            return tell_obstacle(agent, &error);
         const char *shortfall = agent->setup->shortfall ? agent->setup->shortfall() : NULL;
         if (shortfall)
-            note(agent->name, shortfall);
+            remark("note  ", agent->name, shortfall);
         return shortfall || finding(agent->name, "connected", NULL);
     }
     AUTO_FREE char *fix = alloc_format(
@@ -160,7 +168,7 @@ static void note_untested_version(const struct agent *agent) {
     AUTO_FREE char *text =
         alloc_format("this is version %.*s, and planlatch was tested with %.*s", (int)found.length,
                      found.data, (int)tested.length, tested.data);
-    note(agent->name, text);
+    remark("note  ", agent->name, text);
 }
 
 #ifdef WITH_WEB

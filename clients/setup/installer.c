@@ -40,9 +40,11 @@ static char *adapter_loader(const char *adapter, const struct installation *inst
 static char *text_of(const struct own_file *own, const struct installation *installation,
                      struct planlatch_error *error) {
     AUTO_FREE char *start = own->adapter    ? adapter_loader(own->adapter, installation, error)
-                            : own->text_for ? own->text_for(installation->folder, error)
+                            : own->text_for ? own->text_for(installation, error)
                                             : alloc_format("%s", "");
-    return start ? alloc_format("%s" MARK "\n%s%s", own->comment_sign, start, own->text) : NULL;
+    const char *end = own->comment_end ? own->comment_end : "";
+    return start ? alloc_format("%s" MARK "%s\n%s%s", own->comment_sign, end, start, own->text)
+                 : NULL;
 }
 
 /* Writes the file or deletes it, and refuses one that setup did not write. */
@@ -81,6 +83,18 @@ static bool put_setting(struct settings_file *file, const struct own_setting *ow
     return true;
 }
 
+/* Replies stay on until --remove, so that a plain setup after an upgrade does not undo them. */
+static json_t *hooks_for(const struct agent_setup *setup, struct installation installation,
+                         const struct settings_file *file) {
+    json_auto_t *asked = setup->hooks(&installation);
+    installation.takes_replies = true;
+    json_auto_t *with_replies = setup->hooks(&installation);
+    bool has_replies =
+        hook_settings_has_variant(file, installation.agent, json_object_get(with_replies, "hooks"),
+                                  json_object_get(asked, "hooks"));
+    return json_incref(json_object_get(has_replies ? with_replies : asked, "hooks"));
+}
+
 static bool install_settings(const struct agent_setup *setup,
                              const struct installation *installation, struct changes *changes,
                              struct planlatch_error *error) {
@@ -90,9 +104,8 @@ static bool install_settings(const struct agent_setup *setup,
     for (const struct own_setting *own = setup->settings; own->name; own++)
         if (!put_setting(&file, own, installation->folder, error))
             return false;
-    json_auto_t *wanted = setup->hooks ? setup->hooks(installation) : NULL;
-    return (!wanted || hook_settings_install(&file, installation->agent,
-                                             json_object_get(wanted, "hooks"), error)) &&
+    json_auto_t *wanted = setup->hooks ? hooks_for(setup, *installation, &file) : NULL;
+    return (!wanted || hook_settings_install(&file, installation->agent, wanted, error)) &&
            settings_file_install(&file, setup->jsonc_extras, changes, error);
 }
 

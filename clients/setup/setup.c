@@ -3,6 +3,7 @@
 #include "clients/agents/registry.h"
 #include "clients/base/complain.h"
 #include "clients/view/terminal/output.h"
+#include "empty_folders.h"
 #include "installer.h"
 #include "service.h"
 
@@ -90,8 +91,15 @@ static bool set_up_agent(const struct agent *agent, const struct setup_options *
     }
     if (changes.obstacle.code)
         complain("%s: %s", agent->name, changes.obstacle.message);
-    if (changes.count && !options->remove && !options->dry_run)
+    if (!changes.count || options->dry_run)
+        return true;
+    if (options->remove) {
+        empty_folders_remove(agent);
+        printf("%s: restart it wherever it is running, since it may keep what it has loaded\n",
+               agent->name);
+    } else {
         print_notes(agent, options);
+    }
     return true;
 }
 

@@ -144,3 +144,29 @@ offline("a path that is not UTF-8 is refused, and nothing is written", async (wo
   }
   assert.deepEqual(readdirSync(world.path("home")), []);
 });
+
+const AGENTS = ["claude", "codex", "copilot", "gemini", "opencode", "qwen"];
+const listing = (world, folder) => readdirSync(world.path(folder), { recursive: true }).sort();
+
+offline("--remove leaves no empty folder, and says to restart the agents", async (world) => {
+  await setup(world, "--permissions", ...AGENTS);
+  mkdirSync(world.path("home/.gemini/planlatch-approved"));
+  const connected = listing(world, "home");
+  assert.doesNotMatch(await setup(world, "--remove", "--dry-run"), /restart it/);
+  assert.deepEqual(listing(world, "home"), connected);
+  assert.equal((await setup(world, "--remove")).match(/: restart it/g).length, AGENTS.length);
+  assert.deepEqual(listing(world, "home"), []);
+});
+
+offline("--remove keeps a folder that has other files, or that a variable names", async (world) => {
+  mkdirSync(world.path("conf/codex"), { recursive: true });
+  Object.assign(world.env, {
+    CODEX_HOME: world.path("conf/codex"),
+    XDG_CONFIG_HOME: world.path("conf/xdg/"),
+  });
+  await setup(world, "codex", "copilot", "opencode");
+  world.write("home/.copilot/extensions/theirs", "");
+  await setup(world, "--remove");
+  assert.deepEqual(listing(world, "conf"), ["codex", "xdg"]);
+  assert.deepEqual(listing(world, "home/.copilot"), ["extensions", "extensions/theirs"]);
+});

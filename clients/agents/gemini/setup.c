@@ -34,7 +34,8 @@ static json_t *hooks_for(const struct installation *installation) {
     return json_pack("{so}", "hooks", hooks);
 }
 
-static char *policy_for(const char *folder, struct planlatch_error *error) {
+static char *policy_for(const struct installation *installation, struct planlatch_error *error) {
+    const char *folder = installation->folder;
     AUTO_FREE char *rules = approval_link_rules(folder);
     if (rules)
         return alloc_format(

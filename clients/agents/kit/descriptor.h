@@ -22,6 +22,7 @@ struct agent {
     /* The words before a first prompt, and before the id of a session to resume. One that ends in =
      * is joined to its value. */
     const char *prompt_option, *resume_option;
+    bool takes_prompt_for_subcommand; /* even after --, if it is the name of one */
 
     /* Its configuration folder: $VARIABLE, or a folder in it; without that, one in the home. */
     const char *folder_variable, *folder_in_variable, *folder_in_home;

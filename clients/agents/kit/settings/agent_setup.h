@@ -26,9 +26,10 @@ struct own_setting {
 struct own_file {
     const char *path;
     const char *comment_sign; /* for its first line, which marks it as setup's */
+    const char *comment_end;  /* optional: for JSON, which has the mark in a string */
     const char *text;
     /* Optional: what comes before `text`. Free it. */
-    char *(*text_for)(const char *folder, struct planlatch_error *error);
+    char *(*text_for)(const struct installation *installation, struct planlatch_error *error);
     /* Optional: a module under share/planlatch that exports attach(subject, {socket}). `text` can
      * then call attach(subject), which does nothing and gives {} once planlatch has gone. */
     const char *adapter;
@@ -48,6 +49,10 @@ struct obstacle {
     const char *value; /* as JSON. A list is an obstacle if it holds this */
 };
 
+/* A check fails with this code for what is left to the person after any setup, and so is no fault.
+ * Its message says what to do. */
+#define CHECK_NEXT_STEP PLANLATCH_ERROR_NOT_ALLOWED
+
 /* All of it is optional. Each array ends with a member that is all zero. */
 struct agent_setup {
     const char *settings_name; /* the file in the configuration folder that setup changes */
@@ -55,11 +60,11 @@ struct agent_setup {
     /* Gives {"hooks": {EVENT: [GROUP]}}; see hook_settings.h. */
     json_t *(*hooks)(const struct installation *installation);
     struct own_setting settings[3];
-    struct own_file files[3];
+    struct own_file files[4];
 
     /* For doctor. `check` fails on any other obstacle. `shortfall` says what would not arrive
      * though all else would, or gives NULL. */
-    struct obstacle obstacles[4];
+    struct obstacle obstacles[5];
     bool (*check)(const struct installation *installation, struct planlatch_error *error);
     const char *(*shortfall)(void);
 };

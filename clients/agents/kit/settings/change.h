@@ -3,7 +3,7 @@
 
 #include "clients/base/system/file.h"
 
-#define CHANGES_MAX 4
+#define CHANGES_MAX 5 /* the own files, the settings and their backup */
 
 enum change_role {
     CHANGE_OF_AGENT_FILE,

@@ -83,6 +83,33 @@ static size_t remove_ours(json_t *groups, const char *agent, const json_t **kept
     return found;
 }
 
+static json_t *first_of_ours(const json_t *groups, const char *agent) {
+    size_t i, j;
+    json_t *group, *hook;
+    json_array_foreach (groups, i, group)
+        json_array_foreach (json_object_get(group, "hooks"), j, hook)
+            if (hook_settings_is_ours(hook, agent))
+                return hook;
+    return NULL;
+}
+
+bool hook_settings_has_variant(const struct settings_file *file, const char *agent, json_t *variant,
+                               const json_t *plain) {
+    const json_t *events = json_object_get(file->json, "hooks");
+    const char *event, *name;
+    json_t *groups, *value;
+    json_object_foreach (variant, event, groups) {
+        json_t *special = first_of_ours(groups, agent);
+        const json_t *usual = first_of_ours(json_object_get(plain, event), agent);
+        const json_t *present = first_of_ours(json_object_get(events, event), agent);
+        json_object_foreach (special, name, value)
+            if (json_equal(value, json_object_get(present, name)) &&
+                !json_equal(value, json_object_get(usual, name)))
+                return true;
+    }
+    return false;
+}
+
 bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks,
                            struct planlatch_error *error) {
     json_t *events = settings_file_member(file, file->json, "hooks", JSON_OBJECT, error), *ours;

@@ -22,6 +22,11 @@ json_t *hook_settings_shell_hook(const struct installation *installation, json_i
 /* Makes `hook` the one entry of `event` in `hooks`. `matcher` may be NULL. */
 void hook_settings_put_new(json_t *hooks, const char *event, const char *matcher, json_t *hook);
 
+/* Whether planlatch's entries in the file have something by which `variant` differs from `plain`.
+ * Both are as for hook_settings_install. */
+bool hook_settings_has_variant(const struct settings_file *file, const char *agent, json_t *variant,
+                               const json_t *plain);
+
 /* Puts `hooks` into the file in place of the entries of any planlatch. */
 bool hook_settings_install(struct settings_file *file, const char *agent, json_t *hooks,
                            struct planlatch_error *error);
