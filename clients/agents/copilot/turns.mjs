@@ -19,7 +19,8 @@ export function followTurns(session, own) {
   let isPrompted = true;
   own.controls = {
     send: (prompt) => session.send({ prompt }),
-    stop: () => session.abort(),
+    // After an abort, a dialog takes no answer and stays on the screen.
+    stop: (closeDialogs) => closeDialogs().then(() => session.abort()),
   };
 
   /** @param {boolean} [aborted] @returns {Promise<import("../kit/extension/session.mjs").Ending>} */

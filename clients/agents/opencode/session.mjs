@@ -51,7 +51,7 @@ export class Session {
     this.#process = parent ? parent.#process : new SessionProcess({ ...start, offers }, socket);
     this.#process.controls ??= {
       send: (text) => this.#sendMessage(text),
-      stop: () => this.post(`/session/${id}/abort`),
+      stop: (closeDialogs) => this.post(`/session/${id}/abort`).then(closeDialogs),
     };
   }
 

@@ -29,7 +29,7 @@ import { fileURLToPath } from "node:url";
  * @property {string} [claim] what the model says that a command does
  * @property {(answer: any, delivery: Delivery) => Promise<Effect>} apply
  * @property {() => Promise<string>} [readText] gives the plan that the agent would act on now
- * @property {() => Promise<unknown>} [close] takes away a dialog that outlasts a stop
+ * @property {() => Promise<unknown>} [close] refuses a dialog that would outlast a stop
  * @property {boolean} [holds] nothing else can answer the agent
  * @property {number} [outageMs] how long it is then held for a daemon that has gone
  *
@@ -43,7 +43,7 @@ import { fileURLToPath } from "node:url";
  *
  * @typedef {object} Controls what the inbox can do to a session. To fail, throw
  * @property {(text: string) => Promise<unknown>} send as the person's message
- * @property {() => Promise<unknown>} stop
+ * @property {(closeDialogs: () => Promise<unknown>) => Promise<unknown>} stop
  *
  * @typedef {object} Ending of a turn
  * @property {"finished" | "failed" | "stopped"} outcome
@@ -139,8 +139,7 @@ export class SessionProcess {
 
   async #stop() {
     const items = [...this.#items.values()];
-    await this.controls?.stop();
-    await Promise.allSettled(items.map(({ close }) => close?.()));
+    await this.controls?.stop(() => Promise.allSettled(items.map(({ close }) => close?.())));
   }
 
   /** A model's stream has too many pieces to send each for nothing. @param {string} [subagent] */
