@@ -1,11 +1,10 @@
 /* The rules for turns. */
 #include "proto/items/turn.h"
 #include "kinds.h"
+#include "proto/items/first_mark.h"
 #include "proto/items/summary.h"
-#include "proto/text.h"
 
 #include <string.h>
-#include <utf8proc.h>
 
 #define NOTE_BYTES_MAX 1024
 
@@ -63,20 +62,6 @@ static json_t *decode_ask(struct fields *params) {
         "{so sO so*}", "summary",
         planlatch_text_encode(planlatch_text_is_blank(summary) ? default_summary(copy) : summary),
         "ask", copy, "keep", is_kept ? json_true() : NULL);
-}
-
-/* An agent that is written in JavaScript trims every kind of space before it looks for a command.
- */
-static char first_mark(struct planlatch_text text) {
-    for (utf8proc_int32_t character; (text = planlatch_text_trim(text)).length;) {
-        utf8proc_ssize_t size = utf8proc_iterate((const utf8proc_uint8_t *)text.data,
-                                                 (utf8proc_ssize_t)text.length, &character);
-        utf8proc_category_t category = utf8proc_category(character);
-        if (size < 1 || category < UTF8PROC_CATEGORY_ZS || category > UTF8PROC_CATEGORY_ZP)
-            return size == 1 ? text.data[0] : '\0';
-        text = (struct planlatch_text){text.data + size, text.length - (size_t)size};
-    }
-    return '\0';
 }
 
 static void check_reply(struct fields *answer, const json_t *ask) {
