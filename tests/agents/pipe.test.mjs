@@ -200,9 +200,7 @@ describe("pipes", { concurrency: true }, () => {
       );
       await world.startDaemon(["--grace", "0"]);
       const ui = await world.ui();
-      await until(
-        () => ui.notifications.filter(({ method }) => method === "plan.requested").length === 2,
-      );
+      await until(async () => (await world.json("status")).pending === 2);
 
       const response = {
         subtype: "success",

@@ -14,7 +14,9 @@ function subagent(trying) {
     model.on(/^SUBTASK/m, [agent.commandStep(logging("subagent"))]);
     await trial.say([["Agent", { ...TASK, run_in_background: false }]]);
     const prompt = await trial.pending("permission");
-    assert.deepEqual([prompt.sessionId, prompt.ask.detail], [agent.sessionId, logging("subagent")]);
+    assert.equal(prompt.sessionId, agent.sessionId);
+    assert.equal(prompt.ask.detail.split("\n").at(-1), logging("subagent"));
+    assert.match(prompt.notice, /own description, unchecked: "Run it"/);
     assert.ok(prompt.subagentId);
     await trial.answer(prompt, { allowed: true });
     await assertApplied(trial.ui, prompt);
@@ -36,6 +38,7 @@ function inJetBrains(trying) {
   subagent(trying);
 
   trying("an MCP server's form is filled in", async (trial) => {
+    await trial.agent.setPlanning(false);
     await trial.say([["mcp__ops__choose", {}]]);
     await trial.agent.allow();
     await trial.until(() => trial.agent.shows("question"));
