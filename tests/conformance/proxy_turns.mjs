@@ -34,7 +34,7 @@ export function proxyTurns(trying) {
     trial.prompt = prompt;
     const { requestId, ask } = await trial.turn("failed");
     assert.match(ask.error, /^Your reply did not arrive/);
-    const { draft } = await trial.ui.call("item.get", { requestId });
+    const { draft } = await trial.ui.call("draft.get", { requestId });
     assert.equal(draft.feedback, "a FORBIDDEN reply");
     assert.doesNotMatch(trial.model.told, /FORBIDDEN/);
   });

@@ -11,6 +11,7 @@ import { proxyTurns } from "../proxy_turns.mjs";
 import { nodeEnv } from "../terminal_agent.mjs";
 import { Claude } from "./claude.mjs";
 import { Gemini } from "./gemini.mjs";
+import { remindsOfPlanning } from "./host.mjs";
 import { Qwen } from "./qwen.mjs";
 
 function kindOf({ method, params }) {
@@ -160,13 +161,20 @@ const inEditor = (Driver, title, acpArgv, ids) =>
 const PROCEED = { approve: "proceed_once", allow: "proceed_once" };
 const withFlag = (argv) => [...argv, "--acp"];
 
-export const ClaudeInEditor = inEditor(
+const ClaudeOverAcp = inEditor(
   Claude,
   "Claude in an editor",
   () => [join(root, "node_modules/.bin/claude-agent-acp")],
   { approve: "exit-plan-default", allow: "allow-once" },
 );
-export const QwenInEditor = inEditor(Qwen, "Qwen in an editor", withFlag, PROCEED);
+
+export class ClaudeInEditor extends ClaudeOverAcp {
+  isPlanningIn = remindsOfPlanning;
+}
+
+export class QwenInEditor extends inEditor(Qwen, "Qwen in an editor", withFlag, PROCEED) {
+  isPlanningIn = ({ messages }) => /Plan mode is active/.test(JSON.stringify(messages.at(-1)));
+}
 
 export class GeminiInEditor extends inEditor(Gemini, "Gemini in an editor", withFlag, PROCEED) {
   stepsAfterApproval = [["read_file", (request) => ({ file_path: planFileIn(request) })]];

@@ -7,6 +7,14 @@ import { killAgent } from "../../support/processes.mjs";
 import { until } from "../../support/until.mjs";
 import { Claude } from "./claude.mjs";
 
+/** Claude does not repeat the reminder in every turn, so it is the last one that counts. */
+export const remindsOfPlanning = (request) =>
+  /active/.test(
+    JSON.stringify(request.messages)
+      .match(/Plan mode (is|still) active|Exited Plan Mode/g)
+      ?.at(-1),
+  );
+
 export class ClaudeUnderHost extends Claude {
   static title = "Claude Code under a host";
   static hasNoPromptBox = true;
@@ -63,6 +71,7 @@ export class ClaudeUnderHost extends Claude {
 
   screen = () => `${this.child.out.slice(-3000)}\n${this.child.err.slice(-1000)}`;
   isPlanning = () => this.mode === "plan";
+  isPlanningIn = remindsOfPlanning;
   shows = () => false;
 
   #request(request) {
