@@ -47,7 +47,7 @@ static void draw_origin(const json_t *record) {
             &line, TONE_FAINT,
             alloc_format("revision %lld", json_integer_value(json_object_get(record, "revision"))));
     add_fact(&line, TONE_FAINT, alloc_format(is_session ? "for %s · %s" : "%s ago · %s", age, id));
-    if (record_ended_at(record)) {
+    if (record_ended_at(record) && !record_is_turn(record)) {
         AUTO_FREE char *since = word_age(record_ended_at(record), planlatch_time_now());
         add_fact(&line, TONE_FAINT, alloc_format("ended %s ago", since));
     }

@@ -11,7 +11,7 @@ import { World, root } from "../support/world.mjs";
 import { addSampleWaits } from "./sample_waits.mjs";
 
 const folder = process.argv[2] && resolve(process.argv[2]);
-const [columns, rows] = folder ? [80, 24] : [100, 20];
+const [columns, rows] = folder ? [80, 24] : [100, 26];
 const plan = readFileSync(join(root, "docs/examples/plan.md"), "utf8");
 const actionNotes = {
   interactive:
@@ -28,6 +28,36 @@ const claude = {
   recommendedAction: "interactive",
   canEdit: true,
 };
+
+const turns = [
+  {
+    agent: "opencode",
+    sessionId: "reports",
+    cwd: "/src/reports",
+    branch: "csv-export",
+    prompt: "Add a CSV export to the monthly report.",
+    ask: { outcome: "failed", error: "429: the usage limit has been reached", canReply: true },
+  },
+  {
+    agent: "codex",
+    sessionId: "cart",
+    cwd: "/src/shop",
+    branch: "cart-total",
+    prompt: "The cart's total is wrong after a coupon is removed. Mend it.",
+    ask: {
+      outcome: "finished",
+      canReply: true,
+      message: [
+        "## The total is right again",
+        "",
+        "- `removeCoupon` left the discount in the cached total. It now **clears the cache**.",
+        "- I added a test for it in `cart_test.ts`, and all 212 tests pass.",
+        "",
+        "Gift cards have the same fault. Shall I mend those too?",
+      ].join("\n"),
+    },
+  },
+];
 
 async function fill(world) {
   const ui = world.connect();
@@ -69,6 +99,7 @@ async function fill(world) {
     },
   });
   await addSampleWaits(ui);
+  for (const turn of turns) await ui.ask({ kind: "turn", host: "laptop", keep: true, ...turn });
 }
 
 const world = new World();
@@ -116,18 +147,20 @@ try {
       folder ? join(folder, `${name}.png`) : join(root, "docs/images/terminal.png"),
     ]);
   };
-  await view("empty", [], "planlatch setup");
+  await view("empty", [], "planlatch doctor");
   await fill(world);
   await inbox.see("1 new");
-  await inbox.see("1 done");
-  await view("inbox", ["g", "j", "j", "j", "j"], "5 of 7");
-  await view("command", ["Enter"], "rollout restart");
+  await inbox.see("1 finished");
+  await view("inbox", ["G"], "9 of 9");
+  await view("turn", ["Enter"], "r reply");
+  await view("reply", ["r", "Yes, please."], "Yes, please.");
+  await view("command", ["Enter", "q", "g", "j", "j", "j", "j", "Enter"], "rollout restart");
   await view("allow", ["a"], "Allow once");
   await view("diff", ["Escape", "q", "j", "Enter"], "Math.round");
   await view("question", ["q", "j", "Enter"], "no deploy");
   await view("sessions", ["q", "4"], "Mended 14");
   await view("history", ["2"], "rejected");
-  await view("prompts", ["3"], "API key");
+  await view("blocked", ["3"], "API key");
   await view("plan", ["1", "g", "j", "Enter", "d"], "2 Source");
   await view("changes", ["d"], "too long");
   await view("source", ["s", "j", "j", "v", "j"], "extend");

@@ -1,5 +1,6 @@
 #include "lists.h"
 
+#include "clients/agents/start/start.h"
 #include "clients/base/daemon/record.h"
 #include "clients/tui/heading.h"
 #include "clients/tui/screen.h"
@@ -138,6 +139,17 @@ void lists_draw(struct lists *lists, int bottom) {
 
 #define LAST_HINTS "t tmux pane|q quit|Tab next list|! shell|? help"
 
+#define MARK_HINTS(scopes, first)                                                                  \
+    ((scopes)&IN_INBOX ? first "x mark|" LAST_HINTS : first LAST_HINTS)
+
+static const char *turn_hints(const json_t *turn, int scopes) {
+    if (start_can_resume(turn))
+        return MARK_HINTS(scopes, "Enter open|r resume|d dismiss|");
+    return form_kind_of(turn)->why_no_yes(turn)
+               ? MARK_HINTS(scopes, "Enter open|d dismiss|")
+               : MARK_HINTS(scopes, "Enter open|r reply|d dismiss|");
+}
+
 static const char *session_hints(const json_t *session, int scopes) {
     if (scopes & ON_TERMINAL_WAIT)
         return "j/k move|/ search|" LAST_HINTS;
@@ -164,11 +176,9 @@ const char *lists_key_hints(const struct lists *lists) {
     if (record_session_ref(record))
         return session_hints(record, scopes);
     if (record_is_turn(record) && lists_is_waiting(record))
-        return form_kind_of(record)->why_no_yes(record)
-                   ? "Enter open|d dismiss|x mark|" LAST_HINTS
-                   : "Enter open|r reply|d dismiss|x mark|" LAST_HINTS;
+        return turn_hints(record, scopes);
     if (form_kind_of(record)->has_detail && lists_is_waiting(record))
-        return "a allow|r deny|Enter open|x mark|" LAST_HINTS;
+        return MARK_HINTS(scopes, "a allow|r deny|Enter open|");
     return form_kind_of(record)->is_document ? "Enter review|j/k move|/ search|" LAST_HINTS
                                              : "Enter open|j/k move|/ search|" LAST_HINTS;
 }

@@ -48,6 +48,7 @@ static bool mark(struct lists *lists, json_t *record) {
 static void mark_alike(struct lists *lists, const json_t *like) {
     size_t i;
     json_t *record;
+    json_object_del(lists->marked, record_id(like)); /* so that they are in the list's order */
     json_array_foreach (lists->tabs[TAB_INBOX].records, i, record)
         if (context_is_pending(lists->context, record) && record_asks_same(record, like) &&
             record_group(record) == record_group(like))

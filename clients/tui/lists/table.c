@@ -49,6 +49,22 @@ static bool is_worth_showing(const struct lists *lists, const json_t *record, en
     }
 }
 
+/* What it asks says more than how its last message began. */
+static char *session_title(const struct lists *lists, const json_t *session) {
+    const json_t *item = context_item_of(lists->context, session, KIND_ANY);
+    return item && (!record_is_turn(item) || !json_object_get(session, "activity"))
+               ? word_or_dash(word_title(item))
+               : word_session_line(session, planlatch_time_now());
+}
+
+/* Outside of the inbox, a pending turn's state says how it ended already. */
+static void add_outcome(struct table *table, const struct lists *lists, const json_t *turn) {
+    if (lists->tab == TAB_INBOX)
+        table_add(table, word_state_tone(turn), alloc_format("%s", word_kind(turn)));
+    else
+        table_add(table, TONE_PLAIN, alloc_format("%s", kind_name(KIND_TURN)));
+}
+
 static void add_cell(struct table *table, const struct lists *lists, const json_t *record,
                      enum column column) {
     struct planlatch_report report;
@@ -59,9 +75,9 @@ static void add_cell(struct table *table, const struct lists *lists, const json_
     else if (lists->tab == TAB_SESSIONS && column == COLUMN_KIND)
         table_add(table, TONE_FAINT, word_or_dash(fields_peek(record, "id")));
     else if (record_session_ref(record) && column == COLUMN_TITLE)
-        table_add(table, TONE_PLAIN, word_session_line(record, planlatch_time_now()));
+        table_add(table, TONE_PLAIN, session_title(lists, record));
     else if (record_is_turn(record) && lists_is_waiting(record) && column == COLUMN_KIND)
-        table_add(table, word_state_tone(record), alloc_format("%s", word_kind(record)));
+        add_outcome(table, lists, record);
     else if (is_outcome && column == COLUMN_STATE)
         table_add(table, TONE_WARNING,
                   alloc_format("%s", lists_prompt_is_new(lists, record) ? "new" : ""));

@@ -35,6 +35,8 @@ void panel_lay_out(struct panel *panel) {
     json_decref(panel->laid_out_body);
     panel->laid_out_draft = json_deep_copy(body);
     panel->laid_out_body = json_incref(body);
+    if (panel->layout.columns != columns_of(panel))
+        panel->rows_seen = 0;
     layout_deinit(&panel->layout);
     panel->layout.columns = columns_of(panel);
     panel->kind->fill(panel);
@@ -168,5 +170,6 @@ void panel_draw(struct panel *panel, int bottom) {
     for (size_t i = panel->top; i < count && top < bottom; i++) {
         draw_row(panel, i, top++);
         panel->end_was_seen |= i + 1 == count;
+        panel->rows_seen += i == panel->rows_seen;
     }
 }

@@ -50,6 +50,7 @@ struct panel {
     int anchor_line; /* where a selection began, or 0 */
     int page;
     bool end_was_seen;
+    size_t rows_seen; /* from the first on, with none skipped */
     char *search;
 };
 

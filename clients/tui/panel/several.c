@@ -154,8 +154,9 @@ static void answer_one(struct panel *panel, const json_t *item, struct planlatch
 /* Those that failed stay, each with its reason. */
 static enum panel_next send_all(struct panel *panel) {
     struct several_panel *open = several_of(panel);
-    if (!panel->end_was_seen) {
-        panel_warn(panel, "There is more to read before you answer. Space scrolls.");
+    if (panel->rows_seen < panel->layout.count) {
+        panel->cursor = panel->top = panel->rows_seen;
+        panel_warn(panel, "Nothing was sent: you had not seen these yet. Space scrolls.");
         return PANEL_STAY;
     }
     struct planlatch_error error = {0};
@@ -183,7 +184,7 @@ static enum panel_next send_all(struct panel *panel) {
         return PANEL_ANSWERED;
     }
     json_keep(&open->items, failed);
-    panel->cursor = 0;
+    panel->cursor = panel->rows_seen = 0;
     panel_cancel_answer(panel);
     return PANEL_STAY;
 }

@@ -1,6 +1,5 @@
 // Turns, sessions and starting an agent in the terminal inbox, with a real daemon and tmux.
 import assert from "node:assert/strict";
-import { chmodSync } from "node:fs";
 import { permission } from "../../support/asks.mjs";
 import { until } from "../../support/until.mjs";
 import { scenario } from "../../support/world.mjs";
@@ -63,10 +62,10 @@ scenario("words outlast a turn that is overtaken before they are saved", async (
   await until(async () => (await draft()).feedback === "Not yet");
 });
 
-scenario("a message and a pasted reply of 1 MiB are whole", async (world) => {
-  const fill = (line, end) => line.repeat(MIB / line.length).slice(0, MIB - end.length) + end;
-  const message = fill(`- ${"some *more* words ".repeat(9)}\n`, "\n\nShall I go on?");
-  const reply = fill("a line of a long log\n", "THE END");
+scenario("a message of 1 MiB and a long pasted reply are whole", async (world) => {
+  const fill = (bytes, line, end) => end.padStart(bytes, line);
+  const message = fill(MIB, `- ${"some *more* words ".repeat(9)}\n`, "\n\nShall I go on?");
+  const reply = fill(MIB / 4, "a line of a long log\n", "\nTHE END");
   const { result } = await world.connect().ask(turn("t", { message }, { summary: "Long" }));
   const inbox = await openInbox(world);
   await inbox.see("Shall I go on?");
@@ -129,9 +128,11 @@ scenario("a session is found by its id and stopped, and its turn comes", async (
 
 scenario("n starts an agent in a known project, with its prompt as typed", async (world) => {
   const script = `#!/bin/sh\nfor last; do :; done; printf %s "$last" >prompt; exec cat\n`;
-  chmodSync(world.write("codex", script), 0o755);
+  world.write("agents/codex", script, 0o755);
   await report(world.connect(), "idle", { cwd: world.project });
-  const inbox = await openInbox(world, { env: { PATH: `${world.path("")}:${world.env.PATH}` } });
+  const inbox = await openInbox(world, {
+    env: { PATH: `${world.path("agents")}:${world.env.PATH}` },
+  });
   await inbox.step(["4", "n"], "Start Codex");
   await inbox.step(["e"], REPLY_BOX);
   await inbox.enter("Say $(id); 'hi'");

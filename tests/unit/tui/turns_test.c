@@ -183,13 +183,14 @@ START_TEST(prompts_that_would_write_different_things_are_not_answered_at_once) {
     ASSERT_SHOWS("do not ask the very same");
 }
 
-START_TEST(more_than_fit_must_be_scrolled_to) {
-    for (int i = 0; i < 30; i++)
+START_TEST(none_of_several_may_be_skipped_unseen) {
+    for (int i = 0; i < 50; i++)
         arrive(KIND_PERMISSION, FORMATTED("%d", i), SAME_CALL);
-    press("*a\r");
+    press("*aG\r");
     ASSERT_CALLS("item.answer", 0);
-    press("G\r");
-    ASSERT_CALLS("item.answer", 30);
+    ASSERT_SHOWS("25. ");
+    press(" \r");
+    ASSERT_CALLS("item.answer", 50);
 }
 
 START_TEST(each_failure_among_several_is_reported_and_the_words_are_kept) {
@@ -271,7 +272,7 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, several_are_shown_and_then_answered_each_by_its_digest, at_once);
     tcase_add_test(tests, only_what_asks_the_same_can_be_marked);
     tcase_add_test(tests, prompts_that_would_write_different_things_are_not_answered_at_once);
-    tcase_add_test(tests, more_than_fit_must_be_scrolled_to);
+    tcase_add_test(tests, none_of_several_may_be_skipped_unseen);
     tcase_add_test(tests, each_failure_among_several_is_reported_and_the_words_are_kept);
     tcase_add_test(tests, enter_on_a_session_opens_what_it_asks_or_brings_its_turn_back);
     tcase_add_test(tests, a_stop_is_for_the_turn_that_was_shown);
