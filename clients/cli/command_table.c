@@ -129,10 +129,15 @@ const struct command commands[] = {
                  JSON_OPTION}},
     {.name = "start", .operands = "AGENT PROMPT", .least = 2, .most = 2, .program = &of_terminal,
      .summary = "Start an agent with a prompt, in a new tmux window",
+     .details = "A worktree goes beside the repository, as REPOSITORY-BRANCH. Put -- before a PROMPT\n"
+                "that starts with -. Exits 1 if tmux or the agent fails.",
      .options = {{"in", "DIR", "work in this folder (default: the current one)", 0},
                  {"worktree", "BRANCH", "work in a new git worktree, on this branch", 0}}},
     {.name = "resume", .operands = "ID [PROMPT]", .least = 1, .most = 2, .program = &of_terminal,
-     .summary = "Resume a session whose agent has died, in a new tmux window"},
+     .summary = "Resume a session whose agent has died, in a new tmux window",
+     .details = "ID is its last turn, which is dismissed. Exits 1 if tmux or the agent fails, and 3 if\n"
+                "the session is running again already."},
+    {.name = "window", .operands = "ADDRESS", .least = 1, .most = 1, .program = &of_agents},
     {.name = "watch", .program = &of_watch,
      .summary = "Print what agents ask, failed turns and prompt outcomes, as they come",
      .details = "Starts with what is waiting, and carries on across daemon restarts. --exec and --json\n"

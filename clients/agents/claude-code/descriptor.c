@@ -11,6 +11,7 @@ const struct agent claude_code_agent = {
     .program = "claude",
     .prompt_option = "--",
     .resume_option = "--resume=",
+    .takes_prompt_for_subcommand = true,
     .folder_variable = "CLAUDE_CONFIG_DIR",
     .folder_in_home = ".claude",
     .run_hook = claude_hook_run,

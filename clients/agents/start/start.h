@@ -9,7 +9,7 @@ struct start_request {
     const char *socket;   /* the daemon's; NULL for the default */
     const char *agent;    /* as a person may type it */
     const char *prompt;   /* may be NULL when resuming */
-    const char *folder;   /* an absolute path */
+    const char *folder;   /* absolute, or from the current folder */
     const char *worktree; /* a branch to work on in a new worktree of that folder; or NULL */
 };
 
@@ -19,7 +19,9 @@ struct start_request {
 json_t *start_choices(const json_t *records);
 
 /* Gives {agent, cwd, terminal}, where the agent now runs. The error says what to do, as it does
- * when there is no tmux server. It blocks for as long as git takes to make a worktree. */
+ * when there is no tmux server. It blocks for as long as git takes to make a worktree, and then for
+ * up to a second, to hear of an agent that exits at once. One that fails later leaves a failed
+ * turn. */
 json_t *start_agent(const struct start_request *request, struct planlatch_error *error);
 
 /* Whether a record is of a turn whose agent ran here, has gone, and can take up its session again.

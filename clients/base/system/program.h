@@ -1,6 +1,6 @@
 #pragma once
 
-#include <stdbool.h>
+#include <planlatch/error.h>
 
 /* The absolute path of a file, given relative to the folder that this program is in. Free it. */
 char *program_path(const char *name);
@@ -24,3 +24,10 @@ bool program_run(const char *const *argv, bool quiet);
 /* Runs one, gives it `input`, and gives the first line of its output that holds `wanted`. NULL if
  * there is none within 30 s. Free it. */
 char *program_ask(const char *const *argv, const char *input, const char *wanted);
+
+/* Runs one with no terminal, and gives its output less the last line's end. If it fails, the error
+ * has what it said on stderr. A negative timeout is none. Free it. */
+char *program_output(const char *const *argv, int timeout_ms, struct planlatch_error *error);
+
+/* Makes what a program said into an error of one line. A long text keeps its start and its end. */
+void program_fail_with_words(struct planlatch_error *error, const char *words);

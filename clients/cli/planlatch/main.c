@@ -1,6 +1,11 @@
+#include "clients/agents/start/window.h"
 #include "handlers.h"
 
 #include <uv.h>
+
+static int command_window(const struct invocation *invocation) {
+    return window_run(invocation->operands[0]);
+}
 
 int main(int argc, char **argv) {
     static const struct command_binding bindings[] = {
@@ -10,6 +15,7 @@ int main(int argc, char **argv) {
         {"run", command_run},
         {"tap", command_tap},
         {"acp", command_proxy},
+        {"window", command_window},
 #ifdef WITH_SETUP
         {"setup", command_setup},
         {"doctor", command_doctor},

@@ -10,7 +10,8 @@ int main(int argc, char **argv) {
         {"complete", command_complete}, {"answer", command_answer},
         {"reply", command_reply},       {"dismiss", command_dismiss},
         {"stop", command_stop},         {"hand-back", command_hand_back},
-        {"sessions", command_sessions}, {0},
+        {"sessions", command_sessions}, {"start", command_start},
+        {"resume", command_resume},     {0},
     };
     return command_main(argc, argv, bindings);
 }
