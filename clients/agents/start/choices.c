@@ -4,7 +4,6 @@
 #include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 #include "proto/text.h"
-#include "start.h"
 
 #include <ctype.h>
 #include <string.h>

@@ -1,6 +1,5 @@
 #include "start.h"
 
-#include "choices.h"
 #include "clients/agents/kit/hooks/server.h"
 #include "clients/agents/registry.h"
 #include "clients/base/daemon/person.h"
