@@ -72,3 +72,15 @@ export async function pairedPhone(world, browser, ...name) {
   await page.getByRole("heading", { name: "Inbox" }).waitFor();
   return page;
 }
+
+/** Nothing sticks out at the side, and a thumb can hit whatever can be pressed. */
+export async function assertFitsAThumb(page) {
+  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
+  const targets = page
+    .locator("nav a, a.row, button, label.choice, select, summary")
+    .filter({ visible: true });
+  const small = await targets.evaluateAll((all) =>
+    all.filter((one) => one.getBoundingClientRect().height < 44).map((one) => one.outerHTML),
+  );
+  assert.deepEqual(small, []);
+}

@@ -9,6 +9,10 @@ export class PlayedSession {
     this.origin = { agent: "codex", sessionId, cwd: `/src/${sessionId}`, ...more };
   }
 
+  get nextTurnId() {
+    return `${this.origin.sessionId}-${this.#turns + 1}`;
+  }
+
   report(state, more) {
     return this.peer.call("session.report", { ...this.origin, state, untilHangup: true, ...more });
   }
@@ -20,9 +24,9 @@ export class PlayedSession {
 
   /** Gives the turn's `requestId`, and a promise of its `result`. */
   async end(message, ask, more) {
-    const requestId = `${this.origin.sessionId}-${++this.#turns}`;
+    const requestId = this.nextTurnId;
     ask = { outcome: "finished", message, canReply: true, commandMarks: "/", ...ask };
-    if (this.#turns === 1) await this.report("working");
+    if (!this.#turns++) await this.report("working");
     await this.report("idle", { outcome: ask.outcome, canReopen: true, message });
     const params = { ...this.origin, kind: "turn", requestId, keep: true, ask, ...more };
     return { ...(await this.peer.ask(params)), requestId };

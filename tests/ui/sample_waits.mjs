@@ -1,4 +1,6 @@
-// Made-up questions, permission prompts and sessions, for the screenshots.
+// Made-up questions, permission prompts, sessions and turns, for the screenshots.
+import { PlayedSession } from "./played_session.mjs";
+
 const minutesAgo = (minutes) => new Date(Date.now() - minutes * 60_000).toISOString();
 
 const session = (agent, repo, branch, prompt, pane) => ({
@@ -91,6 +93,9 @@ const sessions = [
     ...session("claude-code", "shop", "flaky-tests", "Find why checkout_test is flaky.", 6),
     state: "working",
     since: minutesAgo(37),
+    activity: "Bash: pytest tests/checkout_test.py --count 200",
+    activeAt: minutesAgo(2),
+    canStop: true,
   },
 ];
 
@@ -100,4 +105,27 @@ export async function addSampleWaits(peer) {
     await peer.ask({ ...origin, kind, ask, summary });
   }
   for (const report of sessions) await peer.call("session.report", report);
+}
+
+const MESSAGE = `The cart now keeps its coupon when the address changes.
+
+- \`Cart.reprice()\` no longer drops discounts
+- 2 new tests, and **all 214 pass**
+
+Expired coupons are kept too. Should I remove those?`;
+
+/** Gives the session that has finished, and its turn. */
+export async function addSampleTurns(world) {
+  const played = (...about) => new PlayedSession(world, "", session(...about));
+  const retryAt = minutesAgo(-42);
+  for (const [agent, branch, pane] of [
+    ["claude-code", "gift-cards", 7],
+    ["codex", "gift-cards-email", 8],
+  ])
+    await played(agent, "shop", branch, "Add gift cards.", pane).fail(
+      "429 Too Many Requests\nYou have reached your usage limit.",
+      { retryAt },
+    );
+  const finished = played("claude-code", "shop", "keep-coupons", "Why do coupons vanish?", 9);
+  return { session: finished, turn: await finished.end(MESSAGE) };
 }

@@ -8,6 +8,7 @@ import {
   feedbackField,
   launchChromium,
   ready,
+  replyField,
   see,
   selectWords,
   settled,
@@ -21,7 +22,7 @@ import {
   promptReports,
   secondRevision,
 } from "./sample_plans.mjs";
-import { addSampleWaits } from "./sample_waits.mjs";
+import { addSampleTurns, addSampleWaits } from "./sample_waits.mjs";
 
 const DESKTOP = { width: 1280, height: 860 };
 const [folder] = process.argv.slice(2);
@@ -45,11 +46,38 @@ async function tourByTouch(world, browser) {
   await capture(page, "unpaired");
   await page.setViewportSize(PHONE.viewport);
   await page.goto(await pairingLink(world));
-  await page.getByRole("link", { name: "revision 2" }).tap();
-  await showTab(page, "Plan");
-  for (const index of [0, 1]) await page.locator(".rendered li").nth(index).tap();
+  await page.getByRole("link", { name: "Expired coupons" }).tap();
+  await replyField(page).fill("Yes, and tell the customer why.");
+  await see(page, "Draft saved");
+  await settled(page);
   await page.screenshot({ path: join(root, "docs/images/phone.png") });
   await page.close();
+}
+
+async function tourOfTurns(page, shot, { session, turn }) {
+  const open = async (name) => {
+    await page.getByRole("link", { name: "Inbox" }).first().click();
+    await page.getByRole("link", { name }).first().click();
+  };
+  await open("429");
+  await shot("failed", "The limit lifts");
+  await open("Expired coupons");
+  await ready(page, "Reply");
+  await capture(page, "turn");
+  await buttonNamed(page, "Reply").click();
+  await session.takeReply(turn);
+  await shot("replied", "make test");
+  await page.keyboard.press("i");
+  await buttonNamed(page, "Select").click();
+  await page.getByRole("checkbox", { name: "429" }).first().click();
+  await buttonNamed(page, "All like it").click();
+  await shot("selecting", "2 selected");
+  await buttonNamed(page, "Answer…").click();
+  await replyField(page).fill("continue");
+  await shot("several", "Reply to 2");
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("N");
+  await shot("start", "for a new worktree");
 }
 
 async function tour(world, browser) {
@@ -68,6 +96,15 @@ async function tour(world, browser) {
   for (const plan of [secondRevision, ...otherPlans]) await ui.request(plan);
   for (const report of promptReports) await ui.call("prompt.report", report);
   await addSampleWaits(ui);
+  const finished = await addSampleTurns(world);
+  // So that there is an agent to start, and a project on this machine.
+  world.write("home/.claude/settings.json", {});
+  await ui.call("session.report", {
+    agent: "codex",
+    sessionId: "new",
+    cwd: "/home/dev/blog",
+    state: "idle",
+  });
   await shot("inbox", "asks you to sign in");
   for (const [name, link, text] of [
     ["command", "kubectl", "Allow once"],
@@ -80,6 +117,8 @@ async function tour(world, browser) {
   }
   await page.keyboard.press("w");
   await shot("sessions", "flaky-tests");
+  await tourByTouch(world, browser);
+  await tourOfTurns(page, shot, finished);
   await page.keyboard.press("p");
   await shot("prompts", "API key");
   await page.keyboard.press("h");
@@ -88,7 +127,6 @@ async function tour(world, browser) {
   await shot("history", "rejected");
 
   await page.getByRole("link", { name: "revision 2" }).click();
-  await tourByTouch(world, browser);
   await showTab(page, "Plan");
   await ready(page, "Approve");
   await selectWords(page, "give up after 3 days");

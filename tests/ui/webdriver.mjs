@@ -43,15 +43,18 @@ async function command(path, body, method = body ? "POST" : "GET") {
   return value;
 }
 
-export async function startEngine(world, name) {
+/** A browser may keep its window wider than `width`. */
+export async function startEngine(world, name, { width = 1280 } = {}) {
   const { argv, env, wanted } = await ENGINES[name](world);
   const driver = world.start(argv, { env, stdio: "ignore" });
   world.defer(() => driver.kill() && driver.done);
   await until(() => command("/status").catch(() => false));
-  const { sessionId } = await command("/session", { capabilities: { alwaysMatch: wanted } });
+  // It does not know the authority of the tests' own proxy.
+  const alwaysMatch = { ...wanted, acceptInsecureCerts: true };
+  const { sessionId } = await command("/session", { capabilities: { alwaysMatch } });
   const send = (path, ...rest) => command(`/session/${sessionId}${path}`, ...rest);
   world.defer(() => send("", undefined, "DELETE"));
-  await send("/window/rect", { width: 1280, height: 900 });
+  await send("/window/rect", { width, height: 900 });
 
   const run = (script, ...args) => send("/execute/sync", { script: `return ${script}`, args });
   const shown = () => run("document.body.innerText");

@@ -6,6 +6,7 @@ import { until } from "../../support/until.mjs";
 import { scenario } from "../../support/world.mjs";
 import { buttonNamed, feedbackField, ready, see, useBrowser } from "../browser.mjs";
 import { post } from "../http.mjs";
+import { PlayedSession } from "../played_session.mjs";
 
 const openPage = useBrowser();
 const stateOf = async (peer, requestId) => (await peer.call("item.get", { requestId })).state;
@@ -117,6 +118,21 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
   await page.keyboard.press("t");
   await see(page, "Shown in tmux");
   assert.equal((await tmux.tmux("display", "-p", "#{pane_id}")).trim(), tmuxPane);
+});
+
+scenario("a wait in a terminal opens on its words, and leads to its pane", async (world) => {
+  const tmux = await Terminal.open(world, ["cat"]);
+  const tmuxPane = (await tmux.tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "cat")).trim();
+  const session = new PlayedSession(world, "s", { terminal: { tmuxSocket: tmux.socket, tmuxPane } });
+  await session.report("waiting", { message: "Usage limit reached\nKeep trying, or stop?" });
+  const page = await (await openPage(world)).openTab();
+  await page.getByRole("link", { name: "in its terminal" }).click();
+  await see(page.locator(".session-panel"), "Keep trying, or stop?");
+  await page.keyboard.press("t");
+  await see(page, "Shown in tmux");
+  assert.equal((await tmux.tmux("display", "-p", "#{pane_id}")).trim(), tmuxPane);
+  await session.fail("Out of quota");
+  await page.getByRole("heading", { name: "Out of quota" }).waitFor();
 });
 
 scenario("a plan whose agent shows no dialog says so, and is handed back", async (world) => {

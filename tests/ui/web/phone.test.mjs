@@ -5,6 +5,7 @@ import { scenario } from "../../support/world.mjs";
 import { buttonNamed, driveLongTimers, feedbackField, see, useChromium } from "../browser.mjs";
 import {
   PUBLIC,
+  assertFitsAThumb,
   newPhone,
   pairedPhone,
   pairingLink,
@@ -12,6 +13,8 @@ import {
   startCaddy,
   viaProxy,
 } from "../phone.mjs";
+import { PlayedSession } from "../played_session.mjs";
+import { promptReports } from "../sample_plans.mjs";
 
 const browser = useChromium();
 const PROSE = "This cell explains the step in a whole sentence, as the cells of real plans do.";
@@ -25,18 +28,6 @@ const PLAN = {
 async function onPhone(world) {
   const served = await serveToDevices(world);
   return { ...served, ui: await world.ui(), page: await pairedPhone(world, await browser()) };
-}
-
-/** Nothing sticks out at the side, and a thumb can hit whatever can be pressed. */
-async function assertFitsAThumb(page) {
-  assert.equal(await page.evaluate("document.documentElement.scrollWidth"), 390);
-  const targets = page
-    .locator("nav a, a.row, button, label.choice, select, summary")
-    .filter({ visible: true });
-  const small = await targets.evaluateAll((all) =>
-    all.filter((one) => one.getBoundingClientRect().height < 44).map((one) => one.outerHTML),
-  );
-  assert.deepEqual(small, []);
 }
 
 scenario("a plan is read, commented on by range and by table row, and answered", async (world) => {
@@ -198,3 +189,49 @@ for (const [kind, { send, button, ending }] of Object.entries(KINDS)) {
     },
   );
 }
+
+scenario("two worktrees of one project can be told apart", async (world) => {
+  const { ui, page } = await onPhone(world);
+  const branches = ["one", "two"].map(
+    (end) => `feature/a-long-ticket-name-for-the-checkout-${end}`,
+  );
+  for (const branch of branches) {
+    const origin = {
+      agent: "claude-code",
+      host: "laptop",
+      repo: "shop",
+      branch,
+      sessionId: branch,
+    };
+    await ui.call("session.report", {
+      ...origin,
+      state: "working",
+      canStop: true,
+      activity: PROSE,
+    });
+  }
+  await page.getByRole("navigation").getByRole("link", { name: "Sessions" }).tap();
+  for (const branch of branches) {
+    const isWhole = (one) =>
+      one.scrollWidth <= one.clientWidth && one.getBoundingClientRect().right <= 390;
+    assert.ok(await page.getByText(branch).evaluate(isWhole));
+  }
+  await assertFitsAThumb(page);
+});
+
+scenario("every count fits at once, in the top bar and above the inbox", async (world) => {
+  const { ui, page } = await onPhone(world);
+  for (let count = 0; count < 10; count++) {
+    await new PlayedSession(world, `failed-${count}`).fail("429");
+    await new PlayedSession(world, `finished-${count}`).end("Done.");
+    await ui.call("session.report", { agent: "a", sessionId: `${count}`, state: "idle", message: "Hi" });
+  }
+  await ui.call("prompt.report", promptReports[0]);
+  await ui.request(PLAN);
+  for (const name of ["Inbox 11 10 done", "Blocked 1 new", "Sessions 10 done"])
+    await page.getByRole("link", { name }).waitFor();
+  assert.ok(await page.locator("nav").evaluate((nav) => nav.scrollWidth <= nav.clientWidth));
+  const counts = page.getByText("1 waiting, 10 failed, 10 finished");
+  assert.ok((await counts.boundingBox()).height < 30);
+  await assertFitsAThumb(page);
+});

@@ -21,7 +21,7 @@ const openBrowser = useBrowser({ skipsGuard: true });
 scenario("plan, comments, rejection, revision, diff, approval", async (world) => {
   const [ui, { openTab }] = [await world.ui(), await openBrowser(world)];
   const page = await openTab();
-  await see(page, "planlatch setup");
+  await see(page, "planlatch doctor");
   const first = await ui.request(firstRevision);
   await page.getByRole("link", { name: /Retry failed.*payments.*claude-code.*laptop/ }).click();
   await page.getByRole("heading", { name: "Steps", level: 2 }).waitFor();

@@ -56,22 +56,22 @@ scenario("each failure is told, and the words stay for those that still wait", a
     (name) => new PlayedSession(world, name),
   );
   const turns = [
-    await strict.end("One"),
-    await lax.end("Two", { commandMarks: "" }),
-    await gone.end("Three"),
+    await strict.end("First"),
+    await lax.end("Second", { commandMarks: "" }),
+    await gone.end("Third"),
   ];
   const page = await openTab();
-  await select(page, "One", "Two", "Three");
+  await select(page, "First", "Second", "Third");
   await buttonNamed(page, "Answer…").tap();
   await replyField(page).fill("/tmp is full");
   const sending = await hold(page, "answer");
   await buttonNamed(page, "Reply to 3").tap();
   await sending.params;
-  const { requestId } = await gone.end("Four");
+  const { requestId } = await gone.end("Newer");
   sending.release();
   await see(page, "2 of 3 did not go through");
-  await see(member(page, "One"), 'cannot start with "/"');
-  await see(member(page, "Three"), "had already ended");
+  await see(member(page, "First"), 'cannot start with "/"');
+  await see(member(page, "Third"), "had already ended");
   assert.deepEqual((await turns[1].result).answer, { reply: "/tmp is full" });
   assert.equal(await replyField(page).inputValue(), "/tmp is full");
   await replyField(page).fill("The /tmp is full");

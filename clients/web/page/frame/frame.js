@@ -1,5 +1,5 @@
 // What surrounds every view: the tab's title, the counts, and word of a lost connection.
-import { byId, setLabel } from "./dom.js";
+import { byId, el, fill, setLabel } from "./dom.js";
 import { hasUnsavedDraft } from "../drafts/draft.js";
 import { countByGroup } from "../lists/queue.js";
 import { call } from "../server/api.js";
@@ -12,10 +12,12 @@ const OUTAGES = {
   "server away": "planlatch web cannot be reached. The page goes on when it is back.",
 };
 
-/** @param {HTMLElement} element @param {string} text */
-function show(element, text) {
-  setLabel(element, text);
-  element.hidden = !text;
+/** A phone has room only for the number. @param {string} id @param {number} count @param {string} [word] */
+function showCount(id, count, word = "") {
+  const badge = byId(id);
+  badge.hidden = !count;
+  if (badge.firstChild?.textContent !== String(count))
+    fill(badge, count ? [String(count), word && el("span", "count-word", ` ${word}`)] : []);
 }
 
 /** The number in front of the title is the page's alert, so it leaves out what is no news. @param {string} [title] */
@@ -26,21 +28,20 @@ function drawCounts(title) {
     waiting + failed - rows.filter((row) => row.group === "failed" && row.quiet).length;
   const parts = [title, "planlatch", finished && `${finished} finished`].filter(Boolean);
   document.title = `${alerts ? `(${alerts}) ` : ""}${parts.join(" · ")}`;
-  show(byId("pending-count"), waiting + failed ? String(waiting + failed) : "");
+  showCount("pending-count", waiting + failed);
   byId("pending-count").className = `badge tone-${failed ? "bad" : "accent"}`;
-  show(byId("finished-count"), finished ? `${finished} done` : "");
+  showCount("finished-count", finished, "done");
   const unseen = [...live.sessions.values()].filter((one) => one.unseen && !one.hasTurn).length;
-  show(byId("unseen-count"), unseen ? `${unseen} done` : "");
+  showCount("unseen-count", unseen, "done");
 }
 
 /** @param {string} section @param {string} [title] */
 export function drawFrame(section, title) {
   drawCounts(title);
   const outage = OUTAGES[live.connection] ?? "";
-  show(
-    byId("outage"),
-    outage && hasUnsavedDraft() ? `${outage} Your draft is saved then.` : outage,
-  );
+  const banner = byId("outage");
+  setLabel(banner, outage && hasUnsavedDraft() ? `${outage} Your draft is saved then.` : outage);
+  banner.hidden = !outage;
   for (const link of document.querySelectorAll("nav a")) {
     link.ariaCurrent = link.getAttribute("href") === `#/${section}` ? "page" : null;
   }
@@ -49,11 +50,11 @@ export function drawFrame(section, title) {
 export function keepPromptsCounted() {
   const counter = new Loader(async () => {
     const found = await call("prompt.countUnseen", {}).catch(() => undefined);
-    if (found) show(byId("prompt-count"), found.count ? `${found.count} new` : "");
+    if (found) showCount("prompt-count", found.count, "new");
     else if (live.connection === "online") counter.after(RETRY_MS);
   });
   onLive((event) => {
-    if (event.type === "locked") show(byId("prompt-count"), "");
+    if (event.type === "locked") showCount("prompt-count", 0);
     if (isFreshStart(event) || event.type === "prompts" || event.type === "deleted") counter.now();
   });
 }

@@ -53,9 +53,12 @@ export const itemRow = (item, href, withState) =>
     (withState || item.state !== "pending") && stateBadge(item),
   ]);
 
+/** @param {Session} session */
+export const sessionAddress = ({ ref }) => `#/sessions/${encodeURIComponent(ref)}`;
+
 /** @param {Session} session that waits in its own terminal */
 export const terminalRow = (session) =>
-  linkRow(session, "#/sessions", [el("span", "badge tone-warning", "in its terminal")]);
+  linkRow(session, sessionAddress(session), [el("span", "badge tone-warning", "in its terminal")]);
 
 /** One line, which opens to the whole of the person's prompt. @param {{prompt: string}} record */
 export const promptLine = ({ prompt }) =>

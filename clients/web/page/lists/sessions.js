@@ -4,7 +4,7 @@ import { button, buttonRow, counted, el, emptyState, showHint } from "../frame/d
 import { jumpButton } from "../frame/jump.js";
 import { live, terminalOf } from "../server/live.js";
 import { LiveSearch, liveList } from "./live_list.js";
-import { facts, promptLine, row, stateBadge } from "./rows.js";
+import { facts, promptLine, row, sessionAddress, stateBadge } from "./rows.js";
 import { activityLine, itemLink, stopControl, turnUnderWay } from "../turn/session_status.js";
 
 /** @import { Row, Session } from "../types.js" */
@@ -19,10 +19,11 @@ export const whyNoSession = () => [
 ];
 
 /** To what it asks, or else to the place of its turns, after bringing the last one back. @param {Listed} session */
-async function open({ ref, items, canReopen }) {
+async function open(session) {
+  const { ref, items, canReopen } = session;
   const item = items.find(({ kind }) => kind !== "turn") ?? items.at(0);
   if (item) return go(item.address);
-  go(`#/sessions/${encodeURIComponent(ref)}`);
+  go(sessionAddress(session));
   if (canReopen)
     await call("session.reopen", { ref }).catch((error) =>
       showHint(`Its last turn was not brought back: ${messageOf(error)}.`),
@@ -55,7 +56,7 @@ function sessionRow(session, stop) {
     lastMessage(session),
     promptLine(session),
     buttonRow(
-      button("Open", () => open(session)),
+      !session.items.length && button("Open", () => open(session)),
       jumpButton(session),
       session.unseen && !session.hasTurn && seenButton(session),
       stop,

@@ -69,7 +69,7 @@ export function sessionPanel(watched, find) {
     );
     return [
       ...asked.map(itemLink),
-      session.waitsAlone && el("p", "", session.title),
+      session.waitsAlone && el("p", "last-message", session.message || session.title),
       !asked.length && activityLine(session),
       el("p", "quiet", "Its next turn will show here."),
     ];

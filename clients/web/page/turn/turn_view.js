@@ -1,6 +1,7 @@
 // The place where a session's turns show, one after another.
 import { partsOf } from "../frame/address.js";
 import { el, emptyState } from "../frame/dom.js";
+import { jumpButton } from "../frame/jump.js";
 import { Watched } from "../frame/watched.js";
 import { itemView } from "../item/item_view.js";
 import { TURN_HAS_GONE } from "../item/notices.js";
@@ -62,12 +63,15 @@ function awaitTurn(signal, findSession, isWanted, drawAbsence) {
     session
       ? [
           el("h1", "", "Session ", session.shortId),
-          el("div", "byline", facts(session)),
+          el("div", "byline", facts(session), jumpButton(session)),
           promptLine(session),
         ]
       : [live.connection === "online" && drawAbsence()],
   );
-  return { element: el("div", "review panel-below", header, sessionPanel(watched, findSession)) };
+  return {
+    element: el("div", "review panel-below", header, sessionPanel(watched, findSession)),
+    keys: { t: () => header.querySelector("button")?.click() },
+  };
 }
 
 /** @param {string} heading @param {string} sentence */
@@ -109,7 +113,7 @@ export function sessionView(ref, signal) {
   return awaitTurn(
     signal,
     find,
-    (turn) => (find(), terminalOf(turn) === terminal),
+    (turn) => !find()?.waitsAlone && terminalOf(turn) === terminal,
     () => absence("This session has ended", "Its agent has been closed."),
   );
 }
