@@ -8,7 +8,6 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#include <pthread.h>
 #include <string.h>
 
 #define RECENT_ITEMS 100
@@ -82,7 +81,7 @@ json_t *api_start(struct daemon_client *daemon, json_t *params, struct planlatch
     return NULL;
 }
 
-static json_t *resume(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+json_t *api_resume(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
     struct fields fields = fields_open(params, "", error);
     const char *prompt = read_argument(&fields, "prompt");
     json_auto_t *record = fields.ok ? api_get_shown(daemon, params, error) : NULL;
@@ -92,13 +91,4 @@ static json_t *resume(struct daemon_client *daemon, json_t *params, struct planl
         return started_new(start_resume(daemon->socket, record, prompt, error));
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "the turn no longer waits");
     return NULL;
-}
-
-/* One at a time, so that a second tab finds the turn dismissed and starts no second agent. */
-json_t *api_resume(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
-    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    pthread_mutex_lock(&lock);
-    json_t *result = resume(daemon, params, error);
-    pthread_mutex_unlock(&lock);
-    return result;
 }

@@ -21,9 +21,11 @@ import { Loader, RETRY_MS } from "../server/loader.js";
 /** @import { Form, Item, Picks, PlanText, Row } from "../types.js" */
 
 const EARLIER_DRAFTS_MAX = 10;
+const RESUMING = "Resuming";
 
 /** @param {string} what @param {unknown} error */
 export function failureOf(what, error) {
+  if (what === RESUMING && wasTurnedDown(error)) return `Not resumed: ${messageOf(error)}.`;
   if (statusOf(error) === 404) return `${what} was not taken: the item had already ended.`;
   if (statusOf(error) === 409) {
     return `${what} was not taken, and nothing was approved: another item has taken this item's id.`;
@@ -213,16 +215,19 @@ export class Review extends Watched {
       await call("resume", { ...idOf(this.item), prompt: picks.feedback });
       this.wasResumed = true;
     };
-    return this.#send(async () => {
-      await this.draft.inTurn(deliver).catch((error) => {
-        // A turn that has been resumed ends as dismissed.
-        const sought = resumes ? { accepts: false } : picks;
-        if (!wasTurnedDown(error)) this.doubt = { picks: sought, cause: messageOf(error) };
-        throw error;
-      });
-      // Own words that a choice replaced were not sent. The refresh takes out the others.
-      await this.draft.remove({ ...picks, texts: {} });
-    }, "Your answer");
+    return this.#send(
+      async () => {
+        await this.draft.inTurn(deliver).catch((error) => {
+          // A turn that has been resumed ends as dismissed.
+          const sought = resumes ? { accepts: false } : picks;
+          if (!wasTurnedDown(error)) this.doubt = { picks: sought, cause: messageOf(error) };
+          throw error;
+        });
+        // Own words that a choice replaced were not sent. The refresh takes out the others.
+        await this.draft.remove({ ...picks, texts: {} });
+      },
+      resumes ? RESUMING : "Your answer",
+    );
   }
 
   handBack() {
