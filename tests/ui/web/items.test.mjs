@@ -123,7 +123,9 @@ scenario("a blocked prompt is copied and jumped to, and a finished turn is seen"
 scenario("a wait in a terminal opens on its words, and leads to its pane", async (world) => {
   const tmux = await Terminal.open(world, ["cat"]);
   const tmuxPane = (await tmux.tmux("new-window", "-d", "-P", "-F", "#{pane_id}", "cat")).trim();
-  const session = new PlayedSession(world, "s", { terminal: { tmuxSocket: tmux.socket, tmuxPane } });
+  const session = new PlayedSession(world, "s", {
+    terminal: { tmuxSocket: tmux.socket, tmuxPane },
+  });
   await session.report("waiting", { message: "Usage limit reached\nKeep trying, or stop?" });
   const page = await (await openPage(world)).openTab();
   await page.getByRole("link", { name: "in its terminal" }).click();

@@ -224,7 +224,12 @@ scenario("every count fits at once, in the top bar and above the inbox", async (
   for (let count = 0; count < 10; count++) {
     await new PlayedSession(world, `failed-${count}`).fail("429");
     await new PlayedSession(world, `finished-${count}`).end("Done.");
-    await ui.call("session.report", { agent: "a", sessionId: `${count}`, state: "idle", message: "Hi" });
+    await ui.call("session.report", {
+      agent: "a",
+      sessionId: `${count}`,
+      state: "idle",
+      message: "Hi",
+    });
   }
   await ui.call("prompt.report", promptReports[0]);
   await ui.request(PLAN);

@@ -16,7 +16,8 @@ import { setText } from "./text_field.js";
  * @typedef {Pick<Review,
  *   "watch" | "form" | "isOpen" | "isSending" | "doubt" | "problem" | "edit" | "showsWhatIsApproved"
  * > & {
- *   draft: Pick<Draft, "feedback" | "choice" | "texts" | "value" | "status" | "problem" | "touch">,
+ *   draft: Pick<Draft, "feedback" | "choice" | "texts" | "status" | "problem" | "touch"> &
+ *     {value: Partial<Draft["value"]>},
  *   answer: (picks: Picks) => unknown,
  * }} Answerable
  */
