@@ -4,8 +4,11 @@ import { dirname } from "node:path";
 import { assertApplied, assertNotApplied, logging, ran } from "../agents/waits.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { scenario } from "../support/world.mjs";
+import { codexTurns } from "./codex/turns.mjs";
+import { codexWaits } from "./codex/waits.mjs";
 import { CODEX, Codex } from "./drivers/codex.mjs";
 import { conformance, failingModel } from "./suite.mjs";
+import { inOneRun } from "./trial.mjs";
 
 /** With Codex alone on PATH, since doctor starts each agent that it finds to ask for its version. */
 function doctor(world, env) {
@@ -15,7 +18,7 @@ function doctor(world, env) {
   });
 }
 
-conformance(Codex, (trying) => {
+function answers(trying) {
   trying("an approval goes back to the effort of the default mode", async (trial) => {
     await trial.propose();
     const plan = await trial.pending();
@@ -88,17 +91,6 @@ conformance(Codex, (trying) => {
     await trial.sessionIs("idle");
   });
 
-  trying("a subagent's prompt shows as a wait, also after its parent's turn", async (trial) => {
-    const { agent, model } = trial;
-    await agent.setPlanning(false);
-    model.on(/NEW_TASK/, [agent.commandStep(logging("subagent"))]);
-    const input = { task_name: "helper", message: "SUBTASK", fork_turns: "none" };
-    await trial.say([["spawn_agent", input, "collaboration"]]);
-    assert.match((await trial.sessionIs("waiting")).message, /subagent/);
-    await agent.allow();
-    await trial.sessionIs("idle");
-  });
-
   trying("a change of a protected file shows as a diff", async (trial) => {
     const file = trial.world.path("project/.codex/outside.txt");
     await trial.agent.setPlanning(false);
@@ -164,8 +156,23 @@ conformance(Codex, (trying) => {
     assert.match(out, /^ok +codex: connected/m);
     assert.doesNotMatch(out, /^note/m);
   });
-});
+}
 
+conformance(Codex, answers, () =>
+  inOneRun("what only Codex does", Codex, (trying) => {
+    for (const part of [codexWaits, codexTurns]) part(trying);
+  }),
+);
+
+scenario(
+  "doctor says to trust the hooks, and that Codex is broken with them off",
+  async (world) => {
+    await world.output(["planlatch", "setup", "--no-service", "codex"]);
+    assert.match((await doctor(world)).out, /^next +codex: start Codex, and trust the hooks/m);
+    world.write("home/.codex/config.toml", "[features]\nhooks = false\n");
+    assert.match((await doctor(world)).out, /^broken +codex: .*turned off/m);
+  },
+);
 scenario("doctor says that Codex is broken until its hooks are trusted", async (world) => {
   await world.output(["planlatch", "setup", "--no-service", "codex"]);
   assert.match((await doctor(world)).out, /^broken +codex: .*not trusted yet/m);

@@ -1,260 +1,132 @@
 /* Follows one thread: through its hooks, its transcript, and the shared server where that runs it.
- * It subscribes only during a turn, since the server closes no thread that has a subscriber. */
+ */
 #include "events.h"
 
 #include "app_server.h"
 #include "clients/agents/kit/hooks/hook.h"
+#include "clients/agents/kit/session/folder.h"
+#include "clients/base/text/buffer.h"
+#include "messages.h"
 #include "plan.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-#include "proto/text.h"
-#include "requests.h"
+#include "subagents.h"
+#include "transcript.h"
+#include "turn.h"
 
-#include <string.h>
+#define UNSEEN_NOTE                                                                                \
+    "*Codex's terminal has gone, but its server may go on with the turn unseen.*\n\n"
 
-/* The key of a dialog in a terminal that runs its thread by itself. */
-#define UNSEEN_DIALOG json_true()
+extern const struct agent codex_agent;
 
-static void subscribe(struct thread *thread) {
-    if (!thread->is_subscribed && thread->session)
-        app_server_call_new(thread, "thread/resume", json_pack("{sb}", "excludeTurns", true));
-    thread->is_subscribed = thread->server && thread->session;
+static bool is_busy(const struct thread *thread) {
+    return thread->session &&
+           (thread->turn.is_open || thread->turn.outcome || thread->stage || thread->prompt_hook ||
+            session_reply_text(thread->session) || codex_subagents_are_working(thread));
 }
 
-static void unsubscribe(struct thread *thread) {
-    if (thread->is_subscribed)
-        app_server_call_new(thread, "thread/unsubscribe", NULL);
-    thread->is_subscribed = false;
+static void lose_agent(const struct thread *thread, const char *note) {
+    AUTO_BUFFER struct buffer message = {0};
+    buffer_add_string(&message, note);
+    buffer_add(&message, planlatch_text_of_json(thread->turn.message));
+    session_lose_agent(thread->session, buffer_text(&message));
 }
 
-/* A subagent's dialog outlasts the turn. Its key is its thread's id. */
-static void end_own_waits(const struct thread *thread) {
-    SESSION_EACH_WAIT (wait, thread->session)
-        if (!json_object_get(thread->subagents, json_string_value(wait->key)))
-            wait_moved_on_new(wait, NULL);
+/* A kill and a closed window end Codex alike. In mid-turn both are worth telling. */
+static bool was_killed(const struct thread *thread) {
+    return terminal_was_cut_off(&thread->terminal) &&
+           (thread->turn.is_open || terminal_window_is_open(&thread->terminal));
 }
 
-/* Every client hears of each thread's status. */
-static void take_subagents_status(const struct thread *thread, const json_t *params) {
-    const json_t *id = json_object_get(params, "threadId");
-    if (json_array_size(json_object_get(json_object_get(params, "status"), "activeFlags")))
-        session_wait_alone(thread->session, id, "A subagent of Codex's asks for a permission");
-    else
-        wait_moved_on_new(session_find(thread->session, id), NULL);
-}
-
-static void end_turn(struct thread *thread, bool was_interrupted) {
-    json_object_clear(thread->file_changes);
-    json_keep(&thread->plan_text, NULL);
-    if (plan_take_turn_end(thread, was_interrupted))
-        return;
-    session_rest(thread->session, thread->last_message);
-    if (!plan_wait(thread))
-        end_own_waits(thread);
-    unsubscribe(thread);
-}
-
-static void read_transcript(struct thread *thread);
-
-static void take_turn_end(struct thread *thread, const json_t *turn) {
-    bool is_completed = fields_is(turn, "status", "completed");
-    const char *error = fields_peek(json_object_get(turn, "error"), "message").data;
-    read_transcript(thread);
-    if (is_completed) {
-        requests_take_completed_turn(thread);
-        session_take_reply(thread->session, NULL);
-    }
-    session_lose_words(thread->session, NULL, WORDS_ANY,
-                       error          ? error
-                       : is_completed ? "a hook of Codex's blocked the message"
-                                      : "the turn was interrupted");
-    end_turn(thread, !is_completed);
-}
-
-static void report_outcome(const struct thread *thread, const json_t *run) {
-    bool is_blocked = fields_is(run, "status", "blocked");
-    if (fields_is(run, "eventName", "userPromptSubmit") &&
-        (is_blocked || fields_is(run, "status", "stopped")))
-        session_report_outcome_new(
-            thread->session, is_blocked ? "blocked_by_hook" : "stopped_by_hook", false,
-            fields_peek(json_array_get(json_object_get(run, "entries"), 0), "text"),
-            json_pack("{ss*}", "hook", fields_peek(run, "sourcePath").data));
-}
-
-/* A prompt becomes an item only once no hook has blocked it. */
-static void take_user_item(const struct thread *thread, const json_t *item) {
-    session_take_message(thread->session, json_object_get(item, "clientId"));
-    if (string_after(fields_peek(item, "clientId").data, CODEX_OWN_MESSAGE))
-        session_drop_prompt(thread->session);
-    else
-        session_accept_prompt(thread->session);
-}
-
-static void take_item(struct thread *thread, const json_t *item) {
-    if (fields_is(item, "type", "userMessage"))
-        take_user_item(thread, item);
-    else if (!fields_is(item, "type", "hookPrompt") &&
-             !fields_is(item, "type", "contextCompaction"))
-        session_take_reply(thread->session, NULL);
-    if (fields_is(item, "type", "fileChange"))
-        json_object_set(thread->file_changes, fields_peek(item, "id").data,
-                        json_object_get(item, "changes"));
-}
-
-static void take_notification(struct thread *thread, const json_t *message, const json_t *params) {
-    const json_t *item = json_object_get(params, "item");
-    if (fields_is(message, "method", "thread/status/changed")) {
-        if (fields_is(json_object_get(params, "status"), "type", "active"))
-            subscribe(thread);
-    } else if (fields_is(message, "method", "turn/completed")) {
-        take_turn_end(thread, json_object_get(params, "turn"));
-    } else if (fields_is(message, "method", "item/started")) {
-        take_item(thread, item);
-    } else if (fields_is(message, "method", "item/completed")) {
-        requests_take_status(thread, json_object_get(item, "id"),
-                             fields_is(item, "status", "declined"));
-    } else if (fields_is(message, "method", "item/commandExecution/outputDelta")) {
-        requests_take_status(thread, json_object_get(params, "itemId"), false);
-    } else if (fields_is(message, "method", "hook/completed")) {
-        report_outcome(thread, json_object_get(params, "run"));
-    } else if (fields_is(message, "method", "serverRequest/resolved")) {
-        requests_take_resolved(thread, json_object_get(params, "requestId"));
-    }
-}
-
-static void take_reply(struct thread *thread, const char *method, const json_t *reply) {
-    if (strcmp(method, "thread/resume") == 0) {
-        thread->is_subscribed &= json_object_get(reply, "result") != NULL;
-        hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
-    } else if (!requests_take_call_result(thread, reply)) {
-        plan_take_reply(thread, method, reply);
-    }
-}
-
-static void end_thread(struct thread *thread) {
-    thread->has_ended = true;
-    wakeups_in(thread->wakeups, 0);
-}
-
-static void on_server_message(void *context, const json_t *message) {
-    struct thread *thread = context;
-    const json_t *params = json_object_get(message, "params");
-    bool is_of_thread = json_equal(json_object_get(params, "threadId"), thread->id);
-    if (!message)
-        websocket_free(TAKE(thread->server));
-    if (!message || (is_of_thread && fields_is(message, "method", "thread/closed")))
-        end_thread(thread);
-    else if (!thread->session)
-        return;
-    else if (!params && fields_peek(message, "id").data)
-        take_reply(thread, fields_peek(message, "id").data, message);
-    else if (is_of_thread && json_object_get(message, "id"))
-        requests_take(thread, message);
-    else if (is_of_thread)
-        take_notification(thread, message, params);
-    else if (fields_is(message, "method", "thread/status/changed") &&
-             json_object_get(thread->subagents, fields_peek(params, "threadId").data))
-        take_subagents_status(thread, params);
-}
-
-/* Where there is no server to say so, a dialog shows only as a call that has no output yet. */
-static void follow_unseen_dialogs(struct thread *thread, const json_t *payload) {
-    if (fields_is(json_object_get(payload, "item"), "type", "UserMessage"))
-        take_user_item(thread, json_object_get(payload, "item"));
-    else if (fields_is(payload, "name", "request_user_input"))
-        session_wait_alone(thread->session, UNSEEN_DIALOG, "Codex asks a question");
-    else if (json_object_get(payload, "call_id") && json_object_get(payload, "output"))
-        wait_moved_on_new(session_find(thread->session, UNSEEN_DIALOG), NULL);
-    else if (fields_is(payload, "type", "turn_aborted") ||
-             fields_is(payload, "type", "task_complete"))
-        end_turn(thread, fields_is(payload, "type", "turn_aborted"));
-}
-
-static void read_transcript(struct thread *thread) {
-    for (json_t *entry; (entry = line_tail_next(&thread->transcript, "payload"));
-         json_decref(entry)) {
-        const json_t *payload = json_object_get(entry, "payload");
-        const json_t *item = json_object_get(payload, "item");
-        if (fields_is(item, "type", "Plan") &&
-            json_equal(json_object_get(payload, "turn_id"), thread->turn_id))
-            json_keep(&thread->plan_text, json_object_get(item, "text"));
-        else if (!thread->server && thread->session)
-            follow_unseen_dialogs(thread, payload);
-        else if (thread->session && json_object_get(payload, "call_id") &&
-                 json_object_get(payload, "output"))
-            requests_take_output(thread, payload);
-    }
+static void follow_terminal(struct thread *thread) {
+    struct wakeups *wakeups = thread->process->wakeups;
+    bool has_gone = terminal_has_gone(&thread->terminal, wakeups);
+    if (has_gone && was_killed(thread))
+        lose_agent(thread, thread->is_shared ? UNSEEN_NOTE : "");
+    if (has_gone || (terminal_has_moved_on(&thread->terminal, wakeups) && !is_busy(thread)))
+        session_free(TAKE(thread->session));
 }
 
 static bool look(void *context) {
     struct thread *thread = context;
-    wakeups_on_change(thread->wakeups, thread->transcript.path);
-    read_transcript(thread);
-    if (thread->session && terminal_has_gone(&thread->terminal, thread->wakeups)) {
-        session_free(TAKE(thread->session));
-        hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
-        unsubscribe(thread);
+    wakeups_on_change(thread->process->wakeups, thread->transcript.path);
+    wakeups_on_change(thread->process->wakeups, thread->lock);
+    codex_transcript_read(thread);
+    codex_turn_settle(thread);
+    if (thread->session) {
+        codex_subagents_look(thread);
+        follow_terminal(thread);
     }
-    return !thread->has_ended;
+    if (!is_busy(thread))
+        app_server_leave(thread);
+    /* The process outlasts its terminal, or the hooks of a turn that goes on would start another.
+     */
+    thread->is_closed = thread->lock ? access(thread->lock, F_OK) < 0 : !thread->session;
+    return !thread->is_closed;
 }
 
 static void open_session(struct thread *thread) {
-    if (thread->server)
+    const struct session_process *process = thread->process;
+    if (app_server_join(thread))
         terminal_find(&thread->terminal, json_string_value(thread->cwd));
+    else if (!thread->is_shared)
+        terminal_set(&thread->terminal, process->agent);
     if (!thread->session)
-        thread->session =
-            session_new(thread->loop, thread->socket, CODEX_AGENT, thread->id, thread->cwd, thread);
+        thread->session = session_new(process->loop, process->socket, CODEX_AGENT, thread->id,
+                                      thread->cwd, thread);
+    codex_turn_offer(thread);
 }
 
 /* The hook waits for the subscription, which would otherwise miss what the other hooks say. */
 static void take_prompt(struct thread *thread, struct hook_caller *hook, const json_t *event) {
-    bool is_ours = thread->stage == PLAN_STARTING;
+    bool is_ours = thread->session && (thread->stage || session_reply_text(thread->session) ||
+                                       thread->turn.has_prompt);
     if (!is_ours && (thread->terminal.count != 1 || !thread->session))
         open_session(thread);
-    json_keep(&thread->last_message, NULL);
-    session_work(thread->session, json_object_get(event, "prompt"));
-    if (!thread->stage)
-        wait_moved_on_new(plan_wait(thread), NULL);
+    codex_turn_take_prompt(thread, json_object_get(event, "prompt"));
     hook_caller_reply_new(TAKE(thread->prompt_hook), NULL);
-    if (!thread->server) {
+    if (thread->is_shared)
+        app_server_subscribe(thread);
+    if (thread->subscription == SUBSCRIPTION_ASKED)
+        thread->prompt_hook = hook;
+    else
         hook_caller_reply_new(hook, NULL);
-        return;
-    }
-    thread->prompt_hook = hook;
-    thread->is_subscribed = false;
-    subscribe(thread);
 }
 
-static void open_transcript(struct thread *thread, const json_t *event) {
-    thread->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
-    /* Started in the middle of a turn, it has to find that turn's plan. */
-    if (thread->server && !fields_is(event, "hook_event_name", "UserPromptSubmit"))
-        thread->transcript.offset = 0;
-    read_transcript(thread);
+static void take_later_hook(struct thread *thread, struct hook_caller *hook, const json_t *event) {
+    /* This process may have started in the middle of the turn. */
+    thread->turn.has_prompt |= !thread->session->state;
+    if (!thread->session->state)
+        codex_turn_take_step(thread);
+    if (thread->is_shared)
+        app_server_subscribe(thread);
+    if (fields_is(event, "hook_event_name", "Stop")) {
+        codex_turn_take_words(thread, NULL, json_object_get(event, "last_assistant_message"));
+        plan_take_stop(thread, hook);
+    } else {
+        codex_transcript_expect_output(thread, "Codex asks for a permission");
+        hook_caller_reply_new(hook, NULL);
+    }
 }
 
 static void take(void *context, struct hook_caller *hook, const json_t *event) {
     struct thread *thread = context;
     if (fields_peek(event, "agent_id").length) {
-        json_object_set(thread->subagents, fields_peek(event, "agent_id").data, json_true());
+        if (thread->session)
+            codex_subagents_take_hook(thread, event);
         hook_caller_reply_new(hook, NULL);
         return;
     }
-    json_keep(&thread->turn_id, json_object_get(event, "turn_id"));
+    codex_turn_begin(thread, json_object_get(event, "turn_id"));
     if (!thread->transcript.path)
-        open_transcript(thread, event);
+        codex_transcript_open(thread, event);
     json_keep(&thread->model, json_object_get(event, "model"));
-    if (fields_is(event, "hook_event_name", "UserPromptSubmit")) {
+    if (fields_is(event, "hook_event_name", "UserPromptSubmit"))
         take_prompt(thread, hook, event);
-    } else if (fields_is(event, "hook_event_name", "Stop")) {
-        json_keep(&thread->last_message, json_object_get(event, "last_assistant_message"));
-        subscribe(thread);
-        plan_take_stop(thread, hook);
-    } else {
-        if (!thread->server && thread->session)
-            session_wait_alone(thread->session, UNSEEN_DIALOG, "Codex asks for a permission");
+    else if (thread->session && thread->turn.is_open)
+        take_later_hook(thread, hook, event);
+    else
         hook_caller_reply_new(hook, NULL);
-    }
 }
 
 static void lose(void *context, const struct hook_caller *hook) {
@@ -265,31 +137,46 @@ static void lose(void *context, const struct hook_caller *hook) {
         plan_lose_hook(thread);
 }
 
+static char *find_lock(const char *thread_id) {
+    AUTO_FREE char *folder = agent_folder(&codex_agent);
+    AUTO_FREE char *path = alloc_format("%s/thread-writer-locks/%s.lock", folder, thread_id);
+    return access(path, F_OK) == 0 ? TAKE(path) : NULL;
+}
+
 static void *start(const struct session_process *process, const json_t *event) {
     struct thread *thread = alloc_zeroed(1, sizeof *thread);
     *thread = (struct thread){
-        .loop = process->loop,
-        .socket = process->socket,
-        .wakeups = process->wakeups,
+        .process = process,
         .id = json_object_get(event, "session_id"),
         .cwd = json_object_get(event, "cwd"),
-        .file_changes = json_object(),
+        .lock = find_lock(fields_peek(event, "session_id").data),
+        .listener = codex_take_message,
+        .calls = json_object(),
+        .commands = json_object(),
         .subagents = json_object(),
     };
-    thread->server = app_server_join(thread, process->agent, on_server_message);
     open_session(thread);
     return thread;
 }
 
+/* Unless Codex has closed the thread, the process that ran it has ended. */
 static void stop(void *context) {
     struct thread *thread = context;
-    session_free(thread->session);
-    websocket_free(thread->server);
+    app_server_leave(thread);
+    codex_transcript_read(thread);
+    codex_turn_settle(thread);
+    if (!thread->is_closed && (thread->is_shared || was_killed(thread)))
+        lose_agent(thread, "");
+    session_free(TAKE(thread->session));
+    app_server_leave(thread);
+    codex_turn_forget(thread);
+    terminal_deinit(&thread->terminal);
     line_tail_deinit(&thread->transcript);
-    json_t *const owned[] = {thread->turn_id,      thread->model,     thread->last_message,
-                             thread->file_changes, thread->subagents, thread->plan_text};
+    json_t *const owned[] = {thread->model,     thread->calls,     thread->commands,
+                             thread->subagents, thread->plan_text, thread->reply_id};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_decref(owned[i]);
+    free(thread->lock);
     free(thread);
 }
 

@@ -7,7 +7,7 @@
 
 #define IMPLEMENT "Implement the plan." /* as the dialog says it */
 
-/* The keys of all other waits are numbers or strings. */
+/* The keys of all other waits are of other types. */
 #define KEY json_null()
 
 struct wait *plan_wait(const struct thread *thread) {
@@ -21,7 +21,7 @@ static void apply(struct wait *wait) {
         app_server_call_new(thread, "config/read", json_pack("{sO*}", "cwd", thread->cwd));
     else
         app_server_call_new(thread, "turn/interrupt",
-                            json_pack("{sO*}", "turnId", thread->turn_id));
+                            json_pack("{sO*}", "turnId", thread->turn.id));
 }
 
 static void let_hook_go(struct wait *wait) {
@@ -128,23 +128,20 @@ static void start_next_turn(struct thread *thread, struct wait *wait) {
     }
 }
 
-bool plan_take_turn_end(struct thread *thread, bool was_interrupted) {
+void plan_take_turn_end(struct thread *thread, bool was_interrupted) {
     struct wait *wait = plan_wait(thread);
+    json_keep(&thread->plan_text, NULL);
     if (!wait)
-        return false;
+        return;
     if (thread->stage == PLAN_ENDING_TURN && was_interrupted != wait->answer.accepts) {
-        bool goes_on = wait->answer.accepts ? !only_exits(wait)
-                                            : !planlatch_text_is_blank(wait->answer.feedback);
         start_next_turn(thread, wait);
-        return goes_on;
+        return;
     }
     /* The turn had ended before a rejection could interrupt it. */
     if (thread->stage == PLAN_ENDING_TURN)
         wait_fail(wait, REASON_TOO_LATE);
-    if (!was_interrupted && !wait->asking)
-        return false; /* its dialog is up */
-    wait_moved_on_new(wait, NULL);
-    return false;
+    if (was_interrupted || wait->asking) /* else its dialog is up */
+        wait_moved_on_new(wait, NULL);
 }
 
 void plan_take_reply(struct thread *thread, const char *method, const json_t *reply) {
@@ -154,8 +151,7 @@ void plan_take_reply(struct thread *thread, const char *method, const json_t *re
     if (!thread->stage)
         return;
     if (!result) {
-        const char *reason = fields_peek(json_object_get(reply, "error"), "message").data;
-        wait_fail(wait, reason ? reason : "Codex refused the answer");
+        wait_fail(wait, app_server_refusal(reply));
     } else if (planlatch_text_is(call, "config/read")) {
         /* A mode names its effort, and the thread reports only that of plan mode. */
         set_mode(thread, "default",

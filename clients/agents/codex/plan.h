@@ -16,7 +16,7 @@ void plan_lose_hook(struct thread *thread);
 /* `reply` answers a call of that method. */
 void plan_take_reply(struct thread *thread, const char *method, const json_t *reply);
 
-/* False if no other turn follows. */
-bool plan_take_turn_end(struct thread *thread, bool was_interrupted);
+/* The stage is PLAN_STARTING afterwards if the answer is still on its way. */
+void plan_take_turn_end(struct thread *thread, bool was_interrupted);
 
 struct wait *plan_wait(const struct thread *thread);

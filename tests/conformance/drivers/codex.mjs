@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, realpathSync, rmSync } from "node:fs";
 import { join } from "node:path";
-import { allProcesses, isRunning, procFile } from "../../support/processes.mjs";
+import { mcpServer } from "../../agents/waits.mjs";
+import { allProcesses, isRunning, procFile, processTree } from "../../support/processes.mjs";
 import { until } from "../../support/until.mjs";
 import { root } from "../../support/world.mjs";
 import { ResponsesModel } from "../models.mjs";
@@ -9,7 +10,7 @@ import { BLOCKING_COMMAND, QUESTION, TerminalAgent, shellHook } from "../termina
 export const CODEX = join(root, "node_modules/.bin/codex");
 
 /** Codex leaves its shared server and an updater running, with sockets outside its home. */
-async function stopServers(world) {
+export async function stopServers(world) {
   const ours = allProcesses().filter(
     (pid) =>
       procFile(pid, "cmdline").startsWith(world.path("home/.codex/")) &&
@@ -39,9 +40,14 @@ export class Codex extends TerminalAgent {
   approved = /Implement the plan\./;
   editsAsk = false;
   asksOnlyWhilePlanning = true;
+  picker = { command: "/model", shown: /Select Model and Effort/ };
+  shellMode = /Shell mode/;
+  quitCommand = "/quit";
+  passingFailure = { status: 429, headers: { "retry-after": "2" } };
 
   async prepare() {
     const { world } = this;
+    const { command, args } = mcpServer(world);
     this.model = await new ResponsesModel().listen(world);
     world.write(
       "home/.codex/config.toml",
@@ -51,10 +57,17 @@ export class Codex extends TerminalAgent {
       plan_mode_reasoning_effort = "high"
       check_for_update_on_startup = false
       disable_paste_burst = true
+      suppress_unstable_features_warning = true
       [model_providers.stand_in]
       name = "stand_in"
       base_url = "${this.model.url}/v1"
       env_key = "DUMMY_KEY"
+      stream_max_retries = 3
+      [features]
+      request_permissions_tool = true
+      [mcp_servers.ops]
+      command = "${command}"
+      args = ${JSON.stringify(args)}
       [projects."${world.project}"]
       trust_level = "trusted"\n`,
     );
@@ -73,6 +86,17 @@ export class Codex extends TerminalAgent {
     await this.terminal.pressUntil("Down", (screen) => /› 2\./.test(screen));
     await this.terminal.pressUntil("Enter", (screen) => !screen.includes("Hooks need review"));
     this.trustsHooks = true;
+  }
+
+  /** Only Codex itself, as when memory runs out. The server was once its child, and lives on. */
+  async kill() {
+    const [, codex] = processTree(await this.terminal.pid());
+    process.kill(codex, "SIGKILL");
+  }
+
+  isPlanningIn({ input }) {
+    const texts = input.flatMap(({ content }) => content ?? []).map(({ text }) => text ?? "");
+    return /# Plan Mode/.test(texts.findLast((text) => text.includes("<collaboration_mode>")));
   }
 
   planSteps = (text) => [`Here it is.\n<proposed_plan>\n${text}</proposed_plan>`];
