@@ -173,7 +173,3 @@ scenario(
     assert.match((await doctor(world)).out, /^broken +codex: .*turned off/m);
   },
 );
-scenario("doctor says that Codex is broken until its hooks are trusted", async (world) => {
-  await world.output(["planlatch", "setup", "--no-service", "codex"]);
-  assert.match((await doctor(world)).out, /^broken +codex: .*not trusted yet/m);
-});

@@ -35,16 +35,23 @@ static bool check(const struct installation *installation, struct planlatch_erro
     if (!seen)
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                               "'codex app-server' did not list its hooks; is codex on PATH?");
-    size_t i, running = 0;
+    size_t i, enabled = 0, trusted = 0;
     const json_t *hook;
-    json_array_foreach (seen, i, hook)
-        running += hook_settings_is_ours(hook, installation->agent) &&
-                   fields_is_true(hook, "enabled") && fields_is(hook, "trustStatus", "trusted");
+    json_array_foreach (seen, i, hook) {
+        if (!hook_settings_is_ours(hook, installation->agent) || !fields_is_true(hook, "enabled"))
+            continue;
+        enabled++;
+        trusted += fields_is(hook, "trustStatus", "trusted");
+    }
     json_auto_t *wanted = hooks_for(installation);
-    return running >= json_object_size(json_object_get(wanted, "hooks")) ||
-           planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
-                          "Codex does not run planlatch's hooks: they are turned off, or not "
-                          "trusted yet. Its /hooks command shows which");
+    size_t count = json_object_size(json_object_get(wanted, "hooks"));
+    if (enabled < count)
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
+                              "planlatch's hooks are turned off in Codex. Its /hooks command "
+                              "shows which");
+    return trusted >= count ||
+           planlatch_fail(error, CHECK_NEXT_STEP,
+                          "start Codex, and trust the hooks when it says \"Hooks need review\"");
 }
 
 const struct agent_setup codex_setup = {
