@@ -255,7 +255,7 @@ void draft_set_field(struct draft *draft, int field, struct planlatch_text text)
 
 json_t *draft_add_comment(struct draft *draft, int start_line, int end_line) {
     json_t *comment =
-        comment_encode(&(struct comment){start_line, end_line, planlatch_text_of("")});
+        comment_encode(&(struct comment){start_line, end_line, .text = planlatch_text_of("")});
     json_array_append_new(comments_of(draft), comment);
     return comment;
 }

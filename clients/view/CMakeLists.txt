@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.c form/*.c terminal/*.c)
+file(GLOB sources CONFIGURE_DEPENDS *.c form/*.c terminal/*.c work/*.c)
 add_library(view STATIC ${sources})
 target_link_libraries(view PUBLIC base PkgConfig::utf8proc)
 

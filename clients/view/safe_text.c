@@ -1,6 +1,7 @@
 #include "safe_text.h"
 
 #include "clients/base/text/source_lines.h"
+#include "proto/items/raw_bytes.h"
 #include "proto/text.h"
 
 #include <limits.h>
@@ -151,10 +152,13 @@ static void add_safe(struct buffer *out, struct planlatch_text text, enum strict
             continue;
         bool is_in_wide_text =
             code == IDEOGRAPHIC_SPACE && !(is_graphic_ascii(before) && is_graphic_ascii(next));
+        unsigned raw_byte = raw_bytes_first((struct planlatch_text){text.data + at, size});
         if (code < ' ')
             add_code(out, code == '\n' && strictness != AS_LINE ? code : CONTROL_PICTURES + code);
         else if (code == 0x7F)
             add_code(out, DELETE_PICTURE);
+        else if (raw_byte)
+            buffer_add_format(out, "<0x%02X>", raw_byte);
         else if (marks > MARKS_MAX || (is_unseen(code) && !shapes_neighbour(code, before)) ||
                  (is_command && (is_odd_space(code) || is_own_symbol(code))))
             buffer_add_format(out, "<U+%04X>", (unsigned)code);

@@ -77,7 +77,8 @@ json_t *inbox_answer(struct inbox *inbox, const struct inbox_call *call) {
         if (!kinds_take_answer(inbox->database, &item, answer))
             return NULL;
         if (is_dry_run)
-            return success(true);
+            return json_pack("{sb sO*}", "success", true, "answer",
+                             json_object_get(item.record, "answer"));
         item_set_new(&item, "answeredBy", TAKE(by));
         item_set_new(&item, "delivered", json_false());
         item_set_state(&item, PLANLATCH_STATE_ANSWERED, call->now.wall);

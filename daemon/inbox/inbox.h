@@ -29,7 +29,7 @@ void inbox_recall_damaged(struct inbox *inbox, struct planlatch_text id, struct 
 
 /* Each gives the result of its method, or NULL. */
 typedef json_t *inbox_method(struct inbox *inbox, const struct inbox_call *call);
-inbox_method inbox_answer, inbox_cancel, inbox_confirm, inbox_mark, inbox_save_draft,
+inbox_method inbox_answer, inbox_attach, inbox_cancel, inbox_confirm, inbox_mark, inbox_save_draft,
     inbox_report_prompt, inbox_mark_prompts_seen;
 
 /* Gives the result of session.report. It does not use the database. */

@@ -37,6 +37,7 @@ static void add_to_share(struct pending_share *share, const struct pending *pend
     share->count += (size_t)sign;
     share->content_bytes += (size_t)sign * pending->content_length;
     share->record_bytes += (size_t)sign * pending->record_length;
+    share->work_bytes += (size_t)sign * pending->work_bytes;
 }
 
 bool pending_has_room(const struct pending_table *table, struct item *item,
@@ -60,6 +61,16 @@ bool pending_has_room(const struct pending_table *table, struct item *item,
             "their limit of %zu MiB",
             kind_noun(item_kind(item)), PENDING_RECORD_BYTES_MAX >> 20);
     return true;
+}
+
+bool pending_has_room_for_work(const struct pending_table *table, struct item *turn,
+                               const struct pending *pending, struct planlatch_error *error) {
+    struct pending_share share = table->shares[turn->via][true];
+    add_to_share(&share, pending, -1);
+    return (share.work_bytes + item_work_bytes(turn) <= PENDING_BYTES_MAX &&
+            share.record_bytes + strlen(item_encoded(turn)) <= PENDING_RECORD_BYTES_MAX / 2) ||
+           planlatch_fail(error, PLANLATCH_ERROR_LIMIT,
+                          "the turns that wait have used up the room for diffs. Dismiss some");
 }
 
 struct pending *pending_add(struct pending_table *table, struct item *item, struct moment now) {
@@ -86,11 +97,12 @@ struct pending *pending_add(struct pending_table *table, struct item *item, stru
 }
 
 void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item) {
-    share_of(table, pending)->record_bytes -= pending->record_length;
+    add_to_share(share_of(table, pending), pending, -1);
     free(pending->record);
     pending->record = alloc_check(strdup(item_encoded(item)));
     pending->record_length = strlen(pending->record);
-    share_of(table, pending)->record_bytes += pending->record_length;
+    pending->work_bytes = item_work_bytes(item);
+    add_to_share(share_of(table, pending), pending, 1);
 }
 
 void pending_remove(struct pending_table *table, struct pending *pending) {

@@ -29,7 +29,7 @@ struct pending {
     bool is_kept, is_failure;
     struct session *session; /* that it makes wait, or NULL */
     int64_t seq;
-    size_t record_length, content_length;
+    size_t record_length, content_length, work_bytes;
     struct waiter *waiters;
     int64_t expires_at;      /* both on the steady clock, or TIME_NEVER */
     int64_t abandoned_at;    /* never while anyone waits. A kept item only notes it */
@@ -42,7 +42,7 @@ struct pending_table {
     size_t counts[KIND_COUNT]; /* KIND_ANY counts them all */
     size_t failures;           /* among the turns */
     struct pending_share {
-        size_t count, content_bytes, record_bytes;
+        size_t count, content_bytes, record_bytes, work_bytes;
     } shares[2][2]; /* by enum planlatch_via, and by whether they are of turns */
 };
 
@@ -55,6 +55,10 @@ const char **pending_records(struct pending_table *table, struct kind_filter kin
 /* Whether the item fits, once `leaving` (which may be NULL) has gone. */
 bool pending_has_room(const struct pending_table *table, struct item *item,
                       const struct pending *leaving, struct planlatch_error *error);
+/* The same for a pending turn with its work. That never takes the room of further turns. */
+bool pending_has_room_for_work(const struct pending_table *table, struct item *turn,
+                               const struct pending *pending, struct planlatch_error *error);
+
 struct pending *pending_add(struct pending_table *table, struct item *item, struct moment now);
 void pending_set_record(struct pending_table *table, struct pending *pending, struct item *item);
 void pending_remove(struct pending_table *table, struct pending *pending);

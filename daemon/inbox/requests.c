@@ -3,6 +3,7 @@
 #include "transitions.h"
 
 #include "daemon/inbox/kinds/kinds.h"
+#include "hand_over.h"
 #include "kept.h"
 #include "origin.h"
 #include "proto/items/digest.h"
@@ -63,28 +64,6 @@ static void number_revision(struct item *item, const struct item *previous) {
         item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(previous)));
 }
 
-/* The person's words that never reached the agent: a reply that was not applied, or the draft of an
- * item that history does not keep, which is then dropped. *draft stays NULL if there are none. */
-static bool take_unsent_words(struct inbox *inbox, struct item *previous, json_t **draft) {
-    const json_t *record = previous->record;
-    if (!record || !rules_of(item_kind(previous))->is_history)
-        return true;
-    if (rules_of(item_kind(previous))->is_history(record)) {
-        if (json_is_false(json_object_get(record, "applied")) &&
-            !fields_is_true(record, "replyHandedOn")) {
-            *draft = json_pack("{sO}", "feedback",
-                               json_object_get(json_object_get(record, "answer"), "reply"));
-            item_set_new(previous, "replyHandedOn", json_true());
-        }
-        return true;
-    }
-    json_auto_t *saved = items_load_draft(inbox->database, item_id(previous));
-    if (json_object_size(json_object_get(saved, "draft")))
-        *draft = json_incref(json_object_get(saved, "draft"));
-    previous->is_dropped = true;
-    return saved != NULL;
-}
-
 static bool add(struct inbox *inbox, const struct request *request) {
     struct item *item = request->sent;
     struct planlatch_text content = planlatch_text_of_json(request->content);
@@ -99,7 +78,7 @@ static bool add(struct inbox *inbox, const struct request *request) {
     AUTO_ITEM struct item previous = {0};
     json_auto_t *draft = NULL;
     if (!load_latest_revision(inbox, item, &previous) ||
-        !take_unsent_words(inbox, &previous, &draft))
+        !hand_over_take(inbox->database, item, &previous, &draft))
         return false;
     if (rules_of(item_kind(item))->long_text)
         number_revision(item, &previous);
@@ -110,7 +89,9 @@ static bool add(struct inbox *inbox, const struct request *request) {
     if (superseded)
         item_set_state(&previous, PLANLATCH_STATE_SUPERSEDED, request->now.wall);
     if (!items_add(inbox->database, item, content,
-                   superseded || draft || previous.is_dropped ? &previous : NULL, draft))
+                   previous.record && (superseded || draft || previous.is_dropped) ? &previous
+                                                                                   : NULL,
+                   draft))
         return false;
     inbox->last_seq = item->seq;
     if (superseded)

@@ -13,6 +13,11 @@
 #define REF_LENGTH 32
 #define CUT_MARK " …"
 
+/* A session's name in the protocol. */
+struct ref {
+    char text[REF_LENGTH + 1];
+};
+
 struct session {
     char ref[REF_LENGTH + 1];
     enum planlatch_via via;
@@ -27,12 +32,9 @@ struct session {
     char *record;           /* as JSON text; NULL until it is first published */
     size_t bytes;           /* of the record */
     json_t *blocked_digest; /* of the last prompt that a hook ended, or NULL */
+    struct ref root;        /* stands for its host and its repository's folder; may be empty */
+    int64_t root_shared_at; /* when another session with that root was last seen at work */
     UT_hash_handle hh;
-};
-
-/* A session's name in the protocol. */
-struct ref {
-    char text[REF_LENGTH + 1];
 };
 
 static struct ref ref_of(const json_t *origin, enum planlatch_via via) {
@@ -292,6 +294,36 @@ static bool finishes_turn(const struct session *session, const json_t *report) {
     return session->reported || fields_peek(report, "message").length;
 }
 
+static bool is_in_turn(const struct session *session) {
+    return session->reported && session->reported != SESSION_IDLE;
+}
+
+/* Call it before the session takes a new state. */
+static void note_root(struct sessions *sessions, struct session *session, struct fields *params,
+                      struct moment now) {
+    struct planlatch_text root = fields_peek(params->object, "root");
+    json_auto_t *host = json_pack("{sO*}", "host", fields_get(params, "host"));
+    json_auto_t *digest = root.length ? digest_of(host, root) : NULL;
+    snprintf(session->root.text, sizeof session->root.text, "%s",
+             digest ? json_string_value(digest) : "");
+    if (!digest || (!is_in_turn(session) && session_state_of(params->object) != SESSION_WORKING))
+        return;
+    for (struct session *other = sessions->table; other; other = other->hh.next) {
+        if (other == session || strcmp(other->root.text, session->root.text) != 0)
+            continue;
+        other->root_shared_at = now.wall;
+        if (is_in_turn(other))
+            session->root_shared_at = now.wall;
+    }
+}
+
+bool sessions_shared_root_since(const struct sessions *sessions, const struct item *turn,
+                                int64_t time) {
+    struct ref ref = ref_of(turn->record, turn->via);
+    const struct session *session = find(sessions, planlatch_text_of(ref.text));
+    return session && session->root_shared_at > time;
+}
+
 json_t *sessions_report(struct sessions *sessions, struct fields *params, enum planlatch_via via,
                         struct session_source source, struct moment now) {
     int64_t since = fields_time(params, "since");
@@ -327,6 +359,7 @@ json_t *sessions_report(struct sessions *sessions, struct fields *params, enum p
     session->holder = source.holds ? source.reporter : session->holder;
     session->reporter = source.reporter;
     put_turn(sessions, session, record, report);
+    note_root(sessions, session, params, now);
     set_reported(sessions, session, state);
     publish(sessions, session, record, since && since < now.wall ? since : now.wall);
     if (via == PLANLATCH_VIA_CONTROL)

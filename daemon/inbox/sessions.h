@@ -72,6 +72,10 @@ void sessions_remove_item(struct sessions *sessions, struct session *session, st
 /* For a turn that has become pending or has ended. It makes no session wait, nor lists one. */
 void sessions_note_turn(struct sessions *sessions, const struct item *turn, struct moment now);
 
+/* Whether another session has worked in the same repository's folder as a turn's, since then. */
+bool sessions_shared_root_since(const struct sessions *sessions, const struct item *turn,
+                                int64_t time);
+
 /* The id of a conversation's pending turn, in whichever `instance`; absent if there is none. */
 struct planlatch_text sessions_turn_of(const struct sessions *sessions, const json_t *origin,
                                        enum planlatch_via via);

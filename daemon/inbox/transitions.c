@@ -1,6 +1,8 @@
 #include "transitions.h"
 
 #include "daemon/inbox/kinds/kinds.h"
+#include "daemon/store/work_files.h"
+#include "hand_over.h"
 #include "proto/support/alloc.h"
 
 void inbox_announce_item(struct inbox *inbox, enum inbox_event event, struct item *item,
@@ -107,6 +109,8 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *
     if (inbox_release_waiters(inbox, pending, result) == DELIVERY_WRITTEN)
         inbox_record_delivery(inbox, item);
     struct session *session = pending->session;
+    if (pending->work_bytes)
+        work_files_remove(inbox->database, pending->seq);
     pending_remove(&inbox->pending, pending);
     if (!inbox->pending.items && !json_array_size(inbox->late_deliveries) &&
         !json_object_size(inbox->uncollected))
@@ -117,20 +121,10 @@ void inbox_publish_ending(struct inbox *inbox, struct item *item, const json_t *
         sessions_note_turn(&inbox->sessions, item, now);
 }
 
-/* One that history would not keep stays for as long as it holds a person's unsent words. */
-static bool decide_to_drop(struct inbox *inbox, struct item *item) {
-    const struct kind_rules *rules = rules_of(item_kind(item));
-    if (!rules->is_history || rules->is_history(item->record))
-        return true;
-    json_auto_t *saved = items_load_draft(inbox->database, item_id(item));
-    item->is_dropped = !json_object_size(json_object_get(saved, "draft"));
-    return saved != NULL;
-}
-
 bool inbox_end(struct inbox *inbox, struct item *item, enum planlatch_state state,
                const json_t *edit, struct moment now) {
     item_set_state(item, state, now.wall);
-    if (!decide_to_drop(inbox, item) || !items_update(inbox->database, item, edit))
+    if (!hand_over_prepare(inbox->database, item) || !items_update(inbox->database, item, edit))
         return false;
     inbox_publish_ending(inbox, item, edit, now);
     return true;

@@ -39,7 +39,8 @@ void words_write(FILE *out, struct planlatch_text text) {
 static void write_texts(FILE *out, json_t *json) {
     /* These hold the protocol's own words. */
     static const char *const unsearched[] = {
-        NULL, "format", "id", "optionId", "selectedAction", "kind", "no_verdict_kind"};
+        NULL,   "format",          "id",     "optionId", "selectedAction",
+        "kind", "no_verdict_kind", "status", "side"};
     const char *name;
     size_t i;
     json_t *value;

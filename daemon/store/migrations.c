@@ -78,6 +78,8 @@ static const char to_format_3[] =
     "CREATE TABLE deleted_ids (hash INTEGER PRIMARY KEY);"
     "CREATE TABLE dropped_items (position INTEGER PRIMARY KEY, hash INTEGER NOT NULL UNIQUE,"
     "  state TEXT NOT NULL);"
+    "CREATE TABLE read_marks (position INTEGER PRIMARY KEY, session INTEGER NOT NULL UNIQUE,"
+    "  body TEXT NOT NULL, checksum INTEGER NOT NULL);"
     "CREATE INDEX turns_undelivered ON items (seq) WHERE kind = 'turn' AND awaits_delivery;"
     "CREATE TRIGGER delete_parts AFTER DELETE ON items BEGIN"
     "  DELETE FROM item_texts WHERE seq = old.seq; DELETE FROM drafts WHERE seq = old.seq; END;"

@@ -5,6 +5,7 @@
 #include "migrations.h"
 #include "proto/support/alloc.h"
 #include "wal.h"
+#include "work_files.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,6 +56,7 @@ static bool open_writer(struct store *store, struct planlatch_error *error) {
     if (store->log_fd < 0)
         return planlatch_fail(error, PLANLATCH_ERROR_NOT_STORED, "its log: %s", strerror(errno));
     filters_register(writer);
+    work_files_sweep(writer);
     writer->reserve = &store->reserve;
     store->writer = TAKE(writer);
     return true;

@@ -34,6 +34,7 @@ static const struct {
     {"sessionConfig", MEMBER_DIGESTED},
     {"priorMode", MEMBER_DIGESTED},
     {"priorModeNote", MEMBER_DIGESTED},
+    {"files", MEMBER_SEARCHED},
     {"response", MEMBER_SEARCHED},
     {"answer", MEMBER_SEARCHED},
     {"answeredElsewhere", MEMBER_SEARCHED},

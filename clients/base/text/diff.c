@@ -168,14 +168,17 @@ struct diff diff_of(struct planlatch_text old_text, struct planlatch_text new_te
                               sizeof *diff.lines);
     for (int i = 0, j = 0; i < old_count || j < new_count; diff.count++) {
         if (i < old_count && !old_kept[i]) {
-            diff.lines[diff.count] = (struct diff_line){'-', ++i, 0, source_lines_next(&old)};
+            diff.lines[diff.count] =
+                (struct diff_line){'-', ++i, 0, source_lines_next(&old), false};
             diff.removed++;
         } else if (!new_kept[j]) {
-            diff.lines[diff.count] = (struct diff_line){'+', 0, ++j, source_lines_next(&new)};
+            diff.lines[diff.count] =
+                (struct diff_line){'+', 0, ++j, source_lines_next(&new), false};
             diff.added++;
         } else {
             source_lines_next(&old);
-            diff.lines[diff.count] = (struct diff_line){' ', ++i, ++j, source_lines_next(&new)};
+            diff.lines[diff.count] =
+                (struct diff_line){' ', ++i, ++j, source_lines_next(&new), false};
         }
     }
     return diff;

@@ -1,6 +1,7 @@
 /* A line diff, shared by every UI. Its lines are those of source_lines.h. */
 #pragma once
 
+#include "proto/items/patch.h"
 #include "proto/support/cleanup.h"
 #include <planlatch/value.h>
 
@@ -12,12 +13,6 @@
 #define DIFF_ROUGH_NOTICE                                                                          \
     "Too much has changed to match the lines, so all between the first change and the last are "   \
     "shown as replaced."
-
-struct diff_line {
-    char mark;                  /* ' ', '-' or '+' */
-    int old_number, new_number; /* from 1; 0 where that side lacks the line */
-    struct planlatch_text text; /* borrowed, and as untrusted as the input */
-};
 
 struct diff {
     struct diff_line *lines;

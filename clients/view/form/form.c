@@ -182,6 +182,7 @@ json_t *form_draft_sent(const json_t *record) {
         return NULL;
     AUTO_BUFFER struct buffer names = {0};
     json_t *texts = json_object(), *comments = json_object_get(record, "comments");
+    comments = comments ? comments : json_object_get(given, "comments");
     const struct form_kind *kind = form_kind_of(record);
     if (kind->read_answer)
         kind->read_answer(record, given, &names, texts);

@@ -44,7 +44,7 @@ struct form_kind {
     bool picks_first;  /* a pick begins the answer. Otherwise the yes does, and picks follow it */
     bool keeps_choice; /* a pick may be left over from before, or come from another window */
     bool takes_notes;  /* feedback goes with a yes too */
-    bool needs_words;  /* that feedback is the yes, so it cannot be blank */
+    bool needs_words;  /* that feedback is the yes, so it cannot be blank without comments */
 
     const char *answer_member;  /* of a record */
     const char *words_member;   /* of that answer, which has the draft's feedback */

@@ -28,8 +28,8 @@ static void move_comment(struct comment comment, const struct diff *diff, const 
         buffer_add_string(&quote, "\n");
     }
     if (intact && new_first) {
-        json_array_append_new(comments,
-                              comment_encode(&(struct comment){new_first, new_last, comment.text}));
+        json_array_append_new(
+            comments, comment_encode(&(struct comment){new_first, new_last, .text = comment.text}));
         return;
     }
     add_paragraph(feedback, planlatch_text_of("On these lines of "));

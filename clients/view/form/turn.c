@@ -1,4 +1,5 @@
-/* A turn's form has no choices. The draft's feedback is the reply. */
+/* A turn's form has no choices. The draft's feedback is the reply, and its comments go with that.
+ */
 #include "kinds.h"
 
 #include "proto/items/turn.h"
@@ -13,8 +14,10 @@ static json_t *answer_of(const json_t *record, const json_t *form, const json_t 
     (void)record, (void)form;
     if (!accepts)
         return json_pack("{sb}", "dismissed", true);
-    json_t *reply = json_object_get(draft, "feedback");
-    return json_pack("{so}", "reply", reply ? json_incref(reply) : json_string(""));
+    json_t *reply = json_object_get(draft, "feedback"),
+           *comments = json_object_get(draft, "comments");
+    return json_pack("{so sO*}", "reply", reply ? json_incref(reply) : json_string(""), "comments",
+                     json_array_size(comments) ? comments : NULL);
 }
 
 static const char *why_no_yes(const json_t *record) {

@@ -1,4 +1,4 @@
-/* Saving a review in progress: {feedback?, comments?, editedPlan?, choice?, texts?}. */
+/* Saving a review in progress: {feedback?, comments?, editedPlan?, choice?, texts?, read?}. */
 #include "daemon/inbox/inbox.h"
 #include "daemon/inbox/transitions.h"
 
@@ -27,18 +27,20 @@ static json_t *decode_texts(struct fields *draft) {
  * text. */
 static json_t *decode_draft(const json_t *json, const char *name, struct planlatch_error *error) {
     struct fields fields = fields_open(json, name, error);
-    fields_allow_only(
-        &fields, (const char *[]){"feedback", "comments", "editedPlan", "choice", "texts", NULL});
+    fields_allow_only(&fields, (const char *[]){"feedback", "comments", "editedPlan", "choice",
+                                                "texts", "read", NULL});
     json_auto_t *draft = json_object();
     for (const char *const *text = (const char *[]){"feedback", "choice", NULL}; *text; text++)
         if (fields_text(&fields, *text).length)
             json_object_set(draft, *text, fields_get(&fields, *text));
     fields_copy_texts(&fields, (const char *[]){"editedPlan", NULL}, draft);
     fields_put_new(draft, "texts", decode_texts(&fields));
+    if (json_object_size(fields_object(&fields, "read")))
+        json_object_set(draft, "read", fields_get(&fields, "read"));
     json_t *comments = fields_array(&fields, "comments");
     if (json_array_size(comments))
         json_object_set(draft, "comments", comments);
-    if (!fields.ok || !comments_check(comments, INT32_MAX, error))
+    if (!fields.ok || !comments_check(comments, COMMENTS_ANYWHERE, error))
         return NULL;
     return TAKE(draft);
 }

@@ -64,6 +64,20 @@ static json_t *merge_texts(struct member texts) {
     return json_object_size(merged) ? TAKE(merged) : NULL;
 }
 
+static json_t *merge_marks(struct member marks) {
+    json_auto_t *merged = json_object();
+    json_object_update(merged, marks.stored);
+    const char *name;
+    json_t *value;
+    json_object_foreach (marks.before, name, value)
+        if (!fields_is_true(marks.after, name))
+            json_object_del(merged, name);
+    json_object_foreach (marks.after, name, value)
+        if (json_is_true(value) && !fields_is_true(marks.before, name))
+            json_object_set(merged, name, value);
+    return json_object_size(merged) ? TAKE(merged) : NULL;
+}
+
 static json_t *merge_edit(struct member edit, json_t *displaced) {
     if (is_same(edit.before, edit.after))
         return edit.stored;
@@ -80,10 +94,11 @@ static json_t *merge_edit(struct member edit, json_t *displaced) {
 json_t *merge_change(const json_t *stored, struct draft_change change, json_t *displaced,
                      struct planlatch_error *error) {
     json_auto_t *comments = merge_comments(member_of(stored, change, "comments"));
-    if (!comments_check(comments, INT32_MAX, error))
+    if (!comments_check(comments, COMMENTS_ANYWHERE, error))
         return NULL;
     struct member choice = member_of(stored, change, "choice");
-    return json_pack("{so* so* sO* sO* sO*}", "feedback",
+    return json_pack("{so* so* so* sO* sO* sO*}", "read",
+                     merge_marks(member_of(stored, change, "read")), "feedback",
                      merge_typed(member_of(stored, change, "feedback")), "texts",
                      merge_texts(member_of(stored, change, "texts")), "editedPlan",
                      merge_edit(member_of(stored, change, "editedPlan"), displaced), "comments",

@@ -14,8 +14,9 @@ struct kind_rules {
      * agent's own dialog, which may offer more than the item. */
     json_t *(*decode_answer)(struct fields *answer, const json_t *ask);
 
-    /* Only for a kind whose record does not keep that copy as `answer`. The first checks an answer
-     * and writes it into the record, and the second gives it back for the agent. */
+    /* Optional, in place of that for a person's answer. The first checks it and writes it into the
+     * record. The second gives it back for the agent, if the record does not have it as `answer`.
+     */
     bool (*take_answer)(struct database *database, struct item *item, const json_t *answer);
     json_t *(*answer_of)(const json_t *record, const json_t *edit);
 

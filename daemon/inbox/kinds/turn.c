@@ -1,8 +1,11 @@
 /* The rules for turns. */
 #include "proto/items/turn.h"
+#include "daemon/store/work_files.h"
 #include "kinds.h"
 #include "proto/items/first_mark.h"
 #include "proto/items/summary.h"
+#include "proto/support/alloc.h"
+#include "work_comments.h"
 
 #include <string.h>
 
@@ -56,16 +59,17 @@ static json_t *decode_ask(struct fields *params) {
     fields_put_flag(copy, "quiet", fields_flag(&ask, "quiet"));
     struct planlatch_text summary = fields_text(params, "summary");
     bool is_kept = fields_boolean(params, "keep");
+    bool work_follows = fields_boolean(params, "workFollows");
     if (!params->ok)
         return NULL;
     return json_pack(
-        "{so sO so*}", "summary",
+        "{so sO so* so*}", "summary",
         planlatch_text_encode(planlatch_text_is_blank(summary) ? default_summary(copy) : summary),
-        "ask", copy, "keep", is_kept ? json_true() : NULL);
+        "ask", copy, "keep", is_kept ? json_true() : NULL, "work",
+        work_follows ? json_pack("{sb}", "pending", true) : NULL);
 }
 
-static void check_reply(struct fields *answer, const json_t *ask) {
-    struct planlatch_text reply = fields_words(answer, "reply");
+static void check_reply(struct fields *answer, const json_t *ask, struct planlatch_text reply) {
     const char *why = fields_peek(ask, "whyNoReply").data;
     const char *marks = fields_peek(ask, "commandMarks").data;
     char first = first_mark(reply);
@@ -80,20 +84,44 @@ static void check_reply(struct fields *answer, const json_t *ask) {
                       "a reply to this agent cannot start with \"%c\", which it would take for a "
                       "command. Put a word in front of it",
                       first);
-    else if (json_array_size(fields_array(answer, "comments")))
-        fields_fail(answer, "comments", "need work to comment on, and this turn has none");
 }
 
-static json_t *decode_answer(struct fields *answer, const json_t *ask) {
-    if (!ask)
-        return json_object();
-    if (fields_boolean(answer, "dismissed")) {
-        fields_allow_only(answer, (const char *[]){"dismissed", NULL});
-        return json_pack("{sb}", "dismissed", true);
+/* Adds the comments, each with its quote, to `quoted`. */
+static json_t *compose_reply(struct database *database, const struct item *item,
+                             struct fields *answer, json_t *quoted) {
+    /* Comments that bring their own quotes need no diff. */
+    AUTO_FREE char *text = work_files_load(database, item);
+    json_auto_t *work = text ? json_loads(text, JSON_ALLOW_NUL, NULL) : NULL;
+    struct planlatch_text words = fields_text(answer, "reply");
+    return answer->ok ? work_comments_compose(fields_get(answer, "comments"), work, words, quoted,
+                                              answer->error)
+                      : NULL;
+}
+
+static bool take_answer(struct database *database, struct item *item, const json_t *given) {
+    struct fields answer = fields_open(given, "answer", database->error);
+    if (fields_boolean(&answer, "dismissed")) {
+        fields_allow_only(&answer, (const char *[]){"dismissed", NULL});
+        item_set_new(item, "answer", json_pack("{sb}", "dismissed", true));
+        return answer.ok;
     }
-    fields_allow_only(answer, (const char *[]){"reply", "comments", "dismissed", NULL});
-    check_reply(answer, ask);
-    return json_pack("{sO*}", "reply", fields_get(answer, "reply"));
+    fields_allow_only(&answer, (const char *[]){"reply", "comments", "dismissed", NULL});
+    json_auto_t *quoted = json_array_size(fields_array(&answer, "comments")) ? json_array() : NULL;
+    json_auto_t *reply = quoted ? compose_reply(database, item, &answer, quoted)
+                                : planlatch_text_encode(fields_words(&answer, "reply"));
+    if (!reply)
+        return false;
+    check_reply(&answer, json_object_get(item->record, "ask"), planlatch_text_of_json(reply));
+    item_set_new(item, "answer", json_pack("{sO sO*}", "reply", reply, "comments", quoted));
+    if (quoted && fields_text(&answer, "reply").length)
+        item_set_new(item, "generalFeedback", json_incref(fields_get(&answer, "reply")));
+    return answer.ok;
+}
+
+/* What was typed in the agent's terminal is its next prompt, and no answer to keep. */
+static json_t *decode_elsewhere(struct fields *answer, const json_t *no_ask) {
+    (void)answer, (void)no_ask;
+    return json_object();
 }
 
 static bool has_reply(const json_t *record) {
@@ -102,7 +130,8 @@ static bool has_reply(const json_t *record) {
 
 const struct kind_rules turn_rules = {
     .decode_ask = decode_ask,
-    .decode_answer = decode_answer,
+    .decode_answer = decode_elsewhere,
+    .take_answer = take_answer,
     .is_history = has_reply,
     .supersedes = true,
 };

@@ -3,6 +3,7 @@
 
 #include "daemon/inbox/kinds/kinds.h"
 #include "daemon/store/records/ids.h"
+#include "daemon/store/work_files.h"
 #include "proto/support/alloc.h"
 
 #include <inttypes.h>
@@ -96,6 +97,21 @@ json_t *method_get(struct call *call) {
     }
     call->after_read = recall_if_damaged;
     return call_continue_on_reader(call, get_stored);
+}
+
+json_t *method_work_get(struct call *call) {
+    struct planlatch_text id = require_text(call, "requestId");
+    AUTO_ITEM struct item item = {0};
+    if (!call->params.ok || !items_require(call->database, id, KIND_ANY, &item))
+        return NULL;
+    AUTO_FREE char *work = work_files_load(call->database, &item);
+    if (!work)
+        return NULL;
+    AUTO_FREE char *digest =
+        alloc_json(json_object_get(json_object_get(item.record, "work"), "digest"));
+    call->reply = message_result(call->id, work);
+    message_add(call->reply, "digest", planlatch_text_of(digest));
+    return NULL;
 }
 
 json_t *method_draft_get(struct call *call) {

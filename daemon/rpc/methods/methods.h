@@ -17,7 +17,8 @@ method_handler method_session_report, method_session_list, method_session_mark_s
 method_handler method_prompt_list, method_prompt_get;
 
 /* history.c */
-method_handler method_list, method_get, method_draft_get, method_resolve, method_history_delete;
+method_handler method_list, method_get, method_work_get, method_draft_get, method_resolve,
+    method_history_delete;
 
 /* The `limit` and `cursor` of a list, its `search`, and its result. */
 struct page method_read_page(struct fields *params);

@@ -35,6 +35,11 @@ bool item_awaits_delivery(const struct item *item) {
            !fields_is_true(item->record, "uncollected");
 }
 
+size_t item_work_bytes(const struct item *item) {
+    return (size_t)json_integer_value(
+        json_object_get(json_object_get(item->record, "work"), "bytes"));
+}
+
 void item_set_new(struct item *item, const char *member, json_t *value) {
     free(TAKE(item->encoded));
     if (value)

@@ -30,6 +30,9 @@ bool item_is_imported(const struct item *item);
 /* Whether its answer may yet reach its agent, and has not. */
 bool item_awaits_delivery(const struct item *item);
 
+/* The size of the work that a turn's record names; 0 for none. */
+size_t item_work_bytes(const struct item *item);
+
 /* NULL removes the member. */
 void item_set_new(struct item *item, const char *member, json_t *value);
 
