@@ -89,6 +89,14 @@ void context_notice(struct context *context, enum tone tone, const char *text) {
     styled_take(&context->notice, (int)tone | LOOK_BOLD, safe_line(planlatch_text_of(text)));
 }
 
+void context_show_wait(const char *text) {
+    screen_use(PANE_WHOLE);
+    AUTO_FREE char *line = alloc_format(" %-*s", screen_columns() - 2, text);
+    screen_put_text(screen_rows() - 1, 0, TONE_WARNING | LOOK_BOLD, line);
+    screen_use(PANE_ITEM);
+    screen_show();
+}
+
 void context_notice_answered(struct context *context, const json_t *record) {
     AUTO_FREE char *title = safe_line(text_cut(word_title(record), 200));
     AUTO_FREE char *answer = word_answer(record);

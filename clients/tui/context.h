@@ -44,6 +44,9 @@ void context_save_drafts(struct context *context);
 /* The text is untrusted. */
 void context_notice(struct context *context, enum tone tone, const char *text);
 
+/* Shows at once, in place of the key hints, what the inbox is about to wait for. */
+void context_show_wait(const char *text);
+
 /* For an item that has just been answered from here. */
 void context_notice_answered(struct context *context, const json_t *record);
 

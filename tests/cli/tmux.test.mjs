@@ -6,6 +6,7 @@ import { permission } from "../support/asks.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { root, scenario } from "../support/world.mjs";
+import { pause } from "../ui/inbox.mjs";
 import { FAILURE, TurnAgent } from "./turn_agent.mjs";
 
 /** A tmux server with the guide's lines, and the screen of a person who is attached to it. */
@@ -69,6 +70,7 @@ scenario("the popup shows the inbox, and closes on a jump", async (world) => {
   await agent.end(FAILURE);
   await screen.press("C-b", "a");
   await screen.see(FAILURE.error);
+  await pause();
   await screen.press("t");
   await isAt(agent);
   await world.noProcess(/--popup/);

@@ -91,6 +91,7 @@ static enum panel_next start(struct panel *panel) {
     };
     struct planlatch_error error;
     panel_cancel_answer(panel);
+    context_show_wait(*branch ? "Making the worktree, and starting it..." : "Starting it...");
     json_auto_t *started = start_agent(&request, &error);
     if (!started) {
         context_notice(context, TONE_BAD, error.message);

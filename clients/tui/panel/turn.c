@@ -133,6 +133,7 @@ static enum panel_next resume(struct panel *panel) {
     panel_cancel_answer(panel);
     const char *prompt =
         draft_has_words(panel->draft) ? draft_field(panel->draft, DRAFT_FEEDBACK).data : NULL;
+    context_show_wait("Resuming it...");
     json_auto_t *started = start_resume(context->socket, panel->record, prompt, &error);
     if (!started) {
         context_notice(context, TONE_BAD, error.message);
