@@ -23,6 +23,7 @@ struct agent {
      * is joined to its value. */
     const char *prompt_option, *resume_option;
     bool takes_prompt_for_subcommand; /* even after --, if it is the name of one */
+    bool drops_prompt_on_resume;
 
     /* Its configuration folder: $VARIABLE, or a folder in it; without that, one in the home. */
     const char *folder_variable, *folder_in_variable, *folder_in_home;

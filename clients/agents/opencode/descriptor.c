@@ -44,6 +44,7 @@ const struct agent opencode_agent = {
     .program = "opencode",
     .prompt_option = "--prompt=",
     .resume_option = "--session=",
+    .drops_prompt_on_resume = true,
     .folder_variable = "XDG_CONFIG_HOME",
     .folder_in_variable = "opencode",
     .folder_in_home = ".config/opencode",

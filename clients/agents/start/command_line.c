@@ -51,6 +51,13 @@ json_t *command_line_of(const struct agent *agent, const char *session, const ch
                        "%s is no agent that runs in a terminal", agent->name);
         return NULL;
     }
+    if (session && prompt && agent->drops_prompt_on_resume) {
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                       "%s takes no prompt when it resumes. Resume it with none, and type the "
+                       "prompt in its terminal",
+                       agent->title);
+        return NULL;
+    }
     if (prompt && !check_prompt(prompt, error))
         return NULL;
     json_t *words = json_pack("[s]", agent->program);
