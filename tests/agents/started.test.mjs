@@ -27,6 +27,8 @@ scenario("OpenCode is started, dies in mid-turn, and is resumed", async (world) 
 
   const prompt = "--help $(id); 'me'";
   const pane = await tmux.launch("start", "opencode", "--", prompt);
+  await tmux.tmux("select-window", "-t", pane);
+  await tmux.see("stand_in");
   const first = await turn("finished", pane);
   assert.equal(first.prompt, prompt);
   await tmux.listed((all) => all.length === 1 && all[0].sessionId === first.sessionId);
@@ -55,7 +57,7 @@ scenario("Claude is listed at its trust dialog, and then gets its prompt", async
   mkdirSync(world.path("new"));
   const pane = await tmux.launch("start", "claude", "--in", world.path("new"), "--", "--help me");
   await tmux.tmux("select-window", "-t", pane);
-  await tmux.see(/trust this folder/);
+  await tmux.see(/Yes, I trust/);
   await tmux.listed((all) => all.length === 1 && all[0].terminal.tmuxPane === pane);
 
   const isOnYes = (screen) => /❯.*Yes/.test(screen);
