@@ -39,6 +39,7 @@ static const struct {
     {"answer", MEMBER_SEARCHED},
     {"answeredElsewhere", MEMBER_SEARCHED},
     {"appliedReason", MEMBER_SEARCHED},
+    {"id", MEMBER_SEARCHED}, /* a session's */
     {"message", MEMBER_SEARCHED},
     {"activity", MEMBER_SEARCHED},
     {"outcome", MEMBER_SEARCHED},
