@@ -189,7 +189,8 @@ static void on_agent_ended(struct running *running) {
     sigprocmask(SIG_SETMASK, &running->original_mask, NULL);
     pump_stop(&running->to_agent);
     running->proxy->outlived_agent = running->proxy->to_agent.from >= 0;
-    stream_end_input(&running->proxy->to_agent);
+    if (running->proxy->outlived_agent)
+        stream_end_input(&running->proxy->to_agent);
 }
 
 static void on_signal(void *context) {
