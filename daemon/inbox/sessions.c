@@ -40,7 +40,8 @@ struct session {
 static struct ref ref_of(const json_t *origin, enum planlatch_via via) {
     json_auto_t *key = members_pick(origin, MEMBER_NAMES_SESSION);
     fields_put_new(key, "via", json_string(planlatch_via_name(via)));
-    json_auto_t *digest = digest_of(key, (struct planlatch_text){0});
+    /* A digest leaves the `instance` member out, so that goes in as the content. */
+    json_auto_t *digest = digest_of(key, fields_peek(key, "instance"));
     struct ref ref = {0};
     memcpy(ref.text, json_string_value(digest), REF_LENGTH);
     return ref;

@@ -213,6 +213,19 @@ scenario(
   },
 );
 
+scenario("a conversation that is open twice is two sessions", async (world) => {
+  const [ui, first, second] = [await uiWithTurns(world), world.connect(), world.connect()];
+  const { ref } = await report(first, "working", { instance: "1" });
+  await report(second, "idle", { instance: "2" });
+  const sessions = async () => (await ui.call("session.list")).sessions;
+  assert.equal((await sessions()).length, 2);
+  await report(second, "ended", { instance: "2" });
+  assert.deepEqual(
+    (await sessions()).map((session) => [session.ref, session.state]),
+    [[ref, "working"]],
+  );
+});
+
 scenario("a stop goes to the reporter, for the turn under way and no other", async (world) => {
   const [ui, agent] = [await uiWithTurns(world), world.connect()];
   const { ref, id } = await report(agent, "working", { turnId: "1" });
