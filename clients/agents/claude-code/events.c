@@ -6,7 +6,7 @@
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/base/system/file.h"
 #include "decision.h"
-#include "hook.h"
+#include "messages.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -15,19 +15,29 @@
 
 #define LAST_OUTCOME_MS 2000 /* a blocked prompt's entry may be written after SessionEnd */
 
+/* Two terminals may resume one session. */
+static void add_instance(json_t *origin) {
+    if (claude_has_terminal())
+        fields_put_new(origin, "instance", json_sprintf("%d", claude_process()));
+}
+
 static bool needs_transcript(const struct claude *claude) {
-    return claude->turn.open_count || plans_need_transcript(claude);
+    return claude->turn.open_count || plans_need_transcript(claude) ||
+           progress_needs_transcript(claude);
 }
 
 static void read_transcript(struct claude *claude) {
-    const char *needle = claude->turn.open_count ? "\"uuid\"" : "\"toolDenialKind\"";
-    for (json_t *entry; (entry = line_tail_next(&claude->transcript, needle)); json_decref(entry)) {
+    for (json_t *entry; (entry = line_tail_next(&claude->transcript, "{")); json_decref(entry)) {
         json_auto_t *report = turn_take_entry(&claude->turn, entry, claude_now(claude));
-        if (report)
+        if (report) {
+            add_instance(report);
             reports_prompt_outcome(claude->process->socket, report);
+        }
         const json_t *call_id;
         if (transcript_is_rejection(entry, &call_id))
             plans_take_rejection(claude, call_id);
+        if (claude->session)
+            progress_take_entry(claude, entry);
     }
     if (!needs_transcript(claude)) {
         line_tail_deinit(&claude->transcript);
@@ -65,29 +75,34 @@ static void show_dialog(const struct claude *claude) {
     session_wait_alone(claude->session, DIALOG, title);
 }
 
-/* It is listed from its first prompt on, if Claude has named itself. `planlatch run` reports its
- * own Claude. */
-static bool is_listed(const struct claude *claude) {
+/* It is listed once something can tell what it does, if Claude has named itself. `planlatch run`
+ * reports its own Claude. */
+static bool is_listed(const struct claude *claude, const json_t *event) {
     return claude_process() && !getenv(CLAUDE_HOSTED_VARIABLE) &&
-           (claude->turn.id || claude->activity != CLAUDE_UNKNOWN);
+           (claude->session->state || claude->turn.id || claude->activity != CLAUDE_UNKNOWN ||
+            fields_is(event, "hook_event_name", CLAUDE_MOD_READY));
+}
+
+/* Whoever opens a menu such as /model is at the terminal. It matters only if it holds a reply up.
+ */
+static bool has_dialog(const struct claude *claude) {
+    const struct session *session = claude->session;
+    bool is_menu = session->state == SESSION_IDLE && !session_reply_text(session) &&
+                   fields_is(claude->status, "waitingFor", "dialog open");
+    return claude->activity == CLAUDE_WAITING && !has_item(session) && !is_menu;
 }
 
 static void report(struct claude *claude) {
-    struct session *session = claude->session;
-    enum session_state state =
-        turn_take_status(&claude->turn, claude->activity, has_item(session), claude_now(claude));
+    bool waits = turn_take_status(&claude->turn, has_dialog(claude), claude_now(claude));
     copy_origin(claude);
-    if (!state || !is_listed(claude))
+    if (!claude->session->state)
         return;
-    if (state == SESSION_WAITING) {
+    if (waits)
         show_dialog(claude);
-        return;
-    }
-    if (state == SESSION_IDLE)
-        session_rest(session, claude->turn.message);
     else
-        session_work(session, NULL);
-    wait_moved_on_new(session_find(session, DIALOG), NULL);
+        wait_moved_on_new(session_find(claude->session, DIALOG), NULL);
+    progress_look(claude);
+    session_report(claude->session);
 }
 
 static bool look(void *context) {
@@ -111,11 +126,15 @@ static void open_session(struct claude *claude, const json_t *event) {
     claude->session =
         session_new(claude->process->loop, claude->process->socket, CLAUDE_AGENT,
                     json_object_get(event, "session_id"), json_object_get(event, "cwd"), claude);
+    add_instance(claude->session->origin);
+    mod_offer_nothing(claude);
 }
 
-static void end_session(struct claude *claude) {
+static void end_session(struct claude *claude, bool has_died) {
     if (!claude->session)
         return;
+    progress_end(claude, has_died);
+    mod_end(claude);
     plans_end(claude);
     calls_end(claude);
     session_free(TAKE(claude->session));
@@ -128,9 +147,11 @@ static void take_hook(struct claude *claude, struct hook_caller *hook, const jso
         claude->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
     turn_take_hook(&claude->turn, event, planlatch_time_now());
     copy_origin(claude);
-    /* The end of a turn is news even if no look found Claude at work. */
-    if (fields_is(event, "hook_event_name", "Stop") && is_listed(claude))
-        session_work(claude->session, NULL);
+    if (is_listed(claude, event))
+        progress_take_hook(claude, event);
+    json_t *reminder = mod_take_hook(claude, event);
+    if (reminder)
+        hook_caller_reply_new(TAKE(hook), reminder);
     if (fields_is(event, "hook_event_name", "PostToolBatch") ||
         fields_is(event, "hook_event_name", "UserPromptSubmit"))
         claude->began_mid_turn = false;
@@ -142,12 +163,13 @@ static void take_hook(struct claude *claude, struct hook_caller *hook, const jso
     else
         plans_take_hook(claude, hook, event);
     if (fields_is(event, "hook_event_name", "SessionEnd"))
-        end_session(claude);
+        end_session(claude, false);
 }
 
 static void take(void *context, struct hook_caller *hook, const json_t *event) {
     struct claude *claude = context;
-    if (!claude->session && fields_is(event, "hook_event_name", "UserPromptSubmit"))
+    if (!claude->session && (fields_is(event, "hook_event_name", "UserPromptSubmit") ||
+                             fields_is(event, "hook_event_name", CLAUDE_MOD_READY)))
         open_session(claude, event); /* it was resumed at once */
     if (fields_is(event, "hook_event_name", CLAUDE_ASK_PROMPTS))
         hook_caller_reply_new(hook,
@@ -157,11 +179,12 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
         hook_caller_reply_new(hook, claude_after_unchecked(event));
     else if (plans_is_question(event))
         hook_caller_reply_new(hook, plans_answer_question(claude, event));
-    else
+    else if (!mod_take_own_event(claude, hook, event))
         take_hook(claude, hook, event);
 }
 
 static void lose(void *context, const struct hook_caller *hook) {
+    mod_lose_hook(context, hook);
     plans_lose_hook(context, hook);
     calls_lose_hook(context, hook);
 }
@@ -179,7 +202,8 @@ static void *start(const struct session_process *process, const json_t *event) {
 static void stop(void *context) {
     struct claude *claude = context;
     read_transcript(claude); /* a headless run exits as soon as it has recorded a blocked prompt */
-    end_session(claude);
+    end_session(claude, true);
+    progress_deinit(&claude->progress);
     turn_deinit(&claude->turn);
     line_tail_deinit(&claude->transcript);
     json_decref(claude->status);

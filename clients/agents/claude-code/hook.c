@@ -22,15 +22,28 @@ const struct hook_event claude_hook_events[] = {
     {"PostToolBatch", HOOK_BRIEF_SECONDS, true},
     {"UserPromptSubmit", HOOK_BRIEF_SECONDS, true},
     {"Stop", HOOK_BRIEF_SECONDS, true},
+    {"StopFailure", HOOK_BRIEF_SECONDS, false},
     {"SessionEnd", HOOK_BRIEF_SECONDS, true},
     {0},
 };
+
+#define LISTENER_TITLE "planlatch mod"
+
+static bool is_from_mod(const json_t *event) {
+    static const char *const names[] = {NULL,
+                                        CLAUDE_MOD_READY,
+                                        CLAUDE_MOD_LISTEN,
+                                        CLAUDE_MOD_STARTED,
+                                        CLAUDE_MOD_ABORTED,
+                                        CLAUDE_MOD_SUBMITTED};
+    return fields_name_index(fields_peek(event, "hook_event_name"), names, COUNT_OF(names)) > 0;
+}
 
 static bool is_used(const json_t *event) {
     const struct hook_event *known = claude_hook_events;
     while (known->name && !fields_is(event, "hook_event_name", known->name))
         known++;
-    return known->name != NULL;
+    return known->name || is_from_mod(event);
 }
 
 /* Where Claude does not name itself, init is no stand-in: the process would never end. */
@@ -45,8 +58,8 @@ static char *name_of_session(const json_t *event) {
     const char *id = fields_peek(event, "session_id").data;
     if (!id || !*id)
         return NULL;
-    bool has_terminal = claude_process() && claude_is_attended() && !getenv(CLAUDE_HOSTED_VARIABLE);
-    return has_terminal ? alloc_format("%d/%s", claude_process(), id) : alloc_format("%s", id);
+    return claude_has_terminal() ? alloc_format("%d/%s", claude_process(), id)
+                                 : alloc_format("%s", id);
 }
 
 bool claude_hook_run(const char *socket, struct planlatch_error *error) {
@@ -64,19 +77,23 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
     if (claude_process() && fields_is(event, "hook_event_name", "UserPromptSubmit"))
         origin_set_agent(claude_process(), CLAUDE_VARIABLE);
     AUTO_FREE char *name = name_of_session(event);
-    bool ends = fields_is(event, "hook_event_name", "SessionEnd");
+    bool listens = fields_is(event, "hook_event_name", CLAUDE_MOD_LISTEN);
+    if (listens)
+        uv_set_process_title(LISTENER_TITLE);
+    /* A new process could do nothing for these. */
+    bool needs_old = listens || fields_is(event, "hook_event_name", CLAUDE_MOD_SUBMITTED) ||
+                     fields_is(event, "hook_event_name", "SessionEnd");
     struct hook_target target = {
-        CLAUDE_AGENT, name, socket, ends ? NULL : &claude_machine, .process = agent_process(),
-        false};
+        CLAUDE_AGENT, name, socket, needs_old ? NULL : &claude_machine, agent_process(), listens};
     json_auto_t *reply = hook_ask(&target, event, error);
     /* A new process could not tell whether a dialog is still up, so a request is left to that. */
-    if (!reply && !asks && !ends)
+    if (!reply && !asks && !needs_old)
         reply = hook_ask(&target, event, error);
     const char *failure = fields_peek(reply, CLAUDE_FAILURE).data;
     if (failure)
         return planlatch_fail(error, PLANLATCH_ERROR_CONFLICT, "%s", failure);
     hook_reply_new(reply ? json_incref(reply) : claude_after_unchecked(event));
-    return reply || ends;
+    return reply || needs_old;
 }
 
 json_t *claude_ask_session(const char *socket, const char *question, const json_t *event) {

@@ -5,9 +5,6 @@
 
 #include <planlatch/error.h>
 
-/* Set by `planlatch run` for its Claude, whose hooks then leave the asking to it. */
-#define CLAUDE_HOSTED_VARIABLE "PLANLATCH_HOSTED"
-
 struct hook_event {
     const char *name;
     int timeout_seconds;

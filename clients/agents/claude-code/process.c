@@ -2,6 +2,7 @@
 
 #include "clients/agents/kit/session/folder.h"
 #include "clients/base/system/file.h"
+#include "messages.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux_process.h"
@@ -21,9 +22,14 @@ pid_t claude_process(void) {
 bool claude_is_attended(void) {
     const char *attended = getenv("CLAUDE_CODE_SESSION_ATTENDED");
     const char *entry_point = getenv("CLAUDE_CODE_ENTRYPOINT");
-    if (attended)
+    /* `claude --bg` calls itself unattended, but keeps its dialogs up for whoever attaches. */
+    if (attended && !getenv("CLAUDE_JOB_DIR"))
         return strcmp(attended, "1") == 0;
     return !entry_point || strcmp(entry_point, "cli") == 0;
+}
+
+bool claude_has_terminal(void) {
+    return claude_process() && claude_is_attended() && !getenv(CLAUDE_HOSTED_VARIABLE);
 }
 
 time_t claude_last_input(void) {
@@ -76,10 +82,17 @@ char *claude_status_path(void) {
 }
 
 enum claude_activity claude_activity(const json_t *status, struct planlatch_text session_id) {
-    /* "shell" is a turn that has ended with a command left running. */
     static const char *const names[] = {NULL, "busy", "waiting", "idle", "shell"};
     if (!planlatch_text_equal(fields_peek(status, "sessionId"), session_id))
         return CLAUDE_UNKNOWN;
     int index = fields_name_index(fields_peek(status, "status"), names, COUNT_OF(names));
     return index > CLAUDE_IDLE ? CLAUDE_IDLE : (enum claude_activity)index;
+}
+
+int64_t claude_activity_since(const json_t *status) {
+    return json_integer_value(json_object_get(status, "statusUpdatedAt"));
+}
+
+bool claude_has_shell(const json_t *status) {
+    return fields_is(status, "status", "shell");
 }

@@ -13,6 +13,9 @@ pid_t claude_process(void);
 /* Whether it has dialogs. Without them it waits for a hook, and then denies the call. */
 bool claude_is_attended(void);
 
+/* Whether it has a terminal of its own, and has named itself. */
+bool claude_has_terminal(void);
+
 /* When it last read its terminal, or 0. Linux moves this on in steps of 8 s. */
 time_t claude_last_input(void);
 
@@ -32,3 +35,9 @@ char *claude_status_path(void);
 
 /* What that file's JSON says of a session. */
 enum claude_activity claude_activity(const json_t *status, struct planlatch_text session_id);
+
+/* When it last changed that, on the wall clock; 0 if it does not say. */
+int64_t claude_activity_since(const json_t *status);
+
+/* Whether it is idle with a command left running. */
+bool claude_has_shell(const json_t *status);

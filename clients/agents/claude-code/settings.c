@@ -4,12 +4,15 @@
 #include "decision.h"
 #include "hook.h"
 
+json_t *claude_hook_arguments(const char *socket) {
+    return json_pack("[ss s*s*]", "hook", CLAUDE_AGENT, socket ? "--socket" : NULL, socket);
+}
+
 static void add_hook(json_t *hooks, const struct hook_event *event, const char *program,
                      const char *socket) {
     /* With `args`, Claude starts the program itself: no shell, and so no quoting. */
-    json_t *hook = json_pack("{ss ss s[ss s*s*] si}", "type", "command", "command", program, "args",
-                             "hook", CLAUDE_AGENT, socket ? "--socket" : NULL, socket, "timeout",
-                             event->timeout_seconds);
+    json_t *hook = json_pack("{ss ss so si}", "type", "command", "command", program, "args",
+                             claude_hook_arguments(socket), "timeout", event->timeout_seconds);
     hook_settings_put_new(hooks, event->name, NULL, hook);
 }
 

@@ -3,6 +3,9 @@
 
 #include "clients/agents/kit/settings/agent_setup.h"
 
+/* Those that make planlatch run a hook. `socket` may be NULL. */
+json_t *claude_hook_arguments(const char *socket);
+
 /* {"hooks": ...} */
 json_t *claude_settings(const struct installation *installation);
 

@@ -1,5 +1,14 @@
 #include "clients/agents/kit/settings/agent_setup.h"
+#include "clients/base/system/file.h"
+#include "clients/base/system/program.h"
+#include "proto/support/alloc.h"
 #include "settings.h"
+
+#include <string.h>
+
+#define MOD "skills/planlatch/"
+#define MOD_BYTES_MAX 65536
+#define MOD_COMMAND "const COMMAND = "
 
 #define MANAGED                                                                                    \
     "/etc/claude-code/managed-settings.json", "/etc/claude-code/managed-settings.d/*.json"
@@ -8,10 +17,37 @@ static const char *const managed[] = {MANAGED, NULL};
 static const char *const layers[] = {OWN_SETTINGS, ".claude/settings.json",
                                      ".claude/settings.local.json", MANAGED, NULL};
 
+/* A mod can import nothing from outside its folder. So it is copied, with planlatch's path. */
+static char *mod_for(const struct installation *installation, struct planlatch_error *error) {
+    AUTO_FREE char *path = program_data_path("claude-code/mod.mjs");
+    AUTO_CONTENTS struct file_contents mod = {0};
+    if (!file_read(path, MOD_BYTES_MAX, &mod, error))
+        return NULL;
+    const char *line = strstr(mod.data, MOD_COMMAND);
+    json_auto_t *command = claude_hook_arguments(installation->socket);
+    if (!line || json_array_insert_new(command, 0, json_string(installation->program)) < 0) {
+        planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot put the path %s into %s",
+                       installation->program, path);
+        return NULL;
+    }
+    AUTO_FREE char *words = alloc_check(json_dumps(command, 0));
+    return alloc_format("%.*s" MOD_COMMAND "%s;%s", (int)(line - mod.data), mod.data, words,
+                        line + strcspn(line, "\n"));
+}
+
+#define JSON_FILE(name, members)                                                                   \
+    {                                                                                              \
+        .path = MOD name, .comment_sign = "{ \"description\": \"", .comment_end = "\",",           \
+        .text = "  " members " }\n"                                                                \
+    }
+
 const struct agent_setup claude_setup = {
     .settings_name = "settings.json",
     .jsonc_extras = JSONC_BOM,
     .hooks = claude_settings,
+    .files = {{.path = MOD "hooks/mod.mjs", .comment_sign = "// ", .text_for = mod_for, .text = ""},
+              JSON_FILE("hooks/hooks.json", "\"modules\": [\"./mod.mjs\"]"),
+              JSON_FILE(".claude-plugin/plugin.json", "\"name\": \"planlatch\"")},
     .obstacles = {{layers, NULL, "disableAllHooks", "true"},
                   {managed, NULL, "allowManagedHooksOnly", "true"}},
 };

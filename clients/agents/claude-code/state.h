@@ -2,6 +2,8 @@
  */
 #pragma once
 
+#include "clients/agents/claude-code/mod/mod.h"
+#include "clients/agents/claude-code/turns/progress.h"
 #include "clients/agents/claude-code/turns/turn_step.h"
 #include "clients/agents/kit/hooks/line_tail.h"
 #include "clients/agents/kit/hooks/machine.h"
@@ -10,6 +12,8 @@ struct claude {
     const struct session_process *process;
     struct session *session; /* NULL once it has ended */
     struct turn turn;
+    struct progress progress;
+    struct mod mod;
     LIST_HEAD(, agent_plan) plans;
 
     char *status_path;

@@ -5,16 +5,16 @@
 #define SUBMIT(turn, text)                                                                         \
     "{'hook_event_name':'UserPromptSubmit','prompt_id':'" turn "','prompt':'" text "'}"
 
-START_TEST(a_dialog_counts_as_a_wait_only_if_it_stays_and_has_no_item) {
+START_TEST(a_dialog_counts_as_a_wait_only_if_it_stays) {
     struct turn turn = {0};
-    ck_assert_int_eq(turn_take_status(&turn, CLAUDE_WAITING, false, 1), SESSION_NONE);
+    ck_assert(!turn_take_status(&turn, true, 1));
     int64_t due = turn_due(&turn, 1);
     ck_assert(due > 1 && due < 1000);
-    ck_assert_int_eq(turn_take_status(&turn, CLAUDE_WAITING, false, due), SESSION_WAITING);
+    ck_assert(turn_take_status(&turn, true, due));
     ck_assert_int_eq(turn_due(&turn, due), 0);
-    ck_assert_int_eq(turn_take_status(&turn, CLAUDE_WAITING, true, due), SESSION_WORKING);
-    ck_assert_int_eq(turn_take_status(&turn, CLAUDE_IDLE, false, due), SESSION_IDLE);
+    ck_assert(!turn_take_status(&turn, false, due));
     ck_assert_int_eq(turn_due(&turn, due), 0);
+    ck_assert(!turn_take_status(&turn, true, due));
 }
 END_TEST
 
@@ -51,7 +51,7 @@ START_TEST(late_twice_and_in_any_order_a_blocked_prompt_is_never_the_sessions) {
             reported += report != NULL;
             if (!is_entry)
                 turn_take_hook(&turn, event, now);
-            turn_take_status(&turn, CLAUDE_BUSY, false, now);
+            turn_take_status(&turn, false, now);
             ck_assert(!planlatch_text_is(planlatch_text_of_json(turn.prompt), "hunter2"));
         }
         accepted += planlatch_text_is(planlatch_text_of_json(turn.prompt), "more");
@@ -78,7 +78,7 @@ START_TEST(an_outcome_that_is_written_late_has_its_own_prompt_and_quotes_none) {
 END_TEST
 
 void add_tests(TCase *tests) {
-    tcase_add_test(tests, a_dialog_counts_as_a_wait_only_if_it_stays_and_has_no_item);
+    tcase_add_test(tests, a_dialog_counts_as_a_wait_only_if_it_stays);
     tcase_add_test(tests, late_twice_and_in_any_order_a_blocked_prompt_is_never_the_sessions);
     tcase_add_test(tests, an_outcome_that_is_written_late_has_its_own_prompt_and_quotes_none);
 }

@@ -4,19 +4,20 @@
 #include "clients/agents/kit/session/review.h"
 #include "outcomes.h"
 #include "proto/fields.h"
-#include "proto/text.h"
 
 #include <string.h>
 
-#define MESSAGE_BYTES_MAX 2048
 #define OUTCOME_MS 400 /* a prompt that is kept is written just before its outcome */
 
 /* A dialog opens a moment before its hook has started, and closes a moment after it has answered.
  */
 #define DIALOG_MS 500
 
-/* Claude submits this as a prompt when a background task has ended. */
-#define NOT_FROM_PERSON "<task-notification>"
+bool turn_is_notification(const json_t *prompt) {
+    static const char opening[] = "<task-notification>";
+    return json_is_string(prompt) &&
+           strncmp(json_string_value(prompt), opening, strlen(opening)) == 0;
+}
 
 static void keep(json_t **place, const json_t *value) {
     json_keep(place, json_is_string(value) ? value : NULL);
@@ -37,12 +38,11 @@ void turn_deinit(struct turn *turn) {
     json_decref(turn->mode);
     json_decref(turn->prompt);
     json_decref(turn->submitted);
-    json_decref(turn->message);
     *turn = (struct turn){0};
 }
 
 static void accept_prompt(struct turn *turn, const json_t *text) {
-    if (strncmp(json_string_value(text), NOT_FROM_PERSON, strlen(NOT_FROM_PERSON)) != 0)
+    if (!turn_is_notification(text))
         keep(&turn->prompt, text);
     keep(&turn->submitted, NULL);
 }
@@ -86,10 +86,6 @@ void turn_take_hook(struct turn *turn, const json_t *hook, int64_t wall_time) {
         keep(&turn->submitted, is_prompt ? json_object_get(hook, "prompt") : NULL);
     keep(&turn->id, json_object_get(hook, "prompt_id"));
     keep(&turn->cwd, json_object_get(hook, "cwd"));
-    turn->is_finished = is_stop;
-    json_decref(turn->message);
-    turn->message = planlatch_text_encode(
-        text_cut(fields_peek(hook, "last_assistant_message"), MESSAGE_BYTES_MAX));
     if (is_prompt)
         submit(turn, json_object_get(hook, "prompt"), wall_time);
 }
@@ -161,17 +157,13 @@ static void settle_prompts(struct turn *turn, int64_t now) {
     }
 }
 
-enum session_state turn_take_status(struct turn *turn, enum claude_activity activity, bool has_item,
-                                    int64_t now) {
+bool turn_take_status(struct turn *turn, bool has_dialog, int64_t now) {
     settle_prompts(turn, now);
-    if (activity == CLAUDE_WAITING && !has_item) {
-        if (!turn->dialog_due)
-            turn->dialog_due = now + DIALOG_MS;
-        return now < turn->dialog_due ? SESSION_NONE : SESSION_WAITING;
-    }
-    turn->dialog_due = 0;
-    bool is_idle = activity == CLAUDE_UNKNOWN ? turn->is_finished : activity == CLAUDE_IDLE;
-    return is_idle ? SESSION_IDLE : SESSION_WORKING;
+    if (!has_dialog)
+        turn->dialog_due = 0;
+    else if (!turn->dialog_due)
+        turn->dialog_due = now + DIALOG_MS;
+    return has_dialog && now >= turn->dialog_due;
 }
 
 int64_t turn_due(const struct turn *turn, int64_t now) {

@@ -1,12 +1,11 @@
-/* What a session is doing, and which prompt led to that. These are pure step functions; events.c
- * feeds them.
+/* Which prompt led to a session's turn, and whether it waits in a dialog. These are pure step
+ * functions; events.c feeds them.
  *
  * Another hook may block a prompt, and then only the transcript says so, if anything does. So a
  * prompt becomes the session's only once it has been seen to pass. */
 #pragma once
 
 #include "clients/agents/claude-code/process.h"
-#include "proto/items/kind.h"
 
 #define TURN_OPEN_PROMPTS_MAX 8
 
@@ -24,8 +23,6 @@ struct turn {
     json_t *mode;      /* the last permission mode seen, other than plan mode */
     json_t *prompt;    /* the person's last one that passed the hooks */
     json_t *submitted; /* this turn's first, until it is known to have passed */
-    bool is_finished;
-    json_t *message;                                /* what Claude said last, once it is */
     struct open_prompt open[TURN_OPEN_PROMPTS_MAX]; /* the oldest first */
     size_t open_count;
     int64_t dialog_due; /* when a dialog that has no item counts as a wait; 0 if there is none */
@@ -39,10 +36,8 @@ void turn_take_hook(struct turn *turn, const json_t *hook, int64_t wall_time);
 /* Takes an entry of the transcript. Gives the params of prompt.report if it is an outcome. */
 json_t *turn_take_entry(struct turn *turn, const json_t *entry, int64_t now);
 
-/* Gives the session's state, or SESSION_NONE to leave that as it is. `has_item` says that one
- * waits in the inbox. */
-enum session_state turn_take_status(struct turn *turn, enum claude_activity activity, bool has_item,
-                                    int64_t now);
+/* `has_dialog` says that one is up, with no item in the inbox. True once that counts as a wait. */
+bool turn_take_status(struct turn *turn, bool has_dialog, int64_t now);
 
 /* When turn_take_status is next of use by itself; 0 for never. */
 int64_t turn_due(const struct turn *turn, int64_t now);
@@ -52,3 +47,6 @@ json_t *turn_open_prompts(const struct turn *turn);
 
 /* The last prompt, which a hook may yet block. NULL before the first. */
 json_t *turn_last_prompt(const struct turn *turn);
+
+/* Whether Claude itself has submitted this prompt, as it does when a background task has ended. */
+bool turn_is_notification(const json_t *prompt);
