@@ -27,6 +27,7 @@
 #define ENTRY(members) "t{'timestamp':'2999-01-01T00:00:00.000Z'," members "}"
 #define SUMMARY(count) ENTRY("'subtype':'stop_hook_summary','hookCount':" #count)
 #define BLOCK ENTRY("'attachment':{'type':'hook_blocking_error','hookEvent':'Stop'}")
+#define FEEDBACK ENTRY("'type':'user','isMeta':true,'hookFeedback':{'event':'Stop'}")
 #define REQUEST ENTRY("'type':'api-request','requestDigest':'d'")
 #define SAYS ENTRY("'type':'assistant','message':{'content':[{'text':'So far'}]}")
 #define NO_TURN "{'none':true}"
@@ -53,6 +54,11 @@ static const struct played_story stories[] = {
 
     /* A Stop waits for the other hooks, unless the last one had none. */
     {{STATUS("busy"), PROMPT, STOP, "w"}, "[]", 0, "{'state':'working'}", NO_TURN},
+    {{STATUS("busy"), PROMPT, STOP, FEEDBACK, SUMMARY(2), "w"},
+     "[]",
+     0,
+     "{'state':'working'}",
+     NO_TURN},
     {{STATUS("busy"), PROMPT, STOP, BLOCK, SUMMARY(2), STATUS("idle"), "w"},
      "[]",
      0,

@@ -54,8 +54,10 @@ int64_t transcript_limit_lifts_at(const json_t *entry) {
 
 bool transcript_blocks_stop(const json_t *entry) {
     const json_t *attachment = json_object_get(entry, "attachment");
-    return fields_is(attachment, "type", "hook_blocking_error") &&
-           fields_is(attachment, "hookEvent", "Stop");
+    /* A hook that exits with 2 leaves only its feedback. */
+    return fields_is(json_object_get(entry, "hookFeedback"), "event", "Stop") ||
+           (fields_is(attachment, "type", "hook_blocking_error") &&
+            fields_is(attachment, "hookEvent", "Stop"));
 }
 
 bool transcript_summary_adds_context(const json_t *summary) {
