@@ -450,8 +450,8 @@ void *sessions_check_stop(const struct sessions *sessions, struct fields *params
 
 void *sessions_check_reopen(const struct sessions *sessions, struct fields *params) {
     struct session *session;
-    json_auto_t *record = require_able(sessions, params, "canReopen",
-                                       "this session has no turn to bring back", &session);
+    json_decref(require_able(sessions, params, "canReopen",
+                             "this session has no turn to bring back", &session));
     if (params->ok && session->reported != SESSION_IDLE)
         fields_refuse(params, PLANLATCH_ERROR_CONFLICT,
                       "this session is in the middle of a turn. Wait for its end, or stop it");

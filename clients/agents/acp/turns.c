@@ -229,7 +229,7 @@ static void end(struct conversation *conversation, const json_t *reply) {
             ending.message = (struct planlatch_text){0};
     }
     if (ending.outcome == TURN_FINISHED && !turn->has_news)
-        session_rest(session, NULL);
+        session_rest(session);
     else
         session_end_turn(session, ending);
     session_drop_prompt(session);

@@ -204,7 +204,7 @@ void codex_turn_settle(struct thread *thread) {
     turn->outcome = TURN_UNKNOWN;
     /* A hook has blocked the prompt, or the terminal asks about the plan. */
     if (outcome == TURN_FINISHED && (!turn->has_content || plan_wait(thread)))
-        session_rest(session, NULL);
+        session_rest(session);
     else if (outcome)
         session_end_turn(session,
                          (struct turn_ending){.outcome = outcome,

@@ -59,7 +59,7 @@ static void take_notice(struct gemini *gemini, const char *notice) {
         session_report_outcome_new(session, blocked ? "blocked_by_hook" : "stopped_by_hook",
                                    !blocked, planlatch_text_of(blocked ? blocked : stopped), NULL);
         session_reply_failed(session, "a hook blocked it");
-        session_rest(session, NULL);
+        session_rest(session);
         gemini->prompt_is_open = false;
     } else if (stopped) {
         session_reply_failed(session, "a hook stopped Gemini");

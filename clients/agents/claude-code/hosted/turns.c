@@ -243,7 +243,7 @@ static bool take_result(struct relay *relay, const json_t *result) {
     if (has_turn || (!is_blocked && fields_is_true(result, "is_error")))
         end(relay, result);
     else
-        session_rest(session, NULL);
+        session_rest(session);
     session_drop_prompt(session);
     /* The others were folded into this turn. */
     size_t queued = (size_t)json_text_count(json_object_get(result, "queued_turn_count"));
@@ -259,7 +259,7 @@ static void take_state_of_reply(struct relay *relay, const json_t *frame) {
         relay->turns.is_queued = false;
     } else if (relay->turns.is_queued && !fields_is(frame, "state", "queued")) {
         session_reply_failed(relay->session, "Claude Code dropped it before it began");
-        session_rest(relay->session, NULL);
+        session_rest(relay->session);
         session_drop_prompt(relay->session);
         release_prompts(relay);
     }

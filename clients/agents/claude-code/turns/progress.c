@@ -36,7 +36,7 @@ static void work(const struct claude *claude) {
 static void begin(struct claude *claude, const json_t *event) {
     /* The last one is overtaken before anyone could hear of its end. */
     if (is_working(claude))
-        session_rest(claude->session, NULL);
+        session_rest(claude->session);
     forget(&claude->progress.turn);
     claude->progress.turn.began_at = planlatch_time_now();
     claude->progress.turn.is_sequel = turn_is_notification(json_object_get(event, "prompt"));
@@ -89,7 +89,7 @@ static void end_turn(struct claude *claude) {
     if (turn->has_run)
         session_end_turn(claude->session, ending_of(claude));
     else
-        session_rest(claude->session, NULL);
+        session_rest(claude->session);
 }
 
 static void end_within(struct claude *claude, int64_t delay_ms) {
@@ -194,7 +194,7 @@ void progress_take_hook(struct claude *claude, const json_t *event) {
     bool is_ready = fields_is(event, "hook_event_name", CLAUDE_MOD_READY);
     /* A process that follows one that died may start with any event. */
     if (!claude->session->state && (is_ready || claude->activity == CLAUDE_IDLE))
-        session_rest(claude->session, NULL);
+        session_rest(claude->session);
     else if (!claude->session->state && !fields_is(event, "hook_event_name", "UserPromptSubmit"))
         begin(claude, event);
     if (!is_ready && !json_object_get(event, "agent_id"))

@@ -1,7 +1,6 @@
 #include "session.h"
 
 #include "clients/agents/kit/daemon/reporter.h"
-#include "clients/agents/kit/items/blocked_prompt.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -79,19 +78,14 @@ void session_accept_prompt(struct session *session) {
     session_report(session);
 }
 
-void session_rest(struct session *session, const json_t *message) {
-    if (json_string_length(message))
-        session_accept_prompt(session);
-    /* An agent may end a blocked prompt's turn with a message that quotes it. */
-    json_auto_t *words = blocked_prompt_removed(planlatch_text_of_json(message),
-                                                planlatch_text_of_json(session->submitted));
+void session_rest(struct session *session) {
+    if (session->state == SESSION_IDLE)
+        return;
     if (session->state == SESSION_WORKING) {
         json_decref(TAKE(session->turn.activity));
-        turn_leave(session, json_string_length(words) ? TURN_FINISHED : TURN_STOPPED);
-    } else if (!message && session->state == SESSION_IDLE) {
-        return;
+        turn_leave(session, TURN_STOPPED);
     }
-    session_enter(session, SESSION_IDLE, words);
+    session_enter(session, SESSION_IDLE, NULL);
 }
 
 void session_report_outcome_new(struct session *session, const char *kind, bool prompt_kept,

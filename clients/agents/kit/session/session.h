@@ -118,8 +118,8 @@ void session_accept_prompt(struct session *session);
 void session_drop_prompt(struct session *session);
 
 /* It is idle, and no turn has ended that anyone need hear of: it has just started, or its prompt
- * was blocked. turn.h has the end of a turn. `message` may be NULL. */
-void session_rest(struct session *session, const json_t *message);
+ * was blocked. turn.h has the end of a turn. */
+void session_rest(struct session *session);
 
 /* For turn_item.c. */
 void session_enter(struct session *session, enum session_state state, const json_t *message);
