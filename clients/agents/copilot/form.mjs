@@ -80,7 +80,7 @@ function valueOfText({ type }, text) {
 }
 
 /**
- * The form's content for these answers.
+ * The form's content for these answers. It throws where an MCP server's number is given as words.
  * @param {Form} form
  * @param {PartAnswer[]} answers
  * @returns {any}
@@ -92,6 +92,11 @@ export function contentOf(form, answers) {
       ...choices.filter(({ label }) => selected.includes(label)).map(({ value }) => value),
       ...(text ? [valueOfText(schema, text)] : []),
     ].filter((value) => value !== undefined);
+    const fits = { number: Number.isFinite, integer: Number.isInteger }[String(schema.type)];
+    if (fits && !takesAnyWords(form) && !values.every(fits))
+      throw new Error(
+        `the form's field "${name}" takes a ${schema.type === "integer" ? "whole " : ""}number`,
+      );
     if (schema.type === "array") return [name, values];
     return [name, values.length > 1 ? values.join(", ") : values[0]];
   });

@@ -59,7 +59,8 @@ async function review(proposal, own, setting) {
     );
   } while (failure === PERMISSIONS_CHANGED);
   if (!failure || !proposal.open) return;
-  if (!setting.holds) return own.wait(proposal.id, "Copilot waits for its plan to be approved");
+  if (!setting.holds)
+    return own.wait(proposal.id, `Copilot waits for its plan to be approved (${failure})`);
   // This ends the turn in plan mode. With feedback, the model would only propose again.
   const warning = `planlatch got no answer to apply, so the plan is not approved: ${failure}`;
   await proposal.session.log(warning, { level: "warning" }).catch(() => {});

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { actionNotes, grantOf } from "../../../clients/agents/copilot/choices.mjs";
 import { modeAfter, planText } from "../../../clients/agents/copilot/choices.mjs";
+import { contentOf } from "../../../clients/agents/copilot/form.mjs";
 
 const MANUAL = { mode: "manual", allowAllForbidden: false, hasDialog: true };
 const FORBIDDEN = { ...MANUAL, allowAllForbidden: true };
@@ -53,4 +54,13 @@ test("the summary stands for a plan file that is missing or blank", () => {
     [null, "", " \r\n", "# Plan\n"].map((file) => planText(file, "summary")),
     ["summary", "summary", "summary", "# Plan\n"],
   );
+});
+
+test("an MCP server's form takes only a number for a number, and ask_user any words", () => {
+  const requestedSchema = { properties: { count: { type: "integer" } } };
+  const fill = (asker, text) => contentOf({ ...asker, requestedSchema }, [{ text }]);
+  assert.deepEqual(fill({ elicitationSource: "ops" }, "3"), { count: 3 });
+  for (const text of ["three", "3.5"])
+    assert.throws(() => fill({ elicitationSource: "ops" }, text), /"count" takes a whole number/);
+  assert.deepEqual(fill({ toolCallId: "call" }, "three"), { count: "three" });
 });
