@@ -49,7 +49,8 @@ function follow(session, type, facts) {
 export function attach(plugin, { socket } = {}) {
   /** @type {Session | undefined} the one that was prompted last, which /new puts away */
   let shown;
-  const hasOneTerminal = !["serve", "web"].includes(process.argv[2]);
+  // Its terminal runs plugins in a worker, which has no arguments. `serve`, `web` and `acp` do not.
+  const hasOneTerminal = process.argv.length <= 2;
 
   /** @param {string} id @param {string} [parentId] @returns {Session} */
   function sessionOf(id, parentId) {

@@ -47,7 +47,7 @@ export class Session {
     this.#root = parent ? parent.#root : this;
     const agent = { pid: process.pid, variable: "OPENCODE_PID" };
     const start = { agent: "opencode", sessionId: id, cwd: plugin.directory, process: agent };
-    const offers = { isHeadless: process.argv[2] === "run" };
+    const offers = { isHeadless: process.argv.includes("run") };
     this.#process = parent ? parent.#process : new SessionProcess({ ...start, offers }, socket);
     this.#process.controls ??= {
       send: (text) => this.#sendMessage(text),

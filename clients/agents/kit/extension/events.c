@@ -234,10 +234,13 @@ static void start(struct extension *extension, const json_t *line) {
                     json_object_get(line, "sessionId"), json_object_get(line, "cwd"), extension);
     const json_t *offers = json_object_get(line, "offers");
     const char *why_no_reply = fields_peek(offers, "whyNoReply").data;
+    bool is_headless = fields_is_true(offers, "isHeadless");
+    if (is_headless && !why_no_reply)
+        why_no_reply = "A headless run takes no reply.";
     extension->turns = (struct turn_adapter){.reply = why_no_reply ? NULL : send_reply,
                                              .why_no_reply = why_no_reply,
                                              .stop = send_stop,
-                                             .is_headless = fields_is_true(offers, "isHeadless")};
+                                             .is_headless = is_headless};
     if (offers)
         session_offer(extension->session, &extension->turns);
 }
