@@ -1,32 +1,13 @@
-import assert from "node:assert/strict";
-import { assertApplied, logging, mcpServer, ran } from "../agents/waits.mjs";
+import { assertApplied, mcpServer } from "../agents/waits.mjs";
 import { ClaudeInEditor } from "./drivers/editor.mjs";
+import { abilitiesOf } from "./manual.mjs";
+import { otherAskers } from "./other_askers.mjs";
 import { conformance } from "./suite.mjs";
 import { inOneRun } from "./trial.mjs";
 
-const TASK = { description: "Help", prompt: "SUBTASK", subagent_type: "general-purpose" };
-
-function subagent(trying) {
-  trying("the prompt of a subagent that has its own session is answered", async (trial) => {
-    const { agent, model, world } = trial;
-    model.forget();
-    await agent.setPlanning(false);
-    model.on(/^SUBTASK/m, [agent.commandStep(logging("subagent"))]);
-    await trial.say([["Agent", { ...TASK, run_in_background: false }]]);
-    const prompt = await trial.pending("permission");
-    assert.equal(prompt.sessionId, agent.sessionId);
-    assert.equal(prompt.ask.detail.split("\n").at(-1), logging("subagent"));
-    assert.match(prompt.notice, /own description, unchecked: "Run it"/);
-    assert.ok(prompt.subagentId);
-    await trial.answer(prompt, { allowed: true });
-    await assertApplied(trial.ui, prompt);
-    await trial.sessionIs("idle");
-    assert.ok(ran(world).includes("subagent"));
-  });
-}
-
 /** Its requests leave out what updates have said, and it is told of subagents in another way. */
 class ClaudeInJetBrains extends ClaudeInEditor {
+  static formStep = ["mcp__ops__choose", {}];
   capabilities = {
     elicitation: { form: {} },
     _meta: { jetbrains: { air: { version: 1, capabilities: ["nativeSubagentSessions"] } } },
@@ -35,18 +16,7 @@ class ClaudeInJetBrains extends ClaudeInEditor {
 }
 
 function inJetBrains(trying) {
-  subagent(trying);
-
-  trying("an MCP server's form is filled in", async (trial) => {
-    await trial.agent.setPlanning(false);
-    await trial.say([["mcp__ops__choose", {}]]);
-    await trial.agent.allow();
-    await trial.until(() => trial.agent.shows("question"));
-    const form = await trial.pending("question");
-    await trial.answer(form, { answers: [{ selected: ["live"] }] });
-    await trial.hears(/MCP-CHOSE live/);
-    await assertApplied(trial.ui, form);
-  });
+  otherAskers(trying, abilitiesOf(ClaudeInJetBrains.title), ClaudeInJetBrains);
 
   trying("a plan is approved", async (trial) => {
     await trial.propose();
@@ -57,4 +27,4 @@ function inJetBrains(trying) {
   });
 }
 
-conformance(ClaudeInEditor, subagent, () => inOneRun("JetBrains", ClaudeInJetBrains, inJetBrains));
+conformance(ClaudeInEditor, undefined, () => inOneRun("JetBrains", ClaudeInJetBrains, inJetBrains));

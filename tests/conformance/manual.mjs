@@ -8,8 +8,10 @@ const cellsOf = (row) =>
     .slice(1, -1)
     .map((cell) => cell.trim());
 
-/** What the manual's tables say that an agent can do: a function from a row's label to a boolean. */
-export function abilitiesOf(title) {
+const UNABLE = ["no", "only shown", "it has none", "untested"];
+
+/** What the manual's tables say of an agent: a function from a row's label to its cell. */
+export function columnOf(title) {
   const tables = readFileSync(join(root, "docs/agents/overview.md"), "utf8").match(/(^\|.*\n)+/gm);
   const rows = tables
     .find((table) => table.includes(`[${title}]`))
@@ -17,5 +19,11 @@ export function abilitiesOf(title) {
     .split("\n")
     .map(cellsOf);
   const column = rows[0].findIndex((cell) => cell.startsWith(`[${title}]`));
-  return (label) => rows.find(([first]) => first.replaceAll("`", "") === label)[column] !== "no";
+  return (label) => rows.find(([first]) => first.replaceAll("`", "") === label)[column];
+}
+
+/** The same, to whether the inbox can do that. */
+export function abilitiesOf(title) {
+  const cell = columnOf(title);
+  return (label) => !UNABLE.includes(cell(label));
 }

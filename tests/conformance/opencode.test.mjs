@@ -1,10 +1,7 @@
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
 import { assertApplied, assertNotApplied, logging, pendingItems, ran } from "../agents/waits.mjs";
 import { OpenCode } from "./drivers/opencode.mjs";
 import { conformance, failingModel } from "./suite.mjs";
-
-const TASK = ["task", { description: "Do it", prompt: "SUBTASK", subagent_type: "general" }];
 
 conformance(OpenCode, (trying) => {
   trying("feedback that reads Yes is still a rejection, for the plan agent", async (trial) => {
@@ -27,7 +24,7 @@ conformance(OpenCode, (trying) => {
         model.forget();
         await agent.setPlanning(false);
         if (inSubagent) model.on(/^SUBTASK/, [both]);
-        await trial.say([inSubagent ? TASK : both]);
+        await trial.say([inSubagent ? OpenCode.subagentStep : both]);
         const [first] = await pendingItems(trial.ui, 2);
         await trial.answer(first, { allowed: false, feedback: "Use NINJA." });
         await assertApplied(trial.ui, first);
@@ -83,19 +80,6 @@ conformance(OpenCode, (trying) => {
     assert.match(prompt.preview, /^-PASSWORD=old\n\+ {2}NEW=1$/m);
     await trial.answer(prompt, { allowed: false });
     await assertApplied(trial.ui, prompt);
-    await trial.sessionIs("idle");
-  });
-
-  trying("a subagent's prompt belongs to its parent's session", async (trial) => {
-    const { agent, model, world } = trial;
-    await agent.setPlanning(false);
-    model.on(/^SUBTASK/, [agent.commandStep("mkdir sub")]);
-    await trial.say([TASK]);
-    const prompt = await trial.pending("permission");
-    const { sessions } = await trial.ui.call("session.list");
-    assert.ok(prompt.subagentId && sessions.some((each) => each.sessionId === prompt.sessionId));
-    await trial.answer(prompt, { allowed: true });
-    await trial.until(() => existsSync(world.path("project/sub")));
     await trial.sessionIs("idle");
   });
 });

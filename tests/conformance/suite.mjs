@@ -9,10 +9,11 @@ import { procFile } from "../support/processes.mjs";
 import { bin } from "../support/world.mjs";
 import { faultsWhileHeadless, faultsWhilePlanWaits } from "./faults.mjs";
 import { abilitiesOf } from "./manual.mjs";
+import { otherAskers } from "./other_askers.mjs";
 import { inOneRun } from "./trial.mjs";
 import { turns, turnsOfEndingAgent } from "./turns.mjs";
 
-const ACTIONS = ["interactive", "autopilot", "autopilot_fleet", "exit_only"];
+const ACTIONS = ["autopilot", "autopilot_fleet", "exit_only"];
 const LABEL = 'Lint, then "build"';
 const EDITED = "# Edited\n\n1. OTHER step\n";
 
@@ -24,7 +25,8 @@ function plans(trying, can, Driver) {
       [plan.planContent.trim(), plan.prompt, plan.cwd],
       [trial.plan.trim(), trial.prompt, trial.world.project],
     );
-    assert.deepEqual(new Set(plan.actions), new Set(ACTIONS.filter(can)));
+    assert.ok(can("approve its plan"));
+    assert.deepEqual(new Set(plan.actions), new Set(["interactive", ...ACTIONS.filter(can)]));
     assert.equal(plan.canEdit, can("an edited plan"));
     assert.equal(plan.canAutoApproveEdits ?? true, can("autoApproveEdits"));
     assert.equal(plan.canHandBack ?? false, can("handing a plan back"));
@@ -352,6 +354,7 @@ export function conformance(Driver, more = () => {}, beside = () => {}) {
       const parts = [
         plans,
         otherWaits,
+        otherAskers,
         resting,
         ...(isHeld ? [] : [faults]),
         more,

@@ -8,6 +8,10 @@
 //   approved       is in what the model is told after an approval, and only then
 //   editsAsk       whether an edit asks after a plain approval
 //   planSteps(text), writeStep(path), commandStep(command), questionStep(): the model's steps
+//   subagentStep   starts a subagent on "SUBTASK", which ends with any `subagentEnding`
+//   asksForSubagent: whether starting one needs a permission
+//   formStep       calls the tool "choose" of the tests' MCP server
+//   describesCommands: whether a subagent's prompt names it, and has the model's description
 //   hasPlanFile, hasWiderGrant: whether those cases apply
 //   parts          planlatch's processes while a plan waits; `commandOf` finds each
 //   headlessParts, headless(prompt): the same for a run that asks nobody, and its command

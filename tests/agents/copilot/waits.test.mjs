@@ -67,6 +67,7 @@ for (const [place, arrive] of Object.entries(PEOPLE)) {
     assert.equal(world.read("project/f.txt"), "a=2\nb=1\n");
 
     await terminal.enter("/plan Now plan");
+    await pendingItems(ui); // until then, the one row is the last turn's
     await person.approve("The PLAN");
     assert.match((await model.after("WORK 8")).told, /approved/i);
 

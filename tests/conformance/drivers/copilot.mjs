@@ -1,6 +1,8 @@
 import { rmSync } from "node:fs";
 import { COPILOT, addBlockingHook, prepareCopilot } from "../../agents/copilot/start.mjs";
 import { bash } from "../../agents/copilot/model.mjs";
+import { mcpServer } from "../../agents/waits.mjs";
+import { backgroundCommand } from "../copilot_turns.mjs";
 import { CompletionsModel } from "../models.mjs";
 import { OPTIONS, QUESTION, TerminalAgent } from "../terminal_agent.mjs";
 
@@ -10,7 +12,20 @@ export class Copilot extends TerminalAgent {
   static title = "Copilot CLI and SDK";
   static hasPlanFile = true;
   static parts = ["daemon", "session"];
+  static subagentStep = [
+    "task",
+    {
+      name: "helper",
+      description: "Help",
+      prompt: "SUBTASK",
+      agent_type: "general-purpose",
+      mode: "sync",
+    },
+  ];
+  static formStep = ["ops-choose", {}];
+  static turnCases = backgroundCommand;
   name = "copilot";
+  describesCommands = true;
   setupFlags = ["--permissions"];
   ready = /Interactive/;
   planning = /Plan · /;
@@ -33,6 +48,8 @@ export class Copilot extends TerminalAgent {
     this.model = new CompletionsModel();
     ({ env: this.env } = await prepareCopilot(this.world, { model: this.model, install: false }));
     addBlockingHook(this.world);
+    const ops = { type: "local", tools: ["*"], ...mcpServer(this.world) };
+    this.world.write("home/.copilot/mcp-config.json", { mcpServers: { ops } });
     this.argv = [COPILOT];
   }
 
@@ -49,11 +66,15 @@ export class Copilot extends TerminalAgent {
     await this.terminal.pressUntil("Enter", (screen) => !inBox(screen));
   }
 
-  /** It takes Esc twice. */
-  async interrupt() {
-    await this.terminal.press("Escape");
-    await this.terminal.see(/esc again/i);
-    await this.terminal.press("Escape");
+  /** The screen names no mode until it shows the turn's end, so a press before that goes uncounted. */
+  async setPlanning(wanted) {
+    await this.terminal.see(this.modes);
+    await super.setPlanning(wanted);
+  }
+
+  /** It takes Esc twice within 0.5 s. In the kitty protocol's form, both can go in one write. */
+  interrupt() {
+    return this.terminal.type("\x1b[27u".repeat(2));
   }
 
   /** Esc also aborts the turn, and a prompt that is sent before that has ended is lost. */

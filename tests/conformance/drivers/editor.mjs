@@ -27,6 +27,8 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     static headlessParts = undefined;
     static hasNoPromptBox = true;
     static turnCases = proxyTurns;
+    static forTurns = undefined;
+    static isHeldForReply = false;
     agent = "acp";
     setupFlags = [];
     failure = { status: 400 };
@@ -169,6 +171,16 @@ const ClaudeOverAcp = inEditor(
 );
 
 export class ClaudeInEditor extends ClaudeOverAcp {
+  static subagentStep = [
+    "Agent",
+    {
+      description: "Help",
+      prompt: "SUBTASK",
+      subagent_type: "general-purpose",
+      run_in_background: false,
+    },
+  ];
+  describesCommands = true;
   isPlanningIn = remindsOfPlanning;
 }
 
@@ -177,5 +189,6 @@ export class QwenInEditor extends inEditor(Qwen, "Qwen in an editor", withFlag, 
 }
 
 export class GeminiInEditor extends inEditor(Gemini, "Gemini in an editor", withFlag, PROCEED) {
+  static subagentStep = undefined; // its own policy denies the call there
   stepsAfterApproval = [["read_file", (request) => ({ file_path: planFileIn(request) })]];
 }

@@ -18,7 +18,9 @@ export class Gemini extends TerminalAgent {
   static headlessParts = undefined; // a plan waits there too, in a run of its own
   static turnCases = geminiTurns;
   static isHeldForReply = true;
+  static subagentStep = ["invoke_agent", { agent_name: "generalist", prompt: "SUBTASK" }];
   name = "gemini";
+  subagentEnding = [["complete_task", { result: "Done" }]];
   ready = /Type your message/;
   planning = /\n +plan /;
   notPlanning = /Shift\+Tab to accept edits/i;

@@ -2,6 +2,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { root } from "../../support/world.mjs";
 import { CompletionsModel } from "../models.mjs";
+import { opencodeTurns } from "../opencode_turns.mjs";
 import { planFileIn } from "../../agents/claude/model.mjs";
 import { QUESTION, TerminalAgent } from "../terminal_agent.mjs";
 
@@ -18,7 +19,13 @@ export class OpenCode extends TerminalAgent {
   static hasWiderGrant = true;
   static hasPlanFile = true;
   static parts = ["daemon", "session"];
+  static subagentStep = [
+    "task",
+    { description: "Do it", prompt: "SUBTASK", subagent_type: "general" },
+  ];
+  static turnCases = opencodeTurns;
   name = "opencode";
+  describesCommands = true;
   ready = /Ask anything/;
   modeKey = "Tab";
   planning = /┃ +Plan · one/;

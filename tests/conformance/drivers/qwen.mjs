@@ -16,7 +16,17 @@ export class Qwen extends TerminalAgent {
   static title = "Qwen Code";
   static parts = ["daemon", "session"];
   static turnCases = qwenTurns;
+  static subagentStep = [
+    "agent",
+    {
+      description: "Help",
+      prompt: "SUBTASK",
+      subagent_type: "general-purpose",
+      run_in_background: false,
+    },
+  ];
   name = "qwen";
+  asksForSubagent = true;
   ready = /Type your message/;
   planning = /plan mode \(shift/;
   notPlanning = /Ask permissions|\? for shortcuts/;
