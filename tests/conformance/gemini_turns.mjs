@@ -66,10 +66,8 @@ function replies(trying) {
     await assertNotApplied(trial.ui, turn, /Esc/);
     model.held = undefined;
     const { requestId } = await released(trial, "failed");
-    assert.match(
-      JSON.stringify(await trial.ui.call("item.get", { requestId })),
-      /"feedback":"Reply/,
-    );
+    const { draft } = await trial.ui.call("draft.get", { requestId });
+    assert.equal(draft.feedback, trial.prompt);
   });
 
   trying("a reply that another hook blocks is not applied", async (trial) => {

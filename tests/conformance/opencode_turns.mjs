@@ -25,9 +25,10 @@ export function opencodeTurns(trying) {
       });
     const ofScripts = async () =>
       (await trial.turns()).filter(({ prompt }) => /SCRIPT/.test(prompt));
+    const listed = (await trial.sessions()).length;
     await run("SCRIPT-unseen");
     await run("SCRIPT-seen", { PLANLATCH_TURNS: "1" });
-    await trial.until(async () => (await trial.sessions()).length === 1);
+    await trial.until(async () => (await trial.sessions()).length === listed);
     const [turn, ...others] = await ofScripts();
     assert.deepEqual([turn.prompt, turn.ask.outcome, others], ["SCRIPT-seen", "finished", []]);
     assert.match(turn.ask.whyNoReply, /headless/);

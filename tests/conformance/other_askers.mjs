@@ -10,7 +10,7 @@ function subagent(trying, can, Driver) {
     model.forget();
     await agent.setPlanning(false);
     const steps = [agent.commandStep(logging("subagent")), ...(agent.subagentEnding ?? [])];
-    model.on(/^SUBTASK/m, steps);
+    model.on(/(^|>)SUBTASK/m, steps);
     await trial.say([Driver.subagentStep]);
     if (agent.asksForSubagent) {
       const start = await trial.pending("permission");
