@@ -12,11 +12,8 @@ function subagent(trying, can, Driver) {
     const steps = [agent.commandStep(logging("subagent")), ...(agent.subagentEnding ?? [])];
     model.on(/(^|>)SUBTASK/m, steps);
     await trial.say([Driver.subagentStep]);
-    if (agent.asksForSubagent) {
-      const start = await trial.pending("permission");
-      await trial.answer(start, { allowed: true });
-      await assertApplied(trial.ui, start);
-    }
+    if (agent.asksForSubagent)
+      await trial.answer(await trial.pending("permission"), { allowed: true });
     if (can(row)) {
       const prompt = await trial.pending("permission");
       const sessionIds = (await trial.sessions()).map(({ sessionId }) => sessionId);

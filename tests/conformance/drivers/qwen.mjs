@@ -33,7 +33,7 @@ export class Qwen extends TerminalAgent {
   modes = /plan mode \(|auto-accept edits|auto mode \(|YOLO mode|Ask permissions/i;
   dialogs = {
     plan: /Would you like to proceed/,
-    permission: /Apply this change|Allow execution/,
+    permission: /Apply this change|Allow execution|Approval requested by/,
     question: /Type something/,
   };
   approveKey = "3";
