@@ -58,9 +58,12 @@ const struct command commands[] = {
     {.name = "show", .operands = "ID", .least = 1, .most = 1, .program = &of_terminal,
      .summary = "Show an item or a session, and what you can do with it",
      .details = "ID is a whole id, or at least its first four characters. A plan or a turn's message is\n"
-                "rendered on a terminal, and is its Markdown source anywhere else.",
+                "rendered on a terminal, and is its Markdown source anywhere else.\n"
+                "Off a terminal, a turn's --diff is a patch for 'git apply', and what it leaves out is\n"
+                "named on stderr. That exits 1 if the turn has no diff, and 3 if it has ended.",
      .options = {
-         {"diff", NULL, "show what changed since the last revision, beside its comments", 'd'},
+         {"diff", NULL, "show a turn's work, or what changed since a plan's last revision", 'd'},
+         {"turn", NULL, "show the diff of the last turn alone", 0},
          {"source", NULL, "show the Markdown source", 's'},
          JSON_OPTION}},
     {.name = "approve", .operands = "ID...", .least = 1, .most = -1, .program = &of_terminal,
@@ -97,12 +100,18 @@ const struct command commands[] = {
     {.name = "reply", .operands = "ID...", .least = 1, .most = -1, .program = &of_terminal,
      .summary = "Send the next message to an agent whose turn has ended",
      .details = "ID is a turn, or an idle session, even one whose turn was dismissed.\n"
+                "A comment's PATH is as 'planlatch show' lists it, or from the current folder. Its lines\n"
+                "are the new file's, or the old one's as in cart.c:old12-14:TEXT. No draft is sent.\n"
                 SEVERAL
                 "Exits 0 once the reply is sent, and says whether the agent has confirmed it. Exits 1\n"
                 "if it did not arrive, 2 for a bad ID or text, 3 if the turn has ended, and 4 with no\n"
                 "daemon.",
+     .repeated_option = "comment",
      .options = {{"message", "TEXT", "the reply, exactly as it is to arrive; - reads standard input", 'm'},
                  {"file", "FILE", "read the reply from this file", 'f'},
+                 {"comment", "COMMENT", "PATH:LINE[-LINE]:TEXT, on the work; give it once for each", 'c'},
+                 {"turn", NULL, "old lines are those before the last turn, as in 'show --turn'", 0},
+                 {"dry-run", NULL, "print the whole message, and send nothing", 'n'},
                  DIGEST_OPTION, JSON_OPTION}},
     {.name = "dismiss", .operands = "[ID...]", .most = -1, .program = &of_terminal,
      .summary = "Take turns out of the inbox, and tell their agents nothing",

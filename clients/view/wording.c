@@ -145,9 +145,16 @@ char *word_local_time(int64_t time) {
 
 char *word_comment_lines(const json_t *json) {
     struct comment comment = comment_of(json);
+    const char *side = comment.is_old ? "old " : "";
     return comment.start_line == comment.end_line
-               ? alloc_format("line %d", comment.start_line)
-               : alloc_format("lines %d-%d", comment.start_line, comment.end_line);
+               ? alloc_format("%sline %d", side, comment.start_line)
+               : alloc_format("%slines %d-%d", side, comment.start_line, comment.end_line);
+}
+
+char *word_comment_place(const json_t *json) {
+    AUTO_FREE char *lines = word_comment_lines(json);
+    AUTO_FREE char *path = safe_label(comment_of(json).path);
+    return alloc_format("%s%s%s", lines, *path ? " of " : "", path);
 }
 
 const char *word_outcome(const struct planlatch_outcome *outcome) {

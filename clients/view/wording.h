@@ -77,8 +77,11 @@ char *word_ending(const json_t *record);
 /* "approved as autopilot, with edits auto-approved", "allowed once", or "declined". */
 char *word_answer(const json_t *record);
 
-/* Of a comment: "line 3" or "lines 3-5". */
+/* Of a comment: "line 3", "lines 3-5" or "old line 3". */
 char *word_comment_lines(const json_t *json);
+
+/* The same with any path, as in "line 3 of cart.c". */
+char *word_comment_place(const json_t *json);
 
 /* What ended a prompt, and whether the model will still see it. */
 const char *word_outcome(const struct planlatch_outcome *outcome);

@@ -31,11 +31,17 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 	Each session's id and state, and what it is doing or last said. *--seen*
 	then marks them as seen, which dismisses no turn.
 
-*show* _ID_ [*--diff*] [*--source*]
+*show* _ID_ [*--diff* [*--turn*]] [*--source*]
 	An item or a session, and how it can be answered or how it ended. *--diff*
 	shows what changed since the last revision of a plan that you answered or
 	edited. For a pending item it ends with commands that can answer this text
 	and no other.
+
+	A turn lists the files that changed. Its *--diff* is the whole task's, or
+	with *--turn* the last turn's, and waits up to 8 seconds for one that is
+	still to come. Off a terminal it is a patch for *git apply*, and standard
+	error names what is left out. It exits 1 if there is no diff, and 3 if the
+	turn has ended.
 
 *watch* [*--notify*] [*--exec* _command_] [*--kind* _kind_] [*--finished*] [*--quiet*]
 	Items and prompt outcomes as they come. *--notify* sends desktop
@@ -128,6 +134,13 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 	Send the next message, of up to 1 MiB, exactly as it is. A _text_ of - reads
 	standard input. _ID_ is a turn, or an idle session, even one whose turn was
 	dismissed. It waits up to 3 seconds to say whether the reply arrived.
+
+*reply* _ID_ *--comment* _path_:[old]_line_[-_line_]:_text_... [*--message* _text_] [*--turn*] [*--dry-run*]
+	Comment on lines of a turn's diff, once for each comment. _path_ is as *show*
+	lists it, or from the current folder. The lines are the new file's, unless
+	they follow "old" or the file was deleted. With *--turn*, old means before the
+	last turn. *--dry-run* prints the whole message, and sends nothing. A draft
+	from the inbox or the page is never sent by a command.
 
 *dismiss* _ID_... [*--digest* _digest_] | *--finished*
 	Take turns out of the inbox. *--finished* takes all that finished or were

@@ -2,6 +2,7 @@
 #include "clients/base/print_json.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
+#include "clients/view/work/work_view.h"
 #include "filter.h"
 #include "handlers.h"
 #include "origin_columns.h"
@@ -11,6 +12,7 @@
 
 #define HISTORY_DEFAULT 100
 #define ROOMY_COLUMNS 100
+#define WIDE_COLUMNS 140
 
 static struct planlatch_text whole_id(const json_t *record) {
     return fields_peek(record, record_session_ref(record) ? "ref" : "requestId");
@@ -28,11 +30,17 @@ static char *word_id(const json_t *record, const json_t *uses) {
     return word_for_shell(is_shared ? whole_id(record) : planlatch_text_of(id));
 }
 
+static char *word_work(const json_t *record) {
+    bool is_brief = output_columns() && output_columns() < WIDE_COLUMNS;
+    char *size = (is_brief ? work_view_brief_size : work_view_size)(record);
+    return size ? size : alloc_format("-");
+}
+
 static void print_table(const json_t *records, bool has_state) {
     output_start(true);
     json_auto_t *short_id_uses = json_object();
     json_auto_t *worktrees = origin_worktrees(records);
-    bool has_kind = false, has_revision = false;
+    bool has_kind = false, has_revision = false, has_work = false;
     /* On a narrow terminal, a column of first revisions is not worth its room. */
     bool is_narrow = output_columns() && output_columns() < ROOMY_COLUMNS;
     size_t i;
@@ -40,6 +48,7 @@ static void print_table(const json_t *records, bool has_state) {
     json_array_foreach (records, i, record) {
         count_short_id(short_id_uses, record);
         has_kind |= record_session_ref(record) || kind_of(record) != KIND_PLAN;
+        has_work |= json_object_get(record, "files") != NULL;
         has_state |= record_is_unreachable(record);
         has_revision |= json_integer_value(json_object_get(record, "revision")) > is_narrow;
     }
@@ -53,6 +62,9 @@ static void print_table(const json_t *records, bool has_state) {
     if (has_revision)
         table_add_heading(&table, "REV");
     table_add_heading(&table, "AGE");
+    table.wide_column = has_work ? table.columns : 0;
+    if (has_work)
+        table_add_heading(&table, "WORK");
     table_add_heading(&table, "TITLE");
     json_array_foreach (records, i, record) {
         table_add(&table, TONE_WARNING, word_id(record, short_id_uses));
@@ -65,6 +77,8 @@ static void print_table(const json_t *records, bool has_state) {
         if (has_revision)
             table_add_of(&table, record, COLUMN_REVISION);
         table_add_of(&table, record, COLUMN_AGE);
+        if (has_work)
+            table_add(&table, TONE_PLAIN, word_work(record));
         table_add(&table, TONE_PLAIN, safe_line(word_title(record)));
     }
     table_print(&table);

@@ -5,11 +5,13 @@
 #include "clients/view/form/form.h"
 #include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
+#include "clients/view/terminal/layout_work.h"
 #include "clients/view/terminal/output.h"
 #include "handlers.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "query.h"
+#include "work.h"
 
 /* An agent's text is indented, so that no line of it can pass for one of ours. */
 static const char margin[] = "    ";
@@ -114,6 +116,14 @@ static void print_turn(const json_t *record, bool as_source) {
     output_layout(margin, &layout);
 }
 
+static void print_work(const json_t *turn) {
+    AUTO_LAYOUT struct layout layout = output_new_layout(sizeof margin);
+    layout_add_files(&layout, turn, json_object_get(turn, "files"), SIZE_MAX, NULL);
+    if (layout.count)
+        output_heading("The work");
+    output_layout(margin, &layout);
+}
+
 static void print_changes(const json_t *record, const struct baseline *baseline) {
     AUTO_FREE char *name = baseline_name(baseline);
     if (baseline->record)
@@ -138,10 +148,18 @@ static json_t *get_by_id(void *invocation, const char *method, const char *id) {
 /* This is where the text of a reply that did not arrive is kept. */
 static void print_unsent_reply(const struct invocation *invocation, const json_t *turn) {
     json_auto_t *saved = get_by_id((void *)invocation, "draft.get", record_id(turn));
-    struct planlatch_text reply = fields_peek(json_object_get(saved, "draft"), "feedback");
-    if (reply.length)
+    const json_t *draft = json_object_get(saved, "draft"), *comment;
+    struct planlatch_text reply = fields_peek(draft, "feedback");
+    AUTO_LAYOUT struct layout comments = output_new_layout(2);
+    size_t i;
+    json_array_foreach (json_object_get(draft, "comments"), i, comment)
+        layout_add_quoted_comment(&comments, comment, TONE_WARNING, "A comment");
+    if (reply.length || comments.count)
         output_heading("A reply that has not been sent");
     output_block("  │ ", reply);
+    output_layout("  ", &comments);
+    if (comments.count && record_state(turn) == PLANLATCH_STATE_PENDING)
+        puts("The inbox and the page send this draft. 'planlatch reply' does not.");
 }
 
 static void print_item(const struct invocation *invocation, json_t *record) {
@@ -153,6 +171,7 @@ static void print_item(const struct invocation *invocation, json_t *record) {
     print_header(record);
     if (record_is_turn(record)) {
         print_turn(record, as_source);
+        print_work(record);
         print_unsent_reply(invocation, record);
     } else if (!form_kind_of(record)->is_document) {
         print_ask(record);
@@ -205,15 +224,28 @@ int command_show(const struct invocation *invocation) {
     json_auto_t *record = query_item_or_session(invocation, invocation->operands[0], false, &error);
     if (!record)
         return complain_of(&error);
+    /* An idle session's turn has all of its message, and its work. */
+    const char *turn_id = fields_peek(record, "turnRequestId").data;
+    json_auto_t *turn = turn_id && session_state_of(record) == SESSION_IDLE
+                            ? query_get(invocation, turn_id, NULL)
+                        : record_is_turn(record) ? json_incref(record)
+                                                 : NULL;
+    bool of_turn = invocation_option(invocation, "turn");
+    bool wants_diff = of_turn || invocation_option(invocation, "diff");
+    if (wants_diff && turn)
+        return work_show_diff(invocation, &turn);
+    if (wants_diff && record_session_ref(record)) {
+        complain("this session has no turn in the inbox, and only such a turn has a diff");
+        return EXIT_FAILURE;
+    }
+    if (of_turn) {
+        complain("--turn is for a turn, and this is a %s", kind_noun(kind_of(record)));
+        return EXIT_USAGE;
+    }
     if (invocation_option(invocation, "json")) {
         print_json(record);
         return EXIT_SUCCESS;
     }
-    /* An idle session's turn has all of its message. */
-    const char *turn_id = fields_peek(record, "turnRequestId").data;
-    json_auto_t *turn = turn_id && session_state_of(record) == SESSION_IDLE
-                            ? query_get(invocation, turn_id, NULL)
-                            : NULL;
     output_start(true);
     if (turn || !record_session_ref(record))
         print_item(invocation, turn ? turn : record);

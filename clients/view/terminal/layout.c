@@ -91,14 +91,18 @@ static struct styled styled_of(int look, char *text) {
 void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
                      struct planlatch_text code, int line) {
     AUTO_STYLED struct styled body = styled_of(look, alloc_string(code));
-    const struct styled *text = &body;
     AUTO_STYLED struct styled first = {0};
-    AUTO_STYLED struct styled later = {0};
     styled_add_part(&first, margin, 0, margin->text.length);
     styled_add(&first, TONE_FAINT, lead);
-    styled_repeat(&later, TONE_PLAIN, " ", styled_width(&first) - 2);
+    layout_add_styled_code(layout, &first, &body, line);
+}
+
+void layout_add_styled_code(struct layout *layout, const struct styled *first,
+                            const struct styled *text, int line) {
+    AUTO_STYLED struct styled later = {0};
+    styled_repeat(&later, TONE_PLAIN, " ", styled_width(first) - 2);
     styled_add(&later, TONE_FAINT, "↪ ");
-    int columns = layout->columns - styled_width(&first);
+    int columns = layout->columns - styled_width(first);
     size_t next = 0;
     do {
         size_t start = next, end = styled_wrap(text, &next, columns, false);
@@ -109,7 +113,7 @@ void layout_add_code(struct layout *layout, const struct styled *margin, const c
         styled_add(&row, TONE_FAINT, leads ? SAFE_SPACE : "");
         styled_add_part(&row, text, start + leads, end - trails);
         styled_add(&row, TONE_FAINT, trails ? SAFE_SPACE : "");
-        add_row_of(layout, start ? &later : &first, &row, 0, row.text.length, line);
+        add_row_of(layout, start ? &later : first, &row, 0, row.text.length, line);
     } while (next < text->text.length);
 }
 
@@ -140,25 +144,41 @@ void layout_add_source(struct layout *layout, struct planlatch_text text) {
     }
 }
 
-static void mark_words(struct styled *line, const struct diff_line *other_line) {
-    AUTO_STYLED struct styled other = styled_of(TONE_PLAIN, safe_diff_line(other_line));
-    json_auto_t *pieces = word_diff_pieces(line->text.data, other.text.data);
+int layout_diff_tone(const struct diff_line *line) {
+    switch (line->mark) {
+    case '+':
+        return TONE_GOOD;
+    case '-':
+        return TONE_BAD;
+    case PATCH_HUNK:
+        return TONE_ACCENT;
+    default:
+        return line->mark == PATCH_STRAY ? TONE_WARNING : TONE_PLAIN;
+    }
+}
+
+struct styled layout_diff_text(const struct diff_line *line, const struct diff_line *partner,
+                               char *(*make_safe)(const struct diff_line *line)) {
+    struct styled text = styled_of(layout_diff_tone(line), make_safe(line));
+    if (partner == line)
+        return text;
+    AUTO_STYLED struct styled other = styled_of(TONE_PLAIN, make_safe(partner));
+    json_auto_t *pieces = word_diff_pieces(text.text.data, other.text.data);
     for (size_t i = 0, at = 0; i < json_array_size(pieces); i++)
         for (size_t end = at + json_string_length(json_array_get(pieces, i)); at < end; at++)
-            line->looks.data[at] |= i % 2 ? LOOK_REVERSE : 0;
+            text.looks.data[at] |= i % 2 ? LOOK_REVERSE : 0;
+    return text;
 }
 
 static void add_diff_line(struct layout *layout, const struct diff_line *line,
                           const struct diff_line *partner, int number) {
-    enum tone tone = line->mark == '+' ? TONE_GOOD : line->mark == '-' ? TONE_BAD : TONE_PLAIN;
+    int tone = layout_diff_tone(line);
     size_t first = layout->count;
-    AUTO_STYLED struct styled body = styled_of((int)tone, safe_diff_line(line));
+    AUTO_STYLED struct styled body = layout_diff_text(line, partner, safe_diff_line);
     AUTO_STYLED struct styled mark = {0};
     AUTO_STYLED struct styled wrap_mark = {0};
-    styled_add(&mark, (int)tone, (const char[]){line->mark, ' ', '\0'});
-    styled_add(&wrap_mark, (int)tone, "↪ ");
-    if (partner != line)
-        mark_words(&body, partner);
+    styled_add(&mark, tone, (const char[]){line->mark, ' ', '\0'});
+    styled_add(&wrap_mark, tone, "↪ ");
     add_wrapped(layout, &mark, &wrap_mark, &body, 0, true);
     for (size_t i = first; i < layout->count; i++) {
         layout->entries[i].line = number;
@@ -208,13 +228,17 @@ void layout_add_diff(struct layout *layout, const struct diff *diff, enum diff_s
     add_fold(layout, &folded);
 }
 
-static void add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {
+void layout_mark_comment(struct layout *layout, size_t first, const json_t *comment) {
+    for (; first < layout->count; first++)
+        layout->entries[first].comment = comment;
+}
+
+void layout_add_comment(struct layout *layout, const json_t *comment, int look, const char *label) {
     AUTO_FREE char *lines = word_comment_lines(comment);
     AUTO_FREE char *heading = alloc_format("%s, on %s", label, lines);
     size_t first = layout->count;
     layout_add_words(layout, look, heading, comment_of(comment).text);
-    for (; first < layout->count; first++)
-        layout->entries[first].comment = comment;
+    layout_mark_comment(layout, first, comment);
 }
 
 static int by_end_line(const void *a, const void *b) {
@@ -244,7 +268,7 @@ void layout_insert_comments(struct layout *layout, const json_t *comments, bool 
             reached = line ? line : reached;
             add_entry(layout, entries[row]);
         }
-        add_comment(layout, sorted[i], of_old ? TONE_ACCENT : TONE_WARNING, label);
+        layout_add_comment(layout, sorted[i], of_old ? TONE_ACCENT : TONE_WARNING, label);
     }
     while (row < rows)
         add_entry(layout, entries[row++]);

@@ -46,6 +46,10 @@ void layout_add_hanging(struct layout *layout, struct styled *markers, const str
 void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
                      struct planlatch_text code, int line);
 
+/* The same for styled text, whose first row starts with `first`. */
+void layout_add_styled_code(struct layout *layout, const struct styled *first,
+                            const struct styled *text, int line);
+
 /* Wraps untrusted text, which may have several lines. */
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,
                      struct planlatch_text text);
@@ -111,6 +115,18 @@ enum diff_style {
 
 void layout_add_diff(struct layout *layout, const struct diff *diff, enum diff_style style,
                      const json_t *old_comments, const json_t *new_comments);
+
+int layout_diff_tone(const struct diff_line *line);
+
+/* A line of a diff without its mark, in which the words that its partner lacks stand out. */
+struct styled layout_diff_text(const struct diff_line *line, const struct diff_line *partner,
+                               char *(*make_safe)(const struct diff_line *line));
+
+/* A comment, under `label` and its lines' numbers. */
+void layout_add_comment(struct layout *layout, const json_t *comment, int look, const char *label);
+
+/* Makes the rows from `first` on a part of a comment. */
+void layout_mark_comment(struct layout *layout, size_t first, const json_t *comment);
 
 /* Puts each comment under its lines: those of the older text if `of_old`. `label` heads it. */
 void layout_insert_comments(struct layout *layout, const json_t *comments, bool of_old,

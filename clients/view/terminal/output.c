@@ -39,8 +39,9 @@ static void print_look(int look, struct planlatch_text text) {
     };
     bool coloured = output.colour && look;
     if (coloured)
-        printf("\033[%s%s%s%sm", tones[look & LOOK_TONE], look & LOOK_BOLD ? ";1" : "",
-               look & LOOK_ITALIC ? ";3" : "", look & LOOK_UNDERLINE ? ";4" : "");
+        printf("\033[%s%s%s%s%sm", tones[look & LOOK_TONE], look & LOOK_BOLD ? ";1" : "",
+               look & LOOK_ITALIC ? ";3" : "", look & LOOK_UNDERLINE ? ";4" : "",
+               look & LOOK_REVERSE ? ";7" : "");
     printf("%.*s%s", (int)text.length, text.data, coloured ? "\033[m" : "");
 }
 

@@ -83,7 +83,7 @@ static int *measure(const struct table *table) {
     int left = output_columns(), cap = left ? WIDEST_ON_TERMINAL : WIDEST_ELSEWHERE;
     for (size_t column = 0; column < last; column++) {
         int width = width_of_column(table, column);
-        widths[column] = column && width > cap ? cap : width;
+        widths[column] = column && column != table->wide_column && width > cap ? cap : width;
         left -= widths[column] + GAP;
     }
     widths[last] = width_of_column(table, last);
@@ -92,7 +92,8 @@ static int *measure(const struct table *table) {
     for (; left < widths[last] && left < WANTED_FOR_LAST && last > 1; left++) {
         size_t widest = 1;
         for (size_t column = 2; column < last; column++)
-            widest = widths[column] >= widths[widest] ? column : widest;
+            widest =
+                column != table->wide_column && widths[column] >= widths[widest] ? column : widest;
         if (widths[widest] <= NARROWEST)
             break;
         widths[widest]--;

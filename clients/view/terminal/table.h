@@ -29,6 +29,7 @@ struct table_cell table_cell_of(const json_t *record, enum column column);
 
 struct table {
     size_t columns;
+    size_t wide_column; /* is as wide as its cells, like the first */
     struct table_cell *cells;
     size_t count, capacity;
 };

@@ -111,3 +111,8 @@ const char *file_view_letter(const json_t *file) {
            : fields_is(file, "status", "renamed") ? "R"
                                                   : "M";
 }
+
+bool file_view_is_read(const json_t *file, const json_t *read) {
+    const char *mark = fields_peek(file, "mark").data;
+    return mark && fields_is_true(read, mark);
+}

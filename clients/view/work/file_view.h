@@ -18,3 +18,6 @@ char *file_view_facts(const json_t *file);
 
 /* "A", "M", "D" or "R". */
 const char *file_view_letter(const json_t *file);
+
+/* `read` is that of a draft, and may be NULL. */
+bool file_view_is_read(const json_t *file, const json_t *read);

@@ -13,7 +13,7 @@ static int64_t count_of(const json_t *object, const char *name) {
     return json_integer_value(json_object_get(object, name));
 }
 
-char *work_view_size_of(const json_t *files, int64_t more_files) {
+static char *size_of(const json_t *files, int64_t more_files, bool is_brief) {
     int64_t count = (int64_t)json_array_size(files) + more_files, added = 0, removed = 0,
             unplanned = 0;
     size_t i;
@@ -27,6 +27,10 @@ char *work_view_size_of(const json_t *files, int64_t more_files) {
         return alloc_format("no changes");
     struct buffer words = {0};
     buffer_add_format(&words, "%" PRId64 " file%s", count, count == 1 ? "" : "s");
+    if (is_brief && unplanned) {
+        buffer_add_format(&words, ", %" PRId64 "%s unplanned", unplanned, more_files ? "+" : "");
+        return buffer_take(&words);
+    }
     if (added || removed)
         buffer_add_format(&words, " +%" PRId64 " -%" PRId64, added, removed);
     if (unplanned)
@@ -35,10 +39,22 @@ char *work_view_size_of(const json_t *files, int64_t more_files) {
     return buffer_take(&words);
 }
 
-char *work_view_size(const json_t *record) {
+static char *size_of_record(const json_t *record, bool is_brief) {
     const json_t *files = json_object_get(record, "files");
-    return files ? work_view_size_of(files, count_of(json_object_get(record, "work"), "moreFiles"))
+    return files ? size_of(files, count_of(json_object_get(record, "work"), "moreFiles"), is_brief)
                  : NULL;
+}
+
+char *work_view_size(const json_t *record) {
+    return size_of_record(record, false);
+}
+
+char *work_view_brief_size(const json_t *record) {
+    return size_of_record(record, true);
+}
+
+char *work_view_size_of(const json_t *files, int64_t more_files) {
+    return size_of(files, more_files, false);
 }
 
 const char *work_view_start(const json_t *record) {

@@ -6,7 +6,10 @@
 /* For a list's row: "3 files +40 -2, 1 not in the plan", or "no changes". NULL without a diff. */
 char *work_view_size(const json_t *record);
 
-/* The same for the `files` of either diff. */
+/* The same for a narrow row: "3 files, 1 unplanned" where that would be long. */
+char *work_view_brief_size(const json_t *record);
+
+/* work_view_size for the `files` of either diff. */
 char *work_view_size_of(const json_t *files, int64_t more_files);
 
 /* "since the plan was approved" or "since the first prompt". */

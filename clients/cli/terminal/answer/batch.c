@@ -19,6 +19,7 @@ void batch_deinit(struct batch *batch) {
     for (size_t i = 0; i < batch->count; i++) {
         json_decref(batch->entries[i].record);
         json_decref(batch->entries[i].answer);
+        json_decref(batch->entries[i].as_taken);
         free(batch->entries[i].digest);
     }
     free(batch->entries);
@@ -164,6 +165,8 @@ static void call_answer(struct batch *batch, struct batch_entry *entry, bool is_
     } else if (!is_dry_run) {
         json_keep(&entry->record, json_object_get(result, "item"));
         entry->was_sent = true;
+    } else {
+        json_keep(&entry->as_taken, json_object_get(result, "answer"));
     }
 }
 
@@ -195,6 +198,18 @@ void batch_send(struct batch *batch) {
         json_object_set_new(tried, id, json_true());
         call_answer(batch, &batch->entries[i], false);
     }
+}
+
+void batch_print_unsent(struct batch *batch) {
+    if (!register_ui(batch))
+        return;
+    call_answer(batch, batch->entries, true);
+    if (batch->status)
+        return;
+    if (invocation_option(batch->invocation, "json"))
+        print_json(batch->entries->as_taken);
+    else
+        output_block("", fields_peek(batch->entries->as_taken, "reply"));
 }
 
 static void print_answered(const json_t *record, bool with_origin) {

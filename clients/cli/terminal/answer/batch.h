@@ -7,9 +7,10 @@
 #include "proto/support/cleanup.h"
 
 struct batch_entry {
-    json_t *record; /* as it was last read */
-    char *digest;   /* that the person gave, or NULL */
-    json_t *answer; /* for the command to set */
+    json_t *record;   /* as it was last read */
+    char *digest;     /* that the person gave, or NULL */
+    json_t *answer;   /* for the command to set */
+    json_t *as_taken; /* that answer as the agent would get it, once it has been checked */
     bool was_sent;
 };
 
@@ -40,6 +41,9 @@ bool batch_check(struct batch *batch);
 
 /* Sends each answer, and takes the record that comes back. */
 void batch_send(struct batch *batch);
+
+/* In place of that: prints the reply that the first turn's agent would get. */
+void batch_print_unsent(struct batch *batch);
 
 /* Prints how each answer that was sent has fared. */
 void batch_print(const struct batch *batch);

@@ -113,6 +113,10 @@ void form_text_print(const struct invocation *invocation, const json_t *record) 
     AUTO_BUFFER struct buffer values = {0};
     for (size_t i = 0; i < question_part_count(ask); i++)
         buffer_add_string(&values, " VALUE");
+    if (json_array_size(json_object_get(record, "files"))) {
+        output_heading("To read the diff");
+        print_command(invocation, "show", fields_peek(record, "requestId"), " --diff", "");
+    }
     output_heading("To answer");
     if (!kind->why_no_yes || !kind->why_no_yes(record))
         print_answer(invocation, kind->command, record, kind->needs_words ? " -m TEXT" : options,

@@ -6,7 +6,9 @@
 #include "clients/base/system/editor.h"
 #include "clients/cli/terminal/handlers.h"
 #include "clients/cli/terminal/query.h"
+#include "clients/cli/terminal/work.h"
 #include "clients/view/form/form.h"
+#include "comments.h"
 #include "form_text.h"
 #include "proto/fields.h"
 #include "proto/support/deadline.h"
@@ -143,6 +145,8 @@ static bool is_standard_input(const struct invocation *invocation) {
 static json_t *read_reply(const struct invocation *invocation, struct planlatch_error *error) {
     const char *message = invocation_option(invocation, "message"),
                *path = invocation_option(invocation, "file");
+    if (!message && !path && *invocation->repeats)
+        return json_string("");
     if (!message == !path) {
         planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                        "give the reply in one way: -m TEXT, -m - for standard input, or --file");
@@ -154,7 +158,7 @@ static json_t *read_reply(const struct invocation *invocation, struct planlatch_
                    !file_read_fd(STDIN_FILENO, "the reply", TURN_TEXT_BYTES_MAX, &contents, error))
         return NULL;
     struct planlatch_text text = contents.data ? file_text(&contents) : planlatch_text_of(message);
-    bool is_blank = planlatch_text_is_blank(text);
+    bool is_blank = planlatch_text_is_blank(text) && !*invocation->repeats;
     json_t *reply = is_blank ? NULL : json_stringn(text.data, text.length);
     if (!reply)
         planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "the reply is %s",
@@ -162,7 +166,22 @@ static json_t *read_reply(const struct invocation *invocation, struct planlatch_
     return reply;
 }
 
+static void add_comments(struct batch *batch, struct batch_entry *entry) {
+    struct planlatch_error error;
+    json_auto_t *work = work_read(batch->invocation, &entry->record, &error);
+    json_t *comments = work ? comments_given(batch->invocation, work, &error) : NULL;
+    fields_put_new(entry->answer, "comments", comments);
+    /* Sending says how a turn has ended. */
+    if (!comments && record_state(entry->record) == PLANLATCH_STATE_PENDING)
+        batch_refuse(batch, entry->record, &error);
+}
+
 int command_reply(const struct invocation *invocation) {
+    bool has_comments = *invocation->repeats, is_dry_run = invocation_option(invocation, "dry-run");
+    if (has_comments && invocation->operand_count > 1) {
+        complain("--comment is for one turn's work, so name only one");
+        return EXIT_USAGE;
+    }
     struct planlatch_error error;
     json_auto_t *reply = read_reply(invocation, &error);
     if (!reply)
@@ -172,9 +191,11 @@ int command_reply(const struct invocation *invocation) {
     find_turns_for_reply(&batch, reopened);
     for (size_t i = 0; i < batch.count; i++)
         batch.entries[i].answer = json_pack("{sO}", "reply", reply);
+    if (has_comments && !batch.status)
+        add_comments(&batch, &batch.entries[0]);
     if (batch_check(&batch))
-        batch_send(&batch);
-    if (batch.status && json_array_size(reopened))
+        (is_dry_run ? batch_print_unsent : batch_send)(&batch);
+    if ((batch.status || is_dry_run) && json_array_size(reopened))
         dismiss_again(invocation, reopened);
     if (batch.status && is_standard_input(invocation))
         editor_rescue(planlatch_text_of_json(reply));
