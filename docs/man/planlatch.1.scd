@@ -260,6 +260,9 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 *PLANLATCH_TURNS*
 	Set to 1, a headless or nested run leaves its turns in the inbox too.
 
+*PLANLATCH_DIFF*
+	Set to 0, an agent's turns carry no diff.
+
 *PLANLATCH_DEBUG*
 	Makes hooks say why they gave up.
 

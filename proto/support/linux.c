@@ -13,6 +13,7 @@
 #include <sys/prctl.h>
 #include <sys/signalfd.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/un.h>
 #include <time.h>
 
@@ -128,6 +129,20 @@ int linux_signals_take(int fd, bool *is_from_terminal) {
 
 void linux_die_with_parent(void) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static void close_from_to(int first, int last) {
+    if (first > last || syscall(SYS_close_range, first, last, 0) == 0)
+        return;
+    for (long fd = first, end = sysconf(_SC_OPEN_MAX); fd <= last && fd < end && fd < 65536; fd++)
+        close((int)fd); /* before Linux 5.9 */
+}
+
+void linux_close_all_but(int first, int second) {
+    int low = first < second ? first : second, high = first < second ? second : first;
+    close_from_to(0, low - 1);
+    close_from_to(low + 1, high - 1);
+    close_from_to(high + 1, INT32_MAX);
 }
 
 bool linux_allocate(int fd, off_t start, off_t length, bool extends) {

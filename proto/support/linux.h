@@ -53,6 +53,9 @@ int linux_signals_take(int fd, bool *is_from_terminal);
 
 void linux_die_with_parent(void);
 
+/* For a child that starts no program: closes every other descriptor. Either may be -1. */
+void linux_close_all_but(int first, int second);
+
 /* Takes room on the disk for part of a file. Only with `extends` does the file get longer. */
 bool linux_allocate(int fd, off_t start, off_t length, bool extends);
 

@@ -30,7 +30,8 @@ void buffer_add_format(struct buffer *buffer, const char *format, ...) {
     va_start(arguments, format);
     int length = vasprintf(&text, format, arguments);
     va_end(arguments);
-    buffer_add_string(buffer, alloc_check(length < 0 ? NULL : text));
+    buffer_add(buffer,
+               (struct planlatch_text){alloc_check(length < 0 ? NULL : text), (size_t)length});
     free(text);
 }
 

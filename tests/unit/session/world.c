@@ -3,6 +3,7 @@
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/agents/kit/daemon/reporter.h"
 #include "clients/agents/kit/hooks/line_tail.h"
+#include "clients/agents/kit/work/tracker.h"
 #include "proto/fields.h"
 
 #define SEEDS 300
@@ -121,6 +122,11 @@ void reporter_free(struct reporter *reporter) {
 void reporter_update(struct reporter *reporter, const json_t *report) {
     (void)reporter;
     world.report = keep_json(json_deep_copy(report));
+}
+
+struct tracker *tracker_new(uv_loop_t *loop, const char *socket) {
+    (void)loop, (void)socket;
+    return NULL;
 }
 
 void origin_set_agent(pid_t agent, const char *variable) {

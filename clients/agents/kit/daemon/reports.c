@@ -55,6 +55,11 @@ void reports_confirm(const char *socket, const char *request_id, const char *fai
     confirm(socket, params);
 }
 
+void reports_attach(const char *socket, const char *request_id, json_t *work) {
+    call_briefly(socket, "item.attach",
+                 json_pack("{ss sO}", "requestId", request_id, "work", work));
+}
+
 void reports_prompt_outcome(const char *socket, const json_t *report) {
     json_t *params = alloc_check(json_deep_copy(report));
     origin_add(params);

@@ -17,5 +17,7 @@ void reports_confirm(const char *socket, const char *request_id, const char *fai
 /* For when the daemon is back: sends the confirmations that it missed. */
 void reports_repeat_unheard(const char *socket);
 
+void reports_attach(const char *socket, const char *request_id, json_t *work);
+
 /* `report` is the params of prompt.report, less what origin_add finds. */
 void reports_prompt_outcome(const char *socket, const json_t *report);

@@ -32,22 +32,36 @@ static char *git_folder_in(const char *folder) {
     return head ? TAKE(git) : NULL;
 }
 
-static char *find_git_folder(const char *start) {
-    AUTO_FREE char *folder = realpath(start, NULL);
-    for (char *end = folder ? strchr(folder, '\0') : NULL; end; end = strrchr(folder, '/')) {
-        *end = '\0';
-        char *git = git_folder_in(folder);
-        if (git)
-            return git;
-    }
-    return NULL;
+bool repository_open(struct repository *repository, const char *root) {
+    AUTO_FREE char *git = git_folder_in(root);
+    AUTO_FREE char *line = git ? read_line(git, "commondir") : NULL;
+    char *shared = git ? resolve(git, line ? line : ".") : NULL;
+    *repository = (struct repository){0};
+    if (shared)
+        *repository =
+            (struct repository){alloc_format("%s", *root ? root : "/"), TAKE(git), shared};
+    return shared != NULL;
 }
 
-static void add_name(json_t *params, const char *git) {
-    AUTO_FREE char *line = read_line(git, "commondir");
-    AUTO_FREE char *shared = resolve(git, line ? line : ".");
-    if (!shared)
-        return;
+bool repository_find(struct repository *repository, const char *folder) {
+    AUTO_FREE char *root = folder ? realpath(folder, NULL) : NULL;
+    *repository = (struct repository){0};
+    for (char *end = root ? strchr(root, '\0') : NULL; end; end = strrchr(root, '/')) {
+        *end = '\0';
+        if (repository_open(repository, root))
+            return true;
+    }
+    return false;
+}
+
+void repository_deinit(struct repository *repository) {
+    free(repository->root);
+    free(repository->git);
+    free(repository->shared);
+}
+
+static void add_name(json_t *params, const struct repository *repository) {
+    AUTO_FREE char *shared = alloc_format("%s", repository->shared);
     /* shop/.git, shop/.bare and shop.git are all "shop". */
     if (basename(shared)[0] == '.')
         *strrchr(shared, '/') = '\0';
@@ -57,20 +71,21 @@ static void add_name(json_t *params, const char *git) {
     fields_put_text(params, "repo", planlatch_text_of(*name ? name : NULL));
 }
 
-static void add_branch(json_t *params, const char *git) {
-    AUTO_FREE char *head = read_line(git, "HEAD");
-    struct planlatch_text branch = planlatch_text_of(string_after(head, "ref: refs/heads/"));
+char *repository_branch(const struct repository *repository) {
+    AUTO_FREE char *head = read_line(repository->git, "HEAD");
     if (head && strspn(head, "0123456789abcdef") > ID_SHORT_LENGTH)
-        branch = (struct planlatch_text){head, ID_SHORT_LENGTH}; /* a commit, on no branch */
+        return alloc_string((struct planlatch_text){head, ID_SHORT_LENGTH});
+    const char *branch = string_after(head, "ref: refs/heads/");
     /* A repository in the reftable format keeps its real HEAD in a binary file. */
-    if (!planlatch_text_is(branch, ".invalid"))
-        fields_put_text(params, "branch", branch);
+    return branch && strcmp(branch, ".invalid") != 0 ? alloc_format("%s", branch) : NULL;
 }
 
 void repository_add(json_t *params, const char *folder) {
-    AUTO_FREE char *git = folder ? find_git_folder(folder) : NULL;
-    if (!git)
+    AUTO_REPOSITORY struct repository repository = {0};
+    if (!repository_find(&repository, folder))
         return;
-    add_name(params, git);
-    add_branch(params, git);
+    AUTO_FREE char *branch = repository_branch(&repository);
+    add_name(params, &repository);
+    fields_put_text(params, "branch", planlatch_text_of(branch));
+    fields_put_text(params, "root", planlatch_text_of(repository.root));
 }

@@ -204,6 +204,7 @@ static void take_for_session(struct extension *extension, const json_t *line) {
     json_t *text = json_object_get(line, "text"), *subagent = json_object_get(line, "subagent");
     if (fields_is(line, "event", "folder")) {
         fields_put_text(session->origin, "cwd", fields_peek(line, "cwd"));
+        session_report(session);
     } else if (fields_is(line, "event", "prompt")) {
         if (!subagent)
             forget_held_rest(extension);

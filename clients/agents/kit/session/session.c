@@ -9,6 +9,7 @@ void session_report(struct session *session) {
     while (alone && alone->asking)
         alone = LIST_NEXT(alone, link);
     enum session_state state = alone ? SESSION_WAITING : session->state;
+    turn_follow_folder(session);
     if (!state)
         return;
     json_auto_t *params = json_copy(session->origin);

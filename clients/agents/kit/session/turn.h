@@ -42,8 +42,9 @@ struct session_turn {
     enum turn_outcome outcome;
     bool outlasts_session;
     struct asking *asking;
-    json_t *reply;         /* {requestId, text}, until it is known to have arrived or failed */
-    json_t *reply_failure; /* until the session is idle, and an item can say so */
+    struct tracker *tracker; /* NULL until its turns leave items, and with no diffs */
+    json_t *reply;           /* {requestId, text}, until it is known to have arrived or failed */
+    json_t *reply_failure;   /* until the session is idle, and an item can say so */
 };
 
 /* Says what the inbox can do to the session. That may change at any time. Until it is called, or
@@ -98,8 +99,10 @@ void session_reply_arrived(struct session *session);
  */
 void session_reply_failed(struct session *session, const char *why);
 
-/* For session.c. */
+/* For session.c and wait.c. */
 void turn_begin(struct session *session);
+void turn_follow_folder(struct session *session);
+void turn_take_approval(struct session *session, const char *id, struct planlatch_text plan);
 void turn_leave(struct session *session, enum turn_outcome outcome);
 void turn_add_to_report(const struct session *session, json_t *params);
 void turn_take_request(void *session, const json_t *notification);

@@ -3,6 +3,7 @@
 
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/agents/kit/items/blocked_prompt.h"
+#include "clients/agents/kit/work/tracker.h"
 #include "proto/fields.h"
 #include "proto/items/ids.h"
 #include "proto/items/summary.h"
@@ -42,6 +43,8 @@ static void ask_new(struct session *session, json_t *more);
 static void on_asking_event(void *context, enum asking_event event) {
     struct session *session = context;
     void (*release)(struct session *) = session->turn.adapter->release;
+    if (event == ASKING_STORED)
+        tracker_attach(session->turn.tracker, asking_id(session->turn.asking));
     if (event == ASKING_OUTAGE && release)
         release(session);
     if (event != ASKING_ENDED && event != ASKING_FAILED)
@@ -74,6 +77,7 @@ static void ask_new(struct session *session, json_t *more) {
                  ? json_pack("{sb ss*}", "canReply", true, "commandMarks", adapter->command_marks)
                  : json_pack("{ss*}", "whyNoReply", is_alive ? adapter->why_no_reply : NULL));
     json_object_update_missing(params, session->origin);
+    fields_put_new(params, "workFollows", turn->tracker ? json_true() : NULL);
     withdraw(turn);
     struct asking_limits limits =
         adapter->release ? asking_limits_holding_agent(fields_peek(ask, "message").length)
@@ -87,10 +91,28 @@ static void ask_quietly(struct session *session) {
     ask_new(session, json_pack("{sb}", "quiet", true));
 }
 
+void turn_follow_folder(struct session *session) {
+    tracker_follow(session->turn.tracker, fields_peek(session->origin, "cwd").data);
+}
+
+void turn_take_approval(struct session *session, const char *id, struct planlatch_text plan) {
+    turn_follow_folder(session);
+    tracker_approve_plan(session->turn.tracker, id, plan);
+}
+
+static void track_turn(struct session *session) {
+    turn_follow_folder(session);
+    tracker_begin_turn(session->turn.tracker);
+}
+
 void session_offer(struct session *session, const struct turn_adapter *adapter) {
     struct session_turn *turn = &session->turn;
     bool changes_item = turn->asking && !turn->adapter->reply != !adapter->reply;
     turn->adapter = adapter;
+    if (!turn->tracker && leaves_items(turn))
+        turn->tracker = tracker_new(session->loop, session->socket);
+    if (turn->id[0])
+        track_turn(session);
     if (changes_item)
         ask_quietly(session);
     session_report(session);
@@ -101,6 +123,7 @@ void turn_begin(struct session *session) {
     if (turn->id[0])
         return;
     id_fill_random(turn->id, sizeof turn->id, NULL);
+    track_turn(session);
     withdraw(turn);
     json_decref(TAKE(turn->activity));
 }
@@ -120,6 +143,9 @@ static void note_ending(struct session *session, struct turn_ending ending) {
     json_decref(turn->ending);
     turn->ending = json_pack("{ss so sb sO*}", "kind", kind_name(KIND_TURN), "ask", ask, "keep",
                              true, "notice", turn->activity);
+    track_turn(session); /* its start may not have been heard of */
+    bool has_prompt = session->submitted || json_object_get(session->origin, "prompt");
+    tracker_end_turn(turn->tracker, has_prompt ? TRACKER_WHOLE : TRACKER_UNPROMPTED);
 }
 
 static void show_reply_failure(struct session *session) {
@@ -131,6 +157,7 @@ static void show_reply_failure(struct session *session) {
 
 void turn_leave(struct session *session, enum turn_outcome outcome) {
     struct session_turn *turn = &session->turn;
+    tracker_end_turn(turn->tracker, TRACKER_NO_ITEM);
     json_object_clear(turn->calls);
     turn->id[0] = '\0';
     turn->is_stopping = turn->was_refused = false;
@@ -182,8 +209,10 @@ void session_lose_agent(struct session *session, struct planlatch_text message) 
 void turn_close(struct session *session) {
     struct session_turn *turn = &session->turn;
     /* Nobody has seen the end of a run that a script made. */
-    if (turn->asking && (turn->outlasts_session || is_unattended(turn)))
+    bool leaves_item = turn->asking && (turn->outlasts_session || is_unattended(turn));
+    if (leaves_item)
         asking_leave(turn->asking);
+    tracker_free(TAKE(turn->tracker), leaves_item ? asking_id(turn->asking) : NULL);
     withdraw(turn);
     json_t *const owned[] = {turn->activity, turn->calls, turn->ending, turn->reply,
                              turn->reply_failure};

@@ -93,6 +93,8 @@ static void apply(struct wait *wait) {
     wait->session->turn.was_refused =
         !wait->answer.accepts ||
         wait->answer.plan.response.selected_action == PLANLATCH_ACTION_EXIT_ONLY;
+    if (wait->kind == KIND_PLAN && wait->answer.accepts)
+        turn_take_approval(wait->session, asking_id(wait->asking), wait->answer.approved);
     struct planlatch_text edit = wait->answer.plan.edited_plan;
     struct planlatch_error error;
     if (wait->plan_file && edit.data && !file_replace(wait->plan_file, edit, &error))
@@ -198,6 +200,10 @@ void wait_unconfirmed(struct wait *wait) {
 }
 
 void wait_moved_on_new(struct wait *wait, json_t *elsewhere) {
+    if (wait && wait->kind == KIND_PLAN && !wait->is_ending &&
+        !(wait->answer.is_given && wait->answer.accepts) && fields_is_true(elsewhere, "approved"))
+        turn_take_approval(wait->session, wait->asking ? asking_id(wait->asking) : NULL,
+                           fields_peek(wait->params, "planContent"));
     end(wait, (struct review_event){.kind = REVIEW_MOVED_ON, .elsewhere = elsewhere});
     json_decref(elsewhere);
 }
