@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Builds planlatch, starts a daemon of its own, and fills its inbox with one wait of each kind.
+# The plan's approval brings its work.
 set -euo pipefail
 cd "$(dirname "$0")"
 source .ci/packages.sh
@@ -10,7 +11,7 @@ scratch=$(mktemp -d /tmp/planlatch-demo-XXXXXX)
 started=()
 trap 'kill "${started[@]}" 2>/dev/null || true; wait; rm -rf "$scratch"' EXIT
 export PATH=$PWD/build/bin:$PATH PLANLATCH_SOCKET=$scratch/control.sock PLANLATCH_PAGER=
-export XDG_STATE_HOME=$scratch
+export XDG_STATE_HOME=$scratch PLANLATCH_HOST=$HOSTNAME
 
 wait_for() {
     for _ in {1..200}; do
@@ -33,8 +34,13 @@ send() {
 
 # A real agent confirms a reply once it has taken it as a prompt.
 play_turn() {
-    send <docs/examples/turn.jsonl >"$scratch/turn"
-    send >/dev/null 2>&1 <<<'{"jsonrpc":"2.0","method":"item.confirm","params":{"requestId":"turn","applied":true}}'
+    sed "s/\"HOST\"/\"$PLANLATCH_HOST\"/" "docs/examples/$1.jsonl" | send >"$scratch/$1"
+    send >/dev/null 2>&1 <<<'{"jsonrpc":"2.0","method":"item.confirm","params":{"requestId":"'"$1"'","applied":true}}'
+}
+
+play_plan() {
+    planlatch request docs/examples/plan.md --id plan --agent demo-agent --session cache --can-edit \
+        >"$scratch/plan" 2>/dev/null && play_turn work
 }
 
 planlatchd 2>"$scratch/daemon.log" &
@@ -43,8 +49,7 @@ wait_for planlatch status
 
 # Each stands in for an agent, and writes down what it is told.
 agents=()
-planlatch request docs/examples/plan.md --id plan --agent demo-agent --can-edit \
-    >"$scratch/plan" 2>/dev/null &
+play_plan &
 agents+=($!)
 wait_for planlatch show plan
 planlatch ask "Where should the cache live?" --option Redis --option "In the process" --free-text \
@@ -53,13 +58,14 @@ agents+=($!)
 wait_for planlatch show question
 send <docs/examples/other-waits.jsonl >"$scratch/permission" &
 agents+=($!)
-play_turn &
+play_turn turn &
 agents+=($!)
 started+=("${agents[@]}")
 wait_for planlatch show permission
 wait_for planlatch show turn
 echo "Agents are waiting on a plan, a question and a permission prompt. One has finished its turn and"
 echo "asks what comes next, another waits in its own terminal, and a hook has blocked a prompt."
+echo "Approve the plan, and its work arrives to be reviewed."
 
 if [[ -t 0 && -t 1 ]]; then
     read -rp 'Press Enter to open the inbox. There, Enter opens an item, ? shows the keys, and q quits. '
@@ -68,6 +74,10 @@ else
     narrate planlatch list
     narrate planlatch show plan
     narrate planlatch approve plan -m Thanks
+    wait_for planlatch show work --diff
+    narrate planlatch show work
+    narrate planlatch show work --diff
+    narrate planlatch reply work --comment "src/checkout/price.ts:4:The plan says that checkout reads the database."
     narrate planlatch answer question Redis
     narrate planlatch show permission
     narrate planlatch reject permission -m "Not before the tests pass"
@@ -77,7 +87,7 @@ else
     wait "${agents[@]}"
 fi
 
-for kind in plan question permission turn; do
+for kind in plan work question permission turn; do
     [[ -s $scratch/$kind ]] || echo "nothing: it was left unanswered" >"$scratch/$kind"
     printf '\nThe agent with the %s received:\n%s\n' "$kind" "$(<"$scratch/$kind")"
 done
