@@ -61,7 +61,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         int64_t now = 100 * (int64_t)(i + 1);
         turn_take_hook(&turn, event, now);
         json_decref(turn_take_entry(&turn, event, now));
-        turn_take_status(&turn, CLAUDE_UNKNOWN, false, now);
+        turn_take_status(&turn, i % 2, now);
         step_plan(&plan, event, now);
         step_call(json_array_get(events, 0), event);
         check_tool_ask(event);
