@@ -39,7 +39,8 @@ static bool find_row(struct database *database, const struct deletion *deletion,
         return blocked_prompts_fail_missing(database, deletion->prompt_id);
     if (query.ok && deletion->id.data && !row->may_go)
         return planlatch_fail(database->error, PLANLATCH_ERROR_CONFLICT,
-                              "%s is pending; answer or dismiss it before you delete it", deletion->id.data);
+                              "%s is pending; answer or dismiss it before you delete it",
+                              deletion->id.data);
     return query.ok;
 }
 
