@@ -47,8 +47,8 @@ static json_t *subject_of(const struct app *app) {
     if (app->helping || !frame_fits())
         return NULL;
     json_t *subject = app->panel ? panel_subject(app->panel) : lists_subject(&app->lists);
-    static const char *const names[] = {"requestId", "digest", "nonce", "goneAt",
-                                        "ref",       "id",     "turnId"};
+    static const char *const names[] = {"requestId", "digest", "nonce",  "goneAt",
+                                        "ref",       "id",     "turnId", "work"};
     for (size_t i = 0; i < COUNT_OF(names); i++)
         json_object_set(subject, names[i], json_object_get(current_record(app), names[i]));
     return subject;
@@ -250,7 +250,9 @@ static void draw_panes(struct app *app) {
     if (screen_is_wide()) {
         screen_put_divider(bottom);
         screen_use(PANE_LIST);
-        lists_draw_alone(&app->lists, bottom);
+        if (!app->panel || !app->panel->kind->draw_aside ||
+            !app->panel->kind->draw_aside(app->panel, bottom))
+            lists_draw_alone(&app->lists, bottom);
     }
     screen_use(PANE_ITEM);
     if (app->panel)

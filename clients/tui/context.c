@@ -72,7 +72,8 @@ void context_hand_on_drafts(struct context *context, const struct draft *typed_i
     for (struct draft *draft = context->drafts; draft && context->feed.online;
          draft = draft->next) {
         if (draft == typed_in || !draft->is_unsaved || !record_is_turn(draft->item) ||
-            !draft_has_words(draft) || context_is_pending(context, draft->item))
+            !(draft_has_words(draft) || draft_read_marks(draft)) ||
+            context_is_pending(context, draft->item))
             continue;
         const json_t *next = context_item_of(context, draft->item, KIND_TURN);
         if (next)

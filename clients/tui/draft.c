@@ -4,7 +4,6 @@
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
 #include "proto/fields.h"
-#include "proto/items/comment.h"
 #include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
@@ -19,6 +18,12 @@ static json_t *comments_of(struct draft *draft) {
     return json_object_get(draft->body, "comments");
 }
 
+static json_t *copy_to_save(const struct draft *draft) {
+    json_t *copy = draft_copy(draft);
+    fields_put_new(copy, "read", json_deep_copy(draft_read_marks(draft)));
+    return copy;
+}
+
 static json_int_t version_of(const json_t *saved) {
     return json_integer_value(json_object_get(saved, "version"));
 }
@@ -28,7 +33,7 @@ static void adopt(struct draft *draft, const json_t *saved) {
     json_t *stored = json_object_get(saved, "draft");
     json_decref(draft->base);
     draft->base = json_deep_copy(stored);
-    json_auto_t *shown = draft_copy(draft);
+    json_auto_t *shown = copy_to_save(draft);
     if (json_equal(shown, stored))
         return;
     json_incref(draft->typed_comment);
@@ -95,7 +100,7 @@ struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t 
 
 static void start_change(struct draft *draft, bool drops_displaced) {
     draft->unconfirmed = record_target(draft->item);
-    json_t *after = draft_copy(draft);
+    json_t *after = copy_to_save(draft);
     json_object_update_new(draft->unconfirmed,
                            json_pack("{sI so so ss sI so*}", "baseVersion", draft->version, "base",
                                      draft->base, "draft", after, "writer", draft->writer, "serial",
@@ -129,7 +134,7 @@ static bool send_change(struct draft *draft, struct feed *feed, struct planlatch
         return false;
     }
     note_saved(draft, saved);
-    json_auto_t *shown = draft_copy(draft);
+    json_auto_t *shown = copy_to_save(draft);
     if (json_equal(shown, draft->base)) {
         adopt(draft, saved);
         draft->is_unsaved = false;
@@ -208,10 +213,38 @@ void draft_replace_new(struct draft *draft, json_t *body) {
 }
 
 json_t *draft_copy(const struct draft *draft) {
-    json_t *copy = json_deep_copy(draft->body);
-    if (!json_array_size(json_object_get(copy, "comments")))
-        json_object_del(copy, "comments");
-    return copy;
+    json_auto_t *sent = json_copy(draft->body);
+    json_object_del(sent, "read");
+    if (!json_array_size(draft_comments(draft)))
+        json_object_del(sent, "comments");
+    return json_deep_copy(sent);
+}
+
+json_t *draft_comments(const struct draft *draft) {
+    return json_object_get(draft->body, "comments");
+}
+
+const json_t *draft_read_marks(const struct draft *draft) {
+    return json_object_get(draft->body, "read");
+}
+
+static void set_read_mark(struct draft *draft, const char *mark, bool is_read) {
+    if (!draft_read_marks(draft))
+        json_object_set_new(draft->body, "read", json_object());
+    json_t *marks = json_object_get(draft->body, "read");
+    if (is_read)
+        json_object_set_new(marks, mark, json_true());
+    else
+        json_object_del(marks, mark);
+    if (!json_object_size(marks))
+        json_object_del(draft->body, "read");
+    draft_changed(draft);
+}
+
+bool draft_flip_read_mark(struct draft *draft, const char *mark) {
+    bool is_read = !fields_is_true(draft_read_marks(draft), mark);
+    set_read_mark(draft, mark, is_read);
+    return is_read;
 }
 
 struct planlatch_text draft_edit(const struct draft *draft) {
@@ -253,11 +286,11 @@ void draft_set_field(struct draft *draft, int field, struct planlatch_text text)
     draft_changed(draft);
 }
 
-json_t *draft_add_comment(struct draft *draft, int start_line, int end_line) {
-    json_t *comment =
-        comment_encode(&(struct comment){start_line, end_line, .text = planlatch_text_of("")});
-    json_array_append_new(comments_of(draft), comment);
-    return comment;
+json_t *draft_add_comment(struct draft *draft, struct comment comment) {
+    comment.text = planlatch_text_of("");
+    json_t *added = comment_encode(&comment);
+    json_array_append_new(comments_of(draft), added);
+    return added;
 }
 
 void draft_remove_comment(struct draft *draft, const json_t *comment) {
@@ -274,8 +307,7 @@ void draft_keep_only_edit(struct draft *draft) {
 }
 
 bool draft_has_words(const struct draft *draft) {
-    return json_array_size(json_object_get(draft->body, "comments")) ||
-           json_object_get(draft->body, "texts") ||
+    return json_array_size(draft_comments(draft)) || json_object_get(draft->body, "texts") ||
            !planlatch_text_is_blank(draft_field(draft, DRAFT_FEEDBACK));
 }
 
@@ -288,6 +320,33 @@ void draft_keep_saved_edit(struct draft *draft) {
     json_object_del(draft->base, "editedPlan");
 }
 
+/* Borrows the element that equals `wanted`; NULL for none. */
+static const json_t *find_equal(const json_t *array, const json_t *wanted) {
+    for (size_t i = 0; i < json_array_size(array); i++)
+        if (json_equal(json_array_get(array, i), wanted))
+            return json_array_get(array, i);
+    return NULL;
+}
+
+/* `next` has what was saved, so it gets only what has changed since. */
+static void hand_on_comments_and_marks(const struct draft *draft, struct draft *next) {
+    const json_t *saved = json_object_get(draft->base, "comments"), *each;
+    size_t i;
+    json_array_foreach (saved, i, each)
+        if (!find_equal(draft_comments(draft), each))
+            draft_remove_comment(next, find_equal(draft_comments(next), each));
+    json_array_foreach (draft_comments(draft), i, each)
+        if (!find_equal(saved, each) && !find_equal(draft_comments(next), each))
+            json_array_append_new(comments_of(next), json_deep_copy(each));
+    const char *mark;
+    json_object_foreach (json_object_get(draft->base, "read"), mark, each)
+        if (!json_object_get(draft_read_marks(draft), mark))
+            set_read_mark(next, mark, false);
+    json_object_foreach (json_object_get(draft->body, "read"), mark, each)
+        set_read_mark(next, mark, true);
+    draft_changed(next);
+}
+
 void draft_hand_on(struct draft *draft, struct draft *next) {
     struct planlatch_text mine = draft_field(draft, DRAFT_FEEDBACK),
                           moved = draft_field(next, DRAFT_FEEDBACK);
@@ -295,10 +354,11 @@ void draft_hand_on(struct draft *draft, struct draft *next) {
     if (moved.length && !planlatch_text_equal(moved, mine) &&
         !planlatch_text_equal(moved, fields_peek(draft->base, "feedback"))) {
         buffer_add(&words, moved); /* they are another window's */
-        buffer_add_string(&words, "\n");
+        buffer_add_string(&words, mine.length ? "\n" : "");
     }
     buffer_add(&words, mine);
     draft_set_field(next, DRAFT_FEEDBACK, buffer_text(&words));
+    hand_on_comments_and_marks(draft, next);
     draft->is_unsaved = false;
     draft->save_at = DEADLINE_NEVER;
 }
@@ -340,8 +400,8 @@ char *draft_text(const struct draft *draft) {
     const json_t *comment, *words;
     json_object_foreach (json_object_get(draft->body, "texts"), part, words)
         add_section(&out, "", planlatch_text_of_json(words));
-    json_array_foreach (json_object_get(draft->body, "comments"), i, comment) {
-        AUTO_FREE char *lines = word_comment_lines(comment);
+    json_array_foreach (draft_comments(draft), i, comment) {
+        AUTO_FREE char *lines = word_comment_place(comment);
         AUTO_FREE char *heading = alloc_format("On %s: ", lines);
         add_section(&out, heading, comment_of(comment).text);
     }

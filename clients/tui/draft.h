@@ -5,13 +5,14 @@
 
 #include "clients/base/daemon/feed.h"
 #include "clients/base/text/buffer.h"
+#include "proto/items/comment.h"
 
 #include <planlatch/plan.h>
 
 struct draft {
     const char *purpose;   /* of one that has no item, and so is never saved; else NULL */
     json_t *item;          /* the record of its item, without the texts */
-    json_t *body;          /* {feedback?, comments?, editedPlan?, choice?, texts?} */
+    json_t *body;          /* {feedback?, comments?, editedPlan?, choice?, texts?, read?} */
     json_t *base;          /* what the next change is made from */
     json_t *unconfirmed;   /* the params of a save that got no reply; NULL for none */
     json_t *typed_comment; /* the one in `comments` that the input box is changing */
@@ -45,8 +46,16 @@ void drafts_free(struct draft *drafts);
 void draft_changed(struct draft *draft);
 void draft_replace_new(struct draft *draft, json_t *body);
 
-/* A deep copy of the body, equal for drafts that would send the same. */
+/* A deep copy of the body, without the marks of what has been read. It is equal for drafts that
+ * would send the same. */
 json_t *draft_copy(const struct draft *draft);
+
+/* These borrow, and may give NULL for none. */
+json_t *draft_comments(const struct draft *draft);
+const json_t *draft_read_marks(const struct draft *draft);
+
+/* Gives whether the file that has this mark now counts as read. */
+bool draft_flip_read_mark(struct draft *draft, const char *mark);
 
 /* Absent if there is none. */
 struct planlatch_text draft_edit(const struct draft *draft);
@@ -60,7 +69,9 @@ void draft_set_field(struct draft *draft, int field, struct planlatch_text text)
 
 /* An empty text removes the member. */
 void draft_set_text(struct draft *draft, const char *member, struct planlatch_text text);
-json_t *draft_add_comment(struct draft *draft, int start_line, int end_line);
+
+/* It has no text yet. */
+json_t *draft_add_comment(struct draft *draft, struct comment comment);
 void draft_remove_comment(struct draft *draft, const json_t *comment);
 void draft_keep_only_edit(struct draft *draft);
 bool draft_has_words(const struct draft *draft); /* feedback, comments or own words */
@@ -77,7 +88,7 @@ void draft_put_back(struct draft *draft, const json_t *part);
 void draft_drop_sent(struct draft *draft, const json_t *sent);
 
 /* The daemon moves what it has saved of a turn's draft to the session's next turn. This brings
- * along the words that it had not saved. */
+ * along the words, comments and marks that it had not saved. */
 void draft_hand_on(struct draft *draft, struct draft *next);
 
 /* Deletes the displaced edits for good. */

@@ -98,7 +98,8 @@ void heading_add_ending(struct layout *banners, const json_t *record, bool is_de
 }
 
 void heading_draw_position(int row, size_t shown, size_t count) {
-    AUTO_FREE char *position =
-        shown < count ? alloc_format(" ↓ %zu more ", count - shown) : alloc_format(" end ");
+    AUTO_FREE char *position = count == SIZE_MAX ? alloc_format(" ↓ more ")
+                               : shown < count   ? alloc_format(" ↓ %zu more ", count - shown)
+                                                 : alloc_format(" end ");
     screen_put_text(row, screen_columns() - text_width(position) - 1, TONE_FAINT, position);
 }

@@ -20,5 +20,5 @@ void heading_add_notice(struct layout *banners, const json_t *record);
 void heading_add_ending(struct layout *banners, const json_t *record, bool is_deleted);
 
 /* At the right of a rule: how many rows are still to come. That must be plain before an approval.
- */
+ * `count` is SIZE_MAX if it is not known. */
 void heading_draw_position(int row, size_t shown, size_t count);

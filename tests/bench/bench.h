@@ -20,6 +20,7 @@ void bench_longest_wait(void);
 void bench_fleet(void);
 void bench_history(void);
 void bench_first_screen(void);
+void bench_first_diff(void);
 
 /* report.c */
 struct samples {

@@ -15,6 +15,7 @@ int main(int argc, char **argv) {
                     {"fleet", bench_fleet},
                     {"history", bench_history},
                     {"first-screen", bench_first_screen},
+                    {"first-diff", bench_first_diff},
                     {"longest-wait", bench_longest_wait}};
     setvbuf(stdout, NULL, _IOLBF, 0);
     bool ran = false;

@@ -5,13 +5,14 @@
 import { readFileSync } from "node:fs";
 import { join, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { WorkAgent } from "../cli/work_agent.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
 import { World, root } from "../support/world.mjs";
 import { addSampleWaits } from "./sample_waits.mjs";
 
 const folder = process.argv[2] && resolve(process.argv[2]);
-const [columns, rows] = folder ? [80, 24] : [100, 26];
+const [columns, rows] = folder ? [80, 24] : [160, 34];
 const plan = readFileSync(join(root, "docs/examples/plan.md"), "utf8");
 const actionNotes = {
   interactive:
@@ -58,6 +59,65 @@ const turns = [
     },
   },
 ];
+
+const product = (body) => `import { db } from "./db";
+${body}
+export async function updateProduct(id: string, change: Change) {
+  await db.products.update(id, change);
+`;
+
+async function addWork(world) {
+  const origin = { agent: "claude-code", host: "laptop", branch: "product-cache" };
+  const before = `
+export async function getProduct(id: string) {
+  return db.products.find(id);
+}
+`;
+  const after = `import { cache } from "./cache";
+
+export async function getProduct(id: string) {
+  return cache.get(id, () => db.products.find(id));
+}
+`;
+  const agent = new WorkAgent(
+    world,
+    "work",
+    { "src/products.ts": `${product(before)}}\n`, "src/settings.ts": "export const TTL = 3600;\n" },
+    origin,
+  );
+  const planRequestId = await agent.planApproved(
+    [
+      "# Cache product lookups",
+      "",
+      "The product page reads the same rows on every request.",
+      "",
+      "## Steps",
+      "",
+      "1. Read through the cache in `src/products.ts`.",
+      "2. Evict a product there when it is updated.",
+      "3. Test both in `test/products.test.ts`.",
+      "",
+      "## Risks",
+      "",
+      "- A price may be stale for as long as its entry lives.",
+      "- Each server has its own cache.",
+    ].join("\n"),
+    "Prices must stay fresh.",
+  );
+  const changes = {
+    "src/products.ts": `${product(after)}  cache.clear();\n}\n`,
+    "src/settings.ts": "export const TTL = 60;\n",
+  };
+  await agent.endWith(
+    {
+      ...agent.edit(changes, ["src/products.ts"]),
+      planRequestId,
+      untouched: ["test/products.test.ts"],
+    },
+    { message: "Product lookups now go through the cache." },
+    { prompt: "The product page is slow. Add a cache." },
+  );
+}
 
 async function fill(world) {
   const ui = world.connect();
@@ -133,7 +193,7 @@ try {
   await until(() => inbox.tmux("list-clients"));
 
   const view = async (name, keys, shown) => {
-    if (!folder && name !== "inbox") return;
+    if (!folder && name !== "work") return;
     for (const key of keys) await inbox.press(key);
     await inbox.see(shown);
     await delay(400); // for xterm to paint
@@ -181,8 +241,15 @@ try {
   );
   await view("approve", ["Enter", "a"], "as notes");
   await view("help", ["Escape", "?"], "The keys here");
+  await addWork(world);
+  await inbox.press(...(folder ? ["?", "q"] : []));
+  await inbox.see("2 finished");
+  const comment = ["c", "Evict only this product.", "Enter"];
+  await view("work", ["G", "Enter", "3", "}", "}", "}", ...comment], "Your comment");
+  await view("files", ["2"], "not changed");
+  await view("whole", ["r", "Enter"], "The whole message");
   await world.stopDaemon();
-  await view("away", ["?"], "daemon is away");
+  await view("away", ["Escape"], "daemon is away");
 } finally {
   await world.close();
 }

@@ -11,6 +11,8 @@
 #define IN_VIEW (IN_LIST | IN_PANEL)
 #define ANYWHERE (IN_VIEW | IN_PLAN_FORM)
 #define ON_RECORD (IN_LIST | IN_ITEM | IN_TURN | IN_SESSION)
+#define IN_WORK (IN_FILES | IN_DIFF)
+#define WITH_TABS (IN_LIST | IN_ITEM | IN_START | IN_TURN_VIEW)
 #define PAUSE_AROUND (PAUSE_BEFORE | PAUSE_AFTER)
 
 /* The first row that fits counts. */
@@ -29,13 +31,14 @@ const struct binding key_table[] = {
     {IN_VIEW, PRESS_HOME, "g", REQUEST_FIRST, 0, "g G", "first, last"},
     {IN_VIEW, PRESS_END, "G", REQUEST_LAST, 0, NULL, NULL},
     {IN_LIST | IN_PLAN, 0, "1234", REQUEST_TAB, 0, "1-4", "go to that list or view"},
-    {IN_LIST | IN_ITEM | IN_START, 0, "\t", REQUEST_NEXT_TAB, 0, "Tab", "next list, view or part"},
-    {IN_LIST | IN_ITEM | IN_START, PRESS_BACK_TAB, "", REQUEST_PREVIOUS_TAB, 0, NULL, NULL},
+    {IN_TURN_VIEW, 0, "12345", REQUEST_TAB, 0, "1-5", "go to that view"},
+    {WITH_TABS, 0, "\t", REQUEST_NEXT_TAB, 0, "Tab", "next list, view or part"},
+    {WITH_TABS, PRESS_BACK_TAB, "", REQUEST_PREVIOUS_TAB, 0, NULL, NULL},
     {IN_VIEW, 0, "/", REQUEST_SEARCH, 0, "/", "search"},
     {IN_PANEL, 0, "n", REQUEST_NEXT_MATCH, 0, "n N", "next, previous match"},
     {IN_PANEL, 0, "N", REQUEST_PREVIOUS_MATCH, 0, NULL, NULL},
     {ON_TERMINAL_WAIT, 0, "\r", REQUEST_PANE, PAUSE_AROUND, NULL, NULL},
-    {IN_LIST, PRESS_RIGHT, "\rl", REQUEST_OPEN, 0, "Enter", "open it"},
+    {IN_LIST | IN_FILES, PRESS_RIGHT, "\rl", REQUEST_OPEN, 0, "Enter", "open it"},
 
     {ON_TURN, 0, "ra", REQUEST_ACCEPT, BEGINS_ANSWER, "r", "reply, or resume..."},
     {ON_TURN, 0, "d", REQUEST_REFUSE, BEGINS_ANSWER, "d", "dismiss..."},
@@ -60,11 +63,20 @@ const struct binding key_table[] = {
     {IN_LIST, 0, "n", REQUEST_START, 0, "n", "start a new agent..."},
     {IN_TURN | IN_SESSION, 0, "o", REQUEST_NEWER, 0, "o", "open what it asks now"},
 
-    {IN_PLAN, 0, "c", REQUEST_COMMENT, 0, "c", "comment, or edit a comment"},
-    {IN_PLAN, 0, "vV", REQUEST_SELECT, 0, "v", "select a range of lines"},
+    {IN_DIFF, 0, "]", REQUEST_NEXT_FILE, 0, "] [", "next, previous file"},
+    {IN_DIFF, 0, "[", REQUEST_PREVIOUS_FILE, 0, NULL, NULL},
+    {IN_DIFF, 0, "}", REQUEST_NEXT_CHANGE, 0, "} {", "next, previous change"},
+    {IN_DIFF, 0, "{", REQUEST_PREVIOUS_CHANGE, 0, NULL, NULL},
+    {IN_WORK, 0, "m", REQUEST_MARK_READ, 0, "m", "mark a file as read, or not"},
+    {IN_WORK, 0, "J", REQUEST_ASIDE_DOWN, 0, "J K", "scroll the plan beside it"},
+    {IN_WORK, 0, "K", REQUEST_ASIDE_UP, 0, NULL, NULL},
+
+    {IN_PLAN | IN_DIFF, 0, "c", REQUEST_COMMENT, 0, "c", "comment, or edit a comment"},
+    {IN_PLAN | IN_DIFF, 0, "vV", REQUEST_SELECT, 0, "v", "select a range of lines"},
     {IN_PLAN, 0, "e", REQUEST_EDIT, PAUSE_AFTER, "e", "edit the plan in $EDITOR"},
     {IN_PLAN, 0, "x", REQUEST_DELETE, 0, "x", "delete a comment or edit"},
-    {IN_PLAN, 0, "u", REQUEST_UNDO, 0, "u", "undo that"},
+    {IN_DIFF, 0, "x", REQUEST_DELETE, 0, "x", "delete a comment"},
+    {IN_PLAN | IN_DIFF, 0, "u", REQUEST_UNDO, 0, "u", "undo that"},
     {IN_PLAN, 0, "s", REQUEST_SOURCE, 0, "s", "show the source"},
     {IN_PLAN, 0, "d", REQUEST_CHANGES, 0, "d", "show the changes"},
     {IN_PLAN, 0, "o", REQUEST_NEWER, 0, "o", "open the newer revision"},

@@ -23,6 +23,9 @@ enum scope {
     IN_START = 1 << 14,
     IN_BOX = 1 << 15,
     IN_HELP = 1 << 16,
+    IN_TURN_VIEW = 1 << 17, /* any, while no answer is begun */
+    IN_FILES = 1 << 18,
+    IN_DIFF = 1 << 19,
 };
 
 enum request_name {
@@ -82,6 +85,14 @@ enum request_name {
     REQUEST_SHOW_DISPLACED,
     REQUEST_RESTORE_DISPLACED,
     REQUEST_DROP_DISPLACED,
+
+    REQUEST_NEXT_FILE,
+    REQUEST_PREVIOUS_FILE,
+    REQUEST_NEXT_CHANGE,
+    REQUEST_PREVIOUS_CHANGE,
+    REQUEST_MARK_READ,
+    REQUEST_ASIDE_DOWN,
+    REQUEST_ASIDE_UP,
 
     REQUEST_TYPE,
     REQUEST_PASTE,

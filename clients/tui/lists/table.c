@@ -5,12 +5,15 @@
 #include "clients/tui/screen.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/table.h"
+#include "clients/view/work/work_view.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
 
 #define WIDEST_LABEL 16
+#define TITLE_BESIDE_SIZE 30 /* with less room for the title, the work's size is brief */
+#define TITLE_BESIDE_BRIEF_SIZE 8
 
 /* The title takes the room that is left. A column with nothing in it takes none. */
 static const int widest_of[COLUMN_COUNT] = {
@@ -187,6 +190,21 @@ static void add_name(struct styled *line, const struct table_cell *cells, size_t
     styled_add_column(line, (int)cells[row * COLUMN_COUNT + column].tone, shown, width);
 }
 
+/* The size of a turn's work stands at the right of its title. */
+static void add_title(struct styled *line, const struct table_cell *title, const json_t *record,
+                      int width) {
+    AUTO_FREE char *size = work_view_size(record);
+    if (size && width - text_width(size) < TITLE_BESIDE_SIZE) {
+        free(size);
+        size = work_view_brief_size(record);
+    }
+    int left = size ? width - text_width(size) - 2 : 0;
+    bool has_size = left >= TITLE_BESIDE_BRIEF_SIZE;
+    styled_add_column(line, (int)title->tone, title->text, has_size ? left : width);
+    if (has_size)
+        styled_take(line, TONE_FAINT, alloc_format("  %s", size));
+}
+
 void lists_draw_table(struct lists *lists, int top, int height) {
     struct list *list = &lists->tabs[lists->tab];
     size_t count = json_array_size(list->records);
@@ -214,6 +232,9 @@ void lists_draw_table(struct lists *lists, int top, int height) {
             struct table_cell *cell = &cells[row * COLUMN_COUNT + column];
             if (row && (column == COLUMN_PROJECT || column == COLUMN_BRANCH))
                 add_name(&line, cells, rows, row, column, widths[column]);
+            else if (row && column == COLUMN_TITLE)
+                add_title(&line, cell, json_array_get(list->records, list->top + row - 1),
+                          widths[column]);
             else
                 styled_add_column(&line, (int)cell->tone, cell->text, widths[column]);
             styled_add(&line, TONE_PLAIN, widths[column] ? "  " : "");

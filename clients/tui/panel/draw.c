@@ -21,11 +21,16 @@ static int columns_of(const struct panel *panel) {
     return columns < LAYOUT_COLUMNS_MIN ? LAYOUT_COLUMNS_MIN : columns;
 }
 
+bool panel_has_line_cursor(const struct panel *panel) {
+    return panel->number_width || panel->kind->has_line_cursor;
+}
+
 void panel_lay_out(struct panel *panel) {
     json_t *body = panel->kind->has_fixed_rows ? json_null() : panel->draft->body;
     if (columns_of(panel) == panel->layout.columns && panel->laid_out_body == body &&
         json_equal(panel->laid_out_draft, body))
         return;
+    bool keeps_line = panel_has_line_cursor(panel) && panel->layout.count;
     int line = 0;
     for (size_t i = 0; i <= panel->cursor && i < panel->layout.count; i++)
         if (layout_row(&panel->layout, i).line)
@@ -43,7 +48,7 @@ void panel_lay_out(struct panel *panel) {
     if (!panel->layout.count)
         layout_add_row(&panel->layout, 0);
 
-    if (panel->number_width && panel->cursor) {
+    if (keeps_line && panel->cursor) {
         size_t from_top = panel->cursor - panel->top;
         panel->cursor = 0;
         while (panel->cursor < panel->layout.count &&
@@ -107,6 +112,14 @@ static void draw_row(const struct panel *panel, size_t index, int screen_row) {
 
     AUTO_STYLED struct styled text = {0};
     styled_add_part(&text, &row.styled, 0, row.styled.text.length);
+    /* The cursor is on a row's own numbers, or else on all of it. */
+    size_t own_numbers = strspn(row.styled.text.data, " 0123456789"),
+           first_run = styled_run_end(&text, 0);
+    own_numbers = own_numbers < first_run ? own_numbers : first_run;
+    if (index == panel->cursor && panel->kind->has_line_cursor && own_numbers > 1)
+        memset(text.looks.data, TONE_ACCENT | LOOK_REVERSE, own_numbers - 1);
+    else if (index == panel->cursor && panel->kind->has_line_cursor && row.line)
+        selected = true;
     for (char *found = text.text.data; panel->search && (found = strcasestr(found, panel->search));
          found += strlen(panel->search))
         memset(text.looks.data + (found - text.text.data), TONE_WARNING | LOOK_REVERSE,
@@ -166,7 +179,8 @@ void panel_draw(struct panel *panel, int bottom) {
     AUTO_STYLED struct styled title = {0};
     panel->kind->add_title(panel, &title);
     screen_put_rule(top - 1, &title);
-    heading_draw_position(top - 1, panel->top + (size_t)panel->page, count);
+    heading_draw_position(top - 1, panel->top + (size_t)panel->page,
+                          panel->has_later_rows ? SIZE_MAX : count);
     for (size_t i = panel->top; i < count && top < bottom; i++) {
         draw_row(panel, i, top++);
         panel->end_was_seen |= i + 1 == count;

@@ -69,6 +69,7 @@ void panel_free(struct panel *panel) {
     json_decref(panel->choice_before);
     json_decref(panel->laid_out_draft);
     json_decref(panel->laid_out_body);
+    json_decref(panel->deleted);
     layout_deinit(&panel->layout);
     free(panel->search);
     free(panel);
@@ -117,6 +118,27 @@ const json_t *panel_newer(const struct panel *panel) {
 
 void panel_changed(struct panel *panel) {
     json_decref(TAKE(panel->laid_out_draft));
+}
+
+void panel_start_over(struct panel *panel, const struct panel_kind *kind, size_t cursor,
+                      size_t top) {
+    panel->kind = kind;
+    panel->cursor = cursor;
+    panel->top = top;
+    panel->anchor_line = 0;
+    panel->rows_seen = 0;
+    panel->has_later_rows = false;
+    layout_deinit(&panel->layout);
+    panel_changed(panel);
+    panel_lay_out(panel);
+}
+
+bool panel_check_all_seen(struct panel *panel) {
+    if (panel->rows_seen >= panel->layout.count)
+        return true;
+    panel->cursor = panel->top = panel->rows_seen;
+    panel_warn(panel, "Nothing was sent: you had not seen these yet. Space scrolls.");
+    return false;
 }
 
 void panel_warn(struct panel *panel, const char *text) {
@@ -221,12 +243,12 @@ json_t *panel_subject(const struct panel *panel) {
     if (panel->intent && panel->form_is_hidden)
         return NULL;
     /* With picks or words, a begun answer sends more than its key says. */
-    bool has_draft = panel->intent && json_object_size(panel->draft->body);
+    json_auto_t *draft = panel->intent ? draft_copy(panel->draft) : NULL;
     bool is_whole =
         panel->end_was_seen || panel->form->is_document || record_is_turn(panel->record);
     return json_pack("{sb sO* so*}", "whole", is_whole, "preview",
                      json_object_get(panel->record, "preview"), "draft",
-                     has_draft ? json_pack("[io]", panel->intent, draft_copy(panel->draft)) : NULL);
+                     json_object_size(draft) ? json_pack("[iO]", panel->intent, draft) : NULL);
 }
 
 void panel_type(struct panel *panel, int field, const char *title) {
@@ -243,16 +265,21 @@ void panel_begin_typed(struct panel *panel, const char *title, bool needs_words)
     panel->needs_words = needs_words;
 }
 
-static void find(struct panel *panel, int direction, bool from_here) {
+static bool find_among_rows(struct panel *panel, int direction, bool from_here) {
     size_t count = panel->layout.count;
-    for (size_t step = !from_here; panel->search && step <= count; step++) {
+    for (size_t step = !from_here; step <= count; step++) {
         size_t at = (panel->cursor + (direction > 0 ? step : 2 * count - step)) % count;
         if (strcasestr(layout_row(&panel->layout, at).styled.text.data, panel->search)) {
             panel->cursor = at;
-            return;
+            return true;
         }
     }
-    if (panel->search)
+    return false;
+}
+
+static void find(struct panel *panel, int direction, bool from_here) {
+    if (panel->search &&
+        !(panel->kind->find ? panel->kind->find : find_among_rows)(panel, direction, from_here))
         panel_warn(panel, "Not found.");
 }
 
@@ -280,21 +307,6 @@ void panel_take_input(struct panel *panel, bool ends) {
     }
 }
 
-bool panel_selection(const struct panel *panel, int *first, int *last) {
-    size_t at = panel->cursor;
-    /* A selection may end on a blank row or a comment. */
-    while (panel->anchor_line && at && !layout_row(&panel->layout, at).line)
-        at--;
-    if (at >= panel->layout.count)
-        return false;
-    *first = *last = layout_row(&panel->layout, at).line;
-    if (panel->anchor_line && (!*first || panel->anchor_line < *first))
-        *first = panel->anchor_line;
-    if (panel->anchor_line > *last)
-        *last = panel->anchor_line;
-    return *first != 0;
-}
-
 static void copy_draft(struct panel *panel) {
     AUTO_FREE char *text = draft_text(panel->draft);
     if (*text)
@@ -306,7 +318,7 @@ static void copy_draft(struct panel *panel) {
 
 void panel_scroll(struct panel *panel, struct request request) {
     if (request_move(request, &panel->cursor, panel->layout.count, panel->page) &&
-        (request.name > REQUEST_UP || !panel->number_width))
+        (request.name > REQUEST_UP || !panel_has_line_cursor(panel)))
         request_move(request, &panel->top, panel->layout.count, panel->page);
 }
 

@@ -46,12 +46,14 @@ struct panel {
     json_t *laid_out_draft; /* a copy of what `layout` shows; NULL to lay it out again */
     json_t *laid_out_body;  /* keeps alive the comments that its rows point to */
     int number_width;       /* of line numbers; 0 for none */
+    bool has_later_rows;    /* than those in `layout`, so that their number is not known */
     size_t cursor, top;
     int anchor_line; /* where a selection began, or 0 */
     int page;
     bool end_was_seen;
     size_t rows_seen; /* from the first on, with none skipped */
     char *search;
+    json_t *deleted; /* the part of the draft that last was, for undo */
 };
 
 enum panel_next {
@@ -80,7 +82,8 @@ struct panel_kind {
     size_t size; /* of its own struct, which starts with a panel */
     enum panel_about about;
     int scope, answer_scope;
-    bool has_fixed_rows; /* they depend on neither the draft nor the intent */
+    bool has_fixed_rows;  /* they depend on neither the draft nor the intent */
+    bool has_line_cursor; /* as with line numbers, though the rows bring their own, or none */
     /* Fills the empty layout, and may move the cursor. */
     void (*fill)(struct panel *panel);
     void (*add_title)(const struct panel *panel, struct styled *title);
@@ -97,6 +100,12 @@ struct panel_kind {
     bool (*request)(struct panel *panel, struct request request);
     /* Before an acceptance is begun. False, with a notice, if it cannot be. */
     bool (*prepare)(struct panel *panel);
+    /* Adds a comment on the selection to the draft, and borrows it. Or NULL, with a notice. */
+    json_t *(*add_comment)(struct panel *panel);
+    /* In place of a search among the rows. It moves to the next match, or gives false. */
+    bool (*find)(struct panel *panel, int direction, bool from_here);
+    /* On a wide screen, in the list's place. False leaves that to the list. */
+    bool (*draw_aside)(struct panel *panel, int bottom);
     void (*add_banners)(const struct panel *panel, struct layout *banners);
     /* In place of the form under the rows. It must say all that Enter would send. */
     void (*fill_foot)(const struct panel *panel, struct foot *foot);
@@ -165,8 +174,28 @@ void panel_warn(struct panel *panel, const char *text);
 /* After a change to what is shown, other than to the draft. */
 void panel_changed(struct panel *panel);
 
+/* Shows another kind's rows for the same record, from these. */
+void panel_start_over(struct panel *panel, const struct panel_kind *kind, size_t cursor,
+                      size_t top);
+
+/* Before an answer that needs all rows read. If they were not, it goes to the rest, and says so. */
+bool panel_check_all_seen(struct panel *panel);
+
+/* comments.c has these four. */
+
+#define SELECTION_KEY_HINTS "j/k extend|c comment on these lines|Esc cancel"
+
 /* The lines that a comment would be on. False on a row that shows none. */
 bool panel_selection(const struct panel *panel, int *first, int *last);
+
+/* Borrows the draft's own comment under the cursor; NULL for none. */
+json_t *panel_comment_at_cursor(const struct panel *panel);
+
+/* Puts back `deleted`. */
+void panel_undo(struct panel *panel);
+
+/* False leaves the request to the rest of the panel. */
+bool panel_comment_request(struct panel *panel, struct request request);
 
 /* form.c has these four. */
 
@@ -183,6 +212,9 @@ void panel_form_add_parts(struct panel *panel);
 int panel_form_draw(struct panel *panel, int highest, int bottom);
 
 /* draw.c has the rest. */
+
+/* Whether the cursor goes from line to line. If not, it scrolls. */
+bool panel_has_line_cursor(const struct panel *panel);
 
 /* Brings `layout` up to date, keeping the cursor on its line. */
 void panel_lay_out(struct panel *panel);

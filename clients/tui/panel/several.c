@@ -154,11 +154,8 @@ static void answer_one(struct panel *panel, const json_t *item, struct planlatch
 /* Those that failed stay, each with its reason. */
 static enum panel_next send_all(struct panel *panel) {
     struct several_panel *open = several_of(panel);
-    if (panel->rows_seen < panel->layout.count) {
-        panel->cursor = panel->top = panel->rows_seen;
-        panel_warn(panel, "Nothing was sent: you had not seen these yet. Space scrolls.");
+    if (!panel_check_all_seen(panel))
         return PANEL_STAY;
-    }
     struct planlatch_error error = {0};
     json_auto_t *failed = json_array();
     json_object_clear(open->failures);

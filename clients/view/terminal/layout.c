@@ -6,6 +6,7 @@
 #include "proto/support/alloc.h"
 
 #include <assert.h>
+#include <ctype.h>
 #include <string.h>
 
 struct layout_entry {
@@ -88,24 +89,31 @@ static struct styled styled_of(int look, char *text) {
     return styled;
 }
 
-void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
-                     struct planlatch_text code, int line) {
-    AUTO_STYLED struct styled body = styled_of(look, alloc_string(code));
-    AUTO_STYLED struct styled first = {0};
-    styled_add_part(&first, margin, 0, margin->text.length);
-    styled_add(&first, TONE_FAINT, lead);
-    layout_add_styled_code(layout, &first, &body, line);
+static bool is_in_word(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_';
 }
 
-void layout_add_styled_code(struct layout *layout, const struct styled *first,
-                            const struct styled *text, int line) {
-    AUTO_STYLED struct styled later = {0};
-    styled_repeat(&later, TONE_PLAIN, " ", styled_width(first) - 2);
-    styled_add(&later, TONE_FAINT, "↪ ");
-    int columns = layout->columns - styled_width(first);
+/* Moves a wrap to the start of the name that it would cut, unless that is a long one. */
+static size_t before_word(const struct styled *text, size_t start, size_t end) {
+    const char *bytes = text->text.data;
+    size_t at = end;
+    while (at > start && is_in_word(bytes[at]) && is_in_word(bytes[at - 1]))
+        at--;
+    /* Each space at a wrap is a symbol, so a row must not end in a run of them. */
+    bool follows_spaces = at > start + 1 && bytes[at - 1] == ' ' && bytes[at - 2] == ' ';
+    return at - start > (end - start) / 2 && !follows_spaces ? at : end;
+}
+
+static void add_code_rows(struct layout *layout, const struct styled *first,
+                          const struct styled *later, const struct styled *text, int line,
+                          bool keeps_words) {
     size_t next = 0;
     do {
-        size_t start = next, end = styled_wrap(text, &next, columns, false);
+        size_t start = next;
+        const struct styled *margin = start ? later : first;
+        size_t end = styled_wrap(text, &next, layout->columns - styled_width(margin), false);
+        if (keeps_words && next == end && end < text->text.length)
+            next = end = before_word(text, start, end);
         AUTO_STYLED struct styled row = {0};
         bool leads = start && text->text.data[start] == ' ';
         bool trails =
@@ -113,8 +121,31 @@ void layout_add_styled_code(struct layout *layout, const struct styled *first,
         styled_add(&row, TONE_FAINT, leads ? SAFE_SPACE : "");
         styled_add_part(&row, text, start + leads, end - trails);
         styled_add(&row, TONE_FAINT, trails ? SAFE_SPACE : "");
-        add_row_of(layout, start ? &later : first, &row, 0, row.text.length, line);
+        add_row_of(layout, margin, &row, 0, row.text.length, line);
     } while (next < text->text.length);
+}
+
+void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
+                     struct planlatch_text code, int line) {
+    AUTO_STYLED struct styled body = styled_of(look, alloc_string(code));
+    AUTO_STYLED struct styled first = {0};
+    AUTO_STYLED struct styled later = {0};
+    styled_add_part(&first, margin, 0, margin->text.length);
+    styled_add(&first, TONE_FAINT, lead);
+    styled_repeat(&later, TONE_PLAIN, " ", styled_width(&first) - 2);
+    styled_add(&later, TONE_FAINT, "↪ ");
+    add_code_rows(layout, &first, &later, &body, line, false);
+}
+
+void layout_add_indented_code(struct layout *layout, const struct styled *first,
+                              const struct styled *later, const struct styled *text, int line) {
+    int indent = (int)strspn(buffer_text(&text->text).data, " "),
+        most = (layout->columns - styled_width(later)) / 3;
+    AUTO_STYLED struct styled indented = {0};
+    styled_add_part(&indented, later, 0, later->text.length);
+    styled_repeat(&indented, TONE_PLAIN, " ", indent < most ? indent : most);
+    styled_add(&indented, TONE_FAINT, "↪ ");
+    add_code_rows(layout, first, &indented, text, line, true);
 }
 
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,

@@ -46,9 +46,10 @@ void layout_add_hanging(struct layout *layout, struct styled *markers, const str
 void layout_add_code(struct layout *layout, const struct styled *margin, const char *lead, int look,
                      struct planlatch_text code, int line);
 
-/* The same for styled text, whose first row starts with `first`. */
-void layout_add_styled_code(struct layout *layout, const struct styled *first,
-                            const struct styled *text, int line);
+/* The same for a line of a file, with one margin for its first row and another for the rest. These
+ * keep its indentation, and cut no short name in two. */
+void layout_add_indented_code(struct layout *layout, const struct styled *first,
+                              const struct styled *later, const struct styled *text, int line);
 
 /* Wraps untrusted text, which may have several lines. */
 void layout_add_text(struct layout *layout, int margin_look, const char *margin, int look,

@@ -128,7 +128,8 @@ void layout_add_diff_notice(struct layout *layout, const json_t *record, const j
                             bool of_turn) {
     AUTO_FREE char *size =
         work_view_size_of(work_files(work, of_turn), work_more_files(work, of_turn));
-    add_size(layout, size, of_turn ? "in the last turn" : work_view_start(record));
+    if (work)
+        add_size(layout, size, of_turn ? "in the last turn" : work_view_start(record));
     add_notice(layout, record);
 }
 
@@ -172,17 +173,22 @@ static void add_number(struct styled *margin, int digits, int number) {
 void layout_add_file_line(struct layout *layout, const struct file_lines *lines, size_t index,
                           int line) {
     const struct diff_line *own = &lines->diff.lines[index];
-    bool has_both = layout->columns >= BOTH_NUMBERS_COLUMNS;
     AUTO_STYLED struct styled margin = {0};
-    if (has_both)
-        add_number(&margin, lines->digits, own->old_number);
-    add_number(&margin, lines->digits,
-               own->new_number || has_both ? own->new_number : own->old_number);
+    AUTO_STYLED struct styled later = {0};
     AUTO_STYLED struct styled text =
         layout_diff_text(own, &lines->diff.lines[lines->partners[index]], file_view_safe_line);
-    styled_add(&margin, layout_diff_tone(own),
-               (const char[]){(char)(own->mark == PATCH_HUNK ? ' ' : own->mark), ' ', '\0'});
-    layout_add_styled_code(layout, &margin, &text, line);
+    if (own->mark != PATCH_HUNK) {
+        bool has_both = layout->columns >= BOTH_NUMBERS_COLUMNS;
+        if (has_both)
+            add_number(&margin, lines->digits, own->old_number);
+        add_number(&margin, lines->digits,
+                   own->new_number || has_both ? own->new_number : own->old_number);
+        styled_repeat(&later, TONE_FAINT, " ", styled_width(&margin));
+        const char mark[] = {own->mark, ' ', '\0'};
+        styled_add(&margin, layout_diff_tone(own), mark);
+        styled_add(&later, layout_diff_tone(own), mark);
+    }
+    layout_add_indented_code(layout, &margin, &later, &text, line);
     if (!own->lacks_newline)
         return;
     AUTO_FREE char *indent = alloc_format("%*s", styled_width(&margin), "\\ ");

@@ -9,7 +9,8 @@
 void layout_add_files(struct layout *layout, const json_t *record, const json_t *files, size_t most,
                       const json_t *read);
 
-/* The size of the whole task's diff or the last turn's, and what to know before reading it. */
+/* The size of the whole task's diff or the last turn's, and what to know before reading it. `work`
+ * may be NULL. */
 void layout_add_diff_notice(struct layout *layout, const json_t *record, const json_t *work,
                             bool of_turn);
 

@@ -7,6 +7,7 @@
 #include "clients/base/daemon/record.h"
 #include "clients/tui/screen.h"
 #include "proto/fields.h"
+#include "proto/items/work.h"
 
 #include <curses.h>
 
@@ -90,11 +91,27 @@ static json_t *set_state(const char *id, const char *state) {
     return record;
 }
 
+static json_t *whole_reply(const json_t *answer) {
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add(&text, planlatch_text_of_json(json_object_get(answer, "reply")));
+    size_t i;
+    const json_t *comment;
+    json_array_foreach (json_object_get(answer, "comments"), i, comment)
+        buffer_add_format(&text, "\n%sSaid: %s", fields_peek(comment, "quote").data,
+                          fields_peek(comment, "text").data);
+    return planlatch_text_encode(buffer_text(&text));
+}
+
 static json_t *reply_to(const char *method, json_t *params) {
     const char *id = record_id(params);
     json_t *saved = json_object_get(desk.drafts, id);
     if (strcmp(method, "item.get") == 0)
         return json_deep_copy(json_object_get(desk.items, id));
+    if (strcmp(method, "work.get") == 0)
+        return json_deep_copy(json_object_get(desk.works, id));
+    if (strcmp(method, "dryRun") == 0)
+        return json_pack("{sb s{so}}", "success", true, "answer", "reply",
+                         whole_reply(json_object_get(params, "answer")));
     if (strcmp(method, "item.answer") == 0) {
         if (!json_object_get(desk.app.context.feed.pending, id))
             return json_pack("{sb}", "success", false);
@@ -117,6 +134,7 @@ static json_t *reply_to(const char *method, json_t *params) {
 json_t *feed_call_new(struct feed *feed, const char *method, json_t *params,
                       struct planlatch_error *error) {
     (void)feed;
+    method = fields_is_true(params, "dryRun") ? "dryRun" : method;
     return take_call(method, params, error) ? reply_to(method, params) : NULL;
 }
 
@@ -159,6 +177,17 @@ void arrive(enum kind kind, const char *id, const char *more) {
     json_object_update(record, parsed("{%s}", more));
     json_object_set(desk.items, id, record);
     change_state(id, "pending");
+}
+
+void attach(const char *id, const json_t *work) {
+    json_t *whole = json_deep_copy(work), *record = json_copy(json_object_get(desk.items, id));
+    json_object_set_new(whole, "digest", json_sprintf("%zu", ++desk.attachments));
+    json_object_set_new(desk.works, id, whole);
+    json_object_set(record, "files", work_files(whole, false));
+    json_object_set_new(record, "work",
+                        json_pack("{sO}", "digest", json_object_get(whole, "digest")));
+    json_object_set_new(desk.items, id, record);
+    notify("item.updated", set_state(id, "pending"));
 }
 
 void report_session(const char *ref, const char *members) {
@@ -212,7 +241,10 @@ static int64_t now(void) {
 }
 
 void desk_set_up(void) {
-    desk = (struct desk){.items = json_object(), .drafts = json_object(), .calls = json_array()};
+    desk = (struct desk){.items = json_object(),
+                         .drafts = json_object(),
+                         .works = json_object(),
+                         .calls = json_array()};
     desk.app.context.feed =
         (struct feed){.online = true, .pending = json_object(), .sessions = json_object()};
     setenv("TERM", "vt100", true);
@@ -230,5 +262,6 @@ void desk_tear_down(void) {
     json_decref(desk.app.context.feed.sessions);
     json_decref(desk.items);
     json_decref(desk.drafts);
+    json_decref(desk.works);
     json_decref(desk.calls);
 }

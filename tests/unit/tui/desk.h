@@ -9,10 +9,11 @@
 struct desk {
     struct app app;
     int64_t now;
-    json_t *items, *drafts; /* by id */
-    json_t *calls;          /* each as {method, params} */
-    const char *failing;    /* the id or the method whose calls time out; NULL for none */
-    const char *refusal;    /* of each answer and start; NULL for none */
+    json_t *items, *drafts, *works; /* by id */
+    json_t *calls;                  /* each as {method, params} */
+    const char *failing;            /* the id or the method whose calls time out; NULL for none */
+    const char *refusal;            /* of each answer and start; NULL for none */
+    size_t attachments;
     int jumps;
     void (*on_frame)(void);
     /* For each answer, stop, start and resume, before it takes effect. */
@@ -27,6 +28,9 @@ void desk_tear_down(void);
 /* An item of that kind: titled "item-ID.", with "body-ID." in its text. `more` has other members.
  */
 void arrive(enum kind kind, const char *id, const char *more);
+
+/* Gives a pending turn its work, as work.get has that. */
+void attach(const char *id, const json_t *work);
 
 /* A turn that ends with no reply and no saved draft is forgotten. */
 void change_state(const char *id, const char *state);
@@ -44,7 +48,8 @@ void press(const char *keys);
 /* The last frame, valid until the next call. */
 const char *frame(void);
 
-/* The params of each call of a method so far. "start" and "resume" count as methods. */
+/* The params of each call of a method so far. "start", "resume" and an answer's "dryRun" count as
+ * methods. */
 json_t *calls_of(const char *method);
 
 #define ASSERT_SHOWS(text) ck_assert_msg(strstr(frame(), text), "no '%s' in\n%s", text, frame())

@@ -30,8 +30,15 @@ static const char *const sentences[] = {
     "right\r\r",
     "*add this\r\r",
     "xd\r",
+    "3 cats\r\r",
+    "2 more\r",
 };
 static const int gaps[] = {0, 100, 450};
+
+static void attach_some_work(const char *id) {
+    attach(id, parsed("{'task':{'files':[{'path':'a.c','status':'modified','mark':'m','patch':"
+                      "'@@ -1 +1 @@\\n-old\\n+new\\n'}]}}"));
+}
 
 static void assert_nothing_happened(void) {
     pass(2 * GUARD_MOMENT_MS);
@@ -57,6 +64,30 @@ START_TEST(a_sentence_does_nothing_fast_or_slow) {
         desk_tear_down();
         desk_set_up();
     }
+}
+
+/* In the message, the files and the diff. */
+START_TEST(a_sentence_sends_no_comment) {
+    for (size_t i = 0; i < COUNT_OF(sentences); i++) {
+        arrive(KIND_TURN, "a", "");
+        attach_some_work("a");
+        press(FORMATTED("\r3}cwhy\r%d", _i + 1));
+        type(sentences[i], GUARD_MOMENT_MS - 1);
+        assert_nothing_happened();
+        desk_tear_down();
+        desk_set_up();
+    }
+}
+
+START_TEST(a_diff_that_arrives_under_a_begun_answer_must_be_seen) {
+    arrive(KIND_TURN, "a", "");
+    press("\rd");
+    attach_some_work("a");
+    pass(100);
+    type("\r", 0);
+    assert_nothing_happened();
+    press("\r");
+    ASSERT_ANSWER("{'dismissed':true}");
 }
 
 START_TEST(a_lone_key_jumps_or_quits_once_nothing_follows_it) {
@@ -107,8 +138,8 @@ START_TEST(a_text_that_changes_under_a_begun_answer_must_be_seen) {
 }
 
 /* What follows judges by the frames alone. */
-static int64_t item_shown_since[ITEMS_MAX], grant_shown_since;
-static int item_count, send_count, grant_count;
+static int64_t item_shown_since[ITEMS_MAX], grant_shown_since, whole_shown_since;
+static int item_count, send_count, grant_count, comment_count;
 static bool is_in_sentence;
 
 static void note(int64_t *since, bool is_shown) {
@@ -123,6 +154,7 @@ static void watch_frame(void) {
     for (int i = 0; i < item_count; i++) {
         note(&item_shown_since[i], i == shown);
     }
+    note(&whole_shown_since, strstr(text, "Said: "));
     note(&grant_shown_since, strstr(text, "(*) 2 Always") || strstr(text, "(*) 2 implement") ||
                                  strstr(text, "(*) 3 implement"));
 }
@@ -137,6 +169,10 @@ static void judge_answer(const char *method, const json_t *params) {
     ck_assert_msg(item_shown_since[strtol(record_id(params), NULL, 10)] <= latest,
                   "an unseen item was answered\n%s", frame());
     send_count++;
+    if (json_object_get(answer, "comments") && !json_object_get(answer, "response")) {
+        ck_assert_msg(whole_shown_since <= latest, "an unseen comment was sent\n%s", frame());
+        comment_count++;
+    }
     if (json_object_get(answer, "optionId") || (action && strstr(action, "autopilot"))) {
         ck_assert_msg(grant_shown_since <= latest, "an unseen grant was picked\n%s", frame());
         grant_count++;
@@ -146,6 +182,9 @@ static void judge_answer(const char *method, const json_t *params) {
 /* One item comes, unless more than `kept` wait. Then the oldest goes. */
 static bool come_or_go(uint64_t *seed, unsigned kept) {
     json_t *pending = desk.app.context.feed.pending;
+    const json_t *last = json_object_get(pending, FORMATTED("%d", item_count - 1));
+    if (record_is_turn(last) && random_below(seed, 2))
+        attach_some_work(FORMATTED("%d", item_count - 1));
     if (json_object_size(pending) > kept) {
         change_state(FORMATTED("%s", json_object_iter_key(json_object_iter(pending))), "cancelled");
         return false;
@@ -153,12 +192,15 @@ static bool come_or_go(uint64_t *seed, unsigned kept) {
     item_shown_since[item_count] = NOT_SHOWN;
     arrive((enum kind)(KIND_PLAN + random_below(seed, KIND_COUNT - KIND_PLAN)),
            FORMATTED("%d", item_count++), "");
+    if (record_is_turn(json_object_get(pending, FORMATTED("%d", item_count - 1))) &&
+        random_below(seed, 4))
+        attach_some_work(FORMATTED("%d", item_count - 1));
     return true;
 }
 
 static void press_unsteadily(uint64_t *seed, char key, bool hurries,
                              bool (*change)(uint64_t *seed, unsigned kept)) {
-    static const char any[] = "\r\r\033ar123jkGqt?x dsno*";
+    static const char any[] = "\r\r\033ar123jkGqt?x dsno*cm}";
     int gap = gaps[random_below(seed, COUNT_OF(gaps))], sends = send_count;
     unsigned slip = random_below(seed, 16);
     if (slip == 0) {
@@ -190,16 +232,16 @@ static void return_to_inbox(void) {
 }
 
 START_TEST(random_input_answers_only_what_was_on_the_screen) {
-    static const char *const aims[KIND_COUNT][3] = {
+    static const char *const aims[KIND_COUNT][4] = {
         [KIND_PLAN] = {"\ra\r", "\ra2\r", "\rr\r"},
         [KIND_QUESTION] = {"\r2\r", "a2\r", "r\r"},
         [KIND_PERMISSION] = {"a\r", "a2\r", "r\r"},
-        [KIND_TURN] = {"d\r", "\rd\r", "rgo\r\r"},
+        [KIND_TURN] = {"d\r", "\rd\r", "rgo\r\r", "\r3}cy\rr\r\r"},
     };
     uint64_t seed = (uint64_t)_i + 1;
     desk.on_frame = watch_frame;
     desk.on_act = judge_answer;
-    grant_shown_since = NOT_SHOWN;
+    whole_shown_since = grant_shown_since = NOT_SHOWN;
     for (int round = 0; round < ROUNDS; round++) {
         bool hurries = random_below(&seed, 3) == 0;
         /* With none kept, the new item comes under the cursor by itself. */
@@ -209,7 +251,10 @@ START_TEST(random_input_answers_only_what_was_on_the_screen) {
         while (!come_or_go(&seed, kept));
         pass(100);
         enum kind kind = kind_of(lists_selected(&desk.app.lists));
-        for (const char *key = aims[kind][random_below(&seed, 3)]; *key; key++)
+        for (const char *key =
+                 aims[kind]
+                     [kind == KIND_TURN && random_below(&seed, 2) ? 3 : random_below(&seed, 3)];
+             *key; key++)
             press_unsteadily(&seed, *key, hurries, come_or_go);
         return_to_inbox();
         if (!lists_is_waiting(lists_selected(&desk.app.lists)))
@@ -217,6 +262,7 @@ START_TEST(random_input_answers_only_what_was_on_the_screen) {
     }
     ck_assert_int_gt(send_count, ROUNDS / 10);
     ck_assert_int_gt(grant_count, 0);
+    ck_assert_int_gt(comment_count, 0);
 }
 
 /* The same for what is sent from the foot of the panel: several answers, a stop and a start. */
@@ -311,6 +357,8 @@ START_TEST(random_input_answers_several_stops_and_starts_only_as_shown) {
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, desk_set_up, desk_tear_down);
     tcase_add_loop_test(tests, a_sentence_does_nothing_fast_or_slow, 0, 2 * KIND_COUNT);
+    tcase_add_loop_test(tests, a_sentence_sends_no_comment, 0, 3);
+    tcase_add_test(tests, a_diff_that_arrives_under_a_begun_answer_must_be_seen);
     tcase_add_test(tests, a_lone_key_jumps_or_quits_once_nothing_follows_it);
     tcase_add_test(tests, text_cancels_the_answer_that_it_began);
     tcase_add_test(tests, two_quick_keys_allow_only_what_has_been_there_for_a_moment);

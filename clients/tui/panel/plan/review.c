@@ -3,33 +3,13 @@
 
 #include "clients/view/form/moved_comments.h"
 #include "proto/fields.h"
-#include "proto/items/comment.h"
-#include "proto/support/alloc.h"
 
-/* The draft's own comment under the cursor, if any. */
-static json_t *comment_at_cursor(const struct plan_panel *open) {
-    size_t i;
-    json_t *comment;
-    json_array_foreach (json_object_get(open->panel.draft->body, "comments"), i, comment)
-        if (comment == layout_row(&open->panel.layout, open->panel.cursor).comment)
-            return comment;
+json_t *plan_add_comment(struct panel *panel) {
+    struct comment comment = {0};
+    if (panel_selection(panel, &comment.start_line, &comment.end_line))
+        return draft_add_comment(panel->draft, comment);
+    panel_warn(panel, "Move to a line of the plan to comment on it, or press f for feedback.");
     return NULL;
-}
-
-static void start_comment(struct plan_panel *open) {
-    json_t *comment = open->panel.anchor_line ? NULL : comment_at_cursor(open);
-    int first, last;
-    if (!comment && !panel_selection(&open->panel, &first, &last)) {
-        panel_warn(&open->panel,
-                   "Move to a line of the plan to comment on it, or press f for feedback.");
-        return;
-    }
-    open->panel.draft->typed_comment = comment =
-        comment ? comment : draft_add_comment(open->panel.draft, first, last);
-    open->panel.anchor_line = 0;
-    AUTO_FREE char *lines = word_comment_lines(comment);
-    input_open(&open->panel.context->input, INPUT_COMMENT, alloc_format("Comment on %s", lines),
-               comment_of(comment).text);
 }
 
 /* Makes a text the draft's edit, and shows it. A blank one, or the agent's own, means no edit. */
@@ -117,24 +97,17 @@ static void dismiss_displaced(struct plan_panel *open) {
         context_notice(open->panel.context, TONE_BAD, error.message);
 }
 
-static void delete_at_cursor(struct plan_panel *open) {
-    const json_t *comment = comment_at_cursor(open);
-    if (!comment &&
-        (open->view != VIEW_EDIT || open->approved_edit.data || open->displaced_shown)) {
-        panel_warn(&open->panel, "Move to a comment of yours to delete it.");
-        return;
-    }
-    json_decref(open->deleted);
-    open->deleted = comment ? json_pack("{s[O]}", "comments", comment)
-                            : json_pack("{sO}", "editedPlan",
-                                        json_object_get(open->panel.draft->body, "editedPlan"));
-    if (comment)
-        draft_remove_comment(open->panel.draft, comment);
-    else
-        set_edit(open, planlatch_text_of(""));
-    context_notice(open->panel.context, TONE_PLAIN,
-                   comment ? "Comment deleted. u undoes that."
-                           : "Your edit is discarded. u undoes that.");
+static bool is_on_own_edit(const struct plan_panel *open) {
+    return open->view == VIEW_EDIT && !open->approved_edit.data && !open->displaced_shown &&
+           !panel_comment_at_cursor(&open->panel);
+}
+
+static void discard_edit(struct panel *panel) {
+    json_decref(panel->deleted);
+    panel->deleted =
+        json_pack("{sO}", "editedPlan", json_object_get(panel->draft->body, "editedPlan"));
+    set_edit(plan_of(panel), planlatch_text_of(""));
+    context_notice(panel->context, TONE_PLAIN, "Your edit is discarded. u undoes that.");
 }
 
 static void move_last_draft(struct plan_panel *open) {
@@ -150,15 +123,11 @@ static void move_last_draft(struct plan_panel *open) {
     draft_keep_only_edit(from);
 }
 
-static void undo(struct plan_panel *open) {
-    json_auto_t *deleted = TAKE(open->deleted);
-    bool is_edit = json_object_get(deleted, "editedPlan");
-    if (is_edit) {
-        context_save_drafts(open->panel.context);
-        draft_keep_saved_edit(open->panel.draft);
-    }
-    draft_put_back(open->panel.draft, deleted);
-    if (is_edit && plan_note_edit_known(open))
+static void restore_edit(struct plan_panel *open) {
+    context_save_drafts(open->panel.context);
+    draft_keep_saved_edit(open->panel.draft);
+    panel_undo(&open->panel);
+    if (plan_note_edit_known(open))
         plan_show_view(open, VIEW_EDIT);
 }
 
@@ -182,12 +151,7 @@ static bool change_view(struct plan_panel *open, struct request request) {
 }
 
 static bool request_while_pending(struct panel *panel, enum request_name name) {
-    if (name == REQUEST_COMMENT)
-        start_comment(plan_of(panel));
-    else if (name == REQUEST_SELECT)
-        panel->anchor_line =
-            panel->anchor_line ? 0 : layout_row(&panel->layout, panel->cursor).line;
-    else if (name == REQUEST_EDIT)
+    if (name == REQUEST_EDIT)
         edit_plan(plan_of(panel));
     else if (name == REQUEST_MOVE_DRAFT)
         move_last_draft(plan_of(panel));
@@ -201,14 +165,12 @@ bool plan_request(struct panel *panel, struct request request) {
     enum request_name name = request.name;
     if (panel->intent)
         return false;
-    if (name == REQUEST_CANCEL && panel->anchor_line)
-        panel->anchor_line = 0;
-    else if (name == REQUEST_CANCEL && open->displaced_shown)
+    if (name == REQUEST_CANCEL && open->displaced_shown && !panel->anchor_line)
         plan_show_view(open, VIEW_EDIT);
-    else if (name == REQUEST_DELETE)
-        delete_at_cursor(open);
-    else if (name == REQUEST_UNDO && open->deleted)
-        undo(open);
+    else if (name == REQUEST_DELETE && is_on_own_edit(open))
+        discard_edit(panel);
+    else if (name == REQUEST_UNDO && json_object_get(panel->deleted, "editedPlan"))
+        restore_edit(open);
     else if (name == REQUEST_SHOW_DISPLACED)
         show_next_displaced(open);
     else if (name == REQUEST_RESTORE_DISPLACED && open->displaced_shown)
@@ -216,7 +178,7 @@ bool plan_request(struct panel *panel, struct request request) {
     else if (name == REQUEST_DROP_DISPLACED && open->displaced_shown)
         dismiss_displaced(open);
     else
-        return change_view(open, request) ||
+        return panel_comment_request(panel, request) || change_view(open, request) ||
                (panel_is_pending(panel) && request_while_pending(panel, name));
     return true;
 }

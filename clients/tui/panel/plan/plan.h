@@ -1,8 +1,8 @@
 /* What a plan adds to the panel: views, comments, an edit and earlier revisions. */
 #pragma once
 
+#include "clients/tui/panel/panel.h"
 #include "clients/view/baseline.h"
-#include "panel.h"
 
 enum plan_view {
     VIEW_RENDERED,
@@ -24,7 +24,6 @@ struct plan_panel {
     json_t *previous; /* the record of the revision before; NULL for none */
     struct draft *previous_draft;
 
-    json_t *deleted;         /* the part of the draft that last was, for undo */
     json_t *known_edit;      /* the last edit that the person made here or was shown, or NULL */
     json_t *displaced_shown; /* a displaced edit that VIEW_EDIT shows in place of the draft's */
     struct edit late_edit;   /* the file of an editor that may still be open */
@@ -47,12 +46,13 @@ bool plan_note_edit_known(struct plan_panel *open);
 
 /* The rest fill in panel_of_plan. */
 
-/* plan_review.c */
+/* review.c */
+json_t *plan_add_comment(struct panel *panel);
 bool plan_request(struct panel *panel, struct request request);
 void plan_take_late_edit(struct panel *panel);
 bool plan_show_text_to_approve(struct panel *panel);
 
-/* plan_layout.c */
+/* layout.c */
 void plan_fill(struct panel *panel);
 void plan_add_banners(const struct panel *panel, struct layout *banners);
 void plan_add_views(const struct panel *panel, struct styled *bar);

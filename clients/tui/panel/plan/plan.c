@@ -61,7 +61,6 @@ static void deinit(struct panel *panel) {
     json_decref(open->sent);
     baseline_deinit(&open->baseline);
     json_decref(open->previous);
-    json_decref(open->deleted);
     json_decref(open->known_edit);
     json_decref(open->displaced_shown);
     edit_deinit(&open->late_edit);
@@ -96,7 +95,7 @@ static const char *key_hints(const struct panel *panel) {
         return panel->intent == INTENT_ACCEPT ? "Enter approve|j/k action|f notes|Esc cancel"
                                               : "Enter reject|f feedback|Esc cancel";
     if (panel->anchor_line)
-        return "j/k extend|c comment on these lines|Esc cancel";
+        return SELECTION_KEY_HINTS;
     if (plan_of(panel)->displaced_shown)
         return "W make it your edit|w next|X delete all displaced edits|Esc back";
     if (!panel_is_pending(panel))
@@ -116,6 +115,7 @@ const struct panel_kind panel_of_plan = {
     .poll = plan_take_late_edit,
     .request = plan_request,
     .prepare = plan_show_text_to_approve,
+    .add_comment = plan_add_comment,
     .fill = plan_fill,
     .add_banners = plan_add_banners,
     .add_title = plan_add_views,
