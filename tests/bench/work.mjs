@@ -1,5 +1,6 @@
 // What a turn's diff costs, on a repository of 50,000 files.
 import assert from "node:assert/strict";
+import { once } from "node:events";
 import { mkdirSync, truncateSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
@@ -73,7 +74,7 @@ async function snapshots(world, repository) {
   report("a snapshot, against git status", median(times) / median(statuses), "times", 1.5);
 }
 
-/** Turns of an agent that runs hooks, without diffs and then with them. */
+/** Turns of an agent that runs hooks, with and without diffs in turn. */
 async function turns(world, repository) {
   const ui = world.connect();
   await ui.call("ui.register", { name: "bench", turns: true });
@@ -82,14 +83,20 @@ async function turns(world, repository) {
       const listen = (bytes) => bytes.includes(text) && (ui.input.off("data", listen), resolve());
       ui.input.on("data", listen);
     });
-  const sides = ["0", "1"].map((diff) => ({ diff, waits: [], messages: [], diffs: [] }));
-  const hook = ({ diff }, hook_event_name, more) =>
-    world.output(["planlatch", "hook", "qwen"], {
+  const agent = `while read -r event; do echo "$event" | planlatch hook qwen; echo; done`;
+  const sides = ["0", "1"].map((diff) => ({
+    shell: world.start(["sh", "-c", agent], {
       env: { PLANLATCH_TURNS: "1", PLANLATCH_DIFF: diff },
-      input: JSON.stringify({ hook_event_name, session_id: diff, cwd: world.project, ...more }),
-    });
-  for (const side of sides) {
-    for (let round = 0; round < ROUNDS; round++) {
+    }),
+    ...{ diff, waits: [], messages: [], diffs: [] },
+  }));
+  const hook = ({ shell, diff }, hook_event_name, more) => {
+    const event = { hook_event_name, session_id: diff, cwd: world.project, ...more };
+    shell.stdin.write(`${JSON.stringify(event)}\n`);
+    return once(shell.stdout, "data");
+  };
+  for (let round = 0; round < ROUNDS; round++) {
+    for (const side of sides) {
       const prompt = { prompt: "Work", submitted_prompt: "Work" };
       const first = await timed(() => hook(side, "UserPromptSubmit", prompt));
       await delay(MODEL_MS);
@@ -102,9 +109,9 @@ async function turns(world, repository) {
       side.diffs.push(await diff);
       await delay(200);
     }
-    await hook(side, "SessionEnd");
-    await world.noProcess(/^planlatch session/);
   }
+  for (const { shell } of sides) shell.stdin.end();
+  await world.noProcess(/^planlatch session/);
   const [without, withDiff] = sides;
   for (const [name, times] of [
     ["the agent waits in a turn", "waits"],

@@ -172,6 +172,7 @@ scenario("another branch is told, and a new worktree starts at its commit", asyn
   agent.send("folder", { cwd: repository.root });
   const back = await agent.turn(() => agent.send("folder", { cwd: world.path("home") }));
   assert.deepEqual(summary(back.task), summary(switched.task));
+  assert.equal(back.notes[1], "A worktree has been made in trees/new. Its changes are not shown.");
 });
 
 scenario("in a worktree that was there already, older changes stay out", async (world) => {

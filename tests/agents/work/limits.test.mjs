@@ -62,12 +62,15 @@ scenario("text and small files get the room, and the call fits in a line", async
 
 scenario("files past 5,000 are counted, and a crowd keeps no other file out", async (world) => {
   const repository = new Repository(world).commit({ z: "1\n" });
-  const crowd = Array.from({ length: 5100 }, (_, i) => [`modules/${i}`, ""]);
+  const crowd = Array.from({ length: 5100 }, (_, i) => [`src/modules/${i}`, ""]);
   const { task } = await new Worker(world).turn(() =>
     repository.write({ ...Object.fromEntries(crowd), z: "2\n", "src/deep/new": "1\n" }),
   );
   assert.deepEqual([task.files.length, task.moreFiles], [5000, 102]);
-  assert.deepEqual(summary(task).slice(-2), ["added src/deep/new +1 -0", "modified z +1 -1"]);
+  assert.deepEqual(
+    [summary(task)[0], summary(task).at(-1)],
+    ["added src/deep/new +1 -0", "modified z +1 -1"],
+  );
 });
 
 scenario("scratch files do not grow with the turns", async (world) => {

@@ -1,10 +1,11 @@
 // Random changes to random repositories. A diff, applied in reverse, must give back its start.
 // ROUNDS and SEED choose other runs.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
 import { seeded } from "../../support/random.mjs";
 import { scenario } from "../../support/world.mjs";
-import { Repository, Worker, bytesOf, statusOfAll } from "./worker.mjs";
+import { Repository, Worker, statusOfAll } from "./worker.mjs";
 
 const ROUNDS = Number(process.env.ROUNDS ?? 12);
 const SEED = Number(process.env.SEED ?? 1);
@@ -127,12 +128,13 @@ async function check(world, seed) {
     assert.deepEqual(statusOfAll(repository.path(".git")), before, `seed ${seed}`);
     return result;
   };
-  const reversed = async (diff) => {
+  const reversed = async ({ requestId }, ...options) => {
     const copy = new Repository(world, world.path("copy"), false);
     // git knows nothing of an empty folder, which may be in the way of a file.
     const script = `rm -rf "$1" && cp -a "$0" "$1" && find "$1" -type d -empty ! -path '*/.git/*' -delete`;
     await world.output(["sh", "-c", script, repository.root, copy.root]);
-    const input = Buffer.concat(diff.files.map(({ patch }) => bytesOf(patch)));
+    const show = ["show", requestId, "--diff", ...options];
+    const input = execFileSync("planlatch", show, { env: world.env, stdio: "pipe" });
     if (input.length) copy.git("apply", "-R", "--whitespace=nowarn", { input });
     return filesIn(copy.root);
   };
@@ -144,9 +146,9 @@ async function check(world, seed) {
     const turn = filesIn(repository.root);
     await untouched(() => agent.begin());
     change(12);
-    const work = await untouched(() => agent.end());
-    assert.deepEqual(await reversed(work.task), task, `seed ${seed}`);
-    assert.deepEqual(await reversed(work.turn ?? work.task), turn, `seed ${seed}`);
+    const { record } = await untouched(() => agent.end());
+    assert.deepEqual(await reversed(record), task, `seed ${seed}`);
+    assert.deepEqual(await reversed(record, "--turn"), turn, `seed ${seed}`);
     change(2);
   }
   await agent.exit();

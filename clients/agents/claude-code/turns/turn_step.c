@@ -69,6 +69,8 @@ void turn_take_hook(struct turn *turn, const json_t *hook, int64_t wall_time) {
         return;
     if (fields_peek(hook, "permission_mode").data && !fields_is(hook, "permission_mode", "plan"))
         keep(&turn->mode, json_object_get(hook, "permission_mode"));
+    if (fields_peek(hook, "cwd").data) /* a tool may have moved it, as to a new worktree */
+        keep(&turn->cwd, json_object_get(hook, "cwd"));
     bool is_of_turn = json_equal(turn->id, json_object_get(hook, "prompt_id"));
     bool is_stop = fields_is(hook, "hook_event_name", "Stop");
     bool is_prompt = fields_is(hook, "hook_event_name", "UserPromptSubmit");
@@ -85,7 +87,6 @@ void turn_take_hook(struct turn *turn, const json_t *hook, int64_t wall_time) {
     if (!is_of_turn)
         keep(&turn->submitted, is_prompt ? json_object_get(hook, "prompt") : NULL);
     keep(&turn->id, json_object_get(hook, "prompt_id"));
-    keep(&turn->cwd, json_object_get(hook, "cwd"));
     if (is_prompt)
         submit(turn, json_object_get(hook, "prompt"), wall_time);
 }

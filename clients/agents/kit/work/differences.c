@@ -29,13 +29,15 @@ static bool has_changed(const struct difference *change, const struct manifest *
     if (old->id && new->id)
         return old->mode != new->mode || !entry_has_same_id(old, new) ||
                difference_is_inside(change);
+    if (old->gap && old->gap == new->gap)
+        return old->stamp != new->stamp;
     struct stat status;
     if (!old->path || !read_status(root, old->path, &status))
         return true;
     if (!new->path) /* one that is still there has come to be ignored */
         return !S_ISREG(status.st_mode) && !S_ISLNK(status.st_mode);
     if (new->mode == MODE_SUBMODULE)
-        return old->stamp != new->stamp || old->gap != new->gap;
+        return true;
     /* One side's content is not at hand, so the file's status has to tell. */
     return old->stamp ? old->stamp != (new->stamp ? new->stamp : stamp_of_status(&status))
                       : change_time_of(&status) >= before->heading.taken_at - CLOCK_LAG_MS;

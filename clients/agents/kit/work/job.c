@@ -12,12 +12,13 @@
 #include "snapshot.h"
 
 #include <inttypes.h>
+#include <limits.h>
 #include <planlatch/framing.h>
 #include <stdarg.h>
 #include <string.h>
 
 #define ATTACH_TIMEOUT_MS 20000
-#define SUBMODULE_NOTES_MAX 10
+#define NOTES_MAX 10
 
 #define START_PREFIX "start-"
 #define WORK_PREFIX "work-"
@@ -31,15 +32,15 @@ static char *name_of(const char *prefix, const json_t *span) {
 }
 
 /* 0 for a repository's main working tree. */
-static int64_t birth_of_worktree(const struct repository *repository) {
-    AUTO_FREE char *path = alloc_format("%s/commondir", repository->git);
+static int64_t birth_of_worktree(const char *git_folder) {
+    AUTO_FREE char *path = alloc_format("%s/commondir", git_folder);
     struct stat status;
     return stat(path, &status) == 0 ? change_time_of(&status) : 0;
 }
 
 static char *git_folder_of(const struct repository *repository, const char *scratch) {
     return alloc_format("%s/%" PRIx64, scratch,
-                        stamp_add((uint64_t)birth_of_worktree(repository), repository->root,
+                        stamp_add((uint64_t)birth_of_worktree(repository->git), repository->root,
                                   strlen(repository->root)));
 }
 
@@ -68,7 +69,7 @@ static bool take_snapshots(const struct git *git, const json_t *job) {
         AUTO_FREE char *path = alloc_format("%s/%s", git->folder, name);
         if (access(path, F_OK) == 0)
             continue;
-        AUTO_FREE char *commit = birth_of_worktree(git->repository) > number_of(span, "at")
+        AUTO_FREE char *commit = birth_of_worktree(git->repository->git) > number_of(span, "at")
                                      ? first_commit_of(git->repository)
                                      : NULL;
         if (commit && snapshot_of_commit(git, commit, name))
@@ -115,6 +116,27 @@ static bool is_sure(const struct start *start) {
            start->manifest.heading.last_change <= number_of(start->span, "at");
 }
 
+struct worktree_search {
+    const char *root;
+    int64_t since;
+    json_t *notes;
+};
+
+/* Some agents make one inside the project and work there, with no change of their own folder. */
+static void note_new_worktree(const char *git_folder, void *context) {
+    const struct worktree_search *search = context;
+    AUTO_FREE char *path = alloc_format("%s/gitdir", git_folder);
+    AUTO_CONTENTS struct file_contents link = {0};
+    if (birth_of_worktree(git_folder) <= search->since ||
+        json_array_size(search->notes) >= NOTES_MAX || !file_read_regular(path, PATH_MAX, &link))
+        return;
+    const char *inside = string_after(string_after(link.data, search->root), "/");
+    const char *end = inside ? strrchr(inside, '/') : NULL;
+    if (end)
+        add_note(search->notes, "A worktree has been made in %.*s. Its changes are not shown.",
+                 (int)(end - inside), inside);
+}
+
 static json_t *make_notes(const struct git *git, const struct start *task, const struct start *turn,
                           const struct manifest *end, struct differences changes) {
     json_t *notes = json_array();
@@ -139,7 +161,10 @@ static json_t *make_notes(const struct git *git, const struct start *task, const
                  "The branch has changed from %s to %s. What differs between them is shown "
                  "too.",
                  before, now);
-    for (size_t i = 0; i < changes.count && json_array_size(notes) < SUBMODULE_NOTES_MAX; i++)
+    AUTO_FREE char *worktrees = alloc_format("%s/worktrees", git->repository->shared);
+    scratch_each(worktrees, note_new_worktree,
+                 &(struct worktree_search){root, number_of(task->span, "at"), notes});
+    for (size_t i = 0; i < changes.count && json_array_size(notes) < NOTES_MAX; i++)
         if (difference_is_inside(&changes.all[i]))
             add_note(notes,
                      "Uncommitted changes inside %s, which is a repository of its own, are "

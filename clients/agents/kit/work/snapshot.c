@@ -13,6 +13,11 @@
 
 #define STORED_BYTES_MAX ((int64_t)32 << 20)
 #define BLOCK_BYTES 4096 /* the least that an object takes */
+#define READ_TRIES_MAX 200
+
+/* Where not all can be listed, nobody will read thousands, and each costs a file to store. */
+#define STORED_OF_FLOOD_MAX 500
+#define CROWD_DEPTH_MAX 4
 
 /* A file system's clock may be this coarse, so a file so new can change and keep its stamp. */
 #define CLOCK_STEP_MS 2000
@@ -43,15 +48,18 @@ static void reuse_ids(struct listing *listing, const struct git *git) {
     }
 }
 
-static void count_crowds(struct listing *listing) {
+/* Adds to each file how many share its folder at that depth. */
+static void count_crowds(struct listing *listing, int depth) {
     for (size_t first = 0, end; first < listing->count; first = end) {
-        const char *path = listing->loose[first].path;
-        size_t length = strcspn(path, "/") + 1;
+        const char *path = listing->loose[first].path, *inside = path;
+        for (int i = 0; inside && i < depth; i++)
+            inside = strchr(inside, '/') ? strchr(inside, '/') + 1 : NULL;
         for (end = first + 1;
-             end < listing->count && strncmp(listing->loose[end].path, path, length) == 0;)
+             inside && end < listing->count &&
+             strncmp(listing->loose[end].path, path, (size_t)(inside - path)) == 0;)
             end++;
         for (size_t i = first; i < end; i++)
-            listing->loose[i].crowd = (uint32_t)(end - first);
+            listing->loose[i].crowd += (uint32_t)(end - first);
     }
 }
 
@@ -84,11 +92,13 @@ static void keep_those_to_read(struct choice *choice) {
 static struct choice choose(struct listing *listing) {
     struct choice choice = {(struct loose_file **)alloc_zeroed(listing->count + 1, sizeof(void *)),
                             0};
-    count_crowds(listing);
+    for (int depth = 1; depth <= CROWD_DEPTH_MAX; depth++)
+        count_crowds(listing, depth);
     for (size_t i = 0; i < listing->count; i++)
         if (listing->loose[i].status_mode)
             choice.files[choice.count++] = &listing->loose[i];
     qsort((void *)choice.files, choice.count, sizeof(void *), compare_claims);
+    size_t new_max = choice.count > WORK_FILES_MAX ? STORED_OF_FLOOD_MAX : WORK_FILES_MAX;
     int64_t bytes = 0;
     for (size_t i = 0, count = 0; i < choice.count; i++) {
         struct loose_file *file = choice.files[i];
@@ -97,7 +107,8 @@ static struct choice choose(struct listing *listing) {
             continue;
         if (file->size > SHOWN_FILE_BYTES_MAX)
             file->gap = GAP_LARGE;
-        else if (++count > WORK_FILES_MAX || bytes + cost > STORED_BYTES_MAX)
+        else if (++count > (file->is_tracked ? WORK_FILES_MAX : new_max) ||
+                 bytes + cost > STORED_BYTES_MAX)
             file->gap = GAP_CROWDED;
         else if (S_ISREG(file->status_mode) && faccessat(listing->root, file->path, R_OK, 0) < 0)
             file->gap = GAP_UNREADABLE;
@@ -220,8 +231,6 @@ static bool read_files(struct listing *listing, const struct git *git, struct ch
     }
     return true;
 }
-
-#define READ_TRIES_MAX 200
 
 static bool give_ids(struct listing *listing, const struct git *git) {
     reuse_ids(listing, git);
