@@ -111,7 +111,7 @@ static void time_first_diff(struct diff_case *each) {
     double started = now_us();
     struct inbox inbox = inbox_start(&each->daemon, "turn");
     inbox_press(inbox, "", "3 Diff");
-    double shown = inbox_press(inbox, "3", "price_with_tax");
+    double shown = inbox_press(inbox, "3", "with_tax");
     samples_add(&each->from_start, shown - started);
     samples_add(&each->to_end, inbox_press(inbox, "G", "QWXZ") - shown);
     inbox_stop(inbox);
@@ -135,6 +135,9 @@ void bench_first_diff(void) {
     report_baseline("going to the end of the diff of 100 lines", &cases[0].to_end);
     for (size_t i = 1; i < COUNT_OF(cases); i++)
         report_ratio(cases[i].name, &cases[i].to_end, &cases[0].to_end, 0);
-    for (size_t i = 0; i < COUNT_OF(cases); i++)
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
         subject_stop(&cases[i].daemon);
+        free(cases[i].from_start.values);
+        free(cases[i].to_end.values);
+    }
 }

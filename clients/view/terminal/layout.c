@@ -194,6 +194,12 @@ struct styled layout_diff_text(const struct diff_line *line, const struct diff_l
     if (partner == line)
         return text;
     AUTO_STYLED struct styled other = styled_of(TONE_PLAIN, make_safe(partner));
+    /* Where a tab took the place of spaces, or the reverse, only its symbol shows the change. */
+    if (planlatch_text_equal(buffer_text(&text.text), buffer_text(&other.text))) {
+        AUTO_FREE char *own = make_safe(line);
+        styled_deinit(&text);
+        return styled_of(layout_diff_tone(line), safe_line(planlatch_text_of(own)));
+    }
     json_auto_t *pieces = word_diff_pieces(text.text.data, other.text.data);
     for (size_t i = 0, at = 0; i < json_array_size(pieces); i++)
         for (size_t end = at + json_string_length(json_array_get(pieces, i)); at < end; at++)

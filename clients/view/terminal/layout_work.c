@@ -10,7 +10,8 @@
 #include "proto/support/alloc.h"
 
 #define DIGITS_MIN 3
-#define BOTH_NUMBERS_COLUMNS 100 /* below it, a line has only the number of its own side */
+/* With fewer, two numbers would wrap a line of 100 columns, so it has only its own side's. */
+#define BOTH_NUMBERS_COLUMNS 112
 #define QUOTE_LINES_MAX 6
 
 static void add_notice(struct layout *layout, const json_t *record) {

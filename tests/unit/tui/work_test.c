@@ -62,6 +62,13 @@ START_TEST(a_comment_needs_lines_of_one_file) {
     ck_assert_ptr_null(saved("a", "comments"));
 }
 
+START_TEST(a_tab_that_replaces_spaces_shows) {
+    open_with("{'path':'Makefile','status':'modified','patch':"
+              "'@@ -1 +1 @@\\n-    cc\\n+\\tcc\\n'}");
+    press("3");
+    ASSERT_SHOWS("1 -     cc\n    1 + ␉cc");
+}
+
 START_TEST(comments_alone_are_a_reply_once_the_whole_of_it_has_been_seen) {
     open_with(CART);
     press("3Gc");
@@ -203,6 +210,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, desk_set_up, desk_tear_down);
     ADD_TABLE(tests, a_comment_is_saved_with_its_side_and_its_quote, selections);
     tcase_add_test(tests, a_comment_needs_lines_of_one_file);
+    tcase_add_test(tests, a_tab_that_replaces_spaces_shows);
     tcase_add_test(tests, comments_alone_are_a_reply_once_the_whole_of_it_has_been_seen);
     tcase_add_test(tests, several_at_once_send_no_draft);
     tcase_add_test(tests, a_diff_that_arrives_loses_no_typing);
