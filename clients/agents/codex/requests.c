@@ -7,7 +7,8 @@
 
 #define SUBAGENT_NOTICE "A subagent asks this. Codex passes it no feedback."
 
-/* How far an answer has come. It is kept in the wait's request, as are `callId` and `result`. */
+/* How far an answer has come. It is kept in the wait's request, as are `callId`, `result`
+ * and `mayRun`. */
 enum stage {
     STAGE_ASKING,
     STAGE_CATCHING_UP, /* until a round trip has brought any news of the dialog's answer */
@@ -137,10 +138,26 @@ void requests_take_output(const struct thread *thread, const json_t *payload) {
     }
 }
 
+static bool is_among_commands(const struct thread *thread, const struct wait *wait) {
+    return json_object_get(thread->commands, fields_peek(wait->request, "callId").data) != NULL;
+}
+
 void requests_take_turn_end(const struct thread *thread, const json_t *thread_id,
                             bool is_completed) {
+    SESSION_EACH_WAIT (wait, thread->session) {
+        if (!json_equal(member(wait, "threadId"), thread_id))
+            continue;
+        bool was_allowed = stage_of(wait) == STAGE_REPLIED && wait->answer.accepts &&
+                           !request_kind_of(wait->request)->agrees;
+        if (was_allowed && !is_completed && is_among_commands(thread, wait))
+            json_object_set(wait->request, "mayRun", json_true());
+        else
+            settle(wait, was_allowed && is_completed);
+    }
+}
+
+void requests_take_commands(const struct thread *thread) {
     SESSION_EACH_WAIT (wait, thread->session)
-        if (json_equal(member(wait, "threadId"), thread_id))
-            settle(wait, is_completed && stage_of(wait) == STAGE_REPLIED && wait->answer.accepts &&
-                             !request_kind_of(wait->request)->agrees);
+        if (fields_is_true(wait->request, "mayRun"))
+            settle(wait, is_among_commands(thread, wait));
 }

@@ -24,3 +24,7 @@ void requests_take_output(const struct thread *thread, const json_t *payload);
 /* Ends the waits of that thread. If its turn was unhindered, what was not declined still runs. */
 void requests_take_turn_end(const struct thread *thread, const json_t *thread_id,
                             bool is_completed);
+
+/* A command outlasts an interrupt, and may have printed nothing. So its answer waits for the server
+ * to say which `commands` still run. */
+void requests_take_commands(const struct thread *thread);

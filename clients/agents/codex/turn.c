@@ -177,6 +177,7 @@ bool codex_turn_take_call_result(struct thread *thread, const json_t *reply) {
     json_array_foreach (json_object_get(json_object_get(reply, "result"), "data"), i, each)
         json_object_set(thread->commands, fields_peek(each, "itemId").data,
                         json_object_get(each, "command"));
+    requests_take_commands(thread);
     thread->turn.awaits_commands = false;
     codex_turn_settle(thread);
     return true;

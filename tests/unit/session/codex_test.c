@@ -66,6 +66,15 @@ static const struct played_story stories[] = {
      "[" TOO_LATE "]",
      1,
      "{'state':'working'}"},
+    {{PROMPT, RUNS, COMMAND, "y", RESOLVED, SERVER_IS("'data':[{'itemId':'i','command':'ls'}]"),
+      ENDS("interrupted")},
+     "['applied']",
+     1,
+     "{'state':'idle'}"},
+    {{PROMPT, RUNS, COMMAND, "y", RESOLVED, ENDS("interrupted")},
+     "[" TOO_LATE "]",
+     1,
+     "{'state':'idle'}"},
 
     /* Endings. */
     {{FINISHES}, "['']", 0, "{'state':'idle'}", "{'message':'Done.','canReply':true}"},
