@@ -5,7 +5,7 @@
  *
  * @typedef {object} Permissions
  * @property {string} mode Copilot's permission mode: "manual", "assisted" or "allow-all"
- * @property {boolean} allowAllForbidden by managed settings
+ * @property {boolean | undefined} allowAllForbidden by managed settings; undefined if Copilot could not say
  * @property {boolean} hasDialog whether a person is asked in the CLI, rather than an SDK program
  */
 
@@ -43,8 +43,17 @@ export function keepingAutopilot(response) {
 export function grantOf({ selectedAction, autoApproveEdits }, { allowAllForbidden }) {
   // The daemon turns a bare autoApproveEdits into autopilot, so that must not mean Allow All.
   if (autoApproveEdits !== undefined) return autoApproveEdits ? "edits" : "nothing";
-  return isAutopilot(selectedAction) && !allowAllForbidden ? "allow-all" : "nothing";
+  return isAutopilot(selectedAction) && allowAllForbidden === false ? "allow-all" : "nothing";
 }
+
+/**
+ * Whether an answer would no longer do what its note said.
+ * @param {Permissions} offered
+ * @param {Permissions} now
+ */
+export const isOfferOutdated = (offered, now) =>
+  now.mode !== offered.mode ||
+  (offered.allowAllForbidden === false && now.allowAllForbidden === true);
 
 /**
  * Copilot reveals its permission mode, but not the rules that its flags, its settings and earlier
@@ -60,14 +69,18 @@ function grantNotes({ mode, allowAllForbidden, hasDialog }) {
   const rest = "Whatever its flags, settings and earlier answers do not already allow";
   const asks = `${rest} ${hasDialog ? "asks first" : "is put to the program that runs it"}.${kept}`;
   const unattended = hasDialog ? `${rest} is refused.${kept}` : asks;
+  const whyNot = allowAllForbidden
+    ? "Managed settings forbid Allow All."
+    : "It gets no Allow All, since Copilot could not read its managed settings.";
   return {
     interactive:
       `${asks} Auto-approving edits also allows file writes in the project, the temporary folder ` +
       "and folders that you have allowed, for the rest of the session.",
-    autopilot: allowAllForbidden
-      ? `Managed settings forbid Allow All. ${unattended}`
-      : `It gets Allow All for the rest of the session: ${ALLOW_ALL}. If you set auto-approve ` +
-        `edits, it gets only what that says. Then: ${unattended}`,
+    autopilot:
+      allowAllForbidden !== false
+        ? `${whyNot} ${unattended}`
+        : `It gets Allow All for the rest of the session: ${ALLOW_ALL}. If you set auto-approve ` +
+          `edits, it gets only what that says. Then: ${unattended}`,
     exitOnly: "What is already allowed stays allowed.",
   };
 }

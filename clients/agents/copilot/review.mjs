@@ -1,8 +1,7 @@
 // Takes each plan to the inbox, and its answer to Copilot.
-import { isDeepStrictEqual } from "node:util";
 import { effectOf } from "../kit/extension/session.mjs";
 import { Approval } from "./approval.mjs";
-import { keepingAutopilot } from "./choices.mjs";
+import { isOfferOutdated, keepingAutopilot } from "./choices.mjs";
 import { Proposal } from "./proposal.mjs";
 import { endsTurn, isExtension } from "./session.mjs";
 
@@ -70,8 +69,10 @@ async function review(proposal, own, setting) {
 /** @param {Session} session @returns {Promise<import("./choices.mjs").Permissions>} */
 async function readPermissions(session) {
   const { mode } = await session.rpc.permissions.getMode();
-  const { bypassPermissionsDisabled } = await session.rpc.managedSettings.get();
-  return { mode, allowAllForbidden: bypassPermissionsDisabled, hasDialog: isExtension(session) };
+  // This call fails now and then in a session that has an MCP server.
+  const managed = await session.rpc.managedSettings.get().catch(() => undefined);
+  const allowAllForbidden = managed && Boolean(managed.bypassPermissionsDisabled);
+  return { mode, allowAllForbidden, hasDialog: isExtension(session) };
 }
 
 /** @param {Proposal} proposal @param {Setting} setting @returns {Promise<Item>} */
@@ -87,7 +88,7 @@ async function itemOf(proposal, { autopilot, ...holding }) {
         if (response.feedback?.trim()) delivery.expectReply();
         return effectOf(await proposal.respond(response));
       }
-      const changed = !isDeepStrictEqual(await readPermissions(proposal.session), permissions);
+      const changed = isOfferOutdated(permissions, await readPermissions(proposal.session));
       if (!proposal.open) return "late";
       if (changed) throw new Error(PERMISSIONS_CHANGED);
       const answer = { response: keepMode ? keepingAutopilot(response) : response, editedPlan };

@@ -1,12 +1,13 @@
 // The pure rules of the Copilot adapter. No agent and no daemon runs here.
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { actionNotes, grantOf } from "../../../clients/agents/copilot/choices.mjs";
+import { actionNotes, grantOf, isOfferOutdated } from "../../../clients/agents/copilot/choices.mjs";
 import { modeAfter, planText } from "../../../clients/agents/copilot/choices.mjs";
 import { contentOf } from "../../../clients/agents/copilot/form.mjs";
 
 const MANUAL = { mode: "manual", allowAllForbidden: false, hasDialog: true };
 const FORBIDDEN = { ...MANUAL, allowAllForbidden: true };
+const UNKNOWN = { ...MANUAL, allowAllForbidden: undefined };
 
 test("only autopilot with no word on edits grants Allow All", () => {
   for (const [selectedAction, mode, bare] of [
@@ -26,12 +27,19 @@ test("only autopilot with no word on edits grants Allow All", () => {
 });
 
 test("a note promises Allow All exactly where the action grants it", () => {
-  for (const permissions of [MANUAL, FORBIDDEN, { ...MANUAL, mode: "assisted" }]) {
+  for (const permissions of [MANUAL, FORBIDDEN, UNKNOWN, { ...MANUAL, mode: "assisted" }]) {
     for (const [selectedAction, note] of Object.entries(actionNotes(permissions))) {
       const grants = grantOf({ selectedAction }, permissions) === "allow-all";
       assert.equal(note.includes("gets Allow All"), grants, note);
     }
   }
+});
+
+test("managed settings that cannot be read grant nothing, and outdate no offer", () => {
+  assert.equal(grantOf({ selectedAction: "autopilot" }, UNKNOWN), "nothing");
+  assert.equal(isOfferOutdated(MANUAL, UNKNOWN) || isOfferOutdated(UNKNOWN, MANUAL), false);
+  assert.ok(isOfferOutdated(MANUAL, FORBIDDEN));
+  assert.ok(isOfferOutdated(MANUAL, { ...MANUAL, mode: "allow-all" }));
 });
 
 test("under Allow All, no note says that anything asks or is refused", () => {
