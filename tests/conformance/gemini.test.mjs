@@ -106,6 +106,10 @@ function inTerminal(trying) {
     const { sessionId } = await trial.turn("finished");
     await trial.agent.prompt("/clear");
     await trial.until(async () => !(await trial.sessions()).length);
+    // It ends the session first, and what is typed before it then clears its screen is lost.
+    await trial.agent.terminal.see({
+      test: (screen) => trial.agent.ready.test(screen) && !screen.includes("TURN-ENDED"),
+    });
     await trial.say();
     assert.notEqual((await trial.turn("finished")).sessionId, sessionId);
     assert.equal((await trial.sessions()).length, 1);
