@@ -1,7 +1,14 @@
 // What the real agents send, as the page shows it.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { Claude } from "../conformance/drivers/claude.mjs";
+import { Codex } from "../conformance/drivers/codex.mjs";
+import { OpenCode } from "../conformance/drivers/opencode.mjs";
+import { inOneRun } from "../conformance/trial.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, see, useBrowser } from "../ui/browser.mjs";
+import { commentByTouch, lineWith } from "../ui/page_work.mjs";
+import { PHONE } from "../ui/phone.mjs";
 import { shellHook, startClaude } from "./claude/start.mjs";
 import { PLAN_MODEL, addBlockingHook, propose, startCopilot } from "./copilot/start.mjs";
 
@@ -55,4 +62,56 @@ for (const [agent, start] of Object.entries(BLOCKED)) {
       assert.ok(row.includes(part), `${part} is not in:\n${row}`);
     await buttonNamed(page, "Copy").waitFor();
   });
+}
+
+/** The agent's step that writes a line to total.js, and a wait for that which allows what it asks. */
+function writing(trial, line, signal) {
+  const { agent, world } = trial;
+  const done = world.path(signal);
+  return {
+    step: agent.commandStep(`echo '${line}' > total.js; touch ${done}`),
+    async allow() {
+      await trial.until(async () => existsSync(done) || (await agent.shows("permission")));
+      if (!existsSync(done)) await agent.allow();
+      await trial.until(() => existsSync(done));
+    },
+  };
+}
+
+for (const Driver of [Claude, Codex, OpenCode]) {
+  class InRepository extends Driver {
+    async prepare() {
+      await this.world.output(["git", "init", "-q"]);
+      await super.prepare();
+    }
+  }
+  inOneRun(Driver.name, InRepository, (trying) =>
+    trying("a comment from a phone reaches the model, and its fix is shown", async (trial) => {
+      const { agent, model, world } = trial;
+      const page = await (await openBrowser(world, PHONE)).openTab();
+      const [first, fix] = [
+        writing(trial, "gross(items)", "first"),
+        writing(trial, "net(items)", "fix"),
+      ];
+      await agent.setPlanning(true);
+      model.on(agent.approved, [...(agent.stepsAfterApproval ?? []), first.step]);
+      await trial.say(agent.planSteps("# Totals\n\n1. Write `total.js`\n"));
+      await page.locator("a.row", { hasText: "Totals" }).tap();
+      await page.getByRole("button", { name: /^Approve/ }).tap();
+      await first.allow();
+
+      await page.getByRole("link", { name: "Inbox" }).first().tap();
+      await page.locator("a.row", { hasText: "1 file +1 -0" }).tap();
+      await see(page, "since the plan was approved");
+      assert.deepEqual(await page.locator(".file .badge").allTextContents(), ["in the plan"]);
+      model.on(/Use the NET price/, [fix.step]);
+      await commentByTouch(page, ["gross(items)"], "Use the NET price.");
+      await buttonNamed(page, "Reply with 1 comment").tap();
+      await trial.hears(/On line 1 of "total.js".*\n```\ngross\(items\)\n```\nUse the NET price/);
+      await fix.allow();
+
+      await see(page, "your last reply · lines changed");
+      await lineWith(page, "net(items)").waitFor();
+    }),
+  );
 }

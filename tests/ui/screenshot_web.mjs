@@ -1,4 +1,4 @@
-// Makes docs/images/web.png and phone.png from the built program. Given a folder, it also puts every view there.
+// Makes docs/images/web.png, plan.png and phone.png from the built program. Given a folder, it also puts every view there.
 //   tests/support/offline node tests/ui/screenshot_web.mjs [FOLDER]
 import { join } from "node:path";
 import { World, root } from "../support/world.mjs";
@@ -22,6 +22,8 @@ import {
   promptReports,
   secondRevision,
 } from "./sample_plans.mjs";
+import { addSampleWork } from "./sample_work.mjs";
+import { lineWith } from "./page_work.mjs";
 import { addSampleTurns, addSampleWaits } from "./sample_waits.mjs";
 
 const DESKTOP = { width: 1280, height: 860 };
@@ -78,6 +80,21 @@ async function tourOfTurns(page, shot, { session, turn }) {
   await page.keyboard.press("Escape");
   await page.keyboard.press("N");
   await shot("start", "for a new worktree");
+}
+
+async function tourOfWork(world, page) {
+  const { requestId } = await addSampleWork(world);
+  await page.evaluate(`location.hash = "#/turn/${requestId}"`);
+  await showTab(page, "Approved plan");
+  await lineWith(page, "Math.min").locator(".gutter").click();
+  await page.keyboard.type("The plan says with jitter.");
+  await buttonNamed(page, "Done").click();
+  await see(page, "Draft saved");
+  await page.evaluate("scrollTo(0, 0)");
+  await page.waitForFunction("CSS.highlights.get('comment')?.size");
+  await settled(page);
+  await page.screenshot({ path: join(root, "docs/images/web.png") });
+  await capture(page, "work");
 }
 
 async function tour(world, browser) {
@@ -139,7 +156,7 @@ async function tour(world, browser) {
   await feedbackField(page).blur();
   await see(page, "Draft saved");
   await settled(page);
-  await page.screenshot({ path: join(root, "docs/images/web.png") });
+  await page.screenshot({ path: join(root, "docs/images/plan.png") });
 
   await showTab(page, "Source");
   await commentOnLines(page, 17, 19, "Add the worker to the deploy manifest too.");
@@ -158,6 +175,9 @@ async function tour(world, browser) {
   await ui.request({ ...secondRevision, requestId: "b7d4410e" });
   await shot("ended", "Carry to revision 3");
   await buttonNamed(page, "Open revision 3").click();
+  await see(page, "never sent");
+  await tourOfWork(world, page);
+  await page.goBack();
   await see(page, "never sent");
   await world.stopDaemon();
   await feedbackField(page).fill("Still here.");

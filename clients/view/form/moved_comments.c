@@ -14,6 +14,11 @@ static void add_paragraph(struct buffer *feedback, struct planlatch_text text) {
 
 static void move_comment(struct comment comment, const struct diff *diff, const char *old_name,
                          json_t *comments, struct buffer *feedback) {
+    /* One on the work has its own quote, and no lines of a plan. */
+    if (comment.path.length) {
+        json_array_append_new(comments, comment_encode(&comment));
+        return;
+    }
     AUTO_BUFFER struct buffer quote = {0};
     int new_first = 0, new_last = 0;
     bool intact = true;

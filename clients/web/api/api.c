@@ -5,6 +5,7 @@
 #include "lists.h"
 #include "proto/support/alloc.h"
 #include "starting.h"
+#include "work.h"
 
 #include <string.h>
 
@@ -37,6 +38,10 @@ static const struct {
     {"open", api_open},
     {"item", api_item},
     {"compare", api_compare},
+    {"work", api_work},
+    {"changedWords", api_changed_words},
+    {"shownComments", api_shown_comments},
+    {"wholeReply", api_whole_reply},
     {"answer", api_answer},
     {"handBack", api_hand_back},
     {"draft.get", api_draft_get},

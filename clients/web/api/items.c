@@ -107,7 +107,8 @@ static json_t *success_of_new(json_t *result) {
     return owned ? json_pack("{sb}", "success", fields_is_true(owned, "success")) : NULL;
 }
 
-json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+static json_t *send_picks(struct daemon_client *daemon, json_t *params, bool is_dry_run,
+                          struct planlatch_error *error) {
     json_auto_t *record = api_get_shown(daemon, params, error);
     if (!record)
         return NULL;
@@ -121,7 +122,19 @@ json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatc
     }
     json_t *answer = record_target(record);
     fields_put_new(answer, "answer", form_answer(record, picks, json_is_true(accepts)));
-    return success_of_new(daemon_client_call_new(daemon, "item.answer", answer, error));
+    fields_put_new(answer, "dryRun", is_dry_run ? json_true() : NULL);
+    return daemon_client_call_new(daemon, "item.answer", answer, error);
+}
+
+json_t *api_answer(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {
+    return success_of_new(send_picks(daemon, params, false, error));
+}
+
+json_t *api_whole_reply(struct daemon_client *daemon, json_t *params,
+                        struct planlatch_error *error) {
+    json_auto_t *result = send_picks(daemon, params, true, error);
+    struct planlatch_text reply = fields_peek(json_object_get(result, "answer"), "reply");
+    return result ? json_pack("{so}", "text", safe_block_json(reply)) : NULL;
 }
 
 json_t *api_hand_back(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {

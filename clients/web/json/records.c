@@ -9,6 +9,7 @@
 #include "clients/view/form/moved_comments.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
+#include "clients/view/work/work_view.h"
 #include "proto/fields.h"
 #include "proto/items/comment.h"
 #include "proto/items/digest.h"
@@ -36,6 +37,10 @@ static json_t *take_string(char *string) {
 
 json_t *safe_block_json(struct planlatch_text text) {
     return take_string(safe_block(text));
+}
+
+json_t *safe_line_json(struct planlatch_text text) {
+    return take_string(safe_line(text));
 }
 
 static json_t *label_of(struct planlatch_text text) {
@@ -121,6 +126,7 @@ static void put_turn_in_row(json_t *row, const json_t *record) {
     fields_put_new(row, "quiet",
                    json_boolean(fields_is_true(json_object_get(record, "ask"), "quiet")));
     put_conversation(row, record);
+    fields_put_new(row, "size", take_string(work_view_size(record)));
     /* A turn may be deleted as it ends, and then only its row tells how. */
     AUTO_FREE char *ending = word_ending(record);
     fields_put_new(row, "ending", label_of(planlatch_text_of(ending)));
@@ -150,9 +156,24 @@ json_t *comments_json(const json_t *raw) {
         struct comment comment = comment_of(json_array_get(raw, i));
         AUTO_FREE char *safe = safe_block(comment.text);
         comment.text = planlatch_text_of(safe);
-        json_array_append_new(comments, comment_encode(&comment));
+        json_t *json = comment_encode(&comment);
+        json_object_update_missing(json, json_array_get(raw, i));
+        if (comment.path.length) {
+            fields_put_new(json, "shownPath", safe_line_json(comment.path));
+            fields_put_new(json, "shownQuote", safe_block_json(comment.quote));
+        }
+        json_array_append_new(comments, json);
     }
     return comments;
+}
+
+json_t *work_version_json(const json_t *record) {
+    const json_t *work = json_object_get(record, "work");
+    if (!work)
+        return NULL;
+    json_t *digest = json_object_get(work, "digest");
+    return digest ? json_incref(digest)
+                  : json_string(fields_is_true(work, "pending") ? "pending" : "no diff");
 }
 
 static json_t *answer_of(const json_t *record) {
@@ -174,6 +195,12 @@ static void put_form(json_t *json, const json_t *record) {
 static void put_turn_in_item(json_t *item, const json_t *record) {
     json_t *ask = json_object_get(record, "ask");
     fields_put_new(item, "error", trimmed_block(ask, "error"));
+    fields_put_new(item, "work", work_version_json(record));
+    fields_put_new(item, "expectsWork",
+                   json_boolean(fields_is_true(json_object_get(record, "work"), "pending") ||
+                                json_array_size(json_object_get(record, "files")) ||
+                                json_object_get(record, "planRequestId")));
+    fields_put_text(item, "planRequestId", fields_peek(record, "planRequestId"));
     fields_put_new(item, "canResume", json_boolean(start_can_resume(record)));
     /* The page words this time itself, since a phone may be in another zone. */
     fields_put_new(item, "retryAt", json_integer(fields_peek_time(ask, "retryAt")));
@@ -190,7 +217,7 @@ json_t *item_json(const json_t *record) {
     fields_put_new(json, "summary", trimmed_block(record, "summary"));
     fields_put_new(json, "prompt", trimmed_block(record, "prompt"));
     fields_put_new(json, "shortId", take_string(word_short_id(fields_peek(record, "requestId"))));
-    fields_put_new(json, "cwd", take_string(safe_line(fields_peek(record, "cwd"))));
+    fields_put_new(json, "cwd", safe_line_json(fields_peek(record, "cwd")));
     fields_put_new(json, "model", label_of(fields_peek(record, "model")));
     fields_put_new(json, "viaAgentSocket", json_boolean(record_is_sandboxed(record)));
     fields_put_new(json, "notice", take_string(word_notice(record)));

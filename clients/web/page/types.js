@@ -1,4 +1,5 @@
-// What the server sends. Every string is safe to show, except ids, keys, `raw` and what drafts hold.
+// What the server sends. Every string is safe to show, except ids, keys, `raw`, `path`, `quote` and
+// what drafts hold.
 
 /**
  * @typedef {{
@@ -10,10 +11,14 @@
  *   kind: "plan" | "question" | "permission" | "turn", group: "waiting" | "failed" | "finished",
  *   requestId: string, digest: string, address: string, title: string, revision: number,
  *   pending: boolean, state: string, tone: string, canJoin: boolean, quiet?: boolean, ending?: string,
- * }} Row one that `canJoin` may be answered together with others
+ *   size?: string,
+ * }} Row one that `canJoin` may be answered together with others. `size` is of a turn's work
  *
- * @typedef {{startLine: number, endLine: number}} LineRange
- * @typedef {LineRange & {text: string}} LineComment
+ * @typedef {{startLine: number, endLine: number, path?: string, side?: "old" | "new"}} LineRange
+ *   only one in a turn's work has a `path`
+ * @typedef {LineRange & {
+ *   text: string, ofTurn?: boolean, quote?: string, shownPath?: string, shownQuote?: string,
+ * }} LineComment a draft's lacks the last two, which are the safe `path` and `quote`
  *
  * @typedef {Row & {
  *   summary: string, shortId: string, cwd: string, model: string, viaAgentSocket: boolean,
@@ -21,7 +26,9 @@
  *   canEdit: boolean, form: Form, tool?: string, detail?: {text: string, mark: string}[],
  *   answer: {feedback: string, comments: LineComment[], edited: boolean, raw?: DraftValue},
  *   hasThesePicks?: boolean, error?: string, retryAt?: number, canResume?: boolean,
- * }} Item `answer.raw` is what was typed into its answer, once it has one
+ *   work?: string, expectsWork?: boolean, planRequestId?: string,
+ * }} Item `answer.raw` is what was typed into its answer, once it has one. `work` is a Work's `version`.
+ *   One that `expectsWork` has files or a plan to show, or may soon
  *
  * @typedef {Origin & {
  *   id: number, unseen: boolean, outcome: string, fate: string, reason: string, hook: string,
@@ -77,6 +84,23 @@
  */
 
 /**
+ * One of a turn's two diffs. A file has no `lines` in history, nor if its patch has none to show.
+ * @typedef {{
+ *   version: string, files: WorkFile[], untouched: string[], size?: string, start: string, notice: string,
+ *   hasBoth: boolean, ofTurn: boolean, quoteGap: string, problem?: string,
+ *   earlier: (LineComment & {line?: number, changed?: boolean})[],
+ * }} Work `earlier` is as in clients/view/work/work_view.h
+ * @typedef {{
+ *   path: string, name: string, letter: string, facts: string, added?: number, removed?: number,
+ *   inPlan?: boolean, mark?: string, lines?: FileLines,
+ * }} WorkFile
+ * @typedef {{
+ *   marks: string, text: string, olds: number[], news: number[], partners: number[],
+ *   raw?: Record<number, string>, notes?: Record<number, string>,
+ * }} FileLines all go by a row's index. `raw` has the rows that `text` does not have as they are
+ */
+
+/**
  * A plan, or a turn's message. One that is too large to render has no `blocks`.
  * @typedef {{
  *   raw: string, source: string, blocks?: Block[], previousProblem?: string,
@@ -89,7 +113,7 @@
 /**
  * @typedef {{
  *   feedback?: string, comments?: LineComment[], editedPlan?: string, choice?: string,
- *   texts?: Record<string, string>,
+ *   texts?: Record<string, string>, read?: Record<string, boolean>,
  * }} DraftValue
  * @typedef {{version: number, draft: DraftValue, displacedEdits?: string[]}} SavedDraft
  */
@@ -116,6 +140,8 @@
  * }} View
  * @typedef {View & {
  *   showWhatIsApproved?: () => void, showDisplacedEdits?: () => void, isEndOutOfSight?: () => boolean,
+ *   work?: HTMLElement, wholeReply?: HTMLElement, showWholeReply?: () => void,
+ *   countUnseenComments?: () => number,
  * }} Body what an item's page shows beside its answer panel
  */
 

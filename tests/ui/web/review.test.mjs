@@ -6,6 +6,7 @@ import { scenario } from "../../support/world.mjs";
 import {
   buttonNamed,
   commentOnLines,
+  draftBecomes,
   feedbackField,
   lineNumber,
   ready,
@@ -49,7 +50,7 @@ scenario("plan, comments, rejection, revision, diff, approval", async (world) =>
     /^Nearly\.\n\nOn line 9 .*“every 30 seconds”: back off.*lines 17-19/s,
   );
   await see(page, "It was rejected, from planlatch-web.");
-  assert.deepEqual((await ui.call("draft.get", { requestId: "3fa85f64" })).draft, {});
+  await draftBecomes(ui, {}, "3fa85f64");
 
   const second = await ui.request({ ...secondRevision, summary: "Retry with backoff" });
   await buttonNamed(page, "Open revision 2").click();

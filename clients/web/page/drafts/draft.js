@@ -3,7 +3,14 @@
 // that has been deleted goes on as that of its session's next turn.
 import { call, idOf, identityOf, isGone, isRefusal, messageOf, saveDraft } from "../server/api.js";
 import { keepBackup, saveLeftovers } from "./draft_backup.js";
-import { isSame, normalised, typedTexts, withSameObjects, without } from "./draft_value.js";
+import {
+  hasNotes,
+  isSame,
+  normalised,
+  typedTexts,
+  withSameObjects,
+  without,
+} from "./draft_value.js";
 import { isFreshStart, live, nextTurnOf, onLive } from "../server/live.js";
 
 /** @import { DraftChange, TurnPlace } from "../server/api.js" */
@@ -30,6 +37,8 @@ export class Draft extends EventTarget {
   choice;
   /** A question's own words, by their part's index. @type {Record<string, string>} */
   texts = {};
+  /** The marks of the files that have been read. @type {Record<string, boolean>} */
+  read = {};
   /** Why the last call failed. */
   problem = "";
   /** The daemon will not take it as it is. */
@@ -191,10 +200,17 @@ export class Draft extends EventTarget {
   }
 
   #takeSaved() {
-    const { feedback = "", comments = [], editedPlan, choice, texts = {} } = this.#saved.draft;
+    const {
+      feedback = "",
+      comments = [],
+      editedPlan,
+      choice,
+      texts = {},
+      read = {},
+    } = this.#saved.draft;
     if (!isSame(this, this.#saved.draft)) this.changesFromElsewhere++;
     this.comments = withSameObjects(this.comments, comments);
-    Object.assign(this, { feedback, editedPlan, choice, texts });
+    Object.assign(this, { feedback, editedPlan, choice, texts, read });
     this.#base = this.value;
   }
 
@@ -206,7 +222,7 @@ export class Draft extends EventTarget {
       if (this.isSaved && !isComposing) this.#takeSaved();
       Object.assign(this, { problem: "", isItemGone: false, isRefused: false });
     } catch (error) {
-      const next = isGone(error) && this.turn && this.feedback && nextTurnOf(this.turn);
+      const next = isGone(error) && this.turn && hasNotes(this) && nextTurnOf(this.turn);
       if (next && next.createdAt > (this.turn?.createdAt ?? 0)) {
         [this.id, this.turn] = [idOf(next), turnPlaceOf(next)];
         return this.#exchange();
@@ -250,7 +266,7 @@ export function keepDraftsSaved() {
     }
     if (event.type === "item" && event.item.conversation && event.item.pending)
       for (const draft of drafts.values())
-        if (draft.feedback && draft.turn?.sessionKey === event.item.sessionKey) draft.sync();
+        if (hasNotes(draft) && draft.turn?.sessionKey === event.item.sessionKey) draft.sync();
     if (!isFreshStart(event)) return;
     saveNow();
     saveLeftovers();

@@ -31,6 +31,12 @@ const COLUMNS = [
       "Ctrl Enter": "Finish the comment",
       f: "Write general feedback",
     },
+    "A turn's work": {
+      ". ,": "Next file, previous file",
+      "m z": "Mark the file as read, fold it",
+      "d s": "The whole task or the last turn, split view",
+      "v P": "The message or the plan, your whole reply",
+    },
     Answering: {
       "a then Enter":
         "Approve, allow or answer. Between the two, press the keys beside the choices",

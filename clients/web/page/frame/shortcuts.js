@@ -10,7 +10,7 @@ import { scrollToEnd } from "./place.js";
 function roleOf(key) {
   if (/^[aArR]$/.test(key)) return "answers";
   if (/^\d$/.test(key)) return "picks";
-  return /^([jkJK\]}]|ArrowDown|ArrowUp)$/.test(key) ? "moves" : undefined;
+  return /^([jkJK\]}.,]|ArrowDown|ArrowUp)$/.test(key) ? "moves" : undefined;
 }
 
 /** An answer that a key has begun, and that Enter sends. @type {{keys: Keys, cancel: () => void} | undefined} */

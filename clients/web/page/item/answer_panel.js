@@ -33,6 +33,16 @@ function acceptance(review, fields, body) {
   const { yes, takesNotes, needsWords, yesIfBlank, whyNoYes } = review.form;
   const { feedback, comments } = takesNotes ? draft.value : {};
   if (whyNoYes) return { label: yes };
+  // A session is resumed with a prompt alone.
+  if (needsWords && comments && !yesIfBlank) {
+    const unseen = body.countUnseenComments?.();
+    if (unseen)
+      return { label: `See ${counted(unseen, "comment")} to reply`, instead: body.showWholeReply };
+    return {
+      label: `${yes} with ${counted(comments.length, "comment")}`,
+      sending: { accepts: true, feedback, comments },
+    };
+  }
   if (needsWords)
     return feedback?.trim()
       ? { label: yes, sending: { accepts: true, feedback } }
@@ -192,7 +202,7 @@ export function answerPanel(review, kind, body) {
     control.addEventListener("blur", end, { once: true });
   }
   function a() {
-    if (form.needsWords && !draft.feedback.trim() && !review.form.yesIfBlank) f();
+    if (form.needsWords && !hasNotes(draft.value) && !review.form.yesIfBlank) f();
     else if (body.isEndOutOfSight?.()) showHint("Read to the end before you answer.");
     else begin(yes, !form.picksFirst && form.parts.length > 0);
   }

@@ -32,12 +32,16 @@ export function itemView(review, sequel) {
   const panel = answerPanel(review, kind, body);
   const news = notices(review, kind.noun, () => body.showDisplacedEdits?.());
   const aftermath = el("div", "aftermath", news, sequel);
-  const side = el("div", "side guarded", aftermath, panel.element);
+  const side = el("div", "side guarded", aftermath, panel.element, body.wholeReply);
   if (kind.panel === "beside" || isLong(review.text.source))
     body.element.append(jumpBar(review, () => side.scrollIntoView()));
+  if (review.item.expectsWork) body.work?.append(jumpBar(review, () => side.scrollIntoView()));
   const toPane = jumpButton(review.item);
   const header = itemHeader(review, toPane, kind.panel === "beside");
-  const element = el("div", `review panel-${kind.panel}`, header, body.element, side);
+  const element = el("div", `review panel-${kind.panel}`, header);
+  // The work comes last, so that nothing moves when its diff arrives.
+  if (body.work) element.append(el("div", "talk", body.element, side), body.work);
+  else element.append(body.element, side);
   review.watchFor(
     () => [review.item.notice, review.textChanges, review.draft.changesFromElsewhere],
     () => (side.dataset.meaning = crypto.randomUUID()),

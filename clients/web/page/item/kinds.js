@@ -1,7 +1,7 @@
 // How each kind of item shows its own text. The rest of its page, and its form, is the same for all.
 import { detailBody, givenAnswersBody } from "./ask_bodies.js";
 import { planTabs } from "../plan/tabs.js";
-import { turnBody } from "../turn/message.js";
+import { turnBody } from "../turn/turn_body.js";
 
 /** @import { Review } from "./review.js" */
 /** @import { Body, Item } from "../types.js" */

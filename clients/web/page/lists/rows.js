@@ -41,7 +41,10 @@ export function row({ tone, createdAt, href, look = "" }, texts, ...badges) {
 
 /** @param {Row | Session} record @param {string} href @param {Child[]} badges */
 function linkRow(record, href, badges) {
-  const texts = [el("span", "row-title", record.title), facts(record)];
+  const texts = [
+    el("span", "row-title", record.title),
+    facts(record, undefined, "size" in record && record.size),
+  ];
   return row({ ...record, href }, texts, el("span", "badges", ...badges));
 }
 

@@ -8,8 +8,8 @@ import { nameOfLines } from "./passage.js";
 const titleOf = (comment) => el("strong", "", `On ${nameOfLines(comment)}`);
 
 /** @param {LineComment} comment @param {string} label */
-export function sentCard(comment, label) {
-  const header = el("header", "", titleOf(comment), el("span", "badge", label));
+export function sentCard(comment, label, tone = "faint") {
+  const header = el("header", "", titleOf(comment), el("span", `badge tone-${tone}`, label));
   return el("aside", "card sent", header, el("div", "card-text", comment.text));
 }
 

@@ -1,10 +1,10 @@
 // Keeps each comment's card under its lines.
 import { draftCard, sentCard } from "./comment_card.js";
 import { el } from "../frame/dom.js";
-import { linesOf, overlap, passagesIn } from "./passage.js";
+import { covers, linesOf, passagesIn } from "./passage.js";
 
 /** @import { Review } from "../item/review.js" */
-/** @import { LineComment, LineRange } from "../types.js" */
+/** @import { LineComment } from "../types.js" */
 
 /** @param {HTMLElement} card @param {Element} row of the table that it goes into */
 const inRow = (card, row) =>
@@ -13,13 +13,65 @@ const inRow = (card, row) =>
 /** @param {HTMLElement} card */
 const detach = (card) => (card.closest(".card-row") ?? card).remove();
 
+/** Puts a card under a passage, and under the cards that are there. @param {Element} above @param {HTMLElement} card */
+export function putUnder(above, card) {
+  while (above.nextElementSibling?.matches(".card, .card-row")) above = above.nextElementSibling;
+  above.after(above.matches("tr") ? inRow(card, above) : card);
+}
+
+/** @typedef {(cards: [LineComment, HTMLElement][]) => void} Placer */
+
+/** @param {HTMLElement} content of a plan @returns {Placer} */
+export function planPlacer(content) {
+  /** Those whose lines are not drawn yet wait under the button that draws them. @type {Map<LineComment, HTMLElement>} */
+  const waiting = new Map();
+
+  /** @param {number} line */
+  const foldOver = (line) =>
+    /** @type {HTMLElement[]} */ ([...content.getElementsByClassName("fold")]).find((fold) =>
+      covers({ startLine: line, endLine: line }, fold),
+    );
+
+  /** @type {Placer} */
+  function place(cards) {
+    for (const [{ startLine, endLine }] of cards)
+      for (const line of [startLine, endLine])
+        if (foldOver(line)?.matches(".unchanged")) foldOver(line)?.click();
+    const passages = passagesIn(content).map((element) => ({ element, ...linesOf(element) }));
+    for (const [comment, card] of cards) {
+      const fold = foldOver(comment.endLine);
+      if (fold) waiting.set(comment, card);
+      else waiting.delete(comment);
+      const passage =
+        passages.findLast(({ startLine }) => startLine <= comment.endLine) ?? passages[0];
+      detach(card);
+      const above = fold ?? passage?.element;
+      if (above) putUnder(above, card);
+      else content.append(card);
+    }
+  }
+
+  content.addEventListener("unfold", () =>
+    place([...waiting].filter(([, card]) => content.contains(card))),
+  );
+  return place;
+}
+
 /**
  * Gives the function that starts a comment.
  * @param {HTMLElement} content
  * @param {Review} review
  * @param {AbortSignal} signal
+ * @param {Placer} place
+ * @param {(comment: LineComment) => boolean} isOnItsLines
  */
-export function placeComments(content, review, signal) {
+export function placeComments(
+  content,
+  review,
+  signal,
+  place = planPlacer(content),
+  isOnItsLines = () => true,
+) {
   const { draft } = review;
   /** @type {Map<LineComment, {element: HTMLElement, edit?: (opening: string) => void, canUndo?: () => boolean}>} */
   const cards = new Map();
@@ -29,39 +81,17 @@ export function placeComments(content, review, signal) {
   // A draft's comments are on the agent's lines, which an approved edit has replaced.
   const shownComments = () => [...sent, ...(review.item.answer.edited ? [] : draft.comments)];
 
-  /** Those whose lines are not drawn yet wait under the button that draws them. @type {Set<LineComment>} */
-  const waiting = new Set();
-
-  /** @param {number} line */
-  const foldOver = (line) =>
-    /** @type {HTMLElement[]} */ ([...content.getElementsByClassName("fold")]).find((fold) =>
-      overlap(linesOf(fold), { startLine: line, endLine: line }),
-    );
-
-  /** @param {[LineComment, {element: HTMLElement}][]} moved */
-  function place(moved) {
-    for (const [{ startLine, endLine }] of moved)
-      for (const line of [startLine, endLine])
-        if (foldOver(line)?.matches(".unchanged")) foldOver(line)?.click();
-    const passages = passagesIn(content).map((element) => ({ element, ...linesOf(element) }));
-    for (const [comment, { element }] of moved) {
-      const fold = foldOver(comment.endLine);
-      if (fold) waiting.add(comment);
-      else waiting.delete(comment);
-      const passage =
-        passages.findLast(({ startLine }) => startLine <= comment.endLine) ?? passages[0];
-      detach(element);
-      /** @type {Element | undefined} */
-      let above = fold ?? passage?.element;
-      while (above?.nextElementSibling?.matches(".card, .card-row"))
-        above = above.nextElementSibling;
-      if (!above) content.append(element);
-      else above.after(above.matches("tr") ? inRow(element, above) : element);
-    }
-    const comments = shownComments();
-    for (const passage of passages) {
-      const isCommented = comments.some((comment) => overlap(comment, passage));
-      passage.element.classList.toggle("commented", isCommented);
+  function markLines() {
+    const byPath = new Map();
+    for (const comment of shownComments().filter(isOnItsLines))
+      (byPath.get(comment.path) ?? byPath.set(comment.path, []).get(comment.path)).push(comment);
+    for (const passage of passagesIn(content)) {
+      /** @type {LineComment[]} */
+      const comments = byPath.get(passage.dataset.path) ?? [];
+      passage.classList.toggle(
+        "commented",
+        comments.some((comment) => covers(comment, passage)),
+      );
     }
   }
 
@@ -86,14 +116,18 @@ export function placeComments(content, review, signal) {
     const hasChanged =
       fresh.length > 0 || wanted.size !== count || gone.some(([comment]) => !cards.has(comment));
     count = wanted.size;
-    if (hasChanged) place([...cards].filter(([key]) => fresh.includes(key)));
+    if (!hasChanged) return;
+    place(
+      [...cards].flatMap(([key, { element }]) => (fresh.includes(key) ? [[key, element]] : [])),
+    );
+    markLines();
   }
 
   draft.comments = draft.comments.filter(({ text }) => text.trim());
   review.watch(update, signal);
-  content.addEventListener("unfold", () => place([...cards].filter(([key]) => waiting.has(key))));
+  content.addEventListener("unfold", markLines);
 
-  return (/** @type {LineRange} */ lines, opening = "") => {
+  return (/** @type {Omit<LineComment, "text">} */ lines, opening = "") => {
     const comment = { ...lines, text: "" };
     draft.comments.push(comment);
     update();

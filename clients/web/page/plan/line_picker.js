@@ -1,12 +1,14 @@
-// Lets a person pick lines of the plan, by pointer, key or text selection, and comment on them.
+// Lets a person pick lines of a plan or of a turn's diff, by pointer, key or text selection, and comment on them.
 import { placeComments } from "./comment_placement.js";
 import { button, el } from "../frame/dom.js";
 import { firstInSight, topOf } from "../frame/place.js";
 import { selectionIn } from "./selection.js";
-import { linesOf, nameOfLines, overlap, spanning, passagesIn } from "./passage.js";
+import { covers, nameOfLines, passagesIn, rangeOver } from "./passage.js";
 
 /** @import { Review } from "../item/review.js" */
 /** @import { View } from "../types.js" */
+
+export const PICKER_KEYS = ["j", "k", "J", "K", "]", "}", "c", "Escape"];
 
 /** @param {Event} event */
 function passageAt({ target }) {
@@ -15,8 +17,12 @@ function passageAt({ target }) {
 }
 
 /** @param {HTMLElement} content @param {Review} review @param {AbortSignal} signal @returns {View} */
-export function linePicker(content, review, signal) {
-  const startComment = placeComments(content, review, signal);
+export function linePicker(
+  content,
+  review,
+  signal,
+  startComment = placeComments(content, review, signal),
+) {
   const popup = button("Comment", comment, "accent popup");
   const element = el("div", "text-panel", content, popup);
   /** The ends of the picked range. @type {HTMLElement | undefined} */
@@ -27,16 +33,25 @@ export function linePicker(content, review, signal) {
   /** Whether the range was picked by touch, where a second tap extends it. */
   let isTapping = false;
 
-  const picked = () => anchor && cursor && spanning(linesOf(anchor), linesOf(cursor));
+  function picked() {
+    // A file may have been folded since.
+    if (!anchor?.isConnected || !cursor?.isConnected) return undefined;
+    if (anchor === cursor) return rangeOver([anchor]);
+    const passages = passagesIn(content);
+    const [from, to] = [passages.indexOf(anchor), passages.indexOf(cursor)];
+    return rangeOver(
+      from < to ? passages.slice(from, to + 1) : passages.slice(to, from + 1).reverse(),
+    );
+  }
 
   /** @param {HTMLElement | undefined} passage @param {boolean} extend */
   function pick(passage, extend) {
     cursor = passage;
-    if (!extend || !anchor) anchor = passage;
+    if (!extend || !anchor?.isConnected) anchor = passage;
     const lines = picked();
     for (const other of content.querySelectorAll(".picked")) other.classList.remove("picked");
     for (const other of anchor === cursor ? [cursor] : passagesIn(content)) {
-      if (other && lines && overlap(lines, linesOf(other))) other.classList.add("picked");
+      if (other && lines && covers(lines, other)) other.classList.add("picked");
     }
   }
 
@@ -46,7 +61,7 @@ export function linePicker(content, review, signal) {
     const { lines } = selected ?? {};
     if (lines)
       pick(
-        passagesIn(content).findLast((passage) => overlap(lines, linesOf(passage))),
+        passagesIn(content).findLast((passage) => covers(lines, passage)),
         false,
       );
     if (selected) getSelection()?.removeAllRanges();
@@ -93,7 +108,7 @@ export function linePicker(content, review, signal) {
 
   function comment() {
     const selected = selectionIn(content);
-    if (!selected && !cursor) move(0, false);
+    if (!selected && !picked()) move(0, false);
     const lines = selected ? selected.lines : picked();
     if (!review.isOpen) return;
     getSelection()?.removeAllRanges();
@@ -121,7 +136,8 @@ export function linePicker(content, review, signal) {
   function tap(passage) {
     getSelection()?.removeAllRanges();
     const isAgain = isTapping && passage === cursor;
-    pick(isAgain ? undefined : passage, isTapping && !isAgain);
+    const extendsRange = isTapping && !isAgain && passage.dataset.path === anchor?.dataset.path;
+    pick(isAgain ? undefined : passage, extendsRange);
     isTapping = !isAgain;
     placePopup();
   }
@@ -132,7 +148,8 @@ export function linePicker(content, review, signal) {
     const passage = passageAt(event);
     if (!passage || !review.isOpen) return;
     if (isTouch) return tap(passage);
-    const isOnGutter = event.target instanceof Element && event.target.matches(".gutter");
+    const isOnGutter =
+      event.target instanceof Element && event.target.matches(".gutter, .old-gutter");
     if (!isOnGutter || event.button !== 0) return;
     event.preventDefault();
     getSelection()?.removeAllRanges();

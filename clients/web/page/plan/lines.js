@@ -9,7 +9,7 @@ const LINES_AT_ONCE = 10_000;
 const SHORTEST_FOLD = 4;
 
 /** @param {string} text */
-const splitLines = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
+export const splitLines = (text) => (text ? text.replace(/\n$/, "").split("\n") : []);
 
 /**
  * Draws the rows from `from` up to `to`. What is folded, or past the first ten thousand, waits
@@ -60,6 +60,17 @@ export function sourceLines(source) {
   );
 }
 
+/** @param {string[]} pieces of which every second one has changed */
+export const markedWords = (pieces) =>
+  pieces.map((piece, at) => (at % 2 ? el("mark", "", piece) : piece));
+
+/** @param {string} mark @param {number} old @param {number} fresh @param {string[]} pieces */
+export function diffRow(mark, old, fresh, pieces) {
+  const tag = mark === "+" ? "ins" : mark === "-" ? "del" : "code";
+  const text = el(tag, "", ...markedWords(pieces));
+  return el("div", `line ${tag}`, gutter(old, "old-gutter"), gutter(fresh), text);
+}
+
 /** A flag for each line number that a comment is on. @param {LineComment[]} comments @param {string[]} lines */
 function coverage(comments, lines) {
   const covered = new Uint8Array(lines.length + 1);
@@ -86,20 +97,7 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
   function drawRow(index) {
     const [old, fresh, mark] = [olds[index], news[index], marks[index]];
     const text = fresh ? after[fresh - 1] : before[old - 1];
-    const tag = mark === "+" ? "ins" : mark === "-" ? "del" : "code";
-    const row = el(
-      "div",
-      `line ${tag}`,
-      gutter(old, "old-gutter"),
-      gutter(fresh),
-      el(
-        tag,
-        "",
-        ...(diff.words[index] ?? [text]).map((piece, at) =>
-          at % 2 ? el("mark", "", piece) : piece,
-        ),
-      ),
-    );
+    const row = diffRow(mark, old, fresh, diff.words[index] ?? [text]);
     if (fresh) asPassage(row, fresh);
     const under = comments.filter(({ endLine }) => endLine === old);
     return [row, ...under.map((comment) => sentCard(comment, label))];
@@ -113,6 +111,6 @@ export function diffLines(diff, { comments = [], label = "", unfolded = [] } = {
   return el("div", "lines diff", notice, drawRows(drawRow, lineAt, 0, marks.length, isFolded));
 }
 
-/** @param {Diff} diff */
-export const diffCounts = ({ added, removed }) =>
+/** @param {{added?: number, removed?: number}} counts */
+export const diffCounts = ({ added = 0, removed = 0 }) =>
   el("span", "counts", el("span", "added", `+${added}`), el("span", "removed", `−${removed}`));

@@ -1,4 +1,4 @@
-// A passage is an element that stands for lines of the plan, and can be commented on.
+// A passage is an element that stands for lines of a plan or of a file, and can be commented on.
 import { el } from "../frame/dom.js";
 
 /** @import { LineRange } from "../types.js" */
@@ -21,25 +21,47 @@ export function gutter(number, look = "gutter") {
   return element;
 }
 
-/** @param {HTMLElement} element @returns {LineRange} */
-export const linesOf = ({ dataset }) => ({
-  startLine: Number(dataset.start),
-  endLine: Number(dataset.end),
-});
+/** They are NaN for a side that the passage is not on.
+ * @param {HTMLElement} element @param {LineRange["side"]} [side] @returns {LineRange} */
+export function linesOf({ dataset: { start, end, old, path } }, side) {
+  if (side === "old") return { startLine: Number(old), endLine: Number(old), path, side };
+  return { startLine: Number(start), endLine: Number(end), path };
+}
 
 /** @param {LineRange} a @param {LineRange} b @returns {LineRange} */
-export const spanning = (a, b) => ({
+const spanning = (a, b) => ({
+  ...a,
   startLine: Math.min(a.startLine, b.startLine),
   endLine: Math.max(a.endLine, b.endLine),
 });
 
-/** @param {LineRange} a @param {LineRange} b */
-export const overlap = (a, b) => a.startLine <= b.endLine && b.startLine <= a.endLine;
+/**
+ * The lines that a run of passages stands for. They are in the first one's file, and are old ones if
+ * the run begins or ends on a removed line, and neither on an added one.
+ * @param {HTMLElement[]} passages
+ */
+export function rangeOver(passages) {
+  const own = passages.filter(({ dataset }) => dataset.path === passages[0].dataset.path);
+  const ends = [own[0].dataset, own[own.length - 1].dataset];
+  const isOld = ends.every(({ old }) => old) && ends.some(({ start }) => !start);
+  return own
+    .map((passage) => linesOf(passage, isOld ? "old" : undefined))
+    .filter(({ startLine }) => startLine)
+    .reduce(spanning);
+}
+
+/** @param {LineRange} range @param {HTMLElement} passage */
+export function covers(range, passage) {
+  if (range.path !== passage.dataset.path) return false;
+  const { startLine, endLine } = linesOf(passage, range.side);
+  return range.startLine <= endLine && startLine <= range.endLine;
+}
 
 /** @param {HTMLElement} root */
 export const passagesIn = (root) =>
   /** @type {HTMLElement[]} */ ([...root.getElementsByClassName("passage")]);
 
 /** @param {LineRange} range */
-export const nameOfLines = ({ startLine, endLine }) =>
-  startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`;
+export const nameOfLines = ({ startLine, endLine, side }) =>
+  (side === "old" ? "old " : "") +
+  (startLine === endLine ? `line ${startLine}` : `lines ${startLine}–${endLine}`);

@@ -1,5 +1,5 @@
-// Which lines of the plan the browser's text selection is in.
-import { linesOf, spanning } from "./passage.js";
+// Which lines the browser's text selection is in.
+import { rangeOver } from "./passage.js";
 
 const QUOTE_MAX = 400;
 
@@ -48,7 +48,7 @@ function wordsIn(pieces, selector) {
   return { holders, words };
 }
 
-/** It has no `lines` if it is only of removed text. @param {HTMLElement} content */
+/** It has no `lines` if it is only of a plan's removed text. @param {HTMLElement} content */
 export function selectionIn(content) {
   const selection = getSelection();
   if (!selection?.rangeCount || selection.isCollapsed) return undefined;
@@ -58,6 +58,6 @@ export function selectionIn(content) {
   const own = wordsIn(pieces, ".passage");
   const { holders, words } = own.holders.length ? own : wordsIn(pieces, ".line.del");
   if (!holders.length) return undefined;
-  const lines = own.holders.length ? holders.map(linesOf).reduce(spanning) : undefined;
+  const lines = own.holders.length ? rangeOver(holders) : undefined;
   return { lines, quote: shortened(words), box: range.getBoundingClientRect() };
 }

@@ -4,9 +4,10 @@ import { colourCode } from "./colours.js";
 import { displacedEdits } from "./displaced_edits.js";
 import { el, fill } from "../frame/dom.js";
 import { approvedEditTab, editTab } from "./edit.js";
-import { linePicker } from "./line_picker.js";
+import { PICKER_KEYS, linePicker } from "./line_picker.js";
 import { diffCounts, diffLines, sourceLines } from "./lines.js";
 import { firstInSight, scrollBack, topOf } from "../frame/place.js";
+import { tabBar } from "../frame/tab_bar.js";
 import { renderedPlan } from "./rendered.js";
 import { stateBadge } from "../lists/rows.js";
 import { linesOf, passagesIn } from "./passage.js";
@@ -64,16 +65,17 @@ function editingTab(review, signal) {
 /** @param {Review} review */
 export function planTabs(review) {
   const tabs = [planTab, sourceTab, changesTab, editingTab];
-  const buttons = ["Plan", "Source", "Changes", "Edit"].map((label, index) =>
-    el("button", { role: "tab", className: "plain", onclick: () => show(index) }, label),
-  );
+  const {
+    element: bar,
+    buttons,
+    current,
+    select,
+  } = tabBar(["Plan", "Source", "Changes", "Edit"], show);
   const [changes, edit] = [buttons[CHANGES], buttons[EDIT]];
   const panel = el("div", { role: "tabpanel" });
   let shown = new AbortController();
   /** @type {Keys} */
   let tabKeys = {};
-
-  const current = () => buttons.findIndex(({ ariaSelected }) => ariaSelected === "true");
 
   /** @returns {Place} */
   function place() {
@@ -102,9 +104,7 @@ export function planTabs(review) {
     shown.abort();
     shown = new AbortController();
     const tab = tabs[index](review, shown.signal);
-    buttons.forEach((other, at) =>
-      Object.assign(other, { ariaSelected: String(at === index), tabIndex: at === index ? 0 : -1 }),
-    );
+    select(index);
     tabKeys = tab.keys ?? {};
     panel.replaceChildren(tab.element);
     if (before.at) panel.scrollIntoView();
@@ -133,16 +133,6 @@ export function planTabs(review) {
   review.signal.addEventListener("abort", () => shown.abort());
   show(isEdited() ? EDIT : review.isOpen && review.text.previous?.wasRead ? CHANGES : PLAN);
 
-  const bar = el("div", { className: "tabs", role: "tablist" }, ...buttons);
-  bar.onkeydown = ({ key }) => {
-    if (key !== "ArrowLeft" && key !== "ArrowRight") return;
-    const offered = buttons.filter(({ hidden }) => !hidden);
-    const next = offered.at(
-      (offered.indexOf(buttons[current()]) + (key === "ArrowLeft" ? -1 : 1)) % offered.length,
-    );
-    next?.click();
-    next?.focus({ preventScroll: true });
-  };
   /** @type {Keys} */
   const keys = {
     v: () => show(PLAN),
@@ -153,8 +143,7 @@ export function planTabs(review) {
       if (current() === EDIT) panel.querySelector("textarea")?.focus();
     },
   };
-  for (const key of ["j", "k", "J", "K", "]", "}", "c", "Escape"])
-    keys[key] = () => tabKeys[key]?.();
+  for (const key of PICKER_KEYS) keys[key] = () => tabKeys[key]?.();
   const { previousProblem } = review.text;
   const unread =
     previousProblem &&

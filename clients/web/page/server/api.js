@@ -1,7 +1,7 @@
 import { hexOf } from "./key_store.js";
 import { sendInside } from "./sign_in.js";
 
-/** @import { Diff, DraftValue, Item, Picks, PlanText, Prompt, Row, SavedDraft } from "../types.js" */
+/** @import { Diff, DraftValue, Item, LineComment, Picks, PlanText, Prompt, Row, SavedDraft, Work } from "../types.js" */
 
 /**
  * A call with a `digest` is refused, with status 409, if its id has come to name other text.
@@ -36,6 +36,10 @@ import { sendInside } from "./sign_in.js";
  *   open: [Id & {withDraft?: true}, {item: Item, text: PlanText, saved: SavedDraft}],
  *   item: [Id & {picks?: Picks}, Item],
  *   compare: [Id & {editedPlan?: string}, Diff],
+ *   work: [Id & {ofTurn: boolean}, Work],
+ *   changedWords: [{pairs: string[][]}, {pieces: (string[] | null)[]}],
+ *   shownComments: [{comments: LineComment[]}, {comments: LineComment[]}],
+ *   wholeReply: [Id & {picks: Picks}, {text: string}],
  *   answer: [Id & {picks: Picks}, {success: boolean}],
  *   handBack: [Id, {success: boolean}],
  *   "draft.get": [Id, SavedDraft],

@@ -1,4 +1,5 @@
 // The place where a session's turns show, one after another.
+import { hasNotes } from "../drafts/draft_value.js";
 import { partsOf } from "../frame/address.js";
 import { el, emptyState } from "../frame/dom.js";
 import { jumpButton } from "../frame/jump.js";
@@ -36,7 +37,7 @@ function followTurns(review) {
     const { isOpen, isSending, problem, newer, draft, item } = review;
     // Unsent words, or word of a failure, stay on the screen until the person goes on.
     const isBusy =
-      isSending || problem || draft.feedback || view.element.querySelector("textarea:focus");
+      isSending || problem || hasNotes(draft.value) || view.element.querySelector("textarea:focus");
     if (!isOpen && newer && !isBusy) showInPlace(newer);
     const session = isOpen && !isMarked && !document.hidden && sessionOf(item);
     if (!session || !session.unseen) return;
