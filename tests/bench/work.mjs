@@ -1,7 +1,7 @@
 // What a turn's diff costs, on a repository of 50,000 files.
 import assert from "node:assert/strict";
 import { once } from "node:events";
-import { mkdirSync, truncateSync, watch, writeFileSync } from "node:fs";
+import { mkdirSync, mkdtempSync, rmSync, truncateSync, watch, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { Repository, Worker, namesIn, scratchOf } from "../agents/work/worker.mjs";
@@ -132,6 +132,7 @@ const peakMemory = (pid) =>
   );
 
 async function flood(world, name, count, make) {
+  await world.noProcess(/^planlatch work/);
   const agent = new Worker(world);
   await agent.begin();
   make();
@@ -150,10 +151,11 @@ async function flood(world, name, count, make) {
 
 console.log("## work");
 const world = new World();
+// In memory, since a disk may take minutes to delete so many files. Scratch files are on the disk.
+world.project = mkdtempSync("/dev/shm/planlatch-bench-");
 try {
   await world.startDaemon();
   const repository = makeRepository(world);
-  await world.output(["sync", "-f", world.project]);
   await delay(1100); // git reads again any file that is as new as its index
   repository.git("status");
   await snapshots(world, repository);
@@ -169,6 +171,6 @@ try {
     }
   });
 } finally {
-  await world.close();
+  await world.close().finally(() => rmSync(world.project, { recursive: true }));
 }
 console.log(`(took ${process.uptime().toFixed(0)} s)\n`);

@@ -186,9 +186,9 @@ scenario("an idle session has no child, and scratch files go with the session", 
   last.others.push(next.scratch);
   await last.turn(() => {});
   await last.exit();
-  assert.deepEqual(namesIn(scratchOf(world)), [next.scratch]);
+  await until(() => namesIn(scratchOf(world)).join() === next.scratch);
   await next.exit();
-  assert.deepEqual(namesIn(scratchOf(world)), []);
+  await noScratch(world);
 });
 
 scenario(

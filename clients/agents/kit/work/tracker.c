@@ -266,7 +266,8 @@ void tracker_free(struct tracker *tracker, const char *left_id) {
         reap(tracker);
     }
     json_array_extend(jobs, tracker->queued);
-    if (tracker->scratch.path && !(left_id && leave_jobs_behind(tracker, jobs)))
+    /* Even removing the folder can take seconds, on a disk that discards each freed block. */
+    if (tracker->scratch.path && !leave_jobs_behind(tracker, left_id ? jobs : NULL))
         scratch_remove(tracker->scratch.path);
     scratch_deinit(&tracker->scratch);
     free(tracker->given);

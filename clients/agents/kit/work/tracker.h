@@ -14,7 +14,7 @@ struct tracker;
 struct tracker *tracker_new(uv_loop_t *loop, const char *socket);
 
 /* `left_id` is an item that outlasts the session, or NULL. A process stays behind to attach its
- * work. The loop must run on to release the tracker. */
+ * work, and to remove the scratch folder. The loop must run on to release the tracker. */
 void tracker_free(struct tracker *tracker, const char *left_id);
 
 /* Where the agent works now; NULL for this process's folder. Call it before the rest. */
