@@ -134,6 +134,7 @@ static int run_role(struct client *client, const char *path) {
     for (size_t i = 0; i < COUNT_OF(stop_signals); i++) {
         uv_signal_init(&client->loop, &client->signals[i]);
         uv_signal_start_oneshot(&client->signals[i], on_stop_signal, stop_signals[i]);
+        server_link_hurry_after(stop_signals[i]);
     }
     uv_timer_init(&client->loop, &client->tick);
     uv_timer_start(&client->tick, on_tick, TICK_MS, TICK_MS);

@@ -6,5 +6,5 @@ target_compile_definitions(bench PRIVATE SLOW_DISK_LIBRARY="$<TARGET_FILE:slow_d
 add_executable(bare_relay EXCLUDE_FROM_ALL bare_relay.c)
 target_link_libraries(bare_relay PRIVATE PkgConfig::uv)
 add_executable(empty EXCLUDE_FROM_ALL empty.c)
-add_dependencies(bench bare_relay empty slow_disk planlatch planlatch-fleet planlatch-setup
+add_dependencies(bench bad_network bare_relay empty slow_disk planlatch planlatch-fleet planlatch-setup
     planlatch-terminal planlatch-web planlatchd)

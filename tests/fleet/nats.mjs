@@ -100,8 +100,9 @@ export async function startShipped(world, count, moreUsers = "") {
 /**
  * A relay to a server. `cut` closes it, and `freeze` lets nothing through without a word.
  * `mute` does that only to what the client sends, and `dropped` is what it has sent since.
+ * `clog` stops reading. `alter` may change what the server sends.
  */
-export async function startLink(world, server) {
+export async function startLink(world, server, alter = (bytes) => bytes) {
   const sockets = new Set();
   let [state, dropped] = ["open", ""];
   const listener = createServer({ noDelay: true }, (near) => {
@@ -114,7 +115,7 @@ export async function startLink(world, server) {
       sockets.add(from);
       from.on("data", (bytes) => {
         if (state === "muted" && from === near) dropped += bytes;
-        else if (state !== "frozen") to.write(bytes);
+        else if (state !== "frozen") to.write(from === far ? alter(bytes) : bytes);
       });
       from.on("error", () => {});
       from.on("close", () => sockets.delete(from) && to.destroy());
@@ -134,6 +135,7 @@ export async function startLink(world, server) {
     cut: () => become("cut"),
     freeze: () => become("frozen"),
     mute: () => become("muted"),
+    clog: () => sockets.forEach((socket) => socket.pause()),
     dropped: () => dropped,
     mend: () => become("open"),
   };

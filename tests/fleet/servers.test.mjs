@@ -6,7 +6,7 @@ import { describe } from "node:test";
 import { root } from "../support/world.mjs";
 import { operatorSetup } from "./credentials.mjs";
 import { Member, addMachine, addReviewer, alone, joinShipped, roundTrip } from "./fleet.mjs";
-import { Server, bareClient, makeCertificate, startShipped, wrap } from "./nats.mjs";
+import { Server, bareClient, makeCertificate, startLink, startShipped, wrap } from "./nats.mjs";
 
 const account = (world, ...args) =>
   world.output(["planlatch", "fleet", "account", "--name", ...args]);
@@ -79,6 +79,60 @@ describe("servers", { concurrency: 2 }, () => {
       }
     },
   );
+
+  // Debian's server lacks js_ack_fc_v2. With it, these two subjects gain a domain and an account.
+  alone("the shipped users may answer flow control in both of its forms", async (world) => {
+    const { servers, ca } = await startShipped(world, 1);
+    for (const [user, own, other] of [
+      ["laptop", "PLANLATCH_FROM", "PLANLATCH_TO"],
+      ["box1", "PLANLATCH_TO", "PLANLATCH_FROM"],
+    ]) {
+      const client = await bareClient(world, servers[0], { user, pass: `of-${user}`, ca });
+      const subjects = (stream) => ["", "_.hash."].map((v2) => `$JS.FC.${v2}${stream}.name.abcd`);
+      for (const subject of [own, other].flatMap(subjects)) await client.publish(subject, "");
+      assert.deepEqual(
+        client.errors.map((error) => error.match(/"(.*)"/)[1]),
+        subjects(other),
+      );
+    }
+  });
+
+  alone("messages numbered in the form of js_ack_fc_v2 are read", async (world) => {
+    let altered = 0;
+    const link = await startLink(world, await new Server(world).start(), (bytes) => {
+      const text = bytes.toString("latin1");
+      return Buffer.from(
+        text.replaceAll(" $JS.ACK.", (start) => (altered++, `${start}_.hash.`)),
+        "latin1",
+      );
+    });
+    const laptop = await addReviewer(world, link);
+    await roundTrip(laptop, await addMachine(world, link, "box1", [laptop]));
+    assert.ok(altered);
+  });
+
+  alone("a machine past the limit of consumers says so, and gets the next place", async (world) => {
+    const server = new Server(world, ["-js", "-sd", "store", "-c", "nats.conf"]);
+    server.write(
+      "nats.conf",
+      `accounts { A { jetstream { max_consumers: 1 }, users: [{ user: a, password: a }] } }
+       no_auth_user: a`,
+    );
+    await server.start();
+    const laptop = await addReviewer(world, server);
+    const first = await addMachine(world, server, "box1", [laptop]);
+    const second = await Member.join(world);
+    second.launch("share", ["--server", server.url, "--name", "box2", "--trust", laptop.key]);
+    const cause = "PLANLATCH_TO is at its limit of consumers, and each machine takes one";
+    await second.logs("share", cause);
+    assert.match(
+      (await second.cli("doctor")).out,
+      new RegExp(`broken +fleet share: .*${cause}.*account's max_consumers`),
+    );
+    await first.stop("share");
+    await second.logs("share", ": connected");
+    await roundTrip(laptop, second);
+  });
 
   alone("credentials files work, also as saved on Windows", async (world) => {
     const { config, credentials } = operatorSetup();

@@ -21,6 +21,8 @@ int account_print(const char *name, bool is_reviewer) {
     printf("    subscribe: [\"%s.>\"]\n    publish: [\n      \"%s\"\n", inbox, sent);
     printf("      \"$JS.API.CONSUMER.CREATE.%s.*.%s\"\n", wire_stream(reads), read);
     printf("      \"$JS.FC.%s.>\"\n", wire_stream(reads));
+    /* With js_ack_fc_v2, a domain and an account come first. */
+    printf("      \"$JS.FC.*.*.%s.>\"\n", wire_stream(reads));
     for (int direction = WIRE_FROM; is_reviewer && direction <= WIRE_TO; direction++)
         printf("      \"$JS.API.STREAM.CREATE.%s\"\n", wire_stream(direction));
     puts("    ]\n  }\n}");

@@ -3,11 +3,11 @@
 #include "clients/base/system/file.h"
 #include "clients/fleet/wire/wire.h"
 #include "proto/support/alloc.h"
+#include "tls_mends.h"
 
 #include <string.h>
 
 #define WRITE_PATIENCE_MS 10000
-#define URLS_MAX 16
 #define TOKEN "NATS USER JWT"
 #define SEED "USER NKEY SEED"
 
@@ -26,23 +26,21 @@ static bool refuse(struct planlatch_error *error, const char *problem) {
     return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--server %s", problem);
 }
 
-static bool set_servers(natsOptions *options, const char *urls, struct planlatch_error *error) {
+static bool set_servers(struct server_options *options, const char *urls,
+                        struct planlatch_error *error) {
     AUTO_FREE char *copy = alloc_format("%s", urls);
-    const char *list[URLS_MAX];
-    int count = 0;
     for (char *rest = copy, *url; (url = strtok_r(NULL, ", ", &rest));) {
         bool is_secure = strncasecmp(url, "tls://", 6) == 0;
         if (strstr(url, "://") && !is_secure && strncasecmp(url, "nats://", 7) != 0)
             return refuse(error, "takes addresses that start with nats:// or tls://");
-        if (count == URLS_MAX)
+        if (options->url_count == SERVER_URLS_MAX)
             return refuse(error, "takes at most 16 addresses");
         /* The library reads tls:// as a wish, and would go on without. */
         if (is_secure)
-            natsOptions_SetSecure(options, true);
-        list[count++] = url;
+            natsOptions_SetSecure(options->nats, true);
+        options->urls[options->url_count++] = alloc_format("%s", url);
     }
-    return count ? natsOptions_SetServers(options, list, count) == NATS_OK
-                 : refuse(error, "names no address");
+    return options->url_count || refuse(error, "names no address");
 }
 
 /* The first line with text after the one that opens the block. */
@@ -102,18 +100,27 @@ static bool set_files(natsOptions *options, const struct fleet_server *server,
     return true;
 }
 
-natsOptions *options_new(const struct fleet_server *server, struct planlatch_error *error) {
-    natsOptions *options = NULL;
-    natsOptions_Create(&options);
+bool options_init(struct server_options *options, const struct fleet_server *server,
+                  struct planlatch_error *error) {
+    tls_mends_init();
+    natsOptions *nats = NULL;
+    natsOptions_Create(&nats);
+    *options = (struct server_options){.nats = alloc_check(nats)};
     AUTO_FREE char *inbox = wire_inbox(server->machine);
-    natsOptions_SetCustomInboxPrefix(alloc_check(options), inbox);
-    natsOptions_SetName(options, server->machine ? server->machine : "reviewer");
-    natsOptions_SetAllowReconnect(options, false); /* each connection starts from a full replay */
-    natsOptions_SetSendAsap(options, true);
-    natsOptions_SetTimeout(options, SERVER_PATIENCE_MS);
-    natsOptions_SetWriteDeadline(options, WRITE_PATIENCE_MS);
-    if (set_servers(options, server->urls, error) && set_files(options, server, error))
-        return options;
-    natsOptions_Destroy(options);
-    return NULL;
+    natsOptions_SetCustomInboxPrefix(nats, inbox);
+    natsOptions_SetName(nats, server->machine ? server->machine : "reviewer");
+    natsOptions_SetAllowReconnect(nats, false); /* each connection starts from a full replay */
+    natsOptions_SetIgnoreDiscoveredServers(nats, true); /* an attempt is for one address */
+    natsOptions_SetSendAsap(nats, true);
+    natsOptions_SetWriteDeadline(nats, WRITE_PATIENCE_MS);
+    if (set_servers(options, server->urls, error) && set_files(nats, server, error))
+        return true;
+    options_deinit(options);
+    return false;
+}
+
+void options_deinit(struct server_options *options) {
+    natsOptions_Destroy(TAKE(options->nats));
+    while (options->url_count)
+        free(options->urls[--options->url_count]);
 }

@@ -5,6 +5,7 @@
 #include <planlatch/error.h>
 
 #define SERVER_PATIENCE_MS 3000
+#define SERVER_URLS_MAX 16
 
 struct fleet_server {
     const char *urls;        /* with commas between them; they may hold passwords */
@@ -13,8 +14,16 @@ struct fleet_server {
     const char *machine;     /* the name to share under; NULL for a reviewer */
 };
 
-/* Checks the addresses and files. Destroy the result. */
-natsOptions *options_new(const struct fleet_server *server, struct planlatch_error *error);
+struct server_options {
+    natsOptions *nats; /* all but the address */
+    char *urls[SERVER_URLS_MAX];
+    unsigned url_count;
+};
+
+/* Checks the addresses and files. */
+bool options_init(struct server_options *options, const struct fleet_server *server,
+                  struct planlatch_error *error);
+void options_deinit(struct server_options *options);
 
 /* The addresses without their passwords. Free it. */
 char *options_public_urls(const char *urls);

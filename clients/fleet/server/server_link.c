@@ -3,16 +3,22 @@
 #include "server_link.h"
 
 #include "clients/base/complain.h"
+#include "cutter.h"
+#include "dial.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 
 #include <sodium.h>
 #include <string.h>
+#include <unistd.h>
 
 #define SILENCE_MS (3 * SUBSCRIPTION_HEARTBEAT_MS)
-#define ACKNOWLEDGEMENT_PATIENCE_MS 10000
+/* With a heartbeat more, a new attempt still starts within 10 s. It outlasts the 5 s that a lookup
+ * loses on a name server that is down. */
+#define STALL_MS 7000
 #define CLOSING_MS 1000
+#define LIBRARY_CLOSING_MS 200
 #define RETRY_FIRST_MS 100
 #define RETRY_LONGEST_MS 4000
 #define MESSAGES_PER_TURN 256   /* so that a flood cannot keep the loop from its other work */
@@ -33,19 +39,40 @@ static void fail_to_send(struct server_link *link, natsStatus status) {
     hang_up(link, error.message);
 }
 
+static int64_t write_patience_ms(const struct server_attempt *attempt) {
+    int64_t silent = deadline_left(attempt->heard_at + STALL_MS);
+    bool is_owed = attempt->acknowledge_by != DEADLINE_NEVER;
+    int64_t unacknowledged = is_owed ? deadline_left(attempt->acknowledge_by) : silent;
+    return (silent < unacknowledged ? silent : unacknowledged) + SUBSCRIPTION_HEARTBEAT_MS;
+}
+
+/* It holds up the loop while the socket is full. `reply` may be NULL. */
+static void publish(struct server_link *link, const char *subject, const char *reply,
+                    struct planlatch_text data, int64_t patience_ms) {
+    natsConnection *connection = link->attempt.subscription.connection;
+    int64_t deadline = deadline_in(patience_ms);
+    cutter_cut_in(patience_ms);
+    natsStatus status =
+        reply
+            ? natsConnection_PublishRequest(connection, subject, reply, data.data, (int)data.length)
+            : natsConnection_Publish(connection, subject, data.data, (int)data.length);
+    if (status != NATS_OK)
+        fail_to_send(link, deadline_left(deadline) ? status : NATS_TIMEOUT);
+    cutter_cut_in(0);
+}
+
 static void send_what_fits(struct server_link *link) {
     struct server_attempt *attempt = &link->attempt;
     AUTO_BUFFER struct buffer message = {0};
+    /* Each message gets all of it: a write that ends after a wait shows a slow link, not a stall.
+     */
+    int64_t patience_ms = write_patience_ms(attempt);
     for (char *subject; attempt->is_open && (subject = outbox_next(&link->outbox, &message));
-         free(subject)) {
-        natsStatus status = natsConnection_PublishRequest(attempt->subscription.connection, subject,
-                                                          attempt->subscription.inbox, message.data,
-                                                          (int)message.length);
-        if (status != NATS_OK)
-            fail_to_send(link, status);
-    }
+         free(subject))
+        publish(link, subject, attempt->subscription.inbox,
+                (struct planlatch_text){message.data, message.length}, patience_ms);
     if (link->outbox.unacknowledged && attempt->acknowledge_by == DEADLINE_NEVER)
-        attempt->acknowledge_by = deadline_in(ACKNOWLEDGEMENT_PATIENCE_MS);
+        attempt->acknowledge_by = deadline_in(STALL_MS);
 }
 
 static void catch_up(struct server_link *link) {
@@ -91,7 +118,7 @@ static void take_status(struct server_link *link, natsMsg *message, const char *
     if (strcmp(status, "100") != 0)
         hang_up(link, "the server ended the subscription");
     else if (asker)
-        natsConnection_Publish(link->attempt.subscription.connection, asker, NULL, 0);
+        publish(link, asker, NULL, (struct planlatch_text){0}, write_patience_ms(&link->attempt));
     else if (last && strtoull(last, NULL, 10) != link->attempt.delivered)
         hang_up(link, "a message was lost on the way");
     else
@@ -134,6 +161,8 @@ static void read_message(struct server_attempt *attempt) {
 /* Takes the message that the worker waited for, and those that are queued behind it. */
 static void take_messages(struct server_link *link) {
     struct server_attempt *attempt = &link->attempt;
+    if (attempt->succeeded)
+        attempt->heard_at = deadline_in(0);
     for (int count = 1; attempt->is_open && attempt->succeeded; count++) {
         take_message(link, attempt->message);
         natsMsg_Destroy(TAKE(attempt->message));
@@ -156,14 +185,22 @@ static void start_attempt(uv_timer_t *timer) {
     struct server_link *link = timer->data;
     link->attempt =
         (struct server_attempt){.started_at = deadline_in(0), .acknowledge_by = DEADLINE_NEVER};
+    link->url_index = (link->url_index + 1) % link->options.url_count;
     start_work(link);
 }
 
 static void retry_later(struct server_link *link) {
     const struct server_attempt *attempt = &link->attempt;
+    int64_t spent_ms = deadline_in(0) - attempt->started_at;
+    /* The other addresses come at once. One that only refuses is not worth a line in the log. */
+    if (link->unreached % link->options.url_count) {
+        uv_timer_start(&link->timer, start_attempt, 0, 0);
+        if (spent_ms > SERVER_PATIENCE_MS / 2)
+            link->listener.changed(link->listener.context);
+        return;
+    }
     /* A machine may lack the right to make streams, and a reviewer will make them anyway. */
     link->doubts_streams = attempt->found_no_stream && !link->server->machine;
-    int64_t spent_ms = deadline_in(0) - attempt->started_at;
     link->retry_ms =
         attempt->was_caught_up && spent_ms > RETRY_LONGEST_MS ? RETRY_FIRST_MS : link->retry_ms * 2;
     link->retry_ms = link->retry_ms < RETRY_LONGEST_MS ? link->retry_ms : RETRY_LONGEST_MS;
@@ -176,11 +213,19 @@ static void retry_later(struct server_link *link) {
     link->listener.changed(link->listener.context);
 }
 
-static void connect_on_worker(uv_work_t *work) {
+static void dial_on_worker(uv_work_t *work) {
     struct server_link *link = work->data;
-    link->attempt.succeeded =
-        subscription_open(&link->attempt.subscription, link->server, link->options,
-                          link->doubts_streams, &link->attempt.error);
+    bool has_others = link->unreached + 1 < link->options.url_count;
+    link->attempt.subscription.connection =
+        dial(link->options.nats, link->options.urls[link->url_index],
+             has_others ? SERVER_PATIENCE_MS : STALL_MS, &link->is_given_up, &link->attempt.error);
+    nats_ReleaseThreadMemory();
+}
+
+static void subscribe_on_worker(uv_work_t *work) {
+    struct server_link *link = work->data;
+    link->attempt.succeeded = subscription_open(&link->attempt.subscription, link->server,
+                                                link->doubts_streams, &link->attempt.error);
     nats_ReleaseThreadMemory();
 }
 
@@ -204,13 +249,31 @@ static void go_on(struct server_link *link) {
         retry_later(link);
 }
 
-static void on_connected(uv_work_t *work, int status) {
+static void on_subscribed(uv_work_t *work, int status) {
     (void)status;
     struct server_link *link = work->data;
     link->attempt.is_open = link->attempt.succeeded;
+    link->attempt.heard_at = deadline_in(0);
     link->problem = link->attempt.error;
     if (!link->attempt.subscription.has_backlog)
         catch_up(link);
+    go_on(link);
+}
+
+static void on_dialed(uv_work_t *work, int status) {
+    (void)status;
+    struct server_link *link = work->data;
+    struct server_attempt *attempt = &link->attempt;
+    link->unreached = attempt->subscription.connection ? 0 : link->unreached + 1;
+    if (attempt->subscription.connection && !link->is_given_up) {
+        uv_queue_work(link->timer.loop, work, subscribe_on_worker, on_subscribed);
+        return;
+    }
+    link->problem = attempt->error;
+    if (link->options.url_count > 1) {
+        AUTO_FREE char *url = options_public_urls(link->options.urls[link->url_index]);
+        planlatch_fail(&link->problem, attempt->error.code, "%s (%s)", attempt->error.message, url);
+    }
     go_on(link);
 }
 
@@ -225,7 +288,7 @@ static void start_work(struct server_link *link) {
     if (link->attempt.is_open)
         uv_queue_work(link->timer.loop, &link->work, read_on_worker, on_read);
     else
-        uv_queue_work(link->timer.loop, &link->work, connect_on_worker, on_connected);
+        uv_queue_work(link->timer.loop, &link->work, dial_on_worker, on_dialed);
 }
 
 bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fleet_server *server,
@@ -233,16 +296,34 @@ bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fl
     setenv("UV_THREADPOOL_SIZE", "1", true);
     *link = (struct server_link){.server = server,
                                  .listener = listener,
-                                 .options = options_new(server, error),
                                  .retry_ms = RETRY_FIRST_MS / 2,
                                  .work.data = link,
                                  .timer.data = link};
     uv_timer_init(loop, &link->timer);
-    return link->options && uv_timer_start(&link->timer, start_attempt, 0, 0) == 0;
+    if (!cutter_init(error) || !options_init(&link->options, server, error))
+        return false;
+    link->url_index = randombytes_uniform(link->options.url_count); /* spreads a fleet */
+    return uv_timer_start(&link->timer, start_attempt, 0, 0) == 0;
+}
+
+void server_link_hurry_after(int signal_number) {
+    cutter_cut_after_signal(signal_number, CLOSING_MS);
+}
+
+/* Wakes the worker, at whichever step it is. */
+static void give_up(struct server_link *link) {
+    link->is_given_up = true;
+    hang_up(link, "");
+    cutter_cut();
 }
 
 static void on_closing_due(uv_timer_t *timer) {
-    hang_up(timer->data, "");
+    give_up(timer->data);
+}
+
+static void exit_at_once(int status, void *context) {
+    (void)context;
+    _exit(status);
 }
 
 void server_link_close(struct server_link *link) {
@@ -250,12 +331,17 @@ void server_link_close(struct server_link *link) {
     uv_timer_start(&link->timer, on_closing_due, CLOSING_MS, CLOSING_MS);
     while (link->is_working) {
         if (!link->outbox.queue)
-            hang_up(link, "");
+            give_up(link);
         uv_run(link->timer.loop, UV_RUN_ONCE);
     }
-    natsOptions_Destroy(link->options);
     outbox_deinit(&link->outbox);
-    nats_CloseAndWait(CLOSING_MS);
+    if (dial_has_stragglers()) {
+        /* It runs before the handler of OpenSSL, which would free what such a thread uses. */
+        on_exit(exit_at_once, NULL);
+        return;
+    }
+    options_deinit(&link->options);
+    nats_CloseAndWait(LIBRARY_CLOSING_MS);
 }
 
 static char *subject_of(const struct server_link *link, const char *machine, const char *topic) {

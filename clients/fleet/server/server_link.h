@@ -7,6 +7,7 @@
 #include "outbox.h"
 #include "subscription.h"
 
+#include <stdatomic.h>
 #include <uv.h>
 
 struct server_link_listener {
@@ -19,7 +20,7 @@ struct server_link_listener {
 struct server_attempt {
     struct subscription subscription;
     bool is_open, was_caught_up;
-    int64_t started_at, acknowledge_by;
+    int64_t started_at, heard_at, acknowledge_by;
     uint64_t delivered;
     struct wire_unfinished *unfinished;
 
@@ -36,11 +37,13 @@ struct server_link {
     /* The rest is private. */
     const struct fleet_server *server;
     struct server_link_listener listener;
-    natsOptions *options;
+    struct server_options options;
+    unsigned url_index, unreached; /* how many addresses in a row have given no connection */
     struct outbox outbox;
     struct server_attempt attempt;
     uv_work_t work;
     uv_timer_t timer;
+    atomic_bool is_given_up;
     int64_t retry_ms;
     bool is_working, is_closing, doubts_streams;
 };
@@ -48,6 +51,10 @@ struct server_link {
 /* Fails only for bad settings. Keep the struct until the loop has closed its handles. */
 bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fleet_server *server,
                       struct server_link_listener listener, struct planlatch_error *error);
+
+/* For a signal that stops the process, once the loop listens for it: a second after it, no write to
+ * the server holds up the loop any more. */
+void server_link_hurry_after(int signal_number);
 
 /* Runs the loop, and gives the server a second to store what was sent. The listener hears no more.
  */

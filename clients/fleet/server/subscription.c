@@ -93,6 +93,12 @@ static bool start_consumer(struct subscription *subscription, jsCtx *jetstream, 
             return false;
         status = add_consumer(subscription, jetstream, machine, &code);
     }
+    if (code == JSMaximumConsumersLimitErr)
+        return planlatch_fail(
+            error, PLANLATCH_ERROR_LIMIT,
+            "the stream %s is at its limit of consumers, and each %s takes one; raise "
+            "the server's default_max_consumers, or the account's max_consumers",
+            wire_stream(machine ? WIRE_TO : WIRE_FROM), machine ? "machine" : "reviewer");
     if (status == NATS_NO_RESPONDERS)
         return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE,
                               "the server has no JetStream for this account; start it with -js");
@@ -101,16 +107,14 @@ static bool start_consumer(struct subscription *subscription, jsCtx *jetstream, 
 }
 
 bool subscription_open(struct subscription *subscription, const struct fleet_server *server,
-                       natsOptions *options, bool doubts_streams, struct planlatch_error *error) {
+                       bool doubts_streams, struct planlatch_error *error) {
     char name[25];
     if (!id_fill_random(name, sizeof name, error))
         return false;
     AUTO_FREE char *prefix = wire_inbox(server->machine);
     subscription->inbox = alloc_format("%s.%s", prefix, name);
-    natsStatus status = natsConnection_Connect(&subscription->connection, options);
-    if (status == NATS_OK)
-        status = natsConnection_SubscribeSync(&subscription->messages, subscription->connection,
-                                              subscription->inbox);
+    natsStatus status = natsConnection_SubscribeSync(&subscription->messages,
+                                                     subscription->connection, subscription->inbox);
     if (status != NATS_OK)
         return subscription_fail(NULL, "cannot connect", status, error);
     natsSubscription_SetPendingLimits(subscription->messages, -1, UNREAD_BYTES_MAX);

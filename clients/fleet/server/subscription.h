@@ -15,10 +15,10 @@ struct subscription {
     bool has_backlog;
 };
 
-/* Blocks. Makes the streams if its own is missing, or with `doubts_streams`. Call
- * subscription_deinit either way. */
+/* Needs `connection`. Blocks, unless that is closed. Makes the streams if its own is missing, or
+ * with `doubts_streams`. Call subscription_deinit either way. */
 bool subscription_open(struct subscription *subscription, const struct fleet_server *server,
-                       natsOptions *options, bool doubts_streams, struct planlatch_error *error);
+                       bool doubts_streams, struct planlatch_error *error);
 void subscription_deinit(struct subscription *subscription);
 
 /* Fills in the error with the likeliest cause of a failure. Gives false. */
