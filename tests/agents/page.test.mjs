@@ -1,6 +1,6 @@
 // What the real agents send, as the page shows it.
 import assert from "node:assert/strict";
-import { existsSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { Claude } from "../conformance/drivers/claude.mjs";
 import { Codex } from "../conformance/drivers/codex.mjs";
 import { OpenCode } from "../conformance/drivers/opencode.mjs";
@@ -65,15 +65,16 @@ for (const [agent, start] of Object.entries(BLOCKED)) {
 }
 
 /** The agent's step that writes a line to total.js, and a wait for that which allows what it asks. */
-function writing(trial, line, signal) {
+function writing(trial, line) {
   const { agent, world } = trial;
-  const done = world.path(signal);
+  const path = world.path("project/total.js");
+  const isDone = () => existsSync(path) && readFileSync(path, "utf8").includes(line);
   return {
-    step: agent.commandStep(`echo '${line}' > total.js; touch ${done}`),
+    step: agent.commandStep(`echo '${line}' > total.js`),
     async allow() {
-      await trial.until(async () => existsSync(done) || (await agent.shows("permission")));
-      if (!existsSync(done)) await agent.allow();
-      await trial.until(() => existsSync(done));
+      await trial.until(async () => isDone() || (await agent.shows("permission")));
+      if (!isDone()) await agent.allow();
+      await trial.until(isDone);
     },
   };
 }
@@ -89,10 +90,7 @@ for (const Driver of [Claude, Codex, OpenCode]) {
     trying("a comment from a phone reaches the model, and its fix is shown", async (trial) => {
       const { agent, model, world } = trial;
       const page = await (await openBrowser(world, PHONE)).openTab();
-      const [first, fix] = [
-        writing(trial, "gross(items)", "first"),
-        writing(trial, "net(items)", "fix"),
-      ];
+      const [first, fix] = [writing(trial, "gross(items)"), writing(trial, "net(items)")];
       await agent.setPlanning(true);
       model.on(agent.approved, [...(agent.stepsAfterApproval ?? []), first.step]);
       await trial.say(agent.planSteps("# Totals\n\n1. Write `total.js`\n"));
