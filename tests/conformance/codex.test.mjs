@@ -58,7 +58,8 @@ function answers(trying) {
 
   trying("a denial whose feedback a hook blocks is not applied", async (trial) => {
     const prompt = await askToRun(trial, logging("blocked"));
-    assert.match(prompt.ask.detail, /^# with {"reason": "May I\?"}\n/);
+    assert.match(prompt.summary, /^shell: \/bin/);
+    assert.match(prompt.notice, /"May I\?"/);
     await trial.answer(prompt, { allowed: false, feedback: "FORBIDDEN words" });
     await assertNotApplied(trial.ui, prompt, /blocked the message/);
     await trial.sessionIs("idle");

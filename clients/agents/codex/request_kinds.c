@@ -2,6 +2,7 @@
 
 #include "clients/agents/kit/items/call_rest.h"
 #include "clients/agents/kit/items/edit_detail.h"
+#include "clients/agents/kit/items/notice.h"
 #include "clients/agents/kit/items/questions.h"
 #include "clients/agents/kit/items/schema_form.h"
 #include "clients/agents/kit/items/tool_detail.h"
@@ -74,9 +75,11 @@ static json_t *describe_command(const struct thread *thread, const json_t *reque
         "cwd", thread->cwd, "additionalPermissions", "networkApprovalContext", "availableDecisions",
         true, "proposedExecpolicyAmendment", true, "proposedNetworkPolicyAmendments", true,
         "commandActions", "type", true, "command", true, "name", true, "path", true, "query", true);
+    json_object_set(known, "reason", json_true());
     json_auto_t *input = rest_of_request_new(request, known);
     json_t *params = tool_detail_params("shell", TOOL_VIEW_COMMAND, input, planlatch_text_of(NULL));
     fields_put_new(json_object_get(params, "ask"), "options", grants_for_command(request));
+    notice_add_claim(params, planlatch_text_of_json(member(request, "reason")));
     return params;
 }
 

@@ -2,6 +2,7 @@
 
 #include "app_server.h"
 #include "clients/agents/kit/items/model_words.h"
+#include "clients/agents/kit/items/notice.h"
 #include "proto/fields.h"
 #include "request_kinds.h"
 
@@ -77,7 +78,7 @@ void requests_take(struct thread *thread, const json_t *request) {
     json_object_set(kept, "callId", request_call_id(thread, request));
     json_t *params = kind->describe(thread, request);
     if (params && is_of_subagent(thread, request))
-        fields_put_new(params, "notice", json_string(SUBAGENT_NOTICE));
+        notice_add(params, SUBAGENT_NOTICE);
     session_wait(thread->session, (struct wait_setup){.key = id,
                                                       .request = kept,
                                                       .title = kind->title,
