@@ -1,7 +1,7 @@
 #include "client.h"
 
 #include "clients/base/complain.h"
-#include "clients/base/services/fleet_status.h"
+#include "clients/base/services/service_status.h"
 #include "clients/base/system/loop.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
@@ -20,7 +20,7 @@ struct client {
     uv_loop_t loop;
     struct feed feed;
     struct server_link link;
-    struct fleet_status status;
+    struct service_status status;
     char *public_urls, *logged;
     uv_timer_t tick;
     uv_signal_t signals[COUNT_OF(stop_signals)];
@@ -31,15 +31,15 @@ static void write_status(struct client *client) {
     const char *problem = client->link.problem.message;
     json_auto_t *findings = json_array();
     if (client->link.is_caught_up)
-        fleet_status_add(findings, NULL, "connected to %s", client->public_urls);
+        service_status_add(findings, NULL, "connected to %s", client->public_urls);
     else
-        fleet_status_add(findings, "check the server, and the address, credentials and --ca",
-                         "%s: %s", client->public_urls, *problem ? problem : "not connected yet");
+        service_status_add(findings, "check the server, and the address, credentials and --ca",
+                           "%s: %s", client->public_urls, *problem ? problem : "not connected yet");
     if (client->feed.online)
         client->role->add_findings(client->io, findings);
     else
-        fleet_status_add(findings, "start the daemon", "it has lost the daemon");
-    fleet_status_write(&client->status, findings);
+        service_status_add(findings, "start the daemon", "it has lost the daemon");
+    service_status_write(&client->status, findings);
 }
 
 static void on_link_changed(void *context) {
@@ -164,10 +164,11 @@ int fleet_client_run(const char *socket, const struct fleet_server *server,
         return complain_of(&error);
     signal(SIGPIPE, SIG_IGN);
     struct server_link_listener listener = {&client, on_document, on_link_changed};
-    bool is_open = fleet_status_open(&client.status, path, role->name, &error) &&
+    AUTO_FREE char *service = alloc_format("fleet %s", role->name);
+    bool is_open = service_status_open(&client.status, path, service, &error) &&
                    server_link_open(&client.link, &client.loop, server, listener, &error);
     int status = is_open ? run_role(&client, path) : complain_of(&error);
-    fleet_status_close(&client.status);
+    service_status_close(&client.status);
     loop_close(&client.loop);
     free(client.logged);
     return status;

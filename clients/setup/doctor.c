@@ -1,5 +1,5 @@
 #include "clients/agents/registry.h"
-#include "clients/base/services/fleet_status.h"
+#include "clients/base/services/service_status.h"
 #include "clients/base/system/program.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
@@ -182,15 +182,14 @@ static bool check_proxy(void) {
 }
 #endif
 
-static bool check_fleet(const char *socket, const char *role) {
-    AUTO_FREE char *path = planlatch_socket_path(socket, NULL);
-    AUTO_FREE char *link = alloc_format("fleet %s", role);
-    json_auto_t *findings = path ? fleet_status_read(path, role) : NULL;
+static bool check_services(const char *socket) {
+    json_auto_t *findings = service_status_findings(socket);
     bool ok = true;
     size_t i;
     const json_t *found;
     json_array_foreach (findings, i, found)
-        ok &= finding(link, fields_peek(found, "state").data, fields_peek(found, "fix").data);
+        ok &= finding(fields_peek(found, "service").data, fields_peek(found, "state").data,
+                      fields_peek(found, "fix").data);
     return ok;
 }
 
@@ -200,8 +199,7 @@ int doctor_run(const char *socket) {
 #ifdef WITH_WEB
     ok &= check_proxy();
 #endif
-    ok &= check_fleet(socket, "share");
-    ok &= check_fleet(socket, "review");
+    ok &= check_services(socket);
     for (const struct agent *const *agent = agents; *agent; agent++) {
         if (agent_is_installed(*agent)) {
             ok &= check_connection(*agent, socket);

@@ -31,6 +31,7 @@ void app_deinit(struct app *app) {
     lists_deinit(&app->lists);
     input_close(&context->input);
     styled_deinit(&context->notice);
+    json_decref(context->problems);
     json_decref(app->guard.shown);
 }
 
@@ -247,6 +248,8 @@ void app_follow(struct app *app, const json_t *notification) {
 static void draw_panes(struct app *app) {
     int bottom = frame_draw(&app->context, app->panel ? app->panel->kind->key_hints(app->panel)
                                                       : lists_key_hints(&app->lists));
+    if (!app->panel)
+        bottom = frame_draw_problems(&app->context, bottom);
     if (screen_is_wide()) {
         screen_put_divider(bottom);
         screen_use(PANE_LIST);

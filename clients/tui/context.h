@@ -12,6 +12,7 @@ struct context {
     struct draft *drafts;
     struct input input;
     struct styled notice;                /* shown until the next key */
+    json_t *problems;                    /* as service_status_problems gives them */
     int64_t (*now)(void);                /* on the clock of deadline.h */
     struct planlatch_error read_failure; /* its code is 0 for none */
     int64_t retry_at;                    /* when to read everything again after that */

@@ -1,5 +1,6 @@
 #include "frame.h"
 
+#include "clients/view/safe_text.h"
 #include "keys/table.h"
 #include "proto/support/alloc.h"
 #include "screen.h"
@@ -82,4 +83,18 @@ int frame_draw(const struct context *context, const char *hints) {
                         " The daemon is away. Reconnecting; what you type is kept. ");
     bottom = draw_notice(&context->notice, bottom);
     return input->purpose ? input_draw(input, bottom) : bottom;
+}
+
+int frame_draw_problems(const struct context *context, int bottom) {
+    size_t count = json_array_size(context->problems);
+    if (!count)
+        return bottom;
+    AUTO_STYLED struct styled text = {0};
+    AUTO_FREE char *among = alloc_format("%zu problems, which 'planlatch doctor' lists. ", count);
+    AUTO_FREE char *first =
+        safe_line(planlatch_text_of(json_string_value(json_array_get(context->problems, 0))));
+    if (count > 1)
+        styled_add(&text, TONE_BAD | LOOK_BOLD, among);
+    styled_add(&text, TONE_BAD, first);
+    return draw_notice(&text, bottom);
 }

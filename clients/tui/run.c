@@ -2,19 +2,21 @@
 
 #include "app.h"
 #include "clients/base/complain.h"
+#include "clients/base/services/service_status.h"
 #include "clients/base/system/fd_watch.h"
 #include "clients/base/system/loop.h"
 #include "proto/support/deadline.h"
 #include "screen.h"
 
 #define REDRAW_AGES_MS 1000
+#define READ_PROBLEMS_MS 2000
 
 static const int handled_signals[] = {SIGTERM, SIGHUP, SIGINT, SIGWINCH, SIGCONT};
 
 struct run {
     struct app app;
     uv_loop_t loop;
-    uv_timer_t wake;
+    uv_timer_t wake, read_problems;
     uv_signal_t signals[COUNT_OF(handled_signals)];
     bool feed_failed;
 };
@@ -50,10 +52,19 @@ static void on_wake(uv_timer_t *wake) {
     uv_stop(wake->loop);
 }
 
+static void on_read_problems(uv_timer_t *timer) {
+    struct context *context = timer->data;
+    json_decref(context->problems);
+    context->problems = service_status_problems(context->socket);
+}
+
 static void run_until_quit(struct run *run) {
     struct fd_watch *keyboard = fd_watch_new(&run->loop, STDIN_FILENO, on_keyboard, &run->app);
     fd_watch_set(keyboard, POLLIN);
     uv_timer_init(&run->loop, &run->wake);
+    run->read_problems.data = &run->app.context;
+    uv_timer_init(&run->loop, &run->read_problems);
+    uv_timer_start(&run->read_problems, on_read_problems, 0, READ_PROBLEMS_MS);
     while (!run->app.quitting) {
         int delay = timeout_sooner(deadline_left(app_update(&run->app)), REDRAW_AGES_MS);
         if (run->app.quitting)

@@ -2,6 +2,7 @@
 #include "clients/base/daemon/feed.h"
 #include "clients/base/daemon/person.h"
 #include "clients/base/services/page_address.h"
+#include "clients/base/services/service_status.h"
 #include "clients/cli/command.h"
 #include "clients/web/access/devices.h"
 #include "clients/web/api/daemon_client.h"
@@ -46,7 +47,9 @@ static void on_signal(uv_signal_t *handle, int number) {
 }
 
 static void on_beat(uv_timer_t *timer) {
-    events_add_beat(timer->data);
+    const struct site *site = timer->data;
+    events_set_problems_new(site->events, service_status_problems(site->socket));
+    events_add_beat(site->events);
 }
 
 /* The beat ends a revoked device's stream at once. */
@@ -60,9 +63,10 @@ static void start_handles(struct web *web, uv_loop_t *loop) {
     uv_signal_start(&web->interrupt, on_signal, SIGINT);
     uv_signal_init(loop, &web->terminate);
     uv_signal_start(&web->terminate, on_signal, SIGTERM);
-    web->beat.data = web->devices.data = web->site.events;
+    web->beat.data = &web->site;
+    web->devices.data = web->site.events;
     uv_timer_init(loop, &web->beat);
-    uv_timer_start(&web->beat, on_beat, BEAT_MS, BEAT_MS);
+    uv_timer_start(&web->beat, on_beat, 0, BEAT_MS);
     AUTO_FREE char *folder = devices_folder(NULL);
     uv_fs_event_init(loop, &web->devices);
     if (web->site.access.url && folder)

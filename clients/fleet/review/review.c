@@ -1,7 +1,7 @@
 #include "review.h"
 
 #include "clients/base/daemon/record.h"
-#include "clients/base/services/fleet_status.h"
+#include "clients/base/services/service_status.h"
 #include "intake.h"
 #include "mirror.h"
 #include "proto/fields.h"
@@ -144,15 +144,15 @@ static void add_findings(void *context, json_t *findings) {
         reachable += is_there;
         unreachable += !is_there && machine->mirrors;
         if (is_there && machine->distrusts_us)
-            fleet_status_add(findings, "give its --trust the output of 'planlatch fleet key'",
-                             "%s does not trust this reviewer's key", machine->name);
+            service_status_add(findings, "give its --trust the output of 'planlatch fleet key'",
+                               "%s does not trust this reviewer's key", machine->name);
         if (machine->twin_heard_at &&
             reviewer->io.now() - machine->twin_heard_at < MACHINE_UNREACHABLE_MS)
-            fleet_status_add(findings, "give each its own --name",
-                             "two machines share under the name %s", machine->name);
+            service_status_add(findings, "give each its own --name",
+                               "two machines share under the name %s", machine->name);
     }
-    fleet_status_add(findings, NULL, "machines that share: %zu; unreachable with items: %zu",
-                     reachable, unreachable);
+    service_status_add(findings, NULL, "machines that share: %zu; unreachable with items: %zu",
+                       reachable, unreachable);
 }
 
 const struct fleet_role review_role = {"review", on_feed, on_reply,     on_document,

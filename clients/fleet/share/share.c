@@ -2,7 +2,7 @@
 
 #include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
-#include "clients/base/services/fleet_status.h"
+#include "clients/base/services/service_status.h"
 #include "clients/fleet/wire/documents.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -291,9 +291,9 @@ static void on_tick(void *context) {
 
 static void add_findings(void *context, json_t *findings) {
     const struct share *share = context;
-    fleet_status_add(findings, NULL, "as %s; items on offer: %zu; trusted keys: %zu", share->name,
-                     share->topics.count - share->topics.ended_count,
-                     json_array_size(share->trusted));
+    service_status_add(findings, NULL, "as %s; items on offer: %zu; trusted keys: %zu", share->name,
+                       share->topics.count - share->topics.ended_count,
+                       json_array_size(share->trusted));
 }
 
 /* The feed has stopped, so this manifest says "away". */

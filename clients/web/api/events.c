@@ -1,10 +1,12 @@
 #include "events.h"
 
 #include "clients/base/daemon/record.h"
+#include "clients/view/safe_text.h"
 #include "clients/web/json/records.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
+#include <string.h>
 #include <utlist.h>
 
 #define BACKLOG_MAX ((size_t)2 << 20)
@@ -19,6 +21,7 @@ void events_init(struct events *events) {
 void events_deinit(struct events *events) {
     json_decref(events->items);
     json_decref(events->sessions);
+    free(events->problems);
 }
 
 /* Call it with the lock held. */
@@ -43,12 +46,16 @@ static void write_rows(struct buffer *out, const char *name, json_t *rows) {
     buffer_add_string(out, "]");
 }
 
+static const char *problems_of(const struct events *events) {
+    return events->problems ? events->problems : "[]";
+}
+
 static void write_snapshot(const struct events *events, struct buffer *out) {
     buffer_add_format(out, "data: {\"type\":\"snapshot\",\"online\":%s",
                       events->online ? "true" : "false");
     write_rows(out, "items", events->items);
     write_rows(out, "sessions", events->sessions);
-    buffer_add_string(out, "}\n\n");
+    buffer_add_format(out, ",\"problems\":%s}\n\n", problems_of(events));
 }
 
 /* Call it with the lock held. The body goes in a member that is named after the type. */
@@ -105,6 +112,23 @@ void events_add_snapshot(struct events *events, bool online) {
     events->online = online;
     write_snapshot(events, &snapshot);
     publish(events, snapshot.data);
+    pthread_mutex_unlock(&events->lock);
+}
+
+void events_set_problems_new(struct events *events, json_t *problems) {
+    size_t i;
+    json_t *line;
+    json_array_foreach (problems, i, line) {
+        AUTO_FREE char *safe = safe_line(planlatch_text_of(json_string_value(line)));
+        json_string_set(line, safe);
+    }
+    char *body = alloc_json(problems);
+    json_decref(problems);
+    pthread_mutex_lock(&events->lock);
+    if (strcmp(body, problems_of(events)) != 0)
+        publish_body(events, "problems", body);
+    free(events->problems);
+    events->problems = body;
     pthread_mutex_unlock(&events->lock);
 }
 

@@ -18,6 +18,7 @@ struct events {
     pthread_mutex_t lock; /* over all the rest, and the readers */
     pthread_cond_t changed;
     json_t *items, *sessions; /* by id, and by `ref` */
+    char *problems;           /* a JSON array of lines, or NULL */
     bool online, ended;
     struct event_reader *readers;
 };
@@ -32,6 +33,9 @@ void events_add_notification(struct events *events, const json_t *notification);
 
 /* The daemon has come or gone, so every tab starts afresh. */
 void events_add_snapshot(struct events *events, bool online);
+
+/* Takes over what service_status_problems gave. Tabs are told only of a change. */
+void events_set_problems_new(struct events *events, json_t *problems);
 
 /* A sign of life for the page. It also wakes each reader, which may find its tab closed. */
 void events_add_beat(struct events *events);

@@ -121,7 +121,8 @@
 /**
  * A stream starts with a snapshot, and has another whenever the daemon goes or comes.
  * The last two are the page's own: the stream broke, or this browser is not let in.
- * @typedef {{type: "snapshot", online: boolean, items: Row[], sessions: Session[]} |
+ * @typedef {{type: "snapshot", online: boolean, items: Row[], sessions: Session[], problems: string[]} |
+ *   {type: "problems", problems: string[]} |
  *   {type: "item", item: Row} |
  *   {type: "session", session: Session} |
  *   {type: "draft", draft: {requestId: string, version: number}} |

@@ -31,7 +31,7 @@ START_TEST(a_snapshot_holds_what_is_pending) {
     AUTO_EVENTS struct events events;
     events_init(&events);
     ASSERT_JSON(snapshot_of(&events),
-                "{'type':'snapshot','online':false,'items':[],'sessions':[]}");
+                "{'type':'snapshot','online':false,'items':[],'sessions':[],'problems':[]}");
     for (const char *id = "abcd"; *id; id++)
         notify(&events, "item.asked", record_with(FORMATTED("'requestId':'%c'", *id)));
     notify(&events, "item.completed", record_with("'requestId':'b','state':'expired'"));

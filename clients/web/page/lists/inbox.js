@@ -1,11 +1,11 @@
 import { go } from "../frame/address.js";
 import { identityOf } from "../server/api.js";
-import { emptyState, counted, el } from "../frame/dom.js";
+import { emptyState, counted, el, fill } from "../frame/dom.js";
 import { liveList } from "./live_list.js";
 import { countByGroup, inboxInOrder, inboxSearch } from "./queue.js";
 import { itemRow, terminalRow } from "./rows.js";
 import { startButton, whyNoSession } from "./sessions.js";
-import { live } from "../server/live.js";
+import { live, onLive } from "../server/live.js";
 import { RowSelection } from "../several/row_selection.js";
 import { pressOnArrival } from "../frame/shortcuts.js";
 
@@ -46,6 +46,15 @@ function openWith(key) {
   go(address);
 }
 
+/** @param {AbortSignal} signal */
+function problemList(signal) {
+  const list = el("div", { className: "problems", role: "status" });
+  const lines = () => live.problems.map((line) => el("p", "", line));
+  fill(list, lines());
+  onLive((event) => "problems" in event && fill(list, lines()), signal);
+  return list;
+}
+
 /** @param {AbortSignal} signal @returns {Promise<View>} */
 export async function inboxView(signal) {
   const selection = new RowSelection(signal);
@@ -68,6 +77,7 @@ export async function inboxView(signal) {
     signal,
   );
   selection.watch(view.redraw);
+  view.element.prepend(problemList(signal));
   view.element.append(selection.bar);
   /** @param {string} key */
   const begin = (key) => () => (selection.isOn ? selection.review() : openWith(key));

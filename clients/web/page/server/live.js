@@ -10,6 +10,8 @@ export const live = {
   pending: new Map(),
   /** @type {Map<string, Session>} */
   sessions: new Map(),
+  /** What is wrong with the fleet or the pushes. @type {string[]} */
+  problems: [],
 };
 
 const events = new EventTarget();
@@ -43,6 +45,7 @@ export const terminalOf = ({ sessionKey, instance }) => `${sessionKey} ${instanc
 
 /** @param {LiveEvent} event */
 function apply(event) {
+  if ("problems" in event) live.problems = event.problems;
   if (event.type === "snapshot") {
     live.connection = event.online ? "online" : "daemon away";
     live.pending = new Map(event.items.map((row) => [row.requestId, row]));
