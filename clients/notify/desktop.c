@@ -10,6 +10,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
+#include <errno.h>
 #include <string.h>
 #include <systemd/sd-bus.h>
 
@@ -110,11 +111,22 @@ static int on_server_changed(sd_bus_message *signal, void *context, sd_bus_error
     return 0;
 }
 
-static void open_record(const json_t *record) {
+/* The portal starts the browser as part of the desktop. A child of a systemd unit may have no
+ * display, and would have the unit's limits. A portal that is slow to start still opens the link.
+ */
+static void open_link(struct desktop *desktop, const char *link) {
+    int status = sd_bus_call_method(
+        desktop->bus, "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop",
+        "org.freedesktop.portal.OpenURI", "OpenURI", NULL, NULL, "ssa{sv}", "", link, 0);
+    if (status < 0 && status != -ETIMEDOUT)
+        program_run((const char *[]){"setsid", "--fork", "xdg-open", link, NULL}, true);
+}
+
+static void open_record(struct desktop *desktop, const json_t *record) {
     AUTO_FREE char *link = page_link(PAGE_ON_THIS_MACHINE, record);
     struct pane pane;
     if (link && !record_session_ref(record))
-        program_run((const char *[]){"setsid", "--fork", "xdg-open", link, NULL}, true);
+        open_link(desktop, link);
     else if (pane_of(record, &pane))
         pane_select(pane);
 }
@@ -129,7 +141,7 @@ static int on_clicked(sd_bus_message *signal, void *context, sd_bus_error *error
     json_object_foreach (desktop->notices, key, notice)
         if (number_of(notice) == number &&
             fields_is(notice, "server", sd_bus_message_get_sender(signal)))
-            open_record(json_object_get(notice, "record"));
+            open_record(desktop, json_object_get(notice, "record"));
     return 0;
 }
 

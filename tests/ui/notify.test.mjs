@@ -25,8 +25,8 @@ async function startBus(world) {
 }
 
 /** Gives a way to wait for the server's first calls, which has the server's `stop`. */
-async function startServer(world) {
-  const server = world.start([join(build, "tests/notification_server")]);
+async function startServer(world, ...args) {
+  const server = world.start([join(build, "tests/notification_server"), ...args]);
   await until(() => server.err);
   const calls = (count) =>
     until(
@@ -37,6 +37,12 @@ async function startServer(world) {
 }
 
 const startDesktop = (world) => startBus(world).then(() => startServer(world));
+function click(world, number) {
+  const service = "org.freedesktop.Notifications";
+  const call = [service, "/org/freedesktop/Notifications", service, "Click", "u", `${number}`];
+  return world.output(["busctl", "--user", "call", ...call]);
+}
+
 const shown = (number, body) => ({ shown: number, summary: "Plan to review in shop", body });
 
 scenario(
@@ -74,22 +80,22 @@ scenario(
     assert.deepEqual(await calls(1), [
       { shown: 1, summary: "Plan to review in shop, on far", body: "odd ‹U+FFFF›" },
     ]);
-    const service = "org.freedesktop.Notifications";
-    await world.output([
-      "busctl",
-      "--user",
-      "call",
-      service,
-      "/org/freedesktop/Notifications",
-      service,
-      "Click",
-      "u",
-      "1",
-    ]);
+    await click(world, 1);
     await until(() => watch.out && existsSync(world.path("opened")) && world.read("opened"));
     assert.deepEqual([world.read("opened"), watch.out], Array(2).fill(`${origin}/#/plan/p\n`));
   },
 );
+
+scenario("a click opens the page through the desktop portal, if there is one", async (world) => {
+  await startBus(world);
+  const calls = await startServer(world, "--portal");
+  const [ui, { origin }] = [await world.ui(), await startWeb(world)];
+  await ui.request({ requestId: "p" });
+  world.start(["planlatch", "watch", "--notify", "--quiet"]);
+  await calls(1);
+  await click(world, 1);
+  assert.deepEqual((await calls(2))[1], { opened: `${origin}/#/plan/p` });
+});
 
 scenario("--notify shows every kind of wait, and with --finished a turn's end", async (world) => {
   const calls = await startDesktop(world);
