@@ -6,40 +6,38 @@
 #include "clients/base/system/file.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
+#include "courier.h"
 #include "proto/fields.h"
-#include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
-#include "topic.h"
 
 #include <inttypes.h>
 #include <string.h>
 
 #define GATHER_MS 1000 /* the least delay, in which the rest of a burst comes */
-#define RETRY_FIRST_MS 1000
-#define RETRY_LONGEST_MS 60000
+/* The quota follows the wall clock, which runs on while a timer sleeps with the machine. */
+#define SLEEP_LONGEST_MS 60000
 #define LINES_MAX 8
+/* With a line more, a push stays under the 4,096 bytes past which ntfy wants an attachment. */
+#define ROOMY_BYTES_MAX 2800
 #define AGENT_COLUMNS 30
 #define TITLE_COLUMNS 80
 #define OVERTAKEN_MAX 256
 
+/* A push's id is the time at which it was made. */
 struct push {
     struct push_settings settings;
-    struct topic topic;
-    json_t *waits;     /* {record, dueAt, isReminder?}, by the keys of news.h */
+    struct courier courier;
+    json_t *waits;     /* {record, dueAt, pushId?}, by the keys of news.h */
     json_t *overtaken; /* the waits of turns that went unanswered, oldest first */
-    json_t *pushed;    /* by identity, the time of the last push. It is kept in a file */
-    char *pushed_path;
+    json_t *sending;   /* those of `waits` that the push on its way tells of; NULL for none */
     bool is_online;
-    int64_t retry_ms, retry_at;
     uv_timer_t timer;
 
-    /* The message on its way, which a worker reads. */
-    uv_work_t work;
-    json_t *sending; /* those of `waits` that it tells of; NULL for none */
-    char *message, *link;
-    bool was_sent;
-    struct planlatch_error error;
+    /* These two are kept in a file. */
+    json_t *pushed;       /* by identity, the id of the last push */
+    json_t *withdrawable; /* the ids of pushes that the phone still shows */
+    char *path;
 };
 
 /* Differs between two waits that have had the same key. */
@@ -56,12 +54,17 @@ static int64_t due_at(const json_t *wait) {
     return json_integer_value(json_object_get(wait, "dueAt"));
 }
 
-static void set_reminder(const struct push *push, json_t *wait, int64_t pushed_at) {
+/* 0 until it has been pushed. From then on it is due only as a reminder. */
+static int64_t push_id_of(const json_t *wait) {
+    return json_integer_value(json_object_get(wait, "pushId"));
+}
+
+static void set_pushed(const struct push *push, json_t *wait, int64_t pushed_at) {
     int64_t left = push->settings.remind_ms - (planlatch_time_now() - pushed_at);
     const json_t *record = json_object_get(wait, "record");
     bool reminds = push->settings.remind_ms && !record_is_unseen(record) &&
                    record_group(record) != GROUP_FINISHED;
-    json_object_set_new(wait, "isReminder", json_true());
+    json_object_set_new(wait, "pushId", json_integer(pushed_at));
     set_due(wait, !reminds ? -1 : left > 0 ? left : 0);
 }
 
@@ -71,7 +74,7 @@ static void add_line(struct buffer *message, const struct push *push, const json
     AUTO_FREE char *agent = safe_line(fields_peek(record, "agent"));
     AUTO_FREE char *title = safe_line(word_title(record));
     buffer_add_format(message, "%s%s%s", message->length ? "\n" : "",
-                      json_object_get(wait, "isReminder") ? "Still waiting: " : "", heading);
+                      push_id_of(wait) ? "Still waiting: " : "", heading);
     buffer_add_string(message, *agent ? ", from " : "");
     text_add_clipped(message, agent, AGENT_COLUMNS);
     if (push->settings.with_titles && *title) {
@@ -80,96 +83,151 @@ static void add_line(struct buffer *message, const struct push *push, const json
     }
 }
 
-static void compose(struct push *push) {
+static struct errand compose(struct push *push) {
     push->sending = json_object();
     struct buffer message = {0};
+    size_t lines = 0;
     const char *key;
     json_t *wait, *record = NULL;
     json_object_foreach (push->waits, key, wait) {
-        if (json_object_get(wait, "isReminder") && deadline_left(due_at(wait)) != 0)
+        if (push_id_of(wait) && deadline_left(due_at(wait)) != 0)
             continue;
         record = json_object_get(wait, "record");
         json_object_set(push->sending, key, wait);
-        if (json_object_size(push->sending) <= LINES_MAX)
-            add_line(&message, push, wait);
+        if (lines == LINES_MAX || message.length > ROOMY_BYTES_MAX)
+            continue;
+        add_line(&message, push, wait);
+        lines++;
     }
     size_t count = json_object_size(push->sending);
-    if (count > LINES_MAX)
-        buffer_add_format(&message, "\nand %zu more", count - LINES_MAX);
-    push->message = buffer_take(&message);
-    push->link = page_link(PAGE_ON_A_DEVICE, count == 1 ? record : NULL);
+    if (count > lines)
+        buffer_add_format(&message, "\nand %zu more", count - lines);
+    return (struct errand){ERRAND_PUSH, planlatch_time_now(), buffer_take(&message),
+                           page_link(PAGE_ON_A_DEVICE, count == 1 ? record : NULL)};
 }
 
 /* The file has only what still waits, so it stays small. */
-static void note_pushed(struct push *push) {
-    json_t *pushed = json_object(), *wait;
-    const char *key;
-    void *next;
-    json_object_foreach_safe (push->waits, next, key, wait) {
-        const json_t *record = json_object_get(wait, "record");
-        AUTO_FREE char *identity = identity_of(key, record);
-        if (json_object_get(push->sending, key) != wait) {
-            json_object_set(pushed, identity, json_object_get(push->pushed, identity));
-        } else if (news_is_event(record)) {
-            json_object_del(push->waits, key);
-        } else {
-            json_object_set_new(pushed, identity, json_integer(planlatch_time_now()));
-            set_reminder(push, wait, planlatch_time_now());
-        }
-    }
+static void save(struct push *push) {
     json_decref(push->pushed);
-    push->pushed = pushed;
-    if (!file_replace_with_json(push->pushed_path, pushed, &push->error))
-        complain("%s, so a restart may repeat a push", push->error.message);
+    push->pushed = json_object();
+    const char *key;
+    json_t *wait;
+    json_object_foreach (push->waits, key, wait) {
+        AUTO_FREE char *identity = identity_of(key, json_object_get(wait, "record"));
+        json_object_set(push->pushed, identity, json_object_get(wait, "pushId"));
+    }
+    json_object_set(push->pushed, "withdrawable", push->withdrawable);
+    struct planlatch_error error;
+    if (!file_replace_with_json(push->path, push->pushed, &error))
+        complain("%s, so a restart may repeat a push", error.message);
 }
 
-static void send_on_worker(uv_work_t *work) {
-    struct push *push = work->data;
-    push->was_sent = topic_publish(&push->topic, push->message, push->link, &push->error);
+/* A push that tells of an event stays, since no answer ends that. */
+static void note_pushed(struct push *push, int64_t id, bool is_withdrawable) {
+    const char *key;
+    json_t *wait;
+    json_object_foreach (push->sending, key, wait) {
+        bool is_event = news_is_event(json_object_get(wait, "record"));
+        is_withdrawable &= !is_event;
+        if (is_event && json_object_get(push->waits, key) == wait)
+            json_object_del(push->waits, key);
+        else
+            set_pushed(push, wait, id);
+    }
+    if (is_withdrawable)
+        json_array_append_new(push->withdrawable, json_integer(id));
+    save(push);
+}
+
+/* What has come back while its push was being withdrawn is news again. */
+static void note_withdrawn(struct push *push, int64_t id) {
+    for (size_t i = json_array_size(push->withdrawable); i-- > 0;)
+        if (json_integer_value(json_array_get(push->withdrawable, i)) == id)
+            json_array_remove(push->withdrawable, i);
+    const char *key;
+    json_t *wait;
+    json_object_foreach (push->waits, key, wait) {
+        if (push_id_of(wait) != id)
+            continue;
+        json_object_del(wait, "pushId");
+        set_due(wait, 0);
+    }
+    save(push);
+}
+
+/* An overtaken turn keeps its push, which has to stand for a quiet turn that may follow. */
+static bool is_outdated(const struct push *push, int64_t id) {
+    const char *key;
+    size_t i;
+    const json_t *wait;
+    json_object_foreach (push->waits, key, wait)
+        if (push_id_of(wait) == id)
+            return false;
+    json_array_foreach (push->overtaken, i, wait)
+        if (push_id_of(wait) == id)
+            return false;
+    return true;
+}
+
+/* 0 for none. One that the quota cannot spare is given up, or it would be tomorrow's burden. */
+static int64_t next_to_withdraw(struct push *push) {
+    for (size_t i = json_array_size(push->withdrawable); i-- > 0;) {
+        int64_t id = json_integer_value(json_array_get(push->withdrawable, i));
+        if (!is_outdated(push, id))
+            continue;
+        if (courier_can_withdraw(&push->courier))
+            return id;
+        json_array_remove(push->withdrawable, i);
+    }
+    return 0;
 }
 
 static void schedule(struct push *push);
 
-static void on_sent(uv_work_t *work, int status) {
-    (void)status;
-    struct push *push = work->data;
-    if (push->was_sent) {
-        note_pushed(push);
-        push->retry_ms = 0;
-    } else {
-        push->retry_ms = push->retry_ms ? push->retry_ms * 2 : RETRY_FIRST_MS;
-        push->retry_ms = push->retry_ms < RETRY_LONGEST_MS ? push->retry_ms : RETRY_LONGEST_MS;
-        complain("a push failed, and will be tried again: %s", push->error.message);
-    }
-    push->retry_at = deadline_in(push->retry_ms);
+static void on_errand_ended(void *context, const struct errand *errand,
+                            const struct errand_result *result) {
+    struct push *push = context;
+    if (errand->kind == ERRAND_PUSH && result->outcome == ERRAND_DONE)
+        note_pushed(push, errand->push_id, result->is_withdrawable);
+    else if (errand->kind == ERRAND_WITHDRAW && result->outcome != ERRAND_FAILED)
+        note_withdrawn(push, errand->push_id);
     json_decref(TAKE(push->sending));
-    free(TAKE(push->message));
-    free(TAKE(push->link));
     schedule(push);
 }
 
-static int time_to_next(const struct push *push) {
+/* Until a push is due, for news or for reminders alone, and may go. -1 for never. */
+static int time_to_push(const struct push *push, enum quota_use use) {
     int64_t next = DEADLINE_NEVER;
     const char *key;
     const json_t *wait;
     json_object_foreach (push->waits, key, wait)
-        next = due_at(wait) < next ? due_at(wait) : next;
-    return deadline_left(next > push->retry_at ? next : push->retry_at);
+        if (use == (push_id_of(wait) ? QUOTA_FOR_EXTRAS : QUOTA_FOR_NEWS) && due_at(wait) < next)
+            next = due_at(wait);
+    int64_t allowed_at = deadline_in(courier_push_wait_ms(&push->courier, use));
+    return deadline_left(next > allowed_at ? next : allowed_at);
 }
 
 static void on_timer(uv_timer_t *timer) {
     struct push *push = timer->data;
-    int left = time_to_next(push);
-    if (left > 0)
-        uv_timer_start(timer, on_timer, (uint64_t)left + 1, 0);
-    if (left != 0)
+    if (push->courier.is_busy)
         return;
-    compose(push);
-    uv_queue_work(timer->loop, &push->work, send_on_worker, on_sent);
+    int left =
+        timeout_sooner(time_to_push(push, QUOTA_FOR_NEWS), time_to_push(push, QUOTA_FOR_EXTRAS));
+    if (left == 0) {
+        courier_start(&push->courier, compose(push));
+        return;
+    }
+    int64_t outdated = next_to_withdraw(push);
+    if (outdated)
+        left = timeout_sooner(left, (int)courier_withdrawal_wait_ms(&push->courier));
+    if (left == 0)
+        courier_start(&push->courier, (struct errand){ERRAND_WITHDRAW, .push_id = outdated});
+    else if (left > 0)
+        uv_timer_start(timer, on_timer, (uint64_t)timeout_sooner(left, SLEEP_LONGEST_MS) + 1, 0);
 }
 
 static void schedule(struct push *push) {
-    if (push->is_online && !push->sending)
+    if (push->is_online)
         uv_timer_start(&push->timer, on_timer, 0, 0);
     else
         uv_timer_stop(&push->timer);
@@ -182,7 +240,7 @@ static void on_arrived(void *context, const char *key, json_t *record) {
     json_object_set_new(push->waits, key, wait);
     const json_t *pushed_at = json_object_get(push->pushed, identity);
     if (pushed_at)
-        set_reminder(push, wait, (int64_t)json_number_value(pushed_at));
+        set_pushed(push, wait, (int64_t)json_number_value(pushed_at));
     else
         set_due(wait, push->settings.delay_ms > GATHER_MS ? push->settings.delay_ms : GATHER_MS);
 }
@@ -229,23 +287,29 @@ void push_follow(struct push *push, const json_t *notification, enum news_weight
 
 void push_set_online(struct push *push, bool is_online) {
     push->is_online = is_online;
+    if (is_online)
+        courier_report(&push->courier);
     schedule(push);
 }
 
-/* One file for each topic, whose name does not give the topic away. */
-static char *path_for(const struct topic *topic, struct planlatch_error *error) {
-    json_auto_t *hash = digest_of(NULL, planlatch_text_of(topic->url));
-    AUTO_FREE char *name = alloc_format("pushed/%.16s.json", json_string_value(hash));
-    return file_state_path(name, error);
+static bool load(struct push *push, struct planlatch_error *error) {
+    AUTO_FREE char *name = alloc_format("pushed/%s.json", push->courier.topic.alias);
+    push->path = file_state_path(name, error);
+    push->pushed = push->path ? file_read_json(push->path) : NULL;
+    size_t i;
+    const json_t *id;
+    json_array_foreach (json_object_get(push->pushed, "withdrawable"), i, id)
+        json_array_append_new(push->withdrawable, json_integer((int64_t)json_number_value(id)));
+    return push->path;
 }
 
 static void on_closed(uv_handle_t *timer) {
     struct push *push = timer->data;
-    topic_deinit(&push->topic);
     json_decref(push->waits);
     json_decref(push->overtaken);
     json_decref(push->pushed);
-    free(push->pushed_path);
+    json_decref(push->withdrawable);
+    free(push->path);
     free(push);
 }
 
@@ -255,14 +319,12 @@ struct push *push_new(uv_loop_t *loop, const struct push_settings *settings,
     *push = (struct push){.settings = *settings,
                           .waits = json_object(),
                           .overtaken = json_array(),
-                          .timer.data = push,
-                          .work.data = push};
+                          .withdrawable = json_array(),
+                          .timer.data = push};
     uv_timer_init(loop, &push->timer);
-    if (topic_open(&push->topic, settings->topic, error))
-        push->pushed_path = path_for(&push->topic, error);
-    if (push->pushed_path)
-        push->pushed = file_read_json(push->pushed_path);
-    else
+    if (!courier_open(&push->courier, loop, settings->topic, settings->socket, on_errand_ended,
+                      push, error) ||
+        !load(push, error))
         push_free(TAKE(push));
     return push;
 }
@@ -271,7 +333,6 @@ void push_free(struct push *push) {
     if (!push)
         return;
     push_set_online(push, false);
-    while (push->sending)
-        uv_run(push->timer.loop, UV_RUN_ONCE);
+    courier_close(&push->courier);
     uv_close((uv_handle_t *)&push->timer, on_closed);
 }

@@ -1,5 +1,6 @@
 /* Tells a phone what waits. Each message is made when it is sent, from all that waits and has not
- * been pushed, so a burst is one message and a retry leaves out what was answered meanwhile. */
+ * been pushed, so a burst is one message and a retry leaves out what was answered meanwhile.
+ * A push is withdrawn once all that it told of has ended, or has been pushed again. */
 #pragma once
 
 #include "news.h"
@@ -12,6 +13,7 @@ struct push_settings {
     int64_t delay_ms;
     int64_t remind_ms; /* 0 for never */
     bool with_titles;
+    const char *socket; /* the daemon's, or NULL for the default */
 };
 
 struct push;

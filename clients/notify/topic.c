@@ -1,13 +1,23 @@
 #include "topic.h"
 
 #include "clients/base/system/file.h"
+#include "clients/base/text/buffer.h"
+#include "proto/fields.h"
+#include "proto/items/digest.h"
 #include "proto/support/alloc.h"
 
 #include <curl/curl.h>
+#include <inttypes.h>
 #include <string.h>
 
 #define FILE_BYTES_MAX ((size_t)1 << 20)
 #define TIMEOUT_MS 10000L
+#define ACCOUNT_TIMEOUT_MS 2000L
+#define REPLY_BYTES_MAX 16384
+#define SEQUENCE_ID "planlatch-%" PRId64
+/* ntfy's own codes for two of the causes of a 429. */
+#define CODE_DAILY_QUOTA 42908
+#define CODE_WRONG_TOKENS 42909
 
 static bool names_topic(const char *text) {
     CURLU *url = alloc_check(curl_url());
@@ -55,16 +65,21 @@ bool topic_open(struct topic *topic, const char *given, struct planlatch_error *
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "%s needs a topic's URL, such as https://ntfy.sh/TOPIC",
                               *given == '@' ? given + 1 : "--ntfy");
+    json_auto_t *hash = digest_of(NULL, planlatch_text_of(topic->url));
+    topic->alias = alloc_format("%.16s", json_string_value(hash));
     return true;
 }
 
 void topic_deinit(struct topic *topic) {
     free(topic->url);
     free(topic->token);
+    free(topic->alias);
 }
 
-static size_t ignore_reply(const char *bytes, size_t size, size_t count, void *context) {
-    (void)bytes, (void)context;
+/* What is past the limit is dropped, and is no failure: the status says how it went. */
+static size_t keep_reply(const char *bytes, size_t size, size_t count, void *reply) {
+    if (((struct buffer *)reply)->length < REPLY_BYTES_MAX)
+        buffer_add(reply, (struct planlatch_text){bytes, size * count});
     return size * count;
 }
 
@@ -76,27 +91,104 @@ static struct curl_slist *with_header(struct curl_slist *headers, const char *st
     return alloc_check(curl_slist_append(headers, header));
 }
 
-bool topic_publish(const struct topic *topic, const char *message, const char *link,
-                   struct planlatch_error *error) {
+struct reply {
+    CURLcode code;
+    long status;
+    json_t *body; /* NULL unless it is JSON */
+};
+
+/* Takes over the headers. It resets the handle's options, and leaves its connection open. */
+static struct reply exchange(CURL *curl, const struct topic *topic, const char *url,
+                             struct curl_slist *headers, long timeout_ms) {
+    AUTO_BUFFER struct buffer body = {0};
+    headers = with_header(headers, "Authorization: Bearer ", topic->token);
+    curl_easy_setopt(curl, CURLOPT_URL, url);
+    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
+    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, keep_reply);
+    curl_easy_setopt(curl, CURLOPT_WRITEDATA, &body);
+    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, timeout_ms);
+    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
+    struct reply reply = {.code = curl_easy_perform(curl)};
+    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &reply.status);
+    curl_easy_reset(curl);
+    curl_slist_free_all(headers);
+    reply.body = json_loads(buffer_text(&body).data, 0, NULL);
+    return reply;
+}
+
+static struct reply publish(CURL *curl, const struct topic *topic, const struct errand *errand) {
+    AUTO_FREE char *id = alloc_format(SEQUENCE_ID, errand->push_id);
     struct curl_slist *headers = with_header(NULL, "Title: ", "planlatch");
     headers = with_header(headers, "Content-Type: ", "text/plain; charset=utf-8");
-    headers = with_header(headers, "Click: ", link);
-    headers = with_header(headers, "Authorization: Bearer ", topic->token);
+    headers = with_header(headers, "Click: ", errand->link);
+    headers = with_header(headers, "X-Sequence-ID: ", id);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, errand->message);
+    return exchange(curl, topic, topic->url, headers, TIMEOUT_MS);
+}
+
+/* These two keep the URL's query, which may hold its credentials. */
+static struct reply withdraw(CURL *curl, const struct topic *topic, int64_t push_id) {
+    int end = (int)strcspn(topic->url, "?#");
+    AUTO_FREE char *url =
+        alloc_format("%.*s/" SEQUENCE_ID "%s", end, topic->url, push_id, topic->url + end);
+    curl_easy_setopt(curl, CURLOPT_CUSTOMREQUEST, "DELETE");
+    return exchange(curl, topic, url, NULL, TIMEOUT_MS);
+}
+
+static struct reply read_account(CURL *curl, const struct topic *topic, long timeout_ms) {
+    size_t end = strcspn(topic->url, "?#");
+    int root = (int)((const char *)memrchr(topic->url, '/', end) - topic->url);
+    AUTO_FREE char *url = alloc_format("%.*s/v1/account%s", root, topic->url, topic->url + end);
+    return exchange(curl, topic, url, NULL, timeout_ms);
+}
+
+/* The server's count takes in other machines at this address, and the user's plan. */
+static int64_t ask_messages_left(CURL *curl, const struct topic *topic) {
+    json_auto_t *account = read_account(curl, topic, ACCOUNT_TIMEOUT_MS).body;
+    const json_t *left = json_object_get(json_object_get(account, "stats"), "messages_remaining");
+    return json_is_integer(left) ? json_integer_value(left) : -1;
+}
+
+/* The server's own words are left out, since they could name the topic. */
+static struct errand_result result_of(const struct reply *reply) {
+    json_int_t code = json_integer_value(json_object_get(reply->body, "code"));
+    long status = reply->status;
+    struct errand_result result = {.outcome = ERRAND_REFUSED, .messages_left = -1};
+    const char *hint = "; check the topic's URL";
+    if (reply->code != CURLE_OK) {
+        result.outcome = ERRAND_FAILED;
+        planlatch_fail(&result.error, PLANLATCH_ERROR_UNREACHABLE, "%s",
+                       curl_easy_strerror(reply->code));
+        return result;
+    }
+    if (status / 100 == 2) {
+        result.outcome = ERRAND_DONE;
+        result.is_withdrawable = fields_peek(reply->body, "sequence_id").length;
+        return result;
+    }
+    if (code == CODE_DAILY_QUOTA) {
+        result.outcome = ERRAND_OVER_QUOTA;
+        hint = ", since its daily quota is used up";
+    } else if (status == 401 || status == 403 || code == CODE_WRONG_TOKENS) {
+        hint = "; check the token";
+    } else if (status == 408 || status == 429 || status >= 500) {
+        result.outcome = ERRAND_FAILED;
+        hint = status == 429 ? ", since it gets too many requests" : "";
+    }
+    planlatch_fail(&result.error, PLANLATCH_ERROR_UNREACHABLE, "the server answered %ld%s", status,
+                   hint);
+    return result;
+}
+
+struct errand_result topic_run(const struct topic *topic, const struct errand *errand) {
     CURL *curl = alloc_check(curl_easy_init());
-    curl_easy_setopt(curl, CURLOPT_URL, topic->url);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, message);
-    curl_easy_setopt(curl, CURLOPT_HTTPHEADER, headers);
-    curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, ignore_reply);
-    curl_easy_setopt(curl, CURLOPT_TIMEOUT_MS, TIMEOUT_MS);
-    curl_easy_setopt(curl, CURLOPT_NOSIGNAL, 1L);
-    CURLcode code = curl_easy_perform(curl);
-    long status = 0;
-    curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &status);
+    struct reply reply = errand->kind == ERRAND_PUSH       ? publish(curl, topic, errand)
+                         : errand->kind == ERRAND_WITHDRAW ? withdraw(curl, topic, errand->push_id)
+                                                           : read_account(curl, topic, TIMEOUT_MS);
+    struct errand_result result = result_of(&reply);
+    if (result.outcome == ERRAND_DONE && errand->kind != ERRAND_CHECK)
+        result.messages_left = ask_messages_left(curl, topic);
+    json_decref(reply.body);
     curl_easy_cleanup(curl);
-    curl_slist_free_all(headers);
-    if (code != CURLE_OK)
-        return planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "%s", curl_easy_strerror(code));
-    return status / 100 == 2 ||
-           planlatch_fail(error, PLANLATCH_ERROR_UNREACHABLE, "the server answered %ld%s", status,
-                          status == 401 || status == 403 ? "; check the token" : "");
+    return result;
 }

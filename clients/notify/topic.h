@@ -3,9 +3,11 @@
 #pragma once
 
 #include <planlatch/error.h>
+#include <stdint.h>
 
 struct topic {
     char *url, *token; /* `token` may be NULL */
+    char *alias;       /* names it in a file's name, and does not give it away */
 };
 
 /* `given` is the URL, or "@" and a file that has the URL on one line and perhaps a token on
@@ -13,6 +15,27 @@ struct topic {
 bool topic_open(struct topic *topic, const char *given, struct planlatch_error *error);
 void topic_deinit(struct topic *topic);
 
-/* Blocks for up to 10 s. `link` may be NULL. */
-bool topic_publish(const struct topic *topic, const char *message, const char *link,
-                   struct planlatch_error *error);
+struct errand {
+    enum {
+        ERRAND_PUSH,
+        ERRAND_WITHDRAW,
+        ERRAND_CHECK
+    } kind;               /* a check sends no message */
+    int64_t push_id;      /* for the first two */
+    char *message, *link; /* for a push; `link` may be NULL */
+};
+
+struct errand_result {
+    enum {
+        ERRAND_DONE,
+        ERRAND_FAILED,  /* for a cause that may pass */
+        ERRAND_REFUSED, /* as it will be again, until someone changes a setting */
+        ERRAND_OVER_QUOTA,
+    } outcome;
+    bool is_withdrawable;  /* the server has kept the push's id, as ntfy does since 2.16 */
+    int64_t messages_left; /* of today's quota; -1 if the server does not say */
+    struct planlatch_error error;
+};
+
+/* Blocks for up to 12 s. */
+struct errand_result topic_run(const struct topic *topic, const struct errand *errand);

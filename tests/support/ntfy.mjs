@@ -11,13 +11,15 @@ let nextPort = 8480;
 export const newTopic = () => `http://127.0.0.1:${nextPort++}/hidden-topic`;
 export const TOPIC = newTopic();
 
-/** With `isPrivate`, only its `token` can publish or read. */
-export async function startNtfy(world, { isPrivate = false, topic = TOPIC } = {}) {
+/** With `isPrivate`, only its `token` can publish or read. A `quota` is of messages a day. */
+export async function startNtfy(world, { isPrivate = false, topic = TOPIC, quota } = {}) {
   const address = new URL(topic).host;
   const settings = [
     `listen-http: "${address}"`,
     `cache-file: ${world.path("ntfy.db")}`,
-    "visitor-request-limit-exempt-hosts: 127.0.0.1",
+    ...(quota
+      ? [`visitor-message-daily-limit: ${quota}`, "visitor-request-limit-burst: 100000"]
+      : ["visitor-request-limit-exempt-hosts: 127.0.0.1"]),
   ];
   if (isPrivate)
     settings.push(`auth-file: ${world.path("ntfy-users.db")}`, "auth-default-access: deny-all");
@@ -42,10 +44,17 @@ export async function startNtfy(world, { isPrivate = false, topic = TOPIC } = {}
     const { out, err } = await world.run([NTFY, "token", "add", "me"], { env });
     [token] = (out + err).match(/tk_\w+/);
   }
-  const messages = async () => {
+  const events = async () => {
     const headers = token ? { Authorization: `Bearer ${token}` } : {};
     const lines = (await (await fetch(`${topic}/json?poll=1`, { headers })).text()).split("\n");
     return lines.filter(Boolean).map((line) => JSON.parse(line));
+  };
+  const messages = async () => (await events()).filter(({ event }) => event === "message");
+  /** The texts that a phone would show now. */
+  const shown = async () => {
+    const all = await events();
+    const newest = new Map(all.map((one) => [one.sequence_id ?? one.id, one.message]));
+    return [...newest.values()].filter(Boolean);
   };
   /** Waits until the topic has so many messages, and gives them. */
   const pushes = (count) =>
@@ -53,7 +62,7 @@ export async function startNtfy(world, { isPrivate = false, topic = TOPIC } = {}
       async () => [await messages()].find(({ length }) => length >= count),
       async () => JSON.stringify(await messages()),
     );
-  return { token, pushes, stop };
+  return { token, pushes, shown, stop };
 }
 
 /** Waits until the watcher has noted its first push, so that a restart will not repeat it. */

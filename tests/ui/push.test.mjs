@@ -1,12 +1,17 @@
 // planlatch watch --ntfy, against a real ntfy server.
 import assert from "node:assert/strict";
+import { once } from "node:events";
+import { createServer } from "node:http";
 import { describe } from "node:test";
 import { FAILURE, TurnAgent } from "../cli/turn_agent.mjs";
 import { permission, question } from "../support/asks.mjs";
 import { newTopic, pushIsNoted, startNtfy } from "../support/ntfy.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
-import { startWeb } from "./browser.mjs";
+import { see, startWeb, useChromium } from "./browser.mjs";
+import { openInbox } from "./inbox.mjs";
+
+const browser = useChromium();
 
 const FROM = { agent: "claude-code", cwd: "/src/shop" };
 const PLAN = { ...FROM, requestId: "p/1", planContent: "# CONFIDENTIAL title" };
@@ -14,6 +19,28 @@ const LINE = "Plan to review in shop, from claude-code";
 const textsOf = (pushes) => pushes.map(({ message }) => message);
 const watch = (world, ...flags) =>
   world.start(["planlatch", "watch", "--quiet", "--ntfy", ...flags]);
+
+async function doctorSays(world, pattern) {
+  let out;
+  await until(
+    async () => pattern.test((out = (await world.cli("doctor")).out)),
+    () => out,
+  );
+}
+
+/** A server that is not today's ntfy. `answer` gives the status and the body for a request. */
+async function playServer(world, answer) {
+  const topic = newTopic();
+  const requests = [];
+  const server = createServer(({ method, url }, response) => {
+    requests.push(`${method} ${url}`);
+    const [status, body = {}] = answer(method);
+    response.writeHead(status).end(JSON.stringify(body));
+  }).listen(new URL(topic).port, "127.0.0.1");
+  world.defer(() => server.close().closeAllConnections());
+  await once(server, "listening");
+  return { topic, requests };
+}
 
 // Each mostly waits for a delay to pass, so they do that at the same time.
 describe("pushes", { concurrency: true }, () => {
@@ -59,6 +86,7 @@ describe("pushes", { concurrency: true }, () => {
     await ui.request(PLAN);
     const first = watch(world, topic, "--delay", "0");
     await until(() => first.err.includes("a push failed, and will be tried again"));
+    await doctorSays(world, /broken +pushes: they fail, and are being tried again: .*connect/);
     const { pushes } = await startNtfy(world, { topic });
     await pushes(1);
     await pushIsNoted(world);
@@ -164,6 +192,8 @@ describe("pushes", { concurrency: true }, () => {
     await ui.request(PLAN);
     const wrong = watch(world, `@${world.write("wrong", `${topic}\ntk_wrong\n`)}`, "--delay", "0");
     await until(() => wrong.err.includes("check the token"));
+    assert.match(wrong.err, /tried again in 15 minutes/);
+    await doctorSays(world, /broken +pushes: they are refused: .*check the token/);
     const file = world.write("topic", `\uFEFF# mine\r\n\r\n ${topic} \r\n${token}\r\n\r\n`);
     watch(world, `@${file}`, "--delay", "0");
     assert.deepEqual(textsOf(await pushes(1)), [LINE]);
@@ -181,4 +211,103 @@ describe("pushes", { concurrency: true }, () => {
       assert.match((await watch(world, topic).done).err, /needs a topic's URL/);
     assert.match((await world.cli("watch", "--remind", "60")).err, /need --ntfy/);
   });
+});
+
+describe("withdrawals, the quota and failures", { concurrency: true }, () => {
+  scenario("a push is withdrawn once all that it told of has ended", async (world) => {
+    const topic = newTopic();
+    const [ui, { pushes, shown }] = [await world.ui(), await startNtfy(world, { topic })];
+    const phoneShows = (...texts) => until(async () => `${await shown()}` === `${texts}`, shown);
+    for (const requestId of ["a", "b"]) await ui.request({ ...PLAN, requestId });
+    const first = watch(world, topic, "--delay", "0");
+    await pushes(1);
+    await ui.respond("a", { approved: true });
+    await ui.request({ ...PLAN, requestId: "c" });
+    await phoneShows(`${LINE}\n${LINE}`, LINE);
+    await ui.respond("c", { approved: true });
+    await phoneShows(`${LINE}\n${LINE}`);
+    first.kill();
+    await first.done;
+    assert.doesNotMatch((await world.cli("doctor")).out, /pushes/);
+    await ui.respond("b", { approved: true });
+    watch(world, topic, "--delay", "0");
+    await phoneShows();
+  });
+
+  scenario("a batch of long names still fits in one of ntfy's messages", async (world) => {
+    const topic = newTopic();
+    const [ui, { pushes }] = [await world.ui(), await startNtfy(world, { topic })];
+    const long = "𝐀".repeat(100);
+    for (let count = 0; count < 8; count++)
+      await ui.request({ agent: long, cwd: `/${long}`, summary: long, planContent: `${count}` });
+    watch(world, topic, "--delay", "0", "--titles");
+    assert.match((await pushes(1))[0].message, /^Plan to review[^]*\nand \d more$/);
+  });
+
+  scenario("a short quota is not spent on withdrawals", async (world) => {
+    const topic = newTopic();
+    const [ui, { pushes }] = [await world.ui(), await startNtfy(world, { topic, quota: 40 })];
+    await ui.request(PLAN);
+    const watcher = world.start(["planlatch", "watch", "--ntfy", topic, "--delay", "0"]);
+    await pushes(1);
+    await pushIsNoted(world);
+    await ui.respond(PLAN.requestId, { approved: true });
+    await until(() => watcher.out.includes("approved"));
+    await doctorSays(world, /pushes: .*(quota: 39|only 39 left)/);
+    watcher.kill();
+    await watcher.done;
+    const { stats } = await (await fetch(new URL("/v1/account", topic))).json();
+    assert.equal(stats.messages, 1);
+  });
+
+  scenario("an older server is asked for no withdrawal", async (world) => {
+    const { topic, requests } = await playServer(world, (method) => [
+      method === "POST" ? 200 : 404,
+    ]);
+    const ui = await world.ui();
+    await ui.request(PLAN);
+    watch(world, `${topic}?auth=x`, "--delay", "0");
+    await pushIsNoted(world);
+    await ui.respond(PLAN.requestId, { approved: true });
+    await ui.ask(question(FROM));
+    await doctorSays(world, /ok +pushes: .*quota: 248/);
+    const push = ["POST /hidden-topic?auth=x", "GET /v1/account?auth=x"];
+    assert.deepEqual(requests, [...push, ...push]);
+  });
+
+  scenario("what may pass is tried again soon, and a refusal is not", async (world) => {
+    const answers = [[503], [429, { code: 42901 }], [404]];
+    const { topic } = await playServer(world, () => answers.shift());
+    await (await world.ui()).request(PLAN);
+    const watcher = watch(world, topic, "--delay", "0");
+    await doctorSays(world, /broken +pushes: they are refused: .*404; check the topic's URL/);
+    watcher.kill("SIGKILL");
+    assert.deepEqual((await watcher.done).err.match(/(?<=tried again).*/g), [
+      ": the server answered 503",
+      ": the server answered 429, since it gets too many requests",
+      " in 15 minutes: the server answered 404; check the topic's URL",
+    ]);
+    await doctorSays(world, /broken +pushes: it has died/);
+  });
+});
+
+scenario("both inboxes and doctor say that the quota is used up", async (world) => {
+  const topic = newTopic();
+  await startNtfy(world, { topic, quota: 1 });
+  await fetch(topic, { method: "POST", body: "from another program" });
+  await (await world.ui()).request(PLAN);
+  const [inbox, web] = [await openInbox(world), await startWeb(world)];
+  const page = await (await browser()).newPage({ viewport: { width: 390, height: 600 } });
+  world.defer(() => page.close());
+  await page.goto(web.url);
+  const watcher = watch(world, topic, "--delay", "0");
+  const problem = "pushes: they have stopped, since the server's daily quota is used up";
+  await inbox.see(problem);
+  await see(page, problem);
+  await page.reload();
+  await see(page, problem);
+  await doctorSays(world, new RegExp(`broken +${problem}`));
+  watcher.kill();
+  await inbox.see(/^(?![^]*pushes:)/);
+  await page.getByText(problem).waitFor({ state: "detached" });
 });

@@ -35,6 +35,7 @@ add_unit_tests(session agents)
 target_link_options(session_fixtures INTERFACE LINKER:--allow-multiple-definition)
 # A story leaves out what it does not check.
 target_compile_options(session_fixtures INTERFACE -Wno-missing-field-initializers)
+add_unit_tests(notify notify)
 add_unit_tests(web web)
 add_unit_tests(fleet fleet)
 add_unit_tests(tui tui)

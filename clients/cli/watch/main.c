@@ -216,9 +216,9 @@ static bool read_push_settings(const struct invocation *invocation,
     double delay = PUSH_DELAY_SECONDS, remind = 0;
     bool ok = invocation_number(invocation, "delay", 0, DAY_SECONDS, &delay) &&
               invocation_number(invocation, "remind", 1, DAY_SECONDS, &remind);
-    *settings =
-        (struct push_settings){invocation_option(invocation, "ntfy"), (int64_t)(delay * 1000),
-                               (int64_t)(remind * 1000), invocation_option(invocation, "titles")};
+    *settings = (struct push_settings){invocation_option(invocation, "ntfy"),
+                                       (int64_t)(delay * 1000), (int64_t)(remind * 1000),
+                                       invocation_option(invocation, "titles"), invocation->socket};
     if (!ok || settings->topic ||
         !(invocation_option(invocation, "delay") || settings->remind_ms || settings->with_titles))
         return ok;
