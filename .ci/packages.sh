@@ -141,6 +141,7 @@ need_all_test_tools() {
     install_packages "${build_packages[@]}" "${quick_test_packages[@]}" "${other_test_packages[@]}"
     [[ -x /usr/sbin/sshd ]] || unpack_package openssh-server sshd
     unpack_package caddy caddy
+    unpack_package nginx nginx
     unpack_package nats-server nats
     need_conda_tools
     need_node_modules

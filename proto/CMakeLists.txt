@@ -7,7 +7,7 @@ target_link_libraries(library_objects PUBLIC PkgConfig::jansson)
 
 # planlatch's own programs carry the library inside them, and so start faster.
 add_library(proto STATIC support/alloc.c support/known_agents.c support/linux.c
-    support/linux_process.c support/service_manager.c)
+    support/linux_process.c support/service_manager.c support/stale_socket.c)
 target_link_libraries(proto PUBLIC library_objects)
 
 if(PLANLATCH_STATIC)

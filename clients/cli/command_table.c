@@ -182,6 +182,7 @@ const struct command commands[] = {
      .options = {
          {"port", "N", "listen on this port (default: the last one, at first 7420; 0: any)", 'p'},
          {"url", "URL", "serve paired devices too, through a proxy (default: $PLANLATCH_URL)", 0},
+         {"proxy-socket", "PATH", "serve that proxy on a Unix socket, and not on the port", 0},
          {"link", NULL, "print the address of the page that is being served, and exit", 0}}},
     {.name = "pair", .operands = "[NAME]", .most = 1, .program = &of_web,
      .summary = "Show a QR code that pairs a phone with the review page",

@@ -178,7 +178,12 @@ static bool check_proxy(void) {
         return true;
     struct proxy_finding found = proxy_check(&address);
     AUTO_FREE char *link = alloc_format("page at %s", address.url);
-    return finding(link, found.state, found.fix);
+    bool ok = finding(link, found.state, found.fix);
+    if (!address.has_proxy_socket)
+        remark(
+            "note  ", link,
+            "another user who took its port would get your devices' secrets; use --proxy-socket");
+    return ok;
 }
 #endif
 

@@ -4,6 +4,7 @@
 #include "daemon/log.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
+#include "proto/support/stale_socket.h"
 
 #include <errno.h>
 #include <libgen.h>
@@ -17,23 +18,6 @@
 
 static int new_socket(void) {
     return socket(AF_UNIX, SOCK_STREAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0);
-}
-
-static bool remove_stale(const struct sockaddr_un *address, struct planlatch_error *error) {
-    const char *path = address->sun_path;
-    struct stat status;
-    if (lstat(path, &status) < 0)
-        return true;
-    if (!S_ISSOCK(status.st_mode))
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "%s exists and is not a socket", path);
-    AUTO_CLOSE int probe = new_socket();
-    if (connect(probe, (const struct sockaddr *)address, sizeof *address) == 0 || errno == EAGAIN)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
-                              "another planlatchd, or systemd for it, is already listening on %s",
-                              path);
-    return (errno == ECONNREFUSED && unlink(path) == 0) ||
-           planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot replace %s: %s", path,
-                          strerror(errno));
 }
 
 static ino_t inode_at(const char *path) {
@@ -55,7 +39,8 @@ bool listener_bind(struct listener *listener, bool locked, struct planlatch_erro
         !planlatch_make_dirs(dirname(folder), error))
         return false;
 
-    if ((locked && !take_lock(listener, error)) || !remove_stale(&address, error))
+    if ((locked && !take_lock(listener, error)) ||
+        !stale_socket_remove(&address, "another planlatchd, or systemd for it,", error))
         return false;
 
     listener->fd = new_socket();

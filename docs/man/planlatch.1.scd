@@ -55,7 +55,8 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 	Push what has waited for *--delay*, by default 5 seconds, to an ntfy topic.
 	The file has the topic's URL, and perhaps a token on the next line. A push
 	names only the kind, the project, its worktree and the agent, unless you give
-	*--titles*. *--remind* pushes again at that interval.
+	*--titles*. *--remind* pushes again at that interval. Pushes are batched to
+	fit the server's daily quota, and withdrawn once they are answered.
 
 *prompts* [*--session* _id_] [*--limit* _n_]
 	Prompts that ended before any model call, and why.
@@ -78,10 +79,11 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 	Go to the tmux pane of an item or a session. *--next* goes to the longest
 	wait that has a pane, in the groups of *list*. Run again there, it moves on.
 
-*web* [*--port* _n_] [*--url* _url_] [*--link*]
+*web* [*--port* _n_] [*--url* _url_] [*--proxy-socket* _path_] [*--link*]
 	Serve the review page on loopback, and print its address. The port is that
 	of the last run, at first 7420. *--url* is the address of your HTTPS proxy,
-	through which paired devices get in. *--link* only prints the address of the
+	through which paired devices get in. *--proxy-socket* serves that proxy on a
+	Unix socket, and not on the port. *--link* only prints the address of the
 	page that is being served.
 
 *pair* [_name_]
@@ -244,8 +246,8 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 *PLANLATCH_SOCKET*
 	The daemon's socket.
 
-*PLANLATCH_URL*
-	The default for *web --url*.
+*PLANLATCH_URL*, *PLANLATCH_PROXY_SOCKET*
+	The defaults for *web --url* and *--proxy-socket*.
 
 *PLANLATCH_HOST*
 	The host name that plans are sent with. Items from that host count as local.

@@ -4,7 +4,7 @@ import { TOPIC, pushIsNoted, startNtfy } from "../support/ntfy.mjs";
 import { until } from "../support/until.mjs";
 import { scenario } from "../support/world.mjs";
 import { buttonNamed, feedbackField, see, startWeb, useChromium } from "../ui/browser.mjs";
-import { PUBLIC, pairedPhone, startCaddy } from "../ui/phone.mjs";
+import { PUBLIC, caddyRouteTo, pairedPhone, startCaddy } from "../ui/phone.mjs";
 import { startSshd } from "./sshd.mjs";
 import { startService } from "./user_manager.mjs";
 
@@ -23,10 +23,14 @@ async function openTab(world, address) {
 scenario(
   "an open page rides out restarts of both programs, at the desk and on a phone",
   async (world) => {
-    world.write("home/.config/planlatch/web.env", `PLANLATCH_URL=${PUBLIC}\n`);
-    await startCaddy(world);
+    const socket = world.path("proxy.sock");
+    world.write(
+      "home/.config/planlatch/web.env",
+      `PLANLATCH_URL=${PUBLIC}\nPLANLATCH_PROXY_SOCKET=${socket}\n`,
+    );
+    await startCaddy(world, caddyRouteTo(socket));
     const { systemctl } = await startService(world);
-    await systemctl("enable", "--now", "planlatch-web.socket");
+    await systemctl("enable", "--now", "planlatch-web");
     const agent = request(world, "Survive");
     const page = await openTab(world, (await world.output(["planlatch", "web", "--link"])).trim());
     const phone = await pairedPhone(world, await browser());

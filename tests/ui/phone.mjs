@@ -5,7 +5,7 @@ import { existsSync, readFileSync } from "node:fs";
 import { request } from "node:https";
 import { join } from "node:path";
 import { until } from "../support/until.mjs";
-import { releaseBuild } from "../support/world.mjs";
+import { releaseBuild, root } from "../support/world.mjs";
 import { startWeb } from "./browser.mjs";
 
 export const PUBLIC = "https://inbox.localhost:8443";
@@ -32,7 +32,16 @@ export async function viaProxy(world, path, { body, headers } = {}) {
   return Object.assign(response, { text: Buffer.concat(await response.toArray()).toString() });
 }
 
-/** `route` stands for the manual's line in the site's block. */
+/** The manual's block of code in that language, for this socket. */
+export function recipe(language, socket) {
+  const page = readFileSync(join(root, "docs/guides/phone.md"), "utf8");
+  const [block] = page.match(new RegExp(`(?<=\`\`\`${language}\n)[^\`]*`));
+  return block.replace("/srv/planlatch/proxy.sock", socket);
+}
+
+export const caddyRouteTo = (socket) => recipe("caddyfile", socket).match(/reverse_proxy.*/)[0];
+
+/** `route` is the line in the site's block. */
 export async function startCaddy(world, route = "reverse_proxy 127.0.0.1:7420") {
   const options = "{\nadmin off\nskip_install_trust\nauto_https disable_redirects\n}";
   const config = world.write("Caddyfile", `${options}\n${PUBLIC} {\ntls internal\n${route}\n}\n`);

@@ -17,12 +17,15 @@ struct page_address page_address_load(void) {
     double port = json_number_value(json_object_get(json, "port"));
     struct planlatch_text url = fields_peek(json, "url");
     return (struct page_address){port >= 1 && port <= UINT16_MAX ? (int)port : 0,
-                                 url.length ? alloc_string(url) : NULL};
+                                 url.length ? alloc_string(url) : NULL,
+                                 fields_is_true(json, "hasProxySocket")};
 }
 
-bool page_address_save(int port, const char *url, struct planlatch_error *error) {
+bool page_address_save(int port, const char *url, bool has_proxy_socket,
+                       struct planlatch_error *error) {
     AUTO_FREE char *path = file_state_path(FILE_NAME, error);
-    json_auto_t *json = json_pack("{si ss*}", "port", port, "url", url);
+    json_auto_t *json =
+        json_pack("{si ss* sb}", "port", port, "url", url, "hasProxySocket", has_proxy_socket);
     return path && file_replace_with_json(path, json, error);
 }
 

@@ -11,12 +11,14 @@
 struct page_address {
     int port;  /* 0 if it has never been served */
     char *url; /* the proxy's, with no slash at its end; NULL for none */
+    bool has_proxy_socket;
 };
 
 #define AUTO_PAGE_ADDRESS CLEANUP(page_address_deinit)
 
 struct page_address page_address_load(void);
-bool page_address_save(int port, const char *url, struct planlatch_error *error);
+bool page_address_save(int port, const char *url, bool has_proxy_socket,
+                       struct planlatch_error *error);
 void page_address_deinit(struct page_address *address);
 
 enum page_reader {

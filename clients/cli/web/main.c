@@ -7,6 +7,7 @@
 #include "clients/web/access/devices.h"
 #include "clients/web/api/daemon_client.h"
 #include "clients/web/http/listener.h"
+#include "clients/web/http/proxy_socket.h"
 #include "clients/web/http/server.h"
 #include "devices.h"
 #include "link.h"
@@ -78,7 +79,7 @@ static void announce(const struct listener *listener, const struct access *acces
     struct planlatch_error error;
     if (!listener->is_temporary || access->url) {
         web_link_publish(link);
-        if (!page_address_save(listener->port, access->url, &error))
+        if (!page_address_save(listener->port, access->url, access->way == WAY_FOR_LOCAL, &error))
             complain("%s, so notifications and pairing will not know this address", error.message);
     }
     puts(link);
@@ -87,7 +88,8 @@ static void announce(const struct listener *listener, const struct access *acces
 }
 
 /* Serves until a signal comes or the feed fails. Gives the exit status. */
-static int serve(struct web *web, uv_loop_t *loop, const struct listener *listener) {
+static int serve(struct web *web, uv_loop_t *loop, const struct listener *listener,
+                 const struct proxy_socket *proxy) {
     struct site *site = &web->site;
     web->feed_failed =
         !feed_start(&web->feed, loop, site->socket, WEB_UI_NAME, FEED_WITH_TURNS, on_feed, web);
@@ -100,16 +102,23 @@ static int serve(struct web *web, uv_loop_t *loop, const struct listener *listen
         return complain_of(&error);
     if (!browser_key_load(&site->key, listener->port, &error))
         complain("%s, so a bookmark will not outlast this run", error.message);
+    struct site proxy_site = *site;
+    proxy_site.access.way = WAY_FOR_PROXY;
     struct MHD_Daemon *server = server_start(site, listener->fd);
-    if (!server) {
+    struct MHD_Daemon *proxy_server = proxy->path ? server_start(&proxy_site, proxy->fd) : NULL;
+    bool has_started = server && (proxy_server || !proxy->path);
+    if (has_started) {
+        start_handles(web, loop);
+        announce(listener, &site->access);
+        uv_run(loop, UV_RUN_DEFAULT);
+        web_link_withdraw();
+    }
+    server_stop(proxy_server, site);
+    server_stop(server, site);
+    if (!has_started) {
         complain("cannot start the HTTP server");
         return EXIT_FAILURE;
     }
-    start_handles(web, loop);
-    announce(listener, &site->access);
-    uv_run(loop, UV_RUN_DEFAULT);
-    web_link_withdraw();
-    server_stop(server, site);
     return web->feed_failed ? complain_of(&web->feed.error) : EXIT_SUCCESS;
 }
 
@@ -130,6 +139,14 @@ static bool listen_as_before(struct listener *listener, bool needs_same_port,
     return ok;
 }
 
+/* NULL if neither is set. */
+static const char *option_or_variable(const struct invocation *invocation, const char *option,
+                                      const char *variable) {
+    const char *value = invocation_option(invocation, option);
+    value = value ? value : getenv(variable);
+    return value && *value ? value : NULL;
+}
+
 static int command_web(const struct invocation *invocation) {
     struct planlatch_error refusal;
     if (!person_check(invocation->socket, "get the page's link", &refusal))
@@ -140,14 +157,22 @@ static int command_web(const struct invocation *invocation) {
     if (!invocation_number(invocation, "port", 0, UINT16_MAX, &port))
         return EXIT_USAGE;
     struct planlatch_error error;
-    const char *typed_url = invocation_option(invocation, "url");
-    typed_url = typed_url ? typed_url : getenv("PLANLATCH_URL");
-    AUTO_FREE char *url = typed_url && *typed_url ? access_read_url(typed_url, &error) : NULL;
-    if (!url && typed_url && *typed_url)
+    const char *typed_url = option_or_variable(invocation, "url", "PLANLATCH_URL");
+    AUTO_FREE char *url = typed_url ? access_read_url(typed_url, &error) : NULL;
+    if (!url && typed_url)
+        return complain_of(&error);
+    const char *proxy_path =
+        option_or_variable(invocation, "proxy-socket", "PLANLATCH_PROXY_SOCKET");
+    if (proxy_path && !url) {
+        complain("--proxy-socket needs --url, the address at which devices reach the proxy");
+        return EXIT_USAGE;
+    }
+    AUTO_PROXY_SOCKET struct proxy_socket proxy = {0};
+    if (proxy_path && !proxy_socket_open(&proxy, proxy_path, &error))
         return complain_of(&error);
     AUTO_LISTENER struct listener listener;
     if (!(service_take_sockets() > 0 ? listener_adopt(&listener, SERVICE_FIRST_SOCKET, &error)
-          : port < 0                 ? listen_as_before(&listener, url, &error)
+          : port < 0                 ? listen_as_before(&listener, url && !proxy_path, &error)
                                      : listener_open(&listener, (int)port, &error))) {
         complain("%s", error.message);
         return EXIT_FAILURE;
@@ -158,8 +183,11 @@ static int command_web(const struct invocation *invocation) {
     events_init(&events);
     /* Its handles stay on the default loop until the process ends. */
     static struct web web;
-    web.site = (struct site){.access.url = url, .events = &events, .socket = invocation->socket};
-    int status = serve(&web, uv_default_loop(), &listener);
+    web.site =
+        (struct site){.access = {.url = url, .way = proxy_path ? WAY_FOR_LOCAL : WAY_FOR_BOTH},
+                      .events = &events,
+                      .socket = invocation->socket};
+    int status = serve(&web, uv_default_loop(), &listener, &proxy);
     feed_stop(&web.feed);
     return status;
 }

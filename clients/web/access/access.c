@@ -21,24 +21,31 @@ static bool is_loopback(const char *host) {
     return false;
 }
 
-static bool is_from(const struct access_request *request, const char *scheme) {
+static bool is_from(const struct access_request *request, const char *scheme, const char *host) {
     /* Browsers leave Origin out of a GET, and no GET changes anything. */
     if (!request->origin)
         return strcmp(request->method, "GET") == 0 || strcmp(request->method, "HEAD") == 0;
-    AUTO_FREE char *own_origin = alloc_format("%s%s", scheme, request->host);
+    AUTO_FREE char *own_origin = alloc_format("%s%s", scheme, host);
     return strcasecmp(request->origin, own_origin) == 0;
 }
 
 /* A forwarding header can only get a request refused, so forging one gains nothing. */
 enum caller access_caller(const struct access *access, const struct access_request *request) {
+    const char *public_host = access->url ? access->url + strlen(HTTPS) : NULL;
+    /* No web page can reach a Unix socket under a name of its own, so there Host is of no account.
+     * nginx and Tailscale both replace it. */
+    if (access->way == WAY_FOR_PROXY)
+        return is_from(request, HTTPS, public_host) ? CALLER_PROXY : CALLER_REFUSED;
     if (!request->host)
         return CALLER_REFUSED;
-    if (access->url && strcasecmp(request->host, access->url + strlen(HTTPS)) == 0)
-        return is_from(request, HTTPS) ? CALLER_PROXY : CALLER_REFUSED;
+    if (public_host && strcasecmp(request->host, public_host) == 0)
+        return access->way == WAY_FOR_BOTH && is_from(request, HTTPS, public_host) ? CALLER_PROXY
+                                                                                   : CALLER_REFUSED;
     if (access->url && request->is_forwarded)
         return CALLER_REFUSED;
-    return is_loopback(request->host) && is_from(request, "http://") ? CALLER_LOCAL
-                                                                     : CALLER_REFUSED;
+    return is_loopback(request->host) && is_from(request, "http://", request->host)
+               ? CALLER_LOCAL
+               : CALLER_REFUSED;
 }
 
 static const char *past_any_token(const char *path) {

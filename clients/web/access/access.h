@@ -12,6 +12,11 @@
 struct access {
     char token[ACCESS_TOKEN_LENGTH + 1];
     const char *url; /* the proxy's, as access_read_url gives it; NULL for none */
+    enum {
+        WAY_FOR_BOTH,  /* the port, where Host tells them apart */
+        WAY_FOR_LOCAL, /* the port, when the proxy has a socket */
+        WAY_FOR_PROXY, /* that socket */
+    } way;
 };
 
 enum caller {

@@ -24,6 +24,7 @@ static const struct {
     {"Cross-Origin-Opener-Policy", "same-origin"},
     {"Cross-Origin-Resource-Policy", "same-origin"},
     {"Cache-Control", "no-store"},
+    {"X-Accel-Buffering", "no"}, /* or nginx holds events back */
 };
 
 enum MHD_Result reply_send(struct MHD_Connection *connection, unsigned status, const char *type,

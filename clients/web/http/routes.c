@@ -125,6 +125,9 @@ static enum MHD_Result serve_get_outside(const struct request *request) {
     if (strcmp(request->path, "/hello") == 0)
         return reply_new(request, json_pack("{ss ss}", "way", is_local ? "local" : "proxy",
                                             "challenge", request->site->key.challenge));
+    if (strcmp(request->path, "/hello/events") == 0)
+        return reply_send(request->connection, MHD_HTTP_OK, "text/event-stream",
+                          stream_new_trial(request->connection));
     if (asset_at(string_after(request->path, "/")))
         return reply_asset(request->connection, MHD_HTTP_OK, asset_at(request->path + 1));
     /* The page then signs in by itself, if this browser has the key. */

@@ -84,6 +84,8 @@ struct MHD_Daemon *server_start(const struct site *site, int listening_fd) {
 }
 
 void server_stop(struct MHD_Daemon *server, const struct site *site) {
+    if (!server)
+        return;
     /* Otherwise libmicrohttpd would close the listening socket, or shut systemd's down. */
     MHD_quiesce_daemon(server);
     events_end(site->events);

@@ -3,9 +3,11 @@
 #include "clients/web/access/devices.h"
 #include "proto/support/alloc.h"
 
+#include <poll.h>
 #include <string.h>
 
 #define BLOCK_SIZE 16384
+#define TRIAL_MS 10000 /* longer than doctor waits */
 
 struct stream {
     struct events *events;
@@ -51,4 +53,22 @@ struct MHD_Response *stream_new(struct events *events, const char *device_secret
     events_subscribe(events, &stream->reader, &stream->output);
     return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_SIZE, stream_read, stream,
                                              stream_free);
+}
+
+static ssize_t trial_read(void *connection, uint64_t position, char *block, size_t size) {
+    static const char beat[] = "data: {\"type\":\"beat\"}\n\n";
+    if (position < strlen(beat)) {
+        size = size < strlen(beat) - position ? size : strlen(beat) - position;
+        memcpy(block, beat + position, size);
+        return (ssize_t)size;
+    }
+    /* It wakes when the reader leaves, the server stops, or a newer stranger pushes it out. */
+    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, TRIAL_MS);
+    return MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+struct MHD_Response *stream_new_trial(struct MHD_Connection *connection) {
+    return MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_SIZE, trial_read, connection,
+                                             NULL);
 }

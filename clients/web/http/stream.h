@@ -9,3 +9,7 @@
 /* A device's stream ends at the first event after it is revoked. `device_secret` is NULL on this
  * machine. */
 struct MHD_Response *stream_new(struct events *events, const char *device_secret);
+
+/* For doctor, which has no secret: one beat, and then silence. A proxy that holds events back holds
+ * this one back too. */
+struct MHD_Response *stream_new_trial(struct MHD_Connection *connection);

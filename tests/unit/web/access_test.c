@@ -3,7 +3,7 @@
 
 #define TOKEN "0123456789abcdef0123456789abcdef01234567"
 
-static const struct access behind_proxy = {TOKEN, "https://inbox.example"};
+static const struct access behind_proxy = {TOKEN, "https://inbox.example", WAY_FOR_BOTH};
 
 static const struct {
     struct access_request request;
@@ -30,6 +30,26 @@ static const struct {
 
 START_TEST(the_host_and_the_origin_decide_the_caller) {
     ck_assert_int_eq(access_caller(&behind_proxy, &requests[_i].request), requests[_i].caller);
+}
+
+static const struct {
+    struct access_request request;
+    enum caller at_port, at_socket;
+} ways[] = {
+    {{"GET", "localhost", NULL, false}, CALLER_LOCAL, CALLER_PROXY},
+    {{"GET", NULL, NULL, false}, CALLER_REFUSED, CALLER_PROXY},
+    {{"POST", "inbox.example", "https://inbox.example", true}, CALLER_REFUSED, CALLER_PROXY},
+    {{"POST", "localhost", "https://inbox.example", false}, CALLER_REFUSED, CALLER_PROXY},
+    {{"POST", "localhost", "http://localhost", false}, CALLER_LOCAL, CALLER_REFUSED},
+    {{"POST", "other.example", "https://other.example", true}, CALLER_REFUSED, CALLER_REFUSED},
+    {{"POST", "inbox.example", NULL, true}, CALLER_REFUSED, CALLER_REFUSED},
+};
+
+START_TEST(a_socket_is_only_for_the_proxy_and_the_port_then_is_not) {
+    struct access access = {TOKEN, behind_proxy.url, WAY_FOR_LOCAL};
+    ck_assert_int_eq(access_caller(&access, &ways[_i].request), ways[_i].at_port);
+    access.way = WAY_FOR_PROXY;
+    ck_assert_int_eq(access_caller(&access, &ways[_i].request), ways[_i].at_socket);
 }
 
 static const struct {
@@ -69,6 +89,7 @@ START_TEST(an_address_is_spelled_as_a_browser_would) {
 
 void add_tests(TCase *tests) {
     ADD_TABLE(tests, the_host_and_the_origin_decide_the_caller, requests);
+    ADD_TABLE(tests, a_socket_is_only_for_the_proxy_and_the_port_then_is_not, ways);
     ADD_TABLE(tests, only_the_whole_token_gives_the_path, paths);
     ADD_TABLE(tests, an_address_is_spelled_as_a_browser_would, urls);
 }

@@ -104,6 +104,8 @@ export async function call(name, params) {
   if (response.ok) return response.json().catch(unreachable);
   // The other two are a proxy's own words.
   if ([502, 504].includes(response.status)) return unreachable();
+  if (response.headers.get("Content-Type")?.startsWith("text/html"))
+    throw new CallError(`the proxy refused it with ${response.status}`, response.status);
   throw new CallError(await response.text(), response.status);
 }
 
