@@ -1,10 +1,8 @@
 // A played agent whose turns carry the work in a real repository.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
+import { filesBetween, gitIn } from "../support/git_files.mjs";
 import { TurnAgent } from "./turn_agent.mjs";
-
-const STATUSES = { A: "added", D: "deleted" };
 
 export const numbered = (count, word = "line") =>
   Array.from({ length: count }, (_, i) => `${word} ${i + 1}\n`).join("");
@@ -18,8 +16,7 @@ export class WorkAgent extends TurnAgent {
   }
 
   git(...args) {
-    const { project: cwd, env } = this.world;
-    return execFileSync("git", args, { cwd, env, encoding: "utf8", maxBuffer: Infinity });
+    return gitIn(this.world.project, ...args);
   }
 
   /** A text of null deletes its file. Gives the tree. */
@@ -35,21 +32,8 @@ export class WorkAgent extends TurnAgent {
   }
 
   diff(from, to, planned) {
-    const diff = (...flags) => this.git("diff", "--no-renames", ...flags, from, to);
-    const patches = diff("--binary").split(/^(?=diff --git )/m);
-    const counts = diff("--numstat", "-z").split("\0");
-    const files = [...diff("--raw", "--no-abbrev", "-z").matchAll(/(\w+) (\w)\0([^\0]+)\0/g)];
-    return {
-      files: files.map(([, version, letter, path], i) => ({
-        path,
-        version,
-        status: STATUSES[letter] ?? "modified",
-        added: parseInt(counts[i]) || 0,
-        removed: parseInt(counts[i].split("\t")[1]) || 0,
-        inPlan: planned?.includes(path),
-        patch: patches[i],
-      })),
-    };
+    const files = filesBetween(this.world.project, from, to);
+    return { files: files.map((file) => ({ ...file, inPlan: planned?.includes(file.path) })) };
   }
 
   /** Changes files, and gives the `work` for that. `planned` has the paths that a plan names. */

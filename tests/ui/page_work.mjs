@@ -1,37 +1,7 @@
 // Work for a played session to attach, made by git, and the steps of reviewing it on the page.
-import { execFileSync } from "node:child_process";
 import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
-
-const STATUSES = { A: "added", D: "deleted", R: "renamed" };
-const gitIn = (cwd, ...args) =>
-  execFileSync("git", args, {
-    cwd,
-    env: { PATH: process.env.PATH, GIT_CONFIG_NOSYSTEM: "1" },
-    maxBuffer: Infinity,
-    encoding: "utf8",
-  });
-
-/** The `files` of the diff between two of a repository's trees. */
-export function filesBetween(folder, from, to) {
-  const diff = (...flags) => gitIn(folder, "diff", "--binary", "-M", ...flags, from, to);
-  const patches = diff().split(/^(?=diff --git )/m);
-  const listed = diff("--raw", "-z").matchAll(
-    /:(\d+) (\d+) \w+ (\w+) (?:R\d+\0([^\0]+)|(\w))\0([^\0]+)\0/g,
-  );
-  return [...listed].map(([, oldMode, newMode, version, oldPath, letter = "R", path], at) => ({
-    path,
-    oldPath,
-    status: STATUSES[letter] ?? "modified",
-    oldMode: Number(oldMode) ? oldMode : undefined,
-    newMode: Number(newMode) ? newMode : undefined,
-    added: patches[at].match(/^\+(?!\+\+ )/gm)?.length ?? 0,
-    removed: patches[at].match(/^-(?!-- )/gm)?.length ?? 0,
-    binary: patches[at].includes("\nGIT binary patch\n"),
-    patch: patches[at],
-    version,
-  }));
-}
+import { filesBetween, gitIn } from "../support/git_files.mjs";
 
 /** Each state is {PATH: content}. With three, the last turn began at the second. */
 export function workOf(world, states, more) {
