@@ -16,7 +16,9 @@ import { Qwen } from "./qwen.mjs";
 
 function kindOf({ method, params }) {
   if (method === "elicitation/create" || params.toolCall._meta?.qwenQuestions) return "question";
-  return /exit.?plan.?mode/i.test(JSON.stringify(params.toolCall)) ? "plan" : "permission";
+  // For JetBrains, a request does not name its tool.
+  const isPlan = /exit.?plan.?mode|"planFilePath"/i.test(JSON.stringify(params.toolCall));
+  return isPlan ? "plan" : "permission";
 }
 
 const inEditor = (Driver, title, acpArgv, ids) =>
