@@ -18,6 +18,7 @@
 //   picker         {command, shown}: opens a dialog while it is idle, such as /model
 //   shellMode      is on the screen once "!" has been typed, if it has such a mode
 //   quitCommand    ends it
+//   mayEndUnheard  in a terminal that closes, it may exit before its last hook, as if it were killed
 //   failure, passingFailure: errors of the model's that it gives up on, and that it tries again after
 //   forTurns       another driver for the cases about turns, where they need another setup
 //   isHeldForReply it opens no dialog while a reply may come, and takes none after a dismissal
@@ -51,6 +52,7 @@ export class TerminalAgent {
   static headlessParts = ["daemon", "session"];
   commandOf = { session: /^planlatch session/, hook: / hook /, proxy: / (acp|run) / };
   modeKey = "BTab";
+  modePauseMs = 0;
   approveKey = "Enter";
   allowKey = "Enter";
   editsAsk = true;
@@ -114,7 +116,10 @@ export class TerminalAgent {
         if (isThere(screen)) return true;
         const isNext = (now) => isThere(now) || (modeOn(now) ?? modeOn(screen)) !== modeOn(screen);
         // A slow agent may take both presses, and then only passes through the next mode.
-        if ((await this.terminal.pressUntil(this.modeKey, isNext)) > 1) await delay(1500);
+        // A screen that named no mode cannot show that this press is the one that changed it.
+        const presses = await this.terminal.pressUntil(this.modeKey, isNext);
+        const isSure = presses <= 1 && (modeOn(screen) || !this.modes);
+        await delay(isSure ? this.modePauseMs : 1500);
       },
       () => this.screen(),
     );

@@ -31,6 +31,8 @@ export class Copilot extends TerminalAgent {
   planning = /Plan · /;
   notPlanning = /Interactive · /;
   modes = /(Plan|Interactive|Autopilot) · /;
+  // After quick presses it has been seen to show plan mode, and then to work in another.
+  modePauseMs = 400;
   dialogs = {
     plan: /Plan Ready for Review/,
     permission: /Do you want to/,
@@ -70,6 +72,12 @@ export class Copilot extends TerminalAgent {
   async setPlanning(wanted) {
     await this.terminal.see(this.modes);
     await super.setPlanning(wanted);
+  }
+
+  /** A command that is typed before then is queued, and never run. */
+  async quit() {
+    await this.terminal.see(this.modes);
+    await super.quit();
   }
 
   /** It takes Esc twice within 0.5 s. In the kitty protocol's form, both can go in one write. */

@@ -39,6 +39,7 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     clearStoppedPrompt = undefined;
     settleAfterStop = undefined;
     isBehindProxy = true;
+    mayEndUnheard = false;
     #lastId = 0;
     #replies = new Map();
     #dialogs = [];

@@ -33,6 +33,7 @@ export class Gemini extends TerminalAgent {
   approveKey = "2";
   approved = /Plan approved/;
   quitCommand = "/quit";
+  mayEndUnheard = true;
 
   static get forTurns() {
     return GeminiWithReplies;
@@ -59,9 +60,18 @@ export class Gemini extends TerminalAgent {
   }
 
   /** A session is idle at its last hook. Gemini ends the turn later, and may lose a prompt meanwhile. */
+  #rests() {
+    return this.terminal.see({ test: (screen) => !/\(esc to cancel|Executing Hook/.test(screen) });
+  }
+
   async prompt(text) {
-    await this.terminal.see({ test: (screen) => !/\(esc to cancel|Executing Hook/.test(screen) });
+    await this.#rests();
     await super.prompt(text);
+  }
+
+  async setPlanning(wanted) {
+    await this.#rests();
+    await super.setPlanning(wanted);
   }
 
   planSteps = (content) => [
