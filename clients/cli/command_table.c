@@ -190,11 +190,12 @@ const struct command commands[] = {
     {.name = "devices", .program = &of_web,
      .summary = "List the paired devices, or revoke one",
      .options = {{"revoke", "NAME", "cut this device off at once", 0}, JSON_OPTION}},
-    {.name = "fleet", .operands = "share|review|key|account", .least = 1, .most = -1, .program = &of_fleet,
+    {.name = "fleet", .operands = "share|review|key|accept|account", .least = 1, .most = -1, .program = &of_fleet,
      .summary = "Join many machines in one inbox, through a NATS server",
      .details = "  share    offer this machine's items, and apply the answers of trusted reviewers\n"
                 "  review   bring every machine's items into this inbox\n"
                 "  key      print this reviewer's public key, which is made on first use\n"
+                "  accept   take the key that follows as that of the machine --name, once it is rebuilt\n"
                 "  account  print a user for the server's configuration, with a new password",
      .repeated_option = "trust",
      .options = {

@@ -105,8 +105,7 @@ int tui_run(const char *socket, const char *first_id, bool closes_on_jump) {
     if (!loop_open(&run.loop, &error))
         return complain_of(&error);
     struct feed *feed = &run.app.context.feed;
-    bool started =
-        feed_start(feed, &run.loop, socket, "planlatch-tui", FEED_WITH_TURNS, on_feed, &run);
+    bool started = feed_start(feed, &run.loop, socket, "planlatch-tui", on_feed, &run);
     int status = started ? run_on_screen(&run) : complain_of(&feed->error);
     feed_stop(feed);
     loop_close(&run.loop);

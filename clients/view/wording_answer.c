@@ -147,9 +147,9 @@ static char *ending_of_turn(const json_t *record) {
 }
 
 char *word_notice(const json_t *record) {
-    if (record_is_turn(record))
-        return notice_of_turn(record);
-    AUTO_FREE char *own = safe_block(planlatch_text_trim(fields_peek(record, "notice")));
+    AUTO_FREE char *own = record_is_turn(record)
+                              ? notice_of_turn(record)
+                              : safe_block(planlatch_text_trim(fields_peek(record, "notice")));
     if (!record_is_unreachable(record))
         return TAKE(own);
     AUTO_FREE char *host = word_or_dash(fields_peek(record, "host"));

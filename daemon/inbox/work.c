@@ -112,6 +112,7 @@ static json_t *decode_work(struct inbox *inbox, struct fields *work, struct item
     json_t *about = json_pack("{sO* so* sO*}", "since", fields_get(work, "since"), "sinceAt",
                               since_at ? planlatch_time_encode(since_at) : NULL, "notes",
                               json_array_size(notes) ? notes : NULL);
+    fields_put_new(about, "partial", fields_boolean(work, "partial") ? json_true() : NULL);
     json_t *whole = json_copy(about), *listing = json_array();
     size_t patch_bytes = 0;
     fields_put_new(whole, "task", decode_diff(work, "task", listing, &patch_bytes));

@@ -145,6 +145,14 @@ enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item) {
     return sending == SENDING_WRITTEN ? DELIVERY_WRITTEN : DELIVERY_NOT_YET;
 }
 
+void peers_notify_askers(const struct pending *pending, const char *method) {
+    json_auto_t *params = json_pack("{ss}", "requestId", pending->id);
+    AUTO_FREE char *text = alloc_json(params);
+    AUTO_OUTGOING struct outgoing *notification = message_notification(method, text);
+    for (struct waiter *waiter = pending->waiters; waiter; waiter = waiter->next)
+        peer_notify(((struct waiting_call *)waiter)->peer, notification);
+}
+
 struct peer *peer_new(struct served_socket *socket) {
     struct peer *peer = alloc_zeroed(1, sizeof *peer);
     peer->socket = socket;

@@ -190,8 +190,9 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 # A FLEET OF MACHINES
 
 *fleet* share *--server* _url_ [*--name* _name_] *--trust* _key_... [*--creds* _file_] [*--ca* _file_]
-	Offer this machine's items through a NATS server, and apply the answers
-	that are signed with a trusted key. The default name is the host's.
+	Offer this machine's items and turns through a NATS server, sealed to the
+	trusted keys, and apply the answers and stops that those have signed. The
+	default name is the host's.
 
 *fleet* review *--server* _url_ [*--name* _name_] [*--creds* _file_] [*--ca* _file_]
 	Bring every machine's items into this inbox. History calls you by the name,
@@ -199,6 +200,9 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 
 *fleet* key
 	Print this reviewer's public key, which is made on first use.
+
+*fleet* accept *--name* _name_ _key_
+	Take the key as that machine's from now on. *doctor* prints it there.
 
 *fleet* account *--name* _name_ [*--reviewer*]
 	Print a user for the server's configuration, with a new password.

@@ -23,6 +23,12 @@ int64_t linux_uptime_ms(void) {
     return (int64_t)now.tv_sec * 1000 + now.tv_nsec / 1000000;
 }
 
+struct boot_id linux_boot_id(void) {
+    struct boot_id id = {""};
+    AUTO_CLOSE int fd = open("/proc/sys/kernel/random/boot_id", O_RDONLY | O_CLOEXEC);
+    return fd >= 0 && read(fd, id.text, sizeof id.text - 1) > 0 ? id : (struct boot_id){""};
+}
+
 struct socket_peer linux_socket_peer(int fd) {
     struct ucred peer = {.uid = (uid_t)-1};
     getsockopt(fd, SOL_SOCKET, SO_PEERCRED, &peer, &(socklen_t){sizeof peer});

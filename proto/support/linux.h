@@ -12,6 +12,12 @@
 /* Milliseconds on a clock that cannot be set, and runs on while the machine sleeps. */
 int64_t linux_uptime_ms(void);
 
+/* Differs each time that the kernel starts. Empty if it cannot be read. */
+struct boot_id {
+    char text[40];
+};
+struct boot_id linux_boot_id(void);
+
 /* Who is at the other end of a Unix socket. The uid is -1 if that is unknown. */
 struct socket_peer {
     pid_t pid;

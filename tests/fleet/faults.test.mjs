@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { describe } from "node:test";
 import { setTimeout as delay } from "node:timers/promises";
+import { turn } from "../cli/turn_agent.mjs";
 import { permission } from "../support/asks.mjs";
 import { seeded } from "../support/random.mjs";
 import { until } from "../support/until.mjs";
@@ -10,13 +11,14 @@ import { startLink, startShipped } from "./nats.mjs";
 
 const FAULTS = Number(process.env.FLEET_FAULTS ?? 40);
 const SEED = process.env.FLEET_SEED ?? "1";
-const AGENTS_PER_MACHINE = 4;
+const AGENTS_PER_MACHINE = 6;
 
 /** For everything to come right once the faults have stopped. */
 const SETTLING_SECONDS = 120;
 
 const textOf = (record) => record.ask?.detail ?? record.summary;
 const answerOf = (record) => record.response ?? record.answer;
+const wordsOf = (answer) => answer?.feedback ?? answer?.reply;
 
 class Trial {
   isBusy = true;
@@ -24,6 +26,46 @@ class Trial {
   results = new Map();
   /** Each answer that a person tried to give. The feedback tells them apart. */
   answers = new Map();
+
+  /** The turns that a person tried to dismiss or to stop, and each stop that an agent was sent. */
+  dismissed = new Set();
+  stopsGiven = new Set();
+  stopsReceived = [];
+
+  /** Does something on a new connection, again and again until that lasts. */
+  async persist(machine, action) {
+    for (let isDone = false; !isDone && !this.isOver;) {
+      const peer = machine.connect();
+      await action(peer).then(
+        () => (isDone = true),
+        (error) => (assert.equal(error.message, "the connection closed"), delay(50)),
+      );
+      peer.hangUp();
+    }
+  }
+
+  /** Works for a while, leaves a turn, and confirms the reply. */
+  async talker(machine, name) {
+    const random = seeded(`${SEED}/${name}`);
+    const origin = { agent: "bot", sessionId: name };
+    for (let count = 0; this.isBusy; count++) {
+      const requestId = `${name}-${count}`;
+      await this.persist(machine, async (peer) => {
+        const report = { ...origin, untilHangup: true, canStop: true, turnId: requestId };
+        await peer.call("session.report", { ...report, state: "working" });
+        await delay(500 + random(1500));
+        await peer.call("session.report", { ...report, state: "idle" });
+        for (const { params } of peer.notifications)
+          this.stopsReceived.push([params.turnId, requestId]);
+      });
+      await this.persist(machine, async (peer) => {
+        const params = turn({}, { ...origin, requestId, summary: requestId });
+        const result = await peer.call("item.ask", params);
+        this.results.set(requestId, result);
+        if (result.answer?.reply) await peer.call("item.confirm", { requestId, applied: true });
+      });
+    }
+  }
 
   /** Asks one item after another, and asks again after a lost connection, as real agents do. */
   async agent(machine, name) {
@@ -54,34 +96,58 @@ class Trial {
     for (let peer; !this.isOver; await delay(random(pauseMs))) {
       try {
         if (!peer || peer.closed) peer = await member.ui();
-        const { items } = await peer.call("item.list");
+        const { items } = await peer.call("item.list", { turns: true });
         if (items.length)
           await this.answer(member, peer, items[random(items.length)], random(3) > 0);
+        const { sessions } = await peer.call("session.list");
+        const working = sessions.find(({ state, canStop }) => state === "working" && canStop);
+        if (working?.imported && !this.stopsGiven.has(working.turnId) && random(2))
+          await this.stop(peer, working);
       } catch (error) {
         if (error.message !== "the connection closed") throw error;
       }
     }
   }
 
+  async stop(peer, { ref, turnId }) {
+    this.stopsGiven.add(turnId);
+    await peer.call("session.stop", { ref, turnId }).catch((error) => {
+      if (!error.code) throw error; // with one, the turn or the session has just ended
+    });
+  }
+
   async answer(member, peer, item, yes) {
     const { requestId, digest, kind } = item;
+    if (kind === "turn" && !yes) {
+      this.dismissed.add(textOf(item));
+      return peer.call("item.answer", { requestId, digest, answer: { dismissed: true } });
+    }
+    const answer = (feedback) =>
+      kind === "turn" ? { reply: feedback } : { allowed: yes, feedback };
     const feedback = `answer ${this.answers.size}`;
     const given = { member, requestId, text: textOf(item), yes };
     this.answers.set(feedback, given);
     const { success } = await (kind === "plan"
       ? peer.respond(requestId, { approved: yes, feedback }, { digest })
-      : peer.call("item.answer", { requestId, digest, answer: { allowed: yes, feedback } }));
+      : peer.call("item.answer", { requestId, digest, answer: answer(feedback) }));
     given.wasAcknowledged = success;
   }
 
   checkNothingFalse() {
     for (const [text, result] of this.results) {
       if (result.state !== "answered") continue;
-      const { feedback, approved, allowed } = answerOf(result);
-      const given = this.answers.get(feedback);
-      assert.deepEqual([given?.text, given?.yes], [text, approved ?? allowed], feedback);
+      const { approved, allowed, reply, dismissed } = answerOf(result);
+      if (dismissed) {
+        assert.ok(this.dismissed.has(text), text);
+        continue;
+      }
+      const given = this.answers.get(wordsOf(answerOf(result)));
+      assert.deepEqual([given?.text, given?.yes], [text, approved ?? allowed ?? !!reply]);
       assert.notEqual(given.wasAcknowledged, false);
     }
+    for (const [named, underWay] of this.stopsReceived)
+      assert.ok(named === underWay && this.stopsGiven.has(named), `${named} stopped ${underWay}`);
+    assert.equal(new Set(this.stopsReceived.map(String)).size, this.stopsReceived.length);
   }
 
   /** Each is shown as applied if its agent got it, and otherwise as not applied. */
@@ -90,7 +156,7 @@ class Trial {
     for (const [feedback, given] of this.answers) {
       if (!given.wasAcknowledged || !reviewers.includes(given.member)) continue;
       const { applied, appliedReason } = await given.member.item(given);
-      const got = answerOf(this.results.get(given.text))?.feedback;
+      const got = wordsOf(answerOf(this.results.get(given.text)));
       assert.equal(applied, got === feedback, `${feedback} to ${given.text}: ${appliedReason}`);
       counts[applied ? "applied" : "not applied"]++;
     }
@@ -189,13 +255,16 @@ async function runTrial(world) {
   const trial = new Trial();
   const people = reviewers.map((member, i) => trial.person(member, `person${i}`, 200));
   let waiting = machines.length * AGENTS_PER_MACHINE;
-  for (let i = 0; i < waiting; i++) trial.agent(machines[i % 2], `agent${i}`).then(() => waiting--);
+  for (let i = 0; i < waiting; i++)
+    trial[i < 4 ? "talker" : "agent"](machines[i % 2], `agent${i}`).then(() => waiting--);
   people.push(trial.person(machines[0], "at home", 4000));
   world.defer(() => Object.assign(trial, { isBusy: false, isOver: true }));
   await inflict(parts);
 
-  trial.isBusy = false;
   const logs = () => members.map((it) => (it.share ?? it.review).err.slice(-1500)).join("\n");
+  const replies = () => [...trial.results.values()].filter(({ answer }) => answer?.reply).length;
+  await until(() => replies() && trial.stopsReceived.length, logs, SETTLING_SECONDS);
+  trial.isBusy = false;
   await until(() => !waiting, logs, SETTLING_SECONDS);
   trial.isOver = true;
   await Promise.all(people);
@@ -215,7 +284,8 @@ async function runTrial(world) {
   }
   trial.checkNothingFalse();
   const counts = await trial.checkNothingLost(reviewers);
-  console.log(`${FAULTS} faults, ${trial.results.size} items, answers:`, counts);
+  const turns = { replies: replies(), stops: trial.stopsReceived.length };
+  console.log(`${FAULTS} faults, ${trial.results.size} items:`, { ...counts, ...turns });
   assert.ok(counts.applied > FAULTS / 2, "there was too little load to show anything");
 }
 

@@ -65,8 +65,28 @@ export class Member extends World {
     this.peer = await this.ui();
   }
 
+  /** Shares again, as after a reboot that left the daemon's items as they were. */
+  reboot() {
+    rmSync(`${this.socket}.fleet-boot`);
+    return this.connected("share");
+  }
+
+  /** Gives all that it said. */
+  async doctorSays(pattern) {
+    let said;
+    await until(
+      async () => pattern.test((said = (await this.cli("doctor")).out)),
+      () => said,
+    );
+    return said;
+  }
+
+  async machineKey() {
+    return (await this.doctorSays(/machine's key is/)).match(/key is (\w{64})/)[1];
+  }
+
   async items(filter) {
-    return (await this.peer.call("item.list", { limit: 1000, ...filter })).items;
+    return (await this.peer.call("item.list", { limit: 1000, turns: true, ...filter })).items;
   }
 
   /** Waits until what is pending satisfies a condition, or has that length. */
@@ -96,6 +116,24 @@ export class Member extends World {
   async approve({ requestId, digest }, response = {}, more = {}) {
     const given = { approved: true, ...response };
     assert.equal((await this.peer.respond(requestId, given, { digest, ...more })).success, true);
+  }
+
+  async answer({ requestId, digest }, answer) {
+    assert.equal(
+      (await this.peer.call("item.answer", { requestId, digest, answer })).success,
+      true,
+    );
+  }
+
+  async prompts() {
+    return (await this.peer.call("prompt.list")).outcomes;
+  }
+
+  session(condition) {
+    return until(
+      async () => (await this.sessions()).find(condition),
+      async () => JSON.stringify(await this.sessions()),
+    );
   }
 
   async sessions() {

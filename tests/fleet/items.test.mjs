@@ -122,16 +122,20 @@ withFleet("sessions and prompt outcomes cross, once", async ({ laptop, box, agen
   await becomes("");
 
   const outcome = { kind: "blocked_by_hook", prompt_kept: false, reason: "Not today" };
-  const prompts = async () => (await laptop.peer.call("prompt.list")).outcomes;
   await agent.call("prompt.report", { ...session, outcome, hook: "first", prompt: "a key" });
-  await until(async () => (await prompts()).length);
+  await until(async () => (await laptop.prompts()).length);
   await box.stop("share");
   await agent.call("prompt.report", { ...session, outcome, hook: "second", prompt: "a key" });
   await laptop.stop("review");
   await Promise.all([box.connected("share"), laptop.connected("review")]);
-  await until(async () => (await prompts()).length > 1);
+  await until(async () => (await laptop.prompts()).length > 1);
   assert.deepEqual(
-    (await prompts()).map((record) => [record.host, record.hook, record.prompt, record.outcome]),
+    (await laptop.prompts()).map((record) => [
+      record.host,
+      record.hook,
+      record.prompt,
+      record.outcome,
+    ]),
     ["second", "first"].map((hook) => ["box1", hook, undefined, outcome]),
   );
 });

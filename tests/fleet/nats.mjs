@@ -100,11 +100,13 @@ export async function startShipped(world, count, moreUsers = "") {
 /**
  * A relay to a server. `cut` closes it, and `freeze` lets nothing through without a word.
  * `mute` does that only to what the client sends, and `dropped` is what it has sent since.
- * `clog` stops reading. `alter` may change what the server sends.
+ * `clog` stops reading. `alter` may change what the server sends. `carried` is all that went either way
+ * since `record`.
  */
 export async function startLink(world, server, alter = (bytes) => bytes) {
   const sockets = new Set();
   let [state, dropped] = ["open", ""];
+  let carried;
   const listener = createServer({ noDelay: true }, (near) => {
     if (state === "cut") return near.destroy();
     const far = connect({ port: server.port, host: "127.0.0.1", noDelay: true });
@@ -116,6 +118,7 @@ export async function startLink(world, server, alter = (bytes) => bytes) {
       from.on("data", (bytes) => {
         if (state === "muted" && from === near) dropped += bytes;
         else if (state !== "frozen") to.write(from === far ? alter(bytes) : bytes);
+        carried?.push(bytes);
       });
       from.on("error", () => {});
       from.on("close", () => sockets.delete(from) && to.destroy());
@@ -137,6 +140,8 @@ export async function startLink(world, server, alter = (bytes) => bytes) {
     mute: () => become("muted"),
     clog: () => sockets.forEach((socket) => socket.pause()),
     dropped: () => dropped,
+    record: () => (carried = []),
+    carried: () => Buffer.concat(carried).toString("latin1"),
     mend: () => become("open"),
   };
 }
@@ -179,10 +184,21 @@ export async function bareClient(world, { port }, { user, pass, ca } = {}) {
     await client.publish(subject, data, reply);
     return JSON.parse((await client.next(new RegExp(reply))).data);
   };
+  /** The subjects under which the server holds something. */
+  client.held = async () => {
+    const held = [];
+    for (const stream of ["PLANLATCH_FROM", "PLANLATCH_TO"]) {
+      const ask = (verb, body) =>
+        client.request(`$JS.API.STREAM.${verb}.${stream}`, JSON.stringify(body));
+      const { state } = await ask("INFO", { subjects_filter: ">" });
+      for (const subject in state.subjects)
+        if ((await ask("MSG.GET", { last_by_subj: subject })).message?.data) held.push(subject);
+    }
+    return held;
+  };
   await send(`CONNECT ${JSON.stringify({ verbose: false, pedantic: false, user, pass })}`);
   return client;
 }
 
-/** A message that holds a whole document, and the reverse. */
-export const wrap = (document) => `planlatch/1 1 0 1\n${JSON.stringify(document)}`;
-export const unwrap = ({ data }) => JSON.parse(data.slice(data.indexOf("\n")));
+/** A message that holds a whole document, neither sealed nor signed. */
+export const wrap = (document) => `planlatch/2 1 0 1\n${JSON.stringify(document)}`;

@@ -4,7 +4,7 @@ import { rmSync } from "node:fs";
 import { wrongClock } from "../support/preload.mjs";
 import { until } from "../support/until.mjs";
 import { see, useBrowser } from "../ui/browser.mjs";
-import { Member, addMachine, addReviewer, alone, withFleet } from "./fleet.mjs";
+import { Member, addMachine, alone, withFleet } from "./fleet.mjs";
 import { Server, bareClient, startLink } from "./nats.mjs";
 
 const openBrowser = useBrowser();
@@ -63,31 +63,6 @@ withFleet("an answer given while the home daemon is down reaches its agent", asy
   assert.equal((await laptop.fate(item)).applied, true);
 });
 
-withFleet("a refused answer is still on its way while the server has it", async (fleet) => {
-  const { world, server, box, agent } = fleet;
-  const link = await startLink(world, server);
-  const stranger = await addReviewer(world, link);
-  const holder = await bareClient(world, server);
-  await holder.subscribe("planlatch.to.>");
-  const { result } = await agent.request({});
-  const [item] = await stranger.inbox(1);
-  box.share.kill("SIGSTOP");
-  await stranger.approve(item);
-  await holder.next(/answer/);
-  link.mute();
-  box.share.kill("SIGCONT");
-  await until(() => /^PUB \S+answer\S+ \S+ 0\r$/m.test(link.dropped()), link.dropped);
-  await stranger.stop("review", "SIGKILL");
-  assert.equal((await stranger.item(item)).applied, undefined);
-
-  await box.stop("share");
-  await box.connected("share", ["--server", server.url, "--name", "box1", "--trust", stranger.key]);
-  assert.equal((await result).response.approved, true);
-  link.mend();
-  await stranger.connected("review");
-  assert.equal((await stranger.fate(item)).applied, true);
-});
-
 withFleet("an answer that won is known as such under the reviewer's new name", async (fleet) => {
   const { server, laptop, box, agent } = fleet;
   const { result } = await agent.request({});
@@ -95,8 +70,8 @@ withFleet("an answer that won is known as such under the reviewer's new name", a
   const holder = await bareClient(fleet.world, server);
   await holder.subscribe("planlatch.to.>");
   box.share.kill("SIGSTOP");
-  await laptop.approve(item);
-  await holder.next(/answer/);
+  await laptop.approve(item, { feedback: "x".repeat(2000) });
+  await until(() => holder.messages.some(({ data }) => data.length > 2000));
   await laptop.stop("review");
   box.share.kill("SIGCONT");
   await result;
@@ -115,11 +90,12 @@ withFleet("an item that has ended here many times is back at once", async ({ lap
 });
 
 withFleet("a late reviewer gets what waits now, oldest first, and nothing else", async (fleet) => {
-  const { world, server, laptop, agent } = fleet;
-  const [other, gone] = await Promise.all(
-    ["box2", "box3"].map((name) => addMachine(world, server, name, [laptop])),
+  const { world, server, laptop } = fleet;
+  const late = await Member.join(world);
+  const [gone, ...others] = await Promise.all(
+    ["box2", "box3", "box4"].map((name) => addMachine(world, server, name, [laptop, late])),
   );
-  const agents = [agent, other.connect()];
+  const agents = others.map((machine) => machine.connect());
   for (let i = 0; i < 12; i++) {
     await agents[i % 2].request({ requestId: `${i}`, summary: `${i}` });
     await laptop.inbox((items) => items.at(-1)?.summary === `${i}`);
@@ -128,7 +104,7 @@ withFleet("a late reviewer gets what waits now, oldest first, and nothing else",
   await gone.connect().request({ summary: "of a machine that has left" });
   await laptop.inbox(5);
   await gone.stop("share");
-  const late = await addReviewer(world, server);
+  await late.connected("review", ["--server", server.url]);
   await late.inbox(4);
   assert.deepEqual(
     (await late.items({ state: "all" })).map(({ summary }) => summary),

@@ -119,11 +119,10 @@ static void on_link(void *context, enum planlatch_link_event event, json_t *mess
 }
 
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
-                enum feed_kinds kinds, feed_handler *handle, void *context) {
+                feed_handler *handle, void *context) {
     *feed = (struct feed){
         .pending = json_object(), .sessions = json_object(), .handle = handle, .context = context};
-    json_t *params =
-        json_pack("{ss sb sb}", "name", name, "items", true, "turns", kinds == FEED_WITH_TURNS);
+    json_t *params = json_pack("{ss sb sb}", "name", name, "items", true, "turns", true);
     feed->link =
         loop_link_new(planlatch_link_open(socket, "ui.register", params, PATIENCE_MS, &feed->error),
                       (struct loop_link_setup){loop, on_link, feed, .heartbeat_ms = PATIENCE_MS});

@@ -38,16 +38,11 @@ struct feed {
     struct catch_up catch_up; /* from registering until it is online */
 };
 
-enum feed_kinds {
-    FEED_WITHOUT_TURNS,
-    FEED_WITH_TURNS,
-};
-
 /* `socket` may be NULL for the default. Fails at once if
  * nothing listens, and with FEED_FAILED if the daemon does not answer soon. Call feed_stop either
  * way. */
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
-                enum feed_kinds kinds, feed_handler *handle, void *context);
+                feed_handler *handle, void *context);
 void feed_stop(struct feed *feed);
 
 /* The whole of a prompt outcome that may be `cut`, or the same record if that cannot be had. It

@@ -1,8 +1,10 @@
 #include "clients/cli/command.h"
 #include "clients/fleet/client.h"
+#include "clients/fleet/review/known_keys.h"
 #include "clients/fleet/review/review.h"
 #include "clients/fleet/server/account.h"
 #include "clients/fleet/share/share.h"
+#include "clients/fleet/wire/seal.h"
 #include "proto/support/alloc.h"
 
 #include <limits.h>
@@ -41,10 +43,16 @@ static bool check_name(const char *name) {
     return ok;
 }
 
+static bool read_key(const char *typed, struct hash *key) {
+    unsigned char for_sealing[crypto_box_PUBLICKEYBYTES];
+    return hash_parse(planlatch_text_trim(planlatch_text_of(typed)), key) &&
+           keys_for_sealing(key, for_sealing);
+}
+
 static bool add_keys(json_t *trusted, char *const *typed) {
     for (; *typed; typed++) {
         struct hash key;
-        if (!hash_parse(planlatch_text_trim(planlatch_text_of(*typed)), &key)) {
+        if (!read_key(*typed, &key)) {
             complain("\"%s\" is not a key; 'planlatch fleet key' prints a reviewer's", *typed);
             return false;
         }
@@ -63,12 +71,21 @@ static int share(const struct invocation *invocation) {
         complain("fleet share needs --trust KEY; 'planlatch fleet key' prints a reviewer's");
         return EXIT_USAGE;
     }
+    if (json_array_size(trusted) > SEAL_RECIPIENTS_MAX) {
+        complain("a machine can trust at most %d keys", SEAL_RECIPIENTS_MAX);
+        return EXIT_USAGE;
+    }
     const char *name = invocation_option(invocation, "name");
     server.machine = name ? name : short_host_name();
-    struct share role = {.name = server.machine, .trusted = trusted};
-    return check_name(role.name)
-               ? fleet_client_run(invocation->socket, &server, &share_role, &role.io)
-               : EXIT_USAGE;
+    if (!check_name(server.machine))
+        return EXIT_USAGE;
+    struct planlatch_error error;
+    struct fleet_setup setup = {invocation->socket, &server, &share_role, .trusted = trusted};
+    if (!keys_load_machine(&setup.signer, &error))
+        return complain_of(&error);
+    struct share role = {.address = address_of(server.machine, &setup.signer.public, ""),
+                         .trusted = trusted};
+    return fleet_client_run(&setup, &role.io);
 }
 
 static int review(const struct invocation *invocation) {
@@ -85,17 +102,33 @@ static int review(const struct invocation *invocation) {
         return EXIT_USAGE;
     }
     struct planlatch_error error;
-    struct reviewer role = {.name = json_string_value(as_text)};
-    return keys_load_signer(&role.signer, &error)
-               ? fleet_client_run(invocation->socket, &server, &review_role, &role.io)
-               : complain_of(&error);
+    struct fleet_setup setup = {invocation->socket, &server, .role = &review_role};
+    if (!keys_load_reviewer(&setup.signer, &error))
+        return complain_of(&error);
+    struct reviewer role = {.name = json_string_value(as_text), .key = setup.signer.public};
+    return fleet_client_run(&setup, &role.io);
+}
+
+static int accept_key(const struct invocation *invocation) {
+    const char *name = invocation_option(invocation, "name"), *typed = invocation->operands[1];
+    struct hash key;
+    if (!name || !typed || invocation->operands[2] || !read_key(typed, &key)) {
+        complain(
+            "fleet accept needs --name NAME and one key; 'planlatch doctor' prints a machine's");
+        return EXIT_USAGE;
+    }
+    if (!check_name(name))
+        return EXIT_USAGE;
+    struct planlatch_error error;
+    struct address machine = address_of(name, &key, "");
+    return known_keys_accept(&machine, &error) ? EXIT_SUCCESS : complain_of(&error);
 }
 
 static int print_key(const struct invocation *invocation) {
     (void)invocation;
     struct planlatch_error error;
     struct signer signer;
-    if (!keys_load_signer(&signer, &error))
+    if (!keys_load_reviewer(&signer, &error))
         return complain_of(&error);
     puts(signer.public.hex);
     return EXIT_SUCCESS;
@@ -110,15 +143,20 @@ static int print_account(const struct invocation *invocation) {
 }
 
 static int command_fleet(const struct invocation *invocation) {
-    static const struct command_binding actions[] = {
-        {"share", share}, {"review", review}, {"key", print_key}, {"account", print_account}};
+    static const struct command_binding actions[] = {{"share", share},
+                                                     {"review", review},
+                                                     {"key", print_key},
+                                                     {"accept", accept_key},
+                                                     {"account", print_account}};
     for (size_t i = 0; i < COUNT_OF(actions); i++) {
         if (strcasecmp(actions[i].name, invocation->operands[0]) != 0)
             continue;
-        if (actions[i].handle == share || (!invocation->operands[1] && !invocation->repeats[0]))
+        bool takes_key = actions[i].handle == accept_key;
+        if (actions[i].handle == share ||
+            ((takes_key || !invocation->operands[1]) && !invocation->repeats[0]))
             return actions[i].handle(invocation);
         complain("unexpected argument \"%s\"",
-                 invocation->operands[1] ? invocation->operands[1] : "--trust");
+                 invocation->repeats[0] ? "--trust" : invocation->operands[1]);
         return EXIT_USAGE;
     }
     complain("fleet needs %s, not \"%s\"", invocation->command->operands, invocation->operands[0]);

@@ -22,13 +22,35 @@ static bool is_settled(const json_t *turn, const json_t *before) {
            !fields_is_true(json_object_get(turn, "work"), "pending");
 }
 
-json_t *work_read(const struct invocation *invocation, json_t **turn,
-                  struct planlatch_error *error) {
-    json_auto_t *now = query_await(invocation, *turn, is_settled, deadline_in(PATIENCE_MS));
+static bool is_whole(const json_t *turn, const json_t *before) {
+    (void)before;
+    return record_state(turn) != PLANLATCH_STATE_PENDING ||
+           !fields_is_true(json_object_get(turn, "work"), "partial");
+}
+
+static json_t *read_when(const struct invocation *invocation, json_t **turn,
+                         bool (*is_ready)(const json_t *, const json_t *),
+                         struct planlatch_error *error) {
+    json_auto_t *now = query_await(invocation, *turn, is_ready, deadline_in(PATIENCE_MS));
     if (now)
         json_keep(turn, now);
     return query_call_new(invocation, "work.get", json_pack("{ss}", "requestId", record_id(*turn)),
                           error);
+}
+
+/* Reading a partial work is what makes its asker fetch the rest. */
+json_t *work_read(const struct invocation *invocation, json_t **turn,
+                  struct planlatch_error *error) {
+    json_auto_t *work = read_when(invocation, turn, is_settled, error);
+    if (fields_is_true(work, "partial")) {
+        json_decref(work);
+        work = read_when(invocation, turn, is_whole, error);
+    }
+    if (!fields_is_true(work, "partial"))
+        return TAKE(work);
+    planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND,
+                   "the diff has not come from its machine yet; try again in a moment");
+    return NULL;
 }
 
 static void print_patch(const json_t *turn, const json_t *work, bool of_turn) {

@@ -238,7 +238,7 @@ static void run(struct watch *watch) {
         uv_signal_start_oneshot(&watch->signals[i], on_stop_signal, stop_signals[i]);
     }
     if (feed_start(&watch->feed, &watch->loop, watch->invocation->socket, "planlatch-watch",
-                   FEED_WITH_TURNS, on_feed, watch))
+                   on_feed, watch))
         uv_run(&watch->loop, UV_RUN_DEFAULT);
     else
         watch->status = complain_of(&watch->feed.error);

@@ -91,8 +91,7 @@ static void announce(const struct listener *listener, const struct access *acces
 static int serve(struct web *web, uv_loop_t *loop, const struct listener *listener,
                  const struct proxy_socket *proxy) {
     struct site *site = &web->site;
-    web->feed_failed =
-        !feed_start(&web->feed, loop, site->socket, WEB_UI_NAME, FEED_WITH_TURNS, on_feed, web);
+    web->feed_failed = !feed_start(&web->feed, loop, site->socket, WEB_UI_NAME, on_feed, web);
     while (!web->feed_failed && !web->feed.was_online)
         uv_run(loop, UV_RUN_ONCE);
     if (web->feed_failed)

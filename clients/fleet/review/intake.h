@@ -1,5 +1,5 @@
-/* Takes in a machine's documents. Their order on the server decides: a manifest lists all that
- * waited as it was sent, and a later document corrects it. */
+/* Takes in a machine's documents. Their serials decide: a manifest lists all that waited as it was
+ * sent, and a later document corrects it. */
 #pragma once
 
 #include "machine.h"

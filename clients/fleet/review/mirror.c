@@ -1,14 +1,17 @@
 #include "mirror.h"
 
 #include "clients/base/daemon/record.h"
+#include "clients/fleet/wire/work.h"
 #include "clients/view/wording.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-/* One machine must leave room in the inbox for the others. */
+/* One machine must leave room in the inbox for the others. Its turns have these again. */
 #define OFFERS_PER_MACHINE 1000
 #define OFFER_BYTES_PER_MACHINE ((size_t)64 << 20)
 #define RECORD_WEIGHT 16 /* the daemon has far less room for the rest than for a plan's text */
+
+#define PLAN_ATTEMPTS_SEARCHED 8
 
 #define PAUSE_FIRST_MS 2000
 #define PAUSE_LONGEST_MS 300000
@@ -23,6 +26,10 @@ static struct fleet_io *io_of(const struct mirror *mirror) {
     return &mirror->machine->reviewer->io;
 }
 
+static const char *name_of(const struct mirror *mirror) {
+    return mirror->machine->host ? mirror->machine->host : mirror->machine->address.name;
+}
+
 static bool is_caught_up(const struct mirror *mirror) {
     return io_of(mirror)->is_caught_up(io_of(mirror));
 }
@@ -33,20 +40,30 @@ struct mirror *mirror_find(const struct machine *machine, const struct hash *key
     return mirror;
 }
 
-struct mirror *mirror_for(struct machine *machine, const struct hash *key) {
-    struct mirror *mirror = mirror_find(machine, key);
-    if (mirror)
-        return mirror;
-    mirror = alloc_zeroed(1, sizeof *mirror);
+struct mirror *mirror_find_in_any_boot(const struct reviewer *reviewer,
+                                       const struct address *address, const struct hash *key) {
+    struct mirror *mirror = NULL;
+    for (const struct machine *boot = reviewer->machines; boot && !mirror; boot = boot->hh.next)
+        if (address_is_same_machine(&boot->address, address))
+            mirror = mirror_find(boot, key);
+    return mirror;
+}
+
+struct mirror *mirror_add(struct machine *machine, const struct hash *key) {
+    struct mirror *mirror = alloc_zeroed(1, sizeof *mirror);
     *mirror = (struct mirror){.key = *key, .machine = machine};
     HASH_ADD_STR(machine->mirrors, key.hex, mirror);
     return mirror;
 }
 
 static void drop_offer(struct mirror *mirror) {
-    mirror->machine->offers -= mirror->offer != NULL;
-    mirror->machine->offer_bytes -= mirror->offer ? mirror->offer_bytes : 0;
+    struct offered *offered = &mirror->machine->offered[record_is_turn(mirror->offer)];
+    offered->count -= mirror->offer != NULL;
+    offered->bytes -= mirror->offer_bytes;
+    mirror->offer_bytes = 0;
     json_decref(TAKE(mirror->offer));
+    json_decref(TAKE(mirror->work));
+    json_decref(TAKE(mirror->diff));
     machine_set_obstacle(mirror->machine, &mirror->key, NULL);
 }
 
@@ -55,7 +72,8 @@ void mirror_free(struct mirror *mirror) {
     drop_offer(mirror);
     json_decref(mirror->ending);
     json_decref(mirror->refusal);
-    json_decref(mirror->answer);
+    json_decref(mirror->result);
+    json_decref(mirror->statement);
     free(mirror->home_id);
     free(mirror);
 }
@@ -69,6 +87,21 @@ static void put_off(struct mirror *mirror) {
     if (mirror->pause_ms > PAUSE_LONGEST_MS)
         mirror->pause_ms = PAUSE_LONGEST_MS;
     mirror->due_at = io_of(mirror)->now() + mirror->pause_ms;
+}
+
+static struct wire_topic answer_topic(const struct mirror *mirror) {
+    return wire_topic_for(mirror->machine->address.boot, mirror->receipt.text);
+}
+
+void mirror_move(struct mirror *mirror, struct machine *machine) {
+    if (mirror->statement)
+        io_of(mirror)->publish_new(io_of(mirror), &mirror->machine->address,
+                                   answer_topic(mirror).name, NULL);
+    drop_offer(mirror);
+    HASH_DELETE(hh, mirror->machine->mirrors, mirror);
+    HASH_ADD_STR(machine->mirrors, key.hex, mirror);
+    mirror->machine = machine;
+    make_due(mirror);
 }
 
 /* Nothing is asked, wanted or published on old news. */
@@ -89,27 +122,41 @@ void mirror_set_at_home(struct mirror *mirror, enum at_home at_home) {
         make_due(mirror);
 }
 
-void mirror_set_offer(struct mirror *mirror, json_t *offer) {
-    struct machine *machine = mirror->machine;
+void mirror_set_offer(struct mirror *mirror, json_t *offer, json_t *work) {
     mirror_set_at_home(mirror, AT_HOME_WAITS);
-    if (mirror->offer)
+    if (mirror->offer && (!work || json_equal(work, mirror->work)))
         return;
+    drop_offer(mirror);
     json_auto_t *rest = record_without_texts(offer);
-    mirror->offer_bytes = fields_peek(offer, "planContent").length +
-                          RECORD_WEIGHT * json_dumpb(rest, NULL, 0, JSON_COMPACT);
-    if (machine->offers >= OFFERS_PER_MACHINE ||
-        machine->offer_bytes + mirror->offer_bytes > OFFER_BYTES_PER_MACHINE) {
+    size_t bytes = fields_peek(offer, "planContent").length +
+                   RECORD_WEIGHT * json_dumpb(rest, NULL, 0, JSON_COMPACT) +
+                   json_dumpb(work, NULL, 0, JSON_COMPACT);
+    struct offered *offered = &mirror->machine->offered[record_is_turn(offer)];
+    if (offered->count >= OFFERS_PER_MACHINE || offered->bytes + bytes > OFFER_BYTES_PER_MACHINE) {
         machine_set_obstacle(mirror->machine, &mirror->key, "too much waits on that machine");
         return;
     }
-    machine->offers++;
-    machine->offer_bytes += mirror->offer_bytes;
+    offered->count++;
+    offered->bytes += mirror->offer_bytes = bytes;
     mirror->offer = json_incref(offer);
+    mirror->work = json_incref(work);
+    mirror->is_attached = false;
     mirror->created_at = record_created_at(offer);
     free(mirror->home_id);
     mirror->home_id = alloc_format("%s", record_id(offer));
     if (mirror->here != HERE_ANSWERED)
         make_due(mirror);
+}
+
+void mirror_want_diff(struct mirror *mirror) {
+    if (!mirror->wants_diff)
+        make_due(mirror);
+    mirror->wants_diff = true;
+}
+
+void mirror_set_diff(struct mirror *mirror, json_t *diff) {
+    if (mirror->wants_diff)
+        json_keep(&mirror->diff, diff);
 }
 
 void mirror_set_ending(struct mirror *mirror, json_t *ending) {
@@ -128,7 +175,7 @@ void mirror_set_ending(struct mirror *mirror, json_t *ending) {
 }
 
 void mirror_set_refusal(struct mirror *mirror, json_t *refusal) {
-    if (!mirror->answer || !fields_is(refusal, "receipt", mirror->receipt.text))
+    if (!mirror->statement || !fields_is(refusal, "receipt", mirror->receipt.text))
         return;
     json_decref(mirror->refusal);
     mirror->refusal = json_incref(refusal);
@@ -157,10 +204,13 @@ void mirror_fail_to_ask(struct mirror *mirror, const struct planlatch_error *err
 
 static enum progress ask(struct mirror *mirror) {
     struct machine *machine = mirror->machine;
-    json_auto_t *params = offer_import(
-        mirror->offer, machine->name, &mirror->key, mirror->attempt,
-        machine->distrusts_us ? "That machine does not trust your key, and will refuse your answer."
-                              : NULL);
+    json_auto_t *source = machine_source(machine);
+    AUTO_FREE char *warning = alloc_format(
+        "This is not the %s that you know: it has another key. 'planlatch doctor' says more.",
+        machine->address.name);
+    json_auto_t *params = offer_import(mirror->offer, source, &mirror->key, mirror->attempt,
+                                       machine->has_known_key ? NULL : warning);
+    fields_put_new(params, "workFollows", mirror->work ? json_true() : NULL);
     struct planlatch_error error;
     int64_t call = io_of(mirror)->send_new(io_of(mirror), "item.ask", json_incref(params), &error);
     put_off(mirror);
@@ -171,6 +221,7 @@ static enum progress ask(struct mirror *mirror) {
     AUTO_FREE char *call_id = alloc_format("%lld", (long long)call);
     json_object_set(machine->reviewer->asks, call_id, json_object_get(params, "imported"));
     mirror->here = HERE_PENDING;
+    mirror->is_attached = false;
     machine_set_obstacle(machine, &mirror->key, NULL);
     return MOVED;
 }
@@ -184,7 +235,9 @@ static enum progress want(struct mirror *mirror) {
 }
 
 static enum progress show(struct mirror *mirror) {
-    if (!is_due(mirror) || machine_is_unreachable(mirror->machine))
+    const struct machine *machine = mirror->machine;
+    if (!is_due(mirror) || !machine->is_proven || machine_is_unreachable(machine) ||
+        io_of(mirror)->now() < machine->reviewer->holds_until)
         return RESTING;
     return mirror->offer ? ask(mirror) : want(mirror);
 }
@@ -198,12 +251,24 @@ static bool awaits_fate(const struct mirror *mirror, const json_t *record) {
            (json_is_true(applied) && json_is_false(json_object_get(mirror->ending, "applied")));
 }
 
+/* The daemon keeps no record of a turn that ended with no reply, so its result must stand in. */
+static json_t *record_from_result(const struct mirror *mirror) {
+    json_t *record = json_copy(mirror->result);
+    json_object_update_new(record, json_pack("{so s{ss si ss*}}", "completedAt",
+                                             planlatch_time_encode(planlatch_time_now()),
+                                             "imported", "key", mirror->key.hex, "attempt",
+                                             mirror->attempt, "requestId", mirror->home_id));
+    return record;
+}
+
 static enum progress read_record(struct mirror *mirror) {
     struct reviewer *reviewer = mirror->machine->reviewer;
     struct planlatch_error error;
     json_auto_t *record = call_new(mirror, "item.get", json_object(), &error);
     if (!record && fleet_error_may_pass(&error))
         return DAEMON_FAILED;
+    record = record ? record : record_from_result(mirror);
+    json_decref(TAKE(mirror->result));
     bool is_ours = fields_is(json_object_get(record, "imported"), "key", mirror->key.hex);
     enum planlatch_state state = record_state(record);
     if (!record || (is_ours && state == PLANLATCH_STATE_ABANDONED)) {
@@ -213,9 +278,9 @@ static enum progress read_record(struct mirror *mirror) {
         mirror->here = HERE_ORPHANED;
         mirror->is_marked = record_is_unreachable(record);
     } else if (is_ours && awaits_fate(mirror, record)) {
-        json_decref(mirror->answer);
-        mirror->answer = keys_sign_new(&reviewer->signer, statement_of(record, reviewer->name));
-        mirror->receipt = receipt_of(mirror->answer);
+        json_decref(mirror->statement);
+        mirror->statement = statement_of(record, reviewer->name);
+        mirror->receipt = receipt_of(mirror->statement, &reviewer->key);
         mirror->here = HERE_ANSWERED;
         make_due(mirror);
     } else {
@@ -236,8 +301,8 @@ static enum progress mark(struct mirror *mirror) {
 
 static enum progress cancel(struct mirror *mirror) {
     struct planlatch_error error;
-    json_auto_t *result = call_new(mirror, "item.cancel",
-                                   ending_import(mirror->ending, mirror->machine->name), &error);
+    json_auto_t *result =
+        call_new(mirror, "item.cancel", ending_import(mirror->ending, name_of(mirror)), &error);
     if (!result && !fleet_error_may_pass(&error)) /* it refused what the ending says */
         result = call_new(mirror, "item.cancel", json_object(), &error);
     if (fields_is_true(result, "success"))
@@ -245,6 +310,56 @@ static enum progress cancel(struct mirror *mirror) {
     else if (result)
         mirror->here = HERE_CHANGED; /* a person was quicker */
     return result ? MOVED : DAEMON_FAILED;
+}
+
+/* The id of the approved plan in this daemon's history, if that has it as it was approved. */
+static char *find_plan(struct mirror *mirror, const json_t *plan) {
+    struct hash key;
+    if (!hash_parse(fields_peek(plan, "key"), &key))
+        return NULL;
+    for (int attempt = 0; attempt < PLAN_ATTEMPTS_SEARCHED; attempt++) {
+        AUTO_FREE char *id = offer_local_id(&key, attempt);
+        json_auto_t *record = io_of(mirror)->call_new(io_of(mirror), "item.get",
+                                                      json_pack("{ss}", "requestId", id), NULL);
+        if (!record)
+            break;
+        bool has_edit = fields_peek(record, "editedPlan").data != NULL;
+        if (!json_is_false(json_object_get(record, "applied")) &&
+            (json_object_get(record, "response") || json_object_get(record, "answeredElsewhere")) &&
+            has_edit == fields_is_true(plan, "edited"))
+            return TAKE(id);
+    }
+    return NULL;
+}
+
+static enum progress attach(struct mirror *mirror) {
+    json_t *work = mirror->diff ? mirror->diff : mirror->work;
+    AUTO_FREE char *plan_id = find_plan(mirror, json_object_get(work, "plan"));
+    struct planlatch_error error;
+    json_auto_t *result = call_new(mirror, "item.attach",
+                                   json_pack("{so?}", "work", work_import(work, plan_id)), &error);
+    if (!result && fleet_error_may_pass(&error))
+        return DAEMON_FAILED;
+    if (!result)
+        result = call_new(mirror, "item.attach",
+                          json_pack("{s{so*}}", "work", "whyNoDiff",
+                                    json_sprintf("It cannot be shown here: %s", error.message)),
+                          NULL);
+    mirror->is_attached = true;
+    mirror->wants_diff &= !mirror->diff;
+    json_decref(TAKE(mirror->diff));
+    return MOVED;
+}
+
+static enum progress follow_work(struct mirror *mirror) {
+    if (mirror->diff ||
+        (mirror->work && !mirror->is_attached && !fields_is_true(mirror->work, "pending")))
+        return attach(mirror);
+    if (mirror->wants_diff && is_due(mirror) && mirror->machine->is_proven) {
+        json_object_set(mirror->machine->diffs, mirror->key.hex, json_true());
+        put_off(mirror);
+    }
+    return RESTING;
 }
 
 static enum progress follow_pending(struct mirror *mirror) {
@@ -257,22 +372,27 @@ static enum progress follow_pending(struct mirror *mirror) {
         return mark(mirror);
     if (mirror->at_home == AT_HOME_GONE && is_due(mirror))
         return want(mirror);
-    return mirror->here == HERE_ORPHANED && mirror->at_home == AT_HOME_WAITS ? show(mirror)
-                                                                             : RESTING;
+    if (mirror->at_home != AT_HOME_WAITS)
+        return RESTING;
+    return mirror->here == HERE_ORPHANED ? show(mirror) : follow_work(mirror);
 }
 
 static json_t *not_applied_new(json_t *reason) {
     return json_pack("{sb so*}", "applied", false, "reason", reason);
 }
 
-/* The params of item.confirm, or NULL while it is not known what came of the answer. */
+/* The params of item.confirm, or NULL while it is not known what came of the answer. They are
+ * empty for a reply that its agent took and never confirmed. */
 static json_t *fate_of_answer(const struct mirror *mirror) {
     const json_t *ending = mirror->ending, *applied = json_object_get(ending, "applied");
     bool has_won =
         fields_is(json_object_get(ending, "answeredBy"), "receipt", mirror->receipt.text);
     if (has_won && json_is_false(applied))
         return not_applied_new(json_incref(json_object_get(ending, "appliedReason")));
-    if (has_won && (applied || fields_is_true(ending, "delivered")))
+    const json_t *answer = json_object_get(mirror->statement, "answer");
+    bool is_reply = json_object_get(answer, "reply"),
+         is_delivered = fields_is_true(ending, "delivered");
+    if (has_won && (applied || (is_delivered && !is_reply) || fields_is_true(answer, "dismissed")))
         return json_pack("{sb}", "applied", true);
     if (!has_won && record_state(ending)) {
         AUTO_FREE char *how = word_ending(ending);
@@ -283,22 +403,23 @@ static json_t *fate_of_answer(const struct mirror *mirror) {
     if (!has_won && fields_is(mirror->refusal, "receipt", mirror->receipt.text))
         return not_applied_new(json_incref(json_object_get(mirror->refusal, "reason")));
     /* A machine that can be asked says what happened, however long ago. */
-    int64_t age =
-        planlatch_time_now() - record_ended_at(json_object_get(mirror->answer, "statement"));
+    int64_t age = planlatch_time_now() - record_ended_at(mirror->statement);
+    if (age > WIRE_KEPT_MS && has_won && is_delivered)
+        return json_object();
     if (age > WIRE_KEPT_MS && (has_won || machine_is_unreachable(mirror->machine)))
-        return not_applied_new(
-            json_sprintf("%s did not confirm it within a day", mirror->machine->name));
+        return not_applied_new(json_sprintf("%s did not confirm it within a day", name_of(mirror)));
     return NULL;
 }
 
 static enum progress settle(struct mirror *mirror, json_t *fate) {
-    struct planlatch_error error;
-    json_auto_t *result = call_new(mirror, "item.confirm", json_incref(fate), &error);
+    struct planlatch_error error = {0};
+    json_auto_t *result =
+        json_object_size(fate) ? call_new(mirror, "item.confirm", json_incref(fate), &error) : NULL;
     if (!result && fleet_error_may_pass(&error))
         return DAEMON_FAILED;
     if (!result && json_object_get(fate, "reason")) /* it refused the machine's reason */
         result = call_new(mirror, "item.confirm", not_applied_new(NULL), NULL);
-    json_decref(TAKE(mirror->answer));
+    json_decref(TAKE(mirror->statement));
     mirror->has_sent_erasure = false;
     leave_attempt(mirror);
     make_due(mirror);
@@ -308,12 +429,13 @@ static enum progress settle(struct mirror *mirror, json_t *fate) {
 /* An answer is published until its fate is known, then erased, and then settled here. */
 static enum progress follow_answer(struct mirror *mirror) {
     struct fleet_io *io = io_of(mirror);
-    const char *machine = mirror->machine->name;
-    AUTO_FREE char *topic = alloc_format("answer-%s", mirror->receipt.text);
+    const struct address *machine = &mirror->machine->address;
+    struct wire_topic topic = answer_topic(mirror);
     json_auto_t *fate = fate_of_answer(mirror);
     if (!fate && is_due(mirror)) {
-        if (!io->is_publishing(io, machine, topic)) {
-            io->publish_new(io, machine, topic, json_incref(mirror->answer));
+        if (!io->is_publishing(io, machine, topic.name)) {
+            io->publish_new(io, machine, topic.name,
+                            json_pack("{sO}", "statement", mirror->statement));
             mirror->has_sent_erasure = false;
         }
         put_off(mirror);
@@ -321,10 +443,11 @@ static enum progress follow_answer(struct mirror *mirror) {
     if (!fate)
         return RESTING;
     if (!mirror->has_sent_erasure)
-        io->publish_new(io, machine, topic, NULL);
+        io->publish_new(io, machine, topic.name, NULL);
     mirror->has_sent_erasure = true;
     /* While the server has it, a refused answer could yet be applied, by a restarted machine. */
-    bool may_be_applied = mirror->at_home != AT_HOME_ENDED && io->is_publishing(io, machine, topic);
+    bool may_be_applied =
+        mirror->at_home != AT_HOME_ENDED && io->is_publishing(io, machine, topic.name);
     return may_be_applied ? RESTING : settle(mirror, fate);
 }
 

@@ -4,7 +4,6 @@
  * with the one at home, and sees its answer through. */
 #pragma once
 
-#include "clients/fleet/wire/documents.h"
 #include "machine.h"
 
 /* Time for an ending to follow, or for the next revision to take an item's place. */
@@ -34,27 +33,39 @@ struct mirror {
     int64_t at_home_since, created_at;
     json_t *offer, *ending, *refusal;
     size_t offer_bytes;
+    json_t *work, *diff; /* of a turn: as it was offered; and with its patches, until attached */
     char *home_id;
 
     enum here here;
     int attempt;
     bool is_marked; /* as unreachable */
-    json_t *answer; /* as signed */
+    bool is_attached, wants_diff;
+    json_t *result;    /* of its item.ask, until the record has been read */
+    json_t *statement; /* of its answer */
     struct receipt receipt;
     bool has_sent_erasure; /* of the answer, since it was last published */
 
-    int64_t due_at, pause_ms; /* of the next ask, want or answer */
+    int64_t due_at, pause_ms; /* of the next ask, request or answer */
     UT_hash_handle hh;
 };
 
 struct mirror *mirror_find(const struct machine *machine, const struct hash *key);
-struct mirror *mirror_for(struct machine *machine, const struct hash *key);
+struct mirror *mirror_find_in_any_boot(const struct reviewer *reviewer,
+                                       const struct address *address, const struct hash *key);
+struct mirror *mirror_add(struct machine *machine, const struct hash *key);
+
+/* To another boot of its machine. */
+void mirror_move(struct mirror *mirror, struct machine *machine);
 void mirror_free(struct mirror *mirror);
 
 void mirror_set_at_home(struct mirror *mirror, enum at_home at_home);
-void mirror_set_offer(struct mirror *mirror, json_t *offer);
+void mirror_set_offer(struct mirror *mirror, json_t *offer, json_t *work);
+void mirror_set_diff(struct mirror *mirror, json_t *diff);
 void mirror_set_ending(struct mirror *mirror, json_t *ending);
 void mirror_set_refusal(struct mirror *mirror, json_t *refusal);
+
+/* A person has opened the turn. */
+void mirror_want_diff(struct mirror *mirror);
 
 /* The daemon would not take its item. */
 void mirror_fail_to_ask(struct mirror *mirror, const struct planlatch_error *error);

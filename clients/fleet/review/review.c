@@ -6,15 +6,20 @@
 #include "mirror.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "requests.h"
+
+#define HOLD_MS 2000
 
 /* The mirror of an item here, from its `imported`. NULL if that has moved on to another attempt. */
 static struct mirror *mirror_of(struct reviewer *reviewer, const json_t *imported, bool adopts) {
-    struct planlatch_text name = fields_peek(imported, "machine");
+    struct address address;
     struct hash key;
-    if (!wire_is_name(name) || !hash_parse(fields_peek(imported, "key"), &key))
+    if (!address_from_imported(imported, &address) ||
+        !hash_parse(fields_peek(imported, "key"), &key))
         return NULL;
-    struct machine *machine = machine_named(reviewer, name.data);
-    struct mirror *mirror = adopts ? mirror_for(machine, &key) : mirror_find(machine, &key);
+    struct mirror *mirror = mirror_find_in_any_boot(reviewer, &address, &key);
+    struct machine *machine = !mirror && adopts ? machine_at(reviewer, &address) : NULL;
+    mirror = machine ? mirror_add(machine, &key) : mirror;
     int attempt = (int)json_integer_value(json_object_get(imported, "attempt"));
     if (mirror && adopts && mirror->here == HERE_ABSENT) {
         mirror->attempt = attempt;
@@ -39,6 +44,8 @@ static void on_reply(void *context, const json_t *reply) {
     json_object_del(reviewer->asks, call);
     struct planlatch_error error;
     json_auto_t *result = planlatch_reply_result(reply, &error);
+    if (result && mirror && mirror->here == HERE_PENDING)
+        json_keep(&mirror->result, result);
     if (result)
         note_ended_here(mirror);
     else if (mirror && mirror->here == HERE_PENDING)
@@ -54,8 +61,8 @@ static bool adopt(struct reviewer *reviewer) {
     do {
         json_auto_t *page =
             reviewer->io.call_new(&reviewer->io, "item.list",
-                                  json_pack("{ss sb so*}", "state", "answered", "undelivered", true,
-                                            "cursor", TAKE(cursor)),
+                                  json_pack("{ss sb sb so*}", "state", "answered", "turns", true,
+                                            "undelivered", true, "cursor", TAKE(cursor)),
                                   NULL);
         if (!page)
             return false;
@@ -80,6 +87,17 @@ static void forget_all(void *context) {
     reviewer->has_adopted = false;
 }
 
+static void fetch_diff(struct reviewer *reviewer, const char *id) {
+    const json_t *turn = json_object_get(reviewer->io.feed->pending, id);
+    struct mirror *mirror = mirror_of(reviewer, json_object_get(turn, "imported"), false);
+    if (!mirror)
+        return;
+    struct machine *machine = mirror->machine;
+    mirror_want_diff(mirror);
+    mirror_advance(mirror);
+    requests_flush(machine);
+}
+
 static void on_feed(void *context, enum feed_event event, const json_t *notification) {
     struct reviewer *reviewer = context;
     const json_t *record = json_object_get(notification, "params");
@@ -91,14 +109,12 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     } else if (reviewer->has_adopted && fields_is(notification, "method", "item.completed")) {
         note_ended_here(mirror_of(reviewer, json_object_get(record, "imported"),
                                   record_state(record) == PLANLATCH_STATE_ANSWERED));
+    } else if (fields_is(notification, "method", "work.requested")) {
+        fetch_diff(reviewer, record_id(record));
+    } else if (fields_is(notification, "method", "session.stopRequested") ||
+               fields_is(notification, "method", "session.reopenRequested")) {
+        requests_add_order(reviewer, notification);
     }
-}
-
-static void on_document(void *context, const struct wire_document *document) {
-    struct reviewer *reviewer = context;
-    /* This daemon's own items are in its inbox already. */
-    if (!fields_is(document->body, "home", reviewer->io.home.hex))
-        intake_document(machine_named(reviewer, document->machine), document);
 }
 
 static int by_age(const void *left, const void *right) {
@@ -131,29 +147,62 @@ static void sweep(void *context) {
     struct machine *machine, *next;
     HASH_ITER (hh, reviewer->machines, machine, next) {
         machine_flush(machine);
+        requests_flush(machine);
         if (machine_is_forgotten(machine) && !machine->mirrors && !machine->sessions_changed)
             machine_free(machine);
     }
+}
+
+static bool awaits_proofs(const struct reviewer *reviewer) {
+    const struct machine *machine = reviewer->machines;
+    while (machine && !machine_awaits_proof(machine))
+        machine = machine->hh.next;
+    return machine != NULL;
+}
+
+/* It waits a moment for all proofs, so that the items of all machines come oldest first. */
+static void on_caught_up(void *context) {
+    struct reviewer *reviewer = context;
+    reviewer->holds_until = awaits_proofs(reviewer) ? reviewer->io.now() + HOLD_MS : 0;
+    sweep(reviewer);
+}
+
+static void on_document(void *context, const struct wire_document *document) {
+    struct reviewer *reviewer = context;
+    if (!document->body)
+        return;
+    struct address address = address_of(document->machine, &document->signer, document->boot);
+    struct machine *machine = machine_at(reviewer, &address);
+    if (machine)
+        intake_document(machine, document);
+    if (reviewer->io.now() < reviewer->holds_until && !awaits_proofs(reviewer))
+        on_caught_up(reviewer);
+}
+
+static void add_key_finding(const struct machine *machine, json_t *findings) {
+    const struct address *address = &machine->address;
+    AUTO_FREE char *fix = alloc_format(
+        "if doctor on that machine shows this key, run 'planlatch fleet accept --name %s %s'",
+        address->name, address->key.hex);
+    if (machine->key_problem)
+        service_status_add(findings, fix, "the key of %s cannot be checked: %s", address->name,
+                           machine->key_problem);
+    else
+        service_status_add(findings, fix, "a machine with a new key shares as %s", address->name);
 }
 
 static void add_findings(void *context, json_t *findings) {
     const struct reviewer *reviewer = context;
     size_t reachable = 0, unreachable = 0;
     for (const struct machine *machine = reviewer->machines; machine; machine = machine->hh.next) {
-        bool is_there = machine->has_manifest && !machine_is_unreachable(machine);
-        reachable += is_there;
-        unreachable += !is_there && machine->mirrors;
-        if (is_there && machine->distrusts_us)
-            service_status_add(findings, "give its --trust the output of 'planlatch fleet key'",
-                               "%s does not trust this reviewer's key", machine->name);
-        if (machine->twin_heard_at &&
-            reviewer->io.now() - machine->twin_heard_at < MACHINE_UNREACHABLE_MS)
-            service_status_add(findings, "give each its own --name",
-                               "two machines share under the name %s", machine->name);
+        reachable += machine->is_proven;
+        unreachable += !machine->is_proven && machine->mirrors;
+        if (machine->is_proven && !machine->has_known_key && !machine->is_clone)
+            add_key_finding(machine, findings);
     }
     service_status_add(findings, NULL, "machines that share: %zu; unreachable with items: %zu",
                        reachable, unreachable);
 }
 
-const struct fleet_role review_role = {"review", on_feed, on_reply,     on_document,
-                                       sweep,    sweep,   add_findings, forget_all};
+const struct fleet_role review_role = {"review",     on_feed, on_reply,     on_document,
+                                       on_caught_up, sweep,   add_findings, forget_all};

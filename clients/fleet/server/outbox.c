@@ -4,6 +4,7 @@
 #include "proto/support/alloc.h"
 
 #include <sodium.h>
+#include <string.h>
 #include <uthash.h>
 
 /* Little enough that writing it seldom blocks. */
@@ -36,7 +37,7 @@ void outbox_deinit(struct outbox *outbox) {
     json_decref(TAKE(outbox->long_ones));
 }
 
-static void note_parts(struct outbox *outbox, const char *subject, size_t count) {
+void outbox_note_parts(struct outbox *outbox, const char *subject, size_t count) {
     if (!outbox->long_ones)
         outbox->long_ones = json_object();
     if (count > 1)
@@ -45,19 +46,20 @@ static void note_parts(struct outbox *outbox, const char *subject, size_t count)
         json_object_del(outbox->long_ones, subject);
 }
 
-void outbox_put(struct outbox *outbox, const char *subject, const json_t *document) {
+void outbox_put(struct outbox *outbox, const char *subject, struct buffer text) {
     struct outgoing *outgoing = find(outbox, subject);
     if (outgoing)
         discard(outbox, outgoing);
     outgoing = alloc_zeroed(1, sizeof *outgoing);
     outgoing->subject = alloc_format("%s", subject);
-    outgoing->text = document ? alloc_check(json_dumps(document, JSON_COMPACT)) : NULL;
-    outgoing->length = document ? strlen(outgoing->text) : 0;
-    outgoing->set = randombytes_random();
-    size_t own = document ? wire_part_count(outgoing->length) : 1;
+    outgoing->text = text.data;
+    outgoing->length = text.length;
+    bool is_signpost = strcmp(strrchr(subject, '.') + 1, WIRE_SIGNPOST_TOPIC) == 0;
+    outgoing->set = is_signpost ? 0 : 1 + randombytes_uniform(UINT32_MAX);
+    size_t own = text.length ? wire_part_count(text.length) : 1;
     size_t earlier = (size_t)json_integer_value(json_object_get(outbox->long_ones, subject));
     outgoing->count = own > earlier ? own : earlier;
-    note_parts(outbox, subject, outgoing->count);
+    outbox_note_parts(outbox, subject, outgoing->count);
     HASH_ADD_KEYPTR(hh, outbox->queue, outgoing->subject, strlen(subject), outgoing);
 }
 
@@ -86,7 +88,7 @@ void outbox_acknowledge(struct outbox *outbox) {
         return;
     outbox->window_bytes = 0;
     while (outbox->queue && outbox->queue->sent == outbox->queue->count) {
-        note_parts(outbox, outbox->queue->subject, wire_part_count(outbox->queue->length));
+        outbox_note_parts(outbox, outbox->queue->subject, wire_part_count(outbox->queue->length));
         discard(outbox, outbox->queue);
     }
 }

@@ -14,8 +14,12 @@ struct outbox {
 
 void outbox_deinit(struct outbox *outbox);
 
-/* Takes the place of whatever has that subject, here and on the server. NULL erases it there. */
-void outbox_put(struct outbox *outbox, const char *subject, const json_t *document);
+/* Takes the place of whatever has that subject, here and on the server. An empty text erases it
+ * there. This takes the text's memory over. */
+void outbox_put(struct outbox *outbox, const char *subject, struct buffer text);
+
+/* The server may hold this many parts from an earlier run. */
+void outbox_note_parts(struct outbox *outbox, const char *subject, size_t count);
 bool outbox_has(const struct outbox *outbox, const char *subject);
 
 /* Gives the next message's subject, or NULL if none may be sent now. Free it. */

@@ -94,14 +94,14 @@ static void take_stored(struct server_link *link, natsMsg *message, struct planl
         hang_up(link, "a message was lost on the way");
         return;
     }
-    struct wire_document document;
+    struct wire_message document;
     struct planlatch_error error;
     if (!wire_take(&attempt->unfinished, natsMsg_GetSubject(message), data, &document, &error))
         complain("skipped %.200s: %s", natsMsg_GetSubject(message), error.message);
     document.age_ms = age_ms > 0 ? age_ms : 0;
-    if (document.body && !link->is_closing)
+    if (document.kind && !link->is_closing)
         link->listener.take(link->listener.context, &document);
-    json_decref(document.body);
+    buffer_deinit(&document.sealed);
     if (is_last || age_ms < -BACKLOG_OVERRUN_MS)
         catch_up(link);
 }
@@ -348,12 +348,18 @@ static char *subject_of(const struct server_link *link, const char *machine, con
     return wire_subject(link->server->machine ? WIRE_FROM : WIRE_TO, machine, topic);
 }
 
-void server_link_send_new(struct server_link *link, const char *machine, const char *topic,
-                          json_t *document) {
+void server_link_send(struct server_link *link, const char *machine, const char *topic,
+                      struct buffer text) {
     AUTO_FREE char *subject = subject_of(link, machine, topic);
-    outbox_put(&link->outbox, subject, document);
-    json_decref(document);
+    outbox_put(&link->outbox, subject, text);
     send_what_fits(link);
+}
+
+void server_link_erase(struct server_link *link, const char *machine, const char *topic,
+                       size_t parts) {
+    AUTO_FREE char *subject = subject_of(link, machine, topic);
+    outbox_note_parts(&link->outbox, subject, parts);
+    server_link_send(link, machine, topic, (struct buffer){0});
 }
 
 bool server_link_is_sending(const struct server_link *link, const char *machine,

@@ -12,7 +12,7 @@
 
 struct server_link_listener {
     void *context;
-    void (*take)(void *context, const struct wire_document *document);
+    void (*take)(void *context, const struct wire_message *message);
     void (*changed)(void *context); /* is_caught_up or problem has */
 };
 
@@ -60,9 +60,13 @@ void server_link_hurry_after(int signal_number);
  */
 void server_link_close(struct server_link *link);
 
-/* From the machine that shares, or from a reviewer to it. NULL erases the topic. */
-void server_link_send_new(struct server_link *link, const char *machine, const char *topic,
-                          json_t *document);
+/* From the machine that shares, or from a reviewer to it, as outbox_put. */
+void server_link_send(struct server_link *link, const char *machine, const char *topic,
+                      struct buffer text);
+
+/* Erases the parts that an earlier run may have left under a topic. */
+void server_link_erase(struct server_link *link, const char *machine, const char *topic,
+                       size_t parts);
 
 /* Whether the server has yet to store what was sent under a topic. */
 bool server_link_is_sending(const struct server_link *link, const char *machine, const char *topic);

@@ -15,7 +15,8 @@
         "priorMode", "priorModeNote", "actions", "actionNotes", "recommendedAction", "planConfig", \
         "sessionConfig", "canDefer", "canEdit", "canAutoApproveEdits"
 #define SESSION                                                                                    \
-    ORIGIN, "prompt", "state", "message", "since", "unseen", "activity", "activeAt", "outcome"
+    ORIGIN, "prompt", "state", "message", "since", "unseen", "activity", "activeAt", "outcome",    \
+        "turnId", "canStop", "canReopen"
 /* A blocked prompt's own text stays on its machine. */
 #define PROMPT ORIGIN, "outcome", "hook", "detail"
 #define PLAN_ANSWER "response", "comments", "editedPlan", "keepMode"
@@ -42,13 +43,12 @@ static json_t *pick_for_export(const json_t *record, const char *const *names) {
     return exported;
 }
 
-static json_t *pick_for_import(const json_t *from, const char *const *names, const char *machine) {
-    json_t *params = pick(from, names), *imported = json_object();
+static json_t *pick_for_import(const json_t *from, const char *const *names, json_t *source) {
+    json_t *params = pick(from, names), *imported = json_copy(source);
     fields_put_text(imported, "via", fields_peek(from, "via"));
     fields_put_text(imported, "createdAt", fields_peek(from, "createdAt"));
-    fields_put_new(imported, "machine", json_string(machine));
     fields_put_new(params, "imported", imported);
-    fields_put_new(params, "host", json_string(machine));
+    fields_put_text(params, "host", fields_peek(source, "machine"));
     return params;
 }
 
@@ -60,8 +60,9 @@ json_t *offer_of(const json_t *record) {
     return offer;
 }
 
-struct hash offer_key(const char *machine, json_t *offer) {
-    return hash_of_new(json_pack("[s s O]", "planlatch offer", machine, offer));
+struct hash offer_key(const struct address *machine, json_t *offer) {
+    return hash_of_new(
+        json_pack("[s s s O]", "planlatch offer", machine->name, machine->key.hex, offer));
 }
 
 char *offer_local_id(const struct hash *key, int attempt) {
@@ -69,9 +70,9 @@ char *offer_local_id(const struct hash *key, int attempt) {
     return alloc_format("%.32s", id.hex);
 }
 
-json_t *offer_import(const json_t *offer, const char *machine, const struct hash *key, int attempt,
+json_t *offer_import(const json_t *offer, json_t *source, const struct hash *key, int attempt,
                      const char *warning) {
-    json_t *params = pick_for_import(offer, NAMES(ASKED), machine);
+    json_t *params = pick_for_import(offer, NAMES(ASKED), source);
     json_t *imported = json_object_get(params, "imported");
     AUTO_FREE char *id = offer_local_id(key, attempt);
     fields_put_new(params, "requestId", json_string(id));
@@ -118,7 +119,7 @@ json_t *sessions_export(json_t *by_ref) {
     json_array_foreach (own, i, record) {
         if (i == MANIFEST_SESSIONS_MAX || bytes > SESSIONS_BYTES_MAX)
             break;
-        json_t *session = pick_for_export(record, NAMES(SESSION));
+        json_t *session = pick_for_export(record, NAMES(SESSION, "ref"));
         /* Its items make it wait in the reviewer's daemon too, for as long as they are there. */
         if (json_integer_value(json_object_get(record, "items")))
             fields_put_new(session, "state", json_string(session_state_name(SESSION_WORKING)));
@@ -128,8 +129,10 @@ json_t *sessions_export(json_t *by_ref) {
     return exported;
 }
 
-json_t *session_import(const json_t *session, const char *machine) {
-    json_t *params = pick_for_import(session, NAMES(SESSION), machine);
+json_t *session_import(const json_t *session, json_t *source) {
+    json_t *params = pick_for_import(session, NAMES(SESSION), source);
+    json_object_update_new(json_object_get(params, "imported"),
+                           pick(session, NAMES("ref", "since")));
     fields_put_new(params, "untilHangup", json_true());
     return params;
 }
@@ -141,19 +144,21 @@ json_t *prompt_export(const json_t *record) {
     return prompt;
 }
 
-json_t *prompt_import(const json_t *prompt, const char *machine) {
-    json_t *params = pick_for_import(prompt, NAMES(PROMPT), machine);
-    struct hash event =
-        hash_of_new(json_pack("[s s O? O?]", "planlatch prompt", machine,
-                              json_object_get(prompt, "id"), json_object_get(prompt, "createdAt")));
+json_t *prompt_import(const json_t *prompt, json_t *source) {
+    json_t *params = pick_for_import(prompt, NAMES(PROMPT), source);
+    struct hash event = hash_of_new(
+        json_pack("[s O? O? O? O?]", "planlatch prompt", json_object_get(source, "name"),
+                  json_object_get(source, "machineKey"), json_object_get(prompt, "id"),
+                  json_object_get(prompt, "createdAt")));
     fields_put_new(params, "eventId", json_string(event.hex));
     return params;
 }
 
 json_t *statement_of(const json_t *record, const char *reviewer) {
-    json_t *statement = pick(record, NAMES(PLAN_ANSWER, "answer", "handedBack", "completedAt"));
-    json_object_update_new(statement, pick(json_object_get(record, "imported"),
-                                           NAMES("machine", "key", "attempt", "requestId")));
+    json_t *statement =
+        pick(record, NAMES(PLAN_ANSWER, "answer", "generalFeedback", "handedBack", "completedAt"));
+    json_object_update_new(
+        statement, pick(json_object_get(record, "imported"), NAMES("key", "attempt", "requestId")));
     fields_put_new(statement, "reviewer", json_string(reviewer));
     if (json_object_get(record, "comments")) {
         /* The home daemon quotes the comments into the feedback itself. */
@@ -172,20 +177,22 @@ json_t *statement_import(const json_t *statement, const json_t *offer, const cha
     }
     *method = "item.answer";
     /* As in a record, a plan's answer stands beside the statement's other members. */
-    json_t *answer = kind_of(offer) == KIND_PLAN
-                         ? pick(statement, NAMES(PLAN_ANSWER))
-                         : json_incref(json_object_get(statement, "answer"));
+    json_t *answer = kind_of(offer) == KIND_PLAN ? pick(statement, NAMES(PLAN_ANSWER))
+                                                 : json_copy(json_object_get(statement, "answer"));
+    /* A reply has its comments in it already. */
+    if (record_is_turn(offer))
+        json_object_del(answer, "comments");
     json_t *params = json_pack("{so* ss}", "answer", answer, "nonce", "");
     json_object_update_new(params, pick(offer, NAMES("requestId", "digest", "nonce")));
     return params;
 }
 
-struct receipt receipt_of(json_t *signed_statement) {
+struct receipt receipt_of(json_t *given, const struct hash *signer) {
     /* It stays the same if the reviewer signs it again under another name. */
-    json_auto_t *statement = json_copy(json_object_get(signed_statement, "statement"));
+    json_auto_t *statement = json_copy(given);
     json_object_del(statement, "reviewer");
-    struct hash hash = hash_of_new(json_pack("[s O? O?]", "planlatch receipt", statement,
-                                             json_object_get(signed_statement, "signer")));
+    struct hash hash =
+        hash_of_new(json_pack("[s O? s]", "planlatch receipt", statement, signer->hex));
     struct receipt receipt;
     snprintf(receipt.text, sizeof receipt.text, "%d-%.32s",
              (int)json_integer_value(json_object_get(statement, "attempt")), hash.hex);

@@ -1,9 +1,10 @@
 #include "keys.h"
 
 #include "clients/base/system/file.h"
-#include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux.h"
 
+#include <limits.h>
 #include <string.h>
 
 #define SECRET_BYTES crypto_sign_SEEDBYTES
@@ -12,10 +13,16 @@ static int add_to_hash(const char *bytes, size_t count, void *state) {
     return crypto_generichash_update(state, (const unsigned char *)bytes, count);
 }
 
-static struct hash hex_of(const unsigned char bytes[crypto_generichash_BYTES]) {
+struct hash hash_from_bytes(const unsigned char bytes[crypto_generichash_BYTES]) {
     struct hash hash;
     sodium_bin2hex(hash.hex, sizeof hash.hex, bytes, crypto_generichash_BYTES);
     return hash;
+}
+
+struct hash hash_random(void) {
+    unsigned char bytes[crypto_generichash_BYTES];
+    randombytes_buf(bytes, sizeof bytes);
+    return hash_from_bytes(bytes);
 }
 
 struct hash hash_of_new(json_t *array) {
@@ -26,7 +33,7 @@ struct hash hash_of_new(json_t *array) {
         abort();
     json_decref(array);
     crypto_generichash_final(&state, bytes, sizeof bytes);
-    return hex_of(bytes);
+    return hash_from_bytes(bytes);
 }
 
 static bool read_hex(struct planlatch_text text, unsigned char *bytes, size_t count) {
@@ -38,18 +45,23 @@ bool hash_parse(struct planlatch_text text, struct hash *hash) {
     unsigned char bytes[crypto_generichash_BYTES];
     if (!read_hex(text, bytes, sizeof bytes))
         return false;
-    *hash = hex_of(bytes);
+    *hash = hash_from_bytes(bytes);
     return true;
 }
 
+bool keys_for_sealing(const struct hash *public, unsigned char key[crypto_box_PUBLICKEYBYTES]) {
+    unsigned char bytes[crypto_sign_PUBLICKEYBYTES];
+    return read_hex(planlatch_text_of(public->hex), bytes, sizeof bytes) &&
+           crypto_sign_ed25519_pk_to_curve25519(key, bytes) == 0;
+}
+
 /* A file that is there is never written over: machines may trust what it holds. */
-static bool load_secret(const char *name, unsigned char secret[SECRET_BYTES],
+static bool load_secret(const char *path, unsigned char secret[SECRET_BYTES],
                         struct planlatch_error *error) {
-    AUTO_FREE char *path = file_state_path(name, error);
     if (!path || sodium_init() < 0)
         return false;
     randombytes_buf(secret, SECRET_BYTES);
-    AUTO_FREE char *line = alloc_format("%s\n", hex_of(secret).hex);
+    AUTO_FREE char *line = alloc_format("%s\n", hash_from_bytes(secret).hex);
     AUTO_CONTENTS struct file_contents kept = {0};
     if (!file_create_unless_there(path, planlatch_text_of(line), error) ||
         !file_read(path, 1 << 20, &kept, error))
@@ -60,44 +72,43 @@ static bool load_secret(const char *name, unsigned char secret[SECRET_BYTES],
                "%s does not hold 64 hex digits; restore it, or delete it to get a new one", path);
 }
 
-bool keys_load_home(const char *socket_path, struct hash *home, struct planlatch_error *error) {
+/* The runtime folder is emptied at each boot. Where /tmp stands in for it, the file may be on a
+ * copied disk or in a container's image, which the kernel's id and the host name tell apart. */
+bool keys_load_boot(const char *socket_path, struct hash *boot, struct planlatch_error *error) {
+    AUTO_FREE char *path = alloc_format("%s.fleet-boot", socket_path);
     unsigned char secret[SECRET_BYTES], bytes[crypto_generichash_BYTES];
-    if (!load_secret("fleet/id", secret, error))
+    if (!load_secret(path, secret, error))
         return false;
-    crypto_generichash(bytes, sizeof bytes, (const unsigned char *)socket_path, strlen(socket_path),
-                       secret, sizeof secret);
-    *home = hex_of(bytes);
+    char host[HOST_NAME_MAX + 1] = "";
+    gethostname(host, HOST_NAME_MAX);
+    AUTO_FREE char *where = alloc_format("%s %s %s", linux_boot_id().text, host, socket_path);
+    crypto_generichash(bytes, sizeof bytes, (unsigned char *)where, strlen(where), secret,
+                       sizeof secret);
+    *boot = hash_from_bytes(bytes);
     return true;
 }
 
-bool keys_load_signer(struct signer *signer, struct planlatch_error *error) {
-    unsigned char seed[SECRET_BYTES], public[crypto_sign_PUBLICKEYBYTES];
-    if (!load_secret("fleet/key", seed, error))
+struct signer keys_signer_of(const unsigned char seed[crypto_sign_SEEDBYTES]) {
+    struct signer signer;
+    unsigned char public[crypto_sign_PUBLICKEYBYTES];
+    crypto_sign_seed_keypair(public, signer.secret, seed);
+    signer.public = hash_from_bytes(public);
+    return signer;
+}
+
+static bool load_signer(const char *name, struct signer *signer, struct planlatch_error *error) {
+    AUTO_FREE char *path = file_state_path(name, error);
+    unsigned char seed[SECRET_BYTES];
+    if (!load_secret(path, seed, error))
         return false;
-    crypto_sign_seed_keypair(public, signer->secret, seed);
-    signer->public = hex_of(public);
+    *signer = keys_signer_of(seed);
     return true;
 }
 
-static struct hash text_to_sign(json_t *statement) {
-    return hash_of_new(json_pack("[s O?]", "planlatch statement", statement));
+bool keys_load_reviewer(struct signer *signer, struct planlatch_error *error) {
+    return load_signer("fleet/key", signer, error);
 }
 
-json_t *keys_sign_new(const struct signer *signer, json_t *statement) {
-    struct hash text = text_to_sign(statement);
-    unsigned char signature[crypto_sign_BYTES];
-    char hex[2 * sizeof signature + 1];
-    crypto_sign_detached(signature, NULL, (unsigned char *)text.hex, strlen(text.hex),
-                         signer->secret);
-    return json_pack("{so ss ss}", "statement", statement, "signer", signer->public.hex,
-                     "signature", sodium_bin2hex(hex, sizeof hex, signature, sizeof signature));
-}
-
-bool keys_verify(const json_t *signed_statement) {
-    unsigned char signature[crypto_sign_BYTES], public[crypto_sign_PUBLICKEYBYTES];
-    struct hash text = text_to_sign(json_object_get(signed_statement, "statement"));
-    return read_hex(fields_peek(signed_statement, "signature"), signature, sizeof signature) &&
-           read_hex(fields_peek(signed_statement, "signer"), public, sizeof public) &&
-           crypto_sign_verify_detached(signature, (unsigned char *)text.hex, strlen(text.hex),
-                                       public) == 0;
+bool keys_load_machine(struct signer *signer, struct planlatch_error *error) {
+    return load_signer("fleet/machine-key", signer, error);
 }

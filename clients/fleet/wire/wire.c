@@ -3,22 +3,20 @@
 #include "proto/support/alloc.h"
 
 #include <ctype.h>
-#include <planlatch/framing.h>
 #include <string.h>
 #include <utlist.h>
 
-#define VERSION 1
-#define UNFINISHED_PER_MACHINE 4
+#define UNFINISHED_PER_BOOT 4
+#define UNFINISHED_PER_NAME 32
 
 struct wire_unfinished {
-    struct wire_document document;
+    struct wire_message message;
     unsigned long set, next_index;
-    struct buffer text;
     struct wire_unfinished *prev, *next;
 };
 
 struct part {
-    unsigned long set, index, count;
+    unsigned long version, set, index, count;
     struct planlatch_text text;
 };
 
@@ -43,13 +41,20 @@ bool wire_is_name(struct planlatch_text name) {
     return name.length > 0 && name.length < WIRE_NAME_SIZE;
 }
 
+struct wire_topic wire_topic_for(const char *boot, const char *id) {
+    struct wire_topic topic;
+    snprintf(topic.name, sizeof topic.name, "%.32s",
+             hash_of_new(json_pack("[s s s]", "planlatch topic", boot, id)).hex);
+    return topic;
+}
+
 size_t wire_part_count(size_t length) {
     return (length + WIRE_PART_BYTES - 1) / WIRE_PART_BYTES;
 }
 
 void wire_add_part(struct buffer *message, struct planlatch_text text, uint32_t set, size_t index) {
     size_t start = index * WIRE_PART_BYTES, left = text.length - start;
-    buffer_add_format(message, "planlatch/%d %u %zu %zu\n", VERSION, set, index,
+    buffer_add_format(message, "planlatch/%d %u %zu %zu\n", set ? WIRE_VERSION : 1, set, index,
                       wire_part_count(text.length));
     buffer_add(message, (struct planlatch_text){text.data + start,
                                                 left < WIRE_PART_BYTES ? left : WIRE_PART_BYTES});
@@ -57,7 +62,7 @@ void wire_add_part(struct buffer *message, struct planlatch_text text, uint32_t 
 
 static void discard(struct wire_unfinished **list, struct wire_unfinished *entry) {
     DL_DELETE(*list, entry);
-    buffer_deinit(&entry->text);
+    buffer_deinit(&entry->message.sealed);
     free(entry);
 }
 
@@ -76,12 +81,11 @@ static bool read_part(struct planlatch_text message, struct part *part,
     const char *end = memchr(message.data, '\n', message.length);
     if (end && (size_t)(end - message.data) < sizeof line)
         memcpy(line, message.data, (size_t)(end - message.data));
-    unsigned long version = 0;
     // NOLINTNEXTLINE(cert-err34-c): nine or ten digits cannot overflow
-    int found = sscanf(line, "planlatch/%9lu %10lu %9lu %9lu", &version, &part->set, &part->index,
-                       &part->count);
-    if (version > VERSION)
-        return refuse("it is from a newer planlatch; upgrade this one", error);
+    int found = sscanf(line, "planlatch/%9lu %10lu %9lu %9lu", &part->version, &part->set,
+                       &part->index, &part->count);
+    if (found > 0 && part->version != WIRE_VERSION)
+        return true;
     if (!end || found != 4 || part->index >= part->count)
         return refuse("it is not planlatch's", error);
     part->text =
@@ -93,51 +97,63 @@ static bool read_part(struct planlatch_text message, struct part *part,
 
 /* A first part starts afresh. No machine can push out another's documents. */
 static struct wire_unfinished *place_for(struct wire_unfinished **list,
-                                         const struct wire_document *document,
+                                         const struct wire_message *message,
                                          const struct part *part) {
-    struct wire_unfinished *entry, *same = NULL, *oldest = NULL;
-    int count = 0;
+    struct wire_unfinished *entry, *same = NULL, *oldest_of_name = NULL, *oldest_of_boot = NULL;
+    int of_name = 0, of_boot = 0;
     DL_FOREACH (*list, entry) {
-        if (strcmp(entry->document.machine, document->machine) != 0)
+        if (strcmp(entry->message.machine, message->machine) != 0)
             continue;
-        oldest = count++ ? oldest : entry;
-        same = strcmp(entry->document.topic, document->topic) == 0 ? entry : same;
+        oldest_of_name = of_name++ ? oldest_of_name : entry;
+        if (strcmp(entry->message.boot, message->boot) != 0)
+            continue;
+        oldest_of_boot = of_boot++ ? oldest_of_boot : entry;
+        same = strcmp(entry->message.topic, message->topic) == 0 ? entry : same;
     }
     if (part->index > 0)
         return same && same->set == part->set && same->next_index == part->index ? same : NULL;
-    if (same || count == UNFINISHED_PER_MACHINE)
-        discard(list, same ? same : oldest);
+    if (same || of_boot == UNFINISHED_PER_BOOT)
+        discard(list, same ? same : oldest_of_boot);
+    else if (of_name == UNFINISHED_PER_NAME && part->count > 1)
+        discard(list, oldest_of_name);
     entry = alloc_zeroed(1, sizeof *entry);
-    *entry = (struct wire_unfinished){.document = *document, .set = part->set};
+    *entry = (struct wire_unfinished){.message = *message, .set = part->set};
     DL_APPEND(*list, entry);
     return entry;
 }
 
-bool wire_take(struct wire_unfinished **unfinished, const char *subject,
-               struct planlatch_text message, struct wire_document *document,
-               struct planlatch_error *error) {
-    *document = (struct wire_document){0};
-    if (!message.length)
-        return true; /* it has been erased */
+bool wire_take(struct wire_unfinished **unfinished, const char *subject, struct planlatch_text data,
+               struct wire_message *message, struct planlatch_error *error) {
+    *message = (struct wire_message){0};
     char dot = 0;
-    sscanf(subject, "planlatch.%*[^.].%63[^.].%63[^.]%c", document->machine, document->topic, &dot);
-    if (dot != '.' || !wire_is_name(planlatch_text_of(document->machine)))
-        return refuse("its subject names no machine and topic", error);
+    sscanf(subject, "planlatch.%*[^.].%63[^.].%16[0-9a-f]-%46[0-9a-f]%c", message->machine,
+           message->boot, message->topic, &dot);
+    bool has_topic = dot == '.' && strlen(message->boot) == WIRE_BOOT_LENGTH;
+    if (!wire_is_name(planlatch_text_of(message->machine)))
+        return refuse("its subject names no machine", error);
+    if (!data.length) {
+        message->kind = has_topic ? WIRE_ERASED : WIRE_NOTHING;
+        return true;
+    }
     struct part part = {0};
-    if (!read_part(message, &part, error))
+    if (!read_part(data, &part, error))
         return false;
-    struct wire_unfinished *entry = place_for(unfinished, document, &part);
+    message->version = part.version;
+    if (part.version != WIRE_VERSION) {
+        message->kind = part.version == 1 && !part.set ? WIRE_NOTHING : WIRE_OTHER_VERSION;
+        return true;
+    }
+    if (!has_topic)
+        return refuse("its subject names no boot and topic", error);
+    struct wire_unfinished *entry = place_for(unfinished, message, &part);
     if (!entry)
         return true; /* the rest of a document that has been replaced */
-    buffer_add(&entry->text, part.text);
+    buffer_add(&entry->message.sealed, part.text);
     if (++entry->next_index < part.count)
         return true;
-    size_t length = entry->text.length;
-    AUTO_FREE char *text = buffer_take(&entry->text);
+    message->kind = WIRE_WHOLE;
+    message->sealed = entry->message.sealed;
+    entry->message.sealed = (struct buffer){0};
     discard(unfinished, entry);
-    json_auto_t *body = planlatch_message_parse(text, length, error);
-    if (!json_is_object(body))
-        return body && refuse("it is not a JSON object", error);
-    document->body = TAKE(body);
     return true;
 }

@@ -1,14 +1,17 @@
-/* How a document, which is a JSON object, travels as NATS messages.
+/* How a sealed document travels as NATS messages.
  * docs/internals/fleet-protocol.md has the format. */
 #pragma once
 
 #include "clients/base/text/buffer.h"
-#include <planlatch/error.h>
+#include "keys.h"
 
+#define WIRE_VERSION 2
 #define WIRE_PART_BYTES ((size_t)128 << 10)
 #define WIRE_MESSAGE_BYTES (WIRE_PART_BYTES + 64)
 #define WIRE_DOCUMENT_BYTES ((size_t)20 << 20)
 #define WIRE_NAME_SIZE 64
+#define WIRE_BOOT_LENGTH 16
+#define WIRE_MANIFEST_TOPIC "0"
 #define WIRE_KEPT_MS INT64_C(86400000) /* a day */
 
 /* A machine sends FROM itself, and reviewers send TO it. */
@@ -28,22 +31,38 @@ char *wire_inbox(const char *machine);
 /* Whether it can be a machine's name: one token of a subject. */
 bool wire_is_name(struct planlatch_text name);
 
+/* A topic that tells the server nothing of the two texts that it stands for. */
+struct wire_topic {
+    char name[33];
+};
+struct wire_topic wire_topic_for(const char *boot, const char *id);
+
 size_t wire_part_count(size_t length);
 
-/* `set` tells the parts of one document from those of another. */
+/* Version 1 sent its manifest under this topic, which has no boot before it. What is sent there now
+ * is a signpost: it has that version's header, and wire_take passes over it. */
+#define WIRE_SIGNPOST_TOPIC "manifest"
+
+/* `set` tells the parts of one document from those of another. It is 0 only for a signpost. */
 void wire_add_part(struct buffer *message, struct planlatch_text text, uint32_t set, size_t index);
 
-struct wire_document {
-    char machine[WIRE_NAME_SIZE], topic[WIRE_NAME_SIZE];
-    json_t *body;
-    int64_t age_ms; /* how long it had been on the server; for the reader to fill in */
+struct wire_message {
+    enum {
+        WIRE_NOTHING,
+        WIRE_WHOLE,
+        WIRE_ERASED,
+        WIRE_OTHER_VERSION,
+    } kind;
+    char machine[WIRE_NAME_SIZE], boot[WIRE_BOOT_LENGTH + 1], topic[WIRE_NAME_SIZE];
+    unsigned long version;
+    struct buffer sealed; /* of a whole one */
+    int64_t age_ms;       /* how long it had been on the server; for the reader to fill in */
 };
 
 /* Documents that have come in part. Start from NULL. */
 struct wire_unfinished;
 void wire_forget(struct wire_unfinished **unfinished);
 
-/* Takes one message, and fills in `document`, whose body is NULL unless that was its last part. */
-bool wire_take(struct wire_unfinished **unfinished, const char *subject,
-               struct planlatch_text message, struct wire_document *document,
-               struct planlatch_error *error);
+/* Takes one part, and fills in `message`. Its buffer is the caller's. */
+bool wire_take(struct wire_unfinished **unfinished, const char *subject, struct planlatch_text data,
+               struct wire_message *message, struct planlatch_error *error);

@@ -32,6 +32,7 @@ json_t *api_work(struct daemon_client *daemon, json_t *params, struct planlatch_
     json_t *json = work_json(record, work, fields_is_true(params, "ofTurn"),
                              json_object_get(json_object_get(earlier, "answer"), "comments"));
     fields_put_new(json, "version", work_version_json(record));
+    fields_put_new(json, "partial", json_boolean(fields_is_true(work, "partial")));
     if (of_diff.code)
         fields_put_new(json, "problem", safe_block_json(planlatch_text_of(of_diff.message)));
     return json;

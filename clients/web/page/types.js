@@ -87,7 +87,7 @@
  * One of a turn's two diffs. A file has no `lines` in history, nor if its patch has none to show.
  * @typedef {{
  *   version: string, files: WorkFile[], untouched: string[], size?: string, start: string, notice: string,
- *   hasBoth: boolean, ofTurn: boolean, quoteGap: string, problem?: string,
+ *   hasBoth: boolean, ofTurn: boolean, quoteGap: string, problem?: string, partial: boolean,
  *   earlier: (LineComment & {line?: number, changed?: boolean})[],
  * }} Work `earlier` is as in clients/view/work/work_view.h
  * @typedef {{

@@ -99,7 +99,7 @@ json_t *method_get(struct call *call) {
     return call_continue_on_reader(call, get_stored);
 }
 
-json_t *method_work_get(struct call *call) {
+static json_t *get_work(struct call *call) {
     struct planlatch_text id = require_text(call, "requestId");
     AUTO_ITEM struct item item = {0};
     if (!call->params.ok || !items_require(call->database, id, KIND_ANY, &item))
@@ -112,6 +112,15 @@ json_t *method_work_get(struct call *call) {
     call->reply = message_result(call->id, work);
     message_add(call->reply, "digest", planlatch_text_of(digest));
     return NULL;
+}
+
+json_t *method_work_get(struct call *call) {
+    const struct pending *pending =
+        pending_find(&call->service->inbox->pending, fields_peek(call->params.object, "requestId"));
+    AUTO_ITEM struct item turn = pending ? pending_item(pending) : (struct item){0};
+    if (pending && fields_is_true(json_object_get(turn.record, "work"), "partial"))
+        peers_notify_askers(pending, "work.requested");
+    return call_continue_on_reader(call, get_work);
 }
 
 json_t *method_draft_get(struct call *call) {

@@ -61,8 +61,7 @@ static void welcome(const char *plans, const char *outcomes) {
 
 static void set_up(void) {
     ck_assert(loop_open(&loop, NULL));
-    ASSERT_OK(feed_start(&feed, &loop, played_start(run_feed), "test", FEED_WITH_TURNS, note, NULL),
-              feed.error);
+    ASSERT_OK(feed_start(&feed, &loop, played_start(run_feed), "test", note, NULL), feed.error);
 }
 
 static void tear_down(void) {

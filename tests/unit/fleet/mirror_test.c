@@ -39,7 +39,7 @@ static bool box_got(const char *feedback) {
 static void expect_nothing_left(void) {
     ck_assert_uint_eq(pending_count(&desk), 0);
     ck_assert_ptr_null(reviewer.machines->mirrors);
-    ck_assert_uint_eq(reviewer.machines->offers + reviewer.machines->offer_bytes, 0);
+    ck_assert_uint_eq(reviewer.machines->offered[0].count + reviewer.machines->offered[0].bytes, 0);
 }
 
 START_TEST(an_answer_is_published_then_erased_then_settled) {
@@ -166,8 +166,8 @@ END_TEST
 
 START_TEST(a_refused_answer_is_settled_only_once_the_server_has_erased_it) {
     json_t *shown = ask_and_show();
-    json_array_clear(share.trusted);
     person_answer(&desk, shown);
+    fields_put_new(shown, "completedAt", planlatch_time_encode(1)); /* so it is too old */
     ck_assert(read_news(&desk) && upload(&desk) && download(&box, 0, 1) && upload(&box) &&
               download(&desk, 0, 1));
     tick(1000);
@@ -189,6 +189,111 @@ START_TEST(an_answer_does_not_reach_a_later_asking_under_the_same_id) {
     pass(5000);
     ck_assert_uint_eq(pending_count(&box), 1);
     ASSERT_MEMBERS(shown, "{'applied':false}");
+}
+END_TEST
+
+START_TEST(what_has_ended_leaves_the_server) {
+    person_answer(&desk, ask_and_show());
+    pass(10000);
+    ck_assert_uint_eq(json_object_size(desk.stored), 1);
+    ASSERT_MEMBERS(json_object_get(json_object_get(desk.stored, WIRE_MANIFEST_TOPIC), "body"),
+                   "{'keys':[]}");
+    ASSERT_JSON(box.stored, "{}");
+}
+END_TEST
+
+START_TEST(an_ending_stays_for_the_reviewer_that_answered) {
+    json_t *shown = ask_and_show();
+    person_answer(&desk, shown);
+    ck_assert(read_news(&desk) && upload(&desk));
+    lose_server(&desk);
+    pass(60000);
+    lose_server(&box);
+    reach_server(&desk);
+    flow();
+    ASSERT_MEMBERS(shown, "{'applied':true}");
+}
+END_TEST
+
+START_TEST(old_documents_bring_nothing_back) {
+    ask_and_show();
+    json_t *old = keep_json(json_copy(desk.ever_sent)), *message;
+    agent_cancel("a");
+    pass(1000);
+    lose_server(&box);
+    json_object_clear(desk.stored);
+    if (_i)
+        kill_and_restart(&desk);
+    flow();
+    size_t i;
+    json_array_foreach (old, i, message) {
+        fields_put_new(message, "at", json_integer(reviewer.io.now()));
+        json_array_append(desk.inbound, message);
+        pass(1000);
+    }
+    pass(5000);
+    ck_assert_uint_eq(json_object_size(desk.items), 1);
+    ck_assert_uint_eq(pending_count(&desk), 0);
+}
+END_TEST
+
+START_TEST(a_machine_whose_serials_have_gone_back_returns) {
+    reviewer.machines->serial *= 2;
+    agent_ask("a", "make test");
+    pass(MACHINE_UNREACHABLE_MS + 2 * MANIFEST_INTERVAL_MS);
+    ASSERT_MEMBERS(only_pending(&desk), "{'digest':'make test'}");
+}
+END_TEST
+
+static size_t count_calls(const struct computer *computer, const char *method) {
+    size_t count = 0;
+    for (size_t i = 0; i < json_array_size(computer->calls); i++)
+        count += json_object_get(json_array_get(computer->calls, i), method) != NULL;
+    return count;
+}
+
+static const struct {
+    const char *method, *notification, *members;
+} orders[] = {
+    {"session.stop", "session.stopRequested", "'turnId':'t',"},
+    {"session.stop", "session.stopRequested", ""},
+    {"session.reopen", "session.reopenRequested", ""},
+};
+
+static void order(int row) {
+    json_t *session = parsed("{%s'ref':'there','since':'then'}", orders[row].members);
+    json_object_set(box.feed.sessions, "there", session);
+    json_auto_t *source = machine_source(reviewer.machines);
+    json_object_set_new(desk.feed.sessions, "here", session_import(session, source));
+    review_role.on_feed(
+        &reviewer, FEED_NOTIFICATION,
+        parsed("{'method':'%s','params':{'ref':'here'}}", orders[row].notification));
+}
+
+START_TEST(an_order_is_carried_out_once) {
+    order(_i);
+    pass(30000);
+    ck_assert_uint_eq(count_calls(&box, orders[_i].method), 1);
+    ASSERT_JSON(box.stored, "{}");
+    pass(60000);
+    size_t i;
+    json_t *message;
+    json_array_foreach (box.ever_sent, i, message)
+        fields_put_new(message, "at", json_integer(share.io.now()));
+    json_array_extend(box.inbound, box.ever_sent);
+    flow();
+    ck_assert_uint_eq(count_calls(&box, orders[_i].method), 1);
+}
+END_TEST
+
+START_TEST(an_order_with_no_turn_id_is_void_once_the_session_or_the_run_has_changed) {
+    order(1 + _i % 2);
+    if (_i < 2)
+        json_object_set(box.feed.sessions, "there", parsed("{'ref':'there','since':'later'}"));
+    else
+        kill_and_restart(&box);
+    pass(30000);
+    ck_assert_uint_eq(count_calls(&box, orders[1 + _i % 2].method), 0);
 }
 END_TEST
 
@@ -286,6 +391,13 @@ void add_tests(TCase *tests) {
     ADD_TABLE(tests, an_outage_loses_no_answer_and_changes_no_waiting_item, outages);
     tcase_add_test(tests, a_refused_answer_is_settled_only_once_the_server_has_erased_it);
     tcase_add_loop_test(tests, an_answer_does_not_reach_a_later_asking_under_the_same_id, 0, 2);
+    tcase_add_test(tests, what_has_ended_leaves_the_server);
+    tcase_add_test(tests, an_ending_stays_for_the_reviewer_that_answered);
+    tcase_add_loop_test(tests, old_documents_bring_nothing_back, 0, 2);
+    tcase_add_test(tests, a_machine_whose_serials_have_gone_back_returns);
+    ADD_TABLE(tests, an_order_is_carried_out_once, orders);
+    tcase_add_loop_test(
+        tests, an_order_with_no_turn_id_is_void_once_the_session_or_the_run_has_changed, 0, 4);
     tcase_add_loop_test(tests, messages_that_are_late_lost_doubled_or_out_of_order_break_no_promise,
                         0, SEEDS);
 }

@@ -10,7 +10,8 @@ struct share share;
 struct reviewer reviewer;
 
 static int64_t clock_ms;
-static struct signer signer;
+static struct hash reviewer_key;
+static json_t *memory;
 static json_t *trusted;
 static json_t *given; /* by its feedback, the digest that each answer was given to */
 static int serial;
@@ -104,7 +105,9 @@ static json_t *call_new(struct fleet_io *io, const char *method, json_t *given_p
     else if (strcmp(method, "item.list") == 0)
         return json_pack("{so}", "items", json_deep_copy(items_in(computer, "answered")));
     else if (!*record_id(params)) /* about sessions or prompts */
-        return json_object();
+        return json_array_append_new(computer->calls, json_pack("{sO}", method, params))
+                   ? NULL
+                   : json_object();
     else if (!record)
         planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "no such item");
     else if (strcmp(method, "item.get") == 0)
@@ -206,16 +209,16 @@ static void put_last_new(json_t *object, const char *topic, json_t *value) {
     json_object_set_new(object, topic, value);
 }
 
-static void publish_new(struct fleet_io *io, const char *machine, const char *topic,
+static void publish_new(struct fleet_io *io, const struct address *machine, const char *topic,
                         json_t *document) {
-    ck_assert_str_eq(machine, MACHINE);
+    ck_assert_str_eq(machine->name, MACHINE);
     put_last_new(((struct computer *)io->context)->outbox, topic,
                  document ? json_deep_copy(document) : json_null());
     json_decref(document);
 }
 
-static bool is_publishing(struct fleet_io *io, const char *machine, const char *topic) {
-    ck_assert_str_eq(machine, MACHINE);
+static bool is_publishing(struct fleet_io *io, const struct address *machine, const char *topic) {
+    ck_assert_str_eq(machine->name, MACHINE);
     return json_object_get(((struct computer *)io->context)->outbox, topic) != NULL;
 }
 
@@ -229,15 +232,15 @@ bool upload(struct computer *computer) {
         return false;
     AUTO_FREE char *topic = alloc_format("%s", json_object_iter_key(first));
     json_t *body = json_object_iter_value(first);
-    json_auto_t *message =
-        json_pack("{ss sO sI}", "topic", topic, "body", body, "at", (json_int_t)clock_ms);
-    if (json_is_null(body)) {
+    json_auto_t *message = json_pack("{ss sO* sI}", "topic", topic, "body",
+                                     json_is_null(body) ? NULL : body, "at", (json_int_t)clock_ms);
+    if (json_is_null(body))
         json_object_del(computer->peer->stored, topic);
-    } else {
+    else
         put_last_new(computer->peer->stored, topic, json_incref(message));
-        if (computer->peer->is_connected)
-            json_array_append(computer->peer->inbound, message);
-    }
+    if (computer->peer->is_connected)
+        json_array_append(computer->peer->inbound, message);
+    json_array_append(computer->peer->ever_sent, message);
     json_object_del(computer->outbox, topic);
     return true;
 }
@@ -253,10 +256,13 @@ bool download(struct computer *computer, size_t index, int copies) {
         computer->is_caught_up = true;
         computer->role->on_caught_up(computer->io);
     } else if (copies && computer->feed.online) {
-        struct wire_document document = {
-            MACHINE, .body = json_object_get(message, "body"),
-            .age_ms = clock_ms - json_integer_value(json_object_get(message, "at"))};
-        snprintf(document.topic, sizeof document.topic, "%s", fields_peek(message, "topic").data);
+        struct wire_document document = {MACHINE,
+                                         share.io.boot.hex,
+                                         fields_peek(message, "topic").data,
+                                         computer == &box ? reviewer_key : share.address.key,
+                                         json_object_get(message, "body"),
+                                         clock_ms -
+                                             json_integer_value(json_object_get(message, "at"))};
         computer->role->on_document(computer->io, &document);
     }
     return true;
@@ -305,16 +311,30 @@ static void tick_within(struct fleet_io *io, int64_t ms) {
     ck_assert_int_ge(ms, 0);
 }
 
+static char *recall(const char *folder, const char *name, struct planlatch_error *error) {
+    planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "nothing");
+    struct planlatch_text text = fields_peek(memory, FORMATTED("%s/%s", folder, name));
+    return text.data ? alloc_string(text) : NULL;
+}
+
+static bool remember(const char *folder, const char *name, const char *text,
+                     struct planlatch_error *error) {
+    (void)error;
+    return json_object_set_new(memory, FORMATTED("%s/%s", folder, name), json_string(text)) == 0;
+}
+
 static void start(struct computer *computer) {
+    struct hash machine_key = hash_of_new(json_pack("[s]", MACHINE));
     if (computer == &box)
-        share = (struct share){.name = MACHINE, .trusted = trusted};
+        share =
+            (struct share){.address = address_of(MACHINE, &machine_key, ""), .trusted = trusted};
     else
-        reviewer = (struct reviewer){.name = "ana", .signer = signer};
+        reviewer = (struct reviewer){.name = "ana", .key = reviewer_key};
     *computer->io = (struct fleet_io){
         computer,      &computer->feed, hash_of_new(json_pack("[s]", computer->role->name)),
         call_new,      send_new,        publish_new,
         is_publishing, is_caught_up,    now,
-        tick_within};
+        tick_within,   recall,          remember};
     size_t i;
     const json_t *record, *pending = items_in(computer, "pending");
     json_array_foreach (pending, i, record)
@@ -338,6 +358,7 @@ static void stop(struct computer *computer) {
 
 void kill_and_restart(struct computer *computer) {
     stop(computer);
+    clock_ms++;
     start(computer);
 }
 
@@ -352,22 +373,24 @@ static struct computer computer_for(const struct fleet_role *role, struct fleet_
                              .news = keep_json(json_array()),
                              .outbox = keep_json(json_object()),
                              .stored = keep_json(json_object()),
+                             .calls = keep_json(json_array()),
+                             .ever_sent = keep_json(json_array()),
+                             .feed.sessions = keep_json(json_object()),
                              .inbound = keep_json(json_array())};
 }
 
 void fleet_set_up(void) {
-    unsigned char public[crypto_sign_PUBLICKEYBYTES];
     ck_assert_int_ge(sodium_init(), 0);
-    crypto_sign_keypair(public, signer.secret);
-    sodium_bin2hex(signer.public.hex, sizeof signer.public.hex, public, sizeof public);
-    trusted = parsed("['%s']", signer.public.hex);
+    reviewer_key = hash_random();
+    trusted = parsed("['%s']", reviewer_key.hex);
+    memory = keep_json(json_object());
     given = keep_json(json_object());
     clock_ms = 1000000;
     box = computer_for(&share_role, &share.io, &desk);
     desk = computer_for(&review_role, &reviewer.io, &box);
     start(&box);
     start(&desk);
-    pass(1000);
+    pass(10000);
 }
 
 void fleet_tear_down(void) {

@@ -16,12 +16,14 @@ struct computer {
     json_t *items;   /* its daemon's records, by id */
     json_t *waiting; /* by an item's id, that of the item.ask which waits for it */
     json_t *news;    /* what the daemon has sent, and the role has yet to read */
+    json_t *calls;   /* each {METHOD: params} about a session or a prompt */
     int64_t last_call;
 
     bool is_connected, is_caught_up;
-    json_t *outbox;  /* by topic, what the server has yet to store; null for an erasure */
-    json_t *stored;  /* by topic, what the server holds for this computer */
-    json_t *inbound; /* what is on its way from the server */
+    json_t *outbox;    /* by topic, what the server has yet to store; null for an erasure */
+    json_t *stored;    /* by topic, what the server holds for this computer */
+    json_t *inbound;   /* what is on its way from the server */
+    json_t *ever_sent; /* to this computer, for a hostile server to send again */
 };
 
 extern struct computer box, desk;

@@ -36,7 +36,8 @@ export function workView(review, seen) {
   review.signal.addEventListener("abort", () => shown.abort());
 
   /** Whether drawing anew would move lines or a comment from under the person. */
-  const isInUse = () => Boolean(work?.files.length || place.querySelector(".card:not(.sent)"));
+  const isInUse = () =>
+    Boolean((work?.files.length && !work.partial) || place.querySelector(".card:not(.sent)"));
   const isOutdated = () => review.item.work !== work?.version;
 
   /** @param {Work} next */
