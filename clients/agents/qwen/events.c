@@ -21,6 +21,7 @@ struct qwen {
     const struct session_process *process;
     bool is_headless;
     int64_t prompted_at;
+    int64_t resumed_at;       /* when a turn with no prompt was seen to begin */
     int64_t dialog_opened_at; /* 0 once it is accounted for */
 };
 
@@ -30,7 +31,10 @@ static bool look(void *context) {
     for (json_t *event; (event = dual_output_next(&requests->output)); json_decref(event)) {
         if (!requests->session)
             continue;
+        bool was_idle = requests->session->state == SESSION_IDLE;
         progress_take_event(&qwen->progress, requests, event);
+        if (was_idle && requests->session->state != SESSION_IDLE)
+            qwen->resumed_at = planlatch_time_now();
         requests_take_event(requests, event);
     }
     if (!requests->session || requests->last_asked_at > qwen->dialog_opened_at - DUAL_OUTPUT_LAG_MS)
@@ -143,7 +147,7 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
     } else if (is_current && fields_is(event, "hook_event_name", "StopFailure")) {
         fail_turn(requests, event);
     } else if (is_current && fields_is(event, "notification_type", "idle_prompt") &&
-               !requests_end_turn(requests)) {
+               sent_at >= qwen->resumed_at && !requests_end_turn(requests)) {
         session_end_turn(requests->session, (struct turn_ending){.outcome = TURN_STOPPED});
     }
     hook_caller_reply_new(hook, reply);

@@ -17,6 +17,7 @@
                         "'tool_response':{'returnDisplay':{'message':'User approved.'}}")
 #define DENIED COMMAND, "n{'feedback':'Why?'}", VERDICT("2", "false")
 #define WORDS PROMPT("The user did not allow this call.")
+#define AT(second) "'timestamp':'1970-01-01T00:00:" second ".001Z'"
 #define STOP HOOK("Stop", "'last_assistant_message':'Done.'")
 #define IDLE HOOK("Notification", "'notification_type':'idle_prompt'")
 #define FAILS                                                                                      \
@@ -60,6 +61,14 @@ static const struct played_story stories[] = {
      0,
      "{'prompt':'List'}",
      "{'quiet':true}"},
+    /* Ctrl+Y has no hook, and overtakes the notice that Qwen was idle. */
+    {{HOOK("UserPromptSubmit", "'prompt':'List'," AT("00")), FAILS,
+      BLOCK("user", "'type':'text','text':'List'"),
+      HOOK("Notification", "'notification_type':'idle_prompt'," AT("01"))},
+     "['withdrawn']",
+     0,
+     "{'state':'working'}",
+     "{'outcome':'failed'}"},
 };
 
 bool qwen_is_headless(pid_t qwen) {
