@@ -15,7 +15,7 @@ print records take *--json*. An _ID_ is an item's whole id, or at least its
 first four characters. One that could mean two items is refused. *show*,
 *jump*, *reply* and *dismiss* also take a session's id, which *sessions* prints.
 
-Scripts meet no turn unless they ask: *list --json*, *export*, *watch --json*
+Scripts get no turns unless they ask: *list --json*, *export*, *watch --json*
 and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 
 # READING
@@ -63,7 +63,7 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 
 *status* [*--count* | *--line*]
 	How much is waiting, and whether the daemon is running. For a status bar,
-	*--line* prints such as "2 waiting, 1 failed, 3 finished", and *--count* the
+	*--line* prints a line such as "2 waiting, 1 failed, 3 finished", and *--count* the
 	sum of the first two.
 
 *export* [_filters_] [*--prompts*]
@@ -107,13 +107,13 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 	*--edit* opens the plan in your editor first. If the editor saves no change,
 	*approve* asks what to do. With no terminal to ask on, it approves nothing.
 
-	With *--digest*, the daemon takes the answer only if the plan has that
+	With *--digest*, the daemon takes the answer only if the item has that
 	digest. The commands that *show* prints include it. An _ID_ that has also
 	named a deleted item needs it.
 
-	With several, as for *reject*, *reply* and *dismiss*, every answer is checked
-	before any is sent, and _ID_@_digest_ stands for *--digest*. *--json* prints
-	a line for each.
+	*approve*, *reject*, *reply* and *dismiss* take several ids. Every answer is
+	then checked before any is sent, and _ID_@_digest_ stands for *--digest*.
+	*--json* prints a line for each.
 
 *reject* _ID_... [*--message* _feedback_] [*--digest* _digest_]
 	Reject a plan, deny a permission prompt, or decline a question. With
@@ -190,7 +190,7 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 # A FLEET OF MACHINES
 
 *fleet* share *--server* _url_ [*--name* _name_] *--trust* _key_... [*--creds* _file_] [*--ca* _file_]
-	Offer this machine's items and turns through a NATS server, sealed to the
+	Offer this machine's items and turns through a NATS server, encrypted to the
 	trusted keys, and apply the answers and stops that those have signed. The
 	default name is the host's.
 
@@ -202,7 +202,8 @@ and *watch --exec* give turns only with *--kind turn*, which _all_ leaves out.
 	Print this reviewer's public key, which is made on first use.
 
 *fleet* accept *--name* _name_ _key_
-	Take the key as that machine's from now on. *doctor* prints it there.
+	On a reviewer, take the key as that machine's from now on. *doctor* prints
+	the key on the machine.
 
 *fleet* account *--name* _name_ [*--reviewer*]
 	Print a user for the server's configuration, with a new password.
@@ -233,7 +234,8 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 	arrive. Otherwise a failure that is none of those below.
 
 *2*
-	Bad usage, input, id or answer, or a digest that is not the plan's.
+	Bad usage, input, id or answer, or a digest that is not the item's.
+	For *stop*: the agent cannot be stopped from outside.
 
 *3*
 	The item has already ended or, for *request* and *ask*, ended with no answer.
@@ -254,11 +256,11 @@ them. *--creds* is a NATS credentials file. *--ca* has the certificates to trust
 	The defaults for *web --url* and *--proxy-socket*.
 
 *PLANLATCH_HOST*
-	The host name that plans are sent with. Items from that host count as local.
+	The host name that items are sent with. Items from that host count as local.
 
 *PLANLATCH_PATIENCE_MS*
-	How long an agent with no dialog of its own waits for its plan to be
-	stored. The default is 400.
+	How many milliseconds an agent that shows no dialog of its own waits for its
+	item to be stored. The default is 400.
 
 *NATS_URL*, *NATS_CREDS*, *NATS_CA*
 	The defaults for *fleet*'s *--server*, *--creds* and *--ca*.

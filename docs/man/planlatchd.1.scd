@@ -10,11 +10,11 @@ planlatchd - keep one inbox of all that coding agents wait for
 
 # DESCRIPTION
 
-*planlatchd* takes plans, questions and permission prompts from agents over two Unix sockets, shows them to UI
-clients, and carries each answer back. It stays in the foreground and logs to
+*planlatchd* takes plans, questions, permission prompts and turns from agents
+over two Unix sockets, shows them to UI clients, and carries each answer back. It stays in the foreground and logs to
 standard error. systemd normally starts it, through _planlatch.socket_.
 
-Stopping it changes no plan. Waiting agents reconnect when it is back.
+Stopping it changes no item. Waiting agents reconnect when it is back.
 
 # OPTIONS
 
@@ -32,7 +32,7 @@ Stopping it changes no plan. Waiting agents reconnect when it is back.
 	_~/.local/state/planlatch_.
 
 *--grace* _seconds_
-	How long pending plans wait for their agents after a restart. The default
+	How long pending items wait for their agents after a restart. The default
 	is 30.
 
 *--retain* _days_
