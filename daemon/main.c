@@ -20,7 +20,7 @@ static const char usage[] =
     "  --agent-socket PATH   the socket for agents that must not answer or read plans\n"
     "                        (default: agent/agent.sock beside the control socket)\n"
     "  --state-dir DIR       where history is kept (default: $XDG_STATE_HOME/planlatch)\n"
-    "  --grace SECONDS       how long plans wait for their agents after a restart (default: 30)\n"
+    "  --grace SECONDS       how long items wait for their agents after a restart (default: 30)\n"
     "  --retain DAYS         delete history older than this (default: $PLANLATCH_RETAIN_DAYS,\n"
     "                        else keep everything)\n"
     "  --no-prompts          never keep the prompts that people type to their agents (also when\n"

@@ -23,8 +23,8 @@ static void print_options(const struct command_option *option) {
 
 static void print_overview(void) {
     puts("Usage: planlatch [COMMAND] [OPTIONS]\n\n"
-         "One inbox for all that your coding agents wait for: plans, questions and "
-         "permissions.\n\nCommands:");
+         "One inbox for all that your coding agents wait for: plans, questions, "
+         "permissions and turns.\n\nCommands:");
     for (const struct command *command = commands; command->name; command++)
         if (command->summary)
             printf("  %-10s %s\n", command->name, command->summary);

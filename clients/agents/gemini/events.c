@@ -155,7 +155,8 @@ const struct session_machine gemini_machine = {start, take, lose, look, stop, "G
 static void restore_variables(pid_t gemini) {
     static const char *const names[] = {
         "PLANLATCH_SOCKET",      "XDG_RUNTIME_DIR",       "PLANLATCH_HOST", "PLANLATCH_TURNS",
-        "PLANLATCH_PATIENCE_MS", PROXY_SEES_ALL_VARIABLE, "TMUX",           "TMUX_PANE"};
+        "PLANLATCH_PATIENCE_MS", PROXY_SEES_ALL_VARIABLE, "TMUX",           "TMUX_PANE",
+        "PLANLATCH_DIFF",        "XDG_CACHE_HOME",        "XDG_CONFIG_HOME"};
     if (getenv("PLANLATCH_SOCKET") || getenv("XDG_RUNTIME_DIR"))
         return;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
