@@ -22,6 +22,13 @@ const char *invocation_option(const struct invocation *invocation, const char *n
     return NULL;
 }
 
+const char *invocation_option_or_variable(const struct invocation *invocation, const char *option,
+                                          const char *variable) {
+    const char *value = invocation_option(invocation, option);
+    value = value ? value : getenv(variable);
+    return value && *value ? value : NULL;
+}
+
 bool invocation_put_option(json_t *params, const char *name, const struct invocation *invocation,
                            const char *option, struct planlatch_error *error) {
     const char *value = invocation_option(invocation, option);

@@ -18,6 +18,10 @@ struct invocation {
 /* An option's argument, "" for a flag that was given, or NULL. */
 const char *invocation_option(const struct invocation *invocation, const char *name);
 
+/* An option's argument, or else a variable's value. NULL if that is absent or empty. */
+const char *invocation_option_or_variable(const struct invocation *invocation, const char *option,
+                                          const char *variable);
+
 /* Sets params[name] to an option's argument, if it was given. */
 bool invocation_put_option(json_t *params, const char *name, const struct invocation *invocation,
                            const char *option, struct planlatch_error *error);

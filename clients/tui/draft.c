@@ -37,8 +37,7 @@ static void adopt(struct draft *draft, const json_t *saved) {
     if (json_equal(shown, stored))
         return;
     json_incref(draft->typed_comment);
-    json_decref(draft->body);
-    draft->body = json_incref(stored);
+    json_keep(&draft->body, stored);
     if (!draft->typed_comment)
         return;
     /* The comment that is being typed stays the same object, whatever else has changed. */
@@ -53,8 +52,7 @@ static void adopt(struct draft *draft, const json_t *saved) {
 
 static void note_saved(struct draft *draft, const json_t *saved) {
     draft->version = version_of(saved);
-    json_decref(draft->displaced);
-    draft->displaced = json_incref(json_object_get(saved, "displacedEdits"));
+    json_keep(&draft->displaced, json_object_get(saved, "displacedEdits"));
 }
 
 static void refresh(struct draft *draft, struct feed *feed) {
@@ -129,8 +127,7 @@ static bool send_change(struct draft *draft, struct feed *feed, struct planlatch
         return false;
     json_auto_t *change = TAKE(draft->unconfirmed);
     if (!saved) {
-        json_decref(draft->base);
-        draft->base = json_incref(json_object_get(change, "base"));
+        json_keep(&draft->base, json_object_get(change, "base"));
         return false;
     }
     note_saved(draft, saved);
@@ -306,9 +303,13 @@ void draft_keep_only_edit(struct draft *draft) {
                       json_pack("{sO*}", "editedPlan", json_object_get(draft->body, "editedPlan")));
 }
 
+bool draft_has_feedback(const struct draft *draft) {
+    return !planlatch_text_is_blank(draft_field(draft, DRAFT_FEEDBACK));
+}
+
 bool draft_has_words(const struct draft *draft) {
     return json_array_size(draft_comments(draft)) || json_object_get(draft->body, "texts") ||
-           !planlatch_text_is_blank(draft_field(draft, DRAFT_FEEDBACK));
+           draft_has_feedback(draft);
 }
 
 bool draft_is_empty(const struct draft *draft) {

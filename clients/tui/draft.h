@@ -1,6 +1,6 @@
-/* An answer in progress. It sends its changes, and daemon/inbox/merge.h joins them with those of
- * other windows. One that could not be saved stays in the list, also after its item is closed,
- * until the daemon is back. */
+/* An answer in progress. It sends its changes, and daemon/inbox/drafts/merge.h joins them with
+ * those of other windows. One that could not be saved stays in the list, also after its item is
+ * closed, until the daemon is back. */
 #pragma once
 
 #include "clients/base/daemon/feed.h"
@@ -74,6 +74,7 @@ void draft_set_text(struct draft *draft, const char *member, struct planlatch_te
 json_t *draft_add_comment(struct draft *draft, struct comment comment);
 void draft_remove_comment(struct draft *draft, const json_t *comment);
 void draft_keep_only_edit(struct draft *draft);
+bool draft_has_feedback(const struct draft *draft);
 bool draft_has_words(const struct draft *draft); /* feedback, comments or own words */
 bool draft_is_empty(const struct draft *draft);
 

@@ -21,19 +21,14 @@ static void draw_title(const json_t *record, bool is_deleted) {
     screen_put(0, 1, &line, 0);
 }
 
-static void add_fact(struct styled *line, int look, char *fact) {
-    styled_add(line, TONE_FAINT, line->text.length ? " · " : "");
-    styled_take(line, look, fact);
-}
-
 void heading_add_origin(struct styled *line, const json_t *record) {
     AUTO_FREE char *agent = word_agent_and_host(record);
     bool is_sandboxed = record_is_sandboxed(record);
     if (fields_peek(record, "cwd").length || fields_peek(record, "repo").length)
-        add_fact(line, TONE_ACCENT, word_place(record));
+        styled_take_fact(line, TONE_ACCENT, word_place(record));
     if (fields_peek(record, "agent").length || fields_peek(record, "host").length || is_sandboxed)
-        add_fact(line, TONE_FAINT,
-                 alloc_format("%s%s", agent, is_sandboxed ? " (agent socket)" : ""));
+        styled_take_fact(line, TONE_FAINT,
+                         alloc_format("%s%s", agent, is_sandboxed ? " (agent socket)" : ""));
 }
 
 static void draw_origin(const json_t *record) {
@@ -43,13 +38,14 @@ static void draw_origin(const json_t *record) {
     AUTO_STYLED struct styled line = {0};
     heading_add_origin(&line, record);
     if (json_object_get(record, "revision"))
-        add_fact(
+        styled_take_fact(
             &line, TONE_FAINT,
             alloc_format("revision %lld", json_integer_value(json_object_get(record, "revision"))));
-    add_fact(&line, TONE_FAINT, alloc_format(is_session ? "for %s · %s" : "%s ago · %s", age, id));
+    styled_take_fact(&line, TONE_FAINT,
+                     alloc_format(is_session ? "for %s · %s" : "%s ago · %s", age, id));
     if (record_ended_at(record) && !record_is_turn(record)) {
         AUTO_FREE char *since = word_age(record_ended_at(record), planlatch_time_now());
-        add_fact(&line, TONE_FAINT, alloc_format("ended %s ago", since));
+        styled_take_fact(&line, TONE_FAINT, alloc_format("ended %s ago", since));
     }
     screen_put(1, 1, &line, 0);
 }

@@ -121,8 +121,7 @@ static void add_to_message(struct acp_turn *turn, json_t *id, struct planlatch_t
     if (turn->is_message_over || (id && turn->message_id && !json_equal(id, turn->message_id)))
         buffer_cut(&turn->message, 0);
     turn->is_message_over = false;
-    json_decref(turn->message_id);
-    turn->message_id = json_incref(id);
+    json_keep(&turn->message_id, id);
     buffer_add(&turn->message, text);
 }
 

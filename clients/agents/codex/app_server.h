@@ -46,7 +46,7 @@ bool app_server_says_active(const json_t *reply);
 /* The server's reason for refusing a call; NULL if it has not. */
 const char *app_server_refusal(const json_t *reply);
 
-/* The id of each message that carries an answer's words starts with this. */
+/* The id of each message that carries a reply, or an answer's words, starts with this. */
 #define CODEX_OWN_MESSAGE "planlatch-"
 
 /* The params of a call that gives the model `text`, as a user's message with that id. */

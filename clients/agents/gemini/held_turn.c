@@ -101,10 +101,8 @@ void held_turn_take_answer(struct gemini *gemini) {
 void held_turn_take_cancel(struct gemini *gemini) {
     struct held_turn *turn = &gemini->turn;
     struct session *session = gemini->call.session;
-    if (session_reply_text(session) && !turn->hook && !turn->is_sent) {
-        json_decref(turn->dropped);
-        turn->dropped = json_incref(session_reply_text(session));
-    }
+    if (session_reply_text(session) && !turn->hook && !turn->is_sent)
+        json_keep(&turn->dropped, session_reply_text(session));
     held_turn_release(gemini);
     session_end_turn(session, (struct turn_ending){.outcome = TURN_STOPPED});
     session_reply_failed(session, "Esc in Gemini cancelled it");

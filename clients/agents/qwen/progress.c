@@ -24,8 +24,7 @@ static void take_block(struct progress *progress, struct session *session, const
     } else if (fields_is(block, "type", "tool_result")) {
         session_end_call(session, fields_peek(block, "tool_use_id").data);
     } else if (fields_is(event, "type", "assistant") && fields_is(block, "type", "text")) {
-        json_decref(progress->message);
-        progress->message = json_incref(json_object_get(block, "text"));
+        json_keep(&progress->message, json_object_get(block, "text"));
     } else if (fields_is(event, "type", "user") && session->state == SESSION_IDLE) {
         /* Only this shows a retry with Ctrl+Y, or a turn that a background task begins. */
         json_decref(TAKE(progress->message));

@@ -11,18 +11,11 @@
 #include <pwd.h>
 #include <string.h>
 
-static const char *option_or_variable(const struct invocation *invocation, const char *option,
-                                      const char *variable) {
-    const char *value = invocation_option(invocation, option);
-    value = value ? value : getenv(variable);
-    return value && *value ? value : NULL;
-}
-
 static bool read_server(const struct invocation *invocation, struct fleet_server *server) {
     *server = (struct fleet_server){
-        .urls = option_or_variable(invocation, "server", "NATS_URL"),
-        .credentials = option_or_variable(invocation, "creds", "NATS_CREDS"),
-        .authority = option_or_variable(invocation, "ca", "NATS_CA"),
+        .urls = invocation_option_or_variable(invocation, "server", "NATS_URL"),
+        .credentials = invocation_option_or_variable(invocation, "creds", "NATS_CREDS"),
+        .authority = invocation_option_or_variable(invocation, "ca", "NATS_CA"),
     };
     if (!server->urls)
         complain("fleet %s needs --server URL", invocation->operands[0]);

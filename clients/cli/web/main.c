@@ -138,14 +138,6 @@ static bool listen_as_before(struct listener *listener, bool needs_same_port,
     return ok;
 }
 
-/* NULL if neither is set. */
-static const char *option_or_variable(const struct invocation *invocation, const char *option,
-                                      const char *variable) {
-    const char *value = invocation_option(invocation, option);
-    value = value ? value : getenv(variable);
-    return value && *value ? value : NULL;
-}
-
 static int command_web(const struct invocation *invocation) {
     struct planlatch_error refusal;
     if (!person_check(invocation->socket, "get the page's link", &refusal))
@@ -156,12 +148,12 @@ static int command_web(const struct invocation *invocation) {
     if (!invocation_number(invocation, "port", 0, UINT16_MAX, &port))
         return EXIT_USAGE;
     struct planlatch_error error;
-    const char *typed_url = option_or_variable(invocation, "url", "PLANLATCH_URL");
+    const char *typed_url = invocation_option_or_variable(invocation, "url", "PLANLATCH_URL");
     AUTO_FREE char *url = typed_url ? access_read_url(typed_url, &error) : NULL;
     if (!url && typed_url)
         return complain_of(&error);
     const char *proxy_path =
-        option_or_variable(invocation, "proxy-socket", "PLANLATCH_PROXY_SOCKET");
+        invocation_option_or_variable(invocation, "proxy-socket", "PLANLATCH_PROXY_SOCKET");
     if (proxy_path && !url) {
         complain("--proxy-socket needs --url, the address at which devices reach the proxy");
         return EXIT_USAGE;

@@ -160,8 +160,7 @@ void mirror_set_diff(struct mirror *mirror, json_t *diff) {
 }
 
 void mirror_set_ending(struct mirror *mirror, json_t *ending) {
-    json_decref(mirror->ending);
-    mirror->ending = json_incref(ending);
+    json_keep(&mirror->ending, ending);
     mirror_set_at_home(mirror, record_state(ending) == PLANLATCH_STATE_SUPERSEDED
                                    ? AT_HOME_SUPERSEDED
                                    : AT_HOME_ENDED);
@@ -177,8 +176,7 @@ void mirror_set_ending(struct mirror *mirror, json_t *ending) {
 void mirror_set_refusal(struct mirror *mirror, json_t *refusal) {
     if (!mirror->statement || !fields_is(refusal, "receipt", mirror->receipt.text))
         return;
-    json_decref(mirror->refusal);
-    mirror->refusal = json_incref(refusal);
+    json_keep(&mirror->refusal, refusal);
 }
 
 static json_t *call_new(struct mirror *mirror, const char *method, json_t *params,

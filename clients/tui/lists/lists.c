@@ -207,8 +207,7 @@ static bool fetch_page(struct lists *lists, enum tab tab, json_t *cursor, json_t
                        "The search index is catching up; the newest items may be missing.");
     take_seen_through(lists, page);
     json_array_extend(records, json_object_get(page, tab == TAB_PROMPTS ? "outcomes" : "items"));
-    json_decref(list->next_cursor);
-    list->next_cursor = json_incref(json_object_get(page, "nextCursor"));
+    json_keep(&list->next_cursor, json_object_get(page, "nextCursor"));
     return true;
 }
 

@@ -17,8 +17,7 @@ static const struct panel_kind *const kinds[KIND_COUNT] = {
 static void take_record(struct panel *panel, json_t *record) {
     panel->end_was_seen &=
         planlatch_text_equal(fields_peek(record, "preview"), fields_peek(panel->record, "preview"));
-    json_decref(panel->record);
-    panel->record = json_incref(record);
+    json_keep(&panel->record, record);
     panel->draft = drafts_get(&panel->context->drafts, &panel->context->feed, record);
     json_auto_t *sent = form_draft_sent(record);
     draft_drop_sent(panel->draft, sent);
@@ -178,10 +177,8 @@ bool panel_begin(struct panel *panel, enum intent intent) {
         return false;
     if (intent == INTENT_ACCEPT && !panel->form->keeps_choice)
         draft_set_text(panel->draft, "choice", planlatch_text_of(""));
-    if (!panel->intent) {
-        json_decref(panel->choice_before);
-        panel->choice_before = json_incref(json_object_get(panel->draft->body, "choice"));
-    }
+    if (!panel->intent)
+        json_keep(&panel->choice_before, json_object_get(panel->draft->body, "choice"));
     set_intent(panel, intent);
     return true;
 }

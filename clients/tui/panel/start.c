@@ -50,17 +50,13 @@ static struct planlatch_text worktree_of(const struct panel *panel) {
     return planlatch_text_trim(draft_field(panel->draft, FIELD_WORKTREE));
 }
 
-static bool has_prompt(const struct panel *panel) {
-    return !planlatch_text_is_blank(draft_field(panel->draft, DRAFT_FEEDBACK));
-}
-
 static void fill_foot(const struct panel *panel, struct foot *foot) {
     AUTO_FREE char *agent = safe_line(picked(panel, PART_AGENT, "title"));
     AUTO_FREE char *folder = safe_line(picked(panel, PART_PROJECT, "cwd"));
     AUTO_FREE char *branch = safe_line(worktree_of(panel));
     AUTO_FREE char *place = *branch ? alloc_format("On %s, in a new worktree of %s", branch, folder)
                                     : alloc_format("In %s", folder);
-    bool is_ready = panel->intent && has_prompt(panel);
+    bool is_ready = panel->intent && draft_has_feedback(panel->draft);
     styled_take(&foot->title, is_ready ? TONE_GOOD | LOOK_BOLD : TONE_STRONG,
                 alloc_format("Start %s", agent));
     layout_add_line(&foot->rows, TONE_PLAIN, place);
@@ -72,7 +68,7 @@ static bool take_request(struct panel *panel, struct request request) {
     if (name == REQUEST_WORKTREE)
         panel_type(panel, FIELD_WORKTREE, "A branch to work on in a new worktree, or none");
     else if (name == REQUEST_ACCEPT || name == REQUEST_SEND_NOTHING ||
-             (name == REQUEST_SEND && !has_prompt(panel)))
+             (name == REQUEST_SEND && !draft_has_feedback(panel->draft)))
         panel_begin_typed(panel, "Its first prompt", true);
     else
         return false;
@@ -106,7 +102,7 @@ static enum panel_next start(struct panel *panel) {
 }
 
 static const char *key_hints(const struct panel *panel) {
-    return panel->intent && has_prompt(panel)
+    return panel->intent && draft_has_feedback(panel->draft)
                ? "Enter start|e edit|w worktree|1-9 pick|Tab next part|Esc cancel"
                : "1-9 pick|Tab next part|w worktree|e write the prompt|q back|? help";
 }

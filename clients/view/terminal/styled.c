@@ -22,6 +22,11 @@ void styled_take(struct styled *styled, int look, char *text) {
     free(text);
 }
 
+void styled_take_fact(struct styled *styled, int look, char *fact) {
+    styled_add(styled, TONE_FAINT, styled->text.length ? " · " : "");
+    styled_take(styled, look, fact);
+}
+
 void styled_add_part(struct styled *styled, const struct styled *from, size_t start, size_t end) {
     buffer_add(&styled->text,
                (struct planlatch_text){buffer_text(&from->text).data + start, end - start});

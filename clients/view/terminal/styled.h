@@ -26,6 +26,9 @@ void styled_add(struct styled *styled, int look, const char *text);
 void styled_take(struct styled *styled, int look, char *text);
 void styled_add_part(struct styled *styled, const struct styled *from, size_t start, size_t end);
 
+/* As styled_take, with a dot between the fact and any text before it. */
+void styled_take_fact(struct styled *styled, int look, char *fact);
+
 /* The spans of document.h, with their styles on top of `look`. */
 void styled_add_spans(struct styled *styled, int look, const json_t *spans);
 

@@ -79,10 +79,8 @@ static bool take_held_frame(struct relay *relay, json_t *frame, struct planlatch
 static void follow_mode(struct relay *relay, json_t *frame) {
     if (!fields_is(frame, "type", "system") || !fields_peek(frame, "permissionMode").data)
         return;
-    if (fields_is(frame, "subtype", "init")) {
-        json_decref(relay->init_frame);
-        relay->init_frame = json_incref(frame);
-    }
+    if (fields_is(frame, "subtype", "init"))
+        json_keep(&relay->init_frame, frame);
     relay->models.planning = fields_is(frame, "permissionMode", "plan");
     models_apply(&relay->models, &relay->proxy.to_agent);
 }

@@ -12,11 +12,6 @@
 #define STOP_REQUEST_ID MODELS_REQUEST_PREFIX "stop"
 #define RETRY_DELAY_MS_MAX 1e10
 
-static void replace(json_t **place, const json_t *value) {
-    json_decref(*place);
-    *place = json_incref((json_t *)value);
-}
-
 static void begin(struct relay *relay, const json_t *prompt) {
     json_decref(TAKE(relay->turns.message));
     relay->turns.retry_at = 0;
@@ -121,7 +116,7 @@ static void take_background(struct hosted_turns *turns, const json_t *tasks) {
     const json_t *task;
     json_array_foreach (tasks, i, task)
         if (!fields_is_true(task, "ambient"))
-            replace(&turns->background, json_object_get(task, "description"));
+            json_keep(&turns->background, json_object_get(task, "description"));
 }
 
 static bool names_reply(const struct hosted_turns *turns, const json_t *frame) {
@@ -168,7 +163,7 @@ static void take_message(struct relay *relay, const json_t *frame) {
         else if (fields_is(block, "type", "tool_result"))
             session_end_call(relay->session, fields_peek(block, "tool_use_id").data);
         else if (fields_is(block, "type", "text") && is_own && !json_object_get(frame, "error"))
-            replace(&relay->turns.message, json_object_get(block, "text"));
+            json_keep(&relay->turns.message, json_object_get(block, "text"));
     }
 }
 

@@ -167,8 +167,8 @@ static const char *noun_of(const json_t *property) {
     return fields_is(property, "type", "array") ? "a count of choices" : "a text of a length";
 }
 
-json_t *schema_form_content(const json_t *schema, const json_t *answers,
-                            struct planlatch_error *error) {
+static json_t *content_of(const json_t *schema, const json_t *answers,
+                          struct planlatch_error *error) {
     json_auto_t *content = json_object();
     size_t index = 0;
     const char *name;
@@ -193,6 +193,6 @@ json_t *schema_form_result(const json_t *schema, const json_t *answer,
     const json_t *answers = json_object_get(answer, "answers");
     if (!answers)
         return json_pack("{ss}", "action", "decline");
-    json_t *content = schema_form_content(schema, answers, error);
+    json_t *content = content_of(schema, answers, error);
     return content ? json_pack("{ss so}", "action", "accept", "content", content) : NULL;
 }

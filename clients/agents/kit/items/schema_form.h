@@ -10,11 +10,7 @@
 json_t *schema_form_params(struct planlatch_text server, struct planlatch_text message,
                            const json_t *schema);
 
-/* The form's `content`, from the `answers` of that question. It fails for a value that the schema
- * does not allow, such as words for a number. */
-json_t *schema_form_content(const json_t *schema, const json_t *answers,
-                            struct planlatch_error *error);
-
-/* The same as MCP's {action, content?}, from the question's whole answer, which may decline it. */
+/* MCP's {action, content?}, from that question's answer, which may decline the form. It fails for a
+ * value that the schema does not allow, such as words for a number. */
 json_t *schema_form_result(const json_t *schema, const json_t *answer,
                            struct planlatch_error *error);

@@ -11,7 +11,6 @@
 #define MODE_LINK 0120000
 #define MODE_SUBMODULE 0160000
 
-#define ID_SIZE 65
 #define SHOWN_FILE_BYTES_MAX ((int64_t)4 << 20)
 
 /* Why a file's content is not at hand. In a manifest, the letter stands in place of its id. */

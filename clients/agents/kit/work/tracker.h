@@ -1,7 +1,7 @@
 /* Follows what a session changes in its repository, and attaches that to its turns' items.
  *
- * Nothing here waits. Each call notes the time and queues a job, and a child process does the jobs
- * in order, once the agent has had its reply. An idle session has no such process. */
+ * Nothing here waits for git. Each call notes the time and queues a job, and a child process does
+ * the jobs in order, once the agent has had its reply. An idle session has no such process. */
 #pragma once
 
 #include <planlatch/value.h>

@@ -29,10 +29,6 @@ static char *word_comments(const struct panel *panel) {
     return alloc_format("%zu comment%s", count, count == 1 ? "" : "s");
 }
 
-static bool has_text(const struct panel *panel) {
-    return !planlatch_text_is_blank(draft_field(panel->draft, DRAFT_FEEDBACK));
-}
-
 static bool sends_comments(const struct panel *panel) {
     return panel->intent == INTENT_ACCEPT && count_comments(panel) && !resumes(panel);
 }
@@ -99,11 +95,6 @@ static void fill_foot_of_ended(const struct panel *panel, struct foot *foot) {
     }
 }
 
-static void add_part_of_title(struct styled *title, int look, char *part) {
-    styled_add(title, TONE_FAINT, title->text.length ? " · " : "");
-    styled_take(title, look, part);
-}
-
 /* A file's head may be far above, so the foot names the file that the cursor is in. */
 static void add_file_to_title(const struct panel *panel, struct styled *title) {
     const struct diff_map *diff = turn_open_diff(panel);
@@ -113,8 +104,8 @@ static void add_file_to_title(const struct panel *panel, struct styled *title) {
     for (size_t i = 0; draft_read_marks(panel->draft) && i < diff->count; i++)
         read += file_view_is_read(json_array_get(diff->files, i), draft_read_marks(panel->draft));
     if (read)
-        add_part_of_title(title, TONE_GOOD, alloc_format("%zu read", read));
-    add_part_of_title(title, TONE_FAINT, alloc_format("file %zu of %zu: ", file + 1, diff->count));
+        styled_take_fact(title, TONE_GOOD, alloc_format("%zu read", read));
+    styled_take_fact(title, TONE_FAINT, alloc_format("file %zu of %zu: ", file + 1, diff->count));
     styled_take(title, TONE_STRONG,
                 safe_label(fields_peek(json_array_get(diff->files, file), "path")));
 }
@@ -123,10 +114,11 @@ static void fill_foot_of_draft(const struct panel *panel, struct foot *foot) {
     bool shows_text = turn_of(panel)->view == TURN_MESSAGE;
     AUTO_FREE char *comments = word_comments(panel);
     if (count_comments(panel))
-        styled_take(
-            &foot->title, TONE_WARNING | LOOK_BOLD,
-            alloc_format("%s%s, not sent", has_text(panel) ? "Your draft and " : "", comments));
-    else if (has_text(panel))
+        styled_take(&foot->title, TONE_WARNING | LOOK_BOLD,
+                    alloc_format("%s%s, not sent",
+                                 draft_has_feedback(panel->draft) ? "Your draft and " : "",
+                                 comments));
+    else if (draft_has_feedback(panel->draft))
         styled_add(&foot->title, TONE_WARNING | LOOK_BOLD, "Your draft, not sent");
     if (shows_text)
         panel_add_words_to_foot(panel, foot);
@@ -145,9 +137,10 @@ void turn_fill_foot(const struct panel *panel, struct foot *foot) {
         styled_take(&foot->title, TONE_GOOD | LOOK_BOLD, alloc_format("Reply, with %s", comments));
     } else if (panel->intent) {
         styled_add(&foot->title, TONE_GOOD | LOOK_BOLD,
-                   !resumes(panel)   ? "Reply"
-                   : has_text(panel) ? "Resume in a new tmux window, with this prompt"
-                                     : "Resume in a new tmux window");
+                   !resumes(panel) ? "Reply"
+                   : draft_has_feedback(panel->draft)
+                       ? "Resume in a new tmux window, with this prompt"
+                       : "Resume in a new tmux window");
         if (count_comments(panel))
             layout_add_line(&foot->rows, TONE_PLAIN, "Your comments are kept for its next turn.");
         panel_add_words_to_foot(panel, foot);
@@ -193,7 +186,8 @@ static enum panel_next resume(struct panel *panel) {
     struct context *context = panel->context;
     struct planlatch_error error;
     panel_cancel_answer(panel);
-    const char *prompt = has_text(panel) ? draft_field(panel->draft, DRAFT_FEEDBACK).data : NULL;
+    const char *prompt =
+        draft_has_feedback(panel->draft) ? draft_field(panel->draft, DRAFT_FEEDBACK).data : NULL;
     context_show_wait("Resuming it...");
     json_auto_t *started = start_resume(context->socket, panel->record, prompt, &error);
     if (!started) {
