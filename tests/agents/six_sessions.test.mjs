@@ -49,17 +49,22 @@ scenario(
     );
     assert.equal(await world.output(["planlatch", "status", "--count"]), "5\n");
 
-    const firstWords = (screen) => screen.match(/^ \w+(?= +project )/gm).map((word) => word.trim());
+    const firstWords = (screen) =>
+      screen.match(/^ \w+(?= +([\da-f]{8} +)?project )/gm).map((word) => word.trim());
     const states = ["waiting", "waiting", "waiting", "waiting", "waiting", "finished"];
     const inbox = await openInbox(world, { rows: 30 });
-    assert.deepEqual(firstWords(await inbox.see(/Inbox \(5\).*1 done/)), kinds);
+    assert.deepEqual(firstWords(await inbox.see("(5 waiting, 1 finished)")), [
+      ...kinds,
+      "finished",
+    ]);
     assert.deepEqual(firstWords(await inbox.step(["4"], "1 of 6")), states);
 
     const page = await (await openPage(world)).openTab();
-    await see(page, "5 items");
+    await see(page, "5 waiting, 1 finished");
     assert.deepEqual(await page.locator(".row .badge").allTextContents(), [
       ...kinds.slice(0, -1),
       "in its terminal",
+      "finished",
     ]);
     await page.keyboard.press("w");
     await see(page, "6 sessions");

@@ -70,11 +70,17 @@ void held_turn_begin(struct gemini *gemini, struct hook_caller *hook, struct tur
         held_turn_release(gemini);
 }
 
-/* Gemini joins the reasons of all the hooks that deny. */
+/* Gemini joins the reasons of all the hooks that deny, with line breaks. */
 static bool carries(const json_t *prompt, const json_t *reply) {
-    struct planlatch_text whole = planlatch_text_of_json(prompt),
-                          part = planlatch_text_of_json(reply);
-    return whole.data && part.data && memmem(whole.data, whole.length, part.data, part.length);
+    struct planlatch_text whole = planlatch_text_trim(planlatch_text_of_json(prompt)),
+                          part = planlatch_text_trim(planlatch_text_of_json(reply));
+    const char *at =
+        whole.data && part.data ? memmem(whole.data, whole.length, part.data, part.length) : NULL;
+    if (!at)
+        return false;
+    const char *end = at + part.length;
+    return (at == whole.data || at[-1] == '\n') &&
+           (end == whole.data + whole.length || *end == '\n');
 }
 
 bool held_turn_take_prompt(struct gemini *gemini, const json_t *prompt) {

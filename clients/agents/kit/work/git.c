@@ -261,7 +261,9 @@ bool git_open(struct git *git, const struct repository *repository, const char *
     *git =
         (struct git){repository, alloc_format("%s", folder), find_program(), json_object(), error};
     if (!git->program)
-        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "there is no git on the agent's PATH");
+        return planlatch_fail(
+            error, PLANLATCH_ERROR_SYSTEM,
+            "there is no git on the agent's PATH, in a folder outside any repository");
     return make_folders(git) && read_config(git) && fill_folder(git);
 }
 

@@ -257,8 +257,9 @@ static void look(const json_t *job, const char *scratch) {
     AUTO_FREE char *folder = repository_find(&repository, fields_peek(job, "folder").data)
                                  ? git_folder_of(&repository, scratch)
                                  : NULL;
-    bool ok = folder ? git_open(&git, &repository, folder, &error) && take_snapshots(&git, job)
-                     : planlatch_fail(&error, PLANLATCH_ERROR_SYSTEM, "the repository has gone");
+    if (!folder)
+        planlatch_fail(&error, PLANLATCH_ERROR_SYSTEM, "the repository has gone");
+    bool ok = folder && git_open(&git, &repository, folder, &error) && take_snapshots(&git, job);
     if (!fields_is(job, "act", JOB_END))
         return;
     json_auto_t *work = ok ? make_work(&git, job) : NULL;

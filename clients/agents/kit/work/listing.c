@@ -10,7 +10,7 @@
 #define LOOSE_FILES_MAX 1000000
 
 static struct loose_file *add_loose(struct listing *listing, const char *path, size_t length) {
-    if (listing->count == listing->capacity) {
+    if (!listing->loose || listing->count == listing->capacity) {
         listing->capacity = listing->capacity ? listing->capacity * 2 : 64;
         listing->loose =
             alloc_check(reallocarray(listing->loose, listing->capacity, sizeof *listing->loose));
