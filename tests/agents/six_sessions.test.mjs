@@ -64,6 +64,7 @@ scenario(
     assert.deepEqual(await page.locator(".row .badge").allTextContents(), [
       ...kinds.slice(0, -1),
       "in its terminal",
+      "turn",
       "finished",
     ]);
     await page.keyboard.press("w");

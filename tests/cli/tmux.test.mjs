@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { setTimeout as delay } from "node:timers/promises";
 import { permission } from "../support/asks.mjs";
 import { Terminal } from "../support/terminal.mjs";
 import { until } from "../support/until.mjs";
@@ -47,6 +48,7 @@ scenario("the key for jump --next goes round all that waits, longest first", asy
   await closed.report("waiting");
   await server.tmux("kill-pane", "-t", closed.origin.terminal.tmuxPane);
   await alone.report("waiting");
+  await delay(2); // times are whole milliseconds
   await blocked.peer.ask(permission(blocked.origin));
   await blocked.peer.ask(permission(blocked.origin));
   for (const agent of [alone, blocked, failed, finished, alone, blocked]) {

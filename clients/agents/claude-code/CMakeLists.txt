@@ -4,5 +4,9 @@ target_link_libraries(claude_code PUBLIC agent_kit)
 
 add_subdirectory(plugin)
 
-# Setup copies it from there. It is installed with the plugin's folder.
-configure_file(mod/mod.mjs ${PROJECT_BINARY_DIR}/share/planlatch/claude-code/mod.mjs COPYONLY)
+# The mod is built in, so that the static planlatch can install it too.
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS mod/mod.mjs)
+file(READ mod/mod.mjs mod HEX)
+string(REGEX REPLACE ".." "0x\\0," mod ${mod})
+file(CONFIGURE OUTPUT mod_bytes.inc CONTENT "${mod}0\n")
+target_include_directories(claude_code PRIVATE ${CMAKE_CURRENT_BINARY_DIR})

@@ -1,13 +1,10 @@
 #include "clients/agents/kit/settings/agent_setup.h"
-#include "clients/base/system/file.h"
-#include "clients/base/system/program.h"
 #include "proto/support/alloc.h"
 #include "settings.h"
 
 #include <string.h>
 
 #define MOD "skills/planlatch/"
-#define MOD_BYTES_MAX 65536
 #define MOD_COMMAND "const COMMAND = "
 
 #define MANAGED                                                                                    \
@@ -17,21 +14,21 @@ static const char *const managed[] = {MANAGED, NULL};
 static const char *const layers[] = {OWN_SETTINGS, ".claude/settings.json",
                                      ".claude/settings.local.json", MANAGED, NULL};
 
+static const unsigned char mod_bytes[] = {
+#include "mod_bytes.inc"
+};
+
 /* A mod can import nothing from outside its folder. So it is copied, with planlatch's path. */
 static char *mod_for(const struct installation *installation, struct planlatch_error *error) {
-    AUTO_FREE char *path = program_data_path("claude-code/mod.mjs");
-    AUTO_CONTENTS struct file_contents mod = {0};
-    if (!file_read(path, MOD_BYTES_MAX, &mod, error))
-        return NULL;
-    const char *line = strstr(mod.data, MOD_COMMAND);
+    const char *mod = (const char *)mod_bytes, *line = strstr(mod, MOD_COMMAND);
     json_auto_t *command = claude_hook_arguments(installation->socket);
     if (!line || json_array_insert_new(command, 0, json_string(installation->program)) < 0) {
-        planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot put the path %s into %s",
-                       installation->program, path);
+        planlatch_fail(error, PLANLATCH_ERROR_SYSTEM, "cannot put the path %s into the mod",
+                       installation->program);
         return NULL;
     }
     AUTO_FREE char *words = alloc_check(json_dumps(command, 0));
-    return alloc_format("%.*s" MOD_COMMAND "%s;%s", (int)(line - mod.data), mod.data, words,
+    return alloc_format("%.*s" MOD_COMMAND "%s;%s", (int)(line - mod), mod, words,
                         line + strcspn(line, "\n"));
 }
 

@@ -39,13 +39,15 @@ bool pane_is_shown(struct pane pane) {
 }
 
 bool pane_select(struct pane pane) {
-    bool ok = program_run((const char *[]){"tmux", "-S", pane.socket, "select-window", "-t",
-                                           pane.id, ";", "select-pane", "-t", pane.id, NULL},
-                          true);
-    /* This is for a pane in another tmux session. It fails, harmlessly, with no client attached. */
-    program_run((const char *[]){"tmux", "-S", pane.socket, "switch-client", "-t", pane.id, NULL},
-                true);
-    return ok;
+    /* In one call, so that a second jump cannot come between its steps. The first is for a pane in
+     * another tmux session, and fails where no client is attached. */
+    return program_run((const char *[]){"tmux", "-S", pane.socket, "switch-client", "-t", pane.id,
+                                        ";", "select-window", "-t", pane.id, ";", "select-pane",
+                                        "-t", pane.id, NULL},
+                       true) ||
+           program_run((const char *[]){"tmux", "-S", pane.socket, "select-window", "-t", pane.id,
+                                        ";", "select-pane", "-t", pane.id, NULL},
+                       true);
 }
 
 bool pane_attach(struct pane pane) {

@@ -86,11 +86,13 @@ uint64_t stamp_add(uint64_t stamp, const void *bytes, size_t length) {
 }
 
 uint64_t stamp_of_status(const struct stat *status) {
-    const int64_t facts[] = {status->st_size,         (int64_t)status->st_ino,
-                             status->st_mtim.tv_sec,  status->st_mtim.tv_nsec,
-                             status->st_ctim.tv_sec,  status->st_ctim.tv_nsec,
-                             (int64_t)status->st_mode};
-    return stamp_add(0, facts, sizeof facts);
+    char facts[160];
+    int length =
+        snprintf(facts, sizeof facts, "%jx %jx %jx.%lx %jx.%lx %x", (uintmax_t)status->st_size,
+                 (uintmax_t)status->st_ino, (uintmax_t)status->st_mtim.tv_sec,
+                 (unsigned long)status->st_mtim.tv_nsec, (uintmax_t)status->st_ctim.tv_sec,
+                 (unsigned long)status->st_ctim.tv_nsec, (unsigned)status->st_mode);
+    return stamp_add(0, facts, (size_t)length);
 }
 
 int64_t change_time_of(const struct stat *status) {
