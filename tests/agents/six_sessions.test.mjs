@@ -69,6 +69,6 @@ scenario(
     ]);
     await page.keyboard.press("w");
     await see(page, "6 sessions");
-    assert.deepEqual(await page.locator(".row .badge").allTextContents(), states);
+    assert.deepEqual(await page.locator(".row .badge[class*=tone-]").allTextContents(), states);
   },
 );
