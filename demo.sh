@@ -40,7 +40,9 @@ play_turn() {
 
 play_plan() {
     planlatch request docs/examples/plan.md --id plan --agent demo-agent --session cache --can-edit \
-        >"$scratch/plan" 2>/dev/null && play_turn work
+        >"$scratch/plan" 2>/dev/null &
+    trap 'kill $! 2>/dev/null; exit' TERM
+    wait $! && play_turn work
 }
 
 planlatchd 2>"$scratch/daemon.log" &
