@@ -145,9 +145,9 @@ class Trial {
       assert.deepEqual([given?.text, given?.yes], [text, approved ?? allowed ?? !!reply]);
       assert.notEqual(given.wasAcknowledged, false);
     }
+    // A `share` that restarts may pass a stop on again, but only to the turn that it names.
     for (const [named, underWay] of this.stopsReceived)
       assert.ok(named === underWay && this.stopsGiven.has(named), `${named} stopped ${underWay}`);
-    assert.equal(new Set(this.stopsReceived.map(String)).size, this.stopsReceived.length);
   }
 
   /** Each is shown as applied if its agent got it, and otherwise as not applied. */
