@@ -56,7 +56,8 @@ export class Member extends World {
     child?.kill("SIGCONT");
     child?.kill(signal);
     const ended = await child?.done;
-    if (ended && signal === "SIGTERM") assert.equal(ended.status, 0, ended.err + this.findings());
+    if (ended && signal === "SIGTERM")
+      assert.equal(ended.status ?? ended.signal, 0, ended.err + this.findings());
   }
 
   async restartDaemon(signal) {

@@ -46,7 +46,8 @@ scenario("an agent is started with its prompt, which a failure keeps", async (wo
   await startTmux();
   await session.report("idle");
   await page.reload();
-  await buttonNamed(page, "Start").tap();
+  // A tap so soon in the same place would be the second of a double tap, which starts nothing.
+  await buttonNamed(page, "Start").click();
   await see(page, "2 sessions");
   const [folder, ...words] = await started(world);
   assert.deepEqual([folder, words.at(-1)], [world.project, PROMPT]);
