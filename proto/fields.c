@@ -234,6 +234,10 @@ struct planlatch_text fields_peek(const json_t *object, const char *name) {
     return planlatch_text_of_json(json_object_get(object, name));
 }
 
+json_int_t fields_peek_integer(const json_t *object, const char *name) {
+    return json_integer_value(json_object_get(object, name));
+}
+
 int64_t fields_peek_time(const json_t *object, const char *name) {
     int64_t time;
     return planlatch_time_parse(fields_peek(object, name).data, &time) ? time : 0;

@@ -79,6 +79,7 @@ void fields_put_flag(json_t *object, const char *name, enum planlatch_flag flag)
 
 /* A member of someone else's JSON, where a wrong type simply counts as absent. */
 struct planlatch_text fields_peek(const json_t *object, const char *name);
+json_int_t fields_peek_integer(const json_t *object, const char *name);
 int64_t fields_peek_time(const json_t *object, const char *name);
 bool fields_is(const json_t *object, const char *name, const char *value);
 bool fields_is_true(const json_t *object, const char *name);

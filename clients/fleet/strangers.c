@@ -55,7 +55,7 @@ void strangers_add_findings(struct strangers *strangers, json_t *findings) {
     void *spare;
     json_object_foreach_safe (strangers->by_id, spare, id, stranger) {
         const char *state = fields_peek(stranger, "state").data;
-        if (json_integer_value(json_object_get(stranger, "until")) <= strangers->io->now()) {
+        if (fields_peek_integer(stranger, "until") <= strangers->io->now()) {
             json_object_del(strangers->by_id, id);
             continue;
         }

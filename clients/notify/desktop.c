@@ -73,7 +73,7 @@ static void show(struct desktop *desktop, json_t *notice) {
 }
 
 static uint32_t number_of(const json_t *notice) {
-    return (uint32_t)json_integer_value(json_object_get(notice, "number"));
+    return (uint32_t)fields_peek_integer(notice, "number");
 }
 
 static void on_left(void *context, const char *key) {

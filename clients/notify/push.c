@@ -51,12 +51,12 @@ static void set_due(json_t *wait, int64_t delay_ms) {
 }
 
 static int64_t due_at(const json_t *wait) {
-    return json_integer_value(json_object_get(wait, "dueAt"));
+    return fields_peek_integer(wait, "dueAt");
 }
 
 /* 0 until it has been pushed. From then on it is due only as a reminder. */
 static int64_t push_id_of(const json_t *wait) {
-    return json_integer_value(json_object_get(wait, "pushId"));
+    return fields_peek_integer(wait, "pushId");
 }
 
 static void set_pushed(const struct push *push, json_t *wait, int64_t pushed_at) {

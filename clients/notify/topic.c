@@ -151,7 +151,7 @@ static int64_t ask_messages_left(CURL *curl, const struct topic *topic) {
 
 /* The server's own words are left out, since they could name the topic. */
 static struct errand_result result_of(const struct reply *reply) {
-    json_int_t code = json_integer_value(json_object_get(reply->body, "code"));
+    json_int_t code = fields_peek_integer(reply->body, "code");
     long status = reply->status;
     struct errand_result result = {.outcome = ERRAND_REFUSED, .messages_left = -1};
     const char *hint = "; check the topic's URL";

@@ -25,7 +25,7 @@ static json_t *copy_to_save(const struct draft *draft) {
 }
 
 static json_int_t version_of(const json_t *saved) {
-    return json_integer_value(json_object_get(saved, "version"));
+    return fields_peek_integer(saved, "version");
 }
 
 /* Takes the daemon's copy. Nothing may be unsaved, since the daemon alone merges. */

@@ -38,9 +38,8 @@ static void draw_origin(const json_t *record) {
     AUTO_STYLED struct styled line = {0};
     heading_add_origin(&line, record);
     if (json_object_get(record, "revision"))
-        styled_take_fact(
-            &line, TONE_FAINT,
-            alloc_format("revision %lld", json_integer_value(json_object_get(record, "revision"))));
+        styled_take_fact(&line, TONE_FAINT,
+                         alloc_format("revision %lld", fields_peek_integer(record, "revision")));
     styled_take_fact(&line, TONE_FAINT,
                      alloc_format(is_session ? "for %s · %s" : "%s ago · %s", age, id));
     if (record_ended_at(record) && !record_is_turn(record)) {

@@ -54,5 +54,5 @@ void baseline_deinit(struct baseline *baseline) {
 
 char *baseline_name(const struct baseline *baseline) {
     return alloc_format("%srevision %lld", baseline->edit ? "your edit of " : "",
-                        json_integer_value(json_object_get(baseline->record, "revision")));
+                        fields_peek_integer(baseline->record, "revision"));
 }

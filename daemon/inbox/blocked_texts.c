@@ -71,7 +71,7 @@ int64_t blocked_texts_expire(struct blocked_texts *texts, struct moment now) {
 }
 
 void blocked_texts_attach(struct blocked_texts *texts, json_t *record) {
-    int64_t id = json_integer_value(json_object_get(record, "id"));
+    int64_t id = fields_peek_integer(record, "id");
     pthread_mutex_lock(&texts->mutex);
     for (size_t via = 0; via < COUNT_OF(texts->by_socket); via++) {
         const struct blocked_text *entry = find(texts, via, id);

@@ -157,7 +157,7 @@ static int64_t end_of_period(int64_t start, int64_t length, struct moment now) {
 }
 
 int64_t pending_expiry_of(const struct item *item, struct moment now) {
-    int64_t timeout = json_integer_value(json_object_get(item->record, "timeoutMs"));
+    int64_t timeout = fields_peek_integer(item->record, "timeoutMs");
     int64_t asked = end_of_period(fields_peek_time(item->record, "createdAt"), timeout, now);
     int64_t gone = end_of_period(fields_peek_time(item->record, "goneAt"), PENDING_GONE_MS, now);
     return asked < gone ? asked : gone;

@@ -30,7 +30,7 @@ static enum planlatch_state read_state(struct fields *fields) {
 static bool read_answer(struct planlatch_plan *plan, struct fields *fields) {
     const json_t *answered_by = fields_object(fields, "answeredBy");
     plan->answered_by_name = fields_peek(answered_by, "name");
-    plan->answered_by_pid = json_integer_value(json_object_get(answered_by, "pid"));
+    plan->answered_by_pid = fields_peek_integer(answered_by, "pid");
     plan->comments = fields_array(fields, "comments");
     plan->general_feedback = fields_text(fields, "generalFeedback");
     plan->edited_plan = fields_text(fields, "editedPlan");

@@ -90,7 +90,7 @@ enum claude_activity claude_activity(const json_t *status, struct planlatch_text
 }
 
 int64_t claude_activity_since(const json_t *status) {
-    return json_integer_value(json_object_get(status, "statusUpdatedAt"));
+    return fields_peek_integer(status, "statusUpdatedAt");
 }
 
 bool claude_has_shell(const json_t *status) {

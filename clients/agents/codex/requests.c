@@ -22,9 +22,8 @@ static json_t *member(const struct wait *wait, const char *name) {
 }
 
 static enum stage stage_of(const struct wait *wait) {
-    return wait && wait->answer.is_given
-               ? (enum stage)json_integer_value(json_object_get(wait->request, "stage"))
-               : STAGE_ASKING;
+    return wait && wait->answer.is_given ? (enum stage)fields_peek_integer(wait->request, "stage")
+                                         : STAGE_ASKING;
 }
 
 static void enter(const struct wait *wait, enum stage stage) {

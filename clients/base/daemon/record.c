@@ -19,7 +19,7 @@ const char *record_session_ref(const json_t *record) {
 }
 
 int64_t record_prompt_id(const json_t *record) {
-    return json_integer_value(json_object_get(record, "id"));
+    return fields_peek_integer(record, "id");
 }
 
 int64_t record_created_at(const json_t *record) {
@@ -62,8 +62,7 @@ bool record_is_local(const json_t *record) {
 }
 
 bool record_waits_alone(const json_t *session) {
-    return session_state_of(session) == SESSION_WAITING &&
-           !json_integer_value(json_object_get(session, "items"));
+    return session_state_of(session) == SESSION_WAITING && !fields_peek_integer(session, "items");
 }
 
 void records_add_waiting_alone(json_t *records, const json_t *sessions) {
@@ -182,8 +181,7 @@ bool record_is_same_session(const json_t *a, const json_t *b) {
 bool record_follows(const json_t *record, const json_t *earlier) {
     return planlatch_text_is(fields_peek(record, "previousRequestId"), record_id(earlier)) &&
            record_created_at(earlier) <= record_created_at(record) &&
-           json_integer_value(json_object_get(earlier, "revision")) <
-               json_integer_value(json_object_get(record, "revision"));
+           fields_peek_integer(earlier, "revision") < fields_peek_integer(record, "revision");
 }
 
 json_t *record_target(const json_t *record) {

@@ -20,13 +20,13 @@ static struct planlatch_text whole_id(const json_t *record) {
 
 static void count_short_id(json_t *uses, const json_t *record) {
     AUTO_FREE char *id = word_short_id(whole_id(record));
-    json_object_set_new(uses, id, json_integer(json_integer_value(json_object_get(uses, id)) + 1));
+    json_object_set_new(uses, id, json_integer(fields_peek_integer(uses, id) + 1));
 }
 
 /* As it can be pasted into a command: whole, if its short form is another row's too. */
 static char *word_id(const json_t *record, const json_t *uses) {
     AUTO_FREE char *id = word_short_id(whole_id(record));
-    bool is_shared = json_integer_value(json_object_get(uses, id)) > 1;
+    bool is_shared = fields_peek_integer(uses, id) > 1;
     return word_for_shell(is_shared ? whole_id(record) : planlatch_text_of(id));
 }
 
@@ -50,7 +50,7 @@ static void print_table(const json_t *records, bool has_state) {
         has_kind |= record_session_ref(record) || kind_of(record) != KIND_PLAN;
         has_work |= json_object_get(record, "files") != NULL;
         has_state |= record_is_unreachable(record);
-        has_revision |= json_integer_value(json_object_get(record, "revision")) > is_narrow;
+        has_revision |= fields_peek_integer(record, "revision") > is_narrow;
     }
     AUTO_TABLE struct table table = {0};
     table_add_heading(&table, "ID");

@@ -165,7 +165,7 @@ json_t *query_list(const struct invocation *invocation, const char *method, json
         json_array_extend(records, json_object_get(page, "outcomes"));
         json_object_del(params, "cursor");
         json_object_set(params, "cursor", json_object_get(page, "nextCursor"));
-        json_int_t damaged = json_integer_value(json_object_get(page, "damaged"));
+        json_int_t damaged = fields_peek_integer(page, "damaged");
         if (damaged)
             complain("%lld damaged record%s left out; the daemon's log has more", damaged,
                      damaged == 1 ? " is" : "s are");

@@ -57,7 +57,7 @@ static void print_header(const json_t *record) {
     print_label("State");
     output_toned(word_state_tone(record), word_state(record));
     if (form_kind_of(record)->is_document)
-        printf(", revision %lld\n", json_integer_value(json_object_get(record, "revision")));
+        printf(", revision %lld\n", fields_peek_integer(record, "revision"));
     else
         printf(", a %s\n", kind_noun(kind_of(record)));
     print_field("Tool", fields_peek(json_object_get(record, "ask"), "tool"));

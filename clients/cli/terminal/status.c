@@ -10,18 +10,15 @@
 /* The wait is short, because status bars run this command. */
 #define STATUS_TIMEOUT_MS 2000
 
-static json_int_t count_of(const json_t *status, const char *name) {
-    return json_integer_value(json_object_get(status, name));
-}
-
 /* Nothing is counted twice, though the daemon's `waiting` takes in the failures. */
 static void print_counts(const json_t *status, bool with_working) {
     const struct {
         json_int_t count;
         const char *name;
-    } counts[] = {{count_of(status, "waiting") - count_of(status, "failed"), "waiting"},
-                  {count_of(status, "failed"), "failed"},
-                  {count_of(status, "finished"), "finished"}};
+    } counts[] = {
+        {fields_peek_integer(status, "waiting") - fields_peek_integer(status, "failed"), "waiting"},
+        {fields_peek_integer(status, "failed"), "failed"},
+        {fields_peek_integer(status, "finished"), "finished"}};
     const char *comma = "";
     for (size_t i = 0; i < COUNT_OF(counts); i++) {
         if (!counts[i].count)
@@ -31,8 +28,8 @@ static void print_counts(const json_t *status, bool with_working) {
     }
     if (!*comma)
         fputs("nothing waiting", stdout);
-    if (with_working && count_of(status, "working"))
-        printf(", %lld working", count_of(status, "working"));
+    if (with_working && fields_peek_integer(status, "working"))
+        printf(", %lld working", fields_peek_integer(status, "working"));
     putchar('\n');
 }
 
@@ -57,14 +54,14 @@ int command_status(const struct invocation *invocation) {
     if (!status)
         return complain_of(&error);
     if (count) {
-        printf("%lld\n", count_of(status, "waiting"));
+        printf("%lld\n", fields_peek_integer(status, "waiting"));
     } else if (invocation_option(invocation, "json")) {
         print_json(status);
     } else if (line) {
         print_counts(status, false);
     } else {
         AUTO_FREE char *version = safe_line(fields_peek(status, "version"));
-        json_int_t uis = count_of(status, "uiClients");
+        json_int_t uis = fields_peek_integer(status, "uiClients");
         print_counts(status, true);
         printf("planlatchd %s is running at %s\n%lld UI client%s connected\n", version, path, uis,
                uis == 1 ? "" : "s");

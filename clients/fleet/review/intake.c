@@ -147,7 +147,7 @@ static bool take_news(struct machine *machine, const json_t *body) {
 }
 
 void intake_document(struct machine *machine, const struct wire_document *document) {
-    int64_t serial = json_integer_value(json_object_get(document->body, "serial"));
+    int64_t serial = fields_peek_integer(document->body, "serial");
     int64_t sent_at = machine->reviewer->io.now() - document->age_ms;
     if (!machine->is_away || serial != machine->serial)
         machine->knocked_at = sent_at;

@@ -35,7 +35,7 @@ static void drop_old_orders(struct machine *machine, int64_t now) {
     json_t *order;
     void *spare;
     json_object_foreach_safe (machine->orders, spare, id, order)
-        if (json_integer_value(json_object_get(order, "until")) < now)
+        if (fields_peek_integer(order, "until") < now)
             json_object_del(machine->orders, id);
 }
 

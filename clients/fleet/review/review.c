@@ -20,7 +20,7 @@ static struct mirror *mirror_of(struct reviewer *reviewer, const json_t *importe
     struct mirror *mirror = mirror_find_in_any_boot(reviewer, &address, &key);
     struct machine *machine = !mirror && adopts ? machine_at(reviewer, &address) : NULL;
     mirror = machine ? mirror_add(machine, &key) : mirror;
-    int attempt = (int)json_integer_value(json_object_get(imported, "attempt"));
+    int attempt = (int)fields_peek_integer(imported, "attempt");
     if (mirror && adopts && mirror->here == HERE_ABSENT) {
         mirror->attempt = attempt;
         mirror->here = HERE_CHANGED;
@@ -39,7 +39,7 @@ static void note_ended_here(struct mirror *mirror) {
 
 static void on_reply(void *context, const json_t *reply) {
     struct reviewer *reviewer = context;
-    AUTO_FREE char *call = alloc_format("%lld", json_integer_value(json_object_get(reply, "id")));
+    AUTO_FREE char *call = alloc_format("%lld", fields_peek_integer(reply, "id"));
     struct mirror *mirror = mirror_of(reviewer, json_object_get(reviewer->asks, call), false);
     json_object_del(reviewer->asks, call);
     struct planlatch_error error;

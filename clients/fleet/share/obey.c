@@ -90,7 +90,7 @@ static void take_answer(struct share *share, const struct wire_document *documen
  * clock. The daemon holds a stop to its `turnId`. With none, only the session's `since` and this
  * run's memory can keep the order from being used again. */
 static bool is_current(const struct share *share, const json_t *order) {
-    int64_t seen = json_integer_value(json_object_get(order, "seen"));
+    int64_t seen = fields_peek_integer(order, "seen");
     if (seen / PUBLISH_SERIALS_PER_MS < share->io.now() - ORDER_VALID_MS)
         return false;
     const char *ref = record_session_ref(order);

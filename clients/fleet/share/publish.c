@@ -243,7 +243,7 @@ void publish_unseen_prompts(struct share *share) {
     json_auto_t *page = share->io.call_new(&share->io, "prompt.list",
                                            json_pack("{si}", "limit", MANIFEST_PROMPTS_MAX), NULL);
     const json_t *records = json_object_get(page, "outcomes");
-    int64_t seen = json_integer_value(json_object_get(page, "seenThrough"));
+    int64_t seen = fields_peek_integer(page, "seenThrough");
     int64_t oldest = planlatch_time_now() - WIRE_KEPT_MS;
     for (size_t i = json_array_size(records); i-- > 0;) {
         const json_t *record = json_array_get(records, i);

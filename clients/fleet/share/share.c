@@ -14,7 +14,7 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
     size_t i;
     if (record_machine(params).data)
         return;
-    if (event == FEED_ONLINE || json_integer_value(json_object_get(params, "prompts")))
+    if (event == FEED_ONLINE || fields_peek_integer(params, "prompts"))
         publish_prompt_deletions(share);
     if (event == FEED_ONLINE)
         publish_unseen_prompts(share);

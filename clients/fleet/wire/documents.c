@@ -121,7 +121,7 @@ json_t *sessions_export(json_t *by_ref) {
             break;
         json_t *session = pick_for_export(record, NAMES(SESSION, "ref"));
         /* Its items make it wait in the reviewer's daemon too, for as long as they are there. */
-        if (json_integer_value(json_object_get(record, "items")))
+        if (fields_peek_integer(record, "items"))
             fields_put_new(session, "state", json_string(session_state_name(SESSION_WORKING)));
         bytes += json_dumpb(session, NULL, 0, JSON_COMPACT);
         json_array_append_new(exported, session);
@@ -195,6 +195,6 @@ struct receipt receipt_of(json_t *given, const struct hash *signer) {
         hash_of_new(json_pack("[s O? s]", "planlatch receipt", statement, signer->hex));
     struct receipt receipt;
     snprintf(receipt.text, sizeof receipt.text, "%d-%.32s",
-             (int)json_integer_value(json_object_get(statement, "attempt")), hash.hex);
+             (int)fields_peek_integer(statement, "attempt"), hash.hex);
     return receipt;
 }

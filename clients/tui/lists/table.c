@@ -46,7 +46,7 @@ static bool is_worth_showing(const struct lists *lists, const json_t *record, en
     case COLUMN_HOST:
         return !record_is_local(record);
     case COLUMN_REVISION:
-        return json_integer_value(json_object_get(record, "revision")) > 1;
+        return fields_peek_integer(record, "revision") > 1;
     default:
         return true;
     }

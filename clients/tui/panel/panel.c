@@ -81,7 +81,7 @@ static bool may_concern(const struct panel *panel, const json_t *notification) {
     if (!fields_is(params, "requestId", record_id(panel->record)))
         return false;
     return !fields_is(notification, "method", "draft.saved") ||
-           json_integer_value(json_object_get(params, "version")) > panel->draft->version;
+           fields_peek_integer(params, "version") > panel->draft->version;
 }
 
 void panel_follow(struct panel *panel, const json_t *notification) {

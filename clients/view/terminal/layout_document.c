@@ -7,7 +7,7 @@
 #define PROSE_COLUMNS_MAX 100
 
 static int integer(const json_t *object, const char *name) {
-    return (int)json_integer_value(json_object_get(object, name));
+    return (int)fields_peek_integer(object, name);
 }
 
 static const char *string(const json_t *object, const char *name) {

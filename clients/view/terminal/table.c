@@ -32,7 +32,7 @@ void table_add(struct table *table, enum tone tone, char *text) {
 }
 
 struct table_cell table_cell_of(const json_t *record, enum column column) {
-    json_int_t revision = json_integer_value(json_object_get(record, "revision"));
+    json_int_t revision = fields_peek_integer(record, "revision");
     switch (column) {
     case COLUMN_STATE:
         return (struct table_cell){alloc_format("%s", word_state(record)), word_state_tone(record)};

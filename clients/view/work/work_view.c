@@ -9,18 +9,14 @@
 
 #include <inttypes.h>
 
-static int64_t count_of(const json_t *object, const char *name) {
-    return json_integer_value(json_object_get(object, name));
-}
-
 static char *size_of(const json_t *files, int64_t more_files, bool is_brief) {
     int64_t count = (int64_t)json_array_size(files) + more_files, added = 0, removed = 0,
             unplanned = 0;
     size_t i;
     const json_t *file;
     json_array_foreach (files, i, file) {
-        added += count_of(file, "added");
-        removed += count_of(file, "removed");
+        added += fields_peek_integer(file, "added");
+        removed += fields_peek_integer(file, "removed");
         unplanned += json_is_false(json_object_get(file, "inPlan"));
     }
     if (!count)
@@ -41,7 +37,8 @@ static char *size_of(const json_t *files, int64_t more_files, bool is_brief) {
 
 static char *size_of_record(const json_t *record, bool is_brief) {
     const json_t *files = json_object_get(record, "files");
-    return files ? size_of(files, count_of(json_object_get(record, "work"), "moreFiles"), is_brief)
+    return files ? size_of(files, fields_peek_integer(json_object_get(record, "work"), "moreFiles"),
+                           is_brief)
                  : NULL;
 }
 
@@ -81,9 +78,10 @@ char *work_view_notice(const json_t *record) {
     size_t i;
     json_array_foreach (json_object_get(work, "notes"), i, note)
         add_sentence(&notice, planlatch_text_of_json(note));
-    if (count_of(work, "moreFiles")) {
-        AUTO_FREE char *more = alloc_format("%" PRId64 " more changed, and are not listed.",
-                                            count_of(work, "moreFiles"));
+    if (fields_peek_integer(work, "moreFiles")) {
+        AUTO_FREE char *more =
+            alloc_format("%" JSON_INTEGER_FORMAT " more changed, and are not listed.",
+                         fields_peek_integer(work, "moreFiles"));
         add_sentence(&notice, planlatch_text_of(more));
     }
     return buffer_take(&notice);

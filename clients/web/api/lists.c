@@ -65,7 +65,7 @@ json_t *api_alike(struct daemon_client *daemon, json_t *params, struct planlatch
 
 /* The newest id that is not shown as new, from a result of prompt.list. */
 static json_int_t seen_through(const json_t *page) {
-    return json_integer_value(json_object_get(page, "seenThrough"));
+    return fields_peek_integer(page, "seenThrough");
 }
 
 json_t *api_prompts(struct daemon_client *daemon, json_t *params, struct planlatch_error *error) {

@@ -135,12 +135,11 @@ static void put_turn_in_row(json_t *row, const json_t *record) {
 json_t *row_json(const json_t *record) {
     if (!record_state(record) || !*record_id(record))
         return NULL;
-    json_t *row =
-        json_pack("{ss ss so so sI sb ss ss}", "requestId", record_id(record), "kind",
-                  word_kind(record), "address", address_of(record), "title", title_of(record),
-                  "revision", json_integer_value(json_object_get(record, "revision")), "pending",
-                  record_state(record) == PLANLATCH_STATE_PENDING, "state", word_state(record),
-                  "tone", tone_names[word_state_tone(record)]);
+    json_t *row = json_pack("{ss ss so so sI sb ss ss}", "requestId", record_id(record), "kind",
+                            word_kind(record), "address", address_of(record), "title",
+                            title_of(record), "revision", fields_peek_integer(record, "revision"),
+                            "pending", record_state(record) == PLANLATCH_STATE_PENDING, "state",
+                            word_state(record), "tone", tone_names[word_state_tone(record)]);
     fields_put_text(row, "digest", fields_peek(record, "digest"));
     fields_put_new(row, "group", json_string(group_names[record_group(record)]));
     fields_put_new(row, "canJoin", json_boolean(record_asks_same(record, record)));

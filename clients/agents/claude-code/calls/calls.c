@@ -83,7 +83,7 @@ static bool somebody_watches_inbox(const char *socket) {
     int patience_ms = asking_limits_holding_agent(0).first_contact_ms;
     json_auto_t *status =
         client ? planlatch_client_call(client, "daemon.status", NULL, patience_ms, NULL) : NULL;
-    return json_integer_value(json_object_get(status, "uiClients")) > 0;
+    return fields_peek_integer(status, "uiClients") > 0;
 }
 
 /* A dialog is held back only while somebody is there to answer in the inbox. */

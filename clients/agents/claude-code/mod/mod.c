@@ -68,7 +68,7 @@ static void take_listener(struct claude *claude, struct hook_caller *hook) {
 }
 
 static void take_result(const struct claude *claude, const json_t *event) {
-    if (json_integer_value(json_object_get(event, "number")) != claude->mod.number)
+    if (fields_peek_integer(event, "number") != claude->mod.number)
         return;
     const char *failure = fields_peek(event, "failure").data;
     if (failure)

@@ -60,15 +60,14 @@ static void begin_wait(struct session *session, const json_t *line) {
     json_t *params = json_copy(json_object_get(line, "params"));
     notice_add_claim(params, fields_peek(line, "claim"));
     if (params)
-        session_wait(session,
-                     (struct wait_setup){
-                         .key = key,
-                         .request = line,
-                         .title = title,
-                         .params = params,
-                         .adapter = &adapter,
-                         .hold = fields_is_true(line, "holds") ? HOLD_AGENT : HOLD_NOTHING,
-                         .outage_ms = json_integer_value(json_object_get(line, "outageMs"))});
+        session_wait(session, (struct wait_setup){
+                                  .key = key,
+                                  .request = line,
+                                  .title = title,
+                                  .params = params,
+                                  .adapter = &adapter,
+                                  .hold = fields_is_true(line, "holds") ? HOLD_AGENT : HOLD_NOTHING,
+                                  .outage_ms = fields_peek_integer(line, "outageMs")});
     else if (title)
         session_wait_alone(session, key, title);
 }
@@ -180,10 +179,9 @@ static bool take_for_turn(struct extension *extension, const json_t *line) {
         session_end_call(session, fields_peek(line, "id").data);
     } else if (fields_is(line, "event", "retry")) {
         session_retry(session,
-                      (struct turn_retry){
-                          .attempt = (int)json_integer_value(json_object_get(line, "attempt")),
-                          .next_at = json_integer_value(json_object_get(line, "nextAt")),
-                          .error = fields_peek(line, "error")});
+                      (struct turn_retry){.attempt = (int)fields_peek_integer(line, "attempt"),
+                                          .next_at = fields_peek_integer(line, "nextAt"),
+                                          .error = fields_peek(line, "error")});
     } else if (fields_is(line, "event", "said")) {
         json_keep(&extension->last_message, json_object_get(line, "text"));
     } else if (fields_is(line, "event", "rest") && session->state != SESSION_IDLE) {

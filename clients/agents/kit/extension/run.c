@@ -27,7 +27,7 @@ static void print_new(json_t *line) {
 static void consider_child(pid_t process, void *agent) {
     struct process_status status;
     if (process_read_status(process, &status) &&
-        status.parent == json_integer_value(json_object_get(agent, "pid")) &&
+        status.parent == fields_peek_integer(agent, "pid") &&
         process_has_argument(process, fields_peek(agent, "childWith").data))
         origin_set_agent(process, fields_peek(agent, "variable").data);
 }
@@ -38,14 +38,13 @@ static bool take_line(struct input *input, char *text, size_t length) {
     if (fields_peek(agent, "childWith").data)
         process_each(consider_child, agent);
     else if (agent)
-        origin_set_agent((pid_t)json_integer_value(json_object_get(agent, "pid")),
+        origin_set_agent((pid_t)fields_peek_integer(agent, "pid"),
                          fields_peek(agent, "variable").data);
     json_t *offers = json_object_get(line, "offers");
     size_t i;
     const json_t *option;
     json_array_foreach (json_object_get(offers, "headlessWith"), i, option)
-        if (process_has_option((pid_t)json_integer_value(json_object_get(agent, "pid")),
-                               json_string_value(option)))
+        if (process_has_option((pid_t)fields_peek_integer(agent, "pid"), json_string_value(option)))
             json_object_set(offers, "isHeadless", json_true());
     return line && extension_take(&input->extension, line, input->error);
 }

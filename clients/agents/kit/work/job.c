@@ -23,12 +23,8 @@
 #define START_PREFIX "start-"
 #define WORK_PREFIX "work-"
 
-static int64_t number_of(const json_t *span, const char *name) {
-    return json_integer_value(json_object_get(span, name));
-}
-
 static char *name_of(const char *prefix, const json_t *span) {
-    return alloc_format("%s%" PRId64, prefix, number_of(span, "serial"));
+    return alloc_format("%s%" JSON_INTEGER_FORMAT, prefix, fields_peek_integer(span, "serial"));
 }
 
 /* 0 for a repository's main working tree. */
@@ -69,9 +65,10 @@ static bool take_snapshots(const struct git *git, const json_t *job) {
         AUTO_FREE char *path = alloc_format("%s/%s", git->folder, name);
         if (access(path, F_OK) == 0)
             continue;
-        AUTO_FREE char *commit = birth_of_worktree(git->repository->git) > number_of(span, "at")
-                                     ? first_commit_of(git->repository)
-                                     : NULL;
+        AUTO_FREE char *commit =
+            birth_of_worktree(git->repository->git) > fields_peek_integer(span, "at")
+                ? first_commit_of(git->repository)
+                : NULL;
         if (commit && snapshot_of_commit(git, commit, name))
             continue;
         if (!has_snapshot && !snapshot_take(git))
@@ -113,7 +110,7 @@ static bool start_open(struct start *start, const struct git *git, const json_t 
 
 static bool is_sure(const struct start *start) {
     return !fields_is_true(start->span, "isLate") &&
-           start->manifest.heading.last_change <= number_of(start->span, "at");
+           start->manifest.heading.last_change <= fields_peek_integer(start->span, "at");
 }
 
 struct worktree_search {
@@ -163,7 +160,7 @@ static json_t *make_notes(const struct git *git, const struct start *task, const
                  before, now);
     AUTO_FREE char *worktrees = alloc_format("%s/worktrees", git->repository->shared);
     scratch_each(worktrees, note_new_worktree,
-                 &(struct worktree_search){root, number_of(task->span, "at"), notes});
+                 &(struct worktree_search){root, fields_peek_integer(task->span, "at"), notes});
     for (size_t i = 0; i < changes.count && json_array_size(notes) < NOTES_MAX; i++)
         if (difference_is_inside(&changes.all[i]))
             add_note(notes,
@@ -233,7 +230,7 @@ static json_t *make_work(const struct git *git, const json_t *job) {
     bool has_plan = json_object_get(task.span, "plan");
     json_auto_t *work = json_pack("{so ss so}", "task", patches_make(git, changes), "since",
                                   has_plan ? "plan" : "prompt", "sinceAt",
-                                  planlatch_time_encode(number_of(task.span, "at")));
+                                  planlatch_time_encode(fields_peek_integer(task.span, "at")));
     if (!work || (!planlatch_text_equal(task.manifest.entries, turn.manifest.entries) &&
                   !add_turn(work, git, &turn, &end)))
         return NULL;

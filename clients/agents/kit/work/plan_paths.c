@@ -32,7 +32,7 @@ struct plan_paths {
 };
 
 static int flags_of(const json_t *word) {
-    return (int)json_integer_value(json_object_get(word, "flags"));
+    return (int)fields_peek_integer(word, "flags");
 }
 
 static void add_flags(json_t *word, int flags) {

@@ -218,8 +218,7 @@ void tracker_end_turn(struct tracker *tracker, enum tracker_ending ending) {
     if (ending == TRACKER_NO_ITEM)
         return;
     /* A turn that ends as it begins was heard of late, and may be the last one going on. */
-    bool is_instant =
-        planlatch_time_now() - json_integer_value(json_object_get(tracker->turn, "at")) < DELAY_MS;
+    bool is_instant = planlatch_time_now() - fields_peek_integer(tracker->turn, "at") < DELAY_MS;
     if (is_instant && tracker->turn_before)
         json_keep(&tracker->turn, tracker->turn_before);
     else if ((is_instant || ending == TRACKER_UNPROMPTED) && tracker->task == tracker->turn)

@@ -49,7 +49,7 @@ static void place_notes(struct notes *notes, const json_t *file, const struct di
         if (note->file != file)
             continue;
         if (note->is_earlier) {
-            int line = (int)json_integer_value(json_object_get(note->comment, "line"));
+            int line = (int)fields_peek_integer(note->comment, "line");
             note->at = place_of_lines(diff, false, line, line);
             continue;
         }
