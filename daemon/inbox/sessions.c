@@ -126,8 +126,7 @@ static json_t *cut_member(const json_t *from, const char *name, size_t bytes_max
 /* Of the prompt as a session would keep it. NULL if there is none. */
 static json_t *prompt_digest(const json_t *from) {
     json_auto_t *prompt = cut_member(from, "prompt", SESSION_TEXT_BYTES_MAX);
-    json_auto_t *nothing = json_object();
-    return prompt ? digest_of(nothing, planlatch_text_of_json(prompt)) : NULL;
+    return prompt ? digest_of_text(planlatch_text_of_json(prompt)) : NULL;
 }
 
 static void drop_blocked_prompt(const struct session *session, json_t *record) {

@@ -3,6 +3,7 @@
 #include "transitions.h"
 
 #include "daemon/store/work_files.h"
+#include "proto/items/digest.h"
 #include "proto/items/turn.h"
 #include "proto/items/work.h"
 #include "proto/support/alloc.h"
@@ -25,7 +26,7 @@ static json_t *mark_of(struct fields *file) {
     struct planlatch_text content = version.data ? version : fields_text(file, "patch");
     json_auto_t *both = json_pack("s%+%", path.data ? path.data : "", path.length + !!path.data,
                                   content.data ? content.data : "", content.length);
-    json_auto_t *digest = work_files_digest(planlatch_text_of_json(both));
+    json_auto_t *digest = digest_of_text(planlatch_text_of_json(both));
     return json_stringn(json_string_value(digest), MARK_LENGTH);
 }
 
@@ -140,7 +141,7 @@ static bool attach_diffs(struct inbox *inbox, struct fields *work, struct item *
     AUTO_FREE char *encoded = alloc_json(whole);
     struct planlatch_text text = planlatch_text_of(encoded);
     json_t *about = json_object_get(turn->record, "work");
-    fields_put_new(about, "digest", work_files_digest(text));
+    fields_put_new(about, "digest", digest_of_text(text));
     fields_put_new(about, "bytes", json_integer((json_int_t)text.length));
     return pending_has_room_for_work(&inbox->pending, turn, pending, work->error) &&
            work_files_save(inbox->database, turn->seq, text);

@@ -20,11 +20,6 @@ static char *path_of(const struct database *database, int64_t seq) {
     return alloc_format("%s/%" PRId64, folder, seq);
 }
 
-json_t *work_files_digest(struct planlatch_text text) {
-    json_auto_t *nothing = json_object();
-    return digest_of(nothing, text);
-}
-
 bool work_files_save(struct database *database, int64_t seq, struct planlatch_text text) {
     AUTO_FREE char *folder = folder_of(database);
     AUTO_FREE char *path = path_of(database, seq);
@@ -62,7 +57,7 @@ char *work_files_load(struct database *database, const struct item *item) {
     const char *why = why_none(item);
     AUTO_FREE char *path = path_of(database, item->seq);
     AUTO_FREE char *text = why ? NULL : read_text(path, item_work_bytes(item));
-    json_auto_t *digest = text ? work_files_digest(planlatch_text_of(text)) : NULL;
+    json_auto_t *digest = text ? digest_of_text(planlatch_text_of(text)) : NULL;
     if (json_equal(digest, json_object_get(json_object_get(item->record, "work"), "digest")))
         return TAKE(text);
     planlatch_fail(database->error, PLANLATCH_ERROR_NOT_FOUND, "this %s has no diff. %s",

@@ -6,9 +6,6 @@
 #include "daemon/store/records/item.h"
 #include "database.h"
 
-/* What a record's `work.digest` has for that text. */
-json_t *work_files_digest(struct planlatch_text text);
-
 bool work_files_save(struct database *database, int64_t seq, struct planlatch_text text);
 
 /* The text, to free. NULL with an error that says why there is none. */

@@ -21,6 +21,11 @@ json_t *digest_of(const json_t *record, struct planlatch_text content) {
     return json_string_nocheck(sodium_bin2hex(hex, sizeof hex, hash, sizeof hash));
 }
 
+json_t *digest_of_text(struct planlatch_text text) {
+    json_auto_t *nothing = json_object();
+    return digest_of(nothing, text);
+}
+
 const char *digest_changed_member(const json_t *first, const json_t *again) {
     json_auto_t *before = members_pick(first, MEMBER_FIXED);
     json_auto_t *after = members_pick(again, MEMBER_FIXED);

@@ -6,6 +6,9 @@
 /* A JSON string of 64 hex digits, for a record and the long text that goes with it. */
 json_t *digest_of(const json_t *record, struct planlatch_text content);
 
+/* The same for a text alone. */
+json_t *digest_of_text(struct planlatch_text text);
+
 /* Names a member in which a request that is sent again may not differ from the first, and does.
  * NULL when there is none. The long text is not compared. */
 const char *digest_changed_member(const json_t *first, const json_t *again);
