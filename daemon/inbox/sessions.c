@@ -49,8 +49,7 @@ static struct ref ref_of(const json_t *origin, enum planlatch_via via) {
 
 /* A conversation that is open in two terminals is two sessions. */
 static struct ref conversation_of(const json_t *origin, enum planlatch_via via) {
-    json_auto_t *names = members_pick(origin, MEMBER_NAMES_SESSION);
-    json_object_del(names, "instance");
+    json_auto_t *names = members_pick(origin, MEMBER_NAMES_CONVERSATION);
     return ref_of(names, via);
 }
 

@@ -4,6 +4,7 @@
 
 #include "daemon/store/work_files.h"
 #include "proto/items/digest.h"
+#include "proto/items/members.h"
 #include "proto/items/turn.h"
 #include "proto/items/work.h"
 #include "proto/support/alloc.h"
@@ -94,9 +95,9 @@ static json_t *own_plan_id(struct inbox *inbox, const struct item *turn, struct 
     if (!id.data || !inbox_load(inbox, id, &plan) || item_kind(&plan) != KIND_PLAN ||
         plan.via != turn->via)
         return NULL;
-    for (const char *const *name = (const char *[]){"agent", "sessionId", "host", NULL}; *name;
-         name++)
-        if (!planlatch_text_equal(item_text(&plan, *name), item_text(turn, *name)))
+    const char *name;
+    for (size_t i = 0; (name = member_next(MEMBER_NAMES_CONVERSATION, &i));)
+        if (!planlatch_text_equal(item_text(&plan, name), item_text(turn, name)))
             return NULL;
     return planlatch_text_encode(id);
 }

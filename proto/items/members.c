@@ -4,7 +4,7 @@
 
 #define DECIDED (MEMBER_DIGESTED | MEMBER_FIXED)
 #define WHERE (MEMBER_OF_ORIGIN | MEMBER_OF_SESSION)
-#define WHO (WHERE | MEMBER_NAMES_SESSION | DECIDED)
+#define WHO (WHERE | MEMBER_NAMES_SESSION | MEMBER_NAMES_CONVERSATION | DECIDED)
 
 /* Digests are stored, so a member that released records have must not join them or leave them. */
 static const struct {

@@ -11,6 +11,7 @@ enum member_use {
     MEMBER_DIGESTED = 1 << 3, /* the person decides on it */
     MEMBER_FIXED = 1 << 4,    /* a request that is sent again may not change it */
     MEMBER_SEARCHED = 1 << 5,
+    MEMBER_NAMES_CONVERSATION = 1 << 6, /* the same in each terminal that has it open */
 };
 
 /* The name of the next member that has this use, or NULL. Start with *position 0. */

@@ -7,8 +7,7 @@
 #define SESSIONS_WITH_MARKS_MAX 1024
 
 static struct sql_value key_of(const struct item *turn) {
-    json_auto_t *names = members_pick(turn->record, MEMBER_NAMES_SESSION);
-    json_object_del(names, "instance");
+    json_auto_t *names = members_pick(turn->record, MEMBER_NAMES_CONVERSATION);
     fields_put_new(names, "via", json_string(planlatch_via_name(turn->via)));
     AUTO_FREE char *text = alloc_json(names);
     return sql_checksum(planlatch_text_of(text));
