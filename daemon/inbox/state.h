@@ -4,7 +4,7 @@
 #include "blocked_texts.h"
 #include "daemon/store/records/items.h"
 #include "pending.h"
-#include "sessions.h"
+#include "sessions/sessions.h"
 
 #define INBOX_GRACE_MS 30000
 #define INBOX_RETRY_MS 1000       /* after the store has failed */
