@@ -169,10 +169,11 @@ json_t *inbox_attach(struct inbox *inbox, const struct inbox_call *call) {
         return json_pack("{sb}", "success", false);
     json_auto_t *before = json_copy(turn.record);
     bool has_diffs = !fields_get(&work, "whyNoDiff");
-    if (!(has_diffs ? attach_diffs(inbox, &work, &turn, pending) : attach_reason(&work, &turn)) ||
-        (!json_equal(before, turn.record) && !inbox_change_pending(inbox, pending, &turn)))
-        return NULL;
-    if (!has_diffs)
+    bool ok =
+        (has_diffs ? attach_diffs(inbox, &work, &turn, pending) : attach_reason(&work, &turn)) &&
+        (json_equal(before, turn.record) || inbox_change_pending(inbox, pending, &turn));
+    /* The record has given up its diff, or could not be committed with it. */
+    if (!pending->work_bytes)
         work_files_remove(inbox->database, turn.seq);
-    return json_pack("{sb}", "success", true);
+    return ok ? json_pack("{sb}", "success", true) : NULL;
 }

@@ -77,7 +77,8 @@ void work_files_sweep(struct database *database) {
         return;
     for (const struct dirent *file; (file = readdir(files));)
         if (!database_count(database,
-                            "SELECT count(*) FROM items WHERE seq = ?1 AND state = 'pending'",
+                            "SELECT count(*) FROM items WHERE seq = ?1 AND state = 'pending' AND "
+                            "iif(json_valid(record), json_extract(record, '$.work.bytes'), 0)",
                             SQL_VALUES(sql_string(file->d_name))))
             unlinkat(dirfd(files), file->d_name, 0);
     closedir(files);

@@ -13,5 +13,5 @@ char *work_files_load(struct database *database, const struct item *item);
 
 void work_files_remove(struct database *database, int64_t seq);
 
-/* Removes those that a crash has left behind. */
+/* Removes those that no pending record names, which a crash has left behind. */
 void work_files_sweep(struct database *database);

@@ -110,6 +110,34 @@ scenario("a damaged diff is not shown, and its agent's next copy mends it", asyn
   assert.equal((await ui.call("work.get", { requestId: "t" })).task.files[0].patch, PATCH);
 });
 
+scenario("a diff that a crash kept out of its record is not shown, and goes", async (world) => {
+  await start(world);
+  const [path] = storedWork(world);
+  const uncommitted = readFileSync(path);
+  await start(world, null, turn("other", { sessionId: "other" }));
+  await world.stopDaemon("SIGKILL");
+  writeFileSync(join(world.stateDir, "work/2"), uncommitted);
+  await world.startDaemon();
+
+  const ui = world.connect();
+  await ui.call("ui.register", { turns: true });
+  await assert.rejects(ui.call("work.get", { requestId: "other" }), /not arrived yet/);
+  assert.deepEqual(storedWork(world), [path]);
+});
+
+scenario(
+  "comments with short quotes cannot name the same long lines without end",
+  async (world) => {
+    const { ui } = await start(
+      world,
+      workOf([file({ patch: `@@ -0,0 +1 @@\n+${"x".repeat(1e5)}\n` })]),
+    );
+    const comments = (count) => Array(count).fill(on(1, 1, { quote: "short\n" }));
+    assert.match(await preview(ui, "", ...comments(41)), /as it was earlier/);
+    await assert.rejects(preview(ui, "", ...comments(42)), /comments name come to more than 4 MiB/);
+  },
+);
+
 scenario(
   "a comment reaches the agent with its path, its lines and a quote that cannot speak",
   async (world) => {

@@ -89,7 +89,7 @@ static void check_reply(struct fields *answer, const json_t *ask, struct planlat
 /* Adds the comments, each with its quote, to `quoted`. */
 static json_t *compose_reply(struct database *database, const struct item *item,
                              struct fields *answer, json_t *quoted) {
-    /* Comments that bring their own quotes need no diff. */
+    /* A missing diff is no failure yet, since comments may bring their own quotes. */
     AUTO_FREE char *text = work_files_load(database, item);
     json_auto_t *work = text ? json_loads(text, JSON_ALLOW_NUL, NULL) : NULL;
     struct planlatch_text words = fields_text(answer, "reply");

@@ -17,6 +17,7 @@ struct sides {
         struct quote_source source;
     } known[2 * COMMENTS_MAX];
     size_t count;
+    size_t bytes_read; /* of all the lines that comments have named */
 };
 
 static json_t *quote_from(struct sides *sides, const json_t *file, const struct comment *comment) {
@@ -107,6 +108,12 @@ static bool take_comment(FILE *out, struct sides *sides, const json_t *work, str
     const json_t *file;
     json_auto_t *found = find_quote(sides, work, &comment, &file);
     struct planlatch_text now = planlatch_text_of_json(found);
+    /* A comment's own short quote does not bound the lines that it names. */
+    sides->bytes_read += now.length;
+    if (sides->bytes_read > WORK_PATCH_BYTES_MAX)
+        return planlatch_fail(error, PLANLATCH_ERROR_TOO_LARGE,
+                              "the lines that the comments name come to more than %zu MiB",
+                              WORK_PATCH_BYTES_MAX >> 20);
     if (!comment.quote.data && !file)
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "\"%.200s\" is not among the files in this turn's diff",
