@@ -27,7 +27,7 @@ static json_t *event_key_of(const json_t *record, enum planlatch_via via) {
         return json_incref(event_id);
     json_auto_t *parts = json_pack("[O]", event_id);
     const char *name;
-    for (size_t i = 0; (name = member_next(MEMBER_NAMES_SESSION, &i));)
+    for (size_t i = 0; (name = member_next(MEMBER_NAMES_CONVERSATION, &i));)
         json_array_append_new(parts, json_pack("O?", json_object_get(record, name)));
     AUTO_FREE char *key = alloc_json(parts);
     return json_string(key);
@@ -67,8 +67,8 @@ json_t *inbox_report_prompt(struct inbox *inbox, const struct inbox_call *call) 
     if (!blocked_prompts_add(inbox->database, record, planlatch_text_of_json(key)))
         return NULL;
     if (text)
-        blocked_texts_add(&inbox->blocked_texts, json_integer_value(json_object_get(record, "id")),
-                          via, text, call->now);
+        blocked_texts_add(&inbox->blocked_texts, fields_peek_integer(record, "id"), via, text,
+                          call->now);
     blocked_texts_attach(&inbox->blocked_texts, record);
     inbox_schedule(inbox, blocked_texts_expire(&inbox->blocked_texts, call->now));
     inbox_announce_json(inbox, INBOX_PROMPT_REPORTED, KIND_ANY, record);

@@ -49,7 +49,10 @@ scenario("the agent socket cannot touch what came by the control socket", async 
 
   const outcome = { prompt_kept: true };
   await ui.call("prompt.report", { outcome, eventId: "e", detail: "secret" });
-  assert.equal((await agent.call("prompt.report", { outcome, eventId: "e" })).detail, undefined);
+  const own = await agent.call("prompt.report", { outcome, eventId: "e" });
+  assert.equal(own.detail, undefined);
+  const repeat = await agent.call("prompt.report", { outcome, eventId: "e", instance: "other" });
+  assert.equal(repeat.id, own.id);
 });
 
 scenario("folders are 0700 and files 0600, and the sockets go on SIGTERM", async (world) => {
