@@ -112,8 +112,7 @@ static int on_server_changed(sd_bus_message *signal, void *context, sd_bus_error
 }
 
 /* The portal starts the browser as part of the desktop. A child of a systemd unit may have no
- * display, and would have the unit's limits. A portal that is slow to start still opens the link.
- */
+ * display, and would have the unit's limits. A slow portal still opens the link. */
 static void open_link(struct desktop *desktop, const char *link) {
     int status = sd_bus_call_method(
         desktop->bus, "org.freedesktop.portal.Desktop", "/org/freedesktop/portal/desktop",

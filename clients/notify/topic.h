@@ -1,5 +1,4 @@
-/* An ntfy topic. Whoever knows its URL can read it, so no message of ours names that or the token.
- */
+/* An ntfy topic. Whoever knows its URL can read it, so no message names that or the token. */
 #pragma once
 
 #include <planlatch/error.h>

@@ -8,8 +8,7 @@
 /* A shorter log is not worth emptying. */
 #define QUIET_LOGS_PER_RESERVE 12
 
-/* A busy log mostly holds the same few pages, again and again. A longer one takes longer to empty.
- */
+/* A busy log mostly holds the same few pages many times. A longer one takes longer to empty. */
 #define ROOMY_LOG_BYTES ((size_t)10 << 20)
 
 #define PAUSE_MS_MIN 8

@@ -33,6 +33,5 @@ void checkpointer_init(struct checkpointer *checkpointer, struct store *store,
 void checkpointer_note_commit(struct checkpointer *checkpointer);
 void checkpointer_note_quiet(struct checkpointer *checkpointer);
 
-/* Empties a log that holds deleted text. Starts `follow_up` once that is done, or will take long.
- */
+/* Empties a log that holds deleted text. Starts `follow_up` once that is done, or proves slow. */
 void checkpointer_wipe(struct checkpointer *checkpointer, struct job *follow_up);

@@ -57,8 +57,7 @@ static bool make_pending(struct item *item, struct planlatch_error *error) {
 
 static void number_revision(struct item *item, const struct item *previous) {
     bool is_revision = previous->record && !starts_afresh(item, previous);
-    json_int_t earlier =
-        is_revision ? json_integer_value(json_object_get(previous->record, "revision")) : 0;
+    json_int_t earlier = is_revision ? fields_peek_integer(previous->record, "revision") : 0;
     item_set_new(item, "revision", json_integer(earlier + 1));
     if (is_revision)
         item_set_new(item, "previousRequestId", planlatch_text_encode(item_id(previous)));

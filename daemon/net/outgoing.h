@@ -16,8 +16,7 @@ struct outgoing {
 
 struct outgoing *outgoing_new(void);
 
-/* Makes room for so many more bytes at once, which spares a long line being moved again and again.
- */
+/* Makes room for so many more bytes at once, so that a long line is not moved again and again. */
 void outgoing_reserve(struct outgoing *outgoing, size_t bytes);
 
 /* Appends to its line, which must end with a newline before it is sent. */

@@ -2,8 +2,7 @@
  *
  * A reply carries its call's id as it was sent, but jansson refuses a number past 64 bits, and
  * spells 1.10 another way. And jansson reads and writes strings a character at a time, which would
- * be two thirds of the loop's work for a plan. So a plan's text goes to UIs as the bytes that came.
- */
+ * be two thirds of the loop's work for a plan. So its text goes to UIs as the bytes that came. */
 #pragma once
 
 #include "proto/support/cleanup.h"

@@ -129,10 +129,11 @@ bool peer_wait(struct peer *peer, const char *id, const struct inbox_call *asked
     return false;
 }
 
-enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item) {
+enum delivery peer_deliver(struct waiter *waiter, const json_t *item_result) {
     struct waiting_call *call = (struct waiting_call *)waiter;
-    json_auto_t *result = of_item && call->among == KIND_PLAN ? plan_result_flatten(of_item)
-                                                              : json_incref((json_t *)of_item);
+    json_auto_t *result = item_result && call->among == KIND_PLAN
+                              ? plan_result_flatten(item_result)
+                              : json_incref((json_t *)item_result);
     static const struct planlatch_error damaged = {
         PLANLATCH_ERROR_NOT_STORED, "the item was damaged in the store; send it again"};
     AUTO_FREE char *text = alloc_json(result);

@@ -49,7 +49,9 @@ void peers_note_synced(void *service, uint64_t commit);
 
 /* Puts the item in the inbox; the call is replied to when the item ends. */
 bool peer_wait(struct peer *peer, const char *id, const struct inbox_call *asked);
-enum delivery peer_deliver(struct waiter *waiter, const json_t *of_item);
+
+/* The inbox's `deliver`. It takes the result of item.ask, also for a call of plan.request. */
+enum delivery peer_deliver(struct waiter *waiter, const json_t *item_result);
 
 /* Sends {requestId} to each peer that waits for the item. */
 void peers_notify_askers(const struct pending *pending, const char *method);

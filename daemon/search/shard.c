@@ -64,8 +64,7 @@ enum step shard_fill(struct database *index, struct database *items, struct shar
             return STEP_MORE;
         shard->last = query_integer(&query, 0);
         shard->checksum += query_integer(&query, 1);
-        /* A read that stayed open while FTS5 works would keep the store's log from being emptied.
-         */
+        /* A read left open while FTS5 works would keep the store's log from being emptied. */
         query_finish(&query);
         if (record && !add(index, shard, words, length))
             return STEP_FAILED;

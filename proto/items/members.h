@@ -4,12 +4,11 @@
 #include <jansson.h>
 
 enum member_use {
-    MEMBER_OF_ORIGIN = 1 << 0,  /* a text that any ask or report may have, on where it is from */
-    MEMBER_OF_SESSION = 1 << 1, /* a session's record keeps it */
-    MEMBER_NAMES_SESSION =
-        1 << 2,               /* these together, and the socket, tell one session from another */
-    MEMBER_DIGESTED = 1 << 3, /* the person decides on it */
-    MEMBER_FIXED = 1 << 4,    /* a request that is sent again may not change it */
+    MEMBER_OF_ORIGIN = 1 << 0,     /* a text on where an ask or a report is from */
+    MEMBER_OF_SESSION = 1 << 1,    /* a session's record keeps it */
+    MEMBER_NAMES_SESSION = 1 << 2, /* with the socket, these tell one session from another */
+    MEMBER_DIGESTED = 1 << 3,      /* the person decides on it */
+    MEMBER_FIXED = 1 << 4,         /* a request that is sent again may not change it */
     MEMBER_SEARCHED = 1 << 5,
     MEMBER_NAMES_CONVERSATION = 1 << 6, /* the same in each terminal that has it open */
 };

@@ -14,8 +14,8 @@ struct question_part question_part_at(const json_t *ask, size_t index) {
         .header = fields_peek(json, "header"),
         .options = options,
         .option_count = json_array_size(options),
-        .is_multiple = json_is_true(json_object_get(json, "multiple")),
-        .takes_text = !json_array_size(options) || json_is_true(json_object_get(json, "freeText")),
+        .is_multiple = fields_is_true(json, "multiple"),
+        .takes_text = !json_array_size(options) || fields_is_true(json, "freeText"),
     };
 }
 

@@ -12,7 +12,7 @@ json_t *work_files(const json_t *work, bool of_turn) {
 }
 
 int64_t work_more_files(const json_t *work, bool of_turn) {
-    return json_integer_value(json_object_get(diff_of_span(work, of_turn), "moreFiles"));
+    return fields_peek_integer(diff_of_span(work, of_turn), "moreFiles");
 }
 
 json_t *work_find_file(const json_t *files, struct planlatch_text path) {

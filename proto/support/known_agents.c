@@ -42,10 +42,9 @@ json_t *known_agent_encode(const struct known_agent *agent) {
 
 struct known_agent known_agent_decode(struct fields *params) {
     struct known_agent agent = {0};
-    const json_t *given = fields_object(params, "process");
-    if (!given || !params->ok)
+    if (!fields_get(params, "process"))
         return agent;
-    struct fields process = fields_open(given, "process", params->error);
+    struct fields process = fields_open_member(params, "process");
     fields_require(&process, "pid");
     fields_require(&process, "startTime");
     agent.pid = (pid_t)fields_integer(&process, "pid", 1, INT32_MAX);
@@ -56,7 +55,6 @@ struct known_agent known_agent_decode(struct fields *params) {
         fields_fail(&process, "variable", "must be up to 64 capital letters, digits and _");
     else if (variable.length)
         memcpy(agent.variable, variable.data, variable.length);
-    params->ok = process.ok;
     return agent;
 }
 

@@ -96,7 +96,7 @@ static json_t *next_version(const json_t *saved, int64_t base_version, struct fi
     if (!after || (given_base && !base))
         return NULL;
     const json_t *stored = json_object_get(saved, "draft");
-    json_int_t version = json_integer_value(json_object_get(saved, "version"));
+    json_int_t version = fields_peek_integer(saved, "version");
     bool is_current = base_version == version;
 
     /* A stale save cannot drop the displaced edits: it may not have seen them all. */

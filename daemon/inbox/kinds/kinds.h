@@ -15,8 +15,7 @@ struct kind_rules {
     json_t *(*decode_answer)(struct fields *answer, const json_t *ask);
 
     /* Optional, in place of that for a person's answer. The first checks it and writes it into the
-     * record. The second gives it back for the agent, if the record does not have it as `answer`.
-     */
+     * record. The second gives it back for the agent, unless the record has it as `answer`. */
     bool (*take_answer)(struct database *database, struct item *item, const json_t *answer);
     json_t *(*answer_of)(const json_t *record, const json_t *edit);
 

@@ -36,8 +36,7 @@ bool item_awaits_delivery(const struct item *item) {
 }
 
 size_t item_work_bytes(const struct item *item) {
-    return (size_t)json_integer_value(
-        json_object_get(json_object_get(item->record, "work"), "bytes"));
+    return (size_t)fields_peek_integer(json_object_get(item->record, "work"), "bytes");
 }
 
 void item_set_new(struct item *item, const char *member, json_t *value) {
