@@ -146,6 +146,24 @@ scenario("comments on old and new lines are drafts, and alone make a reply", asy
   ]);
 });
 
+scenario("a range is on the old file if it has removed lines and no added ones", async (world) => {
+  const { page } = await openWork(
+    world,
+    workOf(world, [
+      { "cart.js": START["cart.js"], "list.txt": "top\ndropped\nbottom\n" },
+      { "cart.js": FIRST["cart.js"], "list.txt": "top\nbottom\n" },
+    ]),
+  );
+  await dragOver(page, "gross", "step(0)", "Over an added line.");
+  await dragOver(page, "top", "bottom", "Around a removed line.");
+  await page.keyboard.press("s");
+  await dragOver(page, "gross", "step(1)", "Down the left column.");
+  await becomes(
+    () => textsOf(page, ".lines .card strong"),
+    ["On lines 2–3", "On old lines 2–4", "On old lines 1–3"],
+  );
+});
+
 scenario(
   "a plan's keys pick lines, and a read file stays folded until it changes",
   async (world) => {

@@ -35,15 +35,22 @@ const spanning = (a, b) => ({
   endLine: Math.max(a.endLine, b.endLine),
 });
 
+/** @param {HTMLElement} line of a file's diff */
+const isAdded = ({ dataset }) => !dataset.old;
+/** @param {HTMLElement} line */
+const isRemoved = ({ dataset }) => !dataset.start;
+
 /**
  * The lines that a run of passages stands for. They are in the first one's file, and are old ones if
- * the run begins or ends on a removed line, and neither on an added one.
+ * the run has removed lines and no added ones.
  * @param {HTMLElement[]} passages
  */
 export function rangeOver(passages) {
   const own = passages.filter(({ dataset }) => dataset.path === passages[0].dataset.path);
-  const ends = [own[0].dataset, own[own.length - 1].dataset];
-  const isOld = ends.every(({ old }) => old) && ends.some(({ start }) => !start);
+  // A run down the left of two columns passes the added lines by.
+  const ends = [own[0], own[own.length - 1]];
+  const run = own[0].closest(".split") && ends.some(isRemoved) ? ends : own;
+  const isOld = run.some(isRemoved) && !run.some(isAdded);
   return own
     .map((passage) => linesOf(passage, isOld ? "old" : undefined))
     .filter(({ startLine }) => startLine)
