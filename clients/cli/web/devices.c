@@ -39,10 +39,10 @@ static void print_table(const json_t *devices) {
     table_add_heading(&table, "PAIRED");
     table_add_heading(&table, "LAST USED");
     for (size_t i = 0; i < json_array_size(devices); i++) {
-        struct fields device = fields_open(json_array_get(devices, i), "", NULL);
-        table_add(&table, TONE_PLAIN, word_or_dash(fields_peek(device.object, "name")));
-        table_add(&table, TONE_PLAIN, word_local_time(fields_time(&device, "pairedAt")));
-        table_add(&table, TONE_PLAIN, word_local_time(fields_time(&device, "usedAt")));
+        const json_t *device = json_array_get(devices, i);
+        table_add(&table, TONE_PLAIN, word_or_dash(fields_peek(device, "name")));
+        table_add(&table, TONE_PLAIN, word_local_time(fields_peek_time(device, "pairedAt")));
+        table_add(&table, TONE_PLAIN, word_local_time(fields_peek_time(device, "usedAt")));
     }
     output_start(false);
     table_print(&table);

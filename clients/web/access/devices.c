@@ -40,17 +40,16 @@ char *devices_folder(struct planlatch_error *error) {
     return file_state_path("web", error);
 }
 
-static void drop_void(json_t *entries, const char *time_name, int64_t age_ms) {
+static void drop_expired_and_revoked(json_t *entries, const char *time_name, int64_t age_ms) {
     for (size_t i = json_array_size(entries); i-- > 0;) {
-        struct fields entry = fields_open(json_array_get(entries, i), "", NULL);
-        const char *hash = fields_peek(entry.object, "hash").data;
+        const json_t *entry = json_array_get(entries, i);
+        const char *hash = fields_peek(entry, "hash").data;
         if (!hash || strchr(hash, STRUCK_OUT) ||
-            fields_time(&entry, time_name) < planlatch_time_now() - age_ms)
+            fields_peek_time(entry, time_name) < planlatch_time_now() - age_ms)
             json_array_remove(entries, i);
     }
 }
 
-/* What has expired or been revoked is left out. */
 static bool load(struct registry *registry, bool to_change, struct planlatch_error *error) {
     *registry = (struct registry){.lock = -1};
     AUTO_FREE char *folder = devices_folder(error);
@@ -71,8 +70,9 @@ static bool load(struct registry *registry, bool to_change, struct planlatch_err
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                               "%s cannot be read; delete it, and pair your devices again",
                               registry->path);
-    drop_void(registry->devices, "usedAt", DEVICE_UNUSED_DAYS_MAX * DAY_MS);
-    drop_void(registry->invitations, "madeAt", DEVICE_INVITATION_MINUTES * MINUTE_MS);
+    drop_expired_and_revoked(registry->devices, "usedAt", DEVICE_UNUSED_DAYS_MAX * DAY_MS);
+    drop_expired_and_revoked(registry->invitations, "madeAt",
+                             DEVICE_INVITATION_MINUTES * MINUTE_MS);
     return true;
 }
 

@@ -47,6 +47,5 @@ void events_end(struct events *events);
 void events_subscribe(struct events *events, struct event_reader *reader, struct buffer *snapshot);
 void events_unsubscribe(struct events *events, struct event_reader *reader);
 
-/* Waits for events, and puts them in `into`. False if the reader fell 2 MiB behind, or at the end.
- */
+/* Waits for events, and puts them in `into`. False at the end, or once it is 2 MiB behind. */
 bool events_read(struct events *events, struct event_reader *reader, struct buffer *into);

@@ -201,12 +201,15 @@ static void put_turn_in_item(json_t *item, const json_t *record) {
                                 json_object_get(record, "planRequestId")));
     fields_put_text(item, "planRequestId", fields_peek(record, "planRequestId"));
     fields_put_new(item, "canResume", json_boolean(start_can_resume(record)));
-    /* The page words this time itself, since a phone may be in another zone. */
     fields_put_new(item, "retryAt", json_integer(fields_peek_time(ask, "retryAt")));
+}
+
+/* Without when a limit lifts. The page words that itself, since a phone may be in another zone. */
+static json_t *notice_of(const json_t *record) {
     json_auto_t *timeless = json_copy((json_t *)record);
-    fields_put_new(timeless, "ask", json_copy(ask));
+    fields_put_new(timeless, "ask", json_copy(json_object_get(record, "ask")));
     json_object_del(json_object_get(timeless, "ask"), "retryAt");
-    fields_put_new(item, "notice", take_string(word_notice(timeless)));
+    return take_string(word_notice(timeless));
 }
 
 json_t *item_json(const json_t *record) {
@@ -219,7 +222,7 @@ json_t *item_json(const json_t *record) {
     fields_put_new(json, "cwd", safe_line_json(fields_peek(record, "cwd")));
     fields_put_new(json, "model", label_of(fields_peek(record, "model")));
     fields_put_new(json, "viaAgentSocket", json_boolean(record_is_sandboxed(record)));
-    fields_put_new(json, "notice", take_string(word_notice(record)));
+    fields_put_new(json, "notice", notice_of(record));
     fields_put_new(json, "canHandBack", json_boolean(fields_is_true(record, "canHandBack")));
     fields_put_new(json, "canEdit", json_boolean(fields_is_true(record, "canEdit")));
     fields_put_new(json, "ending", take_string(word_ending(record)));

@@ -135,7 +135,7 @@
 /**
  * Something on the screen, with what its keys do.
  * @typedef {Record<string, () => void>} Keys
- * @typedef {{at?: string, top?: number, focus?: string, count?: number, tab?: number, filter?: string}} Place
+ * @typedef {{at?: string, top?: number, focus?: string, count?: number, tab?: number}} Place
  * @typedef {{
  *   element: HTMLElement, title?: string, keys?: Keys, place?: () => Place, goTo?: (place: Place) => void,
  * }} View

@@ -1,8 +1,6 @@
 // Where a person was in a view, for Back, a reload or another tab of the plan. It goes by what was
 // at the top, since rows come and go, and what is out of sight has only a guessed height.
 
-/** @import { Place } from "../types.js" */
-
 const UNDER_BARS = 56;
 
 /** The first of some elements, in their order, that is not above the window. @param {HTMLElement[]} elements */
@@ -42,22 +40,4 @@ export function scrollToEnd(steadyFrames = 0) {
 export function currentVisit() {
   if (!history.state?.visit) history.replaceState({ visit: crypto.randomUUID() }, "");
   return `place ${history.state.visit}`;
-}
-
-/** @param {string} key @param {unknown} value */
-export function remember(key, value) {
-  try {
-    sessionStorage.setItem(key, JSON.stringify(value ?? null));
-  } catch {
-    // Storage is full or forbidden, so the view starts from its top.
-  }
-}
-
-/** Gives what `remember` was given, if anything. @param {string} key */
-export function recall(key) {
-  try {
-    return JSON.parse(sessionStorage.getItem(key) ?? "null") ?? undefined;
-  } catch {
-    return undefined;
-  }
 }

@@ -33,11 +33,14 @@ export function failureOf(what, error) {
   return `${what} was not ${wasTurnedDown(error) ? "taken" : "confirmed"}: ${messageOf(error)}.`;
 }
 
-/** @param {Row} item as it was shown @param {Picks} picks */
-export async function sendAnswer(item, picks) {
-  const { success } = await call("answer", { ...idOf(item), picks });
+/** @param {{success: boolean}} result of a call that ends an item */
+function requireSuccess({ success }) {
   if (!success) throw new CallError("the item had already ended", 410);
 }
+
+/** @param {Row} item as it was shown @param {Picks} picks */
+export const sendAnswer = (item, picks) =>
+  call("answer", { ...idOf(item), picks }).then(requireSuccess);
 
 export class Review extends Watched {
   /** Newest first. @type {Row[]} */
@@ -231,10 +234,8 @@ export class Review extends Watched {
   }
 
   handBack() {
-    return this.#send(async () => {
-      const { success } = await call("handBack", idOf(this.item));
-      if (!success) throw new CallError("the item had already ended", 410);
-    }, "Handing it back");
+    const handBack = () => call("handBack", idOf(this.item)).then(requireSuccess);
+    return this.#send(handBack, "Handing it back");
   }
 
   /** Moves one revision's feedback and comments to another. @param {Row} from @param {Row} into */

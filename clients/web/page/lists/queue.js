@@ -1,16 +1,18 @@
-// What waits, as the inbox's filter narrows it. That filter also decides which item is next.
+// What waits, as the inbox's search narrows it. That search also decides which item is next.
 import { addressOfSearch, go } from "../frame/address.js";
 import { identityOf } from "../server/api.js";
 import { button } from "../frame/dom.js";
 import { live, waitingTerminals } from "../server/live.js";
 import { LiveSearch } from "./live_list.js";
-import { recall, remember } from "../frame/place.js";
+import { recall, remember } from "../frame/tab_storage.js";
 
 /** @import { Row, Session } from "../types.js" */
 
+const SEARCH_KEY = "inbox search";
+
 export const inboxSearch = new LiveSearch();
-inboxSearch.search(recall("inbox")?.filter ?? "");
-inboxSearch.addEventListener("change", () => remember("inbox", { filter: inboxSearch.typed }));
+inboxSearch.search(recall(SEARCH_KEY) ?? "");
+inboxSearch.addEventListener("change", () => remember(SEARCH_KEY, inboxSearch.typed));
 
 export const inboxAddress = () => addressOfSearch("#/", inboxSearch.typed);
 

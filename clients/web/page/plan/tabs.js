@@ -153,7 +153,7 @@ export function planTabs(review) {
       `An earlier revision could not be read: ${previousProblem}. Reload to see what has changed since.`,
     );
   return {
-    element: el("div", "plan", unread, bar, panel),
+    element: el("div", "", unread, bar, panel),
     keys,
     place,
     /** A session's address may lead to another revision by now. @param {Place} earlier */

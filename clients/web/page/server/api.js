@@ -17,7 +17,7 @@ import { sendInside } from "./sign_in.js";
  */
 
 /**
- * Each call's params and result.
+ * Each call's params and result. "key" and "device.used" are only for getting in, and go by `sendInside`.
  * @typedef {{
  *   items: [object, {items: Row[], nextCursor?: string, indexing?: boolean}],
  *   matches: [{search: string}, {requestIds: string[], refs: string[], indexing?: boolean}],

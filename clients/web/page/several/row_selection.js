@@ -1,7 +1,7 @@
 // Selecting rows of the inbox, to answer them at once. It answers nothing by itself.
 import { go } from "../frame/address.js";
 import { button, buttonRow, el, setLabel, showHint } from "../frame/dom.js";
-import { remember } from "../frame/place.js";
+import { remember } from "../frame/tab_storage.js";
 import { Watched } from "../frame/watched.js";
 import { call, idOf, identityOf, messageOf } from "../server/api.js";
 import { live } from "../server/live.js";
@@ -21,11 +21,11 @@ export class RowSelection extends Watched {
   #count = el("strong");
   #alike = button("All like it", () => this.#addAlike());
   #review = button("Answer…", () => this.review(), "accent");
-  toggle = button("Select", () => this.#turn(!this.isOn));
+  toggle = button("Select", () => this.#setOn(!this.isOn));
   bar = el("div", "selection-bar", this.#count, buttonRow(this.#alike, this.#review));
   keys = {
     x: () => this.#flipFocused(),
-    Escape: () => this.#turn(false),
+    Escape: () => this.#setOn(false),
   };
 
   /** Drops what has ended, and gives the records with how each is to be drawn.
@@ -80,7 +80,7 @@ export class RowSelection extends Watched {
   }
 
   /** @param {boolean} isOn */
-  #turn(isOn) {
+  #setOn(isOn) {
     this.isOn = isOn;
     this.#rows.clear();
     this.changed();

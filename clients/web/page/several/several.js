@@ -1,5 +1,5 @@
 // Items that get one answer. They are fixed when it opens, and each is answered by its own digest.
-import { recall, remember } from "../frame/place.js";
+import { recall, remember } from "../frame/tab_storage.js";
 import { Watched } from "../frame/watched.js";
 import { failureOf, sendAnswer } from "../item/review.js";
 import { call, idOf, isGone } from "../server/api.js";
@@ -16,7 +16,7 @@ const WORDS_KEY = "words for several";
 const CALLS_AT_ONCE = 3;
 
 /** @template T @param {T[]} all @param {(one: T) => Promise<unknown>} work */
-async function forEach(all, work) {
+async function fewAtOnce(all, work) {
   const rest = all.values();
   const takeTurns = async () => {
     for (let next; !(next = rest.next()).done;) await work(next.value);
@@ -59,7 +59,7 @@ export class Several extends Watched {
   static async open(ids, signal) {
     /** @type {Map<Id, Item | undefined>} */
     const read = new Map(ids.map((id) => [id, undefined]));
-    await forEach(ids, async (id) => read.set(id, await unlessGone(call("item", id))));
+    await fewAtOnce(ids, async (id) => read.set(id, await unlessGone(call("item", id))));
     const items = [...read.values()].flatMap((item) => item ?? []);
     const first = items.find((item) => item.pending);
     const found = first && (await unlessGone(call("alike", idOf(first))));
@@ -81,7 +81,7 @@ export class Several extends Watched {
     const loader = new Loader(async () => {
       const due = [...outdated];
       outdated.clear();
-      await forEach(due, (member) =>
+      await fewAtOnce(due, (member) =>
         this.#reread(member).catch(() => (outdated.add(member), loader.after(RETRY_MS))),
       );
       this.changed();
@@ -142,7 +142,7 @@ export class Several extends Watched {
     const members = accepts ? this.#accepting : this.open;
     Object.assign(this, { isSending: true, problem: "" });
     this.changed();
-    await forEach(members, async (member) => {
+    await fewAtOnce(members, async (member) => {
       try {
         await sendAnswer(member.item, { accepts, feedback });
         Object.assign(member, { isOpen: false, problem: "" });

@@ -1,7 +1,7 @@
 // The page that shows all that one answer goes to, and then how each took it.
 import { go } from "../frame/address.js";
 import { button, buttonRow, counted, el, emptyState, fill } from "../frame/dom.js";
-import { recall } from "../frame/place.js";
+import { recall } from "../frame/tab_storage.js";
 import { answerPanel } from "../item/answer_panel.js";
 import { detailLines } from "../item/ask_bodies.js";
 import { KINDS } from "../item/kinds.js";

@@ -1,7 +1,7 @@
 // Starting an agent, in one of the projects that the server offers.
 import { go } from "../frame/address.js";
 import { button, el, emptyState, setLabel, showHint } from "../frame/dom.js";
-import { recall, remember } from "../frame/place.js";
+import { recall, remember } from "../frame/tab_storage.js";
 import { call, messageOf, wasTurnedDown } from "../server/api.js";
 
 /** @import { View } from "../types.js" */

@@ -24,7 +24,7 @@ const LIST_ROW_HEIGHT = 28;
 const UNDER_BAR = 44;
 
 /** @param {number} count @param {Drawing["part"]} part @param {(index: number) => number} height @param {(index: number) => HTMLElement} draw */
-const partsOf = (count, part, height, draw) =>
+const filesInParts = (count, part, height, draw) =>
   Array.from({ length: Math.ceil(count / FILES_IN_PART) }, (_, at) => {
     const first = at * FILES_IN_PART;
     const own = Array.from({ length: Math.min(FILES_IN_PART, count - first) }, (_, i) => first + i);
@@ -55,7 +55,7 @@ function fileList({ files }, review, goToFile, signal) {
     rows.set(row, index);
     return row;
   }
-  const parts = partsOf(files.length, lazyParts(signal).part, () => LIST_ROW_HEIGHT, drawRow);
+  const parts = filesInParts(files.length, lazyParts(signal).part, () => LIST_ROW_HEIGHT, drawRow);
   element.append(...parts.map((part) => part.element));
   element.open = files.length <= FILES_LISTED_UNASKED;
   parts[0].draw();
@@ -90,7 +90,7 @@ export function diffView(work, isSplit, review, seen, signal) {
   const indexOf = new Map(files.map(({ path }, index) => [path, index]));
   /** Those that are drawn. @type {Map<number, ReturnType<typeof fileSection>>} */
   const sections = new Map();
-  const parts = partsOf(
+  const parts = filesInParts(
     files.length,
     part,
     (index) => heightOf(files[index], review),

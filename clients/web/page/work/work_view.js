@@ -1,6 +1,6 @@
 // A turn's work: it fetches the diff that the person picks, and shows it once that disturbs nothing.
 import { button, el, fill, setLabel } from "../frame/dom.js";
-import { recall, remember } from "../frame/place.js";
+import { recall, remember } from "../frame/tab_storage.js";
 import { PICKER_KEYS } from "../plan/line_picker.js";
 import { call, idOf, identityOf, messageOf } from "../server/api.js";
 import { Loader, RETRY_MS } from "../server/loader.js";
@@ -14,14 +14,14 @@ const isWide = () => matchMedia("(width > 900px)").matches;
 
 /** @param {Review} review @param {WeakSet<LineComment>} seen gains the comments that come into sight @returns {View} */
 export function workView(review, seen) {
-  const [size, place] = [el("span", "work-size"), el("div")];
+  const [size, holder] = [el("span", "work-size"), el("div")];
   const renew = button("", () => fetchDiff(ofTurn), "accent");
-  const spans = [false, true].map((turn) =>
+  const diffButtons = [false, true].map((turn) =>
     button(turn ? "Last turn" : "Whole task", () => fetchDiff(turn), "plain"),
   );
   const split = button("Split", toggleSplit, "plain split-switch");
-  const bar = el("div", "work-bar", size, renew, ...spans, split);
-  const element = el("section", { className: "work", ariaLabel: "The work" }, bar, place);
+  const bar = el("div", "work-bar", size, renew, ...diffButtons, split);
+  const element = el("section", { className: "work", ariaLabel: "The work" }, bar, holder);
   const loader = new Loader(load, review.signal);
   let [ofTurn, isSplit] = [false, Boolean(recall(SPLIT_KEY)) && isWide()];
   /** Whether the person is waiting for the diff that comes next. */
@@ -37,7 +37,7 @@ export function workView(review, seen) {
 
   /** Whether drawing anew would move lines or a comment from under the person. */
   const isInUse = () =>
-    Boolean((work?.files.length && !work.partial) || place.querySelector(".card:not(.sent)"));
+    Boolean((work?.files.length && !work.partial) || holder.querySelector(".card:not(.sent)"));
   const isOutdated = () => review.item.work !== work?.version;
 
   /** @param {Work} next */
@@ -47,7 +47,7 @@ export function workView(review, seen) {
     shown = new AbortController();
     work = next;
     view = diffView(work, isSplit, review, seen, shown.signal);
-    place.replaceChildren(view.element);
+    holder.replaceChildren(view.element);
     update();
     if (before) view.goTo(before);
   }
@@ -60,7 +60,7 @@ export function workView(review, seen) {
     } catch (error) {
       const problem = `The work cannot be shown: ${messageOf(error)}.`;
       if (view) setLabel(size, problem);
-      else fill(place, [el("p", "panel problem", problem)]);
+      else fill(holder, [el("p", "panel problem", problem)]);
       if (!review.gone) loader.after(RETRY_MS);
     }
   }
@@ -84,9 +84,9 @@ export function workView(review, seen) {
     renew.hidden = !review.isOpen || !isOutdated() || !isInUse();
     setLabel(renew, work?.files.length ? "Show the newer diff" : "Show the diff");
     size.hidden = !renew.hidden;
-    spans.forEach((span, at) => {
-      span.hidden = !work?.hasBoth || !review.isOpen || !renew.hidden;
-      span.ariaPressed = String(work?.ofTurn === Boolean(at));
+    diffButtons.forEach((one, at) => {
+      one.hidden = !work?.hasBoth || !review.isOpen || !renew.hidden;
+      one.ariaPressed = String(work?.ofTurn === Boolean(at));
     });
     split.hidden = !work?.files.some(({ lines }) => lines);
     split.ariaPressed = String(isSplit);
@@ -105,7 +105,7 @@ export function workView(review, seen) {
   );
 
   /** @type {Keys} */
-  const keys = { s: toggleSplit, d: () => spans[0].hidden || fetchDiff(!work?.ofTurn) };
+  const keys = { s: toggleSplit, d: () => diffButtons[0].hidden || fetchDiff(!work?.ofTurn) };
   for (const key of [...PICKER_KEYS, ".", ",", "m", "z"]) keys[key] = () => view?.keys[key]();
   return {
     element,
