@@ -155,7 +155,8 @@ static int command_web(const struct invocation *invocation) {
     const char *proxy_path =
         invocation_option_or_variable(invocation, "proxy-socket", "PLANLATCH_PROXY_SOCKET");
     if (proxy_path && !url) {
-        complain("--proxy-socket needs --url, the address at which devices reach the proxy");
+        complain("a proxy's socket needs --url or $PLANLATCH_URL, the address at which devices "
+                 "reach the proxy");
         return EXIT_USAGE;
     }
     AUTO_PROXY_SOCKET struct proxy_socket proxy = {0};

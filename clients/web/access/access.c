@@ -69,14 +69,16 @@ char *access_read_url(const char *typed, struct planlatch_error *error) {
     for (char *letter = url; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     if (strncmp(url, HTTPS, strlen(HTTPS)) != 0) {
-        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "--url must start with " HTTPS);
+        planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
+                       "--url or $PLANLATCH_URL must start with " HTTPS);
         return NULL;
     }
     char *host = url + strlen(HTTPS),
          *end = host + strspn(host, DIGITS "abcdefghijklmnopqrstuvwxyz.-_:[]");
     if (end == host || end[strspn(end, "/")]) {
         planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
-                       "--url takes a host's name and perhaps a port, with no path: " HTTPS "NAME");
+                       "--url or $PLANLATCH_URL takes a host's name and perhaps a port, with no "
+                       "path or comment: " HTTPS "NAME");
         return NULL;
     }
     *end = '\0';

@@ -8,15 +8,18 @@
 #include <string.h>
 
 #define HEX_LENGTH ((size_t)2 * BROWSER_KEY_BYTES)
+#define FILE_BYTES_MAX 1024
 
 static bool load_secret(char secret[HEX_LENGTH + 1], struct planlatch_error *error) {
     if (!id_fill_random(secret, HEX_LENGTH + 1, error))
         abort();
     AUTO_FREE char *path = file_state_path("web/key", error);
     AUTO_CONTENTS struct file_contents kept = {0};
-    if (!path || !file_read_regular(path, HEX_LENGTH, &kept) || kept.length != HEX_LENGTH)
+    bool is_read = path && file_read_regular(path, FILE_BYTES_MAX, &kept);
+    struct planlatch_text hex = planlatch_text_trim(file_text(&kept));
+    if (!is_read || hex.length != HEX_LENGTH)
         return path && file_replace(path, planlatch_text_of(secret), error);
-    memcpy(secret, kept.data, HEX_LENGTH);
+    memcpy(secret, hex.data, HEX_LENGTH);
     return true;
 }
 

@@ -19,6 +19,7 @@
 #define CODE_LENGTH 32
 #define SECRET_LENGTH 64
 #define STRUCK_OUT '-'
+#define ADVICE "mend it, or delete the file and pair your devices again"
 #define MINUTE_MS ((int64_t)60 * 1000)
 #define DAY_MS (MINUTE_MS * 60 * 24)
 
@@ -40,14 +41,18 @@ char *devices_folder(struct planlatch_error *error) {
     return file_state_path("web", error);
 }
 
-static void drop_expired_and_revoked(json_t *entries, const char *time_name, int64_t age_ms) {
+/* False if an entry is damaged. */
+static bool drop_expired_and_revoked(json_t *entries, const char *time_name, int64_t age_ms) {
     for (size_t i = json_array_size(entries); i-- > 0;) {
         const json_t *entry = json_array_get(entries, i);
         const char *hash = fields_peek(entry, "hash").data;
-        if (!hash || strchr(hash, STRUCK_OUT) ||
-            fields_peek_time(entry, time_name) < planlatch_time_now() - age_ms)
+        int64_t time = fields_peek_time(entry, time_name);
+        if (!hash || !time || !fields_peek(entry, "name").length)
+            return false;
+        if (strchr(hash, STRUCK_OUT) || time < planlatch_time_now() - age_ms)
             json_array_remove(entries, i);
     }
+    return true;
 }
 
 static bool load(struct registry *registry, bool to_change, struct planlatch_error *error) {
@@ -68,11 +73,14 @@ static bool load(struct registry *registry, bool to_change, struct planlatch_err
     registry->invitations = json_object_get(registry->whole, "invitations");
     if (!json_is_array(registry->devices) || !json_is_array(registry->invitations))
         return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
-                              "%s cannot be read; delete it, and pair your devices again",
+                              "%s cannot be read as a JSON list of devices; " ADVICE,
                               registry->path);
-    drop_expired_and_revoked(registry->devices, "usedAt", DEVICE_UNUSED_DAYS_MAX * DAY_MS);
-    drop_expired_and_revoked(registry->invitations, "madeAt",
-                             DEVICE_INVITATION_MINUTES * MINUTE_MS);
+    if (!drop_expired_and_revoked(registry->devices, "usedAt", DEVICE_UNUSED_DAYS_MAX * DAY_MS) ||
+        !drop_expired_and_revoked(registry->invitations, "madeAt",
+                                  DEVICE_INVITATION_MINUTES * MINUTE_MS))
+        return planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
+                              "an entry of %s lacks a name, a hash or an RFC 3339 time; " ADVICE,
+                              registry->path);
     return true;
 }
 

@@ -23,7 +23,7 @@ static bool check_folder(const char *path, struct planlatch_error *error) {
     if (status.st_mode & S_IWOTH || (status.st_uid != geteuid() && status.st_uid != 0))
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "another user can write in %s, and so could take the socket's place; "
-                              "give --proxy-socket a folder of your own",
+                              "give the proxy's socket a folder of your own",
                               folder);
     return true;
 }

@@ -1,6 +1,7 @@
 // The page's one address: who may use it, and what someone who takes its port gains.
 import assert from "node:assert/strict";
 import { once } from "node:events";
+import { readFileSync, writeFileSync } from "node:fs";
 import { createServer } from "node:http";
 import { until } from "../../support/until.mjs";
 import { scenario } from "../../support/world.mjs";
@@ -23,6 +24,9 @@ scenario("a bookmark outlasts a restart, in the browser that was let in alone", 
   await web.stop();
   await see(page, "planlatch web cannot be reached");
   assert.equal((await world.cli("web", "--link")).status, 1);
+  // As an editor may save it.
+  const key = `${world.stateDir}/web/key`;
+  writeFileSync(key, `\ufeff${readFileSync(key, "utf8")}\r\n`);
   const again = await startWeb(world);
   assert.equal((await world.cli("web", "--link")).out, again.out);
   await page.locator("#outage").waitFor({ state: "hidden" });

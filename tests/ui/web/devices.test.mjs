@@ -150,6 +150,20 @@ scenario("a device outlasts a restart, and expires after 90 days unused", async 
   assert.deepEqual(await world.json("devices"), []);
 });
 
+scenario("a damaged entry is named, and the file is not written over", async (world) => {
+  await serveToDevices(world);
+  await pairedCookie(world);
+  const path = `${world.stateDir}/web/devices.json`;
+  const registry = JSON.parse(readFileSync(path, "utf8"));
+  for (const damage of [{ usedAt: "2026/01/31" }, { name: null }, { hash: undefined }]) {
+    const text = JSON.stringify({ ...registry, devices: [{ ...registry.devices[0], ...damage }] });
+    writeFileSync(path, text);
+    for (const command of ["devices", "pair"])
+      assert.match((await world.cli(command)).err, /an entry of .*devices.json lacks a name/);
+    assert.equal(readFileSync(path, "utf8"), text);
+  }
+});
+
 scenario("revoking cuts off that device's open page, and no other", async (world) => {
   await serveToDevices(world);
   const { ui, getsNothing } = await guardPlan(world);
