@@ -204,7 +204,7 @@ scenario(
     await see(page, "Sending…");
     await see(page, "The daemon is away");
     await see(page, "Your answer was not confirmed");
-    assert.doesNotMatch(await page.locator("main").innerText(), /plan\.get|draft is saved/);
+    assert.doesNotMatch(await page.locator("main").innerText(), /item\.get|draft is saved/);
     assert.doesNotMatch(await page.locator("#outage").innerText(), /draft/);
     world.daemon.kill("SIGCONT");
     await see(page, /It was approved|Your answer did not arrive/);
