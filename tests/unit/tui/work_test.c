@@ -41,6 +41,7 @@ static const struct {
     {"}", "'startLine':8,'endLine':8,'side':'old','quote':'eight\\n'"},
     {"}kvjj", "'startLine':7,'endLine':9,'side':'old','quote':'seven\\neight\\nnine\\n'"},
     {"}vjjj", "'startLine':8,'endLine':9,'quote':'EIGHT\\nNINE\\n'"},
+    {"}vjjjj", "'startLine':8,'endLine':10,'quote':'EIGHT\\nNINE\\nten\\n'"},
     {"Gvk", "'startLine':9,'endLine':10,'quote':'NINE\\nten\\n'"},
 };
 
