@@ -1,6 +1,6 @@
 # resolv has glibc's base64, for the clipboard.
 add_library(tui STATIC
-    app.c context.c draft.c frame.c heading.c input.c jump.c run.c screen.c
+    app.c context.c draft.c drafts.c frame.c heading.c input.c jump.c run.c screen.c
     keys/guard.c keys/table.c
     lists/lists.c lists/lists_draw.c lists/marks.c lists/preview.c lists/table.c
     panel/ask.c panel/comments.c panel/draw.c panel/form.c panel/panel.c panel/session.c

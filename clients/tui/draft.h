@@ -25,6 +25,8 @@ struct draft {
     struct draft *next;
 };
 
+/* drafts.c has these five. */
+
 /* Gives the item's draft, up to date unless the daemon is away. The list owns it. */
 struct draft *drafts_get(struct draft **drafts, struct feed *feed, const json_t *record);
 
@@ -43,6 +45,11 @@ int64_t drafts_save(struct draft *drafts, struct feed *feed, enum drafts_choice 
 /* Prints on stderr any draft that the daemon never got. */
 void drafts_free(struct draft *drafts);
 
+/* Deletes the displaced edits for good. */
+bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error);
+
+/* draft.c has the rest, which never calls the daemon. */
+
 void draft_changed(struct draft *draft);
 void draft_replace_new(struct draft *draft, json_t *body);
 
@@ -53,6 +60,9 @@ json_t *draft_copy(const struct draft *draft);
 /* These borrow, and may give NULL for none. */
 json_t *draft_comments(const struct draft *draft);
 const json_t *draft_read_marks(const struct draft *draft);
+
+/* The first of those, made if there is none. */
+json_t *draft_comments_to_change(struct draft *draft);
 
 /* Gives whether the file that has this mark now counts as read. */
 bool draft_flip_read_mark(struct draft *draft, const char *mark);
@@ -91,9 +101,6 @@ void draft_drop_sent(struct draft *draft, const json_t *sent);
 /* The daemon moves what it has saved of a turn's draft to the session's next turn. This brings
  * along the words, comments and marks that it had not saved. */
 void draft_hand_on(struct draft *draft, struct draft *next);
-
-/* Deletes the displaced edits for good. */
-bool draft_drop_displaced(struct draft *draft, struct feed *feed, struct planlatch_error *error);
 
 /* All of it as plain text, for copying. */
 char *draft_text(const struct draft *draft);
