@@ -20,13 +20,18 @@
 #define DOCTOR_TIMEOUT_MS 3000
 #define STORE_TIMEOUT_MS 10000
 
+static void print_line(enum tone tone, const char *label, const char *link, const char *text) {
+    AUTO_FREE char *padded = alloc_format("%-6s", label);
+    AUTO_FREE char *safe = safe_line(planlatch_text_of(text));
+    output_toned(tone, padded);
+    printf("  %s: %s\n", link, safe);
+}
+
 /* With a fix, the link is broken. Gives whether it is sound. */
 static bool finding(const char *link, const char *state, const char *fix) {
-    AUTO_FREE char *safe = safe_line(planlatch_text_of(state));
-    output_toned(fix ? TONE_BAD : TONE_GOOD, fix ? "broken" : "ok    ");
-    printf("  %s: %s\n", link, safe);
+    print_line(fix ? TONE_BAD : TONE_GOOD, fix ? "broken" : "ok", link, state);
     if (fix)
-        printf("        fix: %s\n", fix);
+        print_line(TONE_PLAIN, "", "fix", fix);
     return !fix;
 }
 
@@ -106,17 +111,10 @@ static bool check_daemon(const char *socket) {
     return ok;
 }
 
-/* For what is not broken. */
-static void remark(const char *label, const char *link, const char *text) {
-    AUTO_FREE char *safe = safe_line(planlatch_text_of(text));
-    output_toned(TONE_WARNING, label);
-    printf("  %s: %s\n", link, safe);
-}
-
 static bool tell_obstacle(const struct agent *agent, const struct planlatch_error *obstacle) {
     if (obstacle->code != CHECK_NEXT_STEP)
         return finding(agent->name, obstacle->message, "mend that, and start the agent afresh");
-    remark("next  ", agent->name, obstacle->message);
+    print_line(TONE_WARNING, "next", agent->name, obstacle->message);
     return true;
 }
 
@@ -143,7 +141,7 @@ static bool check_connection(const struct agent *agent, const char *socket) {
             return tell_obstacle(agent, &error);
         const char *shortfall = agent->setup->shortfall ? agent->setup->shortfall() : NULL;
         if (shortfall)
-            remark("note  ", agent->name, shortfall);
+            print_line(TONE_WARNING, "note", agent->name, shortfall);
         return shortfall || finding(agent->name, "connected", NULL);
     }
     AUTO_FREE char *fix = alloc_format(
@@ -168,7 +166,7 @@ static void note_untested_version(const struct agent *agent) {
     AUTO_FREE char *text =
         alloc_format("this is version %.*s, and planlatch was tested with %.*s", (int)found.length,
                      found.data, (int)tested.length, tested.data);
-    remark("note  ", agent->name, text);
+    print_line(TONE_WARNING, "note", agent->name, text);
 }
 
 #ifdef WITH_WEB
@@ -180,8 +178,8 @@ static bool check_proxy(void) {
     AUTO_FREE char *link = alloc_format("page at %s", address.url);
     bool ok = finding(link, found.state, found.fix);
     if (!address.has_proxy_socket)
-        remark(
-            "note  ", link,
+        print_line(
+            TONE_WARNING, "note", link,
             "another user who took its port would get your devices' secrets; use --proxy-socket");
     return ok;
 }
@@ -210,8 +208,8 @@ int doctor_run(const char *socket) {
             ok &= check_connection(*agent, socket);
             note_untested_version(*agent);
         } else {
-            printf("-       %s: %s\n", (*agent)->name,
-                   (*agent)->program ? "not installed" : "needs no setup");
+            print_line(TONE_PLAIN, "-", (*agent)->name,
+                       (*agent)->program ? "not installed" : "needs no setup");
         }
     }
     return ok ? EXIT_SUCCESS : EXIT_FAILURE;

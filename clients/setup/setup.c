@@ -113,8 +113,7 @@ static void print_none_found(void) {
 int setup_run(const struct setup_options *options) {
     if (!check_names(options->agents))
         return EXIT_USAGE;
-    bool remove = options->remove;
-    bool dry_run = options->dry_run;
+    bool remove = options->remove, dry_run = options->dry_run;
     output_start(false);
     setvbuf(stdout, NULL, _IOLBF, 0);
 
