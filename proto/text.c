@@ -24,3 +24,10 @@ struct planlatch_text text_cut(struct planlatch_text text, size_t bytes_max) {
         text.length--;
     return text;
 }
+
+int text_line_count(struct planlatch_text text) {
+    int count = 0;
+    for (struct planlatch_text line; planlatch_text_next_line(&text, &line);)
+        count++;
+    return count;
+}

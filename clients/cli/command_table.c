@@ -146,7 +146,6 @@ const struct command commands[] = {
      .summary = "Resume a session whose agent has died, in a new tmux window",
      .details = "ID is its last turn, which is dismissed. Exits 1 if tmux or the agent fails, and 3 if\n"
                 "the session is running again already."},
-    {.name = "window", .operands = "ADDRESS", .least = 1, .most = 1, .program = &of_agents},
     {.name = "watch", .program = &of_watch,
      .summary = "Print what agents ask, failed turns and prompt outcomes, as they come",
      .details = "Starts with what is waiting, and carries on across daemon restarts. --exec and --json\n"
@@ -281,6 +280,7 @@ const struct command commands[] = {
     {.name = "doctor", .program = &of_setup,
      .summary = "Check every link from agent to daemon, and say how to mend it",
      .details = "Exits 1 if anything is broken."},
+    /* With no summary, these are not listed. `start` runs the first, and the shells the second. */
     {.name = "window", .operands = "ADDRESS", .least = 1, .most = 1, .program = &of_agents},
     {.name = "complete", .most = -1, .program = &of_terminal},
     {0},

@@ -6,7 +6,7 @@
 #include "proto/support/alloc.h"
 #include "screen.h"
 
-#define PROMPT_MARGINS 4
+#define PROMPT_MARGINS 4 /* its mark, and a column at each edge */
 
 static void draw_title(const json_t *record, bool is_deleted) {
     AUTO_FREE char *title = record_session_ref(record)
@@ -34,7 +34,7 @@ void heading_add_origin(struct styled *line, const json_t *record) {
 static void draw_origin(const json_t *record) {
     AUTO_FREE char *age = word_age(record_created_at(record), planlatch_time_now());
     bool is_session = record_session_ref(record);
-    AUTO_FREE char *id = word_short_id(fields_peek(record, is_session ? "id" : "requestId"));
+    AUTO_FREE char *id = word_id(record);
     AUTO_STYLED struct styled line = {0};
     heading_add_origin(&line, record);
     if (json_object_get(record, "revision"))
@@ -49,18 +49,23 @@ static void draw_origin(const json_t *record) {
     screen_put(1, 1, &line, 0);
 }
 
+struct styled heading_prompt_line(const json_t *record, int columns) {
+    struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
+    struct styled line = {0};
+    if (!prompt.length)
+        return line;
+    AUTO_FREE char *safe = safe_label(prompt);
+    styled_add(&line, TONE_FAINT, "❯ ");
+    styled_add_column(&line, TONE_FAINT | LOOK_ITALIC, safe, columns - styled_width(&line));
+    return line;
+}
+
 int heading_draw(const json_t *record, bool is_deleted) {
     draw_title(record, is_deleted);
     draw_origin(record);
-    struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
-    if (!prompt.length)
-        return 2;
-    AUTO_FREE char *safe = word_or_dash(prompt);
-    AUTO_STYLED struct styled line = {0};
-    styled_add(&line, TONE_FAINT, "❯ ");
-    styled_add_column(&line, TONE_FAINT | LOOK_ITALIC, safe, screen_columns() - PROMPT_MARGINS);
-    screen_put(2, 1, &line, 0);
-    return 3;
+    AUTO_STYLED struct styled prompt = heading_prompt_line(record, screen_columns() - 2);
+    screen_put(2, 1, &prompt, 0);
+    return prompt.text.length ? 3 : 2;
 }
 
 bool heading_shows_whole_prompt(const json_t *record) {

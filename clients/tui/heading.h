@@ -7,6 +7,9 @@
 int heading_draw(const json_t *record, bool is_deleted);
 bool heading_shows_whole_prompt(const json_t *record);
 
+/* The start of a record's prompt, in so many columns. Empty if it has none. */
+struct styled heading_prompt_line(const json_t *record, int columns);
+
 /* Adds "shop on main · claude-code on laptop" to a line, for any record. */
 void heading_add_origin(struct styled *line, const json_t *record);
 

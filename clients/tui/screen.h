@@ -17,7 +17,6 @@ enum {
     PRESS_DELETE = -10,
     PRESS_BACK_TAB = -11,
     PRESS_ENTER = '\r',
-    PRESS_ESCAPE = 27,
     PRESS_BACKSPACE = 127,
 };
 

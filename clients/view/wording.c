@@ -20,6 +20,10 @@ char *word_short_id(struct planlatch_text request_id) {
     return safe_line(request_id);
 }
 
+char *word_id(const json_t *record) {
+    return word_short_id(fields_peek(record, record_session_ref(record) ? "id" : "requestId"));
+}
+
 bool word_is_shell_safe(const char *id) {
     for (const char *byte = id; *byte; byte++)
         if (!isalnum((unsigned char)*byte) && !strchr("._-", *byte))

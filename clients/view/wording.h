@@ -19,6 +19,7 @@ enum tone {
 
 /* Eight characters of a random id, and the whole of one that a person chose. */
 char *word_short_id(struct planlatch_text request_id);
+
 /* Agents choose ids, and people paste them into a shell. */
 bool word_is_shell_safe(const char *id);
 
@@ -26,6 +27,9 @@ bool word_is_shell_safe(const char *id);
 char *word_for_shell(struct planlatch_text text);
 
 /* These take the record of an item, a session or a prompt outcome. */
+
+/* The id of an item or a session, as lists show it. */
+char *word_id(const json_t *record);
 
 /* The repository, else the folder's name. */
 char *word_project(const json_t *record);

@@ -11,8 +11,9 @@ planlatchd - keep one inbox of all that coding agents wait for
 # DESCRIPTION
 
 *planlatchd* takes plans, questions, permission prompts and turns from agents
-over two Unix sockets, shows them to UI clients, and carries each answer back. It stays in the foreground and logs to
-standard error. systemd normally starts it, through _planlatch.socket_.
+over two Unix sockets, shows them to UI clients, and carries each answer back.
+It stays in the foreground and logs to standard error. systemd normally starts
+it, through _planlatch.socket_.
 
 Stopping it changes no item. Waiting agents reconnect when it is back.
 

@@ -4,11 +4,11 @@
 #include "proto/items/kind.h"
 #include "script_asking.h"
 
-static void print_line(FILE *out, struct planlatch_text text) {
+static void print_line(struct planlatch_text text) {
     if (!text.length)
         return;
-    fwrite(text.data, 1, text.length, out);
-    fputc('\n', out);
+    fwrite(text.data, 1, text.length, stdout);
+    putchar('\n');
 }
 
 /* The answer is not made safe, since a script compares it with its own labels. */
@@ -25,8 +25,8 @@ static int report(const struct invocation *invocation, const json_t *result) {
         const json_t *given = json_array_get(json_object_get(answer, "answers"), 0), *label;
         size_t i;
         json_array_foreach (json_object_get(given, "selected"), i, label)
-            print_line(stdout, planlatch_text_of_json(label));
-        print_line(stdout, fields_peek(given, "text"));
+            print_line(planlatch_text_of_json(label));
+        print_line(fields_peek(given, "text"));
     }
     return is_declined ? EXIT_REJECTED : EXIT_SUCCESS;
 }

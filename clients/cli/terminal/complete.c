@@ -1,6 +1,5 @@
 /* For the shells' completion scripts. It takes the words before the cursor, and prints the
  * candidates for the next one as "word<TAB>description". The shell narrows them down. */
-#include "answer/form_text.h"
 #include "clients/agents/registry.h"
 #include "clients/agents/start/start.h"
 #include "clients/base/daemon/record.h"
@@ -71,7 +70,7 @@ static void offer_records(const json_t *records, bool (*fits)(const json_t *reco
     size_t i;
     const json_t *record;
     json_array_foreach (records, i, record) {
-        AUTO_FREE char *id = form_text_id(record);
+        AUTO_FREE char *id = word_id(record);
         AUTO_FREE char *title = safe_line(text_cut(word_title(record), 80));
         AUTO_FREE char *place = word_place(record);
         if (!fits(record) || !word_is_shell_safe(id))

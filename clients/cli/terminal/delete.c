@@ -1,6 +1,7 @@
 #include "clients/base/print_json.h"
 #include "filter.h"
 #include "handlers.h"
+#include "proto/fields.h"
 #include "query.h"
 
 struct tally {
@@ -14,10 +15,10 @@ static bool delete_all(const struct invocation *invocation, json_t *params, stru
             query_call_new(invocation, "history.delete", json_incref(params), error);
         if (!result)
             return false;
-        tally->plans += json_integer_value(json_object_get(result, "plans"));
-        tally->other_items += json_integer_value(json_object_get(result, "otherItems"));
-        tally->prompts += json_integer_value(json_object_get(result, "prompts"));
-        more = json_is_true(json_object_get(result, "more"));
+        tally->plans += fields_peek_integer(result, "plans");
+        tally->other_items += fields_peek_integer(result, "otherItems");
+        tally->prompts += fields_peek_integer(result, "prompts");
+        more = fields_is_true(result, "more");
     }
     return true;
 }
@@ -47,7 +48,7 @@ int command_delete(const struct invocation *invocation) {
     if (!invocation_number(invocation, "prompt", 1, 1e15, &prompt_id))
         return EXIT_USAGE;
     if (prompt_id != (double)(json_int_t)prompt_id) {
-        complain("--prompt takes the whole number that `planlatch prompts` shows");
+        complain("--prompt takes the whole number that 'planlatch prompts' shows");
         return EXIT_USAGE;
     }
     if (prompt_id)

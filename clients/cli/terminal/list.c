@@ -24,7 +24,7 @@ static void count_short_id(json_t *uses, const json_t *record) {
 }
 
 /* As it can be pasted into a command: whole, if its short form is another row's too. */
-static char *word_id(const json_t *record, const json_t *uses) {
+static char *word_unique_id(const json_t *record, const json_t *uses) {
     AUTO_FREE char *id = word_short_id(whole_id(record));
     bool is_shared = fields_peek_integer(uses, id) > 1;
     return word_for_shell(is_shared ? whole_id(record) : planlatch_text_of(id));
@@ -67,7 +67,7 @@ static void print_table(const json_t *records, bool has_state) {
         table_add_heading(&table, "WORK");
     table_add_heading(&table, "TITLE");
     json_array_foreach (records, i, record) {
-        table_add(&table, TONE_WARNING, word_id(record, short_id_uses));
+        table_add(&table, TONE_WARNING, word_unique_id(record, short_id_uses));
         if (has_state)
             table_add_of(&table, record, COLUMN_STATE);
         if (has_kind)

@@ -193,7 +193,7 @@ static void print_items_of(const struct invocation *invocation, const json_t *se
     size_t i;
     const json_t *item;
     json_array_foreach (items, i, item) {
-        AUTO_FREE char *id = form_text_id(item);
+        AUTO_FREE char *id = word_id(item);
         AUTO_FREE char *title = safe_line(word_title(item));
         AUTO_FREE char *line = alloc_format("%s, %s: %s", id, word_kind(item), title);
         if (record_is_same_session(item, session))

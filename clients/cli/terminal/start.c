@@ -6,7 +6,7 @@
 #include "query.h"
 
 /* Takes over `started`, which is NULL after a failure. */
-static int tell_new(json_t *started, const struct planlatch_error *error) {
+static int report_started_new(json_t *started, const struct planlatch_error *error) {
     json_auto_t *place = started;
     if (!place) {
         int status = complain_of(error);
@@ -30,13 +30,13 @@ int command_start(const struct invocation *invocation) {
         .worktree = invocation_option(invocation, "worktree"),
     };
     struct planlatch_error error;
-    return tell_new(start_agent(&request, &error), &error);
+    return report_started_new(start_agent(&request, &error), &error);
 }
 
 int command_resume(const struct invocation *invocation) {
     struct planlatch_error error;
     json_auto_t *turn = query_item(invocation, invocation->operands[0], false, &error);
-    return tell_new(turn ? start_resume(invocation->socket, turn, invocation->operands[1], &error)
-                         : NULL,
-                    &error);
+    return report_started_new(
+        turn ? start_resume(invocation->socket, turn, invocation->operands[1], &error) : NULL,
+        &error);
 }

@@ -29,8 +29,7 @@ static bool is_whole(const json_t *turn, const json_t *before) {
 }
 
 static json_t *read_when(const struct invocation *invocation, json_t **turn,
-                         bool (*is_ready)(const json_t *, const json_t *),
-                         struct planlatch_error *error) {
+                         query_condition *is_ready, struct planlatch_error *error) {
     json_auto_t *now = query_await(invocation, *turn, is_ready, deadline_in(PATIENCE_MS));
     if (now)
         json_keep(turn, now);

@@ -46,7 +46,7 @@ static void print_start(enum tone tone, const char *what, const json_t *record) 
 }
 
 static void print_item(const json_t *record) {
-    AUTO_FREE char *id = word_short_id(fields_peek(record, "requestId"));
+    AUTO_FREE char *id = word_id(record);
     AUTO_FREE char *title = safe_line(word_title(record));
     bool says_kind = kind_of(record) != KIND_PLAN && !record_is_unreachable(record) &&
                      record_state(record) == PLANLATCH_STATE_PENDING;
@@ -81,9 +81,8 @@ static void print_notification(const json_t *notification) {
         print_start(TONE_WARNING, "prompt", record);
         putchar('\n');
         output_outcome(record);
-    } else if (record_state(record)) {
-        if (!is_routine(notification))
-            print_item(record);
+    } else if (record_state(record) && !is_routine(notification)) {
+        print_item(record);
     }
 }
 

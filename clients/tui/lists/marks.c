@@ -33,7 +33,8 @@ void lists_unmark_ended(struct lists *lists) {
 static bool mark(struct lists *lists, json_t *record) {
     const json_t *first = json_object_iter_value(json_object_iter(lists->marked));
     const char *why_not = NULL;
-    if (!context_is_pending(lists->context, record) || !record_asks_same(record, record))
+    bool can_join_others = record_asks_same(record, record); /* false of a plan or an edit */
+    if (!context_is_pending(lists->context, record) || !can_join_others)
         why_not = "Only turns, and permission prompts other than edits, can be answered at once.";
     else if (first && !record_asks_same(record, first))
         why_not = "This does not ask the very same as what is marked. Esc clears the marks.";

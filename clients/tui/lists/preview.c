@@ -12,14 +12,9 @@
 
 /* Of a long message it has the start and the end, which is all that the screen can show. */
 static void add_turn(struct layout *layout, const json_t *record) {
-    struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
-    if (prompt.length) {
-        AUTO_FREE char *safe = word_or_dash(prompt);
-        AUTO_STYLED struct styled line = {0};
-        styled_add(&line, TONE_FAINT, "❯ ");
-        styled_add_column(&line, TONE_FAINT | LOOK_ITALIC, safe, layout->columns - 2);
-        layout_add_styled(layout, &(struct styled){0}, &line, 0, false);
-    }
+    AUTO_STYLED struct styled prompt = heading_prompt_line(record, layout->columns);
+    if (prompt.text.length)
+        layout_add_styled(layout, &(struct styled){0}, &prompt, 0, false);
     if (record_state(record) == PLANLATCH_STATE_PENDING)
         heading_add_notice(layout, record);
     struct planlatch_text message = fields_peek(json_object_get(record, "ask"), "message");

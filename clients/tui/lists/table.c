@@ -160,36 +160,6 @@ static void tell_projects_apart(struct table_cell *cells, const struct list *lis
     }
 }
 
-/* How many bytes a cell starts with that another, different one of its column starts with too. */
-static size_t shared_start(const struct table_cell *cells, size_t rows, size_t row,
-                           enum column column) {
-    const char *text = text_at(cells, row, column);
-    size_t most = 0;
-    for (size_t other = 1; other < rows; other++) {
-        const char *theirs = text_at(cells, other, column);
-        size_t same = 0;
-        while (text[same] && text[same] == theirs[same])
-            same++;
-        most = text[same] != theirs[same] && same > most ? same : most;
-    }
-    return most;
-}
-
-/* A name that would be cut before it differs from another loses its start instead. */
-static void add_name(struct styled *line, const struct table_cell *cells, size_t rows, size_t row,
-                     enum column column, int width) {
-    const char *text = text_at(cells, row, column), *rest = text;
-    const char *difference = text + shared_start(cells, rows, row, column);
-    int used;
-    if (width > 2 && text_width(text) > width &&
-        text + text_fit(text, strlen(text), width - 1, &used) <= difference)
-        while (text_width(rest) >= width &&
-               rest + text_fit(rest, strlen(rest), width / 2, &used) <= difference)
-            rest += text_fit(rest, strlen(rest), 1, &used);
-    AUTO_FREE char *shown = alloc_format("%s%s", rest > text ? "…" : "", rest);
-    styled_add_column(line, (int)cells[row * COLUMN_COUNT + column].tone, shown, width);
-}
-
 /* The size of a turn's work stands at the right of its title. */
 static void add_title(struct styled *line, const struct table_cell *title, const json_t *record,
                       int width) {
@@ -210,7 +180,7 @@ void lists_draw_table(struct lists *lists, int top, int height) {
     size_t count = json_array_size(list->records);
     screen_scroll_to(list->cursor, count, height, &list->top);
     size_t rows = 1 + (count - list->top < (size_t)height ? count - list->top : (size_t)height);
-    AUTO_TABLE struct table table = {0};
+    AUTO_TABLE struct table table = {.columns = COLUMN_COUNT};
     for (enum column column = 0; column < COLUMN_COUNT; column++)
         table_add(&table, TONE_FAINT, alloc_format("%s", headings[lists->tab][column]));
     for (size_t row = 1; row < rows; row++) {
@@ -223,6 +193,9 @@ void lists_draw_table(struct lists *lists, int top, int height) {
     tell_projects_apart(cells, list, rows);
     int widths[COLUMN_COUNT];
     measure(cells, rows, widths);
+    table_keep_apart(&table, COLUMN_PROJECT, widths[COLUMN_PROJECT]);
+    if (widths[COLUMN_BRANCH])
+        table_keep_apart(&table, COLUMN_BRANCH, widths[COLUMN_BRANCH]);
     for (size_t row = 0; row < rows; row++) {
         AUTO_STYLED struct styled line = {0};
         bool is_marked =
@@ -230,9 +203,7 @@ void lists_draw_table(struct lists *lists, int top, int height) {
         styled_add(&line, TONE_WARNING | LOOK_BOLD, is_marked ? "*" : " ");
         for (enum column column = 0; column < COLUMN_COUNT; column++) {
             struct table_cell *cell = &cells[row * COLUMN_COUNT + column];
-            if (row && (column == COLUMN_PROJECT || column == COLUMN_BRANCH))
-                add_name(&line, cells, rows, row, column, widths[column]);
-            else if (row && column == COLUMN_TITLE)
+            if (row && column == COLUMN_TITLE)
                 add_title(&line, cell, json_array_get(list->records, list->top + row - 1),
                           widths[column]);
             else

@@ -10,8 +10,7 @@ static void fill_ended(struct panel *panel) {
                     draft_field(panel->draft, DRAFT_FEEDBACK));
     layout_add_ask(&panel->layout, panel->record);
     layout_add_row(&panel->layout, 0);
-    panel_add_words(panel, TONE_ACCENT, "Feedback that was sent",
-                    fields_peek(form_answer_given(panel->record), "feedback"));
+    panel_add_words(panel, TONE_ACCENT, "Feedback that was sent", form_words_given(panel->record));
     for (int part = 0; part < QUESTION_PARTS_MAX; part++)
         panel_add_words(panel, TONE_WARNING, "Your answer, which was not sent",
                         draft_field(panel->draft, part));

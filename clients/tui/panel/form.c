@@ -167,7 +167,7 @@ void panel_form_add_parts(struct panel *panel) {
 static char *title_of(const struct panel *panel, const json_t *form) {
     bool accepts = panel->intent == INTENT_ACCEPT;
     bool sends_words = !accepts || panel->form->takes_notes;
-    size_t comments = json_array_size(json_object_get(panel->draft->body, "comments"));
+    size_t comments = json_array_size(draft_comments(panel->draft));
     bool feedback = sends_words && draft_has_feedback(panel->draft);
     struct buffer title = {0};
     buffer_add_string(&title, accepts ? panel->form->yes : panel->form->no);

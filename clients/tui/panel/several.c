@@ -63,10 +63,9 @@ static void add_item(struct panel *panel, const json_t *item, size_t number) {
     AUTO_STYLED struct styled line = {0};
     styled_take(&margin, TONE_STRONG, alloc_format("%2zu. ", number));
     heading_add_origin(&line, item);
-    styled_add(&line, TONE_FAINT, line.text.length ? " · " : "");
     struct planlatch_text folder = fields_peek(item, "cwd");
-    styled_take(&line, TONE_PLAIN,
-                safe_line(folder.length ? folder : planlatch_text_of("in no known folder")));
+    styled_take_fact(&line, TONE_PLAIN,
+                     safe_line(folder.length ? folder : planlatch_text_of("in no known folder")));
     layout_add_hanging(layout, &margin, &line, 0, true);
     if (record_is_turn(item)) {
         AUTO_FREE char *title = word_or_dash(word_title(item));

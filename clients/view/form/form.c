@@ -9,8 +9,7 @@
 
 const struct form_kind *form_kind_of(const json_t *record) {
     static const struct form_kind *const kinds[KIND_COUNT] = {
-        [KIND_ANY] = &question_form, /* a kind that is unknown here has no parts, and grants nothing
-                                      */
+        [KIND_ANY] = &question_form, /* an unknown kind has no parts, and grants nothing */
         [KIND_PLAN] = &plan_form,
         [KIND_QUESTION] = &question_form,
         [KIND_PERMISSION] = &permission_form,

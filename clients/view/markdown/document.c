@@ -8,6 +8,7 @@
 #include "outline.h"
 #include "proto/items/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 #include "spans.h"
 
 #include <cmark-gfm-core-extensions.h>
@@ -32,13 +33,6 @@ static struct planlatch_text without_trailing_spaces(struct planlatch_text text)
     while (text.length && text.data[text.length - 1] == ' ')
         text.length--;
     return text;
-}
-
-static int count_lines(struct planlatch_text text) {
-    int count = 0;
-    for (struct planlatch_text line; planlatch_text_next_line(&text, &line);)
-        count++;
-    return count;
 }
 
 static struct planlatch_text content_at(struct reader *reader, int number) {
@@ -208,7 +202,8 @@ static void add_code(struct reader *reader, cmark_node *node, int last) {
     int fence_length, fence_offset, start = reader->next_line;
     char fence[2] = "";
     bool is_fenced = cmark_node_get_fenced(node, &fence_length, &fence_offset, fence);
-    int end = start + is_fenced + count_lines(planlatch_text_of(cmark_node_get_literal(node))) - 1;
+    int end =
+        start + is_fenced + text_line_count(planlatch_text_of(cmark_node_get_literal(node))) - 1;
     struct planlatch_text opening = content_at(reader, start), info = planlatch_text_of("");
     if (is_fenced)
         info = after_leading(after_leading(after_leading(opening, " "), fence), " ");
@@ -303,7 +298,7 @@ static int start_line_of(cmark_node *node) {
 static void add_leaf(struct reader *reader, cmark_node *node, int last) {
     cmark_node_type type = cmark_node_get_type(node);
     /* Counted, because cmark-gfm's end lines are often one out. */
-    int line_count = count_lines(planlatch_text_of(cmark_node_get_string_content(node)));
+    int line_count = text_line_count(planlatch_text_of(cmark_node_get_string_content(node)));
     if (type == CMARK_NODE_PARAGRAPH)
         add_paragraph(reader, node, reader->next_line + line_count - 1);
     else if (type == CMARK_NODE_HEADING)
@@ -342,7 +337,7 @@ static void add_children(struct reader *reader, cmark_node *parent, int last) {
 
 /* NULL for a text that is past a limit. */
 static json_t *blocks_of(struct planlatch_text text) {
-    int line_count = count_lines(text), front_lines = text_front_matter_lines(text);
+    int line_count = text_line_count(text), front_lines = text_front_matter_lines(text);
     if (line_count > DOCUMENT_LINES_MAX)
         return NULL;
     AUTO_FREE struct planlatch_text *lines = alloc_zeroed((size_t)line_count + 1, sizeof *lines);

@@ -183,8 +183,10 @@ int layout_diff_tone(const struct diff_line *line) {
         return TONE_BAD;
     case PATCH_HUNK:
         return TONE_ACCENT;
+    case PATCH_STRAY:
+        return TONE_WARNING;
     default:
-        return line->mark == PATCH_STRAY ? TONE_WARNING : TONE_PLAIN;
+        return TONE_PLAIN;
     }
 }
 

@@ -17,7 +17,7 @@ struct layout {
 
 struct row {
     struct styled styled;  /* borrowed from the layout, until that changes */
-    int line;              /* of the plan; 0 for a row that shows none of it */
+    int line;              /* of the plan, the diff or the list; 0 for a row that shows none */
     const json_t *comment; /* that this row is part of */
 };
 
@@ -109,8 +109,7 @@ void layout_add_document(struct layout *layout, const json_t *document);
 void layout_add_table(struct layout *layout, struct styled *markers, const json_t *table);
 
 enum diff_style {
-    DIFF_FOLDED, /* only lines that are near a change or have a comment, numbered by the newer text
-                  */
+    DIFF_FOLDED, /* the lines near a change or with a comment, numbered by the newer text */
     DIFF_WHOLE,  /* numbered by the older text */
 };
 

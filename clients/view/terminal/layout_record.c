@@ -90,23 +90,18 @@ void layout_add_ask(struct layout *layout, const json_t *record) {
     }
 }
 
-void layout_add_prompt(struct layout *layout, const json_t *record) {
-    struct planlatch_text prompt = planlatch_text_trim(fields_peek(record, "prompt"));
-    if (!prompt.length)
-        return;
-    if (layout->count)
-        layout_add_row(layout, 0);
-    layout_add_line(layout, TONE_FAINT, "Your prompt");
-    layout_add_text(layout, TONE_FAINT, "❯ ", TONE_PLAIN, prompt);
-}
-
-static void add_labelled(struct layout *layout, const char *label, struct planlatch_text text) {
+static void add_labelled(struct layout *layout, const char *label, const char *margin,
+                         struct planlatch_text text) {
     if (!text.length)
         return;
     if (layout->count)
         layout_add_row(layout, 0);
     layout_add_line(layout, TONE_FAINT, label);
-    layout_add_text(layout, TONE_PLAIN, "", TONE_PLAIN, text);
+    layout_add_text(layout, TONE_FAINT, margin, TONE_PLAIN, text);
+}
+
+void layout_add_prompt(struct layout *layout, const json_t *record) {
+    add_labelled(layout, "Your prompt", "❯ ", planlatch_text_trim(fields_peek(record, "prompt")));
 }
 
 void layout_add_session(struct layout *layout, const json_t *record) {
@@ -116,12 +111,12 @@ void layout_add_session(struct layout *layout, const json_t *record) {
     int64_t since = fields_peek_time(record, "activeAt");
     AUTO_FREE char *time = word_local_time(since);
     AUTO_FREE char *doing = since ? alloc_format("Since %s", time) : alloc_format("Now");
-    add_labelled(layout, doing, fields_peek(record, "activity"));
+    add_labelled(layout, doing, "", fields_peek(record, "activity"));
     add_labelled(layout,
                  session_state_of(record) == SESSION_WAITING ? "What it waits for"
                  : turn_is_failure(turn_outcome_of(record))  ? "The agent's error"
                                                              : "The agent's last message",
-                 fields_peek(record, "message"));
+                 "", fields_peek(record, "message"));
     layout_add_prompt(layout, record);
 }
 

@@ -1,6 +1,7 @@
 #include "layout.h"
 
 #include "clients/view/safe_text.h"
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
@@ -50,7 +51,7 @@ static int widest_line(const struct styled *cell, int room) {
 }
 
 static int line_of(const json_t *row) {
-    return (int)json_integer_value(json_object_get(row, "line"));
+    return (int)fields_peek_integer(row, "line");
 }
 
 /* Narrows the widest columns until the table fits. False if it cannot. */

@@ -40,8 +40,7 @@ static void add_letter(struct styled *text, const json_t *file) {
 /* With no width, a count of none takes no room. */
 static void add_counts(struct styled *text, const json_t *file, int width) {
     for (int is_removed = 0; is_removed < 2; is_removed++) {
-        json_int_t count =
-            json_integer_value(json_object_get(file, is_removed ? "removed" : "added"));
+        json_int_t count = fields_peek_integer(file, is_removed ? "removed" : "added");
         AUTO_FREE char *word = alloc_format("%c%lld", is_removed ? '-' : '+', count);
         if (count || width)
             styled_take(text, is_removed ? TONE_BAD : TONE_GOOD,
@@ -71,7 +70,7 @@ static int width_of_counts(const json_t *files, size_t count) {
     json_int_t most = 0;
     for (size_t i = 0; i < count; i++)
         for (const char *const *name = (const char *[]){"added", "removed", NULL}; *name; name++) {
-            json_int_t lines = json_integer_value(json_object_get(json_array_get(files, i), *name));
+            json_int_t lines = fields_peek_integer(json_array_get(files, i), *name);
             most = lines > most ? lines : most;
         }
     return snprintf(NULL, 0, "+%lld", most);

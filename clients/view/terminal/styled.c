@@ -2,6 +2,7 @@
 
 #include "clients/view/markdown/document.h"
 #include "clients/view/safe_text.h"
+#include "proto/fields.h"
 
 #include <string.h>
 
@@ -53,7 +54,7 @@ void styled_add_spans(struct styled *styled, int look, const json_t *spans) {
     size_t i;
     const json_t *span;
     json_array_foreach (spans, i, span) {
-        int style = (int)json_integer_value(json_object_get(span, "style"));
+        int style = (int)fields_peek_integer(span, "style");
         styled_add(styled, look_of_span(look, style),
                    style & SPAN_BREAK ? "\n" : json_string_value(json_object_get(span, "text")));
     }

@@ -31,7 +31,7 @@ void table_add(struct table *table, enum tone tone, char *text) {
     table->cells[table->count++].tone = tone;
 }
 
-struct table_cell table_cell_of(const json_t *record, enum column column) {
+static struct table_cell cell_of(const json_t *record, enum column column) {
     json_int_t revision = fields_peek_integer(record, "revision");
     switch (column) {
     case COLUMN_STATE:
@@ -58,7 +58,7 @@ struct table_cell table_cell_of(const json_t *record, enum column column) {
 }
 
 void table_add_of(struct table *table, const json_t *record, enum column column) {
-    struct table_cell cell = table_cell_of(record, column);
+    struct table_cell cell = cell_of(record, column);
     table_add(table, cell.tone, cell.text);
 }
 
@@ -132,8 +132,7 @@ static size_t start_to_show(const char *text, size_t wanted, int columns) {
     return start;
 }
 
-/* Texts that would look the same when cut lose their starts instead, as two long branches may. */
-static void keep_apart(struct table *table, size_t column, int columns) {
+void table_keep_apart(struct table *table, size_t column, int columns) {
     AUTO_FREE char ***long_ones = alloc_zeroed(table->count, sizeof *long_ones);
     size_t count = 0;
     for (size_t i = column; i < table->count; i += table->columns)
@@ -157,7 +156,7 @@ static void keep_apart(struct table *table, size_t column, int columns) {
 void table_print(struct table *table) {
     AUTO_FREE int *widths = measure(table);
     for (size_t column = 1; column + 1 < table->columns; column++)
-        keep_apart(table, column, widths[column]);
+        table_keep_apart(table, column, widths[column]);
     AUTO_BUFFER struct buffer clipped = {0};
     for (size_t i = 0; i < table->count; i++) {
         size_t column = i % table->columns;

@@ -24,9 +24,6 @@ enum column {
     COLUMN_COUNT,
 };
 
-/* "-" where the record has nothing to say. */
-struct table_cell table_cell_of(const json_t *record, enum column column);
-
 struct table {
     size_t columns;
     size_t wide_column; /* is as wide as its cells, like the first */
@@ -40,8 +37,14 @@ void table_deinit(struct table *table);
 
 /* Adds the next cell, row by row. Takes over `text`, which must be safe. */
 void table_add(struct table *table, enum tone tone, char *text);
+
+/* The same for what a record has in a column, or "-". */
 void table_add_of(struct table *table, const json_t *record, enum column column);
 
 /* Adds a column, before any row. */
 void table_add_heading(struct table *table, const char *heading);
+
+/* A column's texts that would look the same when cut to so many columns lose their starts instead,
+ * as two long branches may. table_print does this by itself. */
+void table_keep_apart(struct table *table, size_t column, int columns);
 void table_print(struct table *table);

@@ -3,6 +3,7 @@
 #include "clients/view/safe_text.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #define MODE_EXECUTABLE "100755"
 #define MODE_LINK "120000"
@@ -16,15 +17,16 @@ static bool ends_in_cr(const struct diff_line *line) {
     return line->text.length && line->text.data[line->text.length - 1] == '\r';
 }
 
-static bool is_of_file(const struct diff_line *line) {
-    return line->old_number || line->new_number;
+static bool has_line_break(const struct diff_line *line) {
+    return (line->old_number || line->new_number) && !line->lacks_newline;
 }
 
+/* For most files this reads only as far as the first hunk's first line. */
 static bool is_all_crlf(const json_t *file) {
     bool has_any = false;
     struct diff_line line;
     for (struct patch_reader reader = reader_of(file); patch_next(&reader, &line);) {
-        if (!is_of_file(&line) || line.lacks_newline)
+        if (!has_line_break(&line))
             continue;
         if (!ends_in_cr(&line))
             return false;
@@ -34,15 +36,12 @@ static bool is_all_crlf(const json_t *file) {
 }
 
 struct diff file_view_lines(const json_t *file) {
-    struct diff diff = {0};
+    size_t most = (size_t)text_line_count(fields_peek(file, "patch"));
+    struct diff diff = {.lines = alloc_zeroed(most, sizeof *diff.lines)};
     struct diff_line line;
-    size_t count = 0;
-    for (struct patch_reader reader = reader_of(file); patch_next(&reader, &line);)
-        count++;
-    diff.lines = alloc_zeroed(count, sizeof *diff.lines);
     bool drops_cr = is_all_crlf(file);
     for (struct patch_reader reader = reader_of(file); patch_next(&reader, &line);) {
-        line.text.length -= drops_cr && is_of_file(&line) && !line.lacks_newline;
+        line.text.length -= drops_cr && has_line_break(&line);
         diff.added += line.mark == '+';
         diff.removed += line.mark == '-';
         if (line.mark != PATCH_HEADER)

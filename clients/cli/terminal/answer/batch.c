@@ -38,7 +38,7 @@ static void note_status(struct batch *batch, int status) {
 
 /* What starts a message about one of several. */
 static char *label_of(const struct batch *batch, const json_t *record) {
-    AUTO_FREE char *id = form_text_id(record);
+    AUTO_FREE char *id = word_id(record);
     return batch->is_several ? alloc_format("%s: ", id) : alloc_format("%s", "");
 }
 
@@ -213,7 +213,7 @@ void batch_print_unsent(struct batch *batch) {
 }
 
 static void print_answered(const json_t *record, bool with_origin) {
-    AUTO_FREE char *id = form_text_id(record);
+    AUTO_FREE char *id = word_id(record);
     AUTO_FREE char *title = safe_line(word_title(record));
     bool is_reply = record_is_turn(record) && form_verdict(record) == VERDICT_YES;
     AUTO_FREE char *answer =

@@ -10,10 +10,6 @@
 #include "proto/items/question.h"
 #include "proto/support/alloc.h"
 
-char *form_text_id(const json_t *record) {
-    return word_short_id(fields_peek(record, record_session_ref(record) ? "id" : "requestId"));
-}
-
 int form_text_complain_ended(const char *label, const json_t *record) {
     AUTO_FREE char *ending = word_ending(record);
     fprintf(stderr, "planlatch: %sthe %s has already ended (%s). %s\n", label,

@@ -12,8 +12,5 @@ void form_text_print_effect(const json_t *record);
 /* The commands that act on a session, as it is now. */
 void form_text_print_for_session(const struct invocation *invocation, const json_t *session);
 
-/* The id of an item or a session, as lists show it. Free it. */
-char *form_text_id(const json_t *record);
-
 /* Says how an item has ended, after `label`, and gives the exit status for that. */
 int form_text_complain_ended(const char *label, const json_t *record);

@@ -8,8 +8,8 @@
 #include "clients/cli/terminal/query.h"
 #include "clients/cli/terminal/work.h"
 #include "clients/view/form/form.h"
+#include "clients/view/wording.h"
 #include "comments.h"
-#include "form_text.h"
 #include "proto/fields.h"
 #include "proto/support/deadline.h"
 
@@ -59,7 +59,7 @@ static bool check_turn_takes_reply(const json_t *record, struct planlatch_error 
     const char *why = fields_peek(form, "whyNoYes").data;
     if (!why || record_state(record) != PLANLATCH_STATE_PENDING)
         return true;
-    AUTO_FREE char *id = form_text_id(record);
+    AUTO_FREE char *id = word_id(record);
     if (start_can_resume(record))
         return planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                               "this turn takes no reply. %s Try 'planlatch resume %s PROMPT'", why,

@@ -46,7 +46,7 @@ void plan_fill(struct panel *panel) {
     /* Comments are made on the agent's lines, which only the edit's view has once an edit is
      * approved. */
     bool has_agents_lines = open->view == VIEW_EDIT || !open->approved_edit.data;
-    json_t *comments = has_agents_lines ? json_object_get(panel->draft->body, "comments") : NULL;
+    json_t *comments = has_agents_lines ? draft_comments(panel->draft) : NULL;
     json_decref(open->sent);
     open->sent =
         has_agents_lines ? form_draft_sent(panel->record) : draft_sent_on_final_text(panel->record);
@@ -55,7 +55,7 @@ void plan_fill(struct panel *panel) {
     json_array_extend(unfolded, comments);
     json_array_extend(unfolded, (json_t *)sent);
     panel_add_words(panel, TONE_WARNING, "Your feedback",
-                    fields_peek(panel->draft->body, "feedback"));
+                    draft_field(panel->draft, DRAFT_FEEDBACK));
     panel_add_words(panel, TONE_ACCENT, "Feedback that was sent",
                     fields_peek(open->sent, "feedback"));
     if (open->view == VIEW_CHANGES)

@@ -3,6 +3,7 @@
 #include "clients/base/daemon/record.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 /* Also keeps the record of the revision before, which the search for a baseline reads. */
 static json_t *get_for_baseline(void *plan_panel, const char *method, const char *id) {
@@ -31,11 +32,7 @@ static void read_previous(struct plan_panel *open) {
 }
 
 static void start_reading(struct plan_panel *open) {
-    struct planlatch_text text = open->text;
-    int lines = 0;
-    for (struct planlatch_text line; planlatch_text_next_line(&text, &line);)
-        lines++;
-    open->panel.number_width = snprintf(NULL, 0, "%3d", lines);
+    open->panel.number_width = snprintf(NULL, 0, "%3d", text_line_count(open->text));
     if (open->baseline.was_read && panel_is_pending(&open->panel))
         open->view = VIEW_CHANGES;
     if (plan_has_view(open, VIEW_EDIT))

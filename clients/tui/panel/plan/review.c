@@ -89,7 +89,7 @@ static void restore_displaced(struct plan_panel *open) {
     set_edit(open, planlatch_text_of_json(text));
 }
 
-static void dismiss_displaced(struct plan_panel *open) {
+static void drop_displaced(struct plan_panel *open) {
     struct planlatch_error error;
     if (draft_drop_displaced(open->panel.draft, &open->panel.context->feed, &error))
         plan_show_view(open, VIEW_EDIT);
@@ -176,7 +176,7 @@ bool plan_request(struct panel *panel, struct request request) {
     else if (name == REQUEST_RESTORE_DISPLACED && open->displaced_shown)
         restore_displaced(open);
     else if (name == REQUEST_DROP_DISPLACED && open->displaced_shown)
-        dismiss_displaced(open);
+        drop_displaced(open);
     else
         return panel_comment_request(panel, request) || change_view(open, request) ||
                (panel_is_pending(panel) && request_while_pending(panel, name));

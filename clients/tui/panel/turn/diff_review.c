@@ -10,7 +10,7 @@
 
 #include <string.h>
 
-#define SCREENS_IN_HAND 2 /* so that a page up or down stays among the rows that are laid out */
+#define SPARE_SCREENS 2 /* so that a page up or down stays among the rows that are laid out */
 #define ROWS_ABOVE_A_LINE 4
 
 struct diff_map *turn_open_diff(const struct panel *panel) {
@@ -52,9 +52,9 @@ void turn_diff_go_to(struct panel *panel, struct diff_place place, size_t rows_a
 
 void turn_diff_follow_cursor(struct panel *panel) {
     const struct diff_map *map = turn_open_diff(panel);
-    size_t in_hand = SCREENS_IN_HAND * (size_t)screen_rows(), cursor = panel->cursor;
-    if (!map || !((map->has_earlier_rows && cursor < in_hand) ||
-                  (panel->has_later_rows && cursor + in_hand > panel->layout.count)))
+    size_t spare_rows = SPARE_SCREENS * (size_t)screen_rows(), cursor = panel->cursor;
+    if (!map || !((map->has_earlier_rows && cursor < spare_rows) ||
+                  (panel->has_later_rows && cursor + spare_rows > panel->layout.count)))
         return;
     size_t row = row_of_cursor_line(panel), past_line = cursor > row ? cursor - row : 0,
            from_top = cursor > panel->top ? cursor - panel->top : 0;
@@ -163,7 +163,8 @@ bool turn_diff_find(struct panel *panel, int direction, bool from_here) {
     return is_found;
 }
 
-/* Lines that were only removed are the old file's. Any other range is the new one's. */
+/* A range that has a removed line and no added one is the old file's. Any other is the new one's.
+ */
 static struct comment lines_between(struct diff_map *map, struct diff_place from, size_t to) {
     struct comment sides[2] = {{0}, {.is_old = true}};
     bool has_added = false, has_removed = false;
