@@ -142,10 +142,14 @@ static void end_session(struct claude *claude, bool has_died) {
 }
 
 static void take_hook(struct claude *claude, struct hook_caller *hook, const json_t *event) {
-    /* From before the hook's reply, and so before Claude can write what follows from it. */
+    /* Both from before the hook's reply, and so before Claude can write what follows from it. */
     if (!claude->transcript.path)
         claude->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
-    turn_take_hook(&claude->turn, event, planlatch_time_now());
+    claude->hook_at = planlatch_time_now();
+    /* These print nothing, so Claude need not wait while the turn is put into the inbox. */
+    if (progress_is_ending(event))
+        hook_caller_reply_new(TAKE(hook), NULL);
+    turn_take_hook(&claude->turn, event, claude->hook_at);
     copy_origin(claude);
     if (is_listed(claude, event))
         progress_take_hook(claude, event);

@@ -22,6 +22,7 @@ struct claude {
 
     struct line_tail transcript; /* it has a path only while something is looked for there */
     bool began_mid_turn;         /* after a process that died, until the batch of calls has ended */
+    int64_t hook_at;             /* when the newest hook came, on the wall clock */
     int64_t leaves_at;           /* once the session has ended */
 };
 

@@ -69,6 +69,28 @@ START_TEST(a_restarted_daemon_gets_only_the_latest_report) {
 }
 END_TEST
 
+static json_t *params_after(const char *state, const char *activity) {
+    reporter_update(reporter, parsed("{'agent':'a','sessionId':'s','state':'%s','activity':'%s'}",
+                                     state, activity));
+    return json_object_get(expect_report(state), "params");
+}
+
+START_TEST(only_more_than_a_new_activity_makes_it_look_around_again) {
+    setenv("PLANLATCH_HOST", "first", 1);
+    report("working");
+    take_report("working");
+    setenv("PLANLATCH_HOST", "second", 1);
+    json_t *params = params_after("working", "make");
+    ASSERT_MEMBERS(params, "{'host':'first', 'activity':'make'}");
+    ck_assert(json_object_get(params, "activeAt"));
+    ASSERT_MEMBERS(params_after("working", "ls"), "{'host':'first', 'activity':'ls'}");
+    ASSERT_MEMBERS(params_after("idle", "ls"), "{'host':'second', 'activity':'ls'}");
+    report("idle");
+    params = json_object_get(expect_report("idle"), "params");
+    ck_assert(!json_object_get(params, "activity") && !json_object_get(params, "activeAt"));
+}
+END_TEST
+
 START_TEST(without_a_daemon_it_sleeps_until_the_socket_appears) {
     played_unlisten();
     report("idle");
@@ -107,6 +129,7 @@ void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, set_up, tear_down);
     tcase_add_test(tests, an_idle_session_has_no_timer);
     tcase_add_test(tests, a_restarted_daemon_gets_only_the_latest_report);
+    tcase_add_test(tests, only_more_than_a_new_activity_makes_it_look_around_again);
     tcase_add_test(tests, without_a_daemon_it_sleeps_until_the_socket_appears);
     tcase_add_loop_test(tests, a_refused_report_does_not_cost_the_next, 0, 2);
 }

@@ -38,7 +38,7 @@ static void begin(struct claude *claude, const json_t *event) {
     if (is_working(claude))
         session_rest(claude->session);
     forget(&claude->progress.turn);
-    claude->progress.turn.began_at = planlatch_time_now();
+    claude->progress.turn.began_at = claude->hook_at;
     claude->progress.turn.is_sequel = turn_is_notification(json_object_get(event, "prompt"));
     work(claude);
 }
@@ -119,7 +119,7 @@ static void take_ending(struct claude *claude, const json_t *event) {
     if (!is_working(claude))
         work(claude);
     json_keep(&turn->ending, event);
-    turn->ending_at = planlatch_time_now();
+    turn->ending_at = claude->hook_at;
     turn->due = 0;
     progress->may_be_blocked |= fields_is_true(event, "stop_hook_active");
     bool is_stop = fields_is(event, "hook_event_name", "Stop");
@@ -151,6 +151,11 @@ static void take_call(struct claude *claude, const json_t *event) {
     }
 }
 
+bool progress_is_ending(const json_t *event) {
+    return fields_is(event, "hook_event_name", "Stop") ||
+           fields_is(event, "hook_event_name", "StopFailure");
+}
+
 /* Not every turn has a UserPromptSubmit: one that follows a `!` command has none. */
 static bool begins_turn(const struct claude *claude, const json_t *event, bool has_new_id) {
     if (fields_is(event, "hook_event_name", "UserPromptSubmit"))
@@ -162,8 +167,7 @@ static bool begins_turn(const struct claude *claude, const json_t *event, bool h
         return has_new_id || !turn->has_run;
     if (fields_is(event, "hook_event_name", "PreToolUse"))
         return has_new_id || (!turn->ending && claude->activity == CLAUDE_BUSY);
-    return has_new_id && (fields_is(event, "hook_event_name", "Stop") ||
-                          fields_is(event, "hook_event_name", "StopFailure"));
+    return has_new_id && progress_is_ending(event);
 }
 
 static void take_own_hook(struct claude *claude, const json_t *event) {
@@ -179,8 +183,7 @@ static void take_own_hook(struct claude *claude, const json_t *event) {
         json_keep(&progress->id, id);
     }
     progress->turn.has_run |= !fields_is(event, "hook_event_name", "UserPromptSubmit");
-    if (fields_is(event, "hook_event_name", "Stop") ||
-        fields_is(event, "hook_event_name", "StopFailure"))
+    if (progress_is_ending(event))
         take_ending(claude, event);
     else if (fields_is(event, "hook_event_name", CLAUDE_MOD_ABORTED))
         progress->turn.was_aborted = true;

@@ -42,6 +42,9 @@ struct progress {
 
 void progress_deinit(struct progress *progress);
 
+/* Whether a hook's input is that of a Stop or a StopFailure. */
+bool progress_is_ending(const json_t *event);
+
 /* Takes the input of a hook, or an event of the mod's. */
 void progress_take_hook(struct claude *claude, const json_t *event);
 

@@ -71,18 +71,32 @@ static void put_time(const struct reporter *reporter, json_t *params, const char
                                 : planlatch_time_encode(planlatch_time_now()));
 }
 
-void reporter_update(struct reporter *reporter, const json_t *report) {
-    if (json_equal(report, reporter->given))
-        return;
+static bool changes_only_activity(const struct reporter *reporter, const json_t *report) {
+    json_auto_t *expected = json_copy(reporter->given);
+    return json_object_set(expected, "activity", json_object_get(report, "activity")) == 0 &&
+           json_equal(expected, report);
+}
+
+static json_t *whole_params(const json_t *report) {
     json_t *params = alloc_check(json_copy((json_t *)report));
     origin_add(params);
     origin_add_agent(params);
     origin_add_prompt(params, fields_peek(report, "prompt"));
     fields_put_text(params, "message", text_cut(fields_peek(report, "message"), MESSAGE_BYTES_MAX));
     fields_put_new(params, "untilHangup", json_true());
+    return params;
+}
+
+void reporter_update(struct reporter *reporter, const json_t *report) {
+    if (json_equal(report, reporter->given))
+        return;
+    /* The activity changes twice for each tool call, and an agent may be waiting meanwhile. */
+    json_t *params = changes_only_activity(reporter, report)
+                         ? alloc_check(json_copy(reporter->params))
+                         : whole_params(report);
     bool keeps_state = keeps(reporter, report, "state");
     put_time(reporter, params, "since", keeps_state);
-    if (json_object_get(report, "activity"))
+    if (json_object_set(params, "activity", json_object_get(report, "activity")) == 0)
         put_time(reporter, params, "activeAt", keeps_state && keeps(reporter, report, "activity"));
     json_decref(reporter->given);
     json_decref(reporter->params);

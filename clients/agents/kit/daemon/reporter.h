@@ -17,5 +17,6 @@ struct reporter *reporter_new(uv_loop_t *loop, const char *socket, reporter_list
 /* Takes NULL. The loop must run on to release it. */
 void reporter_free(struct reporter *reporter);
 
-/* `report` is the params of session.report, less what origin_add finds. A repeat is not sent. */
+/* `report` is the params of session.report, less what origin_add finds. A repeat is not sent, and
+ * a new activity alone goes out with the branch that was last read. */
 void reporter_update(struct reporter *reporter, const json_t *report);

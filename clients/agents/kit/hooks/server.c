@@ -4,7 +4,6 @@
 #include "clients/base/system/loop.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
-#include "proto/support/linux_process.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -58,7 +57,7 @@ bool hook_caller_reply_new(struct hook_caller *caller, json_t *reply) {
         return false;
     /* The agent waits for its hook, which would otherwise hold it for as long as it is stopped. */
     pid_t hook = linux_own_peer(caller->fd);
-    if (hook && process_is_suspended(hook))
+    if (hook)
         kill(hook, SIGCONT);
     bool is_sent = hook_line_send(caller->fd, owned);
     LIST_REMOVE(caller, link);
