@@ -300,7 +300,8 @@ static void begin(const struct played_agent *agent, unsigned seed) {
         agent->begin();
 }
 
-/* With nothing left to answer, the agent may not be held. */
+/* With nothing left to answer, the agent may not be held. Once it has gone, no reply may be left
+ * unconfirmed. */
 static void end(void) {
     for (const char *const *step = (const char *[]){"c", "w", "w", "w", "c", NULL}; *step; step++) {
         play(*step);
@@ -311,6 +312,9 @@ static void end(void) {
     stop();
     if (world.agent->end)
         world.agent->end();
+    for (const struct asking *item = world.items; item < world.items + world.item_count; item++)
+        REQUIRE(*item->fate ||
+                !json_object_get(json_object_get(item->result_json, "answer"), "reply"));
 }
 
 void world_play(const struct played_agent *agent, const struct played_story *story) {

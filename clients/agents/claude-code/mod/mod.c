@@ -120,8 +120,6 @@ void mod_lose_hook(struct claude *claude, const struct hook_caller *hook) {
 }
 
 void mod_end(struct claude *claude) {
-    json_auto_t *order = TAKE(claude->mod.order);
-    if (json_object_get(order, "reply"))
-        session_reply_failed(claude->session, "the session has ended");
+    json_decref(TAKE(claude->mod.order));
     hook_caller_reply_new(TAKE(claude->mod.listener), NULL);
 }

@@ -14,7 +14,8 @@ struct session;
 
 struct turn_adapter {
     /* Optional: gives the text to the agent as the person's message, unchanged, and by the agent's
-     * own API. Then call session_reply_arrived or session_reply_failed. */
+     * own API. Then call session_reply_arrived or session_reply_failed. The session's end fails it.
+     */
     void (*reply)(struct session *session, json_t *text);
     const char *why_no_reply;  /* without `reply`: a sentence, with what would allow one */
     const char *command_marks; /* optional: characters that a reply may not start with */

@@ -9,6 +9,8 @@
 #include "proto/items/summary.h"
 #include "proto/support/alloc.h"
 
+#define REASON_SESSION_ENDED "the session ended before the agent had confirmed it"
+
 static bool is_unattended(const struct session_turn *turn) {
     return turn->adapter->is_headless || origin_is_nested();
 }
@@ -197,6 +199,7 @@ void session_lose_agent(struct session *session, struct planlatch_text message) 
     if (!session)
         return;
     struct session_turn *turn = &session->turn;
+    session_reply_failed(session, REASON_SESSION_ENDED);
     if (session->state == SESSION_WORKING) {
         json_auto_t *error = words_of_death(session);
         note_ending(session, (struct turn_ending){TURN_DIED, message,
@@ -206,27 +209,28 @@ void session_lose_agent(struct session *session, struct planlatch_text message) 
     turn->outlasts_session = true;
 }
 
+static void confirm_reply(struct session *session, const char *failure) {
+    json_auto_t *reply = TAKE(session->turn.reply);
+    reports_confirm(session->socket, fields_peek(reply, "requestId").data, failure);
+}
+
 void turn_close(struct session *session) {
     struct session_turn *turn = &session->turn;
+    if (turn->reply)
+        confirm_reply(session, REASON_SESSION_ENDED);
     /* Nobody has seen the end of a run that a script made. */
     bool leaves_item = turn->asking && (turn->outlasts_session || is_unattended(turn));
     if (leaves_item)
         asking_leave(turn->asking);
     tracker_free(TAKE(turn->tracker), leaves_item ? asking_id(turn->asking) : NULL);
     withdraw(turn);
-    json_t *const owned[] = {turn->activity, turn->calls, turn->ending, turn->reply,
-                             turn->reply_failure};
+    json_t *const owned[] = {turn->activity, turn->calls, turn->ending, turn->reply_failure};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_decref(owned[i]);
 }
 
 json_t *session_reply_text(const struct session *session) {
     return json_object_get(session->turn.reply, "text");
-}
-
-static void confirm_reply(struct session *session, const char *failure) {
-    json_auto_t *reply = TAKE(session->turn.reply);
-    reports_confirm(session->socket, fields_peek(reply, "requestId").data, failure);
 }
 
 void session_reply_arrived(struct session *session) {
