@@ -15,7 +15,6 @@
 #define JOB_ATTACH "attach" /* gives that to the daemon */
 
 #define JOB_SECONDS_MAX 120
-#define JOB_FAILED "planlatch could not finish reading the changes."
 
 /* False if a turn was left without its work. */
 bool job_do(const json_t *job, const char *scratch, const char *socket);

@@ -37,6 +37,7 @@ struct tracker {
     int outcome; /* the child writes a byte here if all went well */
     struct fd_watch *watch;
     bool has_swept;
+    bool is_freed; /* and only waits for the child that it has killed */
 };
 
 struct tracker *tracker_new(uv_loop_t *loop, const char *socket) {
@@ -73,17 +74,47 @@ static bool do_jobs(const struct tracker *tracker, const json_t *jobs) {
 }
 
 static void attach_failure(const struct tracker *tracker, const json_t *jobs) {
-    json_auto_t *work = json_pack("{ss}", "whyNoDiff", JOB_FAILED);
+    json_auto_t *work =
+        json_pack("{ss}", "whyNoDiff", "planlatch could not finish reading the changes.");
     for (size_t i = 0; i < json_array_size(jobs); i++)
         if (fields_is(json_array_get(jobs, i), "act", JOB_ATTACH))
             reports_attach(tracker->socket, fields_peek(json_array_get(jobs, i), "requestId").data,
                            work);
 }
 
-static void reap(struct tracker *tracker) {
-    fd_watch_free(TAKE(tracker->watch));
-    close(tracker->outcome);
-    waitpid(tracker->child, NULL, 0);
+/* Its first child ends at once, so that a proxy that lives on has nothing to reap later. */
+static bool leave_jobs_behind(const struct tracker *tracker, const json_t *jobs) {
+    pid_t first = fork();
+    if (first == 0) {
+        setsid();
+        if (fork() == 0) {
+            become_child(tracker, -1);
+            if (!do_jobs(tracker, jobs))
+                attach_failure(tracker, jobs);
+            scratch_remove(tracker->scratch.path);
+        }
+        _exit(EXIT_SUCCESS);
+    }
+    if (first > 0)
+        waitpid(first, NULL, 0);
+    return first > 0;
+}
+
+/* For when no child runs. */
+static void release(struct tracker *tracker) {
+    json_auto_t *jobs = tracker->running ? tracker->running : json_array();
+    json_array_extend(jobs, tracker->queued);
+    /* Even removing the folder can take seconds, on a disk that discards each freed block. */
+    if (tracker->scratch.path && !leave_jobs_behind(tracker, jobs))
+        scratch_remove(tracker->scratch.path);
+    scratch_deinit(&tracker->scratch);
+    free(tracker->given);
+    free(tracker->folder);
+    json_t *const owned[] = {tracker->task,    tracker->turn,   tracker->ended,
+                             tracker->no_diff, tracker->queued, tracker->turn_before};
+    for (size_t i = 0; i < COUNT_OF(owned); i++)
+        json_decref(owned[i]);
+    loop_close_and_free((uv_handle_t *)&tracker->timer);
 }
 
 static void on_timer(uv_timer_t *timer);
@@ -98,7 +129,13 @@ static void schedule(struct tracker *tracker) {
 static void on_child_ended(void *context) {
     struct tracker *tracker = context;
     bool ok = read(tracker->outcome, &(char){0}, 1) == 1;
-    reap(tracker);
+    fd_watch_free(TAKE(tracker->watch));
+    close(tracker->outcome);
+    waitpid(tracker->child, NULL, 0);
+    if (tracker->is_freed) {
+        release(tracker);
+        return;
+    }
     json_auto_t *jobs = TAKE(tracker->running);
     if (!ok)
         attach_failure(tracker, jobs);
@@ -236,44 +273,19 @@ void tracker_attach(struct tracker *tracker, const char *id) {
                                      "requestId", id));
 }
 
-/* Its first child ends at once, so that a proxy that lives on has nothing to reap later. */
-static bool leave_jobs_behind(const struct tracker *tracker, const json_t *jobs) {
-    pid_t first = fork();
-    if (first == 0) {
-        setsid();
-        if (fork() == 0) {
-            become_child(tracker, -1);
-            if (!do_jobs(tracker, jobs))
-                attach_failure(tracker, jobs);
-            scratch_remove(tracker->scratch.path);
-        }
-        _exit(EXIT_SUCCESS);
-    }
-    if (first > 0)
-        waitpid(first, NULL, 0);
-    return first > 0;
-}
-
 void tracker_free(struct tracker *tracker, const char *left_id) {
     if (!tracker)
         return;
-    if (left_id)
+    if (left_id) {
         tracker_attach(tracker, left_id);
-    json_auto_t *jobs = tracker->running ? tracker->running : json_array();
-    if (tracker->running) {
-        kill(tracker->child, SIGKILL);
-        reap(tracker);
+    } else {
+        json_array_clear(tracker->running);
+        json_array_clear(tracker->queued);
     }
-    json_array_extend(jobs, tracker->queued);
-    /* Even removing the folder can take seconds, on a disk that discards each freed block. */
-    if (tracker->scratch.path && !leave_jobs_behind(tracker, left_id ? jobs : NULL))
-        scratch_remove(tracker->scratch.path);
-    scratch_deinit(&tracker->scratch);
-    free(tracker->given);
-    free(tracker->folder);
-    json_t *const owned[] = {tracker->task,    tracker->turn,   tracker->ended,
-                             tracker->no_diff, tracker->queued, tracker->turn_before};
-    for (size_t i = 0; i < COUNT_OF(owned); i++)
-        json_decref(owned[i]);
-    loop_close_and_free((uv_handle_t *)&tracker->timer);
+    tracker->is_freed = true;
+    /* A child that waits for a disk dies only after that, and a proxy must go on meanwhile. */
+    if (tracker->running)
+        kill(tracker->child, SIGKILL);
+    else
+        release(tracker);
 }
