@@ -140,9 +140,7 @@ static void take_usage(struct conversation *conversation, const json_t *meta) {
     struct acp_turn *turn = &conversation->turn;
     const json_t *limit = json_object_get(meta, "_claude/rateLimit");
     if (limit)
-        turn->retry_at = fields_is(limit, "status", "rejected")
-                             ? json_text_time(json_object_get(limit, "resetsAt"))
-                             : 0;
+        turn->retry_at = json_text_limit_lifts_at(limit);
     const json_t *origin = json_object_get(meta, "_claude/origin");
     if (turn->prompt_id || !turn->message.length || !origin || fields_is(origin, "kind", "human"))
         return;

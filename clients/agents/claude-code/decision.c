@@ -2,6 +2,7 @@
 
 #include "clients/agents/kit/items/model_words.h"
 #include "proto/fields.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -100,17 +101,13 @@ json_t *claude_refusal(const char *failure, bool ends_turn) {
                      "interrupt", ends_turn ? json_true() : NULL);
 }
 
-static bool starts_with(struct planlatch_text text, const char *opening) {
-    return text.length >= strlen(opening) && memcmp(text.data, opening, strlen(opening)) == 0;
-}
-
 bool claude_is_our_denial(struct planlatch_text told) {
-    return starts_with(told, WORDS_REJECTED);
+    return string_after(told.data, WORDS_REJECTED);
 }
 
 struct planlatch_text claude_typed_feedback(struct planlatch_text told) {
     struct planlatch_text stock;
-    if (starts_with(told, DIALOG_DENIAL_OPENING))
+    if (string_after(told.data, DIALOG_DENIAL_OPENING))
         planlatch_text_next_line(&told, &stock);
     return told.length ? told : (struct planlatch_text){0};
 }

@@ -181,8 +181,8 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
                                         "prompt", turn_last_prompt(&claude->turn)));
     else if (!claude->session)
         hook_caller_reply_new(hook, claude_after_unchecked(event));
-    else if (plans_is_question(event))
-        hook_caller_reply_new(hook, plans_answer_question(claude, event));
+    else if (plans_is_query_of_run(event))
+        hook_caller_reply_new(hook, plans_answer_query(claude, event));
     else if (!mod_take_own_event(claude, hook, event))
         take_hook(claude, hook, event);
 }

@@ -96,9 +96,9 @@ bool claude_hook_run(const char *socket, struct planlatch_error *error) {
     return reply || needs_old;
 }
 
-json_t *claude_ask_session(const char *socket, const char *question, const json_t *event) {
+json_t *claude_ask_session(const char *socket, const char *query, const json_t *event) {
     json_auto_t *asked = json_copy((json_t *)event);
-    fields_put_new(asked, "hook_event_name", json_string(question));
+    fields_put_new(asked, "hook_event_name", json_string(query));
     struct hook_target target = {CLAUDE_AGENT, fields_peek(event, "session_id").data, socket,
                                  .machine = NULL};
     return hook_ask(&target, asked, NULL);

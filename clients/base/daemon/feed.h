@@ -38,9 +38,8 @@ struct feed {
     struct catch_up catch_up; /* from registering until it is online */
 };
 
-/* `socket` may be NULL for the default. Fails at once if
- * nothing listens, and with FEED_FAILED if the daemon does not answer soon. Call feed_stop either
- * way. */
+/* `socket` may be NULL for the default. Fails at once if nothing listens, and with FEED_FAILED if
+ * the daemon does not answer soon. Call feed_stop either way. */
 bool feed_start(struct feed *feed, uv_loop_t *loop, const char *socket, const char *name,
                 feed_handler *handle, void *context);
 void feed_stop(struct feed *feed);

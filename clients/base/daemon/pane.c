@@ -8,6 +8,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#define TIMEOUT_MS 10000
+
 bool pane_of(const json_t *record, struct pane *pane) {
     const json_t *terminal = json_object_get(record, "terminal");
     const char *socket = fields_peek(terminal, "tmuxSocket").data;
@@ -32,9 +34,9 @@ bool pane_is_open(struct pane pane) {
 bool pane_is_shown(struct pane pane) {
     /* With these variables, tmux would speak of the pane that this process was started in. */
     AUTO_FREE char *shown =
-        program_ask((const char *[]){"env", "-u", "TMUX", "-u", "TMUX_PANE", "tmux", "-S",
-                                     pane.socket, "display-message", "-p", "#{pane_id}", NULL},
-                    "", "%");
+        program_output((const char *[]){"env", "-u", "TMUX", "-u", "TMUX_PANE", "tmux", "-S",
+                                        pane.socket, "display-message", "-p", "#{pane_id}", NULL},
+                       TIMEOUT_MS, NULL);
     return shown && strcmp(shown, pane.id) == 0;
 }
 

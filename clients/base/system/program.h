@@ -21,12 +21,12 @@ char *program_route(int route);
 /* Runs a program from PATH, with no shell; if `quiet`, on /dev/null. True if it exits 0. */
 bool program_run(const char *const *argv, bool quiet);
 
-/* Runs one, gives it `input`, and gives the first line of its output that holds `wanted`. NULL if
- * there is none within 30 s. Free it. */
+/* For one that need not end by itself, such as a server: gives it `input`, and kills it at the
+ * first line of its output that holds `wanted`. Gives that line, or NULL after 30 s. Free it. */
 char *program_ask(const char *const *argv, const char *input, const char *wanted);
 
-/* Runs one with no terminal, and gives its output less the last line's end. If it fails, the error
- * has what it said on stderr. A negative timeout is none. Free it. */
+/* Runs one to its end with no terminal, and gives its output less the last line's end. If it fails,
+ * the error has what it said on stderr. A negative timeout is none. Free it. */
 char *program_output(const char *const *argv, int timeout_ms, struct planlatch_error *error);
 
 /* Makes what a program said into an error of one line. A long text keeps its start and its end. */

@@ -16,7 +16,7 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 
-#define TIMEOUT_MS 30000
+#define ASK_TIMEOUT_MS 30000
 #define WORDS_END_BYTES ((size_t)200) /* two of these leave room for more in an error */
 
 /* `streams` become its standard ones; NULL leaves it ours. Gives 0 on failure. */
@@ -55,7 +55,7 @@ bool program_run(const char *const *argv, bool quiet) {
 
 static char *read_line_with(int fd, const char *wanted) {
     CLEANUP(planlatch_framer_deinit) struct planlatch_framer lines = {.limit = PLANLATCH_LINE_MAX};
-    int64_t deadline = deadline_in(TIMEOUT_MS);
+    int64_t deadline = deadline_in(ASK_TIMEOUT_MS);
     char bytes[4096], *line;
     ssize_t count;
     while (deadline_left(deadline) &&

@@ -3,7 +3,8 @@
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/plans/proposal.h"
-#include "clients/agents/claude-code/turns/outcomes.h"
+#include "clients/agents/kit/items/json_text.h"
+#include "clients/agents/kit/items/model_words.h"
 #include "clients/base/complain.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
@@ -242,7 +243,7 @@ static void confirm(struct wait *wait, struct planlatch_text line) {
     struct planlatch_text tool_use_id = fields_peek(wait->request, "tool_use_id");
     if (!tool_use_id.length || !claude_frame_has(line, tool_use_id.data))
         return;
-    json_auto_t *frame = claude_parse_frame(line);
+    json_auto_t *frame = json_text_parse(line, NULL);
     const json_t *result = result_in(frame, tool_use_id);
     if (!result)
         return;
@@ -270,7 +271,6 @@ bool hosted_plan_implement(struct relay *relay) {
     if (starts)
         stream_insert_new(&relay->proxy.to_agent,
                           json_pack("{ss s{ss ss} sn}", "type", "user", "message", "role", "user",
-                                    "content", "Implement the approved plan.",
-                                    "parent_tool_use_id"));
+                                    "content", WORDS_IMPLEMENT, "parent_tool_use_id"));
     return starts;
 }

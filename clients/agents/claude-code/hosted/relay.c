@@ -3,6 +3,7 @@
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
 #include "clients/agents/claude-code/turns/outcomes.h"
+#include "clients/agents/kit/items/json_text.h"
 #include "clients/base/system/program.h"
 #include "plan.h"
 #include "proto/fields.h"
@@ -88,7 +89,8 @@ static void follow_mode(struct relay *relay, json_t *frame) {
 static bool note_outcome(void *context, struct planlatch_text line, bool held) {
     (void)held;
     const struct relay *relay = context;
-    json_array_append_new(relay->outcomes, claude_outcome_frame(line));
+    if (claude_frame_has(line, "\"prompt_submit_outcome\""))
+        json_array_append_new(relay->outcomes, json_text_parse(line, NULL));
     return true;
 }
 
@@ -98,7 +100,7 @@ static bool on_line_from_claude(void *context, struct planlatch_text line, bool 
     hosted_plans_confirm(relay, line);
     bool is_wanted = held || hosted_turns_want(relay, line) ||
                      claude_frame_has(text_cut(line, HOSTED_TYPE_BYTES), "\"system\"");
-    json_auto_t *frame = is_wanted ? claude_parse_frame(line) : NULL;
+    json_auto_t *frame = is_wanted ? json_text_parse(line, NULL) : NULL;
     follow_mode(relay, frame);
     if (!held)
         return hosted_turns_take_frame(relay, frame);
@@ -124,7 +126,7 @@ static bool on_line_from_host(void *context, struct planlatch_text line, bool he
         held || claude_frame_has(text_cut(line, STREAM_HEAD_BYTES), "\"user\"") ||
         (!LIST_EMPTY(&relay->session->waits) && claude_frame_has(line, "\"control_response\"")) ||
         (relay->models.plan_model && claude_frame_has(line, "\"set_model\""));
-    json_auto_t *frame = wanted ? claude_parse_frame(line) : NULL;
+    json_auto_t *frame = wanted ? json_text_parse(line, NULL) : NULL;
     const json_t *request = json_object_get(frame, "request");
     const json_t *response = json_object_get(frame, "response");
 
@@ -169,9 +171,8 @@ static void report_outcomes(const struct relay *relay) {
     const json_t *frame;
     json_array_foreach (relay->outcomes, i, frame) {
         /* A reason may quote the prompt, which only the hooks have seen. */
-        json_auto_t *question =
-            json_pack("{sO*}", "session_id", json_object_get(frame, "session_id"));
-        json_auto_t *known = claude_ask_session(relay->socket, CLAUDE_ASK_PROMPTS, question);
+        json_auto_t *query = json_pack("{sO*}", "session_id", json_object_get(frame, "session_id"));
+        json_auto_t *known = claude_ask_session(relay->socket, CLAUDE_ASK_PROMPTS, query);
         json_auto_t *report = claude_outcome_report(frame, NULL, json_object_get(known, "prompts"));
         if (report)
             reports_prompt_outcome(relay->socket, report);

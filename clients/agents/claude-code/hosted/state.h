@@ -5,8 +5,14 @@
 #include "clients/agents/kit/session/session.h"
 #include "models.h"
 
+#include <string.h>
+
 /* Most frames say what they are within this much of their start. */
 #define HOSTED_TYPE_BYTES 64
+
+static inline bool claude_frame_has(struct planlatch_text line, const char *needle) {
+    return memmem(line.data, line.length, needle, strlen(needle)) != NULL;
+}
 
 /* See turns.h. */
 struct hosted_turns {

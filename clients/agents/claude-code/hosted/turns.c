@@ -2,7 +2,6 @@
 
 #include "clients/agents/claude-code/decision.h"
 #include "clients/agents/claude-code/hook.h"
-#include "clients/agents/claude-code/turns/outcomes.h"
 #include "clients/agents/kit/items/json_text.h"
 #include "proto/fields.h"
 #include "proto/items/ids.h"
@@ -138,9 +137,9 @@ static void accept_prompt(struct relay *relay, const json_t *frame) {
 
 /* A prompt on the command line is in no frame, but the hooks have seen it. */
 static void ask_for_prompt(const struct relay *relay) {
-    json_auto_t *question =
+    json_auto_t *query =
         json_pack("{sO*}", "session_id", json_object_get(relay->session->origin, "sessionId"));
-    json_auto_t *known = claude_ask_session(relay->socket, CLAUDE_ASK_PROMPTS, question);
+    json_auto_t *known = claude_ask_session(relay->socket, CLAUDE_ASK_PROMPTS, query);
     session_hold_prompt(relay->session, json_object_get(known, "prompt"));
 }
 
@@ -185,7 +184,7 @@ static void release_prompts(struct relay *relay) {
     size_t i;
     const json_t *line;
     json_array_foreach (turns->held, i, line) {
-        json_auto_t *frame = claude_parse_frame(planlatch_text_of_json(line));
+        json_auto_t *frame = json_text_parse(planlatch_text_of_json(line), NULL);
         note_prompt(turns, frame);
         stream_insert(&relay->proxy.to_agent, planlatch_text_of_json(line));
     }
@@ -287,9 +286,7 @@ bool hosted_turns_take_frame(struct relay *relay, const json_t *frame) {
     if (fields_is(frame, "type", "assistant") || fields_is(frame, "type", "user"))
         take_message(relay, frame);
     else if (limit)
-        turns->retry_at = fields_is(limit, "status", "rejected")
-                              ? json_text_time(json_object_get(limit, "resetsAt"))
-                              : 0;
+        turns->retry_at = json_text_limit_lifts_at(limit);
     else if (fields_is(frame, "subtype", "init"))
         take_init(relay, frame);
     else if (fields_is(frame, "subtype", "api_retry"))

@@ -160,13 +160,13 @@ void plans_take_hook(struct claude *claude, struct hook_caller *hook, const json
     own->hook = hook;
 }
 
-bool plans_is_question(const json_t *event) {
+bool plans_is_query_of_run(const json_t *event) {
     return fields_is(event, "hook_event_name", CLAUDE_ASK_CLAIM) ||
            fields_is(event, "hook_event_name", CLAUDE_ASK_ANSWER) ||
            fields_is(event, "hook_event_name", CLAUDE_ASK_APPLIED);
 }
 
-json_t *plans_answer_question(struct claude *claude, const json_t *event) {
+json_t *plans_answer_query(struct claude *claude, const json_t *event) {
     struct agent_plan *own = find(claude, event);
     if (!own || own->item || !json_equal(own->plan.call_id, json_object_get(event, "tool_use_id")))
         return NULL;

@@ -5,22 +5,8 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
-#include <planlatch/framing.h>
 #include <planlatch/outcome.h>
 #include <string.h>
-
-bool claude_frame_has(struct planlatch_text line, const char *needle) {
-    return memmem(line.data, line.length, needle, strlen(needle)) != NULL;
-}
-
-json_t *claude_parse_frame(struct planlatch_text line) {
-    AUTO_FREE char *copy = alloc_string(line);
-    return planlatch_json_parse(copy, line.length, JSON_DECODE_INT_AS_REAL, NULL);
-}
-
-json_t *claude_outcome_frame(struct planlatch_text line) {
-    return claude_frame_has(line, "\"prompt_submit_outcome\"") ? claude_parse_frame(line) : NULL;
-}
 
 static json_t *outcome_in(const json_t *entry) {
     json_t *ending = json_object_get(entry, "promptSubmitEnding");

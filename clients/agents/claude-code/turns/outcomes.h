@@ -11,10 +11,3 @@ json_t *claude_outcome_report(const json_t *entry, const json_t *prompt, const j
 
 /* It may be absent. */
 struct planlatch_text claude_prompt_quoted_in(const json_t *entry);
-
-/* A line of stream-json, parsed only if it may hold an outcome; else NULL. */
-json_t *claude_outcome_frame(struct planlatch_text line);
-
-/* Parses a line without changing it, so that it can still be passed on as it came. */
-json_t *claude_parse_frame(struct planlatch_text line);
-bool claude_frame_has(struct planlatch_text line, const char *needle);

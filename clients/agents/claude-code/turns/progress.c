@@ -2,6 +2,7 @@
 
 #include "clients/agents/claude-code/messages.h"
 #include "clients/agents/claude-code/state.h"
+#include "clients/agents/kit/items/json_text.h"
 #include "proto/fields.h"
 #include "transcript.h"
 
@@ -241,7 +242,7 @@ static void take_message(struct claude *claude, const json_t *entry) {
     if (fields_is_true(entry, "isApiErrorMessage")) {
         bool was_awaited = awaits_limit(turn);
         turn->has_error_entry = true;
-        turn->retry_at = transcript_limit_lifts_at(entry);
+        turn->retry_at = json_text_limit_lifts_at(json_object_get(entry, "quotaLimits"));
         if (was_awaited)
             end_turn(claude);
     } else if (transcript_words(entry)) {

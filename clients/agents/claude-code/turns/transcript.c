@@ -4,8 +4,6 @@
 #include "clients/agents/kit/hooks/line_tail.h"
 #include "proto/fields.h"
 
-#define TIME_SECONDS_MAX 1e11
-
 static const json_t *blocks_of(const json_t *entry) {
     return json_object_get(json_object_get(entry, "message"), "content");
 }
@@ -43,13 +41,6 @@ bool transcript_call_follows_plan(const json_t *event) {
 const json_t *transcript_words(const json_t *entry) {
     const json_t *text = json_object_get(json_array_get(blocks_of(entry), 0), "text");
     return json_string_length(text) ? text : NULL;
-}
-
-int64_t transcript_limit_lifts_at(const json_t *entry) {
-    const json_t *limit = json_object_get(entry, "quotaLimits");
-    double seconds = json_number_value(json_object_get(limit, "resetsAt"));
-    bool is_named = fields_is(limit, "status", "rejected") && seconds > 0;
-    return is_named && seconds < TIME_SECONDS_MAX ? (int64_t)seconds * 1000 : 0;
 }
 
 bool transcript_blocks_stop(const json_t *entry) {

@@ -3,7 +3,6 @@
 
 #include <jansson.h>
 #include <stdbool.h>
-#include <stdint.h>
 
 /* Whether an entry says that the person turned a tool call down. `call_id` may become NULL. */
 bool transcript_is_rejection(const json_t *entry, const json_t **call_id);
@@ -13,9 +12,6 @@ bool transcript_call_follows_plan(const json_t *event);
 
 /* The text of an entry of the model's, or NULL. */
 const json_t *transcript_words(const json_t *entry);
-
-/* When the limit that a failure's entry names lifts, on the wall clock; 0 if it does not say. */
-int64_t transcript_limit_lifts_at(const json_t *entry);
 
 /* The two ways in which a Stop hook keeps a turn going. */
 bool transcript_blocks_stop(const json_t *entry);

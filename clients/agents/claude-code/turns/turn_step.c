@@ -1,9 +1,9 @@
 #include "turn_step.h"
 
-#include "clients/agents/kit/items/json_text.h"
 #include "clients/agents/kit/session/review.h"
 #include "outcomes.h"
 #include "proto/fields.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -14,9 +14,7 @@
 #define DIALOG_MS 500
 
 bool turn_is_notification(const json_t *prompt) {
-    static const char opening[] = "<task-notification>";
-    return json_is_string(prompt) &&
-           strncmp(json_string_value(prompt), opening, strlen(opening)) == 0;
+    return string_after(json_string_value(prompt), "<task-notification>");
 }
 
 static void keep(json_t **place, const json_t *value) {

@@ -2,8 +2,8 @@
  * and the two exchange one JSON object a line.
  *
  * From the extension, by `event`:
- *   start    {agent, sessionId, cwd, process?, offers?}  the first line. With no `offers`, its
- * turns leave no item; else that is {whyNoReply?, isHeadless?, headlessWith?: the agent's options}
+ *   start    {agent, sessionId, cwd, process?, offers?}  the first line. With no `offers`, turns
+ *            leave no item. They are {whyNoReply?, isHeadless?, headlessWith?: the agent's options}
  *   exit     a person has closed the session. If the input ends without this, the agent has died
  *   folder   {cwd}
  *   prompt   {text, subagent?}  a user's message has passed the agent's hooks

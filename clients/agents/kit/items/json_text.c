@@ -1,5 +1,6 @@
 #include "json_text.h"
 
+#include "proto/fields.h"
 #include "proto/support/alloc.h"
 
 #include <planlatch/framing.h>
@@ -24,6 +25,12 @@ json_t *json_text_parse(struct planlatch_text text, struct planlatch_error *erro
 int64_t json_text_time(const json_t *seconds) {
     double value = json_number_value(seconds);
     return value > 0 && value < UINT32_MAX ? (int64_t)(value * 1000) : 0;
+}
+
+int64_t json_text_limit_lifts_at(const json_t *limit) {
+    return fields_is(limit, "status", "rejected")
+               ? json_text_time(json_object_get(limit, "resetsAt"))
+               : 0;
 }
 
 int json_text_count(const json_t *number) {

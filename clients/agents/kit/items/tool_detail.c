@@ -10,6 +10,7 @@
 #include "proto/items/kind.h"
 #include "proto/items/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <errno.h>
 #include <string.h>
@@ -26,8 +27,8 @@ static json_t *detail_of_command(const json_t *input) {
         call_rest_without(input, (const char *[]){"command", "description", NULL});
     AUTO_BUFFER struct buffer detail = {0};
     /* A command's own comment must not pass for its options. */
-    if (json_object_size(options) || strncmp(fields_peek(input, "command").data, OPTIONS_OPENING,
-                                             strlen(OPTIONS_OPENING)) == 0) {
+    if (json_object_size(options) ||
+        string_after(fields_peek(input, "command").data, OPTIONS_OPENING)) {
         AUTO_FREE char *text = json_text_indented(options, 0);
         buffer_add_format(&detail, OPTIONS_OPENING "%s\n", text);
     }

@@ -19,8 +19,8 @@ struct change {
 struct changes {
     struct change list[CHANGES_MAX];
     size_t count;
-    struct planlatch_error
-        obstacle; /* what keeps them from working; its code is 0 if nothing does */
+    /* What keeps them from working. Its code is 0 if nothing does. */
+    struct planlatch_error obstacle;
 };
 
 #define AUTO_CHANGES CLEANUP(changes_deinit)

@@ -3,6 +3,7 @@
 #include "clients/base/text/buffer.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -50,7 +51,7 @@ bool hook_settings_is_ours(const json_t *hook, const char *agent) {
     if (!command)
         return false;
     AUTO_FREE char *call = alloc_format("/planlatch' hook %s", agent);
-    if (strncmp(command, SHELL_LINE_START, strlen(SHELL_LINE_START)) == 0)
+    if (string_after(command, SHELL_LINE_START))
         return strstr(command, call) != NULL;
     /* A program that rewrites the file may drop `args`. */
     const json_t *args = json_object_get(hook, "args");
