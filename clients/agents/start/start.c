@@ -1,9 +1,9 @@
 #include "start.h"
 
-#include "clients/agents/kit/hooks/server.h"
 #include "clients/agents/registry.h"
 #include "clients/base/daemon/person.h"
 #include "clients/base/daemon/record.h"
+#include "clients/base/system/json_socket.h"
 #include "command_line.h"
 #include "proto/fields.h"
 #include "proto/items/ids.h"
@@ -90,7 +90,7 @@ static json_t *open_window(const json_t *request, const json_t *records,
         continue;
     AUTO_CLOSE int window = linux_private_accept(listener, WINDOW_PATIENCE_SECONDS);
     json_auto_t *reply =
-        window >= 0 && hook_line_send(window, request) ? window_receive(window) : NULL;
+        window >= 0 && json_socket_send(window, request) ? json_socket_await(window) : NULL;
     if (!reply)
         planlatch_fail(error, PLANLATCH_ERROR_SYSTEM,
                        "tmux opened a window, but it closed again or could not be reached");

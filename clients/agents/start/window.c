@@ -3,8 +3,8 @@
 #include "clients/agents/kit/daemon/asking.h"
 #include "clients/agents/kit/daemon/origin.h"
 #include "clients/agents/kit/daemon/reporter.h"
-#include "clients/agents/kit/hooks/server.h"
 #include "clients/base/complain.h"
+#include "clients/base/system/json_socket.h"
 #include "clients/base/system/loop.h"
 #include "clients/base/system/program.h"
 #include "proto/fields.h"
@@ -16,7 +16,6 @@
 
 #include <errno.h>
 #include <planlatch/paths.h>
-#include <poll.h>
 #include <string.h>
 #include <sys/wait.h>
 
@@ -51,7 +50,7 @@ static const char *program_of(const struct window *window) {
 static bool reply(struct window *window, const json_t *json) {
     AUTO_CLOSE int opener = window->opener;
     window->opener = -1;
-    return opener >= 0 && hook_line_send(opener, json);
+    return opener >= 0 && json_socket_send(opener, json);
 }
 
 static bool reply_with_error(struct window *window, const struct planlatch_error *error) {
@@ -243,19 +242,10 @@ static int run(struct window *window) {
                                        : WEXITSTATUS(window->status);
 }
 
-json_t *window_receive(int fd) {
-    CLEANUP(planlatch_framer_deinit) struct planlatch_framer lines = {0};
-    json_t *json = NULL;
-    do
-        poll(&(struct pollfd){fd, POLLIN, 0}, 1, -1);
-    while (hook_line_receive(fd, &lines, &json) && !json);
-    return json;
-}
-
 int window_run(const char *address) {
     struct window window = {.opener = linux_private_connect(address, WINDOW_PATIENCE_SECONDS)};
     json_auto_t *request = window.request =
-        window.opener < 0 ? NULL : window_receive(window.opener);
+        window.opener < 0 ? NULL : json_socket_await(window.opener);
     struct planlatch_error error = {.message = "this is for 'planlatch start' to run"};
     if (!request || !loop_open(&window.loop, &error)) {
         complain("%s", error.message);

@@ -13,12 +13,7 @@
  * The reply is {agent, cwd, terminal} once the agent has run for a moment, or else {error}. */
 #pragma once
 
-#include <jansson.h>
-
 #define WINDOW_PATIENCE_SECONDS 10
 
 /* Gives an exit status, which is the agent's if that ran. */
 int window_run(const char *address);
-
-/* Waits for the other side's line. NULL if that side has gone. */
-json_t *window_receive(int fd);

@@ -4,6 +4,7 @@
 #include "clients/agents/kit/items/json_text.h"
 #include "clients/agents/kit/proxy/proxy.h"
 #include "clients/base/system/file.h"
+#include "clients/base/system/json_socket.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 #include "proto/support/linux_process.h"
@@ -77,8 +78,8 @@ static json_t *wait_for_reply(int fd, bool is_silent) {
     for (int silent = 0; !reply && silent < HOOK_SILENT_SECONDS_MAX;) {
         if (poll(&(struct pollfd){fd, POLLIN, 0}, 1, is_silent ? -1 : PING_EVERY_MS) <= 0) {
             silent++;
-            hook_line_send_blank(fd);
-        } else if (hook_line_receive(fd, &lines, &reply)) {
+            json_socket_send_blank(fd);
+        } else if (json_socket_receive(fd, &lines, &reply)) {
             silent = 0;
         } else {
             break;
@@ -106,7 +107,7 @@ json_t *hook_ask(const struct hook_target *target, const json_t *event,
     }
     AUTO_CLOSE int fd = dial(target, event);
     json_t *reply =
-        fd >= 0 && hook_line_send(fd, event) ? wait_for_reply(fd, target->is_silent) : NULL;
+        fd >= 0 && json_socket_send(fd, event) ? wait_for_reply(fd, target->is_silent) : NULL;
     if (reply)
         return reply;
     if (fd >= 0)

@@ -1,11 +1,11 @@
 #include "server.h"
 
 #include "clients/base/system/fd_watch.h"
+#include "clients/base/system/json_socket.h"
 #include "clients/base/system/loop.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
 #include <sys/queue.h>
@@ -29,28 +29,6 @@ struct server {
     LIST_HEAD(, hook_caller) callers;
 };
 
-bool hook_line_send(int fd, const json_t *json) {
-    size_t length;
-    AUTO_FREE char *line = alloc_check(planlatch_message_dump(json, &length));
-    return send(fd, line, length, MSG_NOSIGNAL) == (ssize_t)length;
-}
-
-void hook_line_send_blank(int fd) {
-    send(fd, "\n", 1, MSG_NOSIGNAL | MSG_DONTWAIT);
-}
-
-bool hook_line_receive(int fd, struct planlatch_framer *lines, json_t **json) {
-    char bytes[1 << 16], *line;
-    size_t length;
-    ssize_t count = recv(fd, bytes, sizeof bytes, MSG_DONTWAIT);
-    if (count <= 0)
-        return count < 0 && errno == EAGAIN;
-    if (planlatch_framer_feed(lines, bytes, (size_t)count) &&
-        planlatch_framer_next(lines, &line, &length) == PLANLATCH_FRAME_LINE)
-        *json = planlatch_json_parse(line, length, 0, NULL);
-    return true;
-}
-
 bool hook_caller_reply_new(struct hook_caller *caller, json_t *reply) {
     json_auto_t *owned = reply ? reply : json_object();
     if (!caller)
@@ -59,7 +37,7 @@ bool hook_caller_reply_new(struct hook_caller *caller, json_t *reply) {
     pid_t hook = linux_own_peer(caller->fd);
     if (hook)
         kill(hook, SIGCONT);
-    bool is_sent = hook_line_send(caller->fd, owned);
+    bool is_sent = json_socket_send(caller->fd, owned);
     LIST_REMOVE(caller, link);
     fd_watch_free(caller->watch);
     close(caller->fd);
@@ -72,13 +50,13 @@ static void on_caller_readable(void *context) {
     struct hook_caller *caller = context;
     const struct server *server = caller->server;
     json_auto_t *event = NULL;
-    if (!hook_line_receive(caller->fd, &caller->lines, &event)) {
+    if (!json_socket_receive(caller->fd, &caller->lines, &event)) {
         if (caller->has_event && server->machine->lose)
             server->machine->lose(server->context, caller);
         hook_caller_reply_new(caller, NULL);
         wakeups_in(server->process.wakeups, 0);
     } else if (caller->has_event) {
-        hook_line_send_blank(caller->fd);
+        json_socket_send_blank(caller->fd);
     } else if (event) {
         caller->has_event = true;
         server->machine->look(server->context);
