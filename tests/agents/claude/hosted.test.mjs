@@ -217,6 +217,15 @@ scenario("a script's run leaves a turn only with --replies", async (world) => {
   }
 });
 
+scenario("a plain run that fails leaves a failed turn, with no setup", async (world) => {
+  const ui = await world.ui();
+  const { model, env } = await prepareClaude(world, { script: {}, install: false });
+  model.failure = { status: 400 };
+  await world.run(["planlatch", "run", "--replies", "--", CLAUDE, "-p", "ONCE"], { env, input: "" });
+  const { prompt, ask } = await until(async () => (await turnsIn(ui))[0]);
+  assert.deepEqual([prompt, ask.outcome], ["ONCE", "failed"]);
+});
+
 scenario("a turn names a command that it leaves running, and the next is quiet", async (world) => {
   const command = "until [ -e go ]; do sleep 0.1; done";
   const script = { MAKEPLAN: [[["Bash", { command, run_in_background: true }]]] };
