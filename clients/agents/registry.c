@@ -18,19 +18,23 @@ const struct agent *agent_named(const char *typed, struct planlatch_error *error
         if (is_meant(typed, (*agent)->name) ||
             ((*agent)->program && is_meant(typed, (*agent)->program)))
             return *agent;
-    AUTO_FREE char *names = agent_names();
+    AUTO_FREE char *names = agent_names(true);
     planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS, "there is no agent \"%s\"; try %s", typed,
                    names);
     return NULL;
 }
 
-char *agent_names(void) {
+char *agent_names(bool with_proxies) {
     struct buffer names = {0};
+    const char *last = NULL;
     for (const struct agent *const *agent = agents; *agent; agent++) {
-        if (agent != agents)
-            buffer_add_string(&names, agent[1] ? ", " : " or ");
-        buffer_add_string(&names, (*agent)->name);
+        if ((*agent)->run_proxy && !with_proxies)
+            continue;
+        if (last)
+            buffer_add_format(&names, "%s%s", names.length ? ", " : "", last);
+        last = (*agent)->name;
     }
+    buffer_add_format(&names, " or %s", last);
     return buffer_take(&names);
 }
 

@@ -9,8 +9,9 @@ extern const struct agent *const agents[];
 /* By its name or its program's, as a person may type them. The error lists the names. */
 const struct agent *agent_named(const char *typed, struct planlatch_error *error);
 
-/* "claude-code, codex or copilot". Free it. */
-char *agent_names(void);
+/* "claude-code, codex or copilot". A proxy, such as acp, has no program to start and no hook.
+ * Free it. */
+char *agent_names(bool with_proxies);
 
 bool agent_is_installed(const struct agent *agent);
 

@@ -267,6 +267,7 @@ const struct command commands[] = {
     {.name = "tap", .program = &of_agents,
      .summary = "Copy stream-json from stdin to stdout, reporting prompt outcomes"},
     {.name = "setup", .operands = "[AGENT...]", .most = -1, .program = &of_setup,
+     .takes_proxies = true,
      .summary = "Start the service, and connect the agents that are installed",
      .details = "Other settings stay as they are, and each changed file has a backup beside it.\n"
                 "It is safe to run again.",

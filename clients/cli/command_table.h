@@ -31,6 +31,7 @@ struct command {
     } kept_abbreviation;
     const char *repeated_option; /* may be given more than once */
     bool ends_options_at_operand;
+    bool takes_proxies; /* its AGENT may also be one such as acp */
     bool run_by_agents; /* bad usage must not exit 2, which would block the agent */
 };
 

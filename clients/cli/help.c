@@ -44,7 +44,7 @@ void command_print_help(const struct command *command) {
     if (command->details)
         printf("\n%s\n", command->details);
     if (command_takes(command, "AGENT")) {
-        AUTO_FREE char *names = agent_names();
+        AUTO_FREE char *names = agent_names(command->takes_proxies);
         printf("\nAGENT is %s.\n", names);
     }
     puts("\nOptions:");

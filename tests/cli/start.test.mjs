@@ -115,6 +115,19 @@ withTmux("what could not reach an agent as it is opens no window", async (world,
   assert.deepEqual(await tmux.panes(), ["%0"]);
 });
 
+scenario("help and completion offer only the agents that can be started", async (world) => {
+  const offered = (command) =>
+    Promise.all([
+      world.output(["planlatch", command, "--help"]),
+      world.output(["planlatch", "complete", "--", command, ""]),
+    ]);
+  for (const text of await offered("start")) {
+    assert.match(text, /\bclaude-code\b/);
+    assert.doesNotMatch(text, /\bacp\b/);
+  }
+  for (const text of await offered("setup")) assert.match(text, /\bacp\b/);
+});
+
 withTmux("a folder may have any name", async (world, tmux) => {
   const name = "-#(touch hit) #{pid}\n'設計';";
   mkdirSync(world.path(`project/${name}`));

@@ -103,9 +103,10 @@ static void offer_ids(const struct command *command) {
     }
 }
 
-static void offer_agents(void) {
+static void offer_agents(const struct command *command) {
     for (const struct agent *const *agent = agents; *agent; agent++)
-        printf("%s\t%s\n", (*agent)->name, (*agent)->title);
+        if (!(*agent)->run_proxy || command->takes_proxies)
+            printf("%s\t%s\n", (*agent)->name, (*agent)->title);
 }
 
 static void offer_choices(const char *choices) {
@@ -118,7 +119,7 @@ static void offer_operands(const struct command *command) {
     if (command_takes(command, "ID") || command_takes(command, "SESSION"))
         offer_ids(command);
     else if (command_takes(command, "AGENT"))
-        offer_agents();
+        offer_agents(command);
     else if (command_takes(command, "|"))
         offer_choices(command->operands);
 }
