@@ -119,7 +119,7 @@ scenario("help and completion offer only the agents that can be started", async 
   const offered = (command) =>
     Promise.all([
       world.output(["planlatch", command, "--help"]),
-      world.output(["planlatch", "complete", "--", command, ""]),
+      world.output(["planlatch", "complete", "--", command]),
     ]);
   for (const text of await offered("start")) {
     assert.match(text, /\bclaude-code\b/);

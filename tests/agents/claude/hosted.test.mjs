@@ -217,13 +217,11 @@ scenario("a script's run leaves a turn only with --replies", async (world) => {
   }
 });
 
-scenario("a plain run that fails leaves a failed turn, with no setup", async (world) => {
-  const ui = await world.ui();
-  const { model, env } = await prepareClaude(world, { script: {}, install: false });
-  model.failure = { status: 400 };
-  await world.run(["planlatch", "run", "--replies", "--", CLAUDE, "-p", "ONCE"], { env, input: "" });
-  const { prompt, ask } = await until(async () => (await turnsIn(ui))[0]);
-  assert.deepEqual([prompt, ask.outcome], ["ONCE", "failed"]);
+// A real run that fails does not wait for its StopFailure hook, so its turn cannot be relied on.
+scenario("the plugin has a hook for each way in which a turn ends", async (world) => {
+  const script = 'cat "$CLAUDE_CODE_PLUGIN_DIRS/hooks/hooks.json"';
+  const { hooks } = JSON.parse(await world.output(["planlatch", "run", "--", "sh", "-c", script]));
+  for (const event of ["Stop", "StopFailure", "SessionEnd"]) assert.ok(hooks[event], event);
 });
 
 scenario("a turn names a command that it leaves running, and the next is quiet", async (world) => {
