@@ -70,7 +70,7 @@ target_link_libraries(notification_server PRIVATE PkgConfig::jansson PkgConfig::
 set_target_properties(notification_server PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
 
 # Built without sanitizers, so that they can be preloaded into any program.
-foreach(module slow_disk wrong_clock bad_network disk_trace held_checkpoint)
+foreach(module slow_disk wrong_clock bad_network disk_trace held_checkpoint held_reader)
     add_library(${module} MODULE support/${module}.c)
     target_compile_options(${module} PRIVATE -fno-sanitize=all)
     target_link_options(${module} PRIVATE -fno-sanitize=all)

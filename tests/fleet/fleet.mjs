@@ -56,8 +56,9 @@ export class Member extends World {
     child?.kill("SIGCONT");
     child?.kill(signal);
     const ended = await child?.done;
-    if (ended && signal === "SIGTERM")
-      assert.equal(ended.status ?? ended.signal, 0, ended.err + this.findings());
+    if (!ended) return;
+    const how = ended.status ?? ended.signal;
+    assert.equal(how, signal === "SIGTERM" ? 0 : signal, `${how}\n${ended.err}${this.findings()}`);
   }
 
   async restartDaemon(signal) {

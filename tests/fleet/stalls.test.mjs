@@ -1,6 +1,7 @@
 // Servers and links that stall. The benchmark measures how long each step takes to give up.
 import assert from "node:assert/strict";
 import { describe } from "node:test";
+import { preloading } from "../support/preload.mjs";
 import { until } from "../support/until.mjs";
 import { Member, alone } from "./fleet.mjs";
 import { Server, startLink } from "./nats.mjs";
@@ -29,6 +30,12 @@ describe("stalls", { concurrency: 4 }, () => {
       assert.doesNotMatch((await box.cli("doctor")).out, /fleet share/);
     });
   }
+
+  alone("a reply that is read as its request times out does no harm", async (world) => {
+    const [server, laptop] = [await new Server(world).start(), await Member.join(world)];
+    await laptop.connected("review", ["--server", server.url], preloading("held_reader"));
+    assert.match(laptop.review.err, /holding the reader\n.*cannot read the stream: Timeout/);
+  });
 
   alone("a TLS stream that breaks in the login is given up", async (world) => {
     const [server, box] = [await startStallingUnderTls(world), await Member.join(world)];

@@ -25,7 +25,6 @@ struct call {
 };
 
 static uv_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-static atomic_int stragglers;
 
 static void call_free(struct call *call) {
     natsConnection_Destroy(call->connection);
@@ -63,7 +62,6 @@ static void *make_call(void *context) {
     if (is_abandoned)
         call_free(call);
     nats_ReleaseThreadMemory();
-    stragglers -= is_abandoned;
     return NULL;
 }
 
@@ -80,7 +78,6 @@ static bool await_end(struct call *call, const atomic_bool *is_cancelled) {
     }
     bool has_ended = call->has_ended;
     call->is_abandoned = !has_ended;
-    stragglers += call->is_abandoned;
     uv_mutex_unlock(&lock);
     return has_ended;
 }
@@ -108,8 +105,4 @@ natsConnection *dial(natsOptions *options, const char *url, int64_t patience_ms,
     *error = call->error;
     call_free(call);
     return connection;
-}
-
-bool dial_has_stragglers(void) {
-    return stragglers > 0;
 }

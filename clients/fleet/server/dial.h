@@ -6,10 +6,6 @@
 #include <stdatomic.h>
 
 /* Blocks for little more than `patience_ms`, or until another thread sets `is_cancelled`. Gives
- * NULL if it fails. */
+ * NULL if it fails. The thread of a dial that was given up may still use `options`. */
 natsConnection *dial(natsOptions *options, const char *url, int64_t patience_ms,
                      const atomic_bool *is_cancelled, struct planlatch_error *error);
-
-/* Whether the thread of a dial that was given up still runs, and so uses libnats and the options.
- */
-bool dial_has_stragglers(void);

@@ -100,12 +100,13 @@ static bool set_files(natsOptions *options, const struct fleet_server *server,
     return true;
 }
 
-bool options_init(struct server_options *options, const struct fleet_server *server,
-                  struct planlatch_error *error) {
+const struct server_options *options_load(const struct fleet_server *server,
+                                          struct planlatch_error *error) {
+    static struct server_options options;
     tls_mends_init();
     natsOptions *nats = NULL;
     natsOptions_Create(&nats);
-    *options = (struct server_options){.nats = alloc_check(nats)};
+    options.nats = alloc_check(nats);
     AUTO_FREE char *inbox = wire_inbox(server->machine);
     natsOptions_SetCustomInboxPrefix(nats, inbox);
     natsOptions_SetName(nats, server->machine ? server->machine : "reviewer");
@@ -113,14 +114,6 @@ bool options_init(struct server_options *options, const struct fleet_server *ser
     natsOptions_SetIgnoreDiscoveredServers(nats, true); /* an attempt is for one address */
     natsOptions_SetSendAsap(nats, true);
     natsOptions_SetWriteDeadline(nats, WRITE_PATIENCE_MS);
-    if (set_servers(options, server->urls, error) && set_files(nats, server, error))
-        return true;
-    options_deinit(options);
-    return false;
-}
-
-void options_deinit(struct server_options *options) {
-    natsOptions_Destroy(TAKE(options->nats));
-    while (options->url_count)
-        free(options->urls[--options->url_count]);
+    bool ok = set_servers(&options, server->urls, error) && set_files(nats, server, error);
+    return ok ? &options : NULL;
 }

@@ -20,10 +20,10 @@ struct server_options {
     unsigned url_count;
 };
 
-/* Checks the addresses and files. */
-bool options_init(struct server_options *options, const struct fleet_server *server,
-                  struct planlatch_error *error);
-void options_deinit(struct server_options *options);
+/* Once. It checks the addresses and files. The options last as long as the process, since the
+ * thread of a stalled dial may too. */
+const struct server_options *options_load(const struct fleet_server *server,
+                                          struct planlatch_error *error);
 
 /* The addresses without their passwords. Free it. */
 char *options_public_urls(const char *urls);

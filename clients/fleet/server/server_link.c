@@ -11,14 +11,12 @@
 
 #include <sodium.h>
 #include <string.h>
-#include <unistd.h>
 
 #define SILENCE_MS (3 * SUBSCRIPTION_HEARTBEAT_MS)
 /* With a heartbeat more, a new attempt still starts within 10 s. It outlasts the 5 s that a lookup
  * loses on a name server that is down. */
 #define STALL_MS 7000
 #define CLOSING_MS 1000
-#define LIBRARY_CLOSING_MS 200
 #define RETRY_FIRST_MS 100
 #define RETRY_LONGEST_MS 4000
 #define MESSAGES_PER_TURN 256   /* so that a flood cannot keep the loop from its other work */
@@ -30,7 +28,7 @@ static void hang_up(struct server_link *link, const char *problem) {
         return;
     link->attempt.is_open = link->is_caught_up = false;
     planlatch_fail(&link->problem, PLANLATCH_ERROR_UNREACHABLE, "%s", problem);
-    natsConnection_Close(link->attempt.subscription.connection);
+    subscription_close(&link->attempt.subscription);
 }
 
 static void fail_to_send(struct server_link *link, natsStatus status) {
@@ -64,8 +62,7 @@ static void publish(struct server_link *link, const char *subject, const char *r
 static void send_what_fits(struct server_link *link) {
     struct server_attempt *attempt = &link->attempt;
     AUTO_BUFFER struct buffer message = {0};
-    /* Each message gets all of it: a write that ends after a wait shows a slow link, not a stall.
-     */
+    /* Each message gets all of it: a write that ends late shows a slow link, not a stall. */
     int64_t patience_ms = write_patience_ms(attempt);
     for (char *subject; attempt->is_open && (subject = outbox_next(&link->outbox, &message));
          free(subject))
@@ -185,7 +182,7 @@ static void start_attempt(uv_timer_t *timer) {
     struct server_link *link = timer->data;
     link->attempt =
         (struct server_attempt){.started_at = deadline_in(0), .acknowledge_by = DEADLINE_NEVER};
-    link->url_index = (link->url_index + 1) % link->options.url_count;
+    link->url_index = (link->url_index + 1) % link->options->url_count;
     start_work(link);
 }
 
@@ -193,7 +190,7 @@ static void retry_later(struct server_link *link) {
     const struct server_attempt *attempt = &link->attempt;
     int64_t spent_ms = deadline_in(0) - attempt->started_at;
     /* The other addresses come at once. One that only refuses is not worth a line in the log. */
-    if (link->unreached % link->options.url_count) {
+    if (link->unreached % link->options->url_count) {
         uv_timer_start(&link->timer, start_attempt, 0, 0);
         if (spent_ms > SERVER_PATIENCE_MS / 2)
             link->listener.changed(link->listener.context);
@@ -215,9 +212,9 @@ static void retry_later(struct server_link *link) {
 
 static void dial_on_worker(uv_work_t *work) {
     struct server_link *link = work->data;
-    bool has_others = link->unreached + 1 < link->options.url_count;
+    bool has_others = link->unreached + 1 < link->options->url_count;
     link->attempt.subscription.connection =
-        dial(link->options.nats, link->options.urls[link->url_index],
+        dial(link->options->nats, link->options->urls[link->url_index],
              has_others ? SERVER_PATIENCE_MS : STALL_MS, &link->is_given_up, &link->attempt.error);
     nats_ReleaseThreadMemory();
 }
@@ -270,8 +267,8 @@ static void on_dialed(uv_work_t *work, int status) {
         return;
     }
     link->problem = attempt->error;
-    if (link->options.url_count > 1) {
-        AUTO_FREE char *url = options_public_urls(link->options.urls[link->url_index]);
+    if (link->options->url_count > 1) {
+        AUTO_FREE char *url = options_public_urls(link->options->urls[link->url_index]);
         planlatch_fail(&link->problem, attempt->error.code, "%s (%s)", attempt->error.message, url);
     }
     go_on(link);
@@ -300,9 +297,9 @@ bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fl
                                  .work.data = link,
                                  .timer.data = link};
     uv_timer_init(loop, &link->timer);
-    if (!cutter_init(error) || !options_init(&link->options, server, error))
+    if (!cutter_init(error) || !(link->options = options_load(server, error)))
         return false;
-    link->url_index = randombytes_uniform(link->options.url_count); /* spreads a fleet */
+    link->url_index = randombytes_uniform(link->options->url_count); /* spreads a fleet */
     return uv_timer_start(&link->timer, start_attempt, 0, 0) == 0;
 }
 
@@ -321,11 +318,7 @@ static void on_closing_due(uv_timer_t *timer) {
     give_up(timer->data);
 }
 
-static void exit_at_once(int status, void *context) {
-    (void)context;
-    _exit(status);
-}
-
+/* libnats stays open: nats_Close would stop its collector, which its other threads may yet use. */
 void server_link_close(struct server_link *link) {
     link->is_closing = true;
     uv_timer_start(&link->timer, on_closing_due, CLOSING_MS, CLOSING_MS);
@@ -335,13 +328,6 @@ void server_link_close(struct server_link *link) {
         uv_run(link->timer.loop, UV_RUN_ONCE);
     }
     outbox_deinit(&link->outbox);
-    if (dial_has_stragglers()) {
-        /* It runs before the handler of OpenSSL, which would free what such a thread uses. */
-        on_exit(exit_at_once, NULL);
-        return;
-    }
-    options_deinit(&link->options);
-    nats_CloseAndWait(LIBRARY_CLOSING_MS);
 }
 
 static char *subject_of(const struct server_link *link, const char *machine, const char *topic) {

@@ -37,7 +37,7 @@ struct server_link {
     /* The rest is private. */
     const struct fleet_server *server;
     struct server_link_listener listener;
-    struct server_options options;
+    const struct server_options *options;
     unsigned url_index, unreached; /* how many addresses in a row have given no connection */
     struct outbox outbox;
     struct server_attempt attempt;
@@ -56,8 +56,7 @@ bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fl
  * the server holds up the loop any more. */
 void server_link_hurry_after(int signal_number);
 
-/* Runs the loop, and gives the server a second to store what was sent. The listener hears no more.
- */
+/* Runs the loop while the server stores what was sent, for up to a second. No document comes. */
 void server_link_close(struct server_link *link);
 
 /* From the machine that shares, or from a reviewer to it, as outbox_put. */

@@ -1,12 +1,15 @@
 #include "subscription.h"
 
 #include "clients/fleet/wire/wire.h"
+#include "cutter.h"
 #include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
 #include <string.h>
+#include <unistd.h>
 
 #define UNREAD_BYTES_MAX (64 << 20) /* twice what the server's flow control lets through */
+#define READER_PATIENCE_MS 800
 
 bool subscription_fail(natsConnection *connection, const char *what, natsStatus status,
                        struct planlatch_error *error) {
@@ -132,10 +135,19 @@ bool subscription_open(struct subscription *subscription, const struct fleet_ser
     return ok;
 }
 
-void subscription_deinit(struct subscription *subscription) {
-    /* First, since libnats 3.4 can crash on a message for a subscription that is being destroyed.
-     */
+/* libnats 3.4 frees its own subscription for replies as the connection closes, even while the
+ * thread that reads is handing it a late one. That thread closes a connection that has been cut. */
+void subscription_close(struct subscription *subscription) {
+    if (!natsConnection_IsClosed(subscription->connection))
+        cutter_cut();
+    for (int ms = 0; ms < READER_PATIENCE_MS && !natsConnection_IsClosed(subscription->connection);
+         ms++)
+        usleep(1000);
     natsConnection_Close(subscription->connection);
+}
+
+void subscription_deinit(struct subscription *subscription) {
+    subscription_close(subscription); /* first, or the same could happen to `messages` */
     natsSubscription_Destroy(subscription->messages);
     natsConnection_Destroy(subscription->connection);
     free(subscription->inbox);

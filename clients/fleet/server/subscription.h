@@ -21,6 +21,9 @@ bool subscription_open(struct subscription *subscription, const struct fleet_ser
                        bool doubts_streams, struct planlatch_error *error);
 void subscription_deinit(struct subscription *subscription);
 
+/* Ends the connection, which wakes a thread that waits for a message. */
+void subscription_close(struct subscription *subscription);
+
 /* Fills in the error with the likeliest cause of a failure. Gives false. */
 bool subscription_fail(natsConnection *connection, const char *what, natsStatus status,
                        struct planlatch_error *error);
