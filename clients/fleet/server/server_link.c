@@ -19,8 +19,11 @@
 #define CLOSING_MS 1000
 #define RETRY_FIRST_MS 100
 #define RETRY_LONGEST_MS 4000
-#define MESSAGES_PER_TURN 256   /* so that a flood cannot keep the loop from its other work */
-#define BACKLOG_OVERRUN_MS 5000 /* a busy stream may never be read to its very end */
+#define MESSAGES_PER_TURN 256 /* so that a flood cannot keep the loop from its other work */
+/* A message this much newer than the subscription ends the backlog too. A busy stream may never be
+ * read to its very end, and nats-server 2.9 counts a message as pending for ever if it was replaced
+ * before its turn came. */
+#define BACKLOG_OVERRUN_MS 1000
 
 /* A worker that waits for a message wakes, and the next attempt follows. */
 static void hang_up(struct server_link *link, const char *problem) {
