@@ -32,7 +32,6 @@ describe("servers", { concurrency: 2 }, () => {
       pass,
       ca: shipped.ca,
     });
-    const offer = { kind: "plan", planContent: "# Not from box1" };
     const forbidden = [
       "planlatch.from.box1.item-9.0",
       "planlatch.to.box1.answer-0.0",
@@ -40,8 +39,7 @@ describe("servers", { concurrency: 2 }, () => {
       "$JS.API.CONSUMER.CREATE.PLANLATCH_FROM.x.planlatch.from.box1.>",
       "$JS.API.STREAM.PURGE.PLANLATCH_FROM",
     ];
-    for (const subject of forbidden)
-      await other.publish(subject, wrap({ machine: "box1", home: "a".repeat(64), offer }));
+    for (const subject of forbidden) await other.publish(subject, wrap({}));
     for (const subject of ["planlatch.from.>", "planlatch.inbox.>"]) await other.subscribe(subject);
     assert.equal(other.errors.length, forbidden.length + 2, other.errors.join("\n"));
 

@@ -116,10 +116,10 @@ static void take_order(struct share *share, const char *id, const json_t *order)
 }
 
 static void take_requests(struct share *share, const json_t *requests) {
-    const char *name, *challenge = fields_peek(requests, "challenge").data;
+    const char *name;
     json_t *value;
     struct hash key;
-    if (challenge && hash_parse(planlatch_text_of(challenge), &key) &&
+    if (hash_parse(fields_peek(requests, "challenge"), &key) &&
         json_object_size(share->challenges) < CHALLENGES_MAX) {
         put_new(&share->challenges, key.hex, json_integer(share->io.now()));
         publish_manifest_within(share, 0);

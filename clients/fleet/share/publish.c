@@ -64,8 +64,7 @@ void publish_manifest_within(struct share *share, int64_t ms) {
 static void publish_manifest_if_due(struct share *share) {
     int64_t now = share->io.now();
     if (now >= share->manifest_due_at) {
-        /* A newer one would go to the back of the queue, and on a slow link might never leave it.
-         */
+        /* A newer one would go to the back of the queue, which a slow link might never reach. */
         bool is_queued = is_publishing(share, WIRE_MANIFEST_TOPIC);
         share->manifest_due_at = now + (is_queued ? MANIFEST_RETRY_MS : MANIFEST_INTERVAL_MS);
         if (!is_queued && share->io.is_caught_up(&share->io))
