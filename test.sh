@@ -31,13 +31,22 @@ if [[ $tier == all ]]; then
     # One run over both builds, so that one summary counts everything.
     mkdir -p build-all
     echo 'subdirs(../build-sanitize ../build-thread)' >build-all/CTestTestfile.cmake
-    ctest+=(--test-dir build-all --label-regex 'quick|full')
+    folder=build-all
+    ctest+=(--label-regex 'quick|full')
 else
     build_tests build-thread thread
     build_unsanitized
-    ctest+=(--test-dir build-thread)
+    folder=build-thread
 fi
 
 # A few tests need root, and cannot ask for a password themselves.
 if ((EUID != 0)) && [[ -t 0 ]]; then sudo -v || true; fi
-exec "${ctest[@]}"
+"${ctest[@]}" --test-dir "$folder" && exit
+
+# The run is long, so each failed case is told again at its end.
+echo "The failed cases, from $folder/Testing/Temporary/LastTest.log:"
+awk '/^ *not ok /      { left = 10 }
+     /subtestsFailed|^ *(stack:|\.\.\.$)/ { left = 0 }
+     left && NF && !/^ *(---|duration_ms|type|failureType|location|error: \|)/ { left--; $1 = $1; print substr($0, 1, 240) }' \
+    "$folder/Testing/Temporary/LastTest.log"
+exit 1
