@@ -163,6 +163,12 @@ bool process_has_terminal(pid_t process, int fd) {
     return stat_terminal(process, fd, &(struct stat){0});
 }
 
+char *process_window(pid_t process) {
+    return process_has_terminal(process, STDIN_FILENO)
+               ? read_link_new(process_descriptor_path(process, STDIN_FILENO))
+               : NULL;
+}
+
 time_t process_last_input(pid_t process) {
     struct stat status;
     return stat_terminal(process, STDIN_FILENO, &status) ? status.st_atime : 0;

@@ -33,6 +33,7 @@ char **process_arguments(pid_t process);                 /* ends with NULL, as a
 char *process_variable(pid_t process, const char *name); /* as it was when the process started */
 char *process_program(pid_t process);
 char *process_folder(pid_t process);
+char *process_window(pid_t process); /* its input's terminal, a file that goes when that closes */
 
 bool process_has_argument(pid_t process, const char *argument);
 

@@ -1,7 +1,7 @@
 // What is particular to the turns of a Gemini that was set up with --replies.
 import assert from "node:assert/strict";
 import { assertApplied, assertNotApplied } from "../agents/waits.mjs";
-import { closedPane } from "./closed_pane.mjs";
+import { hangUp } from "./hang_up.mjs";
 
 const HOOK = / hook gemini/;
 const SESSION = /^planlatch session/;
@@ -142,5 +142,5 @@ function usageLimit(trying) {
 }
 
 export function geminiTurns(trying) {
-  for (const part of [replies, releases, usageLimit, closedPane]) part(trying);
+  for (const part of [replies, releases, usageLimit, hangUp]) part(trying);
 }

@@ -2,7 +2,7 @@
 import assert from "node:assert/strict";
 import { isRunning } from "../support/processes.mjs";
 import { Terminal } from "../support/terminal.mjs";
-import { closedPane } from "./closed_pane.mjs";
+import { hangUp } from "./hang_up.mjs";
 
 export function qwenTurns(trying) {
   trying("Ctrl+Y overtakes a failed turn", async (trial) => {
@@ -30,5 +30,5 @@ export function qwenTurns(trying) {
     await trial.answer(turn, { dismissed: true });
   });
 
-  closedPane(trying);
+  hangUp(trying);
 }

@@ -18,7 +18,6 @@
 //   picker         {command, shown}: opens a dialog while it is idle, such as /model
 //   shellMode      is on the screen once "!" has been typed, if it has such a mode
 //   quitCommand    ends it
-//   mayEndUnheard  in a terminal that closes, it may exit before its last hook, as if it were killed
 //   failure, passingFailure: errors of the model's that it gives up on, and that it tries again after
 //   forTurns       another driver for the cases about turns, where they need another setup
 //   isHeldForReply it opens no dialog while a reply may come, and takes none after a dismissal

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { existsSync, rmSync } from "node:fs";
 import { setTimeout as delay } from "node:timers/promises";
-import { answer, assertApplied } from "../agents/waits.mjs";
+import { assertApplied } from "../agents/waits.mjs";
 
 const LONG_MESSAGE = `${Array.from({ length: 80 }, (_, i) => `- Step ${i} of the work is done, and tested.`).join("\n")}\n\nShall I go on?`;
 const AWKWARD_REPLY = '!ls; exit\n\n\t"Tabs", $HOME, `ticks`, <b>é 設計</b> and a last \\';
@@ -281,8 +281,6 @@ export function turnsOfEndingAgent(trying) {
     await finish(trial);
     await trial.agent.stop();
     await trial.until(async () => !(await trial.sessions()).length);
-    if (trial.agent.mayEndUnheard)
-      for (const turn of await trial.turns()) await answer(trial.ui, turn, { dismissed: true });
     await trial.until(async () => !(await trial.turns()).length);
     await trial.agent.start();
   });

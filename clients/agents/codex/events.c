@@ -32,16 +32,10 @@ static void lose_agent(const struct thread *thread, const char *note) {
     session_lose_agent(thread->session, buffer_text(&message));
 }
 
-/* A kill and a closed window end Codex alike. In mid-turn both are worth telling. */
-static bool was_killed(const struct thread *thread) {
-    return terminal_was_cut_off(&thread->terminal) &&
-           (thread->turn.is_open || terminal_window_is_open(&thread->terminal));
-}
-
 static void follow_terminal(struct thread *thread) {
     struct wakeups *wakeups = thread->process->wakeups;
     bool has_gone = terminal_has_gone(&thread->terminal, wakeups);
-    if (has_gone && was_killed(thread))
+    if (has_gone && terminal_was_cut_off(&thread->terminal))
         lose_agent(thread, thread->is_shared ? UNSEEN_NOTE : "");
     if (has_gone || (terminal_has_moved_on(&thread->terminal, wakeups) && !is_busy(thread)))
         session_free(TAKE(thread->session));
@@ -74,6 +68,8 @@ static void open_session(struct thread *thread) {
     if (!thread->session)
         thread->session = session_new(process->loop, process->socket, CODEX_AGENT, thread->id,
                                       thread->cwd, thread);
+    session_note_window(thread->session,
+                        thread->terminal.count == 1 ? thread->terminal.suspects[0] : 0);
     codex_turn_offer(thread);
 }
 
@@ -165,7 +161,7 @@ static void stop(void *context) {
     app_server_leave(thread);
     codex_transcript_read(thread);
     codex_turn_settle(thread);
-    if (!thread->is_closed && (thread->is_shared || was_killed(thread)))
+    if (!thread->is_closed && (thread->is_shared || terminal_was_cut_off(&thread->terminal)))
         lose_agent(thread, "");
     session_free(TAKE(thread->session));
     app_server_leave(thread);

@@ -11,15 +11,27 @@
 /* Linux notes a terminal's input in steps of 8 s. */
 #define JUST_TYPED_SECONDS 12
 
+/* Codex lists a command in the background, so the thread that it asked for may open first. */
+#define LISTED_WITHIN_SECONDS 2
+
 /* Codex opens its lock before all other files. */
 #define LOCK_DESCRIPTOR_MAX 16
 
 extern const struct agent codex_agent;
 
+/* Codex's child has Codex's program and terminal until it has started its own program. */
+static bool is_fork(pid_t process, const char *program) {
+    struct process_status status = {0};
+    process_read_status(process, &status);
+    AUTO_FREE char *parents = process_program(status.parent);
+    return parents && strcmp(parents, program) == 0;
+}
+
 /* 0 for a process that cannot be the one. */
 static int fit_of(pid_t process, const char *cwd) {
     AUTO_FREE char *program = process_program(process);
-    if (!program || strncmp(basename(program), "codex", strlen("codex")) != 0)
+    if (!program || strncmp(basename(program), "codex", strlen("codex")) != 0 ||
+        is_fork(process, program))
         return 0;
     time_t last_input = process_last_input(process);
     AUTO_FREE char *folder = process_folder(process);
@@ -97,7 +109,6 @@ static struct timespec changed_at(const char *path) {
 
 void terminal_deinit(struct terminal *terminal) {
     free(terminal->lock);
-    free(terminal->device);
     free(terminal->opened);
     *terminal = (struct terminal){0};
 }
@@ -107,7 +118,6 @@ void terminal_set(struct terminal *terminal, pid_t codex) {
     *terminal = (struct terminal){{codex}, 1, .lock = lock_of(codex)};
     if (!process_has_terminal(codex, STDIN_FILENO))
         return;
-    terminal->device = file_of(codex, STDIN_FILENO);
     terminal->opened = path_in_folder("tui-thread-reference-capabilities");
     terminal->opened_at = changed_at(terminal->opened);
 }
@@ -131,13 +141,8 @@ bool terminal_was_cut_off(const struct terminal *terminal) {
     return terminal->lock && access(terminal->lock, F_OK) == 0;
 }
 
-bool terminal_window_is_open(const struct terminal *terminal) {
-    return terminal->device && access(terminal->device, F_OK) == 0;
-}
-
 /* Codex lists the commands that any terminal has run, the newest last. */
-static bool has_just_asked_for_thread(void) {
-    AUTO_FREE char *path = path_in_folder("slash_command_usage.json");
+static bool has_just_asked_for_thread(const char *path) {
     json_auto_t *commands = file_read_json(path);
     struct planlatch_text newest =
         planlatch_text_of_json(json_array_get(commands, json_array_size(commands) - 1));
@@ -155,8 +160,13 @@ bool terminal_has_moved_on(struct terminal *terminal, struct wakeups *wakeups) {
     if (terminal->opened_at.tv_sec == before.tv_sec &&
         terminal->opened_at.tv_nsec == before.tv_nsec)
         return false;
+    AUTO_FREE char *commands = path_in_folder("slash_command_usage.json");
     struct terminal typed_into = {0};
-    if (has_just_asked_for_thread())
+    if (has_just_asked_for_thread(commands)) {
         process_each(consider, &(struct search){&typed_into, NULL, 1, terminal->suspects[0]});
+    } else if (terminal->opened_at.tv_sec > time(NULL) - LISTED_WITHIN_SECONDS) {
+        terminal->opened_at = before;
+        wakeups_on_change(wakeups, commands);
+    }
     return typed_into.count == 1 && typed_into.suspects[0] == terminal->suspects[0];
 }

@@ -12,7 +12,6 @@ struct terminal {
 
     /* The rest is known only of a sole suspect. */
     char *lock;   /* a file that Codex deletes as it quits */
-    char *device; /* of its window */
     char *opened; /* a folder that gains a file whenever any terminal opens a thread */
     struct timespec opened_at;
 };
@@ -31,7 +30,6 @@ bool terminal_has_gone(const struct terminal *terminal, struct wakeups *wakeups)
 
 /* Whether it went by a signal, as far as that shows: a kill, or its window's closing. */
 bool terminal_was_cut_off(const struct terminal *terminal);
-bool terminal_window_is_open(const struct terminal *terminal);
 
 /* Whether it has surely just left this thread for a new one, by /clear, /new or /fork. Codex itself
  * takes a minute to say so. The next thread that any terminal opens wakes the process. */

@@ -33,6 +33,7 @@ static void open_session(struct gemini *gemini, const json_t *event) {
         session_new(process->loop, process->socket, GEMINI_AGENT,
                     json_object_get(event, "session_id"), json_object_get(event, "cwd"), gemini);
     fields_put_new(gemini->call.session->origin, "instance", json_sprintf("%d", process->agent));
+    session_note_window(gemini->call.session, process->agent);
     struct planlatch_text path = fields_peek(event, "transcript_path");
     gemini->transcript = line_tail_at_end(path.length ? path.data : NULL);
     held_turn_release(gemini);
@@ -141,7 +142,6 @@ static void *start(const struct session_process *process, const json_t *event) {
 static void stop(void *context) {
     struct gemini *gemini = context;
     transcript_follow(gemini); /* a headless run exits as soon as it has recorded a refusal */
-    session_reply_failed(gemini->call.session, "Gemini has ended");
     /* A headless run that fails also says no more than that it ends. */
     if (!gemini->has_ended || gemini->call.is_headless)
         session_lose_agent(gemini->call.session, fields_peek(gemini->message, "content"));

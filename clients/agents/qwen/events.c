@@ -61,6 +61,7 @@ static void open_session(struct qwen *qwen, const json_t *event) {
         process->loop, process->socket, QWEN_AGENT, json_object_get(event, "session_id"),
         json_object_get(event, "cwd"), &qwen->requests);
     fields_put_new(session->origin, "instance", json_sprintf("%d", process->agent));
+    session_note_window(session, process->agent);
     qwen->is_headless = qwen_is_headless(process->agent);
     session_offer(session, qwen->is_headless ? &headless : &in_terminal);
 }

@@ -39,7 +39,6 @@ const inEditor = (Driver, title, acpArgv, ids) =>
     clearStoppedPrompt = undefined;
     settleAfterStop = undefined;
     isBehindProxy = true;
-    mayEndUnheard = false;
     #lastId = 0;
     #replies = new Map();
     #dialogs = [];

@@ -33,7 +33,6 @@ export class Gemini extends TerminalAgent {
   approveKey = "2";
   approved = /Plan approved/;
   quitCommand = "/quit";
-  mayEndUnheard = true;
 
   static get forTurns() {
     return GeminiWithReplies;

@@ -10,6 +10,8 @@
 
 #include "proto/items/turn.h"
 
+#include <sys/types.h>
+
 struct session;
 
 struct turn_adapter {
@@ -42,6 +44,7 @@ struct session_turn {
     json_t *ending;   /* the params that make the last turn an item; NULL before the first */
     enum turn_outcome outcome;
     bool outlasts_session;
+    char *window; /* see session_note_window */
     struct asking *asking;
     struct tracker *tracker; /* NULL until its turns leave items, and with no diffs */
     json_t *reply;           /* {requestId, text}, until it is known to have arrived or failed */
@@ -69,6 +72,10 @@ void session_end_turn(struct session *session, struct turn_ending ending);
  * that was under way has died, and the item of one that had ended stays. `message` may be absent,
  * and `session` NULL. */
 void session_lose_agent(struct session *session, struct planlatch_text message);
+
+/* For an agent that may say nothing when its terminal closes. The item of a turn that had ended
+ * then goes with the terminal. One under way has still died, since a kill can close it too. */
+void session_note_window(struct session *session, pid_t agent);
 
 /* What it is doing now, in a few words; NULL for nothing. An idle session's is a command that goes
  * on running. */

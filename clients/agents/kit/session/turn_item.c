@@ -8,6 +8,7 @@
 #include "proto/items/ids.h"
 #include "proto/items/summary.h"
 #include "proto/support/alloc.h"
+#include "proto/support/linux_process.h"
 
 #define REASON_SESSION_ENDED "the session ended before the agent had confirmed it"
 
@@ -206,7 +207,13 @@ void session_lose_agent(struct session *session, struct planlatch_text message) 
                                                   .error = planlatch_text_of_json(error)});
         ask_new(session, json_object());
     }
-    turn->outlasts_session = true;
+    turn->outlasts_session =
+        session->state == SESSION_WORKING || !turn->window || access(turn->window, F_OK) == 0;
+}
+
+void session_note_window(struct session *session, pid_t agent) {
+    free(session->turn.window);
+    session->turn.window = process_window(agent);
 }
 
 static void confirm_reply(struct session *session, const char *failure) {
@@ -227,6 +234,7 @@ void turn_close(struct session *session) {
     json_t *const owned[] = {turn->activity, turn->calls, turn->ending, turn->reply_failure};
     for (size_t i = 0; i < COUNT_OF(owned); i++)
         json_decref(owned[i]);
+    free(turn->window);
 }
 
 json_t *session_reply_text(const struct session *session) {
