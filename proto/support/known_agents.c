@@ -151,12 +151,6 @@ static bool is_at_or_above(pid_t ancestor, pid_t pid) {
     return true;
 }
 
-static bool have_same_variable(pid_t one, pid_t other, const char *name) {
-    AUTO_FREE char *first = process_variable(one, name);
-    AUTO_FREE char *second = process_variable(other, name);
-    return first && second ? strcmp(first, second) == 0 : first == second;
-}
-
 /* A person inherits the agent's variable too, from a tmux server or an editor that the agent
  * started. But the person then has another terminal than the agent's. */
 static bool was_left_by(const struct process_status *orphan, const struct known_agent *agent) {
@@ -168,10 +162,10 @@ static bool was_left_by(const struct process_status *orphan, const struct known_
         return false;
     static const char *const of_terminal[] = {"TMUX", "TMUX_PANE", "STY", "ZELLIJ", "TERM_PROGRAM"};
     for (size_t i = 0; i < COUNT_OF(of_terminal); i++)
-        if (!have_same_variable(orphan->pid, agent->pid, of_terminal[i]))
+        if (!processes_share_variable(orphan->pid, agent->pid, of_terminal[i]))
             return false;
     return strtol(value, NULL, 10) == agent->pid ||
-           !have_same_variable(orphan->pid, agent->pid, agent->variable);
+           !processes_share_variable(orphan->pid, agent->pid, agent->variable);
 }
 
 /* The agent that `process` is, or that left it in the background; 0 for none. */

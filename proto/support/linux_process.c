@@ -131,6 +131,12 @@ char *process_variable(pid_t process, const char *name) {
     return find_value(process, "environ", name);
 }
 
+bool processes_share_variable(pid_t one, pid_t other, const char *name) {
+    AUTO_FREE char *first = process_variable(one, name);
+    AUTO_FREE char *second = process_variable(other, name);
+    return first && second ? strcmp(first, second) == 0 : first == second;
+}
+
 char *process_program(pid_t process) {
     return read_link_new(alloc_format("/proc/%d/exe", process));
 }

@@ -35,6 +35,9 @@ char *process_program(pid_t process);
 char *process_folder(pid_t process);
 char *process_window(pid_t process); /* its input's terminal, a file that goes when that closes */
 
+/* Whether both started with the same value for it, or both with none. */
+bool processes_share_variable(pid_t one, pid_t other, const char *name);
+
 bool process_has_argument(pid_t process, const char *argument);
 
 /* Whether the option is an argument, alone or with "=" and a value. */

@@ -4,6 +4,7 @@
 #include "clients/base/system/file.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux_process.h"
+#include "proto/text.h"
 
 #include <string.h>
 #include <sys/stat.h>
@@ -30,8 +31,7 @@ static bool is_fork(pid_t process, const char *program) {
 /* 0 for a process that cannot be the one. */
 static int fit_of(pid_t process, const char *cwd) {
     AUTO_FREE char *program = process_program(process);
-    if (!program || strncmp(basename(program), "codex", strlen("codex")) != 0 ||
-        is_fork(process, program))
+    if (!program || !string_after(basename(program), "codex") || is_fork(process, program))
         return 0;
     time_t last_input = process_last_input(process);
     AUTO_FREE char *folder = process_folder(process);
@@ -57,15 +57,9 @@ struct search {
     pid_t sibling; /* if not 0, only a process with the same folder of settings counts */
 };
 
-static bool have_same_variable(pid_t one, pid_t other, const char *name) {
-    AUTO_FREE char *first = process_variable(one, name);
-    AUTO_FREE char *second = process_variable(other, name);
-    return strcmp(first ? first : "", second ? second : "") == 0;
-}
-
 static bool are_siblings(pid_t one, pid_t other) {
-    return have_same_variable(one, other, codex_agent.folder_variable) &&
-           have_same_variable(one, other, "HOME");
+    return processes_share_variable(one, other, codex_agent.folder_variable) &&
+           processes_share_variable(one, other, "HOME");
 }
 
 static void consider(pid_t process, void *context) {

@@ -5,6 +5,7 @@
 #include "clients/agents/kit/items/questions.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -137,7 +138,7 @@ static json_t *words_after_approval(const struct wait *wait) {
 json_t *held_call_end(struct held_call *call, const json_t *event) {
     struct wait *wait = held_call_wait(call);
     const char *shown = fields_peek(json_object_get(event, "tool_response"), "returnDisplay").data;
-    bool is_approved = shown && strncmp(shown, APPROVED, strlen(APPROVED)) == 0;
+    bool is_approved = string_after(shown, APPROVED);
     if (!wait || call->hook)
         return NULL;
     json_t *reply = is_approved && call->link.path ? words_after_approval(wait) : NULL;

@@ -4,6 +4,7 @@
 #include "held_turn.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <string.h>
 
@@ -14,11 +15,6 @@
 
 /* AfterAgent follows most errors of the API at once, and some never. */
 #define AFTER_AGENT_LAG_MS 3000
-
-/* NULL unless the text has that opening. */
-static const char *after(const char *opening, const char *text) {
-    return strncmp(text, opening, strlen(opening)) == 0 ? text + strlen(opening) : NULL;
-}
 
 void transcript_forget_turn(struct gemini *gemini) {
     json_decref(TAKE(gemini->message));
@@ -49,7 +45,7 @@ static void end_turn(struct gemini *gemini, struct turn_ending ending) {
 
 static void take_notice(struct gemini *gemini, const char *notice) {
     struct session *session = gemini->call.session;
-    const char *blocked = after(BLOCKED, notice), *stopped = after(STOPPED, notice);
+    const char *blocked = string_after(notice, BLOCKED), *stopped = string_after(notice, STOPPED);
     if (blocked || stopped)
         held_call_take_error(&gemini->call, notice);
     if (strcmp(notice, "Request cancelled.") == 0) {
@@ -76,7 +72,7 @@ static void take_error(struct gemini *gemini, const char *error) {
         return;
     json_decref(gemini->error);
     gemini->error = json_string(error);
-    if (after(API_ERROR, error))
+    if (string_after(error, API_ERROR))
         gemini->fails_at = wakeups_now(gemini->process->wakeups) + AFTER_AGENT_LAG_MS;
 }
 

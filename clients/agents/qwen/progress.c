@@ -2,8 +2,7 @@
 
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
-
-#include <string.h>
+#include "proto/text.h"
 
 /* Qwen streams a failure as if its model had said it. */
 #define API_ERROR "[API Error"
@@ -11,7 +10,7 @@
 static bool is_from_model(const json_t *streamed) {
     const char *text = fields_peek(json_object_get(streamed, "delta"), "text").data;
     if (text)
-        return strncmp(text, API_ERROR, strlen(API_ERROR)) != 0;
+        return !string_after(text, API_ERROR);
     return fields_is(streamed, "type", "content_block_start") &&
            !fields_is(json_object_get(streamed, "content_block"), "type", "text");
 }
