@@ -54,7 +54,13 @@ scenario(
       ["doctor"],
     ]) {
       const { out, err } = await world.cli(...args);
-      for (const name of names) assert.ok((out + err).includes(name), `${args}: ${name}`);
+      const offersOnlyHooks = args.includes("hook") && !args.includes("nobody");
+      for (const name of names)
+        assert.equal(
+          (out + err).includes(name),
+          name !== "acp" || !offersOnlyHooks,
+          `${args}: ${name}`,
+        );
     }
   },
   { daemon: false },
