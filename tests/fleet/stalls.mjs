@@ -73,9 +73,10 @@ async function startUnreachable(world) {
   return `nats://127.0.0.1:${port}`;
 }
 
+/** A client that finds its daemon later than its server connects anew, so this waits for both. */
 async function connectedTo(box, { url }) {
   launchShare(box, url);
-  await box.logs("share", ": connected");
+  await box.doctorSays(/connected to nats:[^]*items on offer/);
 }
 
 const linkTo = async (world) => startLink(world, await new Server(world).start());
