@@ -131,3 +131,15 @@ scenario("completion offers each command the ids that it takes", async (world) =
   ])
     assert.deepEqual((await print(world, "complete", "--", command)).match(/^\w\S*/gm), ids);
 });
+
+scenario("completion takes its ids from the socket that was typed", async (world) => {
+  await world.connect().request({ requestId: "plan" });
+  const offered = async (...words) =>
+    (await print(world, "complete", "--", "approve", ...words)).match(/^\w\S*/gm) ?? [];
+  for (const [path, ids] of [
+    [world.socket, ["plan"]],
+    [world.path("absent.sock"), []],
+  ])
+    for (const words of [["--socket", path], [`--socket=${path}`], ["--socket", "=", path]])
+      assert.deepEqual(await offered(...words), ids);
+});

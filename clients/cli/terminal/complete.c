@@ -15,6 +15,7 @@
 #include <string.h>
 
 #define COMPLETION_TIMEOUT_MS 500
+#define SOCKET_JOINED "--socket="
 
 static void offer_options(const struct command_option *option) {
     for (; option->name; option++)
@@ -82,11 +83,11 @@ static void offer_records(const json_t *records, bool (*fits)(const json_t *reco
     }
 }
 
-static void offer_ids(const struct command *command) {
+static void offer_ids(const struct command *command, const char *socket) {
     const struct id_offer *offer = id_offers;
     while (offer->command && strcmp(offer->command, command->name) != 0)
         offer++;
-    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(NULL, NULL);
+    AUTO_CLIENT struct planlatch_client *client = planlatch_client_connect(socket, NULL);
     if (client && offer->fits_item) {
         const char *state =
             offer->has_history ? "all" : planlatch_state_name(PLANLATCH_STATE_PENDING);
@@ -115,9 +116,9 @@ static void offer_choices(const char *choices) {
     putchar('\n');
 }
 
-static void offer_operands(const struct command *command) {
+static void offer_operands(const struct command *command, const char *socket) {
     if (command_takes(command, "ID") || command_takes(command, "SESSION"))
-        offer_ids(command);
+        offer_ids(command, socket);
     else if (command_takes(command, "AGENT"))
         offer_agents(command);
     else if (command_takes(command, "|"))
@@ -126,10 +127,16 @@ static void offer_operands(const struct command *command) {
 
 int command_complete(const struct invocation *invocation) {
     const struct command *command = NULL;
-    const char *last = "";
-    for (char **word = invocation->operands; *word; last = *word++)
-        if (!command)
+    const char *last = "", *socket = NULL;
+    for (char **word = invocation->operands; *word; last = *word++) {
+        /* bash makes three words of --socket=PATH, and the other shells one. */
+        if (strcmp(last, "--socket") == 0 || (socket == last && strcmp(last, "=") == 0))
+            socket = *word;
+        else if (strncmp(*word, SOCKET_JOINED, strlen(SOCKET_JOINED)) == 0)
+            socket = *word + strlen(SOCKET_JOINED);
+        else if (!command)
             command = command_named(*word);
+    }
 
     const struct command_option *awaiting = option_awaiting_value(common_options, last);
     if (command && !awaiting)
@@ -142,7 +149,7 @@ int command_complete(const struct invocation *invocation) {
         if (known->summary)
             printf("%s\t%s\n", known->name, known->summary);
     if (command) {
-        offer_operands(command);
+        offer_operands(command, socket);
         offer_options(command->options);
     }
     offer_options(common_options);
