@@ -147,19 +147,6 @@ scenario("a huge plan of distinct words is indexed off the loop", async (world) 
   );
 });
 
-scenario("registering with 9,900 plans pending encodes none of them again", async (world) => {
-  const agent = world.connect();
-  const storing = await ticksOf(world, async () => {
-    for (let i = 0; i < 9900; i++) agent.call("plan.request", { summary: `Plan ${i}` });
-    await agent.sync();
-  });
-  const registering = await ticksOf(world, async () => {
-    for (let i = 0; i < 10; i++)
-      assert.equal((await world.connect().call("ui.register")).plans.length, 9900);
-  });
-  assert.ok(registering.loop < storing.loop / 3, `${registering.loop} and ${storing.loop} ticks`);
-});
-
 scenario(
   "a timeout fires although the clock is set back",
   async (world) => {

@@ -125,6 +125,34 @@ START_TEST(seen_mark_only_moves_forward_and_is_announced_when_it_does) {
     ASSERT_MEMBERS(call(&watcher, "prompt.list", "{}"), "{'seenThrough':2}");
 }
 
+/* For each thread, since the indexer uses jansson too. */
+static _Thread_local size_t json_allocations;
+
+static void *allocate_counted(size_t size) {
+    json_allocations++;
+    return malloc(size);
+}
+
+static size_t json_allocations_to_register(size_t pending) {
+    json_allocations = 0;
+    send_call(&watcher, "ui.register", "{}");
+    const char *reply = far_end_next_line(&watcher);
+    size_t count = json_allocations;
+    const json_t *result = json_object_get(keep_json(json_loads(reply, 0, NULL)), "result");
+    ck_assert_uint_eq(json_array_size(json_object_get(result, "plans")), pending);
+    return count;
+}
+
+START_TEST(registering_parses_and_encodes_no_pending_item_again) {
+    json_set_alloc_funcs(allocate_counted, free);
+    request_plan("first");
+    size_t with_one = json_allocations_to_register(1);
+    ck_assert_uint_gt(with_one, 0);
+    for (int i = 1; i < 50; i++)
+        request_plan(FORMATTED("p%d", i));
+    ck_assert_uint_eq(json_allocations_to_register(50), with_one);
+}
+
 void add_tests(TCase *tests) {
     tcase_add_checked_fixture(tests, service_set_up, service_tear_down);
     ADD_TABLE(tests, bad_line_gets_its_error_and_the_connection_goes_on, bad_lines);
@@ -136,4 +164,5 @@ void add_tests(TCase *tests) {
     tcase_add_test(tests, deletion_is_announced_and_has_wiped_the_files_when_it_replies);
     tcase_add_test(tests, daemon_may_stop_in_the_middle_of_a_deletion);
     tcase_add_test(tests, seen_mark_only_moves_forward_and_is_announced_when_it_does);
+    tcase_add_test(tests, registering_parses_and_encodes_no_pending_item_again);
 }
