@@ -70,6 +70,21 @@ function replies(trying) {
     assert.equal(draft.feedback, trial.prompt);
   });
 
+  trying("a reply whose request fails has that error, and can be sent again", async (trial) => {
+    const { agent, model } = trial;
+    const turn = await finish(trial);
+    model.failure = agent.failure;
+    await trial.reply(turn);
+    await assertNotApplied(trial.ui, turn, agent.showsError);
+    const failed = await trial.turn("failed");
+    model.failure = undefined;
+    const { draft } = await trial.ui.call("draft.get", { requestId: failed.requestId });
+    await trial.reply(failed, draft.feedback);
+    await assertApplied(trial.ui, failed);
+    await trial.turn("finished");
+    assert.equal(JSON.stringify(model.lastRequest).split(trial.prompt).length, 2);
+  });
+
   trying("a reply that another hook blocks is not applied", async (trial) => {
     const turn = await finish(trial);
     await trial.reply(turn, "a FORBIDDEN thing");

@@ -55,7 +55,7 @@ void held_turn_begin(struct gemini *gemini, struct hook_caller *hook, struct tur
     if (session_reply_text(session) && !ending.error.data)
         ending = (struct turn_ending){
             TURN_FAILED, .error = planlatch_text_of("Your reply did not arrive: " NOT_SENT)};
-    session_reply_failed(session, NOT_SENT);
+    session_reply_failed(session, gemini->error ? json_string_value(gemini->error) : NOT_SENT);
     hook_caller_reply_new(gemini->turn.hook, NULL);
     gemini->turn.hook = hook;
     /* Gemini prompts its model by itself if that has said nothing to its calls' results. */
