@@ -45,10 +45,7 @@ conformance(OpenCode, (trying) => {
     await assertApplied(ui, slow);
     await trial.answer(other, { allowed: false, feedback: "Use SCONS." });
     await trial.until(async () => !(await agent.shows("permission")));
-    await agent.terminal.pressUntil(
-      "Escape",
-      (screen) => !/interrupt *\n|esc.*interrupt/.test(screen),
-    );
+    await agent.interrupt();
     await assertNotApplied(ui, other, /not seen to get your words/);
     await trial.sessionIs("idle");
     assert.doesNotMatch(model.told, /SCONS/);

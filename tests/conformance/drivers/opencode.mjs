@@ -43,8 +43,11 @@ export class OpenCode extends TerminalAgent {
   leavesShellKey = "Escape";
   isPlanningIn = ({ tools }) => tools.some((tool) => tool.function.name === "plan_exit");
 
-  interrupt() {
-    return this.terminal.pressUntil("Escape", (screen) => !/esc.*interrupt/.test(screen));
+  /** The screen may lag, and a hint that is not drawn yet would pass for one that has gone. */
+  async interrupt() {
+    const hint = /esc.*interrupt|interrupt *\n/;
+    await this.terminal.see(hint);
+    await this.terminal.pressUntil("Escape", (screen) => !hint.test(screen));
   }
 
   async prepare() {
