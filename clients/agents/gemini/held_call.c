@@ -85,8 +85,8 @@ static json_t *plan_file_of(const json_t *event) {
         const char *plans = fields_peek(event, GEMINI_PLANS_FOLDER).data;
         AUTO_FREE char *real_plans = plans ? realpath(plans, NULL) : NULL;
         /* An edit is written there, so it must be no other file. */
-        if (real && real_plans && strncmp(real, real_plans, strlen(real_plans)) == 0 &&
-            real[strlen(real_plans)] == '/')
+        const char *rest = real_plans ? string_after(real, real_plans) : NULL;
+        if (rest && *rest == '/')
             return json_string(real);
     }
     return NULL;

@@ -3,6 +3,7 @@
 #include "clients/base/system/file.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -90,9 +91,10 @@ static void add_findings(json_t *all, const char *socket_path, const char *servi
     int count = scandir(dirname(folder), &entries, NULL, alphasort);
     for (int i = 0; i < count; i++) {
         AUTO_FREE struct dirent *entry = entries[i];
-        if (strncmp(entry->d_name, name, strlen(name)) != 0)
+        const char *suffix = string_after(entry->d_name, name);
+        if (!suffix)
             continue;
-        AUTO_FREE char *path = alloc_format("%s%s", stem, entry->d_name + strlen(name));
+        AUTO_FREE char *path = alloc_format("%s%s", stem, suffix);
         json_auto_t *findings = read_findings(path);
         for (size_t at = 0; at < json_array_size(findings); at++)
             json_object_set_new(json_array_get(findings, at), "service", json_string(service));

@@ -15,7 +15,6 @@
 #include <string.h>
 
 #define COMPLETION_TIMEOUT_MS 500
-#define SOCKET_JOINED "--socket="
 
 static void offer_options(const struct command_option *option) {
     for (; option->name; option++)
@@ -130,10 +129,11 @@ int command_complete(const struct invocation *invocation) {
     const char *last = "", *socket = NULL;
     for (char **word = invocation->operands; *word; last = *word++) {
         /* bash makes three words of --socket=PATH, and the other shells one. */
+        const char *joined = string_after(*word, "--socket=");
         if (strcmp(last, "--socket") == 0 || (socket == last && strcmp(last, "=") == 0))
             socket = *word;
-        else if (strncmp(*word, SOCKET_JOINED, strlen(SOCKET_JOINED)) == 0)
-            socket = *word + strlen(SOCKET_JOINED);
+        else if (joined)
+            socket = joined;
         else if (!command)
             command = command_named(*word);
     }

@@ -1,6 +1,7 @@
 #include "emphasis.h"
 
 #include "proto/support/cleanup.h"
+#include "proto/text.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -100,7 +101,7 @@ static bool starts_with_command(const char *word) {
                                            "mv ",    "cp ",      "rsync ",  "chmod ", "chown ",
                                            "pkill ", "killall ", "ls ",     "cat ",   "echo "};
     for (size_t i = 0; i < COUNT_OF(commands); i++)
-        if (strncmp(word, commands[i], strlen(commands[i])) == 0)
+        if (string_after(word, commands[i]))
             return true;
     return false;
 }

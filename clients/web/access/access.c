@@ -1,6 +1,7 @@
 #include "access.h"
 
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <ctype.h>
 #include <sodium.h>
@@ -68,7 +69,7 @@ char *access_read_url(const char *typed, struct planlatch_error *error) {
     AUTO_FREE char *url = alloc_string(planlatch_text_trim(planlatch_text_of(typed)));
     for (char *letter = url; *letter; letter++)
         *letter = (char)tolower((unsigned char)*letter);
-    if (strncmp(url, HTTPS, strlen(HTTPS)) != 0) {
+    if (!string_after(url, HTTPS)) {
         planlatch_fail(error, PLANLATCH_ERROR_INVALID_PARAMS,
                        "--url or $PLANLATCH_URL must start with " HTTPS);
         return NULL;

@@ -2,6 +2,7 @@
 
 #include "clients/base/system/file.h"
 #include "proto/support/alloc.h"
+#include "proto/text.h"
 
 #include <ctype.h>
 #include <planlatch/framing.h>
@@ -33,7 +34,7 @@ static char *blank(char *at, size_t length) {
 
 struct jsonc jsonc_scan(struct planlatch_text text) {
     struct jsonc jsonc = {.plain = alloc_string(text)};
-    jsonc.extras = strncmp(jsonc.plain, BOM, strlen(BOM)) == 0 ? JSONC_BOM : 0;
+    jsonc.extras = string_after(jsonc.plain, BOM) ? JSONC_BOM : 0;
     char *at = blank(jsonc.plain, jsonc.extras ? strlen(BOM) : 0);
     char *last = NULL, *comma_after_value = NULL;
     while (*at) {
