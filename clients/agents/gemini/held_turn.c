@@ -52,10 +52,11 @@ void held_turn_release(struct gemini *gemini) {
 void held_turn_begin(struct gemini *gemini, struct hook_caller *hook, struct turn_ending ending) {
     static const struct turn_adapter held = {.reply = reply, .release = release};
     struct session *session = gemini->call.session;
-    if (session_reply_text(session) && !ending.error.data)
+    const char *error = ending.error.data;
+    if (session_reply_text(session) && !error)
         ending = (struct turn_ending){
             TURN_FAILED, .error = planlatch_text_of("Your reply did not arrive: " NOT_SENT)};
-    session_reply_failed(session, gemini->error ? json_string_value(gemini->error) : NOT_SENT);
+    session_reply_failed(session, error ? error : NOT_SENT);
     hook_caller_reply_new(gemini->turn.hook, NULL);
     gemini->turn.hook = hook;
     /* Gemini prompts its model by itself if that has said nothing to its calls' results. */
