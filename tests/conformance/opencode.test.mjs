@@ -41,6 +41,8 @@ conformance(OpenCode, (trying) => {
     const [slow, other] = (await pendingItems(ui, 2)).sort(({ ask }) =>
       ask.detail.includes("sleep") ? -1 : 1,
     );
+    // The screen lags behind the inbox, and a dialog that showed late would take the Esc below.
+    await trial.until(() => agent.shows("permission"));
     await trial.answer(slow, { allowed: true });
     await assertApplied(ui, slow);
     await trial.answer(other, { allowed: false, feedback: "Use SCONS." });

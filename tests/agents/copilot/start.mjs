@@ -86,10 +86,10 @@ const ASKING = /Plan Ready for Review|Do you want to|Allow path access/;
 
 /** Lets the turn run to its end, with a yes to each dialog. After Esc, Copilot may drop the next key. */
 async function endTurn(terminal) {
-  await terminal.pressUntil(
-    "Enter",
-    (screen) => /open sidebar/.test(screen) && !ASKING.test(screen),
-  );
+  const asksOrRests = (screen) => ASKING.test(screen) || /open sidebar/.test(screen);
+  // Only a dialog gets Enter: a spare one that Copilot reads with the next prompt sends that prompt.
+  while (ASKING.test(await terminal.see({ test: asksOrRests })))
+    await terminal.pressUntil("Enter", (screen) => !ASKING.test(screen));
 }
 
 /** Copilot ignores Enter for a moment after a dialog. */
