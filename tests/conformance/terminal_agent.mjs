@@ -105,20 +105,19 @@ export class TerminalAgent {
     return this.planning.test(await this.screen());
   }
 
-  /** Presses again as soon as the next mode shows. */
+  /** Presses only on a screen that names a mode: on any other, the wanted one may be on its way. */
   async setPlanning(wanted) {
-    const isThere = (screen) => (wanted ? this.planning : this.notPlanning).test(screen);
-    const modeOn = (screen) => this.modes && screen.match(this.modes)?.[0];
+    const modeOn = (screen) => screen.match(this.modes)?.[0];
     await until(
       async () => {
         const screen = await this.screen();
-        if (isThere(screen)) return true;
-        const isNext = (now) => isThere(now) || (modeOn(now) ?? modeOn(screen)) !== modeOn(screen);
+        if ((wanted ? this.planning : this.notPlanning).test(screen)) return true;
+        const mode = modeOn(screen);
+        if (!mode) return false;
+        const isNext = (now) => (modeOn(now) ?? mode) !== mode;
         // A slow agent may take both presses, and then only passes through the next mode.
-        // A screen that named no mode cannot show that this press is the one that changed it.
         const presses = await this.terminal.pressUntil(this.modeKey, isNext);
-        const isSure = presses <= 1 && (modeOn(screen) || !this.modes);
-        await delay(isSure ? this.modePauseMs : 1500);
+        await delay(presses <= 1 ? this.modePauseMs : 1500);
       },
       () => this.screen(),
     );

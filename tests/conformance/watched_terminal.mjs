@@ -1,5 +1,6 @@
 import { createInterface } from "node:readline";
 import { Terminal } from "../support/terminal.mjs";
+import { until } from "../support/until.mjs";
 
 const CLOSED = "(the terminal has closed)";
 
@@ -29,7 +30,20 @@ export class WatchedTerminal extends Terminal {
     return client;
   }
 
+  /** An agent's frame reaches tmux in pieces, so a screen counts only when two looks agree. */
   screen(...flags) {
+    let last;
+    return until(
+      async () => {
+        const before = last;
+        last = await this.#capture(flags);
+        return last === before && last;
+      },
+      () => last,
+    );
+  }
+
+  #capture(flags) {
     this.#client ??= this.#attach();
     if (this.#client.stdout.closed) return Promise.resolve(CLOSED);
     this.#client.stdin.write(`capture-pane -p ${flags.join(" ")}\n`);

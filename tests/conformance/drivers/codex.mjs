@@ -31,7 +31,8 @@ export class Codex extends TerminalAgent {
   // The effort reads "default" until the thread has started, which undoes a mode chosen before it.
   ready = /GPT-\S+ low .*· /;
   planning = /Plan mode[^\n]*\n[^\n]*\n*$|Plan mode[^\n]*\n*$/;
-  notPlanning = { test: (screen) => !this.planning.test(screen) };
+  notPlanning = { test: (screen) => this.ready.test(screen) && !this.planning.test(screen) };
+  modes = /GPT-\S+ (low|high)(?= .*· )/;
   dialogs = {
     plan: /Implement this plan\?/,
     permission: /Would you like to (run|make) the following/,

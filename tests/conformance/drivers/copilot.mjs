@@ -68,13 +68,7 @@ export class Copilot extends TerminalAgent {
     await this.terminal.pressUntil("Enter", (screen) => !inBox(screen));
   }
 
-  /** The screen names no mode until it shows the turn's end, so a press before that goes uncounted. */
-  async setPlanning(wanted) {
-    await this.terminal.see(this.modes);
-    await super.setPlanning(wanted);
-  }
-
-  /** A command that is typed before then is queued, and never run. */
+  /** The screen names no mode during a turn. A command that is typed then is queued, and never run. */
   async quit() {
     await this.terminal.see(this.modes);
     await super.quit();

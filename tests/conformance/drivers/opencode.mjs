@@ -30,6 +30,7 @@ export class OpenCode extends TerminalAgent {
   modeKey = "Tab";
   planning = /┃ +Plan · one/;
   notPlanning = /┃ +Build · one/;
+  modes = /(?<=┃ +)(Plan|Build) · one/;
   dialogs = {
     plan: /Would you like to switch to the build[^]*esc dismiss/,
     permission: /Permission required/,
