@@ -2,7 +2,6 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { dirname } from "node:path";
 import { assertApplied, assertNotApplied, logging, ran } from "../agents/waits.mjs";
-import { Terminal } from "../support/terminal.mjs";
 import { scenario } from "../support/world.mjs";
 import { codexTurns } from "./codex/turns.mjs";
 import { codexWaits } from "./codex/waits.mjs";
@@ -85,8 +84,11 @@ function answers(trying) {
 
   trying("an allowed command that Esc then stops is applied", async (trial) => {
     const prompt = await askToRun(trial, "touch started; sleep 600");
+    await trial.until(() => trial.agent.shows("permission"));
     await trial.answer(prompt, { allowed: true });
     await trial.until(() => existsSync(trial.world.path("project/started")));
+    // A dialog that is still drawn would take the Esc.
+    await trial.until(async () => !(await trial.agent.shows("permission")));
     await trial.agent.interrupt();
     await assertApplied(trial.ui, prompt);
     await trial.sessionIs("idle");
@@ -121,9 +123,9 @@ function answers(trying) {
   });
 
   async function inSecondTerminal(trial, argv, body) {
-    const { agent, world } = trial;
+    const { agent } = trial;
     const first = agent.terminal;
-    agent.terminal = await Terminal.open(world, argv, { env: agent.env });
+    agent.terminal = await agent.openTerminal(argv);
     await agent.terminal.see(agent.ready);
     await trial.propose();
     await body(agent.terminal);

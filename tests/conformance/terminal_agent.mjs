@@ -65,8 +65,12 @@ export class TerminalAgent {
     this.world = world;
   }
 
+  openTerminal(argv) {
+    return WatchedTerminal.open(this.world, argv, { env: this.env, rows: 60 });
+  }
+
   async start() {
-    this.terminal = await WatchedTerminal.open(this.world, this.argv, { env: this.env, rows: 60 });
+    this.terminal = await this.openTerminal(this.argv);
     await this.greet?.();
     await this.terminal.see(this.ready);
   }

@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { dirname } from "node:path";
 import { assertApplied, assertNotApplied, logging } from "../../agents/waits.mjs";
 import { procFile } from "../../support/processes.mjs";
-import { Terminal } from "../../support/terminal.mjs";
 import { CODEX, stopServers } from "../drivers/codex.mjs";
 import { SPAWN, askInPassing, shell, untilFile } from "./waits.mjs";
 
@@ -138,7 +137,7 @@ function withServer(trying) {
     const idle = world.processes(/^planlatch session/);
     const first = agent.terminal;
     const folder = dirname(world.write("project/other/README", ""));
-    agent.terminal = await Terminal.open(world, ["-C", folder, CODEX], { env: agent.env });
+    agent.terminal = await agent.openTerminal(["-C", folder, CODEX]);
     await agent.terminal.see(agent.ready);
     await agent.prompt("/clear");
     await trial.say();
