@@ -193,8 +193,9 @@ scenario(
     save.release();
     const { response, editedPlan } = await result;
     assert.deepEqual([response.feedback, editedPlan], ["mine", undefined]);
-    assert.deepEqual(calls.slice(0, 3), ["draft.save", "draft.save done", "answer"]);
+    // The agent's result can get here before the browser's report of the call.
     await see(page, "Your edit was not sent");
+    assert.deepEqual(calls.slice(0, 3), ["draft.save", "draft.save done", "answer"]);
     assert.deepEqual((await savedDraft(ui)).draft, { editedPlan: "# Theirs\n" });
   },
 );
