@@ -7,8 +7,11 @@ set(same_in_every_build "^(layers/.*|fuzz|cli/parts|service/(fleet|install|stati
 string(JOIN "|" about_threads "^unit/(daemon|web)/" "^cli/history$" "^service/disk$"
     "^protocol/(crash|log_reset|loop|plans|restart)$" "^fleet/(outages|trust)$"
     "^ui/(blocked_prompts|web/(concurrency|devices|server))$")
+# Each of these starts several agents at once, and a start takes seconds of CPU.
+set(needs_two_cores "conformance/(copilot|gemini|opencode|qwen)$")
 # ctest starts the costliest tests first, so that short ones fill the end of a run.
-set(longest_first "^conformance/|^fuzz" "^agents/" "^(thread/)?(fleet/|protocol/loop)|^service/install"
+set(longest_first "${needs_two_cores}" "^conformance/|^fuzz" "^agents/"
+    "^(thread/)?(fleet/|protocol/loop)|^service/install"
     "^ui/(web/|drafts_)" "^(thread|ui|service|protocol|compat)/|^cli/parts")
 
 # The tier is a label: "quick" for `./test.sh`, "full" for --all, "threads" for --threads alone.
@@ -33,6 +36,9 @@ function(add_test_in_tier tier name)
     add_test(NAME ${name} COMMAND ${ARGN})
     set_tests_properties(${name} PROPERTIES LABELS ${tier} COST ${cost} TIMEOUT 900 SKIP_RETURN_CODE 77
         ENVIRONMENT "PLANLATCH_BUILD=${PROJECT_BINARY_DIR};PLANLATCH_RELEASED_BUILD=${PLANLATCH_RELEASED_BUILD}")
+    if(name MATCHES "${needs_two_cores}")
+        set_tests_properties(${name} PROPERTIES PROCESSORS 2)
+    endif()
 endfunction()
 
 # One test for each file that matches. The other arguments are the command that runs a file.
