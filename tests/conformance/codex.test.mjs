@@ -84,11 +84,8 @@ function answers(trying) {
 
   trying("an allowed command that Esc then stops is applied", async (trial) => {
     const prompt = await askToRun(trial, "touch started; sleep 600");
-    await trial.until(() => trial.agent.shows("permission"));
-    await trial.answer(prompt, { allowed: true });
+    await trial.clearDialog(() => trial.answer(prompt, { allowed: true }));
     await trial.until(() => existsSync(trial.world.path("project/started")));
-    // A dialog that is still drawn would take the Esc.
-    await trial.until(async () => !(await trial.agent.shows("permission")));
     await trial.agent.interrupt();
     await assertApplied(trial.ui, prompt);
     await trial.sessionIs("idle");
@@ -122,19 +119,10 @@ function answers(trying) {
     assert.deepEqual([from, to].map(existsSync), [false, true]);
   });
 
-  async function inSecondTerminal(trial, argv, body) {
-    const { agent } = trial;
-    const first = agent.terminal;
-    agent.terminal = await agent.openTerminal(argv);
-    await agent.terminal.see(agent.ready);
-    await trial.propose();
-    await body(agent.terminal);
-    agent.terminal = first;
-  }
-
   trying("a second terminal's plan has that terminal's pane, and goes with it", async (trial) => {
     const elsewhere = ["-C", dirname(trial.world.write("project/other/README", "")), CODEX];
-    await inSecondTerminal(trial, elsewhere, async (second) => {
+    await trial.inSecondTerminal(elsewhere, async (second) => {
+      await trial.propose();
       const plan = await trial.pending();
       assert.equal(plan.terminal.tmuxSocket, second.socket);
       await second.close();
@@ -143,13 +131,13 @@ function answers(trying) {
   });
 
   trying("a terminal that runs its thread by itself still shows its waits", async (trial) => {
-    await inSecondTerminal(trial, [CODEX, "--no-daemon"], async (second) => {
+    await trial.inSecondTerminal([CODEX, "--no-daemon"], async () => {
+      await trial.propose();
       assert.match((await trial.sessionIs("waiting")).message, /implement its plan/);
       await trial.agent.dismiss("plan");
       await trial.say([trial.agent.questionStep()]);
       await trial.until(() => trial.agent.shows("question"));
       assert.match((await trial.sessionIs("waiting")).message, /asks a question/);
-      await second.close();
     });
   });
 

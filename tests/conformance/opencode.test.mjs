@@ -41,12 +41,11 @@ conformance(OpenCode, (trying) => {
     const [slow, other] = (await pendingItems(ui, 2)).sort(({ ask }) =>
       ask.detail.includes("sleep") ? -1 : 1,
     );
-    // The screen lags behind the inbox, and a dialog that showed late would take the Esc below.
-    await trial.until(() => agent.shows("permission"));
-    await trial.answer(slow, { allowed: true });
-    await assertApplied(ui, slow);
-    await trial.answer(other, { allowed: false, feedback: "Use SCONS." });
-    await trial.until(async () => !(await agent.shows("permission")));
+    await trial.clearDialog(async () => {
+      await trial.answer(slow, { allowed: true });
+      await assertApplied(ui, slow);
+      await trial.answer(other, { allowed: false, feedback: "Use SCONS." });
+    });
     await agent.interrupt();
     await assertNotApplied(ui, other, /not seen to get your words/);
     await trial.sessionIs("idle");
@@ -56,10 +55,8 @@ conformance(OpenCode, (trying) => {
   trying("a prompt that another plugin blocks is not the session's", async (trial) => {
     await trial.agent.setPlanning(false);
     await trial.say([trial.agent.commandStep("until [ -e go ]; do sleep 0.1; done")]);
-    // The screen lags behind the inbox, and a dialog that showed late would take the keys below.
-    await trial.until(() => trial.agent.shows("permission"));
-    await trial.answer(await trial.pending("permission"), { allowed: true });
-    await trial.until(async () => !(await trial.agent.shows("permission")));
+    const prompt = await trial.pending("permission");
+    await trial.clearDialog(() => trial.answer(prompt, { allowed: true }));
     await trial.agent.terminal.see("esc interrupt");
     await trial.agent.prompt("a FORBIDDEN thing");
     await trial.agent.terminal.see("Failed to send");

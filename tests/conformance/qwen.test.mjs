@@ -50,10 +50,8 @@ conformance(Qwen, (trying) => {
   trying("Esc while it works ends the turn", async (trial) => {
     await trial.agent.setPlanning(false);
     await trial.say([trial.agent.commandStep("perl -e 'sleep 60'")]);
-    // A dialog that is not drawn yet would pass for one that has gone, and take the Esc below.
-    await trial.until(() => trial.agent.shows("permission"));
-    await trial.answer(await trial.pending("permission"), { allowed: true });
-    await trial.until(async () => !(await trial.agent.shows("permission")));
+    const prompt = await trial.pending("permission");
+    await trial.clearDialog(() => trial.answer(prompt, { allowed: true }));
     await trial.sessionIs("working");
     await trial.agent.interrupt();
     await trial.sessionIs("idle");

@@ -125,6 +125,16 @@ export class Trial {
     assert.ok((await answer(this.ui, item, given)).success);
   }
 
+  /**
+   * Answers permission prompts once their dialog is drawn, and waits until that has gone. The screen
+   * lags behind the inbox, and a dialog that showed late would take the keys that follow.
+   */
+  async clearDialog(answerPrompts) {
+    await this.until(() => this.agent.shows("permission"));
+    await answerPrompts();
+    await this.until(async () => !(await this.agent.shows("permission")));
+  }
+
   async assertWithdrawn(item) {
     assert.equal((await ended(this.ui, item)).state, "cancelled");
   }
@@ -163,6 +173,17 @@ export class Trial {
     assert.equal(await this.agent.shows("plan"), false, "no stale dialog is left");
     await this.until(() => this.agent.isPlanning());
     if (!isCutOff) await this.sessionIs("idle");
+  }
+
+  /** Runs `body` with the agent in one more terminal, which is closed afterwards. */
+  async inSecondTerminal(argv, body) {
+    const { agent } = this;
+    const first = agent.terminal;
+    agent.terminal = await agent.openTerminal(argv);
+    await agent.terminal.see(agent.ready);
+    await body(agent.terminal);
+    await agent.terminal.close();
+    agent.terminal = first;
   }
 
   /** The adapter's processes, by id. */

@@ -135,26 +135,24 @@ function withServer(trying) {
     const { agent, world } = trial;
     const { requestId, sessionId } = await finish(trial);
     const idle = world.processes(/^planlatch session/);
-    const first = agent.terminal;
     const folder = dirname(world.write("project/other/README", ""));
-    agent.terminal = await agent.openTerminal(["-C", folder, CODEX]);
-    await agent.terminal.see(agent.ready);
-    await agent.prompt("/clear");
-    await trial.say();
-    const switches = () =>
-      idle.map((pid) => procFile(pid, "status").match(/^voluntary_ctxt.*/m)?.[0]);
-    const turnOf = async () => (await trial.turns()).find(({ prompt }) => prompt === trial.prompt);
-    await trial.until(turnOf);
-    const live = (await trial.sessions()).find((each) => each.sessionId === sessionId);
-    assert.equal(live.turnRequestId, requestId, "a /clear elsewhere leaves it listed");
-    const before = switches();
-    await trial.say([SPAWN]);
-    await trial.hears(/NEW_TASK/);
-    await trial.until(turnOf);
-    // The process of a thread that Codex has closed meanwhile is gone.
-    for (const [i, now] of switches().entries()) assert.equal(now ?? before[i], before[i]);
-    await agent.terminal.close();
-    agent.terminal = first;
+    await trial.inSecondTerminal(["-C", folder, CODEX], async () => {
+      await agent.prompt("/clear");
+      await trial.say();
+      const switches = () =>
+        idle.map((pid) => procFile(pid, "status").match(/^voluntary_ctxt.*/m)?.[0]);
+      const turnOf = async () =>
+        (await trial.turns()).find(({ prompt }) => prompt === trial.prompt);
+      await trial.until(turnOf);
+      const live = (await trial.sessions()).find((each) => each.sessionId === sessionId);
+      assert.equal(live.turnRequestId, requestId, "a /clear elsewhere leaves it listed");
+      const before = switches();
+      await trial.say([SPAWN]);
+      await trial.hears(/NEW_TASK/);
+      await trial.until(turnOf);
+      // The process of a thread that Codex has closed meanwhile is gone.
+      for (const [i, now] of switches().entries()) assert.equal(now ?? before[i], before[i]);
+    });
   });
 
   trying("a server that is killed in mid-turn has died", async (trial) => {
