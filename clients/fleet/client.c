@@ -3,14 +3,14 @@
 #include "clients/base/complain.h"
 #include "clients/base/services/service_status.h"
 #include "clients/base/system/loop.h"
-#include "memory.h"
+#include "mismatches.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 #include "proto/text.h"
 #include "review/reviewer.h"
-#include "server/ledger.h"
+#include "server/sent_topics.h"
 #include "server/server_link.h"
-#include "strangers.h"
+#include "state_files.h"
 #include "wire/documents.h"
 #include "wire/seal.h"
 
@@ -29,8 +29,8 @@ struct client {
     json_t *trusted;
     char boot[WIRE_BOOT_LENGTH + 1];
     struct seals seals;
-    struct strangers strangers;
-    struct ledger ledger;
+    struct mismatches mismatches;
+    struct sent_topics sent;
     bool is_erasing; /* what earlier runs left */
     bool has_posted_sign;
     int64_t chores_due_at;
@@ -56,7 +56,7 @@ static void write_status(struct client *client) {
         client->role->add_findings(client->io, findings);
     else
         service_status_add(findings, "start the daemon", "it has lost the daemon");
-    strangers_add_findings(&client->strangers, findings);
+    mismatches_add_findings(&client->mismatches, findings);
     service_status_write(&client->status, findings);
 }
 
@@ -86,7 +86,7 @@ static json_t *open_message(struct client *client, const struct wire_message *me
     json_t *body =
         seal_open(&client->seals, subject, buffer_text(&message->sealed), signer, &error);
     if (!client->machine && (body || error.code == PLANLATCH_ERROR_NOT_ALLOWED))
-        strangers_note_trust(&client->strangers, message, body != NULL);
+        mismatches_note_trust(&client->mismatches, message, body != NULL);
     else if (!body)
         complain("skipped %s: %s", subject, error.message);
     return body;
@@ -95,7 +95,7 @@ static json_t *open_message(struct client *client, const struct wire_message *me
 static void on_message(void *context, const struct wire_message *message) {
     struct client *client = context;
     if (message->kind == WIRE_OTHER_VERSION) {
-        strangers_note_version(&client->strangers, message, client->machine != NULL);
+        mismatches_note_version(&client->mismatches, message, client->machine != NULL);
         return;
     }
     /* A machine reads only what is for this boot. A reviewer has that boot's items already. */
@@ -135,7 +135,7 @@ static void on_reply(void *context, const json_t *reply) {
 static void erase_earlier_runs(struct client *client) {
     const char *topic;
     json_t *parts;
-    json_object_foreach (client->ledger.parts, topic, parts) {
+    json_object_foreach (client->sent.parts, topic, parts) {
         const char *dash = strchr(topic, '-');
         if (string_after(topic, client->boot) ||
             (dash && strcmp(dash + 1, WIRE_MANIFEST_TOPIC) != 0))
@@ -149,20 +149,20 @@ static void do_chores(struct client *client) {
     client->chores_due_at = deadline_in(client->machine ? MANIFEST_INTERVAL_MS : TIDY_MS);
     if (!client->machine) {
         /* A machine offers a prompt that is up to a day old, for up to a day. */
-        memory_forget_older(REVIEWER_PROMPTS_FOLDER, 3 * WIRE_KEPT_MS);
+        state_files_delete_older(REVIEWER_PROMPTS_FOLDER, 3 * WIRE_KEPT_MS);
         return;
     }
-    /* The signpost is behind the erasures in the queue. */
-    if (server_link_is_sending(&client->link, client->machine, WIRE_SIGNPOST_TOPIC))
+    /* The upgrade notice is behind the erasures in the queue. */
+    if (server_link_is_sending(&client->link, client->machine, WIRE_UPGRADE_NOTICE_TOPIC))
         return;
     if (client->is_erasing && client->has_posted_sign) {
-        ledger_keep_only(&client->ledger, client->boot);
+        sent_topics_keep_only(&client->sent, client->boot);
         client->is_erasing = false;
     }
-    AUTO_FREE char *signpost = strangers_signpost(client->machine, &client->io->boot);
+    AUTO_FREE char *notice = mismatches_upgrade_notice(client->machine, &client->io->boot);
     struct buffer text = {0};
-    buffer_add_string(&text, signpost);
-    server_link_send(&client->link, client->machine, WIRE_SIGNPOST_TOPIC, text);
+    buffer_add_string(&text, notice);
+    server_link_send(&client->link, client->machine, WIRE_UPGRADE_NOTICE_TOPIC, text);
     client->has_posted_sign = true;
 }
 
@@ -212,7 +212,7 @@ static void publish_new(struct fleet_io *io, const struct address *machine, cons
         seal_document(&client->seals, recipients, subject, document, &sealed);
     json_decref(document);
     if (client->machine)
-        ledger_note(&client->ledger, topic, wire_part_count(sealed.length));
+        sent_topics_note(&client->sent, topic, wire_part_count(sealed.length));
     server_link_send(&client->link, machine->name, topic, sealed);
 }
 
@@ -265,7 +265,7 @@ static bool open_client(struct client *client, const struct fleet_server *server
         return false;
     memcpy(client->boot, client->io->boot.hex, WIRE_BOOT_LENGTH);
     struct server_link_listener listener = {client, on_message, on_link_changed};
-    return (!client->machine || ledger_open(&client->ledger, client->machine, error)) &&
+    return (!client->machine || sent_topics_open(&client->sent, client->machine, error)) &&
            server_link_open(&client->link, &client->loop, server, listener, error);
 }
 
@@ -278,12 +278,12 @@ int fleet_client_run(const struct fleet_setup *setup, struct fleet_io *io) {
                             .machine = setup->server->machine,
                             .trusted = setup->trusted,
                             .seals.signer = setup->signer,
-                            .strangers.io = io,
+                            .mismatches.io = io,
                             .public_urls = urls,
                             .tick.data = &client};
-    *io = (struct fleet_io){&client,     &client.feed,  .call_new = call_new, send_new,
-                            publish_new, is_publishing, is_caught_up,         now,
-                            tick_within, memory_recall, memory_keep};
+    *io = (struct fleet_io){&client,     &client.feed,     .call_new = call_new, send_new,
+                            publish_new, is_publishing,    is_caught_up,         now,
+                            tick_within, state_files_read, state_files_write};
     if (!path || !loop_open(&client.loop, &error))
         return complain_of(&error);
     signal(SIGPIPE, SIG_IGN);
@@ -291,8 +291,8 @@ int fleet_client_run(const struct fleet_setup *setup, struct fleet_io *io) {
                                                                    : complain_of(&error);
     service_status_close(&client.status);
     loop_close(&client.loop);
-    ledger_deinit(&client.ledger);
-    strangers_deinit(&client.strangers);
+    sent_topics_deinit(&client.sent);
+    mismatches_deinit(&client.mismatches);
     seals_deinit(&client.seals);
     free(client.logged);
     return status;

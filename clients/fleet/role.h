@@ -37,10 +37,10 @@ struct fleet_io {
     int64_t (*now)(void); /* milliseconds on a steady clock */
     void (*tick_within)(struct fleet_io *io, int64_t ms);
 
-    /* As memory_recall and memory_keep. */
-    char *(*recall)(const char *folder, const char *name, struct planlatch_error *error);
-    bool (*remember)(const char *folder, const char *name, const char *text,
-                     struct planlatch_error *error);
+    /* As state_files_read and state_files_write. */
+    char *(*read_state)(const char *folder, const char *name, struct planlatch_error *error);
+    bool (*write_state)(const char *folder, const char *name, const char *text,
+                        struct planlatch_error *error);
 };
 
 /* `self` is the role's own struct, which starts with its fleet_io. */

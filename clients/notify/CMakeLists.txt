@@ -1,2 +1,2 @@
-add_library(notify STATIC courier.c desktop.c news.c push.c quota.c topic.c)
+add_library(notify STATIC sender.c desktop.c news.c push.c quota.c topic.c)
 target_link_libraries(notify PUBLIC view digest PkgConfig::systemd PkgConfig::curl)

@@ -6,10 +6,10 @@
 #include "clients/base/system/file.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/wording.h"
-#include "courier.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
+#include "sender.h"
 
 #include <inttypes.h>
 #include <string.h>
@@ -27,7 +27,7 @@
 /* A push's id is the time at which it was made. */
 struct push {
     struct push_settings settings;
-    struct courier courier;
+    struct sender sender;
     json_t *waits;     /* {record, dueAt, pushId?}, by the keys of news.h */
     json_t *overtaken; /* the waits of turns that went unanswered, oldest first */
     json_t *sending;   /* those of `waits` that the push on its way tells of; NULL for none */
@@ -83,7 +83,7 @@ static void add_line(struct buffer *message, const struct push *push, const json
     }
 }
 
-static struct errand compose(struct push *push) {
+static struct topic_request compose(struct push *push) {
     push->sending = json_object();
     struct buffer message = {0};
     size_t lines = 0;
@@ -102,8 +102,8 @@ static struct errand compose(struct push *push) {
     size_t count = json_object_size(push->sending);
     if (count > lines)
         buffer_add_format(&message, "\nand %zu more", count - lines);
-    return (struct errand){ERRAND_PUSH, planlatch_time_now(), buffer_take(&message),
-                           page_link(PAGE_ON_A_DEVICE, count == 1 ? record : NULL)};
+    return (struct topic_request){TOPIC_PUSH, planlatch_time_now(), buffer_take(&message),
+                                  page_link(PAGE_ON_A_DEVICE, count == 1 ? record : NULL)};
 }
 
 /* The file has only what still waits, so it stays small. */
@@ -175,7 +175,7 @@ static int64_t next_to_withdraw(struct push *push) {
         int64_t id = json_integer_value(json_array_get(push->withdrawable, i));
         if (!is_outdated(push, id))
             continue;
-        if (courier_can_withdraw(&push->courier))
+        if (sender_can_withdraw(&push->sender))
             return id;
         json_array_remove(push->withdrawable, i);
     }
@@ -184,13 +184,13 @@ static int64_t next_to_withdraw(struct push *push) {
 
 static void schedule(struct push *push);
 
-static void on_errand_ended(void *context, const struct errand *errand,
-                            const struct errand_result *result) {
+static void on_request_ended(void *context, const struct topic_request *request,
+                             const struct topic_result *result) {
     struct push *push = context;
-    if (errand->kind == ERRAND_PUSH && result->outcome == ERRAND_DONE)
-        note_pushed(push, errand->push_id, result->is_withdrawable);
-    else if (errand->kind == ERRAND_WITHDRAW && result->outcome != ERRAND_FAILED)
-        note_withdrawn(push, errand->push_id);
+    if (request->kind == TOPIC_PUSH && result->outcome == TOPIC_DONE)
+        note_pushed(push, request->push_id, result->is_withdrawable);
+    else if (request->kind == TOPIC_WITHDRAW && result->outcome != TOPIC_FAILED)
+        note_withdrawn(push, request->push_id);
     json_decref(TAKE(push->sending));
     schedule(push);
 }
@@ -203,25 +203,25 @@ static int time_to_push(const struct push *push, enum quota_use use) {
     json_object_foreach (push->waits, key, wait)
         if (use == (push_id_of(wait) ? QUOTA_FOR_EXTRAS : QUOTA_FOR_NEWS) && due_at(wait) < next)
             next = due_at(wait);
-    int64_t allowed_at = deadline_in(courier_push_wait_ms(&push->courier, use));
+    int64_t allowed_at = deadline_in(sender_push_wait_ms(&push->sender, use));
     return deadline_left(next > allowed_at ? next : allowed_at);
 }
 
 static void on_timer(uv_timer_t *timer) {
     struct push *push = timer->data;
-    if (push->courier.is_busy)
+    if (push->sender.is_busy)
         return;
     int left =
         timeout_sooner(time_to_push(push, QUOTA_FOR_NEWS), time_to_push(push, QUOTA_FOR_EXTRAS));
     if (left == 0) {
-        courier_start(&push->courier, compose(push));
+        sender_start(&push->sender, compose(push));
         return;
     }
     int64_t outdated = next_to_withdraw(push);
     if (outdated)
-        left = timeout_sooner(left, (int)courier_withdrawal_wait_ms(&push->courier));
+        left = timeout_sooner(left, (int)sender_withdrawal_wait_ms(&push->sender));
     if (left == 0)
-        courier_start(&push->courier, (struct errand){ERRAND_WITHDRAW, .push_id = outdated});
+        sender_start(&push->sender, (struct topic_request){TOPIC_WITHDRAW, .push_id = outdated});
     else if (left > 0)
         uv_timer_start(timer, on_timer, (uint64_t)timeout_sooner(left, SLEEP_LONGEST_MS) + 1, 0);
 }
@@ -288,12 +288,12 @@ void push_follow(struct push *push, const json_t *notification, enum news_weight
 void push_set_online(struct push *push, bool is_online) {
     push->is_online = is_online;
     if (is_online)
-        courier_report(&push->courier);
+        sender_report(&push->sender);
     schedule(push);
 }
 
 static bool load(struct push *push, struct planlatch_error *error) {
-    AUTO_FREE char *name = alloc_format("pushed/%s.json", push->courier.topic.alias);
+    AUTO_FREE char *name = alloc_format("pushed/%s.json", push->sender.topic.alias);
     push->path = file_state_path(name, error);
     push->pushed = push->path ? file_read_json(push->path) : NULL;
     size_t i;
@@ -322,8 +322,8 @@ struct push *push_new(uv_loop_t *loop, const struct push_settings *settings,
                           .withdrawable = json_array(),
                           .timer.data = push};
     uv_timer_init(loop, &push->timer);
-    if (!courier_open(&push->courier, loop, settings->topic, settings->socket, on_errand_ended,
-                      push, error) ||
+    if (!sender_open(&push->sender, loop, settings->topic, settings->socket, on_request_ended, push,
+                     error) ||
         !load(push, error))
         push_free(TAKE(push));
     return push;
@@ -333,6 +333,6 @@ void push_free(struct push *push) {
     if (!push)
         return;
     push_set_online(push, false);
-    courier_close(&push->courier);
+    sender_close(&push->sender);
     uv_close((uv_handle_t *)&push->timer, on_closed);
 }

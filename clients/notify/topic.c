@@ -116,13 +116,14 @@ static struct reply exchange(CURL *curl, const struct topic *topic, const char *
     return reply;
 }
 
-static struct reply publish(CURL *curl, const struct topic *topic, const struct errand *errand) {
-    AUTO_FREE char *id = alloc_format(SEQUENCE_ID, errand->push_id);
+static struct reply publish(CURL *curl, const struct topic *topic,
+                            const struct topic_request *request) {
+    AUTO_FREE char *id = alloc_format(SEQUENCE_ID, request->push_id);
     struct curl_slist *headers = with_header(NULL, "Title: ", "planlatch");
     headers = with_header(headers, "Content-Type: ", "text/plain; charset=utf-8");
-    headers = with_header(headers, "Click: ", errand->link);
+    headers = with_header(headers, "Click: ", request->link);
     headers = with_header(headers, "X-Sequence-ID: ", id);
-    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, errand->message);
+    curl_easy_setopt(curl, CURLOPT_POSTFIELDS, request->message);
     return exchange(curl, topic, topic->url, headers, TIMEOUT_MS);
 }
 
@@ -150,29 +151,29 @@ static int64_t ask_messages_left(CURL *curl, const struct topic *topic) {
 }
 
 /* The server's own words are left out, since they could name the topic. */
-static struct errand_result result_of(const struct reply *reply) {
+static struct topic_result result_of(const struct reply *reply) {
     json_int_t code = fields_peek_integer(reply->body, "code");
     long status = reply->status;
-    struct errand_result result = {.outcome = ERRAND_REFUSED, .messages_left = -1};
+    struct topic_result result = {.outcome = TOPIC_REFUSED, .messages_left = -1};
     const char *hint = "; check the topic's URL";
     if (reply->code != CURLE_OK) {
-        result.outcome = ERRAND_FAILED;
+        result.outcome = TOPIC_FAILED;
         planlatch_fail(&result.error, PLANLATCH_ERROR_UNREACHABLE, "%s",
                        curl_easy_strerror(reply->code));
         return result;
     }
     if (status / 100 == 2) {
-        result.outcome = ERRAND_DONE;
+        result.outcome = TOPIC_DONE;
         result.is_withdrawable = fields_peek(reply->body, "sequence_id").length;
         return result;
     }
     if (code == CODE_DAILY_QUOTA) {
-        result.outcome = ERRAND_OVER_QUOTA;
+        result.outcome = TOPIC_OVER_QUOTA;
         hint = ", since its daily quota is used up";
     } else if (status == 401 || status == 403 || code == CODE_WRONG_TOKENS) {
         hint = "; check the token";
     } else if (status == 408 || status == 429 || status >= 500) {
-        result.outcome = ERRAND_FAILED;
+        result.outcome = TOPIC_FAILED;
         hint = status == 429 ? ", since it gets too many requests" : "";
     }
     planlatch_fail(&result.error, PLANLATCH_ERROR_UNREACHABLE, "the server answered %ld%s", status,
@@ -180,13 +181,13 @@ static struct errand_result result_of(const struct reply *reply) {
     return result;
 }
 
-struct errand_result topic_run(const struct topic *topic, const struct errand *errand) {
+struct topic_result topic_run(const struct topic *topic, const struct topic_request *request) {
     CURL *curl = alloc_check(curl_easy_init());
-    struct reply reply = errand->kind == ERRAND_PUSH       ? publish(curl, topic, errand)
-                         : errand->kind == ERRAND_WITHDRAW ? withdraw(curl, topic, errand->push_id)
+    struct reply reply = request->kind == TOPIC_PUSH       ? publish(curl, topic, request)
+                         : request->kind == TOPIC_WITHDRAW ? withdraw(curl, topic, request->push_id)
                                                            : read_account(curl, topic, TIMEOUT_MS);
-    struct errand_result result = result_of(&reply);
-    if (result.outcome == ERRAND_DONE && errand->kind != ERRAND_CHECK)
+    struct topic_result result = result_of(&reply);
+    if (result.outcome == TOPIC_DONE && request->kind != TOPIC_CHECK)
         result.messages_left = ask_messages_left(curl, topic);
     json_decref(reply.body);
     curl_easy_cleanup(curl);

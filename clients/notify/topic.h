@@ -14,22 +14,22 @@ struct topic {
 bool topic_open(struct topic *topic, const char *given, struct planlatch_error *error);
 void topic_deinit(struct topic *topic);
 
-struct errand {
+struct topic_request {
     enum {
-        ERRAND_PUSH,
-        ERRAND_WITHDRAW,
-        ERRAND_CHECK
+        TOPIC_PUSH,
+        TOPIC_WITHDRAW,
+        TOPIC_CHECK
     } kind;               /* a check sends no message */
     int64_t push_id;      /* for the first two */
     char *message, *link; /* for a push; `link` may be NULL */
 };
 
-struct errand_result {
+struct topic_result {
     enum {
-        ERRAND_DONE,
-        ERRAND_FAILED,  /* for a cause that may pass */
-        ERRAND_REFUSED, /* as it will be again, until someone changes a setting */
-        ERRAND_OVER_QUOTA,
+        TOPIC_DONE,
+        TOPIC_FAILED,  /* for a cause that may pass */
+        TOPIC_REFUSED, /* as it will be again, until someone changes a setting */
+        TOPIC_OVER_QUOTA,
     } outcome;
     bool is_withdrawable;  /* the server has kept the push's id, as ntfy does since 2.16 */
     int64_t messages_left; /* of today's quota; -1 if the server does not say */
@@ -37,4 +37,4 @@ struct errand_result {
 };
 
 /* Blocks for up to 12 s. */
-struct errand_result topic_run(const struct topic *topic, const struct errand *errand);
+struct topic_result topic_run(const struct topic *topic, const struct topic_request *request);

@@ -7,7 +7,7 @@ const HOOK = / hook gemini/;
 const SESSION = /^planlatch session/;
 
 /** The terminal tells the time of its last output only roughly. */
-const STANDSTILL_SECONDS = 40;
+const STILL_SCREEN_SECONDS = 40;
 
 async function finish(trial) {
   trial.model.forget();
@@ -148,7 +148,7 @@ function usageLimit(trying) {
     await trial.type();
     await agent.terminal.see("Usage limit reached");
     const isWaiting = ({ state, message }) => state === "waiting" && /usage limit/.test(message);
-    await trial.until(async () => (await trial.sessions()).some(isWaiting), STANDSTILL_SECONDS);
+    await trial.until(async () => (await trial.sessions()).some(isWaiting), STILL_SCREEN_SECONDS);
     model.reply = reply;
     await agent.terminal.pressUntil("2", (screen) => !screen.includes("Keep trying"));
     assert.match((await trial.turn("failed")).ask.error, /API-FAILED/);

@@ -60,14 +60,14 @@ static void tick_within(struct fleet_io *io, int64_t ms) {
     (void)io, (void)ms;
 }
 
-static char *recall(const char *folder, const char *name, struct planlatch_error *error) {
+static char *read_state(const char *folder, const char *name, struct planlatch_error *error) {
     REQUIRE(!strchr(name, '/'));
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "nothing in %s", folder);
     return NULL;
 }
 
-static bool remember(const char *folder, const char *name, const char *text,
-                     struct planlatch_error *error) {
+static bool write_state(const char *folder, const char *name, const char *text,
+                        struct planlatch_error *error) {
     (void)folder, (void)name, (void)text, (void)error;
     return true;
 }
@@ -116,9 +116,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     clock_ms = 1000000;
     struct seals seals = {.signer = signer};
     struct feed feed = {.online = true, .was_online = true};
-    struct fleet_io io = {
-        NULL,         &feed, .call_new = call_new, send_new, publish_new, is_publishing,
-        is_caught_up, now,   tick_within,          recall,   remember};
+    struct fleet_io io = {NULL,        &feed,         .call_new = call_new, send_new,
+                          publish_new, is_publishing, is_caught_up,         now,
+                          tick_within, read_state,    write_state};
     json_auto_t *trusted = json_pack("[s]", signer.public.hex);
     struct reviewer reviewer = {.io = io, .name = "ana"};
     struct share share = {io, address_of("box", &signer.public, ""), .trusted = trusted};

@@ -1,11 +1,11 @@
 #include "turns.h"
 
+#include "agent_notice.h"
 #include "clients/agents/kit/items/json_text.h"
 #include "dialog.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/text.h"
-#include "remark.h"
 
 #include <string.h>
 
@@ -108,7 +108,7 @@ struct turn_adapter turns_adapter(bool takes_replies) {
 }
 
 static bool take_block(struct conversation *conversation, const json_t *update) {
-    AUTO_FREE char *reason = remark_block_reason(update);
+    AUTO_FREE char *reason = agent_notice_block_reason(update);
     if (!reason)
         return false;
     session_report_outcome_new(conversation->session, "blocked_by_hook", false,
@@ -157,9 +157,9 @@ void turns_take_update(struct conversation *conversation, const json_t *update) 
     if (json_object_get(json_object_get(meta, "claudeCode"), "parentToolUseId") ||
         json_object_get(meta, "parentToolCallId"))
         return; /* a subagent's */
-    bool is_remark = remark_is_marked(update);
-    if ((turn->prompt_id && (is_remark || !turn->has_spoken) && take_block(conversation, update)) ||
-        is_remark)
+    bool is_notice = agent_notice_is_marked(update);
+    if ((turn->prompt_id && (is_notice || !turn->has_spoken) && take_block(conversation, update)) ||
+        is_notice)
         return;
     struct planlatch_text text = fields_peek(json_object_get(update, "content"), "text");
     if (fields_is(update, "sessionUpdate", "agent_message_chunk") && text.length) {

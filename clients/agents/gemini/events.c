@@ -10,7 +10,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux_process.h"
-#include "standstill.h"
+#include "still_screen.h"
 #include "transcript.h"
 
 #include <inttypes.h>
@@ -23,7 +23,7 @@ static bool look(void *context) {
     transcript_follow(gemini);
     held_turn_send_reply(gemini);
     if (!gemini->call.is_headless)
-        standstill_look(gemini->call.session, gemini->process);
+        still_screen_look(gemini->call.session, gemini->process);
     return !gemini->has_ended;
 }
 

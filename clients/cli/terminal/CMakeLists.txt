@@ -7,6 +7,6 @@ add_program(planlatch-terminal main.c LIBRARIES terminal_commands)
 
 # A program of its own, so that a status bar's command does not load libcurl.
 if(WITH_notify)
-    add_program(planlatch-watch ../watch/audience.c ../watch/main.c
+    add_program(planlatch-watch ../watch/news_filter.c ../watch/main.c
         LIBRARIES terminal_commands notify)
 endif()

@@ -1,4 +1,3 @@
-#include "audience.h"
 #include "clients/base/complain.h"
 #include "clients/base/daemon/feed.h"
 #include "clients/base/daemon/record.h"
@@ -12,6 +11,7 @@
 #include "clients/view/form/form.h"
 #include "clients/view/safe_text.h"
 #include "clients/view/terminal/output.h"
+#include "news_filter.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 
@@ -30,7 +30,7 @@ struct watch {
     uv_signal_t signals[COUNT_OF(stop_signals)];
     struct desktop desktop;
     struct push *push; /* NULL without --ntfy */
-    struct audience person, script;
+    struct news_filter person, script;
     bool was_away;
     int status, stopped_by;
 };
@@ -141,7 +141,7 @@ static json_t *for_scripts(const struct watch *watch, const json_t *notification
 static void tell_person(struct watch *watch, const json_t *notification) {
     const struct invocation *invocation = watch->invocation;
     enum news_weight weight;
-    json_auto_t *news = audience_weigh(&watch->person, notification, &weight);
+    json_auto_t *news = news_filter_weigh(&watch->person, notification, &weight);
     if (invocation_option(invocation, "notify"))
         desktop_follow(&watch->desktop, news, weight);
     if (watch->push)
@@ -162,7 +162,7 @@ static void tell_script(struct watch *watch, const json_t *notification) {
     if (!prints && !command)
         return;
     enum news_weight weight;
-    json_auto_t *news = audience_weigh(&watch->script, notification, &weight);
+    json_auto_t *news = news_filter_weigh(&watch->script, notification, &weight);
     json_auto_t *scripted = weight == NEWS_WANTED ? for_scripts(watch, news) : NULL;
     if (!scripted)
         return;
@@ -257,9 +257,9 @@ static int command_watch(const struct invocation *invocation) {
     bool finished = invocation_option(invocation, "finished");
     json_auto_t *told_person = json_object();
     json_auto_t *told_script = json_object();
-    watch.person = (struct audience){{kind, .has_turns = true}, finished, finished, told_person};
+    watch.person = (struct news_filter){{kind, .has_turns = true}, finished, finished, told_person};
     /* A script gets turns only by name, and then tells their outcomes apart by itself. */
-    watch.script = (struct audience){{kind, .has_turns = false}, true, finished, told_script};
+    watch.script = (struct news_filter){{kind, .has_turns = false}, true, finished, told_script};
     if (settings.topic)
         watch.push = push_new(&watch.loop, &settings, &error);
     if ((settings.topic && !watch.push) || (invocation_option(invocation, "notify") &&

@@ -52,11 +52,11 @@ static bool take_prompt(struct machine *machine, json_t *prompt) {
     json_auto_t *params = prompt_import(prompt, source);
     const char *event = fields_peek(params, "eventId").data;
     struct planlatch_error error;
-    AUTO_FREE char *seen = io->recall(REVIEWER_PROMPTS_FOLDER, event, &error);
+    AUTO_FREE char *seen = io->read_state(REVIEWER_PROMPTS_FOLDER, event, &error);
     json_auto_t *record =
         seen ? NULL : io->call_new(io, "prompt.report", json_incref(params), NULL);
     if (record)
-        io->remember(REVIEWER_PROMPTS_FOLDER, event, "", &error);
+        io->write_state(REVIEWER_PROMPTS_FOLDER, event, "", &error);
     return seen || record;
 }
 

@@ -1,6 +1,6 @@
 #include "known_keys.h"
 
-#include "clients/fleet/memory.h"
+#include "clients/fleet/state_files.h"
 #include "proto/support/alloc.h"
 
 #include <ctype.h>
@@ -19,12 +19,12 @@ static char *file_name_of(const struct address *machine) {
 bool known_keys_check(struct fleet_io *io, const struct address *machine,
                       struct planlatch_error *error) {
     AUTO_FREE char *name = file_name_of(machine);
-    AUTO_FREE char *kept = io->recall(FOLDER, name, error);
+    AUTO_FREE char *kept = io->read_state(FOLDER, name, error);
     if (!kept && error->code != PLANLATCH_ERROR_NOT_FOUND)
         return false;
     *error = (struct planlatch_error){0};
     if (!kept)
-        return io->remember(FOLDER, name, machine->key.hex, error);
+        return io->write_state(FOLDER, name, machine->key.hex, error);
     struct hash key;
     if (!hash_parse(planlatch_text_trim(planlatch_text_of(kept)), &key))
         return planlatch_fail(error, PLANLATCH_ERROR_PARSE,
@@ -35,5 +35,5 @@ bool known_keys_check(struct fleet_io *io, const struct address *machine,
 
 bool known_keys_accept(const struct address *machine, struct planlatch_error *error) {
     AUTO_FREE char *name = file_name_of(machine);
-    return memory_keep(FOLDER, name, machine->key.hex, error);
+    return state_files_write(FOLDER, name, machine->key.hex, error);
 }

@@ -3,7 +3,7 @@
  * up. A lookup cannot be cut, and its thread is left to end by itself. */
 #include "dial.h"
 
-#include "cutter.h"
+#include "disconnect.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
 #include "subscription.h"
@@ -71,7 +71,7 @@ static bool await_end(struct call *call, const atomic_bool *is_cancelled) {
     uv_mutex_lock(&lock);
     for (int cuts = 0; !call->has_ended && cuts < CUTS_MAX;) {
         if (*is_cancelled || !deadline_left(deadline)) {
-            cutter_cut();
+            disconnect_now();
             cuts++;
         }
         uv_cond_timedwait(&call->ended, &lock, CHECK_MS * NS_PER_MS);

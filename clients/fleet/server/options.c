@@ -3,7 +3,7 @@
 #include "clients/base/system/file.h"
 #include "clients/fleet/wire/wire.h"
 #include "proto/support/alloc.h"
-#include "tls_mends.h"
+#include "tls_workarounds.h"
 
 #include <string.h>
 
@@ -103,7 +103,7 @@ static bool set_files(natsOptions *options, const struct fleet_server *server,
 const struct server_options *options_load(const struct fleet_server *server,
                                           struct planlatch_error *error) {
     static struct server_options options;
-    tls_mends_init();
+    tls_workarounds_init();
     natsOptions *nats = NULL;
     natsOptions_Create(&nats);
     options.nats = alloc_check(nats);

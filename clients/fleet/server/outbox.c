@@ -54,8 +54,8 @@ void outbox_put(struct outbox *outbox, const char *subject, struct buffer text) 
     outgoing->subject = alloc_format("%s", subject);
     outgoing->text = text.data;
     outgoing->length = text.length;
-    bool is_signpost = strcmp(strrchr(subject, '.') + 1, WIRE_SIGNPOST_TOPIC) == 0;
-    outgoing->set = is_signpost ? 0 : 1 + randombytes_uniform(UINT32_MAX);
+    bool is_upgrade_notice = strcmp(strrchr(subject, '.') + 1, WIRE_UPGRADE_NOTICE_TOPIC) == 0;
+    outgoing->set = is_upgrade_notice ? 0 : 1 + randombytes_uniform(UINT32_MAX);
     size_t own = text.length ? wire_part_count(text.length) : 1;
     size_t earlier = (size_t)json_integer_value(json_object_get(outbox->long_ones, subject));
     outgoing->count = own > earlier ? own : earlier;

@@ -3,8 +3,8 @@
 #include "server_link.h"
 
 #include "clients/base/complain.h"
-#include "cutter.h"
 #include "dial.h"
+#include "disconnect.h"
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/deadline.h"
@@ -52,14 +52,14 @@ static void publish(struct server_link *link, const char *subject, const char *r
                     struct planlatch_text data, int64_t patience_ms) {
     natsConnection *connection = link->attempt.subscription.connection;
     int64_t deadline = deadline_in(patience_ms);
-    cutter_cut_in(patience_ms);
+    disconnect_in(patience_ms);
     natsStatus status =
         reply
             ? natsConnection_PublishRequest(connection, subject, reply, data.data, (int)data.length)
             : natsConnection_Publish(connection, subject, data.data, (int)data.length);
     if (status != NATS_OK)
         fail_to_send(link, deadline_left(deadline) ? status : NATS_TIMEOUT);
-    cutter_cut_in(0);
+    disconnect_in(0);
 }
 
 static void send_what_fits(struct server_link *link) {
@@ -300,21 +300,21 @@ bool server_link_open(struct server_link *link, uv_loop_t *loop, const struct fl
                                  .work.data = link,
                                  .timer.data = link};
     uv_timer_init(loop, &link->timer);
-    if (!cutter_init(error) || !(link->options = options_load(server, error)))
+    if (!disconnect_init(error) || !(link->options = options_load(server, error)))
         return false;
     link->url_index = randombytes_uniform(link->options->url_count); /* spreads a fleet */
     return uv_timer_start(&link->timer, start_attempt, 0, 0) == 0;
 }
 
 void server_link_hurry_after(int signal_number) {
-    cutter_cut_after_signal(signal_number, CLOSING_MS);
+    disconnect_after_signal(signal_number, CLOSING_MS);
 }
 
 /* Wakes the worker, at whichever step it is. */
 static void give_up(struct server_link *link) {
     link->is_given_up = true;
     hang_up(link, "");
-    cutter_cut();
+    disconnect_now();
 }
 
 static void on_closing_due(uv_timer_t *timer) {

@@ -1,7 +1,7 @@
 #include "subscription.h"
 
 #include "clients/fleet/wire/wire.h"
-#include "cutter.h"
+#include "disconnect.h"
 #include "proto/items/ids.h"
 #include "proto/support/alloc.h"
 
@@ -139,7 +139,7 @@ bool subscription_open(struct subscription *subscription, const struct fleet_ser
  * thread that reads is handing it a late one. That thread closes a connection that has been cut. */
 void subscription_close(struct subscription *subscription) {
     if (!natsConnection_IsClosed(subscription->connection))
-        cutter_cut();
+        disconnect_now();
     for (int ms = 0; ms < READER_PATIENCE_MS && !natsConnection_IsClosed(subscription->connection);
          ms++)
         usleep(1000);

@@ -2,7 +2,7 @@
 
 #include "clients/base/daemon/record.h"
 #include "clients/base/services/service_status.h"
-#include "obey.h"
+#include "incoming.h"
 #include "proto/fields.h"
 #include "publish.h"
 
@@ -28,7 +28,7 @@ static void on_feed(void *context, enum feed_event event, const json_t *notifica
 }
 
 static void on_document(void *context, const struct wire_document *document) {
-    obey_document(context, document);
+    incoming_take(context, document);
 }
 
 static void on_caught_up(void *context) {
@@ -49,7 +49,7 @@ static void on_tick(void *context) {
     if (share->may_have_missed && share->io.feed->online)
         offer_what_was_missed(share);
     publish_what_is_due(share);
-    obey_tidy(share);
+    incoming_tidy(share);
 }
 
 static void add_findings(void *context, json_t *findings) {

@@ -40,10 +40,10 @@ struct wire_topic wire_topic_for(const char *boot, const char *id);
 size_t wire_part_count(size_t length);
 
 /* Version 1 sent its manifest under this topic, which has no boot before it. What is sent there now
- * is a signpost: it has that version's header, and wire_take passes over it. */
-#define WIRE_SIGNPOST_TOPIC "manifest"
+ * is an upgrade notice: it has that version's header, and wire_take passes over it. */
+#define WIRE_UPGRADE_NOTICE_TOPIC "manifest"
 
-/* `set` tells the parts of one document from those of another. It is 0 only for a signpost. */
+/* `set` tells the parts of one document from those of another. Only an upgrade notice has 0. */
 void wire_add_part(struct buffer *message, struct planlatch_text text, uint32_t set, size_t index);
 
 struct wire_message {

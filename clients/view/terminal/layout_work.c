@@ -48,22 +48,22 @@ static void add_counts(struct styled *text, const json_t *file, int width) {
     }
 }
 
-static void add_remark(struct styled *text, int look, const char *remark) {
-    if (!*remark)
+static void add_label(struct styled *text, int look, const char *label) {
+    if (!*label)
         return;
     bool has_gap = text->text.data[text->text.length - 1] == ' ';
     styled_add(text, TONE_FAINT, has_gap ? "· " : " · ");
-    styled_add(text, look, remark);
+    styled_add(text, look, label);
 }
 
-static void add_remarks(struct styled *text, const json_t *file, bool is_read) {
+static void add_labels(struct styled *text, const json_t *file, bool is_read) {
     AUTO_FREE char *facts = file_view_facts(file);
     const json_t *in_plan = json_object_get(file, "inPlan");
-    add_remark(text, json_object_get(file, "whyNoPatch") ? TONE_WARNING : TONE_PLAIN, facts);
+    add_label(text, json_object_get(file, "whyNoPatch") ? TONE_WARNING : TONE_PLAIN, facts);
     if (in_plan)
-        add_remark(text, json_is_true(in_plan) ? TONE_FAINT : TONE_WARNING,
-                   json_is_true(in_plan) ? "in the plan" : "not in the plan");
-    add_remark(text, TONE_GOOD, is_read ? "✓ read" : "");
+        add_label(text, json_is_true(in_plan) ? TONE_FAINT : TONE_WARNING,
+                  json_is_true(in_plan) ? "in the plan" : "not in the plan");
+    add_label(text, TONE_GOOD, is_read ? "✓ read" : "");
 }
 
 static int width_of_counts(const json_t *files, size_t count) {
@@ -84,7 +84,7 @@ static void add_listed(struct layout *layout, const json_t *file, int width, boo
     if (layout->columns > 4 * (width + 2))
         add_counts(&markers, file, width);
     styled_take(&text, is_read ? TONE_FAINT : TONE_PLAIN, safe_line(fields_peek(file, "path")));
-    add_remarks(&text, file, is_read);
+    add_labels(&text, file, is_read);
     layout_add_hanging(layout, &markers, &text, line, true);
 }
 
@@ -143,7 +143,7 @@ void layout_add_file_head(struct layout *layout, const json_t *file, bool is_rea
     styled_take(&text, is_read ? TONE_FAINT : TONE_STRONG, safe_line(fields_peek(file, "path")));
     styled_add(&text, TONE_PLAIN, " ");
     add_counts(&text, file, 0);
-    add_remarks(&text, file, is_read);
+    add_labels(&text, file, is_read);
     layout_add_hanging(layout, &markers, &text, line, true);
 }
 

@@ -62,7 +62,7 @@ static ssize_t trial_read(void *connection, uint64_t position, char *block, size
         memcpy(block, beat + position, size);
         return (ssize_t)size;
     }
-    /* It wakes when the reader leaves, the server stops, or a newer stranger pushes it out. */
+    /* It wakes when the reader leaves, the server stops, or a newer connection pushes it out. */
     int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
     poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, TRIAL_MS);
     return MHD_CONTENT_READER_END_OF_STREAM;

@@ -90,7 +90,7 @@ scenario(
       "big.isonew, too large to show",
     ]);
     await becomes(
-      () => textsOf(fileNamed(page, "evil.txt"), ".passage, .remark"),
+      () => textsOf(fileNamed(page, "evil.txt"), ".passage, .line-note"),
       ["<U+FEFF><img src=x>␛[2J␣", "end", "No line break at the end of the file"],
     );
     for (const text of ["The start is not sure.", "7 more changed"]) await see(page, text);

@@ -311,14 +311,14 @@ static void tick_within(struct fleet_io *io, int64_t ms) {
     ck_assert_int_ge(ms, 0);
 }
 
-static char *recall(const char *folder, const char *name, struct planlatch_error *error) {
+static char *read_state(const char *folder, const char *name, struct planlatch_error *error) {
     planlatch_fail(error, PLANLATCH_ERROR_NOT_FOUND, "nothing");
     struct planlatch_text text = fields_peek(memory, FORMATTED("%s/%s", folder, name));
     return text.data ? alloc_string(text) : NULL;
 }
 
-static bool remember(const char *folder, const char *name, const char *text,
-                     struct planlatch_error *error) {
+static bool write_state(const char *folder, const char *name, const char *text,
+                        struct planlatch_error *error) {
     (void)error;
     return json_object_set_new(memory, FORMATTED("%s/%s", folder, name), json_string(text)) == 0;
 }
@@ -334,7 +334,7 @@ static void start(struct computer *computer) {
         computer,      &computer->feed, hash_of_new(json_pack("[s]", computer->role->name)),
         call_new,      send_new,        publish_new,
         is_publishing, is_caught_up,    now,
-        tick_within,   recall,          remember};
+        tick_within,   read_state,      write_state};
     size_t i;
     const json_t *record, *pending = items_in(computer, "pending");
     json_array_foreach (pending, i, record)

@@ -1,6 +1,6 @@
 #include "clients/agents/gemini/events.h"
 #include "clients/agents/gemini/headless.h"
-#include "clients/agents/gemini/standstill.h"
+#include "clients/agents/gemini/still_screen.h"
 #include "clients/base/system/file.h"
 #include "proto/fields.h"
 #include "world.h"
@@ -114,7 +114,7 @@ bool gemini_is_headless(pid_t gemini) {
     return false;
 }
 
-void standstill_look(struct session *session, const struct session_process *process) {
+void still_screen_look(struct session *session, const struct session_process *process) {
     (void)session, (void)process;
 }
 

@@ -63,9 +63,9 @@ export function fileLines({ path }, lines, { work, isSplit, part, decorate }) {
             ...row.map((at) => (at < 0 ? el("div", "no-line") : asLine(half(at), at))),
           );
     for (const at of row) if (at >= 0) drawn[at] = element;
-    const remarks = row.map((at) => el("div", "remark", notes[at]));
+    const below = row.map((at) => el("div", "line-note", notes[at]));
     if (!row.some((at) => notes[at])) return [element];
-    return [element, el("div", row.length > 1 ? "pair" : "", ...remarks)];
+    return [element, el("div", row.length > 1 ? "pair" : "", ...below)];
   }
 
   const parts = Array.from({ length: Math.ceil(rows.length / PASSAGES_IN_CHUNK) }, (_, at) => {

@@ -1,4 +1,4 @@
-#include "obey.h"
+#include "incoming.h"
 
 #include "clients/base/complain.h"
 #include "clients/base/daemon/record.h"
@@ -26,7 +26,7 @@ static void forget_older(json_t *times, int64_t time) {
             json_object_del(times, id);
 }
 
-void obey_tidy(struct share *share) {
+void incoming_tidy(struct share *share) {
     forget_older(share->challenges, share->io.now() - MANIFEST_INTERVAL_MS);
     forget_older(share->orders, share->io.now() - ORDER_VALID_MS);
 }
@@ -148,7 +148,7 @@ static bool is_trusted(const struct share *share, const struct hash *signer) {
     return false;
 }
 
-void obey_document(struct share *share, const struct wire_document *document) {
+void incoming_take(struct share *share, const struct wire_document *document) {
     json_t *statement = json_object_get(document->body, "statement");
     if (!document->body)
         json_object_del(share->answers, document->topic);

@@ -3,7 +3,7 @@
 
 #include "sharer.h"
 
-void obey_document(struct share *share, const struct wire_document *document);
+void incoming_take(struct share *share, const struct wire_document *document);
 
 /* Forgets challenges and orders that are too old to matter. */
-void obey_tidy(struct share *share);
+void incoming_tidy(struct share *share);

@@ -1,4 +1,4 @@
-#include "cutter.h"
+#include "disconnect.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -21,7 +21,7 @@ static bool is_tcp(int fd) {
            protocol == IPPROTO_TCP;
 }
 
-void cutter_cut(void) {
+void disconnect_now(void) {
     for (int fd = 0; fd < DESCRIPTORS; fd++)
         if (!is_inherited[fd] && is_tcp(fd))
             shutdown(fd, SHUT_RDWR);
@@ -30,11 +30,11 @@ void cutter_cut(void) {
 static void on_alarm(int number) {
     (void)number;
     int saved = errno;
-    cutter_cut();
+    disconnect_now();
     errno = saved;
 }
 
-bool cutter_init(struct planlatch_error *error) {
+bool disconnect_init(struct planlatch_error *error) {
     for (int fd = 0; fd < DESCRIPTORS; fd++)
         is_inherited[fd] = is_tcp(fd);
     sigaction(SIGALRM, &(struct sigaction){.sa_handler = on_alarm, .sa_flags = SA_RESTART}, NULL);
@@ -50,7 +50,7 @@ static void set_timer(timer_t timer, int64_t ms) {
     timer_settime(timer, 0, &due, NULL);
 }
 
-void cutter_cut_in(int64_t ms) {
+void disconnect_in(int64_t ms) {
     set_timer(call_timer, ms);
 }
 
@@ -59,7 +59,7 @@ static void on_signal(int number) {
     signals[number].handler(number);
 }
 
-void cutter_cut_after_signal(int number, int64_t ms) {
+void disconnect_after_signal(int number, int64_t ms) {
     struct sigaction action;
     sigaction(number, NULL, &action);
     signals[number].handler = action.sa_handler;

@@ -5,16 +5,16 @@
 
 #include <planlatch/error.h>
 
-struct ledger {
+struct sent_topics {
     char *path;
     json_t *parts; /* by topic, the most that it has had */
 };
 
 /* A file that is missing or damaged costs only time: the server drops everything after a day. */
-bool ledger_open(struct ledger *ledger, const char *machine, struct planlatch_error *error);
-void ledger_deinit(struct ledger *ledger);
+bool sent_topics_open(struct sent_topics *sent, const char *machine, struct planlatch_error *error);
+void sent_topics_deinit(struct sent_topics *sent);
 
-void ledger_note(struct ledger *ledger, const char *topic, size_t parts);
+void sent_topics_note(struct sent_topics *sent, const char *topic, size_t parts);
 
 /* Once the topics of earlier boots have been erased. */
-void ledger_keep_only(struct ledger *ledger, const char *boot);
+void sent_topics_keep_only(struct sent_topics *sent, const char *boot);

@@ -7,13 +7,13 @@
 #include <stdint.h>
 
 /* Once, before any connection is made. It takes over SIGALRM. */
-bool cutter_init(struct planlatch_error *error);
+bool disconnect_init(struct planlatch_error *error);
 
 /* From any thread. */
-void cutter_cut(void);
+void disconnect_now(void);
 
 /* For a call that holds up the loop. 0 calls it off. */
-void cutter_cut_in(int64_t ms);
+void disconnect_in(int64_t ms);
 
 /* For a signal that has a handler already, which a loop that is held up cannot act on. */
-void cutter_cut_after_signal(int number, int64_t ms);
+void disconnect_after_signal(int number, int64_t ms);

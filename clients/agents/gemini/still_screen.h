@@ -6,4 +6,4 @@
 #include "clients/agents/kit/hooks/machine.h"
 
 /* Lists the session as waiting while a turn is under way and its screen stands still. */
-void standstill_look(struct session *session, const struct session_process *process);
+void still_screen_look(struct session *session, const struct session_process *process);

@@ -4,8 +4,8 @@
 #include <planlatch/value.h>
 
 /* Whether a session/update is marked as such. */
-bool remark_is_marked(const json_t *update);
+bool agent_notice_is_marked(const json_t *update);
 
 /* If the update says that a hook has blocked the prompt, the hook's reason; else NULL. Claude and
  * Qwen say so in place of a model's first words. Gemini says nothing. Free it. */
-char *remark_block_reason(const json_t *update);
+char *agent_notice_block_reason(const json_t *update);

@@ -3,4 +3,4 @@
 #pragma once
 
 /* Before any call of libnats. */
-void tls_mends_init(void);
+void tls_workarounds_init(void);

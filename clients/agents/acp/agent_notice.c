@@ -1,4 +1,4 @@
-#include "remark.h"
+#include "agent_notice.h"
 
 #include "clients/base/text/buffer.h"
 #include "proto/fields.h"
@@ -11,7 +11,7 @@ static struct planlatch_text text_of(const json_t *update) {
     return fields_peek(json_object_get(update, "content"), "text");
 }
 
-bool remark_is_marked(const json_t *update) {
+bool agent_notice_is_marked(const json_t *update) {
     const json_t *claudes = json_object_get(json_object_get(update, "_meta"), "claudeCode");
     return fields_is(update, "sessionUpdate", "notice") ||
            fields_is(claudes, "kind", "informational") ||
@@ -30,7 +30,7 @@ static void add_unquoted(struct buffer *out, struct planlatch_text text) {
     }
 }
 
-char *remark_block_reason(const json_t *update) {
+char *agent_notice_block_reason(const json_t *update) {
     static const char *const openings[] = {
         "**Warning:** UserPromptSubmit operation blocked by hook:",
         "UserPromptSubmit operation blocked by hook:", "✗ **UserPromptSubmit blocked**:"};

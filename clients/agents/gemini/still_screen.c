@@ -1,11 +1,11 @@
-#include "standstill.h"
+#include "still_screen.h"
 
 #include "proto/support/linux_process.h"
 
 #define TITLE "Gemini stands still in mid-turn: it may be asking about a usage limit or its model"
 
-void standstill_look(struct session *session, const struct session_process *process) {
-    json_auto_t *key = json_string("standstill");
+void still_screen_look(struct session *session, const struct session_process *process) {
+    json_auto_t *key = json_string("still_screen");
     struct wait *wait = session_find(session, key);
     if (session->state != SESSION_WORKING || (!wait && !LIST_EMPTY(&session->waits)))
         return;

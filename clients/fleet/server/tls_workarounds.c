@@ -1,4 +1,4 @@
-#include "tls_mends.h"
+#include "tls_workarounds.h"
 
 #include <arpa/inet.h>
 #include <dlfcn.h>
@@ -20,7 +20,7 @@ static struct {
     long (*ctrl)(void *ssl, int command, long number, const void *pointer);
 } real;
 
-void tls_mends_init(void) {
+void tls_workarounds_init(void) {
     *(void **)&real.read = dlsym(RTLD_NEXT, "SSL_read");
     *(void **)&real.get_error = dlsym(RTLD_NEXT, "SSL_get_error");
     *(void **)&real.set1_host = dlsym(RTLD_NEXT, "SSL_set1_host");

@@ -1,4 +1,4 @@
-#include "memory.h"
+#include "state_files.h"
 
 #include "clients/base/system/file.h"
 #include "proto/support/alloc.h"
@@ -14,7 +14,7 @@ static char *path_of(const char *folder, const char *name, struct planlatch_erro
     return file_state_path(below, error);
 }
 
-char *memory_recall(const char *folder, const char *name, struct planlatch_error *error) {
+char *state_files_read(const char *folder, const char *name, struct planlatch_error *error) {
     AUTO_FREE char *path = path_of(folder, name, error);
     struct file_contents file = {0};
     errno = 0;
@@ -25,14 +25,14 @@ char *memory_recall(const char *folder, const char *name, struct planlatch_error
     return NULL;
 }
 
-bool memory_keep(const char *folder, const char *name, const char *text,
-                 struct planlatch_error *error) {
+bool state_files_write(const char *folder, const char *name, const char *text,
+                       struct planlatch_error *error) {
     AUTO_FREE char *path = path_of(folder, name, error);
     AUTO_FREE char *line = alloc_format("%s\n", text);
     return path && file_replace(path, planlatch_text_of(line), error);
 }
 
-void memory_forget_older(const char *folder, int64_t age_ms) {
+void state_files_delete_older(const char *folder, int64_t age_ms) {
     AUTO_FREE char *path = path_of(folder, "", NULL);
     DIR *files = path ? opendir(path) : NULL;
     if (!files)
