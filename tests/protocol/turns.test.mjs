@@ -43,12 +43,29 @@ async function leave(world, ui, params) {
 scenario("a reply reaches the asker as it was typed, and stays in history", async (world) => {
   const ui = await uiWithTurns(world);
   const { result } = await world.socat().ask(turn("t"));
-  assert.equal((await item(ui, "t")).summary, "Shall I push?");
   const text = "\ufeff Yes,\r\n\tplease \u0000\n";
   await reply(ui, "t", text);
   assert.deepEqual(await result, { requestId: "t", state: "answered", answer: { reply: text } });
   assert.equal((await reply(ui, "t", "Again")).success, false);
   assert.deepEqual(await listed(ui, { state: "all", search: "please" }), ["t"]);
+});
+
+scenario("a turn is listed by its error, its closing question or its first line", async (world) => {
+  const [ui, asker] = [await uiWithTurns(world), world.connect()];
+  const cases = [
+    [{ outcome: "failed", error: "429 Too many\nTry later" }, "429 Too many"],
+    [{ message: "Done.\r\n\r\nShall I push?\r\n" }, "Shall I push?"],
+    [{ message: "Done.\n\n**Shall I push?**" }, "**Shall I push?**"],
+    [{ message: "完了しました。\n\nプッシュしますか？" }, "プッシュしますか？"],
+    [{ message: "تم.\n\nهل أتابع؟" }, "هل أتابع؟"],
+    [{ message: "## Done\n\nWhy? See **the log**" }, "Done"],
+    [{ message: "***" }, "***"],
+    [{ message: " " }, "The turn ended with no message."],
+  ];
+  for (const [i, [ask, summary]] of cases.entries()) {
+    await asker.ask(turn(`t${i}`, ask));
+    assert.equal((await item(ui, `t${i}`)).summary, summary);
+  }
 });
 
 scenario("a reply that the agent cannot take is refused, and the turn stays", async (world) => {

@@ -11,10 +11,24 @@
 
 #define NOTE_BYTES_MAX 1024
 
+/* Models often stress a question, as in **Shall I push?** */
+static bool ends_in_question(struct planlatch_text text) {
+    static const char *const marks[] = {"?", "\uFF1F", "\u061F"}; /* also full-width, and Arabic */
+    while (text.length && (text.data[text.length - 1] == '*' || text.data[text.length - 1] == '_'))
+        text.length--;
+    for (size_t i = 0; i < COUNT_OF(marks); i++) {
+        size_t length = strlen(marks[i]);
+        if (text.length >= length &&
+            memcmp(text.data + text.length - length, marks[i], length) == 0)
+            return true;
+    }
+    return false;
+}
+
 /* A message's closing question says more in a list than its opening does. */
 static struct planlatch_text closing_question(struct planlatch_text message) {
     message = planlatch_text_trim(message);
-    if (!message.length || message.data[message.length - 1] != '?')
+    if (!ends_in_question(message))
         return (struct planlatch_text){0};
     const char *line_break = memrchr(message.data, '\n', message.length);
     size_t start = line_break ? (size_t)(line_break - message.data) : 0;
