@@ -19,6 +19,15 @@ static const struct {
     {"**cart.js: add a total**", "web/cart.js", true},
     {"[the cart](web/cart.js#L3)", "web/cart.js", true},
     {"“cart.js”—and more", "web/cart.js", true},
+    {"Dans «\u00A0cart.js\u00A0»", "web/cart.js", true},
+    {"修改 web/cart.js，然后测试。", "web/cart.js", true},
+    {"まずAPIをweb/cart.jsに追加する", "web/cart.js", true},
+    {"（cart.js）", "web/cart.js", true},
+    {"cart.js를 수정", "web/cart.js", true},
+    {"docs/設計v2.mdを直す", "docs/設計v2.md", true},
+    {"docs/設計v2.mdを直す", "docs/other.md", false},
+    {"`設計v2（案）.md`を直す", "設計v2（案）.md", true},
+    {"web/cart.js(twice)", "web/cart.js", true},
     {"├── cart.js", "web/cart.js", true},
     {"/src/shop/web/cart.js", "web/cart.js", true},
     {"/src/shop/cart.js", "web/cart.js", false},
@@ -67,7 +76,15 @@ START_TEST(only_paths_are_untouched) {
     plan_paths_free(paths);
 }
 
-static const char *const pieces[] = {"(", "a/", "`", "{a,", "*a/", "x.y)", "../", "`a/b.c` "};
+START_TEST(prose_with_no_spaces_is_no_part_of_a_path) {
+    struct plan_paths *paths = paths_of("まずweb/cart.jsとweb/new.jsを直し、`設計v2/a.md`も書く。");
+    plan_paths_take_changed(paths, "web/cart.js");
+    ASSERT_JSON(keep_json(plan_paths_untouched(paths)), "['web/new.js','設計v2/a.md']");
+    plan_paths_free(paths);
+}
+
+static const char *const pieces[] = {"(",    "a/",  "`",        "{a,",  "*a/",
+                                     "x.y)", "../", "`a/b.c` ", "/をa", "x.y("};
 
 START_TEST(any_text_is_read) {
     struct plan_paths *paths = paths_of(
@@ -79,5 +96,6 @@ START_TEST(any_text_is_read) {
 void add_tests(TCase *tests) {
     ADD_TABLE(tests, a_word_names_a_file, cases);
     tcase_add_test(tests, only_paths_are_untouched);
+    tcase_add_test(tests, prose_with_no_spaces_is_no_part_of_a_path);
     ADD_TABLE(tests, any_text_is_read, pieces);
 }

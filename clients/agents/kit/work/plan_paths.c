@@ -155,14 +155,38 @@ static size_t gap_at(const char *at, const char *end) {
     if (end - at >= 2 && memcmp(at, "](", 2) == 0)
         return 2;
     /* Typographic dashes, quotes and arrows, and the lines that a tree of files is drawn with. */
-    return end - at >= 3 && (unsigned char)*at == 0xE2 && (unsigned char)at[1] <= 0x95 ? 3 : 0;
+    if (end - at >= 3 && (unsigned char)*at == 0xE2 && (unsigned char)at[1] <= 0x95)
+        return 3;
+    static const char others[] = "\u00A0\u3000«»¿¡،、。・「」『』【】《》（），：；！？";
+    size_t length = (unsigned char)*at < 0xC0 ? 0 : (unsigned char)*at < 0xE0 ? 2 : 3;
+    return length && (size_t)(end - at) >= length && memmem(others, strlen(others), at, length)
+               ? length
+               : 0;
+}
+
+/* By a character's first byte: Chinese, Japanese or Korean, which put no space around a path. */
+static bool is_unspaced(char first) {
+    return (unsigned char)first >= 0xE3 && (unsigned char)first <= 0xED;
+}
+
+/* Whether prose and a path meet here with no gap, as in まずsrc/cart.jsを or cart.js(twice). */
+static bool is_word_boundary(const char *word, const char *at, bool has_slash) {
+    if (isalnum((unsigned char)*at))
+        return !has_slash && at - word >= 3 && is_unspaced(at[-3]);
+    if (!is_unspaced(*at) && *at != '(')
+        return false;
+    const char *extension = at;
+    while (extension > word && isalnum((unsigned char)extension[-1]))
+        extension--;
+    return extension > word && extension < at && extension[-1] == '.';
 }
 
 static void add_line(struct plan_paths *paths, struct planlatch_text line) {
-    const char *end = line.data + line.length, *word = line.data, *code = NULL;
+    const char *end = line.data + line.length, *word = line.data, *code = NULL, *slash = NULL;
     for (const char *at = line.data; at <= end;) {
         size_t gap = at == end ? 1 : gap_at(at, end);
-        if (!gap) {
+        if (!gap && (code || !is_word_boundary(word, at, slash && slash >= word))) {
+            slash = *at == '/' ? at : slash;
             at++;
             continue;
         }
