@@ -1,10 +1,13 @@
 // What is in a turn's diff.
 import assert from "node:assert/strict";
 import { chmodSync, mkdirSync, renameSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
+import { setTimeout as delay } from "node:timers/promises";
 import { scenario } from "../../support/world.mjs";
 import { Repository, Worker, bytesOf, summary } from "./worker.mjs";
 
 const LINES = Array.from({ length: 20 }, (_, i) => `line ${i}\n`).join("");
+/** A model's least time to its first edit. Files' times move in steps of up to 10 ms. */
+const MODEL_MS = 50;
 const patchOf = (work, path) => work.task.files.find((file) => file.path === path).patch;
 
 scenario("it has the task and the turn, with commits and without older changes", async (world) => {
@@ -173,6 +176,42 @@ scenario("another branch is told, and a new worktree starts at its commit", asyn
   const back = await agent.turn(() => agent.send("folder", { cwd: world.path("home") }));
   assert.deepEqual(summary(back.task), summary(switched.task));
   assert.equal(back.notes[1], "A worktree has been made in trees/new. Its changes are not shown.");
+});
+
+for (const commits of [false, true]) {
+  scenario(
+    `git init in mid-task hides no work, ${commits ? "with" : "without"} a commit`,
+    async (world) => {
+      const folder = new Repository(world, world.project, false).write({
+        kept: "1\n",
+        edited: "1\n",
+      });
+      const agent = new Worker(world);
+      await agent.begin({ waits: false });
+      await delay(MODEL_MS);
+      folder.write({ edited: "2\n", "src/new": "1\n" });
+      const repository = new Repository(world);
+      if (commits) repository.commit();
+      const first = await agent.end();
+      assert.deepEqual(summary(first.task), ["added edited +1 -0", "added src/new +1 -0"]);
+      assert.match(first.notes.join(), /^The repository was made during this task\.[^,]+, [^,]+$/);
+      const next = await agent.turn(() => repository.write({ kept: "2\n" }));
+      assert.deepEqual(summary(next.turn), ["modified kept +1 -1"]);
+      assert.equal(next.task.files.length, 3);
+    },
+  );
+}
+
+scenario("a clone that is made in mid-task starts at its commit", async (world) => {
+  const origin = new Repository(world, world.path("origin")).commit({ a: "1\n", b: "1\n" });
+  const agent = new Worker(world);
+  await agent.begin({ waits: false });
+  await delay(MODEL_MS);
+  origin.git("clone", "-q", ".", world.path("project/copy"));
+  const copy = new Repository(world, world.path("project/copy"), false).write({ a: "2\n" });
+  agent.send("folder", { cwd: copy.root });
+  const work = await agent.end();
+  assert.deepEqual([summary(work.task), work.notes.length], [["modified a +1 -1"], 1]);
 });
 
 scenario("in a worktree that was there already, older changes stay out", async (world) => {

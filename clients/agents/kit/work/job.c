@@ -1,6 +1,7 @@
 #include "job.h"
 
 #include "clients/base/system/file.h"
+#include "creation.h"
 #include "patches.h"
 #include "plan_paths.h"
 #include "proto/fields.h"
@@ -27,38 +28,27 @@ static char *name_of(const char *prefix, const json_t *span) {
     return alloc_format("%s%" JSON_INTEGER_FORMAT, prefix, fields_peek_integer(span, "serial"));
 }
 
-/* 0 for a repository's main working tree. */
-static int64_t birth_of_worktree(const char *git_folder) {
-    AUTO_FREE char *path = alloc_format("%s/commondir", git_folder);
-    struct stat status;
-    return stat(path, &status) == 0 ? change_time_of(&status) : 0;
-}
-
 static char *git_folder_of(const struct repository *repository, const char *scratch) {
     return alloc_format("%s/%" PRIx64, scratch,
-                        stamp_add((uint64_t)birth_of_worktree(repository->git), repository->root,
-                                  strlen(repository->root)));
+                        stamp_add((uint64_t)creation_time_of_worktree(repository->git),
+                                  repository->root, strlen(repository->root)));
 }
 
-/* The log's first line starts with an id of zeros, and then that commit's. */
-static char *first_commit_of(const struct repository *repository) {
-    AUTO_FREE char *path = alloc_format("%s/logs/HEAD", repository->git);
-    AUTO_CONTENTS struct file_contents log = {0};
-    if (!file_read_regular(path, PLANLATCH_LINE_MAX, &log))
-        return NULL;
-    size_t length = strspn(log.data, "0");
-    if (log.data[length] != ' ' || strspn(log.data + length + 1, "0123456789abcdef") != length)
-        return NULL;
-    return alloc_string((struct planlatch_text){log.data + length + 1, length});
+static bool was_made_during(const struct git *git, const json_t *span) {
+    return creation_is_after(git->repository, fields_peek_integer(span, "at"));
 }
 
-/* A span that has no start here yet gets a new snapshot for one. But a worktree that was made
- * during the span started as its first commit. */
+/* After `git init`, only the files' times tell what was there before. */
+static bool was_initialised_during(const struct git *git, const json_t *span) {
+    return !creation_time_of_worktree(git->repository->git) && was_made_during(git, span);
+}
+
+/* A span that has no start here yet gets a new snapshot for one. But a worktree or a clone that was
+ * made during the span started as its first commit. */
 static bool take_snapshots(const struct git *git, const json_t *job) {
     bool has_snapshot = fields_is(job, "act", JOB_END);
     if (has_snapshot && !snapshot_take(git))
         return false;
-    AUTO_FREE char *last = alloc_format("%s/%s", git->folder, SNAPSHOT_LAST);
     for (const char *const *kind = GIT_WORDS("task", "turn"); *kind; kind++) {
         const json_t *span = json_object_get(job, *kind);
         AUTO_FREE char *name = name_of(START_PREFIX, span);
@@ -66,18 +56,15 @@ static bool take_snapshots(const struct git *git, const json_t *job) {
         if (access(path, F_OK) == 0)
             continue;
         AUTO_FREE char *commit =
-            birth_of_worktree(git->repository->git) > fields_peek_integer(span, "at")
-                ? first_commit_of(git->repository)
-                : NULL;
+            was_made_during(git, span) ? creation_commit(git->repository) : NULL;
         if (commit && snapshot_of_commit(git, commit, name))
             continue;
         if (!has_snapshot && !snapshot_take(git))
             return false;
         has_snapshot = true;
-        AUTO_MANIFEST struct manifest manifest = {0};
-        if (link(last, path) < 0 && /* not every file system has links */
-            !(manifest_open(&manifest, git->folder, SNAPSHOT_LAST, git->error) &&
-              scratch_write(git->folder, name, manifest.mapped, git->error)))
+        if (!(was_initialised_during(git, span)
+                  ? snapshot_keep_older(git, fields_peek_integer(span, "at"), name)
+                  : snapshot_keep(git, name)))
             return false;
     }
     return true;
@@ -124,7 +111,7 @@ static void note_new_worktree(const char *git_folder, void *context) {
     const struct worktree_search *search = context;
     AUTO_FREE char *path = alloc_format("%s/gitdir", git_folder);
     AUTO_CONTENTS struct file_contents link = {0};
-    if (birth_of_worktree(git_folder) <= search->since ||
+    if (creation_time_of_worktree(git_folder) <= search->since ||
         json_array_size(search->notes) >= NOTES_MAX || !file_read_regular(path, PATH_MAX, &link))
         return;
     const char *inside = string_after(string_after(link.data, search->root), "/");
@@ -141,6 +128,9 @@ static json_t *make_notes(const struct git *git, const struct start *task, const
         add_note(notes,
                  "The start is not sure: planlatch first heard of this session in the middle "
                  "of a turn, so earlier edits are missing.");
+    else if (!is_sure(task) && was_initialised_during(git, task->span))
+        add_note(notes, "The repository was made during this task. So each file that has changed "
+                        "shows as new, and none as deleted.");
     else if (!is_sure(task))
         add_note(notes, "The start is not sure: files changed before planlatch had recorded it, so "
                         "the first edits may be missing.");

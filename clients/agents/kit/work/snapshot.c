@@ -294,6 +294,30 @@ bool snapshot_take(const struct git *git) {
     return scratch_write(git->folder, SNAPSHOT_LAST, buffer_text(&out), git->error);
 }
 
+bool snapshot_keep(const struct git *git, const char *name) {
+    AUTO_FREE char *from = alloc_format("%s/%s", git->folder, SNAPSHOT_LAST);
+    AUTO_FREE char *to = alloc_format("%s/%s", git->folder, name);
+    AUTO_MANIFEST struct manifest last = {0};
+    return link(from, to) == 0 || /* not every file system has links */
+           (manifest_open(&last, git->folder, SNAPSHOT_LAST, git->error) &&
+            scratch_write(git->folder, name, last.mapped, git->error));
+}
+
+bool snapshot_keep_older(const struct git *git, int64_t time, const char *name) {
+    AUTO_MANIFEST struct manifest last = {0};
+    if (!manifest_open(&last, git->folder, SNAPSHOT_LAST, git->error))
+        return false;
+    AUTO_BUFFER struct buffer out = {0};
+    manifest_add_heading(&out, last.heading);
+    for (struct entry entry; (entry = manifest_next(&last.entries)).path;) {
+        AUTO_FREE char *path = alloc_format("%s/%s", git->repository->root, entry.path);
+        struct stat status;
+        if (lstat(path, &status) == 0 && change_time_of(&status) <= time)
+            manifest_add(&out, &entry);
+    }
+    return scratch_write(git->folder, name, buffer_text(&out), git->error);
+}
+
 bool snapshot_of_commit(const struct git *git, const char *commit, const char *name) {
     AUTO_BUFFER struct buffer out = {0};
     manifest_add_heading(&out, (struct manifest_heading){.branch = ""});

@@ -10,6 +10,10 @@
  * one before. */
 bool snapshot_take(const struct git *git);
 
+/* Keeps SNAPSHOT_LAST under that name. The second keeps only the files unchanged since `time`. */
+bool snapshot_keep(const struct git *git, const char *name);
+bool snapshot_keep_older(const struct git *git, int64_t time, const char *name);
+
 /* Writes a manifest of that name, for a working tree that was just as this commit has it. */
 bool snapshot_of_commit(const struct git *git, const char *commit, const char *name);
 
