@@ -127,7 +127,7 @@ static json_t *make_notes(const struct git *git, const struct start *task, const
     if (fields_is_true(task->span, "isLate"))
         add_note(notes,
                  "The start is not sure: planlatch first heard of this session in the middle "
-                 "of a turn, so earlier edits are missing.");
+                 "of a turn, so earlier edits may be missing.");
     else if (!is_sure(task) && was_initialised_during(git, task->span))
         add_note(notes, "The repository was made during this task. So each file that has changed "
                         "shows as new, and none as deleted.");
