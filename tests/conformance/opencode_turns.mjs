@@ -1,5 +1,7 @@
 // What is particular to OpenCode's turns.
 import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { assertApplied } from "../agents/waits.mjs";
 
 export function opencodeTurns(trying) {
   trying("after /new, only the new session and its turn are listed", async (trial) => {
@@ -14,6 +16,26 @@ export function opencodeTurns(trying) {
       (await trial.sessions()).map((each) => each.sessionId),
       [sessionId],
     );
+  });
+
+  trying("/compact and a ! command leave the last turn as it was", async (trial) => {
+    const { agent, world } = trial;
+    await trial.say();
+    const { requestId } = await trial.turn("finished");
+    await agent.prompt("/compact");
+    await agent.terminal.see(/▣ +Compaction · one · /);
+    await agent.terminal.type("!");
+    await agent.terminal.see(agent.shellMode);
+    await agent.prompt("touch running; until [ -e done ]; do sleep 0.1; done");
+    await trial.until(() => existsSync(world.path("project/running")));
+    const turn = await trial.turn("finished");
+    assert.equal(turn.requestId, requestId);
+
+    // The reply waits behind the command, and its turn counts.
+    await trial.reply(turn);
+    await assertApplied(trial.ui, turn);
+    world.write("project/done", "");
+    assert.equal((await trial.turn("finished")).ask.message, "TURN-ENDED");
   });
 
   trying("a headless run leaves a turn only on request, and that takes no reply", async (trial) => {

@@ -23,6 +23,8 @@ export class Session {
   /** @type {Set<string>} */
   #waits = new Set();
   #isWorking = false;
+  /** A message is being answered. `/compact` and a `!` command are work too, but no turn. */
+  #isInTurn = false;
   /** @type {import("../kit/extension/session.mjs").Ending} of the turn, as far as is known */
   #ending = { outcome: "finished" };
   /** @type {any} the user's newest message, which names the agent and the model that work */
@@ -31,6 +33,8 @@ export class Session {
   #openReply;
   /** @type {string | undefined} the id of the last message whose text was taken for a prompt */
   #promptId;
+  /** @type {string | undefined} the id of the last message that the model has begun to answer */
+  #answeredId;
   /** It has "idle", and "step" with what came next: "reply", "idle" or "failure". */
   #events = new EventEmitter().setMaxListeners(0);
 
@@ -132,7 +136,8 @@ export class Session {
   takeMessage(message) {
     if (message.role === "user" && message.time.created >= (this.#message?.time.created ?? 0))
       this.#message = message;
-    else if (message.role === "assistant" && !message.time.completed) this.#openReply = message.id;
+    else if (message.role === "assistant" && !message.time.completed)
+      [this.#openReply, this.#answeredId] = [message.id, message.parentID];
     else if (message.id === this.#openReply) this.#openReply = undefined;
   }
 
@@ -151,6 +156,8 @@ export class Session {
   takePart({ type, text, synthetic, time, messageID, callID, state }) {
     const subagent = this.subagentId;
     const isUsers = messageID === this.#message?.id;
+    // A `!` command's message is synthetic, and comes once its work has begun.
+    if (isUsers && type !== "compaction" && !(synthetic && this.#isWorking)) this.#isInTurn = true;
     if (type === "step-start") {
       this.#ending = { outcome: "finished" };
       this.#process.takeReply(subagent);
@@ -181,10 +188,12 @@ export class Session {
     const [wasWorking, isWorking] = [this.#isWorking, type !== "idle"];
     this.#isWorking = isWorking;
     if (isWorking && !wasWorking) this.#ending = { outcome: "finished" };
+    const isOwnTurn = this.#isInTurn && !this.subagentId;
     if (type === "retry") this.#process.send("retry", { attempt, nextAt: next, error: message });
-    else if (isWorking && !this.subagentId) this.#process.send("work");
+    else if (isWorking && isOwnTurn) this.#process.send("work");
     if (isWorking || !wasWorking) return;
-    if (!this.subagentId) this.#process.rest(this.#ending);
+    if (isOwnTurn) this.#process.rest(this.#ending);
+    this.#isInTurn &&= this.#answeredId !== this.#message?.id; // a queued one has its turn next
     this.#endTurn();
   }
 
