@@ -40,6 +40,19 @@ export function turnCases(trying) {
     assert.equal((await trial.turn("finished")).requestId, requestId);
   });
 
+  trying("a prompt that is typed in mid-turn is the prompt of the next", async (trial) => {
+    const { model } = trial;
+    await finish(trial);
+    model.held = [];
+    await trial.type();
+    await trial.until(() => model.held.length);
+    await trial.type();
+    await trial.agent.terminal.see("edit queued messages");
+    await delay(SETTLE_MS);
+    model.release();
+    await trial.turn("finished");
+  });
+
   trying("a command in the background is named, and its end is no news", async (trial) => {
     rmSync(trial.world.path("project/go"), { force: true });
     const command = "until [ -e go ]; do sleep 0.1; done; rm go";

@@ -77,7 +77,32 @@ START_TEST(an_outcome_that_is_written_late_has_its_own_prompt_and_quotes_none) {
 }
 END_TEST
 
+#define QUEUE(operation) "{'type':'queue-operation','operation':'" operation "','content':'next'}"
+
+static const struct {
+    const char *entries[2], *prompt;
+} queues[] = {
+    {{QUEUE("enqueue"), QUEUE("dequeue")}, "next"},
+    {{QUEUE("enqueue"), QUEUE("popAll")}, "work"}, /* it was taken back */
+    {{"{}", "{}"}, "work"},                        /* a hook blocked it */
+};
+
+START_TEST(a_turn_with_no_hook_for_its_prompt_has_the_one_that_was_queued) {
+    struct turn turn = {0};
+    turn_take_hook(&turn, parsed(SUBMIT("1", "work")), 0);
+    turn_take_hook(&turn, parsed(SUBMIT("1", "next")), 0);
+    for (size_t i = 0; i < COUNT_OF(queues[_i].entries); i++)
+        turn_take_entry(&turn, parsed("%s", queues[_i].entries[i]), 1);
+    turn_take_hook(&turn, parsed("{'hook_event_name':'Stop','prompt_id':'1'}"), 2);
+    ck_assert_str_eq(json_string_value(turn.prompt), "work");
+    turn_take_hook(&turn, parsed("{'hook_event_name':'StopFailure','prompt_id':'2'}"), 3);
+    ck_assert_str_eq(json_string_value(turn.prompt), queues[_i].prompt);
+    turn_deinit(&turn);
+}
+END_TEST
+
 void add_tests(TCase *tests) {
+    ADD_TABLE(tests, a_turn_with_no_hook_for_its_prompt_has_the_one_that_was_queued, queues);
     tcase_add_test(tests, a_dialog_counts_as_a_wait_only_if_it_stays);
     tcase_add_test(tests, late_twice_and_in_any_order_a_blocked_prompt_is_never_the_sessions);
     tcase_add_test(tests, an_outcome_that_is_written_late_has_its_own_prompt_and_quotes_none);

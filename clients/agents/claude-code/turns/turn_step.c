@@ -3,6 +3,7 @@
 #include "clients/agents/kit/session/review.h"
 #include "outcomes.h"
 #include "proto/fields.h"
+#include "proto/support/cleanup.h"
 #include "proto/text.h"
 
 #include <string.h>
@@ -36,6 +37,7 @@ void turn_deinit(struct turn *turn) {
     json_decref(turn->mode);
     json_decref(turn->prompt);
     json_decref(turn->submitted);
+    json_decref(turn->queued);
     *turn = (struct turn){0};
 }
 
@@ -72,6 +74,12 @@ void turn_take_hook(struct turn *turn, const json_t *hook, int64_t wall_time) {
     bool is_of_turn = json_equal(turn->id, json_object_get(hook, "prompt_id"));
     bool is_stop = fields_is(hook, "hook_event_name", "Stop");
     bool is_prompt = fields_is(hook, "hook_event_name", "UserPromptSubmit");
+    /* A queued prompt had its hook as it was typed, so its own turn begins with none. */
+    if (!is_of_turn && turn->queued && fields_peek(hook, "prompt_id").data) {
+        json_auto_t *queued = TAKE(turn->queued);
+        if (!is_prompt)
+            accept_prompt(turn, queued);
+    }
     /* No hook follows a prompt that is blocked. So any other hook of its turn shows that the turn's
      * first was not. A prompt that is typed during a turn has that turn's id. */
     if (!is_prompt && is_of_turn && turn->submitted) {
@@ -132,7 +140,20 @@ static bool holds_prompt(const json_t *entry, const json_t *text) {
             json_equal(json_object_get(json_object_get(entry, "message"), "content"), text));
 }
 
+/* Any other operation takes prompts out, for the running turn or for the input box. */
+static void follow_queue(struct turn *turn, const json_t *entry) {
+    const json_t *text = json_object_get(entry, "content");
+    if (fields_is(entry, "operation", "enqueue")) {
+        if (find_prompt(turn, text) && !json_equal(text, turn->submitted))
+            keep(&turn->queued, text);
+    } else if (!fields_is(entry, "operation", "dequeue")) {
+        keep(&turn->queued, NULL);
+    }
+}
+
 json_t *turn_take_entry(struct turn *turn, const json_t *entry, int64_t now) {
+    if (fields_is(entry, "type", "queue-operation"))
+        follow_queue(turn, entry);
     if (fields_is(entry, "type", "system"))
         return take_outcome(turn, entry);
     for (struct open_prompt *prompt = turn->open; prompt < turn->open + turn->open_count;

@@ -23,6 +23,7 @@ struct turn {
     json_t *mode;      /* the last permission mode seen, other than plan mode */
     json_t *prompt;    /* the person's last one that passed the hooks */
     json_t *submitted; /* this turn's first, until it is known to have passed */
+    json_t *queued;    /* one that was typed in mid-turn, has passed, and waits for the next turn */
     struct open_prompt open[TURN_OPEN_PROMPTS_MAX]; /* the oldest first */
     size_t open_count;
     int64_t dialog_due; /* when a dialog that has no item counts as a wait; 0 if there is none */
