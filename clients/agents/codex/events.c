@@ -114,8 +114,7 @@ static void take(void *context, struct hook_caller *hook, const json_t *event) {
         return;
     }
     codex_turn_begin(thread, json_object_get(event, "turn_id"));
-    if (!thread->transcript.path)
-        codex_transcript_open(thread, event);
+    codex_transcript_open(thread, event);
     json_keep(&thread->model, json_object_get(event, "model"));
     if (fields_is(event, "hook_event_name", "UserPromptSubmit"))
         take_prompt(thread, hook, event);

@@ -65,8 +65,11 @@ static bool is_models_step(const json_t *item) {
            !fields_is(item, "type", "subAgentActivity") && !fields_is(item, "source", "userShell");
 }
 
-static void take_started_item(struct thread *thread, const json_t *item) {
-    if (fields_is(item, "type", "userMessage")) {
+static void take_started_item(struct thread *thread, const json_t *params) {
+    const json_t *item = json_object_get(params, "item");
+    if (fields_is(item, "type", "exitedReviewMode")) {
+        json_keep(&thread->turn.outer_id, json_object_get(params, "turnId"));
+    } else if (fields_is(item, "type", "userMessage")) {
         codex_turn_take_message(thread, json_object_get(item, "clientId"),
                                 json_object_get(item, "content"));
     } else if (is_models_step(item)) {
@@ -99,7 +102,7 @@ static void take_own_news(struct thread *thread, const json_t *message, const js
     } else if (fields_is(message, "method", "turn/completed")) {
         take_turn_end(thread, turn);
     } else if (fields_is(message, "method", "item/started")) {
-        take_started_item(thread, json_object_get(params, "item"));
+        take_started_item(thread, params);
     } else if (fields_is(message, "method", "item/completed")) {
         take_completed_item(thread, json_object_get(params, "item"));
     } else if (fields_is(message, "method", "error") && fields_is_true(params, "willRetry")) {

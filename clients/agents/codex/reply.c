@@ -5,6 +5,7 @@
 #include "proto/fields.h"
 
 #define CALL_STATUS "status for a reply"
+#define CALL_RECHECK "status for a reply, once more"
 #define CALL_START "reply"
 
 void codex_reply_send(struct session *session, json_t *text) {
@@ -29,7 +30,8 @@ static void start_turn(struct thread *thread, json_t *text) {
 }
 
 bool codex_reply_take_call_result(struct thread *thread, const json_t *answer) {
-    bool is_status = fields_is(answer, "id", CALL_STATUS);
+    bool is_recheck = fields_is(answer, "id", CALL_RECHECK);
+    bool is_status = is_recheck || fields_is(answer, "id", CALL_STATUS);
     if (!is_status && !fields_is(answer, "id", CALL_START))
         return false;
     json_t *text = session_reply_text(thread->session);
@@ -37,6 +39,9 @@ bool codex_reply_take_call_result(struct thread *thread, const json_t *answer) {
         session_reply_failed(thread->session, app_server_refusal(answer));
     else if (!is_status)
         thread->reply_is_taken = true;
+    /* After /review, thread/resume says active until the next turn. */
+    else if (app_server_says_active(answer) && !is_recheck)
+        app_server_call_as_new(thread, CALL_RECHECK, "thread/read", NULL);
     else if (app_server_says_active(answer))
         session_reply_failed(thread->session, "Codex had begun another turn");
     else if (text && !thread->reply_id)

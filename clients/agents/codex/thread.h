@@ -26,6 +26,7 @@ enum subscription {
 /* A turn as Codex counts them, which takes in /compact and a person's own shell commands. */
 struct thread_turn {
     json_t *id;
+    json_t *outer_id; /* /review runs inside another turn, and only that one is seen to end */
     bool is_open;
     bool has_prompt;  /* a hook has seen one */
     bool has_content; /* a prompt has passed the hooks, or the model has done something */

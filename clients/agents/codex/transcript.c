@@ -66,10 +66,12 @@ static void follow_turn(struct thread *thread, const json_t *payload) {
         codex_turn_take_message(thread, json_object_get(item, "client_id"), content);
     else if (fields_is(item, "type", "AgentMessage"))
         codex_turn_take_words(thread, item, json_object_get(json_array_get(content, 0), "text"));
+    else if (fields_is(item, "type", "ExitedReviewMode"))
+        json_keep(&thread->turn.outer_id, json_object_get(payload, "turn_id"));
     else if (fields_peek(payload, "call_id").data && fields_peek(payload, "name").data)
         take_call(thread, payload);
     else if ((was_aborted || fields_is(payload, "type", "task_complete")) &&
-             json_equal(json_object_get(payload, "turn_id"), thread->turn.id))
+             codex_turn_ends_with(thread, json_object_get(payload, "turn_id")))
         codex_turn_end(thread, thread->turn.id, was_aborted, json_object_get(payload, "error"));
 }
 
@@ -99,8 +101,18 @@ static void read_entries(struct thread *thread,
             take(thread, json_object_get(entry, "payload"));
 }
 
+/* A review's hook names the transcript of another thread, which serves until ours is known. */
+static bool is_own(const struct thread *thread, const char *path) {
+    return path && strstr(path, json_string_value(thread->id));
+}
+
 void codex_transcript_open(struct thread *thread, const json_t *event) {
-    thread->transcript = line_tail_at_end(fields_peek(event, "transcript_path").data);
+    const char *path = fields_peek(event, "transcript_path").data;
+    if (thread->transcript.path &&
+        (is_own(thread, thread->transcript.path) || !is_own(thread, path)))
+        return;
+    line_tail_deinit(&thread->transcript);
+    thread->transcript = line_tail_at_end(path);
     /* Started in the middle of a turn, it has to find that turn's plan. */
     if (!fields_is(event, "hook_event_name", "UserPromptSubmit")) {
         thread->transcript.offset = 0;

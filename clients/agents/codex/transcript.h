@@ -4,7 +4,7 @@
 
 #include "thread.h"
 
-/* Follows the file that the event names, from its present end. */
+/* Follows the file that the event names, from its present end, unless it follows a better one. */
 void codex_transcript_open(struct thread *thread, const json_t *event);
 
 void codex_transcript_read(struct thread *thread);

@@ -54,6 +54,7 @@ void codex_turn_offer(const struct thread *thread) {
 
 void codex_turn_forget(struct thread *thread) {
     json_decref(thread->turn.id);
+    json_decref(thread->turn.outer_id);
     json_decref(thread->turn.message);
     json_decref(thread->turn.error);
     thread->turn = (struct thread_turn){0};
@@ -143,6 +144,10 @@ static bool is_usage_limit(const json_t *error) {
            fields_is(error, "codex_error_info", "usage_limit_exceeded");
 }
 
+bool codex_turn_ends_with(const struct thread *thread, const json_t *id) {
+    return json_equal(id, thread->turn.id) || json_equal(id, thread->turn.outer_id);
+}
+
 void codex_turn_end(struct thread *thread, const json_t *id, bool was_interrupted,
                     const json_t *error) {
     struct thread_turn *turn = &thread->turn;
@@ -151,7 +156,7 @@ void codex_turn_end(struct thread *thread, const json_t *id, bool was_interrupte
         return;
     end_waits(thread, was_interrupted, reason);
     /* The hook of a prompt that was queued can overtake the server's news. */
-    if (!json_equal(id, turn->id))
+    if (!codex_turn_ends_with(thread, id))
         return;
     if (reason)
         codex_turn_take_step(thread);

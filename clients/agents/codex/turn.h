@@ -25,6 +25,9 @@ void codex_turn_take_step(struct thread *thread);
 /* An agent's message, whole. */
 void codex_turn_take_words(struct thread *thread, const json_t *item, const json_t *text);
 
+/* Whether the end of the turn with that id is the end of this one. */
+bool codex_turn_ends_with(const struct thread *thread, const json_t *id);
+
 /* `error` is Codex's own, or NULL. */
 void codex_turn_end(struct thread *thread, const json_t *id, bool was_interrupted,
                     const json_t *error);

@@ -18,6 +18,11 @@ async function startCommand(trial, name) {
   await trial.doing(new RegExp(`^shell: .*until \\[ -e ${name} `));
 }
 
+async function review(trial, subject) {
+  trial.model.forget();
+  await trial.agent.prompt(`/review ${(trial.prompt = subject)}`);
+}
+
 async function assertNothingIsLeft(trial) {
   await trial.until(async () => !(await trial.sessions()).length);
   await trial.until(async () => !(await trial.turns()).length);
@@ -86,6 +91,14 @@ function eitherWay(trying, how) {
     await assertNothingIsLeft(trial);
     await restart(trial, ...trial.agent.argv.slice(1));
   });
+
+  trying(`${how}, /review is a turn, as a thread's first and later`, async (trial) => {
+    for (const subject of ["the first thing", "the second thing"]) {
+      await review(trial, subject);
+      assert.equal((await trial.turn("finished")).ask.message, "TURN-ENDED");
+      await finish(trial);
+    }
+  });
 }
 
 function withServer(trying) {
@@ -107,6 +120,21 @@ function withServer(trying) {
     await trial.agent.quit();
     await assertNothingIsLeft(trial);
     await restart(trial);
+  });
+
+  trying("/review can be stopped, and then takes a reply", async (trial) => {
+    const { model } = trial;
+    await finish(trial);
+    model.held = [];
+    await review(trial, "a slow thing");
+    await trial.until(() => model.held.length);
+    const { ref, turnId } = await trial.sessionIs("working");
+    await trial.ui.call("session.stop", { ref, turnId });
+    const turn = await trial.turn("stopped");
+    model.held = undefined;
+    await trial.reply(turn);
+    await trial.turn("finished");
+    await assertApplied(trial.ui, turn);
   });
 
   trying("a reply that a hook blocks comes back as a failure", async (trial) => {

@@ -56,6 +56,13 @@ static const struct played_story stories[] = {
      "[\"the model was not seen to get your words: a hook of Codex\\u0027s blocked the message\"]",
      0,
      "{'state':'idle'}"},
+    /* /review, whose hooks name a turn inside the one that ends. */
+    {{PROMPT, SAYS("item/started", "'turnId':'outer','item':{'type':'exitedReviewMode'}"), REPLIES,
+      ENDS_IN("outer", "completed")},
+     "['']",
+     0,
+     "{'state':'idle'}",
+     "{'outcome':'finished'}"},
     /* No reply is offered behind the plan's own dialog. */
     {{PROMPT, PROPOSE, "x", ENDS("completed")},
      "['withdrawn']",
