@@ -38,6 +38,12 @@ export function opencodeTurns(trying) {
     assert.equal((await trial.turn("finished")).ask.message, "TURN-ENDED");
   });
 
+  trying("/review is the prompt of its turn", async (trial) => {
+    await trial.agent.prompt("/review it");
+    trial.prompt = "/review";
+    await trial.turn("finished");
+  });
+
   trying("a headless run leaves a turn only on request, and that takes no reply", async (trial) => {
     const { world, agent } = trial;
     const run = (prompt, env) =>

@@ -153,19 +153,21 @@ export class Session {
   }
 
   /** @param {any} part */
-  takePart({ type, text, synthetic, time, messageID, callID, state }) {
+  takePart({ type, text, synthetic, command, time, messageID, callID, state }) {
     const subagent = this.subagentId;
     const isUsers = messageID === this.#message?.id;
+    // A command that runs as a subagent, such as /review, has no text.
+    const typed = type === "text" && !synthetic ? text : command && `/${command}`;
     // A `!` command's message is synthetic, and comes once its work has begun.
     if (isUsers && type !== "compaction" && !(synthetic && this.#isWorking)) this.#isInTurn = true;
     if (type === "step-start") {
       this.#ending = { outcome: "finished" };
       this.#process.takeReply(subagent);
       this.#events.emit("step", "reply");
-    } else if (type === "text" && isUsers && !synthetic && this.#promptId !== messageID) {
+    } else if (isUsers && typed !== undefined && this.#promptId !== messageID) {
       // A prompt that another plugin blocks is never stored, so it does not come here.
       this.#promptId = messageID;
-      this.#process.takePrompt(text, subagent);
+      this.#process.takePrompt(typed, subagent);
     } else if (type === "text" && !isUsers && time?.end && !subagent) {
       this.#process.send("said", { text });
     }

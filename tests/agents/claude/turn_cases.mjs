@@ -64,6 +64,18 @@ export function turnCases(trying) {
     assert.equal((await trial.sessionIs("idle")).activity, undefined);
   });
 
+  trying("the end of /code-review, which runs in the background, is news", async (trial) => {
+    const { model } = trial;
+    await finish(trial);
+    model.held = [];
+    await trial.agent.prompt("/code-review it");
+    await trial.until(() => model.held.length);
+    await trial.until(async () => (await trial.sessions())[0].prompt === "/code-review it");
+    model.release();
+    const turn = await trial.until(async () => (await trial.turns())[0]);
+    assert.deepEqual([turn.prompt, turn.ask.quiet], ["/code-review it", undefined]);
+  });
+
   trying("a reply that a hook blocks comes back, and says so", async (trial) => {
     const turn = await finish(trial);
     await trial.answer(turn, { reply: "a FORBIDDEN reply" });

@@ -65,7 +65,7 @@ export class OpenCode extends TerminalAgent {
       "project/.opencode/plugins/block.js",
       `export const Block = async () => ({
         "chat.message": async (_, { parts }) => {
-          if (parts[0].text.includes("FORBIDDEN")) throw new Error("Not TODAY");
+          if (parts[0].text?.includes("FORBIDDEN")) throw new Error("Not TODAY");
         },
       });`,
     );

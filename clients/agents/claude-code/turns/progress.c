@@ -35,12 +35,15 @@ static void work(const struct claude *claude) {
 }
 
 static void begin(struct claude *claude, const json_t *event) {
-    /* The last one is overtaken before anyone could hear of its end. */
+    struct turn_facts *turn = &claude->progress.turn;
+    /* The last one is overtaken before anyone could hear of its end. A command that runs in the
+     * background, such as /code-review, has none. */
+    bool was_told = !is_working(claude) || turn->is_sequel;
     if (is_working(claude))
         session_rest(claude->session);
-    forget(&claude->progress.turn);
-    claude->progress.turn.began_at = claude->hook_at;
-    claude->progress.turn.is_sequel = turn_is_notification(json_object_get(event, "prompt"));
+    forget(turn);
+    turn->began_at = claude->hook_at;
+    turn->is_sequel = was_told && turn_is_notification(json_object_get(event, "prompt"));
     work(claude);
 }
 
