@@ -22,7 +22,8 @@ extern const struct agent codex_agent;
 static bool is_busy(const struct thread *thread) {
     return thread->session &&
            (thread->turn.is_open || thread->turn.outcome || thread->stage || thread->prompt_hook ||
-            session_reply_text(thread->session) || codex_subagents_are_working(thread));
+            thread->has_goal || session_reply_text(thread->session) ||
+            codex_subagents_are_working(thread));
 }
 
 static void lose_agent(const struct thread *thread, const char *note) {

@@ -107,6 +107,8 @@ static void take_own_news(struct thread *thread, const json_t *message, const js
         take_completed_item(thread, json_object_get(params, "item"));
     } else if (fields_is(message, "method", "error") && fields_is_true(params, "willRetry")) {
         take_retry(thread, json_object_get(params, "error"));
+    } else if (string_after(fields_peek(message, "method").data, "thread/goal/")) {
+        codex_turn_take_goal(thread, json_object_get(params, "goal"));
     } else if (fields_is(message, "method", "hook/completed")) {
         report_outcome(thread, json_object_get(params, "run"));
     } else if (json_object_get(message, "id")) {

@@ -30,6 +30,7 @@ struct thread_turn {
     bool is_open;
     bool has_prompt;  /* a hook has seen one */
     bool has_content; /* a prompt has passed the hooks, or the model has done something */
+    bool ends_goal;   /* the goal was met, paused or cleared in it */
     bool was_joined;  /* by a reply, which was meant to start a turn of its own */
     json_t *message;  /* the model's last */
     int64_t limit_lifts_at;
@@ -56,6 +57,7 @@ struct thread {
     struct hook_caller *prompt_hook; /* waits until the subscription has been answered */
 
     struct thread_turn turn;
+    bool has_goal;     /* after /goal, it begins turn after turn with no prompt */
     json_t *calls;     /* the items of those that may ask, and have not ended, by id */
     json_t *commands;  /* the text of each that may still run, by its item's id */
     json_t *subagents; /* whether each is at work, by its thread's id */

@@ -88,6 +88,9 @@ static void take_entry(struct thread *thread, const json_t *payload) {
         codex_turn_begin(thread, json_object_get(payload, "turn_id"));
         if (thread->turn.is_open && thread->is_shared)
             app_server_subscribe(thread);
+    } else if (!is_told && thread->is_shared && fields_is(payload, "type", "thread_goal_updated")) {
+        /* Only the server tells of a goal's end. */
+        codex_turn_take_goal(thread, json_object_get(payload, "goal"));
     } else if (!is_told && thread->turn.is_open) {
         follow_turn(thread, payload);
     }

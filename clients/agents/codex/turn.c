@@ -60,6 +60,11 @@ void codex_turn_forget(struct thread *thread) {
     thread->turn = (struct thread_turn){0};
 }
 
+static void work(const struct thread *thread, const json_t *prompt) {
+    session_work(thread->session, prompt);
+    session_end_call(thread->session, "");
+}
+
 void codex_turn_begin(struct thread *thread, const json_t *id) {
     if (json_equal(id, thread->turn.id))
         return;
@@ -67,11 +72,18 @@ void codex_turn_begin(struct thread *thread, const json_t *id) {
     codex_turn_settle(thread);
     codex_turn_forget(thread);
     thread->turn = (struct thread_turn){.id = json_incref((json_t *)id), .is_open = true};
+    if (thread->has_goal && thread->session)
+        work(thread, NULL);
 }
 
-static void work(const struct thread *thread, const json_t *prompt) {
-    session_work(thread->session, prompt);
-    session_end_call(thread->session, "");
+void codex_turn_take_goal(struct thread *thread, const json_t *goal) {
+    bool is_active = fields_is(goal, "status", "active");
+    if (is_active && !thread->has_goal) {
+        session_hold_prompt(thread->session, json_object_get(goal, "objective"));
+        session_accept_prompt(thread->session);
+    }
+    thread->turn.ends_goal |= thread->has_goal && !is_active;
+    thread->has_goal = is_active;
 }
 
 void codex_turn_take_prompt(struct thread *thread, const json_t *prompt) {
@@ -218,7 +230,7 @@ void codex_turn_settle(struct thread *thread) {
                                               .error = planlatch_text_of_json(turn->error),
                                               .retry_at = turn->limit_lifts_at,
                                               .left_running = buffer_text(&running),
-                                              .is_sequel = !turn->has_prompt});
+                                              .is_sequel = !turn->has_prompt && !turn->ends_goal});
     else if (!running.length && session->state == SESSION_IDLE)
         session_act(session, NULL);
 }

@@ -2,7 +2,8 @@
  *
  * The session works from a prompt on, or from the model's first step in a turn that no prompt
  * began. So /compact and a person's own shell command leave it as it was. An answer to a plan takes
- * a second turn of Codex's, and the session works on through both. */
+ * a second turn of Codex's, and the session works on through both. Of the turns towards a goal,
+ * only the last is news. */
 #pragma once
 
 #include "thread.h"
@@ -12,6 +13,9 @@ void codex_turn_offer(const struct thread *thread);
 
 /* Does nothing if that turn has begun already. */
 void codex_turn_begin(struct thread *thread, const json_t *id);
+
+/* `goal` is Codex's own, or NULL if there is none. */
+void codex_turn_take_goal(struct thread *thread, const json_t *goal);
 
 /* A hook has seen a prompt, which another may yet block. */
 void codex_turn_take_prompt(struct thread *thread, const json_t *prompt);

@@ -122,6 +122,19 @@ function withServer(trying) {
     await restart(trial);
   });
 
+  trying("a goal is work from its start, and only its end is news", async (trial) => {
+    const { model } = trial;
+    await finish(trial);
+    model.on(/Be done/, ["Not yet", ["update_goal", { status: "complete" }, "goals"], "ALL-DONE"]);
+    model.held = [];
+    await trial.agent.prompt(`/goal ${(trial.prompt = "Be done")}`);
+    await trial.until(() => model.held.length);
+    await trial.sessionIs("working");
+    model.release();
+    const turn = await trial.until(async () => (await trial.turns()).find(({ ask }) => !ask.quiet));
+    assert.deepEqual([turn.prompt, turn.ask.message], ["Be done", "ALL-DONE"]);
+  });
+
   trying("/review can be stopped, and then takes a reply", async (trial) => {
     const { model } = trial;
     await finish(trial);
