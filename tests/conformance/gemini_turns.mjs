@@ -94,6 +94,15 @@ function replies(trying) {
   });
 }
 
+function prompts(trying) {
+  trying("a turn's prompt has an @file's name, and not its text", async (trial) => {
+    trial.world.write("project/keys.txt", "PASSWORD");
+    await trial.agent.prompt((trial.prompt = "@keys.txt is to be read"));
+    await trial.hears(/PASSWORD/);
+    await trial.answer(await trial.turn("finished"), { dismissed: true });
+  });
+}
+
 function releases(trying) {
   trying("Esc lets Gemini go, and the turn then takes no reply", async (trial) => {
     await finish(trial);
@@ -157,5 +166,5 @@ function usageLimit(trying) {
 }
 
 export function geminiTurns(trying) {
-  for (const part of [replies, releases, usageLimit, hangUp]) part(trying);
+  for (const part of [prompts, replies, releases, usageLimit, hangUp]) part(trying);
 }

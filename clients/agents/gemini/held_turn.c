@@ -84,6 +84,15 @@ static bool carries(const json_t *prompt, const json_t *reply) {
            (end == whole.data + whole.length || *end == '\n');
 }
 
+/* Gemini adds the text of each @file, which history is not to keep. */
+static json_t *as_typed(const json_t *prompt) {
+    struct planlatch_text text = planlatch_text_of_json(prompt);
+    const char *files =
+        text.data ? strstr(text.data, "\n--- Content from referenced files ---") : NULL;
+    text.length = files ? (size_t)(files - text.data) : text.length;
+    return planlatch_text_encode(text);
+}
+
 bool held_turn_take_prompt(struct gemini *gemini, const json_t *prompt) {
     struct held_turn *turn = &gemini->turn;
     if (carries(prompt, turn->dropped)) {
@@ -92,7 +101,8 @@ bool held_turn_take_prompt(struct gemini *gemini, const json_t *prompt) {
     }
     struct session *session = gemini->call.session;
     turn->is_sent = carries(prompt, session_reply_text(session));
-    session_work(session, prompt);
+    json_auto_t *typed = turn->is_sent ? json_incref((json_t *)prompt) : as_typed(prompt);
+    session_work(session, typed);
     held_turn_release(gemini);
     if (!turn->is_sent)
         session_reply_failed(session, "Gemini went on with another prompt");
