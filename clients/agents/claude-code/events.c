@@ -127,6 +127,7 @@ static void open_session(struct claude *claude, const json_t *event) {
         session_new(claude->process->loop, claude->process->socket, CLAUDE_AGENT,
                     json_object_get(event, "session_id"), json_object_get(event, "cwd"), claude);
     add_instance(claude->session->origin);
+    claude->session->turn.is_persons = claude_is_in_background();
     mod_offer_nothing(claude);
 }
 

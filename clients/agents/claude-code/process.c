@@ -19,11 +19,15 @@ pid_t claude_process(void) {
     return claude > 0 ? claude : 0;
 }
 
+bool claude_is_in_background(void) {
+    return getenv("CLAUDE_JOB_DIR") != NULL;
+}
+
 bool claude_is_attended(void) {
     const char *attended = getenv("CLAUDE_CODE_SESSION_ATTENDED");
     const char *entry_point = getenv("CLAUDE_CODE_ENTRYPOINT");
     /* `claude --bg` calls itself unattended, but keeps its dialogs up for whoever attaches. */
-    if (attended && !getenv("CLAUDE_JOB_DIR"))
+    if (attended && !claude_is_in_background())
         return strcmp(attended, "1") == 0;
     return !entry_point || strcmp(entry_point, "cli") == 0;
 }

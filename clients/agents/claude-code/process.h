@@ -10,6 +10,9 @@
 /* 0 if it did not say. */
 pid_t claude_process(void);
 
+/* As after `claude --bg` or /fork. */
+bool claude_is_in_background(void);
+
 /* Whether it has dialogs. Without them it waits for a hook, and then denies the call. */
 bool claude_is_attended(void);
 

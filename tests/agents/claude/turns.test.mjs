@@ -118,3 +118,17 @@ scenario("claude --bg takes answers and replies, and its own claude -p none", as
   await turnOn(ui, "MORE");
   await assertApplied(ui, turn);
 });
+
+scenario(
+  "a session that /fork starts leaves turns, though it runs below an agent",
+  async (world) => {
+    const ui = await world.ui();
+    const { terminal } = await startClaude(world, { mode: "default", prompt: "WORK", script: {} });
+    world.defer(() => endBackground(world));
+    const { sessionId } = await turnOn(ui, "WORK");
+    await terminal.type("/fork look around");
+    await terminal.see("/fork look around");
+    await terminal.pressUntil("Enter", (screen) => screen.includes("session running"));
+    await until(async () => (await turnsOf(ui)).some((turn) => turn.sessionId !== sessionId));
+  },
+);

@@ -36,6 +36,7 @@ struct turn_adapter {
 /* The kit's. */
 struct session_turn {
     const struct turn_adapter *adapter;
+    bool is_persons;  /* set it if an agent may have started it, and yet only a person prompts it */
     char id[17];      /* of the one under way; else empty */
     json_t *activity; /* a string, or NULL */
     json_t *calls;    /* those that run, by their ids, in words */

@@ -13,7 +13,7 @@
 #define REASON_SESSION_ENDED "the session ended before the agent had confirmed it"
 
 static bool is_unattended(const struct session_turn *turn) {
-    return turn->adapter->is_headless || origin_is_nested();
+    return turn->adapter->is_headless || (origin_is_nested() && !turn->is_persons);
 }
 
 static bool leaves_items(const struct session_turn *turn) {
