@@ -120,18 +120,24 @@ export function turnCases(trying) {
     await trial.sessionIs("idle");
   });
 
-  trying("after /clear one session is listed, and takes a reply", async (trial) => {
-    const [{ sessionId }] = await trial.sessions();
-    await trial.agent.prompt("/clear");
-    await trial.until(async () => {
-      const [session, ...others] = await trial.sessions();
-      return session?.canStop && session.sessionId !== sessionId && !others.length;
-    });
-    const turn = await finish(trial);
-    await trial.reply(turn);
-    await trial.turn("finished");
-    await assertApplied(trial.ui, turn);
-  });
+  trying(
+    "after /clear, /branch or /resume one session is listed, and takes a reply",
+    async (trial) => {
+      const { sessionId: first } = await finish(trial);
+      for (const command of ["/clear", "/branch", `/resume ${first}`]) {
+        const [{ sessionId }] = await trial.sessions();
+        await trial.agent.prompt(command);
+        await trial.until(async () => {
+          const [session, ...others] = await trial.sessions();
+          return session?.canStop && session.sessionId !== sessionId && !others.length;
+        });
+        const turn = await finish(trial);
+        await trial.reply(turn);
+        await trial.turn("finished");
+        await assertApplied(trial.ui, turn);
+      }
+    },
+  );
 
   trying("nothing wakes the mod's process", async (trial) => {
     await finish(trial);

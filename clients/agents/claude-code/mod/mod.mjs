@@ -63,9 +63,10 @@ async function submit($, session_id, { reply, number }) {
 /**
  * Ends when no order comes. Only an event of Claude's starts it again, so it cannot spin.
  * @param {Claude} $
+ * @param {string} [session_id]
  */
-async function listen($) {
-  const session_id = await $.session.id();
+async function listen($, session_id) {
+  session_id ??= String(await $.session.id());
   if (listening.has(session_id)) return;
   listening.add(session_id);
   for (let order; (order = await tell($, "listen", { session_id }));) {
@@ -79,11 +80,11 @@ async function listen($) {
 /**
  * @param {Claude} $
  * @param {string} name
- * @param {string} [prompt_id]
+ * @param {{prompt_id?: string, session_id?: string, transcript_path?: string}} [members]
  */
-async function announce($, name, prompt_id) {
-  await tell($, name, { prompt_id });
-  await listen($);
+async function announce($, name, members = {}) {
+  await tell($, name, members);
+  await listen($, members.session_id);
 }
 
 /** @param {(name: string, hook: Hook) => void} on */
@@ -93,18 +94,20 @@ export function register(on) {
     announce($, "ready");
 
     on("classic.SessionStart", ($, event, next) => {
-      if (event.source !== "startup") announce($, "ready");
+      // After /resume or /branch, `$` still names the session that has ended.
+      const { source, session_id, transcript_path } = event;
+      if (source !== "startup") announce($, "ready", { session_id, transcript_path });
       return next(event);
     });
     on("turn.start", async ($, event, next) => {
       if (event.agentId !== undefined) return next(event);
       running = { turnId: event.turnId, prompt_id: (await $.session.info()).promptId };
-      announce($, "started", running.prompt_id);
+      announce($, "started", { prompt_id: running.prompt_id });
       return next(event);
     });
     on("turn.complete", ($, event, next) => {
       if (!running || event.turnId !== running.turnId) return next(event);
-      if (event.isAborted) announce($, "aborted", running.prompt_id);
+      if (event.isAborted) announce($, "aborted", { prompt_id: running.prompt_id });
       else listen($);
       running = undefined;
       return next(event);
