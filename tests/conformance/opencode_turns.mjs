@@ -44,6 +44,25 @@ export function opencodeTurns(trying) {
     await trial.turn("finished");
   });
 
+  trying("--continue in a second terminal is a session of its own", async (trial) => {
+    const { agent } = trial;
+    await trial.say();
+    const { sessionId } = await trial.turn("finished");
+    const shown = trial.prompt;
+    await trial.inSecondTerminal(
+      [...agent.argv, "--continue"],
+      async () => {
+        await trial.say();
+        await trial.turn("finished");
+        const ids = (await trial.sessions()).map((each) => each.sessionId);
+        assert.deepEqual(ids, [sessionId, sessionId]);
+      },
+      shown,
+    );
+    await trial.until(async () => (await trial.sessions()).length === 1);
+    assert.equal((await trial.sessionIs("idle")).terminal.tmuxSocket, agent.terminal.socket);
+  });
+
   trying("a headless run leaves a turn only on request, and that takes no reply", async (trial) => {
     const { world, agent } = trial;
     const run = (prompt, env) =>

@@ -176,11 +176,11 @@ export class Trial {
   }
 
   /** Runs `body` with the agent in one more terminal, which is closed afterwards. */
-  async inSecondTerminal(argv, body) {
+  async inSecondTerminal(argv, body, ready = this.agent.ready) {
     const { agent } = this;
     const first = agent.terminal;
     agent.terminal = await agent.openTerminal(argv);
-    await agent.terminal.see(agent.ready);
+    await agent.terminal.see(ready);
     await body(agent.terminal);
     await agent.terminal.close();
     agent.terminal = first;

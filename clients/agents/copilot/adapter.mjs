@@ -2,7 +2,7 @@
 import { followBlockedPrompts, followOtherDialogs, followPermissionDialogs } from "./activity.mjs";
 import { askQuestions } from "./questions.mjs";
 import { reviewPlans } from "./review.mjs";
-import { follow, isExtension, readStart } from "./session.mjs";
+import { follow, isExtension, parentPid, readStart } from "./session.mjs";
 import { followTurns } from "./turns.mjs";
 
 /** @typedef {import("./session.mjs").Session} Session */
@@ -29,7 +29,7 @@ export async function attach(session, { socket, outageMs, autopilot, replies } =
   // An SDK program may answer for its person, so there the agent is the CLI that it has started.
   const variable = "COPILOT_AGENT_SESSION_ID";
   const agent = isExtension(session)
-    ? { pid: Number(process.env.COPILOT_EXTENSION_PARENT_PID ?? process.ppid), variable }
+    ? { pid: parentPid(), variable }
     : { pid: process.pid, childWith: "--headless", variable };
   const offers =
     isExtension(session) || replies

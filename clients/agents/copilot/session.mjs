@@ -31,10 +31,14 @@ export const blocksPrompt = (event) =>
   event.data.hookType === "userPromptSubmitted" &&
   Object(event.data.output).decision === "block";
 
+/** Of the CLI that has loaded this extension. */
+export const parentPid = () => Number(process.env.COPILOT_EXTENSION_PARENT_PID ?? process.ppid);
+
 /** @param {Session} session @returns {Promise<Start>} */
 export async function readStart(session) {
   const { workingDirectory: cwd } = await session.rpc.metadata.snapshot();
-  return { agent: "copilot", sessionId: session.sessionId, cwd };
+  const instance = isExtension(session) ? String(parentPid()) : undefined;
+  return { agent: "copilot", sessionId: session.sessionId, instance, cwd };
 }
 
 /**

@@ -50,7 +50,8 @@ export class Session {
     this.subagentId = parent && id;
     this.#root = parent ? parent.#root : this;
     const agent = { pid: process.pid, variable: "OPENCODE_PID" };
-    const start = { agent: "opencode", sessionId: id, cwd: plugin.directory, process: agent };
+    const origin = { sessionId: id, instance: String(process.pid), cwd: plugin.directory };
+    const start = { agent: "opencode", ...origin, process: agent };
     const offers = { isHeadless: process.argv.includes("run") };
     this.#process = parent ? parent.#process : new SessionProcess({ ...start, offers }, socket);
     this.#process.controls ??= {

@@ -231,6 +231,7 @@ static void start(struct extension *extension, const json_t *line) {
     extension->session =
         session_new(extension->loop, extension->socket, fields_peek(line, "agent").data,
                     json_object_get(line, "sessionId"), json_object_get(line, "cwd"), extension);
+    fields_put_text(extension->session->origin, "instance", fields_peek(line, "instance"));
     const json_t *offers = json_object_get(line, "offers");
     const char *why_no_reply = fields_peek(offers, "whyNoReply").data;
     bool is_headless = fields_is_true(offers, "isHeadless");

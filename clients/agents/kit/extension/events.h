@@ -2,7 +2,7 @@
  * and the two exchange one JSON object a line.
  *
  * From the extension, by `event`:
- *   start    {agent, sessionId, cwd, process?, offers?}  the first line. With no `offers`, turns
+ *   start    {agent, sessionId, instance?, cwd, process?, offers?}  first. With no `offers`, turns
  *            leave no item. They are {whyNoReply?, isHeadless?, headlessWith?: the agent's options}
  *   exit     a person has closed the session. If the input ends without this, the agent has died
  *   folder   {cwd}

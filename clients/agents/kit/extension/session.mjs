@@ -36,6 +36,7 @@ import { fileURLToPath } from "node:url";
  * @typedef {object} Start
  * @property {string} agent
  * @property {string} sessionId
+ * @property {string} [instance] tells apart two terminals that have one conversation open
  * @property {string} cwd
  * @property {{pid: number, childWith?: string, variable: string}} [process] that runs the agent's
  *   commands: `pid`, or its child with that argument. The agent sets `variable` for them
