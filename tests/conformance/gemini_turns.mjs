@@ -1,6 +1,7 @@
 // What is particular to the turns of a Gemini that was set up with --replies.
 import assert from "node:assert/strict";
 import { assertApplied, assertNotApplied } from "../agents/waits.mjs";
+import { backgroundCommand } from "./background_command.mjs";
 import { hangUp } from "./hang_up.mjs";
 
 const HOOK = / hook gemini/;
@@ -166,5 +167,6 @@ function usageLimit(trying) {
 }
 
 export function geminiTurns(trying) {
-  for (const part of [prompts, replies, releases, usageLimit, hangUp]) part(trying);
+  for (const part of [backgroundCommand, prompts, replies, releases, usageLimit, hangUp])
+    part(trying);
 }

@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { isRunning } from "../support/processes.mjs";
 import { Terminal } from "../support/terminal.mjs";
+import { backgroundCommand } from "./background_command.mjs";
 import { hangUp } from "./hang_up.mjs";
 
 export function qwenTurns(trying) {
@@ -30,5 +31,6 @@ export function qwenTurns(trying) {
     await trial.answer(turn, { dismissed: true });
   });
 
+  backgroundCommand(trying);
   hangUp(trying);
 }

@@ -8,6 +8,7 @@
 //   approved       is in what the model is told after an approval, and only then
 //   editsAsk       whether an edit asks after a plain approval
 //   planSteps(text), writeStep(path), commandStep(command), questionStep(): the model's steps
+//   backgroundStep(command): the same for the background; `hasTurnAfterBackground` if its end begins one
 //   subagentStep   starts a subagent on "SUBTASK", which ends with any `subagentEnding`
 //   asksForSubagent: whether starting one needs a permission
 //   formStep       calls the tool "choose" of the tests' MCP server

@@ -10,6 +10,7 @@
 #include "proto/fields.h"
 #include "proto/support/alloc.h"
 #include "proto/support/linux_process.h"
+#include "proto/text.h"
 #include "still_screen.h"
 #include "transcript.h"
 
@@ -20,6 +21,7 @@
 
 static bool look(void *context) {
     struct gemini *gemini = context;
+    left_running_look(&gemini->left_running, gemini->call.session, gemini->process->wakeups);
     transcript_follow(gemini);
     held_turn_send_reply(gemini);
     if (!gemini->call.is_headless)
@@ -87,6 +89,10 @@ static json_t *take_result(struct gemini *gemini, const json_t *event) {
     AUTO_FREE char *call = transcript_call_name(fields_peek(event, "tool_name").data,
                                                 json_object_get(event, "tool_input"));
     session_end_call(gemini->call.session, call);
+    const char *shown = fields_peek(json_object_get(event, "tool_response"), "returnDisplay").data;
+    left_running_note(&gemini->left_running,
+                      json_object_get(json_object_get(event, "tool_input"), "command"),
+                      string_after(shown, "Command moved to background (PID: "));
     wait_moved_on_new(session_find(gemini->call.session, DIALOG), NULL);
     return fields_is(event, "tool_name", GEMINI_PLAN_TOOL) ||
                    fields_is(event, "tool_name", GEMINI_QUESTION_TOOL)
@@ -146,6 +152,7 @@ static void stop(void *context) {
     if (!gemini->has_ended || gemini->call.is_headless)
         session_lose_agent(gemini->call.session, fields_peek(gemini->message, "content"));
     close_session(gemini);
+    json_decref(gemini->left_running.command);
     free(gemini);
 }
 

@@ -1,6 +1,7 @@
 /* One Gemini, which may have several sessions in turn. */
 #pragma once
 
+#include "clients/agents/kit/hooks/left_running.h"
 #include "clients/agents/kit/hooks/line_tail.h"
 #include "held_call.h"
 
@@ -16,6 +17,7 @@ struct gemini {
     struct held_call call; /* first, so that the session's context is both */
     struct held_turn turn;
     const struct session_process *process;
+    struct left_running left_running;
     bool has_ended;
 
     /* What the transcript has shown of the turn. */

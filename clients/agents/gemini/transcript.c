@@ -33,7 +33,8 @@ struct turn_ending transcript_ending(const struct gemini *gemini, struct planlat
                     memmem(response.data, response.length, last.data, last.length);
     return (struct turn_ending){
         TURN_FINISHED,
-        .message = is_whole || planlatch_text_is(response, NO_RESPONSE) ? last : response};
+        .message = is_whole || planlatch_text_is(response, NO_RESPONSE) ? last : response,
+        .left_running = planlatch_text_of_json(gemini->left_running.command)};
 }
 
 static void end_turn(struct gemini *gemini, struct turn_ending ending) {

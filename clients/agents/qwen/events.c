@@ -45,6 +45,7 @@ static bool look(void *context) {
         session_wait_alone(requests->session, UNSEEN_DIALOG, "Qwen waits for a confirmation");
     }
     struct wakeups *wakeups = qwen->process->wakeups;
+    left_running_look(&qwen->progress.left_running, requests->session, wakeups);
     wakeups_on_change(wakeups, dual_output_events_path(&requests->output));
     if (qwen->dialog_opened_at)
         wakeups_in(wakeups, qwen->dialog_opened_at + DUAL_OUTPUT_LAG_MS + 1 - planlatch_time_now());
@@ -93,18 +94,18 @@ static void take_prompt(struct qwen *qwen, const json_t *event) {
     wait_moved_on_new(session_find(requests->session, UNSEEN_DIALOG), NULL);
 }
 
-static struct planlatch_text running_task(const json_t *stop) {
+static struct planlatch_text running_task(const struct qwen *qwen, const json_t *stop) {
     size_t i;
     const json_t *task;
     json_array_foreach (json_object_get(stop, "background_tasks"), i, task)
         if (fields_is(task, "status", "running"))
             return fields_peek(task, "description");
-    return planlatch_text_of(NULL);
+    return planlatch_text_of_json(qwen->progress.left_running.command);
 }
 
 static void finish_turn(struct qwen *qwen, const json_t *event) {
     struct requests *requests = &qwen->requests;
-    struct turn_ending ending = {TURN_FINISHED, .left_running = running_task(event),
+    struct turn_ending ending = {TURN_FINISHED, .left_running = running_task(qwen, event),
                                  .is_sequel = qwen->progress.is_sequel};
     if (!fields_is(event, "last_assistant_message", "[no response text]"))
         ending.message = fields_peek(event, "last_assistant_message");
@@ -165,6 +166,8 @@ static void *start(const struct session_process *process, const json_t *event) {
 static void stop(void *context) {
     struct qwen *qwen = context;
     close_session(qwen, false);
+    json_decref(qwen->progress.command);
+    json_decref(qwen->progress.left_running.command);
     dual_output_deinit(&qwen->requests.output);
     free(qwen);
 }

@@ -2,7 +2,7 @@ import { rmSync } from "node:fs";
 import { COPILOT, addBlockingHook, prepareCopilot } from "../../agents/copilot/start.mjs";
 import { bash } from "../../agents/copilot/model.mjs";
 import { mcpServer } from "../../agents/waits.mjs";
-import { backgroundCommand } from "../copilot_turns.mjs";
+import { backgroundCommand } from "../background_command.mjs";
 import { CompletionsModel } from "../models.mjs";
 import { OPTIONS, QUESTION, TerminalAgent } from "../terminal_agent.mjs";
 
@@ -26,6 +26,8 @@ export class Copilot extends TerminalAgent {
   static turnCases = backgroundCommand;
   name = "copilot";
   describesCommands = true;
+  hasTurnAfterBackground = true;
+  backgroundStep = (command) => this.commandStep(command, { mode: "async" });
   setupFlags = ["--permissions"];
   ready = /Interactive/;
   planning = /Plan · /;

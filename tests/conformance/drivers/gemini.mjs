@@ -79,6 +79,7 @@ export class Gemini extends TerminalAgent {
   ];
   writeStep = (file_path) => ["write_file", { file_path, content: "implemented\n" }];
   commandStep = (command) => ["run_shell_command", { command }];
+  backgroundStep = (command) => ["run_shell_command", { command, is_background: true }];
   questionStep = () => ["ask_user", { questions: [{ ...QUESTION, type: "choice" }] }];
   isPlanningIn = (request) => /Active Approval Mode: Plan/.test(JSON.stringify(request));
 }

@@ -75,5 +75,7 @@ export class Qwen extends TerminalAgent {
   headless = (prompt) => [...this.argv, "-p", prompt];
   writeStep = (file_path) => ["write_file", { file_path, content: "implemented\n" }];
   commandStep = (command) => ["run_shell_command", { command }];
+  backgroundStep = (command) => ["run_shell_command", { command, is_background: true }];
+  hasTurnAfterBackground = true;
   questionStep = () => ["ask_user_question", { questions: [{ ...QUESTION, multiSelect: false }] }];
 }

@@ -1,4 +1,4 @@
-// What is particular to Copilot's turns.
+// For the agents whose driver has a `backgroundStep`.
 import assert from "node:assert/strict";
 
 export function backgroundCommand(trying) {
@@ -7,15 +7,18 @@ export function backgroundCommand(trying) {
     const command = "until [ -e ended ]; do sleep 0.1; done";
     model.forget();
     await agent.setPlanning(false);
-    await trial.say([agent.commandStep(command, { mode: "async" })]);
+    await trial.say([agent.backgroundStep(command)]);
     await agent.allow();
     const first = await trial.turn("finished");
     assert.deepEqual([first.notice, first.ask.quiet], [`Still running: ${command}`, undefined]);
     assert.equal((await trial.sessionIs("idle")).activity, first.notice);
 
     world.write("project/ended", "");
-    await trial.until(async () => (await trial.turns()).some(({ ask }) => ask.quiet));
-    assert.equal((await trial.turn("finished")).notice, undefined);
-    assert.equal((await trial.sessionIs("idle")).activity, undefined);
+    if (agent.hasTurnAfterBackground) {
+      await trial.until(async () => (await trial.turns()).some(({ ask }) => ask.quiet));
+      assert.equal((await trial.turn("finished")).notice, undefined);
+    }
+    await trial.until(async () => !(await trial.sessionIs("idle")).activity);
+    await trial.answer(await trial.turn("finished"), { dismissed: true });
   });
 }
