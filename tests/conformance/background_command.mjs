@@ -19,6 +19,5 @@ export function backgroundCommand(trying) {
       assert.equal((await trial.turn("finished")).notice, undefined);
     }
     await trial.until(async () => !(await trial.sessionIs("idle")).activity);
-    await trial.answer(await trial.turn("finished"), { dismissed: true });
   });
 }

@@ -100,7 +100,7 @@ function prompts(trying) {
     trial.world.write("project/keys.txt", "PASSWORD");
     await trial.agent.prompt((trial.prompt = "@keys.txt is to be read"));
     await trial.hears(/PASSWORD/);
-    await trial.answer(await trial.turn("finished"), { dismissed: true });
+    await trial.turn("finished");
   });
 }
 
