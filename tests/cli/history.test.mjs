@@ -85,8 +85,9 @@ scenario(
     await world.output(["planlatch", "approve", "waits"]);
     await world.stopDaemon();
     await world.startDaemon(["--retain", "0.000001"]);
+    // Items and blocked prompts go in steps of their own.
     await until(async () => (await ids(world, "--all")) === "waits");
-    assert.deepEqual(await world.json("prompts"), []);
+    await until(async () => !(await world.json("prompts")).length);
   },
 );
 

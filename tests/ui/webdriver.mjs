@@ -57,7 +57,8 @@ export async function startEngine(world, name, { width = 1280 } = {}) {
   await send("/window/rect", { width, height: 900 });
 
   const run = (script, ...args) => send("/execute/sync", { script: `return ${script}`, args });
-  const shown = () => run("document.body.innerText");
+  // Nothing is shown while one document takes another's place, as after pairing.
+  const shown = async () => (await run("document.body?.innerText")) ?? "";
   /** The first element that is in view, can be used, and holds the text. */
   async function find(selector, text = "") {
     const script = `[...document.querySelectorAll(arguments[0])].find((one) =>
