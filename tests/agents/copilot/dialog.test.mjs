@@ -141,7 +141,7 @@ slow(
     await until(() => existsSync(world.path("home/held")));
     await terminal.press("Escape");
     // Esc both rejects and aborts, and Copilot prints whichever ends the turn first.
-    await terminal.see(/Operation cancelled|Plan not approved/);
+    await terminal.see(/Operation (cancelled|aborted)|Plan not approved/);
     rmSync(world.path("home/held"));
     assert.equal((await confirmed()).applied, false);
     await terminal.see(/Plan · Manual Approval.*plan-model/);
