@@ -17,7 +17,9 @@ export function backgroundCommand(trying) {
     if (agent.hasTurnAfterBackground) {
       await trial.until(async () => (await trial.turns()).some(({ ask }) => ask.quiet));
       assert.equal((await trial.turn("finished")).notice, undefined);
+    } else {
+      await trial.until(async () => !(await trial.sessionIs("idle")).activity);
     }
-    await trial.until(async () => !(await trial.sessionIs("idle")).activity);
+    assert.equal((await trial.sessionIs("idle")).activity, undefined);
   });
 }

@@ -202,7 +202,7 @@ planModel(
     );
     await ui.respond(again.requestId, { approved: false });
     await ui.recordWhen(again.requestId, ({ applied }) => applied);
-    await terminal.see(/Operation (cancelled|aborted).*Plan · Manual Approval/s);
+    await terminal.see(/Operation cancelled.*Plan · Manual Approval/s);
     await sendPrompt(terminal, "JUSTTALK");
     const next = await model.after("exit", 1);
     assert.match(next.told, /JUSTTALK/);
