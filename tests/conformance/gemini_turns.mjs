@@ -60,9 +60,7 @@ function replies(trying) {
   trying("a reply that Esc cancels on its way is not applied, and is kept", async (trial) => {
     const { model } = trial;
     const turn = await finish(trial);
-    model.held = [];
-    await trial.reply(turn);
-    await trial.until(() => model.held.length);
+    await trial.holdModel(() => trial.reply(turn));
     await trial.agent.interrupt();
     await assertNotApplied(trial.ui, turn, /Esc/);
     model.held = undefined;
@@ -126,9 +124,7 @@ function releases(trying) {
 
   trying("with no daemon nothing is held, and the turn arrives later", async (trial) => {
     const { model, world } = trial;
-    model.held = [];
-    await trial.type();
-    await trial.until(() => model.held.length);
+    await trial.holdModel();
     await world.stopDaemon();
     model.lastWords = "UNHELD";
     model.release();

@@ -4,9 +4,7 @@ import assert from "node:assert/strict";
 export function hangUp(trying) {
   trying("a hang-up in mid-turn leaves no turn", async (trial) => {
     const { agent, model, world } = trial;
-    model.held = [];
-    await trial.type();
-    await trial.until(() => model.held.length);
+    await trial.holdModel();
     // Only the signal: with its terminal gone too, the agent may exit before its last hook.
     process.kill(Number((await trial.sessionIs("working")).instance), "SIGHUP");
     await world.noProcess(/^planlatch session/);

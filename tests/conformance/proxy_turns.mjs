@@ -14,9 +14,7 @@ export function proxyTurns(trying) {
   trying("a prompt that comes during a reply's turn gets a turn of its own", async (trial) => {
     const { agent, model } = trial;
     const turn = await finish(trial);
-    model.held = [];
-    await trial.reply(turn);
-    await trial.until(() => model.held.length);
+    await trial.holdModel(() => trial.reply(turn));
     await trial.type();
     await agent.sync();
     model.release();

@@ -53,6 +53,20 @@ export class Trial {
     await this.hears(new RegExp(this.prompt));
   }
 
+  /** Begins a turn, and waits until the model holds its request back. `model.release()` answers. */
+  async holdModel(begin = () => this.type()) {
+    this.model.held = [];
+    await begin();
+    await this.until(() => this.model.held.length);
+  }
+
+  /** Stops the one session's turn from the inbox, and gives the turn that this leaves. */
+  async stop() {
+    const [{ ref, turnId }] = await this.sessions();
+    await this.ui.call("session.stop", { ref, turnId });
+    return this.turn("stopped");
+  }
+
   async turns() {
     return (await this.ui.call("item.list", { kind: "turn" })).items;
   }

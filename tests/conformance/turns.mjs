@@ -41,19 +41,10 @@ async function startCommand(trial) {
 
 /** Leaves the agent waiting for a model that does not answer. */
 async function holdModel(trial) {
-  const { model } = trial;
-  model.forget();
+  trial.model.forget();
   await trial.agent.setPlanning(false);
-  model.held = [];
-  await trial.type();
-  await trial.until(() => model.held.length);
+  await trial.holdModel();
   return trial.sessionIs("working");
-}
-
-async function stop(trial) {
-  const [{ ref, turnId }] = await trial.sessions();
-  await trial.ui.call("session.stop", { ref, turnId });
-  return trial.turn("stopped");
 }
 
 function endings(trying, can) {
@@ -216,7 +207,7 @@ function replies(trying, Driver) {
 function stops(trying, can) {
   trying("a stop ends the turn, and says if its command goes on", async (trial) => {
     await startCommand(trial);
-    const turn = await stop(trial);
+    const turn = await trial.stop();
     await delay(SETTLE_MS);
     trial.world.write("project/go", "");
     await delay(SETTLE_MS);
@@ -228,7 +219,7 @@ function stops(trying, can) {
 
   trying("a stop ends a wait for the model, and a late one ends no later turn", async (trial) => {
     const { ref, turnId } = await holdModel(trial);
-    const turn = await stop(trial);
+    const turn = await trial.stop();
     trial.model.held = undefined;
     await trial.agent.clearStoppedPrompt?.();
     await assert.rejects(trial.ui.call("session.stop", { ref, turnId }), { code: -32003 });
@@ -240,7 +231,7 @@ function stops(trying, can) {
   trying("a stop closes a plan's dialog, and approves nothing", async (trial) => {
     await trial.propose();
     const plan = await trial.pending();
-    await stop(trial);
+    await trial.stop();
     await trial.assertWithdrawn(plan);
     await trial.assertNothingApproved();
   });
@@ -253,7 +244,7 @@ function stopsQuestion(trying) {
     await agent.setPlanning(agent.asksOnlyWhilePlanning ?? false);
     await trial.say([agent.questionStep()]);
     const question = await trial.pending("question");
-    await stop(trial);
+    await trial.stop();
     await trial.assertWithdrawn(question);
     await trial.until(async () => !(await agent.shows("question")));
   });

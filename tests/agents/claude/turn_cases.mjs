@@ -43,9 +43,7 @@ export function turnCases(trying) {
   trying("a prompt that is typed in mid-turn is the prompt of the next", async (trial) => {
     const { model } = trial;
     await finish(trial);
-    model.held = [];
-    await trial.type();
-    await trial.until(() => model.held.length);
+    await trial.holdModel();
     await trial.type();
     await trial.agent.terminal.see("edit queued messages");
     await delay(SETTLE_MS);
@@ -67,9 +65,7 @@ export function turnCases(trying) {
   trying("the end of /code-review, which runs in the background, is news", async (trial) => {
     const { model } = trial;
     await finish(trial);
-    model.held = [];
-    await trial.agent.prompt("/code-review it");
-    await trial.until(() => model.held.length);
+    await trial.holdModel(() => trial.agent.prompt("/code-review it"));
     await trial.until(async () => (await trial.sessions())[0].prompt === "/code-review it");
     model.release();
     const turn = await trial.until(async () => (await trial.turns())[0]);

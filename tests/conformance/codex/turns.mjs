@@ -126,9 +126,7 @@ function withServer(trying) {
     const { model } = trial;
     await finish(trial);
     model.on(/Be done/, ["Not yet", ["update_goal", { status: "complete" }, "goals"], "ALL-DONE"]);
-    model.held = [];
-    await trial.agent.prompt(`/goal ${(trial.prompt = "Be done")}`);
-    await trial.until(() => model.held.length);
+    await trial.holdModel(() => trial.agent.prompt(`/goal ${(trial.prompt = "Be done")}`));
     await trial.sessionIs("working");
     model.release();
     const turn = await trial.until(async () => (await trial.turns()).find(({ ask }) => !ask.quiet));
@@ -138,12 +136,9 @@ function withServer(trying) {
   trying("/review can be stopped, and then takes a reply", async (trial) => {
     const { model } = trial;
     await finish(trial);
-    model.held = [];
-    await review(trial, "a slow thing");
-    await trial.until(() => model.held.length);
-    const { ref, turnId } = await trial.sessionIs("working");
-    await trial.ui.call("session.stop", { ref, turnId });
-    const turn = await trial.turn("stopped");
+    await trial.holdModel(() => review(trial, "a slow thing"));
+    await trial.sessionIs("working");
+    const turn = await trial.stop();
     model.held = undefined;
     await trial.reply(turn);
     await trial.turn("finished");
